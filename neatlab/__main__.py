@@ -1,0 +1,3 @@
+from neatlab.cli.main import main
+
+main()

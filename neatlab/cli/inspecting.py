@@ -1,0 +1,99 @@
+"""The commands that evolve nothing: presets, settings, eval and export."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from rich.table import Table
+from rich.text import Text
+from typer import Argument, Option
+
+from neatlab.cli import options as o
+from neatlab.cli.console import interrupts_call, messages, progress_bar, results
+from neatlab.errors import FileError
+from neatlab.evaluation.exam import MAX_EPISODES, check_network_fits, exam_scores, exam_seeds
+from neatlab.evaluation.executors import executor_for
+from neatlab.evaluation.scores import TEST_EPISODES, Estimate
+from neatlab.evaluation.workers import all_cores
+from neatlab.exchange import exports
+from neatlab.runs.opening import champion_at, run_or_champion
+from neatlab.runs.presets import built_in_presets, load_preset
+from neatlab.settings.declaration import spell
+from neatlab.streams import MAX_SEED
+
+
+def presets(as_json: o.Json = False) -> None:
+    """List the built-in presets."""
+    found = {name: load_preset(name) for name in built_in_presets()}
+    if as_json:
+        rows = [
+            {"name": name, "title": preset.title, "description": preset.description}
+            for name, preset in found.items()
+        ]
+        print(json.dumps({"presets": rows}))
+        return
+    table = Table(box=None, show_header=False)
+    table.add_column(no_wrap=True, style="bold")
+    for name, preset in found.items():
+        table.add_row(name, preset.description)
+    results.print(table)
+
+
+def settings(preset: o.Preset) -> None:
+    """List a preset's settings, with their values and ranges."""
+    values = load_preset(preset).settings
+    for key, declaration in values.declared.items():
+        results.print(Text(f"{key} = {spell(values[key])}", "bold"), soft_wrap=True)
+        results.print(f"    {declaration.help} Takes {declaration.expects}.", soft_wrap=True)
+
+
+def evaluate(
+    source: o.Source,
+    episodes: Annotated[int, Option(min=1, max=MAX_EPISODES, metavar="N")] = TEST_EPISODES,
+    seed: Annotated[int, Option(min=0, max=MAX_SEED, metavar="N", help="Picks the episodes.")] = 0,
+    workers: o.Workers = None,
+    as_json: o.Json = False,
+) -> None:
+    """Score a champion on fresh, full-length episodes."""
+    player = champion_at(source)
+    task, network, seeds = player.task, player.network, exam_seeds(player.task, seed, episodes)
+    executor = executor_for(task, workers or all_cores())
+    with closing(executor), interrupts_call(executor.cancel), progress_bar() as bar:
+        check_network_fits(network, executor.describe(task))
+        batches = np.array_split(seeds, max(len(seeds) // 20, 1))
+        scores = np.concatenate(
+            [
+                exam_scores(executor, task, network, batch, player.spec.step_limit)
+                for batch in bar.track(batches, description="Playing")
+            ]
+        )
+    score = Estimate.of(scores) if task.has_episodes else Estimate.exact(scores[0])
+    solved = score.reaches(player.spec.threshold)
+    if as_json:
+        figures = {"score": score.mean, "score_error": score.error}
+        figures |= {"lowest": scores.min(), "highest": scores.max()}
+        finite = {name: value if np.isfinite(value) else None for name, value in figures.items()}
+        print(json.dumps(finite | {"episodes": len(scores), "seed": seed, "solved": solved}))
+    else:
+        spread = f" over {len(scores):,} episodes ({scores.min():,.1f} to {scores.max():,.1f})"
+        results.print(
+            f"{player.spec.title}: {score} {player.spec.unit}{spread * task.has_episodes}."
+            + " Solved." * solved,
+            soft_wrap=True,
+        )
+
+
+def export(
+    source: o.Source,
+    file: Annotated[Path, Argument(metavar="FILE", help="Its extension chooses the format.")],
+    force: Annotated[bool, Option("--force", help="Replace FILE if it exists.")] = False,
+) -> None:
+    """Write a champion (.json) or a policy (.py); of a run, also its history (.csv) or a preset
+    that repeats it (.toml)."""
+    found = run_or_champion(source)
+    if file.exists() and not force:
+        raise FileError(f"{file} exists already. Choose another name, or add --force.")
+    exports.export(found, file)
+    messages.print(f"Wrote {file}")

@@ -1,0 +1,68 @@
+"""The options that several commands share."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from neatlab.errors import SettingsError
+from neatlab.evaluation.workers import MAX_WORKERS
+from neatlab.runs.experiment import Experiment
+from neatlab.runs.opening import champion_at
+from neatlab.runs.preset_document import check_schedule
+from neatlab.runs.presets import load_preset
+from neatlab.settings.values import typed_value
+from neatlab.streams import MAX_SEED
+
+Preset = Annotated[str, Argument(metavar="PRESET", help="A built-in name, or a TOML file.")]
+RunPath = Annotated[Path, Argument(metavar="RUN", help="A .neatlab file.")]
+Source = Annotated[Path, Argument(metavar="RUN_OR_CHAMPION", help="A .neatlab or .json file.")]
+Seed = Annotated[int | None, Option(min=0, max=MAX_SEED, metavar="N", help="Default: a fresh one.")]
+Sets = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting; repeatable.")
+]
+Workers = Annotated[
+    int | None, Option(min=1, max=MAX_WORKERS, metavar="N", help="Default: one for each core.")
+]
+Out = Annotated[Path | None, Option(metavar="FILE", help="Default: a new one in your data folder.")]
+Founders = Annotated[
+    list[Path] | None,
+    Option("--from", metavar="CHAMPION", help="Start from a saved champion; repeatable."),
+]
+Generations = Annotated[int | None, Option(metavar="N", help="End after this many in all.")]
+MaxSteps = Annotated[int | None, Option(metavar="N", help="End after this many steps in all.")]
+MaxSeconds = Annotated[float | None, Option(metavar="S", help="End after this long in all.")]
+KeepGoing = Annotated[bool, Option("--keep-going", help="Go on after the task is solved.")]
+Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
+
+
+def assignment(text: str, option: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise SettingsError(f"{option} {text}: write KEY=VALUE, as in population.size=200.")
+    return key.strip(), value
+
+
+def changes_of(
+    sets: list[str] | None,
+    generations: int | None,
+    max_steps: int | None,
+    max_seconds: float | None,
+    keep_going: bool,
+) -> dict[str, Any]:
+    """Limits given as options take the place of all three that the preset or the run has."""
+    limits = {"generations": generations, "max_steps": max_steps, "max_seconds": max_seconds}
+    changes: dict[str, Any] = {"run.keep_going": True} if keep_going else {}
+    if any(limit is not None for limit in limits.values()):
+        changes |= {f"run.{name}": limit or 0 for name, limit in limits.items()}
+    pairs = (assignment(text, "--set") for text in sets or ())
+    return changes | {key: typed_value(value) for key, value in pairs}
+
+
+def experiment_of(preset: str, changes: dict[str, Any], founders: list[Path] | None) -> Experiment:
+    experiment = load_preset(preset).changed(changes)
+    check_schedule(experiment)
+    if founders:
+        return replace(experiment, founders=tuple(champion_at(path).network for path in founders))
+    return experiment

@@ -1,0 +1,209 @@
+"""The commands that evolve one run: run, resume and fork."""
+
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from typing import Annotated, Any
+
+from rich.table import Table
+from typer import Exit, Option
+
+from neatlab.cli import options as o
+from neatlab.cli.console import (
+    INTERRUPTED,
+    command_line,
+    interrupts_call,
+    messages,
+    progress_bar,
+    results,
+)
+from neatlab.errors import Cancelled, NeatlabError, SaveError
+from neatlab.evaluation.executors import Executor, executor_for
+from neatlab.evaluation.workers import all_cores
+from neatlab.runs import rewind
+from neatlab.runs.experiment import Experiment
+from neatlab.runs.library import new_path
+from neatlab.runs.run import Run
+from neatlab.runs.run_file import RunFile
+from neatlab.runs.summary import HarvestSummary, Summary
+from neatlab.runs.warmup import COMPILING, is_warm
+
+LOG_SECONDS = 10  # between progress lines, where there is no terminal to draw a bar on
+
+
+def run(
+    preset: o.Preset,
+    seed: o.Seed = None,
+    sets: o.Sets = None,
+    founders: o.Founders = None,
+    generations: o.Generations = None,
+    max_steps: o.MaxSteps = None,
+    max_seconds: o.MaxSeconds = None,
+    keep_going: o.KeepGoing = False,
+    workers: o.Workers = None,
+    out: o.Out = None,
+    as_json: o.Json = False,
+) -> None:
+    """Evolve a preset without a window."""
+    changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
+    experiment = o.experiment_of(preset, changes, founders)
+    if seed is not None:
+        experiment = replace(experiment, seed=seed)
+    path = out or new_path(experiment.label)
+    _evolve(experiment, lambda executor: Run.start(experiment, executor, path), workers, as_json)
+
+
+def resume(
+    path: o.RunPath,
+    sets: o.Sets = None,
+    generations: o.Generations = None,
+    max_steps: o.MaxSteps = None,
+    max_seconds: o.MaxSeconds = None,
+    keep_going: o.KeepGoing = False,
+    workers: o.Workers = None,
+    as_json: o.Json = False,
+) -> None:
+    """Go on with a run, exactly as if it had never stopped. Limits are totals for the run."""
+    changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
+    file = RunFile(path)
+    _check(file, file.experiment_at(), changes)
+    _continue(file, changes, workers, as_json)
+
+
+def fork(
+    path: o.RunPath,
+    at: Annotated[int, Option(metavar="GENERATION", help="The last generation to keep.")],
+    sets: o.Sets = None,
+    generations: o.Generations = None,
+    max_steps: o.MaxSteps = None,
+    max_seconds: o.MaxSeconds = None,
+    keep_going: o.KeepGoing = False,
+    workers: o.Workers = None,
+    out: o.Out = None,
+    as_json: o.Json = False,
+) -> None:
+    """Go on from a past generation in a new run. With no change, it repeats the original."""
+    changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
+    file = RunFile(path)
+    _check(file, file.experiment_at(at), changes)
+    forked = rewind.fork(file, at, out or new_path(f"{file.meta()['name']} fork"))
+    _continue(forked, changes, workers, as_json)
+
+
+def _check(file: RunFile, experiment: Experiment, changes: dict[str, Any]) -> None:
+    """Refuse bad changes before any file is touched."""
+    experiment.changed(experiment.live_changes(changes)).check_fit(file.spec)
+
+
+def _continue(file: RunFile, changes: dict[str, Any], workers: int | None, as_json: bool) -> None:
+    def resumed(executor: Executor) -> Run:
+        run = Run.resume(file, executor)
+        run.edit(changes)
+        if run.stop_reason():
+            messages.print("This run has ended. To go on, raise its limit or add --keep-going.")
+        return run
+
+    _evolve(file.experiment, resumed, workers, as_json)
+
+
+def _evolve(
+    experiment: Experiment, begin: Callable[[Executor], Run], workers: int | None, as_json: bool
+) -> None:
+    executor = executor_for(experiment.task, workers or all_cores())
+    with closing(executor), interrupts_call(executor.cancel):
+        run = begin(executor)
+        assert run.recorder is not None
+        messages.print(f"{experiment.label}, seed {run.state.seed}, in {run.recorder.path}")
+        resume_note = f"Continue with: {command_line('resume', run.recorder.path)}"
+        try:
+            reason = _until_it_ends(run)
+            run.close(reason)
+        except NeatlabError as error:
+            error.add_note(resume_note)
+            if not isinstance(error, SaveError):
+                run.close("failed")
+            raise
+    summary = run.summary(reason)
+    if as_json:
+        print(summary.model_dump_json())
+    else:
+        _report(summary, run.state.spec.unit)
+    if reason == "stopped":
+        messages.print(resume_note)
+        raise Exit(INTERRUPTED)
+
+
+def _until_it_ends(run: Run) -> str:
+    with progress_bar() as bar:
+        job, logged = (
+            bar.add_task("Starting" if is_warm() else COMPILING, total=None),
+            time.monotonic(),
+        )
+        try:
+            while (reason := run.stop_reason()) is None:
+                for event in run.step().events:
+                    if event["kind"] == "skipped":
+                        messages.print(f"An edit was skipped. {event['reason']}")
+                if not bar.disable:
+                    share = _share_done(run)
+                    bar.update(job, description=_status(run), completed=share, total=share and 1)
+                elif time.monotonic() - logged > LOG_SECONDS:
+                    logged = time.monotonic()
+                    messages.print(_status(run))
+            bar.update(job, description="Testing the champion")
+            run.test()
+        except Cancelled:
+            return "stopped"
+    return reason
+
+
+def _share_done(run: Run) -> float | None:
+    spent = (
+        (run.state.generation, run.limits.generations),
+        (run.state.total("env_steps"), run.limits.max_steps),
+        (run.state.total("seconds"), run.limits.max_seconds),
+    )
+    return max((used / limit for used, limit in spent if limit), default=None)
+
+
+def _status(run: Run) -> str:
+    generation = run.state.generation - 1
+    score = run.history.value("champion_score", generation)
+    return (
+        f"generation {generation}, {run.state.total('env_steps'):,} steps, "
+        f"validation {score:,.1f} {run.state.spec.unit}"
+    )
+
+
+def _report(summary: Summary, unit: str) -> None:
+    if summary.harvest:
+        _report_harvest(summary.harvest, unit)
+    results.print(
+        f"{summary.message} {summary.generations:,} generations, {summary.evaluations:,} "
+        f"evaluations, {summary.env_steps:,} steps, {summary.seconds:,.1f} s.",
+        soft_wrap=True,
+    )
+    if champion := summary.champion:
+        score = f"validation score {champion.validation_score:,.1f}"
+        if champion.score is not None:
+            score = f"test score {champion.score:,.1f} ± {champion.score_error:,.1f}"
+        results.print(
+            f"Champion of generation {champion.generation}: {score} {unit}; "
+            f"hidden nodes {champion.hidden_nodes}, connections {champion.connections}.",
+            soft_wrap=True,
+        )
+
+
+def _report_harvest(harvest: HarvestSummary, unit: str) -> None:
+    table = Table("Kept", "Round", "Generation in round", f"Training {unit}", "Fitness", box=None)
+    for kept in harvest.kept:
+        figures = kept.index, kept.round, kept.round_generation, kept.score, kept.fitness
+        table.add_row(*(f"{figure:g}" for figure in figures))
+    if harvest.kept:
+        results.print(table)
+    if harvest.final_best_score is not None:
+        results.print(
+            f"Best of the final run, in training: {harvest.final_best_score:g} {unit}, "
+            f"in its generation {harvest.final_best_generation}."
+        )

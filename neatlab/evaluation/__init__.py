@@ -1,0 +1,1 @@
+"""Playing episodes: workers, training, choosing the champion, and replay."""

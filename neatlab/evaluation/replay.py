@@ -1,0 +1,67 @@
+"""Plays one episode for watching. Seeking simulates again from the seed; no frame is kept."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neatlab.evaluation.exam import check_network_fits
+from neatlab.network.network import Network
+from neatlab.tasks.task import Canvas, Task
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Row t of `values` holds the network's decision after t steps, laid out as `Network.keys`."""
+
+    values: np.ndarray
+    rewards: np.ndarray
+    score: float
+    ending: str
+    frames_per_second: float
+    legend: dict[str, str]
+
+    @property
+    def steps(self) -> int:
+        return len(self.rewards)
+
+
+class Frame(NamedTuple):
+    step: int
+    picture: np.ndarray | None
+    gauges: dict[str, str]
+
+
+class Replay:
+    def __init__(self, task: Task[Any], network: Network, seed: int, limit: int) -> None:
+        check_network_fits(network, task.describe())
+        self._scene, self._network, self._seed = task.scene(), network, seed
+        self._scene.begin(network, seed)
+        values, rewards, score = [], [], 0.0
+        while self._scene.ending is None and len(rewards) < limit:
+            values.append(self._scene.mind.values.copy())
+            rewards.append(self._scene.advance())
+            score += rewards[-1]
+        self._step = len(rewards)
+        self.trace = Trace(
+            np.array(values),
+            np.array(rewards),
+            score,
+            self._scene.ending or "out of time",
+            self._scene.frames_per_second,
+            self._scene.legend,
+        )
+
+    def frame(self, step: int, canvas: Canvas | None) -> Frame:
+        """The scene after so many steps. Without a canvas, nothing is drawn."""
+        step = min(step, self.trace.steps)
+        if step < self._step:
+            self._scene.begin(self._network, self._seed)
+            self._step = 0
+        while self._step < step:
+            self._scene.advance()
+            self._step += 1
+        return Frame(step, self._scene.draw(canvas) if canvas else None, self._scene.gauges())
+
+    def close(self) -> None:
+        self._scene.close()

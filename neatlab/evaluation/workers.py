@@ -1,0 +1,151 @@
+"""Worker processes that report their death, are given up on when they hang, and die with us."""
+
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager, suppress
+from multiprocessing import Pipe
+from pathlib import Path
+from typing import Any, TypeVar
+
+import gymnasium
+import loky
+import numpy as np
+
+from neatlab.errors import Cancelled, NeatlabError, TaskError
+from neatlab.tasks.task import BEATS
+
+Answer = TypeVar("Answer")
+
+MAX_WORKERS = 256
+POLL_SECONDS = 0.05
+BEAT_SECONDS = 0.25
+HANG_SECONDS = 120.0
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
+    "SDL_VIDEODRIVER": "dummy",
+    "SDL_AUDIODRIVER": "dummy",
+}
+_OWN_FOLDERS = tuple(str(Path(file).parent) for file in (Path(__file__).parent, gymnasium.__file__))
+
+_pulse = np.zeros(2, np.int64)
+
+
+def all_cores() -> int:
+    return loky.cpu_count()
+
+
+def worker_pulse() -> np.ndarray:
+    """In a worker: the pulse that its parent watches."""
+    return _pulse
+
+
+@contextmanager
+def task_errors() -> Iterator[None]:
+    """Turn what a task raises into a TaskError that shows the frames of the task's own code."""
+    try:
+        yield
+    except (NeatlabError, Cancelled):
+        raise
+    except Exception as error:
+        report = traceback.TracebackException.from_exception(error)
+        theirs = [frame for frame in report.stack if not frame.filename.startswith(_OWN_FOLDERS)]
+        theirs = [frame for frame in theirs if Path(frame.filename).name != "contextlib.py"]
+        report.stack = traceback.StackSummary.from_list(theirs or list(report.stack))
+        raise TaskError(f"The task raised an exception.\n\n{''.join(report.format())}") from error
+
+
+class Workers:
+    """A pool that starts on first use, and again after `close` or a crash."""
+
+    def __init__(self, count: int, stop: threading.Event) -> None:
+        self.count = count
+        self.hang_seconds = HANG_SECONDS
+        self._stop = stop
+        self._pool: Any = None
+
+    def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
+        ((_, answer),) = self.each(function, [arguments])
+        return answer
+
+    def each(
+        self, function: Callable[..., Answer], jobs: Sequence[tuple[Any, ...]]
+    ) -> Iterator[tuple[int, Answer]]:
+        """(index, answer) as the jobs end. Jobs still under way after an error are killed."""
+        waiting: dict[Future[Answer], int] = {}
+        try:
+            if self._pool is None:
+                self._open()
+            for index, job in enumerate(jobs):
+                waiting[self._pool.submit(_guarded, function, job)] = index
+            while waiting:
+                for future in self._some_done(waiting):
+                    yield waiting.pop(future), future.result()
+        except BrokenExecutor as error:
+            self.close()
+            raise TaskError(
+                "A worker process died: its task crashed, or it was killed or ran out of memory."
+            ) from error
+        finally:
+            if waiting:
+                self.close()
+
+    def close(self) -> None:
+        if self._pool is not None:
+            pool, self._pool = self._pool, None
+            pool.shutdown(kill_workers=True)
+            for end in self._lifeline:
+                end.close()
+
+    def _open(self) -> None:
+        self._lifeline = Pipe()  # our end, and the one that the workers share
+        self._pool = loky.ProcessPoolExecutor(
+            self.count,
+            initializer=_become_worker,
+            initargs=(self._lifeline[1],),
+            env=_ENVIRONMENT,
+        )
+
+    def _some_done(self, waiting: dict[Future[Answer], int]) -> set[Future[Answer]]:
+        since = time.monotonic()
+        while not self._stop.is_set():
+            while self._lifeline[0].poll():
+                self._lifeline[0].recv_bytes()
+                since = time.monotonic()
+            if done := wait(waiting, POLL_SECONDS, FIRST_COMPLETED).done:
+                return done
+            if time.monotonic() - since > self.hang_seconds:
+                raise TaskError(
+                    f"A worker made no progress for {self.hang_seconds:g} s, and was ended. "
+                    "If one step of this task can take so long, raise run.hang_seconds."
+                )
+        raise Cancelled
+
+
+def _become_worker(lifeline: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    sys.stdout = sys.stderr  # a task's prints must not spoil --json
+    threading.Thread(target=_keep_in_touch, args=(lifeline,), daemon=True).start()
+
+
+def _keep_in_touch(lifeline: Any) -> None:
+    """Tell the parent of progress, and end this process once the parent is gone."""
+    reported = 0
+    with suppress(EOFError, OSError):
+        while not lifeline.poll(BEAT_SECONDS):
+            if _pulse[BEATS] != reported:
+                reported = _pulse[BEATS]
+                lifeline.send_bytes(b"")
+    os._exit(1)
+
+
+def _guarded(function: Callable[..., Answer], arguments: tuple[Any, ...]) -> Answer:
+    with task_errors():
+        return function(*arguments)

@@ -1,0 +1,1 @@
+"""The algorithms, behind one ask/tell interface. They know nothing of tasks."""

@@ -1,0 +1,47 @@
+"""Random choices that both algorithms' kernels make."""
+
+import numpy as np
+from numpy.random import Generator
+
+from neatlab.compiled import kernel
+
+
+@kernel
+def below(count: int, rng: Generator) -> int:
+    """A whole number in 0..count-1. It compiles far faster than `rng.integers`."""
+    return int(rng.random() * count)
+
+
+@kernel
+def draw_to_front(pool: np.ndarray, count: int, rng: Generator) -> None:
+    """Move `count` different entries, all equally likely, to the front of the pool."""
+    for place in range(count):
+        drawn = place + below(len(pool) - place, rng)
+        pool[place], pool[drawn] = pool[drawn], pool[place]
+
+
+@kernel
+def spin_to_front(pool: np.ndarray, count: int, weights: np.ndarray, rng: Generator) -> None:
+    """Move `count` different entries to the front, in proportion to `weights[entry]` (>= 0)."""
+    for place in range(count):
+        total = 0.0
+        for entry in pool[place:]:
+            total += weights[entry]
+        drawn = place
+        if total > 0.0:
+            left = rng.random() * total - weights[pool[drawn]]
+            while left >= 0.0 and drawn < len(pool) - 1:
+                drawn += 1
+                left -= weights[pool[drawn]]
+        else:
+            drawn += below(len(pool) - place, rng)
+        pool[place], pool[drawn] = pool[drawn], pool[place]
+
+
+@kernel
+def sort_front(pool: np.ndarray, count: int) -> None:
+    """Sort the first few entries in place."""
+    for place in range(1, count):
+        while place > 0 and pool[place] < pool[place - 1]:
+            pool[place], pool[place - 1] = pool[place - 1], pool[place]
+            place -= 1

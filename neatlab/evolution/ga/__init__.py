@@ -1,0 +1,1 @@
+"""The fixed-topology genetic algorithm, after Kulju (2018)."""

@@ -1,0 +1,55 @@
+"""Mutation of a child: its structure first, then each weight, bias and activation."""
+
+from numpy.random import Generator
+
+from neatlab.compiled import kernel
+from neatlab.evolution.draws import below
+from neatlab.evolution.neat.innovation import Innovations
+from neatlab.evolution.neat.rates import Drift, Rates
+from neatlab.evolution.neat.structure import (
+    Draft,
+    add_connection,
+    add_node,
+    connections_of,
+    delete_connection,
+    delete_node,
+    nodes_of,
+)
+
+SMALLEST_STEP_SHARE = 0.1
+
+
+@kernel
+def mutate(draft: Draft, rates: Rates, innovations: Innovations, rng: Generator) -> None:
+    if rng.random() < rates.delete_node:
+        delete_node(draft, rates, rng)
+    if rng.random() < rates.delete_connection:
+        delete_connection(draft, rng)
+    if rng.random() < rates.add_connection:
+        add_connection(draft, rates, innovations, rng)
+    if rng.random() < rates.add_node:
+        add_node(draft, rates, innovations, rng)
+    for connection in connections_of(draft):
+        share = step_share(rates.generation - connection.born, rates.half_life)
+        connection.weight = drifted(connection.weight, rates.weight, share, rng)
+    for node in nodes_of(draft):
+        share = step_share(rates.generation - node.born, rates.half_life)
+        node.bias = drifted(node.bias, rates.bias, share, rng)
+        if rng.random() < rates.change_activation:
+            node.activation = rates.activations[below(len(rates.activations), rng)]
+
+
+@kernel
+def step_share(age: int, half_life: int) -> float:
+    return max(0.5 ** (age / half_life), SMALLEST_STEP_SHARE) if half_life else 1.0
+
+
+@kernel
+def drifted(value: float, drift: Drift, share: float, rng: Generator) -> float:
+    """One draw decides whether a number is perturbed, replaced or left."""
+    draw = rng.random()
+    if draw < drift.perturb:
+        return value + rng.standard_normal() * drift.step * share
+    if draw < drift.perturb + drift.replace:
+        return rng.standard_normal() * drift.new
+    return value

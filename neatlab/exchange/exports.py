@@ -1,0 +1,37 @@
+"""Chooses an export by the extension of its file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from neatlab.errors import FileError
+from neatlab.exchange.policy import policy_source
+from neatlab.exchange.tables import history_csv
+from neatlab.files import write_text
+from neatlab.runs.history import History
+from neatlab.runs.player import Player, save_champion
+from neatlab.runs.presets import save_preset
+from neatlab.runs.rewind import repeating
+from neatlab.runs.run_file import RunFile
+
+OF_PLAYER: dict[str, Callable[[Player, Path], None]] = {
+    ".json": save_champion,
+    ".py": lambda player, path: write_text(path, policy_source(player)),
+}
+OF_RUN: dict[str, Callable[[RunFile, Path], None]] = {
+    ".csv": lambda file, path: write_text(path, history_csv(History(file.records()))),
+    ".toml": lambda file, path: save_preset(repeating(file), path),
+}
+
+
+def export(source: RunFile | Player, path: Path) -> None:
+    """Of a run, the exports for one network take its champion."""
+    suffix = path.suffix.lower()
+    if suffix in OF_PLAYER:
+        OF_PLAYER[suffix](source.champion() if isinstance(source, RunFile) else source, path)
+    elif suffix in OF_RUN and isinstance(source, RunFile):
+        OF_RUN[suffix](source, path)
+    else:
+        raise FileError(
+            f"Cannot export {path.name}: a champion or a run exports to {', '.join(OF_PLAYER)}, "
+            f"and only a run to {', '.join(OF_RUN)}."
+        )

@@ -1,0 +1,51 @@
+"""Exports a network as a Python file that needs only NumPy, and acts exactly as it does here."""
+
+import inspect
+import pprint
+from importlib import resources
+
+from neatlab.network.activations import ACTIVATIONS
+from neatlab.network.pruning import pruned
+from neatlab.runs.player import Player
+from neatlab.tasks import spaces
+
+_HEAD = '''"""A policy evolved with neatlab. It needs only NumPy.
+
+    policy = Policy()
+    policy.reset()                    # before each episode
+    action = policy.act(observation)  # what env.step takes
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+'''
+
+
+def policy_source(player: Player) -> str:
+    """Users' text goes in only as literals."""
+    network = pruned(player.network)
+    nodes = {key: (ACTIVATIONS[kind], bias) for key, _, bias, kind in network.nodes.tolist()}
+    links = network.connections[["source", "recurrent", "weight"]]
+    data = {
+        "TASK": {"name": player.task.name, "settings": vars(player.task.rules)},
+        "TEST_SCORE": str(player.test) if player.test else None,
+        "OBSERVATION_SPACE": player.spec.observation_space,
+        "ACTION_SPACE": player.spec.action_space,
+        "REMEMBERS": player.task.has_episodes,
+        "SCALING": network.scaling.tolist(),
+        "OUTPUTS": list(nodes)[: network.outputs],
+        "NODES": {
+            key: (*nodes[key], links[network.connections["target"] == key].tolist())
+            for key in network.order()
+        },
+    }
+    constants = [
+        f"{name} = {pprint.pformat(value, width=96, compact=True, sort_dicts=False)}"
+        for name, value in data.items()
+    ]
+    runner = resources.files("neatlab.resources").joinpath("policy.py.txt").read_text("utf-8")
+    functions = inspect.getsource(spaces).partition("import numpy as np\n")[2]
+    return "\n".join([_HEAD, *constants, "", runner.rstrip(), ""]) + functions

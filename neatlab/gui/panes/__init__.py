@@ -1,0 +1,1 @@
+"""One file per pane. A pane takes a model and shows it."""

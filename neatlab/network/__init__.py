@@ -1,0 +1,1 @@
+"""The immutable network that plays, and its compiled forward pass."""

@@ -1,0 +1,78 @@
+"""A network as JSON, for champion files and presets. Reading one validates it whole."""
+
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from neatlab.network.activations import ACTIVATIONS, Activation
+from neatlab.network.graphs import BIAS_INPUT, CONNECTION, NODE
+from neatlab.network.network import MAX_CONNECTIONS, MAX_INPUTS, MAX_NODES, MAX_OUTPUTS, Network
+from neatlab.network.plans import SCALING
+
+Key = Annotated[int, Field(ge=BIAS_INPUT, lt=2**29)]
+
+
+class Document(BaseModel):
+    """Stored data: no unknown fields, and only finite numbers."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class _Input(Document):
+    offset: float
+    spread: float
+
+
+class _Node(Document):
+    key: Key
+    born: Key
+    bias: float
+    activation: Activation
+
+
+class _Connection(Document):
+    innovation: Key
+    source: Key
+    target: Key
+    born: Key
+    weight: float
+    enabled: bool
+    recurrent: bool
+
+
+class NetworkDocument(Document):
+    inputs: list[_Input] = Field(min_length=1, max_length=MAX_INPUTS)
+    outputs: int = Field(ge=1, le=MAX_OUTPUTS)
+    nodes: list[_Node] = Field(max_length=MAX_NODES)
+    connections: list[_Connection] = Field(max_length=MAX_CONNECTIONS)
+
+    @classmethod
+    def of(cls, network: Network) -> Self:
+        nodes = _rows(network.nodes)
+        return cls.model_validate(
+            {
+                "inputs": _rows(network.scaling),
+                "outputs": network.outputs,
+                "nodes": [node | {"activation": ACTIVATIONS[node["activation"]]} for node in nodes],
+                "connections": _rows(network.connections),
+            }
+        )
+
+    def network(self) -> Network:
+        nodes = [(n.key, n.born, n.bias, ACTIVATIONS.index(n.activation)) for n in self.nodes]
+        return Network(
+            self.outputs,
+            np.array(sorted(nodes), NODE),
+            np.array([tuple(vars(link).values()) for link in self.connections], CONNECTION),
+            np.array([(item.offset, item.spread) for item in self.inputs], SCALING),
+        )
+
+    @model_validator(mode="after")
+    def _can_run(self) -> Self:
+        self.network().check()
+        return self
+
+
+def _rows(table: np.ndarray) -> list[dict]:
+    return [dict(zip(table.dtype.names or (), row, strict=True)) for row in table.tolist()]

@@ -1,0 +1,72 @@
+"""The forward pass, over the slots that `plans` describes."""
+
+import numpy as np
+
+from neatlab.compiled import kernel, lean_kernel
+from neatlab.network.activations import activate, level
+from neatlab.network.plans import Plans
+
+
+@kernel
+def cleared_values(inputs: int, nodes: int) -> np.ndarray:
+    """The slots of a network that remembers nothing yet."""
+    values = np.zeros(inputs + 1 + 2 * nodes)
+    values[inputs] = 1.0
+    return values
+
+
+@lean_kernel
+def forward(
+    units: np.ndarray,
+    links: np.ndarray,
+    scaling: np.ndarray,
+    observation: np.ndarray,
+    values: np.ndarray,
+) -> None:
+    """One step. Afterwards `values` holds every node's value."""
+    for index in range(len(scaling)):
+        values[index] = (observation[index] - scaling[index].offset) / scaling[index].spread
+    for unit in units:
+        values[unit.slot + len(units)] = values[unit.slot]
+    for unit in units:
+        total = unit.bias
+        for index in range(unit.first, unit.end):
+            total += links[index].weight * values[links[index].slot]
+        values[unit.slot] = activate(unit.activation, total)
+
+
+@lean_kernel
+def respond(
+    units: np.ndarray,
+    links: np.ndarray,
+    scaling: np.ndarray,
+    observation: np.ndarray,
+    values: np.ndarray,
+    levels: np.ndarray,
+) -> None:
+    """One step that also fills `levels` with the outputs on the scale 0..1."""
+    forward(units, links, scaling, observation, values)
+    for unit in units:
+        output = unit.slot - len(scaling) - 1
+        if output < len(levels):
+            levels[output] = level(unit.activation, values[unit.slot])
+
+
+class Mind:
+    """One network at play, with its memory. `outputs` and `levels` change in place."""
+
+    def __init__(self, plans: Plans, index: int, outputs: int) -> None:
+        self._units = plans.units[plans.unit_start[index] : plans.unit_start[index + 1]]
+        self._links = plans.links[plans.link_start[index] : plans.link_start[index + 1]]
+        self._scaling = plans.scaling
+        first_node = len(plans.scaling) + 1
+        self._slots = cleared_values(len(plans.scaling), len(self._units))
+        self.values = self._slots[: first_node + len(self._units)]
+        self.outputs = self._slots[first_node : first_node + outputs]
+        self.levels = np.zeros(outputs)
+
+    def think(self, observation: np.ndarray) -> None:
+        """Take one observation: a flat float64 array of one number per input."""
+        if len(observation) != len(self._scaling):
+            raise ValueError(f"expected {len(self._scaling)} inputs, but got {len(observation)}")
+        respond(self._units, self._links, self._scaling, observation, self._slots, self.levels)

@@ -1,0 +1,97 @@
+"""One immutable network: the same format for both algorithms, in memory and in files."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from neatlab.network.activations import ACTIVATIONS
+from neatlab.network.forward import Mind
+from neatlab.network.graphs import BIAS_INPUT, Graphs
+from neatlab.network.plans import Plans, plan
+
+MAX_INPUTS = 1_000
+MAX_OUTPUTS = 200
+MAX_NODES = 1_500
+MAX_CONNECTIONS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """See `graphs` for the nodes and connections, and `plans` for the scaling."""
+
+    outputs: int
+    nodes: np.ndarray
+    connections: np.ndarray
+    scaling: np.ndarray
+
+    @property
+    def inputs(self) -> int:
+        return len(self.scaling)
+
+    @property
+    def hidden_nodes(self) -> int:
+        return len(self.nodes) - self.outputs
+
+    @property
+    def enabled_connections(self) -> int:
+        return int(self.connections["enabled"].sum())
+
+    @property
+    def keys(self) -> list[int]:
+        """The key behind each of a mind's `values`."""
+        return [*range(self.inputs), BIAS_INPUT, *self.nodes["key"].tolist()]
+
+    @cached_property
+    def plans(self) -> Plans:
+        return plan(Graphs.of([(self.nodes, self.connections)]), self.scaling.copy())
+
+    def mind(self) -> Mind:
+        return Mind(self.plans, 0, self.outputs)
+
+    def order(self) -> list[int]:
+        """The nodes' keys, each after those that feed it. Disabled connections count."""
+        feeders: dict[int, list[int]] = {key: [] for key in self.nodes["key"].tolist()}
+        ends = self.connections[["source", "target", "recurrent"]].tolist()
+        for source, target, recurrent in ends:
+            if source in feeders and not recurrent:
+                feeders[target].append(source)
+        return list(TopologicalSorter(feeders).static_order())
+
+    def rescaled(self, scaling: np.ndarray) -> "Network":
+        """The same function of the observations, up to rounding, under another scaling."""
+        nodes, connections = self.nodes.copy(), self.connections.copy()
+        from_input = (connections["source"] >= 0) & (connections["source"] < self.inputs)
+        fed = connections[from_input]
+        old, new = self.scaling[fed["source"]], scaling[fed["source"]]
+        shifts = fed["enabled"] * fed["weight"] * (new["offset"] - old["offset"]) / old["spread"]
+        np.add.at(nodes["bias"], np.searchsorted(nodes["key"], fed["target"]), shifts)
+        connections["weight"][from_input] *= new["spread"] / old["spread"]
+        return replace(self, nodes=nodes, connections=connections, scaling=scaling)
+
+    def check(self) -> None:
+        """Raise ValueError, with the reason, unless the kernels can run this network."""
+        keys, links = self.nodes["key"], self.connections
+        outputs = list(range(self.inputs, self.inputs + self.outputs))
+        if keys[: self.outputs].tolist() != outputs or (np.diff(keys) <= 0).any():
+            raise ValueError(
+                f"its nodes must be the outputs {outputs[0]} to {outputs[-1]} and then the "
+                "hidden nodes, each key once"
+            )
+        if (self.nodes["activation"] >= len(ACTIVATIONS)).any():
+            raise ValueError("a node has an unknown activation")
+        numbers = self.nodes["bias"], links["weight"], self.scaling.view("<f8")
+        if not np.isfinite(np.concatenate(numbers)).all() or (self.scaling["spread"] <= 0).any():
+            raise ValueError("its numbers must be finite, and each input's spread above zero")
+        if not (np.isin(links["source"], self.keys) & np.isin(links["target"], keys)).all():
+            raise ValueError("a connection enters an input, or names a node that does not exist")
+        if (links["recurrent"] & (links["source"] < self.inputs)).any():
+            raise ValueError("a recurrent connection starts at an input")
+        if len(set(links[["source", "target", "recurrent"]].tolist())) < len(links):
+            raise ValueError("a connection is listed twice")
+        try:
+            self.order()
+        except CycleError as error:
+            cycle = " → ".join(map(str, error.args[1]))
+            raise ValueError(f"connections that are not recurrent form the cycle {cycle}") from None

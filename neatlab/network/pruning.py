@@ -1,0 +1,22 @@
+"""A view of a network without the structure that cannot reach an output."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from neatlab.network.network import Network
+
+
+def pruned(network: Network) -> Network:
+    """Drop disabled and zero connections, and dead ends. The outputs stay exactly the same."""
+    live = network.connections[
+        network.connections["enabled"] & (network.connections["weight"] != 0)
+    ]
+    needed = network.nodes["key"][: network.outputs]
+    while True:
+        feeding = live[np.isin(live["target"], needed)]
+        reached = np.union1d(needed, feeding["source"])
+        if len(reached) == len(needed):
+            nodes = network.nodes[np.isin(network.nodes["key"], needed)]
+            return replace(network, nodes=nodes, connections=feeding)
+        needed = reached

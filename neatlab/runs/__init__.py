@@ -1,0 +1,1 @@
+"""The generation loop, presets, run and champion files, and studies."""

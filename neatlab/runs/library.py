@@ -1,0 +1,83 @@
+"""The folder of a user's runs, and what a list of them shows."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from neatlab.errors import FileError
+from neatlab.evaluation.scores import Estimate
+from neatlab.files import home
+from neatlab.runs import run_format
+from neatlab.runs.recorder import release, writer_lock
+from neatlab.runs.run_file import RunFile
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A run in the list. One that cannot be read has a `problem`, and only a name and a size."""
+
+    path: Path
+    name: str
+    size: int
+    notes: str = ""
+    task: str = ""
+    algorithm: str = ""
+    generations: int = 0
+    validation: float | None = None
+    test: Estimate | None = None
+    created: datetime | None = None
+    parent: str = ""
+    is_open: bool = False  # being written, or left so by a crash
+    problem: str | None = None
+
+
+def new_path(label: str, suffix: str = run_format.SUFFIX) -> Path:
+    """A free name in the user's folder, such as snake-neat-3.neatlab."""
+    folder = home() / ("runs" if suffix == run_format.SUFFIX else "studies")
+    stem = re.sub(r"\W+", "-", label.lower()).strip("-")[:50] or "run"
+    paths = (folder / f"{stem}-{number}{suffix}" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def entry_of(path: Path) -> Entry:
+    size = path.stat().st_size
+    try:
+        file = RunFile(path)
+        meta, title = file.meta(), file.title_at()
+        parent = meta["parent"]
+        return Entry(
+            path,
+            meta["name"],
+            size,
+            notes=meta["notes"],
+            task=file.spec.title,
+            algorithm=file.experiment.algorithm_name.upper(),
+            generations=file.generations(),
+            validation=title.score if title else None,
+            test=file.test_of(title) if title else None,
+            created=datetime.fromisoformat(meta["created"]),
+            parent=f"{parent['name']}, generation {parent['generation']}" if parent else "",
+            is_open=meta["stop_reason"] is None,
+        )
+    except FileError as error:
+        return Entry(path, path.stem, size, problem=str(error))
+
+
+def entries() -> list[Entry]:
+    """The last written first."""
+    found = []
+    for path in (home() / "runs").glob(f"*{run_format.SUFFIX}"):
+        with suppress(OSError):  # removed meanwhile
+            found.append((path.stat().st_mtime, entry_of(path)))
+    return [entry for _, entry in sorted(found, key=lambda pair: -pair[0])]
+
+
+def is_being_written(path: Path) -> bool:
+    try:
+        release(writer_lock(path))
+    except FileError:
+        return True
+    return False

@@ -1,0 +1,125 @@
+"""An experiment as plain tables: the content of a preset, which run files also store."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from neatlab.network.document import NetworkDocument
+from neatlab.network.network import Network
+from neatlab.runs.experiment import LIMIT_KEYS, Experiment, Scheduled
+from neatlab.settings.declaration import spell
+from neatlab.settings.values import InvalidSettings, Problem
+from neatlab.streams import MAX_SEED
+
+VERSION = 1
+_HEAD = ("version", "title", "description", "task", "algorithm", "seed", "schedule", "founders")
+
+
+def document_of(experiment: Experiment) -> dict[str, Any]:
+    """Every setting is written out, so that a later change of defaults cannot alter it."""
+    head = {
+        "version": VERSION,
+        "title": experiment.title,
+        "description": experiment.description,
+        "task": experiment.task_name,
+        "algorithm": experiment.algorithm_name,
+        "seed": experiment.seed,
+        "founders": [NetworkDocument.of(each).model_dump_json() for each in experiment.founders],
+    }
+    sections = {name: dict(vars(section)) for name, section in experiment.settings.sections.items()}
+    schedule = [
+        ({"generation": entry.generation} if entry.score is None else {"score": entry.score})
+        | {"set": entry.changes}
+        for entry in experiment.schedule
+    ]
+    whole = head | sections | {"schedule": schedule}
+    return {key: value for key, value in whole.items() if value or value == 0}
+
+
+def experiment_from(document: Mapping[str, Any]) -> Experiment:
+    """Raises InvalidSettings with every problem that can be found."""
+    version = document.get("version", VERSION)
+    if version != VERSION:
+        reason = f"this neatlab reads version {VERSION}, not {spell(version)}. Update neatlab."
+        raise InvalidSettings([Problem("version", reason)])
+    if "task" not in document:
+        raise InvalidSettings([Problem("task", 'it is missing. Begin with, say, task = "snake".')])
+    experiment = Experiment.of(document["task"], document.get("algorithm", "neat"))
+    body = {key: value for key, value in document.items() if key not in _HEAD}
+    problems: list[Problem] = []
+    for read in (
+        lambda so_far: so_far.changed(dict(_dotted(body))),
+        lambda so_far: replace(so_far, **_texts(document), seed=_seed(document.get("seed"))),
+        lambda so_far: replace(so_far, schedule=_schedule(document.get("schedule", []), so_far)),
+        lambda so_far: replace(so_far, founders=_founders(document.get("founders", []))),
+    ):
+        try:
+            experiment = read(experiment)
+        except InvalidSettings as error:
+            problems += error.problems
+    if problems:
+        raise InvalidSettings(problems)
+    return experiment
+
+
+def check_schedule(experiment: Experiment) -> None:
+    """Scheduled changes must work with the settings before them."""
+    timed = [entry for entry in experiment.schedule if entry.score is None]
+    for entry in experiment.schedule:
+        if entry.score is not None:
+            experiment.changed(entry.changes)
+    for entry in sorted(timed, key=lambda entry: entry.generation or 0):
+        experiment = experiment.changed(entry.changes)
+
+
+def _dotted(tables: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, table in tables.items():
+        if isinstance(table, dict) and "." not in name:
+            yield from ((f"{name}.{field}", value) for field, value in table.items())
+        else:
+            yield name, table
+
+
+def _texts(document: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: str(document.get(key, "")) for key in ("title", "description")}
+
+
+def _seed(seed: Any) -> int | None:
+    if seed is None or (type(seed) is int and 0 <= seed <= MAX_SEED):
+        return seed
+    reason = f"expected a whole number from 0 to {MAX_SEED}, but got {spell(seed)}."
+    raise InvalidSettings([Problem("seed", reason)])
+
+
+def _schedule(entries: Any, experiment: Experiment) -> tuple[Scheduled, ...]:
+    schedule = []
+    for entry in entries if isinstance(entries, list) else [None]:
+        match entry:
+            case {"generation": int(at), "set": dict(changes), **rest} if at >= 0 and not rest:
+                when: dict[str, Any] = {"generation": at}
+            case {"score": int(score) | float(score), "set": dict(changes), **rest} if (
+                math.isfinite(score) and not rest
+            ):
+                when = {"score": score}
+            case _:
+                reason = (
+                    "each [[schedule]] needs either a generation or a score, and a table such as "
+                    'set = {"mutation.add_node" = 0.1}.'
+                )
+                raise InvalidSettings([Problem("schedule", reason)])
+        parsed = experiment.live_changes(dict(_dotted(changes)))
+        if limits := LIMIT_KEYS & set(parsed):
+            raise InvalidSettings(Problem(key, "a limit cannot be scheduled.") for key in limits)
+        schedule.append(Scheduled(parsed, **when))
+    return tuple(schedule)
+
+
+def _founders(texts: Any) -> tuple[Network, ...]:
+    try:
+        return tuple(NetworkDocument.model_validate_json(text).network() for text in texts)
+    except (ValidationError, TypeError):
+        reason = "this is not a list of networks as neatlab writes it. Export the preset again."
+        raise InvalidSettings([Problem("founders", reason)]) from None

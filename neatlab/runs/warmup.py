@@ -1,0 +1,40 @@
+"""Compiles every kernel into the cache. The window has another process do it, and so stays
+responsive and quick to stop on a first launch."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from neatlab.compiled import CACHE_FOLDER
+from neatlab.evaluation.executors import Executor
+from neatlab.evaluation.replay import Replay
+from neatlab.runs.experiment import Experiment
+from neatlab.runs.run import Run
+
+COMPILING = "Compiling the engine. This happens once, and takes about half a minute."
+_MARK = CACHE_FOLDER / "complete"
+
+
+def is_warm() -> bool:
+    return _MARK.exists()
+
+
+def warm_up() -> None:
+    small = {"population.size": 4}
+    floats = small | {"network.encoding": "float", "population.selection": "tournament"}
+    for task, algorithm, changes in (
+        ("snake", "neat", small),
+        ("xor", "neat", small),
+        ("snake", "ga", small),
+        ("snake", "ga", floats),
+    ):
+        experiment = replace(Experiment.of(task, algorithm).changed(changes), seed=0)
+        run = Run.start(experiment, Executor(), None)
+        run.step(), run.step()
+        assert run.champion is not None
+        Replay(experiment.task, run.champion.network, 0, 1)
+    with suppress(OSError):  # without a cache, each process compiles for itself
+        _MARK.touch()
+
+
+if __name__ == "__main__":
+    warm_up()

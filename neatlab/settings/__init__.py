@@ -1,0 +1,1 @@
+"""The machinery to declare and validate settings."""

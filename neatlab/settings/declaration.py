@@ -1,0 +1,128 @@
+"""A setting is declared once; the panel, `--set`, presets and the reference all read that."""
+
+import json
+import typing
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cache, cached_property
+from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+
+class Effect(Enum):
+    """What an edit does to a run under way. The values are shown to users."""
+
+    BREEDING = "applies at the next generation"
+    FITNESS = "applies at the next generation, and resets the records of best fitness"
+    RULES = "applies at the next generation, and scores the champion again"
+    LIMIT = "applies at once, and does not change the run's history"
+    NEW_RUN = "needs a new run"
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """One setting. `mirrors` names the statistic that holds its value while a run moves it."""
+
+    default: Any
+    label: str
+    help: str
+    low: float | None = None
+    high: float | None = None
+    effect: Effect = Effect.BREEDING
+    common: bool = False
+    mirrors: str | None = None
+    key: str = ""
+    type: Any = None
+
+    @property
+    def is_list(self) -> bool:
+        return typing.get_origin(self.type) is tuple
+
+    @property
+    def item_type(self) -> Any:
+        return typing.get_args(self.type)[0] if self.is_list else self.type
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        is_choice = typing.get_origin(self.item_type) is Literal
+        return typing.get_args(self.item_type) if is_choice else ()
+
+    @property
+    def expects(self) -> str:
+        """The allowed values, in words."""
+        if self.choices:
+            return ("any of " if self.is_list else "one of ") + ", ".join(self.choices)
+        if self.low is not None:
+            kind = "whole number" if self.item_type is int else "number"
+            span = f"from {spell(self.low)} to {spell(self.high)}"
+            return f"a list of {kind}s {span}" if self.is_list else f"a {kind} {span}"
+        return {bool: "true or false", str: "text"}.get(self.type, "a table such as {name = 1}")
+
+    def parse(self, value: Any) -> Any:
+        """The value in this setting's type. Raises ValueError with what was expected."""
+        problem = ValueError(f"expected {self.expects}, but got {spell(value)}")
+        items = value if isinstance(value, list | tuple) else [value]
+        if self.low is not None and any(isinstance(item, bool) for item in items):
+            raise problem
+        if self.choices:
+            items = [item.strip().lower() if isinstance(item, str) else item for item in items]
+            value = items if isinstance(value, list | tuple) else items[0]
+        try:
+            return self._adapter.validate_python(items if self.is_list else value)
+        except ValidationError:
+            raise problem from None
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Any]:
+        item: Any = self.item_type
+        if self.low is not None:
+            item = Annotated[item, Field(ge=self.low, le=self.high)]
+        return TypeAdapter(tuple[item, ...] if self.is_list else item)
+
+
+def spell(value: Any) -> str:
+    """A value much as it is typed in a preset."""
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {spell(item)}" for key, item in value.items()) + "}"
+    return json.dumps(value, default=str, ensure_ascii=False)
+
+
+def setting(default: Any, label: str, help: str, *bounds: float, **details: Any) -> Any:
+    """Declare a field of a `Section`; see `Declaration`. Numbers state their bounds."""
+    low, high = bounds or (None, None)
+    return Declaration(default, label, help, low, high, **details)
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class Section:
+    """A named group of settings: a table in a preset, and a fold in the panel."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+
+    def __init_subclass__(cls, name: str, title: str) -> None:
+        cls.name, cls.title = name, title
+
+    def __init__(self, **values: Any) -> None:
+        """Takes values that are parsed already; those left out get their defaults."""
+        for field, declaration in declarations(type(self)).items():
+            setattr(self, field, values.get(field, declaration.default))
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        """(key, reason) for each value that cannot work with the others of this section."""
+        return iter(())
+
+
+@cache
+def declarations(section: type[Section]) -> dict[str, Declaration]:
+    """A section's settings by field name, in the order of their declaration."""
+    types = typing.get_type_hints(section)
+    return {
+        field: replace(value, key=f"{section.name}.{field}", type=types[field])
+        for field, value in vars(section).items()
+        if isinstance(value, Declaration)
+    }

@@ -1,0 +1,97 @@
+"""A complete, valid set of settings, and the only way to make or change one."""
+
+import difflib
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, Self, TypeVar, cast
+
+from neatlab.errors import SettingsError
+from neatlab.settings.declaration import Declaration, Section, declarations
+
+AnySection = TypeVar("AnySection", bound=Section)
+
+
+class Problem(NamedTuple):
+    key: str
+    reason: str
+
+
+class InvalidSettings(SettingsError):
+    """Every problem at once, so that one round of fixes is enough."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__("\n".join(f"{key}: {reason}" for key, reason in self.problems))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.problems,)
+
+
+class Settings(Mapping[str, Any]):
+    """An immutable map from dotted keys, such as `mutation.add_node`, to valid values."""
+
+    def __init__(self, sections: Iterable[Section]) -> None:
+        self.sections = {section.name: section for section in sections}
+
+    def __getitem__(self, key: str) -> Any:
+        section, _, field = key.partition(".")
+        return vars(self.sections[section])[field]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.declared)
+
+    def __len__(self) -> int:
+        return len(self.declared)
+
+    @property
+    def declared(self) -> dict[str, Declaration]:
+        return {
+            declaration.key: declaration
+            for section in self.sections.values()
+            for declaration in declarations(type(section)).values()
+        }
+
+    def of(self, section: type[AnySection]) -> AnySection:
+        return cast(AnySection, self.sections[section.name])
+
+    def parsed(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The changes in their settings' types, each checked by itself."""
+        declared = self.declared
+        values, problems = {}, []
+        for key, value in changes.items():
+            if key not in declared:
+                problems.append(Problem(key, _unknown(key, declared)))
+                continue
+            try:
+                values[key] = declared[key].parse(value)
+            except ValueError as error:
+                problems.append(Problem(key, f"{error}."))
+        if problems:
+            raise InvalidSettings(problems)
+        return values
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        fields = {name: dict(vars(section)) for name, section in self.sections.items()}
+        for key, value in self.parsed(changes).items():
+            name, _, field = key.partition(".")
+            fields[name][field] = value
+        sections = [type(section)(**fields[name]) for name, section in self.sections.items()]
+        if conflicts := [Problem(*found) for section in sections for found in section.conflicts()]:
+            raise InvalidSettings(conflicts)
+        return type(self)(sections)
+
+
+def _unknown(key: str, declared: Iterable[str]) -> str:
+    field = key.rpartition(".")[2].lower()
+    elsewhere = [known for known in declared if known.partition(".")[2] == field]
+    if close := elsewhere or difflib.get_close_matches(key.lower(), list(declared), n=1):
+        return f"no such setting. Did you mean {' or '.join(close)}?"
+    return "no such setting for this task and algorithm. `neatlab settings PRESET` lists them."
+
+
+def typed_value(text: str) -> Any:
+    """What a user typed, read as in a preset; a bare word needs no quotes."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return text.strip()

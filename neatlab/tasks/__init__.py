@@ -1,0 +1,1 @@
+"""What networks are asked to do. Tasks know nothing of evolution."""

@@ -1,0 +1,72 @@
+"""Any environment in Gymnasium's registry, chosen by its id."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import gymnasium
+
+from neatlab.errors import SettingsError
+from neatlab.tasks.environment import EnvironmentTask
+from neatlab.tasks.gym_names import KNOWN, Known
+
+_reusable: dict[str, gymnasium.Env] = {}  # this process's last environment, by its settings
+
+
+class GymTask(EnvironmentTask):
+    name = "gymnasium"
+
+    @property
+    def title(self) -> str:
+        return self.rules.id
+
+    @property
+    def known(self) -> Known:
+        return KNOWN.get(self.rules.id, Known())
+
+    def make(self, draws: bool) -> gymnasium.Env:
+        options = {"max_episode_steps": -1, "disable_env_checker": True, **self.rules.options}
+        try:
+            registered = gymnasium.spec(self.rules.id)
+            if "mujoco" in str(registered.entry_point):
+                _route_mujoco_warnings()
+            environment = gymnasium.make(registered, **options)
+            if draws and "rgb_array" in environment.metadata.get("render_modes", ()):
+                environment.close()
+                environment = gymnasium.make(registered, render_mode="rgb_array", **options)
+        except (gymnasium.error.DependencyNotInstalled, ImportError) as error:
+            raise SettingsError(f"{self.rules.id} needs a missing package: {error}") from None
+        except gymnasium.error.Error as error:
+            raise SettingsError(
+                f"environment.id: {error} An environment of your own must first be loaded with "
+                "--import or File > Load task."
+            ) from None
+        except (TypeError, ValueError, AssertionError) as error:
+            if not self.rules.options:
+                raise
+            raise SettingsError(f"environment.options: {error}") from None
+        return environment
+
+    def own_limits(self) -> tuple[int | None, float | None]:
+        registered = gymnasium.spec(self.rules.id)
+        threshold = None if self.known.is_open_ended else registered.reward_threshold
+        return registered.max_episode_steps, threshold
+
+    @contextmanager
+    def borrowed(self) -> Iterator[gymnasium.Env]:
+        if not self.known.is_reusable:
+            with super().borrowed() as environment:
+                yield environment
+            return
+        key = repr((self.rules.id, self.rules.options))
+        if key not in _reusable:
+            _reusable.clear()
+            _reusable[key] = self.make(draws=False)
+        yield _reusable[key]
+
+
+def _route_mujoco_warnings() -> None:
+    """Left alone, MuJoCo prints them and drops a log file into the working folder."""
+    import mujoco
+
+    mujoco.set_mju_user_warning(logging.getLogger("mujoco").info)

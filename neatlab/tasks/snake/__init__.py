@@ -1,0 +1,1 @@
+"""Snake with seven rays, after Kulju (2018)."""

@@ -1,0 +1,76 @@
+"""Observations into inputs, and outputs into actions, from plain descriptions of the spaces.
+
+Exported policies carry a copy of this file's functions, so they may use NumPy alone.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+
+def width(space: dict[str, Any]) -> int:
+    """How many inputs or outputs stand for a space. A choice takes one for each option."""
+    if "parts" in space:
+        return sum(width(part) for part in space["parts"])
+    return space["n"] if space["kind"] == "discrete" else int(np.prod(space["shape"]))
+
+
+def reader(space: dict[str, Any]) -> Callable[[Any], np.ndarray]:
+    """A function from an observation to a new flat float64 array."""
+    if "keep" in space:
+        whole, keep = reader(space["whole"]), np.array(space["keep"])
+        return lambda observation: whole(observation)[keep]
+    if "parts" in space:
+        readers = [reader(part) for part in space["parts"]]
+        keys = space.get("keys", range(len(readers)))
+
+        def read_parts(observation: Any) -> np.ndarray:
+            parts = np.ravel(observation) if space["kind"] == "multidiscrete" else observation
+            return np.concatenate([r(parts[key]) for r, key in zip(readers, keys, strict=True)])
+
+        return read_parts
+    if space["kind"] == "discrete":
+        options = np.arange(space["n"]) + space["start"]
+        return lambda observation: (options == observation).astype(np.float64)
+    return lambda observation: np.array(observation, np.float64).ravel()
+
+
+def actor(space: dict[str, Any]) -> Callable[[np.ndarray, np.ndarray], Any]:
+    """A function from the outputs, and the same on the scale 0..1, to a legal action."""
+    kind = space["kind"]
+    if "parts" in space:
+        return _parts_actor(space)
+    if kind == "discrete":
+        start = space["start"]
+        return lambda outputs, levels: start + int(outputs.argmax())
+    shape = tuple(space["shape"])
+    if kind == "binary":
+        if not shape:
+            return lambda outputs, levels: int(levels[0] > 0.5)
+        return lambda outputs, levels: (levels > 0.5).astype(np.int8).reshape(shape)
+    dtype, low, high = np.dtype(space["dtype"]), np.array(space["low"]), np.array(space["high"])
+    span = high - low
+    if dtype.kind != "f":
+        return lambda outputs, levels: np.rint(low + levels * span).astype(dtype).reshape(shape)
+    return lambda outputs, levels: (
+        np.minimum(low + levels * span, high).astype(dtype).reshape(shape)
+    )
+
+
+def _parts_actor(space: dict[str, Any]) -> Callable[[np.ndarray, np.ndarray], Any]:
+    ends = np.cumsum([width(part) for part in space["parts"]]).tolist()
+    parts = [
+        (actor(part), slice(end - width(part), end))
+        for part, end in zip(space["parts"], ends, strict=True)
+    ]
+
+    def act(outputs: np.ndarray, levels: np.ndarray) -> Any:
+        actions = [part(outputs[own], levels[own]) for part, own in parts]
+        if space["kind"] == "multidiscrete":
+            return np.array(actions, space["dtype"]).reshape(space["shape"])
+        if space["kind"] == "dict":
+            return dict(zip(space["keys"], actions, strict=True))
+        return tuple(actions)
+
+    return act

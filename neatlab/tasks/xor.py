@@ -1,0 +1,109 @@
+"""XOR: four cases, with an exact score."""
+
+import numpy as np
+
+from neatlab.compiled import kernel
+from neatlab.network.forward import cleared_values, respond
+from neatlab.network.graphs import span
+from neatlab.network.network import Network
+from neatlab.network.plans import Plans
+from neatlab.settings.declaration import Section
+from neatlab.tasks.task import BEATS, RESULT, Canvas, Played, Scene, Spec, Task, Venue
+
+CASES = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
+ANSWERS = np.array([0, 1, 1, 0])
+
+
+class XorSettings(Section, name="xor", title="XOR"):
+    """XOR has none."""
+
+
+@kernel
+def answer(units: np.ndarray, links: np.ndarray, scaling: np.ndarray, case: np.ndarray) -> float:
+    """A network's output on the scale 0..1, with nothing remembered of other cases."""
+    levels = np.zeros(1)
+    respond(units, links, scaling, case, cleared_values(2, len(units)), levels)
+    return levels[0]
+
+
+@kernel
+def _play(plans: Plans, episodes: np.ndarray) -> np.ndarray:
+    """Fitness is 4 less the summed squared error; the score counts the right answers."""
+    results = np.zeros(len(episodes), RESULT)
+    for index, result in enumerate(results):
+        units = span(plans.units, plans.unit_start, episodes[index].network)
+        links = span(plans.links, plans.link_start, episodes[index].network)
+        result.fitness = result.steps = len(CASES)
+        for case in range(len(CASES)):
+            output = answer(units, links, plans.scaling, CASES[case])
+            result.fitness -= (output - ANSWERS[case]) ** 2
+            result.score += (output > 0.5) == ANSWERS[case]
+    return results
+
+
+class Xor(Task[XorSettings]):
+    name = "xor"
+    section = XorSettings
+    venue = Venue.CALLER
+    has_episodes = False
+
+    def describe(self) -> Spec:
+        return Spec(
+            title=self.title,
+            inputs=["a", "b"],
+            outputs=["a XOR b"],
+            observation_space={"kind": "binary", "shape": [2]},
+            action_space={"kind": "binary", "shape": []},
+            unit="cases right",
+            threshold=len(CASES),
+            step_limit=len(CASES),
+        )
+
+    def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:
+        pulse[BEATS] += 1
+        return Played(_play(plans, episodes))
+
+    def scene(self) -> Scene:
+        return XorScene()
+
+
+class XorScene(Scene):
+    """Goes through the four cases, on the surface of the network's output."""
+
+    frames_per_second = 1
+    legend = {"output 1": "#e69f00", "output 0": "#3d8fc6"}  # noqa: RUF012
+
+    def begin(self, network: Network, seed: int) -> None:
+        self._network, self.ending = network, None
+        self._look(0)
+
+    def advance(self) -> float:
+        is_right = int((self.mind.levels[0] > 0.5) == ANSWERS[self._case])
+        if self._case + 1 < len(CASES):
+            self._look(self._case + 1)
+        else:
+            self.ending = "all four cases shown"
+        return is_right
+
+    def draw(self, canvas: Canvas) -> np.ndarray:
+        from neatlab.tasks.xor_drawing import draw  # keeps SDL out of the window's process
+
+        plans = self._network.plans
+        return draw(
+            lambda case: answer(plans.units, plans.links, plans.scaling, case),
+            list(zip(CASES, ANSWERS.tolist(), strict=True)),
+            self._case,
+            (self.legend["output 0"], self.legend["output 1"]),
+            canvas,
+        )
+
+    def gauges(self) -> dict[str, str]:
+        return {
+            "Case": "{:.0f}, {:.0f}".format(*CASES[self._case]),
+            "Output": f"{self.mind.levels[0]:.3f}",
+            "Wanted": str(ANSWERS[self._case]),
+        }
+
+    def _look(self, case: int) -> None:
+        self._case, self.mind = case, self._network.mind()
+        self.mind.think(CASES[case])

@@ -1,0 +1,45 @@
+"""Draws the four XOR cases on a network's output surface."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pygame
+
+from neatlab.tasks.task import Canvas
+
+SAMPLES = 96
+MARGIN = 0.25  # of the inputs' range, around the four corners
+
+
+def draw(
+    answer: Callable[[np.ndarray], float],
+    cases: list[tuple[np.ndarray, int]],
+    current: int,
+    colours: tuple[str, str],
+    canvas: Canvas,
+) -> np.ndarray:
+    """Input a runs to the right and b upwards. A disc's colour is the answer that it wants."""
+    side = min(canvas.width, canvas.height)
+    middle, ink = ("#14171c", "#f2f4f7") if canvas.dark else ("#ffffff", "#1b1f27")
+    axis = np.linspace(-MARGIN, 1 + MARGIN, SAMPLES)
+    outputs = np.array([[answer(np.array([a, b])) for b in axis[::-1]] for a in axis])
+    stops = np.array([pygame.Color(colour)[:3] for colour in (colours[0], middle, colours[1])])
+    stops = stops * 0.7 + stops[1] * 0.3
+    shades = np.dstack([np.interp(outputs, (0, 0.5, 1), channel) for channel in stops.T])
+    surface = pygame.Surface((SAMPLES, SAMPLES), depth=32)
+    pygame.surfarray.blit_array(surface, shades.astype(np.uint8))
+    surface = pygame.transform.smoothscale(surface, (side, side))
+    pygame.font.init()
+    font = pygame.font.Font(None, max(side // 15, 8))
+    for index, (case, wanted) in enumerate(cases):
+        x, y = (np.array([case[0], 1 - case[1]]) + MARGIN) / (1 + 2 * MARGIN) * side
+        radius = side / 20
+        if index == current:
+            pygame.draw.aacircle(surface, ink, (x, y), radius * 1.45, max(side // 150, 1))
+        pygame.draw.aacircle(surface, ink, (x, y), radius * 1.12)
+        pygame.draw.aacircle(surface, colours[wanted], (x, y), radius)
+        verdict = "right" if (answer(case) > 0.5) == wanted else "wrong"
+        for text, colour, drop in ((str(wanted), "#14171c", 0), (verdict, ink, radius * 2.2)):
+            label = font.render(text, True, colour)
+            surface.blit(label, label.get_rect(center=(x, y + drop)))
+    return pygame.surfarray.array3d(surface).swapaxes(0, 1)

@@ -1,0 +1,1 @@
+"""The built-in presets: one commented TOML file per experiment."""
