@@ -11,6 +11,7 @@ from neatlab import __version__
 from neatlab.cli import inspecting, running, studying
 from neatlab.cli.console import INTERRUPTED, messages
 from neatlab.errors import Cancelled, NeatlabError, SettingsError, TaskError
+from neatlab.gui.desktop import obstacle
 from neatlab.runs.opening import opened
 
 USER_MISTAKE, TASK_FAILURE = 2, 1
@@ -21,9 +22,11 @@ def window(
 ) -> None:
     """Open the window. This is what `neatlab [FILE]` does."""
     content = opened(file) if file else None
+    if reason := obstacle():
+        raise NeatlabError(reason)
     from neatlab.gui.launch import launch  # only this command needs Qt
 
-    launch(content)
+    launch(content, file)
 
 
 COMMANDS = {

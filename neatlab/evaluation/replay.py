@@ -20,6 +20,7 @@ class Trace:
     ending: str
     frames_per_second: float
     legend: dict[str, str]
+    remembers: bool  # from one step to the next
 
     @property
     def steps(self) -> int:
@@ -50,6 +51,7 @@ class Replay:
             self._scene.ending or "out of time",
             self._scene.frames_per_second,
             self._scene.legend,
+            task.has_episodes,
         )
 
     def frame(self, step: int, canvas: Canvas | None) -> Frame:
@@ -65,3 +67,15 @@ class Replay:
 
     def close(self) -> None:
         self._scene.close()
+
+
+def decision(network: Network, trace: Trace, step: int) -> tuple[dict[int, float], np.ndarray]:
+    """Each node's value by its key, and the signal on each connection, after so many steps."""
+    step, keys, links = min(step, trace.steps - 1), network.keys, network.connections
+    now = trace.values[step]
+    before = trace.values[step - 1] if step and trace.remembers else np.zeros_like(now)
+    slots = {key: slot for slot, key in enumerate(keys)}
+    sources = [slots[key] for key in links["source"].tolist()]
+    carried = np.where(links["recurrent"], before[sources], now[sources])
+    signals = np.nan_to_num(carried * links["weight"] * links["enabled"], posinf=0, neginf=0)
+    return dict(zip(keys, now.tolist(), strict=True)), signals

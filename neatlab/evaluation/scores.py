@@ -54,7 +54,7 @@ def fresh_seeds(seed: int, generation: int, count: int = TEST_EPISODES) -> np.nd
     return episode_seeds(seed, generation, Purpose.TEST, count)
 
 
-def tested(arena: Arena, network: Network, generation: int, count: int = TEST_EPISODES) -> Estimate:
+def tested(arena: Arena, network: Network, generation: int) -> Estimate:
     if not arena.task.has_episodes:
         return Estimate.exact(arena.scores(network, np.zeros(1, np.int64))[0])
-    return Estimate.of(arena.scores(network, fresh_seeds(arena.seed, generation, count)))
+    return Estimate.of(arena.scores(network, fresh_seeds(arena.seed, generation)))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from neatlab.errors import FileError, SaveError
+from neatlab.files import make_folder
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,8 @@ class Format:
     @contextmanager
     def creating(self, path: Path) -> Iterator[sqlite3.Connection]:
         """A new file, which is gone again if filling it fails. It never replaces another."""
+        make_folder(path.parent)
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(exist_ok=False)
         except FileExistsError:
             raise FileError(f"{path} exists already. Choose another name.") from None

@@ -69,6 +69,11 @@ class History:
         """The LISTED rows of all generations, in order."""
         return self._featured[: self._featured_start[-1]]
 
+    @property
+    def featured_start(self) -> np.ndarray:
+        """Where each generation's rows begin in `featured`, and then where they end."""
+        return np.array(self._featured_start)
+
     def featured_at(self, generation: int) -> np.ndarray:
         start = self._featured_start
         return self._featured[start[generation] : start[generation + 1]]

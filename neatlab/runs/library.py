@@ -34,11 +34,15 @@ class Entry:
     problem: str | None = None
 
 
+def slug(label: str) -> str:
+    """Any name as part of a file's name."""
+    return re.sub(r"\W+", "-", label.lower()).strip("-")[:50] or "run"
+
+
 def new_path(label: str, suffix: str = run_format.SUFFIX) -> Path:
     """A free name in the user's folder, such as snake-neat-3.neatlab."""
     folder = home() / ("runs" if suffix == run_format.SUFFIX else "studies")
-    stem = re.sub(r"\W+", "-", label.lower()).strip("-")[:50] or "run"
-    paths = (folder / f"{stem}-{number}{suffix}" for number in count(1))
+    paths = (folder / f"{slug(label)}-{number}{suffix}" for number in count(1))
     return next(path for path in paths if not path.exists())
 
 
@@ -81,3 +85,8 @@ def is_being_written(path: Path) -> bool:
     except FileError:
         return True
     return False
+
+
+def last_crashed() -> Entry | None:
+    """The newest run that was never closed, and that nobody is writing."""
+    return next((e for e in entries() if e.is_open and not is_being_written(e.path)), None)

@@ -9,7 +9,7 @@ from pathlib import Path
 import tomlkit
 
 from neatlab.errors import FileError, SettingsError
-from neatlab.files import read_text, write_text
+from neatlab.files import home, read_text, write_text
 from neatlab.runs.experiment import Experiment
 from neatlab.runs.preset_document import check_schedule, document_of, experiment_from
 from neatlab.settings.values import InvalidSettings
@@ -24,6 +24,10 @@ def built_in_presets() -> dict[str, Path]:
     }
     rest = sorted(paths, key=lambda name: (name.startswith("paper-"), name))
     return {name: paths[name] for name in (*_FIRST, *rest)}
+
+
+def saved_presets() -> list[Path]:
+    return sorted((home() / "presets").glob("*.toml"))
 
 
 def load_preset(name_or_path: str | Path) -> Experiment:

@@ -23,7 +23,11 @@ class Effect(Enum):
 
 @dataclass(frozen=True)
 class Declaration:
-    """One setting. `mirrors` names the statistic that holds its value while a run moves it."""
+    """One setting.
+
+    `mirrors` names the statistic that holds its value while a run moves it. A switch that stands
+    `beside` shares the panel's row of the setting before it.
+    """
 
     default: Any
     label: str
@@ -33,6 +37,7 @@ class Declaration:
     effect: Effect = Effect.BREEDING
     common: bool = False
     mirrors: str | None = None
+    beside: bool = False
     key: str = ""
     type: Any = None
 

@@ -102,7 +102,8 @@ class SpeciationSettings(Section, name="speciation", title="Speciation"):
         3.0, "Threshold", "Genomes closer than this belong to one species.", 0.001, 100,
         common=True, mirrors="threshold")
     adapt: bool = setting(
-        True, "Adapt", "Move the threshold to keep the wanted number of species.", common=True)
+        True, "Adapt", "Move the threshold to keep the wanted number of species.", common=True,
+        beside=True)
     fewest: int = setting(
         5, "Fewest wanted", "With fewer species than this, the threshold falls.", 1, 100,
         common=True)

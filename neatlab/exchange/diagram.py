@@ -1,0 +1,91 @@
+"""Lays a network out in layers, for the window and for SVG alike."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from neatlab.network.graphs import BIAS_INPUT
+from neatlab.network.network import Network
+from neatlab.tasks.task import Spec
+
+Point = tuple[float, float]
+GROUP_GAP = 0.45  # between two groups of inputs, in rows
+
+
+class Place(NamedTuple):
+    """Where a node lies in the unit square. Inputs are at x = 0, and outputs at x = 1."""
+
+    x: float
+    y: float
+    label: str = ""
+
+
+class Diagram(NamedTuple):
+    places: dict[int, Place]
+    groups: list[Place]  # the headings of groups of inputs
+    rows: float  # how many rows the tallest column takes
+
+
+def diagram_of(network: Network, spec: Spec) -> Diagram:
+    names = dict(enumerate(spec.inputs))
+    if (network.connections["source"] == BIAS_INPUT).any():
+        names[BIAS_INPUT] = "bias"
+    places, groups, rows = _inputs(names)
+    for index, name in enumerate(spec.outputs):
+        places[network.inputs + index] = Place(1, (index + 0.5) / network.outputs, name)
+    graph = nx.DiGraph()
+    graph.add_nodes_from(network.nodes["key"].tolist())
+    forward = network.connections[~network.connections["recurrent"]]
+    graph.add_edges_from(forward[["source", "target"]].tolist())
+    hidden = graph.subgraph(network.nodes["key"][network.outputs :].tolist())
+    layers = list(nx.topological_generations(hidden))
+    for depth, layer in enumerate(layers, start=1):
+        heights = _spread([_pull(graph, key, places) for key in layer])
+        for key, height in zip(layer, heights, strict=True):
+            places[key] = Place(depth / (len(layers) + 1), height)
+    return Diagram(places, groups, max(rows, network.outputs, *map(len, layers)))
+
+
+def curve(start: Point, end: Point, is_recurrent: bool) -> tuple[Point, Point]:
+    """The two control points of a connection's Bézier curve, in pixels."""
+    (x0, y0), (x1, y1) = start, end
+    if start == end:
+        return (x0 + 26, y0 - 32), (x0 - 26, y0 - 32)
+    if is_recurrent or x1 <= x0:
+        return (x0 - 10, y0 - 36), (x1 - 44, y1 - 24)
+    return (x0 + (x1 - x0) * 0.45, y0), (x1 - (x1 - x0) * 0.45, y1)
+
+
+def strengths(network: Network) -> np.ndarray:
+    """Each weight's size from 0 to 1. A few giants do not make all the others look alike."""
+    sizes = np.abs(network.connections["weight"])
+    live = sizes[network.connections["enabled"] & (sizes > 0)]
+    return np.minimum(sizes / np.quantile(live, 0.97), 1) if len(live) else np.zeros(len(sizes))
+
+
+def _inputs(names: dict[int, str]) -> tuple[dict[int, Place], list[Place], float]:
+    places, groups, row = {}, [], 0.0
+    for heading, members in groupby(names, key=lambda key: names[key].rpartition(": ")[0]):
+        first = row = row + GROUP_GAP * bool(places)
+        for key in members:
+            places[key] = Place(0, row + 0.5, names[key].rpartition(": ")[2])
+            row += 1
+        if heading:
+            groups.append(Place(0, (first + row) / 2, heading))
+    scaled = {key: place._replace(y=place.y / row) for key, place in places.items()}
+    return scaled, [group._replace(y=group.y / row) for group in groups], row
+
+
+def _pull(graph: nx.DiGraph, key: int, places: dict[int, Place]) -> float:
+    """The mean height of a node's neighbours that are placed already."""
+    heights = [places[other].y for other in nx.all_neighbors(graph, key) if other in places]
+    return sum(heights) / len(heights) if heights else 0.5
+
+
+def _spread(wanted: list[float]) -> list[float]:
+    """Heights near the wanted ones and in their order, but apart. A full layer is even."""
+    ranks = np.argsort(np.argsort(np.round(wanted, 6), kind="stable"))
+    evenness = min(len(wanted) / 8 + 0.25, 1)
+    return ((ranks + 0.5) / len(wanted) * evenness + np.array(wanted) * (1 - evenness)).tolist()

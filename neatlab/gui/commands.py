@@ -1,0 +1,168 @@
+"""What menus and buttons do when that takes a file, a question or slow work."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from neatlab.exchange import exports
+from neatlab.files import home, make_folder
+from neatlab.gui import dialogs
+from neatlab.gui.lab import Status, Stored
+from neatlab.gui.models import Models
+from neatlab.network.network import Network
+from neatlab.runs import library, rewind
+from neatlab.runs.experiment import Experiment
+from neatlab.runs.opening import champion_at, opened
+from neatlab.runs.player import Player
+from neatlab.runs.presets import save_preset
+from neatlab.runs.run_file import RunFile
+
+PLAYER_KINDS = {".json": "Champion", ".py": "Python policy"}
+RUN_KINDS = {".csv": "One row per generation", ".toml": "Preset that repeats the run"}
+
+
+class Commands:
+    def __init__(self, window: QWidget, models: Models) -> None:
+        self._window, self._models = window, models
+        self._lab, self._chores = models.lab, models.chores
+
+    def start_or_pause(self) -> None:
+        self._lab.pause() if self._lab.status is Status.RUNNING else self._lab.start()
+
+    def choose_preset(self, preset: Experiment) -> None:
+        self._after_this_run("switch the preset", lambda: self._lab.choose(preset))
+
+    def choose_file(self) -> None:
+        kinds = (
+            "Presets, runs, champions and studies (*.toml *.neatlab *.json *.neatstudy);;All (*)"
+        )
+        dialogs.choose_files(self._window, "Open", kinds, lambda paths: self.open(paths[0]))
+
+    def open(self, path: Path) -> None:
+        self._chores.do(lambda: opened(path), lambda content: self.present(content, path))
+
+    def present(self, content: object, path: Path) -> None:
+        """Show what a file holds. A champion plays beside the run, and never stops it."""
+        if isinstance(content, Player):
+            self._models.selection.show_file(content, path)
+        elif isinstance(content, Experiment):
+            self.choose_preset(replace(content, title=content.title or path.stem))
+        elif isinstance(content, RunFile):
+            self._after_this_run("open the other", lambda: self._show_run(lambda: content))
+
+    def save_champion(self) -> None:
+        self._save_player("Save champion", self._lab.champion or self._models.selection.player)
+
+    def save_shown(self) -> None:
+        self._save_player("Save the genome on show", self._models.selection.player)
+
+    def save_preset(self) -> None:
+        lab, folder = self._lab, home() / "presets"
+        experiment = replace(lab.draft.experiment, seed=lab.seed if lab.is_seed_locked else None)
+
+        def write(path: Path) -> None:
+            save_preset(replace(experiment, title=path.stem, description=""), path)
+
+        def choose(_: None) -> None:
+            self._write("Save settings", folder / "my-settings", {".toml": "Preset"}, write)
+
+        self._chores.do(lambda: make_folder(folder), choose)
+
+    def export_run(self) -> None:
+        file, save = self._lab.file, self._lab.saver()
+
+        def write(path: Path) -> None:
+            assert file is not None
+            save()
+            exports.export(file, path)
+
+        if file is not None:
+            self._write("Export run", Path(file.path.stem), RUN_KINDS, write)
+
+    def fork(self, generation: int | None = None) -> None:
+        """From a generation, the selected one, or else the last."""
+        file, save = self._lab.file, self._lab.saver()
+        choices = generation, self._models.selection.generation, len(self._lab.history) - 1
+        at = next(choice for choice in choices if choice is not None)
+
+        def forked() -> RunFile:
+            assert file is not None
+            save()
+            return rewind.fork(file, at, library.new_path(f"{file.meta()['name']} fork"))
+
+        message = f"Forked at generation {at}. Change any settings, then press Continue."
+        self._after_this_run("fork it", lambda: self._show_run(forked, message))
+
+    def start_from_champions(self) -> None:
+        def read(paths: list[Path]) -> None:
+            self._chores.do(lambda: tuple(champion_at(path).network for path in paths), begin)
+
+        def begin(founders: tuple[Network, ...]) -> None:
+            def start() -> None:
+                self._lab.draft.set_founders(founders)
+                self._lab.start()
+
+            self._after_this_run("start the new one", start)
+
+        kinds = "Champions and runs (*.json *.neatlab)"
+        dialogs.choose_files(self._window, "Start from champions", kinds, read, many=True)
+
+    def offer_recovery(self) -> None:
+        """Offer to continue the last run that a crash cut off."""
+
+        def offer(crashed: library.Entry | None) -> None:
+            if crashed is None or self._lab.is_active:
+                return
+            dialogs.ask(
+                self._window,
+                f"{crashed.name} was cut off after {crashed.generations:,} generations, which are "
+                "all saved. Continue it?",
+                "Continue",
+                lambda: self._show_run(lambda: RunFile(crashed.path), then=self._lab.go_on),
+                lambda: self._models.library.annotate(crashed.path, stop_reason="stopped"),
+            )
+
+        self._chores.do(library.last_crashed, offer, topic=self)
+
+    def offer_retry(self, message: str) -> None:
+        question = f"The run is paused, and nothing is lost yet.\n\n{message}"
+        dialogs.ask(self._window, question, "Retry", self._lab.start)
+
+    def _after_this_run(self, purpose: str, then: Callable[[], None]) -> None:
+        def stop_first() -> None:
+            self._lab.close()
+            then()
+
+        if not self._lab.is_active:
+            then()
+            return
+        fate = "Its last generations are not saved." if self._lab.is_unsaved else "It stays saved."
+        question = f"Stop this run and {purpose}? {fate}"
+        dialogs.ask(self._window, question, "Stop the run", stop_first)
+
+    def _show_run(
+        self,
+        find: Callable[[], RunFile],
+        message: str = "",
+        then: Callable[[], None] = lambda: None,
+    ) -> None:
+        def show(stored: Stored) -> None:
+            self._lab.show_stored(stored._replace(message=message or stored.message))
+            then()
+
+        self._chores.do(lambda: Stored.read(find()), show)
+
+    def _save_player(self, title: str, player: Player | None) -> None:
+        if player is not None:
+            stem = Path(f"{library.slug(player.origin.run)}-gen-{player.origin.generation}")
+            self._write(title, stem, PLAYER_KINDS, lambda path: exports.export(player, path))
+
+    def _write(
+        self, title: str, stem: Path, kinds: dict[str, str], write: Callable[[Path], None]
+    ) -> None:
+        def chosen(path: Path) -> None:
+            self._chores.do(lambda: write(path), lambda _: self._models.noted.emit(f"Saved {path}"))
+
+        dialogs.choose_target(self._window, title, stem, kinds, chosen)

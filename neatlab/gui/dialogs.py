@@ -1,0 +1,82 @@
+"""Messages, questions and file choosers. None of them blocks the event loop."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+
+
+def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
+    box = _box(parent, text, icon)
+    box.addButton(QMessageBox.StandardButton.Ok)
+    _show(box)
+
+
+def ask(
+    parent: QWidget,
+    question: str,
+    verb: str,
+    on_yes: Callable[[], object],
+    on_no: Callable[[], object] = lambda: None,
+) -> None:
+    box = _box(parent, question, QMessageBox.Icon.Question)
+    yes = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(yes)
+    box.finished.connect(lambda: on_yes() if box.clickedButton() is yes else on_no())
+    _show(box)
+
+
+def ask_text(
+    parent: QWidget, prompt: str, text: str, then: Callable[[str], object], lines: bool = False
+) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("neatlab")
+    dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput, lines)
+    dialog.setLabelText(prompt)
+    dialog.setTextValue(text)
+    dialog.textValueSelected.connect(then)
+    _show(dialog)
+
+
+def choose_files(
+    parent: QWidget,
+    title: str,
+    kinds: str,
+    then: Callable[[list[Path]], object],
+    many: bool = False,
+) -> None:
+    dialog = QFileDialog(parent, title, "", kinds)
+    modes = QFileDialog.FileMode
+    dialog.setFileMode(modes.ExistingFiles if many else modes.ExistingFile)
+    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+    _show(dialog)
+
+
+def choose_target(
+    parent: QWidget, title: str, stem: Path, kinds: dict[str, str], then: Callable[[Path], object]
+) -> None:
+    """`kinds` names each extension. The dialog asks before it replaces a file."""
+    filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+    dialog = QFileDialog(parent, title, f"{stem}{next(iter(kinds))}", ";;".join(filters))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    _show(dialog)
+
+
+def _box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle("neatlab")
+    box.setIcon(icon)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text if len(text) < 3000 else f"{text[:1000]}\n…\n{text[-2000:]}")
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return box
+
+
+def _show(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()

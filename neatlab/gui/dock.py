@@ -1,0 +1,81 @@
+"""A dock for one pane. Its header shows the tabs of all the docks that it is stacked with."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QDockWidget, QFrame, QLayout, QToolButton
+
+from neatlab.gui.pane import Pane
+from neatlab.gui.widgets import holding, row, tool_button
+
+HEADER_HEIGHT = 29
+
+
+class Dock(QDockWidget):
+    double_clicked = Signal()
+    dismissed = Signal()
+
+    def __init__(self, pane: Pane) -> None:
+        super().__init__(pane.title, objectName=pane.title)
+        self.pane = pane
+        self.setWidget(pane)
+        self._tabs = row(spacing=4)
+        self._stack: list[Dock] = []
+        close = tool_button(f"Close {pane.title}", self.dismissed.emit)
+        close.setObjectName("small")
+        close.setIconSize(QSize(14, 14))
+        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu does it by keyboard
+        pane.theme.adorn(close, "close", "faint")
+        extras = holding(pane.extras)
+        extras.setMinimumWidth(1)
+        pane.extras.insertStretch(0, 0)
+        layout = row(self._tabs, extras, close)
+        layout.setStretchFactor(extras, 1)
+        self.setTitleBarWidget(_Header(layout, self.double_clicked.emit))
+        self.visibilityChanged.connect(pane.set_shown)
+
+    @property
+    def tabs(self) -> list[QToolButton]:
+        return self.titleBarWidget().findChildren(QToolButton, "tab")
+
+    def show_tabs(self, stack: list["Dock"]) -> None:
+        if stack == self._stack:
+            return
+        self._stack = stack
+        for tab in self.tabs:
+            tab.setObjectName("")
+            tab.hide()
+            tab.deleteLater()
+        for dock in stack:
+            tab = tool_button(dock.pane.title, dock.come_forward, "tab")
+            tab.setObjectName("tab")
+            if dock is self:  # dragging or double-clicking its own tab reaches the header
+                tab.setCheckable(True)
+                tab.setChecked(True)
+                tab.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                tab.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            tab.setMinimumWidth(24)
+            self._tabs.addWidget(tab)
+
+    def come_forward(self) -> None:
+        self.raise_()
+        self.titleBarWidget().setFocus()
+
+
+class _Header(QFrame):
+    def __init__(self, layout: QLayout, on_double_click: Callable[[], None]) -> None:
+        super().__init__(objectName="header")
+        self._on_double_click = on_double_click
+        layout.setContentsMargins(6, 4, 6, 2)
+        self.setLayout(layout)
+        self.setFixedHeight(HEADER_HEIGHT)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, HEADER_HEIGHT)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._on_double_click()

@@ -1,0 +1,98 @@
+"""The settings as the panel shows them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from neatlab.errors import SettingsError
+from neatlab.network.network import Network
+from neatlab.runs.experiment import LIMIT_KEYS, Experiment
+from neatlab.runs.history import History
+from neatlab.runs.records import Edit, Record
+from neatlab.settings.declaration import Effect
+
+
+class Draft(QObject):
+    """`experiment` is what a new run would start with. A run under way may have moved some of
+    its values itself; those are shown, but do not carry over."""
+
+    replaced = Signal()
+    changed = Signal()
+
+    def __init__(self, parent: QObject, preset: Experiment) -> None:
+        super().__init__(parent)
+        self.send: Callable[[dict[str, Any]], None] = lambda changes: None
+        self.load(preset)
+
+    def load(self, preset: Experiment) -> None:
+        self.preset = self.experiment = preset
+        self._moved: dict[str, Any] = {}
+        self._unapplied: set[str] = set()
+        self._mirrors = {k: d.mirrors for k, d in preset.settings.declared.items() if d.mirrors}
+        self.replaced.emit()
+
+    def load_run(self, began_as: Experiment, now: Experiment, history: History) -> None:
+        self.load(began_as)
+        by_hand = {edit.key: edit.new for _, edit in history.edits if edit.scheduled is None}
+        try:
+            self.experiment = began_as.changed(by_hand)
+        except SettingsError:  # they worked only together with scheduled edits
+            self.experiment = now
+        self._note_edits([edit for _, edit in history.edits])
+        self.note_moved({key: now.settings[key] for key in LIMIT_KEYS})
+        if history.last:
+            self.follow(history.last)
+        self.changed.emit()
+
+    def value(self, key: str) -> Any:
+        return self._moved.get(key, self.experiment.settings[key])
+
+    def differs(self, key: str) -> bool:
+        shown = self.experiment.settings[key] if key in self._mirrors else self.value(key)
+        return shown != self.preset.settings[key]
+
+    def edit(self, changes: Mapping[str, Any]) -> None:
+        """Raises a SettingsError, and changes nothing, if the draft or the run refuses them."""
+        experiment = self.experiment.changed(changes)
+        declared = experiment.settings.declared
+        live = [key for key in changes if declared[key].effect is not Effect.NEW_RUN]
+        self.send({key: experiment.settings[key] for key in live})
+        self.experiment = experiment
+        self._unapplied.update(live)
+        for key in changes:
+            self._moved.pop(key, None)
+        self.changed.emit()
+
+    def set_founders(self, founders: tuple[Network, ...]) -> None:
+        self.experiment = replace(self.experiment, founders=founders)
+        self.changed.emit()
+
+    def forget_run(self) -> None:
+        self._moved, self._unapplied = {}, set()
+        self.changed.emit()
+
+    def unapplied(self) -> dict[str, Any]:
+        """Edits that no generation has taken yet."""
+        return {key: self.experiment.settings[key] for key in self._unapplied}
+
+    def note_moved(self, values: Mapping[str, Any]) -> None:
+        self._moved |= values
+        self._unapplied -= set(values)
+
+    def follow(self, record: Record) -> None:
+        self._note_edits(record.edits)
+        for key, statistic in self._mirrors.items():
+            if record.statistics[statistic] == self.experiment.settings[key]:
+                self._unapplied.discard(key)
+            if key not in self._unapplied:
+                self._moved[key] = record.statistics[statistic]
+
+    def _note_edits(self, edits: Iterable[Edit]) -> None:
+        for edit in edits:
+            if edit.scheduled is not None:
+                self.note_moved({edit.key: edit.new})
+            elif edit.new == self.experiment.settings[edit.key]:
+                self._unapplied.discard(edit.key)
+                self._moved.pop(edit.key, None)

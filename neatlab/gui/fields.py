@@ -1,0 +1,117 @@
+"""The editors of single settings, each chosen from a setting's declaration."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider
+
+from neatlab.gui import wording
+from neatlab.gui.widgets import ignore_wheel
+from neatlab.settings.declaration import Declaration
+from neatlab.settings.values import typed_value
+
+Commit = Callable[[Any], None]
+NOTCHES = 200
+WIDEST_SLIDER = 100_000
+
+
+class Switch(QCheckBox):
+    def __init__(self, commit: Commit) -> None:
+        super().__init__()
+        self.clicked.connect(lambda: commit(self.isChecked()))
+
+    def show_value(self, value: bool) -> None:
+        self.setChecked(value)
+
+
+class Choice(QComboBox):
+    def __init__(self, choices: tuple[str, ...], commit: Commit) -> None:
+        super().__init__()
+        self.addItems(choices)
+        self.activated.connect(lambda: commit(self.currentText()))
+        ignore_wheel(self)
+
+    def show_value(self, value: str) -> None:
+        self.setCurrentText(value)
+
+
+class Entry(QLineEdit):
+    """Takes a value as a preset would, so that both are read and refused alike."""
+
+    def __init__(self, declaration: Declaration, commit: Commit) -> None:
+        super().__init__()
+        self._declaration, self._commit = declaration, commit
+        if declaration.type in (int, float):
+            self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, value: Any) -> None:
+        is_list = self._declaration.is_list
+        text = ", ".join(map(str, value)) if is_list else wording.value_text(value)
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if not self.isModified():
+            return
+        self.setModified(False)
+        text = self.text().strip()
+        if self._declaration.is_list:
+            self._commit([typed_value(part) for part in text.strip("[]").replace(",", " ").split()])
+        else:
+            self._commit(text if self._declaration.type is str else typed_value(text))
+
+
+class Slider(QSlider):
+    """Its scale bends so that small values get room. One drag is one edit."""
+
+    def __init__(
+        self, declaration: Declaration, usual: float, entry: Entry, commit: Commit
+    ) -> None:
+        super().__init__(Qt.Orientation.Horizontal, maximum=NOTCHES, tracking=False, singleStep=4)
+        assert declaration.low is not None
+        assert declaration.high is not None
+        self._low, self._span = declaration.low, declaration.high - declaration.low
+        self._is_whole, self._commit = declaration.type is int, commit
+        share = (usual - self._low) / self._span
+        self._bend = min(math.log(share) / math.log(0.35), 6) if 0 < share < 0.2 else 1
+        if self._is_whole and self._span <= NOTCHES / 4:
+            self._bend = 1
+            self.setMaximum(int(self._span))
+            self.setSingleStep(1)
+        self.setPageStep(max(self.maximum() // 10, 1))
+        self.sliderMoved.connect(lambda notch: entry.show_value(self._value_at(notch)))
+        self.valueChanged.connect(lambda notch: commit(self._value_at(notch)))
+        ignore_wheel(self)
+
+    def show_value(self, value: float) -> None:
+        # A notch that gives this value already stays, or the arrow keys could get stuck.
+        if not self.isSliderDown() and self._value_at(self.value()) != value:
+            self.blockSignals(True)
+            share = min(max((value - self._low) / self._span, 0), 1)
+            self.setValue(round(share ** (1 / self._bend) * self.maximum()))
+            self.blockSignals(False)
+
+    def _value_at(self, notch: int) -> float:
+        value = self._low + self._span * (notch / self.maximum()) ** self._bend
+        rounded = min(max(float(f"{value:.2g}"), self._low), self._low + self._span)
+        return round(rounded) if self._is_whole else round(rounded, 4)
+
+
+Editor = Switch | Choice | Entry | Slider
+
+
+def editors_for(declaration: Declaration, usual: Any, commit: Commit) -> list[Editor]:
+    """A number gets a slider and an entry; any other setting gets one editor."""
+    if declaration.type is bool:
+        return [Switch(commit)]
+    if declaration.choices and not declaration.is_list:
+        return [Choice(declaration.choices, commit)]
+    entry = Entry(declaration, commit)
+    if declaration.type in (int, float) and (declaration.high or 0) <= WIDEST_SLIDER:
+        entry.setFixedWidth(entry.fontMetrics().horizontalAdvance("0.000") + 18)
+        return [Slider(declaration, usual, entry, commit), entry]
+    return [entry]

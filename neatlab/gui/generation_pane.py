@@ -1,0 +1,160 @@
+"""A plot along the run: the shared axis, marks for edits, hovering, and a click that selects."""
+
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtGui import QCursor, QKeyEvent
+from PySide6.QtWidgets import QMenu, QToolTip
+
+from neatlab.gui import wording
+from neatlab.gui.models import Models
+from neatlab.gui.plot_pane import PlotPane
+from neatlab.gui.timeline import MEASURES
+from neatlab.gui.widgets import tip
+
+LABELLED_EDITS = 3
+_ARROWS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+
+
+class GenerationPane(PlotPane):
+    waiting = ""  # what it will show, said before there is a run
+    labels_edits = False
+    names_bottom = False
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self.timeline, self.selection = models.timeline, models.selection
+        self.set_body(self.plot)
+        self.edit_marks = pg.PlotCurveItem(connect="pairs")
+        self._labels = [pg.TextItem() for _ in range(LABELLED_EDITS * self.labels_edits)]
+        self._hover, self._chosen = pg.InfiniteLine(), pg.InfiniteLine()
+        for item in (self.edit_marks, *self._labels, self._hover, self._chosen):
+            item.setZValue(10)
+            self.plot.left.addItem(item, ignoreBounds=True)
+        for label in self._labels:
+            label.textItem.document().setDocumentMargin(1)
+            label.setParentItem(self.plot.plotItem)  # above the curves of both axes
+        self.plot.left.setMouseEnabled(x=True, y=False)
+        self.plot.left.sigRangeChangedManually.connect(self._zoomed)
+        self.plot.scene().sigMouseMoved.connect(self._pointed)
+        self.plot.scene().sigMouseClicked.connect(self._clicked)
+        self.plot.installEventFilter(self)
+        self.plot.left.sigResized.connect(self.invalidate)
+        self.watch(self.timeline.changed, self.selection.changed)
+        self.timeline.hovered.connect(self._place_cursors)
+
+    def draw(self, x: np.ndarray, seen: slice) -> None:
+        """`x` places each generation on the axis, and `seen` picks those in view."""
+        raise NotImplementedError
+
+    def readings(self, generation: int, height: float) -> list[str]:
+        """The lines of the tooltip at a point."""
+        raise NotImplementedError
+
+    def has_content(self) -> bool:
+        return len(self.lab.history) > 0
+
+    def choose(self, generation: int, height: float) -> None:
+        self.selection.show_generation(generation)
+
+    def refresh(self) -> None:
+        if self.say("" if self.has_content() else self.waiting):
+            self.set_legend([])
+            return
+        x = self.timeline.positions(self.lab.history)
+        self.plot.axes["bottom"].style["finest"] = int(self.timeline.measure != "seconds")
+        self.plot.set_span(*self.timeline.span())
+        self.draw(x, self.in_view(x))
+        self._mark_edits(x)
+        self._place_cursors()
+
+    def in_view(self, x: np.ndarray) -> slice:
+        first, last = x.searchsorted(self.timeline.span()).tolist()
+        return slice(max(first - 1, 0), last + 1)
+
+    def name_axes(self, left: str, right: str = "") -> None:
+        is_named = self.names_bottom or self.timeline.measure != "generation"
+        self.plot.name_axes(left, right, MEASURES[self.timeline.measure] * is_named)
+
+    def fill_menu(self, menu: QMenu, position: QPoint) -> None:
+        generation, _ = self._under(self.plot.mapToScene(position))
+        if generation is not None:
+            fork = f"Fork from here (generation {generation})"
+            menu.addAction(fork, lambda: self.models.library.forking.emit(generation))
+        menu.addAction("Show the whole run", lambda: self.timeline.zoom(0, np.inf))
+        super().fill_menu(menu, position)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.timeline.set_hover(None)
+        is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if is_key and isinstance(event, QKeyEvent) and event.key() in _ARROWS and self.lab.history:
+            last, chosen = len(self.lab.history) - 1, self.selection.generation
+            wanted = last if chosen is None else chosen + _ARROWS[event.key()]
+            self.selection.show_generation(min(max(wanted, 0), last))
+            return True
+        return False
+
+    def _edits(self) -> dict[int, list[str]]:
+        settings, edits = self.lab.draft.experiment.settings, self.lab.history.edits
+        return {
+            generation: [wording.edit_text(edit, settings) for _, edit in made]
+            for generation, made in groupby(edits, key=lambda pair: pair[0])
+        }
+
+    def _mark_edits(self, x: np.ndarray) -> None:
+        (start, end), (low, high) = self.plot.left.viewRange()
+        edits = {at: texts for at, texts in self._edits().items() if start <= x[at] <= end}
+        self.edit_marks.setData(x[list(edits)].repeat(2), np.tile([low, high], len(edits)))
+        self.edit_marks.setPen(self.plot.pen("orange", is_dashed=True))
+        newest = list(edits.items())[::-1]
+        for place, label in enumerate(self._labels):
+            label.setVisible(place < len(newest))
+            if place < len(newest):
+                at, texts = newest[place]
+                more = f" and {len(texts) - 1} more" * (len(texts) > 1)
+                label.setText(texts[0] + more, self.theme.colour("orange"))
+                label.fill = pg.mkBrush(self.theme.colour("card"))
+                is_late = x[at] > (start + end) / 2
+                label.setAnchor((1.01 if is_late else -0.01, -place))
+                label.setPos(
+                    self.plot.left.mapFromViewToItem(self.plot.plotItem, QPointF(x[at], high))
+                )
+
+    def _place_cursors(self) -> None:
+        if not self.is_shown:
+            return
+        x = self.timeline.positions(self.lab.history)
+        for line, generation, colour in (
+            (self._hover, self.timeline.hover, "faint"),
+            (self._chosen, self.selection.generation, "text"),
+        ):
+            line.setVisible(generation is not None and generation < len(x))
+            if line.isVisible():
+                line.setPos(x[generation])
+                line.setPen(self.plot.pen(colour))
+
+    def _under(self, point: QPointF) -> tuple[int | None, float]:
+        at = self.plot.left.mapSceneToView(point)
+        is_inside = self.plot.left.sceneBoundingRect().contains(point)
+        return self.timeline.generation_at(at.x()) if is_inside else None, at.y()
+
+    def _pointed(self, point: QPointF) -> None:
+        generation, height = self._under(point)
+        self.timeline.set_hover(generation)
+        if generation is None:
+            QToolTip.hideText()
+            return
+        lines = self.readings(generation, height) + self._edits().get(generation, [])
+        QToolTip.showText(QCursor.pos(), tip("\n".join([f"Generation {generation}", *lines])), self)
+
+    def _clicked(self, event: Any) -> None:
+        generation, height = self._under(event.scenePos())
+        if generation is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.choose(generation, height)
+
+    def _zoomed(self) -> None:
+        self.timeline.zoom(*self.plot.left.viewRange()[0])

@@ -1,0 +1,249 @@
+"""The window's model of one run: its state, its history, and the commands that drive it."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from enum import Enum
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from neatlab.evaluation.executors import Executor, executor_for
+from neatlab.evaluation.workers import all_cores
+from neatlab.gui import wording
+from neatlab.gui.draft import Draft
+from neatlab.gui.runner import Began, Ended, Played, Runner, Unsaved
+from neatlab.runs.experiment import Experiment
+from neatlab.runs.history import History
+from neatlab.runs.library import new_path
+from neatlab.runs.player import Player
+from neatlab.runs.records import Record
+from neatlab.runs.run import Run
+from neatlab.runs.run_file import RunFile
+from neatlab.runs.summary import STOP_REASONS
+from neatlab.streams import fresh_seed
+
+POLL_MILLISECONDS = 50
+POLLS_PER_REDRAW = 5
+LOG_LINES = 2000
+
+
+class Status(Enum):
+    READY = "Ready"
+    RUNNING = "Running"
+    PAUSED = "Paused"
+    ENDED = "Ended"
+
+
+class Stored(NamedTuple):
+    """All that the window shows of a run file. Reading it is slow, so a chore does that."""
+
+    file: RunFile
+    history: History
+    experiment: Experiment
+    champion: Player | None
+    message: str
+    log: list[str]
+
+    @classmethod
+    def read(cls, file: RunFile) -> "Stored":
+        records, settings, unit = file.records(), file.experiment.settings, file.spec.unit
+        message = STOP_REASONS.get(file.meta()["stop_reason"], "It was not closed.")
+        log = [line for record in records for line in wording.log_lines(record, settings, unit)]
+        champion = file.champion(len(records) - 1) if records else None
+        return cls(file, History(records), file.experiment_at(), champion, message, log)
+
+
+class Lab(QObject):
+    replaced = Signal()  # another run, or none
+    advanced = Signal()  # more generations
+    changed = Signal()  # the status, the message or the seed
+    logged = Signal(list)
+    failed = Signal(str)
+    unsaved = Signal(str)
+
+    def __init__(self, parent: QObject, preset: Experiment, ready: threading.Event) -> None:
+        super().__init__(parent)
+        self.draft = Draft(self, preset)
+        self.draft.send = self._send
+        self.workers = all_cores()
+        self.seed, self.is_seed_locked = fresh_seed(), False
+        self._ready = ready
+        self._runner: Runner | None = None
+        self._is_seed_used, self._polls, self._is_stale = False, 0, False
+        self._timer = QTimer(self, interval=POLL_MILLISECONDS)
+        self._timer.timeout.connect(self._poll)
+        self._clear()
+
+    @property
+    def is_active(self) -> bool:
+        return self._runner is not None
+
+    @property
+    def is_testing(self) -> bool:
+        return self._runner is not None and self._runner.is_testing
+
+    @property
+    def can_continue(self) -> bool:
+        return self.status is Status.ENDED and self.file is not None
+
+    @property
+    def unit(self) -> str:
+        return self.file.spec.unit if self.file else "score"
+
+    def choose(self, preset: Experiment) -> None:
+        self.close()
+        self.draft.load(preset)
+        if preset.seed is not None:
+            self.set_seed(preset.seed)
+        elif self._is_seed_used and not self.is_seed_locked:
+            self.set_seed(fresh_seed())
+        self._clear()
+
+    def show_stored(self, stored: Stored) -> None:
+        self.close()
+        self.draft.load_run(stored.file.experiment, stored.experiment, stored.history)
+        self.file, self.history, self.champion = stored.file, stored.history, stored.champion
+        self.seed, self._is_seed_used = stored.experiment.seed or 0, True
+        self.replaced.emit()
+        self.logged.emit(stored.log[-LOG_LINES:])
+        self._become(Status.ENDED, stored.message)
+
+    def set_seed(self, seed: int) -> None:
+        """For the next run."""
+        self.seed, self._is_seed_used = seed, False
+        self.changed.emit()
+
+    def start(self) -> None:
+        """Go on with a paused run, or else begin a new one."""
+        runner = self._runner or self._new_run()
+        runner.resume()
+        self._become(Status.RUNNING)
+
+    def pause(self) -> None:
+        if self._runner:
+            self._runner.pause()
+            self._become(Status.PAUSED)
+
+    def step(self) -> None:
+        runner = self._runner or (self._reopened() if self.can_continue else self._new_run())
+        runner.step()
+        self._become(Status.PAUSED)
+
+    def stop(self) -> None:
+        if self._runner:
+            self._runner.stop()
+
+    def go_on(self) -> None:
+        """Continue an ended run, past whatever ended it."""
+        if self.can_continue:
+            self._reopened()
+            self.start()
+
+    def saver(self) -> Callable[[], None]:
+        """A function, for any thread, after which the file holds every generation shown so far."""
+        return self._runner.save if self._runner else lambda: None
+
+    def close(self) -> None:
+        """End the run now, and wait for its thread."""
+        if self._runner:
+            self._runner.stop(even_unsaved=True)
+            self._runner.wait()
+            self._poll()
+
+    def _clear(self) -> None:
+        self.file: RunFile | None = None
+        self.champion: Player | None = None
+        self.history = History()
+        self.replaced.emit()
+        self._become(Status.READY)
+
+    def _become(self, status: Status, message: str = "", is_unsaved: bool = False) -> None:
+        self.status, self.message, self.is_unsaved = status, message, is_unsaved
+        self.changed.emit()
+
+    def _new_run(self) -> Runner:
+        if self._is_seed_used and not self.is_seed_locked:
+            self.seed = fresh_seed()
+        self._is_seed_used = True
+        experiment = replace(self.draft.experiment, seed=self.seed)
+        self.draft.forget_run()
+        self._clear()
+        path = new_path(experiment.label)
+        return self._launch(experiment, lambda executor: Run.start(experiment, executor, path))
+
+    def _reopened(self) -> Runner:
+        assert self.file is not None
+        file, limits = self.file, self._raised_limits()
+        changes = self.draft.unapplied() | limits
+        self.draft.note_moved(limits)
+        self.seed, self._is_seed_used = file.experiment.seed or 0, True
+        runner = self._launch(file.experiment, lambda executor: Run.resume(file, executor))
+        runner.edit(changes)
+        return runner
+
+    def _raised_limits(self) -> dict[str, Any]:
+        """A limit that is reached grows by as much again as the settings give."""
+        if (last := self.history.last) is None:
+            return {}
+        raised: dict[str, Any] = {"run.keep_going": True} if last.solved or last.ending else {}
+        for key, used in (
+            ("run.generations", len(self.history)),
+            ("run.max_steps", last.statistics["env_steps"]),
+            ("run.max_seconds", last.statistics["seconds"]),
+        ):
+            if 0 < (limit := self.draft.value(key)) <= used:
+                raised[key] = round(used) + (self.draft.experiment.settings[key] or limit)
+        return raised
+
+    def _launch(self, experiment: Experiment, begin: Callable[[Executor], Run]) -> Runner:
+        self._runner = Runner(begin, executor_for(experiment.task, self.workers), self._ready)
+        self._runner.pace = self.draft.value("run.pace")
+        self._runner.start()
+        self._timer.start()
+        return self._runner
+
+    def _send(self, changes: dict[str, Any]) -> None:
+        if self._runner:
+            self._runner.edit(changes)
+            self._runner.pace = changes.get("run.pace", self._runner.pace)
+
+    def _poll(self) -> None:
+        while self._runner and self._runner.news:
+            match self._runner.news.popleft():
+                case Began(file, history):
+                    self.file, self.history = file, history
+                case Played(record, champion):
+                    self._add(record)
+                    self.champion = champion
+                case Unsaved(message):
+                    self._become(Status.PAUSED, "Saving failed.", is_unsaved=True)
+                    self.unsaved.emit(message)
+                case Ended() as ended:
+                    self._end(self._runner, ended)
+            self._is_stale = True
+        self._polls += 1
+        if self._is_stale and (self._polls >= POLLS_PER_REDRAW or not self._runner):
+            self._polls, self._is_stale = 0, False
+            self.advanced.emit()
+
+    def _add(self, record: Record) -> None:
+        self.history.add(record)
+        self.draft.follow(record)
+        if lines := wording.log_lines(record, self.draft.experiment.settings, self.unit):
+            self.logged.emit(lines)
+
+    def _end(self, runner: Runner, ended: Ended) -> None:
+        runner.wait()
+        self._runner = None
+        self._timer.stop()
+        if ended.summary is None:
+            self._is_seed_used = self.file is not None
+            self._become(Status.ENDED if self.file else Status.READY)
+        else:
+            self.champion = ended.champion
+            self._become(Status.ENDED, ended.summary.message)
+            self.logged.emit([f"\t{ended.summary.message}"])
+        if ended.failure:
+            self.logged.emit([f"\t{ended.failure}"])
+            self.failed.emit(ended.failure)

@@ -1,0 +1,63 @@
+"""Starts Qt and opens the window."""
+
+import gc
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFontDatabase, QFontInfo
+from PySide6.QtWidgets import QApplication
+
+from neatlab.gui import dialogs
+from neatlab.gui.window import Window
+
+FONT_PIXELS = 13
+
+
+def prepare(application: QApplication) -> None:
+    """The look that every window has, and a collector that runs on the window's thread only.
+
+    Left to itself, Python's collector could destroy a Qt object from the evolution's thread.
+    """
+    application.setApplicationName("neatlab")
+    application.setStyle("Fusion")
+    font = application.font()
+    if sys.platform == "linux" and "Inter" in QFontDatabase.families():
+        font.setFamily("Inter")
+    font.setPixelSize(max(FONT_PIXELS, QFontInfo(font).pixelSize()))
+    application.setFont(font)
+    application.setProperty("collector", GarbageCollector())
+
+
+def launch(content: object, path: Path | None) -> None:
+    """`content` is what `path` holds, if a file was named."""
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    window = Window()
+    room = window.screen().availableSize()
+    if window.width() >= room.width() or window.height() >= room.height():
+        window.resize(room)
+        window.showMaximized()
+    window.show()
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        sys.__excepthook__(kind, error, trace)
+        if application.activeModalWidget() is None:
+            dialogs.tell(window, f"neatlab failed.\n\n{''.join(traceback.format_exception(error))}")
+
+    def begin() -> None:
+        gc.freeze()  # what start-up made stays, and would only make each collection slow
+        window.models.playback.start_process()
+        window.commands.present(content, path) if path else window.commands.offer_recovery()
+
+    sys.excepthook = report
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
+    QTimer.singleShot(0, begin)
+    application.exec()

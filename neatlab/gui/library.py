@@ -1,0 +1,56 @@
+"""The user's runs as a model: listing, renaming, annotating and trashing them."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QFile, QObject, Signal
+
+from neatlab.errors import FileError
+from neatlab.gui.chores import Chores
+from neatlab.gui.lab import Lab
+from neatlab.runs.library import Entry, entries, is_being_written
+from neatlab.runs.run_file import RunFile
+
+
+class Library(QObject):
+    changed = Signal()
+    outdated = Signal()
+    opening = Signal(Path)
+    forking = Signal(int)
+
+    def __init__(self, parent: QObject, lab: Lab, chores: Chores) -> None:
+        super().__init__(parent)
+        self._lab, self._chores = lab, chores
+        self.entries: list[Entry] = []
+        self._seen: object = None
+        lab.changed.connect(self._check)
+        lab.advanced.connect(self._check)
+
+    def reload(self) -> None:
+        self._chores.do(entries, self._listed, topic=self)
+
+    def annotate(self, path: Path, **meta: str) -> None:
+        self._chores.do(lambda: RunFile(path).annotate(**meta), lambda _: self.reload())
+
+    def trash(self, paths: list[Path]) -> None:
+        def work() -> None:
+            for path in paths:
+                if is_being_written(path):
+                    raise FileError(f"{path.name} is still running. Stop it first.")
+                if not QFile(str(path)).moveToTrash():
+                    raise FileError(f"{path} could not be moved to the trash, and is still there.")
+
+        self._chores.do(work, lambda _: None)
+        self.reload()
+
+    def _listed(self, found: list[Entry]) -> None:
+        self.entries = found
+        self.changed.emit()
+        file = self._lab.file
+        if file and not self._lab.is_active and not file.path.exists():
+            self._lab.choose(self._lab.draft.experiment)
+
+    def _check(self) -> None:
+        now = self._lab.file and self._lab.file.path, self._lab.status
+        if now != self._seen:
+            self._seen = now
+            self.outdated.emit()

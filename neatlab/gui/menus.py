@@ -1,0 +1,135 @@
+"""The menus, with the actions that the toolbar shares."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
+
+from neatlab import __version__
+from neatlab.files import home
+from neatlab.gui import dialogs, theme
+from neatlab.gui.commands import Commands
+from neatlab.gui.lab import Status
+from neatlab.gui.layout import Layout
+from neatlab.gui.models import Models
+from neatlab.runs.opening import example_champions
+
+GUIDE = """Press Start, and a population of networks learns the game.
+
+• Change a setting at any time. It applies at the next generation, and is marked on the plots.
+• Click a plot to watch the best genome of that generation. Follow live returns to the champion.
+• Scroll on a plot or on the network to zoom, and drag to pan. Right-click for more.
+• Double-click a pane's header to maximise it, and drag the header to move it.
+
+Fitness breeds, and may be shaped. A score is in the game's own unit. The validation score chooses \
+the champion, and so flatters it a little; the test score comes from 100 fresh episodes."""
+ABOUT = f"""neatlab {__version__}, a desktop lab for neuroevolution.
+
+NEAT follows Stanley and Miikkulainen (2002) and Zadro (2019). Snake and the genetic algorithm \
+follow Kulju (2018).
+
+Your runs and presets are in """
+
+
+class Menus(QObject):
+    changed = Signal()
+
+    def __init__(
+        self, window: QMainWindow, models: Models, commands: Commands, layout: Layout
+    ) -> None:
+        super().__init__(window)
+        self._models = models
+        self._conditions: dict[QAction, Callable[[], object]] = {}
+        bar, lab, selection = window.menuBar(), models.lab, models.selection
+        self._file_menu(bar.addMenu("&File"), window, commands)
+        run = bar.addMenu("&Run")
+        self.start = self._add(run, "&Start", commands.start_or_pause, "F5")
+        self.start.setToolTip("Start a new run, or pause and resume this one")
+        self.step = self._add(run, "S&tep", lab.step, "F6")
+        self.step.setToolTip("Play one generation")
+        self.stop = self._add(run, "St&op", lab.stop, "Shift+F5", lambda: lab.is_active)
+        self.go_on = self._add(run, "&Continue", lab.go_on, "F7", lambda: lab.can_continue)
+        self.go_on.setToolTip("Extend the run that has ended")
+        run.addSeparator()
+        self._add(
+            run, "Follow &live", selection.follow_live, "Ctrl+L", lambda: not selection.is_live
+        )
+        self.fork = self._add(run, "&Fork from here", commands.fork, "", lambda: len(lab.history))
+        self._add(run, "Start from c&hampions…", commands.start_from_champions)
+        self._view_menu(bar.addMenu("&View"), layout)
+        help_menu, information = bar.addMenu("&Help"), QMessageBox.Icon.NoIcon
+        self._add(help_menu, "&Quick guide", lambda: dialogs.tell(window, GUIDE, information), "F1")
+        self._add(
+            help_menu, "&About", lambda: dialogs.tell(window, f"{ABOUT}{home()}", information)
+        )
+        for signal in (lab.changed, lab.advanced, selection.changed):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _file_menu(self, menu: QMenu, window: QMainWindow, commands: Commands) -> None:
+        lab, selection = self._models.lab, self._models.selection
+        self._add(menu, "&Open…", commands.choose_file, "Ctrl+O")
+        self.examples = menu.addMenu("E&xample champions")
+        for path in example_champions():
+            self._add(
+                self.examples,
+                path.stem.replace("-", " ").capitalize(),
+                partial(commands.open, path),
+            )
+        menu.addSeparator()
+        self.save = self._add(
+            menu,
+            "&Save champion…",
+            commands.save_champion,
+            "Ctrl+S",
+            lambda: lab.champion or selection.player,
+        )
+        self._add(
+            menu,
+            "Save the &genome on show…",
+            commands.save_shown,
+            "Ctrl+Shift+S",
+            lambda: selection.player,
+        )
+        self._add(menu, "Save settings as a &preset…", commands.save_preset)
+        self._add(menu, "&Export run…", commands.export_run, "", lambda: len(lab.history))
+        menu.addSeparator()
+        self._add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _view_menu(self, menu: QMenu, layout: Layout) -> None:
+        menu.addActions(list(layout.toggles.values()))
+        menu.addSeparator()
+        themes, group = menu.addMenu("&Theme"), QActionGroup(self)
+        for choice in theme.CHOICES:
+            action = self._add(
+                themes, choice.capitalize(), partial(self._models.theme.choose, choice)
+            )
+            action.setCheckable(True)
+            action.setChecked(choice == self._models.theme.choice)
+            group.addAction(action)
+        self._add(menu, "&Maximise the pane in focus", layout.toggle_focused, "Ctrl+Shift+M")
+        self._add(menu, "&Reset layout", layout.reset)
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        act: Callable[[], object],
+        keys: str = "",
+        when: Callable[[], object] | None = None,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcut(QKeySequence(keys))
+        action.triggered.connect(lambda: act())
+        if when is not None:
+            self._conditions[action] = when
+        return action
+
+    def _refresh(self) -> None:
+        for action, holds in self._conditions.items():
+            action.setEnabled(bool(holds()))
+        verbs = {Status.RUNNING: "Pau&se", Status.PAUSED: "Re&sume"}
+        self.start.setText(verbs.get(self._models.lab.status, "&Start"))
+        self.changed.emit()

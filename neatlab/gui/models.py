@@ -1,0 +1,45 @@
+"""The models that panes show, made and closed together."""
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QWidget
+
+from neatlab.files import home
+from neatlab.gui.chores import Chores
+from neatlab.gui.compiler import Compiler
+from neatlab.gui.lab import Lab
+from neatlab.gui.library import Library
+from neatlab.gui.playback import Playback
+from neatlab.gui.selection import Selection
+from neatlab.gui.theme import Theme
+from neatlab.gui.timeline import Timeline
+from neatlab.runs.presets import load_preset
+
+
+class Models(QObject):
+    failed = Signal(str)  # a message for a dialog
+    noted = Signal(str)  # a word for the status bar
+    closing = Signal()
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.preferences = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat, self)
+        self.theme = Theme(window, str(self.preferences.value("theme", "system")))
+        self.compiler = Compiler(self)
+        self.chores = Chores(self)
+        self.lab = Lab(self, load_preset("snake"), self.compiler.ready)
+        self.selection = Selection(self, self.lab, self.chores)
+        self.playback = Playback(self, self.lab, self.selection)
+        self.timeline = Timeline(self, self.lab, self.chores)
+        self.library = Library(self, self.lab, self.chores)
+        self.chores.failed.connect(self.failed)
+        self.lab.failed.connect(self.failed)
+
+    def close(self) -> None:
+        self.lab.stop()
+        self.closing.emit()
+        self.playback.close()
+        self.lab.close()
+        self.chores.close()
+        self.compiler.close()
+        self.preferences.setValue("theme", self.theme.choice)
+        self.preferences.sync()

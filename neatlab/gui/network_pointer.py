@@ -1,0 +1,133 @@
+"""Adds the mouse and the keyboard to the network's view: pan, zoom, and values on hover."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainterPathStroker, QWheelEvent
+from PySide6.QtWidgets import QToolTip
+
+from neatlab.gui.network_view import NetworkView
+from neatlab.gui.theme import Theme
+from neatlab.gui.widgets import tip
+from neatlab.network.activations import ACTIVATIONS
+from neatlab.network.network import Network
+from neatlab.tasks.task import Spec
+
+REACH = 9  # pixels
+MOST_ZOOM = 60
+_PANS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (30, 0),
+    Qt.Key.Key_Right: (-30, 0),
+    Qt.Key.Key_Up: (0, 30),
+    Qt.Key.Key_Down: (0, -30),
+}
+_ZOOMS = {"+": 1.25, "=": 1.25, "-": 0.8, "0": 0.0}
+
+
+class Part(NamedTuple):
+    """A node by its key, a connection by its index, or neither."""
+
+    node: int | None = None
+    connection: int | None = None
+
+
+class PointableNetwork(NetworkView):
+    pointed = Signal(object)  # a Part
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._grip: QPointF | None = None
+        self._names: dict[int, str] = {}
+
+    def set_network(self, network: Network, spec: Spec) -> None:
+        self._names = {-1: "bias"} | dict(enumerate([*spec.inputs, *spec.outputs]))
+        super().set_network(network, spec)
+
+    def name_of(self, part: Part) -> str:
+        assert self.network is not None
+        if part.node is not None:
+            return self._names.get(part.node, f"node {part.node}")
+        link = self.network.connections[part.connection]
+        return " → ".join(self.name_of(Part(int(link[end]))) for end in ("source", "target"))
+
+    def part_at(self, point: QPointF) -> Part:
+        distances = {key: QLineF(point, at).length() for key, at in self.points.items()}
+        if distances and min(distances.values()) <= REACH:
+            return Part(node=min(distances, key=distances.__getitem__))
+        stroker = QPainterPathStroker()
+        stroker.setWidth(6)
+        for index, path in reversed(self.paths.items()):
+            is_near = path.controlPointRect().adjusted(-3, -3, 3, 3).contains(point)
+            if is_near and stroker.createStroke(path).contains(point):
+                return Part(connection=index)
+        return Part()
+
+    def reading(self, part: Part) -> str:
+        assert self.network is not None
+        lines = [self.name_of(part)]
+        if part.connection is not None:
+            link = self.network.connections[part.connection]
+            state = ", recurrent" * bool(link["recurrent"]) + ", disabled" * (not link["enabled"])
+            lines += [f"weight {link['weight']:.4g}{state}", f"innovation {link['innovation']}"]
+            lines += [f"signal {signal:.4g}" for signal in self.signals[part.connection :][:1]]
+        for node in self.network.nodes[self.network.nodes["key"] == part.node]:
+            lines.append(f"{ACTIVATIONS[node['activation']]}, bias {node['bias']:.4g}")
+        if part.node in self.values:
+            lines.append(f"value {self.values[part.node]:.4g}")
+        return "\n".join(lines)
+
+    def zoom_by(self, factor: float, anchor: QPointF) -> None:
+        zoom = min(max(self.zoom * factor, 1), MOST_ZOOM)
+        self.pan = anchor - (anchor - self.pan) * (zoom / self.zoom) if zoom > 1 else QPointF()
+        self.zoom = zoom
+        self.lay_out()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(1.0015 ** event.angleDelta().y(), event.position())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.zoom_by(0, QPointF())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._grip = event.position() - self.pan
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._grip = None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is not None:
+            self.pan = event.position() - self._grip
+            self.lay_out()
+        elif self.network is not None:
+            part = self.part_at(event.position())
+            self.point_at(part)
+            text = tip(self.reading(part)) if part != Part() else ""
+            QToolTip.showText(event.globalPosition().toPoint(), text, self)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.point_at(Part())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _PANS:
+            self.pan += QPointF(*_PANS[event.key()])
+            self.lay_out()
+        elif event.text() in _ZOOMS:
+            self.zoom_by(_ZOOMS[event.text()], QPointF(self.rect().center()))
+        else:
+            super().keyPressEvent(event)
+
+    def point_at(self, part: Part) -> None:
+        self.focus = None
+        if part.connection is not None:
+            self.focus = np.array([part.connection])
+        elif part.node is not None and self.network is not None:
+            links = self.network.connections
+            self.focus = np.flatnonzero(
+                (links["source"] == part.node) | (links["target"] == part.node)
+            )
+        self.pointed.emit(part)
+        self.update()

@@ -1,0 +1,178 @@
+"""Draws a network that can be panned, zoomed and pointed at, and lights it up with its values."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from neatlab.exchange.diagram import Diagram, curve, diagram_of, strengths
+from neatlab.gui.theme import Theme
+from neatlab.network.network import Network
+from neatlab.tasks.task import Spec
+
+LABEL_GAP = 10
+MOST_LIT = 40
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter
+
+
+class NetworkView(QWidget):
+    """Blue is positive and orange negative. Zoom spreads the nodes, and leaves text its size."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(accessibleName="Network")
+        self._theme = theme
+        self.network: Network | None = None
+        self.values: dict[int, float] = {}  # by node key
+        self.signals = np.zeros(0)  # what each connection carries
+        self.chosen: int | None = None  # the key of the output that is acted on
+        self.focus: np.ndarray | None = None  # the connections to bring out
+        self.weakest = 0.0
+        self.zoom, self.pan = 1.0, QPointF()
+        self.points: dict[int, QPointF] = {}
+        self.paths: dict[int, QPainterPath] = {}  # of the connections on show, by index
+        self._backdrop: QPixmap | None = None
+        self.setMinimumSize(120, 80)
+        theme.changed.connect(self.lay_out)
+
+    def set_network(self, network: Network, spec: Spec) -> None:
+        self.network, self.diagram = network, diagram_of(network, spec)
+        self._strengths, self.focus = strengths(network), None
+        self.light({}, np.zeros(0), None)
+        self.lay_out()
+
+    def light(self, values: dict[int, float], signals: np.ndarray, chosen: int | None) -> None:
+        self.values, self.signals, self.chosen = values, signals, chosen
+        self.update()
+
+    def lay_out(self) -> None:
+        self._backdrop = None
+        self.update()
+        if self.network is None:
+            return
+        diagram: Diagram = self.diagram
+        row_height = self.height() * self.zoom / diagram.rows
+        self._radius = min(max(row_height * 0.27, 1.5), 7)
+        self._font = QFont(self.font())
+        self._font.setPixelSize(round(min(max(row_height * 0.78, 9), 13)))
+        self._has_labels = row_height >= 9
+        left, right, self._group_offset = self._margins()
+        width, height = max(self.width() - left - right, 30), self.height()
+
+        def point(x: float, y: float) -> QPointF:
+            return QPointF(left + x * width, y * height) * self.zoom + self.pan
+
+        self.points = {key: point(place.x, place.y) for key, place in diagram.places.items()}
+        self._groups = [(point(0, group.y), group.label) for group in diagram.groups]
+        links = self.network.connections
+        shown = (self._strengths >= self.weakest) & (links["enabled"] | (self.weakest == 0))
+        self.paths = {}
+        for index in sorted(np.flatnonzero(shown).tolist(), key=self._strengths.__getitem__):
+            start, end = self.points[links["source"][index]], self.points[links["target"][index]]
+            bends = curve((start.x(), start.y()), (end.x(), end.y()), links["recurrent"][index])
+            self.paths[index] = path = QPainterPath(start)
+            path.cubicTo(QPointF(*bends[0]), QPointF(*bends[1]), end)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.network is None:
+            return
+        if self._backdrop is None or self._backdrop.devicePixelRatio() != self.devicePixelRatioF():
+            self._backdrop = self._drawn_backdrop(self.network)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(self.rect(), self._theme.colour("card"))
+            painter.setOpacity(0.25 if self.focus is not None else 0.62 if self.values else 1)
+            painter.drawPixmap(0, 0, self._backdrop)
+            painter.setOpacity(1)
+            self._paint_lit(painter, self.network)
+            self._paint_nodes(painter, self.network)
+
+    def _margins(self) -> tuple[float, float, float]:
+        metrics, places = QFontMetricsF(self._font), self.diagram.places.values()
+
+        def widest(labels: list[str]) -> float:
+            width = max(map(metrics.horizontalAdvance, labels), default=-LABEL_GAP) + LABEL_GAP
+            return min(width, self.width() / 4) * self._has_labels
+
+        inputs = widest([place.label for place in places if place.x == 0])
+        groups = widest([group.label for group in self.diagram.groups])
+        return inputs + groups + 6, widest([p.label for p in places if p.x == 1]) + 8, inputs
+
+    def _drawn_backdrop(self, network: Network) -> QPixmap:
+        """The weights change only with the network, so they are drawn once."""
+        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
+        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, path in self.paths.items():
+                link, strength = network.connections[index], self._strengths[index]
+                painter.strokePath(path, self._pen(link, link["weight"], strength, 0.2))
+        return pixmap
+
+    def _paint_lit(self, painter: QPainter, network: Network) -> None:
+        if self.focus is not None:
+            sizes, signs = self._strengths, network.connections["weight"]
+            lit = self.focus
+        else:
+            sizes = np.abs(self.signals) / max(np.abs(self.signals).max(initial=0), 1e-9)
+            signs, lit = self.signals, sizes.argsort()[-MOST_LIT:]
+            lit = lit[sizes[lit] > 0.08]
+        for index in lit.tolist():
+            if index in self.paths:
+                link, least = network.connections[index], 0.0 if self.focus is None else 0.8
+                painter.strokePath(
+                    self.paths[index], self._pen(link, signs[index], sizes[index], least)
+                )
+
+    def _pen(self, link: np.void, sign: float, strength: float, least_alpha: float) -> QPen:
+        if not link["enabled"]:
+            return QPen(self._theme.colour("muted"), 1, Qt.PenStyle.DotLine)
+        colour = self._theme.colour("blue" if sign >= 0 else "orange")
+        colour.setAlphaF(least_alpha + (1 - least_alpha) * strength)
+        style = Qt.PenStyle.DashLine if link["recurrent"] else Qt.PenStyle.SolidLine
+        return QPen(colour, 0.7 + 1.9 * strength, style)
+
+    def _paint_nodes(self, painter: QPainter, network: Network) -> None:
+        card, muted = self._theme.colour("card"), self._theme.colour("muted")
+        painter.setFont(self._font)
+        for key, point in self.points.items():
+            value, place = self.values.get(key, 0.0), self.diagram.places[key]
+            lit = self._theme.colour("blue" if value >= 0 else "orange")
+            is_chosen = key == self.chosen
+            painter.setPen(QPen(self._theme.colour("green"), 2) if is_chosen else QPen(muted, 1))
+            painter.setBrush(_mixed(card, lit, min(abs(value), 1) ** 0.5))
+            radius = self._radius * (1 if place.x == 0 else 1.25)
+            painter.drawEllipse(point, radius, radius)
+            painter.setPen(self._theme.colour("green" if is_chosen else "muted"))
+            self._paint_label(painter, point, place.label, LABEL_GAP * (1.2 if place.x else -1))
+        painter.setPen(self._theme.colour("text"))
+        for point, heading in self._groups:
+            self._paint_label(painter, point, heading, -LABEL_GAP - self._group_offset)
+
+    def _paint_label(self, painter: QPainter, point: QPointF, text: str, offset: float) -> None:
+        if text and self._has_labels:
+            area = QRectF(point.x() + offset - 300 * (offset < 0), point.y() - 10, 300, 20)
+            side = Qt.AlignmentFlag.AlignRight if offset < 0 else Qt.AlignmentFlag.AlignLeft
+            painter.drawText(area, side | _MIDDLE, text)
+
+
+def _mixed(start: QColor, end: QColor, share: float) -> QColor:
+    share = share if share >= 0 else 0  # NaN shows as unlit
+    return QColor.fromRgbF(
+        start.redF() + (end.redF() - start.redF()) * share,
+        start.greenF() + (end.greenF() - start.greenF()) * share,
+        start.blueF() + (end.blueF() - start.blueF()) * share,
+    )

@@ -1,0 +1,66 @@
+"""What all panes share: a title, room in the header, and doing no work while out of sight."""
+
+from typing import ClassVar
+
+from PySide6.QtCore import Qt, QTimer, SignalInstance
+from PySide6.QtWidgets import QFrame, QLayout, QStackedLayout, QWidget
+
+from neatlab.gui.models import Models
+from neatlab.gui.widgets import holding, label, row
+
+
+class Pane(QFrame):
+    title: ClassVar[str]
+    algorithms: ClassVar[tuple[str, ...]] = ()  # those that it suits; none listed means all
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(objectName="card")
+        self.models, self.lab, self.theme = models, models.lab, models.theme
+        self.extras = row()  # shown at the right of the header
+        self.is_shown, self._is_stale = False, True
+        self._notice = label(role="muted", wraps=True)
+        self._notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._notice.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._notice.setMinimumSize(1, 1)
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self._notice)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._refresh_if_seen)
+        self.setContentsMargins(8, 0, 8, 6)
+        self.watch(models.theme.changed)
+
+    @property
+    def notice(self) -> str:
+        """What the pane says in place of its content, if anything."""
+        return self._notice.text() if self._stack.currentIndex() == 0 else ""
+
+    def set_body(self, body: QWidget | QLayout) -> None:
+        self._stack.addWidget(holding(body) if isinstance(body, QLayout) else body)
+        self._stack.setCurrentIndex(1)
+
+    def say(self, notice: str) -> bool:
+        """Show why there is nothing to see or, with no text, the content. True if it says so."""
+        self._notice.setText(notice)
+        self._stack.setCurrentIndex(0 if notice else 1)
+        return bool(notice)
+
+    def watch(self, *signals: SignalInstance) -> None:
+        for signal in signals:
+            signal.connect(self.invalidate)
+
+    def invalidate(self) -> None:
+        self._is_stale = True
+        if self.is_shown:
+            self._soon.start()
+
+    def set_shown(self, is_shown: bool) -> None:
+        self.is_shown = is_shown
+        self._soon.start()
+
+    def refresh(self) -> None:
+        """Bring the content up to date with the models."""
+
+    def _refresh_if_seen(self) -> None:
+        if self.is_shown and self._is_stale:
+            self._is_stale = False
+            self.refresh()

@@ -1,0 +1,56 @@
+"""Every pane, and where it lies in the default layout. A new pane is added here."""
+
+from typing import NamedTuple
+
+from neatlab.gui.pane import Pane
+from neatlab.gui.panes.compatibility import CompatibilityPane
+from neatlab.gui.panes.differences import DifferencesPane
+from neatlab.gui.panes.fitness import FitnessPane
+from neatlab.gui.panes.game import GamePane
+from neatlab.gui.panes.genomes import GenomesPane
+from neatlab.gui.panes.harvest import HarvestPane
+from neatlab.gui.panes.log import LogPane
+from neatlab.gui.panes.network import NetworkPane
+from neatlab.gui.panes.runs import RunsPane
+from neatlab.gui.panes.settings import SettingsPane
+from neatlab.gui.panes.shares import SharesPane
+from neatlab.gui.panes.species import SpeciesPane
+from neatlab.gui.panes.statistics import (
+    ComplexityPane,
+    DistancePane,
+    DiversityPane,
+)
+
+
+class Stack(NamedTuple):
+    share: float  # of the height
+    panes: tuple[type[Pane], ...]
+
+
+class Column(NamedTuple):
+    share: float  # of the width
+    stacks: tuple[Stack, ...]
+
+
+COLUMNS = (
+    Column(0.205, (Stack(1, (SettingsPane, RunsPane)),)),
+    Column(
+        0.46,
+        (
+            Stack(0.39, (FitnessPane,)),
+            Stack(0.29, (SharesPane, DiversityPane)),
+            Stack(
+                0.32,
+                (CompatibilityPane, ComplexityPane, DistancePane, HarvestPane, DifferencesPane),
+            ),
+        ),
+    ),
+    Column(
+        0.335,
+        (
+            Stack(0.51, (GamePane,)),
+            Stack(0.49, (NetworkPane, GenomesPane, SpeciesPane, LogPane)),
+        ),
+    ),
+)
+CLOSED_AT_FIRST: tuple[type[Pane], ...] = (DifferencesPane,)

@@ -1,0 +1,50 @@
+"""The threshold that separates species, with their number and mean size."""
+
+import math
+
+import numpy as np
+import pyqtgraph as pg
+
+from neatlab.gui.curves_pane import Curve, CurvesPane
+from neatlab.gui.models import Models
+
+
+class CompatibilityPane(CurvesPane):
+    title = "Compatibility"
+    algorithms = ("neat",)
+    waiting = "The threshold that separates species, and how many there are, will show here."
+    curves = (
+        Curve("threshold", "threshold", "blue", is_stepped=True, width=2),
+        Curve("species", "species", "pink", "right", is_stepped=True),
+        Curve("species_size", "mean size", "faint", "right", is_stepped=True),
+    )
+    axis_names = ("threshold", "species")
+    names_bottom = True
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self._wanted = pg.LinearRegionItem(
+            orientation="horizontal", movable=False, pen=pg.mkPen(None)
+        )
+        self._wanted.setZValue(-1)
+        self.plot.right.addItem(self._wanted, ignoreBounds=True)
+        self.plot.right.setZValue(self.plot.left.zValue() - 1)
+        self.plot.axes["right"].style["finest"] = 1
+
+    def backdrop(self, x: np.ndarray, seen: slice) -> list[np.ndarray]:
+        """A band marks the number of species that is wanted."""
+        draft, tint = self.lab.draft, self.theme.colour("pink")
+        tint.setAlphaF(0.08)
+        self._wanted.setBrush(tint)
+        self._wanted.setRegion((draft.value("speciation.fewest"), draft.value("speciation.most")))
+        self._wanted.setVisible(
+            draft.value("speciation.adapt") and draft.value("speciation.enabled")
+        )
+        return []
+
+    def divisor(self, curve: Curve) -> float:
+        history = self.lab.history
+        if curve.statistic != "species_size" or not len(history):
+            return 1
+        excess = history.series("species_size").max() / history.series("species").max()
+        return 10 ** max(math.ceil(math.log10(excess / 1.5)), 0)

@@ -1,0 +1,51 @@
+"""The settings in which the compared runs differ."""
+
+from typing import Any
+
+from neatlab.gui import wording
+from neatlab.gui.models import Models
+from neatlab.gui.pane import Pane
+from neatlab.gui.table import Column, Table
+from neatlab.runs.experiment import LIMIT_KEYS, Experiment
+
+
+class DifferencesPane(Pane):
+    title = "Differences"
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self.table = Table("Differences")
+        self.set_body(self.table)
+        self._edits = 0
+        self.watch(models.timeline.compared, self.lab.replaced, self.lab.changed)
+        self.lab.advanced.connect(self._check_edits)
+
+    def refresh(self) -> None:
+        overlays, file = self.models.timeline.overlays, self.lab.file
+        runs = [(overlay.name, _values(overlay.experiment)) for overlay in overlays.values()]
+        if file is not None and file.path not in overlays:
+            edited = {edit.key: edit.new for _, edit in self.lab.history.edits}
+            runs.insert(0, ("This run", _values(file.experiment) | edited))
+        if len(runs) < 2:
+            self.say("Tick runs in the Runs pane to see the settings in which they differ.")
+            return
+        keys = dict.fromkeys(key for _, values in runs for key in values)
+        differing = [k for k in keys if any(v.get(k) != runs[0][1].get(k) for _, v in runs)]
+        self.say("" if differing else "These runs end with the same seed and settings.")
+        columns = [
+            Column(name, [wording.value_text(values.get(key, "–")) for key in differing])
+            for name, values in runs
+        ]
+        self.table.fill([Column("Setting, as last set", differing), *columns])
+
+    def _check_edits(self) -> None:
+        if len(self.lab.history.edits) != self._edits:
+            self._edits = len(self.lab.history.edits)
+            self.invalidate()
+
+
+def _values(experiment: Experiment) -> dict[str, Any]:
+    """Limits are left out, since they do not shape a run."""
+    head = {"task": experiment.task_name, "algorithm": experiment.algorithm_name}
+    settings = {key: value for key, value in experiment.settings.items() if key not in LIMIT_KEYS}
+    return head | {"seed": experiment.seed} | settings

@@ -1,0 +1,90 @@
+"""A table of genomes to replay: the stored ones, or every member of one generation."""
+
+import numpy as np
+from PySide6.QtWidgets import QComboBox
+
+from neatlab.exchange.palette import species_colour
+from neatlab.gui.models import Models
+from neatlab.gui.pane import Pane
+from neatlab.gui.table import Column, Table
+from neatlab.gui.widgets import STRETCH, column, label, row
+from neatlab.runs.records import LISTED
+from neatlab.runs.rewind import rebuilt
+from neatlab.runs.run_file import RunFile
+
+SCOPES = ("Each generation's best", "Each species' best", "One whole generation")
+BEST, SPECIES, WHOLE = range(len(SCOPES))
+
+
+class GenomesPane(Pane):
+    title = "Genomes"
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self._selection = models.selection
+        self.scope = QComboBox(accessibleName="Which genomes")
+        self.scope.addItems(SCOPES)
+        self.scope.currentIndexChanged.connect(self._rescope)
+        self._note = label(role="muted")
+        self._note.setMinimumWidth(1)
+        self.table = Table("Genomes", sorted_by=0)
+        self.table.chosen.connect(lambda place: self._selection.show_listed(self.rows[place]))
+        self.rows = self._members = np.zeros(0, LISTED)
+        self._rebuilding: int | None = None
+        self.set_body(column(row(self.scope, self._note, STRETCH), self.table))
+        self.lab.replaced.connect(self._rescope)
+        self.watch(self.lab.advanced, self._selection.changed)
+
+    def refresh(self) -> None:
+        history, chosen = self.lab.history, self._selection.generation
+        if self.say("" if len(history) else "The best genomes will be listed here, to replay."):
+            return
+        rows, note = history.featured, ""
+        if self.scope.currentIndex() == BEST:
+            rows = rows[rows["rank"] == 0]
+        elif self.scope.currentIndex() == WHOLE:
+            wanted = next(g for g in (chosen, self._rebuilding, len(history) - 1) if g is not None)
+            rows = self._whole(wanted)
+            note = f"Generation {wanted}" if len(rows) else "Rebuilding…"
+        elif chosen is not None:
+            rows, note = history.featured_at(chosen), f"Generation {chosen}"
+        self.rows, player = rows, self._selection.player
+        self._note.setText(note)
+        is_playing = (rows["generation"] == chosen) & (
+            rows["genome"] == (player and player.origin.genome)
+        )
+        self.table.fill(self._columns(rows), is_playing)
+
+    def _columns(self, rows: np.ndarray) -> list[Column]:
+        species = Column("Species", rows["species"], text=str, colour=species_colour)
+        return [
+            Column("Gen.", rows["generation"], "The generation", str),
+            *[species] * (self.lab.draft.experiment.algorithm_name == "neat"),
+            Column("Rank", rows["rank"] + 1, "Its place in the generation"),
+            Column("Fitness", rows["fitness"], "The mean of its training episodes"),
+            Column("Score", rows["score"], "In training, where luck and short episodes count"),
+            Column("Hidden", rows["hidden_nodes"], "Hidden nodes"),
+            Column("Links", rows["connections"], "Enabled connections"),
+        ]
+
+    def _whole(self, generation: int) -> np.ndarray:
+        """The members of a generation, or none until they are rebuilt."""
+        file, save = self.lab.file, self.lab.saver()
+
+        def work(file: RunFile) -> np.ndarray:
+            save()
+            return rebuilt(file, generation).listing(len(file.spec.outputs))
+
+        def done(rows: np.ndarray) -> None:
+            self._members = rows[(-rows["rank"]).argsort()]
+            self.invalidate()
+
+        if generation != self._rebuilding and file is not None:
+            self._rebuilding, self._members = generation, self._members[:0]
+            self.models.chores.do(lambda: work(file), done, topic=self)
+        return self._members
+
+    def _rescope(self) -> None:
+        self.models.chores.drop(self)
+        self._rebuilding = None
+        self.invalidate()

@@ -1,0 +1,141 @@
+"""The library of runs. Ticking one lays it over the plots."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem
+
+from neatlab.gui import dialogs, wording
+from neatlab.gui.models import Models
+from neatlab.gui.pane import Pane
+from neatlab.gui.timeline import MEASURES
+from neatlab.gui.widgets import STRETCH, column, label, row, tip, tool_button
+from neatlab.runs.library import Entry
+
+_TICKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked
+
+
+class RunsPane(Pane):
+    title = "Runs"
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self._library, self._timeline = models.library, models.timeline
+        self._entries: list[Entry] = []
+        self._is_outdated = True
+        self.list = QListWidget(accessibleName="Runs")
+        self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemChanged.connect(self._ticked)
+        self.list.itemActivated.connect(self._open)
+        self.list.itemSelectionChanged.connect(self._enable_buttons)
+        self.buttons = {
+            "folder-open-outline": tool_button("Open", self._open),
+            "rename-box": tool_button("Rename", self._rename),
+            "note-text-outline": tool_button("Annotate", self._annotate),
+            "trash-can-outline": tool_button("Move to the trash", self._trash),
+        }
+        for icon, button in self.buttons.items():
+            self.theme.adorn(button, icon)
+        self.measure = QComboBox(accessibleName="Plot by")
+        self.measure.addItems(list(MEASURES.values()))
+        self.measure.currentIndexChanged.connect(
+            lambda at: self._timeline.set_measure([*MEASURES][at])
+        )
+        hint = row(label("Tick to compare, by", "muted"), self.measure, STRETCH)
+        self.set_body(column(row(*self.buttons.values(), STRETCH), self.list, hint))
+        self._library.outdated.connect(self._outdate)
+        self.watch(self._library.changed, self._timeline.compared)
+
+    def set_shown(self, is_shown: bool) -> None:
+        super().set_shown(is_shown)
+        self._outdate()
+
+    def refresh(self) -> None:
+        if self._is_outdated:
+            self._is_outdated = False
+            self._library.reload()
+        self.say("" if self._library.entries else "Every run is saved as it goes, and listed here.")
+        chosen = {entry.path for entry in self._chosen()}
+        scrolled = self.list.verticalScrollBar().value()
+        self.list.clear()
+        self._entries = self._library.entries
+        for entry in self._entries:
+            item = self._item(entry)
+            self.list.addItem(item)
+            item.setSelected(entry.path in chosen)
+        self.list.doItemsLayout()
+        self.list.verticalScrollBar().setValue(scrolled)
+        self._enable_buttons()
+
+    def _item(self, entry: Entry) -> QListWidgetItem:
+        size = f"{wording.compact(entry.size)}B" if entry.size >= 1000 else f"{entry.size} B"
+        if entry.created is None:
+            item = QListWidgetItem(f"{entry.name}\ncannot be read · {size}")
+            item.setToolTip(tip(entry.problem or ""))
+            return item
+        score = (
+            "no score"
+            if entry.validation is None
+            else f"validation {wording.number(entry.validation)}"
+        )
+        lines = [
+            entry.name,
+            f"{entry.task} · {entry.algorithm} · {entry.generations:,} gen.",
+            f"test {entry.test}" if entry.test else score,
+            f"{entry.created.astimezone():%Y-%m-%d %H:%M} · {size}",
+            *[f"fork of {entry.parent}"] * bool(entry.parent),
+            *entry.notes.splitlines()[:1],
+        ]
+        item, overlay = QListWidgetItem("\n".join(lines)), self._timeline.overlays.get(entry.path)
+        item.setToolTip(tip(f"{entry.path}\n{entry.notes}".strip()))
+        item.setCheckState(_TICKS[overlay is not None])
+        if overlay:
+            item.setData(Qt.ItemDataRole.DecorationRole, QColor(overlay.colour))
+        return item
+
+    def _chosen(self) -> list[Entry]:
+        return [self._entries[self.list.row(item)] for item in self.list.selectedItems()]
+
+    def _outdate(self) -> None:
+        self._is_outdated = True
+        self.invalidate()
+
+    def _enable_buttons(self) -> None:
+        count = len(self.list.selectedItems())
+        for icon, button in self.buttons.items():
+            button.setEnabled(count == 1 or (count > 1 and icon.startswith("trash")))
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        path = self._entries[self.list.row(item)].path
+        self._timeline.compare(path, item.checkState() == Qt.CheckState.Checked)
+
+    def _open(self) -> None:
+        for entry in self._chosen()[:1]:
+            self._library.opening.emit(entry.path)
+
+    def _rename(self) -> None:
+        (entry,) = self._chosen()
+
+        def rename(name: str) -> None:
+            self._library.annotate(entry.path, name=name.strip() or entry.name)
+
+        dialogs.ask_text(self, "Name of the run:", entry.name, rename)
+
+    def _annotate(self) -> None:
+        (entry,) = self._chosen()
+
+        def annotate(notes: str) -> None:
+            self._library.annotate(entry.path, notes=notes)
+
+        dialogs.ask_text(self, "Notes on the run:", entry.notes, annotate, lines=True)
+
+    def _trash(self) -> None:
+        entries = self._chosen()
+
+        def trash() -> None:
+            for entry in entries:
+                self._timeline.compare(entry.path, False)
+            self._library.trash([entry.path for entry in entries])
+
+        what = entries[0].name if len(entries) == 1 else f"{len(entries)} runs"
+        dialogs.ask(self, f"Move {what} to the trash?", "Move to trash", trash)

@@ -1,0 +1,140 @@
+"""The settings panel, generated from the declarations."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
+
+from neatlab.gui.models import Models
+from neatlab.gui.pane import Pane
+from neatlab.gui.setting_row import SettingRow
+from neatlab.gui.widgets import STRETCH, column, holding, label, row, tool_button
+from neatlab.settings.declaration import Section, declarations
+
+OPEN_AT_FIRST = ("population", "mutation", "speciation")
+SHOWN_ELSEWHERE = ("run.pace",)
+
+
+class SettingsPane(Pane):
+    title = "Settings"
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self.folds: list[Fold] = []
+        self.search = QLineEdit(placeholderText="Find a setting", clearButtonEnabled=True)
+        self.search.textChanged.connect(self.invalidate)
+        self._plans = label(role="changed", wraps=True)
+        self._forget = tool_button("Clear", lambda: self.lab.draft.set_founders(()), "link")
+        self._nothing = label("No setting matches.", "muted")
+        self.scroll_area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroll_area.setMinimumWidth(230)
+        plans = row(self._plans, self._forget)
+        self.set_body(column(self.search, plans, self._nothing, self.scroll_area))
+        self._rebuild()
+        self.lab.draft.replaced.connect(self._rebuild)
+        self.watch(self.lab.draft.changed, self.lab.advanced, self.lab.replaced)
+
+    def row_of(self, key: str) -> SettingRow:
+        """Unfolded, and scrolled into view."""
+        fold = next(fold for fold in self.folds if fold.name == key.partition(".")[0])
+        fold.is_open = fold.shows_all = True
+        self.refresh()
+        self.scroll_area.ensureWidgetVisible(fold.rows[key])
+        return fold.rows[key]
+
+    def refresh(self) -> None:
+        words = self.search.text().lower().split()
+        matches = [fold.refresh(words) for fold in self.folds]
+        self._nothing.setVisible(not any(matches))
+        experiment = self.lab.draft.experiment
+        plans = {
+            "Champions to start from": experiment.founders,
+            "Scheduled edits": experiment.schedule,
+        }
+        self._plans.setText("\n".join(f"{name}: {len(of)}" for name, of in plans.items() if of))
+        self._plans.setVisible(any(plans.values()))
+        self._forget.setVisible(bool(experiment.founders))
+
+    def _rebuild(self) -> None:
+        sections = map(type, self.lab.draft.experiment.settings.sections.values())
+        self.folds = [Fold(self, section) for section in sections if declarations(section)]
+        layout = column(*self.folds, STRETCH, spacing=2)
+        layout.setContentsMargins(0, 0, 4, 0)
+        if old := self.scroll_area.takeWidget():
+            old.deleteLater()
+        self.scroll_area.setWidget(holding(layout))
+        self.refresh()
+
+
+class Fold(QWidget):
+    """A section. Its common settings come first, and the rest wait behind More."""
+
+    def __init__(self, pane: SettingsPane, section: type[Section]) -> None:
+        super().__init__()
+        self.name, self._pane = section.name, pane
+        self.is_open, self.shows_all = section.name in OPEN_AT_FIRST, False
+        self.rows: dict[str, SettingRow] = {}
+        self._declared = [d for d in declarations(section).values() if d.key not in SHOWN_ELSEWHERE]
+        self._declared.sort(key=lambda declaration: not declaration.common)
+        self._head = tool_button(section.title, self._toggle, "fold")
+        self._head.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._more = tool_button("More…", self._toggle_rest, "link")
+        self._lines = column(spacing=4)
+        self._look: object = None
+        self.setLayout(column(self._head, self._lines, self._more, spacing=2))
+
+    def refresh(self, words: list[str]) -> bool:
+        """Show the rows that are unfolded or, given words, that have them all. True if any."""
+        shown = [
+            d.key
+            for d in self._declared
+            if (
+                all(word in f"{d.key} {d.label} {d.help}".lower() for word in words)
+                if words
+                else self.is_open and (d.common or self.shows_all)
+            )
+        ]
+        if shown and not self.rows:
+            self._build()
+        for place, declaration in enumerate(self._declared if self.rows else ()):
+            partners = [d.key for d in self._declared[place + 1 : place + 2] if d.beside]
+            is_shown = declaration.beside or any(
+                key in shown for key in (declaration.key, *partners)
+            )
+            self.rows[declaration.key].setVisible(is_shown)
+            if is_shown:
+                self.rows[declaration.key].refresh()
+        self._show_head(bool(shown), is_searched=bool(words))
+        return bool(shown or not words)
+
+    def _show_head(self, has_rows: bool, is_searched: bool) -> None:
+        has_rest = not all(declaration.common for declaration in self._declared)
+        self.setVisible(has_rows or not is_searched)
+        self._more.setVisible(self.is_open and has_rest and not is_searched)
+        self._more.setText("Fewer" if self.shows_all else "More…")
+        differs = any(self._pane.lab.draft.differs(d.key) for d in self._declared)
+        if self._look != (look := (has_rows, differs, self._pane.theme.palette)):
+            self._look = look
+            arrow = "chevron-down" if has_rows else "chevron-right"
+            self._head.setIcon(self._pane.theme.icon(arrow, "orange" if differs else "muted"))
+
+    def _build(self) -> None:
+        beside = None
+        for declaration in reversed(self._declared):
+            made = self.rows[declaration.key] = SettingRow(self._pane.models, declaration, beside)
+            beside = made if declaration.beside else None
+        for declaration in self._declared:
+            if not declaration.beside:
+                self._lines.addWidget(self.rows[declaration.key])
+        editors = [editor for d in self._declared for editor in self.rows[d.key].editors]
+        for first, second in pairwise([self._head, *editors, self._more]):
+            self.setTabOrder(first, second)
+
+    def _toggle(self) -> None:
+        self.is_open = not self.is_open
+        self._pane.refresh()
+
+    def _toggle_rest(self) -> None:
+        self.shows_all = not self.shows_all
+        self._pane.refresh()

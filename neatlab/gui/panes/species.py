@@ -1,0 +1,50 @@
+"""A table of the species, living and gone."""
+
+import numpy as np
+
+from neatlab.exchange.palette import species_colour
+from neatlab.gui.models import Models
+from neatlab.gui.pane import Pane
+from neatlab.gui.table import Column, Table
+from neatlab.runs.records import LISTED
+
+FATES = {"stagnant": "stagnated", "empty": "emptied"}
+
+
+class SpeciesPane(Pane):
+    title = "Species"
+    algorithms = ("neat",)
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self._selection = models.selection
+        self.rows = np.zeros(0, LISTED)
+        self.table = Table("Species", sorted_by=1)
+        self.table.chosen.connect(lambda place: self._selection.show_listed(self.rows[place]))
+        self.set_body(self.table)
+        self.watch(self.lab.advanced, self.lab.replaced, self._selection.changed)
+
+    def refresh(self) -> None:
+        history = self.lab.history
+        if self.say("" if len(history) else "The species will be listed here, living and gone."):
+            return
+        featured = history.featured
+        ids, first = np.unique(featured["species"], return_index=True)
+        _, from_end = np.unique(featured["species"][::-1], return_index=True)
+        rows = self.rows = featured[len(featured) - 1 - from_end]
+        fates = {
+            event["species"]: f"{FATES[event['cause']]} in {at}"
+            for at, event in history.events
+            if event["kind"] == "extinct"
+        }
+        is_alive, player = rows["generation"] == len(history) - 1, self._selection.player
+        fate_help = "stagnated: removed for making no progress. emptied: no child joined it."
+        columns = [
+            Column("Species", ids, text=str, colour=species_colour),
+            Column("Size", rows["size"] * is_alive),
+            Column("Age", rows["generation"] - featured["generation"][first], "In generations"),
+            Column("Best", rows["fitness"], "Its best fitness in its last generation"),
+            Column("Stale", rows["stale"], "Generations without progress"),
+            Column("Fate", [fates.get(id, "alive") for id in ids.tolist()], fate_help),
+        ]
+        self.table.fill(columns, rows["genome"] == (player and player.origin.genome))

@@ -1,0 +1,41 @@
+"""The plots that are no more than a few of a run's statistics."""
+
+from neatlab.gui.curves_pane import Curve, CurvesPane
+
+
+class ComplexityPane(CurvesPane):
+    title = "Complexity"
+    algorithms = ("neat",)
+    waiting = "The mean numbers of connections and hidden nodes will show here."
+    curves = (
+        Curve("connections", "connections", "blue"),
+        Curve("hidden_nodes", "hidden nodes", "pink", "right"),
+    )
+    axis_names = ("connections", "hidden nodes")
+    from_zero = False
+    names_bottom = True
+
+
+class DistancePane(CurvesPane):
+    title = "Distance"
+    algorithms = ("neat",)
+    waiting = "The mean distance to a species' representative, in its three terms, will show here."
+    curves = (
+        Curve("distance_weights", "weights", "blue"),
+        Curve("distance_disjoint", "disjoint", "pink"),
+        Curve("distance_excess", "excess", "green"),
+    )
+    axis_names = ("mean distance", "")
+    names_bottom = True
+
+
+class DiversityPane(CurvesPane):
+    title = "Diversity"
+    algorithms = ("ga",)
+    waiting = "How much the genomes differ, and how often they mutate, will show here."
+    curves = (
+        Curve("diversity", "sd of a weight, in ranges", "blue"),
+        Curve("mutation_threshold", "mutation threshold", "pink", "right", is_stepped=True),
+    )
+    axis_names = ("diversity", "threshold")
+    names_bottom = True

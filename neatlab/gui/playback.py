@@ -1,0 +1,73 @@
+"""Plays the selected genome, and decides when following the run moves on to a newer champion."""
+
+from PySide6.QtCore import QObject
+
+from neatlab.gui.lab import Lab
+from neatlab.gui.projector import Projector
+from neatlab.gui.selection import Selection
+from neatlab.runs.player import Player
+from neatlab.streams import fresh_seed
+
+FOLLOW_SECONDS = 15.0
+LINGER_SECONDS = 1.0  # on an episode's last frame
+
+
+class Playback(Projector):
+    def __init__(self, parent: QObject, lab: Lab, selection: Selection) -> None:
+        super().__init__(parent)
+        self._selection = selection
+        self._ended_at: float | None = None
+        selection.changed.connect(self._show_selected)
+        lab.advanced.connect(self._follow)
+        self.ticked.connect(self._follow)
+
+    @property
+    def player(self) -> Player | None:
+        return self.players[0] if self.players else None
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether this is the episode whose score is stored with the genome."""
+        episode = self.player.episode if self.player else None
+        return episode is not None and (episode.seed, episode.limit) == (self.seed, self.limit)
+
+    def show_seed(self, seed: int) -> None:
+        """A full-length episode."""
+        if player := self.player:
+            self.load([player], seed, player.spec.step_limit)
+            self.play(True)
+
+    def another_seed(self) -> None:
+        self.show_seed(fresh_seed())
+
+    def _show_selected(self) -> None:
+        player = self._selection.player
+        if player is None:
+            self.load((), 0, 0)
+        elif player is not self.player:
+            episode = player.episode
+            self.load([player], *((episode.seed, episode.limit) if episode else self._like(player)))
+            self.play(True)
+
+    def _like(self, player: Player) -> tuple[int, int]:
+        """A genome with no episode of its own plays the start that was on show."""
+        return self.seed, player.spec.step_limit
+
+    def _follow(self) -> None:
+        if not self.is_over:
+            self._ended_at = None
+        elif self._ended_at is None:
+            self._ended_at = self.watched
+        has_lingered = self._ended_at is not None and self.watched > self._ended_at + LINGER_SECONDS
+        is_blank = self.player is None or (self.problem and not self.traces)
+        is_exact = self.player is not None and not self.player.task.has_episodes
+        is_due = self.is_playing and (has_lingered or is_exact or self.watched > FOLLOW_SECONDS)
+        if self._selection.is_behind and (is_blank or is_due):
+            self._selection.follow_live()
+        elif self.is_playing and has_lingered:
+            if is_exact:
+                self.seek(0)
+            elif self._selection.is_live:
+                self.another_seed()
+            else:
+                self.play(False)

@@ -1,0 +1,66 @@
+"""A pane that holds one plot, with a legend in its header and an export in its menu."""
+
+import html
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QLabel, QMenu
+
+from neatlab.errors import NeatlabError
+from neatlab.gui import dialogs
+from neatlab.gui.models import Models
+from neatlab.gui.pane import Pane
+from neatlab.gui.plot import Plot
+from neatlab.gui.plot_export import KINDS, export_plot
+
+
+class PlotPane(Pane):
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self.plot = Plot(models.theme)
+        self.plot.setAccessibleName(f"{self.title} plot")
+        self.plot.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.plot.customContextMenuRequested.connect(self._show_menu)
+        self.legend: list[tuple[str, str]] = []
+        self._legend = QLabel(textFormat=Qt.TextFormat.RichText)
+        self._legend.setProperty("role", "muted")
+        self._legend.setMinimumWidth(1)
+        self._legend.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.extras.addWidget(self._legend)
+
+    def set_legend(self, entries: list[tuple[str, str]], note: str = "") -> None:
+        """Entries are (name, colour)."""
+        self.legend = entries
+        marks = [
+            f"<b style='color: {self.theme.colour(colour).name()}'>–</b>&nbsp;{html.escape(name)}"
+            for name, colour in entries
+        ]
+        self._legend.setText("&nbsp;&nbsp; ".join([*marks, *[html.escape(note)] * bool(note)]))
+
+    def csv(self) -> str:
+        """The plotted numbers."""
+        raise NotImplementedError
+
+    def export_legend(self) -> list[tuple[str, str]]:
+        return self.legend
+
+    def fill_menu(self, menu: QMenu, position: QPoint) -> None:
+        menu.addAction("Export plot…", self.choose_export)
+
+    def choose_export(self) -> None:
+        stem = Path(self.title.lower().replace(" ", "-"))
+        dialogs.choose_target(self, f"Export {self.title}", stem, KINDS, self.export)
+
+    def export(self, path: Path) -> None:
+        try:
+            export_plot(self.plot, self.title, self.export_legend(), self.csv(), self.theme, path)
+        except NeatlabError as error:
+            self.models.failed.emit(str(error))
+        else:
+            self.models.noted.emit(f"Exported {path.name}")
+
+    def _show_menu(self, position: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu, position)
+        menu.popup(self.plot.mapToGlobal(position))

@@ -1,0 +1,167 @@
+"""The thread that steps a run. It publishes immutable news, and the window reads that on a timer."""
+
+import copy
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QThread
+
+from neatlab.errors import Cancelled, NeatlabError, SaveError
+from neatlab.evaluation.executors import Executor
+from neatlab.runs.history import History
+from neatlab.runs.player import Player
+from neatlab.runs.records import Record
+from neatlab.runs.run import Run
+from neatlab.runs.run_file import RunFile
+from neatlab.runs.summary import Summary
+
+IDLE_SECONDS = 0.1
+
+
+class Began(NamedTuple):
+    file: RunFile
+    history: History
+
+
+class Played(NamedTuple):
+    record: Record
+    champion: Player | None
+
+
+class Unsaved(NamedTuple):
+    """The run has paused itself. Resuming tries again."""
+
+    message: str
+
+
+class Ended(NamedTuple):
+    summary: Summary | None  # None if the run never began
+    champion: Player | None
+    failure: str | None
+
+
+class Runner(QThread):
+    def __init__(
+        self, begin: Callable[[Executor], Run], executor: Executor, ready: threading.Event
+    ) -> None:
+        super().__init__()
+        self.news: deque[Began | Played | Unsaved | Ended] = deque()
+        self.pace = 0.0
+        self.is_testing = False
+        self._begin, self._executor, self._ready = begin, executor, ready
+        self._run: Run | None = None
+        self._early_edits: dict[str, Any] = {}
+        self._wake = threading.Condition()
+        self._allowed: float = 0  # generations that it may still play
+        self._stops = 0  # how often it has been asked to stop
+
+    def resume(self) -> None:
+        self._allow(float("inf"))
+
+    def pause(self) -> None:
+        self._allow(0)
+
+    def step(self) -> None:
+        with self._wake:
+            self._allow(1 if self._allowed == float("inf") else self._allowed + 1)
+
+    def stop(self, even_unsaved: bool = False) -> None:
+        """A second stop gives up on generations that cannot be saved."""
+        with self._wake:
+            self._stops += 1 + even_unsaved
+            self._wake.notify_all()
+        self._executor.cancel()
+
+    def edit(self, changes: Mapping[str, Any]) -> None:
+        with self._wake:
+            if self._run is None:
+                self._early_edits |= changes
+            else:
+                self._run.edit(changes)
+
+    def save(self) -> None:
+        """Bring the file up to date, so that the newest genomes can be read from it."""
+        if self._run and self._run.recorder:
+            self._run.recorder.save()
+
+    def run(self) -> None:
+        reason, failure = "stopped", None
+        try:
+            reason = self._evolve(self._begun())
+        except Cancelled:
+            pass
+        except NeatlabError as error:
+            reason, failure = "failed", str(error)
+        except Exception:  # a fault of ours must still end the run in good order
+            reason, failure = "failed", f"neatlab failed.\n\n{traceback.format_exc()}"
+        self._executor.close()
+        if (run := self._run) is None:
+            self.news.append(Ended(None, None, failure))
+        else:
+            self._close(run, reason)
+            self.news.append(Ended(run.summary(reason), run.champion, failure))
+
+    def _begun(self) -> Run:
+        while not self._ready.wait(IDLE_SECONDS):
+            if self._stops:
+                raise Cancelled
+        run = self._begin(self._executor)
+        assert run.recorder is not None
+        self.news.append(Began(RunFile(run.recorder.path), copy.deepcopy(run.history)))
+        with self._wake:
+            self._run = run
+            run.edit(self._early_edits)
+        return run
+
+    def _evolve(self, run: Run) -> str:
+        began = -float("inf")
+        while (reason := run.stop_reason()) is None:
+            self._await_turn(run, began)
+            began = time.monotonic()
+            try:
+                self.news.append(Played(run.step(), run.champion))
+            except SaveError as error:
+                self._report_unsaved(error)
+        self.is_testing = True
+        run.test()
+        return reason
+
+    def _await_turn(self, run: Run, last_began: float) -> None:
+        reported = run.recorder and run.recorder.failure if not self._allowed else None
+        with self._wake:
+            while not self._stops:
+                is_paced = self.pace and self._allowed == float("inf")
+                due = last_began + 1 / self.pace - time.monotonic() if is_paced else 0
+                if self._allowed and due <= 0:
+                    self._allowed -= 1
+                    return
+                if not reported and run.recorder and (reported := run.recorder.failure):
+                    self._report_unsaved(reported)
+                self._wake.wait(min(due, IDLE_SECONDS) if self._allowed else IDLE_SECONDS)
+        raise Cancelled
+
+    def _close(self, run: Run, reason: str) -> None:
+        while True:
+            try:
+                return run.close(reason)
+            except SaveError as error:
+                with self._wake:
+                    if self._stops < 2:
+                        self._stops = 1
+                        self._report_unsaved(error)
+                        self._wake.wait_for(lambda: self._allowed or self._stops > 1)
+                    if self._stops > 1 and run.recorder:
+                        return run.recorder.abandon()
+
+    def _report_unsaved(self, error: SaveError) -> None:
+        self.pause()
+        self.news.append(Unsaved(str(error)))
+
+    def _allow(self, generations: float) -> None:
+        with self._wake:
+            self._allowed = generations
+            self._wake.notify_all()

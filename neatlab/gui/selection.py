@@ -1,0 +1,83 @@
+"""Which genome the game and the network show: the live champion, or one that the user chose."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from neatlab.gui.chores import Chores
+from neatlab.gui.lab import Lab
+from neatlab.runs.player import Player
+from neatlab.runs.rewind import rebuilt
+from neatlab.runs.run_file import RunFile
+
+
+class Selection(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, lab: Lab, chores: Chores) -> None:
+        super().__init__(parent)
+        self._lab, self._chores = lab, chores
+        self.player: Player | None = None
+        self.caption = ""
+        self.generation: int | None = None  # the one chosen on the plots
+        self.is_live = True
+        lab.replaced.connect(self.follow_live)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether it follows the champion, and there is a newer one."""
+        newest = self._lab.champion
+        if not self.is_live or newest is None:
+            return False
+        return self.player is None or self.player.episode is not newest.episode
+
+    def follow_live(self) -> None:
+        self._chores.drop(self)
+        champion = self._lab.champion
+        self.player, self.generation, self.is_live = champion, None, True
+        self.caption = f"Champion of generation {champion.origin.generation}" if champion else ""
+        self.changed.emit()
+
+    def show(self, player: Player, caption: str, generation: int | None = None) -> None:
+        self._chores.drop(self)
+        self.player, self.caption, self.generation = player, caption, generation
+        self.is_live = False
+        self.changed.emit()
+
+    def show_file(self, player: Player, path: Path) -> None:
+        self.show(player, path.stem)
+
+    def show_generation(self, generation: int) -> None:
+        self.show_listed(self._lab.history.best_at(generation))
+
+    def show_listed(self, row: np.void) -> None:
+        """A LISTED row's genome. One that was not stored is rebuilt."""
+        row = row.copy()
+        generation, id = int(row["generation"]), int(row["genome"])
+
+        def read(file: RunFile) -> Player:
+            return file.listed_player(row, file.genome(id) or rebuilt(file, generation).genome(id))
+
+        if row["rank"] == 0:
+            caption = f"Best of generation {generation}"
+        elif row["size"]:
+            caption = f"Best of species {row['species']} in {generation}"
+        else:
+            caption = f"Genome {id} of generation {generation}"
+        self.show_read(read, caption, generation)
+
+    def show_read(self, read: Callable[[RunFile], Player], caption: str, generation: int) -> None:
+        """Mark the generation at once, and show its genome when the run's file has given it."""
+        file, save = self._lab.file, self._lab.saver()
+        if file is None:
+            return
+
+        def work() -> Player:
+            save()
+            return read(file)
+
+        self.generation, self.is_live = generation, False
+        self.changed.emit()
+        self._chores.do(work, lambda player: self.show(player, caption, generation), topic=self)

@@ -1,0 +1,83 @@
+"""One setting in the panel: its name, its editors, and a reset once it differs from the preset."""
+
+from typing import Any
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
+
+from neatlab.errors import SettingsError
+from neatlab.gui import wording
+from neatlab.gui.fields import Slider, Switch, editors_for
+from neatlab.gui.models import Models
+from neatlab.gui.widgets import STRETCH, column, holding, label, row, set_role, tip, tool_button
+from neatlab.settings.declaration import Declaration, Effect
+
+NAME_WIDTH = 126
+
+
+class SettingRow(QWidget):
+    def __init__(
+        self, models: Models, declaration: Declaration, beside: "SettingRow | None" = None
+    ) -> None:
+        super().__init__()
+        self.declaration, self._models, self._draft = declaration, models, models.lab.draft
+        self._shown: object = None
+        usual = self._draft.preset.settings[declaration.key]
+        self.editors = editors_for(declaration, usual, self.commit)
+        self.name = label(declaration.label, wraps=not declaration.beside)
+        self.reset = tool_button(
+            f"Reset to {wording.value_text(usual)}", lambda: self.commit(usual)
+        )
+        self.reset.setToolTip(tip(self.reset.text()))
+        self.reset.setIconSize(QSize(15, 15))
+        self.reset.setObjectName("small")
+        self.note = label("Applies to the next run", "changed")
+        self.setToolTip(
+            tip(
+                f"{declaration.help}\n\nTakes {declaration.expects}; the preset has "
+                f"{wording.value_text(usual)}. An edit {declaration.effect.value}.\n{declaration.key}"
+            )
+        )
+        for editor in self.editors:
+            editor.setAccessibleName(declaration.label)
+            editor.setMinimumWidth(editor.minimumWidth() or 20)
+        self.setLayout(column(*self._lines(beside), self.note, spacing=2))
+
+    def commit(self, value: Any) -> None:
+        try:
+            self._draft.edit({self.declaration.key: value})
+        except SettingsError as error:
+            self._models.failed.emit(f"{self.declaration.label} was not changed.\n\n{error}")
+        self._shown = None
+        self.refresh()
+
+    def refresh(self) -> None:
+        key, file = self.declaration.key, self._models.lab.file
+        value, differs = self._draft.value(key), self._draft.differs(key)
+        is_late = self.declaration.effect is Effect.NEW_RUN and file is not None
+        is_late = is_late and file is not None and file.experiment.settings[key] != value
+        is_dragged = any(isinstance(e, Slider) and e.isSliderDown() for e in self.editors)
+        if is_dragged or self._shown == (
+            shown := (value, differs, is_late, self._models.theme.palette)
+        ):
+            return
+        self._shown = shown
+        for editor in self.editors:
+            editor.show_value(value)
+        set_role(self.name, "changed" if differs else "")
+        if differs:
+            self.reset.setIcon(self._models.theme.icon("restore", "orange"))
+        self.reset.setVisible(differs)
+        self.note.setVisible(is_late)
+
+    def _lines(self, beside: "SettingRow | None") -> list[Any]:
+        if self.declaration.beside:
+            return [row(*self.editors, self.name, self.reset, STRETCH, spacing=2)]
+        names = row(self.name, self.reset, spacing=0)
+        names.setStretchFactor(self.name, 1)
+        heading = holding(names)
+        if beside is not None:
+            slider, entry = self.editors
+            return [row(heading, STRETCH, beside, entry), slider]
+        heading.setFixedWidth(NAME_WIDTH)
+        return [row(heading, *self.editors, *[STRETCH] * isinstance(self.editors[0], Switch))]

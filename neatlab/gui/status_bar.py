@@ -1,0 +1,63 @@
+"""One line on the state of the run."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QStatusBar
+
+from neatlab.gui import wording
+from neatlab.gui.lab import Status
+from neatlab.gui.models import Models
+from neatlab.gui.widgets import eliding_label, label
+from neatlab.runs.warmup import COMPILING
+
+COLOURS = {Status.RUNNING: "green", Status.PAUSED: "orange"}
+RATE_GENERATIONS = 10
+NOTE_MILLISECONDS = 6000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, models: Models) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._models, self._lab = models, models.lab
+        self._dot, self.line, self.note = label("●"), eliding_label(), label(role="muted")
+        self.addWidget(self._dot)
+        self.addWidget(self.line, 1)
+        self.addPermanentWidget(self.note)
+        self._fade = QTimer(self, singleShot=True, interval=NOTE_MILLISECONDS)
+        self._fade.timeout.connect(self.note.clear)
+        self._clock = QTimer(self, interval=500)
+        self._clock.start()
+        models.noted.connect(self._show_note)
+        for signal in (self._lab.changed, self._lab.advanced, self._clock.timeout):
+            signal.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        colour = self._models.theme.colour(COLOURS.get(self._lab.status, "faint"))
+        if self._dot.styleSheet() != (style := f"color: {colour.name()}"):
+            self._dot.setStyleSheet(style)
+        self.line.setText("  ·  ".join(part for part in self._parts() if part))
+
+    def _parts(self) -> list[str]:
+        lab, history = self._lab, self._lab.history
+        parts = ["Testing the champion" if lab.is_testing else lab.status.value, lab.message]
+        if not self._models.compiler.ready.is_set():
+            return [*parts, COMPILING]
+        if history.last is None:
+            return [*parts, "starting…" * (lab.status is Status.RUNNING)]
+        last, statistics = history.last.generation, history.last.statistics
+        parts.append(f"generation {last:,}")
+        if "species" in statistics:
+            parts.append(f"{statistics['species']:g} species")
+        parts.append(f"{wording.compact(statistics['env_steps'])} steps")
+        if lab.status is Status.RUNNING and (before := max(last - RATE_GENERATIONS, 0)) < last:
+            steps, seconds = (
+                statistics[n] - history.value(n, before) for n in ("env_steps", "seconds")
+            )
+            parts.append(f"{wording.compact(steps / max(seconds, 1e-9))} steps/s")
+        if lab.file is not None:
+            parts.append("not saved" if lab.is_unsaved else f"saved in {lab.file.path.name}")
+        return parts
+
+    def _show_note(self, text: str) -> None:
+        self.note.setText(text if len(text) < 70 else f"{text[:25]}…{text[-44:]}")
+        self._fade.start()

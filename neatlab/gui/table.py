@@ -1,0 +1,133 @@
+"""A sortable, read-only table over columns of values."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from neatlab.gui import wording
+from neatlab.gui.widgets import tip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class Column(NamedTuple):
+    title: str
+    values: np.ndarray | Sequence[Any]
+    help: str = ""
+    text: Callable[[Any], str] | None = None
+    colour: Callable[[Any], str] | None = None  # for a swatch
+
+
+class Table(QTableView):
+    """`chosen` gives a row's place in the columns, whatever the order on screen."""
+
+    chosen = Signal(int)
+
+    def __init__(self, name: str, sorted_by: int = -1, is_descending: bool = True) -> None:
+        super().__init__(accessibleName=name, showGrid=False, wordWrap=False)
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setTabKeyNavigation(False)
+        self.setMinimumSize(100, 50)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setStretchLastSection(True)
+        header.setResizeContentsPrecision(30)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.setSortingEnabled(True)
+        orders = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
+        self.sortByColumn(sorted_by, orders[is_descending])
+        header.setSortIndicatorShown(False)  # the title carries an arrow, which takes less room
+        self.clicked.connect(self._choose)
+
+    def fill(self, columns: list[Column], marked: np.ndarray | None = None) -> None:
+        """`marked` flags the rows to highlight."""
+        scrolled = self.verticalScrollBar().value()
+        self._model.fill(columns)
+        if marked is not None and marked.any():
+            self.setAutoScroll(False)
+            self.selectRow(int(marked[self._model.order].argmax()))
+            self.setAutoScroll(True)
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scrolled)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex().row()
+        super().keyPressEvent(event)
+        if self.currentIndex().row() != before or event.key() == Qt.Key.Key_Return:
+            self._choose(self.currentIndex())
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.chosen.emit(int(self._model.order[index.row()]))
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._columns: list[Column] = []
+        self._sorted_by, self._is_descending = -1, False
+        self.order = np.zeros(0, np.int64)
+
+    def fill(self, columns: list[Column]) -> None:
+        self.beginResetModel()
+        self._columns = columns
+        self.order = np.arange(len(columns[0].values) if columns else 0)
+        if 0 <= self._sorted_by < len(columns):
+            values = np.asarray(columns[self._sorted_by].values)
+            if values.dtype.kind == "f":
+                values = np.nan_to_num(values, nan=-np.inf)
+            self.order = values.argsort(kind="stable")[:: -1 if self._is_descending else 1]
+        self.endResetModel()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorted_by, self._is_descending = column, order == Qt.SortOrder.DescendingOrder
+        self.fill(self._columns)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self._columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self._columns):
+            return None
+        column = self._columns[section]
+        if role == _TEXT:
+            return column.title + (" ↓" if self._is_descending else " ↑") * (
+                section == self._sorted_by
+            )
+        if role == _ALIGNMENT:
+            return _alignment(column)
+        return tip(column.help) if role == _TIP and column.help else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role not in (_TEXT, _ALIGNMENT, _SWATCH):
+            return None
+        column = self._columns[index.column()]
+        value = column.values[self.order[index.row()]]
+        if role == _TEXT:
+            return (column.text or (str if isinstance(value, str) else wording.number))(value)
+        if role == _SWATCH:
+            return QColor(column.colour(value)) if column.colour else None
+        return _alignment(column)
+
+
+_TEXT, _TIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
+_ALIGNMENT, _SWATCH = int(Qt.ItemDataRole.TextAlignmentRole), int(Qt.ItemDataRole.DecorationRole)
+
+
+def _alignment(column: Column) -> Qt.AlignmentFlag:
+    is_text = column.colour or (len(column.values) and isinstance(column.values[0], str))
+    side = Qt.AlignmentFlag.AlignLeft if is_text else Qt.AlignmentFlag.AlignRight
+    return side | Qt.AlignmentFlag.AlignVCenter

@@ -1,0 +1,69 @@
+"""Light and dark, following the system unless the user chooses."""
+
+from importlib import resources
+from pathlib import Path
+from string import Template
+
+import qtawesome
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from neatlab.exchange.palette import DARK, LIGHT, Palette
+
+CHOICES = ("system", "light", "dark")
+RESOURCES = Path(str(resources.files("neatlab.resources")))
+_ROLES = {
+    "window": (QPalette.ColorRole.Window,),
+    "card": (QPalette.ColorRole.Base, QPalette.ColorRole.HighlightedText),
+    "field": (QPalette.ColorRole.Button, QPalette.ColorRole.AlternateBase),
+    "text": (QPalette.ColorRole.WindowText, QPalette.ColorRole.Text, QPalette.ColorRole.ButtonText),
+    "muted": (QPalette.ColorRole.PlaceholderText,),
+    "blue": (QPalette.ColorRole.Highlight, QPalette.ColorRole.Link, QPalette.ColorRole.Accent),
+}
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self, window: QWidget, choice: str) -> None:
+        super().__init__(window)
+        self._window = window
+        self._icons: dict[QAction | QAbstractButton, tuple[str, str]] = {}
+        self.choose(choice)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    def choose(self, choice: str) -> None:
+        self.choice = choice
+        is_system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.palette: Palette = {"light": LIGHT, "dark": DARK}.get(
+            choice, DARK if is_system_dark else LIGHT
+        )
+        palette = QPalette(QColor(self.palette.field), QColor(self.palette.window))
+        for name, roles in _ROLES.items():
+            for role in roles:
+                palette.setColor(role, self.colour(name))
+        QGuiApplication.setPalette(palette)
+        images = {name: (RESOURCES / f"{name}.svg").as_posix() for name in ("caret", "tick")}
+        sheet = Template((RESOURCES / "theme.qss").read_text("utf-8"))
+        self._window.setStyleSheet(sheet.substitute(self.palette._asdict() | images))
+        for owner, (name, colour) in self._icons.items():
+            owner.setIcon(self.icon(name, colour))
+        self.changed.emit()
+
+    def colour(self, name: str) -> QColor:
+        """A colour of the palette by its name, or one written as #rrggbb."""
+        return QColor(getattr(self.palette, name, name))
+
+    def icon(self, name: str, colour: str = "text") -> QIcon:
+        faint = self.palette.faint
+        return qtawesome.icon(f"mdi6.{name}", color=self.colour(colour), color_disabled=faint)
+
+    def adorn(self, owner: QAction | QAbstractButton, name: str, colour: str = "text") -> None:
+        """Give a lasting button or action an icon that follows the theme."""
+        if self._icons.get(owner) != (name, colour):
+            self._icons[owner] = name, colour
+            owner.setIcon(self.icon(name, colour))
+
+    def _follow_system(self) -> None:
+        self.choose(self.choice)

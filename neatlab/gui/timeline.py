@@ -1,0 +1,99 @@
+"""The axis that the plots share, and the other runs that are laid over them."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from neatlab.exchange.palette import SPECIES_COLOURS
+from neatlab.gui.chores import Chores
+from neatlab.gui.lab import Lab
+from neatlab.runs.experiment import Experiment
+from neatlab.runs.history import History
+from neatlab.runs.run_file import RunFile
+
+MEASURES = {"generation": "generation", "env_steps": "steps", "seconds": "seconds"}
+_COLOURS = (*SPECIES_COLOURS[1::3], *SPECIES_COLOURS[3::3], SPECIES_COLOURS[8])
+
+
+class Overlay(NamedTuple):
+    name: str
+    colour: str
+    history: History
+    experiment: Experiment
+    unit: str
+
+    @classmethod
+    def read(cls, path: Path) -> "Overlay":
+        file = RunFile(path)
+        history = History(file.records())
+        return cls(file.meta()["name"], "", history, file.experiment_at(), file.spec.unit)
+
+
+class Timeline(QObject):
+    changed = Signal()
+    compared = Signal()  # the overlays changed
+    hovered = Signal()
+
+    def __init__(self, parent: QObject, lab: Lab, chores: Chores) -> None:
+        super().__init__(parent)
+        self._lab, self._chores = lab, chores
+        self.measure = "generation"
+        self.overlays: dict[Path, Overlay] = {}
+        self.hover: int | None = None
+        self._zoom: tuple[float, float] | None = None
+        lab.replaced.connect(self._restart)
+        lab.advanced.connect(self.changed)
+        self.compared.connect(self.changed)
+
+    def positions(self, history: History) -> np.ndarray:
+        """Where each generation lies on the axis."""
+        if self.measure == "generation":
+            return np.arange(len(history), dtype=float)
+        return history.series(self.measure)
+
+    def extent(self) -> float:
+        histories = [self._lab.history, *(overlay.history for overlay in self.overlays.values())]
+        ends = [self.positions(history)[-1] for history in histories if len(history)]
+        return max([*ends, 10 if self.measure == "generation" else 1e-3])
+
+    def span(self) -> tuple[float, float]:
+        return self._zoom or (0.0, self.extent())
+
+    def generation_at(self, position: float) -> int | None:
+        positions = self.positions(self._lab.history)
+        return int(np.abs(positions - position).argmin()) if len(positions) else None
+
+    def zoom(self, low: float, high: float) -> None:
+        """Zooming all the way out follows the run again."""
+        extent = self.extent()
+        width = max(high - low, 4 if self.measure == "generation" else extent / 1000)
+        low = min(max(low, 0), extent - width)
+        self._zoom = (low, low + width) if width < extent else None
+        self.changed.emit()
+
+    def set_measure(self, measure: str) -> None:
+        self.measure, self._zoom = measure, None
+        self.changed.emit()
+
+    def set_hover(self, generation: int | None) -> None:
+        if generation != self.hover:
+            self.hover = generation
+            self.hovered.emit()
+
+    def compare(self, path: Path, is_on: bool) -> None:
+        def add(overlay: Overlay) -> None:
+            used = [other.colour for other in self.overlays.values()]
+            self.overlays[path] = overlay._replace(colour=min(_COLOURS, key=used.count))
+            self.compared.emit()
+
+        self._chores.drop(path)
+        if is_on:
+            self._chores.do(lambda: Overlay.read(path), add, topic=path)
+        elif self.overlays.pop(path, None):
+            self.compared.emit()
+
+    def _restart(self) -> None:
+        self.hover = self._zoom = None
+        self.changed.emit()

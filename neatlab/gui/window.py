@@ -1,0 +1,69 @@
+"""The main window. It only arranges the panes and the actions."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow
+
+from neatlab.gui import dialogs
+from neatlab.gui.commands import Commands
+from neatlab.gui.layout import Layout
+from neatlab.gui.menus import Menus
+from neatlab.gui.models import Models
+from neatlab.gui.panes.differences import DifferencesPane
+from neatlab.gui.status_bar import StatusBar
+from neatlab.gui.theme import RESOURCES
+from neatlab.gui.toolbar import Toolbar
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(windowTitle="neatlab", acceptDrops=True)
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setContentsMargins(6, 0, 6, 0)
+        self.models = models = Models(self)
+        self.commands = Commands(self, models)
+        self.panes = Layout(self, models)
+        self.menus = Menus(self, models, self.commands, self.panes)
+        self.toolbar = Toolbar(models, self.commands, self.menus)
+        self.status = StatusBar(models)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        models.failed.connect(partial(dialogs.tell, self))
+        models.lab.unsaved.connect(self.commands.offer_retry)
+        models.library.opening.connect(self.commands.open)
+        models.library.forking.connect(self.commands.fork)
+        models.timeline.compared.connect(self._show_differences)
+        geometry = models.preferences.value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(1366, 768)
+        self.panes.restore()
+        self.toolbar.start.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        self.commands.open(Path(files[0]))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.models.lab.is_unsaved:
+            event.ignore()
+            question = "The last generations could not be saved. Quit without them?"
+            dialogs.ask(self, question, "Quit", self._quit_unsaved)
+            return
+        self.panes.remember()
+        self.models.preferences.setValue("geometry", self.saveGeometry())
+        self.models.close()
+
+    def _quit_unsaved(self) -> None:
+        self.models.lab.close()
+        self.close()
+
+    def _show_differences(self) -> None:
+        if self.models.timeline.overlays:
+            self.panes.set_open(DifferencesPane)
