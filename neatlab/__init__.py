@@ -1,7 +1,23 @@
 """A desktop lab for neuroevolution. Importing it registers `neatlab/Snake-v0` with Gymnasium."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 import gymnasium
 
+from neatlab.errors import NeatlabError
+
+if TYPE_CHECKING:
+    from neatlab.api import Champion, Evolution, evolve, load, resume, show, task
+
 __version__ = "0.1.0"
+__all__ = ["Champion", "Evolution", "NeatlabError", "evolve", "load", "resume", "show", "task"]
 
 gymnasium.register("neatlab/Snake-v0", entry_point="neatlab.tasks.snake.env:SnakeEnv")
+
+
+def __getattr__(name: str) -> Any:
+    """The API is imported on first use, since that takes a second."""
+    if name in __all__:
+        return getattr(importlib.import_module("neatlab.api"), name)
+    raise AttributeError(f"module 'neatlab' has no attribute {name!r}")

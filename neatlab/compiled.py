@@ -40,5 +40,5 @@ def kernel(function: Function) -> Function:
 
 
 def lean_kernel(function: Function) -> Function:
-    """Compile a kernel that makes and returns no array, which spares it reference counting."""
-    return _compile(function, _nrt=False)
+    """Compile a kernel that makes and returns no array, which spares it reference counting, into its callers."""
+    return _compile(function, _nrt=False, forceinline=True)

@@ -49,6 +49,11 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="")
 
 
+def refuse_existing(path: Path, remedy: str) -> None:
+    if path.exists():
+        raise FileError(f"{path} exists already. Choose another name, or {remedy}.")
+
+
 def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""The commands that evolve nothing: presets, settings, eval and export."""
+"""The commands that evolve nothing: presets, settings, eval, export and convert."""
 
 import json
 from contextlib import closing
@@ -12,14 +12,16 @@ from typer import Argument, Option
 
 from neatlab.cli import options as o
 from neatlab.cli.console import interrupts_call, messages, progress_bar, results
-from neatlab.errors import FileError
 from neatlab.evaluation.exam import MAX_EPISODES, check_network_fits, exam_scores, exam_seeds
 from neatlab.evaluation.executors import executor_for
 from neatlab.evaluation.scores import TEST_EPISODES, Estimate
 from neatlab.evaluation.workers import all_cores
 from neatlab.exchange import exports
+from neatlab.exchange.neat_python import converted
+from neatlab.files import refuse_existing
 from neatlab.runs.opening import champion_at, run_or_champion
-from neatlab.runs.presets import built_in_presets, load_preset
+from neatlab.runs.own_tasks import experiment_named
+from neatlab.runs.presets import built_in_presets, load_preset, save_preset
 from neatlab.settings.declaration import spell
 from neatlab.streams import MAX_SEED
 
@@ -43,7 +45,7 @@ def presets(as_json: o.Json = False) -> None:
 
 def settings(preset: o.Preset) -> None:
     """List a preset's settings, with their values and ranges."""
-    values = load_preset(preset).settings
+    values = experiment_named(preset).settings
     for key, declaration in values.declared.items():
         results.print(Text(f"{key} = {spell(values[key])}", "bold"), soft_wrap=True)
         results.print(f"    {declaration.help} Takes {declaration.expects}.", soft_wrap=True)
@@ -54,9 +56,11 @@ def evaluate(
     episodes: Annotated[int, Option(min=1, max=MAX_EPISODES, metavar="N")] = TEST_EPISODES,
     seed: Annotated[int, Option(min=0, max=MAX_SEED, metavar="N", help="Picks the episodes.")] = 0,
     workers: o.Workers = None,
+    imports: o.Imports = None,
     as_json: o.Json = False,
 ) -> None:
     """Score a champion on fresh, full-length episodes."""
+    o.load(imports)
     player = champion_at(source)
     task, network, seeds = player.task, player.network, exam_seeds(player.task, seed, episodes)
     executor = executor_for(task, workers or all_cores())
@@ -88,12 +92,36 @@ def evaluate(
 def export(
     source: o.Source,
     file: Annotated[Path, Argument(metavar="FILE", help="Its extension chooses the format.")],
-    force: Annotated[bool, Option("--force", help="Replace FILE if it exists.")] = False,
+    force: o.Force = False,
+    imports: o.Imports = None,
 ) -> None:
-    """Write a champion (.json) or a policy (.py); of a run, also its history (.csv) or a preset
-    that repeats it (.toml)."""
+    """Write a champion (.json), a policy (.py), its network (.svg) or an episode (.gif); of a
+    run, also its history (.csv) or a preset that repeats it (.toml)."""
+    o.load(imports)
     found = run_or_champion(source)
-    if file.exists() and not force:
-        raise FileError(f"{file} exists already. Choose another name, or add --force.")
+    if not force:
+        refuse_existing(file, "add --force")
     exports.export(found, file)
     messages.print(f"Wrote {file}")
+
+
+def convert(
+    config: Annotated[Path, Argument(metavar="CONFIG", help="A neat-python config file.")],
+    preset: Annotated[Path, Argument(metavar="PRESET.toml", help="The preset to write.")],
+    task: Annotated[
+        str, Option("--task", metavar="TASK", help="A preset, a Gymnasium id or a loaded task.")
+    ] = "xor",
+    force: o.Force = False,
+    imports: o.Imports = None,
+) -> None:
+    """Turn a neat-python config file into a preset, and list what is not exact."""
+    o.load(imports)
+    if not force:
+        refuse_existing(preset, "add --force")
+    base = experiment_named(task)
+    with closing(executor_for(base.task, 1)) as executor:
+        experiment, notes = converted(config, base, executor.describe(base.task))
+    save_preset(experiment, preset, [f"Converted from {config.name}. Not exact:", *notes])
+    for note in notes:
+        results.print(note, soft_wrap=True)
+    messages.print(f"Wrote {preset}, for {base.task.title}")

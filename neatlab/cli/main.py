@@ -2,34 +2,42 @@
 
 import difflib
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from neatlab import __version__
-from neatlab.cli import inspecting, running, studying
+from neatlab.cli import inspecting, options, running, studying
 from neatlab.cli.console import INTERRUPTED, messages
 from neatlab.errors import Cancelled, NeatlabError, SettingsError, TaskError
+from neatlab.exchange.neat_python import is_config, read_config
 from neatlab.gui.desktop import obstacle
 from neatlab.runs.opening import opened
+from neatlab.tasks.user_code import Code, code_named
 
 USER_MISTAKE, TASK_FAILURE = 2, 1
 
 
 def window(
-    file: Annotated[Path | None, typer.Argument(help="A preset, run or champion.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(help="A preset, run, champion, study or config.")
+    ] = None,
+    imports: options.Imports = None,
 ) -> None:
     """Open the window. This is what `neatlab [FILE]` does."""
-    content = opened(file) if file else None
+    codes: list[Code] = [code_named(name) for name in imports or ()]
+    if file:
+        read_config(file) if is_config(file) else opened(file)  # refuse a bad one right here
     if reason := obstacle():
         raise NeatlabError(reason)
     from neatlab.gui.launch import launch  # only this command needs Qt
 
-    launch(content, file)
+    launch(file, codes)
 
 
-COMMANDS = {
+COMMANDS: dict[str, Callable[..., None]] = {
     "window": window,
     "presets": inspecting.presets,
     "settings": inspecting.settings,
@@ -39,6 +47,7 @@ COMMANDS = {
     "study": studying.study,
     "eval": inspecting.evaluate,
     "export": inspecting.export,
+    "convert": inspecting.convert,
 }
 
 app = typer.Typer(

@@ -10,12 +10,18 @@ from neatlab.errors import SettingsError
 from neatlab.evaluation.workers import MAX_WORKERS
 from neatlab.runs.experiment import Experiment
 from neatlab.runs.opening import champion_at
+from neatlab.runs.own_tasks import experiment_named, load_here
 from neatlab.runs.preset_document import check_schedule
-from neatlab.runs.presets import load_preset
 from neatlab.settings.values import typed_value
 from neatlab.streams import MAX_SEED
+from neatlab.tasks.user_code import code_named
 
-Preset = Annotated[str, Argument(metavar="PRESET", help="A built-in name, or a TOML file.")]
+Preset = Annotated[
+    str,
+    Argument(
+        metavar="PRESET", help="A built-in name, a TOML file, a Gymnasium id or a loaded task."
+    ),
+]
 RunPath = Annotated[Path, Argument(metavar="RUN", help="A .neatlab file.")]
 Source = Annotated[Path, Argument(metavar="RUN_OR_CHAMPION", help="A .neatlab or .json file.")]
 Seed = Annotated[int | None, Option(min=0, max=MAX_SEED, metavar="N", help="Default: a fresh one.")]
@@ -30,11 +36,24 @@ Founders = Annotated[
     list[Path] | None,
     Option("--from", metavar="CHAMPION", help="Start from a saved champion; repeatable."),
 ]
+Imports = Annotated[
+    list[str] | None,
+    Option("--import", metavar="FILE_OR_MODULE", help="Load a task of your own; repeatable."),
+]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="The scheduler of a Dask cluster that you trust.")
+]
+Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Generations = Annotated[int | None, Option(metavar="N", help="End after this many in all.")]
 MaxSteps = Annotated[int | None, Option(metavar="N", help="End after this many steps in all.")]
 MaxSeconds = Annotated[float | None, Option(metavar="S", help="End after this long in all.")]
 KeepGoing = Annotated[bool, Option("--keep-going", help="Go on after the task is solved.")]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
+
+
+def load(imports: list[str] | None) -> None:
+    for name in imports or ():
+        load_here(code_named(name))
 
 
 def assignment(text: str, option: str) -> tuple[str, str]:
@@ -61,7 +80,7 @@ def changes_of(
 
 
 def experiment_of(preset: str, changes: dict[str, Any], founders: list[Path] | None) -> Experiment:
-    experiment = load_preset(preset).changed(changes)
+    experiment = experiment_named(preset).changed(changes)
     check_schedule(experiment)
     if founders:
         return replace(experiment, founders=tuple(champion_at(path).network for path in founders))

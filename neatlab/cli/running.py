@@ -29,6 +29,7 @@ from neatlab.runs.run_file import RunFile
 from neatlab.runs.summary import HarvestSummary, Summary
 from neatlab.runs.warmup import COMPILING, is_warm
 
+Crew = tuple[int | None, str | None]  # the number of workers, and a cluster's address
 LOG_SECONDS = 10  # between progress lines, where there is no terminal to draw a bar on
 
 
@@ -42,16 +43,24 @@ def run(
     max_seconds: o.MaxSeconds = None,
     keep_going: o.KeepGoing = False,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
+    imports: o.Imports = None,
     out: o.Out = None,
     as_json: o.Json = False,
 ) -> None:
     """Evolve a preset without a window."""
+    o.load(imports)
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     experiment = o.experiment_of(preset, changes, founders)
     if seed is not None:
         experiment = replace(experiment, seed=seed)
     path = out or new_path(experiment.label)
-    _evolve(experiment, lambda executor: Run.start(experiment, executor, path), workers, as_json)
+    _evolve(
+        experiment,
+        lambda executor: Run.start(experiment, executor, path),
+        (workers, cluster),
+        as_json,
+    )
 
 
 def resume(
@@ -62,13 +71,16 @@ def resume(
     max_seconds: o.MaxSeconds = None,
     keep_going: o.KeepGoing = False,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
+    imports: o.Imports = None,
     as_json: o.Json = False,
 ) -> None:
     """Go on with a run, exactly as if it had never stopped. Limits are totals for the run."""
+    o.load(imports)
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     file = RunFile(path)
     _check(file, file.experiment_at(), changes)
-    _continue(file, changes, workers, as_json)
+    _continue(file, changes, (workers, cluster), as_json)
 
 
 def fork(
@@ -80,15 +92,18 @@ def fork(
     max_seconds: o.MaxSeconds = None,
     keep_going: o.KeepGoing = False,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
+    imports: o.Imports = None,
     out: o.Out = None,
     as_json: o.Json = False,
 ) -> None:
     """Go on from a past generation in a new run. With no change, it repeats the original."""
+    o.load(imports)
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     file = RunFile(path)
     _check(file, file.experiment_at(at), changes)
     forked = rewind.fork(file, at, out or new_path(f"{file.meta()['name']} fork"))
-    _continue(forked, changes, workers, as_json)
+    _continue(forked, changes, (workers, cluster), as_json)
 
 
 def _check(file: RunFile, experiment: Experiment, changes: dict[str, Any]) -> None:
@@ -96,7 +111,7 @@ def _check(file: RunFile, experiment: Experiment, changes: dict[str, Any]) -> No
     experiment.changed(experiment.live_changes(changes)).check_fit(file.spec)
 
 
-def _continue(file: RunFile, changes: dict[str, Any], workers: int | None, as_json: bool) -> None:
+def _continue(file: RunFile, changes: dict[str, Any], crew: Crew, as_json: bool) -> None:
     def resumed(executor: Executor) -> Run:
         run = Run.resume(file, executor)
         run.edit(changes)
@@ -104,13 +119,14 @@ def _continue(file: RunFile, changes: dict[str, Any], workers: int | None, as_js
             messages.print("This run has ended. To go on, raise its limit or add --keep-going.")
         return run
 
-    _evolve(file.experiment, resumed, workers, as_json)
+    _evolve(file.experiment, resumed, crew, as_json)
 
 
 def _evolve(
-    experiment: Experiment, begin: Callable[[Executor], Run], workers: int | None, as_json: bool
+    experiment: Experiment, begin: Callable[[Executor], Run], crew: Crew, as_json: bool
 ) -> None:
-    executor = executor_for(experiment.task, workers or all_cores())
+    workers, cluster = crew
+    executor = executor_for(experiment.task, workers or all_cores(), cluster)
     with closing(executor), interrupts_call(executor.cancel):
         run = begin(executor)
         assert run.recorder is not None

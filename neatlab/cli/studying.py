@@ -19,7 +19,8 @@ from neatlab.cli.console import (
     results,
 )
 from neatlab.errors import Cancelled, SettingsError
-from neatlab.evaluation.workers import Workers, all_cores
+from neatlab.evaluation.executors import workers_at
+from neatlab.evaluation.workers import all_cores
 from neatlab.runs.library import new_path
 from neatlab.runs.study import SUFFIX, Study, arms_of, varied_values
 from neatlab.runs.study_report import StudyReport, report_of, tables_of
@@ -46,14 +47,19 @@ def study(
     max_seconds: o.MaxSeconds = None,
     keep_going: o.KeepGoing = False,
     workers: o.Workers = None,
+    cluster: o.Cluster = None,
+    imports: o.Imports = None,
     out: o.Out = None,
     as_json: o.Json = False,
 ) -> None:
     """Run many seeds of presets or values, counting up from --seed, and compare them."""
+    o.load(imports)
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     if presets[0].lower().endswith(SUFFIX):
         if any((presets[1:], trials, vary, seed is not None, founders, changes, out)):
-            raise SettingsError("A saved study goes on as planned: give only --workers or --json.")
+            raise SettingsError(
+                "A saved study goes on as planned: it takes no presets, seed or settings."
+            )
         planned = Study(Path(presets[0]))
     else:
         experiments = [
@@ -66,7 +72,7 @@ def study(
         if out and out.suffix.lower() != SUFFIX:
             out = out.with_name(out.name + SUFFIX)
         planned = Study.create(out or new_path(experiments[0][0], SUFFIX), arms)
-    is_complete = _complete(planned, workers or all_cores())
+    is_complete = _complete(planned, workers or all_cores(), cluster)
     if as_json:
         print(report_of(planned).model_dump_json())
     else:
@@ -81,10 +87,10 @@ def _variations(texts: list[str]) -> dict[str, list[Any]]:
     return {key: varied_values(values) for key, values in pairs}
 
 
-def _complete(study: Study, cores: int) -> bool:
+def _complete(study: Study, cores: int, cluster: str | None) -> bool:
     stop, first_seed = threading.Event(), study.arms[0].experiment.seed
     messages.print(f"{study.planned:,} trials from seed {first_seed}, in {study.path}")
-    workers = Workers(min(cores, study.planned), stop)
+    workers = workers_at(cluster, min(cores, study.planned), stop)
     with closing(workers), interrupts_call(stop.set), progress_bar() as bar:
         job = bar.add_task("Starting", total=study.planned, completed=len(study.trials))
         try:

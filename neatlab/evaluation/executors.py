@@ -1,4 +1,4 @@
-"""One interface to wherever episodes are played. Results never depend on how they are shared out."""
+"""One interface to wherever episodes are played. No result depends on who plays it."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from neatlab.errors import Cancelled
+from neatlab.evaluation.cluster import ClusterWorkers
 from neatlab.evaluation.workers import Workers, task_errors, worker_pulse
 from neatlab.network.plans import Plans
+from neatlab.tasks import user_code
 from neatlab.tasks.task import EPISODE, STOP, Played, Spec, Task, Venue
 
 
@@ -28,6 +30,8 @@ class Executor:
 
     def describe(self, task: Task[Any]) -> Spec:
         with task_errors():
+            if task.venue is Venue.CALLER:
+                user_code.install(user_code.adopted())
             return task.describe()
 
     def play(self, task: Task[Any], plans: Plans, episodes: np.ndarray) -> Played:
@@ -77,9 +81,11 @@ class ThreadExecutor(Executor):
 
 
 class ProcessExecutor(Executor):
-    def __init__(self, workers: int) -> None:
+    """Plays in worker processes: on this machine, or on a cluster."""
+
+    def __init__(self, workers: int, cluster: str | None) -> None:
         super().__init__()
-        self._workers = Workers(workers, self._stop)
+        self._workers = workers_at(cluster, workers, self._stop)
 
     def describe(self, task: Task[Any]) -> Spec:
         return self._workers.call(task.describe)
@@ -91,14 +97,19 @@ class ProcessExecutor(Executor):
         self._workers.close()
 
     def _play_parts(self, task: Task[Any], plans: Plans, episodes: np.ndarray) -> list[Played]:
+        self._workers.open()
         jobs = parcels(task, plans, episodes, self._workers.count)
         played = dict(self._workers.each(play_in_worker, jobs))
         return [played[index] for index in range(len(jobs))]
 
 
-def executor_for(task: Task[Any], workers: int) -> Executor:
-    if task.venue is Venue.PROCESSES:
-        return ProcessExecutor(workers)
+def workers_at(cluster: str | None, count: int, stop: threading.Event) -> Workers:
+    return ClusterWorkers(cluster, stop) if cluster else Workers(count, stop)
+
+
+def executor_for(task: Task[Any], workers: int, cluster: str | None = None) -> Executor:
+    if task.venue is Venue.PROCESSES or (cluster and task.venue is Venue.THREADS):
+        return ProcessExecutor(workers, cluster)
     return ThreadExecutor(workers) if task.venue is Venue.THREADS and workers > 1 else Executor()
 
 

@@ -15,6 +15,7 @@ class Trace:
     """Row t of `values` holds the network's decision after t steps, laid out as `Network.keys`."""
 
     values: np.ndarray
+    levels: np.ndarray  # its outputs on the scale 0..1
     rewards: np.ndarray
     score: float
     ending: str
@@ -38,14 +39,17 @@ class Replay:
         check_network_fits(network, task.describe())
         self._scene, self._network, self._seed = task.scene(), network, seed
         self._scene.begin(network, seed)
-        values, rewards, score = [], [], 0.0
+        rewards: list[float] = []
+        values, levels, score = [], [], 0.0
         while self._scene.ending is None and len(rewards) < limit:
             values.append(self._scene.mind.values.copy())
+            levels.append(self._scene.mind.levels.copy())
             rewards.append(self._scene.advance())
             score += rewards[-1]
         self._step = len(rewards)
         self.trace = Trace(
             np.array(values),
+            np.array(levels),
             np.array(rewards),
             score,
             self._scene.ending or "out of time",

@@ -1,4 +1,4 @@
-"""Input scaling from running sums: three rows of counts, sums and sums of squares."""
+"""Input scaling from all that training has observed. It is frozen for a generation."""
 
 import numpy as np
 
@@ -7,11 +7,15 @@ from neatlab.network.plans import unscaled
 SMALLEST_SPREAD = 1e-6
 
 
-def scaling_of(sums: np.ndarray) -> np.ndarray:
-    """An input that has not varied yet keeps its own scale."""
-    counts = np.maximum(sums[0], 1)
-    scaling = unscaled(sums.shape[1])
-    scaling["offset"] = sums[1] / counts
-    spread = np.sqrt(np.maximum(sums[2] / counts - scaling["offset"] ** 2, 0))
+def scaling_of(sums: np.ndarray, method: str) -> np.ndarray:
+    """`sums` holds the SUMS of each input. One that has not varied yet keeps its own scale."""
+    scaling, count = unscaled(len(sums)), np.maximum(sums["count"], 1)
+    if method == "none":
+        return scaling
+    if method == "size":
+        spread = sums["sizes"] / count
+    else:
+        scaling["offset"] = sums["total"] / count
+        spread = np.sqrt(np.maximum(sums["squares"] / count - scaling["offset"] ** 2, 0))
     scaling["spread"] = np.where(spread > SMALLEST_SPREAD, spread, 1)
     return scaling

@@ -36,6 +36,10 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
     limit_growth: float = setting(
         0.0, "Limit growth", "The steps that each generation adds to that limit.", 0, 1000,
         effect=Effect.FITNESS)
+    scale_inputs: Literal["none", "standard", "size"] = setting(
+        "none", "Scale inputs",
+        "By all that training has observed. standard: to mean 0 and standard deviation 1. size: to "
+        "a mean size of 1, which suits signals that are mostly zero.", effect=Effect.NEW_RUN)
     challengers: int = setting(
         1, "Challengers", "How many of each generation's best challenge the champion.", 1, 20)
     drop_early: bool = setting(

@@ -7,6 +7,7 @@ import numpy as np
 from neatlab.evaluation.arena import Arena
 from neatlab.network.plans import Plans
 from neatlab.streams import Purpose, episode_seeds
+from neatlab.tasks.observed import merged
 
 # A member's means over its training episodes, and the first of them, for replay.
 TRIED = np.dtype(
@@ -43,10 +44,10 @@ def train(arena: Arena, plans: Plans, generation: int) -> tuple[np.ndarray, np.n
                 tried[total][racing] += results[total].sum(axis=1)
         tried["episodes"][racing] = done
         if seen is not None:
-            observed.append(seen.sum(axis=0))
+            observed.append(seen)
     for total in ("fitness", "score"):
         tried[total] /= tried["episodes"]
-    return tried, np.sum(observed, axis=0) if observed else None
+    return tried, merged(np.concatenate(observed)) if observed else None
 
 
 def training_limit(arena: Arena, generation: int) -> int:

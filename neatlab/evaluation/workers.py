@@ -18,7 +18,9 @@ import loky
 import numpy as np
 
 from neatlab.errors import Cancelled, NeatlabError, TaskError
+from neatlab.tasks import user_code
 from neatlab.tasks.task import BEATS
+from neatlab.tasks.user_code import Code
 
 Answer = TypeVar("Answer")
 
@@ -33,7 +35,7 @@ _ENVIRONMENT = {
     "SDL_VIDEODRIVER": "dummy",
     "SDL_AUDIODRIVER": "dummy",
 }
-_OWN_FOLDERS = tuple(str(Path(file).parent) for file in (Path(__file__).parent, gymnasium.__file__))
+_OWN_FOLDERS = f"{Path(__file__).parents[1]}{os.sep}", f"{Path(gymnasium.__file__).parent}{os.sep}"
 
 _pulse = np.zeros(2, np.int64)
 
@@ -54,7 +56,7 @@ def task_errors() -> Iterator[None]:
         yield
     except (NeatlabError, Cancelled):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         report = traceback.TracebackException.from_exception(error)
         theirs = [frame for frame in report.stack if not frame.filename.startswith(_OWN_FOLDERS)]
         theirs = [frame for frame in theirs if Path(frame.filename).name != "contextlib.py"]
@@ -81,10 +83,9 @@ class Workers:
         """(index, answer) as the jobs end. Jobs still under way after an error are killed."""
         waiting: dict[Future[Answer], int] = {}
         try:
-            if self._pool is None:
-                self._open()
+            self.open()
             for index, job in enumerate(jobs):
-                waiting[self._pool.submit(_guarded, function, job)] = index
+                waiting[self._pool.submit(guarded, function, job, user_code.adopted())] = index
             while waiting:
                 for future in self._some_done(waiting):
                     yield waiting.pop(future), future.result()
@@ -104,7 +105,9 @@ class Workers:
             for end in self._lifeline:
                 end.close()
 
-    def _open(self) -> None:
+    def open(self) -> None:
+        if self._pool is not None:
+            return
         self._lifeline = Pipe()  # our end, and the one that the workers share
         self._pool = loky.ProcessPoolExecutor(
             self.count,
@@ -146,6 +149,10 @@ def _keep_in_touch(lifeline: Any) -> None:
     os._exit(1)
 
 
-def _guarded(function: Callable[..., Answer], arguments: tuple[Any, ...]) -> Answer:
+def guarded(
+    function: Callable[..., Answer], arguments: tuple[Any, ...], codes: tuple[Code, ...]
+) -> Answer:
+    """One job, in a worker."""
     with task_errors():
+        user_code.install(codes)
         return function(*arguments)

@@ -35,7 +35,7 @@ def diagram_of(network: Network, spec: Spec) -> Diagram:
     places, groups, rows = _inputs(names)
     for index, name in enumerate(spec.outputs):
         places[network.inputs + index] = Place(1, (index + 0.5) / network.outputs, name)
-    graph = nx.DiGraph()
+    graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(network.nodes["key"].tolist())
     forward = network.connections[~network.connections["recurrent"]]
     graph.add_edges_from(forward[["source", "target"]].tolist())
@@ -66,7 +66,8 @@ def strengths(network: Network) -> np.ndarray:
 
 
 def _inputs(names: dict[int, str]) -> tuple[dict[int, Place], list[Place], float]:
-    places, groups, row = {}, [], 0.0
+    places: dict[int, Place] = {}
+    groups, row = [], 0.0
     for heading, members in groupby(names, key=lambda key: names[key].rpartition(": ")[0]):
         first = row = row + GROUP_GAP * bool(places)
         for key in members:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from neatlab.errors import FileError
+from neatlab.exchange.animation import save_gif
+from neatlab.exchange.network_svg import network_svg
 from neatlab.exchange.policy import policy_source
 from neatlab.exchange.tables import history_csv
 from neatlab.files import write_text
@@ -16,6 +18,8 @@ from neatlab.runs.run_file import RunFile
 OF_PLAYER: dict[str, Callable[[Player, Path], None]] = {
     ".json": save_champion,
     ".py": lambda player, path: write_text(path, policy_source(player)),
+    ".svg": lambda player, path: write_text(path, network_svg(player)),
+    ".gif": save_gif,
 }
 OF_RUN: dict[str, Callable[[RunFile, Path], None]] = {
     ".csv": lambda file, path: write_text(path, history_csv(History(file.records()))),

@@ -7,10 +7,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from neatlab.exchange import exports
+from neatlab.exchange.animation import save_gif
+from neatlab.exchange.neat_python import is_config, read_config
 from neatlab.files import home, make_folder
 from neatlab.gui import dialogs
 from neatlab.gui.lab import Status, Stored
+from neatlab.gui.layout import Layout
 from neatlab.gui.models import Models
+from neatlab.gui.panes.exam import ExamPane
+from neatlab.gui.panes.study import StudyPane
+from neatlab.gui.task_commands import TaskCommands
 from neatlab.network.network import Network
 from neatlab.runs import library, rewind
 from neatlab.runs.experiment import Experiment
@@ -18,15 +24,17 @@ from neatlab.runs.opening import champion_at, opened
 from neatlab.runs.player import Player
 from neatlab.runs.presets import save_preset
 from neatlab.runs.run_file import RunFile
+from neatlab.runs.study import Study
 
-PLAYER_KINDS = {".json": "Champion", ".py": "Python policy"}
+PLAYER_KINDS = {".json": "Champion", ".py": "Python policy", ".svg": "Drawing of the network"}
 RUN_KINDS = {".csv": "One row per generation", ".toml": "Preset that repeats the run"}
 
 
 class Commands:
-    def __init__(self, window: QWidget, models: Models) -> None:
+    def __init__(self, window: QWidget, models: Models, layout: Layout) -> None:
         self._window, self._models = window, models
-        self._lab, self._chores = models.lab, models.chores
+        self._lab, self._chores, self._layout = models.lab, models.chores, layout
+        self.tasks = TaskCommands(window, models, self.choose_preset)
 
     def start_or_pause(self) -> None:
         self._lab.pause() if self._lab.status is Status.RUNNING else self._lab.start()
@@ -35,15 +43,18 @@ class Commands:
         self._after_this_run("switch the preset", lambda: self._lab.choose(preset))
 
     def choose_file(self) -> None:
-        kinds = (
-            "Presets, runs, champions and studies (*.toml *.neatlab *.json *.neatstudy);;All (*)"
-        )
+        kinds = "neatlab (*.toml *.neatlab *.json *.neatstudy);;neat-python config, or any file (*)"
         dialogs.choose_files(self._window, "Open", kinds, lambda paths: self.open(paths[0]))
 
     def open(self, path: Path) -> None:
-        self._chores.do(lambda: opened(path), lambda content: self.present(content, path))
+        if path.suffix.lower() == ".py":
+            self._models.failed.emit("Code runs only when you name it, with File > Load task.")
+        elif is_config(path):
+            self._chores.do(lambda: read_config(path), lambda _: self.tasks.convert(path))
+        else:
+            self._chores.do(lambda: opened(path), lambda content: self._present(content, path))
 
-    def present(self, content: object, path: Path) -> None:
+    def _present(self, content: object, path: Path) -> None:
         """Show what a file holds. A champion plays beside the run, and never stops it."""
         if isinstance(content, Player):
             self._models.selection.show_file(content, path)
@@ -51,6 +62,39 @@ class Commands:
             self.choose_preset(replace(content, title=content.title or path.stem))
         elif isinstance(content, RunFile):
             self._after_this_run("open the other", lambda: self._show_run(lambda: content))
+        elif isinstance(content, Study):
+            self._layout.pane(StudyPane).show_study(content)
+            self._layout.set_open(StudyPane)
+
+    def test_shown(self) -> None:
+        self._layout.set_open(ExamPane)
+        self._layout.pane(ExamPane).test()
+
+    def choose_cluster(self) -> None:
+        def use(address: str) -> None:
+            self._lab.cluster = address.strip()
+            self._models.noted.emit(
+                f"New runs and studies use {self._lab.cluster or 'this machine'}"
+            )
+
+        prompt = "The address of a Dask scheduler that you trust, or nothing for this machine:"
+        dialogs.ask_text(self._window, prompt, self._lab.cluster, use)
+
+    def export_episode(self) -> None:
+        playback = self._models.playback
+        player, episode = playback.player, (playback.seed, playback.limit)
+
+        def chosen(path: Path) -> None:
+            assert player is not None
+            self._models.job.start(
+                lambda shift: save_gif(player, path, episode, shift.stop, shift.report),
+                lambda _: self._models.noted.emit(f"Saved {path}"),
+            )
+
+        if player is not None:
+            dialogs.choose_target(
+                self._window, "Export", Path("episode"), {".gif": "Animation"}, chosen
+            )
 
     def save_champion(self) -> None:
         self._save_player("Save champion", self._lab.champion or self._models.selection.player)

@@ -79,7 +79,7 @@ class CurvesPane(GenerationPane):
         names = ["env_steps", "seconds", *(curve.statistic for curve in self.curves)]
         runs = [("this run", self.lab.history)]
         runs += [(overlay.name, overlay.history) for overlay in self.timeline.overlays.values()]
-        rows = [
+        rows: list[tuple[Any, ...]] = [
             (run, generation, *(history.value(name, generation) for name in names))
             for run, history in runs
             for generation in range(len(history))

@@ -40,6 +40,19 @@ def ask_text(
     _show(dialog)
 
 
+def ask_choice(
+    parent: QWidget, prompt: str, choices: list[str], then: Callable[[str], object]
+) -> None:
+    """One of the choices, or anything typed."""
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("neatlab")
+    dialog.setLabelText(prompt)
+    dialog.setComboBoxItems(choices)
+    dialog.setComboBoxEditable(True)
+    dialog.textValueSelected.connect(then)
+    _show(dialog)
+
+
 def choose_files(
     parent: QWidget,
     title: str,

@@ -17,7 +17,8 @@ class Dock(QDockWidget):
     dismissed = Signal()
 
     def __init__(self, pane: Pane) -> None:
-        super().__init__(pane.title, objectName=pane.title)
+        super().__init__(pane.title)
+        self.setObjectName(pane.title)
         self.pane = pane
         self.setWidget(pane)
         self._tabs = row(spacing=4)
@@ -65,7 +66,8 @@ class Dock(QDockWidget):
 
 class _Header(QFrame):
     def __init__(self, layout: QLayout, on_double_click: Callable[[], None]) -> None:
-        super().__init__(objectName="header")
+        super().__init__()
+        self.setObjectName("header")
         self._on_double_click = on_double_click
         layout.setContentsMargins(6, 4, 6, 2)
         self.setLayout(layout)

@@ -12,6 +12,7 @@ from neatlab.runs.experiment import LIMIT_KEYS, Experiment
 from neatlab.runs.history import History
 from neatlab.runs.records import Edit, Record
 from neatlab.settings.declaration import Effect
+from neatlab.settings.values import Settings
 
 
 class Draft(QObject):
@@ -48,6 +49,9 @@ class Draft(QObject):
 
     def value(self, key: str) -> Any:
         return self._moved.get(key, self.experiment.settings[key])
+
+    def shown_settings(self) -> Settings:
+        return self.experiment.settings.unchecked(self._moved)
 
     def differs(self, key: str) -> bool:
         shown = self.experiment.settings[key] if key in self._mirrors else self.value(key)

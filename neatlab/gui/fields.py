@@ -71,7 +71,10 @@ class Slider(QSlider):
     def __init__(
         self, declaration: Declaration, usual: float, entry: Entry, commit: Commit
     ) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=NOTCHES, tracking=False, singleStep=4)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(NOTCHES)
+        self.setSingleStep(4)
+        self.setTracking(False)
         assert declaration.low is not None
         assert declaration.high is not None
         self._low, self._span = declaration.low, declaration.high - declaration.low

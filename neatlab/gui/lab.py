@@ -66,7 +66,9 @@ class Lab(QObject):
         super().__init__(parent)
         self.draft = Draft(self, preset)
         self.draft.send = self._send
-        self.workers = all_cores()
+        self.workers, self.cluster = all_cores(), ""
+        self.file: RunFile | None = None
+        self.champion: Player | None = None
         self.seed, self.is_seed_locked = fresh_seed(), False
         self._ready = ready
         self._runner: Runner | None = None
@@ -152,9 +154,7 @@ class Lab(QObject):
             self._poll()
 
     def _clear(self) -> None:
-        self.file: RunFile | None = None
-        self.champion: Player | None = None
-        self.history = History()
+        self.file, self.champion, self.history = None, None, History()
         self.replaced.emit()
         self._become(Status.READY)
 
@@ -197,7 +197,9 @@ class Lab(QObject):
         return raised
 
     def _launch(self, experiment: Experiment, begin: Callable[[Executor], Run]) -> Runner:
-        self._runner = Runner(begin, executor_for(experiment.task, self.workers), self._ready)
+        self._runner = Runner(
+            begin, executor_for(experiment.task, self.workers, self.cluster), self._ready
+        )
         self._runner.pace = self.draft.value("run.pace")
         self._runner.start()
         self._timer.start()

@@ -4,6 +4,7 @@ import gc
 import signal
 import sys
 import traceback
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from neatlab.gui import dialogs
 from neatlab.gui.window import Window
+from neatlab.tasks.user_code import Code
 
 FONT_PIXELS = 13
 
@@ -33,8 +35,7 @@ def prepare(application: QApplication) -> None:
     application.setProperty("collector", GarbageCollector())
 
 
-def launch(content: object, path: Path | None) -> None:
-    """`content` is what `path` holds, if a file was named."""
+def launch(path: Path | None, codes: list[Code]) -> None:
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = Window()
@@ -54,7 +55,13 @@ def launch(content: object, path: Path | None) -> None:
     def begin() -> None:
         gc.freeze()  # what start-up made stays, and would only make each collection slow
         window.models.playback.start_process()
-        window.commands.present(content, path) if path else window.commands.offer_recovery()
+        commands = window.commands
+        if codes:
+            commands.tasks.load(codes, partial(commands.open, path) if path else None)
+        elif path:
+            commands.open(path)
+        else:
+            commands.offer_recovery()
 
     sys.excepthook = report
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -86,6 +86,8 @@ class Layout(QObject):
         if is_open:
             self._window.layout().activate()  # type: ignore[union-attr]
             self.docks[kind].come_forward()
+            if kind.opens_maximised:
+                self.toggle_maximised(kind)
 
     def toggle_maximised(self, kind: type[Pane]) -> None:
         if self._unmaximised is not None:

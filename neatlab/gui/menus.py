@@ -14,6 +14,7 @@ from neatlab.gui.commands import Commands
 from neatlab.gui.lab import Status
 from neatlab.gui.layout import Layout
 from neatlab.gui.models import Models
+from neatlab.gui.panes.study import StudyPane
 from neatlab.runs.opening import example_champions
 
 GUIDE = """Press Start, and a population of networks learns the game.
@@ -58,6 +59,11 @@ class Menus(QObject):
         )
         self.fork = self._add(run, "&Fork from here", commands.fork, "", lambda: len(lab.history))
         self._add(run, "Start from c&hampions…", commands.start_from_champions)
+        self._add(
+            run, "T&est the genome on show", commands.test_shown, "Ctrl+T", lambda: selection.player
+        )
+        self._add(run, "Stud&y…", lambda: layout.set_open(StudyPane))
+        self._add(run, "Cl&uster…", commands.choose_cluster)
         self._view_menu(bar.addMenu("&View"), layout)
         help_menu, information = bar.addMenu("&Help"), QMessageBox.Icon.NoIcon
         self._add(help_menu, "&Quick guide", lambda: dialogs.tell(window, GUIDE, information), "F1")
@@ -78,6 +84,8 @@ class Menus(QObject):
                 path.stem.replace("-", " ").capitalize(),
                 partial(commands.open, path),
             )
+        self._add(menu, "&Load task…", commands.tasks.choose_code)
+        self._add(menu, "G&ymnasium environment…", commands.tasks.choose_environment)
         menu.addSeparator()
         self.save = self._add(
             menu,
@@ -95,6 +103,7 @@ class Menus(QObject):
         )
         self._add(menu, "Save settings as a &preset…", commands.save_preset)
         self._add(menu, "&Export run…", commands.export_run, "", lambda: len(lab.history))
+        self._add(menu, "Export episo&de…", commands.export_episode, "", lambda: selection.player)
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
 

@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QWidget
 from neatlab.files import home
 from neatlab.gui.chores import Chores
 from neatlab.gui.compiler import Compiler
+from neatlab.gui.job import Job
 from neatlab.gui.lab import Lab
 from neatlab.gui.library import Library
 from neatlab.gui.playback import Playback
 from neatlab.gui.selection import Selection
 from neatlab.gui.theme import Theme
 from neatlab.gui.timeline import Timeline
+from neatlab.gui.what_if import WhatIf
 from neatlab.runs.presets import load_preset
 
 
@@ -31,8 +33,16 @@ class Models(QObject):
         self.playback = Playback(self, self.lab, self.selection)
         self.timeline = Timeline(self, self.lab, self.chores)
         self.library = Library(self, self.lab, self.chores)
+        self.job = self.new_job()  # for the menus' slow commands
+        self.what_if = WhatIf(self, self.selection, self.new_job())
         self.chores.failed.connect(self.failed)
         self.lab.failed.connect(self.failed)
+
+    def new_job(self) -> Job:
+        job = Job(self, self.lab)
+        job.failed.connect(self.failed)
+        self.closing.connect(job.close)
+        return job
 
     def close(self) -> None:
         self.lab.stop()

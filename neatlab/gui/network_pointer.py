@@ -11,8 +11,8 @@ from neatlab.gui.network_view import NetworkView
 from neatlab.gui.theme import Theme
 from neatlab.gui.widgets import tip
 from neatlab.network.activations import ACTIVATIONS
-from neatlab.network.network import Network
-from neatlab.tasks.task import Spec
+from neatlab.runs.ancestry import connection_name, node_name
+from neatlab.runs.player import Player
 
 REACH = 9  # pixels
 MOST_ZOOM = 60
@@ -32,26 +32,27 @@ class Part(NamedTuple):
     connection: int | None = None
 
 
+def part_name(part: Part, player: Player) -> str:
+    if part.node is not None:
+        return node_name(part.node, player.spec)
+    return connection_name(player.network.connections[part.connection or 0], player.spec)
+
+
 class PointableNetwork(NetworkView):
     pointed = Signal(object)  # a Part
+    clicked = Signal(object)
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._grip: QPointF | None = None
-        self._names: dict[int, str] = {}
+        self._pressed = QPointF()
+        self.picked = Part()  # stays brought out while nothing is pointed at
 
-    def set_network(self, network: Network, spec: Spec) -> None:
-        self._names = {-1: "bias"} | dict(enumerate([*spec.inputs, *spec.outputs]))
-        super().set_network(network, spec)
-
-    def name_of(self, part: Part) -> str:
-        assert self.network is not None
-        if part.node is not None:
-            return self._names.get(part.node, f"node {part.node}")
-        link = self.network.connections[part.connection]
-        return " → ".join(self.name_of(Part(int(link[end]))) for end in ("source", "target"))
+    def set_player(self, player: Player) -> None:
+        self._player = player
+        self.set_network(player.network, player.spec)
 
     def part_at(self, point: QPointF) -> Part:
         distances = {key: QLineF(point, at).length() for key, at in self.points.items()}
@@ -67,7 +68,7 @@ class PointableNetwork(NetworkView):
 
     def reading(self, part: Part) -> str:
         assert self.network is not None
-        lines = [self.name_of(part)]
+        lines = [part_name(part, self._player)]
         if part.connection is not None:
             link = self.network.connections[part.connection]
             state = ", recurrent" * bool(link["recurrent"]) + ", disabled" * (not link["enabled"])
@@ -93,9 +94,11 @@ class PointableNetwork(NetworkView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._grip = event.position() - self.pan
+            self._grip, self._pressed = event.position() - self.pan, event.position()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._grip is not None and (event.position() - self._pressed).manhattanLength() < 4:
+            self.clicked.emit(self.part_at(event.position()))
         self._grip = None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -115,13 +118,19 @@ class PointableNetwork(NetworkView):
         if event.key() in _PANS:
             self.pan += QPointF(*_PANS[event.key()])
             self.lay_out()
+        elif event.text() in ("[", "]") and self.paths:  # go through the connections
+            shown, step = sorted(self.paths), 1 if event.text() == "]" else -1
+            place = (
+                shown.index(self.picked.connection) if self.picked.connection in shown else -step
+            )
+            self.clicked.emit(Part(connection=shown[(place + step) % len(shown)]))
         elif event.text() in _ZOOMS:
             self.zoom_by(_ZOOMS[event.text()], QPointF(self.rect().center()))
         else:
             super().keyPressEvent(event)
 
     def point_at(self, part: Part) -> None:
-        self.focus = None
+        self.focus, part = None, part if part != Part() else self.picked
         if part.connection is not None:
             self.focus = np.array([part.connection])
         elif part.node is not None and self.network is not None:

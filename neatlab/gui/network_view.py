@@ -29,7 +29,8 @@ class NetworkView(QWidget):
     """Blue is positive and orange negative. Zoom spreads the nodes, and leaves text its size."""
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__(accessibleName="Network")
+        super().__init__()
+        self.setAccessibleName("Network")
         self._theme = theme
         self.network: Network | None = None
         self.values: dict[int, float] = {}  # by node key

@@ -12,9 +12,11 @@ from neatlab.gui.widgets import holding, label, row
 class Pane(QFrame):
     title: ClassVar[str]
     algorithms: ClassVar[tuple[str, ...]] = ()  # those that it suits; none listed means all
+    opens_maximised: ClassVar[bool] = False
 
     def __init__(self, models: Models) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.models, self.lab, self.theme = models, models.lab, models.theme
         self.extras = row()  # shown at the right of the header
         self.is_shown, self._is_stale = False, True

@@ -16,6 +16,7 @@ class Playback(Projector):
     def __init__(self, parent: QObject, lab: Lab, selection: Selection) -> None:
         super().__init__(parent)
         self._selection = selection
+        self.input: int | None = None
         self._ended_at: float | None = None
         selection.changed.connect(self._show_selected)
         lab.advanced.connect(self._follow)
@@ -37,6 +38,14 @@ class Playback(Projector):
             self.load([player], seed, player.spec.step_limit)
             self.play(True)
 
+    def reload(self) -> None:
+        self.load(self.players, self.seed, self.limit)
+
+    def point_at(self, input: int | None) -> None:
+        """Ask the picture to point out one of the network's inputs."""
+        self.input = input
+        self.changed.emit()
+
     def another_seed(self) -> None:
         self.show_seed(fresh_seed())
 
@@ -45,13 +54,11 @@ class Playback(Projector):
         if player is None:
             self.load((), 0, 0)
         elif player is not self.player:
-            episode = player.episode
-            self.load([player], *((episode.seed, episode.limit) if episode else self._like(player)))
+            if player.episode:
+                self.load([player], player.episode.seed, player.episode.limit)
+            else:  # it plays the start that was on show
+                self.load([player], self.seed, player.spec.step_limit)
             self.play(True)
-
-    def _like(self, player: Player) -> tuple[int, int]:
-        """A genome with no episode of its own plays the start that was on show."""
-        return self.seed, player.spec.step_limit
 
     def _follow(self) -> None:
         if not self.is_over:

@@ -1,4 +1,4 @@
-"""The thread that steps a run. It publishes immutable news, and the window reads that on a timer."""
+"""The thread that steps a run. It publishes news, which the window reads on a timer."""
 
 import copy
 import threading

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QWidget
 
 from neatlab.gui.projector import Projector
 from neatlab.gui.theme import Theme
-from neatlab.gui.widgets import row, tool_button
+from neatlab.gui.widgets import named, row, tool_button
 from neatlab.tasks.task import Canvas
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 32)
@@ -19,7 +19,8 @@ class Screen(QWidget):
     resized = Signal()
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__(accessibleName="Game picture")
+        super().__init__()
+        self.setAccessibleName("Game picture")
         self._theme = theme
         self.image: QImage | None = None
         self.banner = self.message = ""
@@ -88,9 +89,9 @@ class Transport(QWidget):
         self.play = tool_button("Play or pause", lambda: projector.play(not projector.is_playing))
         self.step = tool_button("One step", lambda: projector.nudge(1))
         self.dice = tool_button("Another seed", self.another_seed.emit)
-        self.scrubber = QSlider(Qt.Orientation.Horizontal, accessibleName="Step of the episode")
+        self.scrubber = named(QSlider(Qt.Orientation.Horizontal), "Step of the episode")
         self.scrubber.valueChanged.connect(self._scrubbed)
-        self.speed = QComboBox(accessibleName="Speed", toolTip="Speed")
+        self.speed = named(QComboBox(), "Speed", "Speed")
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
         self.speed.setCurrentIndex(SPEEDS.index(1))
         self.speed.currentIndexChanged.connect(self._set_speed)

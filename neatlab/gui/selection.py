@@ -8,13 +8,14 @@ from PySide6.QtCore import QObject, Signal
 
 from neatlab.gui.chores import Chores
 from neatlab.gui.lab import Lab
-from neatlab.runs.player import Player
+from neatlab.runs.player import Origin, Player
 from neatlab.runs.rewind import rebuilt
 from neatlab.runs.run_file import RunFile
 
 
 class Selection(QObject):
     changed = Signal()
+    saving = Signal()  # a pane asks to save the genome on show
 
     def __init__(self, parent: QObject, lab: Lab, chores: Chores) -> None:
         super().__init__(parent)
@@ -23,6 +24,7 @@ class Selection(QObject):
         self.caption = ""
         self.generation: int | None = None  # the one chosen on the plots
         self.is_live = True
+        self._foreign: Origin | None = None
         lab.replaced.connect(self.follow_live)
 
     @property
@@ -32,6 +34,13 @@ class Selection(QObject):
         if not self.is_live or newest is None:
             return False
         return self.player is None or self.player.episode is not newest.episode
+
+    @property
+    def origin(self) -> Origin | None:
+        """Where the genome on show lies in the lab's run, if it is of that run."""
+        return (
+            self.player.origin if self.player and self.player.origin is not self._foreign else None
+        )
 
     def follow_live(self) -> None:
         self._chores.drop(self)
@@ -47,6 +56,7 @@ class Selection(QObject):
         self.changed.emit()
 
     def show_file(self, player: Player, path: Path) -> None:
+        self._foreign = player.origin
         self.show(player, path.stem)
 
     def show_generation(self, generation: int) -> None:

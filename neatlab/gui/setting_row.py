@@ -35,7 +35,8 @@ class SettingRow(QWidget):
         self.setToolTip(
             tip(
                 f"{declaration.help}\n\nTakes {declaration.expects}; the preset has "
-                f"{wording.value_text(usual)}. An edit {declaration.effect.value}.\n{declaration.key}"
+                f"{wording.value_text(usual)}. An edit {declaration.effect.value}.\n"
+                f"{declaration.key}"
             )
         )
         for editor in self.editors:

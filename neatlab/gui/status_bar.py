@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from neatlab.gui import wording
+from neatlab.gui.job import JobBar
 from neatlab.gui.lab import Status
 from neatlab.gui.models import Models
 from neatlab.gui.widgets import eliding_label, label
@@ -22,6 +23,9 @@ class StatusBar(QStatusBar):
         self.addWidget(self._dot)
         self.addWidget(self.line, 1)
         self.addPermanentWidget(self.note)
+        self.progress = JobBar(models.job)
+        self.addPermanentWidget(self.progress)
+        self.progress.hide()
         self._fade = QTimer(self, singleShot=True, interval=NOTE_MILLISECONDS)
         self._fade.timeout.connect(self.note.clear)
         self._clock = QTimer(self, interval=500)

@@ -29,7 +29,8 @@ class Table(QTableView):
     chosen = Signal(int)
 
     def __init__(self, name: str, sorted_by: int = -1, is_descending: bool = True) -> None:
-        super().__init__(accessibleName=name, showGrid=False, wordWrap=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
         self._model = _Model(self)
         self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

@@ -19,7 +19,7 @@ from neatlab.gui.commands import Commands
 from neatlab.gui.lab import Status
 from neatlab.gui.menus import Menus
 from neatlab.gui.models import Models
-from neatlab.gui.widgets import ignore_wheel, label, tip, tool_button
+from neatlab.gui.widgets import ignore_wheel, label, named, tip, tool_button
 from neatlab.runs.presets import built_in_presets, load_preset, saved_presets
 from neatlab.streams import MAX_SEED
 
@@ -28,10 +28,12 @@ PACES = (1.0, 2.0, 5.0, 10.0, 30.0, 0.0)
 
 class Toolbar(QToolBar):
     def __init__(self, models: Models, commands: Commands, menus: Menus) -> None:
-        super().__init__("Controls", objectName="controls", movable=False)
+        super().__init__("Controls", movable=False)
+        self.setObjectName("controls")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._lab, self._theme, self._commands = models.lab, models.theme, commands
-        self.preset = QPushButton(accessibleName="Preset", objectName="preset")
+        self.preset = named(QPushButton(), "Preset")
+        self.preset.setObjectName("preset")
         self.preset.setFixedWidth(200)
         self.presets = QMenu(self.preset, toolTipsVisible=True)
         self.presets.aboutToShow.connect(self._list_presets)
@@ -43,13 +45,13 @@ class Toolbar(QToolBar):
         self.step = self._button(menus.step, "skip-next")
         self.stop = self._button(menus.stop, "stop")
         self.go_on = self._button(menus.go_on, "fast-forward")
-        self.pace = QComboBox(accessibleName="Pace", toolTip="The most generations a second")
+        self.pace = named(QComboBox(), "Pace", "The most generations a second")
         self.pace.setMinimumContentsLength(7)
         self.pace.activated.connect(
             lambda: self._lab.draft.edit({"run.pace": self.pace.currentData()})
         )
         ignore_wheel(self.pace)
-        self.seed = QLineEdit(accessibleName="Seed", alignment=Qt.AlignmentFlag.AlignRight)
+        self.seed = named(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), "Seed")
         self.seed.setToolTip("The same seed, settings and edits give the same run.")
         self.seed.setValidator(
             QRegularExpressionValidator(QRegularExpression(r"[0-9]{0,10}"), self)
@@ -65,6 +67,7 @@ class Toolbar(QToolBar):
         )
         spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        widget: QWidget
         for widget in (label(" Pace", "muted"), self.pace, label(" Seed", "muted"), self.seed):
             self.addWidget(widget)
         for widget in (self.lock, spacer, self._title, self.score, self._unit):

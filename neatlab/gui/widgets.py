@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import (
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 from superqt import QElidingLabel
 
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 STRETCH = None
 
 
@@ -31,6 +33,13 @@ def eliding_label(role: str = "") -> QLabel:
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setProperty("role", role)
     return made
+
+
+def named(widget: AnyWidget, name: str, help: str = "") -> AnyWidget:
+    """With the name that a screen reader speaks, and a tooltip."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(help)
+    return widget
 
 
 def tool_button(name: str, on_click: Callable[[], object], role: str = "") -> QToolButton:

@@ -13,6 +13,7 @@ from neatlab.gui.layout import Layout
 from neatlab.gui.menus import Menus
 from neatlab.gui.models import Models
 from neatlab.gui.panes.differences import DifferencesPane
+from neatlab.gui.panes.what_if import WhatIfPane
 from neatlab.gui.status_bar import StatusBar
 from neatlab.gui.theme import RESOURCES
 from neatlab.gui.toolbar import Toolbar
@@ -20,13 +21,15 @@ from neatlab.gui.toolbar import Toolbar
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(windowTitle="neatlab", acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle("neatlab")
+        self.setAcceptDrops(True)
         self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setContentsMargins(6, 0, 6, 0)
         self.models = models = Models(self)
-        self.commands = Commands(self, models)
         self.panes = Layout(self, models)
+        self.commands = Commands(self, models, self.panes)
         self.menus = Menus(self, models, self.commands, self.panes)
         self.toolbar = Toolbar(models, self.commands, self.menus)
         self.status = StatusBar(models)
@@ -37,6 +40,8 @@ class Window(QMainWindow):
         models.library.opening.connect(self.commands.open)
         models.library.forking.connect(self.commands.fork)
         models.timeline.compared.connect(self._show_differences)
+        models.selection.saving.connect(self.commands.save_shown)
+        models.what_if.wanted.connect(self._show_what_if)
         geometry = models.preferences.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(1366, 768)
@@ -63,6 +68,10 @@ class Window(QMainWindow):
     def _quit_unsaved(self) -> None:
         self.models.lab.close()
         self.close()
+
+    def _show_what_if(self) -> None:
+        if not self.models.what_if.is_open:
+            self.panes.set_open(WhatIfPane)
 
     def _show_differences(self) -> None:
         if self.models.timeline.overlays:

@@ -3,14 +3,14 @@
 import math
 from typing import Literal, get_args
 
-from neatlab.compiled import kernel
+from neatlab.compiled import kernel, lean_kernel
 
 Activation = Literal["sigmoid", "tanh", "relu", "identity", "sine", "gauss"]
 ACTIVATIONS: tuple[str, ...] = get_args(Activation)
 SIGMOID, TANH, RELU, IDENTITY, SINE, GAUSS = range(len(ACTIVATIONS))
 
 
-@kernel
+@lean_kernel
 def activate(activation: int, total: float) -> float:
     # The clamp keeps a loop of unbounded nodes finite.
     total = min(max(total, -1e6), 1e6)

@@ -58,15 +58,18 @@ class Mind:
     def __init__(self, plans: Plans, index: int, outputs: int) -> None:
         self._units = plans.units[plans.unit_start[index] : plans.unit_start[index + 1]]
         self._links = plans.links[plans.link_start[index] : plans.link_start[index + 1]]
-        self._scaling = plans.scaling
-        first_node = len(plans.scaling) + 1
-        self._slots = cleared_values(len(plans.scaling), len(self._units))
+        self._scaling, self.inputs = plans.scaling, len(plans.scaling)
+        first_node = self.inputs + 1
+        self._slots = cleared_values(self.inputs, len(self._units))
         self.values = self._slots[: first_node + len(self._units)]
         self.outputs = self._slots[first_node : first_node + outputs]
         self.levels = np.zeros(outputs)
 
+    def forget(self) -> None:
+        self._slots[self.inputs + 1 :] = 0
+
     def think(self, observation: np.ndarray) -> None:
         """Take one observation: a flat float64 array of one number per input."""
-        if len(observation) != len(self._scaling):
-            raise ValueError(f"expected {len(self._scaling)} inputs, but got {len(observation)}")
+        if len(observation) != self.inputs:
+            raise ValueError(f"expected {self.inputs} inputs, but got {len(observation)}")
         respond(self._units, self._links, self._scaling, observation, self._slots, self.levels)

@@ -64,7 +64,7 @@ def _link(
         units[node_index(nodes, connection.target)].end += connection.enabled
     first = 0
     for index, unit in enumerate(units):
-        count = np.int64(unit.end)
+        count = int(unit.end)
         unit.bias, unit.activation = nodes[index].bias, nodes[index].activation
         unit.slot, unit.first, unit.end = inputs + 1 + index, first, first
         first += count

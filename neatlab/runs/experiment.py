@@ -1,4 +1,4 @@
-"""An experiment is all that determines a run: a task, an algorithm, settings, a schedule, a seed."""
+"""All that determines a run: a task, an algorithm, settings, a schedule and a seed."""
 
 import difflib
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from neatlab.evolution.algorithm import MAX_POPULATION_GENES, Algorithm
 from neatlab.evolution.catalogue import ALGORITHMS
 from neatlab.network.network import MAX_CONNECTIONS, Network
 from neatlab.runs.limits import RunSettings
-from neatlab.settings.declaration import Effect, declarations
+from neatlab.settings.declaration import Effect
 from neatlab.settings.values import InvalidSettings, Problem, Settings
 from neatlab.tasks.catalogue import TASKS
 from neatlab.tasks.task import Spec, Task
@@ -139,4 +139,4 @@ def task_from(name: str, values: Mapping[str, Any]) -> Task[Any]:
     return task(Settings([task.section()]).changed(changes).of(task.section))
 
 
-LIMIT_KEYS = frozenset(declaration.key for declaration in declarations(RunSettings).values())
+LIMIT_KEYS = frozenset(declaration.key for declaration in RunSettings.declared.values())

@@ -23,6 +23,7 @@ from neatlab.runs.experiment import Experiment
 from neatlab.runs.records import Edit, Outcome, Record
 from neatlab.settings.declaration import Effect
 from neatlab.streams import Purpose, stream
+from neatlab.tasks.observed import merged
 from neatlab.tasks.task import Spec
 
 
@@ -80,7 +81,9 @@ def play_generation(state: RunState, asked: Mapping[str, Any], executor: Executo
 
     search = proposed(state.experiment, state.spec, state.search, generation, edits)
     population, founders = algorithm.population(search), state.experiment.founders
-    scaling = founders[0].scaling if founders else scaling_of(state.observed)
+    scaling = (
+        founders[0].scaling if founders else scaling_of(state.observed, arena.settings.scale_inputs)
+    )
     tried, seen = train(arena, plan(population.graphs, scaling), generation)
     merit = merit_of(tried)
 
@@ -117,7 +120,7 @@ def play_generation(state: RunState, asked: Mapping[str, Any], executor: Executo
         solved,
         report.ending,
     )
-    observed = state.observed if seen is None else state.observed + seen
+    observed = state.observed if seen is None else merged(np.array([state.observed, seen]))
     outcome = Outcome(records.fingerprint(population), tried, crowned, scaling, observed)
     state = replace(state, search=search, champion=champion, last=record, observed=observed)
     return Step(state, record, outcome, population)

@@ -72,12 +72,14 @@ def champion_text(player: Player) -> str:
     document = ChampionDocument(
         format="neatlab champion",
         version=VERSION,
-        **vars(player)
-        | {
-            "task": player.task.name,
-            "settings": vars(player.task.rules),
-            "network": NetworkDocument.of(player.network),
-        },
+        task=player.task.name,
+        settings=vars(player.task.rules),
+        origin=player.origin,
+        episode=player.episode,
+        validation=player.validation,
+        test=player.test,
+        spec=player.spec,
+        network=NetworkDocument.of(player.network),
     )
     return _one_gene_a_line(json.loads(document.model_dump_json()), "") + "\n"
 

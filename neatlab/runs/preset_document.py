@@ -52,7 +52,7 @@ def experiment_from(document: Mapping[str, Any]) -> Experiment:
     problems: list[Problem] = []
     for read in (
         lambda so_far: so_far.changed(dict(_dotted(body))),
-        lambda so_far: replace(so_far, **_texts(document), seed=_seed(document.get("seed"))),
+        lambda so_far: replace(so_far, **_texts(document), seed=parsed_seed(document.get("seed"))),
         lambda so_far: replace(so_far, schedule=_schedule(document.get("schedule", []), so_far)),
         lambda so_far: replace(so_far, founders=_founders(document.get("founders", []))),
     ):
@@ -87,7 +87,7 @@ def _texts(document: Mapping[str, Any]) -> dict[str, Any]:
     return {key: str(document.get(key, "")) for key in ("title", "description")}
 
 
-def _seed(seed: Any) -> int | None:
+def parsed_seed(seed: Any) -> int | None:
     if seed is None or (type(seed) is int and 0 <= seed <= MAX_SEED):
         return seed
     reason = f"expected a whole number from 0 to {MAX_SEED}, but got {spell(seed)}."

@@ -3,6 +3,7 @@
 import difflib
 import re
 import tomllib
+from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 
@@ -53,9 +54,11 @@ def load_preset(name_or_path: str | Path) -> Experiment:
     return experiment
 
 
-def save_preset(experiment: Experiment, path: Path) -> None:
-    """Writes every setting, with its label as a comment."""
+def save_preset(experiment: Experiment, path: Path, notes: Sequence[str] = ()) -> None:
+    """Writes every setting, with its label as a comment. Notes become comments at the top."""
     document = tomlkit.document()
+    for note in notes:
+        document.add(tomlkit.comment(re.sub(r"[\x00-\x1f\x7f]", " ", note)))
     document.update(document_of(experiment))
     for key, declaration in experiment.settings.declared.items():
         section, _, field = key.partition(".")

@@ -70,10 +70,10 @@ class Recorder:
                 members.append(crowned)
                 self._add_ancestors(np.array([crowned]))
             self._add_members(population, members)
-            self._queue("generations", run_format.record_row(step.record))
             self._queue("outcomes", run_format.outcome_row(generation, step.outcome))
             if new_spec is not None:
                 self._queue("specs", (generation, new_spec.model_dump_json()))
+            self._queue("generations", run_format.record_row(step.record))  # last: it says "done"
             self._unchecked = step
             if generation % CHECKPOINT_EVERY == 0 or self.lineage.is_full:
                 self._checkpoint()

@@ -18,6 +18,7 @@ from neatlab.runs.lineage import Lineage
 from neatlab.runs.records import Outcome
 from neatlab.runs.run_file import RunFile, first_meta
 from neatlab.runs.run_format import RUN, Genome
+from neatlab.tasks.observed import SUMS
 
 _BY_GENERATION = {
     "generations": "generation",
@@ -53,7 +54,7 @@ def restored(file: RunFile, lineage: Lineage) -> RunState:
     """The state after the file's last generation. `lineage` follows from the last checkpoint."""
     generation = file.generations() - 1
     if generation < 0:
-        return RunState(file.experiment_at(0), file.spec, np.zeros((3, len(file.spec.inputs))))
+        return RunState(file.experiment_at(0), file.spec, np.zeros(len(file.spec.inputs), SUMS))
     for last in _replayed(file, generation):
         lineage.follow(last.generation, last.population)
     title, history = file.title_at(), file.records()
@@ -130,7 +131,7 @@ def _replayed(file: RunFile, last: int) -> Iterator[Rebuilt]:
         if records.fingerprint(population) != outcome.fingerprint:
             raise FileError(
                 f"Generation {generation} of {file.path} comes out differently with the package "
-                f"versions installed now. Its checkpoints still work: fork it at generation {first}."
+                f"versions installed now. Its checkpoints still work: fork at generation {first}."
             )
         if generation > checkpoint:
             search, _ = algorithm.tell(search, generation, outcome.standings())

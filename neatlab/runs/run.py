@@ -23,6 +23,7 @@ from neatlab.runs.run_file import RunFile, crowned_player
 from neatlab.runs.run_format import Genome
 from neatlab.runs.summary import STOP_REASONS, ChampionSummary, Summary
 from neatlab.streams import fresh_seed
+from neatlab.tasks.observed import SUMS
 
 
 class Run:
@@ -50,7 +51,7 @@ class Run:
         experiment.check_fit(spec)
         experiment.check_founders(spec)
         recorder = Recorder(RunFile.create(path, experiment, spec).path) if path else None
-        return cls(RunState(experiment, spec, np.zeros((3, len(spec.inputs)))), executor, recorder)
+        return cls(RunState(experiment, spec, np.zeros(len(spec.inputs), SUMS)), executor, recorder)
 
     @classmethod
     def resume(cls, file: RunFile, executor: Executor) -> Self:
@@ -140,6 +141,14 @@ class Run:
         self.executor.close()
         if self.recorder:
             self.recorder.close(stop_reason)
+
+    def abandon(self) -> None:
+        """Let go without a last checkpoint, when a step may have been cut off halfway."""
+        self.executor.close()
+        if self.recorder:
+            self.recorder.note(stop_reason="stopped")
+            self.recorder.save()
+            self.recorder.abandon()
 
     def summary(self, stop_reason: str) -> Summary:
         state, test = self.state, self.champion.test if self.champion else None

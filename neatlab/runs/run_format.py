@@ -17,6 +17,7 @@ from neatlab.network.graphs import CONNECTION, NODE
 from neatlab.network.plans import SCALING
 from neatlab.runs.database import Format
 from neatlab.runs.records import LISTED, Edit, Outcome, Record
+from neatlab.tasks.observed import SUMS
 
 SUFFIX = ".neatlab"
 RUN = Format(
@@ -113,7 +114,7 @@ def outcome_row(generation: int, outcome: Outcome) -> Row:
         zlib.compress(outcome.tried.tobytes(), 1),
         outcome.crowned,
         outcome.scaling.tobytes(),
-        outcome.observed.astype("<f8").tobytes(),
+        outcome.observed.tobytes(),
     )
 
 
@@ -124,7 +125,7 @@ def outcome_from(row: Row) -> Outcome:
         np.frombuffer(zlib.decompress(tried), TRIED).copy(),
         crowned,
         np.frombuffer(scaling, SCALING).copy(),
-        np.frombuffer(observed, "<f8").reshape(3, -1),
+        np.frombuffer(observed, SUMS),
     )
 
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from neatlab.evaluation.scores import Scored
-from neatlab.runs.study import Study
+from neatlab.runs.study import Study, Trial
 from neatlab.runs.summary import Summary
 
 CONFIDENCE = 0.95
+BAND_POINTS = 300
 
 
 class Measure(NamedTuple):
@@ -19,7 +20,7 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "score": Measure("Test score", lambda trial: trial.champion and trial.champion.score),
+    "score": Measure("Test score", lambda trial: trial.champion.score if trial.champion else None),
     "best_fitness": Measure("Best fitness", lambda trial: trial.best_fitness),
     "generations": Measure("Generations", lambda trial: trial.generations),
     "evaluations": Measure("Evaluations", lambda trial: trial.evaluations),
@@ -28,8 +29,10 @@ MEASURES = {
     ),
     "env_steps": Measure("Steps", lambda trial: trial.env_steps),
     "seconds": Measure("Seconds", lambda trial: trial.seconds),
-    "hidden_nodes": Measure("Hidden nodes", lambda t: t.champion and t.champion.hidden_nodes),
-    "connections": Measure("Connections", lambda t: t.champion and t.champion.connections),
+    "hidden_nodes": Measure(
+        "Hidden nodes", lambda t: t.champion.hidden_nodes if t.champion else None
+    ),
+    "connections": Measure("Connections", lambda t: t.champion.connections if t.champion else None),
 }
 
 
@@ -177,3 +180,25 @@ def tables_of(report: StudyReport) -> list[Table]:
     ]
     caption = "Difference from the first (95% interval)"
     return tables + [Table(caption, ["", *(arm.name for arm in rest)], rows)] * bool(rows)
+
+
+class Band(NamedTuple):
+    """The champion's validation score across trials: its quartiles and median along an axis."""
+
+    x: np.ndarray
+    low: np.ndarray
+    median: np.ndarray
+    high: np.ndarray
+
+
+def band_of(trials: Sequence[Trial], measure: str) -> Band:
+    """`measure` is "generation" or a curve's name. A trial that has ended holds its last score."""
+    scores = [trial.curve("champion_score") for trial in trials]
+    axes = [
+        np.arange(len(score)) if measure == "generation" else trial.curve(measure)
+        for trial, score in zip(trials, scores, strict=True)
+    ]
+    x = np.unique(np.concatenate(axes)).astype(float)
+    x = x if len(x) <= BAND_POINTS else np.linspace(x[0], x[-1], BAND_POINTS)
+    held = [s[(a.searchsorted(x, "right") - 1).clip(0)] for s, a in zip(scores, axes, strict=True)]
+    return Band(x, *np.quantile(held, (0.25, 0.5, 0.75), axis=0))

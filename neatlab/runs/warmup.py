@@ -4,11 +4,14 @@ responsive and quick to stop on a first launch."""
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from neatlab.compiled import CACHE_FOLDER
 from neatlab.evaluation.executors import Executor
 from neatlab.evaluation.replay import Replay
 from neatlab.runs.experiment import Experiment
 from neatlab.runs.run import Run
+from neatlab.tasks.observed import SUMS, observe
 
 COMPILING = "Compiling the engine. This happens once, and takes about half a minute."
 _MARK = CACHE_FOLDER / "complete"
@@ -32,6 +35,7 @@ def warm_up() -> None:
         run.step(), run.step()
         assert run.champion is not None
         Replay(experiment.task, run.champion.network, 0, 1)
+    observe(np.zeros((1, 1)), np.zeros(1, SUMS))
     with suppress(OSError):  # without a cache, each process compiles for itself
         _MARK.touch()
 

@@ -5,7 +5,7 @@ import typing
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -108,13 +108,15 @@ class Section:
 
     name: ClassVar[str]
     title: ClassVar[str]
+    declared: ClassVar[dict[str, Declaration]]  # by field name, in the order of the class
 
     def __init_subclass__(cls, name: str, title: str) -> None:
         cls.name, cls.title = name, title
+        cls.declared = _declarations(cls)
 
     def __init__(self, **values: Any) -> None:
         """Takes values that are parsed already; those left out get their defaults."""
-        for field, declaration in declarations(type(self)).items():
+        for field, declaration in self.declared.items():
             setattr(self, field, values.get(field, declaration.default))
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
@@ -122,9 +124,7 @@ class Section:
         return iter(())
 
 
-@cache
-def declarations(section: type[Section]) -> dict[str, Declaration]:
-    """A section's settings by field name, in the order of their declaration."""
+def _declarations(section: type[Section]) -> dict[str, Declaration]:
     types = typing.get_type_hints(section)
     return {
         field: replace(value, key=f"{section.name}.{field}", type=types[field])

@@ -1,4 +1,4 @@
-"""A complete, valid set of settings, and the only way to make or change one."""
+"""A complete, valid set of settings, and the way to change one."""
 
 import difflib
 import tomllib
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from neatlab.errors import SettingsError
-from neatlab.settings.declaration import Declaration, Section, declarations
+from neatlab.settings.declaration import Declaration, Section
 
 AnySection = TypeVar("AnySection", bound=Section)
 
@@ -48,7 +48,7 @@ class Settings(Mapping[str, Any]):
         return {
             declaration.key: declaration
             for section in self.sections.values()
-            for declaration in declarations(type(section)).values()
+            for declaration in section.declared.values()
         }
 
     def of(self, section: type[AnySection]) -> AnySection:
@@ -71,14 +71,19 @@ class Settings(Mapping[str, Any]):
         return values
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        fields = {name: dict(vars(section)) for name, section in self.sections.items()}
-        for key, value in self.parsed(changes).items():
-            name, _, field = key.partition(".")
-            fields[name][field] = value
-        sections = [type(section)(**fields[name]) for name, section in self.sections.items()]
+        settings = self.unchecked(self.parsed(changes))
+        sections = settings.sections.values()
         if conflicts := [Problem(*found) for section in sections for found in section.conflicts()]:
             raise InvalidSettings(conflicts)
-        return type(self)(sections)
+        return settings
+
+    def unchecked(self, values: Mapping[str, Any]) -> Self:
+        """With values that are parsed already, whether or not they work together."""
+        fields = {name: dict(vars(section)) for name, section in self.sections.items()}
+        for key, value in values.items():
+            name, _, field = key.partition(".")
+            fields[name][field] = value
+        return type(self)(type(section)(**fields[name]) for name, section in self.sections.items())
 
 
 def _unknown(key: str, declared: Iterable[str]) -> str:

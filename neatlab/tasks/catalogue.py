@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from neatlab.tasks.function import FunctionTask, PopulationTask
 from neatlab.tasks.gym_task import GymTask
 from neatlab.tasks.snake.task import Snake
 from neatlab.tasks.task import Task
 from neatlab.tasks.xor import Xor
 
-TASKS: dict[str, type[Task[Any]]] = {task.name: task for task in (Snake, Xor, GymTask)}
+TASKS: dict[str, type[Task[Any]]] = {
+    task.name: task for task in (Snake, Xor, GymTask, FunctionTask, PopulationTask)
+}

@@ -18,6 +18,7 @@ from neatlab.network.plans import Plans
 from neatlab.settings.declaration import Effect, Section, setting
 from neatlab.tasks import gym_spaces, spaces
 from neatlab.tasks.gym_names import Known
+from neatlab.tasks.observed import SUMS, observe
 from neatlab.tasks.task import BEATS, RESULT, Canvas, Played, Scene, Spec, Task, Venue
 
 DEFAULT_STEP_LIMIT = 1_000
@@ -35,10 +36,6 @@ class EnvironmentSettings(Section, name="environment", title="Environment"):
         0, "Step limit",
         f"The length of a full episode. 0 takes the environment's own, or {DEFAULT_STEP_LIMIT:,} "
         "if it has none.", 0, 100_000, effect=Effect.RULES)
-    scale_inputs: bool = setting(
-        False, "Scale inputs",
-        "Centre and scale each input by the mean and spread of all that training has observed.",
-        effect=Effect.NEW_RUN)
     hide: tuple[int, ...] = setting(
         (), "Hidden inputs", "Inputs that the network does not get, counted from 0.",
         0, MAX_INPUTS, effect=Effect.NEW_RUN)
@@ -111,7 +108,7 @@ class EnvironmentTask(Task[EnvironmentSettings]):
         spec = self.describe()
         read, act = spaces.reader(spec.observation_space), spaces.actor(spec.action_space)
         results = np.zeros(len(episodes), RESULT)
-        observed = np.zeros((len(episodes), 3, len(spec.inputs)))
+        observed = np.zeros((len(episodes), len(spec.inputs)), SUMS)
         for index, (network, seed, limit) in enumerate(episodes.tolist()):
             mind, score, seen = Mind(plans, network, len(spec.outputs)), 0.0, []
             seed_globals(seed)
@@ -127,22 +124,17 @@ class EnvironmentTask(Task[EnvironmentSettings]):
                     if terminated or truncated:
                         break
             results[index] = score, score, len(seen)
-            if self.rules.scale_inputs:
-                observed[index] = _sums(np.array(seen))
-        return Played(results, observed if self.rules.scale_inputs else None)
+            observe(np.array(seen), observed[index])
+        return Played(results, observed)
 
     def scene(self) -> Scene:
         return EnvironmentScene(self)
 
 
 def as_number(reward: Any) -> float:
+    if isinstance(reward, np.ndarray):
+        reward = reward.item()
     return np.nan if reward is None else float(reward)
-
-
-def _sums(seen: np.ndarray) -> np.ndarray:
-    is_usable = np.abs(seen) < 1e100
-    seen = np.where(is_usable, seen, 0.0)
-    return np.array([is_usable.sum(axis=0), seen.sum(axis=0), (seen * seen).sum(axis=0)])
 
 
 def _named(known: tuple[str, ...], generic: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ import gymnasium
 from neatlab.errors import SettingsError
 from neatlab.tasks.environment import EnvironmentTask
 from neatlab.tasks.gym_names import KNOWN, Known
+from neatlab.tasks.user_code import REMEDY
 
 _reusable: dict[str, gymnasium.Env] = {}  # this process's last environment, by its settings
 
@@ -24,11 +25,17 @@ class GymTask(EnvironmentTask):
     def known(self) -> Known:
         return KNOWN.get(self.rules.id, Known())
 
+    @property
+    def is_flat(self) -> bool:
+        return "mujoco" not in str(
+            getattr(gymnasium.registry.get(self.rules.id), "entry_point", "")
+        )
+
     def make(self, draws: bool) -> gymnasium.Env:
         options = {"max_episode_steps": -1, "disable_env_checker": True, **self.rules.options}
         try:
             registered = gymnasium.spec(self.rules.id)
-            if "mujoco" in str(registered.entry_point):
+            if not self.is_flat:
                 _route_mujoco_warnings()
             environment = gymnasium.make(registered, **options)
             if draws and "rgb_array" in environment.metadata.get("render_modes", ()):
@@ -37,10 +44,7 @@ class GymTask(EnvironmentTask):
         except (gymnasium.error.DependencyNotInstalled, ImportError) as error:
             raise SettingsError(f"{self.rules.id} needs a missing package: {error}") from None
         except gymnasium.error.Error as error:
-            raise SettingsError(
-                f"environment.id: {error} An environment of your own must first be loaded with "
-                "--import or File > Load task."
-            ) from None
+            raise SettingsError(f"environment.id: {error} Is it your own? {REMEDY}") from None
         except (TypeError, ValueError, AssertionError) as error:
             if not self.rules.options:
                 raise

@@ -45,6 +45,8 @@ def actor(space: dict[str, Any]) -> Callable[[np.ndarray, np.ndarray], Any]:
         start = space["start"]
         return lambda outputs, levels: start + int(outputs.argmax())
     shape = tuple(space["shape"])
+    if kind == "values":
+        return lambda outputs, levels: outputs.copy()
     if kind == "binary":
         if not shape:
             return lambda outputs, levels: int(levels[0] > 0.5)

@@ -48,21 +48,19 @@ class Spec(Document):
 
 
 class Played(NamedTuple):
-    """One RESULT per episode and, if the task scales its inputs, what each episode observed.
-
-    `observed[episode]` holds three rows with a column per input: counts, sums, sums of squares.
-    """
+    """One RESULT per episode and, if the task has episodes, a row of SUMS of what each observed."""
 
     results: np.ndarray
     observed: np.ndarray | None = None
 
 
 class Canvas(NamedTuple):
-    """The pixels that a picture may fill, and the theme around it."""
+    """The pixels that a picture may fill, the theme around it, and an input to point out."""
 
     width: int
     height: int
     dark: bool
+    input: int | None = None
 
 
 class Scene(ABC):
@@ -79,7 +77,7 @@ class Scene(ABC):
 
     @abstractmethod
     def advance(self) -> float:
-        """Act, look again unless that sets `ending`, and return what the step added to the score."""
+        """Act, look again unless that sets `ending`, and return what the step scored."""
 
     @abstractmethod
     def draw(self, canvas: Canvas) -> np.ndarray | None:
@@ -107,6 +105,11 @@ class Task(ABC, Generic[Rules]):
     @property
     def title(self) -> str:
         return self.section.title
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether it is drawn in 2-D, and so cheaply enough to show many at once."""
+        return True
 
     @abstractmethod
     def describe(self) -> Spec: ...

@@ -30,7 +30,8 @@ def answer(units: np.ndarray, links: np.ndarray, scaling: np.ndarray, case: np.n
 def _play(plans: Plans, episodes: np.ndarray) -> np.ndarray:
     """Fitness is 4 less the summed squared error; the score counts the right answers."""
     results = np.zeros(len(episodes), RESULT)
-    for index, result in enumerate(results):
+    for index in range(len(results)):
+        result = results[index]
         units = span(plans.units, plans.unit_start, episodes[index].network)
         links = span(plans.links, plans.link_start, episodes[index].network)
         result.fitness = result.steps = len(CASES)

@@ -57,7 +57,7 @@ class NetworkSettings(Section, name="network", title="Network"):
         (12,), "Hidden layers", "The number of nodes in each hidden layer, such as [7, 7], or [].",
         1, MAX_HIDDEN, effect=Effect.NEW_RUN, common=True)
     encoding: Literal["binary", "gray", "float"] = setting(
-        "binary", "Encoding", "A weight as a fixed-point number, in Gray code, or as a real number.",
+        "binary", "Encoding", "A weight as a fixed-point number, a Gray code or a real number.",
         effect=Effect.NEW_RUN, common=True)
     bits: int = setting(
         8, "Bits per weight", "For the binary and Gray encodings.", 1, 32, effect=Effect.NEW_RUN,

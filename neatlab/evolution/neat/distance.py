@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from neatlab.compiled import kernel
-from neatlab.evolution.neat.settings import SpeciationSettings
+from neatlab.evolution.neat.settings import NetworkSettings, SpeciationSettings
+from neatlab.settings.values import Settings
 
 _EVERY_GENE = 2**31
 
@@ -19,8 +20,12 @@ class Measure(NamedTuple):
     uncounted: int
 
     @classmethod
-    def of(cls, settings: SpeciationSettings, inputs_and_outputs: int) -> "Measure":
-        uncounted = {"added": inputs_and_outputs, "genes": 0, "none": _EVERY_GENE}
+    def of(cls, values: Settings, inputs: int, outputs: int) -> "Measure":
+        settings, bias_inputs = (
+            values.of(SpeciationSettings),
+            values.of(NetworkSettings).bias == "input",
+        )
+        uncounted = {"added": inputs + bias_inputs + outputs, "genes": 0, "none": _EVERY_GENE}
         return cls(
             settings.excess, settings.disjoint, settings.weights, uncounted[settings.normalise]
         )

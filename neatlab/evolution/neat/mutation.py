@@ -49,7 +49,9 @@ def drifted(value: float, drift: Drift, share: float, rng: Generator) -> float:
     """One draw decides whether a number is perturbed, replaced or left."""
     draw = rng.random()
     if draw < drift.perturb:
-        return value + rng.standard_normal() * drift.step * share
+        return (
+            value + rng.standard_normal() * (drift.step + drift.relative_step * abs(value)) * share
+        )
     if draw < drift.perturb + drift.replace:
         return rng.standard_normal() * drift.new
     return value

@@ -212,8 +212,7 @@ class Neat(Algorithm[NeatState]):
         self, state: NeatState, representatives: Graphs, generation: int, may_adapt: bool
     ) -> NeatState:
         settings, children = self.settings.of(SpeciationSettings), state.population
-        inputs = self.inputs + (self.settings.of(NetworkSettings).bias == "input")
-        measure, threshold = Measure.of(settings, inputs + self.outputs), state.threshold
+        measure, threshold = Measure.of(self.settings, self.inputs, self.outputs), state.threshold
         if settings.enabled and settings.adapt and settings.rule == "search" and may_adapt:
             threshold, sorting = speciation.searched(
                 children.graphs, representatives, threshold, measure, settings

@@ -16,6 +16,7 @@ class Drift(NamedTuple):
     replace: float
     step: float
     new: float
+    relative_step: float = 0.0
 
 
 class Rates(NamedTuple):
@@ -45,7 +46,11 @@ def rates_of(settings: Settings, inputs: int, outputs: int, generation: int) -> 
     mutation, network = settings.of(MutationSettings), settings.of(NetworkSettings)
     crossover = settings.of(CrossoverSettings)
     weight = Drift(
-        mutation.perturb_weight, mutation.replace_weight, mutation.weight_step, mutation.new_weight
+        mutation.perturb_weight,
+        mutation.replace_weight,
+        mutation.weight_step,
+        mutation.new_weight,
+        mutation.relative_step,
     )
     bias = Drift(
         mutation.perturb_bias, mutation.replace_bias, mutation.bias_step, mutation.new_bias

@@ -56,6 +56,9 @@ class MutationSettings(Section, name="mutation", title="Mutation"):
         0.1, "Replace weight", "The chance that each weight is drawn anew.", 0, 1)
     new_weight: float = setting(
         1.0, "New weights", "The standard deviation of a newly drawn weight.", 0, 5)
+    relative_step: float = setting(
+        0.0, "Relative step",
+        "Large weights get larger nudges: this share of a weight's size adds to its step.", 0, 1)
     bias_step: float = setting(
         0.5, "Bias step", "The standard deviation of a nudge to a bias.", 0, 3)
     perturb_bias: float = setting(

@@ -50,10 +50,7 @@ def assign(
         members[groups[child]] += 1
         for term in range(3):
             terms[term] += nearest_terms[term] / size
-    species = 0
-    for held in members:
-        species += held > 0
-    return Sorting(groups, species, terms)
+    return Sorting(groups, int(np.count_nonzero(members)), terms)
 
 
 def stepped(threshold: float, species: int, settings: SpeciationSettings) -> float:

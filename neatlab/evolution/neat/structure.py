@@ -6,6 +6,7 @@ A child under way is a `Draft`: its arrays have room for one node and three conn
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 from numpy.random import Generator
 
 from neatlab.compiled import kernel, lean_kernel
@@ -47,8 +48,8 @@ def add_connection(draft: Draft, rates: Rates, innovations: Innovations, rng: Ge
     layer, pair = divmod(choice, wired[0].size)
     row, column = divmod(pair, len(nodes))
     first_node, recurrent = rates.inputs + 1, layer == 1
-    source = np.int64(nodes[row - first_node].key if row >= first_node else row - 1)
-    target = np.int64(nodes[column].key)
+    source = int64(nodes[row - first_node].key if row >= first_node else row - 1)
+    target = int64(nodes[column].key)
     if not recurrent and row >= first_node and _reaches(wired[0], column, row - first_node):
         source, target = target, source
     weight = rng.standard_normal() * rates.weight.new
@@ -76,7 +77,7 @@ def add_node(draft: Draft, rates: Rates, innovations: Innovations, rng: Generato
     if node_index(nodes, key) >= 0:  # an old bridge whose connections were deleted
         return
     split.enabled = False
-    source, target, weight = np.int64(split.source), np.int64(split.target), split.weight
+    source, target, weight = int64(split.source), int64(split.target), split.weight
     _insert_node(draft, key, rng.standard_normal() * rates.bias.new, rates)
     _connect(draft, source, key, split.recurrent, 1.0, rates.generation, innovations)
     _connect(draft, key, target, np.bool_(False), weight, rates.generation, innovations)

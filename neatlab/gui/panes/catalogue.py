@@ -3,12 +3,17 @@
 from typing import NamedTuple
 
 from neatlab.gui.pane import Pane
+from neatlab.gui.panes.alignment import AlignmentPane
 from neatlab.gui.panes.compatibility import CompatibilityPane
 from neatlab.gui.panes.differences import DifferencesPane
+from neatlab.gui.panes.episode import EpisodePane
+from neatlab.gui.panes.exam import ExamPane
 from neatlab.gui.panes.fitness import FitnessPane
 from neatlab.gui.panes.game import GamePane
 from neatlab.gui.panes.genomes import GenomesPane
+from neatlab.gui.panes.grid import GridPane
 from neatlab.gui.panes.harvest import HarvestPane
+from neatlab.gui.panes.lineage import LineagePane
 from neatlab.gui.panes.log import LogPane
 from neatlab.gui.panes.network import NetworkPane
 from neatlab.gui.panes.runs import RunsPane
@@ -20,6 +25,8 @@ from neatlab.gui.panes.statistics import (
     DistancePane,
     DiversityPane,
 )
+from neatlab.gui.panes.study import StudyPane
+from neatlab.gui.panes.what_if import WhatIfPane
 
 
 class Stack(NamedTuple):
@@ -37,20 +44,37 @@ COLUMNS = (
     Column(
         0.46,
         (
-            Stack(0.39, (FitnessPane,)),
-            Stack(0.29, (SharesPane, DiversityPane)),
+            Stack(0.39, (FitnessPane, StudyPane)),
+            Stack(0.29, (SharesPane, DiversityPane, EpisodePane, ExamPane, LineagePane)),
             Stack(
                 0.32,
-                (CompatibilityPane, ComplexityPane, DistancePane, HarvestPane, DifferencesPane),
+                (
+                    CompatibilityPane,
+                    ComplexityPane,
+                    DistancePane,
+                    HarvestPane,
+                    DifferencesPane,
+                    WhatIfPane,
+                    AlignmentPane,
+                ),
             ),
         ),
     ),
     Column(
         0.335,
         (
-            Stack(0.51, (GamePane,)),
+            Stack(0.51, (GamePane, GridPane)),
             Stack(0.49, (NetworkPane, GenomesPane, SpeciesPane, LogPane)),
         ),
     ),
 )
-CLOSED_AT_FIRST: tuple[type[Pane], ...] = (DifferencesPane,)
+CLOSED_AT_FIRST: tuple[type[Pane], ...] = (
+    StudyPane,
+    EpisodePane,
+    ExamPane,
+    LineagePane,
+    DifferencesPane,
+    WhatIfPane,
+    AlignmentPane,
+    GridPane,
+)

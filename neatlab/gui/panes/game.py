@@ -67,7 +67,7 @@ class GamePane(Pane):
             )
             return
         self.say("")
-        playback.canvas = self.picture.canvas()
+        playback.canvas = self.picture.canvas()._replace(input=playback.input)
         self.transport.refresh()
         frame = playback.frames[0] if playback.frames else None
         readings = list(frame.gauges.items()) if frame else []

@@ -7,7 +7,7 @@ from neatlab.exchange.palette import species_colour
 from neatlab.gui.models import Models
 from neatlab.gui.pane import Pane
 from neatlab.gui.table import Column, Table
-from neatlab.gui.widgets import STRETCH, column, label, row
+from neatlab.gui.widgets import STRETCH, column, label, named, row
 from neatlab.runs.records import LISTED
 from neatlab.runs.rewind import rebuilt
 from neatlab.runs.run_file import RunFile
@@ -22,14 +22,15 @@ class GenomesPane(Pane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self._selection = models.selection
-        self.scope = QComboBox(accessibleName="Which genomes")
+        self.scope = named(QComboBox(), "Which genomes")
         self.scope.addItems(SCOPES)
         self.scope.currentIndexChanged.connect(self._rescope)
         self._note = label(role="muted")
         self._note.setMinimumWidth(1)
+        self.rows: np.ndarray = np.zeros(0, LISTED)
         self.table = Table("Genomes", sorted_by=0)
         self.table.chosen.connect(lambda place: self._selection.show_listed(self.rows[place]))
-        self.rows = self._members = np.zeros(0, LISTED)
+        self._members: np.ndarray = self.rows
         self._rebuilding: int | None = None
         self.set_body(column(row(self.scope, self._note, STRETCH), self.table))
         self.lab.replaced.connect(self._rescope)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from neatlab.gui.lab import LOG_LINES
 from neatlab.gui.models import Models
 from neatlab.gui.pane import Pane
+from neatlab.gui.widgets import named
 
 
 class LogPane(Pane):
@@ -14,7 +15,7 @@ class LogPane(Pane):
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        self.text = QPlainTextEdit(readOnly=True, maximumBlockCount=LOG_LINES, accessibleName="Log")
+        self.text = named(QPlainTextEdit(readOnly=True, maximumBlockCount=LOG_LINES), "Log")
         self.text.setTabStopDistance(48)
         self.text.setTabChangesFocus(True)
         self._unshown: deque[str] = deque(maxlen=LOG_LINES)

@@ -1,11 +1,17 @@
 """The network of the genome at play, lit in step with the game."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtWidgets import QMenu, QSlider
 
 from neatlab.evaluation.replay import decision
+from neatlab.exchange.network_svg import network_svg
+from neatlab.files import write_text
+from neatlab.gui import dialogs
 from neatlab.gui.models import Models
-from neatlab.gui.network_pointer import PointableNetwork
+from neatlab.gui.network_pointer import Part, PointableNetwork, part_name
 from neatlab.gui.pane import Pane
 from neatlab.gui.widgets import STRETCH, column, label, row
 from neatlab.runs.player import Player
@@ -19,7 +25,15 @@ class NetworkPane(Pane):
         self._playback = models.playback
         self._player: Player | None = None
         self.view = PointableNetwork(models.theme)
-        self.weak = QSlider(Qt.Orientation.Horizontal, maximum=100, value=25)
+        self.view.pointed.connect(self._pointed)
+        self.view.clicked.connect(self._clicked)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.view.customContextMenuRequested.connect(self._show_menu)
+        self._what_if = models.what_if
+        self._what_if.changed.connect(self._show_picked)
+        self.weak = QSlider(Qt.Orientation.Horizontal)
+        self.weak.setRange(0, 100)
+        self.weak.setValue(25)
         self.weak.setAccessibleName("Hide weak connections")
         self.weak.setToolTip("Hide weak and disabled connections. At the far left, all are shown.")
         self.weak.setFixedWidth(70)
@@ -40,7 +54,8 @@ class NetworkPane(Pane):
         network = player.network
         if player is not self._player:
             self._player = player
-            self.view.set_network(network, player.spec)
+            self.view.set_player(player)
+            self._show_picked()
             self._size.setText(
                 f"{network.hidden_nodes} hidden, {network.enabled_connections} connections"
             )
@@ -51,6 +66,47 @@ class NetworkPane(Pane):
             self.view.light(
                 values, signals, max(outputs, key=values.__getitem__) if is_choice else None
             )
+
+    def export(self, path: Path) -> None:
+        player, weakest, noted = self._player, self.view.weakest, self.models.noted
+        if player is not None:
+            self.models.chores.do(
+                lambda: write_text(path, network_svg(player, weakest)),
+                lambda _: noted.emit(f"Exported {path.name}"),
+            )
+
+    def _pointed(self, part: Part) -> None:
+        inputs = range(self._player.network.inputs if self._player else 0)
+        self._playback.point_at(part.node if part.node in inputs else None)
+
+    def _clicked(self, part: Part) -> None:
+        if self._what_if.is_open:
+            self._what_if.pick(part)
+
+    def _show_picked(self) -> None:
+        self.view.picked = self._what_if.part if self._what_if.copy is self._player else Part()
+        self.view.point_at(Part())
+
+    def _show_menu(self, position: QPoint) -> None:
+        menu, part, player = QMenu(self), self.view.part_at(QPointF(position)), self._player
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def tinker(is_switched_off: bool) -> None:
+            if player and player is not self._what_if.copy:  # a newer champion has come meanwhile
+                self.models.selection.show(player, f"Genome {player.origin.genome}")
+            self._what_if.pick(part)
+            if is_switched_off:
+                self._what_if.switch(False)
+
+        if part != Part() and player:
+            name = part_name(part, player).replace("&", "&&")
+            menu.addAction(f"Switch off {name}", lambda: tinker(True))
+        menu.addAction("What if…", lambda: tinker(False))
+        menu.addAction("Fit to the pane", lambda: self.view.zoom_by(0, QPointF()))
+        kinds = {".svg": "Drawing"}
+        choose = partial(dialogs.choose_target, self, "Export", Path("network"), kinds, self.export)
+        menu.addAction("Export network…", choose)
+        menu.popup(self.view.mapToGlobal(position))
 
     def _hide_weak(self) -> None:
         self.view.weakest = self.weak.value() / 100

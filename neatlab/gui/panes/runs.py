@@ -8,7 +8,7 @@ from neatlab.gui import dialogs, wording
 from neatlab.gui.models import Models
 from neatlab.gui.pane import Pane
 from neatlab.gui.timeline import MEASURES
-from neatlab.gui.widgets import STRETCH, column, label, row, tip, tool_button
+from neatlab.gui.widgets import STRETCH, column, label, named, row, tip, tool_button
 from neatlab.runs.library import Entry
 
 _TICKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked
@@ -22,7 +22,7 @@ class RunsPane(Pane):
         self._library, self._timeline = models.library, models.timeline
         self._entries: list[Entry] = []
         self._is_outdated = True
-        self.list = QListWidget(accessibleName="Runs")
+        self.list = named(QListWidget(), "Runs")
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemChanged.connect(self._ticked)
@@ -36,7 +36,7 @@ class RunsPane(Pane):
         }
         for icon, button in self.buttons.items():
             self.theme.adorn(button, icon)
-        self.measure = QComboBox(accessibleName="Plot by")
+        self.measure = named(QComboBox(), "Plot by")
         self.measure.addItems(list(MEASURES.values()))
         self.measure.currentIndexChanged.connect(
             lambda at: self._timeline.set_measure([*MEASURES][at])

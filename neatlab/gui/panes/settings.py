@@ -9,7 +9,7 @@ from neatlab.gui.models import Models
 from neatlab.gui.pane import Pane
 from neatlab.gui.setting_row import SettingRow
 from neatlab.gui.widgets import STRETCH, column, holding, label, row, tool_button
-from neatlab.settings.declaration import Section, declarations
+from neatlab.settings.declaration import Section
 
 OPEN_AT_FIRST = ("population", "mutation", "speciation")
 SHOWN_ELSEWHERE = ("run.pace",)
@@ -26,7 +26,8 @@ class SettingsPane(Pane):
         self._plans = label(role="changed", wraps=True)
         self._forget = tool_button("Clear", lambda: self.lab.draft.set_founders(()), "link")
         self._nothing = label("No setting matches.", "muted")
-        self.scroll_area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.scroll_area = QScrollArea(widgetResizable=True)
+        self.scroll_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroll_area.setMinimumWidth(230)
         plans = row(self._plans, self._forget)
@@ -57,8 +58,8 @@ class SettingsPane(Pane):
         self._forget.setVisible(bool(experiment.founders))
 
     def _rebuild(self) -> None:
-        sections = map(type, self.lab.draft.experiment.settings.sections.values())
-        self.folds = [Fold(self, section) for section in sections if declarations(section)]
+        sections = self.lab.draft.experiment.settings.sections.values()
+        self.folds = [Fold(self, section) for section in sections if section.declared]
         layout = column(*self.folds, STRETCH, spacing=2)
         layout.setContentsMargins(0, 0, 4, 0)
         if old := self.scroll_area.takeWidget():
@@ -70,12 +71,12 @@ class SettingsPane(Pane):
 class Fold(QWidget):
     """A section. Its common settings come first, and the rest wait behind More."""
 
-    def __init__(self, pane: SettingsPane, section: type[Section]) -> None:
+    def __init__(self, pane: SettingsPane, section: Section) -> None:
         super().__init__()
         self.name, self._pane = section.name, pane
         self.is_open, self.shows_all = section.name in OPEN_AT_FIRST, False
         self.rows: dict[str, SettingRow] = {}
-        self._declared = [d for d in declarations(section).values() if d.key not in SHOWN_ELSEWHERE]
+        self._declared = [d for d in section.declared.values() if d.key not in SHOWN_ELSEWHERE]
         self._declared.sort(key=lambda declaration: not declaration.common)
         self._head = tool_button(section.title, self._toggle, "fold")
         self._head.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

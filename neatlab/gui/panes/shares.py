@@ -3,7 +3,6 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor
 
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.exchange.tables import csv_text
@@ -13,7 +12,7 @@ from neatlab.gui.models import Models
 from neatlab.network.graphs import take_spans
 from neatlab.runs.history import History
 
-_RGB = np.array([QColor(colour).getRgb()[:3] for colour in SPECIES_COLOURS], float)  # type: ignore[index]
+_RGB = np.array([list(bytes.fromhex(colour[1:])) for colour in SPECIES_COLOURS], np.float32)
 EDGE_SHADE = 0.45
 
 
@@ -85,5 +84,5 @@ def stacked_image(history: History, generations: np.ndarray, height: int) -> np.
     # A band darkens towards its edges, which keeps neighbours apart and the edges smooth.
     gaps = np.minimum(tops[found] - heights, heights - np.r_[0, tops][found]) * height
     shade = (EDGE_SHADE + (1 - EDGE_SHADE) * np.minimum(gaps, 1)).astype(np.float32)
-    pixels = colours.astype(np.float32).take(found, axis=0) * shade[:, :, None]
+    pixels = colours.take(found, axis=0) * shade[:, :, None]
     return np.ascontiguousarray(pixels.astype(np.uint8).swapaxes(0, 1))

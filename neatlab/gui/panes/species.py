@@ -18,7 +18,7 @@ class SpeciesPane(Pane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self._selection = models.selection
-        self.rows = np.zeros(0, LISTED)
+        self.rows: np.ndarray = np.zeros(0, LISTED)
         self.table = Table("Species", sorted_by=1)
         self.table.chosen.connect(lambda place: self._selection.show_listed(self.rows[place]))
         self.set_body(self.table)

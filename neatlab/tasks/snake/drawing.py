@@ -55,6 +55,9 @@ def draw(game: Game, rules: Rules, canvas: Canvas) -> np.ndarray:
     if state["ending"] == PLAYING:
         for ray in range(RAY_COUNT):
             _, stop = cast(game, rules, ray)
+            if canvas.input is not None and ray == canvas.input // 2:
+                glow = Color(look.floor).lerp("#56b4e9", 0.6)
+                _draw_bar(surface, glow, body[0], centre(stop), cell * 0.4)
             _draw_ray(surface, body[0], centre(stop), game.board[stop], side / 280)
     heading = Vector2(0, -1).rotate(45 * int(state["heading"]))
     colour = look.head if state["ending"] in (PLAYING, WON) else _SEEN[BODY]

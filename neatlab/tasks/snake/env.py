@@ -12,7 +12,7 @@ from neatlab.tasks.snake.settings import SnakeSettings
 from neatlab.tasks.task import Canvas
 
 
-class SnakeEnv(gymnasium.Env[np.ndarray, int]):
+class SnakeEnv(gymnasium.Env[np.ndarray, Any]):
     """The reward is 1 for a fruit. Keyword arguments are the settings of the `snake` section."""
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 30}  # noqa: RUF012

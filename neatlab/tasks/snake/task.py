@@ -1,5 +1,6 @@
 """Snake as a task: the game and the network in one kernel."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from neatlab.network.graphs import span
 from neatlab.network.network import Network
 from neatlab.network.plans import Plans
 from neatlab.tasks.gym_spaces import described
+from neatlab.tasks.observed import SUMS, observe_one
 from neatlab.tasks.snake.colours import RAY_COLOURS
 from neatlab.tasks.snake.env import SnakeEnv
 from neatlab.tasks.snake.game import PLAYING, RAY_COUNT, RAYS, Rules, look, move, new_game, start
@@ -28,6 +30,9 @@ from neatlab.tasks.task import (
 )
 
 INPUTS = 2 * RAY_COUNT
+OBSERVED_EVERY = 16  # moves; a sample is enough for scaling, and costs no speed
+
+_rules_of = lru_cache(maxsize=4)(Rules.of)
 
 
 class Weights(NamedTuple):
@@ -40,9 +45,9 @@ class Weights(NamedTuple):
 @kernel
 def _play(
     plans: Plans, episodes: np.ndarray, rules: Rules, weights: Weights, pulse: np.ndarray
-) -> np.ndarray:
+) -> Played:
     results, game, inputs = np.zeros(len(episodes), RESULT), new_game(rules.side), np.zeros(INPUTS)
-    state = game.state[0]
+    state, observed = game.state[0], np.zeros((len(episodes), INPUTS), SUMS)
     for index, episode in enumerate(episodes):
         units = span(plans.units, plans.unit_start, episode.network)
         links = span(plans.links, plans.link_start, episode.network)
@@ -51,13 +56,15 @@ def _play(
         start(game, rules, episode.seed)
         while state.ending == PLAYING and state.moves < episode.limit and not pulse[STOP]:
             look(game, rules, inputs)
+            if state.moves % OBSERVED_EVERY == 0:
+                observe_one(inputs, observed[index])
             forward(units, links, plans.scaling, inputs, values)
             move(game, rules, _first_largest(outputs))
         result = results[index]
         result.fitness, result.score = _fitness(state, weights), state.fruit
         result.steps = state.moves
     pulse[BEATS] += 1
-    return results
+    return Played(results, observed)
 
 
 @lean_kernel
@@ -102,7 +109,7 @@ class Snake(Task[SnakeSettings]):
         weights = Weights(
             rules.fruit_weight, rules.move_weight, rules.turn_weight, rules.haste_weight
         )
-        return Played(_play(plans, episodes, Rules.of(rules), weights, pulse))
+        return _play(plans, episodes, _rules_of(rules), weights, pulse)
 
     def scene(self) -> Scene:
         return SnakeScene(SnakeEnv("rgb_array", **vars(self.rules)))

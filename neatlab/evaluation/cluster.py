@@ -1,0 +1,118 @@
+"""Workers on a Dask cluster that the user names. Nothing here listens on a port."""
+
+import logging
+import platform
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from importlib import metadata
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from neatlab.errors import Cancelled, SettingsError, TaskError
+from neatlab.evaluation.workers import POLL_SECONDS, Answer, Workers, guarded
+from neatlab.tasks import user_code
+
+CONNECT_SECONDS = 5
+PACKAGES = ("neatlab", "numpy", "numba", "gymnasium", "box2d", "mujoco")
+
+# Episodes seed the global generators and reuse an environment, so a process plays one at a time.
+_one_at_a_time = threading.Lock()
+
+
+class ClusterWorkers(Workers):
+    """Dask gives a lost worker's jobs to the others, so the history stays the same."""
+
+    def __init__(self, address: str, stop: threading.Event) -> None:
+        super().__init__(1, stop)
+        self._address = address
+        self._client: Any = None
+
+    def each(
+        self, function: Callable[..., Answer], jobs: Sequence[tuple[Any, ...]]
+    ) -> Iterator[tuple[int, Answer]]:
+        self.open()
+        from distributed import KilledWorker
+
+        done: SimpleQueue[Any] = SimpleQueue()
+        codes, waiting = user_code.adopted(), {}
+        try:
+            for index, job in enumerate(jobs):
+                future = self._client.submit(_Job(function, job, codes), pure=False)
+                waiting[future.key] = index, future
+                future.add_done_callback(done.put)
+            while waiting:
+                index, future = waiting.pop(self._next(done).key)
+                yield index, future.result()
+        except (KilledWorker, OSError, CancelledError) as error:
+            raise TaskError(f"The cluster at {self._address} lost a job: {error}") from error
+        finally:
+            if waiting:
+                self.close()
+
+    def open(self) -> None:
+        if self._client is not None:
+            return
+        try:
+            from distributed import Client
+        except ImportError:
+            raise SettingsError('A cluster needs Dask: pip install ".[cluster]"') from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we report what matters
+        try:
+            self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self.count = self._checked_workers()
+        except (OSError, ValueError, RuntimeError, ImportError) as error:
+            self.close()
+            raise SettingsError(
+                f"Cannot use the cluster at {self._address}: {error}. Check the address, and that "
+                "its scheduler and workers run, with the same packages as here."
+            ) from None
+
+    def close(self) -> None:
+        if self._client is not None:
+            client, self._client = self._client, None
+            with suppress(OSError):
+                client.close(timeout=1)
+
+    def _checked_workers(self) -> int:
+        found = self._client.run(versions)
+        if not found:
+            raise ValueError("it has no workers")
+        for worker, theirs in found.items():
+            for name, ours in versions().items():
+                if theirs.get(name) != ours:
+                    raise ValueError(
+                        f"{worker} has {name} {theirs.get(name)}, and here it is {ours}"
+                    )
+        return len(found)
+
+    def _next(self, done: SimpleQueue[Any]) -> Any:
+        checked = time.monotonic()
+        while not self._stop.is_set():
+            with suppress(Empty):
+                return done.get(timeout=POLL_SECONDS)
+            if time.monotonic() - checked > min(CONNECT_SECONDS, self.hang_seconds):
+                checked = time.monotonic()
+                if self._client.status != "running" or not self._client.nthreads():
+                    raise TaskError(f"The cluster at {self._address} has no workers left.")
+        raise Cancelled
+
+
+class _Job:
+    """Opaque, so that Dask does not search its arguments for tasks of its own."""
+
+    __name__ = "neatlab"
+
+    def __init__(self, *parts: Any) -> None:
+        self._parts = parts
+
+    def __call__(self) -> Any:
+        with _one_at_a_time:
+            return guarded(*self._parts)
+
+
+def versions() -> dict[str, str]:
+    python = ".".join(platform.python_version_tuple()[:2])
+    return {"Python": python} | {package: metadata.version(package) for package in PACKAGES}

@@ -1,0 +1,129 @@
+"""The episode on show, step by step: what the network saw, what it did, and what it earned."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
+
+from neatlab.evaluation.replay import Trace
+from neatlab.exchange.palette import species_colour
+from neatlab.exchange.tables import csv_text
+from neatlab.gui import wording
+from neatlab.gui.models import Models
+from neatlab.gui.plot import AXIS_WIDTH, fit, stepped, thinned
+from neatlab.gui.plot_pane import PlotPane
+from neatlab.gui.widgets import column, eliding_label, row
+from neatlab.runs.player import Player
+from neatlab.tasks import spaces
+
+VIEWS = ("Reward", "Observations", "Actions")
+MOST_LINES = 24
+
+
+class EpisodePane(PlotPane):
+    title = "Episode"
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self._playback = models.playback
+        self.view, self.which = QComboBox(), QComboBox()
+        self.view.setAccessibleName("What to plot")
+        self.which.setAccessibleName("Which line")
+        self.which.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.view.addItems(VIEWS)
+        self.ending = eliding_label("muted")
+        self.lines = [self.plot.add_line(self.plot.left) for _ in range(MOST_LINES)]
+        self._total, self.cursor_line = self.plot.add_line(self.plot.right), pg.InfiniteLine()
+        self.plot.left.addItem(self.cursor_line, ignoreBounds=True)
+        self.plot.axes["bottom"].style["finest"] = 1
+        self.plot.scene().sigMouseClicked.connect(self._clicked)
+        self.series: dict[str, np.ndarray] = {}
+        controls = row(self.view, self.which, self.ending)
+        controls.setStretchFactor(self.ending, 1)
+        self.set_body(column(controls, self.plot))
+        self.watch(self._playback.loaded, self.view.activated, self.which.activated)
+        self._playback.moved.connect(self._place_cursor)
+
+    def refresh(self) -> None:
+        player, traces = self._playback.player, self._playback.traces
+        if player is None or not traces:
+            self.say("Loading…" if player else "The episode on show will be plotted here.")
+            return
+        self.say("")
+        trace, view = traces[0], self.view.currentText()
+        self.series = episode_series(player, trace)[view]
+        names = ["All", *self.series]
+        if names != [self.which.itemText(place) for place in range(self.which.count())]:
+            self.which.clear()
+            self.which.addItems(names)
+        self.which.setVisible(len(self.series) > 1)
+        chosen = (
+            [self.which.currentText()] if self.which.currentIndex() else names[1 : MOST_LINES + 1]
+        )
+        steps, is_choice = np.arange(trace.steps, dtype=float), chosen == ["action"]
+        colours = ["blue"] if len(chosen) == 1 else [species_colour(n) for n in range(len(chosen))]
+        for place, line in enumerate(self.lines):
+            line.setVisible(place < len(chosen))
+        for line, name, colour in zip(self.lines, chosen, colours, strict=False):
+            line.setData(*(stepped if is_choice else thinned)(steps, self.series[name]))
+            line.setPen(self.plot.pen(colour))
+        self._total.setData(*thinned(steps, trace.rewards.cumsum()))
+        self._total.setPen(self.plot.pen("green", 2))
+        self._total.setVisible(view == "Reward")
+        fit(self.plot.left, [self.series[name] for name in chosen])
+        fit(self.plot.right, [trace.rewards.cumsum()], from_zero=True)
+        self.plot.set_span(0, trace.steps)
+        left = self.plot.axes["left"]
+        left.setTicks([list(enumerate(player.spec.outputs))] if is_choice else None)
+        left.setWidth(96 if is_choice else AXIS_WIDTH)
+        self.plot.name_axes(
+            "" if is_choice else view.lower(), player.spec.unit * (view == "Reward"), "step"
+        )
+        self.set_legend([("so far", "green")] * (view == "Reward"))
+        self.ending.setText(
+            f"After {trace.steps:,} steps: {trace.ending}, with {wording.number(trace.score)} "
+            f"{player.spec.unit}"
+        )
+        self._place_cursor()
+
+    def csv(self) -> str:
+        rows = np.column_stack(list(self.series.values())).tolist() if self.series else []
+        return csv_text(["step", *self.series], [[step, *row] for step, row in enumerate(rows)])
+
+    def export_legend(self) -> list[tuple[str, str]]:
+        return [*self.legend, (f"{self.view.currentText()}: {self.which.currentText()}", "blue")]
+
+    def _place_cursor(self) -> None:
+        if self.is_shown:
+            self.cursor_line.setPos(self._playback.step)
+            self.cursor_line.setPen(self.plot.pen("text"))
+
+    def _clicked(self, event: Any) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._playback.play(False)
+            self._playback.seek(round(self.plot.left.mapSceneToView(event.scenePos()).x()))
+
+
+def episode_series(player: Player, trace: Trace) -> dict[str, dict[str, np.ndarray]]:
+    """For each of VIEWS, its lines by name."""
+    network, spec = player.network, player.spec
+    observed = (
+        trace.values[:, : network.inputs] * network.scaling["spread"] + network.scaling["offset"]
+    )
+    outputs = trace.values[:, network.inputs + 1 :][:, : network.outputs]
+    if spec.action_space["kind"] == "discrete":
+        actions = {"action": outputs.argmax(axis=1).astype(float)}
+    else:
+        if spec.action_space["kind"] in ("box", "binary"):
+            act = spaces.actor(spec.action_space)
+            outputs = np.array(
+                [np.ravel(act(*pair)) for pair in zip(outputs, trace.levels, strict=True)]
+            )
+        actions = dict(zip(spec.outputs, outputs.T.astype(float), strict=True))
+    return {
+        "Reward": {"reward": trace.rewards},
+        "Observations": dict(zip(spec.inputs, observed.T, strict=True)),
+        "Actions": actions,
+    }

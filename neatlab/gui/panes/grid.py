@@ -1,0 +1,113 @@
+"""Up to nine genomes on the same seed."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy
+
+from neatlab.gui import wording
+from neatlab.gui.models import Models
+from neatlab.gui.pane import Pane
+from neatlab.gui.projector import Projector
+from neatlab.gui.screen import Screen, Transport
+from neatlab.gui.widgets import column, eliding_label, holding, named, tool_button
+from neatlab.runs.player import Player
+from neatlab.runs.run_file import RunFile
+from neatlab.streams import fresh_seed
+
+MOST = 9
+CASTS = ("Champions", "Species' best")
+
+
+class GridPane(Pane):
+    title = "Many"
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self.projector = projector = Projector(self)
+        self.captions: list[str] = []
+        self._is_cast = False
+        self.cast = named(QComboBox(), "Who plays")
+        self.cast.addItems(CASTS)
+        self.cast.activated.connect(self._recast)
+        renew = tool_button("Take the newest, or the selected generation", self._recast)
+        self.theme.adorn(renew, "refresh")
+        for widget in (self.cast, renew):
+            self.extras.addWidget(widget)
+        self.screens = [Screen(models.theme) for _ in range(MOST)]
+        self._labels = [eliding_label("muted") for _ in range(MOST)]
+        self._cells, self._grid = [], QGridLayout()
+        for screen, caption in zip(self.screens, self._labels, strict=True):
+            caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            self._cells.append(cell := holding(column(screen, caption, spacing=0)))
+            cell.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._grid.addWidget(cell)
+        self._grid.setSpacing(3)
+        self.transport = Transport(projector, models.theme)
+        self.transport.another_seed.connect(lambda: self._play(list(projector.players)))
+        body = column(self._grid, self.transport)
+        body.setStretch(0, 1)
+        self.set_body(body)
+        self.watch(projector.loaded, projector.moved, projector.changed, self.screens[0].resized)
+        self.watch(self.lab.advanced)
+        self.lab.replaced.connect(self._recast)
+        models.closing.connect(projector.close)
+
+    def set_shown(self, is_shown: bool) -> None:
+        if self.is_shown and not is_shown:
+            self._recast()
+            self.projector.release()
+        super().set_shown(is_shown)
+
+    def refresh(self) -> None:
+        projector, file = self.projector, self.lab.file
+        if file is None or not len(self.lab.history):
+            self.say("Once a run has champions, up to nine of them will play here at once.")
+        elif not file.experiment.task.is_flat:
+            self.say("Only games drawn in 2-D can be shown many at once.")
+        elif not self._is_cast:
+            self._is_cast = True
+            self._read_cast(file)
+        elif not self.say(projector.problem or ("" if projector.traces else "Loading…")):
+            projector.canvas = self.screens[0].canvas()
+            self.transport.refresh()
+            for place, (frame, trace) in enumerate(
+                zip(projector.frames, projector.traces, strict=False)
+            ):
+                self.screens[place].display(frame.picture, message="No picture")
+                score = wording.number(round(trace.rewards[: frame.step].sum(), 1))
+                self._labels[place].setText(f"{self.captions[place]} · {score}")
+
+    def _read_cast(self, file: RunFile) -> None:
+        history, save, chosen = self.lab.history, self.lab.saver(), self.models.selection.generation
+        is_species = self.cast.currentIndex() == 1
+        rows = history.featured_at(len(history) - 1 if chosen is None else chosen)
+        rows = rows[rows["rank"].argsort()][:MOST].copy()
+        places = np.unique(np.linspace(0, len(history.crownings) - 1, MOST).round().astype(int))
+        generations = [history.crownings[place][0] for place in places]
+
+        def read() -> dict[str, Player]:
+            save()
+            if is_species:
+                return {f"species {row['species']}": file.listed_player(row) for row in rows}
+            return {f"gen. {generation}": file.champion(generation) for generation in generations}
+
+        def play(cast: dict[str, Player]) -> None:
+            self.captions = list(cast)
+            self._play(list(cast.values()))
+
+        self.models.chores.do(read, play, topic=self)
+
+    def _play(self, players: list[Player]) -> None:
+        across = math.ceil(math.sqrt(len(players)))
+        for place, cell in enumerate(self._cells):
+            self._grid.addWidget(cell, *divmod(place, across))
+            cell.setVisible(place < len(players))
+        self.projector.load(players, fresh_seed(), players[-1].spec.step_limit)
+        self.projector.play(True)
+
+    def _recast(self) -> None:
+        self.models.chores.drop(self)
+        self._is_cast = False
+        self.projector.load((), 0, 0)

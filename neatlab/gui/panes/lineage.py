@@ -1,0 +1,111 @@
+"""The ancestry of the genome on show, as a timeline of its structural innovations."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QCheckBox
+
+from neatlab.exchange.tables import csv_text
+from neatlab.gui.job import JobBar
+from neatlab.gui.models import Models
+from neatlab.gui.plot import fit, stepped
+from neatlab.gui.plot_pane import PlotPane
+from neatlab.gui.table import Column, Table
+from neatlab.gui.widgets import column, row
+from neatlab.runs.ancestry import Ancestor, ancestors
+from neatlab.runs.player import Origin
+
+
+class LineagePane(PlotPane):
+    title = "Lineage"
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self._selection, self.job = models.selection, models.new_job()
+        self._line: list[Ancestor] = []
+        self._of: Origin | None = None
+        self.listed: list[Ancestor] = []
+        self.everyone = QCheckBox("All ancestors")
+        self.everyone.setToolTip("Also those that differ from their parent only in their numbers")
+        self.extras.addWidget(self.everyone)
+        self.table = Table("Ancestors", sorted_by=0)
+        self.table.chosen.connect(self._play)
+        self._curve, self.marks = self.plot.add_line(self.plot.left), pg.ScatterPlotItem()
+        self.marks.sigClicked.connect(self._mark_clicked)
+        self.plot.left.addItem(self.marks, ignoreBounds=True)
+        self.plot.axes["right"].setWidth(8)
+        self.plot.axes["left"].style["finest"] = self.plot.axes["bottom"].style["finest"] = 1
+        both = row(self.plot, self.table)
+        both.setStretch(0, 1)
+        both.setStretch(1, 1)
+        self.progress = JobBar(self.job)
+        self.set_body(column(both, self.progress))
+        self.watch(self._selection.changed, self.everyone.toggled)
+        self.lab.replaced.connect(self._forget)
+
+    def refresh(self) -> None:
+        origin = self._selection.origin
+        if origin is None:
+            self.say("Select a genome of this run, or follow its champion, to see its ancestors.")
+            return
+        self.say("")
+        if origin != self._of and origin.genome not in [each.genome.id for each in self._line]:
+            self._trace(origin)
+        is_fixed = self.lab.draft.experiment.algorithm_name != "neat"
+        self.listed = [
+            each
+            for each in self._line
+            if each.change or each is self._line[-1] or self.everyone.isChecked() or is_fixed
+        ]
+        born = np.array([each.genome.born for each in self.listed], float)
+        genes = np.array([len(each.genome.connections) for each in self.listed], float)
+        is_playing = np.array([each.genome.id == origin.genome for each in self.listed], bool)
+        changes = [each.change or "weights only" for each in self.listed]
+        self.table.fill([Column("Born", born), Column("Change", changes)], is_playing)
+        self._curve.setData(*stepped(born, genes))
+        self._curve.setPen(self.plot.pen("faint"))
+        colours = {name: pg.mkBrush(self.theme.colour(name)) for name in ("green", "pink", "blue")}
+        brushes = [
+            colours["green" if playing else "pink" if "+ node" in change else "blue"]
+            for playing, change in zip(is_playing, changes, strict=True)
+        ]
+        self.marks.setData(born, genes, brush=brushes, pen=None, size=np.where(is_playing, 11, 7))
+        self.plot.left.setXRange(0, max(born.max(initial=0), 1), padding=0.05)
+        fit(self.plot.left, [genes])
+        self.plot.name_axes("connection genes", bottom="generation")
+        self.set_legend([("new node", "pink")] * (not is_fixed))
+
+    def csv(self) -> str:
+        rows = [
+            (a.genome.born, a.genome.id, len(a.genome.connections), a.change) for a in self.listed
+        ]
+        return csv_text(["born", "genome", "connection_genes", "change"], rows)
+
+    def _trace(self, origin: Origin) -> None:
+        file, save, self._of = self.lab.file, self.lab.saver(), origin
+
+        def work(shift: Any) -> list[Ancestor]:
+            assert file is not None
+            save()
+            return ancestors(file, origin.genome, origin.generation, shift.report)
+
+        def show(line: list[Ancestor]) -> None:
+            self._line = line
+            self.invalidate()
+
+        self.job.start(work, show)
+
+    def _play(self, place: int) -> None:
+        genome = self.listed[place].genome
+        caption = f"Ancestor born in generation {genome.born}"
+        self._selection.show_read(
+            lambda file: file.player(genome, genome.born), caption, genome.born
+        )
+
+    def _mark_clicked(self, _: object, points: Any, __: object) -> None:
+        self._play(points[0].index())
+
+    def _forget(self) -> None:
+        self.job.cancel()
+        self._line, self._of = [], None

@@ -1,0 +1,146 @@
+"""A study in the window: median curves that fill in as its trials end, above its table."""
+
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QGraphicsPathItem, QPushButton
+
+from neatlab.errors import NeatlabError
+from neatlab.evaluation.executors import workers_at
+from neatlab.exchange.tables import csv_text
+from neatlab.gui.job import JobBar, Shift
+from neatlab.gui.models import Models
+from neatlab.gui.plot import fit
+from neatlab.gui.plot_pane import PlotPane
+from neatlab.gui.study_form import StudyForm
+from neatlab.gui.table import Column, Table
+from neatlab.gui.timeline import MEASURES
+from neatlab.gui.widgets import STRETCH, column, holding, label, named, row
+from neatlab.runs.library import new_path
+from neatlab.runs.study import SUFFIX, Study
+from neatlab.runs.study_report import Band, band_of, report_of, tables_of
+
+COLOURS = ("blue", "orange", "green", "pink", "muted", "#999933", "#6655bb", "#cc6677")
+
+
+class StudyPane(PlotPane):
+    title = "Study"
+    opens_maximised = True
+    _trial_ended = Signal()
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self.study: Study | None = None
+        self.job, self.form = models.new_job(), StudyForm(self.lab)
+        self.bands: dict[str, Band] = {}
+        self._drawn: list[Any] = []
+        self.begin, self.go_on = QPushButton("Run study"), QPushButton("Continue")
+        self.begin.setProperty("role", "primary")
+        self.begin.clicked.connect(self._begin)
+        self.go_on.clicked.connect(self._work)
+        self.measure = named(QComboBox(), "Plot by")
+        self.measure.addItems([f"by {name}" for name in MEASURES.values()])
+        self.extras.addWidget(self.measure)
+        self.progress, self.status = JobBar(self.job, "Stop"), label(role="muted", wraps=True)
+        self.table = Table("Results")
+        side = holding(
+            column(self.form, row(self.begin, self.go_on, STRETCH), self.progress, self.status)
+        )
+        side.setFixedWidth(250)
+        results = column(self.plot, self.table)
+        results.setStretch(0, 5)
+        results.setStretch(1, 4)
+        self.set_body(row(side, results, spacing=12))
+        self.watch(self.job.changed, self._trial_ended, self.measure.activated)
+
+    def show_study(self, study: Study) -> None:
+        self.job.cancel()
+        self.study = study
+        self.invalidate()
+
+    def refresh(self) -> None:
+        study, is_busy = self.study, self.job.is_busy
+        self.begin.setEnabled(not is_busy)
+        self.go_on.setVisible(
+            study is not None and len(study.trials) < study.planned and not is_busy
+        )
+        measure = [*MEASURES][self.measure.currentIndex()]
+        self.plot.name_axes("champion's score: median and quartiles", bottom=MEASURES[measure])
+        if study is None:
+            self.status.setText(
+                "Each arm runs many seeds, so that luck does not decide the result."
+            )
+            return
+        self.status.setText(f"{len(study.trials)} of {study.planned} trials, in {study.path.name}")
+
+        def summarise() -> tuple[dict[str, Band], list[Column]]:
+            arms = {arm.name: study.trials_of(place) for place, arm in enumerate(study.arms)}
+            bands = {name: band_of(trials, measure) for name, trials in arms.items() if trials}
+            return bands, _columns(study)
+
+        self.models.chores.do(summarise, lambda found: self._draw(*found), topic=self)
+
+    def csv(self) -> str:
+        rows = [(name, *at) for name, band in self.bands.items() for at in zip(*band, strict=True)]
+        measure = [*MEASURES][self.measure.currentIndex()]
+        return csv_text(["arm", measure, "lower_quartile", "median", "upper_quartile"], rows)
+
+    def _draw(self, bands: dict[str, Band], columns: list[Column]) -> None:
+        self.bands, box, legend = bands, self.plot.left, []
+        while self._drawn:
+            box.removeItem(self._drawn.pop())
+        for place, (name, band) in enumerate(bands.items()):
+            legend.append((name, colour := COLOURS[place % len(COLOURS)]))
+            outline = np.r_[band.x, band.x[::-1]], np.r_[band.low, band.high[::-1]]
+            area, tint = (
+                QGraphicsPathItem(pg.arrayToQPath(*outline, "finite")),
+                self.theme.colour(colour),
+            )
+            tint.setAlphaF(0.18)
+            area.setBrush(tint)
+            area.setPen(pg.mkPen(None))
+            box.addItem(area, ignoreBounds=True)
+            line = self.plot.add_line(box)
+            line.setData(band.x, band.median, pen=self.plot.pen(colour, 2))
+            self._drawn += [area, line]
+        self.plot.set_span(0, max((band.x[-1] for band in bands.values()), default=0) or 1)
+        fit(box, [edge for band in bands.values() for edge in (band.low, band.high)])
+        self.set_legend(legend)
+        self.table.fill(columns)
+
+    def _begin(self) -> None:
+        try:
+            arms = self.form.arms()
+            self.study = Study.create(new_path(arms[0].experiment.label, SUFFIX), arms)
+        except NeatlabError as error:
+            self.models.failed.emit(str(error))
+        else:
+            self._work()
+
+    def _work(self) -> None:
+        study, lab = self.study, self.lab
+
+        def work(shift: Shift) -> None:
+            assert study is not None
+            with closing(workers_at(lab.cluster, lab.workers, shift.stop)) as workers:
+                for _ in study.run(workers):
+                    self._trial_ended.emit()
+                    shift.report(len(study.trials) / study.planned)
+
+        self.job.start(work, lambda _: None)
+
+
+def _columns(study: Study) -> list[Column]:
+    """The report's tables, one below the other."""
+    first, *others = tables_of(report_of(study))
+    rows = list(first.rows)
+    for table in others:
+        rows += [[""] * len(first.header), [table.caption, *[""] * (len(first.header) - 1)]]
+        rows += [[label, "", *cells] for label, *cells in table.rows]
+    titles = [first.caption, *first.header[1:]]
+    return [
+        Column(title, cells) for title, cells in zip(titles, zip(*rows, strict=True), strict=True)
+    ]

@@ -1,0 +1,88 @@
+"""What if this connection were gone, or that weight were different?"""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QPushButton, QSlider
+
+from neatlab.evaluation.scores import Estimate
+from neatlab.gui.job import JobBar
+from neatlab.gui.models import Models
+from neatlab.gui.network_pointer import Part, part_name
+from neatlab.gui.pane import Pane
+from neatlab.gui.widgets import STRETCH, column, eliding_label, label, named, row
+
+NOTCHES = 100  # on either side of zero
+
+
+class WhatIfPane(Pane):
+    title = "What if"
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self.model = model = models.what_if
+        self._part, self._reach = eliding_label("strong"), 1.0
+        self.switch = QCheckBox("On")
+        self.switch.clicked.connect(lambda: model.switch(self.switch.isChecked()))
+        self.weight = named(QSlider(Qt.Orientation.Horizontal), "Weight")
+        self.weight.setRange(-NOTCHES, NOTCHES)
+        self.weight.valueChanged.connect(lambda at: model.set_weight(at / NOTCHES * self._reach))
+        self._value = label()
+        self._value.setMinimumWidth(96)
+        self.scores = [label(role="figure") for _ in range(3)]
+        self._sizes = [label(role="muted") for _ in range(3)]
+        figures = [
+            column(label(name, "muted"), score, size, spacing=0)
+            for name, score, size in zip(
+                ("Before", "After", "Change"), self.scores, self._sizes, strict=True
+            )
+        ]
+        self.simplify, self.undo = QPushButton("Simplify"), QPushButton("Undo all")
+        self.save = QPushButton("Save as a champion…")
+        self.simplify.setToolTip("Remove whatever makes no measurable difference to the score")
+        self.simplify.clicked.connect(model.simplify)
+        self.undo.clicked.connect(model.undo)
+        self.save.clicked.connect(models.selection.saving)
+        self.progress = JobBar(model.job)
+        part = row(self._part, self.switch, self.weight, self._value)
+        part.setStretch(0, 3)
+        part.setStretch(2, 2)
+        buttons = row(self.simplify, self.undo, self.save, self.progress, STRETCH)
+        self.set_body(column(part, STRETCH, row(*figures), STRETCH, buttons))
+        self.watch(model.changed, model.job.changed)
+
+    def set_shown(self, is_shown: bool) -> None:
+        super().set_shown(is_shown)
+        self.model.is_open = is_shown
+        if not is_shown and not self.model.job.is_busy:
+            self.model.job.cancel()
+
+    def refresh(self) -> None:
+        model, original, copy = self.model, self.model.original, self.model.copy
+        if original is None or copy is None:
+            self.say("Once a genome is on show, you can alter a copy of it here.")
+            return
+        self.say("")
+        is_picked, index = model.part != Part(), model.part.connection
+        hint = "Click a connection or a node in the network"
+        self._part.setText(part_name(model.part, copy) if is_picked else hint)
+        self.switch.setVisible(is_picked)
+        self.switch.setChecked(model.is_on)
+        self.weight.setVisible(index is not None)
+        self._value.setText("")
+        if index is not None:
+            weight = float(copy.network.connections["weight"][index])
+            self._reach = 1.5 * np.abs(original.network.connections["weight"]).max() or 1.0
+            self._value.setText(f"weight {weight:.3g}")
+            self.weight.blockSignals(True)
+            self.weight.setValue(round(weight / self._reach * NOTCHES))
+            self.weight.blockSignals(False)
+        before, after = model.before, model.after
+        change = None if before is None or after is None else after - before
+        for shown, scores in zip(self.scores, (before, after, change), strict=True):
+            shown.setText("–" if scores is None else str(Estimate.of(scores)))
+        for shown, network in zip(self._sizes, (original.network, copy.network), strict=False):
+            shown.setText(f"{network.hidden_nodes} hidden, {network.enabled_connections} links")
+        is_noisy = change is not None and len(change) > 1
+        self._sizes[2].setText(copy.spec.unit + ", on the same seeds" * is_noisy)
+        self.undo.setEnabled(copy is not original)
+        self.save.setEnabled(copy is not original)

@@ -1,0 +1,87 @@
+"""The form that plans a study: presets, a setting to vary, and a number of trials."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QWidget,
+)
+
+from neatlab.errors import SettingsError
+from neatlab.gui.lab import Lab
+from neatlab.gui.widgets import column, label, tip
+from neatlab.runs.experiment import LIMIT_KEYS
+from neatlab.runs.presets import built_in_presets, load_preset
+from neatlab.runs.study import Arm, arms_of, varied_values
+from neatlab.settings.values import typed_value
+
+CURRENT, NOTHING = "current settings", "nothing"
+
+
+class StudyForm(QWidget):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab = lab
+        self.presets, self.key = QListWidget(), QComboBox()
+        self.presets.setAccessibleName("Presets to study")
+        self.presets.setMinimumHeight(40)
+        self.presets.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for name in (CURRENT, *built_in_presets()):
+            item = QListWidgetItem(name, self.presets)
+            item.setCheckState(
+                Qt.CheckState.Checked if name == CURRENT else Qt.CheckState.Unchecked
+            )
+        self.key.setMinimumWidth(60)
+        self.key.setMaxVisibleItems(20)
+        self.key.activated.connect(self._suggest_values)
+        self.values = QLineEdit(placeholderText="such as 0.1, 0.3")
+        self.trials, self.generations = (
+            QLineEdit("10"),
+            QLineEdit(placeholderText="as in the preset"),
+        )
+        form = QFormLayout()
+        form.setVerticalSpacing(4)
+        fields = {"Vary": self.key, "Values": self.values, "Trials": self.trials}
+        for name, field in (fields | {"Generations": self.generations}).items():
+            field.setAccessibleName(name)
+            form.addRow(label(name), field)
+        self.setLayout(column(self.presets, form))
+        lab.draft.replaced.connect(self._list_keys)
+        self._list_keys()
+
+    def arms(self) -> list[Arm]:
+        """Raises a SettingsError that says what to mend."""
+        items = map(self.presets.item, range(self.presets.count()))
+        names = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        trials, length = typed_value(self.trials.text()), self.generations.text().strip()
+        if not names:
+            raise SettingsError("Tick at least one preset.")
+        if type(trials) is not int or trials < 1:
+            raise SettingsError(f"Trials: expected a whole number above 0, but got {trials}.")
+        limits = {"run.generations": typed_value(length)} if length else {}
+        draft = self._lab.draft.experiment
+        chosen = [(draft.label, draft) if n == CURRENT else (n, load_preset(n)) for n in names]
+        key = self.key.currentText()
+        variations = {} if key == NOTHING else {key: varied_values(self.values.text())}
+        presets = [(name, experiment.changed(limits)) for name, experiment in chosen]
+        return arms_of(presets, variations, trials, self._lab.seed)
+
+    def _list_keys(self) -> None:
+        declared = self._lab.draft.experiment.settings.declared
+        self.key.clear()
+        self.key.addItem(NOTHING)
+        for key, declaration in declared.items():
+            if key not in LIMIT_KEYS:
+                self.key.addItem(key)
+                self.key.setItemData(
+                    self.key.count() - 1, tip(declaration.help), Qt.ItemDataRole.ToolTipRole
+                )
+
+    def _suggest_values(self) -> None:
+        declaration = self._lab.draft.experiment.settings.declared.get(self.key.currentText())
+        is_switch = declaration is not None and declaration.type is bool
+        choices = declaration.choices if declaration else ()
+        self.values.setText("true, false" if is_switch else ", ".join(choices))

@@ -1,0 +1,122 @@
+"""A copy of the genome on show, to tinker with, and its score before and after."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from neatlab.evaluation import tinkering
+from neatlab.evaluation.exam import exam_seeds
+from neatlab.gui.job import Job, Shift
+from neatlab.gui.network_pointer import Part
+from neatlab.gui.selection import Selection
+from neatlab.network.network import Network
+from neatlab.runs.player import Player
+
+EPISODES = 30
+# Simplifying chooses on seeds of its own, so that the scores on show are not tuned on.
+SHOWN_SEED, SIMPLIFYING_SEED = 1, 2
+
+
+class WhatIf(QObject):
+    changed = Signal()
+    wanted = Signal()  # the user has begun to tinker
+
+    def __init__(self, parent: QObject, selection: Selection, job: Job) -> None:
+        super().__init__(parent)
+        self._selection, self.job = selection, job
+        self.is_open = False  # whether a click in the network picks a part
+        self.original: Player | None = None
+        self.copy: Player | None = None
+        self.part = Part()
+        self.before: np.ndarray | None = None
+        self.after: np.ndarray | None = None
+        self._caption = ""
+        selection.changed.connect(self._follow_selection)
+
+    @property
+    def connections(self) -> np.ndarray:
+        """Those that the chosen part stands for."""
+        if self.part.node is not None and self.copy:
+            return tinkering.carriers(self.copy.network, self.part.node)
+        return np.array([self.part.connection] if self.part.connection is not None else [], int)
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.copy and self.copy.network.connections["enabled"][self.connections].any())
+
+    def pick(self, part: Part) -> None:
+        """Picking stops following the run, so that the network holds still."""
+        selection = self._selection
+        if selection.is_live and selection.player:
+            selection.show(selection.player, selection.caption)
+        self.part = part
+        self.changed.emit()
+        self.wanted.emit()
+
+    def switch(self, is_on: bool) -> None:
+        if self.copy is None or self.original is None:
+            return
+        which, network = self.connections, self.copy.network
+        if is_on and self.part.node is not None:  # what evolution had disabled stays so
+            had = self.original.network.connections
+            had = had["innovation"][had["enabled"]]
+            which = which[np.isin(network.connections["innovation"][which], had)]
+        self._take(tinkering.with_connections(network, which, enabled=is_on))
+
+    def set_weight(self, weight: float) -> None:
+        if self.copy and self.part.connection is not None:
+            self._take(
+                tinkering.with_connections(self.copy.network, self.part.connection, weight=weight)
+            )
+
+    def simplify(self) -> None:
+        if (copy := self.copy) is None:
+            return
+        self.pick(Part())
+        seeds = exam_seeds(copy.task, SIMPLIFYING_SEED, EPISODES)
+
+        def work(shift: Shift) -> Network:
+            return tinkering.simplified(
+                copy.network,
+                lambda network: shift.scores(replace(copy, network=network), seeds, None),
+                shift.report,
+            )
+
+        self.job.start(work, self._take)
+
+    def undo(self) -> None:
+        if self.original:
+            self.job.cancel()
+            self.part, self.copy, self.after = Part(), self.original, None
+            self._selection.show(self.original, self._caption)
+            self.changed.emit()
+
+    def _take(self, network: Network) -> None:
+        original, before = self.original, self.before
+        assert original is not None
+        copy = replace(original, network=network, episode=None, validation=None, test=None)
+        self.copy, self.after = copy, None
+        self._selection.show(copy, f"{self._caption}, altered")
+        seeds = exam_seeds(copy.task, SHOWN_SEED, EPISODES)
+
+        def work(shift: Shift) -> tuple[np.ndarray, np.ndarray]:
+            old = shift.scores(original, seeds, (0, 0.5)) if before is None else before
+            return old, shift.scores(copy, seeds, (0.5 * (before is None), 1))
+
+        self.job.start(work, self._scored)
+        self.changed.emit()
+
+    def _scored(self, scores: tuple[np.ndarray, np.ndarray]) -> None:
+        self.before, self.after = scores
+        self.changed.emit()
+
+    def _follow_selection(self) -> None:
+        selection = self._selection
+        if selection.player is not self.copy:
+            if self.job.is_busy:
+                self.job.cancel()
+            self.original = self.copy = selection.player
+            self.part, self.before, self.after = Part(), None, None
+            self._caption = selection.caption
+            self.changed.emit()
