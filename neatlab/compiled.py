@@ -40,5 +40,5 @@ def kernel(function: Function) -> Function:
 
 
 def lean_kernel(function: Function) -> Function:
-    """Compile a kernel that makes and returns no array, which spares it reference counting, into its callers."""
+    """Compile into its callers, without reference counting, a kernel that makes no array."""
     return _compile(function, _nrt=False, forceinline=True)

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
+from neatlab.tasks import user_code
+
 INTERRUPTED = 130
 
 # Users' text stays text: no markup, and no line is folded.
@@ -24,9 +26,10 @@ def progress_bar() -> Progress:
 
 
 def command_line(*words: object) -> str:
-    """A command as it can be pasted into this system's shell."""
+    """A command as it can be pasted into this system's shell, with the code that is loaded."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["neatlab", *map(str, words)])
+    imports = [word for code in user_code.adopted() for word in ("--import", code.name)]
+    return join(["neatlab", *map(str, words), *imports])
 
 
 @contextmanager

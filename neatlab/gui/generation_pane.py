@@ -31,12 +31,13 @@ class GenerationPane(PlotPane):
         self.edit_marks = pg.PlotCurveItem(connect="pairs")
         self._labels = [pg.TextItem() for _ in range(LABELLED_EDITS * self.labels_edits)]
         self._hover, self._chosen = pg.InfiniteLine(), pg.InfiniteLine()
-        for item in (self.edit_marks, *self._labels, self._hover, self._chosen):
+        for item in (self.edit_marks, self._hover, self._chosen):
             item.setZValue(10)
             self.plot.left.addItem(item, ignoreBounds=True)
         for label in self._labels:
             label.textItem.document().setDocumentMargin(1)
-            label.setParentItem(self.plot.plotItem)  # above the curves of both axes
+            label.setZValue(2)  # above the curves of both axes
+            self.plot.scene().addItem(label)
         self.plot.left.setMouseEnabled(x=True, y=False)
         self.plot.left.sigRangeChangedManually.connect(self._zoomed)
         self.plot.scene().sigMouseMoved.connect(self._pointed)
@@ -120,9 +121,7 @@ class GenerationPane(PlotPane):
                 label.fill = pg.mkBrush(self.theme.colour("card"))
                 is_late = x[at] > (start + end) / 2
                 label.setAnchor((1.01 if is_late else -0.01, -place))
-                label.setPos(
-                    self.plot.left.mapFromViewToItem(self.plot.plotItem, QPointF(x[at], high))
-                )
+                label.setPos(self.plot.left.mapViewToScene(QPointF(x[at], high)))
 
     def _place_cursors(self) -> None:
         if not self.is_shown:

@@ -55,7 +55,7 @@ class Plot(pg.PlotWidget):
             box.setMouseEnabled(False, False)
         self.right.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self.right.setEnabled(False)
-        self.right.setZValue(self.left.zValue() + 1)
+        self.right.setZValue(1)
         self.left.sigResized.connect(self._align)
         self.setMinimumSize(160, 70)
         self.restyle()

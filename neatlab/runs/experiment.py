@@ -113,7 +113,8 @@ class Experiment:
                     f"{spec.title} has {wanted[0]} and {wanted[1]}"
                 )
             if reason:
-                raise SettingsError(f"Champion {place} cannot start this run: {reason}.")
+                aligned = ", under the first one's input scaling," * (place > 1)
+                raise SettingsError(f"Champion {place}{aligned} cannot start this run: {reason}.")
 
     def aligned_founders(self, inputs: int) -> list[Network]:
         """The founders under the first one's input scaling, which their run keeps."""

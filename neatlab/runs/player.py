@@ -11,7 +11,7 @@ from neatlab.errors import FileError
 from neatlab.evaluation.scores import Estimate, Score, Scored
 from neatlab.files import read_text, write_text
 from neatlab.network.document import NetworkDocument
-from neatlab.network.network import Network
+from neatlab.network.network import MAX_INPUTS, Network
 from neatlab.runs.experiment import task_from
 from neatlab.settings.values import InvalidSettings
 from neatlab.streams import MAX_SEED
@@ -121,10 +121,11 @@ def load_champion(path: Path) -> Player:
 def _check_spec(spec: Spec, network: Network) -> None:
     seen = spec.observation_space
     try:
-        spaces.reader(seen), spaces.actor(spec.action_space)
-        inputs = len(seen["keep"]) if "keep" in seen else spaces.width(seen)
-        widths = inputs, spaces.width(spec.action_space)
-    except (KeyError, TypeError, MemoryError):
+        whole = spaces.width(seen.get("whole", seen))
+        widths = len(seen["keep"]) if "keep" in seen else whole, spaces.width(spec.action_space)
+        if max(whole, *widths) <= MAX_INPUTS:  # larger ones are refused below, and never built
+            spaces.reader(seen), spaces.actor(spec.action_space)
+    except (AttributeError, KeyError, TypeError):
         raise ValueError("its spaces are not described as neatlab writes them.") from None
     if not widths == (len(spec.inputs), len(spec.outputs)) == (network.inputs, network.outputs):
         raise ValueError("its network does not have the inputs and outputs that its task names.")

@@ -46,7 +46,8 @@ def experiment_from(document: Mapping[str, Any]) -> Experiment:
         reason = f"this neatlab reads version {VERSION}, not {spell(version)}. Update neatlab."
         raise InvalidSettings([Problem("version", reason)])
     if "task" not in document:
-        raise InvalidSettings([Problem("task", 'it is missing. Begin with, say, task = "snake".')])
+        key = next((key for key in document if key.lower() == "task"), "task")
+        raise InvalidSettings([Problem(key, 'begin the file with a line such as task = "snake".')])
     experiment = Experiment.of(document["task"], document.get("algorithm", "neat"))
     body = {key: value for key, value in document.items() if key not in _HEAD}
     problems: list[Problem] = []

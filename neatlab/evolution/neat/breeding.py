@@ -24,7 +24,7 @@ from neatlab.network.graphs import CONNECTION, NODE, Graphs, span
 def breed(
     graphs: Graphs,
     matings: np.ndarray,
-    is_elite: np.ndarray,
+    is_spared: np.ndarray,
     rates: Rates,
     innovations: Innovations,
     rng: Generator,
@@ -41,7 +41,7 @@ def breed(
         if count > 1:
             cross_connections(connections_of(draft), graphs, parents[1:count], rates, rng)
             cross_nodes(nodes_of(draft), graphs, parents[1:count], rates, rng)
-        if not is_elite[child]:
+        if not is_spared[child]:
             mutate(draft, rates, innovations, rng)
         node_start[child + 1] = node_start[child] + used[0].nodes
         connection_start[child + 1] = connection_start[child] + used[0].connections

@@ -127,8 +127,8 @@ class Neat(Algorithm[NeatState]):
         sizes[alive] = offspring_shares(fitness[alive], old_sizes[alive], leader, settings)
 
         choice = Choice.of(settings, self.settings.of(CrossoverSettings))
-        matings, is_elite = choose_parents(ranked, start, sizes, headroom[ranked], choice, rng)
-        state = self._bred(state, matings, is_elite, generation, rng)
+        matings, is_spared = choose_parents(ranked, start, sizes, headroom[ranked], choice, rng)
+        state = self._bred(state, matings, is_spared, generation, rng)
 
         representatives = ranked[start[:-1][alive] + rng.integers(old_sizes[alive])]
         is_set = "speciation.threshold" in edited
@@ -174,7 +174,7 @@ class Neat(Algorithm[NeatState]):
         self,
         state: NeatState,
         matings: np.ndarray,
-        is_elite: np.ndarray,
+        is_spared: np.ndarray,
         generation: int,
         rng: Generator,
     ) -> NeatState:
@@ -187,9 +187,10 @@ class Neat(Algorithm[NeatState]):
         )
         rates = rates_of(self.settings, self.inputs, self.outputs, generation)
         members, parents, graphs = state.population
+        is_elite = is_spared & (matings[:, 1] == NOBODY)
         children = Population(
             *offspring_identities(members, parents, matings, is_elite, state.next_id, generation),
-            breed(graphs, matings, is_elite, rates, innovations, rng),
+            breed(graphs, matings, is_spared, rates, innovations, rng),
         )
         entries, next_innovation, next_key = innovations.closed()
         return state._replace(

@@ -20,6 +20,7 @@ class Choice(NamedTuple):
     parents: int
     tournament: int
     proportional: bool
+    centres: bool = False
 
     @classmethod
     def of(cls, population: PopulationSettings, crossover: CrossoverSettings) -> "Choice":
@@ -30,6 +31,7 @@ class Choice(NamedTuple):
             crossover.parents,
             population.tournament_size if population.selection == "tournament" else 0,
             population.selection == "proportional",
+            crossover.centres and crossover.enabled,
         )
 
 
@@ -69,13 +71,13 @@ def choose_parents(
     choice: Choice,
     rng: Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """A row of parents for each child, fittest first, and which children are elites.
+    """A row of parents for each child, fittest first, and which children escape mutation.
 
     `ranked` lists the members species by species, the best first; `headroom` gives their fitness
     above the population's lowest, in that order.
     """
     matings = np.full((sizes.sum(), choice.parents), NOBODY, np.int64)
-    is_elite = np.zeros(len(matings), np.bool_)
+    is_spared = np.zeros(len(matings), np.bool_)
     child = 0
     for species, size in enumerate(sizes):
         first, count = species_start[species], species_start[species + 1] - species_start[species]
@@ -83,12 +85,15 @@ def choose_parents(
         pool = np.arange(first, first + breeders)
         for place in range(size):
             if place < min(choice.elites, count):
-                matings[child, 0], is_elite[child] = ranked[first + place], True
+                matings[child, 0], is_spared[child] = ranked[first + place], True
+            elif choice.centres and place == min(choice.elites, count) and breeders > 1:
+                for parent in range(min(choice.parents, breeders)):
+                    matings[child, parent], is_spared[child] = ranked[first + parent], True
             else:
                 for parent in range(_draw_parents(pool, headroom, choice, rng)):
                     matings[child, parent] = ranked[pool[parent]]
             child += 1
-    return matings, is_elite
+    return matings, is_spared
 
 
 @kernel

@@ -161,6 +161,10 @@ class CrossoverSettings(Section, name="crossover", title="Crossover"):
     blend: Literal["pick", "average"] = setting(
         "pick", "Matching genes", "Take each from one parent at random, or average the parents'.",
         common=True)
+    centres: bool = setting(
+        False, "Centre child",
+        "Each species gets one child that is not mutated, from its best parents. Averaged, it is "
+        "often better than any of them.")
     stay_disabled: float = setting(
         0.75, "Stay disabled",
         "The chance that a gene disabled in a parent is disabled in the child.", 0, 1)

@@ -28,7 +28,7 @@ class CompatibilityPane(CurvesPane):
         )
         self._wanted.setZValue(-1)
         self.plot.right.addItem(self._wanted, ignoreBounds=True)
-        self.plot.right.setZValue(self.plot.left.zValue() - 1)
+        self.plot.right.setZValue(-1)
         self.plot.axes["right"].style["finest"] = 1
 
     def backdrop(self, x: np.ndarray, seen: slice) -> list[np.ndarray]:

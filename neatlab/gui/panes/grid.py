@@ -72,12 +72,13 @@ class GridPane(Pane):
         elif not self.say(projector.problem or ("" if projector.traces else "Loading…")):
             projector.canvas = self.screens[0].canvas()
             self.transport.refresh()
+            unit = file.spec.unit
             for place, (frame, trace) in enumerate(
                 zip(projector.frames, projector.traces, strict=False)
             ):
                 self.screens[place].display(frame.picture, message="No picture")
                 score = wording.number(round(trace.rewards[: frame.step].sum(), 1))
-                self._labels[place].setText(f"{self.captions[place]} · {score}")
+                self._labels[place].setText(f"{self.captions[place]}: {score} {unit}")
 
     def _read_cast(self, file: RunFile) -> None:
         history, save, chosen = self.lab.history, self.lab.saver(), self.models.selection.generation

@@ -22,6 +22,7 @@ from neatlab.tasks.snake.game import (
 )
 from neatlab.tasks.task import Canvas
 
+SMALLEST_WITH_RAYS = 140  # pixels; on a smaller board they would hide the snake
 _SEEN = {FRUIT: RAY_COLOURS["fruit"], BODY: RAY_COLOURS["body"], WALL: RAY_COLOURS["wall"]}
 
 
@@ -50,9 +51,9 @@ def draw(game: Game, rules: Rules, canvas: Canvas) -> np.ndarray:
     places = state["head"] - np.arange(FIRST_LENGTH + state["fruit"])
     body = [centre(index) for index in game.body[places].tolist()]
     for index in np.flatnonzero(game.board == FRUIT).tolist():
-        pygame.draw.circle(surface, _SEEN[FRUIT], centre(index), cell * 0.5)
+        pygame.draw.circle(surface, _SEEN[FRUIT], centre(index), max(cell * 0.5, 4))
     _draw_body(surface, body, cell, look)
-    if state["ending"] == PLAYING:
+    if state["ending"] == PLAYING and pixels >= SMALLEST_WITH_RAYS:
         for ray in range(RAY_COUNT):
             _, stop = cast(game, rules, ray)
             if canvas.input is not None and ray == canvas.input // 2:
@@ -74,7 +75,7 @@ def _draw_body(surface: Surface, body: list[Vector2], cell: float, look: _Look) 
     for place, (behind, ahead) in enumerate(pairwise(reversed(body)), start=1):
         nearness = place / len(body)
         colour = Color(look.tail).lerp(look.head, 0.85 * nearness)
-        radius = cell * (0.26 + 0.14 * nearness)
+        radius = max(cell * (0.26 + 0.14 * nearness), 2.5)
         pygame.draw.circle(surface, colour, behind, radius)
         _draw_bar(surface, colour, behind, ahead, radius)
 

@@ -1,0 +1,59 @@
+"""Builds the wheel, installs it outside the checkout, and checks that it works there.
+
+Usage: python scripts/check_wheel.py [PYTHON_VERSION] [--git]
+With --git, the last commit is installed from its URL in place of a wheel.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from environment import PYTHONS, ROOT, find_uv, program
+
+USE = """
+import neatlab
+from PySide6.QtWidgets import QApplication
+from neatlab.gui.launch import prepare
+from neatlab.gui.window import Window
+from neatlab.runs.opening import example_champions
+
+assert "site-packages" in neatlab.__file__, neatlab.__file__
+run = neatlab.evolve("xor", seed=1)
+assert run.finish().solved
+run.champion.save("policy.py")
+assert [neatlab.load(path).test_score.episodes for path in example_champions()] == [100] * 3
+prepare(QApplication())
+window = Window()
+window.show()
+assert window.toolbar.start.isVisible() and not window.windowIcon().isNull()
+window.close()
+print("The installed neatlab opens its window, finds its files and learns.")
+"""
+
+
+def main(arguments: list[str]) -> None:
+    version = next((word for word in arguments if word != "--git"), PYTHONS)
+    with tempfile.TemporaryDirectory() as name:
+        folder, uv = Path(name), find_uv()
+        environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "NEATLAB_HOME": name}
+
+        def run(*command: object) -> None:
+            subprocess.run([*map(str, command)], cwd=folder, env=environment, check=True)
+
+        if "--git" in arguments:
+            package = f"git+{ROOT.as_uri()}"
+        else:
+            shutil.copytree(ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "build"))
+            run(uv, "build", "--quiet", "--wheel", "--out-dir", folder, folder / "source")
+            package = str(next(folder.glob("*.whl")))
+        python, constraints = program(folder / "venv", "python"), ROOT / "constraints.txt"
+        run(uv, "venv", "--quiet", "--python", version, folder / "venv")
+        run(uv, "pip", "install", "--quiet", "--python", python, "-c", constraints, package)
+        run(program(folder / "venv", "neatlab"), "--version")
+        run(python, "-c", USE)
+
+
+main(sys.argv[1:])

@@ -1,0 +1,177 @@
+"""Small networks, experiments and runs for tests."""
+
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from neatlab.evaluation.executors import Executor
+from neatlab.evolution.algorithm import Standings
+from neatlab.evolution.catalogue import ALGORITHMS
+from neatlab.network.activations import ACTIVATIONS
+from neatlab.network.graphs import CONNECTION, NODE
+from neatlab.network.network import Network
+from neatlab.network.plans import unscaled
+from neatlab.runs.experiment import Experiment
+from neatlab.runs.presets import load_preset
+from neatlab.runs.run import Run
+from neatlab.runs.run_file import RunFile
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+UNRULY = FIXTURES / "unruly.py"
+NEATLAB = [sys.executable, "-m", "neatlab"]
+SMALL = {"population.size": 24, "episodes.validation": 6}
+RESTLESS = {
+    "mutation.add_node": 0.4,
+    "mutation.add_connection": 0.7,
+    "mutation.delete_node": 0.1,
+    "mutation.delete_connection": 0.2,
+    "mutation.change_activation": 0.1,
+}
+
+
+def network_of(inputs, outputs, nodes, links):
+    """Nodes are (key, bias, activation), and links (source, target, weight[, enabled, recurrent])."""
+    genes = [(key, 0, bias, ACTIVATIONS.index(name)) for key, bias, name in sorted(nodes)]
+    rows = [
+        (n, *link[:2], 0, link[2], *(link[3:] or (True, False))) for n, link in enumerate(links)
+    ]
+    return Network(outputs, np.array(genes, NODE), np.array(rows, CONNECTION), unscaled(inputs))
+
+
+def random_network(rng, inputs=3, outputs=2):
+    """With hidden nodes out of order, disabled and recurrent links, a bias input, and scaling."""
+    keys = [*range(inputs, inputs + outputs), *rng.choice(range(40, 90), rng.integers(6), False)]
+    order = rng.permutation(keys).tolist()
+    ends = [(source, target, False) for source in range(-1, inputs) for target in order]
+    ends += [(a, b, False) for place, a in enumerate(order) for b in order[place + 1 :]]
+    ends += [(a, b, True) for a in order for b in order]
+    links = [
+        (source, target, rng.normal(), rng.random() < 0.8, recurrent)
+        for source, target, recurrent in rng.permutation(np.array(ends, object))
+        if rng.random() < (0.1 if recurrent else 0.4)
+    ]
+    nodes = [(key, rng.normal(), rng.choice(ACTIVATIONS)) for key in keys]
+    network = network_of(inputs, outputs, nodes, links)
+    network.scaling["offset"], network.scaling["spread"] = (
+        rng.normal(size=inputs),
+        rng.uniform(0.5, 2),
+    )
+    return network
+
+
+def small(preset, changes=(), seed=1):
+    experiment = load_preset(preset)
+    sizes = {key: value for key, value in SMALL.items() if key in experiment.settings}
+    return replace(experiment.changed(sizes | dict(changes)), seed=seed)
+
+
+def played(experiment, generations, path=None, edits=None, executor=None):
+    """A closed run. `edits` maps a generation to the changes made before it."""
+    run = Run.start(experiment, executor or Executor(), path)
+    return continued(run, generations, edits)
+
+
+def continued(run, generations, edits=None):
+    try:
+        while run.state.generation < generations:
+            run.edit((edits or {}).get(run.state.generation, {}))
+            run.step()
+    finally:
+        run.close("stopped")
+    return run
+
+
+def story(path):
+    """All of a run's history but its clock readings."""
+    file = RunFile(Path(path))
+    return [
+        (
+            {name: value for name, value in record.statistics.items() if name != "seconds"},
+            record.featured.tobytes(),
+            [edit[:3] for edit in record.edits],
+            (record.events, record.title, record.solved, record.ending),
+            (outcome.fingerprint, outcome.tried.tobytes(), outcome.observed.tobytes()),
+        )
+        for record, outcome in zip(file.records(), file.outcomes(0, 10**9), strict=True)
+    ]
+
+
+class Breeder:
+    """Drives an algorithm alone, with fitness from a function."""
+
+    def __init__(self, name="neat", changes=(), inputs=3, outputs=2, seed=0, founders=()):
+        self.experiment = Experiment.of("xor", name).changed(dict(changes))
+        self.shape, self.rng, self.generation = (inputs, outputs), np.random.default_rng(seed), 0
+        self.state = self.algorithm.begin(founders, self.rng)
+
+    @property
+    def algorithm(self):
+        return ALGORITHMS[self.experiment.algorithm_name](self.experiment.settings, *self.shape)
+
+    @property
+    def population(self):
+        return self.algorithm.population(self.state)
+
+    def networks(self):
+        graphs, (inputs, outputs) = self.population.graphs, self.shape
+        return [Network(outputs, *graphs.graph(i), unscaled(inputs)) for i in range(graphs.size)]
+
+    def step(self, fitness=None, changes=(), crowned=-1):
+        """Score the population and breed the next. Returns the report on the scored one."""
+        merit = (fitness or weight_sum)(self.population).astype(float)
+        standings = Standings(merit, merit, crowned)
+        self.state, report = self.algorithm.tell(self.state, self.generation, standings)
+        self.experiment, self.generation = (
+            self.experiment.changed(dict(changes)),
+            self.generation + 1,
+        )
+        self.state = self.algorithm.ask(self.state, self.generation, set(changes), self.rng)
+        return report
+
+
+def weight_sum(population):
+    graphs = population.graphs
+    return np.array([np.sin(graphs.graph(i)[1]["weight"]).sum() for i in range(graphs.size)])
+
+
+def spawn(*words, **options):
+    command = [*NEATLAB, *map(str, words)]
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    )
+
+
+def wait_until(holds, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not holds():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def living(processes):
+    found = []
+    for process in processes:
+        try:
+            if process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process)
+        except psutil.NoSuchProcess:
+            pass
+    return found
+
+
+def own_workers():
+    """Children of this process, but for the trackers that multiprocessing keeps until exit."""
+    found = []
+    for child in living(psutil.Process().children(recursive=True)):
+        try:
+            if "resource_tracker" not in " ".join(child.cmdline()):
+                found.append(child)
+        except psutil.NoSuchProcess:
+            pass
+    return found

@@ -1,0 +1,119 @@
+import json
+import sys
+
+import pytest
+from building import FIXTURES, ROOT, UNRULY, story
+
+from neatlab.cli.main import main
+from neatlab.runs.presets import built_in_presets
+
+
+@pytest.fixture
+def neatlab(monkeypatch, capfd, tmp_path):
+    """Runs a command line, and gives its exit status, output and messages."""
+    monkeypatch.chdir(tmp_path)
+
+    def neatlab(line, *more):
+        monkeypatch.setattr(sys, "argv", ["neatlab", *line.split(), *map(str, more)])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        out, err = capfd.readouterr()
+        return exit.value.code, json.loads(out) if "--json" in line and out else out, err
+
+    return neatlab
+
+
+def test_run_eval_and_export(neatlab, home, tmp_path):
+    status, result, _ = neatlab("run xor --seed 3 --json")
+    assert (status, result["stop_reason"], result["solved"]) == (0, "solved", True)
+    assert result["env_steps"] == 4 * result["evaluations"] > result["generations"] > 0
+    assert result["champion"]["score"] == 4
+    assert result["champion"]["hidden_nodes"] > 0
+    assert result["run"] == str(home / "runs" / "xor-1.neatlab")
+    assert neatlab("export", result["run"], "xor.json")[0] == 0
+    assert neatlab("eval xor.json")[1] == "XOR: 4 cases right. Solved.\n"
+    assert "exists already" in neatlab("export", result["run"], "xor.json")[2]
+    assert neatlab("export --force", result["run"], "xor.json")[0] == 0
+
+
+def test_resume_and_fork_take_limits_as_totals(neatlab, tmp_path):
+    start = "run snake --seed 1 --set population.size=20 --json"
+    whole = neatlab(f"{start} --generations 6 --out whole")[1]
+    neatlab(f"{start} --max-steps 1 --out part --workers 1")
+    assert "has ended" in neatlab("resume part")[2]
+    resumed = neatlab("resume part --generations 6 --json")[1]
+    forked = neatlab("fork whole --at 2 --out fork --json")[1]
+    assert story(tmp_path / "part") == story(tmp_path / "fork") == story(tmp_path / "whole")
+    assert resumed["champion"] == forked["champion"] == whole["champion"]
+    scores = [neatlab(f"eval whole --episodes 30 --seed {seed} --json")[1] for seed in (1, 1, 2)]
+    assert scores[0] == scores[1] != scores[2]
+    assert scores[0]["episodes"] == 30
+    assert neatlab("run snake --from whole --generations 1 --set population.size=9")[0] == 0
+
+
+def test_a_study_reports_its_arms(neatlab):
+    line = "study xor --vary speciation.enabled=true,false --trials 3 --seed 5 --generations 3"
+    status, result, _ = neatlab(f"{line} --workers 1 --out it --json")
+    assert status == 0
+    assert [[trial["seed"] for trial in arm["trials"]] for arm in result["arms"]] == [[5, 6, 7]] * 2
+    assert set(result["arms"][1]["difference"]["best_fitness"]) == {"value", "low", "high"}
+    assert "Difference from the first" in neatlab("study it.neatstudy")[1]
+
+
+def test_lists_conversions_and_a_harvests_report(neatlab):
+    assert [p["name"] for p in neatlab("presets --json")[1]["presets"]] == list(built_in_presets())
+    assert "snake.board = 32" in neatlab("settings snake")[1]
+    assert (
+        "num_inputs = 5: Snake has 14"
+        in neatlab("convert --task snake", FIXTURES / "config-feedforward", "mine.toml")[1]
+    )
+    assert neatlab("run mine.toml --generations 2 --json")[1]["evaluations"] == 60
+    brief = "--set harvest.keep=2 --set harvest.round_length=2 --set harvest.keep_above=0"
+    assert "Generation in round" in neatlab(f"run paper-snake-3 --seed 1 {brief}")[1]
+
+
+def test_a_users_task_runs_fails_and_resumes_once_it_is_fixed(neatlab, tmp_path):
+    own = f"--import {UNRULY} --workers 1 --json"
+    start = 'run Unruly --set environment.options={switch="switch"} --out run --generations 2'
+    assert neatlab(f"{start} {own}")[1]["generations"] == 2
+    (tmp_path / "switch").write_text("raise")
+    status, _, message = neatlab(f"resume run --generations 3 {own}")
+    assert status == 1
+    assert 'raise RuntimeError("the wheel came off")' in message
+    assert f"neatlab resume run --import {UNRULY}" in message
+    (tmp_path / "switch").unlink()
+    assert neatlab(f"resume run {own}")[1]["generations"] == 3
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("run snak", "Did you mean snake?"),
+        ("rnu snake", "Did you mean run?"),
+        ("run snake --set population.sise=3", "Did you mean population.size?"),
+        ("run snake --set population.size", "write KEY=VALUE"),
+        ("run snake --set mutation.add_node=2", "a number from 0 to 1"),
+        ("run snake --generations -1", "run.generations: expected"),
+        ("run snake --workers 0", "--workers"),
+        ("run snake --import nothing_here", "no file or module nothing_here"),
+        ("run xor --out taken", "exists already"),
+        ("run xor --out taken/below", "Cannot make taken"),
+        ("run taken.py", "--import taken.py"),
+        ("resume taken", "not a neatlab run"),
+        ("eval snake", "is a preset"),
+        ("eval missing.json", "No such file"),
+        (f"export {FIXTURES}/version-1.json a.txt", "exports to .json, .py"),
+        (f"fork {FIXTURES}/version-1-ga.neatlab --at 1 --set network.bits=2", "cannot change"),
+        (f"run Catch --import {ROOT}/examples/flock.py", "The loaded code defines: flock"),
+        ("study xor --vary population.size=", "List the values"),
+        ("missing.neatlab", "There is no file"),
+    ],
+)
+def test_a_mistake_gets_its_cause_and_status_2(neatlab, line, message, tmp_path, home):
+    (tmp_path / "taken").write_text("mine")
+    status, out, err = neatlab(line)
+    assert (status, out) == (2, "")
+    assert message in err
+    assert "Traceback" not in err
+    assert (tmp_path / "taken").read_text() == "mine"
+    assert not list(home.rglob("*.neatlab"))

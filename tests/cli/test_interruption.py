@@ -1,0 +1,80 @@
+"""Real processes, interrupted and killed."""
+
+import os
+import random
+import signal
+import threading
+import time
+
+import psutil
+import pytest
+from building import UNRULY, living, played, spawn, story, wait_until
+
+from neatlab.errors import FileError
+from neatlab.runs.run_file import RunFile
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+ENDLESS = "--seed", 1, "--set", "population.size=30", "--generations", 0, "--keep-going"
+
+
+def saved(path):
+    try:
+        return RunFile(path).generations()
+    except FileError:
+        return 0
+
+
+def test_a_killed_run_always_opens_and_resumes_to_the_uninterrupted_history(tmp_path, thorough):
+    path, rng, count = tmp_path / "killed", random.Random(0), 0
+    for kill in range(50 if thorough else 3):
+        process = (
+            spawn("resume", path)
+            if kill
+            else spawn("run", "snake", *ENDLESS, "--set", "snake.board=10", "--out", path)
+        )
+        wait_until(lambda count=count: saved(path) > count)
+        time.sleep(rng.uniform(0, 1.1))
+        process.kill()
+        process.communicate()
+        assert RunFile(path).generations() > count
+        count = RunFile(path).generations()
+    played(RunFile(path).experiment, count, tmp_path / "whole")
+    assert story(path) == story(tmp_path / "whole")
+
+
+@pytest.mark.parametrize("ending", ["ctrl+c", "kill"])
+def test_no_worker_outlives_its_parent(ending, tmp_path):
+    path = tmp_path / "my run"
+    process = spawn(
+        "run",
+        "Unruly",
+        "--import",
+        UNRULY,
+        *ENDLESS,
+        "--workers",
+        2,
+        "--out",
+        path,
+        start_new_session=True,
+    )
+    drain = threading.Thread(target=lambda: said.extend(process.stderr))
+    said = []
+    drain.start()
+    wait_until(lambda: saved(path) > 0)
+    children = psutil.Process(process.pid).children(recursive=True)
+    assert len(children) >= 2
+    if ending == "kill":
+        second = spawn("resume", path)
+        assert "being written by another neatlab" in second.communicate()[1]
+        process.kill()
+    else:
+        os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+    process.wait()
+    wait_until(lambda: not living(children), seconds=20)
+    drain.join()
+    if ending == "ctrl+c":
+        assert process.returncode == 130
+        assert f"Continue with: neatlab resume '{path}'" in "".join(said)
+        assert "Traceback" not in "".join(said)
+    else:
+        assert "Load the file that defines it" in spawn("resume", path).communicate()[1]

@@ -1,0 +1,37 @@
+import os
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ.pop("DISPLAY", None)
+
+import gymnasium
+import pytest
+
+from neatlab.runs import warmup
+from neatlab.tasks import user_code
+
+
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="50 kills and a long monkey test")
+    parser.addoption("--monkey-seed", type=int, default=0)
+
+
+def pytest_sessionstart(session):
+    if not warmup.is_warm():
+        warmup.warm_up()
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has its own data folder, and forgets the code that it loads."""
+    monkeypatch.setenv("NEATLAB_HOME", str(tmp_path / "home"))
+    for registry in ("_loaded", "_installed", "_functions"):
+        monkeypatch.setattr(user_code, registry, {})
+    before = set(gymnasium.registry)
+    yield tmp_path / "home"
+    for id in set(gymnasium.registry) - before:
+        del gymnasium.registry[id]
+
+
+@pytest.fixture
+def thorough(request):
+    return request.config.getoption("--thorough")

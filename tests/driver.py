@@ -1,0 +1,155 @@
+"""Uses the real window as a person would: by its buttons, menus, fields and dialogs."""
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QMenu, QMessageBox
+
+from neatlab.gui.lab import Status
+from neatlab.gui.panes.settings import SettingsPane
+from neatlab.gui.window import Window
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def pixels(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
+
+
+class Driver:
+    def __init__(self, qtbot):
+        self.qtbot = qtbot
+        self.launch()
+
+    def launch(self):
+        self.window = Window()
+        self.window.show()
+        self.window.activateWindow()
+        self.models, self.toolbar = self.window.models, self.window.toolbar
+        self.model, self.playback = self.models.lab, self.models.playback
+        self.selection = self.models.selection
+        self.idle()
+
+    def quit(self):
+        self.model.close()
+        self.window.close()
+        self.window.deleteLater()
+
+    def idle(self, milliseconds=30):
+        # QTest's own waiting holds the GIL, and would starve the other threads.
+        loop = QEventLoop()
+        QTimer.singleShot(milliseconds, loop.quit)
+        loop.exec()
+
+    def until(self, holds):
+        for _ in range(3000):
+            if holds():
+                return self.idle()
+            self.idle(20)
+        raise AssertionError(
+            f"it never happened: {self.window.status.line.text()}, {self.dialog(False)}"
+        )
+
+    def click(self, widget, at=None):
+        assert widget.isVisible()
+        assert widget.isEnabled()
+        self.qtbot.mouseClick(widget, LEFT, pos=at or widget.rect().center())
+        self.idle()
+
+    def type(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        self.qtbot.keyClicks(field, str(text))
+        self.qtbot.keyClick(field, Qt.Key.Key_Return)
+
+    def menu(self, text):
+        menus = self.window.findChildren(QMenu)
+        action = next(a for m in menus for a in m.actions() if a.text().replace("&", "") == text)
+        assert action.isEnabled()
+        action.trigger()
+        self.idle()
+
+    def pane(self, kind):
+        self.window.panes.set_open(kind)
+        self.idle()
+        return self.window.panes.pane(kind)
+
+    def set(self, key, value):
+        self.type(self.pane(SettingsPane).row_of(key).editors[-1], value)
+
+    def choose(self, experiment):
+        self.window.commands.choose_preset(experiment)
+        self.idle()
+
+    def run(self, experiment, generations):
+        self.choose(experiment.changed({"run.generations": generations, "run.pace": 0}))
+        self.click(self.toolbar.start)
+        self.until_ended()
+
+    def until_ended(self):
+        self.until(lambda: self.model.status is Status.ENDED)
+
+    def until_playing(self, caption=""):
+        self.until(
+            lambda: (
+                self.selection.caption.startswith(caption)
+                and self.playback.player is self.selection.player
+                and self.playback.traces
+                and self.playback.frames
+            )
+        )
+
+    def seek(self, step):
+        self.playback.play(False)
+        self.playback.seek(step)
+        self.idle(80)
+        self.until(lambda: self.playback.step == min(step, self.playback.steps))
+
+    def dialog(self, wait=True):
+        def shown():
+            return next((d for d in self.window.findChildren(QDialog)[::-1] if d.isVisible()), None)
+
+        if wait:
+            self.until(shown)
+        return shown()
+
+    def answer(self, reply="OK"):
+        """Press a message's button, or type a path or text. Returns what a message said."""
+        dialog, said = self.dialog(), ""
+        if isinstance(dialog, QMessageBox):
+            said = dialog.text()
+            next(b for b in dialog.buttons() if b.text().replace("&", "") == reply).click()
+        elif isinstance(dialog, QInputDialog):
+            dialog.setTextValue(reply)
+            dialog.accept()
+        else:
+            assert isinstance(dialog, QFileDialog)
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(reply))
+            dialog.accept()
+        self.idle()
+        self.until(lambda: self.models.chores.is_idle)
+        return said
+
+    def count(self, widget, colour):
+        """How many of a widget's pixels are near a colour of the theme."""
+        wanted = self.models.theme.colour(colour).getRgb()[:3]
+        return int((np.abs(pixels(widget).astype(int) - wanted).sum(axis=2) < 45).sum())
+
+    def click_plot(self, pane, x, y=None):
+        y = np.mean(pane.plot.left.viewRange()[1]) if y is None else y
+        at = pane.plot.mapFromScene(pane.plot.left.mapViewToScene(QPointF(x, y)))
+        self.qtbot.mouseMove(pane.plot.viewport(), at)
+        self.click(pane.plot.viewport(), at)
+
+    def click_row(self, table, row):
+        table.scrollTo(table.model().index(row, 0))
+        self.click(table.viewport(), table.visualRect(table.model().index(row, 0)).center())
+
+
+def cells(table):
+    model = table.model()
+    columns = range(model.columnCount())
+    return [
+        [model.index(row, column).data() for column in columns] for row in range(model.rowCount())
+    ]

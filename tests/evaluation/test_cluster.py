@@ -1,0 +1,94 @@
+"""A real Dask scheduler and two workers, on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+
+import psutil
+import pytest
+from building import UNRULY, continued, played, small, story, wait_until
+
+from neatlab.errors import SettingsError
+from neatlab.evaluation import cluster
+from neatlab.evaluation.executors import executor_for, workers_at
+from neatlab.runs.own_tasks import load_here
+from neatlab.runs.run import Run
+from neatlab.runs.study import Study, arms_of, play_trial
+from neatlab.tasks.user_code import code_named
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dask")
+    card, local = folder / "scheduler.json", ["--host", "127.0.0.1", "--no-dashboard"]
+    local += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", card]
+
+    def start(*words):
+        command = [sys.executable, "-m", "dask", *map(str, [*words, *local])]
+        return subprocess.Popen(
+            command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+
+    processes = [start("scheduler", "--port", 0)]
+    processes += [start("worker", "--nthreads", 2, "--no-nanny") for _ in range(2)]
+    try:
+        wait_until(lambda: card.exists() and card.read_text().endswith("}"))
+        address = json.loads(card.read_text())["address"]
+        with distributed.Client(address) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_other_package_versions_are_refused(dask):
+    address, _ = dask
+    with distributed.Client(address) as client:
+        client.run(exec, "import neatlab.evaluation.cluster as c; c.PACKAGES = c.PACKAGES[1:]", {})
+        with pytest.raises(SettingsError, match=r"has neatlab None, and here it is \d"):
+            workers_at(address, 1, threading.Event()).open()
+        client.run(
+            exec, f"import neatlab.evaluation.cluster as c; c.PACKAGES = {cluster.PACKAGES}", {}
+        )
+
+
+def test_a_study_on_a_cluster_equals_the_local_one(dask, tmp_path):
+    arms = arms_of([("xor", small("xor", {"run.generations": 5}))], {}, 3, seed=7)
+    study, workers = (
+        Study.create(tmp_path / "study", arms),
+        workers_at(dask[0], 1, threading.Event()),
+    )
+    trials = list(study.run(workers))
+    workers.close()
+    assert len(trials) == 3
+    assert all(t.champion == play_trial(arms[0].experiment, 0, t.number).champion for t in trials)
+
+
+def test_a_users_task_gives_the_local_history_though_a_worker_is_killed(dask, tmp_path):
+    address, workers = dask
+    load_here(code_named(UNRULY))
+    experiment = small("gymnasium", {"environment.id": "Unruly", "population.size": 100})
+    played(experiment, 6, tmp_path / "local")
+    run = Run.start(experiment, executor_for(experiment.task, 1, address), tmp_path / "cluster")
+    run.step()
+    assert not [c for c in psutil.Process(os.getpid()).net_connections() if c.status == "LISTEN"]
+    threading.Timer(0.05, workers[0].kill).start()
+    continued(run, 6)
+    assert workers[0].poll() is not None
+    assert story(tmp_path / "cluster") == story(tmp_path / "local")
+
+
+def test_an_unreachable_address_is_named(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        with pytest.raises(SettingsError, match=f"Cannot use the cluster at {address}"):
+            workers_at(address, 1, threading.Event()).open()

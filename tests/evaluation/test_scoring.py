@@ -1,0 +1,141 @@
+"""Training, validation and test episodes, on a task whose scores each test writes out."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pytest
+from building import network_of
+
+from neatlab.evaluation import championship
+from neatlab.evaluation.arena import Arena
+from neatlab.evaluation.executors import Executor
+from neatlab.evaluation.scaling import scaling_of
+from neatlab.evaluation.scores import Estimate
+from neatlab.evaluation.settings import EpisodeSettings
+from neatlab.evaluation.training import TRIED, merit_of, train
+from neatlab.network.graphs import Graphs
+from neatlab.network.plans import plan, unscaled
+from neatlab.streams import Purpose
+from neatlab.tasks.observed import SUMS, observe
+from neatlab.tasks.task import RESULT, Played
+from neatlab.tasks.xor import Xor, XorSettings
+
+
+@dataclass(frozen=True)
+class Scripted(Xor):
+    """A network's bias is its name, and `script` scores it on a seed."""
+
+    has_episodes = True
+    script: Any = None
+    log: list = field(default_factory=list)
+
+    def play(self, plans, episodes, pulse):
+        played = [(plans.units["bias"][n], seed, limit) for n, seed, limit in episodes.tolist()]
+        self.log.extend(played)
+        scores = [self.script(name, seed) for name, seed, _ in played]
+        return Played(np.array([(score, score, 1) for score in scores], RESULT))
+
+
+def arena_of(script, **settings):
+    task = Scripted(XorSettings(), script)
+    spec = task.describe().model_copy(update={"threshold": 200, "step_limit": 500})
+    return Arena(task, spec, EpisodeSettings(**settings), Executor(), seed=1)
+
+
+def generation_of(arena, names, generation=0):
+    networks = [network_of(2, 1, [(2, name, "identity")], []) for name in names]
+    graphs = Graphs.of([(network.nodes, network.connections) for network in networks])
+    tried, _ = train(arena, plan(graphs, unscaled(2)), generation)
+    return championship.Field(
+        generation, np.array(names), tried, merit_of(tried), networks.__getitem__
+    )
+
+
+def is_training(seed):
+    return seed % len(Purpose) == Purpose.TRAINING
+
+
+@pytest.mark.parametrize(
+    ("starts", "in_one", "in_both"), [("shared", 1, 2), ("fixed", 1, 1), ("own", 3, 6)]
+)
+def test_the_three_seed_policies(starts, in_one, in_both):
+    arena = arena_of(lambda name, seed: 0, starts=starts)
+    first, second = (set(generation_of(arena, [1, 2, 3], g).tried["first_seed"]) for g in (0, 1))
+    assert (len(first), len(first | second)) == (in_one, in_both)
+
+
+def test_a_genome_dropped_early_never_outranks_one_that_went_on():
+    def script(name, seed):  # those that go on then do very badly
+        return name if seed == arena.task.log[0][1] else -100 * name
+
+    arena = arena_of(script, heats=2, advancing=0.5, first_limit=50, limit_growth=10)
+    contest = generation_of(arena, list(range(1, 9)), generation=3)
+    assert contest.tried["episodes"].tolist() == [1, 1, 1, 1, 7, 7, 3, 3]
+    assert (-contest.merit).argsort().tolist() == [4, 5, 6, 7, 3, 2, 1, 0]
+    assert arena.steps == contest.tried["episodes"].sum()
+    assert {limit for *_, limit in arena.task.log} == {80}
+
+
+def test_fitness_that_is_not_finite_ranks_last():
+    tried = np.zeros(5, TRIED)
+    tried["fitness"], tried["episodes"] = [np.inf, -1e300, np.nan, 2, -np.inf], 1
+    merit = merit_of(tried)
+    assert np.isfinite(merit).all()
+    assert merit[3] > merit[1] > merit[0] == merit[2] == merit[4]
+
+
+def test_a_lucky_episode_neither_crowns_a_poor_genome_nor_solves_the_task():
+    arena = arena_of(lambda name, seed: 1000 if name == 2 and is_training(seed) else 100 / name)
+    champion, _ = championship.challenged(arena, None, generation_of(arena, [1]))
+    contest, before = generation_of(arena, [1, 2], 1), arena.steps
+    assert contest.merit.argmax() == 1
+    assert championship.challenged(arena, champion, contest) == (champion, -1)
+    assert arena.steps - before == championship.FIRST_ROUND
+    assert championship.examined(arena, champion) == (champion, False)
+
+
+def test_champion_and_challenger_play_the_same_full_length_seeds():
+    arena = arena_of(lambda name, seed: name + seed % 97, first_limit=10)
+    champion, _ = championship.challenged(arena, None, generation_of(arena, [1]))
+    champion, member = championship.challenged(arena, champion, generation_of(arena, [1, 2], 1))
+    validated = [
+        [e[1:] for e in arena.task.log if e[0] == name and not is_training(e[1])] for name in (1, 2)
+    ]
+    assert (champion.title.genome, member) == (2, 1)
+    assert validated[0] == validated[1]
+    assert (len(validated[0]), validated[0][0][1]) == (20, 500)
+
+
+@pytest.mark.parametrize(
+    ("spread", "rule", "solved", "tests"),
+    [(10, "test", True, 100), (900, "test", False, 100), (900, "validation", True, 0)],
+)
+def test_solved_needs_the_test_mean_less_two_standard_errors(spread, rule, solved, tests):
+    signs = iter([1, -1] * 50)
+
+    def script(name, seed):
+        return 210 + spread * next(signs) if seed % len(Purpose) == Purpose.TEST else 250
+
+    arena = arena_of(script, solved_by=rule)
+    champion, _ = championship.challenged(arena, None, generation_of(arena, [1]))
+    champion, is_solved = championship.examined(arena, champion)
+    assert (is_solved, arena.steps) == (solved, 1 + 20 + tests)
+    assert len({seed for _, seed, _ in arena.task.log}) == arena.steps
+    if tests:
+        assert champion.title.test == Estimate(
+            mean=210, error=champion.title.test.error, episodes=100
+        )
+        assert champion.title.test.error == pytest.approx(spread / 99**0.5)
+
+
+def test_scaling_follows_what_was_observed():
+    seen, sums = np.array([[1.0, 5, np.nan], [-3, 5, 2], [5, 5, 4]]), np.zeros(3, SUMS)
+    observe(seen, sums)
+    assert scaling_of(sums, "none").tolist() == [(0, 1)] * 3
+    assert scaling_of(sums, "size").tolist() == [(0, 3), (0, 5), (0, 3)]
+    assert scaling_of(sums, "standard").tolist() == [
+        (1, pytest.approx(seen[:, 0].std())),
+        (5, 1),
+        (3, 1),
+    ]

@@ -1,0 +1,34 @@
+import gc
+import threading
+
+import pytest
+from building import own_workers
+from driver import Driver
+from PySide6.QtCore import QEvent
+
+from neatlab.gui.launch import prepare
+
+
+@pytest.fixture(scope="package")
+def application(qapp):
+    prepare(qapp)
+    yield qapp
+    qapp.property("collector").timer.stop()
+    gc.enable()
+
+
+@pytest.fixture
+def lab(application, qtbot):
+    """The real window. A test fails if it leaves a dialog, thread, process or widget behind."""
+    threads = set(threading.enumerate())
+    driver = Driver(qtbot)
+    yield driver
+    dialog = driver.dialog(wait=False)
+    left_open = dialog and (dialog.text() if hasattr(dialog, "text") else dialog.windowTitle())
+    driver.quit()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not left_open
+    assert own_workers() == []
+    qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads)
+    assert [widget for widget in application.topLevelWidgets() if widget.isVisible()] == []
+    gc.collect()

@@ -1,0 +1,173 @@
+"""The panes that explain a genome, and the exports."""
+
+import csv
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from building import RESTLESS, small
+from driver import cells, pixels
+from PIL import Image
+from PySide6.QtCore import Qt
+
+from neatlab.evaluation.replay import Replay
+from neatlab.evolution.neat.distance import Measure, distance_terms
+from neatlab.gui.panes import catalogue as panes
+from neatlab.runs.player import load_champion
+
+SNAKE = small("snake", RESTLESS | {"population.size": 60})
+
+
+def test_the_episode_is_plotted_with_its_cause_and_a_click_seeks(lab):
+    lab.menu("Lunar lander")
+    lab.until_playing()
+    pane, trace = lab.pane(panes.EpisodePane), lab.playback.traces[0]
+    assert "landed" in pane.ending.text()
+    assert pane.series["reward"].sum() == pytest.approx(trace.score)
+    assert lab.count(pane.plot, "green") > 100
+    lab.click_plot(pane, 50)
+    lab.until(lambda: abs(lab.playback.step - 50) <= 1 and not lab.playback.is_playing)
+    lab.qtbot.keyClick(pane.view, Qt.Key.Key_Down)
+    lab.until(lambda: "position: y" in pane.series)
+    assert pane.series["position: y"][0] == pytest.approx(1.4, abs=0.03)  # unscaled
+    lab.qtbot.keyClick(pane.view, Qt.Key.Key_Down)
+    lab.until(lambda: "action" in pane.series)
+    assert set(pane.series["action"]) <= {0, 1, 2, 3}
+
+
+def test_the_histogram_leads_to_the_worst_episode(lab):
+    lab.run(SNAKE, 15)
+    lab.selection.follow_live()
+    lab.menu("Test the genome on show")
+    pane = lab.window.panes.pane(panes.ExamPane)
+    lab.until(lambda: pane.tested)
+    assert pane.bars.opts["height"].sum() == len(pane.scores) == 100
+    assert lab.count(pane.plot, "blue") > 500
+    lab.click(pane.worst)
+    lab.until_playing()
+    assert lab.playback.traces[0].score == pane.scores.min()
+    lab.click_plot(pane, pane.edges[-2:].mean())
+    lab.until_playing()
+    assert lab.playback.traces[0].score == pane.scores[pane.scores >= pane.edges[-2]].min()
+
+
+def test_what_if_alters_a_copy_and_simplify_can_be_saved(lab, tmp_path):
+    lab.run(SNAKE, 15)
+    lab.selection.follow_live()
+    lab.until_playing()
+    champion, pane, model = lab.model.champion, lab.pane(panes.WhatIfPane), lab.models.what_if
+    genes, view = champion.network.connections.tobytes(), lab.pane(panes.NetworkPane).view
+    for key in range(0, 14, 2):  # blind it to fruit
+        lab.click(view, view.points[key].toPoint())
+        lab.click(pane.switch)
+    lab.until(lambda: model.after is not None)
+    assert model.after.mean() < model.before.mean() / 2
+    assert pane.scores[2].text().startswith("-")
+    lab.click(pane.undo)
+    lab.qtbot.keyClick(view, "]")
+    lab.idle()
+    pane.weight.setValue(0)
+    lab.until_playing("Champion")
+    assert lab.playback.player.network.connections["weight"][model.part.connection] == 0
+    lab.click(pane.undo)
+    lab.click(pane.simplify)
+    lab.until(lambda: model.after is not None)
+    lab.click(pane.save)
+    lab.answer(tmp_path / "simple.json")
+    simple = load_champion(tmp_path / "simple.json")
+    assert simple.network.enabled_connections < 0.7 * champion.network.enabled_connections
+    assert (simple.test, champion.network.connections.tobytes()) == (None, genes)
+    assert model.after.mean() > 0.6 * model.before.mean()
+
+
+def test_ancestors_are_playable_and_two_genomes_align(lab):
+    lab.run(SNAKE, 15)
+    lab.selection.follow_live()
+    lineage, alignment = lab.pane(panes.LineagePane), lab.pane(panes.AlignmentPane)
+    lab.until(lambda: len(cells(lineage.table)) > 2)
+    assert cells(lineage.table)[-1] == ["0", "the first of its line"]
+    assert any(change.startswith("+") for _, change in cells(lineage.table))
+    lab.click(alignment.pin)
+    lab.click_row(lineage.table, len(lineage.listed) - 1)
+    lab.until_playing("Ancestor born in generation 0")
+    ours, theirs = lab.model.champion.network.connections, lab.playback.player.network.connections
+    distance = sum(distance_terms(ours, theirs, Measure.of(SNAKE.settings, 14, 7)))
+    assert alignment.sum.text().startswith(f"Distance {distance:.3f} = ")
+    assert len(cells(alignment.table)) == len({*ours["innovation"], *theirs["innovation"]})
+    assert {row[1] for row in cells(alignment.table)} >= {"matching", "excess"}
+
+
+def test_many_genomes_play_one_seed_and_cost_nothing_once_hidden(lab):
+    lab.run(SNAKE, 15)
+    pane = lab.pane(panes.GridPane)
+    lab.until(lambda: pane.projector.frames)
+    assert len(pane.captions) == min(len(lab.model.history.crownings), 9) > 2
+    for player, trace in zip(pane.projector.players, pane.projector.traces, strict=True):
+        assert (
+            Replay(player.task, player.network, pane.projector.seed, 10**6).trace.steps
+            == trace.steps
+        )
+    assert lab.count(pane.screens[2], "#f0a020") > 0
+    lab.qtbot.keyClick(pane.cast, Qt.Key.Key_Down)
+    lab.until(lambda: pane.captions[0].startswith("species") and pane.projector.frames)
+    lab.pane(panes.GamePane)
+    assert pane.projector.players == ()
+
+
+def test_a_study_fills_in_stops_and_reopens(lab):
+    lab.model.workers = 1
+    lab.choose(small("xor"))
+    lab.menu("Study…")
+    pane = lab.window.panes.pane(panes.StudyPane)
+    pane.form.key.setCurrentText("speciation.enabled")
+    for field, text in (
+        (pane.form.values, "true, maybe"),
+        (pane.form.trials, 1000),
+        (pane.form.generations, 30),
+    ):
+        lab.type(field, text)
+    lab.click(pane.begin)
+    assert "expected true or false" in lab.answer()
+    lab.type(pane.form.values, "true, false")
+    lab.click(pane.begin)
+    lab.until(lambda: len(pane.bands) == 2 and len(pane.study.trials) > 4)
+    lab.click(pane.progress.cancel)
+    assert min(lab.count(pane.plot, "blue"), lab.count(pane.plot, "orange")) > 20
+    path = pane.study.path
+    lab.quit()
+    lab.launch()
+    lab.menu("Open…")
+    lab.answer(path)
+    pane = lab.window.panes.pane(panes.StudyPane)
+    lab.until(lambda: cells(pane.table))
+    assert sum(map(int, cells(pane.table)[0][1:])) == len(pane.study.trials) < 2000
+    assert pane.go_on.isVisible()
+
+
+def test_plots_the_network_and_the_episode_export(lab, tmp_path):
+    lab.run(SNAKE, 5)
+    lab.model.file.annotate(name="=<i>&")
+    lab.models.timeline.compare(lab.model.file.path, True)
+    lab.selection.show_generation(0)
+    lab.until_playing("Best")
+    for kind in (panes.SharesPane, panes.EpisodePane, panes.LineagePane, panes.FitnessPane):
+        pane = lab.pane(kind)
+        lab.until(lambda pane=pane: pane.csv().count("\n") > 1)
+        for suffix in ("png", "svg", "csv"):
+            pane.choose_export()
+            lab.answer(tmp_path / f"{kind.title}.{suffix}")
+        with Image.open(tmp_path / f"{kind.title}.png") as picture:
+            assert np.array(picture).std() > 5
+            assert picture.width > 2 * pixels(pane.plot).shape[1]
+    assert "— =<i>&" in [
+        text.strip() for text in ElementTree.parse(tmp_path / "Fitness.svg").getroot().itertext()
+    ]
+    rows = list(csv.DictReader((tmp_path / "Fitness.csv").read_text().splitlines()))
+    assert [row["run"] for row in rows] == ["this run"] * 5 + ["'=<i>&"] * 5
+    lab.pane(panes.NetworkPane).export(tmp_path / "network.svg")
+    lab.menu("Export episode…")
+    lab.answer(tmp_path / "episode")
+    lab.until(lambda: not lab.models.job.is_busy)
+    assert ElementTree.parse(tmp_path / "network.svg").findall("{*}circle")
+    with Image.open(tmp_path / "episode.gif") as gif:
+        assert gif.n_frames == lab.playback.steps + 1

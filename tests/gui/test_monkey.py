@@ -1,0 +1,131 @@
+"""Random use of the real window. Any exception, hang or leak fails the test."""
+
+import random
+
+import pytest
+from building import FIXTURES, small
+from driver import LEFT
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QMenu, QMessageBox, QWidget
+
+from neatlab.gui.panes.settings import SettingsPane
+from neatlab.runs.presets import built_in_presets
+
+# These would only take time, without reaching other code.
+MOST = {
+    "population.size": 300,
+    "episodes.validation": 30,
+    "episodes.training": 3,
+    "episodes.heats": 2,
+}
+LEFT_ALONE = ("Quit", "Move to trash", "Run study")
+
+
+def press_a_button(lab, rng):
+    buttons = [
+        b for b in lab.window.findChildren(QAbstractButton) if b.isVisible() and b.isEnabled()
+    ]
+    rng.choice(
+        [b for b in buttons if b is not lab.toolbar.preset and b.text() not in LEFT_ALONE]
+    ).click()
+
+
+def use_a_menu(lab, rng):
+    actions = [a for menu in lab.window.menuBar().findChildren(QMenu) for a in menu.actions()]
+    action = rng.choice(
+        [a for a in actions if a.isVisible() and a.text().replace("&", "") not in LEFT_ALONE]
+    )
+    action.trigger()
+
+
+def click_anywhere(lab, rng):
+    at = QPoint(rng.randrange(300, 1360), rng.randrange(90, 730))
+    widget = lab.window.childAt(at)
+    if isinstance(widget, QWidget) and not isinstance(widget, QComboBox | QAbstractButton):
+        lab.qtbot.mouseMove(widget, widget.mapFrom(lab.window, at))
+        lab.qtbot.mouseClick(widget, LEFT, pos=widget.mapFrom(lab.window, at))
+
+
+def pick_from_a_list(lab, rng):
+    box = rng.choice([b for b in lab.window.findChildren(QComboBox) if b.isVisible() and b.count()])
+    box.setCurrentIndex(rng.randrange(box.count()))
+    box.activated.emit(box.currentIndex())
+
+
+def edit_to_an_extreme(lab, rng):
+    key, declaration = rng.choice(list(lab.model.draft.experiment.settings.declared.items()))
+    extremes = (
+        [declaration.low, MOST.get(key, declaration.high), "?"]
+        if declaration.low is not None
+        else []
+    )
+    if key not in ("run.pace", "run.hang_seconds"):
+        lab.window.panes.pane(SettingsPane).row_of(key).commit(
+            rng.choice([*declaration.choices, *extremes] or [True, False])
+        )
+
+
+def switch_preset(lab, rng):
+    name = rng.choice(["snake", "snake-ga", "xor", "cartpole"] * 6 + list(built_in_presets()))
+    lab.choose(
+        small(
+            name, {"harvest.keep": 2} if name.startswith("paper-snake") else {}, rng.randrange(99)
+        )
+    )
+
+
+def open_a_file(lab, rng):
+    runs = sorted(lab.model.file.path.parent.glob("*.neatlab")) if lab.model.file else []
+    lab.window.commands.open(
+        rng.choice([*runs[-3:], *(FIXTURES / f"version-1{s}" for s in (".json", ".toml", ".x"))])
+    )
+
+
+def drive_the_run(lab, rng):
+    rng.choice(
+        [lab.model.start] * 3 + [lab.model.pause, lab.model.step, lab.model.stop, lab.model.go_on]
+    )()
+
+
+def quit_and_return(lab, rng):
+    lab.window.close()
+    lab.window.deleteLater()
+    lab.launch()
+
+
+MOVES = {
+    press_a_button: 20,
+    use_a_menu: 20,
+    click_anywhere: 20,
+    pick_from_a_list: 6,
+    edit_to_an_extreme: 14,
+    switch_preset: 2,
+    open_a_file: 2,
+    drive_the_run: 12,
+    quit_and_return: 0.3,
+}
+
+
+@pytest.mark.timeout(1500)
+def test_random_use_breaks_nothing(lab, thorough, request):
+    rng, generations = random.Random(request.config.getoption("--monkey-seed")), 0
+    for _ in range(4000 if thorough else 250):
+        rng.choices(list(MOVES), list(MOVES.values()))[0](lab, rng)
+        lab.idle(rng.choice((1, 10, 60)))
+        generations = max(generations, len(lab.model.history))
+        dismiss_dialogs(lab, rng)
+    lab.model.close()
+    lab.until(lambda: lab.models.chores.is_idle)
+    dismiss_dialogs(lab, None)
+    assert generations > 0
+
+
+def dismiss_dialogs(lab, rng):
+    while dialog := lab.dialog(wait=False):
+        if isinstance(dialog, QMessageBox):
+            assert "neatlab failed" not in dialog.text()
+            assert "raised an exception" not in dialog.text()
+        if isinstance(dialog, QMessageBox) and rng and "trash" not in dialog.text():
+            rng.choice(dialog.buttons()).click()
+        else:
+            dialog.reject()

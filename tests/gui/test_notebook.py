@@ -1,0 +1,149 @@
+"""Runs that last, the layout, and tasks from outside."""
+
+import sys
+
+import pytest
+from building import FIXTURES, ROOT, played, small, story
+from driver import LEFT, cells
+from PySide6.QtCore import Qt
+
+from neatlab.evaluation.executors import Executor
+from neatlab.gui.panes import catalogue as panes
+from neatlab.runs.library import new_path
+from neatlab.runs.presets import load_preset
+from neatlab.runs.run import Run
+from neatlab.runs.run_file import RunFile
+
+
+def test_after_a_crash_the_next_launch_offers_to_continue(lab, tmp_path):
+    run = Run.start(small("snake", {"run.generations": 8}), Executor(), new_path("night"))
+    for _ in range(5):
+        run.step()
+    run.recorder.save()
+    run.recorder.abandon()
+    lab.window.commands.offer_recovery()
+    assert "night-1 was cut off after 5 generations" in lab.answer("Continue")
+    lab.until(lambda: len(lab.model.history) == 8 and lab.model.can_continue)
+    played(small("snake"), 8, tmp_path / "whole")
+    assert story(lab.model.file.path) == story(tmp_path / "whole")
+
+
+def test_fork_change_one_setting_and_see_both_futures(lab):
+    lab.run(small("snake"), 12)
+    original = lab.model.file.path
+    lab.click_plot(lab.pane(panes.FitnessPane), 5)
+    lab.menu("Fork from here")
+    lab.until(lambda: len(lab.model.history) == 6)
+    lab.set("mutation.weight_step", 2)
+    lab.click(lab.toolbar.go_on)
+    lab.until(lambda: len(lab.model.history) == 12 and lab.model.can_continue)
+    assert story(lab.model.file.path)[:6] == story(original)[:6]
+    runs = lab.pane(panes.RunsPane)
+    lab.until(lambda: runs.list.count() == 2)
+    assert "fork of snake-neat-1, generation 5" in runs.list.item(0).text()
+    runs.list.item(1).setCheckState(Qt.CheckState.Checked)
+    lab.until(lambda: lab.models.timeline.overlays)
+    fitness = lab.pane(panes.FitnessPane)
+    assert lab.count(fitness.plot, lab.models.timeline.overlays[original].colour) > 50
+    step = str(load_preset("snake").settings["mutation.weight_step"])
+    assert cells(lab.pane(panes.DifferencesPane).table) == [["mutation.weight_step", "2", step]]
+    runs.measure.setCurrentText("steps")
+    lab.idle()
+    assert (
+        fitness.overlaid[0].getData()[0][-1]
+        == RunFile(original).records()[-1].statistics["env_steps"]
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="moves the trash for the test")
+def test_the_library_opens_renames_annotates_and_trashes(lab, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    for _ in range(3):
+        played(small("xor"), 4, new_path("old"), {2: {"population.size": 30}})
+    runs = lab.pane(panes.RunsPane)
+    lab.until(lambda: runs.list.count() == 3)
+    open_run, rename, annotate, trash = runs.buttons.values()
+    runs.list.setCurrentRow(0)
+    for button, text in ((rename, "<b>mine"), (annotate, "a note\nmore")):
+        lab.click(button)
+        lab.answer(text)
+    lines = runs.list.item(0).text().splitlines()
+    assert (lines[0], lines[1], lines[-1]) == ("<b>mine", "XOR · NEAT · 4 gen.", "a note")
+    lab.click(open_run)
+    lab.until_playing("Champion")
+    assert (len(lab.model.history), lab.model.draft.value("population.size")) == (4, 30)
+    assert lab.count(lab.pane(panes.FitnessPane).plot, "orange") > 30
+    runs.list.selectAll()
+    lab.click(trash)
+    assert "3 runs" in lab.answer("Move to trash")
+    assert (runs.list.count(), lab.model.file) == (0, None)
+    assert len(list((tmp_path / "Trash" / "files").iterdir())) == 3
+
+
+def test_settings_are_saved_as_a_preset_and_champions_start_a_run(lab, home):
+    lab.choose(small("snake", {"run.generations": 1}))
+    lab.set("mutation.add_node", 0.5)
+    lab.menu("Save settings as a preset…")
+    lab.answer(home / "presets" / "Eager")
+    lab.toolbar.presets.aboutToShow.emit()
+    lab.menu("Eager")
+    lab.until(lambda: lab.toolbar.preset.text().strip() == "Eager")
+    assert lab.model.draft.preset.settings["mutation.add_node"] == 0.5
+    lab.menu("Start from champions…")
+    lab.answer(ROOT / "resources" / "champions" / "snake.json")
+    lab.until_ended()
+    assert lab.model.champion.test.mean > 30
+
+
+def test_the_layout_is_remembered_maximised_and_reset(lab):
+    def shown():
+        return {dock.pane.title for dock in lab.window.panes.docks.values() if dock.pane.is_shown}
+
+    first = shown()
+    assert lab.window.minimumSizeHint().width() <= 1366
+    header = lab.window.panes.docks[panes.GamePane].titleBarWidget()
+    for expected in ({"Game"}, first):
+        lab.qtbot.mouseDClick(header, LEFT)
+        lab.idle()
+        assert shown() == expected
+    lab.click(lab.window.panes.docks[panes.NetworkPane].tabs[3])
+    lab.menu("Fitness")
+    lab.quit()
+    lab.launch()
+    assert shown() == first - {"Fitness", "Network"} | {"Log"}
+    lab.menu("Reset layout")
+    assert shown() == first
+
+
+def test_a_users_task_evolves_with_its_picture_and_goes_on_once_it_is_fixed(lab, tmp_path):
+    source, path = (ROOT / "examples" / "catch.py").read_text(), tmp_path / "catch.py"
+    lab.model.workers = 1
+    lab.window.commands.open(path)
+    assert "File > Load task" in lab.answer()
+    path.write_text(source.replace("self.row == 10", "1 / 0"))
+    lab.menu("Load task…")
+    lab.answer(path)
+    lab.until(lambda: lab.toolbar.preset.text().strip() == "Catch")
+    lab.set("run.generations", 3)
+    lab.click(lab.toolbar.start)
+    assert "has_landed = 1 / 0" in lab.answer()
+    path.write_text(source)
+    lab.menu("Load task…")
+    lab.answer(path)
+    lab.until(lambda: not lab.models.job.is_busy)
+    lab.click(lab.toolbar.go_on)
+    lab.until_playing("Champion")
+    lab.until(lambda: lab.count(lab.pane(panes.GamePane).picture, "#f0a020") > 200)
+
+
+def test_a_neat_python_config_asks_for_its_task_and_any_gymnasium_id_can_be_chosen(lab):
+    lab.menu("Open…")
+    lab.dialog().selectNameFilter(lab.dialog().nameFilters()[-1])
+    lab.answer(FIXTURES / "config-feedforward")
+    lab.answer("Acrobot-v1")
+    assert "num_inputs = 5: Acrobot-v1 has 6" in lab.answer()
+    assert lab.model.draft.value("population.size") == 30
+    lab.menu("Gymnasium environment…")
+    lab.answer("CarRacing-v3")
+    lab.click(lab.toolbar.start)
+    assert "27,648 numbers" in lab.answer()

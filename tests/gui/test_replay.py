@@ -1,0 +1,143 @@
+"""Choosing a genome, watching it, and looking inside it."""
+
+import numpy as np
+import plain_versions
+import pytest
+from building import RESTLESS, small
+from driver import cells, pixels
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from neatlab.gui import playback
+from neatlab.gui.lab import Status
+from neatlab.gui.network_pointer import Part
+from neatlab.gui.panes import catalogue as panes
+from neatlab.runs.player import load_champion
+
+SNAKE = small("snake", RESTLESS | {"population.size": 60, "network.recurrence": "any"})
+
+
+def test_plots_and_tables_select_stored_and_rebuilt_genomes(lab):
+    lab.run(SNAKE, 20)
+    history, genomes = lab.model.history, lab.pane(panes.GenomesPane)
+
+    def is_playing(row):
+        lab.until(
+            lambda: (
+                lab.selection.player.origin.genome == row["genome"] and lab.models.chores.is_idle
+            )
+        )
+        lab.until_playing()
+        return lab.playback.traces[0].score == row["first_score"]
+
+    lab.click_plot(lab.pane(panes.FitnessPane), 7)
+    assert is_playing(history.best_at(7))
+    assert lab.pane(panes.GamePane).caption.text() == "Best of generation 7"
+    assert cells(genomes.table)[genomes.table.currentIndex().row()][0] == "7"
+    lab.click_plot(lab.pane(panes.SharesPane), 15, 99.5)
+    assert is_playing(history.featured_at(15)[-1])
+    genomes.table.sortByColumn(3, Qt.SortOrder.AscendingOrder)
+    lab.click_row(genomes.table, 0)
+    generation = int(history.series("best_fitness").argmin())
+    assert is_playing(history.best_at(generation))
+    genomes.scope.setCurrentText("One whole generation")
+    lab.until(lambda: len(cells(genomes.table)) == 60)
+    lab.click_row(genomes.table, 0)
+    assert is_playing(genomes.rows[genomes.rows["fitness"].argmin()])
+    species = lab.pane(panes.SpeciesPane)
+    rows = cells(species.table)
+    assert sum(int(row[1]) for row in rows) == 60
+    assert all((row[1] == "0") == (" in " in row[5]) for row in rows)
+    lab.click_row(species.table, 1)
+    assert is_playing(species.rows[species.rows["species"] == int(rows[1][0])][0])
+    lab.click(lab.pane(panes.GamePane).live)
+    lab.until_playing("Champion")
+    assert lab.playback.player is lab.model.champion
+
+
+def test_the_network_shows_the_forward_pass_at_every_step(lab):
+    lab.run(SNAKE, 15)
+    lab.selection.follow_live()
+    lab.until_playing()
+    game, view = lab.pane(panes.GamePane), lab.pane(panes.NetworkPane).view
+    network, values, pictures = lab.playback.player.network, {}, []
+    env = lab.playback.player.task.scene()._environment
+    observation, _ = env.reset(seed=lab.playback.seed)
+    lab.seek(0)
+    for step in range(4):
+        lab.until(lambda step=step: lab.playback.step == step)
+        before, values = values, plain_versions.forward(network, observation, values)
+        assert view.values == values
+        carried = [
+            (before.get(s, 0) if late else values[s]) * w * on
+            for s, w, on, late in network.connections[
+                ["source", "weight", "enabled", "recurrent"]
+            ].tolist()
+        ]
+        assert view.signals.tolist() == carried
+        pictures.append(pixels(game.picture))
+        observation, *_ = env.step(view.chosen - 14)
+        lab.click(game.transport.step)
+    game.transport.scrubber.setValue(1)
+    lab.until(lambda: lab.playback.step == 1)
+    assert np.array_equal(pixels(game.picture), pictures[1])
+    assert not np.array_equal(pictures[1], pictures[2])
+    lab.qtbot.mouseMove(view, view.points[6].toPoint())
+    lab.until(lambda: not np.array_equal(pixels(game.picture), pictures[1]))  # its ray lights up
+    assert view.reading(Part(node=6)).startswith("ahead: fruit\nvalue")
+
+
+def test_the_network_zooms_and_hides_weak_connections(lab):
+    lab.menu("Snake")
+    lab.until_playing()
+    pane = lab.pane(panes.NetworkPane)
+    shown, spread = len(pane.view.paths), pane.view.points[13].y() - pane.view.points[0].y()
+    pane.weak.setValue(0)
+    assert len(pane.view.paths) == len(lab.playback.player.network.connections) > shown
+    lab.qtbot.keyClick(pane.view, "+")
+    assert pane.view.points[13].y() - pane.view.points[0].y() == pytest.approx(1.25 * spread)
+
+
+def test_a_saved_champion_opens_and_plays_while_evolution_goes_on(lab, tmp_path):
+    lab.choose(small("snake", {"run.pace": 30}))
+    lab.click(lab.toolbar.start)
+    lab.until(lambda: lab.toolbar.save.isEnabled())
+    lab.click(lab.toolbar.save)
+    lab.answer(tmp_path / "mine")
+    saved, data = load_champion(tmp_path / "mine.json"), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(tmp_path / "mine.json")])
+    keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    lab.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *keys))
+    lab.until_playing("mine")
+    assert lab.playback.traces[0].score == saved.episode.score
+    lab.menu("Lunar lander")
+    lab.until_playing("lunar-lander")
+    lab.until(lambda: lab.count(lab.pane(panes.GamePane).picture, "#8066e6") > 30)  # its hull
+    assert lab.playback.traces[0].ending == "landed"
+    seed = lab.playback.seed
+    lab.click(lab.pane(panes.GamePane).transport.dice)
+    assert lab.playback.seed != seed
+    assert lab.model.status is Status.RUNNING
+
+
+def test_following_waits_for_the_episode_before_it_changes_champion(lab, monkeypatch):
+    lab.run(SNAKE, 1)
+    lab.until_playing()
+    lab.seek(0)
+    first = lab.playback.player
+    for _ in range(2):
+        lab.set("run.generations", len(lab.model.history) + 8)
+        lab.click(lab.toolbar.go_on)
+        lab.until_ended()
+    assert lab.playback.player is first is not lab.model.champion
+    monkeypatch.setattr(playback, "FOLLOW_SECONDS", 0.05)
+    lab.click(lab.pane(panes.GamePane).transport.play)
+    lab.until(lambda: lab.playback.player.origin == lab.model.champion.origin)
+
+
+def test_without_opengl_the_pane_says_what_to_install_and_the_network_still_plays(lab, monkeypatch):
+    monkeypatch.setenv("MUJOCO_GL", "disable")
+    lab.menu("Half cheetah")
+    lab.until(lambda: "apt-get install" in lab.pane(panes.GamePane).picture.message)
+    lab.until(lambda: lab.playback.step > 2)
+    assert lab.pane(panes.NetworkPane).view.values

@@ -1,0 +1,210 @@
+"""Start, pause, step, stop, continue and edit."""
+
+import os
+from dataclasses import replace
+
+import pytest
+from building import own_workers, played, small, story
+from driver import LEFT, cells, pixels
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from neatlab.exchange.palette import SPECIES_COLOURS
+from neatlab.gui.lab import Status
+from neatlab.gui.panes import catalogue as panes
+from neatlab.runs.experiment import Scheduled
+from neatlab.runs.presets import built_in_presets, load_preset
+
+
+@pytest.mark.parametrize("theme", ["Light", "Dark"])
+def test_start_alone_brings_every_pane_to_life(lab, theme):
+    lab.menu(theme)
+    assert lab.toolbar.preset.text().strip() == "Snake (NEAT)"
+    assert all(
+        dock.pane.notice
+        for dock in lab.window.panes.docks.values()
+        if dock.pane.is_shown and dock.pane.title != "Settings"
+    )
+    lab.type(lab.toolbar.seed, 500)
+    lab.click(lab.toolbar.start)
+    lab.until(lambda: len(lab.model.history) > 12)
+    lab.click(lab.toolbar.stop)
+    lab.until_ended()
+    lab.until_playing("Champion of generation")
+    assert float(lab.toolbar.score.text()) > lab.model.history.value("champion_score", 0)
+    for kind, colours in (
+        (panes.FitnessPane, ("green", "blue")),
+        (panes.SharesPane, SPECIES_COLOURS[:1]),
+        (panes.CompatibilityPane, ("blue", "pink")),
+        (panes.ComplexityPane, ("blue", "pink")),
+        (panes.DistancePane, ("blue",)),
+    ):
+        plot = lab.pane(kind).plot
+        assert min(lab.count(plot, colour) for colour in colours) > 20, kind
+    assert lab.count(lab.pane(panes.GamePane).picture, "#f0a020") > 20  # the fruit
+    assert lab.count(lab.pane(panes.NetworkPane).view, "green") > 20  # the chosen action
+    assert (pixels(lab.window).mean() > 128) == (theme == "Light")
+
+
+def test_the_window_and_the_command_line_give_one_history_through_edits(lab, tmp_path):
+    lab.choose(small("snake", {"run.generations": 9}))
+    for generation in range(3):
+        lab.click(lab.toolbar.step)
+        lab.until(lambda generation=generation: len(lab.model.history) == generation + 1)
+    assert (lab.model.status, lab.toolbar.start.text()) == (Status.PAUSED, "Resume")
+    lab.set("population.size", 40)
+    lab.set("snake.fruit_weight", 3)
+    lab.qtbot.keyClick(lab.window, Qt.Key.Key_F5)
+    lab.until_ended()
+    assert "The limit on generations is reached" in lab.window.status.line.text()
+    lab.set("speciation.threshold", 0.8)
+    lab.click(lab.toolbar.go_on)
+    lab.until(lambda: len(lab.model.history) == 18 and lab.model.can_continue)
+    edits = {3: {"population.size": 40, "snake.fruit_weight": 3}, 9: {"speciation.threshold": 0.8}}
+    played(small("snake"), 18, tmp_path / "plain", edits)
+    assert story(lab.model.file.path) == story(tmp_path / "plain")
+    assert "3\tEdit: Size 24 → 40" in lab.pane(panes.LogPane).text.toPlainText()
+    assert lab.pane(panes.FitnessPane).edit_marks.getData()[0].tolist() == [3, 3, 9, 9]
+    assert lab.count(lab.pane(panes.FitnessPane).plot, "orange") > 60
+
+
+def test_one_drag_is_one_edit_the_wheel_is_none_and_reset_undoes_it(lab):
+    edits = []
+    lab.model.draft.send = edits.append
+    row = lab.pane(panes.SettingsPane).row_of("mutation.add_node")
+    slider, preset = row.editors[0], lab.model.draft.value("mutation.add_node")
+    turn = QPointF(5, 5), QPointF(), QPoint(), QPoint(0, 120), Qt.MouseButton.NoButton
+    QApplication.sendEvent(
+        slider,
+        QWheelEvent(*turn, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False),
+    )
+    assert (edits, row.reset.isVisible()) == ([], False)
+    handle = QPoint(
+        5 + (slider.width() - 11) * slider.value() // slider.maximum(), slider.height() // 2
+    )
+    lab.qtbot.mousePress(slider, LEFT, pos=handle)
+    for pixel in (5, 10, 100):
+        lab.qtbot.mouseMove(slider, handle + QPoint(pixel, 0))
+    lab.qtbot.mouseRelease(slider, LEFT, pos=handle + QPoint(100, 0))
+    assert edits == [{"mutation.add_node": 1}]
+    lab.idle()
+    lab.click(row.reset)
+    assert (edits[1:], row.editors[1].text()) == ([{"mutation.add_node": preset}], str(preset))
+
+
+def test_bad_input_gets_a_dialog_and_the_run_goes_on(lab, tmp_path):
+    lab.choose(small("snake", {"run.pace": 30}))
+    lab.click(lab.toolbar.start)
+    lab.set("mutation.add_node", "0,5")
+    assert "expected a number from 0 to 1" in lab.answer()
+    (tmp_path / "<b>.json").write_text("{}")
+    lab.menu("Open…")
+    lab.answer(tmp_path / "<b>.json")
+    assert lab.dialog().textFormat() == Qt.TextFormat.PlainText
+    assert "<b>.json is not a neatlab champion" in lab.answer()
+    lab.choose(load_preset("xor"))
+    assert "Stop this run" in lab.answer("Cancel")
+    lab.set("network.wiring", 0.5)
+    before = len(lab.model.history)
+    lab.until(lambda: len(lab.model.history) > before + 2)
+    assert lab.model.history.edits == []
+    assert lab.pane(panes.SettingsPane).row_of("network.wiring").note.isVisible()
+
+
+def test_a_new_run_gets_a_fresh_seed_unless_it_is_locked_and_none_of_the_scheduled_values(lab):
+    lab.run(
+        replace(
+            small("xor", seed=200_000), schedule=(Scheduled({"population.size": 9}, generation=1),)
+        ),
+        2,
+    )
+    assert lab.model.draft.value("population.size") == 9
+    seeds = []
+    for _ in range(2):
+        lab.click(lab.toolbar.start)
+        lab.until_ended()
+        seeds.append(lab.model.file.experiment.seed)
+        assert lab.toolbar.seed.text() == str(seeds[-1])
+        assert lab.model.history.series("population").tolist() == [24, 9]
+        lab.click(lab.toolbar.lock)
+    assert 200_000 != seeds[0] == seeds[1]
+
+
+def test_a_solved_run_says_so_and_continue_goes_past_it(lab):
+    lab.run(small("xor", {"population.size": 150}), 200)
+    solved_at = len(lab.model.history)
+    assert "The task is solved" in lab.window.status.line.text()
+    lab.click(lab.toolbar.go_on)
+    lab.until(lambda: len(lab.model.history) == 200 > solved_at)
+
+
+def test_every_preset_runs_and_replays_in_the_window(lab):
+    lab.model.workers, seen = 1, set()
+    for name in built_in_presets():
+        brief = {"environment.step_limit": 4, "harvest.keep": 2}
+        experiment = small(
+            name, {k: v for k, v in brief.items() if k in load_preset(name).settings}
+        )
+        kind = experiment.task.title, experiment.algorithm_name
+        if kind not in seen:  # the others differ only in their numbers
+            seen.add(kind)
+            lab.run(experiment, 2)
+            lab.selection.show_generation(1)
+            lab.until_playing("Best of generation 1")
+            lab.until(lambda: lab.pane(panes.GamePane).picture.image is not None)
+            assert lab.playback.traces[0].score == lab.playback.player.episode.score
+            assert pixels(lab.pane(panes.GamePane).picture).std(axis=(0, 1)).max() > 5, name
+
+
+def test_stop_ends_the_workers(lab):
+    lab.choose(load_preset("lunar-lander"))
+    lab.click(lab.toolbar.start)
+    lab.until(lambda: lab.model.file)
+    assert len(own_workers()) >= lab.model.workers
+    lab.click(lab.toolbar.stop)
+    lab.until_ended()
+    assert len(own_workers()) <= 1  # the one that draws
+
+
+def test_the_genetic_algorithm_has_its_own_panes_and_its_harvest_replays(lab):
+    harvest = {
+        "harvest.keep": 2,
+        "harvest.round_length": 3,
+        "harvest.keep_above": 0,
+        "harvest.final_length": 2,
+    }
+    lab.run(small("paper-snake-2", harvest), 0)
+    assert "its final run is complete" in lab.window.status.line.text()
+    shown = {dock.pane.title for dock in lab.window.panes.docks.values() if dock.pane.is_shown}
+    assert shown == {"Settings", "Fitness", "Diversity", "Harvest", "Game", "Network"}
+    assert lab.count(lab.pane(panes.DiversityPane).plot, "blue") > 20
+    pane = lab.pane(panes.HarvestPane)
+    assert [row[:2] for row in cells(pane.table)] == [["2", "2"], ["1", "1"]]
+    lab.click_row(pane.table, 1)
+    lab.until(
+        lambda: (
+            lab.selection.player.origin.genome == pane.kept[0].genome and not lab.selection.is_live
+        )
+    )
+    lab.until_playing()
+    assert lab.playback.traces[0].score == pane.kept[0].score
+
+
+@pytest.mark.skipif(os.name == "nt", reason="moves a file that is in use")
+def test_when_saving_fails_the_run_pauses_and_retry_loses_nothing(lab, tmp_path):
+    lab.choose(small("snake", {"run.pace": 30}))
+    lab.click(lab.toolbar.start)
+    lab.until(lambda: len(lab.model.history))
+    path = lab.model.file.path
+    path.rename(tmp_path / "unplugged")
+    assert "Cannot save to" in lab.dialog().text()
+    assert "not saved" in lab.window.status.line.text()
+    assert lab.model.status is Status.PAUSED
+    (tmp_path / "unplugged").rename(path)
+    paused_at = len(lab.model.history)
+    lab.answer("Retry")
+    lab.until(lambda: len(lab.model.history) > paused_at + 1)
+    lab.model.close()
+    played(small("snake"), len(lab.model.history), tmp_path / "plain")
+    assert story(path) == story(tmp_path / "plain")

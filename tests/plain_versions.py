@@ -1,0 +1,129 @@
+"""Slow, plain versions of what the kernels do, written from the descriptions of the methods."""
+
+import math
+
+ACTIVATE = [
+    lambda x: 1 / (1 + math.exp(min(-4.9 * x, 700))),
+    math.tanh,
+    lambda x: max(x, 0),
+    lambda x: x,
+    math.sin,
+    lambda x: math.exp(-x * x),
+]
+
+
+def forward(network, observation, before):
+    """Every node's value by key, by recursion. `before` holds those of the last step."""
+    values = {-1: 1.0}
+    for key, (offset, spread) in enumerate(network.scaling.tolist()):
+        values[key] = (observation[key] - offset) / spread
+    nodes = {int(node["key"]): node for node in network.nodes}
+
+    def value(key):
+        if key not in values:
+            total = float(nodes[key]["bias"])
+            for link in network.connections:
+                if link["target"] == key and link["enabled"]:
+                    source = int(link["source"])
+                    read = before.get(source, 0.0) if link["recurrent"] else value(source)
+                    total += float(link["weight"]) * read
+            values[key] = ACTIVATE[nodes[key]["activation"]](min(max(total, -1e6), 1e6))
+        return values[key]
+
+    for key in nodes:
+        value(key)
+    return values
+
+
+def distance(ours, theirs, c1, c2, c3, n):
+    a, b = ({int(g["innovation"]): float(g["weight"]) for g in genes} for genes in (ours, theirs))
+    last_shared = min(max(a, default=-1), max(b, default=-1))
+    unmatched, matching = a.keys() ^ b.keys(), a.keys() & b.keys()
+    excess = sum(number > last_shared for number in unmatched)
+    mean = sum(abs(a[number] - b[number]) for number in matching) / max(len(matching), 1)
+    genes = max(n(max(len(a), len(b))), 1)
+    return c1 * excess / genes, c2 * (len(unmatched) - excess) / genes, c3 * mean
+
+
+def speciate(children, representatives, threshold, apart):
+    representatives, groups = list(representatives), []
+    for child in children:
+        near = [n for n, other in enumerate(representatives) if apart(child, other) < threshold]
+        groups.append(near[0] if near else len(representatives))
+        if not near:
+            representatives.append(child)
+    return groups
+
+
+def leads_to(edges, start, goal):
+    return start == goal or any(leads_to(edges, b, goal) for a, b in edges if a == start)
+
+
+def addable(network, recurrence, has_bias_input):
+    """Every (source, target, recurrent) that the add-connection mutation may make."""
+    keys = network.nodes["key"].tolist()
+    outputs, have = (
+        keys[: network.outputs],
+        set(network.connections[["source", "target", "recurrent"]].tolist()),
+    )
+    edges = [(a, b) for a, b, recurrent in have if not recurrent]
+    found = {
+        (a, b, False)
+        for a in [*range(-has_bias_input, network.inputs), *keys]
+        for b in keys
+        if not (a in outputs and b in outputs) and not leads_to(edges, b, a)
+    }
+    loops = {(a, b, True) for a in keys for b in keys if recurrence == "any" or a == b}
+    return (found | (loops if recurrence != "none" else set())) - have
+
+
+def bit_string(codes, bits):
+    return "".join(format(code, f"0{bits}b") for code in codes)
+
+
+def crossed(mother, father, cuts):
+    """Two bit strings, swapped after each cut."""
+    for cut in cuts:
+        mother, father = mother[:cut] + father[cut:], father[:cut] + mother[cut:]
+    return mother, father
+
+
+STEPS = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)]
+
+
+class Snake:
+    """The rules on (row, column) pairs. The body runs from tail to head; it is told the fruit."""
+
+    def __init__(self, body, heading, fruit, side, energy, signal, turns):
+        self.body, self.heading, self.fruit, self.side = body, heading, fruit, side
+        self.full = self.energy = energy
+        self.signal, self.turns, self.eaten, self.ending = signal, turns, 0, None
+
+    def is_wall(self, cell):
+        return not all(0 < place < self.side - 1 for place in cell)
+
+    def ahead(self, cell, heading):
+        return cell[0] + STEPS[heading % 8][0], cell[1] + STEPS[heading % 8][1]
+
+    def look(self):
+        inputs = []
+        for heading in range(self.heading - 3, self.heading + 4):
+            gap, cell = 0, self.ahead(self.body[-1], heading)
+            while not (self.is_wall(cell) or cell in self.body or cell == self.fruit):
+                gap, cell = gap + 1, self.ahead(cell, heading)
+            inputs += [self.signal(gap), 0] if cell == self.fruit else [0, self.signal(gap)]
+        return inputs
+
+    def move(self, action):
+        self.heading += self.turns[action]
+        self.energy -= 1
+        cell = self.ahead(self.body[-1], self.heading)
+        if self.is_wall(cell) or cell in self.body:
+            self.ending = "hit the wall" if self.is_wall(cell) else "hit its body"
+        elif cell == self.fruit:
+            self.body, self.eaten = [*self.body, cell], self.eaten + 1
+            self.energy = self.full * self.eaten
+            self.ending = "filled the board" if len(self.body) == (self.side - 2) ** 2 else None
+        else:
+            self.body = [*self.body[1:], cell]
+            self.ending = None if self.energy else "starved"

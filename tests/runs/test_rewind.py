@@ -1,0 +1,121 @@
+"""Resume, rebuild, fork and repeat, through edits, a schedule and a harvest."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from building import continued, played, small, story
+
+from neatlab.errors import FileError, SettingsError
+from neatlab.evaluation.executors import Executor
+from neatlab.evaluation.replay import Replay
+from neatlab.runs import recorder
+from neatlab.runs.ancestry import ancestors
+from neatlab.runs.experiment import Scheduled
+from neatlab.runs.presets import load_preset, save_preset
+from neatlab.runs.rewind import fork, rebuilt, repeating
+from neatlab.runs.run import Run
+from neatlab.runs.run_file import RunFile
+
+LENGTH = 30
+SCHEDULE = (
+    Scheduled({"snake.fruit_weight": 5.0}, generation=9),
+    Scheduled({"snake.turn_weight": 2.0}, score=0.1),
+    Scheduled({"snake.energy": 50}, score=10_000),
+)
+EDITS = {4: {"population.size": 31}, 13: {"snake.board": 12}, 22: {"population.elites": 2}}
+HARVEST = {"harvest.keep": 3, "harvest.round_length": 6, "harvest.keep_above": 1.0}
+
+
+@pytest.fixture(params=["neat", "ga"])
+def original(request, tmp_path, monkeypatch):
+    monkeypatch.setattr(recorder, "CHECKPOINT_EVERY", 8)
+    if request.param == "neat":
+        experiment = small("snake", {"mutation.add_node": 0.3})
+        edits = EDITS | {17: {"speciation.threshold": 0.7}}
+    else:
+        experiment, edits = small("paper-snake-2", HARVEST | {"network.lowest": -1}), EDITS
+    played(replace(experiment, schedule=SCHEDULE), LENGTH, tmp_path / "original", edits)
+    return RunFile(tmp_path / "original"), edits
+
+
+def test_a_run_resumed_after_every_generation_equals_the_uninterrupted_one(original, tmp_path):
+    file, edits = original
+    assert {edit.scheduled for made in file.edits().values() for edit in made} == {None, 0, 1}
+    played(file.experiment, 0, tmp_path / "resumed")
+    for generation in range(1, LENGTH + 1):
+        run = Run.resume(RunFile(tmp_path / "resumed"), Executor())
+        run.test()  # a test made only to report changes nothing
+        continued(run, generation, edits)
+    assert story(tmp_path / "resumed") == story(file.path)
+
+
+@pytest.mark.parametrize("at", [0, 12, 21])
+def test_an_unchanged_fork_repeats_the_original_and_stands_alone(original, at, tmp_path):
+    file, _ = original
+    expected, forked = story(file.path), fork(file, at, tmp_path / "fork")
+    champion_line = [genome.id for genome in file.ancestry(file.champion().origin.genome)]
+    file.path.unlink()
+    assert forked.meta()["parent"] == {"name": "original", "file": "original", "generation": at}
+    continued(Run.resume(forked, Executor()), LENGTH)
+    assert story(forked.path) == expected
+    assert [genome.id for genome in forked.ancestry(champion_line[-1])] == champion_line
+
+
+def test_a_changed_fork_shares_only_the_past(original, tmp_path):
+    file, _ = original
+    forked = fork(file, 10, tmp_path / "fork")
+    continued(Run.resume(forked, Executor()), 12, {11: {"crossover.enabled": False}})
+    assert story(forked.path)[:11] == story(file.path)[:11]
+    assert story(forked.path)[11][-1] != story(file.path)[11][-1]
+    with pytest.raises(SettingsError, match="has generations 0 to 11"):
+        fork(forked, 12, tmp_path / "never")
+    assert not (tmp_path / "never").exists()
+
+
+def test_an_exported_preset_gives_the_same_run(original, tmp_path):
+    file, _ = original
+    save_preset(repeating(file), tmp_path / "again.toml")
+    run = Run.start(load_preset(tmp_path / "again.toml"), Executor(), tmp_path / "again")
+    assert len(list(run)) == LENGTH
+    run.close("generations")
+    assert story(tmp_path / "again") == story(file.path)
+
+
+def test_every_stored_or_rebuilt_genome_replays_its_recorded_score(original):
+    file, _ = original
+    players = [file.listed_player(row) for record in file.records() for row in record.featured]
+    players += [file.champion(generation) for generation in range(LENGTH)]
+    past = rebuilt(file, 19)
+    players += [file.listed_player(row, past.genome(row["genome"])) for row in past.listing(7)]
+    assert max(player.episode.score for player in players) > 0
+    for player in players:
+        seed, limit, score = vars(player.episode).values()
+        assert Replay(player.task, player.network, seed, limit).trace.score == score
+
+
+def test_champions_ancestors_are_stored_and_any_other_line_is_rebuilt(original):
+    file, _ = original
+    for generation in range(LENGTH):
+        assert file.ancestry(file.champion(generation).origin.genome)[0].parents == []
+    for id in rebuilt(file, 19).population.members["id"][::7].tolist():
+        line = [ancestor.genome for ancestor in ancestors(file, id, 19)]
+        assert [genome.parents[:1] for genome in line] == [
+            [],
+            *([genome.id] for genome in line[:-1]),
+        ]
+        assert line[-1].id == id
+
+
+def test_when_the_hash_disagrees_only_checkpoints_are_offered(original, tmp_path):
+    path = shutil.copy(original[0].path, tmp_path / "other versions")
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE outcomes SET fingerprint = 1 WHERE generation = 10")
+    with pytest.raises(FileError, match="fork at generation 8"):
+        rebuilt(RunFile(path), 12)
+    assert np.array_equal(
+        rebuilt(RunFile(path), 8).population.members, rebuilt(original[0], 8).population.members
+    )

@@ -1,0 +1,125 @@
+import gymnasium
+import numpy as np
+import plain_versions
+import pytest
+from building import network_of
+from gymnasium.utils.env_checker import check_env
+
+from neatlab.evaluation.executors import Executor, episodes_of
+from neatlab.evaluation.replay import Replay
+from neatlab.runs.experiment import task_from
+from neatlab.tasks.snake import game
+from neatlab.tasks.snake.colours import RAY_COLOURS
+from neatlab.tasks.snake.env import SnakeEnv
+from neatlab.tasks.task import Canvas
+
+# Each ray's output likes its fruit and shuns its obstacle; else it goes ahead.
+GREEDY = network_of(
+    14,
+    7,
+    [(14 + ray, 0.02 * (ray == 3), "identity") for ray in range(7)],
+    [(2 * ray + kind, 14 + ray, (50.0, -1.0)[kind]) for ray in range(7) for kind in (0, 1)],
+)
+
+
+def cells(env):
+    state, side = env.game.state[0], env.rules.side
+    body = env.game.body[state["head"] - np.arange(4 + state["fruit"])[::-1]]
+    fruit = [divmod(cell, side) for cell in np.flatnonzero(env.game.board == game.FRUIT).tolist()]
+    return [divmod(cell, side) for cell in body.tolist()], next(iter(fruit), None)
+
+
+def test_the_environment_passes_gymnasiums_checker():
+    env = gymnasium.make("neatlab/Snake-v0", render_mode="rgb_array")
+    check_env(env.unwrapped)
+    env.reset(seed=0)
+    assert env.render().shape == (512, 512, 3)
+
+
+@pytest.mark.parametrize(
+    ("options", "signal", "turns"),
+    [
+        ({}, lambda gap: 1 / (1 + gap**2), range(-3, 4)),
+        (
+            {"board": 8, "signal": "linear", "energy": 9},
+            lambda gap: 1 / (1 + 3 * gap),
+            range(-3, 4),
+        ),
+        ({"board": 64, "movement": "four"}, lambda gap: 1 / (1 + gap**2), (-2, 0, 2)),
+    ],
+)
+def test_the_kernels_follow_the_plain_rules(options, signal, turns):
+    env, rng, endings, headings = SnakeEnv(**options), np.random.default_rng(0), set(), set()
+    for seed in range(60):
+        observation, _ = env.reset(seed=seed)
+        heading = int(env.game.state["heading"][0])
+        body, fruit = cells(env)
+        plain = plain_versions.Snake(
+            body, heading, fruit, env.rules.side, env.rules.energy, signal, turns
+        )
+        assert [plain.ahead(cell, heading) for cell in body[:-1]] == body[1:]
+        assert not any(map(plain.is_wall, [*body, fruit]))
+        while plain.ending is None and plain.eaten < 25:
+            assert observation.tolist() == plain.look()
+            liking = (observation[::2] * 50 - observation[1::2])[[turn + 3 for turn in turns]]
+            action = int(rng.integers(len(turns)) if rng.random() < 0.04 else liking.argmax())
+            observation, reward, is_over, _, info = env.step(action)
+            plain.move(action)
+            assert (info["fruit"], info["energy"], info["ending"]) == (
+                plain.eaten,
+                plain.energy,
+                plain.ending,
+            )
+            assert (cells(env)[0], is_over) == (plain.body, plain.ending is not None)
+            if reward:
+                plain.fruit = cells(env)[1]
+                assert np.abs(np.subtract(plain.fruit, plain.body[-1])).max() >= 2
+        endings.add(plain.ending), headings.add(heading)
+    assert {"hit its body", "starved"} <= endings
+    assert len(headings) == (4 if len(turns) == 3 else 8)
+
+
+def test_a_full_board_is_a_win():
+    env = SnakeEnv(board=8, energy=1000, movement="four")
+    tour = [(1, c) for c in range(1, 7)]
+    tour += [(r, c) for r in range(2, 7) for c in (range(6, 1, -1) if r % 2 == 0 else range(2, 7))]
+    tour += [(r, 1) for r in range(6, 1, -1)]
+    following = dict(zip(tour, tour[1:] + tour[:1], strict=True))
+    for seed in range(500):
+        _, info = env.reset(seed=seed)
+        if [following[cell] for cell in cells(env)[0][:-1]] == cells(env)[0][1:]:
+            break
+    while info["ending"] is None:
+        head = cells(env)[0][-1]
+        wanted = plain_versions.STEPS.index(tuple(np.subtract(following[head], head)))
+        *_, info = env.step({6: 0, 0: 1, 2: 2}[(wanted - env.game.state["heading"][0]) % 8])
+    assert (info["ending"], info["fruit"]) == ("filled the board", 32)
+
+
+def test_training_plays_the_same_game_and_weighs_it_as_set():
+    weights = {"fruit_weight": 7, "move_weight": 0.5, "turn_weight": 100, "haste_weight": 3}
+    task, seeds = task_from("snake", weights), np.arange(8)
+    results = Executor().play(task, GREEDY.plans, episodes_of(np.zeros(1, int), seeds, 900)).results
+    assert results["score"].max() > 10
+    for seed, (fitness, score, steps) in enumerate(results.tolist()):
+        trace = Replay(task, GREEDY, seed, 900).trace
+        turns = trace.values[:, 15:].argmax(axis=1) - 3
+        waits = np.diff(np.flatnonzero(trace.rewards), prepend=-1)
+        sides = int((turns < 0).any()) + int((turns > 0).any())
+        assert (trace.score, trace.steps) == (score, steps)
+        haste = np.maximum(1 - waits / 100, 0).sum()
+        assert fitness == pytest.approx(7 * score + 0.5 * steps + 100 * sides + 3 * haste)
+
+
+def test_rays_take_the_colour_of_what_they_see_and_seeking_repeats_a_frame():
+    replay, canvas = Replay(task_from("snake", {}), GREEDY, 3, 2000), Canvas(800, 800, True)
+    sees_fruit = replay.trace.values[:, :14:2].max(axis=1)
+    step = int(np.flatnonzero((sees_fruit > 0) & (sees_fruit < 0.05))[0])
+
+    def orange(step):
+        picture = replay.frame(step, canvas).picture
+        return (picture == list(bytes.fromhex(RAY_COLOURS["fruit"][1:]))).all(axis=2).sum()
+
+    with_ray = orange(step)
+    assert with_ray > orange(int(np.flatnonzero(sees_fruit == 0)[-1])) + 200
+    assert orange(step) == with_ray
