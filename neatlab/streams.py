@@ -20,7 +20,7 @@ def stream(seed: int, generation: int, purpose: Purpose) -> np.random.Generator:
 
 
 def episode_seeds(seed: int, generation: int, purpose: Purpose, count: int) -> np.ndarray:
-    """A seed's remainder names its purpose, so no test start was ever trained or validated on."""
+    """A seed's remainder names its purpose, so no test begins with a start used for another."""
     draws = stream(seed, generation, purpose).integers(MAX_SEED // len(Purpose), size=count)
     return draws * len(Purpose) + int(purpose)
 

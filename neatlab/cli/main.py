@@ -77,7 +77,7 @@ def main() -> None:
 def _with_command(words: list[str]) -> list[str]:
     if words and words[0] in (*COMMANDS, "-h", "--help"):
         return words
-    close = difflib.get_close_matches(words[0], COMMANDS, n=1, cutoff=0.7) if words else []
+    close = difflib.get_close_matches(words[0], COMMANDS, n=1, cutoff=0.6) if words else []
     if close and not Path(words[0]).exists():
         raise SettingsError(f'There is no command or file "{words[0]}". Did you mean {close[0]}?')
     return ["window", *words]

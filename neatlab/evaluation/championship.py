@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from neatlab.evaluation.arena import Arena
-from neatlab.evaluation.scores import Estimate, Score, Scored, tested
+from neatlab.evaluation.scores import Estimate, Score, Scored, fresh_seeds
 from neatlab.evolution.algorithm import NOBODY
 from neatlab.network.network import Network
 from neatlab.streams import Purpose, episode_seeds
@@ -22,7 +22,8 @@ class Title(Scored):
     genome: int
     crowned: int
     scored: int
-    scores: list[Score]  # on the run's validation seeds
+    seeds: list[int]  # the validation episodes, which its challengers must play too
+    scores: list[Score]
     fitness: Score
     test: Estimate | None = None  # made only if it may have solved the task
 
@@ -46,46 +47,54 @@ class Field:
     tried: np.ndarray
     merit: np.ndarray
     network: Callable[[int], Network]
+    invited: int = 0  # so many of the first members challenge whatever their fitness
 
-    def crown(self, member: int, scores: list[float]) -> Champion:
+    def crown(self, member: int, seeds: list[int], scores: list[float]) -> Champion:
         title = Title(
             genome=int(self.ids[member]),
             crowned=self.generation,
             scored=self.generation,
+            seeds=seeds,
             scores=scores,
             fitness=self.tried["fitness"][member],
         )
         return Champion(title, self.network(member))
 
 
-def validation_seeds(seed: int, count: int) -> np.ndarray:
-    return episode_seeds(seed, 0, Purpose.VALIDATION, count)
+def _first_seeds(arena: Arena) -> np.ndarray:
+    count = arena.settings.validation if arena.task.has_episodes else 1
+    return episode_seeds(arena.seed, 0, Purpose.VALIDATION, count)
 
 
 def challenged(arena: Arena, champion: Champion | None, field: Field) -> tuple[Champion, int]:
     """The champion after a generation, and the member that took the title or NOBODY."""
     if not arena.task.has_episodes:
         return _exactly_best(champion, field)
-    crowned, seeds = NOBODY, validation_seeds(arena.seed, arena.settings.validation)
+    crowned, seeds = NOBODY, np.array(champion.title.seeds) if champion else _first_seeds(arena)
     best_first = (-field.merit).argsort(kind="stable")
-    for member in best_first[: arena.settings.challengers].tolist():
+    challengers = [*range(field.invited), *best_first[: arena.settings.challengers].tolist()]
+    for member in dict.fromkeys(challengers):
         if champion is None or field.ids[member] != champion.title.genome:
             to_beat = np.array(champion.title.scores) if champion else None
             scores = _winning_scores(arena, field.network(member), seeds, to_beat)
             if scores is not None:
-                champion, crowned = field.crown(member, scores.tolist()), member
+                champion, crowned = field.crown(member, seeds.tolist(), scores.tolist()), member
     assert champion is not None
     return champion, crowned
 
 
 def scored_again(arena: Arena, champion: Champion, generation: int) -> Champion:
-    count = arena.settings.validation if arena.task.has_episodes else 1
-    scores = arena.scores(champion.network, validation_seeds(arena.seed, count)).tolist()
-    return _amended(champion, scores=scores, scored=generation, test=None)
+    seeds = _first_seeds(arena)
+    scores = arena.scores(champion.network, seeds).tolist()
+    return _amended(champion, seeds=seeds.tolist(), scores=scores, scored=generation, test=None)
 
 
 def examined(arena: Arena, champion: Champion) -> tuple[Champion, bool]:
-    """Whether a newly scored champion solves the task; it is tested only if it may."""
+    """Whether a newly scored champion solves the task; it is tested only if it may.
+
+    The test's episodes then become the validation episodes. Otherwise a champion that had been
+    lucky on the first few would fail its test, and yet be hard to beat.
+    """
     title, threshold = champion.title, arena.spec.threshold
     if not arena.task.has_episodes:
         exact = Estimate.exact(title.score)
@@ -94,8 +103,11 @@ def examined(arena: Arena, champion: Champion) -> tuple[Champion, bool]:
         return champion, False
     if arena.settings.solved_by == "validation":
         return champion, True
-    test = tested(arena, champion.network, title.scored)
-    return _amended(champion, test=test), test.reaches(threshold)
+    seeds = fresh_seeds(arena.seed, title.scored)
+    scores = arena.scores(champion.network, seeds)
+    test = Estimate.of(scores)
+    champion = _amended(champion, test=test, seeds=seeds.tolist(), scores=scores.tolist())
+    return champion, test.reaches(threshold)
 
 
 def _exactly_best(champion: Champion | None, field: Field) -> tuple[Champion, int]:
@@ -105,7 +117,7 @@ def _exactly_best(champion: Champion | None, field: Field) -> tuple[Champion, in
         standing = _rank(champion.title.score), _rank(champion.title.fitness)
         if (_rank(scores[member]), _rank(fitness[member])) <= standing:
             return champion, NOBODY
-    return field.crown(member, [scores[member]]), member
+    return field.crown(member, [0], [scores[member]]), member
 
 
 def _winning_scores(

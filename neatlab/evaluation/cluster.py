@@ -1,12 +1,14 @@
 """Workers on a Dask cluster that the user names. Nothing here listens on a port."""
 
 import logging
+import multiprocessing
 import platform
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
+from dataclasses import dataclass
 from importlib import metadata
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -18,8 +20,7 @@ from neatlab.tasks import user_code
 CONNECT_SECONDS = 5
 PACKAGES = ("neatlab", "numpy", "numba", "gymnasium", "box2d", "mujoco")
 
-# Episodes seed the global generators and reuse an environment, so a process plays one at a time.
-_one_at_a_time = threading.Lock()
+_idle: SimpleQueue[Workers] = SimpleQueue()  # on a Dask worker: its processes that have no job
 
 
 class ClusterWorkers(Workers):
@@ -40,7 +41,9 @@ class ClusterWorkers(Workers):
         codes, waiting = user_code.adopted(), {}
         try:
             for index, job in enumerate(jobs):
-                future = self._client.submit(_Job(function, job, codes), pure=False)
+                future = self._client.submit(
+                    _Job(function, job, codes, self.hang_seconds), pure=False
+                )
                 waiting[future.key] = index, future
                 future.add_done_callback(done.put)
             while waiting:
@@ -86,7 +89,7 @@ class ClusterWorkers(Workers):
                     raise ValueError(
                         f"{worker} has {name} {theirs.get(name)}, and here it is {ours}"
                     )
-        return len(found)
+        return sum(self._client.nthreads().values())
 
     def _next(self, done: SimpleQueue[Any]) -> Any:
         checked = time.monotonic()
@@ -100,17 +103,26 @@ class ClusterWorkers(Workers):
         raise Cancelled
 
 
+@dataclass
 class _Job:
-    """Opaque, so that Dask does not search its arguments for tasks of its own."""
+    """Runs in a child of the Dask worker, whose own threads draw from the global generators."""
 
-    __name__ = "neatlab"
-
-    def __init__(self, *parts: Any) -> None:
-        self._parts = parts
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    codes: tuple[user_code.Code, ...]
+    hang_seconds: float
 
     def __call__(self) -> Any:
-        with _one_at_a_time:
-            return guarded(*self._parts)
+        multiprocessing.current_process().daemon = False  # a daemon may have no children
+        try:
+            process = _idle.get_nowait()
+        except Empty:
+            process = Workers(1, threading.Event())
+        process.hang_seconds = self.hang_seconds
+        try:
+            return process.call(guarded, self.function, self.arguments, self.codes)
+        finally:
+            _idle.put(process)
 
 
 def versions() -> dict[str, str]:

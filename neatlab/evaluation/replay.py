@@ -32,6 +32,7 @@ class Frame(NamedTuple):
     step: int
     picture: np.ndarray | None
     gauges: dict[str, str]
+    is_drawn: bool  # if so, no picture means that the task has none
 
 
 class Replay:
@@ -67,7 +68,8 @@ class Replay:
         while self._step < step:
             self._scene.advance()
             self._step += 1
-        return Frame(step, self._scene.draw(canvas) if canvas else None, self._scene.gauges())
+        picture = self._scene.draw(canvas) if canvas else None
+        return Frame(step, picture, self._scene.gauges(), canvas is not None)
 
     def close(self) -> None:
         self._scene.close()

@@ -9,6 +9,8 @@ from neatlab.evaluation.scores import Estimate
 from neatlab.network.network import Network
 from neatlab.network.pruning import pruned
 
+Scorer = Callable[[Network], np.ndarray]  # plays the same seeds every time
+
 
 def with_connections(network: Network, which: np.ndarray | int, **fields: object) -> Network:
     connections = network.connections.copy()
@@ -24,17 +26,32 @@ def carriers(network: Network, key: int) -> np.ndarray:
 
 
 def simplified(
-    network: Network, scores: Callable[[Network], np.ndarray], report: Callable[[float], None]
+    network: Network, choosing: Scorer, checking: Scorer, report: Callable[[float], None]
 ) -> Network:
     """Drop connections, the weakest first, while the mean score stays within one standard error
-    of the original's. `scores` must play the same seeds every time."""
+    of the original's.
+
+    So many choices can fit the luck of the `choosing` seeds. The last of them are therefore
+    taken back until the result holds on the `checking` seeds too.
+    """
     network = pruned(network)
-    original = Estimate.of(scores(network))
-    floor = original.mean - np.nan_to_num(original.error)
+    floor, dropped = _floor(choosing(network)), list[int]()
+
+    def without(indices: list[int]) -> Network:
+        return with_connections(network, np.array(indices, int), enabled=False)
+
     weakest_first = np.abs(network.connections["weight"]).argsort(kind="stable")
     for done, index in enumerate(weakest_first.tolist()):
         report(done / len(weakest_first))
-        candidate = with_connections(network, index, enabled=False)
-        if scores(candidate).mean() >= floor:
-            network = candidate
-    return pruned(network)
+        if choosing(without([*dropped, index])).mean() >= floor:
+            dropped.append(index)
+    floor = _floor(checking(network))
+    while dropped and not checking(without(dropped)).mean() >= floor:
+        report(1)
+        dropped = dropped[: len(dropped) * 9 // 10]
+    return pruned(without(dropped))
+
+
+def _floor(scores: np.ndarray) -> float:
+    estimate = Estimate.of(scores)
+    return estimate.mean - np.nan_to_num(estimate.error)

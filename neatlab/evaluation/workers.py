@@ -28,6 +28,7 @@ MAX_WORKERS = 256
 POLL_SECONDS = 0.05
 BEAT_SECONDS = 0.25
 HANG_SECONDS = 120.0
+START_SECONDS = 60.0  # at least, for new workers to import their packages
 _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -108,6 +109,7 @@ class Workers:
     def open(self) -> None:
         if self._pool is not None:
             return
+        self._has_answered = False
         self._lifeline = Pipe()  # our end, and the one that the workers share
         self._pool = loky.ProcessPoolExecutor(
             self.count,
@@ -123,10 +125,12 @@ class Workers:
                 self._lifeline[0].recv_bytes()
                 since = time.monotonic()
             if done := wait(waiting, POLL_SECONDS, FIRST_COMPLETED).done:
+                self._has_answered = True
                 return done
-            if time.monotonic() - since > self.hang_seconds:
+            allowed = max(self.hang_seconds, 0 if self._has_answered else START_SECONDS)
+            if time.monotonic() - since > allowed:
                 raise TaskError(
-                    f"A worker made no progress for {self.hang_seconds:g} s, and was ended. "
+                    f"A worker made no progress for {allowed:g} s, and was ended. "
                     "If one step of this task can take so long, raise run.hang_seconds."
                 )
         raise Cancelled

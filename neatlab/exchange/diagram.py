@@ -1,9 +1,9 @@
 """Lays a network out in layers, for the window and for SVG alike."""
 
+from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-import networkx as nx
 import numpy as np
 
 from neatlab.network.graphs import BIAS_INPUT
@@ -29,6 +29,8 @@ class Diagram(NamedTuple):
 
 
 def diagram_of(network: Network, spec: Spec) -> Diagram:
+    import networkx as nx  # slow to import, and not needed until there is a network
+
     names = dict(enumerate(spec.inputs))
     if (network.connections["source"] == BIAS_INPUT).any():
         names[BIAS_INPUT] = "bias"
@@ -42,7 +44,7 @@ def diagram_of(network: Network, spec: Spec) -> Diagram:
     hidden = graph.subgraph(network.nodes["key"][network.outputs :].tolist())
     layers = list(nx.topological_generations(hidden))
     for depth, layer in enumerate(layers, start=1):
-        heights = _spread([_pull(graph, key, places) for key in layer])
+        heights = _spread([_pull(nx.all_neighbors(graph, key), places) for key in layer])
         for key, height in zip(layer, heights, strict=True):
             places[key] = Place(depth / (len(layers) + 1), height)
     return Diagram(places, groups, max(rows, network.outputs, *map(len, layers)))
@@ -79,9 +81,9 @@ def _inputs(names: dict[int, str]) -> tuple[dict[int, Place], list[Place], float
     return scaled, [group._replace(y=group.y / row) for group in groups], row
 
 
-def _pull(graph: nx.DiGraph, key: int, places: dict[int, Place]) -> float:
+def _pull(neighbours: Iterable[int], places: dict[int, Place]) -> float:
     """The mean height of a node's neighbours that are placed already."""
-    heights = [places[other].y for other in nx.all_neighbors(graph, key) if other in places]
+    heights = [places[other].y for other in neighbours if other in places]
     return sum(heights) / len(heights) if heights else 0.5
 
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from neatlab.evaluation import tinkering
 from neatlab.evaluation.exam import exam_seeds
+from neatlab.evaluation.scores import TEST_EPISODES
 from neatlab.gui.job import Job, Shift
 from neatlab.gui.network_pointer import Part
 from neatlab.gui.selection import Selection
@@ -15,7 +16,7 @@ from neatlab.runs.player import Player
 
 EPISODES = 30
 # Simplifying chooses on seeds of its own, so that the scores on show are not tuned on.
-SHOWN_SEED, SIMPLIFYING_SEED = 1, 2
+SHOWN_SEED, CHOOSING_SEED, CHECKING_SEED = 1, 2, 3
 
 
 class WhatIf(QObject):
@@ -74,14 +75,17 @@ class WhatIf(QObject):
         if (copy := self.copy) is None:
             return
         self.pick(Part())
-        seeds = exam_seeds(copy.task, SIMPLIFYING_SEED, EPISODES)
 
         def work(shift: Shift) -> Network:
-            return tinkering.simplified(
-                copy.network,
-                lambda network: shift.scores(replace(copy, network=network), seeds, None),
-                shift.report,
+            def scorer(seed: int, count: int) -> tinkering.Scorer:
+                seeds = exam_seeds(copy.task, seed, count)
+                return lambda network: shift.scores(replace(copy, network=network), seeds, None)
+
+            choosing, checking = (
+                scorer(CHOOSING_SEED, EPISODES),
+                scorer(CHECKING_SEED, TEST_EPISODES),
             )
+            return tinkering.simplified(copy.network, choosing, checking, shift.report)
 
         self.job.start(work, self._take)
 

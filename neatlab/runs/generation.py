@@ -94,7 +94,8 @@ def play_generation(state: RunState, asked: Mapping[str, Any], executor: Executo
     champion, solved = state.champion, bool(state.last and state.last.solved)
     if champion and Effect.RULES in effects:
         champion, solved = championship.scored_again(arena, champion, generation), False
-    contest = championship.Field(generation, population.members["id"], tried, merit, network)
+    ids, invited = population.members["id"], len(founders) if generation == 0 else 0
+    contest = championship.Field(generation, ids, tried, merit, network, invited)
     champion, crowned = championship.challenged(arena, champion, contest)
     is_new = champion is not state.champion
     if is_new and not solved:

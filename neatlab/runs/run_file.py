@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from neatlab.errors import FileError
-from neatlab.evaluation.championship import Champion, Title, validation_seeds
+from neatlab.evaluation.championship import Champion, Title
 from neatlab.evaluation.scores import Estimate
 from neatlab.evolution.catalogue import ALGORITHMS
 from neatlab.network.network import Network
@@ -213,13 +213,12 @@ def crowned_player(
 ) -> Player:
     """A champion with its first validation episode."""
     title, task = champion.title, experiment.task
-    seed = int(validation_seeds(experiment.seed or 0, 1)[0])
     return Player(
         task,
         spec,
         champion.network,
         origin_of(genome, title.crowned, experiment, run),
-        Episode(seed=seed, limit=spec.step_limit, score=title.scores[0]),
+        Episode(seed=title.seeds[0], limit=spec.step_limit, score=title.scores[0]),
         Estimate.of(np.array(title.scores)) if task.has_episodes else Estimate.exact(title.score),
         title.test,
     )

@@ -123,6 +123,7 @@ def test_solved_needs_the_test_mean_less_two_standard_errors(spread, rule, solve
     assert (is_solved, arena.steps) == (solved, 1 + 20 + tests)
     assert len({seed for _, seed, _ in arena.task.log}) == arena.steps
     if tests:
+        assert (champion.title.score, len(champion.title.seeds)) == (210, 100)
         assert champion.title.test == Estimate(
             mean=210, error=champion.title.test.error, episodes=100
         )

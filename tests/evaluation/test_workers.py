@@ -23,7 +23,7 @@ def switch(tmp_path):
 @pytest.fixture
 def unruly(switch):
     options = {"environment.id": "Unruly", "environment.options": {"switch": str(switch)}}
-    return small("gymnasium", options | {"run.hang_seconds": 1})
+    return small("gymnasium", options)
 
 
 @pytest.mark.parametrize("preset", ["snake", "snake-ga", "lunar-lander"])
@@ -48,6 +48,7 @@ def test_after_any_fault_the_run_goes_on_as_if_it_had_had_none(unruly, switch, t
     ):
         run.step()
         switch.write_text(fault)
+        run.edit({"run.hang_seconds": 1 if fault == "hang" else 120})
         with pytest.raises(TaskError, match=message):
             run.step()
         switch.unlink()
@@ -58,7 +59,7 @@ def test_after_any_fault_the_run_goes_on_as_if_it_had_had_none(unruly, switch, t
 
 
 def test_cancelling_drops_the_generation_and_its_workers(unruly, switch):
-    run = Run.start(unruly.changed({"run.hang_seconds": 600}), executor_for(unruly.task, 1), None)
+    run = Run.start(unruly, executor_for(unruly.task, 1), None)
     switch.write_text("hang")
     threading.Timer(0.2, run.executor.cancel).start()
     with pytest.raises(Cancelled):

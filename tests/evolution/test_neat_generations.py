@@ -50,8 +50,8 @@ def test_when_every_species_stagnates_the_champions_line_survives():
         e["species"] for report in reports for e in report.events if e["cause"] == "stagnant"
     }
     assert len(removed) > 3
-    # The first of equals holds the best genome.
-    assert set(species) & set(breeder.population.members["species"]) == {0, 2}
+    assert not removed & {0, 2}  # the first of equals holds the best genome
+    assert member in breeder.population.members["id"]
     assert max(featured.stale for featured in reports[-1].featured) == 5
 
 

@@ -29,6 +29,11 @@ def lab(application, qtbot):
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not left_open
     assert own_workers() == []
-    qtbot.waitUntil(lambda: set(threading.enumerate()) <= threads)
+
+    def no_thread_is_left():
+        # Python keeps a dummy for each QThread that it has met.
+        assert [t for t in set(threading.enumerate()) - threads if "Dummy" not in t.name] == []
+
+    qtbot.waitUntil(no_thread_is_left)
     assert [widget for widget in application.topLevelWidgets() if widget.isVisible()] == []
     gc.collect()

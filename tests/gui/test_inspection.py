@@ -100,14 +100,14 @@ def test_ancestors_are_playable_and_two_genomes_align(lab):
 def test_many_genomes_play_one_seed_and_cost_nothing_once_hidden(lab):
     lab.run(SNAKE, 15)
     pane = lab.pane(panes.GridPane)
-    lab.until(lambda: pane.projector.frames)
+    lab.until(lambda: pane.screens[2].image)
     assert len(pane.captions) == min(len(lab.model.history.crownings), 9) > 2
     for player, trace in zip(pane.projector.players, pane.projector.traces, strict=True):
         assert (
             Replay(player.task, player.network, pane.projector.seed, 10**6).trace.steps
             == trace.steps
         )
-    assert lab.count(pane.screens[2], "#f0a020") > 0
+    assert np.ptp(pixels(pane.screens[2]).astype(int), axis=2).max() > 100  # a colourful snake
     lab.qtbot.keyClick(pane.cast, Qt.Key.Key_Down)
     lab.until(lambda: pane.captions[0].startswith("species") and pane.projector.frames)
     lab.pane(panes.GamePane)
@@ -119,16 +119,16 @@ def test_a_study_fills_in_stops_and_reopens(lab):
     lab.choose(small("xor"))
     lab.menu("Study…")
     pane = lab.window.panes.pane(panes.StudyPane)
-    pane.form.key.setCurrentText("speciation.enabled")
+    pane.form.key.setCurrentText("population.size")
     for field, text in (
-        (pane.form.values, "true, maybe"),
+        (pane.form.values, "5, many"),
         (pane.form.trials, 1000),
         (pane.form.generations, 30),
     ):
         lab.type(field, text)
     lab.click(pane.begin)
-    assert "expected true or false" in lab.answer()
-    lab.type(pane.form.values, "true, false")
+    assert "expected a whole number" in lab.answer()
+    lab.type(pane.form.values, "5, 100")
     lab.click(pane.begin)
     lab.until(lambda: len(pane.bands) == 2 and len(pane.study.trials) > 4)
     lab.click(pane.progress.cancel)

@@ -142,7 +142,7 @@ def test_a_solved_run_says_so_and_continue_goes_past_it(lab):
 def test_every_preset_runs_and_replays_in_the_window(lab):
     lab.model.workers, seen = 1, set()
     for name in built_in_presets():
-        brief = {"environment.step_limit": 4, "harvest.keep": 2}
+        brief = {"environment.step_limit": 4, "harvest.keep": 2, "run.keep_going": True}
         experiment = small(
             name, {k: v for k, v in brief.items() if k in load_preset(name).settings}
         )

@@ -119,7 +119,7 @@ def test_champions_found_a_run_on_a_changed_task_and_travel_with_its_preset(pres
     same = replace(
         small(
             preset,
-            {"episodes.challengers": 20, "population.size": 20, "episodes.drop_early": False},
+            {"population.size": 20, "episodes.drop_early": False},
         ),
         founders=founders,
     )

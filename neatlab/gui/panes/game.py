@@ -74,7 +74,9 @@ class GamePane(Pane):
         for place, labels in enumerate(self.gauges):
             for shown, text in zip(labels, (readings + [("", "")] * GAUGES)[place], strict=True):
                 shown.setText(text)
-        message = playback.problem or ("This task has no picture." if frame else "Loading…")
+        message = playback.problem or (
+            "This task has no picture." if frame and frame.is_drawn else "Loading…"
+        )
         self.picture.display(frame.picture if frame else None, self._ending(), message)
         if playback.traces:
             self._describe_episode()

@@ -76,7 +76,7 @@ class GridPane(Pane):
             for place, (frame, trace) in enumerate(
                 zip(projector.frames, projector.traces, strict=False)
             ):
-                self.screens[place].display(frame.picture, message="No picture")
+                self.screens[place].display(frame.picture, message="No picture" * frame.is_drawn)
                 score = wording.number(round(trace.rewards[: frame.step].sum(), 1))
                 self._labels[place].setText(f"{self.captions[place]}: {score} {unit}")
 

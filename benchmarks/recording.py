@@ -1,0 +1,78 @@
+"""What keeping a run costs: python benchmarks/recording.py [NAME...]"""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+from reporting import main, report
+
+from neatlab.evaluation.executors import executor_for
+from neatlab.evaluation.workers import all_cores
+from neatlab.gui.lab import Stored
+from neatlab.runs.experiment import Experiment
+from neatlab.runs.library import new_path
+from neatlab.runs.presets import load_preset
+from neatlab.runs.recorder import CHECKPOINT_EVERY
+from neatlab.runs.rewind import rebuilt
+from neatlab.runs.run import Run
+from neatlab.runs.run_file import RunFile
+
+# The preset's genomes, with games so short that thousands of generations take a minute or two.
+BRIEF = {
+    "episodes.first_limit": 30,
+    "episodes.limit_growth": 0,
+    "episodes.heats": 0,
+    "snake.board": 12,
+    "snake.energy": 2,
+}
+
+
+def started(experiment: Experiment, path: Path | None) -> Run:
+    return Run.start(replace(experiment, seed=1), executor_for(experiment.task, all_cores()), path)
+
+
+def overhead() -> None:
+    """The same run with a file and without, taking turns a generation at a time."""
+    for preset, generations in (("snake", 60), ("lunar-lander", 15)):
+        runs = [started(load_preset(preset), path) for path in (new_path(preset), None)]
+        seconds = [0.0, 0.0]
+        for generation in range(generations + 1):
+            for which, run in enumerate(runs):
+                began = time.perf_counter()
+                run.step()
+                if run.recorder and generation % 10 == 0:
+                    run.recorder.save()
+                seconds[which] += (time.perf_counter() - began) * (generation > 0)
+        for run in runs:
+            run.close("stopped")
+        report(f"{preset} with recording, seconds", seconds[0], "without", seconds[1])
+
+
+def long_run(generations: int = 10_000) -> RunFile:
+    path, memory = new_path("long"), {}
+    run = started(load_preset("snake").changed(BRIEF), path)
+    for generation in range(1, generations + 1):
+        run.step()
+        memory[generation] = psutil.Process().memory_info().rss / 1e6
+    run.close("stopped")
+    grown = memory[generations] - memory[generations // 5]
+    report(f"Memory grown over the last {generations * 4 // 5:,} generations, MB", grown)
+    report("File per 1,000 generations, MB", path.stat().st_size / 1e3 / generations)
+    return RunFile(path)
+
+
+def length() -> None:
+    file, began = long_run(), time.perf_counter()
+    Stored.read(file)
+    report("Opening 10,000 generations, seconds", time.perf_counter() - began)
+    began = time.perf_counter()
+    rebuilt(file, 10_000 - CHECKPOINT_EVERY - 1)
+    report("Rebuilding the one furthest from a checkpoint, seconds", time.perf_counter() - began)
+    from window import redraw_milliseconds  # only this one needs a display
+
+    report("Redrawing its three plots, milliseconds", redraw_milliseconds(file))
+
+
+if __name__ == "__main__":
+    main(overhead, length)

@@ -1,0 +1,134 @@
+"""The same work in neat-python 2.0."""
+
+import random
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import neat
+
+GENE = {"init_mean": 0, "init_stdev": 1, "max_value": 30, "min_value": -30, "mutate_power": 0.5}
+STEPS = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)]
+
+
+def population(size: int, inputs: int, outputs: int, threshold: float = 3.0) -> neat.Population:
+    """With the rates of the published XOR experiment, which are neatlab's defaults."""
+    genome = {
+        "num_inputs": inputs,
+        "num_outputs": outputs,
+        "num_hidden": 0,
+        "feed_forward": True,
+        "initial_connection": "full_direct",
+        "compatibility_disjoint_coefficient": 1,
+        "compatibility_weight_coefficient": 0.5,
+        "conn_add_prob": 0.05,
+        "node_add_prob": 0.03,
+        "conn_delete_prob": 0,
+        "node_delete_prob": 0,
+        "enabled_default": True,
+        "enabled_mutate_rate": 0,
+    }
+    for name, only in (("activation", "sigmoid"), ("aggregation", "sum")):
+        genome |= {f"{name}_default": only, f"{name}_options": only, f"{name}_mutate_rate": 0}
+    for name, rates in (("weight", (0.8, 0.1)), ("bias", (0.7, 0.1)), ("response", (0, 0))):
+        genome |= {f"{name}_{key}": value for key, value in GENE.items()}
+        genome |= {f"{name}_mutate_rate": rates[0], f"{name}_replace_rate": rates[1]}
+    genome |= {"response_init_mean": 1, "response_init_stdev": 0}
+    sections = {
+        "NEAT": {
+            "pop_size": size,
+            "fitness_criterion": "max",
+            "fitness_threshold": 0,
+            "no_fitness_termination": True,
+            "reset_on_extinction": False,
+            "seed": 1,
+        },
+        "DefaultGenome": genome,
+        "DefaultSpeciesSet": {"compatibility_threshold": threshold},
+        "DefaultStagnation": {"max_stagnation": 20, "species_elitism": 2},
+        "DefaultReproduction": {"elitism": 2, "survival_threshold": 0.2},
+    }
+    lines = [
+        line
+        for name, values in sections.items()
+        for line in (f"[{name}]", *(f"{key} = {value}" for key, value in values.items()))
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "config").write_text("\n".join(lines))
+        kinds = neat.DefaultGenome, neat.DefaultReproduction, neat.DefaultSpeciesSet
+        return neat.Population(neat.Config(*kinds, neat.DefaultStagnation, f"{folder}/config"))
+
+
+def _seconds(evolving: neat.Population, fitness: Callable[[Any], float], generations: int) -> float:
+    def score(genomes: list[tuple[int, Any]], config: neat.Config) -> None:
+        for _, genome in genomes:
+            genome.fitness = fitness(genome)
+
+    began = time.perf_counter()
+    evolving.run(score, generations)
+    return time.perf_counter() - began
+
+
+def xor_genomes_per_second(generations: int) -> float:
+    evolving = population(150, 2, 1)
+
+    def fitness(genome: Any) -> float:
+        network = neat.nn.FeedForwardNetwork.create(genome, evolving.config)
+        cases = ((0, 0), (0, 1), (1, 0), (1, 1))
+        return 4 - sum((network.activate((a, b))[0] - (a ^ b)) ** 2 for a, b in cases)
+
+    return 150 * generations / _seconds(evolving, fitness, generations)
+
+
+def breeding_seconds(generations: int) -> float:
+    return _seconds(population(1000, 14, 7), lambda _: random.random(), generations) / generations
+
+
+def snake_moves_per_second(seconds: float) -> float:
+    """Networks of the first generation, each for many games. Building them is not counted."""
+    evolving, moves = population(50, 14, 7), 0
+    networks = [
+        neat.nn.FeedForwardNetwork.create(g, evolving.config) for g in evolving.population.values()
+    ]
+    began = time.perf_counter()
+    while time.perf_counter() - began < seconds:
+        moves += sum(_play_snake(network) for network in networks)
+    return moves / (time.perf_counter() - began)
+
+
+def _play_snake(network: Any) -> int:
+    """The default rules in plain Python. Returns the moves made."""
+    heading, row, column = random.randrange(8), random.randrange(4, 28), random.randrange(4, 28)
+    body = [(row - STEPS[heading][0] * n, column - STEPS[heading][1] * n) for n in (3, 2, 1, 0)]
+    taken, fruit, energy, moves = set(body), None, 100, 0
+    while energy:
+        row, column = body[-1]
+        while fruit is None:
+            cell = random.randrange(1, 31), random.randrange(1, 31)
+            is_far = max(abs(cell[0] - row), abs(cell[1] - column)) >= 2
+            fruit = cell if is_far and cell not in taken else None
+        inputs = []
+        for ray in range(heading - 3, heading + 4):
+            (down, across), gap = STEPS[ray % 8], 0
+            y, x = row + down, column + across
+            while 0 < y < 31 and 0 < x < 31 and (y, x) not in taken and (y, x) != fruit:
+                y, x, gap = y + down, x + across, gap + 1
+            inputs += [1 / (1 + gap * gap), 0] if (y, x) == fruit else [0, 1 / (1 + gap * gap)]
+        outputs = network.activate(inputs)
+        heading = (heading + outputs.index(max(outputs)) - 3) % 8
+        head, moves, energy = (
+            (row + STEPS[heading][0], column + STEPS[heading][1]),
+            moves + 1,
+            energy - 1,
+        )
+        if head in taken or not (0 < head[0] < 31 and 0 < head[1] < 31):
+            break
+        body.append(head)
+        taken.add(head)
+        if head == fruit:
+            fruit, energy = None, 100 * (len(body) - 4)
+        else:
+            taken.remove(body.pop(0))
+    return moves

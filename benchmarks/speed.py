@@ -1,0 +1,137 @@
+"""The engine's speed, beside neat-python on the same work: python benchmarks/speed.py [NAME...]"""
+
+import tempfile
+import time
+import tracemalloc
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+import rival
+from reporting import main, report
+
+from neatlab.evaluation.executors import Executor, episodes_of, executor_for
+from neatlab.evolution.algorithm import Standings
+from neatlab.evolution.neat.neat import Neat
+from neatlab.network.plans import plan, unscaled
+from neatlab.runs.experiment import Experiment
+from neatlab.runs.presets import load_preset
+from neatlab.runs.run import Run
+
+
+def rate(experiment: Experiment, workers: int, generations: int, of: str, skip: int = 1) -> float:
+    """A run's total per second of wall time, with recording, after its first generations."""
+    with tempfile.TemporaryDirectory() as folder:
+        executor = executor_for(experiment.task, workers)
+        run = Run.start(replace(experiment, seed=1), executor, Path(folder, "run"))
+        for _ in range(skip):
+            run.step()
+        before, began = run.state.total(of), time.perf_counter()
+        for _ in range(generations):
+            run.step()
+        assert run.recorder is not None
+        run.recorder.save()
+        seconds = time.perf_counter() - began
+        run.close("stopped")
+    return (run.state.total(of) - before) / seconds
+
+
+def xor() -> None:
+    ours = np.median([rate(load_preset("paper-xor"), 1, 100, "evaluations") for _ in range(5)])
+    theirs = np.median([rival.xor_genomes_per_second(100) for _ in range(3)])
+    report("XOR with recording, genomes a second", ours, "neat-python", theirs)
+
+
+def breeding() -> None:
+    """The threshold is fixed at 3 for both."""
+    changes = {"population.size": 1000, "speciation.adapt": False}
+    neat, rng = (
+        Neat(Experiment.of("snake").changed(changes).settings, 14, 7),
+        np.random.default_rng(1),
+    )
+    state, times = neat.begin((), rng), []
+    for generation in range(11):
+        began, merit = time.perf_counter(), rng.random(1000)
+        state, _ = neat.tell(state, generation, Standings(merit, merit))
+        state = neat.ask(state, generation + 1, (), rng)
+        times.append(time.perf_counter() - began)
+    ours, theirs = 1 / np.mean(times[1:]), 1 / rival.breeding_seconds(3)
+    report("Breeding 1,000 genomes of 98 genes, generations a second", ours, "neat-python", theirs)
+
+
+def snake() -> None:
+    """First-generation networks with the sigmoid, on one core."""
+    experiment = Experiment.of("snake").changed({"population.size": 50})
+    population = Neat(experiment.settings, 14, 7).begin((), np.random.default_rng(1)).population
+    plans, episodes = (
+        plan(population.graphs, unscaled(14)),
+        episodes_of(np.arange(50), np.arange(2000), 10**6),
+    )
+    Executor().play(experiment.task, plans, episodes[:1])
+    began = time.perf_counter()
+    moves = Executor().play(experiment.task, plans, episodes).results["steps"].sum()
+    ours = moves / (time.perf_counter() - began)
+    report("Snake, moves a second", ours, "neat-python", rival.snake_moves_per_second(2))
+    one, two = (rate(load_preset("snake"), workers, 25, "env_steps", skip=30) for workers in (1, 2))
+    report("The snake preset on two workers, moves a second", two, "one worker", one)
+
+
+def simulators() -> None:
+    for preset, changes, generations in (
+        ("paper-lunar-lander", {}, 3),
+        ("paper-half-cheetah", {"population.size": 100}, 1),
+    ):
+        experiment = load_preset(preset).changed(changes)
+        one, two = (rate(experiment, workers, generations, "env_steps") for workers in (1, 2))
+        report(f"{preset} on one worker, steps a second", one, "bare", _bare(experiment))
+        report(f"{preset} on two workers, steps a second", two, "one worker", one)
+
+
+def _bare(experiment: Experiment) -> float:
+    """The stock environment on the actions of that run's second generation, with no network."""
+    tape: list[tuple[int, list[Any]]] = []
+
+    class Taping(gymnasium.Wrapper):
+        def reset(self, **options: Any) -> Any:
+            tape.append((options["seed"], []))
+            return super().reset(**options)
+
+        def step(self, action: Any) -> Any:
+            tape[-1][1].append(action)
+            return super().step(action)
+
+    id = experiment.settings["environment.id"]
+    gymnasium.register("Taping", lambda: Taping(gymnasium.make(id)), max_episode_steps=1000)
+    few = {"environment.id": "Taping", "population.size": 150 if "Lander" in id else 30}
+    run = Run.start(
+        replace(experiment.changed(few | {"episodes.validation": 5}), seed=1), Executor(), None
+    )
+    run.step(), run.step()
+    del gymnasium.registry["Taping"]
+    with closing(gymnasium.make(id)) as environment:
+        began = time.perf_counter()
+        for seed, actions in tape:
+            environment.reset(seed=seed)
+            for action in actions:
+                environment.step(action)
+        return sum(len(actions) for _, actions in tape) / (time.perf_counter() - began)
+
+
+def scale() -> None:
+    costs = []
+    for size in (300, 3000):
+        experiment = load_preset("snake").changed({"population.size": size})
+        seconds = size / rate(experiment, 1, 5, "evaluations")
+        tracemalloc.start()
+        rate(experiment, 1, 5, "evaluations")
+        costs.append((seconds * 1000, tracemalloc.get_traced_memory()[1] / 1e6))
+        tracemalloc.stop()
+    report("3,000 snakes, milliseconds a generation", costs[1][0], "300 snakes", costs[0][0])
+    report("3,000 snakes, peak MB allocated", costs[1][1], "300 snakes", costs[0][1])
+
+
+if __name__ == "__main__":
+    main(xor, breeding, snake, simulators, scale)
