@@ -22,6 +22,7 @@ from neatlab.tasks.task import Spec
 
 LABEL_GAP = 10
 MOST_LIT = 40
+ALWAYS_SHOWN = 8  # the strongest; a small network is readable whole, and needs them all
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -75,7 +76,9 @@ class NetworkView(QWidget):
         self.points = {key: point(place.x, place.y) for key, place in diagram.places.items()}
         self._groups = [(point(0, group.y), group.label) for group in diagram.groups]
         links = self.network.connections
-        shown = (self._strengths >= self.weakest) & (links["enabled"] | (self.weakest == 0))
+        is_strong = self._strengths >= self.weakest
+        is_strong[(self._strengths * links["enabled"]).argsort()[-ALWAYS_SHOWN:]] = True
+        shown = is_strong & (links["enabled"] | (self.weakest == 0))
         self.paths = {}
         for index in sorted(np.flatnonzero(shown).tolist(), key=self._strengths.__getitem__):
             start, end = self.points[links["source"][index]], self.points[links["target"][index]]
@@ -94,7 +97,7 @@ class NetworkView(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), self._theme.colour("card"))
-            painter.setOpacity(0.25 if self.focus is not None else 0.62 if self.values else 1)
+            painter.setOpacity(0.25 if self.focus is not None else 0.55 if self.values else 1)
             painter.drawPixmap(0, 0, self._backdrop)
             painter.setOpacity(1)
             self._paint_lit(painter, self.network)
@@ -120,28 +123,25 @@ class NetworkView(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, path in self.paths.items():
                 link, strength = network.connections[index], self._strengths[index]
-                painter.strokePath(path, self._pen(link, link["weight"], strength, 0.2))
+                painter.strokePath(path, self._pen(link, strength, 0.2))
         return pixmap
 
     def _paint_lit(self, painter: QPainter, network: Network) -> None:
         if self.focus is not None:
-            sizes, signs = self._strengths, network.connections["weight"]
-            lit = self.focus
+            sizes, lit = self._strengths, self.focus
         else:
             sizes = np.abs(self.signals) / max(np.abs(self.signals).max(initial=0), 1e-9)
-            signs, lit = self.signals, sizes.argsort()[-MOST_LIT:]
+            lit = sizes.argsort()[-MOST_LIT:]
             lit = lit[sizes[lit] > 0.08]
         for index in lit.tolist():
             if index in self.paths:
                 link, least = network.connections[index], 0.0 if self.focus is None else 0.8
-                painter.strokePath(
-                    self.paths[index], self._pen(link, signs[index], sizes[index], least)
-                )
+                painter.strokePath(self.paths[index], self._pen(link, sizes[index], least))
 
-    def _pen(self, link: np.void, sign: float, strength: float, least_alpha: float) -> QPen:
+    def _pen(self, link: np.void, strength: float, least_alpha: float) -> QPen:
         if not link["enabled"]:
             return QPen(self._theme.colour("muted"), 1, Qt.PenStyle.DotLine)
-        colour = self._theme.colour("blue" if sign >= 0 else "orange")
+        colour = self._theme.colour("blue" if link["weight"] >= 0 else "orange")
         colour.setAlphaF(least_alpha + (1 - least_alpha) * strength)
         style = Qt.PenStyle.DashLine if link["recurrent"] else Qt.PenStyle.SolidLine
         return QPen(colour, 0.7 + 1.9 * strength, style)

@@ -41,7 +41,6 @@ class Table(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
-        header.setStretchLastSection(True)
         header.setResizeContentsPrecision(30)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.setSortingEnabled(True)
@@ -54,6 +53,7 @@ class Table(QTableView):
         """`marked` flags the rows to highlight."""
         scrolled = self.verticalScrollBar().value()
         self._model.fill(columns)
+        self.horizontalHeader().setStretchLastSection(bool(columns) and _is_text(columns[-1]))
         if marked is not None and marked.any():
             self.setAutoScroll(False)
             self.selectRow(int(marked[self._model.order].argmax()))
@@ -128,7 +128,10 @@ _TEXT, _TIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
 _ALIGNMENT, _SWATCH = int(Qt.ItemDataRole.TextAlignmentRole), int(Qt.ItemDataRole.DecorationRole)
 
 
+def _is_text(column: Column) -> bool:
+    return bool(column.colour or (len(column.values) and isinstance(column.values[0], str)))
+
+
 def _alignment(column: Column) -> Qt.AlignmentFlag:
-    is_text = column.colour or (len(column.values) and isinstance(column.values[0], str))
-    side = Qt.AlignmentFlag.AlignLeft if is_text else Qt.AlignmentFlag.AlignRight
+    side = Qt.AlignmentFlag.AlignLeft if _is_text(column) else Qt.AlignmentFlag.AlignRight
     return side | Qt.AlignmentFlag.AlignVCenter

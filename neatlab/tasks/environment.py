@@ -1,8 +1,6 @@
 """A task made of a Gymnasium environment: its episodes and its scene."""
 
-import os
 import random
-import sys
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -155,7 +153,6 @@ class EnvironmentScene(Scene):
         if self._environment is None or not self._task.known.is_reusable:
             self.close()
             self._environment = self._task.make(draws=True)
-            _prepare_mujoco(self._environment)
         self.frames_per_second = self._environment.metadata.get("render_fps") or 30
         self.mind, self.ending, self._score, self._steps = network.mind(), None, 0.0, 0
         self._look(self._environment.reset(seed=seed)[0])
@@ -191,12 +188,3 @@ class EnvironmentScene(Scene):
 
     def _look(self, observation: Any) -> None:
         self.mind.think(self._read(observation))
-
-
-def _prepare_mujoco(environment: gymnasium.Env) -> None:
-    model: Any = getattr(environment.unwrapped, "model", None)
-    if hasattr(model, "light_castshadow"):
-        # Shadows, reflections and multisampling make drawing ten times slower without a GPU.
-        model.light_castshadow[:] = model.mat_reflectance[:] = model.vis.quality.offsamples = 0
-        if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-            os.environ.setdefault("MUJOCO_GL", "egl")

@@ -1,12 +1,12 @@
 """Any environment in Gymnasium's registry, chosen by its id."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import gymnasium
 
 from neatlab.errors import SettingsError
+from neatlab.tasks import mujoco_setup
 from neatlab.tasks.environment import EnvironmentTask
 from neatlab.tasks.gym_names import KNOWN, Known
 from neatlab.tasks.user_code import REMEDY
@@ -36,11 +36,13 @@ class GymTask(EnvironmentTask):
         try:
             registered = gymnasium.spec(self.rules.id)
             if not self.is_flat:
-                _route_mujoco_warnings()
+                mujoco_setup.route_warnings()
             environment = gymnasium.make(registered, **options)
             if draws and "rgb_array" in environment.metadata.get("render_modes", ()):
                 environment.close()
                 environment = gymnasium.make(registered, render_mode="rgb_array", **options)
+                if not self.is_flat:
+                    mujoco_setup.prepare_drawing(environment.unwrapped)
         except (gymnasium.error.DependencyNotInstalled, ImportError) as error:
             raise SettingsError(f"{self.rules.id} needs a missing package: {error}") from None
         except gymnasium.error.Error as error:
@@ -67,10 +69,3 @@ class GymTask(EnvironmentTask):
             _reusable.clear()
             _reusable[key] = self.make(draws=False)
         yield _reusable[key]
-
-
-def _route_mujoco_warnings() -> None:
-    """Left alone, MuJoCo prints them and drops a log file into the working folder."""
-    import mujoco
-
-    mujoco.set_mju_user_warning(logging.getLogger("mujoco").info)

@@ -30,7 +30,7 @@ def draw(
     pygame.surfarray.blit_array(surface, shades.astype(np.uint8))
     surface = pygame.transform.smoothscale(surface, (side, side))
     pygame.font.init()
-    font = pygame.font.Font(None, max(side // 15, 8))
+    font = pygame.font.Font(None, max(side // 4, 8))  # drawn large, then shrunk for smooth edges
     for index, (case, wanted) in enumerate(cases):
         x, y = (np.array([case[0], 1 - case[1]]) + MARGIN) / (1 + 2 * MARGIN) * side
         radius = side / 20
@@ -40,6 +40,6 @@ def draw(
         pygame.draw.aacircle(surface, colours[wanted], (x, y), radius)
         verdict = "right" if (answer(case) > 0.5) == wanted else "wrong"
         for text, colour, drop in ((str(wanted), "#14171c", 0), (verdict, ink, radius * 2.2)):
-            label = font.render(text, True, colour)
+            label = pygame.transform.smoothscale_by(font.render(text, True, colour), 0.3)
             surface.blit(label, label.get_rect(center=(x, y + drop)))
     return pygame.surfarray.array3d(surface).swapaxes(0, 1)

@@ -2,6 +2,8 @@ import csv
 import runpy
 import subprocess
 import sys
+import threading
+from contextlib import closing
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -12,13 +14,16 @@ from building import RESTLESS, played, random_network, small
 from PIL import Image
 
 from neatlab.errors import FileError
+from neatlab.evaluation import projection
 from neatlab.evaluation.replay import Replay
+from neatlab.evaluation.workers import Workers
 from neatlab.exchange.diagram import diagram_of
 from neatlab.exchange.exports import export
 from neatlab.exchange.tables import csv_text
 from neatlab.runs.opening import example_champions
 from neatlab.runs.player import load_champion
 from neatlab.runs.run_file import RunFile
+from neatlab.tasks.task import Canvas
 
 NASTY = '"""\nraise SystemExit #<b>&amp;\\'
 
@@ -121,12 +126,23 @@ def test_the_csv_has_a_row_per_generation(tmp_path):
         export(RunFile(tmp_path / "run").champion(), tmp_path / "champion.csv")
 
 
-@pytest.mark.parametrize("name", ["snake", "half-cheetah"])
-def test_a_gif_is_made_with_no_display(name, tmp_path):
-    player = load_champion(next(path for path in example_champions() if path.stem == name))
+def test_a_gif_is_made_with_no_display(tmp_path):
+    player = load_champion(next(path for path in example_champions() if path.stem == "snake"))
     export(
         replace(player, spec=player.spec.model_copy(update={"step_limit": 6})), tmp_path / "a.gif"
     )
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 7
         assert len(gif.convert("RGB").getcolors()) > 10
+
+
+def test_the_camera_and_the_floor_follow_a_cheetah():
+    player = load_champion(next(path for path in example_champions() if "cheetah" in path.stem))
+    with closing(Workers(1, threading.Event())) as drawing:
+        shows = [(player.task, player.network)]
+        (trace,) = drawing.call(projection.load, shows, player.episode.seed, 1000)
+        (frame,) = drawing.call(projection.frames, 990, Canvas(100, 100, True))
+    red, _, blue = frame.picture.astype(int).T
+    assert trace.score > 1000
+    assert (red - blue > 40).mean() > 0.005  # its body
+    assert (blue[:, 60:] > 120).mean() > 0.15  # the floor's light squares

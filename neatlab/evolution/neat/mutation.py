@@ -17,6 +17,7 @@ from neatlab.evolution.neat.structure import (
 )
 
 SMALLEST_STEP_SHARE = 0.1
+LARGEST = 1e6  # relative steps would let a weight that does not matter grow without end
 
 
 @kernel
@@ -49,9 +50,8 @@ def drifted(value: float, drift: Drift, share: float, rng: Generator) -> float:
     """One draw decides whether a number is perturbed, replaced or left."""
     draw = rng.random()
     if draw < drift.perturb:
-        return (
-            value + rng.standard_normal() * (drift.step + drift.relative_step * abs(value)) * share
-        )
+        step = drift.step + drift.relative_step * abs(value)
+        return min(max(value + rng.standard_normal() * step * share, -LARGEST), LARGEST)
     if draw < drift.perturb + drift.replace:
         return rng.standard_normal() * drift.new
     return value

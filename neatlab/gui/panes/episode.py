@@ -1,5 +1,6 @@
 """The episode on show, step by step: what the network saw, what it did, and what it earned."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,10 @@ class EpisodePane(PlotPane):
         self.plot.left.addItem(self.cursor_line, ignoreBounds=True)
         self.plot.axes["bottom"].style["finest"] = 1
         self.plot.scene().sigMouseClicked.connect(self._clicked)
+        self.plot.left.setMouseEnabled(x=True, y=False)
+        self.plot.left.sigRangeChangedManually.connect(self._zoom)
+        self._span = 0.0, math.inf
+        self._playback.loaded.connect(self._unzoom)
         self.series: dict[str, np.ndarray] = {}
         controls = row(self.view, self.which, self.ending)
         controls.setStretchFactor(self.ending, 1)
@@ -63,18 +68,21 @@ class EpisodePane(PlotPane):
             [self.which.currentText()] if self.which.currentIndex() else names[1 : MOST_LINES + 1]
         )
         steps, is_choice = np.arange(trace.steps, dtype=float), chosen == ["action"]
+        last = min(max(self._span[1], 10), trace.steps)
+        first = max(min(self._span[0], last - 10), 0)
+        seen = slice(int(first), math.ceil(last) + 1)
         colours = ["blue"] if len(chosen) == 1 else [species_colour(n) for n in range(len(chosen))]
         for place, line in enumerate(self.lines):
             line.setVisible(place < len(chosen))
         for line, name, colour in zip(self.lines, chosen, colours, strict=False):
-            line.setData(*(stepped if is_choice else thinned)(steps, self.series[name]))
+            line.setData(*(stepped if is_choice else thinned)(steps[seen], self.series[name][seen]))
             line.setPen(self.plot.pen(colour))
-        self._total.setData(*thinned(steps, trace.rewards.cumsum()))
+        self._total.setData(*thinned(steps[seen], trace.rewards.cumsum()[seen]))
         self._total.setPen(self.plot.pen("green", 2))
         self._total.setVisible(view == "Reward")
         fit(self.plot.left, [self.series[name] for name in chosen])
         fit(self.plot.right, [trace.rewards.cumsum()], from_zero=True)
-        self.plot.set_span(0, trace.steps)
+        self.plot.set_span(first, last)
         left = self.plot.axes["left"]
         left.setTicks([list(enumerate(player.spec.outputs))] if is_choice else None)
         left.setWidth(96 if is_choice else AXIS_WIDTH)
@@ -94,6 +102,13 @@ class EpisodePane(PlotPane):
 
     def export_legend(self) -> list[tuple[str, str]]:
         return [*self.legend, (f"{self.view.currentText()}: {self.which.currentText()}", "blue")]
+
+    def _zoom(self) -> None:
+        self._span = tuple(self.plot.left.viewRange()[0])
+        self.invalidate()
+
+    def _unzoom(self) -> None:
+        self._span = 0.0, math.inf
 
     def _place_cursor(self) -> None:
         if self.is_shown:

@@ -19,7 +19,7 @@ class FitnessPane(CurvesPane):
         Curve("mean_fitness", "mean ± sd", "muted"),
     )
     axis_names = ("fitness", "{unit}")
-    from_zero = False
+    from_zero = ("right",)
     labels_edits = True
 
     def __init__(self, models: Models) -> None:

@@ -12,7 +12,7 @@ class ComplexityPane(CurvesPane):
         Curve("hidden_nodes", "hidden nodes", "pink", "right"),
     )
     axis_names = ("connections", "hidden nodes")
-    from_zero = False
+    from_zero = ("right",)
     names_bottom = True
 
 
