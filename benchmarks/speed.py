@@ -2,9 +2,11 @@
 
 import tempfile
 import time
+import timeit
 import tracemalloc
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -120,6 +122,34 @@ def _bare(experiment: Experiment) -> float:
         return sum(len(actions) for _, actions in tape) / (time.perf_counter() - began)
 
 
+def cluster() -> None:
+    """What a batch of episodes costs on a Dask cluster on this machine, beyond playing it."""
+    from distributed import LocalCluster
+
+    task = load_preset("cartpole").task
+    population = (
+        Neat(load_preset("cartpole").settings, 4, 2).begin((), np.random.default_rng(1)).population
+    )
+    plans, episodes = (
+        plan(population.graphs, unscaled(4)),
+        episodes_of(np.arange(50), np.arange(1), 1),
+    )
+    milliseconds = []
+    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as dask:
+        for address in (dask.scheduler_address, None):
+            with closing(executor_for(task, 2, address)) as executor:
+                times = timeit.repeat(
+                    partial(executor.play, task, plans, episodes), number=1, repeat=21
+                )
+                milliseconds.append(float(np.median(times)) * 1000)
+    report(
+        "50 one-step episodes on a cluster, milliseconds",
+        milliseconds[0],
+        "local workers",
+        milliseconds[1],
+    )
+
+
 def scale() -> None:
     costs = []
     for size in (300, 3000):
@@ -134,4 +164,4 @@ def scale() -> None:
 
 
 if __name__ == "__main__":
-    main(xor, breeding, snake, simulators, scale)
+    main(xor, breeding, snake, simulators, cluster, scale)

@@ -96,6 +96,11 @@ def test_the_network_zooms_and_hides_weak_connections(lab):
     assert len(pane.view.paths) == len(lab.playback.player.network.connections) > shown
     lab.qtbot.keyClick(pane.view, "+")
     assert pane.view.points[13].y() - pane.view.points[0].y() == pytest.approx(1.25 * spread)
+    whole = lab.playback.player
+    pane.show_pruned()
+    lab.until_playing("snake, pruned")
+    assert pane.view.network.connections["enabled"].all()
+    assert lab.playback.traces[0].score == whole.episode.score
 
 
 def test_a_saved_champion_opens_and_plays_while_evolution_goes_on(lab, tmp_path):

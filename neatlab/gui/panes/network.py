@@ -1,5 +1,6 @@
 """The network of the genome at play, lit in step with the game."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from neatlab.gui.models import Models
 from neatlab.gui.network_pointer import Part, PointableNetwork, part_name
 from neatlab.gui.pane import Pane
 from neatlab.gui.widgets import STRETCH, column, label, row
+from neatlab.network.pruning import pruned
 from neatlab.runs.player import Player
 
 
@@ -75,6 +77,12 @@ class NetworkPane(Pane):
                 lambda _: noted.emit(f"Exported {path.name}"),
             )
 
+    def show_pruned(self) -> None:
+        selection = self.models.selection
+        if self._player is not None:
+            bare = replace(self._player, network=pruned(self._player.network))
+            selection.show(bare, f"{selection.caption.removesuffix(', pruned')}, pruned")
+
     def _pointed(self, part: Part) -> None:
         inputs = range(self._player.network.inputs if self._player else 0)
         self._playback.point_at(part.node if part.node in inputs else None)
@@ -102,6 +110,7 @@ class NetworkPane(Pane):
             name = part_name(part, player).replace("&", "&&")
             menu.addAction(f"Switch off {name}", lambda: tinker(True))
         menu.addAction("What if…", lambda: tinker(False))
+        menu.addAction("Show it pruned, which behaves the same", self.show_pruned)
         menu.addAction("Fit to the pane", lambda: self.view.zoom_by(0, QPointF()))
         kinds = {".svg": "Drawing"}
         choose = partial(dialogs.choose_target, self, "Export", Path("network"), kinds, self.export)

@@ -1,0 +1,50 @@
+"""Writes docs/settings.md from the settings' declarations. A test checks that it is up to date."""
+
+from pathlib import Path
+
+from neatlab.evaluation.settings import EpisodeSettings
+from neatlab.evolution.catalogue import ALGORITHMS
+from neatlab.runs.limits import RunSettings
+from neatlab.settings.declaration import Effect, Section, spell
+from neatlab.tasks.catalogue import TASKS
+
+PAGE = Path(__file__).parent.parent / "docs" / "settings.md"
+HEAD = """# Settings
+
+<!-- Written by scripts/write_settings_page.py. -->
+
+A key is the same in a preset (`[mutation]`, then `add_node = 0.1`), after `--set`
+(`mutation.add_node=0.1`) and in Python. The defaults are the published methods; the presets
+change many of them, and `neatlab settings PRESET` lists a preset's own values.
+
+| Edit | During a run it |
+|---|---|
+"""
+
+
+def table(section: type[Section]) -> list[str]:
+    rows = [
+        f"| `{each.key}` | `{spell(each.default)}` | {each.expects} | "
+        f"{_short(each.effect)} | {each.help} |"
+        for each in section.declared.values()
+    ]
+    head = ["", f"### {section.title}", "", "| Key | Default | Takes | Edit | Meaning |"]
+    return [*head, "|---|---|---|---|---|", *rows] if rows else []
+
+
+def page() -> str:
+    groups = {f"Algorithm `{name}`": each.sections for name, each in ALGORITHMS.items()}
+    groups["Tasks"] = tuple(dict.fromkeys(task.section for task in TASKS.values()))
+    groups["Every run"] = EpisodeSettings, RunSettings
+    lines = [f"| {_short(effect)} | {effect.value} |" for effect in Effect]
+    for title, sections in groups.items():
+        lines += ["", f"## {title}", *(line for section in sections for line in table(section))]
+    return HEAD + "\n".join(lines) + "\n"
+
+
+def _short(effect: Effect) -> str:
+    return effect.name.lower().replace("_", " ")
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

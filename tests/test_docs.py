@@ -1,0 +1,25 @@
+import re
+import runpy
+
+from building import ROOT
+
+from neatlab.runs.presets import load_preset
+
+PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+
+
+def test_the_settings_reference_is_up_to_date():
+    script = runpy.run_path(str(ROOT / "scripts" / "write_settings_page.py"))
+    assert script["PAGE"].read_text("utf-8") == script["page"]()
+
+
+def test_links_lead_somewhere_and_presets_in_the_docs_load(tmp_path):
+    presets = 0
+    for page in PAGES:
+        text = page.read_text("utf-8")
+        for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for preset in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
+            (tmp_path / "preset.toml").write_text(preset, "utf-8")
+            presets += bool(load_preset(tmp_path / "preset.toml"))
+    assert presets
