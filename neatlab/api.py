@@ -127,9 +127,9 @@ def evolve(
     imports: Iterable[str | Path] = (),
 ) -> Evolution:
     """Begin a run of a preset, a Gymnasium id, or a function marked with `neatlab.task`."""
-    _load(imports)
+    functions = _loaded([*imports, what] if isinstance(what, Fitness) else imports)
     if isinstance(what, Fitness):
-        experiment = own_tasks.experiment_for(own_tasks.load_here(what)[0])
+        experiment = own_tasks.experiment_for(what.install()[0])
     elif callable(what):
         raise NeatlabError("Mark the function first: @neatlab.task(inputs=..., outputs=...)")
     else:
@@ -140,7 +140,7 @@ def evolve(
         experiment = replace(experiment, seed=parsed_seed(seed))
     path = Path(out) if out else new_path(experiment.label)
     executor = executor_for(experiment.task, _checked(workers), cluster)
-    return _begun(executor, lambda: Run.start(experiment, executor, path))
+    return _begun(executor, functions, lambda: Run.start(experiment, executor, path))
 
 
 def resume(
@@ -152,10 +152,10 @@ def resume(
     imports: Iterable[str | Path | Fitness] = (),
 ) -> Evolution:
     """Go on with a run. One of your own task needs that task in `imports`."""
-    _load(imports)
+    functions = _loaded(imports)
     file = RunFile(Path(path))
     executor = executor_for(file.experiment.task, _checked(workers), cluster)
-    evolution = _begun(executor, lambda: Run.resume(file, executor))
+    evolution = _begun(executor, functions, lambda: Run.resume(file, executor))
     try:
         evolution.edit(settings or {})
     except NeatlabError:
@@ -172,14 +172,19 @@ def load(path: str | Path) -> Champion:
 def show(path: str | Path) -> subprocess.Popen[bytes]:
     """Open a run, champion or preset in the window, which is a process of its own."""
     opened(Path(path))
-    files = [code.name for code in user_code.adopted() if not isinstance(code, Fitness)]
-    options = [word for name in files for word in ("--import", name)]
+    options = user_code.import_options()
     return subprocess.Popen([sys.executable, "-m", "neatlab", "window", *options, "--", str(path)])
 
 
-def _load(imports: Iterable[str | Path | Fitness]) -> None:
+def _loaded(imports: Iterable[str | Path | Fitness]) -> list[Fitness]:
+    """Load the files and modules, and return the functions."""
+    functions = []
     for each in imports:
-        own_tasks.load_here(each if isinstance(each, Fitness) else user_code.code_named(each))
+        if isinstance(each, Fitness):
+            functions.append(each)
+        else:
+            own_tasks.load_here(user_code.code_named(each))
+    return functions
 
 
 def _checked(workers: int | None) -> int:
@@ -188,8 +193,8 @@ def _checked(workers: int | None) -> int:
     return workers or all_cores()
 
 
-def _begun(executor: Executor, begin: Callable[[], Run]) -> Evolution:
-    with ExitStack() as on_failure:
+def _begun(executor: Executor, functions: list[Fitness], begin: Callable[[], Run]) -> Evolution:
+    with user_code.lent(functions), ExitStack() as on_failure:
         on_failure.callback(executor.close)
         evolution = Evolution(begin())
         on_failure.pop_all()

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from building import ROOT, own_workers, story
 import neatlab
 from neatlab.evaluation.replay import Replay
 from neatlab.runs.run_file import RunFile
+from neatlab.tasks import user_code
 
 
 def test_a_preset_runs_in_a_few_lines_and_its_champion_can_be_called(tmp_path):
@@ -66,3 +68,16 @@ def test_the_examples_run_and_import_no_qt(example, ending):
     assert (
         subprocess.check_output([sys.executable, "-c", script], text=True).strip().endswith(ending)
     )
+
+
+def test_a_function_that_cannot_reach_a_worker_says_so_and_spoils_no_later_run():
+    lock = threading.Lock()
+
+    @neatlab.task(inputs=1, outputs=1)
+    def guarded(network):
+        with lock:
+            return 0
+
+    with pytest.raises(neatlab.NeatlabError, match="cannot be sent to a worker"):
+        neatlab.evolve(guarded, workers=1)
+    assert (user_code.adopted(), own_workers()) == ((), [])

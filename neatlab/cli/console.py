@@ -28,8 +28,7 @@ def progress_bar() -> Progress:
 def command_line(*words: object) -> str:
     """A command as it can be pasted into this system's shell, with the code that is loaded."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    imports = [word for code in user_code.adopted() for word in ("--import", code.name)]
-    return join(["neatlab", *map(str, words), *imports])
+    return join(["neatlab", *map(str, words), *user_code.import_options()])
 
 
 @contextmanager

@@ -38,7 +38,7 @@ class ClusterWorkers(Workers):
         from distributed import KilledWorker
 
         done: SimpleQueue[Any] = SimpleQueue()
-        codes, waiting = user_code.adopted(), {}
+        codes, waiting = self._codes, {}
         try:
             for index, job in enumerate(jobs):
                 future = self._client.submit(
@@ -62,6 +62,7 @@ class ClusterWorkers(Workers):
             from distributed import Client
         except ImportError:
             raise SettingsError('A cluster needs Dask: pip install ".[cluster]"') from None
+        self._codes = user_code.adopted()
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we report what matters
         try:
             self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)

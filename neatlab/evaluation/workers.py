@@ -11,6 +11,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager, suppress
 from multiprocessing import Pipe
 from pathlib import Path
+from pickle import PicklingError
 from typing import Any, TypeVar
 
 import gymnasium
@@ -86,10 +87,16 @@ class Workers:
         try:
             self.open()
             for index, job in enumerate(jobs):
-                waiting[self._pool.submit(guarded, function, job, user_code.adopted())] = index
+                waiting[self._pool.submit(guarded, function, job, self._codes)] = index
             while waiting:
                 for future in self._some_done(waiting):
                     yield waiting.pop(future), future.result()
+        except PicklingError as error:
+            self.close()
+            raise TaskError(
+                "The task holds something that cannot be sent to a worker, such as an open file. "
+                "Make that inside the function, or mark the function with together=True."
+            ) from error
         except BrokenExecutor as error:
             self.close()
             raise TaskError(
@@ -109,7 +116,7 @@ class Workers:
     def open(self) -> None:
         if self._pool is not None:
             return
-        self._has_answered = False
+        self._has_answered, self._codes = False, user_code.adopted()
         self._lifeline = Pipe()  # our end, and the one that the workers share
         self._pool = loky.ProcessPoolExecutor(
             self.count,

@@ -20,6 +20,7 @@ from neatlab.runs.presets import load_preset
 class Models(QObject):
     failed = Signal(str)  # a message for a dialog
     noted = Signal(str)  # a word for the status bar
+    code_loaded = Signal()  # workers that hold older code must go
     closing = Signal()
 
     def __init__(self, window: QWidget) -> None:
@@ -37,6 +38,8 @@ class Models(QObject):
         self.what_if = WhatIf(self, self.selection, self.new_job())
         self.chores.failed.connect(self.failed)
         self.lab.failed.connect(self.failed)
+        self.code_loaded.connect(self.playback.reload)
+        self.code_loaded.connect(self.what_if.job.cancel)
 
     def new_job(self) -> Job:
         job = Job(self, self.lab)

@@ -39,7 +39,10 @@ class Playback(Projector):
             self.play(True)
 
     def reload(self) -> None:
-        self.load(self.players, self.seed, self.limit)
+        """In a new drawing process, which gets the code that is loaded now."""
+        shown = self.players, self.seed, self.limit
+        self.release()
+        self.load(*shown)
 
     def point_at(self, input: int | None) -> None:
         """Ask the picture to point out one of the network's inputs."""

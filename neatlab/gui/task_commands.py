@@ -49,6 +49,7 @@ class TaskCommands:
             for code in codes:
                 user_code.adopt(code)
             self._offers |= {offer.name: offer for offer in offers}
+            self._models.code_loaded.emit()
             then() if then else self._use(offers)
 
         if self._models.lab.is_active:
@@ -98,7 +99,6 @@ class TaskCommands:
         elif models.lab.draft.experiment.task.title in names or (
             shown and shown.task.title in names
         ):
-            models.playback.reload()
             models.noted.emit(f"Loaded {', '.join(names)}")
         elif len(names) == 1:
             self._choose_named(names[0])

@@ -8,6 +8,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from pydantic import JsonValue
 
 from neatlab.errors import SettingsError
 from neatlab.network.forward import Mind
@@ -27,7 +28,7 @@ class EnvironmentSettings(Section, name="environment", title="Environment"):
     id: str = setting(
         "CartPole-v1", "Id", "The id under which Gymnasium knows the environment.",
         effect=Effect.NEW_RUN, common=True)
-    options: dict[str, Any] = setting(
+    options: dict[str, JsonValue] = setting(
         {}, "Options", "Keyword arguments for the environment, such as {enable_wind = true}.",
         effect=Effect.RULES, common=True)
     step_limit: int = setting(

@@ -1,6 +1,6 @@
 """Users' own code. Only what a user names is loaded; no file that neatlab opens can do that.
 
-What is loaded travels with every job, so that workers, here or on a cluster, run the same code.
+Workers, here or on a cluster, get the code that was loaded when they started.
 """
 
 import importlib
@@ -8,8 +8,8 @@ import inspect
 import linecache
 import sys
 import types
-from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -121,13 +121,32 @@ def code_named(file_or_module: str | Path) -> Script | Module:
 
 
 def adopt(code: Code) -> None:
-    """Send this code along with all jobs from now on, in place of any earlier version."""
+    """Give this code to all workers that start from now on, in place of any earlier version."""
     _loaded.pop(code.name, None)
     _loaded[code.name] = code
 
 
+@contextmanager
+def lent(functions: Iterable[Fitness]) -> Iterator[None]:
+    """Only the workers that start meanwhile get these, so no other run depends on them."""
+    before = dict(_loaded)
+    for function in functions:
+        function.install()
+        adopt(function)
+    try:
+        yield
+    finally:
+        _loaded.clear()
+        _loaded.update(before)
+
+
 def adopted() -> tuple[Code, ...]:
     return tuple(_loaded.values())
+
+
+def import_options() -> list[str]:
+    """The words that load the same code on a command line."""
+    return [word for code in adopted() for word in ("--import", code.name)]
 
 
 def install(codes: Iterable[Code]) -> list[Offer]:
@@ -147,7 +166,7 @@ def function_named(name: str) -> Fitness:
 
 
 def _offers(name: str, run: Callable[[], types.ModuleType]) -> list[Offer]:
-    for offer in _installed.get(name, (None, []))[1]:
+    for offer in _installed.pop(name, (None, []))[1]:
         gymnasium.registry.pop(offer.name, None)
     before = dict(gymnasium.registry)
     with redirect_stdout(sys.stderr):

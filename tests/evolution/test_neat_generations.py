@@ -26,6 +26,14 @@ def test_shares_follow_fitness_half_way_and_no_species_earns_less_than_its_elite
     ]
 
 
+def test_pressure_gives_the_leaders_more():
+    settings = PopulationSettings(size=100, smoothing=0, pressure=2)
+    assert offspring_shares(np.array([3.0, 1.0]), np.array([50, 50]), 0, settings).tolist() == [
+        90,
+        10,
+    ]
+
+
 @pytest.mark.parametrize("selection", ["uniform", "tournament", "proportional"])
 def test_shifting_every_fitness_changes_nothing(selection):
     changes = MANY_SPECIES | {"population.selection": selection}

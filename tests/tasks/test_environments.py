@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import gymnasium
 import numpy as np
@@ -88,6 +89,7 @@ def test_sizes_and_limits_come_from_the_environment(settings, expected):
         ({"id": "phys2d/CartPole-v1"}, "needs a missing package"),
         ({"id": "CartPole-v1", "options": {"wind": 1}}, "environment.options: .*wind"),
         ({"id": "CartPole-v1", "options": {"render_mode": "human"}}, "sets render_mode itself"),
+        ({"id": "CartPole-v1", "options": {"when": date(2020, 1, 1)}}, "expected a table"),
         ({"id": "CartPole-v1", "hide": [4]}, "the inputs are 0 to 3"),
     ],
 )

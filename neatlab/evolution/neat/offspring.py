@@ -43,9 +43,9 @@ def offspring_shares(
     `fitness` is each species' mean above the population's lowest. The method also divides it by
     the population's range, which cancels out of a share.
     """
-    total = fitness.sum()
-    shares = fitness / total if total > 0 else np.full(len(fitness), 1 / len(fitness))
-    earned = np.maximum(shares * settings.size, settings.elites)
+    top = fitness.max()
+    claims = (fitness / top) ** settings.pressure if top > 0 else np.ones(len(fitness))
+    earned = np.maximum(claims / claims.sum() * settings.size, settings.elites)
     sizes = apportion(earned + settings.smoothing * (old_sizes - earned), settings.size)
     if sizes[leader] == 0:
         sizes[sizes.argmax()] -= 1

@@ -31,6 +31,10 @@ class PopulationSettings(Section, name="population", title="Population"):
     smoothing: float = setting(
         0.5, "Size smoothing",
         "How much of its old size a species keeps. At 0 it gets its earned share at once.", 0, 0.95)
+    pressure: float = setting(
+        1.0, "Share pressure",
+        "A species' share goes with its fitness to this power. Above 1, the leaders take more.",
+        0.1, 20)
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         if self.elites >= self.size:

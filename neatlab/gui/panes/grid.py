@@ -52,6 +52,8 @@ class GridPane(Pane):
         self.watch(projector.loaded, projector.moved, projector.changed, self.screens[0].resized)
         self.watch(self.lab.advanced)
         self.lab.replaced.connect(self._recast)
+        models.code_loaded.connect(self._recast)
+        models.code_loaded.connect(projector.release)
         models.closing.connect(projector.close)
 
     def set_shown(self, is_shown: bool) -> None:

@@ -1,0 +1,26 @@
+"""Exports each champion of a study, and scores it in stock Gymnasium on the seeds 0 to 99.
+
+python benchmarks/policies.py STUDY.neatstudy
+"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+
+from neatlab.exchange.policy import policy_source
+from neatlab.runs.player import champion_from
+from neatlab.runs.study import Study
+
+for trial in Study(Path(sys.argv[1])).trials_of(0):
+    player, exported, total = champion_from(trial.champion, "a trial"), dict[str, Any](), 0.0
+    exec(policy_source(player), exported)
+    environment, policy = gymnasium.make(player.spec.title), exported["Policy"]()
+    for seed in range(100):
+        (observation, _), is_over = environment.reset(seed=seed), False
+        policy.reset()
+        while not is_over:
+            observation, reward, *ends, _ = environment.step(policy.act(observation))
+            total, is_over = total + float(reward), any(ends)
+    print(f"seed {trial.summary.seed}: {total / 100:.1f} (test score {player.test})")
