@@ -36,7 +36,7 @@ RESTLESS = {
 
 
 def network_of(inputs, outputs, nodes, links):
-    """Nodes are (key, bias, activation), and links (source, target, weight[, enabled, recurrent])."""
+    """Nodes are (key, bias, activation), links (source, target, weight[, enabled, recurrent])."""
     genes = [(key, 0, bias, ACTIVATIONS.index(name)) for key, bias, name in sorted(nodes)]
     rows = [
         (n, *link[:2], 0, link[2], *(link[3:] or (True, False))) for n, link in enumerate(links)

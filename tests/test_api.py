@@ -63,7 +63,8 @@ def test_a_function_of_the_whole_population_runs_in_this_process():
     ("example", "ending"), [("majority", "Majority of 1, 0, 1: 1"), ("flock", "Test score: 200.0")]
 )
 def test_the_examples_run_and_import_no_qt(example, ending):
-    script = f"import runpy, sys; runpy.run_path({str(ROOT / 'examples' / example)!r} + '.py', run_name='__main__')"
+    path = str(ROOT / "examples" / f"{example}.py")
+    script = f"import runpy, sys; runpy.run_path({path!r}, run_name='__main__')"
     script += "; assert 'PySide6' not in sys.modules"
     assert (
         subprocess.check_output([sys.executable, "-c", script], text=True).strip().endswith(ending)

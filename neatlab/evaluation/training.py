@@ -61,6 +61,8 @@ def merit_of(tried: np.ndarray) -> np.ndarray:
     """Fitness, lowered where needed so that those dropped early, or not finite, rank behind."""
     merit, episodes = tried["fitness"].clip(-1e100, 1e100), tried["episodes"]
     is_finite = np.isfinite(tried["fitness"])
+    if is_finite.all() and episodes.min() == episodes.max():
+        return merit
     if not is_finite.any():
         return np.zeros(len(tried))
     floor = math.inf

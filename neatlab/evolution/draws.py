@@ -3,16 +3,16 @@
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.compiled import kernel
+from neatlab.compiled import kernel, lean_kernel
 
 
-@kernel
+@lean_kernel
 def below(count: int, rng: Generator) -> int:
     """A whole number in 0..count-1. It compiles far faster than `rng.integers`."""
     return int(rng.random() * count)
 
 
-@kernel
+@lean_kernel
 def draw_to_front(pool: np.ndarray, count: int, rng: Generator) -> None:
     """Move `count` different entries, all equally likely, to the front of the pool."""
     for place in range(count):
@@ -38,7 +38,7 @@ def spin_to_front(pool: np.ndarray, count: int, weights: np.ndarray, rng: Genera
         pool[place], pool[drawn] = pool[drawn], pool[place]
 
 
-@kernel
+@lean_kernel
 def sort_front(pool: np.ndarray, count: int) -> None:
     """Sort the first few entries in place."""
     for place in range(1, count):

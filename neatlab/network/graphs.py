@@ -65,7 +65,7 @@ class Graphs(NamedTuple):
 def starts(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     """Where each span begins, and then where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    np.add.accumulate(lengths, out=offsets[1:])
     return offsets
 
 

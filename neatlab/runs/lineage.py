@@ -9,6 +9,7 @@ from neatlab.evolution.algorithm import Population
 from neatlab.runs.run_format import Genome
 
 MOST_GENES_HELD = 4_000_000
+FEW_GENES = 5_000  # a population this small is cheaper to keep whole than to sift
 
 
 class Lineage:
@@ -25,10 +26,11 @@ class Lineage:
 
     def follow(self, generation: int, population: Population) -> None:
         """Take the next generation, and drop the members of the last that left no child."""
-        if (parents := self._latest) is not None:
-            ids, children = parents.members["id"], population.members["born"] == generation
-            wanted = set(population.parents[children, 0].tolist())
-            kept = parents.take(np.flatnonzero([id in wanted for id in ids.tolist()]))
+        if (kept := self._latest) is not None:
+            if len(kept.graphs.connections) > FEW_GENES:
+                children = population.members["born"] == generation
+                is_parent = np.isin(kept.members["id"], population.parents[children, 0])
+                kept = kept.take(np.flatnonzero(is_parent))
             self._past.append(kept)
             self._genes += len(kept.graphs.connections)
         self._latest = population
@@ -40,11 +42,11 @@ class Lineage:
         for population in [self._latest, *reversed(self._past)]:
             if not wanted:
                 break
-            for member, id in enumerate(population.members["id"].tolist()):
-                if id in wanted:
-                    found.append(Genome.of(population, member))
-                    wanted.remove(id)
-                    wanted |= set(found[-1].parents[:1]) - stored
+            ids = population.members["id"].tolist()
+            for id in wanted.intersection(ids):
+                found.append(Genome.of(population, ids.index(id)))
+                wanted.remove(id)
+                wanted.update(parent for parent in found[-1].parents[:1] if parent not in stored)
         return found
 
     def restart(self) -> None:

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from neatlab.errors import FileError, SaveError
 from neatlab.evaluation.scores import Estimate
-from neatlab.evolution.algorithm import NOBODY, Population
+from neatlab.evolution.algorithm import NOBODY
 from neatlab.runs import run_format
 from neatlab.runs.generation import Step
 from neatlab.runs.lineage import Lineage
@@ -63,13 +63,13 @@ class Recorder:
     def add(self, step: Step, new_spec: Spec | None) -> None:
         generation, population = step.record.generation, step.population
         self.lineage.follow(generation, population)
-        ids = population.members["id"].tolist()
-        members = [ids.index(id) for id in step.record.featured["genome"].tolist()]
+        ids, wanted = population.members["id"].tolist(), step.record.featured["genome"].tolist()
         with self._guard:
             if (crowned := step.outcome.crowned) != NOBODY:
-                members.append(crowned)
+                wanted.append(ids[crowned])
                 self._add_ancestors(np.array([crowned]))
-            self._add_members(population, members)
+            for id in set(wanted) - self._stored:
+                self._add_genome(Genome.of(population, ids.index(id)))
             self._queue("outcomes", run_format.outcome_row(generation, step.outcome))
             if new_spec is not None:
                 self._queue("specs", (generation, new_spec.model_dump_json()))
@@ -136,11 +136,6 @@ class Recorder:
         for genome in self.lineage.ancestors(members, self._lined):
             self._lined.add(genome.id)
             self._add_genome(genome)
-
-    def _add_members(self, population: Population, members: list[int]) -> None:
-        for member in members:
-            if int(population.members["id"][member]) not in self._stored:
-                self._add_genome(Genome.of(population, member))
 
     def _add_genome(self, genome: Genome) -> None:
         if genome.id not in self._stored:

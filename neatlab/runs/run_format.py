@@ -60,7 +60,7 @@ class Genome:
 
 
 def genome_row(genome: Genome) -> Row:
-    genes = zlib.compress(genome.nodes.tobytes() + genome.connections.tobytes(), 1)
+    genes = _deflated(genome.nodes.tobytes() + genome.connections.tobytes())
     return genome.id, genome.born, str(genome.parents), len(genome.nodes), genes
 
 
@@ -111,7 +111,7 @@ def outcome_row(generation: int, outcome: Outcome) -> Row:
     return (
         generation,
         outcome.fingerprint,
-        zlib.compress(outcome.tried.tobytes(), 1),
+        _deflated(outcome.tried.tobytes()),
         outcome.crowned,
         outcome.scaling.tobytes(),
         outcome.observed.tobytes(),
@@ -133,12 +133,18 @@ def state_bytes(state: Any) -> bytes:
     """An algorithm's state as a zlib-compressed .npz archive, with one array for each leaf."""
     archive = io.BytesIO()
     np.savez(archive, allow_pickle=False, **dict(_leaves(state, "")))
-    return zlib.compress(archive.getbuffer(), 1)
+    return _deflated(archive.getvalue())
 
 
 def state_from(data: bytes, state_type: Any) -> Any:
     with np.load(io.BytesIO(zlib.decompress(data)), allow_pickle=False) as archive:
         return _assembled(state_type, archive, "")
+
+
+def _deflated(data: bytes) -> bytes:
+    """Quickly. Clearing zlib's usual tables would take longer than a small genome does."""
+    packer = zlib.compressobj(1, wbits=min(max(len(data).bit_length(), 9), 15), memLevel=4)
+    return packer.compress(data) + packer.flush()
 
 
 def _leaves(state: Any, prefix: str) -> Iterator[tuple[str, Any]]:

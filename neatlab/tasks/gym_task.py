@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import gymnasium
 
@@ -32,7 +33,11 @@ class GymTask(EnvironmentTask):
         )
 
     def make(self, draws: bool) -> gymnasium.Env:
-        options = {"max_episode_steps": -1, "disable_env_checker": True, **self.rules.options}
+        options: dict[str, Any] = {
+            "max_episode_steps": -1,
+            "disable_env_checker": True,
+            **self.rules.options,
+        }
         try:
             registered = gymnasium.spec(self.rules.id)
             if not self.is_flat:

@@ -81,7 +81,8 @@ def test_the_xor_policy_needs_only_numpy(tmp_path):
     export(run.champion, tmp_path / "policy.py")
     script = (
         "import sys, policy; p = policy.Policy(); "
-        "print([p.act(case) for case in ([0, 0], [0, 1], [1, 0], [1, 1])], {'neatlab', 'gymnasium'} & set(sys.modules))"
+        "print([p.act(case) for case in ([0, 0], [0, 1], [1, 0], [1, 1])], "
+        "{'neatlab', 'gymnasium'} & set(sys.modules))"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert printed.strip() == "[0, 1, 1, 0] set()"

@@ -210,7 +210,10 @@ file.champion()
 if os.geteuid() == 0:  # root may write anywhere
     os.seteuid(65534)
 print(file.generations())
-for attempt in (lambda: Run.resume(file, Executor()), lambda: RunFile.create(pathlib.Path("new"), file.experiment, file.spec)):
+for attempt in (
+    lambda: Run.resume(file, Executor()),
+    lambda: RunFile.create(pathlib.Path("new"), file.experiment, file.spec),
+):
     try:
         attempt()
     except FileError as error:

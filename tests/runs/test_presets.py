@@ -49,7 +49,8 @@ def test_tables_schedules_and_users_text_survive_saving(tmp_path):
 def test_all_mistakes_are_reported_together_with_places_and_suggestions(load):
     with pytest.raises(NeatlabError) as caught:
         load(
-            'task = "snake"\nseed = -1\n[mutation]\nadd_nod = 0.1\npatience = 5\n[population]\nsize = 0\n'
+            'task = "snake"\nseed = -1\n[mutation]\nadd_nod = 0.1\n'
+            "patience = 5\n[population]\nsize = 0\n"
         )
     assert str(caught.value).splitlines()[1:] == [
         "  line 4, mutation.add_nod: no such setting. Did you mean mutation.add_node?",

@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from neatlab.compiled import kernel
+from neatlab.compiled import kernel, lean_kernel
 from neatlab.evolution.draws import below
 from neatlab.evolution.neat.innovation import Innovations
 from neatlab.evolution.neat.rates import Drift, Rates
@@ -40,12 +40,12 @@ def mutate(draft: Draft, rates: Rates, innovations: Innovations, rng: Generator)
             node.activation = rates.activations[below(len(rates.activations), rng)]
 
 
-@kernel
+@lean_kernel
 def step_share(age: int, half_life: int) -> float:
     return max(0.5 ** (age / half_life), SMALLEST_STEP_SHARE) if half_life else 1.0
 
 
-@kernel
+@lean_kernel
 def drifted(value: float, drift: Drift, share: float, rng: Generator) -> float:
     """One draw decides whether a number is perturbed, replaced or left."""
     draw = rng.random()

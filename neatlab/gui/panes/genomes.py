@@ -29,7 +29,7 @@ class GenomesPane(Pane):
         self._note.setMinimumWidth(1)
         self.rows: np.ndarray = np.zeros(0, LISTED)
         self.table = Table("Genomes", sorted_by=0)
-        self.table.chosen.connect(lambda place: self._selection.show_listed(self.rows[place]))
+        self.table.chosen.connect(self._replay)
         self._members: np.ndarray = self.rows
         self._rebuilding: int | None = None
         self.set_body(column(row(self.scope, self._note, STRETCH), self.table))
@@ -89,3 +89,6 @@ class GenomesPane(Pane):
         self.models.chores.drop(self)
         self._rebuilding = None
         self.invalidate()
+
+    def _replay(self, place: int) -> None:
+        self._selection.show_listed(self.rows[place])

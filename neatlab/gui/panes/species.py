@@ -20,7 +20,7 @@ class SpeciesPane(Pane):
         self._selection = models.selection
         self.rows: np.ndarray = np.zeros(0, LISTED)
         self.table = Table("Species", sorted_by=1)
-        self.table.chosen.connect(lambda place: self._selection.show_listed(self.rows[place]))
+        self.table.chosen.connect(self._replay)
         self.set_body(self.table)
         self.watch(self.lab.advanced, self.lab.replaced, self._selection.changed)
 
@@ -48,3 +48,6 @@ class SpeciesPane(Pane):
             Column("Fate", [fates.get(id, "alive") for id in ids.tolist()], fate_help),
         ]
         self.table.fill(columns, rows["genome"] == (player and player.origin.genome))
+
+    def _replay(self, place: int) -> None:
+        self._selection.show_listed(self.rows[place])
