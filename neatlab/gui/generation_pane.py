@@ -43,6 +43,7 @@ class GenerationPane(PlotPane):
         self.plot.scene().sigMouseMoved.connect(self._pointed)
         self.plot.scene().sigMouseClicked.connect(self._clicked)
         self.plot.installEventFilter(self)
+        self.plot.viewport().installEventFilter(self)
         self.plot.left.sigResized.connect(self.invalidate)
         self.watch(self.timeline.changed, self.selection.changed)
         self.timeline.hovered.connect(self._place_cursors)
@@ -89,6 +90,8 @@ class GenerationPane(PlotPane):
         super().fill_menu(menu, position)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:  # the scene has none, and would hide our readings
+            return True
         if event.type() == QEvent.Type.Leave:
             self.timeline.set_hover(None)
         is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress

@@ -54,6 +54,7 @@ def launch(path: Path | None, codes: list[Code]) -> None:
 
     def begin() -> None:
         gc.freeze()  # what start-up made stays, and would only make each collection slow
+        window.toolbar.start.setFocus()
         window.models.playback.start_process()
         commands = window.commands
         if codes:

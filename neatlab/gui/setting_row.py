@@ -10,7 +10,7 @@ from neatlab.gui import wording
 from neatlab.gui.fields import Slider, Switch, editors_for
 from neatlab.gui.models import Models
 from neatlab.gui.widgets import STRETCH, column, holding, label, row, set_role, tip, tool_button
-from neatlab.settings.declaration import Declaration, Effect
+from neatlab.settings.declaration import Declaration, Effect, spell
 
 NAME_WIDTH = 126
 
@@ -35,7 +35,7 @@ class SettingRow(QWidget):
         self.setToolTip(
             tip(
                 f"{declaration.help}\n\nTakes {declaration.expects}; the preset has "
-                f"{wording.value_text(usual)}. An edit {declaration.effect.value}.\n"
+                f"{spell(usual)}. An edit {declaration.effect.value}.\n"
                 f"{declaration.key}"
             )
         )

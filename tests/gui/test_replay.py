@@ -5,10 +5,11 @@ import plain_versions
 import pytest
 from building import RESTLESS, small
 from driver import cells, pixels
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QHelpEvent
+from PySide6.QtWidgets import QApplication, QToolTip
 
-from neatlab.gui import playback
+from neatlab.gui import playback, wording
 from neatlab.gui.lab import Status
 from neatlab.gui.network_pointer import Part
 from neatlab.gui.panes import catalogue as panes
@@ -146,3 +147,19 @@ def test_without_opengl_the_pane_says_what_to_install_and_the_network_still_play
     lab.until(lambda: "apt-get install" in lab.pane(panes.GamePane).picture.message)
     lab.until(lambda: lab.playback.step > 2)
     assert lab.pane(panes.NetworkPane).view.values
+
+
+def test_hovering_over_a_plot_shows_values_that_stay(lab):
+    lab.run(SNAKE, 6)
+    pane = lab.pane(panes.FitnessPane)
+    lab.click_plot(pane, 3)
+    at = pane.plot.mapFromScene(pane.plot.left.mapViewToScene(QPointF(4, 1)))
+    pane.plot.scene().sigMouseMoved.emit(pane.plot.mapToScene(at))
+    QApplication.sendEvent(pane.plot.viewport(), QHelpEvent(QEvent.Type.ToolTip, at, at))
+    lab.idle(400)
+    best = wording.number(lab.model.history.value("best_fitness", 4))
+    assert QToolTip.isVisible()
+    assert "Generation 4\nchampion" in QToolTip.text()
+    assert f"best: {best}" in QToolTip.text()
+    QToolTip.hideText()
+    lab.until(lambda: not QToolTip.isVisible())
