@@ -54,11 +54,14 @@ def long_run(generations: int = 10_000) -> RunFile:
     run = started(load_preset("snake").changed(BRIEF), path)
     for generation in range(1, generations + 1):
         run.step()
+        if generation == 1000 and run.recorder:
+            run.recorder.save()
+            report("File after 1,000 generations, MB", path.stat().st_size / 1e6)
         memory[generation] = psutil.Process().memory_info().rss / 1e6
     run.close("stopped")
     grown = memory[generations] - memory[generations // 5]
     report(f"Memory grown over the last {generations * 4 // 5:,} generations, MB", grown)
-    report("File per 1,000 generations, MB", path.stat().st_size / 1e3 / generations)
+    report(f"File after {generations:,} generations, MB", path.stat().st_size / 1e6)
     return RunFile(path)
 
 

@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,7 +17,7 @@ from neatlab.evaluation.workers import MAX_WORKERS, all_cores
 from neatlab.exchange.exports import export
 from neatlab.files import refuse_existing
 from neatlab.runs import own_tasks
-from neatlab.runs.library import new_path
+from neatlab.runs.library import created
 from neatlab.runs.opening import champion_at, opened
 from neatlab.runs.player import Player
 from neatlab.runs.preset_document import check_schedule, parsed_seed
@@ -138,9 +139,9 @@ def evolve(
     check_schedule(experiment)
     if seed is not None:
         experiment = replace(experiment, seed=parsed_seed(seed))
-    path = Path(out) if out else new_path(experiment.label)
     executor = executor_for(experiment.task, _checked(workers), cluster)
-    return _begun(executor, functions, lambda: Run.start(experiment, executor, path))
+    start, path = partial(Run.start, experiment, executor), Path(out) if out else None
+    return _begun(executor, functions, lambda: created(start, path, experiment.label))
 
 
 def resume(

@@ -13,6 +13,10 @@ class FileError(NeatlabError):
     """A file that cannot be read or written, or is not what it should be."""
 
 
+class NameTaken(FileError):
+    """A new file would replace one that exists."""
+
+
 class SaveError(FileError):
     """A run's file could not be written. Its generations stay in memory for another try."""
 

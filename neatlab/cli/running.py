@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from rich.table import Table
@@ -23,7 +24,7 @@ from neatlab.evaluation.executors import Executor, executor_for
 from neatlab.evaluation.workers import all_cores
 from neatlab.runs import rewind
 from neatlab.runs.experiment import Experiment
-from neatlab.runs.library import new_path
+from neatlab.runs.library import created
 from neatlab.runs.run import Run
 from neatlab.runs.run_file import RunFile
 from neatlab.runs.summary import HarvestSummary, Summary
@@ -54,13 +55,11 @@ def run(
     experiment = o.experiment_of(preset, changes, founders)
     if seed is not None:
         experiment = replace(experiment, seed=seed)
-    path = out or new_path(experiment.label)
-    _evolve(
-        experiment,
-        lambda executor: Run.start(experiment, executor, path),
-        (workers, cluster),
-        as_json,
-    )
+
+    def begin(executor: Executor) -> Run:
+        return created(partial(Run.start, experiment, executor), out, experiment.label)
+
+    _evolve(experiment, begin, (workers, cluster), as_json)
 
 
 def resume(
@@ -102,7 +101,7 @@ def fork(
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     file = RunFile(path)
     _check(file, file.experiment_at(at), changes)
-    forked = rewind.fork(file, at, out or new_path(f"{file.meta()['name']} fork"))
+    forked = created(partial(rewind.fork, file, at), out, f"{file.meta()['name']} fork")
     _continue(forked, changes, (workers, cluster), as_json)
 
 

@@ -21,7 +21,7 @@ from neatlab.cli.console import (
 from neatlab.errors import Cancelled, SettingsError
 from neatlab.evaluation.executors import workers_at
 from neatlab.evaluation.workers import all_cores
-from neatlab.runs.library import new_path
+from neatlab.runs.library import created
 from neatlab.runs.study import SUFFIX, Study, arms_of, varied_values
 from neatlab.runs.study_report import StudyReport, report_of, tables_of
 from neatlab.streams import fresh_seed
@@ -71,7 +71,7 @@ def study(
         arms = arms_of(experiments, _variations(vary or []), trials or DEFAULT_TRIALS, first_seed)
         if out and out.suffix.lower() != SUFFIX:
             out = out.with_name(out.name + SUFFIX)
-        planned = Study.create(out or new_path(experiments[0][0], SUFFIX), arms)
+        planned = created(lambda path: Study.create(path, arms), out, experiments[0][0], SUFFIX)
     is_complete = _complete(planned, workers or all_cores(), cluster)
     if as_json:
         print(report_of(planned).model_dump_json())

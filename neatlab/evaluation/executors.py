@@ -22,7 +22,7 @@ def episodes_of(networks: np.ndarray, seeds: np.ndarray, limit: int) -> np.ndarr
 
 
 class Executor:
-    """Plays on the calling thread. `cancel` may come from any thread, and lasts until `rearm`."""
+    """Plays on the calling thread. `cancel` may come from any thread, and is final."""
 
     def __init__(self, pulse: np.ndarray | None = None) -> None:
         self._pulse = np.zeros(2, np.int64) if pulse is None else pulse
@@ -47,10 +47,6 @@ class Executor:
     def cancel(self) -> None:
         self._stop.set()
         self._pulse[STOP] = 1
-
-    def rearm(self) -> None:
-        self._stop.clear()
-        self._pulse[STOP] = 0
 
     def allow_silence(self, seconds: float) -> None:
         """How long a worker may show no progress."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -134,7 +135,9 @@ class Commands:
         def forked() -> RunFile:
             assert file is not None
             save()
-            return rewind.fork(file, at, library.new_path(f"{file.meta()['name']} fork"))
+            return library.created(
+                partial(rewind.fork, file, at), None, f"{file.meta()['name']} fork"
+            )
 
         message = f"Forked at generation {at}. Change any settings, then press Continue."
         self._after_this_run("fork it", lambda: self._show_run(forked, message))

@@ -69,6 +69,15 @@ class Draft(QObject):
             self._moved.pop(key, None)
         self.changed.emit()
 
+    def take_back(self, values: Mapping[str, Any]) -> None:
+        """Return to the values that a run kept when it could not make an edit."""
+        settings = self.experiment.settings
+        self.experiment = replace(
+            self.experiment, settings=settings.unchecked(settings.parsed(values))
+        )
+        self._unapplied -= set(values)
+        self.changed.emit()
+
     def set_founders(self, founders: tuple[Network, ...]) -> None:
         self.experiment = replace(self.experiment, founders=founders)
         self.changed.emit()

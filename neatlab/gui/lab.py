@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum
+from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,7 +16,7 @@ from neatlab.gui.draft import Draft
 from neatlab.gui.runner import Began, Ended, Played, Runner, Unsaved
 from neatlab.runs.experiment import Experiment
 from neatlab.runs.history import History
-from neatlab.runs.library import new_path
+from neatlab.runs.library import created
 from neatlab.runs.player import Player
 from neatlab.runs.records import Record
 from neatlab.runs.run import Run
@@ -169,8 +170,11 @@ class Lab(QObject):
         experiment = replace(self.draft.experiment, seed=self.seed)
         self.draft.forget_run()
         self._clear()
-        path = new_path(experiment.label)
-        return self._launch(experiment, lambda executor: Run.start(experiment, executor, path))
+
+        def begin(executor: Executor) -> Run:
+            return created(partial(Run.start, experiment, executor), None, experiment.label)
+
+        return self._launch(experiment, begin)
 
     def _reopened(self) -> Runner:
         assert self.file is not None
@@ -232,6 +236,12 @@ class Lab(QObject):
     def _add(self, record: Record) -> None:
         self.history.add(record)
         self.draft.follow(record)
+        for event in record.events:
+            if event["kind"] == "skipped" and event["scheduled"] is None:
+                self.draft.take_back(event["kept"])
+                self.failed.emit(
+                    f"The edit was not made, and the run goes on.\n\n{event['reason']}"
+                )
         if lines := wording.log_lines(record, self.draft.experiment.settings, self.unit):
             self.logged.emit(lines)
 

@@ -55,12 +55,11 @@ class SettingRow(QWidget):
     def refresh(self) -> None:
         key, file = self.declaration.key, self._models.lab.file
         value, differs = self._draft.value(key), self._draft.differs(key)
-        is_late = self.declaration.effect is Effect.NEW_RUN and file is not None
-        is_late = is_late and file is not None and file.experiment.settings[key] != value
+        is_fixed = self.declaration.effect is Effect.NEW_RUN
+        is_late = is_fixed and file is not None and file.experiment.settings[key] != value
+        shown = value, differs, is_late, self._models.theme.palette
         is_dragged = any(isinstance(e, Slider) and e.isSliderDown() for e in self.editors)
-        if is_dragged or self._shown == (
-            shown := (value, differs, is_late, self._models.theme.palette)
-        ):
+        if is_dragged or shown == self._shown:
             return
         self._shown = shown
         for editor in self.editors:

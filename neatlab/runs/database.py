@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from neatlab.errors import FileError, SaveError
+from neatlab.errors import FileError, NameTaken, SaveError
 from neatlab.files import make_folder
 
 
@@ -24,7 +24,7 @@ class Format:
         try:
             path.touch(exist_ok=False)
         except FileExistsError:
-            raise FileError(f"{path} exists already. Choose another name.") from None
+            raise NameTaken(f"{path} exists already. Choose another name.") from None
         except OSError as error:
             raise SaveError(
                 f"Cannot write {path}: {error.strerror}. Choose another place."

@@ -73,10 +73,8 @@ class Step(NamedTuple):
 def play_generation(state: RunState, asked: Mapping[str, Any], executor: Executor) -> Step:
     """`asked` holds the user's edits since the last generation."""
     began, generation = time.perf_counter(), state.generation
-    state, edits, events = _edited(state, asked)
+    state, edits, events = _edited(state, asked, executor)
     effects = effects_of(state.experiment, edits)
-    if Effect.RULES in effects:
-        state = replace(state, spec=described_again(state.experiment, state.spec, executor))
     algorithm, arena = state.experiment.algorithm(state.spec), state.arena(executor)
 
     search = proposed(state.experiment, state.spec, state.search, generation, edits)
@@ -157,9 +155,9 @@ def described_again(experiment: Experiment, spec: Spec, executor: Executor) -> S
 
 
 def _edited(
-    state: RunState, asked: Mapping[str, Any]
+    state: RunState, asked: Mapping[str, Any], executor: Executor
 ) -> tuple[RunState, tuple[Edit, ...], list[dict[str, Any]]]:
-    """Apply the schedule's due entries and then the user's edits. One that conflicts is skipped."""
+    """Apply the schedule's due entries, then the user's edits. Any that cannot work is skipped."""
     score = state.champion.title.score if state.champion else None
     due: list[tuple[int | None, Mapping[str, Any]]] = [
         (place, entry.changes)
@@ -175,12 +173,18 @@ def _edited(
             state = replace(state, fired=state.fired | {place})
         if not changes:
             continue
+        made = [Edit(key, state.current(key), new, place) for key, new in changes.items()]
         try:
-            experiment = state.experiment.changed(changes)
-            experiment.check_fit(state.spec)
+            experiment, spec = state.experiment.changed(changes), state.spec
+            experiment.check_fit(spec)
+            if Effect.RULES in effects_of(experiment, made):
+                spec = described_again(experiment, spec, executor)
         except SettingsError as error:
-            events.append({"kind": "skipped", "scheduled": place, "reason": str(error)})
+            kept = {edit.key: edit.old for edit in made}
+            events.append(
+                {"kind": "skipped", "scheduled": place, "reason": str(error), "kept": kept}
+            )
             continue
-        edits += [Edit(key, state.current(key), new, place) for key, new in changes.items()]
-        state = replace(state, experiment=experiment)
+        edits += made
+        state = replace(state, experiment=experiment, spec=spec)
     return state, tuple(edits), events

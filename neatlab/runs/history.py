@@ -19,9 +19,8 @@ class History:
         self.last: Record | None = None
         self.edits: list[tuple[int, Edit]] = []
         self.events: list[tuple[int, dict[str, Any]]] = []
-        self.crownings: list[tuple[int, float]] = []  # generation and validation score
+        self.crownings: list[int] = []  # the generations with a new or newly scored champion
         self.title: Title | None = None
-        self.solved_at: int | None = None
         self._series: dict[str, array[float]] = {}
         self._featured = np.zeros(64, LISTED)
         self._featured_start = array("q", [0])
@@ -46,11 +45,7 @@ class History:
         self.events += [(record.generation, event) for event in record.events]
         if record.title is not None:
             self.title = record.title
-            self.crownings.append((record.generation, record.title.score))
-        if not record.solved:
-            self.solved_at = None
-        elif self.solved_at is None:
-            self.solved_at = record.generation
+            self.crownings.append(record.generation)
         self.last = record
 
     @property

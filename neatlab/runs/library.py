@@ -1,18 +1,23 @@
 """The folder of a user's runs, and what a list of them shows."""
 
+import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
-from neatlab.errors import FileError
+from neatlab.errors import FileError, NameTaken
 from neatlab.evaluation.scores import Estimate
 from neatlab.files import home
 from neatlab.runs import run_format
 from neatlab.runs.recorder import release, writer_lock
 from neatlab.runs.run_file import RunFile
+
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,18 @@ def new_path(label: str, suffix: str = run_format.SUFFIX) -> Path:
     """A free name in the user's folder, such as snake-neat-3.neatlab."""
     folder = home() / ("runs" if suffix == run_format.SUFFIX else "studies")
     paths = (folder / f"{slug(label)}-{number}{suffix}" for number in count(1))
-    return next(path for path in paths if not path.exists())
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+def created(
+    create: Callable[[Path], Made], out: Path | None, label: str, suffix: str = run_format.SUFFIX
+) -> Made:
+    """Make a file at `out` or else under a free name, which another neatlab may take first."""
+    if out is not None:
+        return create(out)
+    while True:
+        with suppress(NameTaken):
+            return create(new_path(label, suffix))
 
 
 def entry_of(path: Path) -> Entry:

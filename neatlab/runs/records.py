@@ -55,10 +55,6 @@ class Record:
     solved: bool = False
     ending: str | None = None
 
-    @property
-    def best(self) -> np.void:
-        return self.featured[self.featured["rank"].argmin()]
-
 
 @dataclass(frozen=True)
 class Outcome:

@@ -8,7 +8,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from neatlab.errors import SettingsError
 from neatlab.evaluation.executors import Executor
 from neatlab.evaluation.scores import Estimate, tested
 from neatlab.evolution.algorithm import NOBODY
@@ -89,11 +88,7 @@ class Run:
         if self.recorder and self.recorder.failure:
             self.recorder.save()
         before, asked = self.state, self._asked
-        try:
-            step = play_generation(before, asked, self.executor)
-        except SettingsError:
-            self._forget(asked)  # rules that the task itself refuses
-            raise
+        step = play_generation(before, asked, self.executor)
         self.state = step.state
         self._forget(asked)
         if self.recorder:

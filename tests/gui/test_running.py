@@ -208,3 +208,12 @@ def test_when_saving_fails_the_run_pauses_and_retry_loses_nothing(lab, tmp_path)
     lab.model.close()
     played(small("snake"), len(lab.model.history), tmp_path / "plain")
     assert story(path) == story(tmp_path / "plain")
+
+
+def test_an_option_that_the_environment_refuses_is_taken_back_and_the_run_goes_on(lab):
+    lab.model.workers = 1
+    lab.choose(small("cartpole", {"run.keep_going": True, "run.pace": 30}))
+    lab.click(lab.toolbar.start)
+    lab.set("environment.options", "{wind = 3}")
+    assert "unexpected keyword argument 'wind'" in lab.answer()
+    assert (lab.model.status, lab.model.draft.value("environment.options")) == (Status.RUNNING, {})

@@ -34,7 +34,7 @@ def test_runs_of_version_1_open_replay_and_resume(name, tmp_path):
     assert [edit.key for made in file.edits().values() for edit in made] == ["snake.board"]
     for player in (
         file.champion(),
-        *(file.listed_player(record.best) for record in file.records()),
+        *(file.listed_player(record.featured[0]) for record in file.records()),
     ):
         seed, limit, score = vars(player.episode).values()
         assert Replay(player.task, player.network, seed, limit).trace.score == score
@@ -233,3 +233,12 @@ def test_a_run_in_a_read_only_folder_opens_and_says_why_it_cannot_go_on():
     assert count == "12"
     assert "Cannot write beside run: Permission denied" in resumed
     assert "Cannot write new: Permission denied" in created
+
+
+def test_two_programs_that_pick_one_name_both_get_a_file():
+    def create(path):
+        if path.stem == "xor-1":  # the other one is quicker
+            played(small("xor"), 1, path)
+        return played(small("xor"), 2, path)
+
+    assert library.created(create, None, "XOR").recorder.path.stem == "xor-2"

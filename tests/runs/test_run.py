@@ -75,9 +75,9 @@ def test_rules_that_the_task_refuses_are_dropped_and_the_run_goes_on():
         None,
     )
     run.edit({"environment.options": {"continuous": True}})
-    with pytest.raises(SettingsError, match="now has 8 inputs and 2 outputs"):
-        run.step()
-    assert run.step().edits == ()
+    record = run.step()
+    assert "now has 8 inputs and 2 outputs" in record.events[0]["reason"]
+    assert record.edits == run.step().edits == ()
 
 
 def test_a_scheduled_edit_that_conflicts_is_skipped_and_reported():
@@ -98,7 +98,7 @@ def test_a_cancelled_generation_is_played_again_with_its_edit(tmp_path):
     run.executor.cancel()
     with pytest.raises(Cancelled):
         run.step()
-    run.executor.rearm()
+    run.executor = Executor()
     continued(run, 4)
     assert story(tmp_path / "cancelled") == story(tmp_path / "whole")
 

@@ -88,7 +88,7 @@ class GridPane(Pane):
         rows = history.featured_at(len(history) - 1 if chosen is None else chosen)
         rows = rows[rows["rank"].argsort()][:MOST].copy()
         places = np.unique(np.linspace(0, len(history.crownings) - 1, MOST).round().astype(int))
-        generations = [history.crownings[place][0] for place in places]
+        generations = [history.crownings[place] for place in places]
 
         def read() -> dict[str, Player]:
             save()

@@ -19,7 +19,7 @@ from neatlab.gui.study_form import StudyForm
 from neatlab.gui.table import Column, Table
 from neatlab.gui.timeline import MEASURES
 from neatlab.gui.widgets import STRETCH, column, holding, label, named, row
-from neatlab.runs.library import new_path
+from neatlab.runs.library import created
 from neatlab.runs.study import SUFFIX, Study
 from neatlab.runs.study_report import Band, band_of, report_of, tables_of
 
@@ -114,7 +114,9 @@ class StudyPane(PlotPane):
     def _begin(self) -> None:
         try:
             arms = self.form.arms()
-            self.study = Study.create(new_path(arms[0].experiment.label, SUFFIX), arms)
+            self.study = created(
+                lambda path: Study.create(path, arms), None, arms[0].experiment.label, SUFFIX
+            )
         except NeatlabError as error:
             self.models.failed.emit(str(error))
         else:
