@@ -21,12 +21,14 @@ from neatlab.cli.console import (
 )
 from neatlab.errors import Cancelled, NeatlabError, SaveError
 from neatlab.evaluation.executors import Executor, executor_for
+from neatlab.evaluation.scores import Estimate
 from neatlab.evaluation.workers import all_cores
 from neatlab.runs import rewind
 from neatlab.runs.experiment import Experiment
 from neatlab.runs.library import created
 from neatlab.runs.run import Run
 from neatlab.runs.run_file import RunFile
+from neatlab.runs.study_report import figure
 from neatlab.runs.summary import HarvestSummary, Summary
 from neatlab.runs.warmup import COMPILING, is_warm
 
@@ -143,7 +145,7 @@ def _evolve(
     if as_json:
         print(summary.model_dump_json())
     else:
-        _report(summary, run.state.spec.unit)
+        _report(summary, run.champion.test if run.champion else None, run.state.spec.unit)
     if reason == "stopped":
         messages.print(resume_note)
         raise Exit(INTERRUPTED)
@@ -187,11 +189,11 @@ def _status(run: Run) -> str:
     score = run.history.value("champion_score", generation)
     return (
         f"generation {generation}, {run.state.total('env_steps'):,} steps, "
-        f"validation {score:,.1f} {run.state.spec.unit}"
+        f"validation {figure(score)} {run.state.spec.unit}"
     )
 
 
-def _report(summary: Summary, unit: str) -> None:
+def _report(summary: Summary, test: Estimate | None, unit: str) -> None:
     if summary.harvest:
         _report_harvest(summary.harvest, unit)
     results.print(
@@ -200,9 +202,9 @@ def _report(summary: Summary, unit: str) -> None:
         soft_wrap=True,
     )
     if champion := summary.champion:
-        score = f"validation score {champion.validation_score:,.1f}"
-        if champion.score is not None:
-            score = f"test score {champion.score:,.1f} ± {champion.score_error:,.1f}"
+        score = f"validation score {figure(champion.validation_score)}"
+        if test is not None:
+            score = f"test score {test}"
         results.print(
             f"Champion of generation {champion.generation}: {score} {unit}; "
             f"hidden nodes {champion.hidden_nodes}, connections {champion.connections}.",

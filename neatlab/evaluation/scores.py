@@ -47,7 +47,13 @@ class Estimate(Scored):
         return threshold is not None and threshold <= self.mean - 2 * self.error < math.inf
 
     def __str__(self) -> str:
-        return f"{self.mean:,.1f} ± {self.error:,.1f}" if self.error > 0 else f"{self.mean:,.6g}"
+        return _with_error(self.mean, self.error) if self.error > 0 else f"{self.mean:,.6g}"
+
+
+def _with_error(mean: float, error: float) -> str:
+    """With enough decimals to show the error, however small the task's unit."""
+    decimals = 1 if error >= 0.1 else min(1 - math.floor(math.log10(error)), 8)
+    return f"{mean:,.{decimals}f} ± {error:,.{decimals}f}"
 
 
 def fresh_seeds(seed: int, generation: int, count: int = TEST_EPISODES) -> np.ndarray:

@@ -114,7 +114,11 @@ class Toolbar(QToolBar):
                 champion.test or champion.validation,
                 "test" if champion.test else "validation",
             )
-            error = f"± {score.error:.1f} " if champion.test and score.error > 0 else ""
+            error = (
+                f"± {wording.number(float(f'{score.error:.2g}'))} "
+                if champion.test and score.error > 0
+                else ""
+            )
             title = f"Champion, {how}" if champion.task.has_episodes else "Champion"
             texts = title, wording.number(score.mean), f"{error}{champion.spec.unit} "
         for shown, text in zip((self._title, self.score, self._unit), texts, strict=True):

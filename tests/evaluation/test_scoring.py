@@ -140,3 +140,11 @@ def test_scaling_follows_what_was_observed():
         (5, 1),
         (3, 1),
     ]
+
+
+@pytest.mark.parametrize(
+    ("mean", "error", "text"),
+    [(4847.84, 124.6, "4,847.8 ± 124.6"), (0.74, 0.0441, "0.740 ± 0.044"), (4, 0, "4")],
+)
+def test_a_score_is_written_with_enough_decimals_for_its_error(mean, error, text):
+    assert str(Estimate(mean=mean, error=error, episodes=100)) == text
