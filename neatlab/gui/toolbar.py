@@ -110,17 +110,11 @@ class Toolbar(QToolBar):
     def _show_champion(self) -> None:
         champion, texts = self._lab.champion, ("", "", "")
         if champion and champion.validation:
-            score, how = (
-                champion.test or champion.validation,
-                "test" if champion.test else "validation",
-            )
-            error = (
-                f"± {wording.number(float(f'{score.error:.2g}'))} "
-                if champion.test and score.error > 0
-                else ""
-            )
-            title = f"Champion, {how}" if champion.task.has_episodes else "Champion"
-            texts = title, wording.number(score.mean), f"{error}{champion.spec.unit} "
+            how = ", test" if champion.test else ", validation"
+            score = str(champion.test or wording.number(champion.validation.mean))
+            mean, sign, error = score.partition(" ± ")
+            title = "Champion" + how * champion.task.has_episodes
+            texts = title, mean, f"{sign}{error} {champion.spec.unit} ".lstrip()
         for shown, text in zip((self._title, self.score, self._unit), texts, strict=True):
             shown.setText(text)
 
