@@ -22,6 +22,7 @@ from neatlab.network.plans import plan, unscaled
 from neatlab.runs.experiment import Experiment
 from neatlab.runs.presets import load_preset
 from neatlab.runs.run import Run
+from neatlab.tasks import mujoco_setup
 
 
 def rate(experiment: Experiment, workers: int, generations: int, of: str, skip: int = 1) -> float:
@@ -105,6 +106,7 @@ def _bare(experiment: Experiment) -> float:
             tape[-1][1].append(action)
             return super().step(action)
 
+    mujoco_setup.route_warnings()
     id = experiment.settings["environment.id"]
     gymnasium.register("Taping", lambda: Taping(gymnasium.make(id)), max_episode_steps=1000)
     few = {"environment.id": "Taping", "population.size": 150 if "Lander" in id else 30}

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from importlib import import_module
 
 import numpy as np
 import psutil
@@ -25,10 +26,11 @@ from neatlab.runs.run_file import RunFile
 
 TICK = 0.01
 FIRST_PAINT = """
-import os, sys
+import sys
 from neatlab.cli.main import main
+from PySide6.QtCore import QTimer
 from neatlab.gui.window import Window
-Window.paintEvent = lambda window, event: os._exit(0)
+Window.paintEvent = lambda window, event: (print(flush=True), QTimer.singleShot(500, window.close))
 sys.argv = ["neatlab"]
 main()
 """
@@ -37,6 +39,7 @@ main()
 def opened() -> Window:
     if QApplication.instance() is None:
         prepare(QApplication())
+    import_module("networkx")  # as the launch does
     window = Window()
     window.show()
     window.models.lab.set_seed(1)
@@ -77,8 +80,10 @@ def launch() -> None:
     times = []
     for _ in range(3):
         began = time.perf_counter()
-        subprocess.run([sys.executable, "-c", FIRST_PAINT], check=True)
-        times.append(time.perf_counter() - began)
+        with subprocess.Popen([sys.executable, "-c", FIRST_PAINT], stdout=subprocess.PIPE) as child:
+            child.stdout.readline()
+            times.append(time.perf_counter() - began)
+            child.communicate()
     report("From launch to the first paint, seconds", float(np.median(times)))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QDockWidget, QFrame, QLayout, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QDockWidget, QFrame, QToolButton
 
 from neatlab.gui.pane import Pane
 from neatlab.gui.widgets import holding, row, tool_button
@@ -65,19 +65,13 @@ class Dock(QDockWidget):
 
 
 class _Header(QFrame):
-    def __init__(self, layout: QLayout, on_double_click: Callable[[], None]) -> None:
+    def __init__(self, layout: QBoxLayout, on_double_click: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("header")
         self._on_double_click = on_double_click
         layout.setContentsMargins(6, 4, 6, 2)
+        layout.addStrut(HEADER_HEIGHT - 6)
         self.setLayout(layout)
-        self.setFixedHeight(HEADER_HEIGHT)
-
-    def sizeHint(self) -> QSize:
-        return QSize(100, HEADER_HEIGHT)
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._on_double_click()

@@ -5,6 +5,7 @@ import signal
 import sys
 import traceback
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 
@@ -55,6 +56,7 @@ def launch(path: Path | None, codes: list[Code]) -> None:
     def begin() -> None:
         gc.freeze()  # what start-up made stays, and would only make each collection slow
         window.toolbar.start.setFocus()
+        window.models.chores.do(partial(import_module, "networkx"), lambda _: None)  # it is slow
         window.models.playback.start_process()
         commands = window.commands
         if codes:

@@ -53,11 +53,12 @@ def actor(space: dict[str, Any]) -> Callable[[np.ndarray, np.ndarray], Any]:
         return lambda outputs, levels: (levels > 0.5).astype(np.int8).reshape(shape)
     dtype, low, high = np.dtype(space["dtype"]), np.array(space["low"]), np.array(space["high"])
     span = high - low
+    span = np.where(low + span > high, np.nextafter(span, 0), span)  # rounding must not overshoot
     if dtype.kind != "f":
         return lambda outputs, levels: np.rint(low + levels * span).astype(dtype).reshape(shape)
-    return lambda outputs, levels: (
-        np.minimum(low + levels * span, high).astype(dtype).reshape(shape)
-    )
+    if len(shape) == 1:
+        return lambda outputs, levels: (low + levels * span).astype(dtype)
+    return lambda outputs, levels: (low + levels * span).astype(dtype).reshape(shape)
 
 
 def _parts_actor(space: dict[str, Any]) -> Callable[[np.ndarray, np.ndarray], Any]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtWidgets import QMenu, QSlider
 
 from neatlab.evaluation.replay import decision
@@ -17,6 +17,8 @@ from neatlab.gui.pane import Pane
 from neatlab.gui.widgets import STRETCH, column, label, row
 from neatlab.network.pruning import pruned
 from neatlab.runs.player import Player
+
+RELIGHT_MILLISECONDS = 90  # during play; lighting every frame would slow evolution down
 
 
 class NetworkPane(Pane):
@@ -47,7 +49,10 @@ class NetworkPane(Pane):
         body.setStretchFactor(self.view, 1)
         self.set_body(body)
         self._hide_weak()
-        self.watch(self._playback.loaded, self._playback.moved)
+        self._relight = QTimer(self, singleShot=True, interval=RELIGHT_MILLISECONDS)
+        self._relight.timeout.connect(self.invalidate)
+        self._playback.moved.connect(self._moved)
+        self.watch(self._playback.loaded)
 
     def refresh(self) -> None:
         player = self._playback.player
@@ -82,6 +87,12 @@ class NetworkPane(Pane):
         if self._player is not None:
             bare = replace(self._player, network=pruned(self._player.network))
             selection.show(bare, f"{selection.caption.removesuffix(', pruned')}, pruned")
+
+    def _moved(self) -> None:
+        if not self._playback.is_playing:
+            self.invalidate()
+        elif not self._relight.isActive():
+            self._relight.start()
 
     def _pointed(self, part: Part) -> None:
         inputs = range(self._player.network.inputs if self._player else 0)
