@@ -53,13 +53,17 @@ def test_when_every_species_stagnates_the_champions_line_survives():
     )
     species = breeder.population.members["species"]
     member = int(np.flatnonzero(species == 2)[0])
-    reports = [breeder.step(flat, crowned=member)] + [breeder.step(flat) for _ in range(5)]
+
+    def fitness(population):  # the first genome is the fittest, and the champion comes next
+        return 2 * (population.members["id"] == 0) + (population.members["id"] == member)
+
+    reports = [breeder.step(fitness, crowned=member)] + [breeder.step(fitness) for _ in range(5)]
     removed = {
         e["species"] for report in reports for e in report.events if e["cause"] == "stagnant"
     }
     assert len(removed) > 3
-    assert not removed & {0, 2}  # the first of equals holds the best genome
-    assert member in breeder.population.members["id"]
+    assert not removed & {0, 2}
+    assert {0, member} <= set(breeder.population.members["id"])
     assert max(featured.stale for featured in reports[-1].featured) == 5
 
 
