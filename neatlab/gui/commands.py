@@ -58,7 +58,7 @@ class Commands:
     def _present(self, content: object, path: Path) -> None:
         """Show what a file holds. A champion plays beside the run, and never stops it."""
         if isinstance(content, Player):
-            self._models.selection.show_file(content, path)
+            self._models.selection.show(content, path.stem)
         elif isinstance(content, Experiment):
             self.choose_preset(replace(content, title=content.title or path.stem))
         elif isinstance(content, RunFile):

@@ -1,7 +1,7 @@
 """Which genome the game and the network show: the live champion, or one that the user chose."""
 
 from collections.abc import Callable
-from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -24,7 +24,8 @@ class Selection(QObject):
         self.caption = ""
         self.generation: int | None = None  # the one chosen on the plots
         self.is_live = True
-        self._foreign: Origin | None = None
+        self._own: WeakValueDictionary[int, Origin] = WeakValueDictionary()  # by their id()
+        lab.replaced.connect(lambda: self._own.clear())
         lab.replaced.connect(self.follow_live)
 
     @property
@@ -38,13 +39,12 @@ class Selection(QObject):
     @property
     def origin(self) -> Origin | None:
         """Where the genome on show lies in the lab's run, if it is of that run."""
-        return (
-            self.player.origin if self.player and self.player.origin is not self._foreign else None
-        )
+        return self._own.get(id(self.player.origin)) if self.player else None
 
     def follow_live(self) -> None:
         self._chores.drop(self)
-        champion = self._lab.champion
+        if champion := self._lab.champion:
+            self._own[id(champion.origin)] = champion.origin
         self.player, self.generation, self.is_live = champion, None, True
         self.caption = f"Champion of generation {champion.origin.generation}" if champion else ""
         self.changed.emit()
@@ -54,10 +54,6 @@ class Selection(QObject):
         self.player, self.caption, self.generation = player, caption, generation
         self.is_live = False
         self.changed.emit()
-
-    def show_file(self, player: Player, path: Path) -> None:
-        self._foreign = player.origin
-        self.show(player, path.stem)
 
     def show_generation(self, generation: int) -> None:
         self.show_listed(self._lab.history.best_at(generation))
@@ -88,6 +84,10 @@ class Selection(QObject):
             save()
             return read(file)
 
+        def show(player: Player) -> None:
+            self._own[id(player.origin)] = player.origin
+            self.show(player, caption, generation)
+
         self.generation, self.is_live = generation, False
         self.changed.emit()
-        self._chores.do(work, lambda player: self.show(player, caption, generation), topic=self)
+        self._chores.do(work, show, topic=self)

@@ -171,3 +171,16 @@ def test_plots_the_network_and_the_episode_export(lab, tmp_path):
     assert ElementTree.parse(tmp_path / "network.svg").findall("{*}circle")
     with Image.open(tmp_path / "episode.gif") as gif:
         assert gif.n_frames == lab.playback.steps + 1
+
+
+def test_a_genome_of_an_earlier_run_has_no_lineage_in_this_one(lab):
+    lab.run(SNAKE, 3)
+    lab.selection.follow_live()
+    earlier, lineage = lab.selection.player, lab.pane(panes.LineagePane)
+    assert not lineage.notice
+    lab.run(SNAKE, 2)
+    lab.selection.show(earlier, "as the Test pane would")
+    lab.until(lambda: "Select a genome of this run" in lineage.notice)
+    assert not any(
+        button.isEnabled() for button in lab.window.panes.pane(panes.RunsPane).buttons.values()
+    )

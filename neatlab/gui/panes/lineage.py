@@ -53,10 +53,11 @@ class LineagePane(PlotPane):
         if origin != self._of and origin.genome not in [each.genome.id for each in self._line]:
             self._trace(origin)
         is_fixed = self.lab.draft.experiment.algorithm_name != "neat"
+        lists_all = is_fixed or self.everyone.isChecked()
         self.listed = [
             each
             for each in self._line
-            if each.change or each is self._line[-1] or self.everyone.isChecked() or is_fixed
+            if lists_all or each.change or each is self._line[-1] or each.genome.id == origin.genome
         ]
         born = np.array([each.genome.born for each in self.listed], float)
         genes = np.array([len(each.genome.connections) for each in self.listed], float)

@@ -43,6 +43,7 @@ class RunsPane(Pane):
         )
         hint = row(label("Tick to compare, by", "muted"), self.measure, STRETCH)
         self.set_body(column(row(*self.buttons.values(), STRETCH), self.list, hint))
+        self._enable_buttons()
         self._library.outdated.connect(self._outdate)
         self.watch(self._library.changed, self._timeline.compared)
 
