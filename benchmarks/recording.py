@@ -9,7 +9,7 @@ from reporting import main, report
 
 from neatlab.evaluation.executors import executor_for
 from neatlab.evaluation.workers import all_cores
-from neatlab.gui.lab import Stored
+from neatlab.gui.models.lab import Stored
 from neatlab.runs.experiment import Experiment
 from neatlab.runs.library import new_path
 from neatlab.runs.presets import load_preset

@@ -15,9 +15,9 @@ from reporting import main, report
 
 from neatlab.evaluation.executors import executor_for
 from neatlab.evaluation.workers import all_cores
-from neatlab.gui.lab import Stored
 from neatlab.gui.launch import prepare
-from neatlab.gui.plot_pane import PlotPane
+from neatlab.gui.models.lab import Stored
+from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.window import Window
 from neatlab.runs.library import new_path
 from neatlab.runs.presets import load_preset

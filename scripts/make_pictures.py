@@ -11,7 +11,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from neatlab.gui.launch import prepare
-from neatlab.gui.network_pointer import Part
+from neatlab.gui.models.part import Part
 from neatlab.gui.panes import catalogue as panes
 from neatlab.gui.window import Window
 from neatlab.runs.presets import load_preset

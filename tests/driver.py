@@ -5,7 +5,7 @@ from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QMenu, QMessageBox
 
-from neatlab.gui.lab import Status
+from neatlab.gui.models.lab import Status
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.window import Window
 

@@ -11,13 +11,13 @@ from neatlab.exchange import exports
 from neatlab.exchange.animation import save_gif
 from neatlab.exchange.neat_python import is_config, read_config
 from neatlab.files import home, make_folder
-from neatlab.gui import dialogs
-from neatlab.gui.lab import Status, Stored
 from neatlab.gui.layout import Layout
-from neatlab.gui.models import Models
+from neatlab.gui.models.lab import Status, Stored
+from neatlab.gui.models.models import Models
 from neatlab.gui.panes.exam import ExamPane
 from neatlab.gui.panes.study import StudyPane
 from neatlab.gui.task_commands import TaskCommands
+from neatlab.gui.widgets import dialogs
 from neatlab.network.network import Network
 from neatlab.runs import library, rewind
 from neatlab.runs.experiment import Experiment

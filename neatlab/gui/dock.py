@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QBoxLayout, QDockWidget, QFrame, QToolButton
 
-from neatlab.gui.pane import Pane
-from neatlab.gui.widgets import holding, row, tool_button
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets.plain import holding, row, tool_button
 
 HEADER_HEIGHT = 29
 

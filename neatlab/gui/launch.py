@@ -14,7 +14,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontDatabase, QFontInfo
 from PySide6.QtWidgets import QApplication
 
-from neatlab.gui import dialogs
+from neatlab.gui.widgets import dialogs
 from neatlab.gui.window import Window
 from neatlab.tasks.user_code import Code
 

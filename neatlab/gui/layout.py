@@ -9,8 +9,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow
 
 from neatlab.gui.dock import Dock
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.catalogue import CLOSED_AT_FIRST, COLUMNS
 
 AnyPane = TypeVar("AnyPane", bound=Pane)

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from neatlab import __version__
 from neatlab.files import home
-from neatlab.gui import dialogs, theme
 from neatlab.gui.commands import Commands
-from neatlab.gui.lab import Status
 from neatlab.gui.layout import Layout
-from neatlab.gui.models import Models
+from neatlab.gui.models import theme
+from neatlab.gui.models.lab import Status
+from neatlab.gui.models.models import Models
 from neatlab.gui.panes.study import StudyPane
+from neatlab.gui.widgets import dialogs
 from neatlab.runs.opening import example_champions
 
 GUIDE = """Press Start, and a population of networks learns the game.

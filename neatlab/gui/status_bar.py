@@ -4,10 +4,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from neatlab.gui import wording
-from neatlab.gui.job import JobBar
-from neatlab.gui.lab import Status
-from neatlab.gui.models import Models
-from neatlab.gui.widgets import eliding_label, label
+from neatlab.gui.models.lab import Status
+from neatlab.gui.models.models import Models
+from neatlab.gui.widgets.job_bar import JobBar
+from neatlab.gui.widgets.plain import eliding_label, label
 from neatlab.runs.warmup import COMPILING
 
 COLOURS = {Status.RUNNING: "green", Status.PAUSED: "orange"}

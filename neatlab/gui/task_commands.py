@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from neatlab.evaluation.workers import Workers
 from neatlab.exchange.neat_python import Conversion, converted
-from neatlab.gui import dialogs
-from neatlab.gui.job import Shift
-from neatlab.gui.models import Models
+from neatlab.gui.models.job import Shift
+from neatlab.gui.models.models import Models
+from neatlab.gui.widgets import dialogs
 from neatlab.runs.experiment import Experiment
 from neatlab.runs.own_tasks import experiment_for
 from neatlab.runs.presets import built_in_presets, load_preset

@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
 
 from neatlab.gui import wording
 from neatlab.gui.commands import Commands
-from neatlab.gui.lab import Status
 from neatlab.gui.menus import Menus
-from neatlab.gui.models import Models
-from neatlab.gui.widgets import ignore_wheel, label, named, tip, tool_button
+from neatlab.gui.models.lab import Status
+from neatlab.gui.models.models import Models
+from neatlab.gui.widgets.plain import ignore_wheel, label, named, tip, tool_button
 from neatlab.runs.presets import built_in_presets, load_preset, saved_presets
 from neatlab.streams import MAX_SEED
 

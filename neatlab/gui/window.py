@@ -7,16 +7,16 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow
 
-from neatlab.gui import dialogs
 from neatlab.gui.commands import Commands
 from neatlab.gui.layout import Layout
 from neatlab.gui.menus import Menus
-from neatlab.gui.models import Models
+from neatlab.gui.models.models import Models
+from neatlab.gui.models.theme import RESOURCES
 from neatlab.gui.panes.differences import DifferencesPane
 from neatlab.gui.panes.what_if import WhatIfPane
 from neatlab.gui.status_bar import StatusBar
-from neatlab.gui.theme import RESOURCES
 from neatlab.gui.toolbar import Toolbar
+from neatlab.gui.widgets import dialogs
 
 
 class Window(QMainWindow):

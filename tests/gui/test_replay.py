@@ -9,9 +9,10 @@ from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from neatlab.gui import playback, wording
-from neatlab.gui.lab import Status
-from neatlab.gui.network_pointer import Part
+from neatlab.gui import wording
+from neatlab.gui.models import playback
+from neatlab.gui.models.lab import Status
+from neatlab.gui.models.part import Part
 from neatlab.gui.panes import catalogue as panes
 from neatlab.runs.player import load_champion
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from neatlab.exchange.palette import SPECIES_COLOURS
-from neatlab.gui.lab import Status
+from neatlab.gui.models.lab import Status
 from neatlab.gui.panes import catalogue as panes
 from neatlab.runs.experiment import Scheduled
 from neatlab.runs.presets import built_in_presets, load_preset

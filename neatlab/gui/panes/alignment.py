@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QPushButton
 
 from neatlab.evolution.neat.alignment import aligned
 from neatlab.evolution.neat.distance import Measure, distance_terms
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
-from neatlab.gui.table import Column, Table
-from neatlab.gui.widgets import column, eliding_label, label, row
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets.plain import column, eliding_label, label, row
+from neatlab.gui.widgets.table import Column, Table
 from neatlab.runs.ancestry import connection_name
 from neatlab.runs.player import Player
 

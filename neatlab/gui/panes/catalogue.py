@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from neatlab.gui.pane import Pane
 from neatlab.gui.panes.alignment import AlignmentPane
+from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.compatibility import CompatibilityPane
 from neatlab.gui.panes.differences import DifferencesPane
 from neatlab.gui.panes.episode import EpisodePane

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pyqtgraph as pg
 
-from neatlab.gui.curves_pane import Curve, CurvesPane
-from neatlab.gui.models import Models
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 
 
 class CompatibilityPane(CurvesPane):

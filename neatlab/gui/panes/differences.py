@@ -3,9 +3,9 @@
 from typing import Any
 
 from neatlab.gui import wording
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
-from neatlab.gui.table import Column, Table
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets.table import Column, Table
 from neatlab.runs.experiment import LIMIT_KEYS, Experiment
 
 

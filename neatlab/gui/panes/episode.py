@@ -12,10 +12,10 @@ from neatlab.evaluation.replay import Trace
 from neatlab.exchange.palette import species_colour
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
-from neatlab.gui.models import Models
-from neatlab.gui.plot import AXIS_WIDTH, fit, stepped, thinned
-from neatlab.gui.plot_pane import PlotPane
-from neatlab.gui.widgets import column, eliding_label, row
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.plot_pane import PlotPane
+from neatlab.gui.widgets.plain import column, eliding_label, row
+from neatlab.gui.widgets.plot import AXIS_WIDTH, fit, stepped, thinned
 from neatlab.runs.player import Player
 from neatlab.tasks import spaces
 

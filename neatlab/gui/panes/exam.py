@@ -11,11 +11,11 @@ from neatlab.evaluation.exam import exam_seeds
 from neatlab.evaluation.scores import TEST_EPISODES, Estimate
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
-from neatlab.gui.job import JobBar
-from neatlab.gui.models import Models
-from neatlab.gui.plot import fit
-from neatlab.gui.plot_pane import PlotPane
-from neatlab.gui.widgets import column, eliding_label, row
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.plot_pane import PlotPane
+from neatlab.gui.widgets.job_bar import JobBar
+from neatlab.gui.widgets.plain import column, eliding_label, row
+from neatlab.gui.widgets.plot import fit
 from neatlab.runs.player import Player
 
 BARS = 20

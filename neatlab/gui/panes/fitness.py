@@ -5,9 +5,9 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from neatlab.gui import wording
-from neatlab.gui.curves_pane import Curve, CurvesPane
-from neatlab.gui.models import Models
-from neatlab.gui.plot import MOST_BUCKETS
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
+from neatlab.gui.widgets.plot import MOST_BUCKETS
 
 
 class FitnessPane(CurvesPane):

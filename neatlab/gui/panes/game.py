@@ -4,10 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from neatlab.gui import wording
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
-from neatlab.gui.screen import Screen, Transport
-from neatlab.gui.widgets import (
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets.plain import (
     STRETCH,
     column,
     eliding_label,
@@ -18,6 +17,7 @@ from neatlab.gui.widgets import (
     tip,
     tool_button,
 )
+from neatlab.gui.widgets.screen import Screen, Transport
 
 GAUGES = 3
 SIDE_WIDTH = 96

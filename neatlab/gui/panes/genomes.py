@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtWidgets import QComboBox
 
 from neatlab.exchange.palette import species_colour
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
-from neatlab.gui.table import Column, Table
-from neatlab.gui.widgets import STRETCH, column, label, named, row
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets.plain import STRETCH, column, label, named, row
+from neatlab.gui.widgets.table import Column, Table
 from neatlab.runs.records import LISTED
 from neatlab.runs.rewind import rebuilt
 from neatlab.runs.run_file import RunFile

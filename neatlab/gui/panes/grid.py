@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy
 
 from neatlab.gui import wording
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
-from neatlab.gui.projector import Projector
-from neatlab.gui.screen import Screen, Transport
-from neatlab.gui.widgets import column, eliding_label, holding, named, tool_button
+from neatlab.gui.models.models import Models
+from neatlab.gui.models.projector import Projector
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets.plain import column, eliding_label, holding, named, tool_button
+from neatlab.gui.widgets.screen import Screen, Transport
 from neatlab.runs.player import Player
 from neatlab.runs.run_file import RunFile
 from neatlab.streams import fresh_seed

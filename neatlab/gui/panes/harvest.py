@@ -1,10 +1,10 @@
 """The genomes that the genetic algorithm's harvest has kept."""
 
 from neatlab.gui import wording
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
-from neatlab.gui.table import Column, Table
-from neatlab.gui.widgets import label
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets.plain import label
+from neatlab.gui.widgets.table import Column, Table
 from neatlab.runs.summary import Kept
 
 

@@ -7,12 +7,12 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QCheckBox
 
 from neatlab.exchange.tables import csv_text
-from neatlab.gui.job import JobBar
-from neatlab.gui.models import Models
-from neatlab.gui.plot import fit, stepped
-from neatlab.gui.plot_pane import PlotPane
-from neatlab.gui.table import Column, Table
-from neatlab.gui.widgets import column, row
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.plot_pane import PlotPane
+from neatlab.gui.widgets.job_bar import JobBar
+from neatlab.gui.widgets.plain import column, row
+from neatlab.gui.widgets.plot import fit, stepped
+from neatlab.gui.widgets.table import Column, Table
 from neatlab.runs.ancestry import Ancestor, ancestors
 from neatlab.runs.player import Origin
 

@@ -4,10 +4,10 @@ from collections import deque
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from neatlab.gui.lab import LOG_LINES
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
-from neatlab.gui.widgets import named
+from neatlab.gui.models.lab import LOG_LINES
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets.plain import named
 
 
 class LogPane(Pane):

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QMenu, QSlider
 from neatlab.evaluation.replay import decision
 from neatlab.exchange.network_svg import network_svg
 from neatlab.files import write_text
-from neatlab.gui import dialogs
-from neatlab.gui.models import Models
-from neatlab.gui.network_pointer import Part, PointableNetwork, part_name
-from neatlab.gui.pane import Pane
-from neatlab.gui.widgets import STRETCH, column, label, row
+from neatlab.gui.models.models import Models
+from neatlab.gui.models.part import Part, part_name
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets import dialogs
+from neatlab.gui.widgets.network_pointer import PointableNetwork
+from neatlab.gui.widgets.plain import STRETCH, column, label, row
 from neatlab.network.pruning import pruned
 from neatlab.runs.player import Player
 

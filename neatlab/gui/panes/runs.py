@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem
 
-from neatlab.gui import dialogs, wording
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
-from neatlab.gui.timeline import MEASURES
-from neatlab.gui.widgets import STRETCH, column, label, named, row, tip, tool_button
+from neatlab.gui import wording
+from neatlab.gui.models.models import Models
+from neatlab.gui.models.timeline import MEASURES
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets import dialogs
+from neatlab.gui.widgets.plain import STRETCH, column, label, named, row, tip, tool_button
 from neatlab.runs.library import Entry
 
 _TICKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked

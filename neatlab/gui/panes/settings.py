@@ -5,10 +5,10 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
-from neatlab.gui.setting_row import SettingRow
-from neatlab.gui.widgets import STRETCH, column, holding, label, row, tool_button
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets.plain import STRETCH, column, holding, label, row, tool_button
+from neatlab.gui.widgets.setting_row import SettingRow
 from neatlab.settings.declaration import Section
 
 OPEN_AT_FIRST = ("population", "mutation", "speciation")

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
-from neatlab.gui.generation_pane import GenerationPane
-from neatlab.gui.models import Models
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.generation_pane import GenerationPane
 from neatlab.network.graphs import take_spans
 from neatlab.runs.history import History
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from neatlab.exchange.palette import species_colour
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
-from neatlab.gui.table import Column, Table
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets.table import Column, Table
 from neatlab.runs.records import LISTED
 
 FATES = {"stagnant": "stagnated", "empty": "emptied"}

@@ -1,6 +1,6 @@
 """The plots that are no more than a few of a run's statistics."""
 
-from neatlab.gui.curves_pane import Curve, CurvesPane
+from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 
 
 class ComplexityPane(CurvesPane):

@@ -11,14 +11,15 @@ from PySide6.QtWidgets import QComboBox, QGraphicsPathItem, QPushButton
 from neatlab.errors import NeatlabError
 from neatlab.evaluation.executors import workers_at
 from neatlab.exchange.tables import csv_text
-from neatlab.gui.job import JobBar, Shift
-from neatlab.gui.models import Models
-from neatlab.gui.plot import fit
-from neatlab.gui.plot_pane import PlotPane
-from neatlab.gui.study_form import StudyForm
-from neatlab.gui.table import Column, Table
-from neatlab.gui.timeline import MEASURES
-from neatlab.gui.widgets import STRETCH, column, holding, label, named, row
+from neatlab.gui.models.job import Shift
+from neatlab.gui.models.models import Models
+from neatlab.gui.models.timeline import MEASURES
+from neatlab.gui.panes.base.plot_pane import PlotPane
+from neatlab.gui.widgets.job_bar import JobBar
+from neatlab.gui.widgets.plain import STRETCH, column, holding, label, named, row
+from neatlab.gui.widgets.plot import fit
+from neatlab.gui.widgets.study_form import StudyForm
+from neatlab.gui.widgets.table import Column, Table
 from neatlab.runs.library import created
 from neatlab.runs.study import SUFFIX, Study
 from neatlab.runs.study_report import Band, band_of, report_of, tables_of

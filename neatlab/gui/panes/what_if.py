@@ -5,11 +5,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QPushButton, QSlider
 
 from neatlab.evaluation.scores import Estimate
-from neatlab.gui.job import JobBar
-from neatlab.gui.models import Models
-from neatlab.gui.network_pointer import Part, part_name
-from neatlab.gui.pane import Pane
-from neatlab.gui.widgets import STRETCH, column, eliding_label, label, named, row
+from neatlab.gui.models.models import Models
+from neatlab.gui.models.part import Part, part_name
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets.job_bar import JobBar
+from neatlab.gui.widgets.plain import STRETCH, column, eliding_label, label, named, row
 
 NOTCHES = 100  # on either side of zero
 

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from neatlab.exchange.diagram import Diagram, curve, diagram_of, strengths
-from neatlab.gui.theme import Theme
+from neatlab.gui.models.theme import Theme
 from neatlab.network.network import Network
 from neatlab.tasks.task import Spec
 

@@ -5,9 +5,9 @@ from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QWidget
 
-from neatlab.gui.projector import Projector
-from neatlab.gui.theme import Theme
-from neatlab.gui.widgets import named, row, tool_button
+from neatlab.gui.models.projector import Projector
+from neatlab.gui.models.theme import Theme
+from neatlab.gui.widgets.plain import named, row, tool_button
 from neatlab.tasks.task import Canvas
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 32)

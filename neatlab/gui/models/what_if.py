@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, Signal
 from neatlab.evaluation import tinkering
 from neatlab.evaluation.exam import exam_seeds
 from neatlab.evaluation.scores import TEST_EPISODES
-from neatlab.gui.job import Job, Shift
-from neatlab.gui.network_pointer import Part
-from neatlab.gui.selection import Selection
+from neatlab.gui.models.job import Job, Shift
+from neatlab.gui.models.part import Part
+from neatlab.gui.models.selection import Selection
 from neatlab.network.network import Network
 from neatlab.runs.player import Player
 

@@ -6,8 +6,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from neatlab.gui.chores import Chores
-from neatlab.gui.lab import Lab
+from neatlab.gui.models.chores import Chores
+from neatlab.gui.models.lab import Lab
 from neatlab.runs.player import Origin, Player
 from neatlab.runs.rewind import rebuilt
 from neatlab.runs.run_file import RunFile

@@ -1,17 +1,15 @@
 """Adds the mouse and the keyboard to the network's view: pan, zoom, and values on hover."""
 
-from typing import NamedTuple
-
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainterPathStroker, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
-from neatlab.gui.network_view import NetworkView
-from neatlab.gui.theme import Theme
-from neatlab.gui.widgets import tip
+from neatlab.gui.models.part import Part, part_name
+from neatlab.gui.models.theme import Theme
+from neatlab.gui.widgets.network_view import NetworkView
+from neatlab.gui.widgets.plain import tip
 from neatlab.network.activations import ACTIVATIONS
-from neatlab.runs.ancestry import connection_name, node_name
 from neatlab.runs.player import Player
 
 REACH = 9  # pixels
@@ -23,19 +21,6 @@ _PANS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Down: (0, -30),
 }
 _ZOOMS = {"+": 1.25, "=": 1.25, "-": 0.8, "0": 0.0}
-
-
-class Part(NamedTuple):
-    """A node by its key, a connection by its index, or neither."""
-
-    node: int | None = None
-    connection: int | None = None
-
-
-def part_name(part: Part, player: Player) -> str:
-    if part.node is not None:
-        return node_name(part.node, player.spec)
-    return connection_name(player.network.connections[part.connection or 0], player.spec)
 
 
 class PointableNetwork(NetworkView):

@@ -4,16 +4,16 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from neatlab.files import home
-from neatlab.gui.chores import Chores
-from neatlab.gui.compiler import Compiler
-from neatlab.gui.job import Job
-from neatlab.gui.lab import Lab
-from neatlab.gui.library import Library
-from neatlab.gui.playback import Playback
-from neatlab.gui.selection import Selection
-from neatlab.gui.theme import Theme
-from neatlab.gui.timeline import Timeline
-from neatlab.gui.what_if import WhatIf
+from neatlab.gui.models.chores import Chores
+from neatlab.gui.models.compiler import Compiler
+from neatlab.gui.models.job import Job
+from neatlab.gui.models.lab import Lab
+from neatlab.gui.models.library import Library
+from neatlab.gui.models.playback import Playback
+from neatlab.gui.models.selection import Selection
+from neatlab.gui.models.theme import Theme
+from neatlab.gui.models.timeline import Timeline
+from neatlab.gui.models.what_if import WhatIf
 from neatlab.runs.presets import load_preset
 
 

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import (
 )
 
 from neatlab.errors import SettingsError
-from neatlab.gui.lab import Lab
-from neatlab.gui.widgets import column, label, tip
+from neatlab.gui.models.lab import Lab
+from neatlab.gui.widgets.plain import column, label, tip
 from neatlab.runs.experiment import LIMIT_KEYS
 from neatlab.runs.presets import built_in_presets, load_preset
 from neatlab.runs.study import Arm, arms_of, varied_values

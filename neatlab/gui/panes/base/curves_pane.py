@@ -6,9 +6,9 @@ import numpy as np
 
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
-from neatlab.gui.generation_pane import GenerationPane
-from neatlab.gui.models import Models
-from neatlab.gui.plot import fit, stepped, thinned
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.generation_pane import GenerationPane
+from neatlab.gui.widgets.plot import fit, stepped, thinned
 from neatlab.runs.history import History
 
 

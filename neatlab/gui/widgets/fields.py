@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider
 
 from neatlab.gui import wording
-from neatlab.gui.widgets import ignore_wheel
+from neatlab.gui.widgets.plain import ignore_wheel
 from neatlab.settings.declaration import Declaration
 from neatlab.settings.values import typed_value
 

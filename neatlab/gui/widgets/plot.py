@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from neatlab.gui import wording
-from neatlab.gui.theme import Theme
+from neatlab.gui.models.theme import Theme
 
 AXIS_WIDTH = 54  # the same on every plot, so that their shared axis lines up
 MOST_BUCKETS = 300

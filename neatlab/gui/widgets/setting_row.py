@@ -7,9 +7,18 @@ from PySide6.QtWidgets import QWidget
 
 from neatlab.errors import SettingsError
 from neatlab.gui import wording
-from neatlab.gui.fields import Slider, Switch, editors_for
-from neatlab.gui.models import Models
-from neatlab.gui.widgets import STRETCH, column, holding, label, row, set_role, tip, tool_button
+from neatlab.gui.models.models import Models
+from neatlab.gui.widgets.fields import Slider, Switch, editors_for
+from neatlab.gui.widgets.plain import (
+    STRETCH,
+    column,
+    holding,
+    label,
+    row,
+    set_role,
+    tip,
+    tool_button,
+)
 from neatlab.settings.declaration import Declaration, Effect, spell
 
 NAME_WIDTH = 126

@@ -10,10 +10,10 @@ from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtWidgets import QMenu, QToolTip
 
 from neatlab.gui import wording
-from neatlab.gui.models import Models
-from neatlab.gui.plot_pane import PlotPane
-from neatlab.gui.timeline import MEASURES
-from neatlab.gui.widgets import tip
+from neatlab.gui.models.models import Models
+from neatlab.gui.models.timeline import MEASURES
+from neatlab.gui.panes.base.plot_pane import PlotPane
+from neatlab.gui.widgets.plain import tip
 
 LABELLED_EDITS = 3
 _ARROWS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}

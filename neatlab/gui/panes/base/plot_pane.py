@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel, QMenu
 
 from neatlab.errors import NeatlabError
-from neatlab.gui import dialogs
-from neatlab.gui.models import Models
-from neatlab.gui.pane import Pane
-from neatlab.gui.plot import Plot
-from neatlab.gui.plot_export import KINDS, export_plot
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets import dialogs
+from neatlab.gui.widgets.plot import Plot
+from neatlab.gui.widgets.plot_export import KINDS, export_plot
 
 
 class PlotPane(Pane):

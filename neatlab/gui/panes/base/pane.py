@@ -5,8 +5,8 @@ from typing import ClassVar
 from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QFrame, QLayout, QStackedLayout, QWidget
 
-from neatlab.gui.models import Models
-from neatlab.gui.widgets import holding, label, row
+from neatlab.gui.models.models import Models
+from neatlab.gui.widgets.plain import holding, label, row
 
 
 class Pane(QFrame):

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from neatlab.exchange.palette import SPECIES_COLOURS
-from neatlab.gui.chores import Chores
-from neatlab.gui.lab import Lab
+from neatlab.gui.models.chores import Chores
+from neatlab.gui.models.lab import Lab
 from neatlab.runs.experiment import Experiment
 from neatlab.runs.history import History
 from neatlab.runs.run_file import RunFile

@@ -5,8 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import QFile, QObject, Signal
 
 from neatlab.errors import FileError
-from neatlab.gui.chores import Chores
-from neatlab.gui.lab import Lab
+from neatlab.gui.models.chores import Chores
+from neatlab.gui.models.lab import Lab
 from neatlab.runs.library import Entry, entries, is_being_written
 from neatlab.runs.run_file import RunFile
 

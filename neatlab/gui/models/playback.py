@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject
 
-from neatlab.gui.lab import Lab
-from neatlab.gui.projector import Projector
-from neatlab.gui.selection import Selection
+from neatlab.gui.models.lab import Lab
+from neatlab.gui.models.projector import Projector
+from neatlab.gui.models.selection import Selection
 from neatlab.runs.player import Player
 from neatlab.streams import fresh_seed
 

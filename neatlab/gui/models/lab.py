@@ -12,8 +12,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from neatlab.evaluation.executors import Executor, executor_for
 from neatlab.evaluation.workers import all_cores
 from neatlab.gui import wording
-from neatlab.gui.draft import Draft
-from neatlab.gui.runner import Began, Ended, Played, Runner, Unsaved
+from neatlab.gui.models.draft import Draft
+from neatlab.gui.models.runner import Began, Ended, Played, Runner, Unsaved
 from neatlab.runs.experiment import Experiment
 from neatlab.runs.history import History
 from neatlab.runs.library import created

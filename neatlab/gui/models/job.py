@@ -6,14 +6,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
 
 from neatlab.errors import Cancelled, NeatlabError
 from neatlab.evaluation.exam import check_network_fits, exam_scores
 from neatlab.evaluation.executors import Executor, executor_for
-from neatlab.gui.chores import Chores
-from neatlab.gui.lab import Lab
-from neatlab.gui.widgets import row, tool_button
+from neatlab.gui.models.chores import Chores
+from neatlab.gui.models.lab import Lab
 from neatlab.runs.player import Player
 
 Result = TypeVar("Result")
@@ -108,22 +106,3 @@ class Job(QObject):
     def _close_executors(self) -> None:
         while self._executors:
             self._executors.popitem()[1].close()
-
-
-class JobBar(QWidget):
-    """Shows while a job is busy."""
-
-    def __init__(self, job: Job, verb: str = "Cancel") -> None:
-        super().__init__()
-        self._job, self.bar = job, QProgressBar(textVisible=False, maximum=1000)
-        self.cancel = tool_button(verb, job.cancel, "link")
-        self.setLayout(row(self.bar, self.cancel))
-        job.progressed.connect(self._show_progress)
-        job.changed.connect(self._show)
-        self.hide()
-
-    def _show_progress(self, share: float) -> None:
-        self.bar.setValue(round(share * 1000))
-
-    def _show(self) -> None:
-        self.setVisible(self._job.is_busy)

@@ -10,7 +10,7 @@ from neatlab.errors import NeatlabError
 from neatlab.evaluation import projection
 from neatlab.evaluation.replay import Frame, Trace
 from neatlab.evaluation.workers import Workers
-from neatlab.gui.chores import Chores
+from neatlab.gui.models.chores import Chores
 from neatlab.runs.player import Player
 from neatlab.tasks.task import Canvas
 

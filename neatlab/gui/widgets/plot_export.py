@@ -9,8 +9,8 @@ from PySide6.QtSvg import QSvgGenerator
 
 from neatlab.errors import FileError
 from neatlab.files import replacing, write_text
-from neatlab.gui.plot import Plot
-from neatlab.gui.theme import Theme
+from neatlab.gui.models.theme import Theme
+from neatlab.gui.widgets.plot import Plot
 
 KINDS = {".png": "Picture", ".svg": "Drawing", ".csv": "Numbers"}
 PNG_SCALE = 3  # sharp on a slide

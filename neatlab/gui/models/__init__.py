@@ -1,0 +1,1 @@
+"""The state that the window shows, and the threads and processes behind it."""

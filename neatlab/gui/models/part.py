@@ -1,0 +1,19 @@
+"""The part of a network that a user points at or picks."""
+
+from typing import NamedTuple
+
+from neatlab.runs.ancestry import connection_name, node_name
+from neatlab.runs.player import Player
+
+
+class Part(NamedTuple):
+    """A node by its key, a connection by its index, or neither."""
+
+    node: int | None = None
+    connection: int | None = None
+
+
+def part_name(part: Part, player: Player) -> str:
+    if part.node is not None:
+        return node_name(part.node, player.spec)
+    return connection_name(player.network.connections[part.connection or 0], player.spec)
