@@ -113,7 +113,8 @@ def _bare(experiment: Experiment) -> float:
     run = Run.start(
         replace(experiment.changed(few | {"episodes.validation": 5}), seed=1), Executor(), None
     )
-    run.step(), run.step()
+    run.step()
+    run.step()
     del gymnasium.registry["Taping"]
     with closing(gymnasium.make(id)) as environment:
         began = time.perf_counter()

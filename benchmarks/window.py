@@ -117,7 +117,7 @@ def stopping() -> None:
             lab.start()
             delays_until(lambda lab=lab: len(lab.history) > 1)
             began = time.perf_counter()
-            lab.stop() if verb == "Stop" else window.close()
+            (lab.stop if verb == "Stop" else window.close)()
             delays_until(lambda lab=lab: not lab.is_active)
             report(f"{verb} during {preset}, seconds", time.perf_counter() - began)
             window.close()
@@ -139,4 +139,4 @@ def soak() -> None:
 
 
 if __name__ == "__main__":
-    main(launch, snake, stopping, *[soak] * ("soak" in sys.argv))
+    main(launch, snake, stopping, *([soak] if "soak" in sys.argv else []))

@@ -1,6 +1,7 @@
 """The decorators that compile kernels, and the folder that caches them."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,7 +16,7 @@ def _cache_folder() -> Path:
     # numba misses an edit to a kernel that another file calls, so any edit names a new folder.
     digest = hashlib.sha256(numba.__version__.encode())
     for path in sorted(Path(__file__).parent.rglob("*.py")):
-        if b"neatlab.compiled import kernel" in path.read_bytes():
+        if re.search(rb"neatlab\.compiled import (lean_)?kernel", path.read_bytes()):
             digest.update(f"{path} {path.stat().st_mtime_ns}".encode())
     return platformdirs.user_cache_path("neatlab", False) / f"kernels-{digest.hexdigest()[:16]}"
 

@@ -81,12 +81,10 @@ def evaluate(
         finite = {name: value if np.isfinite(value) else None for name, value in figures.items()}
         print(json.dumps(finite | {"episodes": len(scores), "seed": seed, "solved": solved}))
     else:
-        spread = f" over {len(scores):,} episodes ({scores.min():,.1f} to {scores.max():,.1f})"
-        results.print(
-            f"{player.spec.title}: {score} {player.spec.unit}{spread * task.has_episodes}."
-            + " Solved." * solved,
-            soft_wrap=True,
-        )
+        line = f"{player.spec.title}: {score} {player.spec.unit}"
+        if task.has_episodes:
+            line += f" over {len(scores):,} episodes ({scores.min():,.1f} to {scores.max():,.1f})"
+        results.print(f"{line}. Solved." if solved else f"{line}.", soft_wrap=True)
 
 
 def export(

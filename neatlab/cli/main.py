@@ -29,7 +29,8 @@ def window(
     """Open the window. This is what `neatlab [FILE]` does."""
     codes: list[Code] = [code_named(name) for name in imports or ()]
     if file:
-        read_config(file) if is_config(file) else opened(file)  # refuse a bad one right here
+        read = read_config if is_config(file) else opened
+        read(file)  # refuse a bad one right here
     if reason := obstacle():
         raise NeatlabError(reason)
     from neatlab.gui.launch import launch  # only this command needs Qt

@@ -71,7 +71,7 @@ def _inputs(names: dict[int, str]) -> tuple[dict[int, Place], list[Place], float
     places: dict[int, Place] = {}
     groups, row = [], 0.0
     for heading, members in groupby(names, key=lambda key: names[key].rpartition(": ")[0]):
-        first = row = row + GROUP_GAP * bool(places)
+        first = row = row + GROUP_GAP if places else row
         for key in members:
             places[key] = Place(0, row + 0.5, names[key].rpartition(": ")[2])
             row += 1

@@ -38,7 +38,10 @@ class Commands:
         self.tasks = TaskCommands(window, models, self.choose_preset)
 
     def start_or_pause(self) -> None:
-        self._lab.pause() if self._lab.status is Status.RUNNING else self._lab.start()
+        if self._lab.status is Status.RUNNING:
+            self._lab.pause()
+        else:
+            self._lab.start()
 
     def choose_preset(self, preset: Experiment) -> None:
         self._after_this_run("switch the preset", lambda: self._lab.choose(preset))
@@ -116,25 +119,20 @@ class Commands:
         self._chores.do(lambda: make_folder(folder), choose)
 
     def export_run(self) -> None:
-        file, save = self._lab.file, self._lab.saver()
-
-        def write(path: Path) -> None:
-            assert file is not None
-            save()
-            exports.export(file, path)
-
-        if file is not None:
-            self._write("Export run", Path(file.path.stem), RUN_KINDS, write)
+        if self._lab.file is not None:
+            stem, saved = Path(self._lab.file.path.stem), self._lab.file_when_saved()
+            self._write("Export run", stem, RUN_KINDS, lambda path: exports.export(saved(), path))
 
     def fork(self, generation: int | None = None) -> None:
         """From a generation, the selected one, or else the last."""
-        file, save = self._lab.file, self._lab.saver()
+        if not self._lab.history:
+            return
+        saved = self._lab.file_when_saved()
         choices = generation, self._models.selection.generation, len(self._lab.history) - 1
         at = next(choice for choice in choices if choice is not None)
 
         def forked() -> RunFile:
-            assert file is not None
-            save()
+            file = saved()
             return library.created(
                 partial(rewind.fork, file, at), None, f"{file.meta()['name']} fork"
             )

@@ -100,7 +100,10 @@ class Layout(QObject):
     def toggle_focused(self) -> None:
         focus = self._window.focusWidget()
         focused = [kind for kind, dock in self.docks.items() if focus and dock.isAncestorOf(focus)]
-        self.toggle_maximised(focused[0]) if focused else self._unmaximise()
+        if focused:
+            self.toggle_maximised(focused[0])
+        else:
+            self._unmaximise()
 
     def _unmaximise(self) -> None:
         if self._unmaximised is not None:

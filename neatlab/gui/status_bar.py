@@ -47,7 +47,7 @@ class StatusBar(QStatusBar):
         if not self._models.compiler.ready.is_set():
             return [*parts, COMPILING]
         if history.last is None:
-            return [*parts, "starting…" * (lab.status is Status.RUNNING)]
+            return [*parts, "starting…" if lab.status is Status.RUNNING else ""]
         last, statistics = history.last.generation, history.last.statistics
         parts.append(f"generation {last:,}")
         if "species" in statistics:

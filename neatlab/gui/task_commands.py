@@ -50,7 +50,10 @@ class TaskCommands:
                 user_code.adopt(code)
             self._offers |= {offer.name: offer for offer in offers}
             self._models.code_loaded.emit()
-            then() if then else self._use(offers)
+            if then:
+                then()
+            else:
+                self._use(offers)
 
         if self._models.lab.is_active:
             self._models.failed.emit(

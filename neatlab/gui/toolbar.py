@@ -110,10 +110,10 @@ class Toolbar(QToolBar):
     def _show_champion(self) -> None:
         champion, texts = self._lab.champion, ("", "", "")
         if champion and champion.validation:
-            how = ", test" if champion.test else ", validation"
+            how = "test" if champion.test else "validation"
             score = str(champion.test or wording.number(champion.validation.mean))
             mean, sign, error = score.partition(" ± ")
-            title = "Champion" + how * champion.task.has_episodes
+            title = f"Champion, {how}" if champion.task.has_episodes else "Champion"
             texts = title, mean, f"{sign}{error} {champion.spec.unit} ".lstrip()
         for shown, text in zip((self._title, self.score, self._unit), texts, strict=True):
             shown.setText(text)
@@ -121,7 +121,7 @@ class Toolbar(QToolBar):
     def _button(self, action: QAction, icon: str) -> QPushButton:
         button = QPushButton(action.iconText())
         keys = action.shortcut().toString()
-        button.setToolTip(action.toolTip() + f" ({keys})" * bool(keys))
+        button.setToolTip(f"{action.toolTip()} ({keys})" if keys else action.toolTip())
         button.clicked.connect(action.trigger)
         self._theme.adorn(button, icon)
         self._buttons[button] = action

@@ -49,8 +49,8 @@ class Experiment:
         """An experiment with every setting at its default."""
         task = named("task", task_name, TASKS)
         algorithm = named("algorithm", algorithm_name, ALGORITHMS)
-        sections = [*algorithm.sections, task.section]
-        sections += [EpisodeSettings] * task.has_episodes + [RunSettings]
+        episodes = [EpisodeSettings] if task.has_episodes else []
+        sections = [*algorithm.sections, task.section, *episodes, RunSettings]
         return cls(task.name, algorithm.name, Settings(section() for section in sections))
 
     @property
@@ -113,7 +113,7 @@ class Experiment:
                     f"{spec.title} has {wanted[0]} and {wanted[1]}"
                 )
             if reason:
-                aligned = ", under the first one's input scaling," * (place > 1)
+                aligned = ", under the first one's input scaling," if place > 1 else ""
                 raise SettingsError(f"Champion {place}{aligned} cannot start this run: {reason}.")
 
     def aligned_founders(self, inputs: int) -> list[Network]:

@@ -124,7 +124,8 @@ def _check_spec(spec: Spec, network: Network) -> None:
         whole = spaces.width(seen.get("whole", seen))
         widths = len(seen["keep"]) if "keep" in seen else whole, spaces.width(spec.action_space)
         if max(whole, *widths) <= MAX_INPUTS:  # larger ones are refused below, and never built
-            spaces.reader(seen), spaces.actor(spec.action_space)
+            spaces.reader(seen)
+            spaces.actor(spec.action_space)
     except (AttributeError, KeyError, TypeError):
         raise ValueError("its spaces are not described as neatlab writes them.") from None
     if not widths == (len(spec.inputs), len(spec.outputs)) == (network.inputs, network.outputs):

@@ -164,7 +164,8 @@ def tables_of(report: StudyReport) -> list[Table]:
     arms, rest = report.arms, report.arms[1:]
     has_solved = any(arm.solved for arm in arms)
     rows = [["Trials", *(str(len(arm.trials)) for arm in arms)]]
-    rows += [["Solved", *(str(arm.solved) for arm in arms)]] * has_solved
+    if has_solved:
+        rows.append(["Solved", *(str(arm.solved) for arm in arms)])
     for name, measure in MEASURES.items():
         spreads = [arm.statistics.get(name) for arm in arms]
         if any(spreads):
@@ -178,8 +179,10 @@ def tables_of(report: StudyReport) -> list[Table]:
         for name, label in labels.items()
         if any(name in arm.difference for arm in rest)
     ]
-    caption = "Difference from the first (95% interval)"
-    return tables + [Table(caption, ["", *(arm.name for arm in rest)], rows)] * bool(rows)
+    if rows:
+        caption = "Difference from the first (95% interval)"
+        tables.append(Table(caption, ["", *(arm.name for arm in rest)], rows))
+    return tables
 
 
 class Band(NamedTuple):

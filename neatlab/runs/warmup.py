@@ -32,7 +32,8 @@ def warm_up() -> None:
     ):
         experiment = replace(Experiment.of(task, algorithm).changed(changes), seed=0)
         run = Run.start(experiment, Executor(), None)
-        run.step(), run.step()
+        run.step()
+        run.step()  # the first that breeds
         assert run.champion is not None
         Replay(experiment.task, run.champion.network, 0, 1)
     observe(np.zeros((1, 1)), np.zeros(1, SUMS))

@@ -54,6 +54,9 @@ class Chores(QObject):
         self._wanted.clear()
         self._pool.shutdown()
 
+    def _report(self, error: NeatlabError) -> None:
+        self.failed.emit(str(error))
+
     def _deliver(self, done: Future[Any]) -> None:
         for topic, (future, then, otherwise) in self._wanted.items():
             if future is done:
@@ -61,7 +64,7 @@ class Chores(QObject):
                 try:
                     then(done.result())
                 except NeatlabError as error:
-                    otherwise(error) if otherwise else self.failed.emit(str(error))
+                    (otherwise or self._report)(error)
                 except Cancelled:
                     pass
                 return

@@ -143,9 +143,17 @@ class Lab(QObject):
             self._reopened()
             self.start()
 
-    def saver(self) -> Callable[[], None]:
-        """A function, for any thread, after which the file holds every generation shown so far."""
-        return self._runner.save if self._runner else lambda: None
+    def file_when_saved(self) -> Callable[[], RunFile]:
+        """A function, for any thread, that gives the file with every generation shown so far."""
+        assert self.file is not None
+        file, runner = self.file, self._runner
+
+        def saved() -> RunFile:
+            if runner:
+                runner.save()
+            return file
+
+        return saved
 
     def close(self) -> None:
         """End the run now, and wait for its thread."""

@@ -76,13 +76,9 @@ class Selection(QObject):
 
     def show_read(self, read: Callable[[RunFile], Player], caption: str, generation: int) -> None:
         """Mark the generation at once, and show its genome when the run's file has given it."""
-        file, save = self._lab.file, self._lab.saver()
-        if file is None:
+        if self._lab.file is None:
             return
-
-        def work() -> Player:
-            save()
-            return read(file)
+        saved = self._lab.file_when_saved()
 
         def show(player: Player) -> None:
             self._own[id(player.origin)] = player.origin
@@ -90,4 +86,4 @@ class Selection(QObject):
 
         self.generation, self.is_live = generation, False
         self.changed.emit()
-        self._chores.do(work, show, topic=self)
+        self._chores.do(lambda: read(saved()), show, topic=self)

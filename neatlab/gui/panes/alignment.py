@@ -85,4 +85,4 @@ class AlignmentPane(Pane):
 def _weight(genes: np.ndarray, place: int) -> str:
     if place < 0:
         return ""
-    return f"{genes['weight'][place]:+.3f}" + " off" * (not genes["enabled"][place])
+    return f"{genes['weight'][place]:+.3f}" + ("" if genes["enabled"][place] else " off")

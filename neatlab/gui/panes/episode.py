@@ -67,7 +67,8 @@ class EpisodePane(PlotPane):
         chosen = (
             [self.which.currentText()] if self.which.currentIndex() else names[1 : MOST_LINES + 1]
         )
-        steps, is_choice = np.arange(trace.steps, dtype=float), chosen == ["action"]
+        steps = np.arange(trace.steps, dtype=float)
+        is_choice, is_reward = chosen == ["action"], view == "Reward"
         last = min(max(self._span[1], 10), trace.steps)
         first = max(min(self._span[0], last - 10), 0)
         seen = slice(int(first), math.ceil(last) + 1)
@@ -79,7 +80,7 @@ class EpisodePane(PlotPane):
             line.setPen(self.plot.pen(colour))
         self._total.setData(*thinned(steps[seen], trace.rewards.cumsum()[seen]))
         self._total.setPen(self.plot.pen("green", 2))
-        self._total.setVisible(view == "Reward")
+        self._total.setVisible(is_reward)
         fit(self.plot.left, [self.series[name] for name in chosen])
         fit(self.plot.right, [trace.rewards.cumsum()], from_zero=True)
         self.plot.set_span(first, last)
@@ -87,9 +88,9 @@ class EpisodePane(PlotPane):
         left.setTicks([list(enumerate(player.spec.outputs))] if is_choice else None)
         left.setWidth(96 if is_choice else AXIS_WIDTH)
         self.plot.name_axes(
-            "" if is_choice else view.lower(), player.spec.unit * (view == "Reward"), "step"
+            "" if is_choice else view.lower(), player.spec.unit if is_reward else "", "step"
         )
-        self.set_legend([("so far", "green")] * (view == "Reward"))
+        self.set_legend([("so far", "green")] if is_reward else [])
         self.ending.setText(
             f"After {trace.steps:,} steps: {trace.ending}, with {wording.number(trace.score)} "
             f"{player.spec.unit}"

@@ -20,7 +20,7 @@ class FitnessPane(CurvesPane):
     )
     axis_names = ("fitness", "{unit}")
     from_zero = ("right",)
-    labels_edits = True
+    labelled_edits = 3
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)

@@ -102,5 +102,5 @@ class GamePane(Pane):
         kind = ("Training episode" if is_cut else "Recorded") if playback.is_recorded else ""
         self.episode.setText(kind or f"Seed {playback.seed}")
         self.episode.setVisible(player.task.has_episodes)
-        cut = f", cut after {playback.limit:,} steps. The dice plays a full one" * is_cut
+        cut = f", cut after {playback.limit:,} steps. The dice plays a full one" if is_cut else ""
         self.episode.setToolTip(tip(f"Seed {playback.seed}{cut}."))

@@ -10,7 +10,6 @@ from neatlab.gui.widgets.plain import STRETCH, column, label, named, row
 from neatlab.gui.widgets.table import Column, Table
 from neatlab.runs.records import LISTED
 from neatlab.runs.rewind import rebuilt
-from neatlab.runs.run_file import RunFile
 
 SCOPES = ("Each generation's best", "Each species' best", "One whole generation")
 BEST, SPECIES, WHOLE = range(len(SCOPES))
@@ -60,7 +59,7 @@ class GenomesPane(Pane):
         species = Column("Species", rows["species"], text=str, colour=species_colour)
         return [
             Column("Gen.", rows["generation"], "The generation", str),
-            *[species] * (self.lab.draft.experiment.algorithm_name == "neat"),
+            *([species] if self.lab.draft.experiment.algorithm_name == "neat" else []),
             Column("Rank", rows["rank"] + 1, "Its place in the generation"),
             Column("Fitness", rows["fitness"], "The mean of its training episodes"),
             Column("Score", rows["score"], "In training, where luck and short episodes count"),
@@ -70,19 +69,19 @@ class GenomesPane(Pane):
 
     def _whole(self, generation: int) -> np.ndarray:
         """The members of a generation, or none until they are rebuilt."""
-        file, save = self.lab.file, self.lab.saver()
+        saved = self.lab.file_when_saved()
 
-        def work(file: RunFile) -> np.ndarray:
-            save()
+        def work() -> np.ndarray:
+            file = saved()
             return rebuilt(file, generation).listing(len(file.spec.outputs))
 
         def done(rows: np.ndarray) -> None:
             self._members = rows[(-rows["rank"]).argsort()]
             self.invalidate()
 
-        if generation != self._rebuilding and file is not None:
+        if generation != self._rebuilding:
             self._rebuilding, self._members = generation, self._members[:0]
-            self.models.chores.do(lambda: work(file), done, topic=self)
+            self.models.chores.do(work, done, topic=self)
         return self._members
 
     def _rescope(self) -> None:

@@ -13,7 +13,6 @@ from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import column, eliding_label, holding, named, tool_button
 from neatlab.gui.widgets.screen import Screen, Transport
 from neatlab.runs.player import Player
-from neatlab.runs.run_file import RunFile
 from neatlab.streams import fresh_seed
 
 MOST = 9
@@ -70,7 +69,7 @@ class GridPane(Pane):
             self.say("Only games drawn in 2-D can be shown many at once.")
         elif not self._is_cast:
             self._is_cast = True
-            self._read_cast(file)
+            self._read_cast()
         elif not self.say(projector.problem or ("" if projector.traces else "Loading…")):
             projector.canvas = self.screens[0].canvas()
             self.transport.refresh()
@@ -78,12 +77,14 @@ class GridPane(Pane):
             for place, (frame, trace) in enumerate(
                 zip(projector.frames, projector.traces, strict=False)
             ):
-                self.screens[place].display(frame.picture, message="No picture" * frame.is_drawn)
+                message = "No picture" if frame.is_drawn else ""
+                self.screens[place].display(frame.picture, message=message)
                 score = wording.number(round(trace.rewards[: frame.step].sum(), 1))
                 self._labels[place].setText(f"{self.captions[place]}: {score} {unit}")
 
-    def _read_cast(self, file: RunFile) -> None:
-        history, save, chosen = self.lab.history, self.lab.saver(), self.models.selection.generation
+    def _read_cast(self) -> None:
+        history, chosen = self.lab.history, self.models.selection.generation
+        saved = self.lab.file_when_saved()
         is_species = self.cast.currentIndex() == 1
         rows = history.featured_at(len(history) - 1 if chosen is None else chosen)
         rows = rows[rows["rank"].argsort()][:MOST].copy()
@@ -91,7 +92,7 @@ class GridPane(Pane):
         generations = [history.crownings[place] for place in places]
 
         def read() -> dict[str, Player]:
-            save()
+            file = saved()
             if is_species:
                 return {f"species {row['species']}": file.listed_player(row) for row in rows}
             return {f"gen. {generation}": file.champion(generation) for generation in generations}

@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QCheckBox
 
 from neatlab.exchange.tables import csv_text
+from neatlab.gui.models.job import Shift
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.job_bar import JobBar
@@ -75,7 +76,7 @@ class LineagePane(PlotPane):
         self.plot.left.setXRange(0, max(born.max(initial=0), 1), padding=0.05)
         fit(self.plot.left, [genes])
         self.plot.name_axes("connection genes", bottom="generation")
-        self.set_legend([("new node", "pink")] * (not is_fixed))
+        self.set_legend([] if is_fixed else [("new node", "pink")])
 
     def csv(self) -> str:
         rows = [
@@ -84,12 +85,10 @@ class LineagePane(PlotPane):
         return csv_text(["born", "genome", "connection_genes", "change"], rows)
 
     def _trace(self, origin: Origin) -> None:
-        file, save, self._of = self.lab.file, self.lab.saver(), origin
+        saved, self._of = self.lab.file_when_saved(), origin
 
-        def work(shift: Any) -> list[Ancestor]:
-            assert file is not None
-            save()
-            return ancestors(file, origin.genome, origin.generation, shift.report)
+        def work(shift: Shift) -> list[Ancestor]:
+            return ancestors(saved(), origin.genome, origin.generation, shift.report)
 
         def show(line: list[Ancestor]) -> None:
             self._line = line

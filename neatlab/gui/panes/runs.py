@@ -85,9 +85,10 @@ class RunsPane(Pane):
             f"{entry.task} · {entry.algorithm} · {entry.generations:,} gen.",
             f"test {entry.test}" if entry.test else score,
             f"{entry.created.astimezone():%Y-%m-%d %H:%M} · {size}",
-            *[f"fork of {entry.parent}"] * bool(entry.parent),
-            *entry.notes.splitlines()[:1],
         ]
+        if entry.parent:
+            lines.append(f"fork of {entry.parent}")
+        lines += entry.notes.splitlines()[:1]
         item, overlay = QListWidgetItem("\n".join(lines)), self._timeline.overlays.get(entry.path)
         item.setToolTip(tip(f"{entry.path}\n{entry.notes}".strip()))
         item.setCheckState(_TICKS[overlay is not None])

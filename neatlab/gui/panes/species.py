@@ -41,7 +41,7 @@ class SpeciesPane(Pane):
         fate_help = "stagnated: removed for making no progress. emptied: no child joined it."
         columns = [
             Column("Species", ids, text=str, colour=species_colour),
-            Column("Size", rows["size"] * is_alive),
+            Column("Size", np.where(is_alive, rows["size"], 0)),
             Column("Age", rows["generation"] - featured["generation"][first], "In generations"),
             Column("Best", rows["fitness"], "Its best fitness in its last generation"),
             Column("Stale", rows["stale"], "Generations without progress"),

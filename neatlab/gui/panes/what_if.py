@@ -83,6 +83,6 @@ class WhatIfPane(Pane):
         for shown, network in zip(self._sizes, (original.network, copy.network), strict=False):
             shown.setText(f"{network.hidden_nodes} hidden, {network.enabled_connections} links")
         is_noisy = change is not None and len(change) > 1
-        self._sizes[2].setText(copy.spec.unit + ", on the same seeds" * is_noisy)
+        self._sizes[2].setText(copy.spec.unit + (", on the same seeds" if is_noisy else ""))
         self.undo.setEnabled(copy is not original)
         self.save.setEnabled(copy is not original)

@@ -56,7 +56,8 @@ class PointableNetwork(NetworkView):
         lines = [part_name(part, self._player)]
         if part.connection is not None:
             link = self.network.connections[part.connection]
-            state = ", recurrent" * bool(link["recurrent"]) + ", disabled" * (not link["enabled"])
+            state = ", recurrent" if link["recurrent"] else ""
+            state += "" if link["enabled"] else ", disabled"
             lines += [f"weight {link['weight']:.4g}{state}", f"innovation {link['innovation']}"]
             lines += [f"signal {signal:.4g}" for signal in self.signals[part.connection :][:1]]
         for node in self.network.nodes[self.network.nodes["key"] == part.node]:

@@ -108,7 +108,7 @@ class NetworkView(QWidget):
 
         def widest(labels: list[str]) -> float:
             width = max(map(metrics.horizontalAdvance, labels), default=-LABEL_GAP) + LABEL_GAP
-            return min(width, self.width() / 4) * self._has_labels
+            return min(width, self.width() / 4) if self._has_labels else 0
 
         inputs = widest([place.label for place in places if place.x == 0])
         groups = widest([group.label for group in self.diagram.groups])

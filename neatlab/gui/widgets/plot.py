@@ -74,7 +74,7 @@ class Plot(pg.PlotWidget):
             if axis.labelText != text or axis.label.isVisible() != bool(name):
                 axis.setLabel(text)
         if self.axes["right"].style["showValues"] != bool(right):
-            self.axes["right"].setStyle(showValues=bool(right), tickLength=3 * bool(right))
+            self.axes["right"].setStyle(showValues=bool(right), tickLength=3 if right else 0)
 
     def set_span(self, low: float, high: float) -> None:
         for box in (self.left, self.right):

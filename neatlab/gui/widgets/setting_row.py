@@ -89,4 +89,6 @@ class SettingRow(QWidget):
             slider, entry = self.editors
             return [row(heading, STRETCH, beside, entry), slider]
         heading.setFixedWidth(NAME_WIDTH)
-        return [row(heading, *self.editors, *[STRETCH] * isinstance(self.editors[0], Switch))]
+        if isinstance(self.editors[0], Switch):
+            return [row(heading, *self.editors, STRETCH)]
+        return [row(heading, *self.editors)]

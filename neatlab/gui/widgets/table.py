@@ -105,9 +105,8 @@ class _Model(QAbstractTableModel):
             return None
         column = self._columns[section]
         if role == _TEXT:
-            return column.title + (" ↓" if self._is_descending else " ↑") * (
-                section == self._sorted_by
-            )
+            arrow = "↓" if self._is_descending else "↑"
+            return f"{column.title} {arrow}" if section == self._sorted_by else column.title
         if role == _ALIGNMENT:
             return _alignment(column)
         return tip(column.help) if role == _TIP and column.help else None

@@ -50,7 +50,12 @@ class CurvesPane(GenerationPane):
             recoloured = first._replace(colour=overlay.colour)
             drawn[first.side].append(self._trace(line, recoloured, overlay.history))
         for side, columns in drawn.items():
-            fit(self._boxes[side], columns, side in self.from_zero, 0.1 * self.labels_edits)
+            fit(
+                self._boxes[side],
+                columns,
+                side in self.from_zero,
+                0.1 if self.labelled_edits else 0,
+            )
         self.name_axes(*(name.format(unit=self._unit()) for name in self.axis_names))
         divided = [f" ÷ {d:g}" if (d := self.divisor(c)) != 1 else "" for c in self.curves]
         pairs = zip(self.curves, divided, strict=True)

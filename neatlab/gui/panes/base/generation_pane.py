@@ -15,13 +15,12 @@ from neatlab.gui.models.timeline import MEASURES
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.plain import tip
 
-LABELLED_EDITS = 3
 _ARROWS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 class GenerationPane(PlotPane):
     waiting = ""  # what it will show, said before there is a run
-    labels_edits = False
+    labelled_edits = 0  # how many of the newest edits get their words on the plot
     names_bottom = False
 
     def __init__(self, models: Models) -> None:
@@ -29,7 +28,7 @@ class GenerationPane(PlotPane):
         self.timeline, self.selection = models.timeline, models.selection
         self.set_body(self.plot)
         self.edit_marks = pg.PlotCurveItem(connect="pairs")
-        self._labels = [pg.TextItem() for _ in range(LABELLED_EDITS * self.labels_edits)]
+        self._labels = [pg.TextItem() for _ in range(self.labelled_edits)]
         self._hover, self._chosen = pg.InfiniteLine(), pg.InfiniteLine()
         for item in (self.edit_marks, self._hover, self._chosen):
             item.setZValue(10)
@@ -79,7 +78,7 @@ class GenerationPane(PlotPane):
 
     def name_axes(self, left: str, right: str = "") -> None:
         is_named = self.names_bottom or self.timeline.measure != "generation"
-        self.plot.name_axes(left, right, MEASURES[self.timeline.measure] * is_named)
+        self.plot.name_axes(left, right, MEASURES[self.timeline.measure] if is_named else "")
 
     def fill_menu(self, menu: QMenu, position: QPoint) -> None:
         generation, _ = self._under(self.plot.mapToScene(position))
@@ -94,13 +93,16 @@ class GenerationPane(PlotPane):
             return True
         if event.type() == QEvent.Type.Leave:
             self.timeline.set_hover(None)
-        is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if is_key and isinstance(event, QKeyEvent) and event.key() in _ARROWS and self.lab.history:
-            last, chosen = len(self.lab.history) - 1, self.selection.generation
-            wanted = last if chosen is None else chosen + _ARROWS[event.key()]
-            self.selection.show_generation(min(max(wanted, 0), last))
-            return True
-        return False
+        is_key = event.type() == QEvent.Type.KeyPress
+        return is_key and isinstance(event, QKeyEvent) and self._moved_by(event.key())
+
+    def _moved_by(self, key: int) -> bool:
+        if key not in _ARROWS or not self.lab.history:
+            return False
+        last, chosen = len(self.lab.history) - 1, self.selection.generation
+        wanted = last if chosen is None else chosen + _ARROWS[key]
+        self.selection.show_generation(min(max(wanted, 0), last))
+        return True
 
     def _edits(self) -> dict[int, list[str]]:
         settings, edits = self.lab.draft.experiment.settings, self.lab.history.edits
@@ -119,7 +121,7 @@ class GenerationPane(PlotPane):
             label.setVisible(place < len(newest))
             if place < len(newest):
                 at, texts = newest[place]
-                more = f" and {len(texts) - 1} more" * (len(texts) > 1)
+                more = f" and {len(texts) - 1} more" if len(texts) > 1 else ""
                 label.setText(texts[0] + more, self.theme.colour("orange"))
                 label.fill = pg.mkBrush(self.theme.colour("card"))
                 is_late = x[at] > (start + end) / 2
