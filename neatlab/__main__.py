@@ -1,3 +1,15 @@
-from neatlab.cli.main import main
+"""Where `neatlab` and `python -m neatlab` begin."""
 
-main()
+import sys
+
+
+def main() -> None:
+    try:
+        from neatlab.cli.main import main as command  # slow enough for a Ctrl+C to land in it
+    except KeyboardInterrupt:
+        sys.exit(130)
+    command()
+
+
+if __name__ == "__main__":
+    main()

@@ -15,8 +15,8 @@ MAX_TEXT_BYTES = 8_000_000
 
 def home() -> Path:
     """The folder of runs, saved presets and preferences."""
-    chosen = os.environ.get("NEATLAB_HOME")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("neatlab", False)
+    chosen = os.environ.get("NEATLAB_HOME") or platformdirs.user_data_path("neatlab", False)
+    return Path(chosen).expanduser().resolve()
 
 
 def read_text(path: Path) -> str:
@@ -33,7 +33,7 @@ def read_text(path: Path) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write that then takes the place of `path`, so a failure leaves the old file."""
-    draft = path.with_name(f".{uuid4().hex}{path.suffix}")
+    draft = path.parent / f".{uuid4().hex}{path.suffix}"
     try:
         yield draft
         draft.replace(path)

@@ -165,10 +165,10 @@ def living(processes):
     return found
 
 
-def own_workers():
+def own_workers(parent=None):
     """Children of this process, but for the trackers that multiprocessing keeps until exit."""
     found = []
-    for child in living(psutil.Process().children(recursive=True)):
+    for child in living((parent or psutil.Process()).children(recursive=True)):
         try:
             if "resource_tracker" not in " ".join(child.cmdline()):
                 found.append(child)

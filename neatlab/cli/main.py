@@ -1,6 +1,7 @@
 """The `neatlab` command."""
 
 import difflib
+import io
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -63,6 +64,9 @@ for name, command in COMMANDS.items():
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would lack most letters
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if sys.argv[1:] == ["--version"]:
         print(f"neatlab {__version__}")
         return

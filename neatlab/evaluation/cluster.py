@@ -94,7 +94,7 @@ class ClusterWorkers(Workers):
 
     def _next(self, done: SimpleQueue[Any]) -> Any:
         checked = time.monotonic()
-        while not self._stop.is_set():
+        while not self.stop.is_set():
             with suppress(Empty):
                 return done.get(timeout=POLL_SECONDS)
             if time.monotonic() - checked > min(CONNECT_SECONDS, self.hang_seconds):
@@ -119,11 +119,21 @@ class _Job:
             process = _idle.get_nowait()
         except Empty:
             process = Workers(1, threading.Event())
-        process.hang_seconds = self.hang_seconds
+        process.hang_seconds, process.stop = self.hang_seconds, _Unwanted()
         try:
             return process.call(guarded, self.function, self.arguments, self.codes)
         finally:
             _idle.put(process)
+
+
+class _Unwanted(threading.Event):
+    """Set once nobody waits for this thread's job, which Dask itself would let run to its end."""
+
+    def is_set(self) -> bool:
+        from distributed import get_worker
+
+        worker = get_worker()
+        return worker.state.tasks[worker.get_current_task()].state == "cancelled"
 
 
 def versions() -> dict[str, str]:

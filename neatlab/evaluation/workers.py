@@ -72,7 +72,7 @@ class Workers:
     def __init__(self, count: int, stop: threading.Event) -> None:
         self.count = count
         self.hang_seconds = HANG_SECONDS
-        self._stop = stop
+        self.stop = stop
         self._pool: Any = None
 
     def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
@@ -86,8 +86,9 @@ class Workers:
         waiting: dict[Future[Answer], int] = {}
         try:
             self.open()
-            for index, job in enumerate(jobs):
-                waiting[self._pool.submit(guarded, function, job, self._codes)] = index
+            with _interrupts_held():
+                for index, job in enumerate(jobs):
+                    waiting[self._pool.submit(guarded, function, job, self._codes)] = index
             while waiting:
                 for future in self._some_done(waiting):
                     yield waiting.pop(future), future.result()
@@ -127,7 +128,7 @@ class Workers:
 
     def _some_done(self, waiting: dict[Future[Answer], int]) -> set[Future[Answer]]:
         since = time.monotonic()
-        while not self._stop.is_set():
+        while not self.stop.is_set():
             while self._lifeline[0].poll():
                 self._lifeline[0].recv_bytes()
                 since = time.monotonic()
@@ -141,6 +142,19 @@ class Workers:
                     "If one step of this task can take so long, raise run.hang_seconds."
                 )
         raise Cancelled
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers that start meanwhile inherit this, and so miss a Ctrl+C until they can ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _become_worker(lifeline: Any) -> None:

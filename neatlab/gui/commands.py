@@ -65,7 +65,8 @@ class Commands:
         elif isinstance(content, Experiment):
             self.choose_preset(replace(content, title=content.title or path.stem))
         elif isinstance(content, RunFile):
-            self._after_this_run("open the other", lambda: self._show_run(lambda: content))
+            find = partial(RunFile, path.resolve())  # by the name that the library lists
+            self._after_this_run("open the other", lambda: self._show_run(find))
         elif isinstance(content, Study):
             self._layout.pane(StudyPane).show_study(content)
             self._layout.set_open(StudyPane)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QMessageBox
 
 from neatlab import __version__
 from neatlab.files import home
@@ -132,7 +132,7 @@ class Menus(QObject):
     ) -> QAction:
         action = menu.addAction(text)
         action.setShortcut(QKeySequence(keys))
-        action.triggered.connect(lambda: act())
+        action.triggered.connect(lambda: _after_typing(act))
         if when is not None:
             self._conditions[action] = when
         return action
@@ -143,3 +143,13 @@ class Menus(QObject):
         verbs = {Status.RUNNING: "Pau&se", Status.PAUSED: "Re&sume"}
         self.start.setText(verbs.get(self._models.lab.status, "&Start"))
         self.changed.emit()
+
+
+def _after_typing(act: Callable[[], object]) -> None:
+    """A shortcut does not leave the field, yet must act on what is typed there."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit) and field.isModified():
+        field.editingFinished.emit()
+        if QApplication.activeModalWidget():  # the value was refused
+            return
+    act()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from neatlab.errors import FileError, NameTaken, SaveError
 from neatlab.files import make_folder
@@ -82,4 +83,6 @@ def damaged(path: Path, cause: object) -> FileError:
 
 def _connect(path: Path) -> sqlite3.Connection:
     # Read-write, so that a crash's journal is rolled back; SQLite reads where it may not write.
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True, timeout=10)
+    # `as_uri` would give a Windows network share a host, which SQLite refuses.
+    name = quote(bytes(path.absolute()), safe="")
+    return sqlite3.connect(f"file:{name}?mode=rw", uri=True, timeout=10)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -86,10 +86,12 @@ def entry_of(path: Path) -> Entry:
         return Entry(path, path.stem, size, problem=str(error))
 
 
-def entries() -> list[Entry]:
-    """The last written first."""
+def entries(opened: Collection[Path] = ()) -> list[Entry]:
+    """The user's folder, and the `opened` runs with those beside them. The last written first."""
+    folders = {home() / "runs", *(path.parent for path in opened)}
+    paths = {path for folder in folders for path in folder.glob(f"*{run_format.SUFFIX}")}
     found = []
-    for path in (home() / "runs").glob(f"*{run_format.SUFFIX}"):
+    for path in paths.union(opened):
         with suppress(OSError):  # removed meanwhile
             found.append((path.stat().st_mtime, entry_of(path)))
     return [entry for _, entry in sorted(found, key=lambda pair: -pair[0])]

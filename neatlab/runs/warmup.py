@@ -42,4 +42,5 @@ def warm_up() -> None:
 
 
 if __name__ == "__main__":
-    warm_up()
+    with suppress(KeyboardInterrupt):  # the window gets it too
+        warm_up()

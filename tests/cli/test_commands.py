@@ -1,8 +1,9 @@
 import json
+import os
 import sys
 
 import pytest
-from building import FIXTURES, ROOT, UNRULY, story
+from building import FIXTURES, ROOT, UNRULY, spawn, story
 
 from neatlab.cli.main import main
 from neatlab.runs.presets import built_in_presets
@@ -117,3 +118,10 @@ def test_a_mistake_gets_its_cause_and_status_2(neatlab, line, message, tmp_path,
     assert "Traceback" not in err
     assert (tmp_path / "taken").read_text() == "mine"
     assert not list(home.rglob("*.neatlab"))
+
+
+def test_any_letter_reaches_a_pipe_whatever_the_systems_code_page(tmp_path):
+    path, legacy = tmp_path / "Žaba č #1 100%.neatlab", os.environ | {"PYTHONIOENCODING": "cp1252"}
+    process = spawn("run", "xor", "--json", "--out", path, env=legacy, encoding="utf-8")
+    assert json.loads(process.communicate()[0])["run"] == str(path)
+    assert story(path)

@@ -3,12 +3,13 @@
 import os
 import random
 import signal
+import sys
 import threading
 import time
 
 import psutil
 import pytest
-from building import UNRULY, living, played, spawn, story, wait_until
+from building import UNRULY, living, own_workers, played, spawn, story, wait_until
 
 from neatlab.errors import FileError
 from neatlab.runs.run_file import RunFile
@@ -78,3 +79,16 @@ def test_no_worker_outlives_its_parent(ending, tmp_path):
         assert "Traceback" not in "".join(said)
     else:
         assert "Load the file that defines it" in spawn("resume", path).communicate()[1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads memory maps")
+def test_ctrl_c_while_the_workers_start_prints_no_traceback():
+    process = spawn("run", "cartpole", "--workers", 2, start_new_session=True)
+
+    def is_importing(child):
+        return any("numpy" in region.path for region in child.memory_maps())
+
+    wait_until(lambda: any(map(is_importing, own_workers(psutil.Process(process.pid)))))
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Traceback" not in process.communicate()[1]
+    assert process.returncode == 130

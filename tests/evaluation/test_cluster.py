@@ -6,12 +6,13 @@ import socket
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 from building import UNRULY, continued, played, small, story, wait_until
 
-from neatlab.errors import SettingsError
+from neatlab.errors import Cancelled, SettingsError
 from neatlab.evaluation import cluster
 from neatlab.evaluation.executors import executor_for, workers_at
 from neatlab.runs.own_tasks import load_here
@@ -69,6 +70,22 @@ def test_a_study_on_a_cluster_equals_the_local_one(dask, tmp_path):
     workers.close()
     assert len(trials) == 3
     assert all(t.champion == play_trial(arms[0].experiment, 0, t.number).champion for t in trials)
+
+
+def test_stopping_frees_the_cluster(dask, tmp_path):
+    endless = small("xor", {"run.generations": 10**8, "run.keep_going": True})
+    study = Study.create(tmp_path / "study", arms_of([("xor", endless)], {}, 1, seed=1))
+    workers = workers_at(dask[0], 1, threading.Event())
+    with distributed.Client(dask[0]) as client, ThreadPoolExecutor() as pool:
+
+        def busy():
+            return sum(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+        running = pool.submit(list, study.run(workers))
+        wait_until(busy)
+        workers.stop.set()
+        assert isinstance(running.exception(), Cancelled)
+        wait_until(lambda: not busy(), seconds=20)
 
 
 def test_a_users_task_gives_the_local_history_though_a_worker_is_killed(dask, tmp_path):

@@ -1,6 +1,7 @@
 """Runs that last, the layout, and tasks from outside."""
 
 import sys
+from pathlib import Path
 
 import pytest
 from building import FIXTURES, ROOT, played, small, story
@@ -53,6 +54,19 @@ def test_fork_change_one_setting_and_see_both_futures(lab):
         fitness.overlaid[0].getData()[0][-1]
         == RunFile(original).records()[-1].statistics["env_steps"]
     )
+
+
+def test_runs_beside_an_opened_one_are_listed_to_compare(lab, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    played(small("xor"), 3, tmp_path / "first.neatlab")
+    played(small("xor", seed=2), 3, tmp_path / "second")
+    lab.window.commands.open(Path("second"))
+    runs = lab.pane(panes.RunsPane)
+    lab.until(lambda: runs.list.count() == 2)
+    for place in range(2):
+        runs.list.item(place).setCheckState(Qt.CheckState.Checked)
+    lab.until(lambda: len(lab.models.timeline.overlays) == 2)
+    assert cells(lab.pane(panes.DifferencesPane).table) == [["seed", "2", "1"]]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the trash for the test")

@@ -217,3 +217,20 @@ def test_an_option_that_the_environment_refuses_is_taken_back_and_the_run_goes_o
     lab.set("environment.options", "{wind = 3}")
     assert "unexpected keyword argument 'wind'" in lab.answer()
     assert (lab.model.status, lab.model.draft.value("environment.options")) == (Status.RUNNING, {})
+
+
+def test_a_shortcut_acts_on_a_value_that_is_still_being_typed(lab):
+    lab.choose(small("xor"))
+    field = lab.pane(panes.SettingsPane).row_of("population.size").editors[-1]
+    for text in ("3x", "37"):
+        lab.window.activateWindow()
+        field.setFocus()
+        lab.until(field.hasFocus)
+        field.selectAll()
+        lab.qtbot.keyClicks(field, text)
+        lab.qtbot.keyClick(field, Qt.Key.Key_F6)
+        if text == "3x":
+            assert "Size was not changed" in lab.answer()
+            assert not lab.model.is_active
+    lab.until(lambda: lab.model.history)
+    assert lab.model.file.experiment.settings["population.size"] == 37

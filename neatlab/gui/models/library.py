@@ -1,5 +1,6 @@
 """The user's runs as a model: listing, renaming, annotating and trashing them."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QFile, QObject, Signal
@@ -21,12 +22,13 @@ class Library(QObject):
         super().__init__(parent)
         self._lab, self._chores = lab, chores
         self.entries: list[Entry] = []
+        self._opened: frozenset[Path] = frozenset()
         self._seen: object = None
         lab.changed.connect(self._check)
         lab.advanced.connect(self._check)
 
     def reload(self) -> None:
-        self._chores.do(entries, self._listed, topic=self)
+        self._chores.do(partial(entries, self._opened), self._listed, topic=self)
 
     def annotate(self, path: Path, **meta: str) -> None:
         self._chores.do(lambda: RunFile(path).annotate(**meta), lambda _: self.reload())
@@ -53,4 +55,6 @@ class Library(QObject):
         now = self._lab.file and self._lab.file.path, self._lab.status
         if now != self._seen:
             self._seen = now
+            if self._lab.file:
+                self._opened |= {self._lab.file.path}
             self.outdated.emit()
