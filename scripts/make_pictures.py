@@ -95,6 +95,7 @@ def study(window: Window) -> None:
     pane.form.key.setCurrentText("speciation.enabled")
     pane.form.values.setText("true, false")
     pane.form.trials.setText("100")
+    pane.view.setCurrentText("share solved")
     pane.begin.click()
     until(lambda: not pane.job.is_busy)
     wait(1)

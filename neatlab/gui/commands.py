@@ -60,6 +60,7 @@ class Commands:
 
     def _present(self, content: object, path: Path) -> None:
         """Show what a file holds. A champion plays beside the run, and never stops it."""
+        self._models.recent.add(path)
         if isinstance(content, Player):
             self._models.selection.show(content, path.stem)
         elif isinstance(content, Experiment):
@@ -70,6 +71,14 @@ class Commands:
         elif isinstance(content, Study):
             self._layout.pane(StudyPane).show_study(content)
             self._layout.set_open(StudyPane)
+
+    def choose_generation(self) -> None:
+        def show(generation: int) -> None:
+            if generation < len(self._lab.history):
+                self._models.selection.show_generation(generation)
+
+        last = len(self._lab.history) - 1
+        dialogs.ask_number(self._window, f"Watch the best of generation (0 to {last}):", last, show)
 
     def test_shown(self) -> None:
         self._layout.set_open(ExamPane)
@@ -209,6 +218,11 @@ class Commands:
         self, title: str, stem: Path, kinds: dict[str, str], write: Callable[[Path], None]
     ) -> None:
         def chosen(path: Path) -> None:
-            self._chores.do(lambda: write(path), lambda _: self._models.noted.emit(f"Saved {path}"))
+            self._chores.do(lambda: write(path), lambda _: saved(path))
+
+        def saved(path: Path) -> None:
+            self._models.noted.emit(f"Saved {path}")
+            if path.suffix.lower() in (".json", ".toml"):  # the exports that open here again
+                self._models.recent.add(path)
 
         dialogs.choose_target(self._window, title, stem, kinds, chosen)

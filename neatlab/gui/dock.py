@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QBoxLayout, QDockWidget, QFrame, QToolButton
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QDockWidget, QFrame, QToolButton, QWidget
 
 from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.widgets.plain import holding, row, tool_button
+from neatlab.gui.widgets.plain import row, tool_button
 
 HEADER_HEIGHT = 29
 
@@ -28,9 +28,7 @@ class Dock(QDockWidget):
         close.setIconSize(QSize(14, 14))
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu does it by keyboard
         pane.theme.adorn(close, "close", "faint")
-        extras = holding(pane.extras)
-        extras.setMinimumWidth(1)
-        pane.extras.insertStretch(0, 0)
+        extras = _Extras(pane)
         layout = row(self._tabs, extras, close)
         layout.setStretchFactor(extras, 1)
         self.setTitleBarWidget(_Header(layout, self.double_clicked.emit))
@@ -62,6 +60,19 @@ class Dock(QDockWidget):
     def come_forward(self) -> None:
         self.raise_()
         self.titleBarWidget().setFocus()
+
+
+class _Extras(QWidget):
+    def __init__(self, pane: Pane) -> None:
+        super().__init__()
+        self._pane = pane
+        pane.extras.insertStretch(0, 0)
+        self.setLayout(pane.extras)
+        self.setMinimumWidth(1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._pane.header_room = self.width()
+        self._pane.fit_header()
 
 
 class _Header(QFrame):

@@ -16,6 +16,7 @@ from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.study import StudyPane
 from neatlab.gui.widgets import dialogs
+from neatlab.gui.widgets.plain import tip
 from neatlab.runs.opening import example_champions
 
 GUIDE = """Press Start, and a population of networks learns the game.
@@ -58,6 +59,9 @@ class Menus(QObject):
         self._add(
             run, "Follow &live", selection.follow_live, "Ctrl+L", lambda: not selection.is_live
         )
+        self._add(
+            run, "&Go to generation…", commands.choose_generation, "Ctrl+G", lambda: lab.history
+        )
         self.fork = self._add(run, "&Fork from here", commands.fork, "", lambda: len(lab.history))
         self._add(run, "Start from c&hampions…", commands.start_from_champions)
         self._add(
@@ -78,6 +82,9 @@ class Menus(QObject):
     def _file_menu(self, menu: QMenu, window: QMainWindow, commands: Commands) -> None:
         lab, selection = self._models.lab, self._models.selection
         self._add(menu, "&Open…", commands.choose_file, "Ctrl+O")
+        self.recent = menu.addMenu("Open &recent")
+        self.recent.setToolTipsVisible(True)
+        menu.aboutToShow.connect(lambda: self._list_recent(commands))
         self.examples = menu.addMenu("E&xample champions")
         for path in example_champions():
             self._add(
@@ -107,6 +114,13 @@ class Menus(QObject):
         self._add(menu, "Export episo&de…", commands.export_episode, "", lambda: selection.player)
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _list_recent(self, commands: Commands) -> None:
+        self.recent.clear()
+        for path in self._models.recent.paths():
+            name = path.name.replace("&", "&&")
+            self.recent.addAction(name, partial(commands.open, path)).setToolTip(tip(str(path)))
+        self.recent.setEnabled(not self.recent.isEmpty())
 
     def _view_menu(self, menu: QMenu, layout: Layout) -> None:
         menu.addActions(list(layout.toggles.values()))

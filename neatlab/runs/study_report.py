@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from neatlab.evaluation.scores import Scored
-from neatlab.runs.study import Study, Trial
+from neatlab.runs.study import Study
 from neatlab.runs.summary import Summary
 
 CONFIDENCE = 0.95
-BAND_POINTS = 300
 
 
 class Measure(NamedTuple):
@@ -183,25 +182,3 @@ def tables_of(report: StudyReport) -> list[Table]:
         caption = "Difference from the first (95% interval)"
         tables.append(Table(caption, ["", *(arm.name for arm in rest)], rows))
     return tables
-
-
-class Band(NamedTuple):
-    """The champion's validation score across trials: its quartiles and median along an axis."""
-
-    x: np.ndarray
-    low: np.ndarray
-    median: np.ndarray
-    high: np.ndarray
-
-
-def band_of(trials: Sequence[Trial], measure: str) -> Band:
-    """`measure` is "generation" or a curve's name. A trial that has ended holds its last score."""
-    scores = [trial.curve("champion_score") for trial in trials]
-    axes = [
-        np.arange(len(score)) if measure == "generation" else trial.curve(measure)
-        for trial, score in zip(trials, scores, strict=True)
-    ]
-    x = np.unique(np.concatenate(axes)).astype(float)
-    x = x if len(x) <= BAND_POINTS else np.linspace(x[0], x[-1], BAND_POINTS)
-    held = [s[(a.searchsorted(x, "right") - 1).clip(0)] for s, a in zip(scores, axes, strict=True)]
-    return Band(x, *np.quantile(held, (0.25, 0.5, 0.75), axis=0))

@@ -9,6 +9,7 @@ from building import RESTLESS, small
 from driver import cells, pixels
 from PIL import Image
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 from neatlab.evaluation.replay import Replay
 from neatlab.evolution.neat.distance import Measure, distance_terms
@@ -184,3 +185,41 @@ def test_a_genome_of_an_earlier_run_has_no_lineage_in_this_one(lab):
     assert not any(
         button.isEnabled() for button in lab.window.panes.pane(panes.RunsPane).buttons.values()
     )
+
+
+def test_a_study_offers_the_settings_that_its_presets_share_and_keeps_to_one_task(lab):
+    form = lab.pane(panes.StudyPane).form
+
+    def tick(name):
+        form.presets.findItems(name, Qt.MatchFlag.MatchExactly)[0].setCheckState(
+            Qt.CheckState.Checked
+        )
+        return {form.key.itemText(place) for place in range(form.key.count())}
+
+    assert {"snake.board", "speciation.enabled"} & tick("snake-ga") == {"snake.board"}
+    assert {"snake.board", "speciation.enabled"} & tick("paper-xor") == {"speciation.enabled"}
+    assert [arm.name for arm in form.arms()] == ["paper-xor"]
+
+
+def test_an_exported_picture_keeps_the_weight_of_its_lines(lab, tmp_path):
+    lab.run(SNAKE, 5)
+    pane = lab.pane(panes.FitnessPane)
+    on_screen = lab.count(pane.plot, "green")
+    pane.export(tmp_path / "plot.png")
+    with Image.open(tmp_path / "plot.png") as picture:
+        green = np.array(picture) == lab.models.theme.colour("green").getRgb()[:3]
+    assert green.all(axis=2).sum() > 7 * on_screen > 0  # three times as long, and as wide
+    assert lab.count(pane.plot, "green") == on_screen
+
+
+def test_a_legend_with_no_room_in_the_header_shows_above_the_plot(lab):
+    lab.run(SNAKE, 3)
+    for kind in (panes.DifferencesPane, panes.WhatIfPane, panes.AlignmentPane):
+        lab.pane(kind)
+    pane = lab.pane(panes.CompatibilityPane)
+    (legend,) = [
+        x
+        for x in lab.window.findChildren(QLabel)
+        if x.isVisible() and "mean&" in x.text() and "size" in x.text()
+    ]
+    assert pane.isAncestorOf(legend)

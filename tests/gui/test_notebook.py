@@ -161,3 +161,23 @@ def test_a_neat_python_config_asks_for_its_task_and_any_gymnasium_id_can_be_chos
     lab.answer("CarRacing-v3")
     lab.click(lab.toolbar.start)
     assert "27,648 numbers" in lab.answer()
+
+
+def test_a_new_user_finds_the_rate_a_generation_and_yesterdays_champion(lab, tmp_path):
+    settings = lab.pane(panes.SettingsPane)
+    lab.type(settings.search, "mutation rate")
+    lab.idle()
+    rows = [row for fold in settings.folds for row in fold.rows.values() if row.isVisible()]
+    assert "Mutation rate" in [row.name.text() for row in rows]
+    lab.run(small("snake"), 22)
+    lab.menu("Go to generation…")
+    lab.dialog().setIntValue(20)
+    lab.dialog().accept()
+    lab.until_playing("Best of generation 20")
+    lab.menu("Save champion…")
+    lab.answer(tmp_path / "R&D, č.json")
+    lab.quit()
+    lab.launch()
+    lab.window.menuBar().actions()[0].menu().aboutToShow.emit()
+    lab.menu("RD, č.json")
+    lab.until_playing("R&D, č")

@@ -8,8 +8,9 @@ from scipy import stats
 
 from neatlab.errors import SettingsError
 from neatlab.evaluation.workers import Workers
-from neatlab.runs.study import Study, arms_of, varied_values
-from neatlab.runs.study_report import Interval, band_of, mean_difference, rate_difference, report_of
+from neatlab.runs.study import Study, arms_of, play_trial, varied_values
+from neatlab.runs.study_curves import score_band, solved_band
+from neatlab.runs.study_report import Interval, mean_difference, rate_difference, report_of
 
 
 def test_a_stopped_study_goes_on_and_its_trials_equal_single_runs(tmp_path):
@@ -34,7 +35,7 @@ def test_a_stopped_study_goes_on_and_its_trials_equal_single_runs(tmp_path):
     )
     curves = [trial.curve("champion_score") for trial in study.trials_of(0)]
     assert (
-        band_of(study.trials_of(0), "generation").median.tolist()
+        score_band(study.trials_of(0), "generation").middle.tolist()
         == np.median(curves, axis=0).tolist()
     )
 
@@ -64,3 +65,14 @@ def test_a_study_that_might_never_end_is_refused():
     endless = small("snake", {"run.generations": 0})
     with pytest.raises(SettingsError, match="might never end"):
         arms_of([("snake", endless)], {}, 2, 0)
+
+
+def test_the_share_solved_rises_where_a_solved_trial_ends():
+    def trial(generations):
+        return play_trial(
+            small("xor", {"population.size": 150, "run.generations": generations}), 0, 0
+        )
+
+    solved, cut_short = trial(200), trial(1)
+    at, band = solved.summary.generations - 1, solved_band([solved, cut_short], "generation", 500)
+    assert list(zip(band.x, band.middle, strict=True)) == [(0, 0), (at, 0), (at, 50), (500, 50)]

@@ -34,7 +34,8 @@ class PopulationSettings(Section, name="population", title="Population"):
 class MutationSettings(Section, name="mutation", title="Mutation"):
     ceiling: float = setting(
         0.95, "Highest threshold",
-        "A child is mutated again and again, while a draw falls below the threshold. This caps it.",
+        "Caps the mutation rate. A child is mutated again and again, while a draw falls below the "
+        "threshold.",
         0, 0.999, common=True)
     scale: float = setting(
         1000.0, "Fitness scale", "The threshold is this divided by the round's best fitness.",

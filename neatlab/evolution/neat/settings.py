@@ -52,10 +52,10 @@ class MutationSettings(Section, name="mutation", title="Mutation"):
     add_node: float = setting(
         0.03, "Add node", "The chance that a child gains a node, by splitting a connection.", 0, 1,
         common=True)
+    perturb_weight: float = setting(
+        0.8, "Mutation rate", "The chance that each weight is nudged.", 0, 1, common=True)
     weight_step: float = setting(
         0.5, "Weight step", "The standard deviation of a nudge to a weight.", 0, 3, common=True)
-    perturb_weight: float = setting(
-        0.8, "Nudge weight", "The chance that each weight is nudged.", 0, 1)
     replace_weight: float = setting(
         0.1, "Replace weight", "The chance that each weight is drawn anew.", 0, 1)
     new_weight: float = setting(
@@ -66,7 +66,7 @@ class MutationSettings(Section, name="mutation", title="Mutation"):
     bias_step: float = setting(
         0.5, "Bias step", "The standard deviation of a nudge to a bias.", 0, 3)
     perturb_bias: float = setting(
-        0.7, "Nudge bias", "The chance that each bias is nudged.", 0, 1)
+        0.7, "Bias rate", "The chance that each bias is nudged.", 0, 1)
     replace_bias: float = setting(
         0.1, "Replace bias", "The chance that each bias is drawn anew.", 0, 1)
     new_bias: float = setting(

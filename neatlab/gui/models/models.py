@@ -10,6 +10,7 @@ from neatlab.gui.models.job import Job
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.library import Library
 from neatlab.gui.models.playback import Playback
+from neatlab.gui.models.recent import Recent
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.timeline import Timeline
@@ -26,6 +27,7 @@ class Models(QObject):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.preferences = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat, self)
+        self.recent = Recent(self.preferences)
         self.theme = Theme(window, str(self.preferences.value("theme", "system")))
         self.compiler = Compiler(self)
         self.chores = Chores(self)

@@ -47,7 +47,7 @@ class EpisodePane(PlotPane):
         self.series: dict[str, np.ndarray] = {}
         controls = row(self.view, self.which, self.ending)
         controls.setStretchFactor(self.ending, 1)
-        self.set_body(column(controls, self.plot))
+        self.set_body(column(controls, self.figure))
         self.watch(self._playback.loaded, self.view.activated, self.which.activated)
         self._playback.moved.connect(self._place_cursor)
 

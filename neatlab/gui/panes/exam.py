@@ -44,7 +44,7 @@ class ExamPane(PlotPane):
         self.plot.scene().sigMouseClicked.connect(self._clicked)
         controls = row(self.begin, self.worst, self.result, self.progress)
         controls.setStretchFactor(self.result, 1)
-        self.set_body(column(controls, self.plot))
+        self.set_body(column(controls, self.figure))
         self.watch(models.selection.changed)
 
     def test(self) -> None:

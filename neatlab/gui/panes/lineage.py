@@ -37,7 +37,7 @@ class LineagePane(PlotPane):
         self.plot.left.addItem(self.marks, ignoreBounds=True)
         self.plot.axes["right"].setWidth(8)
         self.plot.axes["left"].style["finest"] = self.plot.axes["bottom"].style["finest"] = 1
-        both = row(self.plot, self.table)
+        both = row(self.figure, self.table)
         both.setStretch(0, 1)
         both.setStretch(1, 1)
         self.progress = JobBar(self.job)
@@ -75,7 +75,7 @@ class LineagePane(PlotPane):
         self.marks.setData(born, genes, brush=brushes, pen=None, size=np.where(is_playing, 11, 7))
         self.plot.left.setXRange(0, max(born.max(initial=0), 1), padding=0.05)
         fit(self.plot.left, [genes])
-        self.plot.name_axes("connection genes", bottom="generation")
+        self.plot.name_axes("genes", bottom="generation")
         self.set_legend([] if is_fixed else [("new node", "pink")])
 
     def csv(self) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGraphicsPathItem, QPushButton
 
 from neatlab.errors import NeatlabError
@@ -22,9 +22,15 @@ from neatlab.gui.widgets.study_form import StudyForm
 from neatlab.gui.widgets.table import Column, Table
 from neatlab.runs.library import created
 from neatlab.runs.study import SUFFIX, Study
-from neatlab.runs.study_report import Band, band_of, report_of, tables_of
+from neatlab.runs.study_curves import Band, axis_of, score_band, solved_band
+from neatlab.runs.study_report import report_of, tables_of
 
 COLOURS = ("blue", "orange", "green", "pink", "muted", "#999933", "#6655bb", "#cc6677")
+VIEWS = {"score": "champion's score: median and quartiles", "share solved": "trials solved, %"}
+WAITING = (
+    "One run proves little, so a study runs many seeds.\n"
+    "Tick presets or choose a setting to vary, then press Run study."
+)
 
 
 class StudyPane(PlotPane):
@@ -44,6 +50,9 @@ class StudyPane(PlotPane):
         self.go_on.clicked.connect(self._work)
         self.measure = named(QComboBox(), "Plot by")
         self.measure.addItems([f"by {name}" for name in MEASURES.values()])
+        self.view = named(QComboBox(), "What to plot")
+        self.view.addItems(list(VIEWS))
+        self.extras.addWidget(self.view)
         self.extras.addWidget(self.measure)
         self.progress, self.status = JobBar(self.job, "Stop"), label(role="muted", wraps=True)
         self.table = Table("Results")
@@ -51,11 +60,13 @@ class StudyPane(PlotPane):
             column(self.form, row(self.begin, self.go_on, STRETCH), self.progress, self.status)
         )
         side.setFixedWidth(250)
-        results = column(self.plot, self.table)
+        results = column(self.figure, self.table)
         results.setStretch(0, 5)
         results.setStretch(1, 4)
-        self.set_body(row(side, results, spacing=12))
-        self.watch(self.job.changed, self._trial_ended, self.measure.activated)
+        self._results, self._waiting = holding(results), label(WAITING, "muted", wraps=True)
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.set_body(row(side, self._waiting, self._results, spacing=12))
+        self.watch(self.job.changed, self._trial_ended, self.measure.activated, self.view.activated)
 
     def show_study(self, study: Study) -> None:
         self.job.cancel()
@@ -68,26 +79,29 @@ class StudyPane(PlotPane):
         self.go_on.setVisible(
             study is not None and len(study.trials) < study.planned and not is_busy
         )
-        measure = [*MEASURES][self.measure.currentIndex()]
-        self.plot.name_axes("champion's score: median and quartiles", bottom=MEASURES[measure])
+        self._waiting.setVisible(study is None)
+        for widget in (self._results, self.view, self.measure):
+            widget.setVisible(study is not None)
         if study is None:
-            self.status.setText(
-                "Each arm runs many seeds, so that luck does not decide the result."
-            )
             return
+        measure, view = self._measure, self.view.currentText()
+        self.plot.name_axes(VIEWS[view], bottom=MEASURES[measure])
         self.status.setText(f"{len(study.trials)} of {study.planned} trials, in {study.path.name}")
-
-        def summarise() -> tuple[dict[str, Band], list[Column]]:
-            arms = {arm.name: study.trials_of(place) for place, arm in enumerate(study.arms)}
-            bands = {name: band_of(trials, measure) for name, trials in arms.items() if trials}
-            return bands, _columns(study)
-
-        self.models.chores.do(summarise, lambda found: self._draw(*found), topic=self)
+        self.models.chores.do(
+            lambda: (_bands(study, view, measure), _columns(study)),
+            lambda found: self._draw(*found),
+            topic=self,
+        )
 
     def csv(self) -> str:
         rows = [(name, *at) for name, band in self.bands.items() for at in zip(*band, strict=True)]
-        measure = [*MEASURES][self.measure.currentIndex()]
-        return csv_text(["arm", measure, "lower_quartile", "median", "upper_quartile"], rows)
+        if self.view.currentText() != "score":
+            return csv_text(["arm", self._measure, "percent_solved"], [row[:3] for row in rows])
+        return csv_text(["arm", self._measure, "lower_quartile", "median", "upper_quartile"], rows)
+
+    @property
+    def _measure(self) -> str:
+        return [*MEASURES][self.measure.currentIndex()]
 
     def _draw(self, bands: dict[str, Band], columns: list[Column]) -> None:
         self.bands, box, legend = bands, self.plot.left, []
@@ -105,7 +119,7 @@ class StudyPane(PlotPane):
             area.setPen(pg.mkPen(None))
             box.addItem(area, ignoreBounds=True)
             line = self.plot.add_line(box)
-            line.setData(band.x, band.median, pen=self.plot.pen(colour, 2))
+            line.setData(band.x, band.middle, pen=self.plot.pen(colour, 2))
             self._drawn += [area, line]
         self.plot.set_span(0, max((band.x[-1] for band in bands.values()), default=0) or 1)
         fit(box, [edge for band in bands.values() for edge in (band.low, band.high)])
@@ -121,6 +135,7 @@ class StudyPane(PlotPane):
         except NeatlabError as error:
             self.models.failed.emit(str(error))
         else:
+            self.models.recent.add(self.study.path)
             self._work()
 
     def _work(self) -> None:
@@ -134,6 +149,15 @@ class StudyPane(PlotPane):
                     shift.report(len(study.trials) / study.planned)
 
         self.job.start(work, lambda _: None)
+
+
+def _bands(study: Study, view: str, measure: str) -> dict[str, Band]:
+    arms = {arm.name: study.trials_of(place) for place, arm in enumerate(study.arms)}
+    arms = {name: trials for name, trials in arms.items() if trials}
+    if view == "score":
+        return {name: score_band(trials, measure) for name, trials in arms.items()}
+    end = max((axis_of(t, measure)[-1] for trials in arms.values() for t in trials), default=0)
+    return {name: solved_band(trials, measure, end) for name, trials in arms.items()}
 
 
 def _columns(study: Study) -> list[Column]:

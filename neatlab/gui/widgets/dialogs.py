@@ -31,10 +31,8 @@ def ask(
 def ask_text(
     parent: QWidget, prompt: str, text: str, then: Callable[[str], object], lines: bool = False
 ) -> None:
-    dialog = QInputDialog(parent)
-    dialog.setWindowTitle("neatlab")
+    dialog = _input(parent, prompt)
     dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput, lines)
-    dialog.setLabelText(prompt)
     dialog.setTextValue(text)
     dialog.textValueSelected.connect(then)
     _show(dialog)
@@ -44,12 +42,18 @@ def ask_choice(
     parent: QWidget, prompt: str, choices: list[str], then: Callable[[str], object]
 ) -> None:
     """One of the choices, or anything typed."""
-    dialog = QInputDialog(parent)
-    dialog.setWindowTitle("neatlab")
-    dialog.setLabelText(prompt)
+    dialog = _input(parent, prompt)
     dialog.setComboBoxItems(choices)
     dialog.setComboBoxEditable(True)
     dialog.textValueSelected.connect(then)
+    _show(dialog)
+
+
+def ask_number(parent: QWidget, prompt: str, most: int, then: Callable[[int], object]) -> None:
+    dialog = _input(parent, prompt)
+    dialog.setIntRange(0, most)
+    dialog.setIntValue(most)
+    dialog.intValueSelected.connect(then)
     _show(dialog)
 
 
@@ -88,6 +92,13 @@ def _box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
     box.setText(text if len(text) < 3000 else f"{text[:1000]}\n…\n{text[-2000:]}")
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return box
+
+
+def _input(parent: QWidget, prompt: str) -> QInputDialog:
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("neatlab")
+    dialog.setLabelText(prompt)
+    return dialog
 
 
 def _show(dialog: QDialog) -> None:

@@ -2,7 +2,8 @@
 
 import html
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,7 @@ class Plot(pg.PlotWidget):
     def restyle(self) -> None:
         self.setBackground(self._theme.palette.card)
         for axis in self.axes.values():
-            axis.setPen(self._theme.palette.line)
+            axis.setPen(self.pen("line"))
             axis.setTextPen(self._theme.palette.muted)
 
     def name_axes(self, left: str, right: str = "", bottom: str = "") -> None:
@@ -73,8 +74,7 @@ class Plot(pg.PlotWidget):
             axis, text = self.axes[side], html.escape(name)
             if axis.labelText != text or axis.label.isVisible() != bool(name):
                 axis.setLabel(text)
-        if self.axes["right"].style["showValues"] != bool(right):
-            self.axes["right"].setStyle(showValues=bool(right), tickLength=3 if right else 0)
+        self.axes["right"].setOpacity(1 if right else 0)  # it keeps its room, so plots line up
 
     def set_span(self, low: float, high: float) -> None:
         for box in (self.left, self.right):
@@ -88,9 +88,29 @@ class Plot(pg.PlotWidget):
 
     def pen(self, colour: str, width: float = 1, is_dashed: bool = False) -> Any:
         style = Qt.PenStyle.DashLine if is_dashed else Qt.PenStyle.SolidLine
-        pen = pg.mkPen(self._theme.colour(colour), width=width, style=style)
+        pen = pg.mkPen(
+            self._theme.colour(colour), width=width * self.devicePixelRatioF(), style=style
+        )
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         return pen
+
+    @contextmanager
+    def at_scale(self, scale: float) -> Iterator[None]:
+        """Pens count in device pixels, so a picture at another scale needs others meanwhile."""
+        pens = {
+            item: item.opts["pen"] if isinstance(item, pg.PlotCurveItem) else item.pen
+            for item in self.scene().items()
+            if isinstance(item, pg.PlotCurveItem | pg.InfiniteLine)
+        } | {axis: axis.pen() for axis in self.axes.values()}
+        for item, pen in pens.items():
+            scaled = pg.mkPen(pen)
+            scaled.setWidthF(pen.widthF() * scale / self.devicePixelRatioF())
+            item.setPen(scaled)
+        try:
+            yield
+        finally:
+            for item, pen in pens.items():
+                item.setPen(pen)
 
     def _align(self) -> None:
         self.right.setGeometry(self.left.sceneBoundingRect())

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize
+from PySide6.QtCore import QBuffer, QPoint, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
@@ -14,25 +15,32 @@ from neatlab.gui.widgets.plot import Plot
 
 KINDS = {".png": "Picture", ".svg": "Drawing", ".csv": "Numbers"}
 PNG_SCALE = 3  # sharp on a slide
-MARGIN, HEAD = 10, 26
+MARGIN, LINE = 10, 18
+
+
+class Caption(NamedTuple):
+    place: QPoint
+    text: str
+    colour: str
 
 
 def export_plot(
     plot: Plot, title: str, legend: Sequence[tuple[str, str]], csv: str, theme: Theme, path: Path
 ) -> None:
     """`legend` holds (name, colour) pairs."""
-    size, suffix = plot.size() + QSize(2 * MARGIN, HEAD + 2 * MARGIN), path.suffix.lower()
+    suffix = path.suffix.lower()
     if suffix not in KINDS:
         raise FileError(f"Cannot export {path.name}: a plot exports to {', '.join(KINDS)}.")
     if suffix == ".csv":
         write_text(path, csv)
         return
-    data = QBuffer()
+    data, captions = QBuffer(), _captions(plot, title, legend)
+    size = plot.size() + QSize(2 * MARGIN, captions[-1].place.y() + 2 * MARGIN)
     if suffix == ".png":
         image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
             painter.scale(PNG_SCALE, PNG_SCALE)
-            _paint(painter, size, plot, title, legend, theme)
+            _paint(painter, size, plot, captions, theme)
         image.save(data, "PNG")  # type: ignore[call-overload]
     else:
         drawing = QSvgGenerator()
@@ -41,28 +49,32 @@ def export_plot(
         drawing.setViewBox(QRectF(0, 0, size.width(), size.height()))
         drawing.setResolution(plot.logicalDpiX())
         with QPainter(drawing) as painter:
-            _paint(painter, size, plot, title, legend, theme)
+            _paint(painter, size, plot, captions, theme)
     with replacing(path) as draft:
         draft.write_bytes(data.data().data())
 
 
+def _captions(plot: Plot, title: str, legend: Sequence[tuple[str, str]]) -> list[Caption]:
+    """The title and then the legend, on as many lines as they need."""
+    captions, x, y = [], MARGIN, MARGIN + 12
+    for text, colour in ((title, "text"), *((f"— {name}", colour) for name, colour in legend)):
+        width = plot.fontMetrics().horizontalAdvance(text)
+        if x > MARGIN and x + width > MARGIN + plot.width():
+            x, y = MARGIN, y + LINE
+        captions.append(Caption(QPoint(x, y), text, colour))
+        x += width + 14
+    return captions
+
+
 def _paint(
-    painter: QPainter,
-    size: QSize,
-    plot: Plot,
-    title: str,
-    legend: Sequence[tuple[str, str]],
-    theme: Theme,
+    painter: QPainter, size: QSize, plot: Plot, captions: list[Caption], theme: Theme
 ) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.fillRect(0, 0, size.width(), size.height(), theme.colour("card"))
     painter.setFont(plot.font())
-    x = float(MARGIN)
-    for text, colour in ((title, "text"), *((f"— {name}", colour) for name, colour in legend)):
+    for place, text, colour in captions:
         painter.setPen(theme.colour(colour))
-        painter.drawText(QPointF(x, MARGIN + 12), text)
-        x += plot.fontMetrics().horizontalAdvance(text) + 14
-    target = QRectF(MARGIN, MARGIN + HEAD, plot.width(), plot.height())
-    for axis in plot.axes.values():
-        axis.picture = None  # its cached drawing has the screen's resolution
-    plot.scene().render(painter, target, plot.mapToScene(plot.rect()).boundingRect())
+        painter.drawText(place, text)
+    target = QRectF(MARGIN, size.height() - MARGIN - plot.height(), plot.width(), plot.height())
+    with plot.at_scale(painter.transform().m11()):
+        plot.scene().render(painter, target, plot.mapToScene(plot.rect()).boundingRect())

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 from neatlab.errors import SettingsError
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.widgets.plain import column, label, tip
-from neatlab.runs.experiment import LIMIT_KEYS
+from neatlab.runs.experiment import LIMIT_KEYS, Experiment
 from neatlab.runs.presets import built_in_presets, load_preset
 from neatlab.runs.study import Arm, arms_of, varied_values
 from neatlab.settings.values import typed_value
@@ -34,7 +34,9 @@ class StudyForm(QWidget):
             item.setCheckState(
                 Qt.CheckState.Checked if name == CURRENT else Qt.CheckState.Unchecked
             )
+        self.presets.itemChanged.connect(self._ticked)
         self.key.setMinimumWidth(60)
+        self.key.view().setMinimumWidth(230)
         self.key.setMaxVisibleItems(20)
         self.key.activated.connect(self._suggest_values)
         self.values = QLineEdit(placeholderText="such as 0.1, 0.3")
@@ -54,34 +56,51 @@ class StudyForm(QWidget):
 
     def arms(self) -> list[Arm]:
         """Raises a SettingsError that says what to mend."""
-        items = map(self.presets.item, range(self.presets.count()))
-        names = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        chosen = [self._preset(item) for item in self._chosen()]
         trials, length = typed_value(self.trials.text()), self.generations.text().strip()
-        if not names:
+        if not chosen:
             raise SettingsError("Tick at least one preset.")
         if type(trials) is not int or trials < 1:
             raise SettingsError(f"Trials: expected a whole number above 0, but got {trials}.")
         limits = {"run.generations": typed_value(length)} if length else {}
-        draft = self._lab.draft.experiment
-        chosen = [(draft.label, draft) if n == CURRENT else (n, load_preset(n)) for n in names]
         key = self.key.currentText()
         variations = {} if key == NOTHING else {key: varied_values(self.values.text())}
         presets = [(name, experiment.changed(limits)) for name, experiment in chosen]
         return arms_of(presets, variations, trials, self._lab.seed)
 
+    def _chosen(self) -> list[QListWidgetItem]:
+        items = map(self.presets.item, range(self.presets.count()))
+        return [item for item in items if item.checkState() == Qt.CheckState.Checked]
+
+    def _preset(self, item: QListWidgetItem) -> tuple[str, Experiment]:
+        name, draft = item.text(), self._lab.draft.experiment
+        return (draft.label, draft) if name == CURRENT else (name, load_preset(name))
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        """Scores of different tasks cannot be compared, so a tick clears those of other tasks."""
+        if item.checkState() == Qt.CheckState.Checked:
+            task = self._preset(item)[1].task.title
+            for other in self._chosen():
+                if self._preset(other)[1].task.title != task:
+                    other.setCheckState(Qt.CheckState.Unchecked)
+        self._list_keys()
+
     def _list_keys(self) -> None:
-        declared = self._lab.draft.experiment.settings.declared
+        """The settings that all the ticked presets have."""
+        each = [self._preset(item)[1].settings.declared for item in self._chosen()]
+        first, varied = each[0] if each else {}, self.key.currentText()
         self.key.clear()
         self.key.addItem(NOTHING)
-        for key, declaration in declared.items():
-            if key not in LIMIT_KEYS:
-                self.key.addItem(key)
+        for key, declaration in first.items():
+            if key not in LIMIT_KEYS and all(key in declared for declared in each):
+                self.key.addItem(key, declaration)
                 self.key.setItemData(
                     self.key.count() - 1, tip(declaration.help), Qt.ItemDataRole.ToolTipRole
                 )
+        self.key.setCurrentText(varied)
 
     def _suggest_values(self) -> None:
-        declaration = self._lab.draft.experiment.settings.declared.get(self.key.currentText())
+        declaration = self.key.currentData()
         is_switch = declaration is not None and declaration.type is bool
         choices = declaration.choices if declaration else ()
         self.values.setText("true, false" if is_switch else ", ".join(choices))

@@ -26,7 +26,7 @@ class GenerationPane(PlotPane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self.timeline, self.selection = models.timeline, models.selection
-        self.set_body(self.plot)
+        self.set_body(self.figure)
         self.edit_marks = pg.PlotCurveItem(connect="pairs")
         self._labels = [pg.TextItem() for _ in range(self.labelled_edits)]
         self._hover, self._chosen = pg.InfiniteLine(), pg.InfiniteLine()

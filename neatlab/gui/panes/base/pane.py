@@ -19,6 +19,7 @@ class Pane(QFrame):
         self.setObjectName("card")
         self.models, self.lab, self.theme = models, models.lab, models.theme
         self.extras = row()  # shown at the right of the header
+        self.header_room = 0  # the width that the extras may take
         self.is_shown, self._is_stale = False, True
         self._notice = label(role="muted", wraps=True)
         self._notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -61,6 +62,9 @@ class Pane(QFrame):
 
     def refresh(self) -> None:
         """Bring the content up to date with the models."""
+
+    def fit_header(self) -> None:
+        """Suit the extras to a new `header_room`."""
 
     def _refresh_if_seen(self) -> None:
         if self.is_shown and self._is_stale:

@@ -10,6 +10,7 @@ from neatlab.errors import NeatlabError
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets import dialogs
+from neatlab.gui.widgets.plain import column, holding
 from neatlab.gui.widgets.plot import Plot
 from neatlab.gui.widgets.plot_export import KINDS, export_plot
 
@@ -22,20 +23,32 @@ class PlotPane(Pane):
         self.plot.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.plot.customContextMenuRequested.connect(self._show_menu)
         self.legend: list[tuple[str, str]] = []
-        self._legend = QLabel(textFormat=Qt.TextFormat.RichText)
-        self._legend.setProperty("role", "muted")
-        self._legend.setMinimumWidth(1)
-        self._legend.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.extras.addWidget(self._legend)
+        self._in_header, self._above = _legend_label(), _legend_label()
+        self._above.setWordWrap(True)
+        self._above.hide()
+        self.extras.addWidget(self._in_header)
+        self.figure = holding(column(self._above, self.plot, spacing=0))  # for the pane's body
 
     def set_legend(self, entries: list[tuple[str, str]], note: str = "") -> None:
         """Entries are (name, colour)."""
         self.legend = entries
         marks = [
-            f"<b style='color: {self.theme.colour(colour).name()}'>–</b>&nbsp;{html.escape(name)}"
+            f"<b style='color: {self.theme.colour(colour).name()}'>–</b>&nbsp;{_unbroken(name)}"
             for name, colour in entries
         ]
-        self._legend.setText("&nbsp;&nbsp; ".join([*marks, *[html.escape(note)] * bool(note)]))
+        for shown in (self._in_header, self._above):
+            shown.setText("&nbsp;&nbsp; ".join([*marks, _unbroken(note)] if note else marks))
+        self.fit_header()
+
+    def fit_header(self) -> None:
+        """A legend that has no room in the header goes above the plot."""
+        others = self.extras.sizeHint().width()
+        if not self._in_header.isHidden():
+            others -= self._in_header.sizeHint().width() + self.extras.spacing()
+        room = self.header_room - others - self.extras.spacing()
+        fits = self._in_header.sizeHint().width() <= room
+        self._in_header.setVisible(fits)
+        self._above.setVisible(not fits and bool(self._above.text()))
 
     def csv(self) -> str:
         """The plotted numbers."""
@@ -64,3 +77,16 @@ class PlotPane(Pane):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.fill_menu(menu, position)
         menu.popup(self.plot.mapToGlobal(position))
+
+
+def _legend_label() -> QLabel:
+    made = QLabel(textFormat=Qt.TextFormat.RichText)
+    made.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    made.setProperty("role", "muted")
+    made.setMinimumWidth(1)
+    made.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    return made
+
+
+def _unbroken(text: str) -> str:
+    return html.escape(text).replace(" ", "&nbsp;")
