@@ -70,7 +70,7 @@ class Layout(QObject):
         # A layout saved with other panes would leave the new ones nowhere.
         if isinstance(state, QByteArray) and self._window.restoreState(state, len(self.docks)):
             for kind, toggle in self.toggles.items():
-                toggle.setChecked(kind.title not in closed)
+                toggle.setChecked(kind.title not in closed and not kind.opens_maximised)
             self._show_open()
 
     def remember(self) -> None:

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from neatlab.runs.experiment import Scheduled
 from neatlab.runs.records import Edit, Record
 from neatlab.settings.declaration import spell
 from neatlab.settings.values import Settings
@@ -35,6 +36,12 @@ def value_text(value: Any) -> str:
 
 def edit_text(edit: Edit, settings: Settings) -> str:
     return f"{settings.declared[edit.key].label} {value_text(edit.old)} → {value_text(edit.new)}"
+
+
+def scheduled_text(entry: Scheduled, settings: Settings) -> str:
+    when = f"generation {entry.generation}" if entry.score is None else f"score {entry.score:g}"
+    changes = (f"{settings.declared[k].label} {value_text(v)}" for k, v in entry.changes.items())
+    return f"At {when}: {', '.join(changes)}"
 
 
 def log_lines(record: Record, settings: Settings, unit: str) -> list[str]:

@@ -35,6 +35,10 @@ class EnvironmentSettings(Section, name="environment", title="Environment"):
         0, "Step limit",
         f"The length of a full episode. 0 takes the environment's own, or {DEFAULT_STEP_LIMIT:,} "
         "if it has none.", 0, 100_000, effect=Effect.RULES)
+    step_weight: float = setting(
+        0.0, "Fitness per step",
+        "Adds to the fitness, never to the score. Below 0 it cancels a reward for staying upright, "
+        "which standing still would earn.", -10, 10, effect=Effect.FITNESS)
     hide: tuple[int, ...] = setting(
         (), "Hidden inputs", "Inputs that the network does not get, counted from 0.",
         0, MAX_INPUTS, effect=Effect.NEW_RUN)
@@ -122,7 +126,7 @@ class EnvironmentTask(Task[EnvironmentSettings]):
                     pulse[BEATS] += 1
                     if terminated or truncated:
                         break
-            results[index] = score, score, len(seen)
+            results[index] = score + self.rules.step_weight * len(seen), score, len(seen)
             observe(np.array(seen), observed[index])
         return Played(results, observed)
 

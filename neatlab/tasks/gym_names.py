@@ -14,6 +14,8 @@ class Known(NamedTuple):
 
 
 _JOINTS = ("back thigh", "back shin", "back foot", "front thigh", "front shin", "front foot")
+_HOPPER = ("thigh", "leg", "foot")
+_LEG_SENSES = ("hip", "hip speed", "knee", "knee speed", "contact")
 
 KNOWN = {
     "CartPole-v1": Known(
@@ -40,5 +42,43 @@ KNOWN = {
         _JOINTS,
         is_reusable=True,
         is_open_ended=True,
+    ),
+    "Hopper-v5": Known(
+        (
+            *("body: height", "body: pitch", *(f"angle: {joint}" for joint in _HOPPER)),
+            *("speed: forward", "speed: upward", "speed: pitch"),
+            *(f"spin: {joint}" for joint in _HOPPER),
+        ),
+        _HOPPER,
+        is_reusable=True,
+        endings=("fell", "fell"),
+    ),
+    "BipedalWalker-v3": Known(
+        (
+            *("hull: angle", "hull: spin", "speed: forward", "speed: upward"),
+            *(f"leg {leg}: {sense}" for leg in (1, 2) for sense in _LEG_SENSES),
+            *(f"lidar: {ray}" for ray in range(1, 11)),
+        ),
+        ("hip 1", "knee 1", "hip 2", "knee 2"),
+        endings=("fell", "arrived"),
+    ),
+    "Pendulum-v1": Known(("angle: cosine", "angle: sine", "spin"), ("torque",), is_reusable=True),
+    "Acrobot-v1": Known(
+        (
+            *("shoulder: cosine", "shoulder: sine", "elbow: cosine", "elbow: sine"),
+            *("spin: shoulder", "spin: elbow"),
+        ),
+        ("torque −1", "no torque", "torque +1"),
+        is_reusable=True,
+        endings=("swung up", "swung up"),
+    ),
+    "MountainCar-v0": Known(
+        ("position", "velocity"),
+        ("push left", "coast", "push right"),
+        is_reusable=True,
+        endings=("arrived", "arrived"),
+    ),
+    "FrozenLake-v1": Known(
+        outputs=("left", "down", "right", "up"), is_reusable=True, endings=("fell in", "arrived")
     ),
 }

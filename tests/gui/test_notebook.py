@@ -122,6 +122,7 @@ def test_the_layout_is_remembered_maximised_and_reset(lab):
         assert shown() == expected
     lab.click(lab.window.panes.docks[panes.NetworkPane].tabs[3])
     lab.menu("Fitness")
+    lab.menu("Study…")
     lab.quit()
     lab.launch()
     assert shown() == first - {"Fitness", "Network"} | {"Log"}

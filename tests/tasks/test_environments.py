@@ -45,11 +45,18 @@ def test_observations_flatten_as_in_gymnasium_and_actions_are_always_legal(space
         assert np.isfinite(gym.flatten(space, action)).all()
 
 
+@pytest.mark.parametrize("id", KNOWN)
+def test_known_names_fit_their_environment(id):
+    spec = task_from("gymnasium", {"id": id}).describe()
+    assert spec.outputs == list(KNOWN[id].outputs)
+    assert not KNOWN[id].inputs or spec.inputs == list(KNOWN[id].inputs)
+
+
 @pytest.mark.parametrize("id", [id for id, known in KNOWN.items() if known.is_reusable])
 def test_a_reused_environment_plays_as_a_fresh_stock_one_does(id):
     task = task_from("gymnasium", {"id": id})
     spec = task.describe()
-    assert spec.inputs == list(KNOWN[id].inputs)
+    read = spaces.reader(spec.observation_space)
     breeder = Breeder("neat", {"population.size": 3}, len(spec.inputs), len(spec.outputs))
     plans = plan(breeder.population.graphs, unscaled(len(spec.inputs)))
     episodes = episodes_of(np.arange(3), np.array([4, 5, 6]), 120)
@@ -58,7 +65,7 @@ def test_a_reused_environment_plays_as_a_fresh_stock_one_does(id):
         env, network = gymnasium.make(id, max_episode_steps=limit), breeder.networks()[member]
         (observation, _), mind, total, is_over = env.reset(seed=seed), network.mind(), 0.0, False
         while not is_over:
-            mind.think(observation.astype(float))
+            mind.think(read(observation))
             observation, reward, *ends, _ = env.step(act(mind.outputs, mind.levels))
             total, is_over = total + float(reward), any(ends)
         assert score == total == Replay(task, network, seed, limit).trace.score

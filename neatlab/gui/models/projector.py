@@ -16,7 +16,7 @@ from neatlab.tasks.task import Canvas
 
 TICK_MILLISECONDS = 33
 NO_OPENGL = (
-    "If this is a MuJoCo task, its picture needs OpenGL. On Debian or Ubuntu:\n"
+    "MuJoCo's picture needs OpenGL. On Debian or Ubuntu:\n"
     "sudo apt-get install libgl1 libegl1 libgl1-mesa-dri"
 )
 
@@ -150,7 +150,9 @@ class Projector(QObject):
 
     def _cannot_draw(self, error: NeatlabError) -> None:
         cause = str(error).strip().rpartition("\n")[2][:160]
-        self.problem = f"The game cannot be drawn: {cause}\n\n{NO_OPENGL}"
+        self.problem = f"The game cannot be drawn: {cause}"
+        if not self.players[0].task.is_flat:
+            self.problem += f"\n\n{NO_OPENGL}"
         self._can_draw, self.frames = False, []
         self.changed.emit()
         self._simulate(at=self._position)

@@ -40,7 +40,8 @@ class CompatibilityPane(CurvesPane):
         self._wanted.setVisible(
             draft.value("speciation.adapt") and draft.value("speciation.enabled")
         )
-        return []
+        # The margin keeps a flat threshold from hiding a flat count of species.
+        return [self.lab.history.series("threshold")[seen] * 1.15]
 
     def divisor(self, curve: Curve) -> float:
         history = self.lab.history

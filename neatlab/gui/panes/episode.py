@@ -20,7 +20,7 @@ from neatlab.runs.player import Player
 from neatlab.tasks import spaces
 
 VIEWS = ("Reward", "Observations", "Actions")
-MOST_LINES = 24
+MOST_LINES, MOST_NAMED = 24, 8
 
 
 class EpisodePane(PlotPane):
@@ -90,7 +90,8 @@ class EpisodePane(PlotPane):
         self.plot.name_axes(
             "" if is_choice else view.lower(), player.spec.unit if is_reward else "", "step"
         )
-        self.set_legend([("so far", "green")] if is_reward else [])
+        named = list(zip(chosen, colours, strict=True)) if 1 < len(chosen) <= MOST_NAMED else []
+        self.set_legend([("so far", "green")] if is_reward else named)
         self.ending.setText(
             f"After {trace.steps:,} steps: {trace.ending}, with {wording.number(trace.score)} "
             f"{player.spec.unit}"
@@ -102,7 +103,8 @@ class EpisodePane(PlotPane):
         return csv_text(["step", *self.series], [[step, *row] for step, row in enumerate(rows)])
 
     def export_legend(self) -> list[tuple[str, str]]:
-        return [*self.legend, (f"{self.view.currentText()}: {self.which.currentText()}", "blue")]
+        whole = f"{self.view.currentText()}: {self.which.currentText()}", "blue"
+        return self.legend if len(self.legend) > 1 else [*self.legend, whole]
 
     def _zoom(self) -> None:
         self._span = tuple(self.plot.left.viewRange()[0])

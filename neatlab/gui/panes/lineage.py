@@ -54,6 +54,7 @@ class LineagePane(PlotPane):
         if origin != self._of and origin.genome not in [each.genome.id for each in self._line]:
             self._trace(origin)
         is_fixed = self.lab.draft.experiment.algorithm_name != "neat"
+        self.everyone.setVisible(not is_fixed)
         lists_all = is_fixed or self.everyone.isChecked()
         self.listed = [
             each

@@ -104,8 +104,7 @@ class NetworkPane(Pane):
             self._what_if.pick(part)
 
     def _show_picked(self) -> None:
-        self.view.picked = self._what_if.part if self._what_if.copy is self._player else Part()
-        self.view.point_at(Part())
+        self.view.pick(self._what_if.part if self._what_if.copy is self._player else Part())
 
     def _show_menu(self, position: QPoint) -> None:
         menu, part, player = QMenu(self), self.view.part_at(QPointF(position)), self._player

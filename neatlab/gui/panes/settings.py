@@ -5,9 +5,10 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 
+from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.widgets.plain import STRETCH, column, holding, label, row, tool_button
+from neatlab.gui.widgets.plain import STRETCH, column, holding, label, row, tip, tool_button
 from neatlab.gui.widgets.setting_row import SettingRow
 from neatlab.settings.declaration import Section
 
@@ -23,7 +24,7 @@ class SettingsPane(Pane):
         self.folds: list[Fold] = []
         self.search = QLineEdit(placeholderText="Find a setting", clearButtonEnabled=True)
         self.search.textChanged.connect(self.invalidate)
-        self._plans = label(role="changed", wraps=True)
+        self._plans = label(role="muted", wraps=True)
         self._forget = tool_button("Clear", lambda: self.lab.draft.set_founders(()), "link")
         self._nothing = label("No setting matches.", "muted")
         self.scroll_area = QScrollArea(widgetResizable=True)
@@ -54,6 +55,8 @@ class SettingsPane(Pane):
             "Scheduled edits": experiment.schedule,
         }
         self._plans.setText("\n".join(f"{name}: {len(of)}" for name, of in plans.items() if of))
+        lines = [wording.scheduled_text(e, experiment.settings) for e in experiment.schedule[:20]]
+        self._plans.setToolTip(tip("\n".join(lines)) if lines else "")
         self._plans.setVisible(any(plans.values()))
         self._forget.setVisible(bool(experiment.founders))
 

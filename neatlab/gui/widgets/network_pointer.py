@@ -33,11 +33,16 @@ class PointableNetwork(NetworkView):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._grip: QPointF | None = None
         self._pressed = QPointF()
-        self.picked = Part()  # stays brought out while nothing is pointed at
 
     def set_player(self, player: Player) -> None:
         self._player = player
         self.set_network(player.network, player.spec)
+
+    def pick(self, part: Part) -> None:
+        if part != self.picked:
+            self.picked = part
+            self.lay_out()
+        self.point_at(Part())
 
     def part_at(self, point: QPointF) -> Part:
         distances = {key: QLineF(point, at).length() for key, at in self.points.items()}

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from neatlab.exchange.diagram import Diagram, curve, diagram_of, strengths
+from neatlab.gui.models.part import Part
 from neatlab.gui.models.theme import Theme
 from neatlab.network.network import Network
 from neatlab.tasks.task import Spec
@@ -38,6 +39,7 @@ class NetworkView(QWidget):
         self.signals = np.zeros(0)  # what each connection carries
         self.chosen: int | None = None  # the key of the output that is acted on
         self.focus: np.ndarray | None = None  # the connections to bring out
+        self.picked = Part()  # always shown, and brought out while nothing is pointed at
         self.weakest = 0.0
         self.zoom, self.pan = 1.0, QPointF()
         self.points: dict[int, QPointF] = {}
@@ -49,6 +51,7 @@ class NetworkView(QWidget):
     def set_network(self, network: Network, spec: Spec) -> None:
         self.network, self.diagram = network, diagram_of(network, spec)
         self._strengths, self.focus = strengths(network), None
+        self.picked = Part()
         self.light({}, np.zeros(0), None)
         self.lay_out()
 
@@ -79,6 +82,8 @@ class NetworkView(QWidget):
         is_strong = self._strengths >= self.weakest
         is_strong[(self._strengths * links["enabled"]).argsort()[-ALWAYS_SHOWN:]] = True
         shown = is_strong & (links["enabled"] | (self.weakest == 0))
+        if self.picked.connection is not None:
+            shown[self.picked.connection] = True
         self.paths = {}
         for index in sorted(np.flatnonzero(shown).tolist(), key=self._strengths.__getitem__):
             start, end = self.points[links["source"][index]], self.points[links["target"][index]]
@@ -140,7 +145,7 @@ class NetworkView(QWidget):
 
     def _pen(self, link: np.void, strength: float, least_alpha: float) -> QPen:
         if not link["enabled"]:
-            return QPen(self._theme.colour("muted"), 1, Qt.PenStyle.DotLine)
+            return QPen(self._theme.colour("muted"), 1 + least_alpha, Qt.PenStyle.DotLine)
         colour = self._theme.colour("blue" if link["weight"] >= 0 else "orange")
         colour.setAlphaF(least_alpha + (1 - least_alpha) * strength)
         style = Qt.PenStyle.DashLine if link["recurrent"] else Qt.PenStyle.SolidLine

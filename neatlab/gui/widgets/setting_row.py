@@ -87,6 +87,7 @@ class SettingRow(QWidget):
         heading = holding(names)
         if beside is not None:
             slider, entry = self.editors
+            entry.setFixedWidth(entry.width() + 14)  # a run moves it to values such as 0.00123
             return [row(heading, STRETCH, beside, entry), slider]
         heading.setFixedWidth(NAME_WIDTH)
         if isinstance(self.editors[0], Switch):

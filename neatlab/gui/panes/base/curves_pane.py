@@ -59,7 +59,8 @@ class CurvesPane(GenerationPane):
         self.name_axes(*(name.format(unit=self._unit()) for name in self.axis_names))
         divided = [f" ÷ {d:g}" if (d := self.divisor(c)) != 1 else "" for c in self.curves]
         pairs = zip(self.curves, divided, strict=True)
-        self.set_legend([(self._name(curve) + by, curve.colour) for curve, by in pairs])
+        legend = [(self._name(curve) + by, curve.colour) for curve, by in pairs]
+        self.set_legend(legend + [(overlay.name, overlay.colour) for overlay in overlays])
 
     def divisor(self, curve: Curve) -> float:
         """What a curve is divided by, so that it can share an axis with a smaller one."""
@@ -90,10 +91,6 @@ class CurvesPane(GenerationPane):
             for generation in range(len(history))
         ]
         return csv_text(["run", "generation", *names], rows)
-
-    def export_legend(self) -> list[tuple[str, str]]:
-        overlays = self.timeline.overlays.values()
-        return [*self.legend, *((overlay.name, overlay.colour) for overlay in overlays)]
 
     def _trace(self, line: Any, curve: Curve, history: History) -> np.ndarray:
         x = self.timeline.positions(history)

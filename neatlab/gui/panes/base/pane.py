@@ -12,7 +12,7 @@ from neatlab.gui.widgets.plain import holding, label, row
 class Pane(QFrame):
     title: ClassVar[str]
     algorithms: ClassVar[tuple[str, ...]] = ()  # those that it suits; none listed means all
-    opens_maximised: ClassVar[bool] = False
+    opens_maximised: ClassVar[bool] = False  # and so is never open at a launch
 
     def __init__(self, models: Models) -> None:
         super().__init__()
