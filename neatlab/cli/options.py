@@ -45,7 +45,7 @@ Cluster = Annotated[
 ]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Generations = Annotated[int | None, Option(metavar="N", help="End after this many in all.")]
-MaxSteps = Annotated[int | None, Option(metavar="N", help="End after this many steps in all.")]
+MaxSteps = Annotated[float | None, Option(metavar="N", help="End after this many, such as 5e6.")]
 MaxSeconds = Annotated[float | None, Option(metavar="S", help="End after this long in all.")]
 KeepGoing = Annotated[bool, Option("--keep-going", help="Go on after the task is solved.")]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
@@ -66,7 +66,7 @@ def assignment(text: str, option: str) -> tuple[str, str]:
 def changes_of(
     sets: list[str] | None,
     generations: int | None,
-    max_steps: int | None,
+    max_steps: float | None,
     max_seconds: float | None,
     keep_going: bool,
 ) -> dict[str, Any]:

@@ -81,7 +81,7 @@ def resume(
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     file = RunFile(path)
     _check(file, file.experiment_at(), changes)
-    _continue(file, changes, (workers, cluster), as_json)
+    _evolve(file.experiment, partial(_resumed, file, changes), (workers, cluster), as_json)
 
 
 def fork(
@@ -103,8 +103,13 @@ def fork(
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     file = RunFile(path)
     _check(file, file.experiment_at(at), changes)
-    forked = created(partial(rewind.fork, file, at), out, f"{file.meta()['name']} fork")
-    _continue(forked, changes, (workers, cluster), as_json)
+
+    def begin(executor: Executor) -> Run:
+        executor.describe(file.experiment.task)  # a task that cannot be had must leave no file
+        forked = created(partial(rewind.fork, file, at), out, f"{file.meta()['name']} fork")
+        return _resumed(forked, changes, executor)
+
+    _evolve(file.experiment, begin, (workers, cluster), as_json)
 
 
 def _check(file: RunFile, experiment: Experiment, changes: dict[str, Any]) -> None:
@@ -112,15 +117,12 @@ def _check(file: RunFile, experiment: Experiment, changes: dict[str, Any]) -> No
     experiment.changed(experiment.live_changes(changes)).check_fit(file.spec)
 
 
-def _continue(file: RunFile, changes: dict[str, Any], crew: Crew, as_json: bool) -> None:
-    def resumed(executor: Executor) -> Run:
-        run = Run.resume(file, executor)
-        run.edit(changes)
-        if run.stop_reason():
-            messages.print("This run has ended. To go on, raise its limit or add --keep-going.")
-        return run
-
-    _evolve(file.experiment, resumed, crew, as_json)
+def _resumed(file: RunFile, changes: dict[str, Any], executor: Executor) -> Run:
+    run = Run.resume(file, executor)
+    run.edit(changes)
+    if run.stop_reason():
+        messages.print("This run has ended. To go on, raise its limit or add --keep-going.")
+    return run
 
 
 def _evolve(

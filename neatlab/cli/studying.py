@@ -83,8 +83,10 @@ def study(
 
 
 def _variations(texts: list[str]) -> dict[str, list[Any]]:
-    pairs = (o.assignment(text, "--vary") for text in texts)
-    return {key: varied_values(values) for key, values in pairs}
+    variations: dict[str, list[Any]] = {}
+    for key, values in (o.assignment(text, "--vary") for text in texts):
+        variations.setdefault(key, []).extend(varied_values(values))
+    return variations
 
 
 def _complete(study: Study, cores: int, cluster: str | None) -> bool:

@@ -60,11 +60,13 @@ class ClusterWorkers(Workers):
             return
         try:
             from distributed import Client
+            from distributed.comm import get_address_host_port
         except ImportError:
             raise SettingsError('A cluster needs Dask: pip install ".[cluster]"') from None
         self._codes = user_code.adopted()
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we report what matters
         try:
+            get_address_host_port(self._address)  # a client with a malformed one hangs at exit
             self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
             self.count = self._checked_workers()
         except (OSError, ValueError, RuntimeError, ImportError) as error:

@@ -56,6 +56,8 @@ def created(
 ) -> Made:
     """Make a file at `out` or else under a free name, which another neatlab may take first."""
     if out is not None:
+        if out.suffix[1:].isalpha() and out.suffix.lower() != suffix:  # it would not open again
+            raise FileError(f"{out} should end in {suffix}. `neatlab export` writes other formats.")
         return create(out)
     while True:
         with suppress(NameTaken):

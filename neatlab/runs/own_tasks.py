@@ -1,5 +1,6 @@
 """Experiments for tasks that have no preset: any Gymnasium id, and whatever users' code defines."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,12 @@ from neatlab.runs.experiment import Experiment
 from neatlab.runs.presets import built_in_presets, load_preset
 from neatlab.tasks import user_code
 from neatlab.tasks.user_code import Code, Offer
+
+_NOT_PRESETS = {
+    ".py": "To run code, name its task and load it: run NAME --import {}",
+    ".neatlab": "{} is a run, not a preset. Go on with it by `neatlab resume` or `neatlab fork`.",
+    ".json": "{0} is not a preset. To start from a champion: run PRESET --from {0}",
+}
 
 
 def load_here(code: Code) -> list[Offer]:
@@ -43,10 +50,10 @@ def experiment_named(name: str | Path) -> Experiment:
         for offer in user_code.install(user_code.adopted()):
             if offer.name == name:
                 return experiment_for(offer)
-        if name in gymnasium.registry:
+        if name in gymnasium.registry or re.fullmatch(r"[\w/-]+-v\d+", str(name)):
             return experiment_for(Offer("gymnasium", str(name)))
-    if Path(name).suffix.lower() == ".py":
-        raise SettingsError(f"To run code, name its task and load it: run NAME --import {name}")
+    if advice := _NOT_PRESETS.get(Path(name).suffix.lower()):
+        raise SettingsError(advice.format(name))
     try:
         return load_preset(name)
     except SettingsError as error:

@@ -73,6 +73,8 @@ def save_preset(experiment: Experiment, path: Path, notes: Sequence[str] = ()) -
 
 
 def _syntax_message(path: Path, text: str, error: Exception) -> str:
+    if "pop_size" in text:
+        return f"{path} is a neat-python config. Make a preset of it with `neatlab convert`."
     message = f"{path} is not a valid TOML preset: {error}."
     if place := re.search(r"at line (\d+)", str(error)):
         line = text.split("\n")[int(place[1]) - 1].strip()[:120]

@@ -73,13 +73,16 @@ def arms_of(
         raise SettingsError(f"A study has at most {MAX_TRIALS:,} trials in all. Ask for fewer.")
     if seed + trials - 1 > MAX_SEED:
         raise SettingsError(f"The trials' seeds would pass {MAX_SEED}. Start from a lower one.")
-    arms = []
+    arms: list[Arm] = []
     for (name, preset), *values in itertools.product(presets, *variations.values()):
         experiment = replace(preset.changed(dict(zip(variations, values, strict=True))), seed=seed)
         check_schedule(experiment)
         _check_it_ends(name, experiment)
         varied = [f"{key}={spell(experiment.settings[key])}" for key in variations]
-        arms.append(Arm(" ".join([name, *varied]).replace('"', ""), experiment, trials))
+        label = " ".join([name, *varied]).replace('"', "")
+        if any(arm.name == label for arm in arms):
+            label += f" (arm {len(arms) + 1})"
+        arms.append(Arm(label, experiment, trials))
     return arms
 
 

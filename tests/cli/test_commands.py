@@ -100,6 +100,12 @@ def test_a_users_task_runs_fails_and_resumes_once_it_is_fixed(neatlab, tmp_path)
         ("run xor --out taken", "exists already"),
         ("run xor --out taken/below", "Cannot make taken"),
         ("run taken.py", "--import taken.py"),
+        (f"run {FIXTURES}/version-1.neatlab", "neatlab resume"),
+        (f"run {FIXTURES}/version-1.json", "run PRESET --from"),
+        (f"run {FIXTURES}/config-feedforward", "neatlab convert"),
+        ("run LunarLander-v2 --workers 1", "LunarLander-v3"),
+        ("run xor --out best.json", "should end in .neatlab"),
+        ("run xor --max-steps 2.5", "a whole number"),
         ("resume taken", "not a neatlab run"),
         ("eval snake", "is a preset"),
         ("eval missing.json", "No such file"),
@@ -125,3 +131,17 @@ def test_any_letter_reaches_a_pipe_whatever_the_systems_code_page(tmp_path):
     process = spawn("run", "xor", "--json", "--out", path, env=legacy, encoding="utf-8")
     assert json.loads(process.communicate()[0])["run"] == str(path)
     assert story(path)
+
+
+def test_a_fork_whose_task_is_not_loaded_leaves_no_file(tmp_path):
+    run, fork = tmp_path / "run", tmp_path / "fork"
+    spawn("run", "Unruly", "--import", UNRULY, "--max-steps", "1e2", "--out", run).communicate()
+    assert "--import" in spawn("fork", run, "--at", 0, "--out", fork).communicate()[1]
+    assert not fork.exists()
+
+
+def test_a_study_keeps_every_value_to_vary_in_an_arm_of_its_own(neatlab):
+    vary = "--vary population.size=10,20 --vary population.size=10"
+    arms = neatlab(f"study xor {vary} --trials 1 --generations 1 --workers 1 --json")[1]["arms"]
+    assert [arm["trials"][0]["evaluations"] for arm in arms] == [10, 20, 10]
+    assert len({arm["name"] for arm in arms}) == 3

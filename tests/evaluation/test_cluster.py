@@ -109,3 +109,8 @@ def test_an_unreachable_address_is_named(monkeypatch):
         address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
         with pytest.raises(SettingsError, match=f"Cannot use the cluster at {address}"):
             workers_at(address, 1, threading.Event()).open()
+
+
+def test_an_address_without_a_port_is_refused():
+    with pytest.raises(SettingsError, match="missing port"):
+        workers_at("127.0.0.1", 1, threading.Event()).open()

@@ -5,9 +5,11 @@ import random
 import pytest
 from building import FIXTURES, small
 from driver import LEFT
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QMenu, QMessageBox, QWidget
 
+from neatlab.gui.models.part import Part
+from neatlab.gui.panes.runs import RunsPane
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.runs.presets import built_in_presets
 
@@ -81,6 +83,40 @@ def open_a_file(lab, rng):
     )
 
 
+def press_a_key(lab, rng):
+    keys = (
+        "Tab",
+        "Left",
+        "Right",
+        "Up",
+        "Down",
+        "Home",
+        "End",
+        "Escape",
+        "Plus",
+        "BracketRight",
+        "7",
+    )
+    widget = lab.window.focusWidget() or lab.window
+    lab.qtbot.keyClick(widget, getattr(Qt.Key, f"Key_{rng.choice(keys)}"))
+
+
+def tinker(lab, rng):
+    what_if = lab.models.what_if
+    if what_if.copy is not None:
+        network = what_if.copy.network
+        parts = [Part(node=key) for key in network.keys[network.inputs + 1 :]]
+        what_if.pick(
+            rng.choice(parts + [Part(connection=n) for n in range(len(network.connections))])
+        )
+
+
+def compare_runs(lab, rng):
+    runs = lab.window.panes.pane(RunsPane).list
+    if runs.count():
+        runs.item(rng.randrange(runs.count())).setCheckState(rng.choice(list(Qt.CheckState)))
+
+
 def drive_the_run(lab, rng):
     rng.choice(
         [lab.model.start] * 3 + [lab.model.pause, lab.model.step, lab.model.stop, lab.model.go_on]
@@ -101,6 +137,9 @@ MOVES = {
     edit_to_an_extreme: 14,
     switch_preset: 2,
     open_a_file: 2,
+    press_a_key: 10,
+    tinker: 3,
+    compare_runs: 2,
     drive_the_run: 12,
     quit_and_return: 0.3,
 }
