@@ -160,9 +160,8 @@ def test_plots_the_network_and_the_episode_export(lab, tmp_path):
         with Image.open(tmp_path / f"{kind.title}.png") as picture:
             assert np.array(picture).std() > 5
             assert picture.width > 2 * pixels(pane.plot).shape[1]
-    assert "— =<i>&" in [
-        text.strip() for text in ElementTree.parse(tmp_path / "Fitness.svg").getroot().itertext()
-    ]
+    texts = ElementTree.parse(tmp_path / "Fitness.svg").getroot().itertext()
+    assert {"— =<i>&", "generation"} <= {text.strip() for text in texts}
     rows = list(csv.DictReader((tmp_path / "Fitness.csv").read_text().splitlines()))
     assert [row["run"] for row in rows] == ["this run"] * 5 + ["'=<i>&"] * 5
     lab.pane(panes.NetworkPane).export(tmp_path / "network.svg")
@@ -204,12 +203,12 @@ def test_a_study_offers_the_settings_that_its_presets_share_and_keeps_to_one_tas
 def test_an_exported_picture_keeps_the_weight_of_its_lines(lab, tmp_path):
     lab.run(SNAKE, 5)
     pane = lab.pane(panes.FitnessPane)
-    on_screen = lab.count(pane.plot, "green")
+    on_screen, before = lab.count(pane.plot, "green"), pixels(pane.plot)
     pane.export(tmp_path / "plot.png")
     with Image.open(tmp_path / "plot.png") as picture:
         green = np.array(picture) == lab.models.theme.colour("green").getRgb()[:3]
     assert green.all(axis=2).sum() > 7 * on_screen > 0  # three times as long, and as wide
-    assert lab.count(pane.plot, "green") == on_screen
+    lab.until(lambda: (pixels(pane.plot) == before).all())
 
 
 def test_a_legend_with_no_room_in_the_header_shows_above_the_plot(lab):

@@ -62,10 +62,10 @@ class Plot(pg.PlotWidget):
         self.restyle()
         theme.changed.connect(self.restyle)
 
-    def restyle(self) -> None:
+    def restyle(self, scale: float = 0) -> None:
         self.setBackground(self._theme.palette.card)
         for axis in self.axes.values():
-            axis.setPen(self.pen("line"))
+            axis.setPen(self._theme.palette.line, width=scale or self.devicePixelRatioF())
             axis.setTextPen(self._theme.palette.muted)
 
     def name_axes(self, left: str, right: str = "", bottom: str = "") -> None:
@@ -74,6 +74,7 @@ class Plot(pg.PlotWidget):
             axis, text = self.axes[side], html.escape(name)
             if axis.labelText != text or axis.label.isVisible() != bool(name):
                 axis.setLabel(text)
+                axis.resizeEvent()  # which centres it
         self.axes["right"].setOpacity(1 if right else 0)  # it keeps its room, so plots line up
 
     def set_span(self, low: float, high: float) -> None:
@@ -101,16 +102,18 @@ class Plot(pg.PlotWidget):
             item: item.opts["pen"] if isinstance(item, pg.PlotCurveItem) else item.pen
             for item in self.scene().items()
             if isinstance(item, pg.PlotCurveItem | pg.InfiniteLine)
-        } | {axis: axis.pen() for axis in self.axes.values()}
+        }
         for item, pen in pens.items():
             scaled = pg.mkPen(pen)
             scaled.setWidthF(pen.widthF() * scale / self.devicePixelRatioF())
             item.setPen(scaled)
+        self.restyle(scale)
         try:
             yield
         finally:
             for item, pen in pens.items():
                 item.setPen(pen)
+            self.restyle()
 
     def _align(self) -> None:
         self.right.setGeometry(self.left.sceneBoundingRect())

@@ -37,6 +37,7 @@ class StudyForm(QWidget):
         self.presets.itemChanged.connect(self._ticked)
         self.key.setMinimumWidth(60)
         self.key.view().setMinimumWidth(230)
+        self.key.view().setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.key.setMaxVisibleItems(20)
         self.key.activated.connect(self._suggest_values)
         self.values = QLineEdit(placeholderText="such as 0.1, 0.3")

@@ -1,6 +1,7 @@
 """A plot along the run: the shared axis, marks for edits, hovering, and a click that selects."""
 
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -79,6 +80,13 @@ class GenerationPane(PlotPane):
     def name_axes(self, left: str, right: str = "") -> None:
         is_named = self.names_bottom or self.timeline.measure != "generation"
         self.plot.name_axes(left, right, MEASURES[self.timeline.measure] if is_named else "")
+
+    def export(self, path: Path) -> None:
+        """On screen one name serves the shared axis; a picture needs its own."""
+        self.plot.axes["bottom"].setLabel(MEASURES[self.timeline.measure])
+        self.plot.plotItem.layout.activate()
+        super().export(path)
+        self.invalidate()
 
     def fill_menu(self, menu: QMenu, position: QPoint) -> None:
         generation, _ = self._under(self.plot.mapToScene(position))
