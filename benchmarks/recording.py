@@ -43,10 +43,20 @@ def overhead() -> None:
                 run.step()
                 if run.recorder and generation % 10 == 0:
                     run.recorder.save()
-                seconds[which] += (time.perf_counter() - began) * (generation > 0)
+                if generation:  # the first starts the workers
+                    seconds[which] += time.perf_counter() - began
         for run in runs:
             run.close("stopped")
         report(f"{preset} with recording, seconds", seconds[0], "without", seconds[1])
+
+
+def size() -> None:
+    path = new_path("size")
+    run = started(load_preset("snake"), path)
+    for _ in range(1000):
+        run.step()
+    run.close("stopped")
+    report("The snake preset's file after 1,000 generations, MB", path.stat().st_size / 1e6)
 
 
 def long_run(generations: int = 10_000) -> RunFile:
@@ -54,9 +64,6 @@ def long_run(generations: int = 10_000) -> RunFile:
     run = started(load_preset("snake").changed(BRIEF), path)
     for generation in range(1, generations + 1):
         run.step()
-        if generation == 1000 and run.recorder:
-            run.recorder.save()
-            report("File after 1,000 generations, MB", path.stat().st_size / 1e6)
         memory[generation] = psutil.Process().memory_info().rss / 1e6
     run.close("stopped")
     grown = memory[generations] - memory[generations // 5]
@@ -78,4 +85,4 @@ def length() -> None:
 
 
 if __name__ == "__main__":
-    main(overhead, length)
+    main(overhead, size, length)

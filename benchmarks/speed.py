@@ -24,6 +24,8 @@ from neatlab.runs.presets import load_preset
 from neatlab.runs.run import Run
 from neatlab.tasks import mujoco_setup
 
+Tape = list[tuple[int, list[Any]]]  # each episode's seed and actions
+
 
 def rate(experiment: Experiment, workers: int, generations: int, of: str, skip: int = 1) -> float:
     """A run's total per second of wall time, with recording, after its first generations."""
@@ -83,19 +85,28 @@ def snake() -> None:
 
 
 def simulators() -> None:
+    """All three play the same episodes. They take turns five times, since the machine drifts."""
     for preset, changes, generations in (
         ("paper-lunar-lander", {}, 3),
         ("paper-half-cheetah", {"population.size": 100}, 1),
     ):
-        experiment = load_preset(preset).changed(changes)
-        one, two = (rate(experiment, workers, generations, "env_steps") for workers in (1, 2))
-        report(f"{preset} on one worker, steps a second", one, "bare", _bare(experiment))
+        experiment = replace(load_preset(preset).changed(changes), seed=1)
+        tape = _taped(experiment, generations)
+        rates = [
+            [
+                _bare(experiment, tape),
+                *(rate(experiment, n, generations, "env_steps") for n in (1, 2)),
+            ]
+            for _ in range(5)
+        ]
+        bare, one, two = np.median(rates, axis=0)
+        report(f"{preset} on one worker, steps a second", one, "bare", bare)
         report(f"{preset} on two workers, steps a second", two, "one worker", one)
 
 
-def _bare(experiment: Experiment) -> float:
-    """The stock environment on the actions of that run's second generation, with no network."""
-    tape: list[tuple[int, list[Any]]] = []
+def _taped(experiment: Experiment, generations: int) -> Tape:
+    """The episodes of the generations that `rate` times."""
+    tape: Tape = []
 
     class Taping(gymnasium.Wrapper):
         def reset(self, **options: Any) -> Any:
@@ -109,14 +120,18 @@ def _bare(experiment: Experiment) -> float:
     mujoco_setup.route_warnings()
     id = experiment.settings["environment.id"]
     gymnasium.register("Taping", lambda: Taping(gymnasium.make(id)), max_episode_steps=1000)
-    few = {"environment.id": "Taping", "population.size": 150 if "Lander" in id else 30}
-    run = Run.start(
-        replace(experiment.changed(few | {"episodes.validation": 5}), seed=1), Executor(), None
-    )
+    run = Run.start(experiment.changed({"environment.id": "Taping"}), Executor(), None)
     run.step()
-    run.step()
+    tape.clear()
+    for _ in range(generations):
+        run.step()
     del gymnasium.registry["Taping"]
-    with closing(gymnasium.make(id)) as environment:
+    return tape
+
+
+def _bare(experiment: Experiment, tape: Tape) -> float:
+    """Steps a second of the stock environment, with no network."""
+    with closing(gymnasium.make(experiment.settings["environment.id"])) as environment:
         began = time.perf_counter()
         for seed, actions in tape:
             environment.reset(seed=seed)

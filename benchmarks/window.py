@@ -135,6 +135,7 @@ def soak() -> None:
         moment = f"After {sixth * minutes / 6:g} minutes and {len(lab.history):,} generations"
         report(f"{moment}, MB in use", psutil.Process().memory_info().rss / 1e6)
         report(f"{moment}, milliseconds to redraw", redraw_milliseconds(window))
+        report(f"{moment}, MB on disk", lab.file.path.stat().st_size / 1e6)
     window.close()
 
 
