@@ -32,6 +32,7 @@ class Format:
             ) from None
         try:
             with self.writing(path) as database:
+                database.execute("PRAGMA page_size = 1024")  # a genome would waste a third of 4096
                 database.executescript(
                     f"BEGIN; PRAGMA application_id = {self.application_id}; "
                     f"PRAGMA user_version = {self.version}; {self.schema}"

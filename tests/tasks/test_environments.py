@@ -45,6 +45,14 @@ def test_observations_flatten_as_in_gymnasium_and_actions_are_always_legal(space
         assert np.isfinite(gym.flatten(space, action)).all()
 
 
+def test_a_weight_for_each_step_changes_the_fitness_and_never_the_score():
+    plans = plan(Breeder("neat", {}, 4, 2).population.graphs, unscaled(4))
+    task = task_from("gymnasium", {"id": "CartPole-v1", "step_weight": -0.25})
+    results = Executor().play(task, plans, episodes_of(np.arange(5), np.arange(1), 99)).results
+    assert (results["score"] == results["steps"]).all()
+    assert (results["fitness"] == 0.75 * results["score"]).all()
+
+
 @pytest.mark.parametrize("id", KNOWN)
 def test_known_names_fit_their_environment(id):
     spec = task_from("gymnasium", {"id": id}).describe()
