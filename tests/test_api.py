@@ -82,3 +82,14 @@ def test_a_function_that_cannot_reach_a_worker_says_so_and_spoils_no_later_run()
     with pytest.raises(neatlab.NeatlabError, match="cannot be sent to a worker"):
         neatlab.evolve(guarded, workers=1)
     assert (user_code.adopted(), own_workers()) == ((), [])
+
+
+@pytest.mark.parametrize("score", [0.1, 0.7, 3.9])
+def test_a_function_that_always_scores_its_threshold_is_solved(score):
+    @neatlab.task(inputs=1, outputs=1, threshold=score, together=True)
+    def steady(networks):
+        return [score] * len(networks)
+
+    run = neatlab.evolve(steady, {"run.generations": 2})
+    assert run.finish().stop_reason == "solved"
+    assert str(run.champion.test_score) == str(score)

@@ -29,7 +29,8 @@ class Title(Scored):
 
     @property
     def score(self) -> float:
-        return sum(self.scores) / len(self.scores)
+        is_constant = len(set(self.scores)) == 1  # a sum could round it to below its threshold
+        return self.scores[0] if is_constant else sum(self.scores) / len(self.scores)
 
 
 @dataclass(frozen=True)

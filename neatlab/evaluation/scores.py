@@ -35,6 +35,8 @@ class Estimate(Scored):
 
     @classmethod
     def of(cls, scores: np.ndarray) -> Self:
+        if len(scores) > 1 and math.isfinite(scores[0]) and (scores == scores[0]).all():
+            return cls(mean=scores[0], error=0, episodes=len(scores))  # a sum would round
         with np.errstate(invalid="ignore", over="ignore"):
             error = scores.std(ddof=1) / math.sqrt(len(scores)) if len(scores) > 1 else math.nan
             return cls(mean=scores.mean(), error=error, episodes=len(scores))
