@@ -81,14 +81,28 @@ def test_no_worker_outlives_its_parent(ending, tmp_path):
         assert "Load the file that defines it" in spawn("resume", path).communicate()[1]
 
 
+def importing_workers(process):
+    return [
+        worker
+        for worker in own_workers(psutil.Process(process.pid))
+        if any("numpy" in region.path for region in worker.memory_maps())
+    ]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads memory maps")
 def test_ctrl_c_while_the_workers_start_prints_no_traceback():
     process = spawn("run", "cartpole", "--workers", 2, start_new_session=True)
-
-    def is_importing(child):
-        return any("numpy" in region.path for region in child.memory_maps())
-
-    wait_until(lambda: any(map(is_importing, own_workers(psutil.Process(process.pid)))))
+    wait_until(lambda: importing_workers(process))
     os.killpg(process.pid, signal.SIGINT)
     assert "Traceback" not in process.communicate()[1]
     assert process.returncode == 130
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads memory maps")
+def test_a_starting_worker_leaves_ctrl_c_to_its_parent():
+    process = spawn("run", "cartpole", "--workers", 2, "--generations", 1)
+    wait_until(lambda: len(importing_workers(process)) == 2)
+    for worker in importing_workers(process):
+        worker.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.communicate()[1]
+    assert process.returncode == 0
