@@ -4,7 +4,7 @@ import numpy as np
 
 from neatlab.compiled import kernel, lean_kernel
 from neatlab.network.activations import activate, level
-from neatlab.network.plans import Plans
+from neatlab.network.plans import LINK, SCALING, UNIT, Plans
 
 
 @kernel
@@ -56,9 +56,11 @@ class Mind:
     """One network at play, with its memory. `outputs` and `levels` change in place."""
 
     def __init__(self, plans: Plans, index: int, outputs: int) -> None:
-        self._units = plans.units[plans.unit_start[index] : plans.unit_start[index + 1]]
-        self._links = plans.links[plans.link_start[index] : plans.link_start[index + 1]]
-        self._scaling, self.inputs = plans.scaling, len(plans.scaling)
+        units = plans.units[plans.unit_start[index] : plans.unit_start[index + 1]]
+        links = plans.links[plans.link_start[index] : plans.link_start[index + 1]]
+        # Unpickled arrays have copies of their dtypes, which numba would compare at every step.
+        self._units, self._links = units.view(UNIT), links.view(LINK)
+        self._scaling, self.inputs = plans.scaling.view(SCALING), len(plans.scaling)
         first_node = self.inputs + 1
         self._slots = cleared_values(self.inputs, len(self._units))
         self.values = self._slots[: first_node + len(self._units)]

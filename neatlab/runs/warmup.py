@@ -36,7 +36,7 @@ def warm_up() -> None:
         run.step()  # the first that breeds
         assert run.champion is not None
         Replay(experiment.task, run.champion.network, 0, 1)
-    observe(np.zeros((1, 1)), np.zeros(1, SUMS))
+    observe(np.zeros(1), np.zeros(1, SUMS))
     with suppress(OSError):  # without a cache, each process compiles for itself
         _MARK.touch()
 

@@ -112,22 +112,25 @@ class EnvironmentTask(Task[EnvironmentSettings]):
         read, act = spaces.reader(spec.observation_space), spaces.actor(spec.action_space)
         results = np.zeros(len(episodes), RESULT)
         observed = np.zeros((len(episodes), len(spec.inputs)), SUMS)
+        beats = pulse.data  # quicker to count in than the array
         for index, (network, seed, limit) in enumerate(episodes.tolist()):
-            mind, score, seen = Mind(plans, network, len(spec.outputs)), 0.0, []
+            mind, score, steps = Mind(plans, network, len(spec.outputs)), 0.0, 0
+            sums = observed[index]
             seed_globals(seed)
             with self.borrowed() as environment:
                 observation, _ = environment.reset(seed=seed)
-                for _ in range(limit):
-                    seen.append(read(observation))
-                    mind.think(seen[-1])
+                while steps < limit:
+                    inputs = read(observation)
+                    mind.think(inputs)
+                    observe(inputs, sums)
                     step = environment.step(act(mind.outputs, mind.levels))
                     observation, reward, terminated, truncated, _ = step
                     score += as_number(reward)
-                    pulse[BEATS] += 1
+                    steps += 1
+                    beats[BEATS] += 1
                     if terminated or truncated:
                         break
-            results[index] = score + self.rules.step_weight * len(seen), score, len(seen)
-            observe(np.array(seen), observed[index])
+            results[index] = score + self.rules.step_weight * steps, score, steps
         return Played(results, observed)
 
     def scene(self) -> Scene:

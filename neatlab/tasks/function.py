@@ -13,7 +13,7 @@ from neatlab.network.network import Network
 from neatlab.network.plans import Plans
 from neatlab.settings.declaration import Effect, Section, setting
 from neatlab.tasks.environment import as_number, seed_globals
-from neatlab.tasks.observed import SUMS, observe_one
+from neatlab.tasks.observed import SUMS, observe
 from neatlab.tasks.task import BEATS, RESULT, STOP, Canvas, Played, Scene, Spec, Task, Venue
 from neatlab.tasks.user_code import function_named
 
@@ -36,7 +36,7 @@ class Brain:
     def __call__(self, inputs: ArrayLike) -> np.ndarray:
         observation = np.array(inputs, np.float64).ravel()
         self._mind.think(observation)
-        observe_one(observation, self.observed)
+        observe(observation, self.observed)
         self.calls += 1
         self._on_call(self._mind)
         return self._mind.outputs.copy()

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.compiled import lean_kernel
 
 SUMS = np.dtype([("count", "<f8"), ("total", "<f8"), ("sizes", "<f8"), ("squares", "<f8")])
 
 
 @lean_kernel
-def observe_one(observation: np.ndarray, sums: np.ndarray) -> None:
+def observe(observation: np.ndarray, sums: np.ndarray) -> None:
     """Add to the SUMS of each input. Numbers that are not finite are passed over."""
     for index in range(len(sums)):
         value, own = observation[index], sums[index]
@@ -17,12 +17,6 @@ def observe_one(observation: np.ndarray, sums: np.ndarray) -> None:
             own.total += value
             own.sizes += abs(value)
             own.squares += value * value
-
-
-@kernel
-def observe(observations: np.ndarray, sums: np.ndarray) -> None:
-    for observation in observations:
-        observe_one(observation, sums)
 
 
 def merged(rows: np.ndarray) -> np.ndarray:

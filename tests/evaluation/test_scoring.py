@@ -132,7 +132,8 @@ def test_solved_needs_the_test_mean_less_two_standard_errors(spread, rule, solve
 
 def test_scaling_follows_what_was_observed():
     seen, sums = np.array([[1.0, 5, np.nan], [-3, 5, 2], [5, 5, 4]]), np.zeros(3, SUMS)
-    observe(seen, sums)
+    for observation in seen:
+        observe(observation, sums)
     assert scaling_of(sums, "none").tolist() == [(0, 1)] * 3
     assert scaling_of(sums, "size").tolist() == [(0, 3), (0, 5), (0, 3)]
     assert scaling_of(sums, "standard").tolist() == [

@@ -11,7 +11,7 @@ from neatlab.network.graphs import span
 from neatlab.network.network import Network
 from neatlab.network.plans import Plans
 from neatlab.tasks.gym_spaces import described
-from neatlab.tasks.observed import SUMS, observe_one
+from neatlab.tasks.observed import SUMS, observe
 from neatlab.tasks.snake.colours import RAY_COLOURS
 from neatlab.tasks.snake.env import SnakeEnv
 from neatlab.tasks.snake.game import PLAYING, RAY_COUNT, RAYS, Rules, look, move, new_game, start
@@ -57,7 +57,7 @@ def _play(
         while state.ending == PLAYING and state.moves < episode.limit and not pulse[STOP]:
             look(game, rules, inputs)
             if state.moves % OBSERVED_EVERY == 0:
-                observe_one(inputs, observed[index])
+                observe(inputs, observed[index])
             forward(units, links, plans.scaling, inputs, values)
             move(game, rules, _first_largest(outputs))
         result = results[index]
