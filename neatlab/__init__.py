@@ -1,11 +1,10 @@
-"""A desktop lab for neuroevolution. Importing it registers `neatlab/Snake-v0` with Gymnasium."""
+"""A desktop lab for neuroevolution. Importing it registers its games with Gymnasium."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
 
-import gymnasium
-
 from neatlab.errors import NeatlabError
+from neatlab.tasks.games.catalogue import register_games
 
 if TYPE_CHECKING:
     from neatlab.api import Champion, Evolution, evolve, load, resume, show, task
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["Champion", "Evolution", "NeatlabError", "evolve", "load", "resume", "show", "task"]
 
-gymnasium.register("neatlab/Snake-v0", entry_point="neatlab.tasks.snake.env:SnakeEnv")
+register_games()
 
 
 def __getattr__(name: str) -> Any:

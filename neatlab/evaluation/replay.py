@@ -55,7 +55,7 @@ class Replay:
             score,
             self._scene.ending or "out of time",
             self._scene.frames_per_second,
-            self._scene.legend,
+            dict(self._scene.legend),
             task.has_episodes,
         )
 

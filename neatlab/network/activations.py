@@ -8,12 +8,12 @@ from neatlab.compiled import kernel, lean_kernel
 Activation = Literal["sigmoid", "tanh", "relu", "identity", "sine", "gauss"]
 ACTIVATIONS: tuple[str, ...] = get_args(Activation)
 SIGMOID, TANH, RELU, IDENTITY, SINE, GAUSS = range(len(ACTIVATIONS))
+LARGEST_SUM = 1e6  # keeps a loop of unbounded nodes finite
 
 
 @lean_kernel
 def activate(activation: int, total: float) -> float:
-    # The clamp keeps a loop of unbounded nodes finite.
-    total = min(max(total, -1e6), 1e6)
+    total = min(max(total, -LARGEST_SUM), LARGEST_SUM)
     if activation == IDENTITY:
         return total
     if activation == SIGMOID:

@@ -1,13 +1,16 @@
 """The tasks, by the name that presets use."""
 
+import pkgutil
 from typing import Any
 
 from neatlab.tasks.function import FunctionTask, PopulationTask
+from neatlab.tasks.games.catalogue import GAMES
+from neatlab.tasks.games.kit.task import task_of
 from neatlab.tasks.gym_task import GymTask
-from neatlab.tasks.snake.task import Snake
 from neatlab.tasks.task import Task
 from neatlab.tasks.xor import Xor
 
+_GAME_TASKS = [task_of(pkgutil.resolve_name(game)) for game in GAMES]
 TASKS: dict[str, type[Task[Any]]] = {
-    task.name: task for task in (Snake, Xor, GymTask, FunctionTask, PopulationTask)
+    task.name: task for task in (*_GAME_TASKS, Xor, GymTask, FunctionTask, PopulationTask)
 }

@@ -1,6 +1,7 @@
 """What every task offers: a description, episodes to score networks on, and a scene to watch."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -67,7 +68,7 @@ class Scene(ABC):
     """One network in one episode, a step at a time. `mind` holds the decision it has just made."""
 
     frames_per_second: float = 30
-    legend: ClassVar[dict[str, str]] = {}  # what the picture's colours mean
+    legend: Mapping[str, str] = {}  # what the picture's colours mean
     mind: Mind
     ending: str | None
 

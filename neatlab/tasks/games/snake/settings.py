@@ -4,6 +4,8 @@ from typing import Literal
 
 from neatlab.settings.declaration import Effect, Section, setting
 
+LARGEST_BOARD = 64  # a line of it is one word
+
 # fmt: off
 
 
@@ -22,7 +24,7 @@ class SnakeSettings(Section, name="snake", title="Snake"):
         "Fitness for a fruit reached at once. It falls to nothing over as many moves as the "
         "starting energy.", 0, 100, effect=Effect.FITNESS, common=True)
     board: int = setting(
-        32, "Board size", "The side of the board, with its ring of wall.", 8, 64,
+        32, "Board size", "The side of the board, with its ring of wall.", 8, LARGEST_BOARD,
         effect=Effect.RULES)
     energy: int = setting(
         100, "Energy",

@@ -1,0 +1,114 @@
+"""The forward pass of up to eight networks at once, one in each lane.
+
+They must be wired alike, and may differ in their weights: one genome in several episodes, or
+members of a population with a fixed topology. Each lane adds in the order that `forward` does, so
+the two give the same numbers to the last bit.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.compiled import kernel, lean_kernel
+from neatlab.network.activations import IDENTITY, LARGEST_SUM, RELU, activate
+from neatlab.network.graphs import span
+from neatlab.network.lanes import LANES, clamp, load, repeat, store
+from neatlab.network.plans import Plans
+
+
+class Bundle(NamedTuple):
+    """The wiring of its networks, and tables with a column for each lane."""
+
+    units: np.ndarray
+    links: np.ndarray
+    scaling: np.ndarray
+    is_recurrent: bool
+    activations: np.ndarray  # of its nodes by key, so the outputs' come first
+    observations: np.ndarray  # a row per input
+    biases: np.ndarray  # a row per unit
+    weights: np.ndarray  # a row per link
+    values: np.ndarray  # a row per slot
+
+
+@kernel
+def new_bundle(plans: Plans, network: int) -> Bundle:
+    """Empty lanes for networks that are wired like this one."""
+    units = span(plans.units, plans.unit_start, network)
+    links = span(plans.links, plans.link_start, network)
+    inputs = len(plans.scaling)
+    first_memory = inputs + 1 + len(units)
+    is_recurrent = False
+    for link in links:
+        is_recurrent |= link.slot >= first_memory
+    activations = np.zeros(len(units), np.int64)
+    for unit in units:
+        activations[unit.slot - inputs - 1] = unit.activation
+    return Bundle(
+        units,
+        links,
+        plans.scaling,
+        is_recurrent,
+        activations,
+        _table(inputs),
+        _table(len(units)),
+        _table(len(links)),
+        _table(first_memory + len(units)),
+    )
+
+
+@kernel
+def _table(rows: int) -> np.ndarray:
+    return np.zeros((rows, LANES))
+
+
+@lean_kernel
+def fits(bundle: Bundle, plans: Plans, network: int) -> bool:
+    """Whether a network is wired like those of the bundle."""
+    first_unit, first_link = plans.unit_start[network], plans.link_start[network]
+    if plans.unit_start[network + 1] - first_unit != len(bundle.units):
+        return False
+    for index, unit in enumerate(bundle.units):
+        other = plans.units[first_unit + index]
+        if other.slot != unit.slot or other.activation != unit.activation:
+            return False
+        if other.first != unit.first or other.end != unit.end:
+            return False
+        for link in range(unit.first, unit.end):
+            if plans.links[first_link + np.int64(link)].slot != bundle.links[link].slot:
+                return False
+    return True
+
+
+@lean_kernel
+def seat(bundle: Bundle, lane: int, plans: Plans, network: int) -> None:
+    """Put a network that fits into a lane, with nothing remembered."""
+    first_unit, first_link = plans.unit_start[network], plans.link_start[network]
+    for index, unit in enumerate(bundle.units):
+        bundle.biases[index, lane] = plans.units[first_unit + index].bias
+        bundle.values[unit.slot, lane] = 0.0
+        for link in range(unit.first, unit.end):
+            bundle.weights[link, lane] = plans.links[first_link + np.int64(link)].weight
+    bundle.values[len(bundle.scaling), lane] = 1.0
+
+
+@lean_kernel
+def forward_bundle(bundle: Bundle, lanes: np.ndarray) -> None:
+    """One step from `bundle.observations`. Only the listed lanes get right values."""
+    units, links, values = bundle.units, bundle.links, bundle.values
+    for index, scaling in enumerate(bundle.scaling):
+        centred = load(bundle.observations, index) - repeat(scaling.offset)
+        store(values, index, centred / repeat(scaling.spread))
+    if bundle.is_recurrent:
+        for unit in units:
+            store(values, unit.slot + len(units), load(values, unit.slot))
+    for index, unit in enumerate(units):
+        total = load(bundle.biases, index)
+        for link in range(unit.first, unit.end):
+            total = total + load(bundle.weights, link) * load(values, links[link].slot)
+        if unit.activation == IDENTITY or unit.activation == RELU:  # these two only clamp
+            lowest = 0.0 if unit.activation == RELU else -LARGEST_SUM
+            store(values, unit.slot, clamp(total, repeat(lowest), repeat(LARGEST_SUM)))
+        else:
+            store(values, unit.slot, total)
+            for lane in lanes:
+                values[unit.slot, lane] = activate(unit.activation, values[unit.slot, lane])

@@ -1,0 +1,91 @@
+"""Eight floats that kernels treat as one number, in the processor's vector registers.
+
+numba does not vectorise loops this short, so the type is declared to it here. Each lane rounds
+exactly as a single float would.
+"""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.datamodel.models import PrimitiveModel
+from numba.extending import intrinsic, lower_builtin, register_model, type_callable
+
+LANES = 8
+_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
+
+
+class _LanesType(types.Type):
+    pass
+
+
+_LANES = _LanesType("lanes")
+
+
+@register_model(_LanesType)
+class _LanesModel(PrimitiveModel):
+    def __init__(self, manager: Any, kind: _LanesType) -> None:
+        super().__init__(manager, kind, _VECTOR)
+
+
+def _declare_arithmetic(operation: Any, instruction: Any) -> None:
+    type_callable(operation)(lambda _: lambda a, b: _LANES if a == b == _LANES else None)
+    lower_builtin(operation, _LANES, _LANES)(lambda _, builder, __, ab: instruction(builder, *ab))
+
+
+_declare_arithmetic(operator.add, ir.IRBuilder.fadd)
+_declare_arithmetic(operator.sub, ir.IRBuilder.fsub)
+_declare_arithmetic(operator.mul, ir.IRBuilder.fmul)
+_declare_arithmetic(operator.truediv, ir.IRBuilder.fdiv)
+
+
+@intrinsic
+def load(_: Any, table: Any, row: Any) -> Any:
+    """load(table, row): a row of a contiguous float64 array of shape (rows, LANES)."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments), align=8)
+
+    return _LANES(table, types.intp), generate
+
+
+@intrinsic
+def store(_: Any, table: Any, row: Any, lanes: Any) -> Any:
+    """store(table, row, lanes): the reverse of `load`."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=8)
+
+    return types.void(table, types.intp, _LANES), generate
+
+
+@intrinsic
+def repeat(_: Any, number: Any) -> Any:
+    """repeat(number): the same number in every lane."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
+        lanes = _VECTOR(ir.Undefined)
+        for lane in range(LANES):
+            lanes = builder.insert_element(lanes, arguments[0], cgutils.int32_t(lane))
+        return lanes
+
+    return _LANES(types.float64), generate
+
+
+@intrinsic
+def clamp(_: Any, lanes: Any, low: Any, high: Any) -> Any:
+    """clamp(lanes, low, high): min(max(lanes, low), high) in each lane. NaN stays NaN."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
+        lanes, low, high = arguments
+        raised = builder.select(builder.fcmp_ordered(">", low, lanes), low, lanes)
+        return builder.select(builder.fcmp_ordered("<", high, raised), high, raised)
+
+    return _LANES(_LANES, _LANES, _LANES), generate
+
+
+def _address(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
+    table = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.gep(builder.bitcast(table.data, _VECTOR.as_pointer()), [arguments[1]])

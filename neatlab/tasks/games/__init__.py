@@ -1,0 +1,1 @@
+"""The built-in games, one to a folder, and the kit that they are made with."""

@@ -1,0 +1,21 @@
+"""The built-in games. They are named here, not imported, so that `import neatlab` stays quick."""
+
+import gymnasium
+
+GAMES = (
+    "neatlab.tasks.games.snake.game:Snake",
+    # "neatlab.tasks.games.race.game:Race",
+    # "neatlab.tasks.games.flappy.game:Flappy",
+    # "neatlab.tasks.games.maze.game:Maze",
+    "neatlab.tasks.games.double_pole.game:DoublePole",
+)
+
+
+def register_games() -> None:
+    """Make each game the Gymnasium environment `neatlab/NAME-v0`."""
+    for game in GAMES:
+        gymnasium.register(
+            f"neatlab/{game.partition(':')[2]}-v0",
+            entry_point="neatlab.tasks.games.kit.environment:GameEnv",
+            kwargs={"game": game},
+        )

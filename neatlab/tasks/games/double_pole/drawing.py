@@ -1,0 +1,77 @@
+"""Draws the double pole, in metres. The hinges lie at a height of 0, and up is negative."""
+
+import math
+from typing import TYPE_CHECKING
+
+from neatlab.tasks.games.double_pole.rules import LARGEST_ANGLE, LONG_POLE, TRACK, CartState
+from neatlab.tasks.games.kit.colours import DANGER, FLOOR, GREY, POINTED_OUT, SENSOR, Colour
+from neatlab.tasks.games.kit.viewport import Point
+
+if TYPE_CHECKING:
+    from neatlab.tasks.games.kit.painter import Painter
+
+LEGEND = {"long pole": SENSOR, "short pole": DANGER, "push": POINTED_OUT}
+_RAIL_HEIGHT = 0.27
+_HALF_CART = 0.3
+_HINGE = 0.13  # from the cart's middle
+_GROUND = "#e6eaf0", "#1a1f28"
+_RAIL = "#8b94a3", "#5d6675"
+_FAINT = "#c9cfd9", "#333a46"
+
+
+def draw_track(painter: "Painter") -> None:
+    area = painter.area
+    painter.box((area.left, _RAIL_HEIGHT, area.width, area.bottom - _RAIL_HEIGHT), _GROUND)
+    end = TRACK + _HALF_CART
+    painter.line([(-end, _RAIL_HEIGHT), (end, _RAIL_HEIGHT)], 0.025, _RAIL)
+    for side in (-1, 1):
+        painter.box((side * (end + 0.03) - 0.03, 0.02, 0.06, _RAIL_HEIGHT - 0.01), _RAIL, 0.015)
+    for half_metres in range(-4, 5):
+        x, is_metre = half_metres / 2, half_metres % 2 == 0
+        painter.line([(x, 0.33), (x, 0.4 if is_metre else 0.36)], 0.01, _RAIL)
+        if is_metre and painter.pixel < 0.014:
+            painter.text(f"{x:g} m".replace("-", "−"), (x, 0.51), 0.095, GREY)
+
+
+def draw_cart(painter: "Painter", state: CartState, short_pole: float, colour: Colour) -> None:
+    x = state.x
+    long_tip = _tip(x - _HINGE, state.long_angle, LONG_POLE)
+    painter.line([(x - _HINGE, 0), long_tip], 0.045, SENSOR)
+    short_tip = _tip(x + _HINGE, state.short_angle, _drawn_length(short_pole))
+    painter.line([(x + _HINGE, 0), short_tip], 0.045, DANGER)
+    painter.box((x - _HALF_CART, 0, 2 * _HALF_CART, 0.19), colour, 0.045)
+    for side in (-1, 1):
+        painter.circle((x + side * _HINGE, 0), 0.04, colour)
+        painter.circle((x + side * _HINGE, 0), 0.018, FLOOR)
+        painter.circle((x + side * 0.18, 0.195), 0.065, _RAIL)
+        painter.circle((x + side * 0.18, 0.195), 0.025, FLOOR)
+
+
+def draw_readings(
+    painter: "Painter", state: CartState, short_pole: float, pointed_out: int | None
+) -> None:
+    """The push, and the range that each reading must stay in. The parts count from the cart."""
+    colours = [POINTED_OUT if part == pointed_out else _FAINT for part in range(3)]
+    painter.line([(0, _RAIL_HEIGHT + 0.035), (state.x, _RAIL_HEIGHT + 0.035)], 0.02, colours[0])
+    poles = (state.x - _HINGE, LONG_POLE), (state.x + _HINGE, _drawn_length(short_pole))
+    for (hinge, length), colour in zip(poles, colours[1:], strict=True):
+        arc = [_tip(hinge, LARGEST_ANGLE * part / 8, length + 0.07) for part in range(-8, 9)]
+        painter.line(arc, 0.012, colour)
+        for end in (arc[0], arc[8], arc[-1]):
+            painter.dots((hinge, 0), end, colour)
+    side = math.copysign(1, state.push)
+    point = state.x - side * (_HALF_CART + 0.03)
+    size = 0.03 + 0.05 * abs(state.push)
+    head = [(0, 0), (-side * 1.4 * size, -size), (-side * 1.4 * size, size)]
+    painter.polygon(head, POINTED_OUT, at=(point, 0.09))
+    shaft = [(point - side * size, 0.09), (point - side * size - 0.6 * state.push, 0.09)]
+    painter.line(shaft, 0.03, POINTED_OUT)
+
+
+def _drawn_length(length: float) -> float:
+    """The short pole is drawn longer than it is, or its angle could not be seen."""
+    return 0.2 + 0.8 * length
+
+
+def _tip(hinge: float, angle: float, length: float) -> Point:
+    return hinge + length * math.sin(angle), -length * math.cos(angle)

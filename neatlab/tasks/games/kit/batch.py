@@ -1,0 +1,66 @@
+"""Plays a batch of episodes in a game's compiled rollout."""
+
+from typing import Any
+
+import numpy as np
+
+from neatlab.network.lanes import LANES
+from neatlab.network.plans import Plans
+from neatlab.tasks.games.kit.game import Game, Generalisation
+from neatlab.tasks.games.kit.kernels import kernels_of
+from neatlab.tasks.games.kit.rollout import Outcomes, Workspace
+from neatlab.tasks.games.kit.state import record_type
+from neatlab.tasks.observed import SUMS
+from neatlab.tasks.task import EPISODE, RESULT
+
+
+def play_batch(game: Game[Any], plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Outcomes:
+    """Play each EPISODE. An outcome depends on nothing but its network, seed and limit."""
+    outcomes = _blank_outcomes(game, len(episodes))
+    play, workspace = kernels_of(type(game)).play, new_workspace(game)
+    for rules, rows in _by_rules(game, episodes["seed"]):
+        part = _blank_outcomes(game, len(rows))
+        play(plans, episodes[rows], rules, workspace, part, pulse)
+        for whole, own in zip(outcomes, part, strict=True):
+            whole[rows] = own
+    if game.generalisation:
+        results = outcomes.results
+        for row in np.flatnonzero(results["steps"] >= game.step_limit):
+            points, steps = generalise(game.generalisation, plans, episodes["network"][row], pulse)
+            results["score"][row] += points
+            results["steps"][row] += steps
+    return outcomes
+
+
+def generalise(
+    test: Generalisation, plans: Plans, network: int, pulse: np.ndarray
+) -> tuple[int, int]:
+    """How many of the further episodes a network lasts, and the steps that they take."""
+    episodes = np.array([(network, seed, test.limit) for seed in test.seeds], EPISODE)
+    steps = play_batch(test.game, plans, episodes, pulse).results["steps"]
+    return int((steps >= test.limit).sum()), int(steps.sum())
+
+
+def new_workspace(game: Game[Any]) -> Workspace:
+    return Workspace(
+        states=np.zeros(LANES + 1, record_type(game.state)),
+        seated=np.zeros(LANES, np.uint64),
+        lanes=np.arange(LANES, dtype=np.uint64),
+        action=np.zeros(len(game.outputs)),
+        sampled_every=game.sampled_every,
+    )
+
+
+def _blank_outcomes(game: Game[Any], count: int) -> Outcomes:
+    return Outcomes(
+        results=np.zeros(count, RESULT),
+        observed=np.zeros((count, len(game.inputs)), SUMS),
+        behaviours=np.zeros((count, len(game.measures or game.inputs))),
+    )
+
+
+def _by_rules(game: Game[Any], seeds: np.ndarray) -> list[tuple[Any, np.ndarray]]:
+    """Each set of rules that these seeds play by, with the rows of its seeds."""
+    if not game.has_many_worlds:
+        return [(game.rules, np.arange(len(seeds)))]
+    return [(game.rules_for(seed), np.flatnonzero(seeds == seed)) for seed in set(seeds.tolist())]

@@ -1,0 +1,16 @@
+"""The colours that games share. A pair holds one for the light theme and one for the dark."""
+
+Colour = str | tuple[str, str]
+
+PAGE = "#ffffff", "#1b1f26"  # what lies around a picture in the window
+FLOOR = "#fafbfc", "#101318"
+INK = "#1b1f27", "#e8ebf0"
+GREY = "#8b94a3"
+PLAYER = "#00a070", "#2fd0a0"
+SENSOR = "#f0a020"
+POINTED_OUT = "#56b4e9"  # the sensor of the input under the mouse
+DANGER = "#e06aa8"
+
+
+def themed(colour: Colour, is_dark: bool) -> str:
+    return colour if isinstance(colour, str) else colour[is_dark]

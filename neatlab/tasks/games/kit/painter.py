@@ -1,0 +1,123 @@
+"""Draws shapes with pygame, in the coordinates of a game's world and the colours of a theme."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+
+import pygame
+from pygame import Color, Rect
+
+from neatlab.tasks.games.kit.colours import Colour, themed
+from neatlab.tasks.games.kit.sheet import Sheet
+from neatlab.tasks.games.kit.viewport import Area, Point, Viewport
+
+THIN = 4  # pixels of the surface; lines below this need no round joints
+
+
+class Painter:
+    """`pixel` is the size of one of the picture's pixels in the world, and `area` the part on show.
+
+    `pointed_out` is the input under the mouse, if any.
+    """
+
+    def __init__(
+        self, sheet: Sheet, is_dark: bool, background: Colour, pointed_out: int | None = None
+    ) -> None:
+        self.pointed_out = pointed_out
+        self.fading = 0.0  # how far every colour is mixed with the background
+        self._surface, self._fineness, self._painted = sheet.surface, sheet.fineness, sheet.painted
+        self._is_dark, self._background = is_dark, background
+
+    def look_through(self, viewport: Viewport, area: Area) -> None:
+        """Draw through this viewport from now on, and only within `area`."""
+        self.area = area
+        self.pixel = 1 / viewport.scale
+        self._left, self._top = viewport.area.left, viewport.area.top
+        self._scale = viewport.scale * self._fineness
+        self._surface.set_clip(self._rect(*area))
+
+    def mix(self, colour: Colour, other: Colour, share: float) -> str:
+        """A colour that lies `share` of the way to another."""
+        return _mixed(themed(colour, self._is_dark), themed(other, self._is_dark), share)
+
+    def circle(self, centre: Point, radius: float, colour: Colour, outline: float = 0) -> None:
+        """A disc, or a ring that is `outline` thick."""
+        radius = max(radius * self._scale, self._fineness * 0.7)
+        thickness = round(self._width(outline)) if outline else 0
+        ink, place = self._ink(colour), self._place(centre)
+        self._painted.append(
+            pygame.draw.circle(self._surface, ink, place, round(radius), thickness)
+        )
+
+    def box(self, area: Iterable[float], colour: Colour, rounding: float = 0) -> None:
+        """A rectangle given as (left, top, width, height), with corners of that radius."""
+        ink, radius = self._ink(colour), round(rounding * self._scale)
+        self._painted.append(pygame.draw.rect(self._surface, ink, self._rect(*area), 0, radius))
+
+    def polygon(
+        self, corners: Iterable[Point], colour: Colour, at: Point = (0, 0), turn: float = 0
+    ) -> None:
+        """The corners are turned clockwise by `turn` radians, and then moved to `at`."""
+        x, y = self._place(at)
+        cos, sin = math.cos(turn) * self._scale, math.sin(turn) * self._scale
+        self._fill([(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in corners], colour)
+
+    def line(self, points: Iterable[Point], width: float, colour: Colour) -> None:
+        """A line through two or more points, with round ends. It is at least a pixel wide."""
+        ink, width = self._ink(colour), self._width(width)
+        places = [self._place(point) for point in points]
+        if width < THIN and len(places) > 1:
+            self._painted.append(pygame.draw.lines(self._surface, ink, False, places, round(width)))
+            return
+        for place in places:
+            self._painted.append(pygame.draw.circle(self._surface, ink, place, int(width / 2)))
+        for (x1, y1), (x2, y2) in pairwise(places):
+            share = (width - 1) / 2 / (math.hypot(x2 - x1, y2 - y1) or math.inf)
+            a, b = (y1 - y2) * share, (x2 - x1) * share
+            corners = [(x1 + a, y1 + b), (x2 + a, y2 + b), (x2 - a, y2 - b), (x1 - a, y1 - b)]
+            self._fill(corners, colour)
+
+    def dots(self, start: Point, end: Point, colour: Colour) -> None:
+        """A dotted line."""
+        count = int(min(math.dist(start, end) / self.pixel / 6, 1000))
+        across, down = end[0] - start[0], end[1] - start[1]
+        for dot in range(1, count):
+            centre = start[0] + across * dot / count, start[1] + down * dot / count
+            self.circle(centre, self.pixel, colour)
+
+    def text(self, text: str, centre: Point, height: float, colour: Colour) -> None:
+        label = _font(round(height * self._scale * 1.4)).render(text, True, self._ink(colour))
+        self._painted.append(self._surface.blit(label, label.get_rect(center=self._place(centre))))
+
+    def _fill(self, places: list[Point], colour: Colour) -> None:
+        self._painted.append(pygame.draw.polygon(self._surface, self._ink(colour), places))
+
+    def _place(self, point: Point) -> Point:
+        x, y = point
+        return (float(x) - self._left) * self._scale, (float(y) - self._top) * self._scale
+
+    def _rect(self, left: float, top: float, width: float, height: float) -> Rect:
+        x1, y1 = map(round, self._place((left, top)))
+        x2, y2 = map(round, self._place((left + width, top + height)))
+        return Rect(x1, y1, x2 - x1, y2 - y1)
+
+    def _width(self, width: float) -> float:
+        return max(width * self._scale, self._fineness)
+
+    def _ink(self, colour: Colour) -> Color:
+        return _parsed(self.mix(colour, self._background, self.fading))
+
+
+_parsed = lru_cache(maxsize=1024)(Color)
+
+
+@lru_cache(maxsize=1024)
+def _mixed(colour: str, other: str, share: float) -> str:
+    return Color(colour).lerp(other, share).hex
+
+
+@lru_cache(maxsize=16)
+def _font(size: int) -> pygame.font.Font:
+    pygame.font.init()
+    return pygame.font.Font(None, size)

@@ -1,0 +1,68 @@
+"""One episode, a step at a time, for whoever chooses the actions: a network, an agent or a human."""
+
+from collections.abc import Set
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from neatlab.tasks.games.kit.colours import PLAYER
+from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.games.kit.kernels import kernels_of
+from neatlab.tasks.games.kit.picture import Figure, Picture
+from neatlab.tasks.games.kit.state import PLAYING, record_type
+from neatlab.tasks.task import Canvas
+
+if TYPE_CHECKING:
+    from neatlab.tasks.games.kit.renderer import Renderer
+
+
+class Playthrough:
+    """`inputs` holds what the player sees now, and changes in place."""
+
+    def __init__(self, game: Game[Any], seed: int) -> None:
+        self.game = game
+        self.rules = game.rules_for(seed)
+        self.state: Any = np.zeros(1, record_type(game.state))[0]
+        self.inputs = np.zeros(len(game.inputs))
+        self._kernels = kernels_of(type(game))
+        self._kernels.begin(self.state, self.rules, seed)
+        self._kernels.observe(self.state, self.rules, self.inputs)
+
+    @property
+    def ending(self) -> str | None:
+        """How the rules ended the episode, if they have."""
+        number = self.state["ending"]
+        if number == PLAYING:
+            return None
+        return dict(enumerate(self.game.endings, start=1)).get(number, "game over")
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.state["ending"] != PLAYING or self.state["steps"] >= self.game.step_limit)
+
+    def act(self, action: Any) -> float:
+        """Take a step, and return what it scored. The action must be a legal one."""
+        return float(self._kernels.act_and_observe(self.state, self.rules, action, self.inputs))
+
+    def press(self, held: Set[str]) -> float:
+        """Take a step for a human who holds these keys. After the end nothing happens."""
+        return 0.0 if self.is_over else self.act(self.game.action_for(held, self.state))
+
+    def behaviour(self) -> dict[str, float]:
+        """The game's measures so far. A game that names none is measured by its inputs."""
+        names = self.game.measures or self.game.inputs
+        values = np.zeros(len(names))
+        self._kernels.measure(self.state, self.rules, values)
+        return dict(zip(names, values.tolist(), strict=True))
+
+    def draw(self, canvas: Canvas, *rivals: Figure) -> Picture:
+        """This player with its sensors, and any others of the same seed beside it."""
+        figures = [Figure(self.state, PLAYER), *rivals]
+        return self._renderer.render(canvas, figures, 0, self.inputs)
+
+    @cached_property
+    def _renderer(self) -> "Renderer":
+        from neatlab.tasks.games.kit.renderer import Renderer  # keeps SDL out of the window
+
+        return Renderer(self.game, self.rules)

@@ -1,0 +1,94 @@
+"""Composes pictures of one episode: the scenery, the world, the players, and one's sensors."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from neatlab.tasks.games.kit.colours import PAGE
+from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.games.kit.painter import Painter
+from neatlab.tasks.games.kit.picture import Figure, Picture
+from neatlab.tasks.games.kit.sheet import Sheet
+from neatlab.tasks.games.kit.state import PLAYING
+from neatlab.tasks.games.kit.viewport import Point, Viewport, tile
+from neatlab.tasks.task import Canvas
+
+FADING = 0.72
+SMALLEST_WITH_SENSORS = 140  # pixels; in a smaller picture they would hide the player
+NOWHERE = (-math.inf,) * 4
+
+
+class Renderer:
+    """A game whose players share a world has one board. Any other has a board for each."""
+
+    def __init__(self, game: Game[Any], rules: Any) -> None:
+        self._game, self._rules = game, rules
+        self._prepared_for: object = None
+
+    def render(
+        self, canvas: Canvas, figures: Sequence[Figure], focus: int, inputs: np.ndarray
+    ) -> Picture:
+        """`inputs` is what the figure in focus sees. Those whose episodes have ended are faded."""
+        game = self._game
+        self._prepare(canvas, 1 if game.shares_world else len(figures))
+        painter = Painter(self._sheet, canvas.dark, game.background, canvas.input)
+        is_alive = [figure.state["ending"] == PLAYING for figure in figures]
+        order = sorted(range(len(figures)), key=lambda each: (each == focus, is_alive[each]))
+        places = np.zeros((len(figures), 4))
+        if game.shares_world:
+            viewport = self._begin_board(painter, 0, figures[focus].state)
+        for player in order:
+            state, colour = figures[player]
+            painter.fading = 0.0 if is_alive[player] or player == focus else FADING
+            if not game.shares_world:
+                viewport = self._begin_board(painter, player, state)
+            if player == focus and is_alive[player] and self._has_room_for_sensors:
+                game.draw_sensors(painter, state, inputs)
+            mark = len(self._sheet.painted)
+            game.draw_player(painter, state, colour)
+            extent = self._sheet.extent(mark) if game.shares_world else self._board_pixels(player)
+            places[player] = extent or NOWHERE
+        return Picture(self._sheet.develop(), viewport, places, np.array(order[::-1]))
+
+    @property
+    def _has_room_for_sensors(self) -> bool:
+        return max(self._view.width, self._view.height) * self._whole.scale >= SMALLEST_WITH_SENSORS
+
+    def _prepare(self, canvas: Canvas, boards: int) -> None:
+        """Lay out the boards and draw their scenery, unless that is done."""
+        wanted = canvas.width, canvas.height, canvas.dark, boards
+        if wanted == self._prepared_for:
+            return
+        game, aspect = self._game, max(canvas.width, 1) / max(canvas.height, 1)
+        self._view = game.view(aspect)
+        whole, self._shifts = tile(self._view, boards, aspect)
+        self._whole = Viewport.fitting(whole, canvas.width, canvas.height)
+        self._sheet = Sheet(
+            self._whole.size, (PAGE if boards > 1 else game.background), canvas.dark
+        )
+        painter = Painter(self._sheet, canvas.dark, game.background)
+        for board in range(boards):
+            self._aim(painter, board, (0, 0))
+            painter.box(self._view, game.background)
+            game.draw_scenery(painter, self._rules)
+        self._sheet.keep_as_backdrop()
+        self._prepared_for = wanted
+
+    def _begin_board(self, painter: Painter, board: int, state: Any) -> Viewport:
+        viewport = self._aim(painter, board, self._game.camera(state))
+        self._game.draw_world(painter, state)
+        return viewport
+
+    def _aim(self, painter: Painter, board: int, camera: Point) -> Viewport:
+        shift = self._shifts[board]
+        area = self._whole.area.moved((camera[0] - shift[0], camera[1] - shift[1]))
+        viewport = self._whole._replace(area=area)
+        painter.look_through(viewport, self._view.moved(camera))
+        return viewport
+
+    def _board_pixels(self, board: int) -> tuple[float, ...]:
+        area = self._view.moved(self._shifts[board])
+        first = self._whole.to_pixel((area.left, area.top))
+        return *first, *self._whole.to_pixel((area.right, area.bottom))

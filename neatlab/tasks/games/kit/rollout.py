@@ -1,0 +1,167 @@
+"""The kernels that play episodes, written once for all games.
+
+They are templates. `kernels` compiles a copy for each game, in which the six names below stand for
+that game's functions. Passing those as arguments would keep the kernels out of numba's cache.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neatlab.compiled import lean_kernel
+from neatlab.network.activations import level
+from neatlab.network.bundle import Bundle, fits, forward_bundle, new_bundle, seat
+from neatlab.network.lanes import LANES
+from neatlab.network.plans import Plans
+from neatlab.tasks import observed
+from neatlab.tasks.games.kit.state import PLAYING, State
+from neatlab.tasks.task import BEATS, STOP
+
+start: Callable[..., None]
+observe: Callable[..., None]
+step: Callable[..., float]
+fitness: Callable[..., float]
+measure: Callable[..., None]
+read_action: Callable[..., Any]
+
+
+class Workspace(NamedTuple):
+    """What the lanes of a bundle play with."""
+
+    states: np.ndarray  # one for each lane, and then one of zeros
+    seated: np.ndarray  # the episode in each lane
+    lanes: np.ndarray  # the lanes' numbers, those at play first
+    action: np.ndarray  # a number for each output
+    sampled_every: int
+
+
+class Outcomes(NamedTuple):
+    """A row for each episode: its RESULT, the SUMS of what it observed, and its measures."""
+
+    results: np.ndarray
+    observed: np.ndarray
+    behaviours: np.ndarray
+
+
+def play(
+    plans: Plans,
+    episodes: np.ndarray,
+    rules: Any,
+    workspace: Workspace,
+    outcomes: Outcomes,
+    pulse: np.ndarray,
+) -> None:
+    """Play every episode. Neighbours whose networks are wired alike share a bundle."""
+    first = 0
+    while first < len(episodes):
+        bundle = new_bundle(plans, episodes[first].network)
+        end = _end_of_fitting(bundle, plans, episodes, first)
+        play_bundle(bundle, plans, episodes, first, end, rules, workspace, outcomes, pulse)
+        first = end
+
+
+def play_bundle(
+    bundle: Bundle,
+    plans: Plans,
+    episodes: np.ndarray,
+    waiting: int,
+    end: int,
+    rules: Any,
+    workspace: Workspace,
+    outcomes: Outcomes,
+    pulse: np.ndarray,
+) -> None:
+    """Play episodes[waiting:end]. As one ends, the next takes its lane."""
+    states, seated, lanes = workspace.states, workspace.seated, workspace.lanes
+    busy = 0
+    while (busy or waiting < end) and not pulse[STOP]:
+        while busy < LANES and waiting < end:
+            lane = lanes[busy]
+            seated[lane] = waiting
+            seat(bundle, lane, plans, episodes[waiting].network)
+            states[lane] = states[LANES]
+            begin(states[lane], rules, episodes[waiting].seed)
+            busy += 1
+            waiting += 1
+        for lane in lanes[:busy]:
+            inputs = bundle.observations[:, lane]
+            observe(states[lane], rules, inputs)
+            if states[lane].steps & (workspace.sampled_every - 1) == 0:
+                observed.observe(inputs, outcomes.observed[seated[lane]])
+        forward_bundle(bundle, lanes[:busy])
+        for place in range(busy - 1, -1, -1):
+            lane = lanes[place]
+            state, episode = states[lane], seated[lane]
+            act(state, rules, read_action(bundle, lane, workspace.action))
+            if state.ending != PLAYING or state.steps >= episodes[episode].limit:
+                result = outcomes.results[episode]
+                result.fitness = fitness(state, rules)
+                result.score, result.steps = state.score, state.steps
+                measure(state, rules, outcomes.behaviours[episode])
+                pulse[BEATS] += 1
+                busy -= 1
+                lanes[place], lanes[busy] = lanes[busy], lane
+
+
+def play_until(bundle: Bundle, state: State, rules: Any, workspace: Workspace, until: int) -> None:
+    """Let the network in a bundle's first lane go on to a step, or to the end of its episode."""
+    while state.ending == PLAYING and state.steps < until:
+        observe(state, rules, bundle.observations[:, 0])
+        forward_bundle(bundle, workspace.lanes[:1])
+        act(state, rules, read_action(bundle, 0, workspace.action))
+
+
+def begin(state: State, rules: Any, seed: int) -> None:
+    """Start an episode in a state of zeros."""
+    state.seed = seed
+    state.random = np.uint64(seed)
+    start(state, rules)
+
+
+def act(state: State, rules: Any, action: Any) -> float:
+    reward = step(state, rules, action)
+    state.score += reward
+    state.steps += 1
+    return reward
+
+
+def act_and_observe(state: State, rules: Any, action: Any, inputs: np.ndarray) -> float:
+    """Both in one call, since a call from Python costs more than either."""
+    reward = act(state, rules, action)
+    observe(state, rules, inputs)
+    return reward
+
+
+@lean_kernel
+def read_choice(bundle: Bundle, lane: int, action: np.ndarray) -> int:
+    """The number of a lane's largest output; the first, if several are equal."""
+    outputs = bundle.values[len(bundle.scaling) + 1 :, lane]
+    best, largest = 0, outputs[0]
+    for index in range(1, len(action)):
+        if outputs[index] > largest:
+            best, largest = index, outputs[index]
+    return best
+
+
+@lean_kernel
+def read_amounts(bundle: Bundle, lane: int, action: np.ndarray) -> np.ndarray:
+    """A lane's outputs, each in -1..1."""
+    outputs = bundle.values[len(bundle.scaling) + 1 :, lane]
+    for index in range(len(action)):
+        action[index] = 2.0 * level(bundle.activations[index], outputs[index]) - 1.0
+    return action
+
+
+@lean_kernel
+def score_as_fitness(state: State, rules: Any) -> float:
+    return state.score
+
+
+@lean_kernel
+def _end_of_fitting(bundle: Bundle, plans: Plans, episodes: np.ndarray, first: int) -> int:
+    for index in range(first + 1, len(episodes)):
+        network = episodes[index].network
+        if network != episodes[index - 1].network and not fits(bundle, plans, network):
+            return index
+    return len(episodes)

@@ -1,0 +1,45 @@
+"""The state of one player's episode: declared as a class, and held as a NumPy record."""
+
+import typing
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from neatlab.errors import SettingsError
+
+PLAYING = 0
+
+
+class State:
+    """Subclass this and annotate the fields. Each is zero when an episode starts.
+
+    The kit keeps `seed`, `random`, `steps` and `score`. The rules end an episode by setting
+    `ending` to the number of one of the game's `endings`, counted from 1.
+    """
+
+    seed: int
+    random: np.uint64
+    steps: int
+    score: float
+    ending: int
+
+
+def array(kind: type, *shape: int) -> Any:
+    """Declare a field that holds an array: `board: np.ndarray = array(int, 8, 8)`."""
+    return np.dtype((kind, shape))
+
+
+@cache
+def record_type(state: type[State]) -> np.dtype:
+    fields = []
+    for name, annotation in typing.get_type_hints(state).items():
+        kind = getattr(state, name, annotation)
+        is_type = isinstance(kind, type | np.dtype)
+        if not is_type or np.dtype(kind).base.kind not in "biuf":
+            raise SettingsError(
+                f"{state.__name__}.{name} must be a float, an int, a bool or an array(...) of "
+                "them. Give it its first value in start."
+            )
+        fields.append((name, kind))
+    return np.dtype((np.record, fields), align=True)

@@ -1,0 +1,110 @@
+"""Any game as a task: trained in its compiled rollout, and replayed a step at a time."""
+
+from abc import abstractmethod
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+
+from neatlab.network.network import Network
+from neatlab.network.plans import Plans
+from neatlab.settings.declaration import Section
+from neatlab.tasks import spaces
+from neatlab.tasks.games.kit.batch import generalise, play_batch
+from neatlab.tasks.games.kit.environment import action_space, observation_space
+from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.games.kit.playthrough import Playthrough
+from neatlab.tasks.gym_spaces import described
+from neatlab.tasks.task import Canvas, Played, Scene, Spec, Task, Venue
+
+
+class GameTask(Task[Any]):
+    @property
+    @abstractmethod
+    def game(self) -> Game[Any]: ...
+
+    def describe(self) -> Spec:
+        game = self.game
+        return Spec(
+            title=self.title,
+            inputs=list(game.inputs),
+            outputs=list(game.outputs),
+            observation_space=described(observation_space(game)),
+            action_space=described(action_space(game)),
+            unit=game.unit,
+            threshold=game.threshold,
+            step_limit=game.step_limit,
+        )
+
+    def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:
+        outcomes = play_batch(self.game, plans, episodes, pulse)
+        return Played(outcomes.results, outcomes.observed)
+
+    def scene(self) -> Scene:
+        return GameScene(self.game)
+
+
+@cache
+def task_of(definition: type[Game[Any]]) -> type[GameTask]:
+    """The task of a built-in game. It has the name of the game's settings."""
+
+    class BuiltIn(GameTask):
+        name = definition.section.name
+        section = definition.section
+        venue = Venue.THREADS
+
+        @property
+        def game(self) -> Game[Any]:
+            return _game_under(definition, self.rules)
+
+        def __reduce__(self) -> tuple[Any, ...]:
+            return _unpickle, (definition, vars(self))
+
+    return BuiltIn
+
+
+@lru_cache(maxsize=8)
+def _game_under(definition: type[Game[Any]], settings: Section) -> Game[Any]:
+    return definition(settings)
+
+
+def _unpickle(definition: type[Game[Any]], fields: dict[str, Any]) -> GameTask:
+    return task_of(definition)(**fields)
+
+
+class GameScene(Scene):
+    def __init__(self, game: Game[Any]) -> None:
+        self._game = game
+        self._action_of = spaces.actor(described(action_space(game)))
+        self.frames_per_second = game.steps_per_second
+        self.legend = dict(game.legend)
+
+    def begin(self, network: Network, seed: int) -> None:
+        self._network = network
+        self._playthrough = Playthrough(self._game, seed)
+        self.mind = network.mind()
+        self.ending = None
+        self.mind.think(self._playthrough.inputs)
+
+    def advance(self) -> float:
+        game, playthrough = self._game, self._playthrough
+        reward = playthrough.act(self._action_of(self.mind.outputs, self.mind.levels))
+        self.ending = playthrough.ending
+        if self.ending is None:
+            self.mind.think(playthrough.inputs)
+        if game.generalisation and playthrough.state["steps"] == game.step_limit:
+            pulse = np.zeros(2, np.int64)
+            reward += generalise(game.generalisation, self._network.plans, 0, pulse)[0]
+        return reward
+
+    def draw(self, canvas: Canvas) -> np.ndarray:
+        return self._playthrough.draw(canvas).pixels
+
+    def gauges(self) -> dict[str, str]:
+        figures = self._game.info(self._playthrough.state)
+        return {name.capitalize(): _rounded(value) for name, value in figures.items()}
+
+
+def _rounded(value: float) -> str:
+    is_whole = float(value).is_integer() or abs(value) >= 100
+    return f"{value:,.{0 if is_whole else 1 if abs(value) >= 10 else 2}f}"

@@ -1,0 +1,72 @@
+"""Snake as a game of the kit."""
+
+from collections.abc import Set
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from neatlab.tasks.games.kit.colours import Colour
+from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.games.snake import drawing, rules
+from neatlab.tasks.games.snake.rules import ENDINGS, RAYS, SnakeRules, SnakeState
+from neatlab.tasks.games.snake.settings import SnakeSettings
+from neatlab.tasks.task import MAX_STEPS
+
+if TYPE_CHECKING:
+    from neatlab.tasks.games.kit.painter import Painter
+
+_DIRECTIONS = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)]  # by heading
+
+
+class Snake(Game[SnakeSettings]):
+    section = SnakeSettings
+    state = SnakeState
+    start, observe, step = rules.start, rules.observe, rules.step
+    fitness, measure = rules.fitness, rules.measure
+
+    inputs = tuple(f"{ray}: {thing}" for ray in RAYS for thing in ("fruit", "obstacle"))
+    input_range = 0, 1
+    sampled_every = 16
+    unit = "fruit"
+    step_limit = MAX_STEPS
+    endings = ENDINGS
+    measures = {"share of left turns": (0, 1), "share of right turns": (0, 1)}
+    keys = {
+        "up": ("go up", (0, -1)),
+        "down": ("go down", (0, 1)),
+        "left": ("go left", (-1, 0)),
+        "right": ("go right", (1, 0)),
+    }
+    legend = drawing.RAY_COLOURS
+    shares_world = False
+
+    def __init__(self, settings: SnakeSettings) -> None:
+        self.settings = settings
+        self.rules = SnakeRules.of(settings)
+        self.outputs = RAYS if settings.movement == "eight" else RAYS[1::2]
+        self.area = 0, 0, settings.board, settings.board
+
+    def info(self, state: SnakeState) -> dict[str, float]:
+        return {"fruit": state.fruit, "moves": state.steps, "energy": state.energy}
+
+    def action_for(self, held: Set[str], state: SnakeState) -> int:
+        """Two keys give a diagonal. Where the snake cannot turn that way, it goes straight on."""
+        pushes = [push for key, (_, push) in self.keys.items() if key in held]
+        wanted = sum(x for x, _ in pushes), sum(y for _, y in pushes)
+        for action in range(len(self.outputs)):
+            turn = (action - self.rules.straight) * self.rules.turn
+            if _DIRECTIONS[(state.heading + turn) % 8] == wanted:
+                return action
+        return self.rules.straight
+
+    def draw_scenery(self, painter: "Painter", rules: SnakeRules) -> None:
+        drawing.draw_board(painter, rules.side)
+
+    def draw_world(self, painter: "Painter", state: SnakeState) -> None:
+        drawing.draw_fruit(painter, state, self.rules.side)
+
+    def draw_player(self, painter: "Painter", state: SnakeState, colour: Colour) -> None:
+        drawing.draw_snake(painter, state, self.rules.side, colour)
+
+    def draw_sensors(self, painter: "Painter", state: SnakeState, inputs: np.ndarray) -> None:
+        drawing.draw_rays(painter, state, self.rules)
