@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
+from types import GenericAlias
 from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -50,6 +51,11 @@ class Declaration:
         return typing.get_args(self.type)[0] if self.is_list else self.type
 
     @property
+    def has_rows(self) -> bool:
+        """Whether it is a list of lists, such as points."""
+        return typing.get_origin(self.item_type) is tuple
+
+    @property
     def choices(self) -> tuple[str, ...]:
         is_choice = typing.get_origin(self.item_type) is Literal
         return typing.get_args(self.item_type) if is_choice else ()
@@ -60,16 +66,14 @@ class Declaration:
         if self.choices:
             return ("any of " if self.is_list else "one of ") + ", ".join(self.choices)
         if self.low is not None:
-            kind = "whole number" if self.item_type is int else "number"
-            span = f"from {spell(self.low)} to {spell(self.high)}"
-            return f"a list of {kind}s {span}" if self.is_list else f"a {kind} {span}"
+            return f"a {_noun(self.type)} from {spell(self.low)} to {spell(self.high)}"
         return {bool: "true or false", str: "text"}.get(self.type, "a table such as {name = 1}")
 
     def parse(self, value: Any) -> Any:
         """The value in this setting's type. Raises ValueError with what was expected."""
         problem = ValueError(f"expected {self.expects}, but got {spell(value)}")
         items = value if isinstance(value, list | tuple) else [value]
-        if self.low is not None and any(isinstance(item, bool) for item in items):
+        if self.low is not None and _holds_bool(value):
             raise problem
         if self.choices:
             items = [item.strip().lower() if isinstance(item, str) else item for item in items]
@@ -81,10 +85,26 @@ class Declaration:
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
-        item: Any = self.item_type
-        if self.low is not None:
-            item = Annotated[item, Field(ge=self.low, le=self.high)]
-        return TypeAdapter(tuple[item, ...] if self.is_list else item)
+        return TypeAdapter(self.type if self.low is None else self._bounded(self.type))
+
+    def _bounded(self, kind: Any) -> Any:
+        if typing.get_origin(kind) is tuple:
+            return GenericAlias(tuple, tuple(map(self._bounded, typing.get_args(kind))))
+        return kind if kind is ... else Annotated[kind, Field(ge=self.low, le=self.high)]
+
+
+def _noun(kind: Any, plural: str = "") -> str:
+    """A type of numbers in words, such as "list of lists of 2 numbers"."""
+    if typing.get_origin(kind) is not tuple:
+        return ("whole number" if kind is int else "number") + plural
+    parts = typing.get_args(kind)
+    count = "" if parts[-1] is ... else f"{len(parts)} "
+    return f"list{plural} of {count}{_noun(parts[0], 's')}"
+
+
+def _holds_bool(value: Any) -> bool:
+    is_list = isinstance(value, list | tuple)
+    return any(map(_holds_bool, value)) if is_list else isinstance(value, bool)
 
 
 def spell(value: Any) -> str:

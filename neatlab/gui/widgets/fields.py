@@ -1,6 +1,7 @@
 """The editors of single settings, each chosen from a setting's declaration."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider
 
 from neatlab.gui import wording
 from neatlab.gui.widgets.plain import ignore_wheel
-from neatlab.settings.declaration import Declaration
+from neatlab.settings.declaration import Declaration, spell
 from neatlab.settings.values import typed_value
 
 Commit = Callable[[Any], None]
@@ -49,7 +50,7 @@ class Entry(QLineEdit):
 
     def show_value(self, value: Any) -> None:
         is_list = self._declaration.is_list
-        text = ", ".join(map(str, value)) if is_list else wording.value_text(value)
+        text = ", ".join(map(_item_text, value)) if is_list else wording.value_text(value)
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
@@ -59,10 +60,18 @@ class Entry(QLineEdit):
             return
         self.setModified(False)
         text = self.text().strip()
-        if self._declaration.is_list:
+        if self._declaration.has_rows:
+            self._commit(typed_value(text if re.match(r"\[\s*[][]", text) else f"[{text}]"))
+        elif self._declaration.is_list:
             self._commit([typed_value(part) for part in text.strip("[]").replace(",", " ").split()])
         else:
             self._commit(text if self._declaration.type is str else typed_value(text))
+
+
+def _item_text(item: Any) -> str:
+    if isinstance(item, tuple | list):
+        return f"[{', '.join(map(_item_text, item))}]"
+    return item if isinstance(item, str) else spell(item)
 
 
 class Slider(QSlider):

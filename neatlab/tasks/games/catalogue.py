@@ -4,9 +4,9 @@ import gymnasium
 
 GAMES = (
     "neatlab.tasks.games.snake.game:Snake",
-    # "neatlab.tasks.games.race.game:Race",
-    # "neatlab.tasks.games.flappy.game:Flappy",
-    # "neatlab.tasks.games.maze.game:Maze",
+    "neatlab.tasks.games.race.game:Race",
+    "neatlab.tasks.games.flappy.game:Flappy",
+    "neatlab.tasks.games.maze.game:Maze",
     "neatlab.tasks.games.double_pole.game:DoublePole",
 )
 

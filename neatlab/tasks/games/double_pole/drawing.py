@@ -34,17 +34,18 @@ def draw_track(painter: "Painter") -> None:
 
 
 def draw_cart(painter: "Painter", state: CartState, short_pole: float, colour: Colour) -> None:
+    """Those of the crowd have thin poles in their own colour."""
     x = state.x
-    long_tip = _tip(x - _HINGE, state.long_angle, LONG_POLE)
-    painter.line([(x - _HINGE, 0), long_tip], 0.045, SENSOR)
-    short_tip = _tip(x + _HINGE, state.short_angle, _drawn_length(short_pole))
-    painter.line([(x + _HINGE, 0), short_tip], 0.045, DANGER)
+    for hinge, angle, length, own_colour in _poles(state, short_pole):
+        line = [(hinge, 0), _tip(hinge, angle, length)]
+        painter.line(line, *((0.06, own_colour) if painter.in_focus else (0.014, colour)))
     painter.box((x - _HALF_CART, 0, 2 * _HALF_CART, 0.19), colour, 0.045)
-    for side in (-1, 1):
-        painter.circle((x + side * _HINGE, 0), 0.04, colour)
-        painter.circle((x + side * _HINGE, 0), 0.018, FLOOR)
-        painter.circle((x + side * 0.18, 0.195), 0.065, _RAIL)
-        painter.circle((x + side * 0.18, 0.195), 0.025, FLOOR)
+    if painter.in_focus:
+        for side in (-1, 1):
+            painter.circle((x + side * _HINGE, 0), 0.05, colour)
+            painter.circle((x + side * _HINGE, 0), 0.022, FLOOR)
+            painter.circle((x + side * 0.18, 0.195), 0.065, _RAIL)
+            painter.circle((x + side * 0.18, 0.195), 0.025, FLOOR)
 
 
 def draw_readings(
@@ -53,9 +54,8 @@ def draw_readings(
     """The push, and the range that each reading must stay in. The parts count from the cart."""
     colours = [POINTED_OUT if part == pointed_out else _FAINT for part in range(3)]
     painter.line([(0, _RAIL_HEIGHT + 0.035), (state.x, _RAIL_HEIGHT + 0.035)], 0.02, colours[0])
-    poles = (state.x - _HINGE, LONG_POLE), (state.x + _HINGE, _drawn_length(short_pole))
-    for (hinge, length), colour in zip(poles, colours[1:], strict=True):
-        arc = [_tip(hinge, LARGEST_ANGLE * part / 8, length + 0.07) for part in range(-8, 9)]
+    for (hinge, _, length, _), colour in zip(_poles(state, short_pole), colours[1:], strict=True):
+        arc = [_tip(hinge, LARGEST_ANGLE * part / 8, length + 0.1) for part in range(-8, 9)]
         painter.line(arc, 0.012, colour)
         for end in (arc[0], arc[8], arc[-1]):
             painter.dots((hinge, 0), end, colour)
@@ -68,9 +68,12 @@ def draw_readings(
     painter.line(shaft, 0.03, POINTED_OUT)
 
 
-def _drawn_length(length: float) -> float:
-    """The short pole is drawn longer than it is, or its angle could not be seen."""
-    return 0.2 + 0.8 * length
+def _poles(state: CartState, short_pole: float) -> list[tuple[float, float, float, Colour]]:
+    """Each pole's hinge, angle, length and colour. They are lengthened to show their angles."""
+    return [
+        (state.x - _HINGE, state.long_angle, 0.4 + 1.6 * LONG_POLE, SENSOR),
+        (state.x + _HINGE, state.short_angle, 0.4 + 1.6 * short_pole, DANGER),
+    ]
 
 
 def _tip(hinge: float, angle: float, length: float) -> Point:

@@ -62,7 +62,8 @@ class DoublePole(Game[DoublePoleSettings]):
         return {"steps": state.steps, "seconds": state.steps / self.steps_per_second}
 
     def view(self, aspect: float) -> Area:
-        return Area(-2.9, -1.35, 5.8, 2.1).grown_to(max(aspect, 1.5))
+        height = 5.9 / min(max(aspect, 1.5), 1.95)
+        return Area(-2.95, 0.68 - height, 5.9, height).grown_to(max(aspect, 1.5))
 
     def draw_scenery(self, painter: "Painter", rules: CartRules) -> None:
         drawing.draw_track(painter)

@@ -1,0 +1,1 @@
+"""A bird, gravity and pipes."""

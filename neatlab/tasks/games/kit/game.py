@@ -59,6 +59,7 @@ class Game(Generic[GameSettings]):
     threshold: float | None = None
     step_limit = 1_000
     endings: Sequence[str] = ("game over",)
+    good_ending: int | None = None  # the number of the one that is no death
     is_exact = False  # no chance in it, so that every seed gives the same episode
     has_many_worlds = False  # whether `rules_for` differs between seeds
     generalisation: Generalisation | None = None
@@ -70,6 +71,7 @@ class Game(Generic[GameSettings]):
     steps_per_second: float = 30
     area: Sequence[float] = (0, 0, 1, 1)  # the left, top, width and height of the world
     background: Colour = FLOOR
+    faded_into: Colour | None = None  # what the dead are mixed with, if not the background
     legend: Mapping[str, str] = {}
     shares_world = True  # if not, a crowd is a wall of boards
 

@@ -18,16 +18,18 @@ THIN = 4  # pixels of the surface; lines below this need no round joints
 class Painter:
     """`pixel` is the size of one of the picture's pixels in the world, and `area` the part on show.
 
-    `pointed_out` is the input under the mouse, if any.
+    `pointed_out` is the input under the mouse, if any. `in_focus` says whether the player that is
+    being drawn is the one to follow, and not one of the crowd around it.
     """
 
     def __init__(
-        self, sheet: Sheet, is_dark: bool, background: Colour, pointed_out: int | None = None
+        self, sheet: Sheet, is_dark: bool, faded_into: Colour, pointed_out: int | None = None
     ) -> None:
         self.pointed_out = pointed_out
-        self.fading = 0.0  # how far every colour is mixed with the background
+        self.in_focus = True
+        self.fading = 0.0  # how far every colour is mixed with `faded_into`
         self._surface, self._fineness, self._painted = sheet.surface, sheet.fineness, sheet.painted
-        self._is_dark, self._background = is_dark, background
+        self._is_dark, self._faded_into = is_dark, faded_into
 
     def look_through(self, viewport: Viewport, area: Area) -> None:
         """Draw through this viewport from now on, and only within `area`."""
@@ -106,7 +108,7 @@ class Painter:
         return max(width * self._scale, self._fineness)
 
     def _ink(self, colour: Colour) -> Color:
-        return _parsed(self.mix(colour, self._background, self.fading))
+        return _parsed(self.mix(colour, self._faded_into, self.fading))
 
 
 _parsed = lru_cache(maxsize=1024)(Color)

@@ -30,21 +30,24 @@ class Renderer:
     def render(
         self, canvas: Canvas, figures: Sequence[Figure], focus: int, inputs: np.ndarray
     ) -> Picture:
-        """`inputs` is what the figure in focus sees. Those whose episodes have ended are faded."""
+        """`inputs` is what the figure in focus sees. The dead around it are faded."""
         game = self._game
         self._prepare(canvas, 1 if game.shares_world else len(figures))
-        painter = Painter(self._sheet, canvas.dark, game.background, canvas.input)
-        is_alive = [figure.state["ending"] == PLAYING for figure in figures]
+        painter = Painter(
+            self._sheet, canvas.dark, game.faded_into or game.background, canvas.input
+        )
+        is_alive = [figure.state["ending"] in (PLAYING, game.good_ending) for figure in figures]
         order = sorted(range(len(figures)), key=lambda each: (each == focus, is_alive[each]))
         places = np.zeros((len(figures), 4))
         if game.shares_world:
             viewport = self._begin_board(painter, 0, figures[focus].state)
         for player in order:
             state, colour = figures[player]
-            painter.fading = 0.0 if is_alive[player] or player == focus else FADING
+            painter.in_focus = player == focus
+            painter.fading = 0.0 if is_alive[player] or painter.in_focus else FADING
             if not game.shares_world:
                 viewport = self._begin_board(painter, player, state)
-            if player == focus and is_alive[player] and self._has_room_for_sensors:
+            if painter.in_focus and is_alive[player] and self._has_room_for_sensors:
                 game.draw_sensors(painter, state, inputs)
             mark = len(self._sheet.painted)
             game.draw_player(painter, state, colour)

@@ -36,7 +36,9 @@ def draw_board(painter: "Painter", side: int) -> None:
 
 def draw_fruit(painter: "Painter", state: SnakeState, side: int) -> None:
     if state.ending != WON:
-        painter.circle(_centre(state.fruit_cell, side), max(0.5, 1.5 * painter.pixel), SENSOR)
+        painter.circle(
+            _centre(state.fruit_cell, side), max(0.5, min(1.5 * painter.pixel, 1)), SENSOR
+        )
 
 
 def draw_snake(painter: "Painter", state: SnakeState, side: int, colour: Colour) -> None:
@@ -48,8 +50,8 @@ def draw_snake(painter: "Painter", state: SnakeState, side: int, colour: Colour)
     for shade in range(shades):
         nearness = (shade + 1) / shades
         part = body[ends[shade] : ends[shade + 1] + 1]
-        faded = painter.mix(colour, FLOOR, 0.6 - 0.5 * nearness)
-        painter.line(part, 0.52 + 0.28 * nearness, faded)
+        faded = painter.mix(colour, FLOOR, 0.6 * (1 - nearness))
+        painter.line(part, max(0.52 + 0.28 * nearness, 1.6 * painter.pixel), faded)
     x, y = body[-1]
     painter.circle((x, y), 0.6, colour if state.ending in (PLAYING, WON) else DANGER)
     if painter.pixel < 0.25:

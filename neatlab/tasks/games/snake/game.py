@@ -8,7 +8,7 @@ import numpy as np
 from neatlab.tasks.games.kit.colours import Colour
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.snake import drawing, rules
-from neatlab.tasks.games.snake.rules import ENDINGS, RAYS, SnakeRules, SnakeState
+from neatlab.tasks.games.snake.rules import RAYS, SnakeRules, SnakeState
 from neatlab.tasks.games.snake.settings import SnakeSettings
 from neatlab.tasks.task import MAX_STEPS
 
@@ -29,7 +29,7 @@ class Snake(Game[SnakeSettings]):
     sampled_every = 16
     unit = "fruit"
     step_limit = MAX_STEPS
-    endings = ENDINGS
+    endings, good_ending = rules.ENDINGS, rules.WON
     measures = {"share of left turns": (0, 1), "share of right turns": (0, 1)}
     keys = {
         "up": ("go up", (0, -1)),

@@ -1,0 +1,98 @@
+"""Tracks: a closed curve through points, with a width. Distances are in metres."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+FIELD = 160, 100  # the width and height that points must lie within
+MAX_POINTS = 60
+MAX_LENGTH = 2_000
+CELL = 2.0  # the length of a piece of track, roughly
+VERGE = 1.0  # the least grass between two parts of a track
+
+Points = tuple[tuple[float, float], ...]
+
+
+class Track(NamedTuple):
+    """Evenly spaced gates across the road, from the first point on. A cell lies between two."""
+
+    middle: np.ndarray  # (gates, 2)
+    forward: np.ndarray  # (gates, 2), unit vectors
+    curvature: np.ndarray  # 1 / radius; above 0 it bends to the right
+    length: float
+    width: float
+
+    def line(self, offset: float) -> np.ndarray:
+        """Where each gate is `offset` to the right of the middle."""
+        return self.middle + offset * self.forward[:, ::-1] * (-1, 1)
+
+
+class BadTrack(ValueError):
+    """Points and a width that make no track. The message says why."""
+
+
+@lru_cache(maxsize=16)
+def track_through(points: Points, width: float) -> Track:
+    from scipy.interpolate import CubicSpline  # slow to import, and few runs need it
+
+    if not 3 <= len(points) <= MAX_POINTS:
+        raise BadTrack(f"a track needs 3 to {MAX_POINTS} points, but this has {len(points):,}.")
+    loop = np.array([*points, points[0]], float)
+    if (is_outside := ((loop < 0) | (loop > FIELD)).any(axis=1)).any():
+        place = _spelt(loop[is_outside][0])
+        raise BadTrack(f"{place} lies outside the field of {FIELD[0]} by {FIELD[1]} metres.")
+    knots = distances_along(loop)
+    chords = np.diff(knots)
+    if chords.min() < 1:
+        raise BadTrack(f"two points in a row lie at {_spelt(loop[chords.argmin()])}. Remove one.")
+    curve = CubicSpline(knots, loop, bc_type="periodic")
+    fine = np.linspace(0, knots[-1], 600)
+    covered = distances_along(curve(fine))
+    length = float(covered[-1])
+    if length > MAX_LENGTH:
+        raise BadTrack(f"it is {length:,.0f} metres long, past the limit of {MAX_LENGTH:,}.")
+    wanted = np.linspace(0, length, max(round(length / CELL), 8), endpoint=False)
+    gates = np.interp(wanted, covered, fine)
+    (dx, dy), (ddx, ddy) = curve(gates, 1).T, curve(gates, 2).T
+    pace = np.maximum(np.hypot(dx, dy), 1e-9)
+    forward = np.column_stack([dx / pace, dy / pace])
+    track = Track(curve(gates), forward, (dx * ddy - dy * ddx) / pace**3, length, width)
+    _check_crossings(track)
+    _check_corners(track)
+    return track
+
+
+def distances_along(line: np.ndarray) -> np.ndarray:
+    """How far along a line of points each of them lies."""
+    return np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())
+
+
+def _check_corners(track: Track) -> None:
+    turns = np.hypot(*(np.roll(track.forward, -1, axis=0) - track.forward).T)
+    tightness = np.maximum(abs(track.curvature), turns * len(turns) / track.length)
+    if tightness.max() > 2 / (track.width + VERGE):
+        raise BadTrack(
+            f"the corner near {_spelt(track.middle[tightness.argmax()])} is too tight for a width "
+            f"of {track.width:g}. Round it off, or narrow the track."
+        )
+
+
+def _check_crossings(track: Track) -> None:
+    from scipy.spatial import KDTree
+
+    gates, room = len(track.middle), track.width + VERGE
+    first, second = KDTree(track.middle).query_pairs(room, output_type="ndarray").T
+    along = np.minimum(second - first, gates + first - second) * track.length / gates
+    first, second = first[along > 2 * room], second[along > 2 * room]
+    if len(first):
+        gaps = np.hypot(*(track.middle[first] - track.middle[second]).T)
+        fault = "crosses itself" if gaps.min() < CELL else "runs into itself"
+        raise BadTrack(
+            f"the track {fault} near {_spelt(track.middle[first[gaps.argmin()]])}. Its parts must "
+            f"keep {room:g} metres apart, middle to middle."
+        )
+
+
+def _spelt(point: np.ndarray) -> str:
+    return f"({point[0]:.0f}, {point[1]:.0f})"
