@@ -12,7 +12,7 @@ import numpy as np
 from neatlab.compiled import kernel, lean_kernel
 from neatlab.network.activations import IDENTITY, LARGEST_SUM, RELU, activate
 from neatlab.network.graphs import span
-from neatlab.network.lanes import LANES, clamp, load, repeat, store
+from neatlab.network.lanes import LANES, if_above, load, repeat, store
 from neatlab.network.plans import Plans
 
 
@@ -106,9 +106,23 @@ def forward_bundle(bundle: Bundle, lanes: np.ndarray) -> None:
         for link in range(unit.first, unit.end):
             total = total + load(bundle.weights, link) * load(values, links[link].slot)
         if unit.activation == IDENTITY or unit.activation == RELU:  # these two only clamp
-            lowest = 0.0 if unit.activation == RELU else -LARGEST_SUM
-            store(values, unit.slot, clamp(total, repeat(lowest), repeat(LARGEST_SUM)))
+            low = repeat(0.0 if unit.activation == RELU else -LARGEST_SUM)
+            high = repeat(LARGEST_SUM)
+            total = if_above(low, total, low, total)
+            store(values, unit.slot, if_above(total, high, high, total))
         else:
             store(values, unit.slot, total)
             for lane in lanes:
                 values[unit.slot, lane] = activate(unit.activation, values[unit.slot, lane])
+
+
+@lean_kernel
+def find_largest(bundle: Bundle, outputs: int, choices: np.ndarray) -> None:
+    """Fill the one row of `choices` with the number of each lane's first largest output."""
+    first = len(bundle.scaling) + 1
+    largest, choice = load(bundle.values, first), repeat(0.0)
+    for output in range(1, outputs):
+        value = load(bundle.values, first + output)
+        choice = if_above(value, largest, repeat(float(output)), choice)
+        largest = if_above(value, largest, value, largest)
+    store(choices, 0, choice)

@@ -75,15 +75,14 @@ def repeat(_: Any, number: Any) -> Any:
 
 
 @intrinsic
-def clamp(_: Any, lanes: Any, low: Any, high: Any) -> Any:
-    """clamp(lanes, low, high): min(max(lanes, low), high) in each lane. NaN stays NaN."""
+def if_above(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    """if_above(left, right, then, otherwise): in each lane, `then` if left > right."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
-        lanes, low, high = arguments
-        raised = builder.select(builder.fcmp_ordered(">", low, lanes), low, lanes)
-        return builder.select(builder.fcmp_ordered("<", high, raised), high, raised)
+        left, right, then, otherwise = arguments
+        return builder.select(builder.fcmp_ordered(">", left, right), then, otherwise)
 
-    return _LANES(_LANES, _LANES, _LANES), generate
+    return _LANES(_LANES, _LANES, _LANES, _LANES), generate
 
 
 def _address(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:

@@ -46,7 +46,8 @@ def new_workspace(game: Game[Any]) -> Workspace:
         states=np.zeros(LANES + 1, record_type(game.state)),
         seated=np.zeros(LANES, np.uint64),
         lanes=np.arange(LANES, dtype=np.uint64),
-        action=np.zeros(len(game.outputs)),
+        choices=np.zeros((1, LANES)),
+        amounts=np.zeros(len(game.outputs)),
         sampled_every=game.sampled_every,
     )
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from neatlab.compiled import lean_kernel
 from neatlab.network.activations import level
-from neatlab.network.bundle import Bundle, fits, forward_bundle, new_bundle, seat
+from neatlab.network.bundle import Bundle, find_largest, fits, forward_bundle, new_bundle, seat
 from neatlab.network.lanes import LANES
 from neatlab.network.plans import Plans
 from neatlab.tasks import observed
@@ -32,7 +32,8 @@ class Workspace(NamedTuple):
     states: np.ndarray  # one for each lane, and then one of zeros
     seated: np.ndarray  # the episode in each lane
     lanes: np.ndarray  # the lanes' numbers, those at play first
-    action: np.ndarray  # a number for each output
+    choices: np.ndarray  # (1, LANES): each lane's largest output
+    amounts: np.ndarray  # one lane's outputs, each in -1..1
     sampled_every: int
 
 
@@ -53,7 +54,7 @@ def play(
     pulse: np.ndarray,
 ) -> None:
     """Play every episode. Neighbours whose networks are wired alike share a bundle."""
-    first = 0
+    first = np.int64(0)  # a literal would compile its callees twice
     while first < len(episodes):
         bundle = new_bundle(plans, episodes[first].network)
         end = _end_of_fitting(bundle, plans, episodes, first)
@@ -90,10 +91,11 @@ def play_bundle(
             if states[lane].steps & (workspace.sampled_every - 1) == 0:
                 observed.observe(inputs, outcomes.observed[seated[lane]])
         forward_bundle(bundle, lanes[:busy])
+        find_largest(bundle, len(workspace.amounts), workspace.choices)
         for place in range(busy - 1, -1, -1):
             lane = lanes[place]
             state, episode = states[lane], seated[lane]
-            act(state, rules, read_action(bundle, lane, workspace.action))
+            act(state, rules, read_action(bundle, lane, workspace))
             if state.ending != PLAYING or state.steps >= episodes[episode].limit:
                 result = outcomes.results[episode]
                 result.fitness = fitness(state, rules)
@@ -109,7 +111,8 @@ def play_until(bundle: Bundle, state: State, rules: Any, workspace: Workspace, u
     while state.ending == PLAYING and state.steps < until:
         observe(state, rules, bundle.observations[:, 0])
         forward_bundle(bundle, workspace.lanes[:1])
-        act(state, rules, read_action(bundle, 0, workspace.action))
+        find_largest(bundle, len(workspace.amounts), workspace.choices)
+        act(state, rules, read_action(bundle, 0, workspace))
 
 
 def begin(state: State, rules: Any, seed: int) -> None:
@@ -134,23 +137,16 @@ def act_and_observe(state: State, rules: Any, action: Any, inputs: np.ndarray) -
 
 
 @lean_kernel
-def read_choice(bundle: Bundle, lane: int, action: np.ndarray) -> int:
-    """The number of a lane's largest output; the first, if several are equal."""
-    outputs = bundle.values[len(bundle.scaling) + 1 :, lane]
-    best, largest = 0, outputs[0]
-    for index in range(1, len(action)):
-        if outputs[index] > largest:
-            best, largest = index, outputs[index]
-    return best
+def read_choice(bundle: Bundle, lane: int, workspace: Workspace) -> int:
+    return int(workspace.choices[0, lane])
 
 
 @lean_kernel
-def read_amounts(bundle: Bundle, lane: int, action: np.ndarray) -> np.ndarray:
-    """A lane's outputs, each in -1..1."""
-    outputs = bundle.values[len(bundle.scaling) + 1 :, lane]
-    for index in range(len(action)):
-        action[index] = 2.0 * level(bundle.activations[index], outputs[index]) - 1.0
-    return action
+def read_amounts(bundle: Bundle, lane: int, workspace: Workspace) -> np.ndarray:
+    outputs, amounts = bundle.values[len(bundle.scaling) + 1 :, lane], workspace.amounts
+    for index in range(len(amounts)):
+        amounts[index] = 2.0 * level(bundle.activations[index], outputs[index]) - 1.0
+    return amounts
 
 
 @lean_kernel

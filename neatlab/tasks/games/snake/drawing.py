@@ -15,9 +15,10 @@ from neatlab.tasks.games.snake.rules import (
     FIRST_LENGTH,
     FRUIT,
     RAY_COUNT,
+    ROW,
+    STRIDES,
     WALL,
     WON,
-    SnakeRules,
     SnakeState,
 )
 
@@ -34,17 +35,17 @@ def draw_board(painter: "Painter", side: int) -> None:
     painter.box((1, 1, side - 2, side - 2), FLOOR)
 
 
-def draw_fruit(painter: "Painter", state: SnakeState, side: int) -> None:
+def draw_fruit(painter: "Painter", state: SnakeState) -> None:
     if state.ending != WON:
         painter.circle(
-            _centre(state.fruit_cell, side), max(0.5, min(1.5 * painter.pixel, 1)), SENSOR
+            _centre(state.fruit_cell), max(0.5, min(1.5 * painter.pixel, 1)), SENSOR
         )
 
 
-def draw_snake(painter: "Painter", state: SnakeState, side: int, colour: Colour) -> None:
+def draw_snake(painter: "Painter", state: SnakeState, colour: Colour) -> None:
     """From the tail up, so that where the snake crosses itself the newer part lies on top."""
     places = state.head - np.arange(FIRST_LENGTH + state.fruit)[::-1]
-    body = [_centre(cell, side) for cell in state.body[places].tolist()]
+    body = [_centre(cell) for cell in state.body[places].tolist()]
     shades = min(len(body) - 1, math.ceil(1 / painter.pixel))  # a small board needs few
     ends = [round((len(body) - 1) * shade / shades) for shade in range(shades + 1)]
     for shade in range(shades):
@@ -60,15 +61,15 @@ def draw_snake(painter: "Painter", state: SnakeState, side: int, colour: Colour)
             painter.circle((x + 0.3 * math.sin(angle), y - 0.3 * math.cos(angle)), 0.13, FLOOR)
 
 
-def draw_rays(painter: "Painter", state: SnakeState, rules: SnakeRules) -> None:
+def draw_rays(painter: "Painter", state: SnakeState, side: int) -> None:
     head = int(state.body[state.head])
-    unit = rules.side / 280
+    unit = side / 280
     for ray in range(RAY_COUNT):
-        stride = int(rules.strides[(state.heading + ray - AHEAD) & 7])
+        stride = int(STRIDES[(state.heading + ray - AHEAD) % 8])
         stop = head + stride
         while state.board[stop] == EMPTY:
             stop += stride
-        start, end = _centre(head, rules.side), _centre(stop, rules.side)
+        start, end = _centre(head), _centre(stop)
         if painter.pointed_out is not None and ray == painter.pointed_out // 2:
             painter.line([start, end], 0.8, painter.mix(FLOOR, POINTED_OUT, 0.6))
         colour = _SEEN[state.board[stop]]
@@ -79,5 +80,5 @@ def draw_rays(painter: "Painter", state: SnakeState, rules: SnakeRules) -> None:
             painter.circle(end, 2.4 * unit, colour)
 
 
-def _centre(cell: int, side: int) -> Point:
-    return cell % side + 0.5, cell // side + 0.5
+def _centre(cell: int) -> Point:
+    return cell % ROW + 0.5, cell // ROW + 0.5

@@ -8,14 +8,12 @@ import numpy as np
 from neatlab.tasks.games.kit.colours import Colour
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.snake import drawing, rules
-from neatlab.tasks.games.snake.rules import RAYS, SnakeRules, SnakeState
+from neatlab.tasks.games.snake.rules import DIRECTIONS, RAYS, SnakeRules, SnakeState
 from neatlab.tasks.games.snake.settings import SnakeSettings
 from neatlab.tasks.task import MAX_STEPS
 
 if TYPE_CHECKING:
     from neatlab.tasks.games.kit.painter import Painter
-
-_DIRECTIONS = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)]  # by heading
 
 
 class Snake(Game[SnakeSettings]):
@@ -55,7 +53,7 @@ class Snake(Game[SnakeSettings]):
         wanted = sum(x for x, _ in pushes), sum(y for _, y in pushes)
         for action in range(len(self.outputs)):
             turn = (action - self.rules.straight) * self.rules.turn
-            if _DIRECTIONS[(state.heading + turn) % 8] == wanted:
+            if DIRECTIONS[(state.heading + turn) % 8] == wanted:
                 return action
         return self.rules.straight
 
@@ -63,10 +61,10 @@ class Snake(Game[SnakeSettings]):
         drawing.draw_board(painter, rules.side)
 
     def draw_world(self, painter: "Painter", state: SnakeState) -> None:
-        drawing.draw_fruit(painter, state, self.rules.side)
+        drawing.draw_fruit(painter, state)
 
     def draw_player(self, painter: "Painter", state: SnakeState, colour: Colour) -> None:
-        drawing.draw_snake(painter, state, self.rules.side, colour)
+        drawing.draw_snake(painter, state, colour)
 
     def draw_sensors(self, painter: "Painter", state: SnakeState, inputs: np.ndarray) -> None:
-        drawing.draw_rays(painter, state, self.rules)
+        drawing.draw_rays(painter, state, self.rules.side)

@@ -1,15 +1,15 @@
 """The rules of Snake.
 
-Cells are numbered row by row. Headings run clockwise in eighths of a turn, from 0 for up.
-Every row, column and diagonal is also kept as a word with one bit per taken cell, so that a ray
-is one shift and one count of zeros.
+Cells are numbered row by row, as on the largest board. Headings run clockwise in eighths of a turn.
+Every row, column and diagonal is also kept, in each direction, as a word with one bit per taken
+cell. A ray is then one shift and one count of zeros.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 from numba import int64, uint64
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from neatlab.compiled import lean_kernel
 from neatlab.tasks.games.kit.chance import below
@@ -21,11 +21,12 @@ ENDINGS = ("hit the wall", "hit its body", "starved", "filled the board")
 HIT_WALL, HIT_BODY, STARVED, WON = range(1, 5)
 RAYS = ("back-left", "left", "front-left", "ahead", "front-right", "right", "back-right")
 RAY_COUNT, AHEAD = len(RAYS), RAYS.index("ahead")
+DIRECTIONS = (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)  # by heading
 FIRST_LENGTH = 4
-RING = LARGEST_BOARD**2
-
-# The line through a cell, and the cell's bit in it. Bits count up along headings 0 to 3.
-CROSSING = np.dtype([("line", "u2"), ("bit", "u2")])
+ROW = LARGEST_BOARD
+RING = ROW**2
+STRIDES = np.array([down * ROW + across for across, down in DIRECTIONS])
+_ACROSS, _DOWN = np.array(DIRECTIONS).T.copy()
 
 
 class SnakeState(State):
@@ -38,8 +39,9 @@ class SnakeState(State):
     haste: float
     left_turns: int
     right_turns: int
-    lines: np.ndarray = array(np.uint64, 8 * LARGEST_BOARD)
-    board: np.ndarray = array(np.uint8, LARGEST_BOARD**2)
+    sight: np.ndarray = array(float, 8)  # the last signals, by heading
+    lines: np.ndarray = array(np.uint64, 8, 2 * ROW)
+    board: np.ndarray = array(np.uint8, ROW**2)
     body: np.ndarray = array(np.uint16, RING)  # a ring of cells, with the tail behind the head
 
 
@@ -48,9 +50,7 @@ class SnakeRules(NamedTuple):
     energy: int
     turn: int  # eighths of a turn between two neighbouring actions
     straight: int  # the action that does not turn
-    strides: np.ndarray  # from a cell to its neighbour, by heading
     signals: np.ndarray  # by the gap of empty cells
-    crossings: np.ndarray  # a CROSSING for each cell and each heading from 0 to 3
     fruit_weight: float
     move_weight: float
     turn_weight: float
@@ -66,9 +66,7 @@ class SnakeRules(NamedTuple):
             settings.energy,
             turn,
             straight,
-            np.array([-side, 1 - side, 1, side + 1, side, side - 1, -1, -side - 1]),
             1 / (1 + (gaps**2 if settings.signal == "square" else 3 * gaps)),
-            _crossings(side),
             settings.fruit_weight,
             settings.move_weight,
             settings.turn_weight,
@@ -76,45 +74,46 @@ class SnakeRules(NamedTuple):
         )
 
 
-def _crossings(side: int) -> np.ndarray:
-    rows, columns = np.divmod(np.arange(side * side), side)
-    crossings = np.zeros((side * side, 4), CROSSING)
-    lines = columns, rows + columns, rows, rows - columns + side
-    crossings["line"] = np.column_stack(lines) + 2 * side * np.arange(4)
-    crossings["bit"] = np.column_stack([side - 1 - rows, columns, columns, columns])
-    return crossings
-
-
 @lean_kernel
 def start(state: SnakeState, rules: SnakeRules) -> None:
     side = rules.side
     state.energy = rules.energy
-    for place in range(side):
-        for cell in (place, side * side - 1 - place, place * side, place * side + side - 1):
-            _put(state, rules, cell, WALL)
+    for row in range(side):
+        is_all_wall = row in (0, side - 1)
+        for column in range(0, side, 1 if is_all_wall else side - 1):
+            state.board[row * ROW + column] = WALL
+            _flip(state, row * ROW + column)
     while True:
         state.heading = below(state, 8 // rules.turn) * rules.turn
-        tail = below(state, side * side)
-        is_free = state.board[tail] == EMPTY
-        if is_free and _gap(state, rules, tail, state.heading) >= FIRST_LENGTH - 1:
+        tail = _any_cell(state, side)
+        if state.board[tail] == EMPTY and _gap(state, tail, state.heading) >= FIRST_LENGTH - 1:
             break
     for place in range(FIRST_LENGTH):
-        state.body[place] = tail + place * rules.strides[state.heading]
-        _put(state, rules, state.body[place], BODY)
+        cell = tail + place * STRIDES[state.heading]
+        state.body[place] = cell
+        state.board[cell] = BODY
+        _flip(state, cell)
     state.head = FIRST_LENGTH - 1
     _drop_fruit(state, rules)
 
 
 @lean_kernel
 def observe(state: SnakeState, rules: SnakeRules, inputs: np.ndarray) -> None:
-    """Fill in (fruit, obstacle) for each ray."""
-    head, first = body_cell(state, 0), state.heading - AHEAD
+    """Fill in (fruit, obstacle) for each ray. It looks all round, and then turns what it saw."""
+    head, first = _body_cell(state, 0), state.heading - AHEAD
+    to_fruit = state.fruit_cell - head
+    fruit_heading = -1
+    for heading in range(8):
+        gap = _gap(state, head, heading)
+        state.sight[heading] = rules.signals[gap]
+        if (gap + 1) * STRIDES[heading] == to_fruit:
+            fruit_heading = heading
     for ray in range(RAY_COUNT):
-        heading = (first + ray) & 7
-        gap = _gap(state, rules, head, heading)
-        is_fruit = head + (gap + 1) * rules.strides[heading] == state.fruit_cell
-        inputs[2 * ray + is_fruit] = 0.0
-        inputs[2 * ray + 1 - is_fruit] = rules.signals[gap]
+        inputs[2 * ray] = 0.0
+        inputs[2 * ray + 1] = state.sight[(first + ray) & 7]
+    ray = (fruit_heading - first) & 7
+    if fruit_heading >= 0 and ray < RAY_COUNT:
+        inputs[2 * ray], inputs[2 * ray + 1] = inputs[2 * ray + 1], 0.0
 
 
 @lean_kernel
@@ -125,18 +124,21 @@ def step(state: SnakeState, rules: SnakeRules, action: int) -> float:
     state.right_turns += turn > 0
     state.heading = (state.heading + turn) & 7
     state.energy -= 1
-    cell = body_cell(state, 0) + rules.strides[state.heading]
+    cell = _body_cell(state, 0) + STRIDES[state.heading]
     found = state.board[cell]
     if found == WALL or found == BODY:  # noqa: SIM109 - numba would loop over a tuple
         state.ending = HIT_WALL if found == WALL else HIT_BODY
         return 0.0
-    state.head = (state.head + 1) % RING
+    state.head = (state.head + 1) & (RING - 1)
     state.body[state.head] = cell
-    _put(state, rules, cell, BODY)
+    state.board[cell] = BODY
     if found == FRUIT:
         _eat(state, rules)
         return 1.0
-    _put(state, rules, body_cell(state, FIRST_LENGTH + state.fruit), EMPTY)
+    tail = _body_cell(state, FIRST_LENGTH + state.fruit)
+    state.board[tail] = EMPTY
+    _flip(state, cell)
+    _flip(state, tail)
     if state.energy == 0:
         state.ending = STARVED
     return 0.0
@@ -160,7 +162,7 @@ def measure(state: SnakeState, rules: SnakeRules, behaviour: np.ndarray) -> None
 
 
 @lean_kernel
-def body_cell(state: SnakeState, behind: int) -> int:
+def _body_cell(state: SnakeState, behind: int) -> int:
     """The cell so many places behind the head."""
     return int64(state.body[(state.head - behind) & (RING - 1)])
 
@@ -182,35 +184,47 @@ def _eat(state: SnakeState, rules: SnakeRules) -> None:
 @lean_kernel
 def _drop_fruit(state: SnakeState, rules: SnakeRules) -> None:
     """On a free cell two king's moves or more from the head, or on any when none is so far."""
-    side, head = rules.side, body_cell(state, 0)
+    side, head = rules.side, _body_cell(state, 0)
     far_cells = (side - 2) ** 2 - FIRST_LENGTH - state.fruit
     for row in range(-1, 2):
         for column in range(-1, 2):
-            far_cells -= state.board[head + row * side + column] == EMPTY
+            far_cells -= state.board[head + row * ROW + column] == EMPTY
     while True:
-        cell = below(state, side * side)
-        is_far = max(abs(cell // side - head // side), abs(cell % side - head % side)) >= 2
+        cell = _any_cell(state, side)
+        is_far = max(abs(cell // ROW - head // ROW), abs(cell % ROW - head % ROW)) >= 2
         if state.board[cell] == EMPTY and (is_far or far_cells == 0):
-            _put(state, rules, cell, FRUIT)
+            state.board[cell] = FRUIT
+            _flip(state, cell)
             state.fruit_cell = cell
             return
 
 
 @lean_kernel
-def _put(state: SnakeState, rules: SnakeRules, cell: int, thing: int) -> None:
-    at = uint64(cell)  # spares each look-up the check for a negative index
-    flips = uint64((state.board[at] == EMPTY) != (thing == EMPTY))
-    state.board[at] = thing
-    for heading in range(4):
-        crossing = rules.crossings[at, heading]
-        state.lines[crossing.line] ^= flips << crossing.bit
+def _any_cell(state: SnakeState, side: int) -> int:
+    row, column = divmod(below(state, side * side), side)
+    return row * ROW + column
 
 
 @lean_kernel
-def _gap(state: SnakeState, rules: SnakeRules, cell: int, heading: int) -> int:
+def _flip(state: SnakeState, cell: int) -> None:
+    """Note in the lines that a cell has been taken or freed."""
+    for heading in range(8):
+        line, bit = _crossing(cell, heading)
+        state.lines[heading, line] ^= uint64(1) << bit
+
+
+@lean_kernel
+def _gap(state: SnakeState, cell: int, heading: int) -> int:
     """The empty cells beyond one that lies inside the wall."""
-    crossing = rules.crossings[uint64(cell), heading & 3]
-    line = state.lines[crossing.line]
-    upwards = trailing_zeros(line >> uint64(crossing.bit + 1))
-    downwards = leading_zeros(line << uint64(64 - crossing.bit))
-    return int64(upwards if heading < 4 else downwards)
+    line, bit = _crossing(cell, heading)
+    return int64(trailing_zeros(state.lines[heading, line] >> bit >> uint64(1)))
+
+
+@lean_kernel
+def _crossing(cell: int, heading: int) -> tuple[int, int]:
+    """The line through a cell along a heading, and the cell's bit, which counts up along it."""
+    row, column = cell >> 6, cell & (ROW - 1)
+    across, down = _ACROSS[heading], _DOWN[heading]
+    place, way = (column, across) if across else (row, down)
+    line = (row * across - column * down) & (2 * ROW - 1)
+    return uint64(line), uint64(place if way > 0 else ROW - 1 - place)
