@@ -102,18 +102,16 @@ def observe(state: SnakeState, rules: SnakeRules, inputs: np.ndarray) -> None:
     """Fill in (fruit, obstacle) for each ray. It looks all round, and then turns what it saw."""
     head, first = _body_cell(state, 0), state.heading - AHEAD
     to_fruit = state.fruit_cell - head
-    fruit_heading = -1
+    fruit_headings = 0  # a bit for each
     for heading in range(8):
         gap = _gap(state, head, heading)
         state.sight[heading] = rules.signals[gap]
-        if (gap + 1) * STRIDES[heading] == to_fruit:
-            fruit_heading = heading
+        fruit_headings |= ((gap + 1) * STRIDES[heading] == to_fruit) << heading
     for ray in range(RAY_COUNT):
-        inputs[2 * ray] = 0.0
-        inputs[2 * ray + 1] = state.sight[(first + ray) & 7]
-    ray = (fruit_heading - first) & 7
-    if fruit_heading >= 0 and ray < RAY_COUNT:
-        inputs[2 * ray], inputs[2 * ray + 1] = inputs[2 * ray + 1], 0.0
+        heading = (first + ray) & 7
+        signal = state.sight[heading]
+        inputs[2 * ray] = fruit = signal * (fruit_headings >> heading & 1)
+        inputs[2 * ray + 1] = signal - fruit
 
 
 @lean_kernel
