@@ -45,7 +45,7 @@ class DoublePole(Game[DoublePoleSettings]):
     legend = drawing.LEGEND
 
     def __init__(self, settings: DoublePoleSettings) -> None:
-        self.settings = settings
+        super().__init__(settings)
         self.rules = CartRules.of(settings)
         self.inputs = INPUTS if settings.velocities else INPUTS[::2]
         self.is_exact = settings.starts == "usual"

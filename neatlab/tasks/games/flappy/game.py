@@ -43,7 +43,7 @@ class Flappy(Game[FlappySettings]):
     legend = drawing.LEGEND
 
     def __init__(self, settings: FlappySettings) -> None:
-        self.settings = settings
+        super().__init__(settings)
         self.rules = BirdRules.of(settings)
         self.threshold = SHARE_TO_SOLVE * settings.pipes
         course = FIRST_PIPE + settings.pipes * settings.spacing

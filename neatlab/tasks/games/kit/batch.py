@@ -17,7 +17,7 @@ from neatlab.tasks.task import EPISODE, RESULT
 def play_batch(game: Game[Any], plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Outcomes:
     """Play each EPISODE. An outcome depends on nothing but its network, seed and limit."""
     outcomes = _blank_outcomes(game, len(episodes))
-    play, workspace = kernels_of(type(game)).play, new_workspace(game)
+    play, workspace = kernels_of(game).play, new_workspace(game)
     for rules, rows in _by_rules(game, episodes["seed"]):
         part = _blank_outcomes(game, len(rows))
         play(plans, episodes[rows], rules, workspace, part, pulse)

@@ -26,7 +26,7 @@ class Crowd:
     def __init__(self, game: Game[Any], plans: Plans, seed: int) -> None:
         self._game, self._plans, self._seed = game, plans, seed
         self._rules = game.rules_for(seed)
-        self._kernels = kernels_of(type(game))
+        self._kernels = kernels_of(game)
         self._workspace = new_workspace(game)
         self._bundles = [new_bundle(plans, each) for each in range(len(plans.unit_start) - 1)]
         self._restart()

@@ -11,6 +11,7 @@ import numpy as np
 from neatlab.settings.declaration import Section
 from neatlab.settings.values import Settings
 from neatlab.tasks.games.kit.colours import FLOOR, Colour
+from neatlab.tasks.games.kit.parameters import Parameter, section_with
 from neatlab.tasks.games.kit.state import State
 from neatlab.tasks.games.kit.viewport import Area, Point
 
@@ -75,8 +76,20 @@ class Game(Generic[GameSettings]):
     legend: Mapping[str, str] = {}
     shares_world = True  # if not, a crowd is a wall of boards
 
+    def __init_subclass__(cls) -> None:
+        """A game without a section of its own gets one of its parameters."""
+        if cls.parameters() or not hasattr(cls, "section"):
+            cls.section = section_with(cls.parameters(), Section, cls.__name__)
+
     def __init__(self, settings: GameSettings) -> None:
         self.settings = settings
+        for name in self.parameters():
+            setattr(self, name, getattr(settings, name))
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        members = {name: value for base in cls.__mro__[::-1] for name, value in vars(base).items()}
+        return {name: value for name, value in members.items() if isinstance(value, Parameter)}
 
     @classmethod
     def with_options(cls, **options: Any) -> Self:

@@ -1,13 +1,22 @@
 """Compiles the rollout's templates for one game, when that game is first played."""
 
+import inspect
 from collections.abc import Callable
-from functools import cache
+from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple
 
+import numba
+import numpy as np
+
 from neatlab.compiled import kernel, lean_kernel
+from neatlab.source_digest import source_digest
 from neatlab.tasks.games.kit import rollout
 from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.games.kit.plain_rules import compile_rule
+from neatlab.tasks.games.kit.state import record_type
+
+_TEMPLATES = ("begin", "act", "act_and_observe", "play_until", "play_bundle", "play")
 
 
 class Kernels(NamedTuple):
@@ -21,18 +30,62 @@ class Kernels(NamedTuple):
     measure: Callable[..., None]
 
 
-@cache
-def kernels_of(game: type[Game[Any]]) -> Kernels:
-    names = vars(rollout) | {
-        "start": game.start,
-        "observe": game.observe,
-        "step": game.step,
-        "fitness": game.fitness or rollout.score_as_fitness,
-        "measure": game.measure or game.observe,
-        "read_action": rollout.read_amounts if game.is_continuous else rollout.read_choice,
+_kernels: dict[type[Game[Any]], Kernels] = {}
+
+
+def kernels_of(game: Game[Any]) -> Kernels:
+    """Those of its class. Settings reach them as arguments, so an edit compiles nothing."""
+    definition = type(game)
+    if definition not in _kernels:
+        is_built_in = definition.__module__.startswith("neatlab.")
+        _kernels[definition] = _built_in_kernels(game) if is_built_in else _users_kernels(game)
+    return _kernels[definition]
+
+
+def rules_of(definition: type[Game[Any]]) -> dict[str, Any]:
+    """The functions that the templates call, with defaults for those that a game leaves out."""
+    return {
+        "start": definition.start,
+        "observe": definition.observe,
+        "step": definition.step,
+        "fitness": definition.fitness or rollout.score_as_fitness,
+        "measure": definition.measure or definition.observe,
     }
-    for name in ("begin", "act", "act_and_observe", "play_until", "play_bundle", "play"):
-        copy = FunctionType(names[name].__code__, names)
-        copy.__qualname__ = f"{game.__name__}.{name}"  # names its files in the cache
-        names[name] = kernel(copy) if name == "play" else lean_kernel(copy)
+
+
+def _built_in_kernels(game: Game[Any]) -> Kernels:
+    """The cache names its files after a function, so each name holds a hash of the game's source."""
+    version = source_digest(Path(inspect.getfile(type(game))))[:12]
+
+    def compile_template(template: FunctionType) -> Callable[..., Any]:
+        template.__qualname__ = f"{type(game).__name__}_{version}.{template.__name__}"
+        return kernel(template) if template.__name__ == "play" else lean_kernel(template)
+
+    return _filled_in(game, rules_of(type(game)), compile_template)
+
+
+def _users_kernels(game: Game[Any]) -> Kernels:
+    """These are not cached: numba freezes the globals that rules read, and those may be any data."""
+    state = np.zeros(1, record_type(game.state))[0]
+    action = np.zeros(len(game.outputs)) if game.is_continuous else 0
+    last_argument = {"observe": np.zeros(1), "step": action, "measure": np.zeros(1)}
+    rules = {}
+    for name, rule in rules_of(type(game)).items():
+        arguments = (state, game.rules, *([last_argument[name]] if name in last_argument else []))
+        rules[name] = compile_rule(rule, arguments, returns_number=name in ("step", "fitness"))
+
+    def compile_template(template: FunctionType) -> Callable[..., Any]:
+        is_lean = template.__name__ != "play"
+        return numba.njit(nogil=True, error_model="numpy", _nrt=not is_lean)(template)
+
+    return _filled_in(game, rules, compile_template)
+
+
+def _filled_in(
+    game: Game[Any], rules: dict[str, Any], compile_template: Callable[[FunctionType], Any]
+) -> Kernels:
+    read_action = rollout.read_amounts if game.is_continuous else rollout.read_choice
+    names = vars(rollout) | rules | {"read_action": read_action}
+    for name in _TEMPLATES:
+        names[name] = compile_template(FunctionType(names[name].__code__, names))
     return Kernels(*(names[name] for name in Kernels._fields))

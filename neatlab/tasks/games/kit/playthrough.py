@@ -25,7 +25,7 @@ class Playthrough:
         self.rules = game.rules_for(seed)
         self.state: Any = np.zeros(1, record_type(game.state))[0]
         self.inputs = np.zeros(len(game.inputs))
-        self._kernels = kernels_of(type(game))
+        self._kernels = kernels_of(game)
         self._kernels.begin(self.state, self.rules, seed)
         self._kernels.observe(self.state, self.rules, self.inputs)
 

@@ -1,5 +1,6 @@
 """The state of one player's episode: declared as a class, and held as a NumPy record."""
 
+import inspect
 import typing
 from functools import cache
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from neatlab.errors import SettingsError
 
 PLAYING = 0
+KEPT_BY_THE_KIT = ("seed", "random", "steps", "score")
 
 
 class State:
@@ -32,6 +34,9 @@ def array(kind: type, *shape: int) -> Any:
 
 @cache
 def record_type(state: type[State]) -> np.dtype:
+    taken = inspect.get_annotations(state).keys() & inspect.get_annotations(State).keys()
+    if taken and state is not State:
+        raise SettingsError(f"Every state has `{min(taken)}`. Remove it from {state.__name__}.")
     fields = []
     for name, annotation in typing.get_type_hints(state).items():
         kind = getattr(state, name, annotation)

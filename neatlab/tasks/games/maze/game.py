@@ -47,7 +47,7 @@ class Maze(Game[MazeSettings]):
     legend = drawing.LEGEND
 
     def __init__(self, settings: MazeSettings) -> None:
-        self.settings = settings
+        super().__init__(settings)
         self.rules = MazeRules.of(settings)
         self.step_limit = settings.steps
         (left, top), (right, bottom) = (each.tolist() for each in settings.chosen_layout.corners)

@@ -44,7 +44,7 @@ class Race(Game[RaceSettings]):
     legend = drawing.LEGEND
 
     def __init__(self, settings: RaceSettings) -> None:
-        self.settings = settings
+        super().__init__(settings)
         self.has_many_worlds = settings.track == "random"
         self.is_exact = not self.has_many_worlds
         self.rules = CarRules.of(settings, self.track_for(0))

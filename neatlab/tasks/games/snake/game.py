@@ -39,7 +39,7 @@ class Snake(Game[SnakeSettings]):
     shares_world = False
 
     def __init__(self, settings: SnakeSettings) -> None:
-        self.settings = settings
+        super().__init__(settings)
         self.rules = SnakeRules.of(settings)
         self.outputs = RAYS if settings.movement == "eight" else RAYS[1::2]
         self.area = 0, 0, settings.board, settings.board

@@ -1,0 +1,160 @@
+"""Compiles rules that a user wrote as plain functions, and says which line is at fault."""
+
+import dis
+import linecache
+import re
+import sys
+from collections.abc import Callable, Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numba
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.extending import is_jitted, register_jitable
+
+from neatlab.errors import SettingsError
+from neatlab.tasks.games.kit.state import KEPT_BY_THE_KIT
+
+_LIBRARIES = {"neatlab", "numba", "numpy", "scipy", *sys.stdlib_module_names}
+_ADVICE = (
+    "Rules may use numbers, the state's fields, NumPy arrays, math and their own functions. A new "
+    "field must be declared in the state's class."
+)
+
+
+def compile_rule(rule: Any, arguments: tuple[Any, ...], returns_number: bool) -> Callable[..., Any]:
+    """Compile a rule, and the user's functions that it calls, for arguments like these.
+
+    An index out of range and a division by zero raise, as in Python.
+    """
+    function = getattr(rule, "py_func", rule)
+    _check_arguments(function, len(arguments))
+    for reached in reached_functions(function):
+        if _is_users(reached):
+            _check_instructions(reached)
+    compiled: Any = numba.njit(nogil=True, boundscheck=True, _nrt=True)(function)
+    for helper in reached_functions(function, through_compiled=False):
+        if _is_users(helper):
+            register_jitable(boundscheck=True)(helper)
+    try:
+        compiled.compile(tuple(map(numba.typeof, arguments)))
+    except (NumbaError, UnsupportedBytecodeError) as error:
+        raise _explained(error, function) from None
+    result = compiled.nopython_signatures[0].return_type
+    if returns_number and not isinstance(
+        result, numba.types.Integer | numba.types.Float | numba.types.Boolean
+    ):
+        reason = f"{function.__name__} must return one number on every path, such as 0."
+        raise _fault(function.__code__.co_filename, function.__code__.co_firstlineno, reason)
+    return compiled
+
+
+def uses_chance(rule: Any) -> bool:
+    """Whether a rule, or anything that it calls, may read the episode's seed or its generator."""
+    reached = reached_functions(getattr(rule, "py_func", rule))
+    return any({"random", "seed"} & set(_names(each.__code__)) for each in reached)
+
+
+def reached_functions(first: FunctionType, through_compiled: bool = True) -> list[FunctionType]:
+    """A function, and all that it names, directly or not, except those of libraries."""
+    found = [first]
+    for function in found:
+        for value in _named_values(function):
+            if is_jitted(value) and through_compiled:
+                value = value.py_func
+            elif not (isinstance(value, FunctionType) and _is_users(value)):
+                continue
+            if value not in found:
+                found.append(value)
+    return found
+
+
+def _named_values(function: FunctionType) -> list[Any]:
+    """The globals that it names, what it closes over, and the like attributes of modules."""
+    names = list(_names(function.__code__))
+    values = [function.__globals__[name] for name in names if name in function.__globals__]
+    values += [cell.cell_contents for cell in function.__closure__ or ()]
+    for value in values:
+        if isinstance(value, ModuleType):
+            members = [vars(value)[name] for name in names if name in vars(value)]
+            values += [each for each in members if all(each is not seen for seen in values)]
+    return values
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _codes(constant)
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    return (name for each in _codes(code) for name in each.co_names)
+
+
+def _is_users(function: FunctionType) -> bool:
+    return (function.__module__ or "").partition(".")[0] not in _LIBRARIES
+
+
+def _check_arguments(function: FunctionType, count: int) -> None:
+    code = function.__code__
+    if code.co_argcount != count or code.co_varnames[0] == "self":
+        last = {"observe": ", inputs", "step": ", action", "measure": ", behaviour"}
+        wanted = f"{function.__name__}(state, rules{last.get(function.__name__, '')})"
+        raise _fault(code.co_filename, code.co_firstlineno, f"Write it as {wanted}, with no self.")
+
+
+def _check_instructions(function: FunctionType) -> None:
+    """Refuse what numba would compile, and that would then spoil scores without a sign."""
+    for code in _codes(function.__code__):
+        owner = None
+        for instruction in dis.get_instructions(code):
+            name = instruction.argval
+            line = instruction.positions.lineno if instruction.positions else None
+            if instruction.opname == "STORE_ATTR" and name in KEPT_BY_THE_KIT:
+                reason = f"neatlab keeps state.{name} itself. step returns what it scores."
+                raise _fault(code.co_filename, line, reason)
+            if instruction.opname == "LOAD_GLOBAL":
+                owner = function.__globals__.get(name)
+            elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD") and type(owner) is ModuleType:
+                owner = getattr(owner, name, None)
+            else:
+                owner = None
+            if _is_global_generator(owner):
+                reason = (
+                    "An episode's seed cannot repeat this draw. Use uniform(state, low, high) or "
+                    "below(state, count) from neatlab.games."
+                )
+                raise _fault(code.co_filename, line, reason)
+
+
+def _is_global_generator(value: Any) -> bool:
+    source = getattr(value, "__self__", None)
+    module = value.__name__ if isinstance(value, ModuleType) else type(source).__module__
+    return module == "random" or module.startswith("numpy.random")
+
+
+def _explained(error: Exception, function: FunctionType) -> SettingsError:
+    """numba's report is long, and nests. Its first place in the user's files is the deepest."""
+    report = re.sub(r"\x1b\[\d+m", "", str(error))
+    own = [each.__code__.co_filename for each in reached_functions(function) if _is_users(each)]
+    places = re.findall(r'File "(.+?)", line (\d+)', report)
+    code = function.__code__
+    file, line = next(
+        ((file, int(line)) for name, line in places for file in own if _is_same(file, name)),
+        (code.co_filename, code.co_firstlineno),
+    )
+    cause = report.rpartition("(step: nopython frontend)")[2].strip()
+    cause = re.sub(r"(?s)\s*(There are \d+ candidate|File \"|During:|Raised from).*", "", cause)
+    cause = re.sub(r"Record\(.*;(True|False)\)", "the state", " ".join(cause.split()))
+    return _fault(file, line, f"numba cannot compile this: {cause[:300]}\n{_ADVICE}")
+
+
+def _is_same(file: str, reported: str) -> bool:
+    """numba reports a path from the working folder."""
+    return file.replace("\\", "/").endswith(reported.replace("\\", "/").lstrip("./"))
+
+
+def _fault(file: str, line: int | None, reason: str) -> SettingsError:
+    source = linecache.getline(file, line or 0).strip()
+    return SettingsError(f"{file}, line {line}:\n    {source}\n{reason}")
