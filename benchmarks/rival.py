@@ -9,6 +9,10 @@ from typing import Any
 
 import neat
 
+from neatlab.network.activations import ACTIVATIONS
+from neatlab.network.network import Network
+from neatlab.network.plans import unscaled
+
 GENE = {"init_mean": 0, "init_stdev": 1, "max_value": 30, "min_value": -30, "mutate_power": 0.5}
 STEPS = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)]
 
@@ -61,6 +65,22 @@ def population(size: int, inputs: int, outputs: int, threshold: float = 3.0) -> 
         return neat.Population(neat.Config(*kinds, neat.DefaultStagnation, f"{folder}/config"))
 
 
+def network_like(network: Network) -> neat.nn.FeedForwardNetwork:
+    """One of ours, which has no memory and no bias input, as neat-python's."""
+    network = network.rescaled(unscaled(network.inputs))
+    nodes = {key: (bias, ACTIVATIONS[kind]) for key, _, bias, kind in network.nodes.tolist()}
+    links = network.connections[network.connections["enabled"]]
+    functions = neat.activations.ActivationFunctionSet()
+    evaluations = []
+    for key in network.order():
+        bias, activation = nodes[key]
+        slope = {"tanh": 1 / 2.5, "sigmoid": 4.9 / 5}.get(activation, 1)  # ours over theirs
+        feeding = links[links["target"] == key][["source", "weight"]].tolist()
+        evaluations.append((key, functions.get(activation), sum, slope * bias, slope, feeding))
+    outputs = list(range(network.inputs, network.inputs + network.outputs))
+    return neat.nn.FeedForwardNetwork(list(range(network.inputs)), outputs, evaluations)
+
+
 def _seconds(evolving: neat.Population, fitness: Callable[[Any], float], generations: int) -> float:
     def score(genomes: list[tuple[int, Any]], config: neat.Config) -> None:
         for _, genome in genomes:
@@ -94,11 +114,11 @@ def snake_moves_per_second(seconds: float) -> float:
     ]
     began = time.perf_counter()
     while time.perf_counter() - began < seconds:
-        moves += sum(_play_snake(network) for network in networks)
+        moves += sum(play_snake(network) for network in networks)
     return moves / (time.perf_counter() - began)
 
 
-def _play_snake(network: Any) -> int:
+def play_snake(network: Any) -> int:
     """The default rules in plain Python. Returns the moves made."""
     heading, row, column = random.randrange(8), random.randrange(4, 28), random.randrange(4, 28)
     body = [(row - STEPS[heading][0] * n, column - STEPS[heading][1] * n) for n in (3, 2, 1, 0)]

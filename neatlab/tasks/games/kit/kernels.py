@@ -54,7 +54,7 @@ def rules_of(definition: type[Game[Any]]) -> dict[str, Any]:
 
 
 def _built_in_kernels(game: Game[Any]) -> Kernels:
-    """The cache names its files after a function, so each name holds a hash of the game's source."""
+    """The cache goes by a function's name, so each name holds a hash of the game's source."""
     version = source_digest(Path(inspect.getfile(type(game))))[:12]
 
     def compile_template(template: FunctionType) -> Callable[..., Any]:
@@ -65,7 +65,7 @@ def _built_in_kernels(game: Game[Any]) -> Kernels:
 
 
 def _users_kernels(game: Game[Any]) -> Kernels:
-    """These are not cached: numba freezes the globals that rules read, and those may be any data."""
+    """These are not cached: numba freezes the globals that rules read, which may be any data."""
     state = np.zeros(1, record_type(game.state))[0]
     action = np.zeros(len(game.outputs)) if game.is_continuous else 0
     last_argument = {"observe": np.zeros(1), "step": action, "measure": np.zeros(1)}

@@ -1,4 +1,4 @@
-"""One episode, a step at a time, for whoever chooses the actions: a network, an agent or a human."""
+"""One episode, a step at a time, for whoever acts in it: a network, an agent or a human."""
 
 from collections.abc import Set
 from functools import cached_property

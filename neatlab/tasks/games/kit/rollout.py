@@ -4,7 +4,6 @@ They are templates. `kernels` compiles a copy for each game, in which the six na
 that game's functions. Passing those as arguments would keep the kernels out of numba's cache.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,12 +17,12 @@ from neatlab.tasks import observed
 from neatlab.tasks.games.kit.state import PLAYING, State
 from neatlab.tasks.task import BEATS, STOP
 
-start: Callable[..., None]
-observe: Callable[..., None]
-step: Callable[..., float]
-fitness: Callable[..., float]
-measure: Callable[..., None]
-read_action: Callable[..., Any]
+start: Any = None
+observe: Any = None
+step: Any = None
+fitness: Any = None
+measure: Any = None
+read_action: Any = None  # read_choice or read_amounts
 
 
 class Workspace(NamedTuple):
@@ -75,6 +74,7 @@ def play_bundle(
 ) -> None:
     """Play episodes[waiting:end]. As one ends, the next takes its lane."""
     states, seated, lanes = workspace.states, workspace.seated, workspace.lanes
+    choices, amounts = workspace.choices, workspace.amounts
     busy = 0
     while (busy or waiting < end) and not pulse[STOP]:
         while busy < LANES and waiting < end:
@@ -91,11 +91,11 @@ def play_bundle(
             if states[lane].steps & (workspace.sampled_every - 1) == 0:
                 observed.observe(inputs, outcomes.observed[seated[lane]])
         forward_bundle(bundle, lanes[:busy])
-        find_largest(bundle, len(workspace.amounts), workspace.choices)
+        find_largest(bundle, len(amounts), choices)
         for place in range(busy - 1, -1, -1):
             lane = lanes[place]
             state, episode = states[lane], seated[lane]
-            act(state, rules, read_action(bundle, lane, workspace))
+            act(state, rules, read_action(bundle, lane, choices, amounts))
             if state.ending != PLAYING or state.steps >= episodes[episode].limit:
                 result = outcomes.results[episode]
                 result.fitness = fitness(state, rules)
@@ -108,11 +108,12 @@ def play_bundle(
 
 def play_until(bundle: Bundle, state: State, rules: Any, workspace: Workspace, until: int) -> None:
     """Let the network in a bundle's first lane go on to a step, or to the end of its episode."""
+    choices, amounts = workspace.choices, workspace.amounts
     while state.ending == PLAYING and state.steps < until:
         observe(state, rules, bundle.observations[:, 0])
         forward_bundle(bundle, workspace.lanes[:1])
-        find_largest(bundle, len(workspace.amounts), workspace.choices)
-        act(state, rules, read_action(bundle, 0, workspace))
+        find_largest(bundle, len(amounts), choices)
+        act(state, rules, read_action(bundle, 0, choices, amounts))
 
 
 def begin(state: State, rules: Any, seed: int) -> None:
@@ -137,13 +138,13 @@ def act_and_observe(state: State, rules: Any, action: Any, inputs: np.ndarray) -
 
 
 @lean_kernel
-def read_choice(bundle: Bundle, lane: int, workspace: Workspace) -> int:
-    return int(workspace.choices[0, lane])
+def read_choice(bundle: Bundle, lane: int, choices: np.ndarray, amounts: np.ndarray) -> int:
+    return int(choices[0, lane])
 
 
 @lean_kernel
-def read_amounts(bundle: Bundle, lane: int, workspace: Workspace) -> np.ndarray:
-    outputs, amounts = bundle.values[len(bundle.scaling) + 1 :, lane], workspace.amounts
+def read_amounts(bundle: Bundle, lane: int, choices: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+    outputs = bundle.values[len(bundle.scaling) + 1 :, lane]
     for index in range(len(amounts)):
         amounts[index] = 2.0 * level(bundle.activations[index], outputs[index]) - 1.0
     return amounts

@@ -27,6 +27,7 @@ class Layout(NamedTuple):
         points = np.vstack([self.start, self.goal, np.reshape(self.walls, (-1, 2))])
         return points.min(axis=0), points.max(axis=0)
 
+    # fmt: off
     def faults(self) -> Iterator[tuple[str, str]]:
         """(field, reason) for what makes it impossible."""
         if len(self.walls) > MAX_WALLS:
@@ -34,14 +35,15 @@ class Layout(NamedTuple):
         elif (room := self._clearance(*self.start)) < ROBOT:
             yield "start", (
                 f"the robot would start inside a wall: one is {room:.3g} away, and its radius is "
-                f"{ROBOT:g}. Move the start or the wall.")  # fmt: skip
+                f"{ROBOT:g}. Move the start or the wall.")
         elif (room := self._clearance(*self.goal)) < ROBOT - GOAL_REACH:
             yield "goal", (
                 f"the goal lies inside a wall: one is {room:.3g} away, and the robot needs "
-                f"{ROBOT - GOAL_REACH:g}. Move the goal or the wall.")  # fmt: skip
+                f"{ROBOT - GOAL_REACH:g}. Move the goal or the wall.")
         elif not self._has_way():
             yield "walls", (
-                f"they leave no way from the start to the goal. The robot is {2 * ROBOT:g} wide.")  # fmt: skip
+                f"they leave no way from the start to the goal. The robot is {2 * ROBOT:g} wide.")
+    # fmt: on
 
     def _clearance(self, x: float | np.ndarray, y: float | np.ndarray) -> np.ndarray:
         """The distance from a point, or from each of a grid's, to the nearest wall."""
@@ -84,9 +86,9 @@ LAYOUTS = {
             _FRAME,
             (55, 170, 75, 95),
             (0, 60, 90, 45),
-            (115, 0, 125, 110),
-            (165, 170, 180, 65),
-            (220, 0, 220, 70),
+            (115, 0, 125, 125),
+            (165, 170, 180, 50),
+            (220, 0, 220, 80),
             (235, 125, 280, 105),
         ),
     ),

@@ -24,7 +24,7 @@ class MazeSettings(Section, name="maze", title="Maze"):
         100.0, "Sensor reach", "How far the rangefinders see.", 10, 500,
         effect=Effect.RULES, common=True)
     start: tuple[float, float] = setting(
-        _FIRST.start, "Start", "Where the robot starts in your own maze, facing right. y runs down.",
+        _FIRST.start, "Start", "Where the robot starts in your own maze, as [x, y] with y down.",
         0, LARGEST_COORDINATE, effect=Effect.RULES)
     goal: tuple[float, float] = setting(
         _FIRST.goal, "Goal", "Where the goal lies in your own maze.", 0, LARGEST_COORDINATE,

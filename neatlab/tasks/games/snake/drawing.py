@@ -37,9 +37,7 @@ def draw_board(painter: "Painter", side: int) -> None:
 
 def draw_fruit(painter: "Painter", state: SnakeState) -> None:
     if state.ending != WON:
-        painter.circle(
-            _centre(state.fruit_cell), max(0.5, min(1.5 * painter.pixel, 1)), SENSOR
-        )
+        painter.circle(_centre(state.fruit_cell), max(0.5, min(1.5 * painter.pixel, 1)), SENSOR)
 
 
 def draw_snake(painter: "Painter", state: SnakeState, colour: Colour) -> None:

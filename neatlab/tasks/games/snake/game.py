@@ -1,7 +1,7 @@
 """Snake as a game of the kit."""
 
 from collections.abc import Set
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 

@@ -1,6 +1,6 @@
 """The rules of Snake.
 
-Cells are numbered row by row, as on the largest board. Headings run clockwise in eighths of a turn.
+Cells are numbered row by row, as on the largest board. Headings run clockwise from up, in eighths.
 Every row, column and diagonal is also kept, in each direction, as a word with one bit per taken
 cell. A ray is then one shift and one count of zeros.
 """

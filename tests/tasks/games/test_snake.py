@@ -1,16 +1,17 @@
-import gymnasium
 import numpy as np
 import plain_versions
 import pytest
 from building import network_of
-from gymnasium.utils.env_checker import check_env
+from playing import count_of
 
 from neatlab.evaluation.executors import Executor, episodes_of
 from neatlab.evaluation.replay import Replay
 from neatlab.runs.experiment import task_from
-from neatlab.tasks.snake import game
-from neatlab.tasks.snake.colours import RAY_COLOURS
-from neatlab.tasks.snake.env import SnakeEnv
+from neatlab.tasks.games.kit.environment import GameEnv
+from neatlab.tasks.games.kit.playthrough import Playthrough
+from neatlab.tasks.games.snake.drawing import RAY_COLOURS
+from neatlab.tasks.games.snake.game import Snake
+from neatlab.tasks.games.snake.rules import FRUIT, ROW
 from neatlab.tasks.task import Canvas
 
 # Each ray's output likes its fruit and shuns its obstacle; else it goes ahead.
@@ -23,17 +24,10 @@ GREEDY = network_of(
 
 
 def cells(env):
-    state, side = env.game.state[0], env.rules.side
-    body = env.game.body[state["head"] - np.arange(4 + state["fruit"])[::-1]]
-    fruit = [divmod(cell, side) for cell in np.flatnonzero(env.game.board == game.FRUIT).tolist()]
-    return [divmod(cell, side) for cell in body.tolist()], next(iter(fruit), None)
-
-
-def test_the_environment_passes_gymnasiums_checker():
-    env = gymnasium.make("neatlab/Snake-v0", render_mode="rgb_array")
-    check_env(env.unwrapped)
-    env.reset(seed=0)
-    assert env.render().shape == (512, 512, 3)
+    state = env.playthrough.state
+    body = state.body[state.head - np.arange(4 + state.fruit)[::-1]]
+    fruit = [divmod(cell, ROW) for cell in np.flatnonzero(state.board == FRUIT).tolist()]
+    return [divmod(cell, ROW) for cell in body.tolist()], next(iter(fruit), None)
 
 
 @pytest.mark.parametrize(
@@ -49,13 +43,13 @@ def test_the_environment_passes_gymnasiums_checker():
     ],
 )
 def test_the_kernels_follow_the_plain_rules(options, signal, turns):
-    env, rng, endings, headings = SnakeEnv(**options), np.random.default_rng(0), set(), set()
+    env, rng, endings, headings = GameEnv(Snake, **options), np.random.default_rng(0), set(), set()
     for seed in range(60):
         observation, _ = env.reset(seed=seed)
-        heading = int(env.game.state["heading"][0])
+        heading = int(env.playthrough.state.heading)
         body, fruit = cells(env)
         plain = plain_versions.Snake(
-            body, heading, fruit, env.rules.side, env.rules.energy, signal, turns
+            body, heading, fruit, env.game.rules.side, env.game.rules.energy, signal, turns
         )
         assert [plain.ahead(cell, heading) for cell in body[:-1]] == body[1:]
         assert not any(map(plain.is_wall, [*body, fruit]))
@@ -80,7 +74,7 @@ def test_the_kernels_follow_the_plain_rules(options, signal, turns):
 
 
 def test_a_full_board_is_a_win():
-    env = SnakeEnv(board=8, energy=1000, movement="four")
+    env = GameEnv(Snake, board=8, energy=1000, movement="four")
     tour = [(1, c) for c in range(1, 7)]
     tour += [(r, c) for r in range(2, 7) for c in (range(6, 1, -1) if r % 2 == 0 else range(2, 7))]
     tour += [(r, 1) for r in range(6, 1, -1)]
@@ -92,7 +86,7 @@ def test_a_full_board_is_a_win():
     while info["ending"] is None:
         head = cells(env)[0][-1]
         wanted = plain_versions.STEPS.index(tuple(np.subtract(following[head], head)))
-        *_, info = env.step({6: 0, 0: 1, 2: 2}[(wanted - env.game.state["heading"][0]) % 8])
+        *_, info = env.step({6: 0, 0: 1, 2: 2}[(wanted - env.playthrough.state.heading) % 8])
     assert (info["ending"], info["fruit"]) == ("filled the board", 32)
 
 
@@ -117,9 +111,17 @@ def test_rays_take_the_colour_of_what_they_see_and_seeking_repeats_a_frame():
     step = int(np.flatnonzero((sees_fruit > 0) & (sees_fruit < 0.05))[0])
 
     def orange(step):
-        picture = replay.frame(step, canvas).picture
-        return (picture == list(bytes.fromhex(RAY_COLOURS["fruit"][1:]))).all(axis=2).sum()
+        return count_of(RAY_COLOURS["fruit"], replay.frame(step, canvas).picture)
 
     with_ray = orange(step)
     assert with_ray > orange(int(np.flatnonzero(sees_fruit == 0)[-1])) + 200
     assert orange(step) == with_ray
+
+
+def test_keys_give_directions_on_the_board_and_never_turn_it_back():
+    playthrough = Playthrough(Snake.with_options(board=64), 0)
+    playthrough.state.heading = 0
+    for held, heading in [({"down"}, 0), ({"left"}, 6), ({"left", "down"}, 5), (set(), 5)]:
+        action = playthrough.game.action_for(held, playthrough.state)
+        playthrough.state.heading = (playthrough.state.heading + action - 3) % 8
+        assert playthrough.state.heading == heading

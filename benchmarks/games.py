@@ -1,0 +1,121 @@
+"""The games' speed on one core: python benchmarks/games.py [NAME...]
+
+Each figure is the best of several tries in processor time, so that other programs disturb it little.
+"""
+
+import random
+import runpy
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import rival
+from reporting import main, report
+
+from neatlab.evaluation.executors import Executor, episodes_of
+from neatlab.exchange.palette import species_colour
+from neatlab.network.network import Network
+from neatlab.network.plans import Plans, plan
+from neatlab.runs.player import load_champion
+from neatlab.runs.presets import load_preset
+from neatlab.runs.run import Run
+from neatlab.tasks.games.kit.crowd import Crowd
+from neatlab.tasks.task import Canvas, Task
+
+ROOT = Path(__file__).parent.parent
+plain_games = runpy.run_path(str(ROOT / "tests" / "plain_games.py"))
+
+
+def best_rate(work: Callable[[], int], tries: int = 7) -> float:
+    """`work` returns how much it did."""
+    rates = []
+    for _ in range(tries):
+        began = time.process_time()
+        rates.append(work() / (time.process_time() - began))
+    return max(rates)
+
+
+def steps_per_second(task: Task[Any], plans: Plans, seeds: int, limit: int) -> float:
+    episodes = episodes_of(np.arange(len(plans.unit_start) - 1), np.arange(seeds), limit)
+    return best_rate(lambda: Executor().play(task, plans, episodes).results["steps"].sum())
+
+
+def snake() -> None:
+    """The first release's example champion, on the 100 episodes of a test and on one alone."""
+    saved = load_champion(ROOT / "tests" / "fixtures" / "snake-champion.json")
+    network = rival.network_like(saved.network)
+    theirs = best_rate(lambda: sum(rival.play_snake(network) for _ in range(3)), 3)
+    for episodes in (100, 4, 1):
+        ours = steps_per_second(saved.task, saved.network.plans, episodes, 10**6)
+        report(f"Snake's champion on {episodes} seeds, moves a second", ours, "neat-python", theirs)
+
+
+def others() -> None:
+    """Each example champion on 100 seeds, and on one alone, which leaves seven lanes idle."""
+    beginnings: dict[str, Callable[[Any], Any]] = {
+        "race": lambda game: plain_games["Race"](game.settings, game.track_for(0)),
+        "flappy": lambda game: plain_games["Flappy"](game.settings, _openings()),
+        "maze": lambda game: plain_games["Maze"](game.settings),
+        "double-pole": lambda game: plain_games["DoublePole"](game.settings),
+    }
+    for name, begin in beginnings.items():
+        saved = load_champion(ROOT / "resources" / "champions" / f"{name}.json")
+        limit = min(saved.spec.step_limit, 5000)
+        theirs = _plain_rate(saved.task.game, begin, saved.network, min(limit, 1000))
+        for episodes in (100, 1):
+            ours = steps_per_second(saved.task, saved.network.plans, episodes, limit)
+            report(f"{name} on {episodes} seeds, steps a second", ours, "neat-python", theirs)
+
+
+def _openings() -> list[float]:
+    return [random.uniform(35, 65) for _ in range(102)]
+
+
+def _plain_rate(game: Any, begin: Callable[[Any], Any], network: Network, limit: int) -> float:
+    activate = rival.network_like(network).activate
+
+    def play() -> int:
+        plain, steps = begin(game), 0
+        while plain.ending is None and steps < limit:
+            outputs = activate(plain.observe())
+            if game.is_continuous:
+                plain.step([min(max(output, -1), 1) for output in outputs])
+            else:
+                plain.step(outputs.index(max(outputs)))
+            steps += 1
+        return steps
+
+    return best_rate(play, 3)
+
+
+def crowds() -> None:
+    """A whole generation, played and drawn, over its first 300 steps."""
+    for preset in ("race", "flappy", "maze-fitness", "snake"):
+        run = Run.start(replace(load_preset(preset), seed=1), Executor(), None)
+        for _ in range(15):
+            run.step()
+        state = run.state
+        graphs = state.experiment.algorithm(state.spec).population(state.search).graphs
+        crowd = Crowd(state.experiment.task.game, plan(graphs, state.champion.network.scaling), 0)
+        for canvas in (Canvas(670, 380, True), Canvas(1600, 900, True)):
+            what = f"{graphs.size} of {preset} at {canvas.width} × {canvas.height}"
+            report(f"{what}, frames a second", _frames_per_second(crowd, canvas))
+
+
+def _frames_per_second(crowd: Crowd, canvas: Canvas) -> float:
+    colours = [species_colour(player) for player in range(len(crowd.states))]
+
+    def show() -> int:
+        for step in range(0, 300, 6):
+            crowd.seek(step)
+            crowd.draw(canvas, colours)
+        return 50
+
+    return best_rate(show, 2)
+
+
+if __name__ == "__main__":
+    main(snake, others, crowds)

@@ -1,0 +1,58 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from building import network_of, random_network
+from playing import plans_of
+
+from neatlab.network.bundle import find_largest, fits, forward_bundle, new_bundle, seat
+from neatlab.network.lanes import LANES
+
+
+def reweighted(network, rng):
+    nodes, connections = network.nodes.copy(), network.connections.copy()
+    nodes["bias"] = rng.normal(size=len(nodes))
+    connections["weight"] = rng.normal(size=len(connections)) * 10.0 ** rng.integers(7)
+    return replace(network, nodes=nodes, connections=connections)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_each_lane_has_the_very_values_of_its_network_alone(seed):
+    rng = np.random.default_rng(seed)
+    first = random_network(rng, outputs=3)
+    networks = [reweighted(first, rng) for _ in range(LANES)]
+    plans, choices = plans_of(networks), np.zeros((1, LANES))
+    bundle, minds = new_bundle(plans, 0), [network.mind() for network in networks]
+    for lane in range(LANES):
+        assert fits(bundle, plans, lane)
+        seat(bundle, lane, plans, lane)
+    for step in range(6):
+        bundle.observations[:] = rng.normal(size=(3, LANES))
+        if step == 2:
+            bundle.observations[0, :2] = np.nan, np.inf
+        if step == 4:
+            seat(bundle, 0, plans, 5)
+            minds[0] = networks[5].mind()
+        forward_bundle(bundle, np.arange(LANES))
+        find_largest(bundle, 3, choices)
+        for lane, mind in enumerate(minds):
+            mind.think(bundle.observations[:, lane].copy())
+            np.testing.assert_array_equal(bundle.values[: len(mind.values), lane], mind.values)
+            if not np.isnan(mind.outputs).any():
+                assert choices[0, lane] == mind.outputs.argmax()
+
+
+def test_only_networks_that_are_wired_alike_fit():
+    nodes, links = [(2, 0.0, "tanh"), (7, 0.0, "relu")], [(0, 2, 1.0), (1, 7, 1.0), (7, 2, 1.0)]
+    variants = [
+        (nodes, links),
+        (nodes, [*links, (1, 2, 1.0, False, False)]),  # a disabled link is none
+        (nodes, [(1, 2, 1.0), *links[1:]]),
+        (nodes, [*links[:2], (7, 2, 1.0, True, True)]),
+        (nodes, links[:2]),
+        ([nodes[0], (7, 0.0, "sine")], links),
+        (nodes[:1], links[:1]),
+    ]
+    plans = plans_of([network_of(2, 1, *variant) for variant in variants])
+    found = [fits(new_bundle(plans, 0), plans, index) for index in range(len(variants))]
+    assert found == [True, True, False, False, False, False, False]

@@ -1,0 +1,188 @@
+"""The games in plain Python, written from their descriptions. The benchmarks play these too.
+
+Each has `observe()`, `step(action)`, a `score`, and an `ending` that is None until it is over.
+"""
+
+import math
+
+
+def ray_to_segment(x, y, angle, wall):
+    x1, y1, x2, y2 = wall
+    dx, dy = math.cos(angle), math.sin(angle)
+    determinant = dx * (y2 - y1) - dy * (x2 - x1)
+    if determinant == 0:
+        return math.inf
+    distance = ((x1 - x) * (y2 - y1) - (y1 - y) * (x2 - x1)) / determinant
+    along = ((x1 - x) * dy - (y1 - y) * dx) / determinant
+    return distance if distance >= 0 and 0 <= along <= 1 else math.inf
+
+
+def distance_to_segment(x, y, wall):
+    x1, y1, x2, y2 = wall
+    along = ((x - x1) * (x2 - x1) + (y - y1) * (y2 - y1)) / ((x2 - x1) ** 2 + (y2 - y1) ** 2)
+    along = min(max(along, 0), 1)
+    return math.hypot(x1 + along * (x2 - x1) - x, y1 + along * (y2 - y1) - y)
+
+
+class DoublePole:
+    def __init__(self, settings, start=None):
+        self.settings, self.score, self.ending, self.unrest = settings, 0, None, []
+        self.poles = (0.1, 0.5), (settings.short_pole / 10, settings.short_pole / 2)
+        self.state = [*(start or (0, 0, math.radians(settings.tilt), 0)), 0, 0]
+
+    def observe(self):
+        scales = 4.8, 2, 0.52, 2, 0.52, 2
+        inputs = [value / scale for value, scale in zip(self.state, scales, strict=True)]
+        return inputs if self.settings.velocities else inputs[::2]
+
+    def rates(self, state, force):
+        mass, pulls = 1, []
+        for (m, half), angle, rate in zip(self.poles, state[2::2], state[3::2], strict=True):
+            sin, cos = math.sin(angle), math.cos(angle)
+            pull = 0.000002 * rate / (m * half) - 9.8 * sin
+            force += m * half * rate**2 * sin + 0.75 * m * cos * pull
+            mass += m * (1 - 0.75 * cos**2)
+            pulls.append((rate, cos, pull, half))
+        rates = [state[1], force / mass]
+        for rate, cos, pull, half in pulls:
+            rates += [rate, -0.75 * (force / mass * cos + pull) / half]
+        return rates
+
+    def step(self, action):
+        force = self.settings.force * action[0]
+        for _ in range(2):
+            slopes = [self.rates(self.state, force)]
+            for time in (0.005, 0.005, 0.01):
+                trial = [s + time * k for s, k in zip(self.state, slopes[-1], strict=True)]
+                slopes.append(self.rates(trial, force))
+            self.state = [
+                s + 0.01 / 6 * (a + 2 * b + 2 * c + d)
+                for s, a, b, c, d in zip(self.state, *slopes, strict=True)
+            ]
+        if abs(self.state[0]) > 2.4:
+            self.ending = "left the track"
+        elif abs(self.state[2]) > math.radians(36):
+            self.ending = "dropped the long pole"
+        elif abs(self.state[4]) > math.radians(36):
+            self.ending = "dropped the short pole"
+        else:
+            self.score += 1
+            self.unrest.append(sum(map(abs, self.state[:4])))
+
+    def calm_fitness(self):
+        calm = 0.75 / sum(self.unrest[-100:]) if self.score >= 100 else 0
+        return 0.1 * self.score / 1000 + 0.9 * calm
+
+
+class Maze:
+    def __init__(self, settings):
+        (self.x, self.y), self.goal, self.walls = settings.chosen_layout
+        self.reach, self.score, self.ending = settings.reach, 0, None
+        self.heading = self.turn = self.speed = 0
+
+    def observe(self):
+        inputs = []
+        for ray in (-90, -45, 0, 45, 90, 180):
+            angle = math.radians(self.heading + ray)
+            hits = [ray_to_segment(self.x, self.y, angle, wall) for wall in self.walls]
+            inputs.append(min([self.reach, *hits]) / self.reach)
+        bearing = math.degrees(math.atan2(self.goal[1] - self.y, self.goal[0] - self.x))
+        quarter = (bearing - self.heading + 45) % 360 // 90
+        return inputs + [float(quarter == sensor) for sensor in range(4)]
+
+    def step(self, action):
+        self.turn = min(max(self.turn + action[0] / 2, -3), 3)
+        self.speed = min(max(self.speed + action[1] / 2, -3), 3)
+        x = self.x + self.speed * math.cos(math.radians(self.heading))
+        y = self.y + self.speed * math.sin(math.radians(self.heading))
+        if all(distance_to_segment(x, y, wall) >= 8 for wall in self.walls):
+            self.x, self.y = x, y
+        self.heading += self.turn
+        self.score = 300 - math.dist((self.x, self.y), self.goal)
+        if self.score >= 295:
+            self.ending = "reached the goal"
+
+
+class Flappy:
+    """It is told the heights of the openings."""
+
+    def __init__(self, settings, openings):
+        self.settings, self.openings, self.score, self.ending = settings, openings, 0, None
+        self.x, self.y, self.fall, self.since_flap = 0, 50, 0, 8
+
+    def observe(self):
+        far_side = 70 + self.score * self.settings.spacing + 12
+        below = [self.y - opening for opening in self.openings[self.score : self.score + 2]]
+        return [(far_side - self.x) / 50, below[0] / 50, below[1] / 50, self.fall / 100]
+
+    def step(self, action):
+        settings = self.settings
+        self.fall += settings.gravity / 60
+        self.since_flap += 1
+        if action == 1 and self.since_flap >= 8:
+            self.fall, self.since_flap = -settings.flap, 0
+        self.x += settings.speed / 60
+        self.y += self.fall / 60
+        left, opening = 70 + self.score * settings.spacing, self.openings[self.score]
+        x = min(max(self.x, left), left + 12)
+        ys = min(self.y, opening - settings.gap / 2), max(self.y, opening + settings.gap / 2)
+        if any(math.hypot(x - self.x, y - self.y) < 2.5 for y in ys):
+            self.ending = "hit a pipe"
+        elif not 0 <= self.y <= 97.5:
+            self.ending = "flew too high" if self.y < 0 else "hit the ground"
+        elif self.x - 2.5 >= left + 12:
+            self.score += 1
+            if self.score == settings.pipes:
+                self.ending = "passed every pipe"
+
+
+class Race:
+    """It is told the track, and tries each ray on every piece of its edges."""
+
+    def __init__(self, settings, track):
+        self.settings, self.score, self.ending = settings, 0, None
+        self.gates = list(zip(track.middle.tolist(), track.forward.tolist(), strict=True))
+        sides = [track.line(side * track.width / 2).tolist() for side in (-1, 1)]
+        self.edges = [(*side[at - 1], *side[at]) for side in sides for at in range(len(side))]
+        (x, y), (dx, dy) = self.gates[0]
+        self.x, self.y, self.heading = x + dx / 1000, y + dy / 1000, math.atan2(dy, dx)
+        self.speed = self.steps = self.passed = self.furthest = self.furthest_at = 0
+
+    def observe(self):
+        inputs = []
+        for ray in (-90, -40, -15, 0, 15, 40, 90):
+            angle = self.heading + math.radians(ray)
+            nearest = min(ray_to_segment(self.x, self.y, angle, edge) for edge in self.edges)
+            inputs.append(min(nearest / self.settings.reach, 1))
+        return [*inputs, self.speed / self.settings.top_speed]
+
+    def past(self, gate):
+        (x, y), (dx, dy) = self.gates[gate % len(self.gates)]
+        return (self.x - x) * dx + (self.y - y) * dy
+
+    def step(self, action):
+        settings, (steer, throttle) = self.settings, action
+        if throttle > 0:
+            self.speed += throttle * settings.engine * (1 - self.speed / settings.top_speed) / 30
+        else:
+            self.speed = max(self.speed + throttle * settings.brakes / 30, 0)
+        radius = max(5, self.speed**2 / settings.grip)
+        self.heading += steer * self.speed / radius / 30
+        self.x += self.speed * math.cos(self.heading) / 30
+        self.y += self.speed * math.sin(self.heading) / 30
+        while self.past(self.passed + 1) >= 0:
+            self.passed += 1
+        while self.past(self.passed) < 0:
+            self.passed -= 1
+        behind, ahead = self.past(self.passed), -self.past(self.passed + 1)
+        self.score = (self.passed + behind / (behind + ahead)) / len(self.gates)
+        if self.passed > self.furthest:
+            self.furthest, self.furthest_at = self.passed, self.steps
+        self.clearance = min(distance_to_segment(self.x, self.y, edge) for edge in self.edges)
+        if self.clearance < 1:
+            self.ending = "left the road"
+        elif self.steps - self.furthest_at >= 120:
+            self.ending = "stalled"
+        elif self.steps + 1 == round(30 * settings.seconds):
+            self.ending = "took the flag"
+        self.steps += 1

@@ -1,0 +1,55 @@
+"""Games, and networks to play them, for tests."""
+
+import runpy
+from functools import cache
+
+import numpy as np
+from building import ROOT, network_of
+
+from neatlab.evaluation.executors import episodes_of
+from neatlab.network.graphs import Graphs
+from neatlab.network.plans import plan
+from neatlab.runs.player import load_champion
+from neatlab.tasks.games.kit.batch import play_batch
+
+
+@cache
+def example_game():
+    return runpy.run_path(str(ROOT / "examples" / "bounce.py"))["Bounce"]
+
+
+def champion(name):
+    return load_champion(ROOT / "resources" / "champions" / f"{name}.json")
+
+
+def random_players(game, count, seed=0):
+    """Every third has a hidden node with a memory, so that not all are wired alike."""
+    rng, inputs, outputs = np.random.default_rng(seed), len(game.inputs), len(game.outputs)
+    networks = []
+    for index in range(count):
+        keys = [*range(inputs, inputs + outputs), *([99] if index % 3 == 2 else [])]
+        links = [(source, key, rng.normal()) for key in keys for source in range(inputs)]
+        links += [(99, key, rng.normal(), True, True) for key in keys if 99 in keys]
+        nodes = [(key, rng.normal(0, 0.2), "tanh") for key in keys]
+        networks.append(network_of(inputs, outputs, nodes, links))
+    return networks
+
+
+def plans_of(networks):
+    graphs = Graphs.of([(network.nodes, network.connections) for network in networks])
+    return plan(graphs, networks[0].scaling)
+
+
+def outcomes_of(game, networks, seeds, limit):
+    episodes = episodes_of(np.arange(len(networks)), np.array(seeds), limit)
+    return play_batch(game, plans_of(networks), episodes, np.zeros(2, np.int64))
+
+
+def action_of(game, mind, inputs):
+    mind.think(np.array(inputs, float))
+    return 2 * mind.levels - 1 if game.is_continuous else int(mind.outputs.argmax())
+
+
+def count_of(colour, pixels):
+    """How many pixels have about this colour."""
+    return int((abs(pixels - np.array(list(bytes.fromhex(colour[1:])))).max(axis=-1) < 12).sum())

@@ -1,0 +1,149 @@
+"""What the kit promises of any game. A built-in one is tested by being in the catalogue."""
+
+import pickle
+import pkgutil
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from playing import action_of, count_of, example_game, outcomes_of, plans_of, random_players
+
+from neatlab.tasks.games.catalogue import GAMES
+from neatlab.tasks.games.kit.crowd import Crowd
+from neatlab.tasks.games.kit.environment import GameEnv
+from neatlab.tasks.games.kit.playthrough import Playthrough
+from neatlab.tasks.games.kit.task import GameScene
+from neatlab.tasks.task import Canvas
+
+BUILT_IN = {path.partition(":")[2]: pkgutil.resolve_name(path) for path in GAMES}
+CASES = [
+    *((name, {}) for name in [*BUILT_IN, "Bounce"]),
+    ("Snake", {"movement": "four", "board": 9}),
+    ("Race", {"track": "random"}),
+    ("DoublePole", {"velocities": False, "starts": "varied"}),
+]
+LIMIT = 150
+MARK = "#ff00ff"  # a colour that no game uses
+
+
+@pytest.fixture(params=CASES, ids=str)
+def game(request):
+    name, options = request.param
+    return BUILT_IN.get(name, example_game()).with_options(**options)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_it_passes_gymnasiums_checker_under_its_id(name):
+    environment = gymnasium.make(f"neatlab/{name}-v0", render_mode="rgb_array")
+    check_env(environment.unwrapped)
+
+
+def test_training_replay_and_the_environment_play_the_same_episodes(game):
+    networks, seeds = random_players(game, 7), [3, 4, 5, 6, 7]
+    outcomes = outcomes_of(game, networks, seeds, LIMIT)
+    environment, scene = GameEnv(type(game), **vars(game.settings)), GameScene(game)
+    for row, (_, score, steps) in enumerate(outcomes.results.tolist()):
+        network, seed = networks[row // 5], seeds[row % 5]
+        mind, (inputs, _) = network.mind(), environment.reset(seed=seed)
+        scene.begin(network, seed)
+        stepped = replayed = 0.0
+        for _ in range(steps):
+            assert scene.ending is None
+            inputs, reward, is_over, _, info = environment.step(action_of(game, mind, inputs))
+            assert inputs in environment.observation_space
+            stepped += reward
+            replayed += scene.advance()
+        assert stepped == replayed == score
+        assert is_over or steps == LIMIT
+        assert info["ending"] == scene.ending
+        behaviour = environment.playthrough.behaviour()
+        assert list(behaviour.values()) == outcomes.behaviours[row].tolist()
+    assert list(behaviour) == list(game.measures or game.inputs)
+    assert np.ptp(outcomes.behaviours, axis=0).min() > 0 or game.unit == "pipes"
+    assert scene.gauges()
+
+
+def test_an_outcome_does_not_depend_on_what_else_is_played(game):
+    networks = random_players(game, 12)
+    together = outcomes_of(game, networks, range(5), LIMIT)
+    alone = [outcomes_of(game, [each], [seed], LIMIT) for each in networks for seed in range(5)]
+    for whole, *parts in zip(together, *alone, strict=True):
+        assert whole.tobytes() == np.concatenate(parts).tobytes()
+
+
+def test_seeds_differ_unless_it_is_exact(game):
+    observed = outcomes_of(game, random_players(game, 1), range(8), LIMIT).observed
+    assert (len({row.tobytes() for row in observed}) == 1) == game.is_exact
+
+
+def test_each_of_a_crowd_plays_as_it_would_alone(game):
+    networks = random_players(game, 9)
+    crowd = Crowd(game, plans_of(networks), seed=2)
+    for step in (10, LIMIT, 25):
+        crowd.seek(step)
+        results = outcomes_of(game, networks, [2], step).results
+        assert crowd.states[["score", "steps"]].tolist() == results[["score", "steps"]].tolist()
+        assert (crowd.states["steps"][crowd.alive] == step).all()
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_a_player_of_a_crowd_is_found_where_its_colour_is(game, dark):
+    crowd = Crowd(game, plans_of(random_players(game, 6)), seed=2)
+    crowd.seek(1)
+    colours = ["#777777"] * 4 + [MARK, "#777777"]
+    picture = crowd.draw(Canvas(700, 500, dark), colours, focus=4)
+    picture = pickle.loads(pickle.dumps(picture))
+    height, width, _ = picture.pixels.shape
+    assert (width == 700 and height <= 500) or (width <= 700 and height == 500)
+    marked = np.argwhere((abs(picture.pixels - np.array([255, 0, 255])) < 12).all(axis=2))
+    assert len(marked) > 10
+    assert {picture.player_at((x + 0.5, y + 0.5)) for y, x in marked} == {4}
+    assert picture.player_at((-50, -50)) is None
+    assert picture.viewport.to_pixel(picture.viewport.to_world((33, 44))) == pytest.approx((33, 44))
+
+
+def test_the_dead_are_faded(game):
+    crowd, canvas = Crowd(game, plans_of(random_players(game, 2)), seed=2), Canvas(900, 700, True)
+    crowd.states["ending"][0] = 1 + (game.good_ending == 1)
+    pictures = [crowd.draw(canvas, [MARK, "#777777"], focus).pixels for focus in (1, 0)]
+    assert count_of(MARK, pictures[0]) == 0
+    assert count_of(MARK, pictures[1]) > 0 or not game.shares_world
+
+
+def test_a_picture_keeps_nothing_of_those_before_and_fits_any_canvas(game):
+    watched, unwatched = Playthrough(game, 1), Playthrough(game, 1)
+    canvas = Canvas(333, 217, True, input=len(game.inputs) - 1)
+    first = watched.draw(canvas).pixels
+    for _ in range(12):
+        watched.press({*list(game.keys)[-2:-1]})
+        unwatched.press({*list(game.keys)[-2:-1]})
+        last = watched.draw(canvas).pixels
+    np.testing.assert_array_equal(last, unwatched.draw(canvas).pixels)
+    assert (last != first).any()
+    assert watched.draw(canvas._replace(dark=False)).pixels.mean() > last.mean() + 50
+    for width, height in ((1, 1), (40, 900), (900, 12), (0, 0)):
+        shape = watched.draw(Canvas(width, height, False)).pixels.shape
+        assert shape[:2] <= (max(height, 1), max(width, 1))
+
+
+def test_each_key_does_something(game):
+    def played(held, seed):
+        playthrough = Playthrough(game, seed)
+        for _ in range(20):
+            playthrough.press(held)
+        return playthrough.state.tobytes()
+
+    assert game.keys
+    for key in game.keys:
+        others = {"up"} - {key} if game.is_continuous else set()  # nothing steers at rest
+        assert any(played({key, *others}, seed) != played(others, seed) for seed in range(4))
+
+
+def test_an_illegal_action_is_refused(game):
+    environment = GameEnv(type(game), **vars(game.settings))
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        environment.step(environment.action_space.sample())
+    environment.reset(seed=0)
+    with pytest.raises(ValueError, match="expected an action"):
+        environment.step([np.nan] * len(game.outputs) if game.is_continuous else len(game.outputs))
