@@ -1,6 +1,6 @@
 """The games' speed on one core: python benchmarks/games.py [NAME...]
 
-Each figure is the best of several tries in processor time, so that other programs disturb it little.
+Each figure is the best of several tries in processor time, which other programs disturb little.
 """
 
 import random

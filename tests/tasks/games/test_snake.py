@@ -1,12 +1,13 @@
 import numpy as np
 import plain_versions
 import pytest
-from building import network_of
-from playing import count_of
+from building import FIXTURES, network_of
+from playing import count_of, outcomes_of
 
 from neatlab.evaluation.executors import Executor, episodes_of
 from neatlab.evaluation.replay import Replay
 from neatlab.runs.experiment import task_from
+from neatlab.runs.player import load_champion
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.snake.drawing import RAY_COLOURS
@@ -125,3 +126,10 @@ def test_keys_give_directions_on_the_board_and_never_turn_it_back():
         action = playthrough.game.action_for(held, playthrough.state)
         playthrough.state.heading = (playthrough.state.heading + action - 3) % 8
         assert playthrough.state.heading == heading
+
+
+def test_the_first_releases_champion_plays_the_games_that_it_played_then():
+    saved = load_champion(FIXTURES / "snake-champion.json")
+    results = outcomes_of(saved.task.game, [saved.network], range(100), 10**6).results
+    assert (results["score"].sum(), results["steps"].sum()) == (16_167, 686_538)
+    assert Replay(saved.task, saved.network, saved.episode.seed, 10**6).trace.score == 207

@@ -29,7 +29,7 @@ class State:
 
 def array(kind: type, *shape: int) -> Any:
     """Declare a field that holds an array: `board: np.ndarray = array(int, 8, 8)`."""
-    return np.dtype((kind, shape))
+    return np.dtype((np.uint8 if kind is bool else kind, shape))  # numba has no such bool arrays
 
 
 @cache
