@@ -24,12 +24,12 @@ from neatlab.runs.run import Run
 from neatlab.runs.run_file import RunFile
 from neatlab.runs.study import Study
 
-CHAMPION = FIXTURES / "version-1.json"
+CHAMPION = FIXTURES / "version-1/champion.json"
 
 
-@pytest.mark.parametrize("name", ["version-1-neat.neatlab", "version-1-ga.neatlab"])
+@pytest.mark.parametrize("name", ["version-1/neat.neatlab", "version-1/ga.neatlab"])
 def test_runs_of_version_1_open_replay_and_resume(name, tmp_path):
-    file = RunFile(shutil.copy(FIXTURES / name, tmp_path / name))
+    file = RunFile(shutil.copy(FIXTURES / name, tmp_path / "run"))
     assert file.generations() == len(file.records()) == 12
     assert [edit.key for made in file.edits().values() for edit in made] == ["snake.board"]
     for player in (
@@ -44,10 +44,10 @@ def test_runs_of_version_1_open_replay_and_resume(name, tmp_path):
 
 def test_the_champion_preset_and_study_of_version_1_open():
     assert champion_text(load_champion(CHAMPION)) == CHAMPION.read_text("utf-8")
-    preset = load_preset(FIXTURES / "version-1.toml")
+    preset = load_preset(FIXTURES / "version-1/preset.toml")
     assert (preset.seed, preset.schedule[0].changes) == (1, {"snake.board": 12})
     assert [
-        trial.summary.seed for trial in Study(FIXTURES / "version-1.neatstudy").trials_of(0)
+        trial.summary.seed for trial in Study(FIXTURES / "version-1/study.neatstudy").trials_of(0)
     ] == [1, 2]
 
 
@@ -92,7 +92,7 @@ def spoil(path, how):
     ],
 )
 def test_a_bad_run_file_gets_a_message_and_is_left_as_it_is(how, message, tmp_path):
-    path = shutil.copy(FIXTURES / "version-1-neat.neatlab", tmp_path / "run")
+    path = shutil.copy(FIXTURES / "version-1/neat.neatlab", tmp_path / "run")
     spoil(path, how)
     before = path.exists() and path.read_bytes()
     with pytest.raises(FileError, match=message):
@@ -224,7 +224,7 @@ for attempt in (
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
 def test_a_run_in_a_read_only_folder_opens_and_says_why_it_cannot_go_on():
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copy(FIXTURES / "version-1-neat.neatlab", f"{folder}/run")
+        shutil.copy(FIXTURES / "version-1/neat.neatlab", f"{folder}/run")
         Path(folder).chmod(0o555)
         done = subprocess.run(
             [sys.executable, "-c", READ_ONLY], cwd=folder, capture_output=True, text=True
