@@ -1,38 +1,28 @@
-"""The decorators that compile kernels, and the folder that caches them."""
+"""The decorators that compile kernels, and keep them in a cache.
 
-import hashlib
-import re
+numba's own cache misses an edit to a constant or a kernel in another file. Here a file's kernels
+are kept in a folder that is named after all the source that can reach them.
+"""
+
+import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
+import numpy as np
+from numba.core import caching
+
+from neatlab.kernel_folders import claim_folder, remove_abandoned_folders
+from neatlab.source_digest import PACKAGE, source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+FOLDERS: dict[Path, Path] = {}  # for each file whose kernels this process has imported
 
-def _cache_folder() -> Path:
-    # numba misses an edit to a kernel that another file calls, so any edit names a new folder.
-    digest = hashlib.sha256(numba.__version__.encode())
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        if re.search(rb"neatlab\.compiled import (lean_)?kernel", path.read_bytes()):
-            digest.update(f"{path} {path.stat().st_mtime_ns}".encode())
-    return platformdirs.user_cache_path("neatlab", False) / f"kernels-{digest.hexdigest()[:16]}"
-
-
-CACHE_FOLDER = _cache_folder()
-
-
-def _compile(function: Function, **options: Any) -> Function:
-    # The folder is read as a function is decorated; the user's own kernels keep theirs.
-    config: Any = numba.config
-    users_folder, config.CACHE_DIR = config.CACHE_DIR, str(CACHE_FOLDER)
-    try:
-        compiler = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
-        return cast(Function, compiler(function))
-    finally:
-        config.CACHE_DIR = users_folder
+remove_abandoned_folders(PACKAGE)
 
 
 def kernel(function: Function) -> Function:
@@ -43,3 +33,38 @@ def kernel(function: Function) -> Function:
 def lean_kernel(function: Function) -> Function:
     """Compile into its callers, without reference counting, a kernel that makes no array."""
     return _compile(function, _nrt=False, forceinline=True)
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    source = Path(inspect.getfile(function))
+    if source not in FOLDERS:
+        version = f"{numba.__version__} {np.__version__} {source_digest(source)}"
+        FOLDERS[source] = claim_folder(source, version)
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    dispatcher._cache = _KernelCache(function)
+    return cast(Function, dispatcher)
+
+
+class _FolderLocator(caching.InTreeCacheLocator):
+    """Points numba at the claimed folder, even where that can only be read."""
+
+    _py_file: str
+
+    def get_cache_path(self) -> str:
+        return str(FOLDERS[Path(self._py_file)])
+
+    @classmethod
+    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> "_FolderLocator":
+        return cls(py_func, py_file)
+
+
+class _FolderStorage(caching.CompileResultCacheImpl):
+    _locator_classes = [_FolderLocator]  # noqa: RUF012
+
+
+class _KernelCache(caching.FunctionCache):
+    _impl_class = _FolderStorage
+
+    def _guard_against_spurious_io_errors(self) -> Any:
+        """A cache that is read-only, full or cut short costs a compilation, and no more."""
+        return suppress(OSError, EOFError, UnpicklingError)

@@ -3,22 +3,26 @@ responsive and quick to stop on a first launch."""
 
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from neatlab.compiled import CACHE_FOLDER
+from neatlab.compiled import FOLDERS
 from neatlab.evaluation.executors import Executor
 from neatlab.evaluation.replay import Replay
 from neatlab.runs.experiment import Experiment
 from neatlab.runs.run import Run
+from neatlab.source_digest import PACKAGE
 from neatlab.tasks.observed import SUMS, observe
 
 COMPILING = "Compiling the engine. This happens once, and takes about half a minute."
-_MARK = CACHE_FOLDER / "complete"
 
 
 def is_warm() -> bool:
-    return _MARK.exists()
+    try:
+        return all(mark.exists() for mark in _marks())
+    except OSError:
+        return False
 
 
 def warm_up() -> None:
@@ -38,7 +42,13 @@ def warm_up() -> None:
         Replay(experiment.task, run.champion.network, 0, 1)
     observe(np.zeros(1), np.zeros(1, SUMS))
     with suppress(OSError):  # without a cache, each process compiles for itself
-        _MARK.touch()
+        for mark in _marks():
+            mark.touch()
+
+
+def _marks() -> list[Path]:
+    """A file in each of the engine's cache folders, which says that the folder is full."""
+    return [folder / "complete" for source, folder in FOLDERS.items() if PACKAGE in source.parents]
 
 
 if __name__ == "__main__":
