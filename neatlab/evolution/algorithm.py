@@ -79,7 +79,7 @@ class Algorithm(ABC, Generic[State]):
 
     @abstractmethod
     def genes_each(self) -> int:
-        """How many connections a genome of the first generation has, at most."""
+        """How many connections a genome of the first generation has, on average."""
 
     @abstractmethod
     def misfit(self, founder: Network) -> str | None:

@@ -21,7 +21,7 @@ from neatlab.evolution.algorithm import (
 from neatlab.evolution.neat import speciation, stagnation
 from neatlab.evolution.neat.breeding import breed
 from neatlab.evolution.neat.distance import Measure
-from neatlab.evolution.neat.founding import founded_genomes, random_genomes
+from neatlab.evolution.neat.founding import founded_genomes, pair_count, random_genomes
 from neatlab.evolution.neat.innovation import ENTRY, Innovations
 from neatlab.evolution.neat.offspring import Choice, choose_parents, offspring_shares
 from neatlab.evolution.neat.rates import rates_of
@@ -82,7 +82,8 @@ class Neat(Algorithm[NeatState]):
             )
 
     def genes_each(self) -> int:
-        return (self.inputs + 1) * self.outputs
+        network = self.settings.of(NetworkSettings)
+        return round(pair_count(network, self.inputs, self.outputs) * network.wiring)
 
     def misfit(self, founder: Network) -> str | None:
         settings, links = self.settings.of(NetworkSettings), founder.connections
@@ -99,14 +100,15 @@ class Neat(Algorithm[NeatState]):
     def begin(self, founders: Sequence[Network], rng: Generator) -> NeatState:
         size = self.settings.of(PopulationSettings).size
         rates = rates_of(self.settings, self.inputs, self.outputs, 0)
-        room = self.genes_each() + sum(len(founder.connections) for founder in founders)
+        network = self.settings.of(NetworkSettings)
+        room = pair_count(network, self.inputs, self.outputs)
+        room += sum(len(founder.connections) for founder in founders)
         innovations = Innovations.opened(
             np.zeros(0, ENTRY), room + size * CHANGES_PER_CHILD, 0, self.inputs + self.outputs
         )
         if founders:
             graphs, parents = founded_genomes(size, founders, rates, innovations, rng)
         else:
-            network = self.settings.of(NetworkSettings)
             graphs, parents = random_genomes(size, network, rates, innovations, rng), orphans(size)
         population = Population(newborn(0, size, 0), parents, graphs)
         threshold = self.settings.of(SpeciationSettings).threshold
