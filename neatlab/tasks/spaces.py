@@ -51,7 +51,24 @@ def actor(space: dict[str, Any]) -> Callable[[np.ndarray, np.ndarray], Any]:
         if not shape:
             return lambda outputs, levels: int(levels[0] > 0.5)
         return lambda outputs, levels: (levels > 0.5).astype(np.int8).reshape(shape)
-    dtype, low, high = np.dtype(space["dtype"]), np.array(space["low"]), np.array(space["high"])
+    return _box_actor(space, shape)
+
+
+def _box_actor(
+    space: dict[str, Any], shape: tuple[int, ...]
+) -> Callable[[np.ndarray, np.ndarray], Any]:
+    dtype = np.dtype(space["dtype"])
+    low, high = np.array(space["low"], np.float64), np.array(space["high"], np.float64)
+    largest = np.abs([low, high]).max(initial=0)
+    if dtype.kind != "f" and largest > 2**52:
+        return _large_integer_actor(space, shape)
+    if largest >= 2.0**1023:  # the span would overflow
+
+        def blend(outputs: np.ndarray, levels: np.ndarray) -> np.ndarray:
+            half = (low / 2 * (1 - levels) + high / 2 * levels).clip(low / 2, high / 2)
+            return (2 * half).clip(low, high).astype(dtype).reshape(shape)
+
+        return blend
     span = high - low
     span = np.where(low + span > high, np.nextafter(span, 0), span)  # rounding must not overshoot
     if dtype.kind != "f":
@@ -59,6 +76,24 @@ def actor(space: dict[str, Any]) -> Callable[[np.ndarray, np.ndarray], Any]:
     if len(shape) == 1:
         return lambda outputs, levels: (low + levels * span).astype(dtype)
     return lambda outputs, levels: (low + levels * span).astype(dtype).reshape(shape)
+
+
+def _large_integer_actor(
+    space: dict[str, Any], shape: tuple[int, ...]
+) -> Callable[[np.ndarray, np.ndarray], Any]:
+    """In Python's integers, since a float cannot hold every integer of this size."""
+    most = int(np.iinfo(space["dtype"]).max)  # as a float, it is one too many
+    ends = zip(space["low"], space["high"], strict=True)
+    bounds = [(min(int(low), most), min(int(high), most)) for low, high in ends]
+
+    def act(outputs: np.ndarray, levels: np.ndarray) -> np.ndarray:
+        actions = [
+            min(low + round(level * (high - low)), high)
+            for level, (low, high) in zip(levels.tolist(), bounds, strict=True)
+        ]
+        return np.array(actions, space["dtype"]).reshape(shape)
+
+    return act
 
 
 def _parts_actor(space: dict[str, Any]) -> Callable[[np.ndarray, np.ndarray], Any]:
