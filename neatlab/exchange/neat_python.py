@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from neatlab.errors import FileError, SettingsError
-from neatlab.files import read_text
+from neatlab.errors import SettingsError
+from neatlab.exchange.neat_python_config import DEFAULTS, ConfigLine, read_config
 from neatlab.runs.experiment import Experiment
 from neatlab.settings.declaration import spell
 from neatlab.streams import MAX_SEED
@@ -36,20 +36,26 @@ _COUNTERPARTS: dict[str, tuple[tuple[str, ...], str]] = {
     "activation_mutate_rate": (("mutation.change_activation",), ""),
     "compatibility_threshold": (
         ("speciation.threshold",),
-        "distances here leave out node genes, so it is only the start of an adapting threshold",
+        "here it is only the start of a threshold that adapts",
     ),
     "compatibility_disjoint_coefficient": (("speciation.disjoint", "speciation.excess"), ""),
-    "compatibility_weight_coefficient": (("speciation.weights",), "here it weighs no biases"),
+    "compatibility_excess_coefficient": (("speciation.excess",), ""),
+    "compatibility_weight_coefficient": (
+        ("speciation.weights",),
+        "here it weighs the mean difference of matching weights, not their sum over N",
+    ),
     "max_stagnation": (("speciation.patience",), ""),
     "species_elitism": (("speciation.survivors",), ""),
 }
+_TRUTHS = configparser.ConfigParser.BOOLEAN_STATES
 _ACTIVATIONS = {"sin": "sine", "clamped": "tanh", "abs": "relu", "softplus": "relu", "hat": "gauss"}
 # Keys without a counterpart, and the values at which they change nothing.
 _NEUTRAL = {
     r"aggregation_(default|options)": ("sum",),
     r"(weight|bias)_init_mean|aggregation_mutate_rate|enabled_rate_to_\w+|num_hidden": ("0",),
-    r"response_(init_stdev|mutate_rate|replace_rate|mutate_power)": ("0",),
-    r"response_init_mean": ("1",),
+    r"(response|time_constant)_(init_stdev|mutate_rate|replace_rate|mutate_power)": ("0",),
+    r"enabled_mutate_rate": ("0",),
+    r"(response|time_constant)_init_mean": ("1",),
     r"\w+_init_type": ("gaussian", "normal"),
     r"enabled_default": ("true", "1"),
     r"single_structural_mutation|reset_on_extinction": ("false", "0"),
@@ -60,8 +66,22 @@ _REASONS = {
     "fitness_threshold": "the task's own threshold decides when it is solved",
     "num_hidden": "networks start with no hidden nodes, and grow them",
     "reset_on_extinction": "a population never dies out here",
+    "min_species_size": "a species that earns no children ends",
+    "species_fitness_func": "a species' progress is that of its best",
+    r"(weight|bias)_(min|max)_value": "weights and biases have no bounds",
+    r"response_\w+": "a node's response is always 1",
+    r"aggregation_\w+": "a node always sums its inputs",
 }
-_ALWAYS = {"speciation.lowest": 0.01, "speciation.highest": 100, "speciation.rule": "search"}
+# neat-python divides by the larger genome's gene count, and crosses two parents for each child.
+_ALWAYS = {
+    "speciation.normalise": "genes",
+    "speciation.lowest": 0.01,
+    "speciation.highest": 100,
+    "speciation.rule": "search",
+    "crossover.clones": 0,
+}
+# The keys that neat-python requires and that are not in _COUNTERPARTS, with our settings.
+_REQUIRED = {"feed_forward": "network.recurrence", "activation_options": "mutation.activations"}
 
 
 class Conversion(NamedTuple):
@@ -75,69 +95,74 @@ def is_config(path: Path) -> bool:
     return suffix in SUFFIXES or (not suffix and "config" in path.name.lower() and path.is_file())
 
 
-def read_config(path: Path) -> dict[str, tuple[str, int]]:
-    """Each key's text and line. A section header may follow a value on its line."""
-    text = read_text(path)
-    parser = configparser.ConfigParser(
-        inline_comment_prefixes=("#", ";"), strict=False, interpolation=None
-    )
-    lines = [re.sub(r"\[\w+\]\s*$", "", line) if "=" in line else line for line in text.split("\n")]
-    try:
-        parser.read_file((line.partition("#")[0].strip() for line in lines), path.name)
-    except configparser.Error as error:
-        raise FileError(f"{path} is not a neat-python config file. {error}") from None
-    places = {re.split("[=:]", line)[0].strip().lower(): n for n, line in enumerate(lines, start=1)}
-    found = {
-        key: (value.strip("\"'").lower(), places[key])
-        for section in parser.values()
-        for key, value in section.items()
-    }
-    if "pop_size" not in found:
-        raise FileError(f"{path} is not a neat-python config file: it has no pop_size.")
-    return found
-
-
 def converted(path: Path, base: Experiment, spec: Spec) -> Conversion:
     """`base` gives the task and its episodes; the config gives NEAT's settings."""
     blank, config = Experiment.of(base.task_name, "neat"), read_config(path)
     own = (base.task.section.name, "episodes", "run")
     kept = {key: value for key, value in base.settings.items() if key.partition(".")[0] in own}
-    converter, problems = _Converter(blank, spec), []
-    for key, (text, line) in config.items():
+    converter, problems = _Converter(blank, spec, config), []
+    for key, line in config.items():
         try:
-            converter.take(key, text)
+            converter.take_given(key, line)
         except ValueError as error:
-            problems.append(f"\n  line {line}, {key}: {error}.")
+            problems.append(f"\n  line {line.number}, {line.name}: {error}.")
     if problems:
         raise SettingsError(f"{path} cannot be converted:{''.join(problems)}")
+    converter.take_omitted()
     converter.reconcile()
     experiment = blank.changed(kept | _ALWAYS | converter.values)
-    return Conversion(replace(experiment, title=path.stem, seed=converter.seed), converter.notes)
+    notes = converter.notes + _lasting_differences(experiment)
+    return Conversion(replace(experiment, title=path.stem, seed=converter.seed), notes)
+
+
+def _lasting_differences(experiment: Experiment) -> list[str]:
+    """Those that no key of a config stands for."""
+    values = experiment.settings
+    return [
+        "Distance: here it leaves out node genes, and whether connections are enabled. "
+        f"The threshold adapts to keep {values['speciation.fewest']} to "
+        f"{values['speciation.most']} species; speciation.adapt = false fixes it.",
+        f"Size: here a genome stops growing at {values['network.max_hidden']:,} hidden nodes "
+        f"and {values['network.max_connections']:,} connections.",
+    ]
 
 
 class _Converter:
-    def __init__(self, blank: Experiment, spec: Spec) -> None:
+    def __init__(self, blank: Experiment, spec: Spec, config: dict[str, ConfigLine]) -> None:
         self.values: dict[str, Any] = {}
         self.notes: list[str] = []
         self.seed: int | None = None
-        self._settings, self._spec = blank.settings, spec
+        self._settings, self._spec, self._config = blank.settings, spec, config
 
-    def take(self, key: str, text: str) -> None:
-        special: Callable[[str], str] | None = getattr(self, f"_take_{key}", None)
-        if key in _COUNTERPARTS:
-            note = self._take_number(text, *_COUNTERPARTS[key])
-        elif special:
-            note = special(text)
-        elif _is_neutral(key, text):
-            note = ""
-        else:
-            note = "no counterpart" + (f"; {_REASONS[key]}" if key in _REASONS else "")
-        if note:
-            self.notes.append(f"{key} = {text}: {note}.")
+    def take_given(self, key: str, line: ConfigLine) -> None:
+        repeat = f"it overrides {', '.join(line.overridden)} above" if line.overridden else ""
+        self._note(f"{line.name} = {line.text}", self._take(key, line.text), repeat)
+
+    def take_omitted(self) -> None:
+        """Take neat-python's defaults, and list the keys for which it has none."""
+        for key, text in DEFAULTS.items():
+            if key not in self._config:
+                subject = f"{key} is not given"
+                self._note(subject, f"neat-python's default is {text}", self._take(key, text))
+        required = {key: ours[0] for key, (ours, _) in _COUNTERPARTS.items()} | _REQUIRED
+        del required["compatibility_excess_coefficient"]  # only old versions have it
+        taken = [
+            f"{key} ({spell(self._settings[ours])})"
+            for key, ours in required.items()
+            if key not in self._config and key not in DEFAULTS
+        ]
+        if taken:
+            lead = "Not given, and with no default in neat-python, so neatlab's is used"
+            self.notes.append(f"{lead}: {', '.join(taken)}.")
 
     def reconcile(self) -> None:
-        """Lower what neat-python accepts together but neatlab does not."""
+        """Settle the rates that depend on each other, and lower what does not fit together."""
         values = dict(self._settings) | self.values
+        if self._is_old("weight_replace_rate"):  # it was a share of the weights that mutate
+            mutating, share = values["mutation.perturb_weight"], values["mutation.replace_weight"]
+            self.values["mutation.perturb_weight"] = round(mutating * (1 - share), 9)
+            self.values["mutation.replace_weight"] = round(mutating * share, 9)
+            values |= self.values
         most = {
             "population.elites": values["population.size"] - 1,
             "mutation.replace_weight": round(1 - values["mutation.perturb_weight"], 9),
@@ -148,7 +173,30 @@ class _Converter:
                 self.values[key] = limit
                 self.notes.append(f"{key}: approximated by {spell(limit)}, the most that fits.")
 
+    def _is_old(self, key: str) -> bool:
+        return key in self._config and self._config[key].name != key
+
+    def _text(self, key: str, otherwise: str) -> str:
+        return self._config[key].text if key in self._config else otherwise
+
+    def _note(self, subject: str, *remarks: str) -> None:
+        if any(remarks):
+            self.notes.append(f"{subject}: {'; '.join(filter(None, remarks))}.")
+
+    def _take(self, key: str, text: str) -> str:
+        """Set a key's counterparts, and return how they differ from it."""
+        if key in _COUNTERPARTS:
+            return self._take_number(text, *_COUNTERPARTS[key])
+        if key in _SPECIAL:
+            return _SPECIAL[key](self, text)
+        if _is_neutral(key, text):
+            return ""
+        reasons = (reason for keys, reason in _REASONS.items() if re.fullmatch(keys, key))
+        return "; ".join(["no counterpart", *reasons])
+
     def _take_number(self, text: str, keys: tuple[str, ...], difference: str) -> str:
+        if "compatibility_excess_coefficient" in self._config:
+            keys = keys[:1]  # the disjoint coefficient then stands for itself alone
         declaration = self._settings.declared[keys[0]]
         value = _number(text)
         assert declaration.low is not None
@@ -185,18 +233,31 @@ class _Converter:
         return ""
 
     def _take_initial_connection(self, text: str) -> str:
-        kind, _, share = text.partition(" ")
+        # The oldest versions had only a switch, whose 0 wired one input to each output.
+        text = {"1": "full", "0": "fs_neat"}.get(text, text)
+        kind, share = [*text.split(maxsplit=1), "", ""][:2]
         if not re.match("unconnected|full|partial|fs_neat", kind):
             raise ValueError(f"expected unconnected, full, partial or fs_neat, but got {text}")
         shares = {"un": 0, "fu": 1, "fs": 1 / len(self._spec.inputs)}
         wiring = _number(share) if kind.startswith("partial") else shares[kind[:2]]
         self.values["network.wiring"] = self._settings.declared["network.wiring"].parse(wiring)
-        return f"approximated by a random {wiring:.0%} of them" if kind.startswith("fs") else ""
+        remarks = []
+        if 0 < wiring < 1:
+            remarks.append(f"each connection is there with the chance {wiring:.3g}")
+        is_recurrent = not _TRUTHS.get(self._text("feed_forward", "true"), True)
+        if is_recurrent and wiring and not kind.startswith("fs"):
+            remarks.append("outputs start with no loops to themselves")
+        return f"approximated; {', and '.join(remarks)}" if remarks else ""
 
     def _take_activation_default(self, text: str) -> str:
-        name = self._activation(text)
+        is_drawn = text in ("random", "none")
+        options = self._text("activation_options", "").split() if is_drawn else [text]
+        first = options[0] if options else "sigmoid"
+        name = self._activation(first)
         self.values |= {"network.hidden_activation": name, "network.output_activation": name}
-        return _activation_note([text], [name])
+        if is_drawn and len(set(options)) != 1:
+            return f"approximated; every new node starts with {name}"
+        return _activation_note([first], [name])
 
     def _take_activation_options(self, text: str) -> str:
         names = [self._activation(name) for name in text.split()]
@@ -206,6 +267,18 @@ class _Converter:
     def _activation(self, theirs: str) -> str:
         choices = self._settings.declared["network.hidden_activation"].choices
         return theirs if theirs in choices else _ACTIVATIONS.get(theirs, "sigmoid")
+
+
+_SPECIAL: dict[str, Callable[[_Converter, str], str]] = {
+    "num_inputs": _Converter._take_num_inputs,
+    "num_outputs": _Converter._take_num_outputs,
+    "seed": _Converter._take_seed,
+    "feed_forward": _Converter._take_feed_forward,
+    "no_fitness_termination": _Converter._take_no_fitness_termination,
+    "initial_connection": _Converter._take_initial_connection,
+    "activation_default": _Converter._take_activation_default,
+    "activation_options": _Converter._take_activation_options,
+}
 
 
 def _activation_note(theirs: list[str], ours: list[str]) -> str:
@@ -230,6 +303,6 @@ def _number(text: str) -> float:
 
 
 def _truth(text: str) -> bool:
-    if text not in configparser.ConfigParser.BOOLEAN_STATES:
+    if text not in _TRUTHS:
         raise ValueError(f'expected True or False, but got "{text}"')
-    return configparser.ConfigParser.BOOLEAN_STATES[text]
+    return _TRUTHS[text]
