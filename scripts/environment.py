@@ -16,20 +16,24 @@ def program(folder: Path, name: str) -> str:
     return str(folder / "Scripts" / f"{name}.exe" if os.name == "nt" else folder / "bin" / name)
 
 
-def prepare(extra: str = "", with_x11: bool = False) -> str:
+def prepare(extra: str = "") -> str:
     """Install whatever is missing, and return the environment's Python."""
-    if sys.platform == "linux":
-        _install_system_libraries(with_x11)
     python, stamp = program(VENV, "python"), VENV / f"installed{extra}"
     wanted = (ROOT / "pyproject.toml").read_bytes() + (ROOT / "constraints.txt").read_bytes()
+    wanted += bytes(ROOT)  # an editable install points at the place where the clone was
+    if not Path(python).exists():  # also when the Python that it was made from is gone
+        create = "venv", "--no-project", "--relocatable", "--clear", "--python", PYTHONS
+        _run(find_uv(), *create, str(VENV))
     if not stamp.exists() or stamp.read_bytes() != wanted:
-        uv, project = find_uv(), f".[{extra}]" if extra else "."
-        if not Path(python).exists():
-            _run(uv, "venv", "--no-project", "--python", PYTHONS, str(VENV))
-        install = "pip", "install", "--compile-bytecode", "--python", python
-        _run(uv, *install, "--constraint", "constraints.txt", "--editable", project)
+        install("--editable", f".[{extra}]" if extra else ".")
         stamp.write_bytes(wanted)
     return python
+
+
+def install(*requirements: str) -> None:
+    """Add packages to .venv, and keep those of neatlab at their tested versions."""
+    command = "pip", "install", "--compile-bytecode", "--python", program(VENV, "python")
+    _run(find_uv(), *command, "--constraint", "constraints.txt", *requirements)
 
 
 def find_uv() -> str:
@@ -42,15 +46,18 @@ def find_uv() -> str:
     return program(TOOLS, "uv")
 
 
-def _install_system_libraries(with_x11: bool) -> None:
-    missing = runpy.run_path(str(ROOT / "neatlab/gui/desktop.py"))["missing_packages"](with_x11)
-    if not missing:
-        return
-    if os.geteuid() != 0 or not shutil.which("apt-get"):
-        command = "sudo apt-get install " + " ".join(missing)
-        sys.exit(f"Qt needs system libraries. On Debian or Ubuntu, run this first:\n  {command}")
-    _run("apt-get", "update", "-qq")
-    _run("apt-get", "install", "-y", "-qq", *missing)
+def install_qt_libraries(with_x11: bool) -> None:
+    """Only root can. For anyone else, the window names the command when it is opened."""
+    missing = missing_qt_libraries(with_x11)
+    if missing and os.geteuid() == 0 and shutil.which("apt-get"):
+        _run("apt-get", "update", "-qq")
+        _run("apt-get", "install", "-y", "-qq", *missing)
+
+
+def missing_qt_libraries(with_x11: bool) -> list[str]:
+    if sys.platform != "linux":
+        return []
+    return runpy.run_path(str(ROOT / "neatlab/gui/desktop.py"))["missing_packages"](with_x11)
 
 
 def _run(*command: str) -> None:

@@ -3,11 +3,15 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
-from environment import prepare
+from environment import install_qt_libraries, prepare
 
-python = prepare(with_x11=bool(os.environ.get("DISPLAY")))
-with subprocess.Popen([python, "-m", "neatlab", *sys.argv[1:]]) as neatlab:
+words = sys.argv[1:]
+if not words or words[0] in ("window", "--import") or Path(words[0]).is_file():
+    install_qt_libraries(with_x11=bool(os.environ.get("DISPLAY")))
+# With -P, a file in the working folder is never imported in place of a module.
+with subprocess.Popen([prepare(), "-P", "-m", "neatlab", *words]) as neatlab:
     while neatlab.returncode is None:
         try:
             neatlab.wait()

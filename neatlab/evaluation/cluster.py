@@ -62,7 +62,9 @@ class ClusterWorkers(Workers):
             from distributed import Client
             from distributed.comm import get_address_host_port
         except ImportError:
-            raise SettingsError('A cluster needs Dask: pip install ".[cluster]"') from None
+            raise SettingsError(
+                "A cluster needs Dask: python3 scripts/install.py cluster"
+            ) from None
         self._codes = user_code.adopted()
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we report what matters
         try:
