@@ -76,9 +76,9 @@ def test_what_if_alters_a_copy_and_simplify_can_be_saved(lab, tmp_path):
     lab.click(pane.save)
     lab.answer(tmp_path / "simple.json")
     simple = load_champion(tmp_path / "simple.json")
-    assert simple.network.enabled_connections < 0.7 * champion.network.enabled_connections
+    assert simple.network.enabled_connections < 0.9 * champion.network.enabled_connections
     assert (simple.test, champion.network.connections.tobytes()) == (None, genes)
-    assert model.after.mean() > 0.6 * model.before.mean()
+    assert model.after.mean() > 0.95 * model.before.mean()
 
 
 def test_ancestors_are_playable_and_two_genomes_align(lab):

@@ -1,13 +1,14 @@
 """A copy of the genome on show, to tinker with, and its score before and after."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from neatlab.evaluation import tinkering
 from neatlab.evaluation.exam import exam_seeds
-from neatlab.evaluation.scores import TEST_EPISODES
+from neatlab.evaluation.tinkering import Comparison, Verdict
 from neatlab.gui.models.job import Job, Shift
 from neatlab.gui.models.part import Part
 from neatlab.gui.models.selection import Selection
@@ -15,8 +16,16 @@ from neatlab.network.network import Network
 from neatlab.runs.player import Player
 
 EPISODES = 30
-# Simplifying chooses on seeds of its own, so that the scores on show are not tuned on.
-SHOWN_SEED, CHOOSING_SEED, CHECKING_SEED = 1, 2, 3
+# Simplifying chooses on seeds of its own, so that no score on show is tuned on.
+SHOWN_SEED, CHOOSING_SEED, CONFIRMING_SEED, CHECKING_SEED = 1, 2, 3, 4
+
+
+class Simplification(NamedTuple):
+    """A simpler network, how many connections it lacks, and its check on untouched seeds."""
+
+    network: Network
+    removed: int
+    check: Comparison
 
 
 class WhatIf(QObject):
@@ -32,6 +41,7 @@ class WhatIf(QObject):
         self.part = Part()
         self.before: np.ndarray | None = None
         self.after: np.ndarray | None = None
+        self.simplification: Simplification | None = None  # until the copy next changes
         self._caption = ""
         selection.changed.connect(self._follow_selection)
 
@@ -72,37 +82,63 @@ class WhatIf(QObject):
             )
 
     def simplify(self) -> None:
-        if (copy := self.copy) is None:
+        original, copy = self.original, self.copy
+        if original is None or copy is None:
             return
         self.pick(Part())
 
-        def work(shift: Shift) -> Network:
+        def work(shift: Shift) -> tuple[Simplification, np.ndarray]:
             def scorer(seed: int, count: int) -> tinkering.Scorer:
                 seeds = exam_seeds(copy.task, seed, count)
                 return lambda network: shift.scores(replace(copy, network=network), seeds, None)
 
-            choosing, checking = (
-                scorer(CHOOSING_SEED, EPISODES),
-                scorer(CHECKING_SEED, TEST_EPISODES),
-            )
-            return tinkering.simplified(copy.network, choosing, checking, shift.report)
+            choosing = scorer(CHOOSING_SEED, EPISODES)
+            sample = scorer(CONFIRMING_SEED, tinkering.FEWEST_EPISODES)(copy.network)
+            episodes = tinkering.episodes_needed(sample)
+            confirming = scorer(CONFIRMING_SEED, episodes)
+            checking = scorer(CHECKING_SEED, episodes)
+            network = tinkering.simplified(copy.network, choosing, confirming, shift.report)
+            check = Comparison(checking(copy.network), checking(network))
+            removed = copy.network.enabled_connections - network.enabled_connections
+            original_scores = check.before if copy is original else checking(original.network)
+            return Simplification(network, removed, check), original_scores
 
-        self.job.start(work, self._take)
+        self.job.start(work, lambda result: self._offer(*result))
 
     def undo(self) -> None:
         if self.original:
             self.job.cancel()
             self.part, self.copy, self.after = Part(), self.original, None
+            self.simplification = None
             self._selection.show(self.original, self._caption)
             self.changed.emit()
 
-    def _take(self, network: Network) -> None:
-        original, before = self.original, self.before
-        assert original is not None
-        copy = replace(original, network=network, episode=None, validation=None, test=None)
-        self.copy, self.after = copy, None
+    def _offer(self, simplification: Simplification, original_scores: np.ndarray) -> None:
+        """Only a network that holds takes the copy's place. The scores are of whichever stays."""
+        check = simplification.check
+        self.before = original_scores
+        self.after = None if self.copy is self.original else check.before
+        if simplification.removed and check.verdict is Verdict.HOLDS:
+            self.part = Part()  # one picked meanwhile may be gone
+            self._show(simplification.network)
+            self.after = check.after
+        self.simplification = simplification
+        self.changed.emit()
+
+    def _show(self, network: Network) -> Player:
+        assert self.original is not None
+        copy = replace(self.original, network=network, episode=None, validation=None, test=None)
+        self.copy, self.after, self.simplification = copy, None, None
         self._selection.show(copy, f"{self._caption}, altered")
+        return copy
+
+    def _take(self, network: Network) -> None:
+        original, copy = self.original, self._show(network)
+        assert original is not None
         seeds = exam_seeds(copy.task, SHOWN_SEED, EPISODES)
+        if self.before is not None and len(self.before) != len(seeds):  # they are of a check
+            self.before = None
+        before = self.before
 
         def work(shift: Shift) -> tuple[np.ndarray, np.ndarray]:
             old = shift.scores(original, seeds, (0, 0.5)) if before is None else before
@@ -122,5 +158,5 @@ class WhatIf(QObject):
                 self.job.cancel()
             self.original = self.copy = selection.player
             self.part, self.before, self.after = Part(), None, None
-            self._caption = selection.caption
+            self.simplification, self._caption = None, selection.caption
             self.changed.emit()

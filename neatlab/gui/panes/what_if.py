@@ -5,8 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QPushButton, QSlider
 
 from neatlab.evaluation.scores import Estimate
+from neatlab.evaluation.tinkering import TOLERATED_LOSS, Verdict
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.part import Part, part_name
+from neatlab.gui.models.what_if import Simplification
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import STRETCH, column, eliding_label, label, named, row
@@ -36,6 +38,7 @@ class WhatIfPane(Pane):
                 ("Before", "After", "Change"), self.scores, self._sizes, strict=True
             )
         ]
+        self.finding = label(wraps=True)
         self.simplify, self.undo = QPushButton("Simplify"), QPushButton("Undo all")
         self.save = QPushButton("Save as a champion…")
         self.simplify.setToolTip("Remove whatever makes no measurable difference to the score")
@@ -47,7 +50,7 @@ class WhatIfPane(Pane):
         part.setStretch(0, 3)
         part.setStretch(2, 2)
         buttons = row(self.simplify, self.undo, self.save, self.progress, STRETCH)
-        self.set_body(column(part, STRETCH, row(*figures), STRETCH, buttons))
+        self.set_body(column(part, STRETCH, row(*figures), self.finding, STRETCH, buttons))
         self.watch(model.changed, model.job.changed)
 
     def set_shown(self, is_shown: bool) -> None:
@@ -82,7 +85,29 @@ class WhatIfPane(Pane):
             shown.setText("–" if scores is None else str(Estimate.of(scores)))
         for shown, network in zip(self._sizes, (original.network, copy.network), strict=False):
             shown.setText(f"{network.hidden_nodes} hidden, {network.enabled_connections} links")
-        is_noisy = change is not None and len(change) > 1
-        self._sizes[2].setText(copy.spec.unit + (", on the same seeds" if is_noisy else ""))
+        seeds = 0 if change is None else len(change)
+        self._sizes[2].setText(copy.spec.unit + (f", on {seeds:,} seeds" if seeds > 1 else ""))
+        tried = model.simplification
+        self.finding.setText(finding(tried, copy.spec.unit) if tried else "")
+        self.finding.setVisible(tried is not None)
+        self.simplify.setEnabled(tried is None)  # a second try would be fitted to the check
         self.undo.setEnabled(copy is not original)
         self.save.setEnabled(copy is not original)
+
+
+def finding(simplification: Simplification, unit: str) -> str:
+    """What Simplify did, and what its check showed."""
+    _, removed, check = simplification
+    if not removed:
+        return "Simplify found no link that it could safely remove."
+    links = f"{removed:,} link{'s' * (removed > 1)}"
+    episodes = f" on {len(check.after):,} fresh episodes" if len(check.after) > 1 else ""
+    change = f"the score changed by {check.change} {unit}{episodes}"
+    large = f"a loss above {TOLERATED_LOSS:.0%}"
+    match check.verdict:
+        case Verdict.HOLDS:
+            return f"Removed {links}: {change}, which rules out {large}."
+        case Verdict.WORSE:
+            return f"Not simplified. Without {links} {change}, which is worse."
+        case Verdict.UNSURE:
+            return f"Not simplified. Without {links} {change}, which does not rule out {large}."
