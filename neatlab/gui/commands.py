@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from neatlab.exchange import exports
 from neatlab.exchange.animation import save_gif
-from neatlab.exchange.neat_python import is_config, read_config
+from neatlab.exchange.neat_python import is_config
+from neatlab.exchange.neat_python_config import read_config
 from neatlab.files import home, make_folder
 from neatlab.gui.layout import Layout
 from neatlab.gui.models.lab import Status, Stored
@@ -106,15 +107,21 @@ class Commands:
             )
 
         if player is not None:
-            dialogs.choose_target(
-                self._window, "Export", Path("episode"), {".gif": "Animation"}, chosen
-            )
+            title = f"Export the episode on show: {self._models.selection.caption}"
+            kinds = {".gif": "Animation"}
+            dialogs.choose_target(self._window, title, Path("episode"), kinds, chosen)
 
     def save_champion(self) -> None:
-        self._save_player("Save champion", self._lab.champion or self._models.selection.player)
+        if (champion := self._lab.champion) is None:
+            self.save_shown()
+            return
+        self._models.selection.catch_up()
+        generation = champion.origin.generation
+        self._save_player(f"Save the run's champion, of generation {generation}", champion)
 
     def save_shown(self) -> None:
-        self._save_player("Save the genome on show", self._models.selection.player)
+        selection = self._models.selection
+        self._save_player(f"Save the genome on show: {selection.caption}", selection.player)
 
     def save_preset(self) -> None:
         lab, folder = self._lab, home() / "presets"

@@ -57,7 +57,7 @@ class Menus(QObject):
         self.go_on.setToolTip("Extend the run that has ended")
         run.addSeparator()
         self._add(
-            run, "Follow &live", selection.follow_live, "Ctrl+L", lambda: not selection.is_live
+            run, "Follow &live", selection.follow_live, "Ctrl+L", lambda: not selection.is_newest
         )
         self._add(
             run, "&Go to generation…", commands.choose_generation, "Ctrl+G", lambda: lab.history

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject
 
-from neatlab.gui.models.lab import Lab
+from neatlab.gui.models.lab import Lab, Status
 from neatlab.gui.models.projector import Projector
 from neatlab.gui.models.selection import Selection
 from neatlab.runs.player import Player
@@ -15,11 +15,12 @@ LINGER_SECONDS = 1.0  # on an episode's last frame
 class Playback(Projector):
     def __init__(self, parent: QObject, lab: Lab, selection: Selection) -> None:
         super().__init__(parent)
-        self._selection = selection
+        self._lab, self._selection = lab, selection
         self.input: int | None = None
         self._ended_at: float | None = None
         selection.changed.connect(self._show_selected)
         lab.advanced.connect(self._follow)
+        lab.changed.connect(self._follow)
         self.ticked.connect(self._follow)
 
     @property
@@ -56,7 +57,9 @@ class Playback(Projector):
         player = self._selection.player
         if player is None:
             self.load((), 0, 0)
-        elif player is not self.player:
+        elif self.player and _plays_alike(player, self.player):
+            self.players = [player]
+        else:
             if player.episode:
                 self.load([player], player.episode.seed, player.episode.limit)
             else:  # it plays the start that was on show
@@ -71,7 +74,9 @@ class Playback(Projector):
         has_lingered = self._ended_at is not None and self.watched > self._ended_at + LINGER_SECONDS
         is_blank = self.player is None or (self.problem and not self.traces)
         is_exact = self.player is not None and not self.player.task.has_episodes
-        is_due = self.is_playing and (has_lingered or is_exact or self.watched > FOLLOW_SECONDS)
+        is_watched = has_lingered or is_exact or self.watched > FOLLOW_SECONDS
+        # While champions keep coming, each gets time to be seen. A paused picture stays.
+        is_due = self.is_playing and (is_watched or self._lab.status is not Status.RUNNING)
         if self._selection.is_behind and (is_blank or is_due):
             self._selection.follow_live()
         elif self.is_playing and has_lingered:
@@ -81,3 +86,8 @@ class Playback(Projector):
                 self.another_seed()
             else:
                 self.play(False)
+
+
+def _plays_alike(one: Player, other: Player) -> bool:
+    """Whether the two differ at most in their stored scores."""
+    return one.network is other.network and one.task is other.task and one.episode is other.episode

@@ -23,18 +23,21 @@ class Selection(QObject):
         self.player: Player | None = None
         self.caption = ""
         self.generation: int | None = None  # the one chosen on the plots
-        self.is_live = True
+        self.is_live = True  # it follows the champion, though perhaps an episode behind
         self._own: WeakValueDictionary[int, Origin] = WeakValueDictionary()  # by their id()
         lab.replaced.connect(lambda: self._own.clear())
         lab.replaced.connect(self.follow_live)
+        lab.changed.connect(self._take_test_score)
 
     @property
     def is_behind(self) -> bool:
         """Whether it follows the champion, and there is a newer one."""
-        newest = self._lab.champion
-        if not self.is_live or newest is None:
-            return False
-        return self.player is None or self.player.episode is not newest.episode
+        return self.is_live and self.player is not self._lab.champion
+
+    @property
+    def is_newest(self) -> bool:
+        """Whether it follows the champion, and shows the newest."""
+        return self.is_live and not self.is_behind
 
     @property
     def origin(self) -> Origin | None:
@@ -48,6 +51,10 @@ class Selection(QObject):
         self.player, self.generation, self.is_live = champion, None, True
         self.caption = f"Champion of generation {champion.origin.generation}" if champion else ""
         self.changed.emit()
+
+    def catch_up(self) -> None:
+        if self.is_behind:
+            self.follow_live()
 
     def show(self, player: Player, caption: str, generation: int | None = None) -> None:
         self._chores.drop(self)
@@ -87,3 +94,9 @@ class Selection(QObject):
         self.generation, self.is_live = generation, False
         self.changed.emit()
         self._chores.do(lambda: read(saved()), show, topic=self)
+
+    def _take_test_score(self) -> None:
+        """A run tests its champion as it ends. The one on show is then saved with that score."""
+        newest = self._lab.champion
+        if newest and self.player and newest.origin is self.player.origin:
+            self.catch_up()

@@ -71,6 +71,9 @@ class ExamPane(PlotPane):
         self._mean.setVisible(self.tested is not None)
         finite = self.scores[np.isfinite(self.scores)].clip(-1e100, 1e100)
         if self.tested is None or not len(finite):
+            self.bars.setOpts(x0=[0], x1=[0], height=[0])  # they were another genome's
+            self._mean.setVisible(False)
+            self.set_legend([])
             self.result.setText(
                 "No finite score." if self.tested else "It plays 100 fresh episodes."
             )
@@ -83,7 +86,9 @@ class ExamPane(PlotPane):
         self._mean.setPen(self.plot.pen("green", 2))
         self.plot.left.setXRange(self.edges[0], self.edges[-1], padding=0.03)
         fit(self.plot.left, [counts], from_zero=True)
-        self.result.setText(caption)
+        shown = self.models.selection.player
+        is_shown = shown is not None and shown.network is player.network
+        self.result.setText(caption if is_shown else f"{caption} (not on show)")
         self.set_legend([(f"mean {score} {player.spec.unit}", "green")])
         self.plot.setToolTip(
             f"From {wording.number(finite.min())} to {wording.number(finite.max())}. "

@@ -48,7 +48,7 @@ class GamePane(Pane):
         self.set_body(column(row(self.picture, side, spacing=10), self.transport, spacing=4))
         playback = self._playback
         self.watch(playback.loaded, playback.moved, playback.changed, self._selection.changed)
-        self.watch(self.picture.resized, self.lab.changed)
+        self.watch(self.picture.resized, self.lab.changed, self.lab.advanced)
 
     def set_shown(self, is_shown: bool) -> None:
         super().set_shown(is_shown)
@@ -56,11 +56,12 @@ class GamePane(Pane):
         self.invalidate()
 
     def refresh(self) -> None:
-        playback, is_live = self._playback, self._selection.is_live
+        playback, is_newest = self._playback, self._selection.is_newest
         self.caption.setText(self._selection.caption)
         self.live.setVisible(self.lab.champion is not None)
-        self.live.setText("● Live" if is_live else "Follow live")
-        set_role(self.live, "live" if is_live else "link")
+        offer = "Skip to newest" if self._selection.is_live else "Follow live"
+        self.live.setText("● Live" if is_newest else offer)
+        set_role(self.live, "live" if is_newest else "link")
         if playback.player is None:
             self.say(
                 "The champion will play here.\nFile > Example champions has some to watch now."

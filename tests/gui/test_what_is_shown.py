@@ -1,0 +1,126 @@
+"""What the window labels is what it shows, tests and saves."""
+
+import numpy as np
+from building import RESTLESS, small
+
+from neatlab.evaluation import tinkering
+from neatlab.evaluation.exam import exam_scores, exam_seeds
+from neatlab.evaluation.executors import Executor
+from neatlab.gui.models.lab import Status
+from neatlab.gui.panes import catalogue as panes
+from neatlab.network.pruning import pruned
+from neatlab.runs.player import load_champion
+
+GENES = "weight", "bias"
+SNAKE = small("snake", RESTLESS | {"population.size": 60, "run.pace": 10})
+
+
+def fall_behind(lab):
+    """Run until the champion on show is no longer the newest."""
+    lab.choose(SNAKE)
+    lab.playback.speed = 0.01
+    lab.click(lab.toolbar.start)
+    game = lab.pane(panes.GamePane)
+    lab.until(lambda: lab.selection.player and game.live.text() == "Skip to newest")
+    assert lab.selection.player is not lab.model.champion
+    return game
+
+
+def examined(lab):
+    pane = lab.pane(panes.ExamPane)
+    pane.tested = None
+    lab.window.commands.test_shown()
+    lab.until(lambda: pane.tested)
+    return pane
+
+
+def saved(lab, command, path):
+    lab.menu(command)
+    lab.answer(path)
+    return load_champion(path)
+
+
+def test_a_paused_or_stopped_run_shows_tests_and_saves_its_newest_champion(lab, tmp_path):
+    game = fall_behind(lab)
+    lab.click(lab.toolbar.start)
+    assert lab.model.status is Status.PAUSED
+    lab.until(lambda: lab.playback.player is lab.model.champion)
+    assert lab.playback.watched < 10
+    lab.model.stop()
+    lab.until_ended()
+    champion = lab.model.champion
+    assert game.live.text() == "● Live"
+    assert game.caption.text() == f"Champion of generation {champion.origin.generation}"
+    assert lab.playback.player is lab.models.what_if.original is champion
+    assert examined(lab).tested[0] is champion
+    shown = saved(lab, "Save the genome on show…", tmp_path / "shown.json")
+    assert shown.origin == champion.origin
+
+
+def test_the_champion_on_show_gains_its_test_score_without_losing_its_place(lab, tmp_path):
+    # With no change to any genome, no later one takes the title.
+    still = {f"mutation.{how}_{gene}": 0 for how in ("perturb", "replace") for gene in GENES}
+    still |= {"mutation.structural": False, "mutation.change_activation": 0}
+    lab.choose(small("xor", still | {"crossover.enabled": False, "run.generations": 2}))
+    lab.model.step()
+    lab.until_playing("Champion")
+    lab.seek(2)
+    lab.model.start()
+    lab.until_ended()
+    assert (lab.playback.step, lab.playback.is_playing) == (2, False)
+    assert lab.pane(panes.GamePane).live.text() == "● Live"
+    assert saved(lab, "Save the genome on show…", tmp_path / "shown.json").test is not None
+
+
+def test_a_paused_picture_stays_and_is_not_called_live(lab, tmp_path):
+    game = fall_behind(lab)
+    lab.playback.play(False)
+    older, caption = lab.selection.player, game.caption.text()
+    lab.model.stop()
+    lab.until_ended()
+    assert lab.playback.player is lab.models.what_if.original is older
+    assert (game.live.text(), game.caption.text()) == ("Skip to newest", caption)
+    test = examined(lab)
+    assert (test.tested[0], test.result.text()) == (older, caption)
+    assert saved(lab, "Save the genome on show…", tmp_path / "shown.json").origin == older.origin
+    lab.window.commands.export_episode()
+    assert lab.dialog().windowTitle().endswith(caption)
+    lab.dialog().reject()
+    best = saved(lab, "Save champion…", tmp_path / "best.json")
+    assert best.origin == lab.playback.player.origin == lab.model.champion.origin != older.origin
+    assert game.live.text() == "● Live"
+    assert test.result.text() == f"{caption} (not on show)"
+
+
+def test_a_simpler_network_that_fails_its_check_is_not_offered(lab, monkeypatch):
+    def careless(network, *_):
+        weakest = np.abs(network.connections["weight"]).argsort()[:80]
+        return pruned(tinkering.with_connections(network, weakest, enabled=False))
+
+    monkeypatch.setattr(tinkering, "simplified", careless)
+    lab.menu("Snake")
+    lab.until_playing()
+    champion, pane = lab.selection.player, lab.pane(panes.WhatIfPane)
+    lab.click(pane.simplify)
+    lab.until(pane.finding.isVisible)
+    assert pane.finding.text().startswith("Not simplified.")
+    assert pane.finding.text().endswith("which is worse.")
+    assert lab.selection.player is lab.models.what_if.copy is champion
+    assert not pane.save.isEnabled()
+
+
+def test_a_simplified_network_holds_on_yet_other_seeds(lab):
+    lab.run(SNAKE, 15)
+    champion, pane = lab.model.champion, lab.pane(panes.WhatIfPane)
+    lab.click(pane.simplify)
+    lab.until(pane.finding.isVisible)
+    simple = lab.selection.player
+    removed = champion.network.enabled_connections - simple.network.enabled_connections
+    assert pane.finding.text().startswith(f"Removed {removed} links: ")
+    assert pane.scores[2].text() in pane.finding.text()
+    seeds, limit = exam_seeds(champion.task, 99, 2000), champion.spec.step_limit
+    before, after = (
+        exam_scores(Executor(), player.task, player.network, seeds, limit).mean()
+        for player in (champion, simple)
+    )
+    assert after > 0.95 * before
