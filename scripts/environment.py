@@ -5,6 +5,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -23,7 +24,7 @@ def prepare(extra: str = "") -> str:
     wanted += bytes(ROOT)  # an editable install points at the place where the clone was
     if not Path(python).exists():  # also when the Python that it was made from is gone
         create = "venv", "--no-project", "--relocatable", "--clear", "--python", PYTHONS
-        _run(find_uv(), *create, str(VENV))
+        _run_uv(*create, str(VENV))
     if not stamp.exists() or stamp.read_bytes() != wanted:
         install("--editable", f".[{extra}]" if extra else ".")
         stamp.write_bytes(wanted)
@@ -33,7 +34,7 @@ def prepare(extra: str = "") -> str:
 def install(*requirements: str) -> None:
     """Add packages to .venv, and keep those of neatlab at their tested versions."""
     command = "pip", "install", "--compile-bytecode", "--python", program(VENV, "python")
-    _run(find_uv(), *command, "--constraint", "constraints.txt", *requirements)
+    _run_uv(*command, "--constraint", "constraints.txt", *requirements)
 
 
 def find_uv() -> str:
@@ -58,6 +59,15 @@ def missing_qt_libraries(with_x11: bool) -> list[str]:
     if sys.platform != "linux":
         return []
     return runpy.run_path(str(ROOT / "neatlab/gui/desktop.py"))["missing_packages"](with_x11)
+
+
+def _run_uv(*arguments: str) -> None:
+    uv = find_uv()
+    cache = ROOT / os.fsdecode(subprocess.check_output([uv, "cache", "dir"], cwd=ROOT)).strip()
+    with suppress(OSError):
+        cache.mkdir(parents=True, exist_ok=True)
+    options = () if os.access(cache, os.W_OK) else ("--no-cache",)  # or uv would refuse to run
+    _run(uv, *options, *arguments)
 
 
 def _run(*command: str) -> None:

@@ -71,4 +71,5 @@ def test_start_needs_no_qt_ignores_the_working_folder_and_survives_a_move(tmp_pa
     assert script(clone, "start.py", "run", "xor") == f"{clone}/neatlab/__main__.py run xor False\n"
     script(clone, "install.py", "cluster")
     clone.rename(moved)
+    environment["UV_CACHE_DIR"] = str(wheel / "below a file")  # so it cannot be written
     assert script(moved, "start.py", "run", "xor") == f"{moved}/neatlab/__main__.py run xor True\n"
