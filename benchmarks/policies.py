@@ -10,10 +10,10 @@ from typing import Any
 import gymnasium
 
 from neatlab.exchange.policy import policy_source
-from neatlab.runs.player import champion_from
-from neatlab.runs.study import Study
+from neatlab.storage.champion_file import champion_from
+from neatlab.storage.study_file import StudyFile
 
-for trial in Study(Path(sys.argv[1])).trials_of(0):
+for trial in StudyFile(Path(sys.argv[1])).trials_of(0):
     player, exported, total = champion_from(trial.champion, "a trial"), dict[str, Any](), 0.0
     exec(policy_source(player), exported)
     environment, policy = gymnasium.make(player.spec.title), exported["Policy"]()

@@ -7,16 +7,16 @@ from pathlib import Path
 import psutil
 from reporting import main, report
 
-from neatlab.evaluation.executors import executor_for
-from neatlab.evaluation.workers import all_cores
+from neatlab.execution.executors import executor_for
+from neatlab.execution.workers import all_cores
+from neatlab.experiments.experiment import Experiment
 from neatlab.gui.models.lab import Stored
-from neatlab.runs.experiment import Experiment
-from neatlab.runs.library import new_path
-from neatlab.runs.presets import load_preset
-from neatlab.runs.recorder import CHECKPOINT_EVERY
-from neatlab.runs.rewind import rebuilt
+from neatlab.runs.rewind import rebuild_generation
 from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
+from neatlab.storage.library import new_path
+from neatlab.storage.presets import load_preset
+from neatlab.storage.run_file import RunFile
+from neatlab.storage.run_writer import CHECKPOINT_EVERY
 
 # The preset's genomes, with games so short that thousands of generations take a minute or two.
 BRIEF = {
@@ -41,8 +41,8 @@ def overhead() -> None:
             for which, run in enumerate(runs):
                 began = time.perf_counter()
                 run.step()
-                if run.recorder and generation % 10 == 0:
-                    run.recorder.save()
+                if run.writer and generation % 10 == 0:
+                    run.writer.save()
                 if generation:  # the first starts the workers
                     seconds[which] += time.perf_counter() - began
         for run in runs:
@@ -77,7 +77,7 @@ def length() -> None:
     Stored.read(file)
     report("Opening 10,000 generations, seconds", time.perf_counter() - began)
     began = time.perf_counter()
-    rebuilt(file, 10_000 - CHECKPOINT_EVERY - 1)
+    rebuild_generation(file, 10_000 - CHECKPOINT_EVERY - 1)
     report("Rebuilding the one furthest from a checkpoint, seconds", time.perf_counter() - began)
     from window import redraw_milliseconds  # only this one needs a display
 

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 
 from neatlab.runs import warmup
-from neatlab.runs.study_report import figure
+from neatlab.studies.report import figure
 
 
 def report(what: str, value: float, against: str = "", baseline: float = 0) -> None:

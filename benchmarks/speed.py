@@ -15,14 +15,15 @@ import numpy as np
 import rival
 from reporting import main, report
 
-from neatlab.evaluation.executors import Executor, episodes_of, executor_for
 from neatlab.evolution.algorithm import Standings
 from neatlab.evolution.neat.neat import Neat
+from neatlab.execution.executors import Executor, executor_for
+from neatlab.experiments.experiment import Experiment
 from neatlab.network.plans import plan, unscaled
-from neatlab.runs.experiment import Experiment
-from neatlab.runs.presets import load_preset
 from neatlab.runs.run import Run
+from neatlab.storage.presets import load_preset
 from neatlab.tasks import mujoco_setup
+from neatlab.tasks.task import episodes_of
 
 Tape = list[tuple[int, list[Any]]]  # each episode's seed and actions
 
@@ -37,8 +38,8 @@ def rate(experiment: Experiment, workers: int, generations: int, of: str, skip: 
         before, began = run.state.total(of), time.perf_counter()
         for _ in range(generations):
             run.step()
-        assert run.recorder is not None
-        run.recorder.save()
+        assert run.writer is not None
+        run.writer.save()
         seconds = time.perf_counter() - began
         run.close("stopped")
     return (run.state.total(of) - before) / seconds

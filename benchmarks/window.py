@@ -13,16 +13,16 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from reporting import main, report
 
-from neatlab.evaluation.executors import executor_for
-from neatlab.evaluation.workers import all_cores
+from neatlab.execution.executors import executor_for
+from neatlab.execution.workers import all_cores
 from neatlab.gui.launch import prepare
 from neatlab.gui.models.lab import Stored
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.window import Window
-from neatlab.runs.library import new_path
-from neatlab.runs.presets import load_preset
 from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
+from neatlab.storage.library import new_path
+from neatlab.storage.presets import load_preset
+from neatlab.storage.run_file import RunFile
 
 TICK = 0.01
 FIRST_PAINT = """

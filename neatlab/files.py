@@ -11,6 +11,17 @@ import platformdirs
 from neatlab.errors import FileError
 
 MAX_TEXT_BYTES = 8_000_000
+_PICKLE = (
+    "a pickle, which neatlab never opens, since that can run code. To go on from neat-python, "
+    "bring its config file with `neatlab convert`"
+)
+# What users mistake for one of neatlab's text files, by its first bytes.
+_BINARY_KINDS = {
+    b"\x80": _PICKLE,
+    b"\x1f\x8b": f"compressed. A neat-python checkpoint is also {_PICKLE}",
+    b"PK\x03\x04": "a zip archive. Choose a preset, run or champion that neatlab saved",
+    b"SQLite format": "a run or a study, not text. Go on with it by `neatlab resume` or `study`",
+}
 
 
 def home() -> Path:
@@ -21,6 +32,7 @@ def home() -> Path:
 
 def read_text(path: Path) -> str:
     try:
+        refuse_binary(path)
         if path.stat().st_size > MAX_TEXT_BYTES:
             raise FileError(f"{path} is larger than the limit of {MAX_TEXT_BYTES // 10**6} MB.")
         return path.read_text(encoding="utf-8-sig")
@@ -28,6 +40,16 @@ def read_text(path: Path) -> str:
         raise FileError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     except UnicodeDecodeError as error:
         raise FileError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.") from error
+
+
+def refuse_binary(path: Path, but: bytes = b"") -> None:
+    with path.open("rb") as file:
+        head = file.read(16)
+    for start, kind in _BINARY_KINDS.items():
+        if head.startswith(start) and start != but:
+            raise FileError(f"{path} is {kind}.")
+    if path.suffix.lower() in (".pkl", ".pickle"):
+        raise FileError(f"{path} is {_PICKLE}.")
 
 
 @contextmanager
@@ -42,6 +64,16 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def write_readable_text(path: Path, text: str) -> None:
+    """For a file that neatlab must be able to read again."""
+    if (size := len(text.encode())) > MAX_TEXT_BYTES:
+        raise FileError(
+            f"{path} was not written: at {size / 1e6:.1f} MB it would be past the limit of "
+            f"{MAX_TEXT_BYTES // 10**6} MB for reading it again."
+        )
+    write_text(path, text)
 
 
 def write_text(path: Path, text: str) -> None:

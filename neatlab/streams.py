@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 MAX_SEED = 2**31 - 1
+_SEED_CLASSES = 4  # stored runs depend on this number, however many purposes there are
 
 
 class Purpose(IntEnum):
@@ -19,10 +20,18 @@ def stream(seed: int, generation: int, purpose: Purpose) -> np.random.Generator:
     return np.random.default_rng((seed, generation, purpose))
 
 
+def named_stream(parent: np.random.Generator, name: str) -> np.random.Generator:
+    """An operator's own stream. Its draws leave the parent's, and so stored runs, as they are."""
+    seeds = parent.bit_generator.seed_seq
+    assert isinstance(seeds, np.random.SeedSequence)
+    key = (*seeds.spawn_key, *name.encode())
+    return np.random.default_rng(np.random.SeedSequence(seeds.entropy, spawn_key=key))
+
+
 def episode_seeds(seed: int, generation: int, purpose: Purpose, count: int) -> np.ndarray:
     """A seed's remainder names its purpose, so no test begins with a start used for another."""
-    draws = stream(seed, generation, purpose).integers(MAX_SEED // len(Purpose), size=count)
-    return draws * len(Purpose) + int(purpose)
+    draws = stream(seed, generation, purpose).integers(MAX_SEED // _SEED_CLASSES, size=count)
+    return draws * _SEED_CLASSES + int(purpose) % _SEED_CLASSES
 
 
 def fresh_seed() -> int:

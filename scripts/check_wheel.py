@@ -18,7 +18,7 @@ import neatlab
 from PySide6.QtWidgets import QApplication
 from neatlab.gui.launch import prepare
 from neatlab.gui.window import Window
-from neatlab.runs.opening import example_champions
+from neatlab.exchange.opening import example_champions
 
 assert "site-packages" in neatlab.__file__, neatlab.__file__
 run = neatlab.evolve("xor", seed=1)

@@ -14,7 +14,7 @@ from neatlab.gui.launch import prepare
 from neatlab.gui.models.part import Part
 from neatlab.gui.panes import catalogue as panes
 from neatlab.gui.window import Window
-from neatlab.runs.presets import load_preset
+from neatlab.storage.presets import load_preset
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 

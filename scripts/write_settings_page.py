@@ -4,7 +4,7 @@ from pathlib import Path
 
 from neatlab.evaluation.settings import EpisodeSettings
 from neatlab.evolution.catalogue import ALGORITHMS
-from neatlab.runs.limits import RunSettings
+from neatlab.experiments.limits import RunSettings
 from neatlab.settings.declaration import Effect, Section, spell
 from neatlab.tasks.catalogue import TASKS
 

@@ -9,22 +9,22 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from neatlab.evaluation.executors import Executor
 from neatlab.evolution.algorithm import Standings
 from neatlab.evolution.catalogue import ALGORITHMS
+from neatlab.execution.executors import Executor, executor_for
+from neatlab.experiments.experiment import Experiment
 from neatlab.network.activations import ACTIVATIONS
 from neatlab.network.graphs import CONNECTION, NODE
 from neatlab.network.network import Network
 from neatlab.network.plans import unscaled
-from neatlab.runs.experiment import Experiment
-from neatlab.runs.presets import load_preset
 from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
+from neatlab.storage.presets import load_preset
+from neatlab.storage.run_file import RunFile
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 UNRULY = FIXTURES / "unruly.py"
-NEATLAB = [sys.executable, "-m", "neatlab"]
+NEATLAB = [sys.executable, "-P", "-m", "neatlab"]
 SMALL = {"population.size": 24, "episodes.validation": 6}
 RESTLESS = {
     "mutation.add_node": 0.4,
@@ -73,7 +73,8 @@ def small(preset, changes=(), seed=1):
 
 def played(experiment, generations, path=None, edits=None, executor=None):
     """A closed run. `edits` maps a generation to the changes made before it."""
-    run = Run.start(experiment, executor or Executor(), path)
+    executor = executor or (executor_for(experiment.task, 1) if experiment.code else Executor())
+    run = Run.start(experiment, executor, path)
     return continued(run, generations, edits)
 
 
@@ -95,7 +96,7 @@ def story(path):
             {name: value for name, value in record.statistics.items() if name != "seconds"},
             record.featured.tobytes(),
             [edit[:3] for edit in record.edits],
-            (record.events, record.title, record.solved, record.ending),
+            (record.events, record.champion, record.solved, record.ending),
             (outcome.fingerprint, outcome.tried.tobytes(), outcome.observed.tobytes()),
         )
         for record, outcome in zip(file.records(), file.outcomes(0, 10**9), strict=True)

@@ -7,7 +7,6 @@ import gymnasium
 import pytest
 
 from neatlab.runs import warmup
-from neatlab.tasks import user_code
 
 
 def pytest_addoption(parser):
@@ -22,10 +21,8 @@ def pytest_sessionstart(session):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Each test has its own data folder, and forgets the code that it loads."""
+    """Each test has its own data folder, and forgets the ids that it registers."""
     monkeypatch.setenv("NEATLAB_HOME", str(tmp_path / "home"))
-    for registry in ("_loaded", "_installed", "_functions"):
-        monkeypatch.setattr(user_code, registry, {})
     before = set(gymnasium.registry)
     yield tmp_path / "home"
     for id in set(gymnasium.registry) - before:

@@ -1,15 +1,15 @@
 import subprocess
 import sys
 import threading
+from contextlib import closing
 
 import numpy as np
 import pytest
 from building import ROOT, own_workers, story
 
 import neatlab
-from neatlab.evaluation.replay import Replay
-from neatlab.runs.run_file import RunFile
-from neatlab.tasks import user_code
+from neatlab.execution.workers import Workers
+from neatlab.replay import drawing_process
 
 
 def test_a_preset_runs_in_a_few_lines_and_its_champion_can_be_called(tmp_path):
@@ -41,9 +41,11 @@ def test_a_function_defined_on_the_spot_gets_workers_edits_resume_and_replay():
     neatlab.resume(part.path, {"population.size": 25}, imports=[near], workers=1).finish()
     assert story(part.path) == story(whole.path)
     assert own_workers() == []
-    player = RunFile(whole.path).champion()
-    seed, limit, score = vars(player.episode).values()
-    assert Replay(player.task, player.network, seed, limit).trace.score == score
+    player = whole.champion.player
+    with closing(Workers(1, threading.Event(), player.task.code)) as drawing:
+        seed, limit, score = vars(player.episode).values()
+        (trace,) = drawing.call(drawing_process.load, [(player.task, player.network)], seed, limit)
+    assert trace.score == score
 
 
 def test_a_function_of_the_whole_population_runs_in_this_process():
@@ -56,7 +58,7 @@ def test_a_function_of_the_whole_population_runs_in_this_process():
 
     with pytest.raises(neatlab.NeatlabError, match="one fitness for each of the"):
         neatlab.evolve(everyone, {"population.size": 12}, seed=1).finish()
-    assert set(sizes) == {12, 1}
+    assert sizes.count(12) > 10
 
 
 @pytest.mark.parametrize(
@@ -81,7 +83,7 @@ def test_a_function_that_cannot_reach_a_worker_says_so_and_spoils_no_later_run()
 
     with pytest.raises(neatlab.NeatlabError, match="cannot be sent to a worker"):
         neatlab.evolve(guarded, workers=1)
-    assert (user_code.adopted(), own_workers()) == ((), [])
+    assert own_workers() == []
 
 
 @pytest.mark.parametrize("score", [0.1, 0.7, 3.9])

@@ -3,7 +3,7 @@ import runpy
 
 from building import ROOT
 
-from neatlab.runs.presets import load_preset
+from neatlab.storage.presets import load_preset
 
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
 

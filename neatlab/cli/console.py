@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from neatlab.tasks import user_code
+from neatlab.tasks.user.code import UserCode
 
 INTERRUPTED = 130
 
@@ -25,10 +25,10 @@ def progress_bar() -> Progress:
     return Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal)
 
 
-def command_line(*words: object) -> str:
+def command_line(*words: object, code: UserCode | None) -> str:
     """A command as it can be pasted into this system's shell, with the code that is loaded."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["neatlab", *map(str, words), *user_code.import_options()])
+    return join(["neatlab", *map(str, words), *(code.import_options if code else ())])
 
 
 @contextmanager

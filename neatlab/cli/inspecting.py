@@ -12,17 +12,23 @@ from typer import Argument, Option
 
 from neatlab.cli import options as o
 from neatlab.cli.console import interrupts_call, messages, progress_bar, results
-from neatlab.evaluation.exam import MAX_EPISODES, check_network_fits, exam_scores, exam_seeds
-from neatlab.evaluation.executors import executor_for
-from neatlab.evaluation.scores import TEST_EPISODES, Estimate
-from neatlab.evaluation.workers import all_cores
+from neatlab.evaluation.testing import (
+    MAX_EPISODES,
+    TEST_EPISODES,
+    check_saved_task,
+    fresh_seeds,
+    play_test,
+)
 from neatlab.exchange import exports
 from neatlab.exchange.neat_python import converted
+from neatlab.exchange.opening import champion_at, run_or_champion
+from neatlab.execution.executors import executor_for
+from neatlab.execution.workers import all_cores
 from neatlab.files import refuse_existing
-from neatlab.runs.opening import champion_at, run_or_champion
-from neatlab.runs.own_tasks import experiment_named
-from neatlab.runs.presets import built_in_presets, load_preset, save_preset
+from neatlab.runs.choosing import experiment_named
+from neatlab.runs.task_review import notices_of
 from neatlab.settings.declaration import spell
+from neatlab.storage.presets import built_in_presets, load_preset, save_preset
 from neatlab.streams import MAX_SEED
 
 
@@ -60,29 +66,26 @@ def evaluate(
     as_json: o.Json = False,
 ) -> None:
     """Score a champion on fresh, full-length episodes."""
-    o.load(imports)
-    player = champion_at(source)
-    task, network, seeds = player.task, player.network, exam_seeds(player.task, seed, episodes)
+    player = champion_at(source).with_code(o.load(imports))
+    task, network, seeds = player.task, player.network, fresh_seeds(seed, count=episodes)
     executor = executor_for(task, workers or all_cores())
     with closing(executor), interrupts_call(executor.cancel), progress_bar() as bar:
-        check_network_fits(network, executor.describe(task))
-        batches = np.array_split(seeds, max(len(seeds) // 20, 1))
-        scores = np.concatenate(
-            [
-                exam_scores(executor, task, network, batch, player.spec.step_limit)
-                for batch in bar.track(batches, description="Playing")
-            ]
+        job = bar.add_task("Playing", total=1)
+        spec = check_saved_task(executor, task, player.spec, network)
+        _, scores, score = play_test(
+            executor, task, spec, network, seeds, lambda share: bar.update(job, completed=share)
         )
-    score = Estimate.of(scores) if task.has_episodes else Estimate.exact(scores[0])
-    solved = score.reaches(player.spec.threshold)
+    for notice in notices_of(spec):
+        messages.print(notice)
+    solved = score.reaches(spec.threshold)
     if as_json:
         figures = {"score": score.mean, "score_error": score.error}
         figures |= {"lowest": scores.min(), "highest": scores.max()}
         finite = {name: value if np.isfinite(value) else None for name, value in figures.items()}
         print(json.dumps(finite | {"episodes": len(scores), "seed": seed, "solved": solved}))
     else:
-        line = f"{player.spec.title}: {score} {player.spec.unit}"
-        if task.has_episodes:
+        line = f"{spec.title}: {score} {spec.unit}"
+        if len(scores) > 1 or not spec.is_exact:
             line += f" over {len(scores):,} episodes ({scores.min():,.1f} to {scores.max():,.1f})"
         results.print(f"{line}. Solved." if solved else f"{line}.", soft_wrap=True)
 
@@ -95,11 +98,10 @@ def export(
 ) -> None:
     """Write a champion (.json), a policy (.py), its network (.svg) or an episode (.gif); of a
     run, also its history (.csv) or a preset that repeats it (.toml)."""
-    o.load(imports)
     found = run_or_champion(source)
     if not force:
         refuse_existing(file, "add --force")
-    exports.export(found, file)
+    exports.export(found, file, o.load(imports))
     messages.print(f"Wrote {file}")
 
 
@@ -113,10 +115,9 @@ def convert(
     imports: o.Imports = None,
 ) -> None:
     """Turn a neat-python config file into a preset, and list what is not exact."""
-    o.load(imports)
     if not force:
         refuse_existing(preset, "add --force")
-    base = experiment_named(task)
+    base = experiment_named(task, o.load(imports))
     with closing(executor_for(base.task, 1)) as executor:
         experiment, notes = converted(config, base, executor.describe(base.task))
     save_preset(experiment, preset, [f"Converted from {config.name}. Not exact:", *notes])

@@ -14,9 +14,9 @@ from neatlab.cli import inspecting, options, running, studying
 from neatlab.cli.console import INTERRUPTED, messages
 from neatlab.errors import Cancelled, NeatlabError, SettingsError, TaskError
 from neatlab.exchange.neat_python import is_config, read_config
+from neatlab.exchange.opening import open_file
 from neatlab.gui.desktop import obstacle
-from neatlab.runs.opening import opened
-from neatlab.tasks.user_code import Code, code_named
+from neatlab.tasks.user.sources import read_import
 
 USER_MISTAKE, TASK_FAILURE = 2, 1
 
@@ -28,15 +28,15 @@ def window(
     imports: options.Imports = None,
 ) -> None:
     """Open the window. This is what `neatlab [FILE]` does."""
-    codes: list[Code] = [code_named(name) for name in imports or ()]
+    names = [read_import(name).name for name in imports or ()]
     if file:
-        read = read_config if is_config(file) else opened
+        read = read_config if is_config(file) else open_file
         read(file)  # refuse a bad one right here
     if reason := obstacle():
         raise NeatlabError(reason)
     from neatlab.gui.launch import launch  # only this command needs Qt
 
-    launch(file, codes)
+    launch(file, names)
 
 
 COMMANDS: dict[str, Callable[..., None]] = {

@@ -1,20 +1,22 @@
 """The options that several commands share."""
 
+import threading
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from neatlab.cli.console import interrupts_call
 from neatlab.errors import SettingsError
-from neatlab.evaluation.workers import MAX_WORKERS
-from neatlab.runs.experiment import Experiment
-from neatlab.runs.opening import champion_at
-from neatlab.runs.own_tasks import experiment_named, load_here
-from neatlab.runs.preset_document import check_schedule
+from neatlab.exchange.opening import champion_at
+from neatlab.execution.discovery import load_code
+from neatlab.execution.workers import MAX_WORKERS
+from neatlab.experiments.experiment import Experiment
+from neatlab.runs.choosing import experiment_named
 from neatlab.settings.values import typed_value
 from neatlab.streams import MAX_SEED
-from neatlab.tasks.user_code import code_named
+from neatlab.tasks.user.code import UserCode
 
 Preset = Annotated[
     str,
@@ -51,9 +53,10 @@ KeepGoing = Annotated[bool, Option("--keep-going", help="Go on after the task is
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
 
-def load(imports: list[str] | None) -> None:
-    for name in imports or ():
-        load_here(code_named(name))
+def load(imports: list[str] | None) -> UserCode | None:
+    stop = threading.Event()
+    with interrupts_call(stop.set):
+        return load_code(imports or (), stop)
 
 
 def assignment(text: str, option: str) -> tuple[str, str]:
@@ -79,9 +82,11 @@ def changes_of(
     return changes | {key: typed_value(value) for key, value in pairs}
 
 
-def experiment_of(preset: str, changes: dict[str, Any], founders: list[Path] | None) -> Experiment:
-    experiment = experiment_named(preset).changed(changes)
-    check_schedule(experiment)
+def experiment_of(
+    preset: str, changes: dict[str, Any], founders: list[Path] | None, code: UserCode | None
+) -> Experiment:
+    experiment = experiment_named(preset, code).changed(changes).with_code(code)
+    experiment.check_schedule()
     if founders:
         return replace(experiment, founders=tuple(champion_at(path).network for path in founders))
     return experiment

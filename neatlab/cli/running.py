@@ -1,10 +1,12 @@
 """The commands that evolve one run: run, resume and fork."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 from rich.table import Table
@@ -19,18 +21,20 @@ from neatlab.cli.console import (
     progress_bar,
     results,
 )
-from neatlab.errors import Cancelled, NeatlabError, SaveError
-from neatlab.evaluation.executors import Executor, executor_for
-from neatlab.evaluation.scores import Estimate
-from neatlab.evaluation.workers import all_cores
+from neatlab.errors import Cancelled, FileLost, NeatlabError, SaveError, TaskError
+from neatlab.evaluation.testing import require_code
+from neatlab.evolution.algorithm import KeptGenomes
+from neatlab.execution.executors import Executor, executor_for
+from neatlab.execution.workers import all_cores
+from neatlab.experiments.experiment import Experiment
+from neatlab.history.summary import Summary
 from neatlab.runs import rewind
-from neatlab.runs.experiment import Experiment
-from neatlab.runs.library import created
 from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
-from neatlab.runs.study_report import figure
-from neatlab.runs.summary import HarvestSummary, Summary
 from neatlab.runs.warmup import COMPILING, is_warm
+from neatlab.storage.library import create_file
+from neatlab.storage.run_file import RunFile
+from neatlab.studies.report import figure
+from neatlab.tasks.user.code import UserCode
 
 Crew = tuple[int | None, str | None]  # the number of workers, and a cluster's address
 LOG_SECONDS = 10  # between progress lines, where there is no terminal to draw a bar on
@@ -52,14 +56,14 @@ def run(
     as_json: o.Json = False,
 ) -> None:
     """Evolve a preset without a window."""
-    o.load(imports)
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
-    experiment = o.experiment_of(preset, changes, founders)
+    experiment = o.experiment_of(preset, changes, founders, o.load(imports))
     if seed is not None:
         experiment = replace(experiment, seed=seed)
 
     def begin(executor: Executor) -> Run:
-        return created(partial(Run.start, experiment, executor), out, experiment.label)
+        start = partial(Run.start, experiment, executor, notify=messages.print)
+        return create_file(start, out, experiment.label)
 
     _evolve(experiment, begin, (workers, cluster), as_json)
 
@@ -77,11 +81,12 @@ def resume(
     as_json: o.Json = False,
 ) -> None:
     """Go on with a run, exactly as if it had never stopped. Limits are totals for the run."""
-    o.load(imports)
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     file = RunFile(path)
-    _check(file, file.experiment_at(), changes)
-    _evolve(file.experiment, partial(_resumed, file, changes), (workers, cluster), as_json)
+    experiment = file.experiment.with_code(o.load(imports))
+    _evolve(
+        experiment, partial(_resume, file, experiment.code, changes), (workers, cluster), as_json
+    )
 
 
 def fork(
@@ -99,30 +104,39 @@ def fork(
     as_json: o.Json = False,
 ) -> None:
     """Go on from a past generation in a new run. With no change, it repeats the original."""
-    o.load(imports)
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     file = RunFile(path)
-    _check(file, file.experiment_at(at), changes)
+    rewind.edits_as_meta(file, file.experiment_at(at), changes)  # refuse bad ones at once
+    experiment = file.experiment.with_code(o.load(imports))
 
     def begin(executor: Executor) -> Run:
-        executor.describe(file.experiment.task)  # a task that cannot be had must leave no file
-        forked = created(partial(rewind.fork, file, at), out, f"{file.meta()['name']} fork")
-        return _resumed(forked, changes, executor)
+        require_code(experiment.task, file.spec)
+        executor.describe(experiment.task)  # a task that cannot be had must leave no file
+        create = partial(rewind.fork, file, at, changes=changes)
+        forked = create_file(create, out, f"{file.meta()['name']} fork")
+        return _resume(forked, experiment.code, {}, executor)
 
-    _evolve(file.experiment, begin, (workers, cluster), as_json)
-
-
-def _check(file: RunFile, experiment: Experiment, changes: dict[str, Any]) -> None:
-    """Refuse bad changes before any file is touched."""
-    experiment.changed(experiment.live_changes(changes)).check_fit(file.spec)
+    _evolve(experiment, begin, (workers, cluster), as_json)
 
 
-def _resumed(file: RunFile, changes: dict[str, Any], executor: Executor) -> Run:
-    run = Run.resume(file, executor)
-    run.edit(changes)
-    if run.stop_reason():
+def _resume(
+    file: RunFile, code: UserCode | None, changes: dict[str, Any], executor: Executor
+) -> Run:
+    try:
+        run = Run.resume(file, executor, code, changes, messages.print)
+    except Cancelled:
+        messages.print(_how_to_resume(file.path, code))
+        raise
+    except TaskError as error:
+        error.add_note(_how_to_resume(file.path, code))
+        raise
+    if run.stop_reason() not in (None, "endless"):
         messages.print("This run has ended. To go on, raise its limit or add --keep-going.")
     return run
+
+
+def _how_to_resume(path: Path, code: UserCode | None) -> str:
+    return f"Continue with: {command_line('resume', path, code=code)}"
 
 
 def _evolve(
@@ -132,22 +146,25 @@ def _evolve(
     executor = executor_for(experiment.task, workers or all_cores(), cluster)
     with closing(executor), interrupts_call(executor.cancel):
         run = begin(executor)
-        assert run.recorder is not None
-        messages.print(f"{experiment.label}, seed {run.state.seed}, in {run.recorder.path}")
-        resume_note = f"Continue with: {command_line('resume', run.recorder.path)}"
+        assert run.writer is not None
+        messages.print(f"{experiment.label}, seed {run.state.seed}, in {run.writer.path}")
+        resume_note = _how_to_resume(run.writer.path, experiment.code)
         try:
             reason = _until_it_ends(run)
             run.close(reason)
         except NeatlabError as error:
-            error.add_note(resume_note)
+            if not isinstance(error, FileLost):
+                error.add_note(resume_note)
             if not isinstance(error, SaveError):
                 run.close("failed")
             raise
     summary = run.summary(reason)
     if as_json:
         print(summary.model_dump_json())
+        if reason == "endless":
+            messages.print(summary.message)
     else:
-        _report(summary, run.champion.test if run.champion else None, run.state.spec.unit)
+        _report(summary, run)
     if reason == "stopped":
         messages.print(resume_note)
         raise Exit(INTERRUPTED)
@@ -155,26 +172,20 @@ def _evolve(
 
 def _until_it_ends(run: Run) -> str:
     with progress_bar() as bar:
-        job, logged = (
-            bar.add_task("Starting" if is_warm() else COMPILING, total=None),
-            time.monotonic(),
-        )
+        job = bar.add_task("Starting" if is_warm() else COMPILING, total=None)
+        logged = time.monotonic()
         try:
-            while (reason := run.stop_reason()) is None:
-                for event in run.step().events:
-                    if event["kind"] == "skipped":
-                        messages.print(f"An edit was skipped. {event['reason']}")
+            for _ in run.generations():
                 if not bar.disable:
                     share = _share_done(run)
-                    bar.update(job, description=_status(run), completed=share, total=share and 1)
+                    status = "Testing the champion" if run.stop_reason() else _status(run)
+                    bar.update(job, description=status, completed=share, total=share and 1)
                 elif time.monotonic() - logged > LOG_SECONDS:
                     logged = time.monotonic()
                     messages.print(_status(run))
-            bar.update(job, description="Testing the champion")
-            run.test()
         except Cancelled:
             return "stopped"
-    return reason
+    return run.stop_reason() or "stopped"
 
 
 def _share_done(run: Run) -> float | None:
@@ -195,34 +206,35 @@ def _status(run: Run) -> str:
     )
 
 
-def _report(summary: Summary, test: Estimate | None, unit: str) -> None:
-    if summary.harvest:
-        _report_harvest(summary.harvest, unit)
+def _report(summary: Summary, run: Run) -> None:
+    experiment, unit = run.state.experiment, run.state.spec.unit
+    algorithm = experiment.algorithm_type
+    if kept := algorithm.kept_genomes(
+        experiment.settings, run.history.events, run.history.featured, unit
+    ):
+        _report_kept(kept)
     results.print(
         f"{summary.message} {summary.generations:,} generations, {summary.evaluations:,} "
         f"evaluations, {summary.env_steps:,} steps, {summary.seconds:,.1f} s.",
         soft_wrap=True,
     )
     if champion := summary.champion:
-        score = f"validation score {figure(champion.validation_score)}"
-        if test is not None:
-            score = f"test score {test}"
+        score = f"validation score {figure(champion.validation_score)} {unit}"
+        if run.champion and run.champion.test:
+            score = f"test score {run.champion.test} {unit}"
+        elif math.isnan(champion.validation_score):
+            score = "no score"
         results.print(
-            f"Champion of generation {champion.generation}: {score} {unit}; "
+            f"Champion of generation {champion.generation}: {score}; "
             f"hidden nodes {champion.hidden_nodes}, connections {champion.connections}.",
             soft_wrap=True,
         )
 
 
-def _report_harvest(harvest: HarvestSummary, unit: str) -> None:
-    table = Table("Kept", "Round", "Generation in round", f"Training {unit}", "Fitness", box=None)
-    for kept in harvest.kept:
-        figures = kept.index, kept.round, kept.round_generation, kept.score, kept.fitness
-        table.add_row(*(f"{figure:g}" for figure in figures))
-    if harvest.kept:
+def _report_kept(kept: KeptGenomes) -> None:
+    table = Table(*kept.columns, box=None)
+    for row in zip(*kept.columns.values(), strict=True):
+        table.add_row(*(f"{value:g}" for value in row))
+    if kept.genomes:
         results.print(table)
-    if harvest.final_best_score is not None:
-        results.print(
-            f"Best of the final run, in training: {harvest.final_best_score:g} {unit}, "
-            f"in its generation {harvest.final_best_generation}."
-        )
+    results.print(kept.note, soft_wrap=True)

@@ -1,7 +1,7 @@
 """The study command."""
 
 import threading
-from contextlib import closing
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,13 +18,13 @@ from neatlab.cli.console import (
     progress_bar,
     results,
 )
-from neatlab.errors import Cancelled, SettingsError
-from neatlab.evaluation.executors import workers_at
-from neatlab.evaluation.workers import all_cores
-from neatlab.runs.library import created
-from neatlab.runs.study import SUFFIX, Study, arms_of, varied_values
-from neatlab.runs.study_report import StudyReport, report_of, tables_of
+from neatlab.errors import Cancelled, SettingsError, TaskError
+from neatlab.execution.workers import all_cores
+from neatlab.storage.study_file import SUFFIX, StudyFile
 from neatlab.streams import fresh_seed
+from neatlab.studies.arms import arms_of, varied_values
+from neatlab.studies.report import failure_lines, report_of, tables_of
+from neatlab.studies.trials import StudyRunner
 
 DEFAULT_TRIALS = 10
 
@@ -53,33 +53,37 @@ def study(
     as_json: o.Json = False,
 ) -> None:
     """Run many seeds of presets or values, counting up from --seed, and compare them."""
-    o.load(imports)
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
-    if presets[0].lower().endswith(SUFFIX):
-        if any((presets[1:], trials, vary, seed is not None, founders, changes, out)):
-            raise SettingsError(
-                "A saved study goes on as planned: it takes no presets, seed or settings."
-            )
-        planned = Study(Path(presets[0]))
-    else:
-        experiments = [
-            (Path(each).stem, o.experiment_of(each, changes, founders)) for each in presets
-        ]
-        first_seed = next(
-            (s for s in (seed, experiments[0][1].seed) if s is not None), fresh_seed()
+    is_saved = presets[0].lower().endswith(SUFFIX)
+    if is_saved and any((presets[1:], trials, vary, seed is not None, founders, changes, out)):
+        raise SettingsError(
+            "A saved study goes on as planned: it takes no presets, seed or settings."
         )
-        arms = arms_of(experiments, _variations(vary or []), trials or DEFAULT_TRIALS, first_seed)
-        if out and out.suffix.lower() != SUFFIX:
-            out = out.with_name(out.name + SUFFIX)
-        planned = created(lambda path: Study.create(path, arms), out, experiments[0][0], SUFFIX)
-    is_complete = _complete(planned, workers or all_cores(), cluster)
-    if as_json:
-        print(report_of(planned).model_dump_json())
-    else:
-        _show(report_of(planned))
-    if not is_complete:
-        messages.print(f"Continue with: {command_line('study', planned.path)}")
+    code = o.load(imports)
+    runner = StudyRunner(workers or all_cores(), threading.Event(), cluster, code, messages.print)
+    with interrupts_call(runner.stop.set):
+        if is_saved:
+            planned = runner.reopen(Path(presets[0]))
+        else:
+            named = [
+                (Path(each).stem, o.experiment_of(each, changes, founders, code))
+                for each in presets
+            ]
+            first_seed = next((s for s in (seed, named[0][1].seed) if s is not None), fresh_seed())
+            arms = arms_of(named, _variations(vary or []), trials or DEFAULT_TRIALS, first_seed)
+            if out and out.suffix.lower() != SUFFIX:
+                out = out.with_name(out.name + SUFFIX)
+            planned = runner.create(arms, out, named[0][0])
+        _play(planned, runner)
+    _report(planned, as_json)
+    if planned.ended < planned.planned:
+        messages.print(f"Continue with: {command_line('study', planned.path, code=code)}")
         raise Exit(INTERRUPTED)
+    if planned.failures:
+        raise TaskError(
+            f"{len(planned.failures)} of {planned.planned} trials failed. The first one's error:"
+            f"\n\n{min(planned.failures).message}"
+        )
 
 
 def _variations(texts: list[str]) -> dict[str, list[Any]]:
@@ -89,21 +93,22 @@ def _variations(texts: list[str]) -> dict[str, list[Any]]:
     return variations
 
 
-def _complete(study: Study, cores: int, cluster: str | None) -> bool:
-    stop, first_seed = threading.Event(), study.arms[0].experiment.seed
+def _play(study: StudyFile, runner: StudyRunner) -> None:
+    first_seed = study.arms[0].experiment.seed
     messages.print(f"{study.planned:,} trials from seed {first_seed}, in {study.path}")
-    workers = workers_at(cluster, min(cores, study.planned), stop)
-    with closing(workers), interrupts_call(stop.set), progress_bar() as bar:
-        job = bar.add_task("Starting", total=study.planned, completed=len(study.trials))
-        try:
-            for _ in study.run(workers):
-                bar.update(job, advance=1, description=f"{len(study.trials)} of {study.planned}")
-        except Cancelled:
-            return False
-    return True
+    with progress_bar() as bar, suppress(Cancelled):
+        job = bar.add_task("Starting", total=study.planned, completed=study.ended)
+        for _ in runner.play(study):
+            bar.update(job, advance=1, description=f"{study.ended} of {study.planned}")
 
 
-def _show(report: StudyReport) -> None:
+def _report(study: StudyFile, as_json: bool) -> None:
+    report = report_of(study)
+    for line in failure_lines(report):
+        messages.print(line)
+    if as_json:
+        print(report.model_dump_json())
+        return
     for caption, header, rows in tables_of(report):
         columns = (Column(Text(name), overflow="fold") for name in header)
         table = Table(*columns, title=caption, title_justify="left", box=None)

@@ -1,1 +1,1 @@
-"""Playing episodes: workers, training, choosing the champion, and replay."""
+"""Scoring networks: training, validation, testing, input scaling and ablation."""

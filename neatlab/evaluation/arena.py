@@ -5,16 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.evaluation.executors import Executor, episodes_of
 from neatlab.evaluation.settings import EpisodeSettings
+from neatlab.execution.executors import Executor
+from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
-from neatlab.network.plans import Plans
-from neatlab.tasks.task import Played, Spec, Task
+from neatlab.network.plans import Plans, plan
+from neatlab.tasks.observed import merged
+from neatlab.tasks.task import RESULT, Spec, Task, episodes_of
+
+MOST_SUMS_AT_ONCE = 1_000_000  # episodes times inputs, at 32 bytes each
+
+
+class ChanceFound(Exception):
+    """A task that was taken for exact has drawn from a generator."""
 
 
 @dataclass
 class Arena:
-    """`steps` counts every step played here."""
+    """`steps` counts every step played here, and `observed` sums what training has seen."""
 
     task: Task[Any]
     spec: Spec
@@ -22,14 +30,43 @@ class Arena:
     executor: Executor
     seed: int
     steps: int = 0
+    observed: np.ndarray | None = None
 
-    def play(self, plans: Plans, networks: np.ndarray, seeds: np.ndarray, limit: int) -> Played:
-        """The results have a row per network and a column per seed."""
-        played = self.executor.play(self.task, plans, episodes_of(networks, seeds, limit))
-        self.steps += int(played.results["steps"].sum())
-        return played._replace(results=played.results.reshape(len(networks), -1))
+    def play(
+        self,
+        plans: Plans,
+        networks: np.ndarray,
+        seeds: np.ndarray,
+        limit: int,
+        observes: bool = False,
+    ) -> np.ndarray:
+        """A RESULT for each network (row) and seed (column)."""
+        episodes = episodes_of(networks, seeds, limit)
+        results = np.empty(len(episodes), RESULT)
+        for batch in self._batches(len(networks), seeds.shape[-1]):
+            played = self.executor.play(self.task, plans, episodes[batch])
+            if played.used_chance and self.spec.is_exact:
+                raise ChanceFound
+            results[batch] = played.results
+            if observes and played.observed is not None:
+                so_far = [] if self.observed is None else [self.observed[None]]
+                self.observed = merged(np.concatenate([*so_far, played.observed]))
+        self.steps += int(results["steps"].sum())
+        return results.reshape(len(networks), -1)
 
     def scores(self, network: Network, seeds: np.ndarray) -> np.ndarray:
         """One network's scores in full-length episodes."""
-        played = self.play(network.plans, np.zeros(1, np.int64), seeds, self.spec.step_limit)
-        return played.results["score"][0]
+        return self.play(network.plans, np.arange(1), seeds, self.spec.step_limit)["score"][0]
+
+    def scores_together(self, first: Network, second: Network, seeds: np.ndarray) -> np.ndarray:
+        """A row of scores for each of two networks that share each episode."""
+        both = first, second.rescaled(first.scaling)
+        plans = plan(Graphs.of([(each.nodes, each.connections) for each in both]), first.scaling)
+        return self.play(plans, np.arange(2), seeds, self.spec.step_limit)["score"]
+
+    def _batches(self, networks: int, seeds: int) -> list[slice] | list[np.ndarray]:
+        """Places among the episodes, so few at once that what they observe takes little memory."""
+        count, most = networks * seeds, MOST_SUMS_AT_ONCE // len(self.spec.inputs)
+        if not self.task.plays_together or count <= most:
+            return [slice(first, first + most) for first in range(0, count, most)]
+        return [np.arange(column, count, seeds) for column in range(seeds)]

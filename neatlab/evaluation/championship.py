@@ -1,13 +1,18 @@
 """Validation episodes choose the champion: it and its challengers play the same seeds."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from neatlab.errors import EndlessEpisode
 from neatlab.evaluation.arena import Arena
-from neatlab.evaluation.scores import Estimate, Score, Scored, fresh_seeds
+from neatlab.evaluation.champion import ChampionRecord, Incumbent, rank_of, same_scores
+from neatlab.evaluation.scores import Estimate, mean_score
+from neatlab.evaluation.testing import fresh_seeds
 from neatlab.evolution.algorithm import NOBODY
 from neatlab.network.network import Network
 from neatlab.streams import Purpose, episode_seeds
@@ -15,32 +20,8 @@ from neatlab.streams import Purpose, episode_seeds
 FIRST_ROUND = 4
 
 
-class Title(Scored):
-    """How a genome came to be the champion. It was `crowned` in one generation and, if the rules
-    have changed since, `scored` again in another."""
-
-    genome: int
-    crowned: int
-    scored: int
-    seeds: list[int]  # the validation episodes, which its challengers must play too
-    scores: list[Score]
-    fitness: Score
-    test: Estimate | None = None  # made only if it may have solved the task
-
-    @property
-    def score(self) -> float:
-        is_constant = len(set(self.scores)) == 1  # a sum could round it to below its threshold
-        return self.scores[0] if is_constant else sum(self.scores) / len(self.scores)
-
-
 @dataclass(frozen=True)
-class Champion:
-    title: Title
-    network: Network
-
-
-@dataclass(frozen=True)
-class Field:
+class Candidates:
     """A scored generation. `tried` holds TRIED rows; `network` builds a member's."""
 
     generation: int
@@ -48,10 +29,10 @@ class Field:
     tried: np.ndarray
     merit: np.ndarray
     network: Callable[[int], Network]
-    invited: int = 0  # so many of the first members challenge whatever their fitness
+    founders: int = 0  # so many of the first members challenge whatever their fitness
 
-    def crown(self, member: int, seeds: list[int], scores: list[float]) -> Champion:
-        title = Title(
+    def crown(self, member: int, seeds: list[int], scores: list[float]) -> Incumbent:
+        record = ChampionRecord(
             genome=int(self.ids[member]),
             crowned=self.generation,
             scored=self.generation,
@@ -59,89 +40,138 @@ class Field:
             scores=scores,
             fitness=self.tried["fitness"][member],
         )
-        return Champion(title, self.network(member))
+        return Incumbent(record, self.network(member))
 
 
-def _first_seeds(arena: Arena) -> np.ndarray:
-    count = arena.settings.validation if arena.task.has_episodes else 1
-    return episode_seeds(arena.seed, 0, Purpose.VALIDATION, count)
+class Verdict(NamedTuple):
+    champion: Incumbent
+    crowned: int = NOBODY  # the member that has just become the champion
+    is_solved: bool = False
+    doubted: Incumbent | None = None  # a champion that did not repeat its recorded scores
 
 
-def challenged(arena: Arena, champion: Champion | None, field: Field) -> tuple[Champion, int]:
-    """The champion after a generation, and the member that took the title or NOBODY."""
-    if not arena.task.has_episodes:
-        return _exactly_best(champion, field)
-    crowned, seeds = NOBODY, np.array(champion.title.seeds) if champion else _first_seeds(arena)
-    best_first = (-field.merit).argsort(kind="stable")
-    challengers = [*range(field.invited), *best_first[: arena.settings.challengers].tolist()]
-    for member in dict.fromkeys(challengers):
-        if champion is None or field.ids[member] != champion.title.genome:
-            to_beat = np.array(champion.title.scores) if champion else None
-            scores = _winning_scores(arena, field.network(member), seeds, to_beat)
-            if scores is not None:
-                champion, crowned = field.crown(member, seeds.tolist(), scores.tolist()), member
-    assert champion is not None
-    return champion, crowned
+class _Match(NamedTuple):
+    winning_scores: np.ndarray | None
+    champion_repeated: bool = True
 
 
-def scored_again(arena: Arena, champion: Champion, generation: int) -> Champion:
+def choose_champion(arena: Arena, champion: Incumbent | None, candidates: Candidates) -> Verdict:
+    """An EndlessEpisode names a member, or NOBODY for the champion."""
+    is_uncut = candidates.tried["first_limit"][0] == arena.spec.step_limit
+    if arena.spec.is_exact and is_uncut and not arena.task.plays_together:
+        return _best_in_training(champion, candidates)
+    best_first = (-candidates.merit).argsort(kind="stable")[: arena.settings.challengers]
+    verdict = Verdict(champion) if champion else None
+    for member in dict.fromkeys([*range(candidates.founders), *best_first.tolist()]):
+        if verdict is None or candidates.ids[member] != verdict.champion.record.genome:
+            with blaming(member):
+                verdict = _challenge(arena, verdict, candidates, member)
+    assert verdict is not None
+    return verdict
+
+
+def score_again(arena: Arena, champion: Incumbent, generation: int) -> Incumbent:
+    """Under changed rules."""
     seeds = _first_seeds(arena)
-    scores = arena.scores(champion.network, seeds).tolist()
-    return _amended(champion, seeds=seeds.tolist(), scores=scores, scored=generation, test=None)
+    with blaming(NOBODY):
+        scores = arena.scores(champion.network, seeds).tolist()
+    return champion.amended(seeds=seeds.tolist(), scores=scores, scored=generation, test=None)
 
 
-def examined(arena: Arena, champion: Champion) -> tuple[Champion, bool]:
+def decide_solved(arena: Arena, champion: Incumbent, was_solved: bool) -> tuple[Incumbent, bool]:
     """Whether a newly scored champion solves the task; it is tested only if it may.
 
     The test's episodes then become the validation episodes. Otherwise a champion that had been
-    lucky on the first few would fail its test, and yet be hard to beat.
+    lucky on the first few would fail its test, and yet be hard to beat. A test that only confirms
+    what an earlier champion had shown decides nothing, and so changes nothing.
     """
-    title, threshold = champion.title, arena.spec.threshold
-    if not arena.task.has_episodes:
-        exact = Estimate.exact(title.score)
-        return _amended(champion, test=exact), exact.reaches(threshold)
-    if threshold is None or not threshold <= title.score < math.inf:
+    record, threshold = champion.record, arena.spec.threshold
+    if arena.spec.is_exact:
+        exact = Estimate.of(np.array(record.scores), is_exact=True)
+        return champion.amended(test=exact), exact.reaches(threshold)
+    if threshold is None or not threshold <= record.score < math.inf:
         return champion, False
     if arena.settings.solved_by == "validation":
         return champion, True
-    seeds = fresh_seeds(arena.seed, title.scored)
-    scores = arena.scores(champion.network, seeds)
+    seeds, uncounted = fresh_seeds(arena.seed, record.scored), replace(arena)
+    scores = uncounted.scores(champion.network, seeds)
     test = Estimate.of(scores)
-    champion = _amended(champion, test=test, seeds=seeds.tolist(), scores=scores.tolist())
+    if was_solved and test.reaches(threshold):
+        return champion.amended(test=test), True
+    arena.steps = uncounted.steps
+    champion = champion.amended(test=test, seeds=seeds.tolist(), scores=scores.tolist())
     return champion, test.reaches(threshold)
 
 
-def _exactly_best(champion: Champion | None, field: Field) -> tuple[Champion, int]:
-    scores, fitness = field.tried["score"], field.tried["fitness"]
-    member = int(np.lexsort((-field.merit, np.where(np.isfinite(scores), -scores, math.inf)))[0])
+@contextmanager
+def blaming(member: int) -> Iterator[None]:
+    """Let an EndlessEpisode name this member, unless it is the champion's beside it."""
+    try:
+        yield
+    except EndlessEpisode as endless:
+        endless.network = NOBODY if endless.network else member
+        raise
+
+
+def _first_seeds(arena: Arena) -> np.ndarray:
+    if arena.spec.is_exact:
+        return np.zeros(1, np.int64)
+    return episode_seeds(arena.seed, 0, Purpose.VALIDATION, arena.settings.validation)
+
+
+def _best_in_training(champion: Incumbent | None, candidates: Candidates) -> Verdict:
+    scores, fitness = candidates.tried["score"], candidates.tried["fitness"]
+    worst_last = np.where(np.isfinite(scores), -scores, math.inf)
+    member = int(np.lexsort((-candidates.merit, worst_last))[0])
     if champion is not None:
-        standing = _rank(champion.title.score), _rank(champion.title.fitness)
-        if (_rank(scores[member]), _rank(fitness[member])) <= standing:
-            return champion, NOBODY
-    return field.crown(member, [0], [scores[member]]), member
+        standing = rank_of(champion.record.score), rank_of(champion.record.fitness)
+        if (rank_of(scores[member]), rank_of(fitness[member])) <= standing:
+            return Verdict(champion)
+    return Verdict(candidates.crown(member, [0], [scores[member]]), member)
 
 
-def _winning_scores(
-    arena: Arena, network: Network, seeds: np.ndarray, to_beat: np.ndarray | None
-) -> np.ndarray | None:
-    """A challenger's scores if they beat the champion's. They come in rounds that double."""
-    if to_beat is None:
-        return arena.scores(network, seeds)
-    scores = np.zeros(0)
-    while len(scores) < len(seeds):
-        end = max(FIRST_ROUND, 2 * len(scores)) if arena.settings.drop_early else len(seeds)
-        scores = np.concatenate([scores, arena.scores(network, seeds[len(scores) : end])])
-        if not np.isfinite(scores).all():
-            return None
-        lead = Estimate.of(scores - to_beat[: len(scores)])
-        if lead.mean + lead.error < 0:
-            return None
-    return scores if scores.mean() > _rank(sum(to_beat.tolist()) / len(to_beat)) else None
+def _challenge(
+    arena: Arena, so_far: Verdict | None, candidates: Candidates, member: int
+) -> Verdict:
+    challenger = candidates.network(member)
+    if so_far is None:
+        seeds = _first_seeds(arena)
+        scores = arena.scores(challenger, seeds)
+        return Verdict(candidates.crown(member, seeds.tolist(), scores.tolist()), member)
+    record = so_far.champion.record
+    winning, has_repeated = _play_match(arena, challenger, so_far.champion)
+    doubted = so_far.doubted if has_repeated else so_far.champion
+    if winning is None:
+        return so_far._replace(doubted=doubted)
+    if arena.spec.company != "irrelevant" or not has_repeated:
+        winning = arena.scores(challenger, np.array(record.seeds))  # as it plays alone
+    champion = candidates.crown(member, record.seeds, winning.tolist())
+    return Verdict(champion, member, doubted=doubted)
 
 
-def _rank(score: float) -> float:
-    return score if math.isfinite(score) else -math.inf
+def _play_match(arena: Arena, challenger: Network, champion: Incumbent) -> _Match:
+    """In rounds that double. Networks that play together meet in each episode; otherwise the
+    champion's recorded scores stand."""
+    seeds, recorded = np.array(champion.record.seeds), np.array(champion.record.scores)
+    ours, theirs = np.zeros(len(seeds)), recorded.copy()
+    done, is_behind = 0, False
+    while done < len(seeds) and not is_behind:
+        end = max(FIRST_ROUND, 2 * done) if arena.settings.drop_early else len(seeds)
+        batch, played = slice(done, end), slice(end)
+        if arena.task.plays_together:
+            both = arena.scores_together(challenger, champion.network, seeds[batch])
+            ours[batch], theirs[batch] = both
+        else:
+            ours[batch] = arena.scores(challenger, seeds[batch])
+        is_behind, done = _is_behind(ours[played], theirs[played]), end
+    wins = not is_behind and mean_score(ours.tolist()) > rank_of(mean_score(theirs.tolist()))
+    has_repeated = arena.spec.company != "irrelevant" or same_scores(theirs, recorded)
+    return _Match(ours if wins else None, has_repeated)
 
 
-def _amended(champion: Champion, **changes: object) -> Champion:
-    return Champion(champion.title.model_copy(update=changes), champion.network)
+def _is_behind(ours: np.ndarray, theirs: np.ndarray) -> bool:
+    """By more than one standard error."""
+    if not np.isfinite(ours).all():
+        return True
+    lead = Estimate.of(ours - np.where(np.isfinite(theirs), theirs, math.nan))
+    return lead.mean + lead.error < 0

@@ -31,7 +31,8 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
         effect=Effect.FITNESS)
     first_limit: int = setting(
         0, "First step limit",
-        "Training episodes of generation 0 are cut after this many steps. 0 plays them in full.",
+        "Training episodes of generation 0 are cut after this many steps. 0 plays them in full, "
+        "as a fitness function always is.",
         0, MAX_STEPS, effect=Effect.FITNESS)
     limit_growth: float = setting(
         0.0, "Limit growth", "The steps that each generation adds to that limit.", 0, 1000,
@@ -42,6 +43,10 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
         "a mean size of 1, which suits signals that are mostly zero.", effect=Effect.NEW_RUN)
     challengers: int = setting(
         1, "Challengers", "How many of each generation's best challenge the champion.", 1, 20)
+    exact_once: bool = setting(
+        True, "Once if exact",
+        "A task with no chance in it plays one episode for training, and needs none for validation "
+        "or a test.", effect=Effect.NEW_RUN)
     drop_early: bool = setting(
         True, "Drop early", "End a challenger's validation once it is clearly behind.")
     solved_by: Literal["test", "validation"] = setting(

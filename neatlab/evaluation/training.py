@@ -7,7 +7,6 @@ import numpy as np
 from neatlab.evaluation.arena import Arena
 from neatlab.network.plans import Plans
 from neatlab.streams import Purpose, episode_seeds
-from neatlab.tasks.observed import merged
 
 # A member's means over its training episodes, and the first of them, for replay.
 TRIED = np.dtype(
@@ -23,18 +22,18 @@ TRIED = np.dtype(
 )
 
 
-def train(arena: Arena, plans: Plans, generation: int) -> tuple[np.ndarray, np.ndarray | None]:
-    """A TRIED row per member, and the sums of what they observed if the task keeps them."""
-    settings, size = arena.settings, len(plans.unit_start) - 1
-    counts = [round(settings.training * settings.heat_growth**n) for n in range(settings.heats + 1)]
+def train(arena: Arena, plans: Plans, generation: int) -> np.ndarray:
+    """Play each member's training episodes, and return its TRIED row."""
+    size, counts = len(plans.unit_start) - 1, _heat_lengths(arena)
     seeds = _starts(arena, generation, size, sum(counts))
     limit = training_limit(arena, generation)
-    tried, racing, observed = np.zeros(size, TRIED), np.arange(size), []
+    tried, racing = np.zeros(size, TRIED), np.arange(size)
     done = 0
     for count in counts:
         if done:
-            racing = _advancing(racing, tried["fitness"][racing], settings.advancing)
-        results, seen = arena.play(plans, racing, seeds[racing, done : done + count], limit)
+            racing = _advancing(racing, tried["fitness"][racing], arena.settings.advancing)
+        heat_seeds = seeds[racing, done : done + count]
+        results = arena.play(plans, racing, heat_seeds, limit, observes=True)
         if not done:
             tried["first_seed"], tried["first_limit"] = seeds[:, 0], limit
             tried["first_score"] = results["score"][:, 0]
@@ -43,16 +42,22 @@ def train(arena: Arena, plans: Plans, generation: int) -> tuple[np.ndarray, np.n
             for total in ("fitness", "score", "steps"):
                 tried[total][racing] += results[total].sum(axis=1)
         tried["episodes"][racing] = done
-        if seen is not None:
-            observed.append(seen)
     for total in ("fitness", "score"):
         tried[total] /= tried["episodes"]
-    return tried, merged(np.concatenate(observed)) if observed else None
+    return tried
+
+
+def unscored(size: int, seed: int, limit: int) -> np.ndarray:
+    """The TRIED rows of a generation that was cut off."""
+    tried = np.zeros(size, TRIED)
+    tried[["fitness", "score", "first_score"]] = math.nan
+    tried["first_seed"], tried["first_limit"] = seed, limit
+    return tried
 
 
 def training_limit(arena: Arena, generation: int) -> int:
     settings, full = arena.settings, arena.spec.step_limit
-    if not settings.first_limit:
+    if not settings.first_limit or not arena.task.can_cut_episodes:
         return full
     return min(settings.first_limit + int(settings.limit_growth * generation), full)
 
@@ -79,6 +84,13 @@ def _just_below(value: float) -> float:
     return value - 1e-6 * max(abs(value), 1.0)
 
 
+def _heat_lengths(arena: Arena) -> list[int]:
+    settings = arena.settings
+    if arena.spec.is_exact:
+        return [1]
+    return [round(settings.training * settings.heat_growth**n) for n in range(settings.heats + 1)]
+
+
 def _advancing(racing: np.ndarray, totals: np.ndarray, share: float) -> np.ndarray:
     best_first = np.where(np.isfinite(totals), -totals, math.inf).argsort(kind="stable")
     return np.sort(racing[best_first[: math.ceil(share * len(racing))]])
@@ -86,7 +98,7 @@ def _advancing(racing: np.ndarray, totals: np.ndarray, share: float) -> np.ndarr
 
 def _starts(arena: Arena, generation: int, size: int, count: int) -> np.ndarray:
     """A row of seeds for each member."""
-    if not arena.task.has_episodes:
+    if arena.spec.is_exact:
         return np.zeros((size, count), np.int64)
     rows = size if arena.settings.starts == "own" else 1
     generation = 0 if arena.settings.starts == "fixed" else generation

@@ -5,12 +5,15 @@ changes in place, so a cancelled generation leaves no trace and any state can be
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from neatlab.documents import Document
+from neatlab.evolution.event import Event
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
 from neatlab.settings.declaration import Section
@@ -22,6 +25,23 @@ MAX_POPULATION_GENES = 20_000_000
 MEMBER = np.dtype([("id", "<i8"), ("born", "<i4"), ("species", "<i4")])
 
 State = TypeVar("State")
+
+
+class Feature(Enum):
+    """What an algorithm has to show. A pane that needs one is offered only with it."""
+
+    SPECIES = auto()  # and a threshold and a distance that form them
+    GROWTH = auto()  # networks gain genes, which have innovation numbers
+    DIVERSITY = auto()  # the statistics `diversity` and `mutation_threshold`
+    KEPT_GENOMES = auto()  # see `Algorithm.kept_genomes`
+
+
+class KeptGenomes(NamedTuple):
+    """Featured genomes that a method has set aside, as a table."""
+
+    genomes: list[tuple[int, int]]  # each row's generation and genome id
+    columns: dict[str, list[float]]
+    note: str
 
 
 class Population(NamedTuple):
@@ -57,7 +77,7 @@ class Report:
 
     statistics: dict[str, float]
     featured: list[Featured]
-    events: list[dict[str, Any]] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
     ending: str | None = None
 
 
@@ -67,6 +87,9 @@ class Algorithm(ABC, Generic[State]):
     title: ClassVar[str]
     sections: ClassVar[tuple[type[Section], ...]]
     state_type: ClassVar[Any]
+    features: ClassVar[frozenset[Feature]] = frozenset()
+    keeps_none: ClassVar[str] = ""  # what to say where `kept_genomes` gives None
+    summary_fields: ClassVar[Mapping[str, type[Document]]] = {}  # see `summary`
 
     settings: Settings
     inputs: int
@@ -105,6 +128,26 @@ class Algorithm(ABC, Generic[State]):
     @abstractmethod
     def forget_fitness(self, state: State, generation: int) -> State:
         """Reset whatever would compare old fitness with a new kind."""
+
+    @classmethod
+    def ends_by_itself(cls, settings: Settings) -> bool:
+        """Whether a report is sure to give an `ending` sooner or later."""
+        return False
+
+    def summary(self, events: Sequence[tuple[int, Event]], featured: np.ndarray) -> dict[str, Any]:
+        """Its `summary_fields`, from a run's events by generation and its featured genomes."""
+        return {}
+
+    @classmethod
+    def kept_genomes(
+        cls,
+        settings: Settings,
+        events: Sequence[tuple[int, Event]],
+        featured: np.ndarray,
+        unit: str,
+    ) -> KeptGenomes | None:
+        """None if it sets none aside under these settings."""
+        return None
 
 
 def newborn(first_id: int, count: int, generation: int) -> np.ndarray:

@@ -9,10 +9,11 @@ from pathlib import Path
 from PIL import Image
 
 from neatlab.errors import FileError
-from neatlab.evaluation import projection
-from neatlab.evaluation.workers import Workers
+from neatlab.evaluation.testing import require_code
+from neatlab.execution.workers import Workers
 from neatlab.files import replacing
-from neatlab.runs.player import Player
+from neatlab.replay import drawing_process
+from neatlab.replay.player import Player
 from neatlab.tasks.task import Canvas
 
 CANVAS = Canvas(480, 400, dark=True)
@@ -29,16 +30,17 @@ def save_gif(
     report: Callable[[float], None] = lambda share: None,
 ) -> None:
     """`episode` is a seed and a step limit; by default, the recorded one."""
+    require_code(player.task, player.spec)
     recorded = player.episode
     seed, limit = episode or (recorded.seed if recorded else 0, player.spec.step_limit)
     images = []
-    with closing(Workers(1, stop or threading.Event())) as drawing:
-        (trace,) = drawing.call(projection.load, [(player.task, player.network)], seed, limit)
+    with closing(Workers(1, stop or threading.Event(), player.task.code)) as drawing:
+        (trace,) = drawing.call(drawing_process.load, [(player.task, player.network)], seed, limit)
         stride = math.ceil(trace.frames_per_second / MOST_FRAMES_PER_SECOND)
         milliseconds = round(100 * stride / trace.frames_per_second) * 10
         stride = max(stride, math.ceil(trace.steps / MOST_FRAMES))
         for step in [*range(0, trace.steps, stride), trace.steps]:
-            (frame,) = drawing.call(projection.frames, step, CANVAS)
+            (frame,) = drawing.call(drawing_process.frames, step, CANVAS)
             if frame.picture is None:
                 raise FileError(f"{player.spec.title} draws no picture to make a GIF of.")
             image = Image.fromarray(frame.picture)

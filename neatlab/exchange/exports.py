@@ -9,11 +9,13 @@ from neatlab.exchange.network_svg import network_svg
 from neatlab.exchange.policy import policy_source
 from neatlab.exchange.tables import history_csv
 from neatlab.files import write_text
-from neatlab.runs.history import History
-from neatlab.runs.player import Player, save_champion
-from neatlab.runs.presets import save_preset
+from neatlab.history.history import History
+from neatlab.replay.player import Player
 from neatlab.runs.rewind import repeating
-from neatlab.runs.run_file import RunFile
+from neatlab.storage.champion_file import save_champion
+from neatlab.storage.presets import save_preset
+from neatlab.storage.run_file import RunFile
+from neatlab.tasks.user.code import UserCode
 
 OF_PLAYER: dict[str, Callable[[Player, Path], None]] = {
     ".json": save_champion,
@@ -27,11 +29,12 @@ OF_RUN: dict[str, Callable[[RunFile, Path], None]] = {
 }
 
 
-def export(source: RunFile | Player, path: Path) -> None:
-    """Of a run, the exports for one network take its champion."""
+def export(source: RunFile | Player, path: Path, code: UserCode | None = None) -> None:
+    """Of a run, the exports for one network take its champion. A GIF may need a user's code."""
     suffix = path.suffix.lower()
     if suffix in OF_PLAYER:
-        OF_PLAYER[suffix](source.champion() if isinstance(source, RunFile) else source, path)
+        player = source.champion() if isinstance(source, RunFile) else source
+        OF_PLAYER[suffix](player.with_code(code) if code else player, path)
     elif suffix in OF_RUN and isinstance(source, RunFile):
         OF_RUN[suffix](source, path)
     else:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from neatlab.errors import SettingsError
 from neatlab.exchange.neat_python_config import DEFAULTS, ConfigLine, read_config
-from neatlab.runs.experiment import Experiment
+from neatlab.experiments.experiment import Experiment
 from neatlab.settings.declaration import spell
 from neatlab.streams import MAX_SEED
 from neatlab.tasks.task import Spec

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from neatlab.exchange.diagram import curve, diagram_of, strengths
 from neatlab.exchange.palette import LIGHT
-from neatlab.runs.player import Player
+from neatlab.replay.player import Player
 
 SPAN, ROW, TOP, BOTTOM = 620, 26, 64, 44
 LETTER = 7.5  # about as wide as one, in pixels

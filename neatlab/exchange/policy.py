@@ -6,7 +6,8 @@ from importlib import resources
 
 from neatlab.network.activations import ACTIVATIONS
 from neatlab.network.pruning import pruned
-from neatlab.runs.player import Player
+from neatlab.replay.player import Player
+from neatlab.settings import portable
 from neatlab.tasks import spaces
 
 _HEAD = '''"""A policy evolved with neatlab. It needs only NumPy.
@@ -30,11 +31,11 @@ def policy_source(player: Player) -> str:
     nodes = {key: (ACTIVATIONS[kind], bias) for key, _, bias, kind in network.nodes.tolist()}
     links = network.connections[["source", "recurrent", "weight"]]
     data = {
-        "TASK": {"name": player.task.name, "settings": vars(player.task.rules)},
+        "TASK": {"name": player.task.name, "settings": portable.encoded(vars(player.task.rules))},
         "TEST_SCORE": str(player.test) if player.test else None,
         "OBSERVATION_SPACE": player.spec.observation_space,
         "ACTION_SPACE": player.spec.action_space,
-        "REMEMBERS": player.task.has_episodes,
+        "REMEMBERS": player.task.remembers,
         "SCALING": network.scaling.tolist(),
         "OUTPUTS": list(nodes)[: network.outputs],
         "NODES": {

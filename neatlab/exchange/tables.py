@@ -5,7 +5,7 @@ import io
 import math
 from collections.abc import Iterable, Sequence
 
-from neatlab.runs.history import History
+from neatlab.history.history import History
 from neatlab.settings.declaration import spell
 
 
@@ -17,9 +17,12 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[float | str]]) -> st
 
 def history_csv(history: History) -> str:
     """One row per generation. `champion_score` is the validation score."""
-    edits = [""] * len(history)
+    changes: list[list[str]] = [[] for _ in range(len(history))]
+    for generation, event in history.task_changes:
+        changes[generation].append(f"task changed: {event.change}")
     for generation, edit in history.edits:
-        edits[generation] += f"{'; ' if edits[generation] else ''}{edit.key} = {spell(edit.new)}"
+        changes[generation].append(f"{edit.key} = {spell(edit.new)}")
+    edits = ["; ".join(made) for made in changes]
     columns = [history.series(name).tolist() for name in history.names]
     rows = zip(range(len(history)), *columns, edits, strict=True)
     return csv_text(["generation", *history.names, "edits"], rows)

@@ -11,6 +11,8 @@ from neatlab.exchange import exports
 from neatlab.exchange.animation import save_gif
 from neatlab.exchange.neat_python import is_config
 from neatlab.exchange.neat_python_config import read_config
+from neatlab.exchange.opening import champion_at, open_file
+from neatlab.experiments.experiment import Experiment
 from neatlab.files import home, make_folder
 from neatlab.gui.layout import Layout
 from neatlab.gui.models.lab import Status, Stored
@@ -20,13 +22,12 @@ from neatlab.gui.panes.study import StudyPane
 from neatlab.gui.task_commands import TaskCommands
 from neatlab.gui.widgets import dialogs
 from neatlab.network.network import Network
-from neatlab.runs import library, rewind
-from neatlab.runs.experiment import Experiment
-from neatlab.runs.opening import champion_at, opened
-from neatlab.runs.player import Player
-from neatlab.runs.presets import save_preset
-from neatlab.runs.run_file import RunFile
-from neatlab.runs.study import Study
+from neatlab.replay.player import Player
+from neatlab.runs import rewind
+from neatlab.storage import library
+from neatlab.storage.presets import save_preset
+from neatlab.storage.run_file import RunFile
+from neatlab.storage.study_file import StudyFile
 
 PLAYER_KINDS = {".json": "Champion", ".py": "Python policy", ".svg": "Drawing of the network"}
 RUN_KINDS = {".csv": "One row per generation", ".toml": "Preset that repeats the run"}
@@ -57,7 +58,7 @@ class Commands:
         elif is_config(path):
             self._chores.do(lambda: read_config(path), lambda _: self.tasks.convert(path))
         else:
-            self._chores.do(lambda: opened(path), lambda content: self._present(content, path))
+            self._chores.do(lambda: open_file(path), lambda content: self._present(content, path))
 
     def _present(self, content: object, path: Path) -> None:
         """Show what a file holds. A champion plays beside the run, and never stops it."""
@@ -69,7 +70,7 @@ class Commands:
         elif isinstance(content, RunFile):
             find = partial(RunFile, path.resolve())  # by the name that the library lists
             self._after_this_run("open the other", lambda: self._show_run(find))
-        elif isinstance(content, Study):
+        elif isinstance(content, StudyFile):
             self._layout.pane(StudyPane).show_study(content)
             self._layout.set_open(StudyPane)
 
@@ -102,7 +103,9 @@ class Commands:
         def chosen(path: Path) -> None:
             assert player is not None
             self._models.job.start(
-                lambda shift: save_gif(player, path, episode, shift.stop, shift.report),
+                lambda shift: save_gif(
+                    self._lab.code.bind(player), path, episode, shift.stop, shift.report
+                ),
                 lambda _: self._models.noted.emit(f"Saved {path}"),
             )
 
@@ -150,7 +153,7 @@ class Commands:
 
         def forked() -> RunFile:
             file = saved()
-            return library.created(
+            return library.create_file(
                 partial(rewind.fork, file, at), None, f"{file.meta()['name']} fork"
             )
 
@@ -219,7 +222,12 @@ class Commands:
     def _save_player(self, title: str, player: Player | None) -> None:
         if player is not None:
             stem = Path(f"{library.slug(player.origin.run)}-gen-{player.origin.generation}")
-            self._write(title, stem, PLAYER_KINDS, lambda path: exports.export(player, path))
+            self._write(
+                title,
+                stem,
+                PLAYER_KINDS,
+                lambda path: exports.export(self._lab.code.bind(player), path),
+            )
 
     def _write(
         self, title: str, stem: Path, kinds: dict[str, str], write: Callable[[Path], None]

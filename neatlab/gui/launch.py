@@ -16,7 +16,6 @@ from PySide6.QtWidgets import QApplication
 
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.window import Window
-from neatlab.tasks.user_code import Code
 
 FONT_PIXELS = 13
 
@@ -36,7 +35,7 @@ def prepare(application: QApplication) -> None:
     application.setProperty("collector", GarbageCollector())
 
 
-def launch(path: Path | None, codes: list[Code]) -> None:
+def launch(path: Path | None, imports: list[str]) -> None:
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = Window()
@@ -59,8 +58,8 @@ def launch(path: Path | None, codes: list[Code]) -> None:
         window.models.chores.do(partial(import_module, "networkx"), lambda _: None)  # it is slow
         window.models.playback.start_process()
         commands = window.commands
-        if codes:
-            commands.tasks.load(codes, partial(commands.open, path) if path else None)
+        if imports:
+            commands.tasks.load(imports, partial(commands.open, path) if path else None)
         elif path:
             commands.open(path)
         else:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow
 
+from neatlab.evolution.algorithm import Feature
 from neatlab.gui.dock import Dock
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
@@ -25,7 +26,7 @@ class Layout(QObject):
         self.docks = {kind: Dock(kind(models)) for kind in kinds}
         self.toggles = {kind: QAction(kind.title, self, checkable=True) for kind in kinds}
         self._unmaximised: QByteArray | None = None
-        self._algorithm = ""
+        self._features: frozenset[Feature] | None = None
         self._retab = QTimer(self, singleShot=True, interval=0)
         self._retab.timeout.connect(self._show_tabs)
         window.setDockOptions(
@@ -59,7 +60,7 @@ class Layout(QObject):
             for stack, head in zip(column.stacks, heads, strict=True):
                 for kind in stack.panes[1:]:
                     window.tabifyDockWidget(head, self.docks[kind])
-        self._algorithm = ""
+        self._features = None
         self._suit_algorithm()
         self._resize()
 
@@ -111,13 +112,13 @@ class Layout(QObject):
             self._unmaximised = None
 
     def _suit_algorithm(self) -> None:
-        algorithm = self._models.lab.draft.experiment.algorithm_name
-        if algorithm == self._algorithm:
+        features = self._models.lab.features
+        if features == self._features:
             return
         self._unmaximise()
-        self._algorithm = algorithm
+        self._features = features
         for kind, toggle in self.toggles.items():
-            toggle.setVisible(not kind.algorithms or algorithm in kind.algorithms)
+            toggle.setVisible(kind.needs is None or kind.needs in features)
         self._show_open()
         self._window.layout().activate()  # type: ignore[union-attr]
         for dock in reversed(self.docks.values()):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QMessageBox
 
 from neatlab import __version__
+from neatlab.exchange.opening import example_champions
 from neatlab.files import home
 from neatlab.gui.commands import Commands
 from neatlab.gui.layout import Layout
@@ -17,7 +18,6 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.study import StudyPane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.plain import tip
-from neatlab.runs.opening import example_champions
 
 GUIDE = """Press Start, and a population of networks learns the game.
 

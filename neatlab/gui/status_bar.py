@@ -7,7 +7,7 @@ from neatlab.gui import wording
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.job_bar import JobBar
-from neatlab.gui.widgets.plain import eliding_label, label
+from neatlab.gui.widgets.plain import eliding_label, label, tip
 from neatlab.runs.warmup import COMPILING
 
 COLOURS = {Status.RUNNING: "green", Status.PAUSED: "orange"}
@@ -39,7 +39,9 @@ class StatusBar(QStatusBar):
         colour = self._models.theme.colour(COLOURS.get(self._lab.status, "faint"))
         if self._dot.styleSheet() != (style := f"color: {colour.name()}"):
             self._dot.setStyleSheet(style)
-        self.line.setText("  ·  ".join(part for part in self._parts() if part))
+        parts = [*self._parts(), self._lab.notice]
+        self.line.setText("  ·  ".join(part for part in parts if part))
+        self.line.setToolTip(tip(self._lab.notice) if self._lab.notice else "")
 
     def _parts(self) -> list[str]:
         lab, history = self._lab, self._lab.history

@@ -20,7 +20,7 @@ from neatlab.gui.menus import Menus
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.plain import ignore_wheel, label, named, tip, tool_button
-from neatlab.runs.presets import built_in_presets, load_preset, saved_presets
+from neatlab.storage.presets import built_in_presets, load_preset, saved_presets
 from neatlab.streams import MAX_SEED
 
 PACES = (1.0, 2.0, 5.0, 10.0, 30.0, 0.0)
@@ -113,7 +113,7 @@ class Toolbar(QToolBar):
             how = "test" if champion.test else "validation"
             score = str(champion.test or wording.number(champion.validation.mean))
             mean, sign, error = score.partition(" ± ")
-            title = f"Champion, {how}" if champion.task.has_episodes else "Champion"
+            title = "Champion" if champion.spec.is_exact else f"Champion, {how}"
             texts = title, mean, f"{sign}{error} {champion.spec.unit} ".lstrip()
         for shown, text in zip((self._title, self.score, self._unit), texts, strict=True):
             shown.setText(text)

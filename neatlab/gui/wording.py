@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from neatlab.runs.experiment import Scheduled
-from neatlab.runs.records import Edit, Record
+from neatlab.experiments.experiment import Scheduled
+from neatlab.history.records import Edit, Record
 from neatlab.settings.declaration import spell
 from neatlab.settings.values import Settings
 
@@ -49,20 +49,11 @@ def log_lines(record: Record, settings: Settings, unit: str) -> list[str]:
         f"{'Edit' if edit.scheduled is None else 'Scheduled edit'}: {edit_text(edit, settings)}"
         for edit in record.edits
     ]
-    for event in record.events:
-        match event:
-            case {"kind": "skipped"}:
-                lines.append(f"Edit skipped. {event['reason']}")
-            case {"kind": "extinct", "cause": "stagnant"}:
-                lines.append(f"Species {event['species']} removed for making no progress")
-            case {"kind": "kept"}:
-                lines.append(f"Round {event['round']} kept {number(event['score'])} {unit}")
-            case {"kind": "final"}:
-                lines.append("The final run begins")
+    lines += filter(None, (event.text(unit) for event in record.events))
     if spoilt := record.statistics["not_finite"]:
         lines.append(f"{spoilt:g} genomes got no finite fitness, and rank last")
-    if title := record.title:
-        what = "New champion" if title.crowned == title.scored else "Champion scored again"
-        tested = f"; test {title.test}" if title.test and title.test.episodes > 1 else ""
-        lines.append(f"{what}: {number(title.score)} {unit}{tested}")
+    if champion := record.champion:
+        what = "New champion" if champion.crowned == champion.scored else "Champion scored again"
+        tested = f"; test {champion.test}" if champion.test and champion.test.episodes > 1 else ""
+        lines.append(f"{what}: {number(champion.score)} {unit}{tested}")
     return [f"{record.generation}\t{line}" for line in lines]

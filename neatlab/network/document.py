@@ -3,20 +3,15 @@
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
+from neatlab.documents import Document
 from neatlab.network.activations import ACTIVATIONS, Activation
 from neatlab.network.graphs import BIAS_INPUT, CONNECTION, NODE
 from neatlab.network.network import MAX_CONNECTIONS, MAX_INPUTS, MAX_NODES, MAX_OUTPUTS, Network
 from neatlab.network.plans import SCALING
 
 Key = Annotated[int, Field(ge=BIAS_INPUT, lt=2**29)]
-
-
-class Document(BaseModel):
-    """Stored data: no unknown fields, and only finite numbers."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class _Input(Document):

@@ -1,1 +1,1 @@
-"""The generation loop, presets, run and champion files, and studies."""
+"""The generation, the one run loop, rewinding and ancestry."""

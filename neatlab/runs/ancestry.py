@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.runs.rewind import rebuilt
-from neatlab.runs.run_file import RunFile
-from neatlab.runs.run_format import Genome
+from neatlab.history.genome import Genome
+from neatlab.runs.rewind import rebuild_generation
+from neatlab.storage.run_file import RunFile
 from neatlab.tasks.task import Spec
 
 
@@ -26,7 +26,7 @@ def ancestors(
     last = generation
     while True:
         report(1 - generation / max(last, 1))
-        line = (file.ancestry(id) or [rebuilt(file, generation).genome(id)]) + line
+        line = (file.ancestry(id) or [rebuild_generation(file, generation).genome(id)]) + line
         if not line[0].parents or line[0].born == 0:
             break
         id, generation = line[0].parents[0], line[0].born - 1

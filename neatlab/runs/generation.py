@@ -2,131 +2,91 @@
 
 import math
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from neatlab.errors import SettingsError
+from neatlab.errors import EndlessEpisode
 from neatlab.evaluation import championship
 from neatlab.evaluation.arena import Arena
-from neatlab.evaluation.championship import Champion
-from neatlab.evaluation.executors import Executor
+from neatlab.evaluation.champion import Incumbent
+from neatlab.evaluation.championship import Candidates, Verdict
 from neatlab.evaluation.scaling import scaling_of
-from neatlab.evaluation.training import merit_of, train
-from neatlab.evolution.algorithm import Population, Standings
+from neatlab.evaluation.training import merit_of, train, unscored
+from neatlab.evolution.algorithm import NOBODY, Population, Report, Standings
+from neatlab.execution.executors import Executor
+from neatlab.experiments.experiment import Experiment
+from neatlab.history import records
+from neatlab.history.events import NeverBeaten
+from neatlab.history.records import Outcome, Record
 from neatlab.network.network import Network
 from neatlab.network.plans import plan
-from neatlab.runs import records
-from neatlab.runs.experiment import Experiment
-from neatlab.runs.records import Edit, Outcome, Record
+from neatlab.runs.editing import Changes, apply_edits
+from neatlab.runs.state import RunState
 from neatlab.settings.declaration import Effect
+from neatlab.storage.layouts import fingerprint
 from neatlab.streams import Purpose, stream
 from neatlab.tasks.observed import merged
 from neatlab.tasks.task import Spec
 
 
-@dataclass(frozen=True)
-class RunState:
-    """A run between two generations. Its experiment holds the settings as edited so far."""
+class Generation(NamedTuple):
+    """A finished generation, and the run's state after it."""
 
-    experiment: Experiment
-    spec: Spec
-    observed: np.ndarray
-    search: Any = None  # the algorithm's state
-    champion: Champion | None = None
-    last: Record | None = None
-    fired: frozenset[int] = field(default_factory=frozenset)  # the schedule's entries so far
-
-    @property
-    def generation(self) -> int:
-        """The one to play next."""
-        return self.last.generation + 1 if self.last else 0
-
-    @property
-    def seed(self) -> int:
-        assert self.experiment.seed is not None
-        return self.experiment.seed
-
-    def total(self, statistic: str) -> Any:
-        return self.last.statistics[statistic] if self.last else 0
-
-    def current(self, key: str) -> Any:
-        """A setting's value now, which the run itself may have moved."""
-        mirrored = self.experiment.settings.declared[key].mirrors
-        if mirrored and self.last:
-            return self.last.statistics[mirrored]
-        return self.experiment.settings[key]
-
-    def arena(self, executor: Executor) -> Arena:
-        return Arena(self.experiment.task, self.spec, self.experiment.episodes, executor, self.seed)
-
-
-class Step(NamedTuple):
     state: RunState
     record: Record
     outcome: Outcome
     population: Population
+    doubted: Incumbent | None  # a champion that did not repeat its scores: has the task changed?
 
 
-def play_generation(state: RunState, asked: Mapping[str, Any], executor: Executor) -> Step:
-    """`asked` holds the user's edits since the last generation."""
-    began, generation = time.perf_counter(), state.generation
-    state, edits, events = _edited(state, asked, executor)
-    effects = effects_of(state.experiment, edits)
-    algorithm, arena = state.experiment.algorithm(state.spec), state.arena(executor)
+def play_generation(state: RunState, pending: Mapping[str, Any], executor: Executor) -> Generation:
+    """`pending` holds the user's edits since the last generation."""
+    began = time.perf_counter()
+    state, changes = apply_edits(state, pending, executor)
+    algorithm = state.experiment.algorithm(state.spec)
+    arena = state.arena(executor)
 
-    search = proposed(state.experiment, state.spec, state.search, generation, edits)
-    population, founders = algorithm.population(search), state.experiment.founders
-    scaling = (
-        founders[0].scaling if founders else scaling_of(state.observed, arena.settings.scale_inputs)
+    # Breed.
+    search = breed_generation(state.experiment, state.spec, state.search, state.generation, changes)
+    population = algorithm.population(search)
+
+    # Evaluate, and choose the champion.
+    scaling = _input_scaling(state)
+    try:
+        tried = train(arena, plan(population.graphs, scaling), state.generation)
+        candidates = _candidates(state, population, scaling, tried)
+        verdict = _choose_champion(state, changes, arena, candidates)
+    except EndlessEpisode as endless:
+        tried = unscored(len(population.members), endless.seed, state.spec.step_limit)
+        candidates = _candidates(state, population, scaling, tried)
+        verdict = _keep_unbeaten(state, candidates, endless)
+        changes = changes._replace(events=[*changes.events, NeverBeaten(explanation=str(endless))])
+    standings = Standings(candidates.merit, tried["score"], verdict.crowned)
+    search, report = algorithm.tell(search, state.generation, standings)
+
+    # Record.
+    costs = {"env_steps": arena.steps, "seconds": time.perf_counter() - began}
+    record = _record(state, changes, population, candidates, verdict, report, costs)
+    observed = state.observed
+    if arena.observed is not None:
+        observed = merged(np.array([observed, arena.observed]))
+    outcome = Outcome(fingerprint(population), tried, verdict.crowned, scaling, observed)
+    state = replace(
+        state,
+        search=search,
+        champion=verdict.champion,
+        is_solved=verdict.is_solved,
+        last=record,
+        observed=observed,
     )
-    tried, seen = train(arena, plan(population.graphs, scaling), generation)
-    merit = merit_of(tried)
-
-    def network(member: int) -> Network:
-        nodes, connections = population.graphs.graph(member)
-        return Network(algorithm.outputs, nodes.copy(), connections.copy(), scaling)
-
-    champion, solved = state.champion, bool(state.last and state.last.solved)
-    if champion and Effect.RULES in effects:
-        champion, solved = championship.scored_again(arena, champion, generation), False
-    ids, invited = population.members["id"], len(founders) if generation == 0 else 0
-    contest = championship.Field(generation, ids, tried, merit, network, invited)
-    champion, crowned = championship.challenged(arena, champion, contest)
-    is_new = champion is not state.champion
-    if is_new and not solved:
-        champion, solved = championship.examined(arena, champion)
-
-    search, report = algorithm.tell(search, generation, Standings(merit, tried["score"], crowned))
-    rows = records.listing(population, tried, merit, generation, algorithm.outputs)
-    statistics = records.population_statistics(rows) | report.statistics
-    if math.isfinite(champion.title.score):
-        statistics["champion_score"] = champion.title.score
-    statistics |= {
-        "evaluations": state.total("evaluations") + len(rows),
-        "env_steps": state.total("env_steps") + arena.steps,
-        "seconds": state.total("seconds") + time.perf_counter() - began,
-    }
-    record = Record(
-        generation,
-        statistics,
-        records.featured_rows(rows, report.featured),
-        edits,
-        (*events, *report.events),
-        champion.title if is_new else None,
-        solved,
-        report.ending,
-    )
-    observed = state.observed if seen is None else merged(np.array([state.observed, seen]))
-    outcome = Outcome(records.fingerprint(population), tried, crowned, scaling, observed)
-    state = replace(state, search=search, champion=champion, last=record, observed=observed)
-    return Step(state, record, outcome, population)
+    return Generation(state, record, outcome, population, verdict.doubted)
 
 
-def proposed(
-    experiment: Experiment, spec: Spec, search: Any, generation: int, edits: Sequence[Edit]
+def breed_generation(
+    experiment: Experiment, spec: Spec, search: Any, generation: int, changes: Changes
 ) -> Any:
     """The algorithm's state once it has bred a generation. `experiment` is edited already."""
     assert experiment.seed is not None
@@ -134,57 +94,76 @@ def proposed(
     rng = stream(experiment.seed, generation, Purpose.BREEDING)
     if search is None:
         return algorithm.begin(experiment.aligned_founders(algorithm.inputs), rng)
-    if effects_of(experiment, edits) & {Effect.FITNESS, Effect.RULES}:
+    if changes.effects(experiment) & {Effect.FITNESS, Effect.RULES}:
         search = algorithm.forget_fitness(search, generation)
-    return algorithm.ask(search, generation, {edit.key for edit in edits}, rng)
+    return algorithm.ask(search, generation, {edit.key for edit in changes.edits}, rng)
 
 
-def effects_of(experiment: Experiment, edits: Sequence[Edit]) -> set[Effect]:
-    return {experiment.settings.declared[edit.key].effect for edit in edits}
+def _input_scaling(state: RunState) -> np.ndarray:
+    """A run that began from champions keeps the first one's."""
+    if founders := state.experiment.founders:
+        return founders[0].scaling
+    return scaling_of(state.observed, state.experiment.episodes.scale_inputs)
 
 
-def described_again(experiment: Experiment, spec: Spec, executor: Executor) -> Spec:
-    """The task's description under changed rules, which must still fit the run's networks."""
-    fresh = executor.describe(experiment.task)
-    if (len(fresh.inputs), len(fresh.outputs)) != (len(spec.inputs), len(spec.outputs)):
-        raise SettingsError(
-            f"The task now has {len(fresh.inputs)} inputs and {len(fresh.outputs)} outputs, but "
-            f"this run's networks have {len(spec.inputs)} and {len(spec.outputs)}. Start a new run."
-        )
-    return fresh
+def _candidates(
+    state: RunState, population: Population, scaling: np.ndarray, tried: np.ndarray
+) -> Candidates:
+    def network(member: int) -> Network:
+        nodes, connections = population.graphs.graph(member)
+        return Network(len(state.spec.outputs), nodes.copy(), connections.copy(), scaling)
+
+    founders = len(state.experiment.founders) if state.generation == 0 else 0
+    ids = population.members["id"]
+    return Candidates(state.generation, ids, tried, merit_of(tried), network, founders)
 
 
-def _edited(
-    state: RunState, asked: Mapping[str, Any], executor: Executor
-) -> tuple[RunState, tuple[Edit, ...], list[dict[str, Any]]]:
-    """Apply the schedule's due entries, then the user's edits. Any that cannot work is skipped."""
-    score = state.champion.title.score if state.champion else None
-    due: list[tuple[int | None, Mapping[str, Any]]] = [
-        (place, entry.changes)
-        for place, entry in enumerate(state.experiment.schedule)
-        if place not in state.fired and entry.is_due(state.generation, score)
-    ]
-    edits: list[Edit] = []
-    events = []
-    for place, changes in [*due, (None, asked)]:
-        if place is None:
-            changes = {key: new for key, new in changes.items() if new != state.current(key)}
-        else:
-            state = replace(state, fired=state.fired | {place})
-        if not changes:
-            continue
-        made = [Edit(key, state.current(key), new, place) for key, new in changes.items()]
-        try:
-            experiment, spec = state.experiment.changed(changes), state.spec
-            experiment.check_fit(spec)
-            if Effect.RULES in effects_of(experiment, made):
-                spec = described_again(experiment, spec, executor)
-        except SettingsError as error:
-            kept = {edit.key: edit.old for edit in made}
-            events.append(
-                {"kind": "skipped", "scheduled": place, "reason": str(error), "kept": kept}
-            )
-            continue
-        edits += made
-        state = replace(state, experiment=experiment, spec=spec)
-    return state, tuple(edits), events
+def _choose_champion(
+    state: RunState, changes: Changes, arena: Arena, candidates: Candidates
+) -> Verdict:
+    champion, was_solved = state.champion, state.is_solved
+    if champion and Effect.RULES in changes.effects(state.experiment):
+        champion = championship.score_again(arena, champion, state.generation)
+        was_solved = False
+    verdict = championship.choose_champion(arena, champion, candidates)
+    if verdict.champion is state.champion:
+        return verdict._replace(is_solved=was_solved)
+    with championship.blaming(verdict.crowned):
+        champion, is_solved = championship.decide_solved(arena, verdict.champion, was_solved)
+    return verdict._replace(champion=champion, is_solved=is_solved)
+
+
+def _keep_unbeaten(state: RunState, candidates: Candidates, endless: EndlessEpisode) -> Verdict:
+    if endless.network == NOBODY and state.champion:
+        return Verdict(state.champion.never_beaten(endless.seed, state.generation))
+    return Verdict(candidates.crown(endless.network, [endless.seed], [math.nan]), endless.network)
+
+
+def _record(
+    state: RunState,
+    changes: Changes,
+    population: Population,
+    candidates: Candidates,
+    verdict: Verdict,
+    report: Report,
+    costs: dict[str, float],
+) -> Record:
+    outputs, champion = len(state.spec.outputs), verdict.champion
+    rows = records.listing(
+        population, candidates.tried, candidates.merit, state.generation, outputs
+    )
+    statistics = records.population_statistics(rows) | report.statistics
+    if math.isfinite(score := champion.record.score):
+        statistics["champion_score"] = score
+    for name, cost in {"evaluations": len(rows), **costs}.items():
+        statistics[name] = state.total(name) + cost
+    return Record(
+        state.generation,
+        statistics,
+        records.featured_rows(rows, report.featured),
+        tuple(changes.edits),
+        (*changes.events, *report.events),
+        None if champion is state.champion else champion.record,
+        verdict.is_solved,
+        report.ending,
+    )

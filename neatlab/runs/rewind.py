@@ -1,7 +1,6 @@
 """Rebuilds any past generation from a checkpoint and the stored outcomes, playing no episode."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,30 +8,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neatlab.errors import FileError, SettingsError
-from neatlab.evaluation.championship import Champion
+from neatlab.evaluation.champion import Incumbent
 from neatlab.evolution.algorithm import Population
-from neatlab.runs import records
-from neatlab.runs.experiment import Experiment, Scheduled
-from neatlab.runs.generation import RunState, proposed
-from neatlab.runs.lineage import Lineage
-from neatlab.runs.records import Outcome
-from neatlab.runs.run_file import RunFile, first_meta
-from neatlab.runs.run_format import RUN, Genome
+from neatlab.experiments.experiment import LIMIT_KEYS, Experiment, Scheduled
+from neatlab.history import records
+from neatlab.history.events import EditSkipped
+from neatlab.history.genome import Genome
+from neatlab.history.records import Outcome
+from neatlab.runs.editing import Changes
+from neatlab.runs.generation import breed_generation
+from neatlab.runs.state import RunState
+from neatlab.storage.layouts import fingerprint
+from neatlab.storage.lineage import Lineage
+from neatlab.storage.run_file import RunFile
 from neatlab.tasks.observed import SUMS
 
-_BY_GENERATION = {
-    "generations": "generation",
-    "outcomes": "generation",
-    "specs": "generation",
-    "tests": "generation",
-    "checkpoints": "generation",
-    "genomes": "born",
-}
 
-
-class Rebuilt(NamedTuple):
+class PastGeneration(NamedTuple):
     generation: int
-    search: Any
+    search: Any  # the algorithm's state after it
     population: Population
     outcome: Outcome
 
@@ -44,54 +38,68 @@ class Rebuilt(NamedTuple):
         return Genome.of(self.population, self.population.members["id"].tolist().index(id))
 
 
-def rebuilt(file: RunFile, generation: int) -> Rebuilt:
-    for last in _replayed(file, generation):  # noqa: B007 - earlier ones need not be kept
+def rebuild_generation(file: RunFile, generation: int) -> PastGeneration:
+    for last in _rebuild_up_to(file, generation):  # noqa: B007 - earlier ones need not be kept
         pass
     return last
 
 
-def restored(file: RunFile, lineage: Lineage) -> RunState:
+def restore_state(file: RunFile, lineage: Lineage) -> RunState:
     """The state after the file's last generation. `lineage` follows from the last checkpoint."""
-    generation = file.generations() - 1
-    if generation < 0:
-        return RunState(file.experiment_at(0), file.spec, np.zeros(len(file.spec.inputs), SUMS))
-    for last in _replayed(file, generation):
+    experiment, spec = file.experiment_at(), file.spec_at()
+    if (found := file.champion_record()) is None:
+        return RunState(experiment, spec, np.zeros(len(spec.inputs), SUMS))
+    champion = Incumbent(found[0], file.champion().network)
+    history = file.records()
+    for last in _rebuild_up_to(file, len(history) - 1):
         lineage.follow(last.generation, last.population)
-    title, history = file.title_at(), file.records()
-    assert title is not None
     fired = {edit.scheduled for record in history for edit in record.edits}
-    fired |= {event.get("scheduled") for record in history for event in record.events}
+    events = (event for record in history for event in record.events)
+    fired |= {event.scheduled for event in events if isinstance(event, EditSkipped)}
     return RunState(
-        file.experiment_at(),
-        file.spec_at(generation),
+        experiment,
+        spec,
         last.outcome.observed,
         last.search,
-        Champion(title, file.champion().network),
+        champion,
+        champion.has_solved(spec, experiment.episodes),
         history[-1],
         frozenset(place for place in fired if place is not None),
+        file.meta()["task_change"],
     )
 
 
-def fork(file: RunFile, generation: int, path: Path) -> RunFile:
-    """A run of its own with the generations up to this one. Later edits join its schedule."""
-    rebuilt(file, generation)
-    schedule = [*file.experiment.schedule]
-    for at, edits in file.edits().items():
-        by_hand = {edit.key: edit.new for edit in edits if edit.scheduled is None}
-        if at > generation and by_hand:
-            schedule.append(Scheduled(by_hand, generation=at))
-    meta = file.meta()
-    parent = {"name": meta["name"], "file": file.path.name, "generation": generation}
-    with RUN.creating(path) as copy, RUN.reading(file.path) as original:
-        experiment = replace(file.experiment, schedule=tuple(schedule))
-        own = [("parent", json.dumps(parent)), ("limits", json.dumps(meta["limits"]))]
-        rows = first_meta(experiment, path.stem) + own
-        copy.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", rows)
-        for table, column in _BY_GENERATION.items():
-            kept = original.execute(f"SELECT * FROM {table} WHERE {column} <= ?", (generation,))
-            marks = ", ".join("?" * len(kept.description))
-            copy.executemany(f"INSERT INTO {table} VALUES ({marks})", kept)
-    return RunFile(path)
+def fork(
+    file: RunFile, generation: int, path: Path, changes: Mapping[str, Any] | None = None
+) -> RunFile:
+    """A run of its own with the generations up to this one, and `changes` to go on with.
+
+    The original's later edits join its schedule.
+    """
+    rebuild_generation(file, generation)
+    by_hand = {
+        at: {edit.key: edit.new for edit in edits if edit.scheduled is None}
+        for at, edits in file.edits().items()
+    }
+    by_hand[file.generations()] = file.pending_edits()
+    later = [Scheduled(made, generation=at) for at, made in by_hand.items() if at > generation]
+    schedule = (*file.experiment.schedule, *(entry for entry in later if entry.changes))
+    meta = {
+        "parent": {"name": file.meta()["name"], "file": file.path.name, "generation": generation},
+        **edits_as_meta(file, file.experiment_at(generation), changes or {}),
+    }
+    return file.copy_until(generation, path, replace(file.experiment, schedule=schedule), meta)
+
+
+def edits_as_meta(
+    file: RunFile, experiment: Experiment, changes: Mapping[str, Any]
+) -> dict[str, Any]:
+    """How a file holds edits for a run to go on with. Any that cannot be made is refused."""
+    parsed = experiment.live_changes(changes)
+    edited = experiment.changed(parsed)
+    edited.check_fit(file.spec)
+    pending = {key: value for key, value in parsed.items() if key not in LIMIT_KEYS}
+    return {"pending_edits": pending, "limits": vars(edited.limits)}
 
 
 def repeating(file: RunFile) -> Experiment:
@@ -113,26 +121,27 @@ def repeating(file: RunFile) -> Experiment:
     return replace(experiment, schedule=tuple(schedule))
 
 
-def _replayed(file: RunFile, last: int) -> Iterator[Rebuilt]:
+def _rebuild_up_to(file: RunFile, last: int) -> Iterator[PastGeneration]:
     """Each generation from the nearest checkpoint to this one."""
     if not 0 <= last < (count := file.generations()):
         span = f"generations 0 to {count - 1}" if count else "no finished generation"
         raise SettingsError(f"There is no generation {last}: {file.path} has {span}.")
     checkpoint, search = file.checkpoint_at(last)
-    experiment, edits = file.experiment_at(checkpoint), file.edits()
-    first = max(checkpoint, 0)
-    for generation, outcome in enumerate(file.outcomes(first, last), start=first):
+    experiment, first = file.experiment_at(checkpoint), max(checkpoint, 0)
+    for record, outcome in zip(file.records(first, last), file.outcomes(first, last), strict=True):
+        generation = record.generation
         if generation > checkpoint:
-            if made := edits.get(generation, ()):
-                experiment = experiment.changed({edit.key: edit.new for edit in made})
-            search = proposed(experiment, file.spec, search, generation, made)
+            if record.edits:
+                experiment = experiment.changed({edit.key: edit.new for edit in record.edits})
+            changes = Changes(record.edits, record.events)
+            search = breed_generation(experiment, file.spec, search, generation, changes)
         algorithm = experiment.algorithm(file.spec)
         population = algorithm.population(search)
-        if records.fingerprint(population) != outcome.fingerprint:
+        if fingerprint(population) != outcome.fingerprint:
             raise FileError(
                 f"Generation {generation} of {file.path} comes out differently with the package "
                 f"versions installed now. Its checkpoints still work: fork at generation {first}."
             )
         if generation > checkpoint:
             search, _ = algorithm.tell(search, generation, outcome.standings())
-        yield Rebuilt(generation, search, population, outcome)
+        yield PastGeneration(generation, search, population, outcome)

@@ -1,177 +1,278 @@
-"""The loop that the window, the command line and the Python API all drive."""
+"""The one loop that the window, the command line, the Python API and studies all drive."""
 
+import logging
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from neatlab.evaluation.executors import Executor
-from neatlab.evaluation.scores import Estimate, tested
+from neatlab.errors import EndlessEpisode, OutOfTime, SaveError
+from neatlab.evaluation.arena import ChanceFound
+from neatlab.evaluation.scores import Estimate
+from neatlab.evaluation.testing import fresh_seeds, play_test, require_code
 from neatlab.evolution.algorithm import NOBODY
-from neatlab.runs.experiment import LIMIT_KEYS, Experiment
-from neatlab.runs.generation import RunState, described_again, play_generation
-from neatlab.runs.history import History
-from neatlab.runs.player import Player
-from neatlab.runs.recorder import Recorder
-from neatlab.runs.records import Record
-from neatlab.runs.rewind import restored
-from neatlab.runs.run_file import RunFile, crowned_player
-from neatlab.runs.run_format import Genome
-from neatlab.runs.summary import STOP_REASONS, ChampionSummary, Summary
+from neatlab.execution.executors import Executor
+from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
+from neatlab.history.events import TaskChanged
+from neatlab.history.genome import Genome
+from neatlab.history.history import History
+from neatlab.history.records import Record
+from neatlab.history.summary import Summary
+from neatlab.replay.player import Player, crowned_player
+from neatlab.runs import stopping, task_review
+from neatlab.runs.generation import Generation, play_generation
+from neatlab.runs.rewind import restore_state
+from neatlab.runs.state import RunState
+from neatlab.storage.ownership import outwait_readers
+from neatlab.storage.run_file import RunFile
+from neatlab.storage.run_writer import RunWriter
 from neatlab.streams import fresh_seed
 from neatlab.tasks.observed import SUMS
+from neatlab.tasks.user.code import UserCode
+
+Notify = Callable[[str], None]  # tells the user something that is no error
+
+log_notice: Notify = logging.getLogger("neatlab").warning
 
 
 class Run:
     """One thread steps it. `edit` and `executor.cancel` may come from any other."""
 
-    def __init__(self, state: RunState, executor: Executor, recorder: Recorder | None) -> None:
-        self.state, self.executor, self.recorder = state, executor, recorder
+    def __init__(
+        self, state: RunState, executor: Executor, writer: RunWriter | None, notify: Notify
+    ) -> None:
+        self.state = state
+        self.executor = executor
+        self.writer = writer
         self.history = History()
         self.champion: Player | None = None
         self.limits = state.experiment.limits
-        self.name = recorder.path.stem if recorder else state.experiment.label
-        self._crowned: Genome | None = None
-        self._asked: dict[str, Any] = {}
-        self._guard = threading.Lock()
-        if recorder:
-            recorder.note(stop_reason=None)
+        self.name = writer.path.stem if writer else state.experiment.label
+        self.is_testing = False
+        self._notify = notify
+        self._said: set[str] = set()
+        self._champions_genome: Genome | None = None
+        self._pending: dict[str, Any] = {}
+        self._is_out_of_time = False
+        self._guard = writer.together if writer else threading.RLock()
 
     @classmethod
-    def start(cls, experiment: Experiment, executor: Executor, path: Path | None) -> Self:
+    def start(
+        cls,
+        experiment: Experiment,
+        executor: Executor,
+        path: Path | None,
+        notify: Notify = log_notice,
+    ) -> Self:
         """A new run, with a fresh seed unless the experiment has one. No path, no file."""
         if experiment.seed is None:
             experiment = replace(experiment, seed=fresh_seed())
-        executor.allow_silence(experiment.limits.hang_seconds)
-        spec = executor.describe(experiment.task)
+        executor.patience = stopping.patience(experiment.limits, None)
+        spec = task_review.check_task(experiment, executor)
         experiment.check_fit(spec)
         experiment.check_founders(spec)
-        recorder = Recorder(RunFile.create(path, experiment, spec).path) if path else None
-        return cls(RunState(experiment, spec, np.zeros(len(spec.inputs), SUMS)), executor, recorder)
+        writer = RunWriter(RunFile.create(path, experiment, spec)) if path else None
+        state = RunState(experiment, spec, np.zeros(len(spec.inputs), SUMS))
+        run = cls(state, executor, writer, notify)
+        run._say(*task_review.notices_of(spec))
+        if writer:
+            writer.add_meta(stop_reason=None)
+        return run
 
     @classmethod
-    def resume(cls, file: RunFile, executor: Executor) -> Self:
-        recorder = Recorder(file.path)
+    def resume(
+        cls,
+        file: RunFile,
+        executor: Executor,
+        code: UserCode | None = None,
+        changes: Mapping[str, Any] | None = None,
+        notify: Notify = log_notice,
+    ) -> Self:
+        """`code` is what the user has loaded, and `changes` are edits to go on with."""
+        writer = RunWriter(file)
         try:
-            state = restored(file, recorder.lineage)
-            executor.allow_silence(state.experiment.limits.hang_seconds)
-            described_again(state.experiment, state.spec, executor)
-            run = cls(state, executor, recorder)
-            recorder.save()
+            state = restore_state(file, writer.lineage)
+            state = replace(state, experiment=state.experiment.with_code(code))
+            require_code(state.experiment.task, state.spec)
+            run = cls(state, executor, writer, notify)
+            run._recall(file)
+            run.edit(changes or {})
+            executor.patience = stopping.patience(run.limits, state.last)
+            run._adopt(task_review.review_on_resume(state, executor))
+            writer.add_meta(stop_reason=None)
+            run.save()
         except BaseException:
-            recorder.abandon()
+            writer.abandon()
             raise
-        run.history, run.name = History(file.records()), file.meta()["name"]
-        if state.champion:
-            run.champion, run._crowned = file.champion(), file.genome(state.champion.title.genome)
         return run
 
     def edit(self, changes: Mapping[str, Any]) -> None:
-        """Check changes now, and apply them at the next generation. Limits apply at once."""
+        """Check changes and store them now. They apply at the next generation; limits at once."""
+        if not changes:
+            return
         with self._guard:
             experiment = self.state.experiment
-            asked = self._asked | experiment.live_changes(changes)
+            pending = self._pending | experiment.live_changes(changes)
             limits = {f"run.{field}": value for field, value in vars(self.limits).items()}
-            experiment = experiment.changed(limits | asked)
+            experiment = experiment.changed(limits | pending)
             experiment.check_fit(self.state.spec)
-            self._asked = {key: value for key, value in asked.items() if key not in LIMIT_KEYS}
+            self._pending = {key: value for key, value in pending.items() if key not in LIMIT_KEYS}
             self.limits = experiment.limits
-        self.executor.allow_silence(self.limits.hang_seconds)
-        if self.recorder and LIMIT_KEYS & set(changes):
-            self.recorder.note(limits=vars(self.limits))
+            self._is_out_of_time = False
+            if self.writer:
+                self.writer.add_meta(pending_edits=self._pending, limits=vars(self.limits))
+                with suppress(SaveError):  # it stays in the queue, and the next step reports it
+                    self.writer.save()
+
+    def generations(self, before_each: Callable[[], None] = lambda: None) -> Iterator[Record]:
+        """Play until there is a reason to stop, and then test the champion."""
+        while self.stop_reason() is None:
+            before_each()
+            try:
+                record = self.step()
+            except OutOfTime as error:
+                self._is_out_of_time = True
+                self._say(str(error))
+                return
+            yield record
+        self.is_testing = True
+        self.test_champion()
+
+    def finish(self) -> str:
+        """Play to the end, and give the reason for it."""
+        for _ in self.generations():
+            pass
+        return self.stop_reason() or "stopped"
 
     def step(self) -> Record:
         """Play one generation. If that is cancelled or fails, the run stays as it was."""
-        if self.recorder and self.recorder.failure:
-            self.recorder.save()
-        before, asked = self.state, self._asked
-        step = play_generation(before, asked, self.executor)
-        self.state = step.state
-        self._forget(asked)
-        if self.recorder:
-            self.recorder.add(step, None if self.state.spec is before.spec else self.state.spec)
-        self.history.add(step.record)
-        if step.outcome.crowned != NOBODY:
-            self._crowned = Genome.of(step.population, step.outcome.crowned)
-        if step.record.title and self.state.champion and self._crowned:
-            context = self.state.experiment, self.state.spec, self.name
-            self.champion = crowned_player(self.state.champion, self._crowned, *context)
-        return step.record
-
-    def __iter__(self) -> Iterator[Record]:
-        """Generations until the run has a reason to stop."""
-        while self.stop_reason() is None:
-            yield self.step()
+        if self.writer and self.writer.failure:
+            self.save()
+        self.executor.patience = stopping.patience(self.limits, self.state.last)
+        pending = self._pending
+        generation = self._play(pending)
+        self._record(generation, pending)
+        unit = self.state.spec.unit
+        self._say(*(event.text(unit) for event in generation.record.events if event.is_notice))
+        if not stopping.is_endless(self.state):
+            doubted, is_last = generation.doubted, self.stop_reason() is not None
+            self._adopt(
+                task_review.review_after_generation(self.state, doubted, is_last, self.executor)
+            )
+        return generation.record
 
     def stop_reason(self) -> str | None:
-        last, limits = self.state.last, self.limits
-        if last is None:
-            return None
-        reached = {
-            "solved": last.solved and not limits.keep_going,
-            "finished": last.ending and not limits.keep_going,
-            "generations": 0 < limits.generations <= self.state.generation,
-            "max_steps": 0 < limits.max_steps <= last.statistics["env_steps"],
-            "max_seconds": 0 < limits.max_seconds <= last.statistics["seconds"],
-        }
-        return next((reason for reason, holds in reached.items() if holds), None)
+        if self._is_out_of_time:
+            return "max_seconds"
+        return stopping.stop_reason(self.state, self.limits, self._pending)
 
-    def test(self) -> Estimate | None:
+    def test_champion(self) -> Estimate | None:
         """The champion's test score. Made only to report, it changes nothing in the run."""
         if self.champion is None or self.state.champion is None:
             return None
-        if self.champion.test is None:
-            scored = self.state.champion.title.scored
-            test = tested(self.state.arena(self.executor), self.champion.network, scored)
-            self.champion = replace(self.champion, test=test)
-            if self.recorder:
-                self.recorder.add_test(scored, test)
+        record, state = self.state.champion.record, self.state
+        if self.champion.test is None and not stopping.is_endless(state):
+            seeds, network = fresh_seeds(state.seed, record.scored), self.champion.network
+            try:
+                test = play_test(self.executor, state.experiment.task, state.spec, network, seeds)
+            except (EndlessEpisode, OutOfTime) as error:
+                self._say(f"The champion has no test score. {error}")
+                return None
+            self.champion = replace(self.champion, test=test.estimate)
+            if self.writer:
+                self.writer.add_champion(record, test.estimate)
         return self.champion.test
+
+    def save(self) -> None:
+        """Bring the file up to date, however long others read it."""
+        if self.writer:
+            outwait_readers(self.writer.save, self.executor.stop, self._notify)
 
     def close(self, stop_reason: str) -> None:
         """End the workers and finish the file. After a SaveError it can be called again."""
         self.executor.close()
-        if self.recorder:
-            self.recorder.close(stop_reason)
+        if writer := self.writer:
+            outwait_readers(lambda: writer.close(stop_reason), self.executor.stop, self._notify)
 
     def abandon(self) -> None:
         """Let go without a last checkpoint, when a step may have been cut off halfway."""
         self.executor.close()
-        if self.recorder:
-            self.recorder.note(stop_reason="stopped")
-            self.recorder.save()
-            self.recorder.abandon()
+        if self.writer:
+            self.writer.add_meta(stop_reason="stopped")
+            try:
+                self.writer.save()
+            finally:
+                self.writer.abandon()
 
     def summary(self, stop_reason: str) -> Summary:
-        state, test = self.state, self.champion.test if self.champion else None
-        solved = bool(state.last and state.last.solved)
-        if test and state.experiment.episodes.solved_by == "test":
-            solved = solved or test.reaches(state.spec.threshold)
-        best = self.history.series("best_fitness")
-        ending = state.last.ending if state.last and stop_reason == "finished" else None
-        has_harvest = state.experiment.settings.get("harvest.enabled")
-        return Summary(
-            run=str(self.recorder.path) if self.recorder else None,
-            seed=state.seed,
-            stop_reason=stop_reason,
-            message=ending or STOP_REASONS[stop_reason],
-            solved=solved,
-            generations=state.generation,
-            evaluations=state.total("evaluations"),
-            env_steps=state.total("env_steps"),
-            seconds=state.total("seconds"),
-            best_fitness=np.nanmax(best) if np.isfinite(best).any() else None,
-            champion=ChampionSummary.of(self.champion) if self.champion else None,
-            harvest=self.history.harvest() if has_harvest else None,
+        path = self.writer.path if self.writer else None
+        test = self.champion.test if self.champion else None
+        return stopping.summarise(self.state, self.history, test, path, stop_reason)
+
+    def _recall(self, file: RunFile) -> None:
+        self.history = History(file.records())
+        self.name = file.meta()["name"]
+        self._pending = file.pending_edits()
+        if self.state.champion:
+            self.champion = file.champion().with_code(self.state.experiment.code)
+            self._champions_genome = file.genome(self.state.champion.record.genome)
+
+    def _play(self, pending: Mapping[str, Any]) -> Generation:
+        try:
+            return play_generation(self.state, pending, self.executor)
+        except ChanceFound:
+            self._adopt(task_review.with_chance(self.state, self.executor))
+            return play_generation(self.state, pending, self.executor)
+
+    def _record(self, generation: Generation, applied: Mapping[str, Any]) -> None:
+        state, record, outcome, population, _ = generation
+        with self._guard:
+            before, self.state = self.state, state
+            self._pending = {
+                key: value
+                for key, value in self._pending.items()
+                if key not in applied or applied[key] is not value
+            }
+            if self.writer:
+                if state.spec is not before.spec:
+                    self.writer.add_spec(record.generation, state.spec)
+                self.writer.add_generation(record, outcome, population, state.search)
+                if applied or before.task_change:
+                    self.writer.add_meta(pending_edits=self._pending, task_change=None)
+        self.history.add(record)
+        if outcome.crowned != NOBODY:
+            self._champions_genome = Genome.of(population, outcome.crowned)
+        if record.champion:
+            self._show_champion()
+
+    def _adopt(self, reviewed: RunState) -> None:
+        """Take a state in which only the task, and with it the champion's score, may differ."""
+        with self._guard:
+            before, self.state = self.state, reviewed
+            if self.writer and reviewed.spec is not before.spec:
+                self.writer.add_spec(reviewed.generation, reviewed.spec)
+            if self.writer and reviewed.champion and reviewed.champion is not before.champion:
+                self.writer.add_champion(reviewed.champion.record)
+                self.writer.add_meta(task_change=reviewed.task_change)
+        if reviewed.task_change and reviewed.champion is not before.champion:
+            self._show_champion()
+            self._say(TaskChanged(change=reviewed.task_change).text(reviewed.spec.unit))
+        self._say(*task_review.notices_of(reviewed.spec))
+
+    def _show_champion(self) -> None:
+        state, genome = self.state, self._champions_genome
+        assert state.champion is not None
+        assert genome is not None
+        self.champion = crowned_player(
+            state.champion, genome, state.experiment, state.spec, self.name
         )
 
-    def _forget(self, applied: Mapping[str, Any]) -> None:
-        with self._guard:
-            self._asked = {
-                key: value
-                for key, value in self._asked.items()
-                if key not in applied or applied[key] != value
-            }
+    def _say(self, *notices: str) -> None:
+        for notice in notices:
+            if notice not in self._said:
+                self._said.add(notice)
+                self._notify(notice)

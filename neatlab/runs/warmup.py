@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from neatlab.compiled import FOLDERS
-from neatlab.evaluation.executors import Executor
-from neatlab.evaluation.replay import Replay
-from neatlab.runs.experiment import Experiment
+from neatlab.execution.executors import Executor
+from neatlab.experiments.experiment import Experiment
+from neatlab.replay.replay import Replay
 from neatlab.runs.run import Run
 from neatlab.source_digest import PACKAGE
 from neatlab.tasks.observed import SUMS, observe

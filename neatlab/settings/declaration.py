@@ -10,6 +10,8 @@ from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from neatlab.settings import portable
+
 
 class Effect(Enum):
     """What an edit does to a run under way. The values are shown to users."""
@@ -26,7 +28,7 @@ class Declaration:
     """One setting.
 
     `mirrors` names the statistic that holds its value while a run moves it. A switch that stands
-    `beside` shares the panel's row of the setting before it.
+    `beside` shares the panel's row of the setting before it. A number may also be one of `words`.
     """
 
     default: Any
@@ -38,6 +40,7 @@ class Declaration:
     common: bool = False
     mirrors: str | None = None
     beside: bool = False
+    words: tuple[str, ...] = ()
     key: str = ""
     type: Any = None
 
@@ -62,12 +65,16 @@ class Declaration:
         if self.low is not None:
             kind = "whole number" if self.item_type is int else "number"
             span = f"from {spell(self.low)} to {spell(self.high)}"
+            span += "".join(f", or {word}" for word in self.words)
             return f"a list of {kind}s {span}" if self.is_list else f"a {kind} {span}"
         return {bool: "true or false", str: "text"}.get(self.type, "a table such as {name = 1}")
 
     def parse(self, value: Any) -> Any:
         """The value in this setting's type. Raises ValueError with what was expected."""
         problem = ValueError(f"expected {self.expects}, but got {spell(value)}")
+        if isinstance(value, str) and value.strip().lower() in self.words:
+            return value.strip().lower()
+        value = portable.decoded(value)
         items = value if isinstance(value, list | tuple) else [value]
         if self.low is not None and any(isinstance(item, bool) for item in items):
             raise problem
@@ -81,7 +88,7 @@ class Declaration:
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
-        item: Any = self.item_type
+        item: Any = float if self.words else self.item_type
         if self.low is not None:
             item = Annotated[item, Field(ge=self.low, le=self.high)]
         return TypeAdapter(tuple[item, ...] if self.is_list else item)

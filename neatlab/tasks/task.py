@@ -1,18 +1,20 @@
 """What every task offers: a description, episodes to score networks on, and a scene to watch."""
 
+import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from pydantic import Field
 
-from neatlab.network.document import Document
+from neatlab.documents import Document
 from neatlab.network.forward import Mind
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
 from neatlab.network.plans import Plans
 from neatlab.settings.declaration import Section
+from neatlab.tasks.user.code import UserCode
 
 MAX_STEPS = 1_000_000
 EPISODE = np.dtype([("network", "i8"), ("seed", "i8"), ("limit", "i8")])
@@ -20,7 +22,28 @@ RESULT = np.dtype([("fitness", "f8"), ("score", "f8"), ("steps", "i8")])
 # A pulse is an int64 array shared with whoever waits: it asks for a stop, and shows signs of life.
 STOP, BEATS = 0, 1
 
+# Whether the networks that play together affect each other's scores, or have none when alone.
+Company = Literal["irrelevant", "matters", "needed"]
+
 Rules = TypeVar("Rules", bound=Section)
+
+
+def new_pulse() -> np.ndarray:
+    return np.zeros(2, np.int64)
+
+
+def episodes_of(networks: np.ndarray, seeds: np.ndarray, limit: int) -> np.ndarray:
+    """Each network on each seed, network by network. `seeds` is one row, or one per network."""
+    episodes = np.empty((len(networks), seeds.shape[-1]), EPISODE)
+    episodes["network"], episodes["seed"], episodes["limit"] = networks[:, None], seeds, limit
+    return episodes.ravel()
+
+
+def as_number(reward: Any) -> float:
+    """A reward or a fitness as users' code returns it. None counts as NaN."""
+    if isinstance(reward, np.ndarray):
+        reward = reward.item()
+    return math.nan if reward is None else float(reward)
 
 
 class Venue(Enum):
@@ -45,6 +68,13 @@ class Spec(Document):
     unit: str
     threshold: float | None
     step_limit: int = Field(ge=1, le=MAX_STEPS)
+    is_exact: bool = False  # it has no chance in it, so one episode gives the true score
+    # What `Task.check` found by playing:
+    repeats: bool = True  # the same network and seed give the same episode
+    ends: bool = True  # it ends its episodes itself, or has a step limit
+    company: Company = "irrelevant"
+    code_digest: str = ""  # of the user's code that defines it
+    probe_digest: str = ""  # of the check's episodes
 
 
 class Played(NamedTuple):
@@ -52,6 +82,7 @@ class Played(NamedTuple):
 
     results: np.ndarray
     observed: np.ndarray | None = None
+    used_chance: bool = False  # an episode drew from a generator, which no exact task may
 
 
 class Canvas(NamedTuple):
@@ -93,26 +124,41 @@ class Scene(ABC):
 
 @dataclass(frozen=True)
 class Task(ABC, Generic[Rules]):
-    """A task under its settings. Without episodes, one evaluation gives the exact score."""
+    """A task under its settings, with any code of a user's that defines it."""
 
     name: ClassVar[str]
     section: ClassVar[type[Section]]
     venue: ClassVar[Venue]
-    has_episodes: ClassVar[bool] = True
+    has_episode_settings: ClassVar[bool] = True
+    remembers: ClassVar[bool] = True  # a network keeps its memory from one step to the next
+    can_cut_episodes: ClassVar[bool] = True  # an episode has a score at any step
+    plays_together: ClassVar[bool] = False  # the networks on one seed play in one call
 
     rules: Rules
+    code: UserCode | None = field(default=None, kw_only=True, compare=False)
+    # After so long, an episode that cannot be cut counts as endless.
+    seconds_allowed: float = field(default=math.inf, kw_only=True, compare=False)
 
     @property
     def title(self) -> str:
         return self.section.title
 
     @property
-    def is_flat(self) -> bool:
+    def is_2d(self) -> bool:
         """Whether it is drawn in 2-D, and so cheaply enough to show many at once."""
         return True
 
+    def with_code(self, code: UserCode | None) -> Self:
+        """Bound to that code if it defines this task, so that no other run ever runs it."""
+        offer = code.offer(self.title) if code else None
+        return replace(self, code=code if offer and offer.task == self.name else None)
+
     @abstractmethod
     def describe(self) -> Spec: ...
+
+    def check(self, pulse: np.ndarray) -> Spec:
+        """The description, completed by playing a little. Our own tasks declare it all."""
+        return self.describe()
 
     @abstractmethod
     def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:

@@ -46,7 +46,8 @@ class Xor(Task[XorSettings]):
     name = "xor"
     section = XorSettings
     venue = Venue.CALLER
-    has_episodes = False
+    has_episode_settings = False
+    remembers = False
 
     def describe(self) -> Spec:
         return Spec(
@@ -58,6 +59,7 @@ class Xor(Task[XorSettings]):
             unit="cases right",
             threshold=len(CASES),
             step_limit=len(CASES),
+            is_exact=True,
         )
 
     def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:

@@ -6,7 +6,7 @@ import pytest
 from building import FIXTURES, ROOT, UNRULY, spawn, story
 
 from neatlab.cli.main import main
-from neatlab.runs.presets import built_in_presets
+from neatlab.storage.presets import built_in_presets
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_a_users_task_runs_fails_and_resumes_once_it_is_fixed(neatlab, tmp_path)
     status, _, message = neatlab(f"resume run --generations 3 {own}")
     assert status == 1
     assert 'raise RuntimeError("the wheel came off")' in message
-    assert f"neatlab resume run --import {UNRULY}" in message
+    assert f"neatlab resume {tmp_path / 'run'} --import {UNRULY}" in message
     (tmp_path / "switch").unlink()
     assert neatlab(f"resume run {own}")[1]["generations"] == 3
 
@@ -98,9 +98,9 @@ def test_a_users_task_runs_fails_and_resumes_once_it_is_fixed(neatlab, tmp_path)
         ("run snake --workers 0", "--workers"),
         ("run snake --import nothing_here", "no file or module nothing_here"),
         ("run xor --out taken", "exists already"),
-        ("run xor --out taken/below", "Cannot make taken"),
+        ("run xor --out taken/below", "taken: File exists"),
         ("run taken.py", "--import taken.py"),
-        (f"run {FIXTURES}/version-1.neatlab", "neatlab resume"),
+        (f"run {FIXTURES}/version-1/neat.neatlab", "neatlab resume"),
         (f"run {FIXTURES}/version-1/champion.json", "run PRESET --from"),
         (f"run {FIXTURES}/config-feedforward", "neatlab convert"),
         ("run LunarLander-v2 --workers 1", "LunarLander-v3"),

@@ -12,7 +12,7 @@ import pytest
 from building import UNRULY, living, own_workers, played, spawn, story, wait_until
 
 from neatlab.errors import FileError
-from neatlab.runs.run_file import RunFile
+from neatlab.storage.run_file import RunFile
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
 ENDLESS = "--seed", 1, "--set", "population.size=30", "--generations", 0, "--keep-going"
@@ -78,6 +78,7 @@ def test_no_worker_outlives_its_parent(ending, tmp_path):
         assert f"Continue with: neatlab resume '{path}'" in "".join(said)
         assert "Traceback" not in "".join(said)
     else:
+        assert "leaked" not in "".join(said)
         assert "Load the file that defines it" in spawn("resume", path).communicate()[1]
 
 

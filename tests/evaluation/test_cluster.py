@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -12,13 +13,14 @@ import psutil
 import pytest
 from building import UNRULY, continued, played, small, story, wait_until
 
+import neatlab
 from neatlab.errors import Cancelled, SettingsError
-from neatlab.evaluation import cluster
-from neatlab.evaluation.executors import executor_for, workers_at
-from neatlab.runs.own_tasks import load_here
+from neatlab.execution import cluster
+from neatlab.execution.discovery import load_code
+from neatlab.execution.executors import executor_for, workers_at
 from neatlab.runs.run import Run
-from neatlab.runs.study import Study, arms_of, play_trial
-from neatlab.tasks.user_code import code_named
+from neatlab.studies.arms import arms_of
+from neatlab.studies.trials import StudyRunner, play_trial
 
 distributed = pytest.importorskip("distributed")
 
@@ -52,46 +54,61 @@ def dask(tmp_path_factory):
 def test_other_package_versions_are_refused(dask):
     address, _ = dask
     with distributed.Client(address) as client:
-        client.run(exec, "import neatlab.evaluation.cluster as c; c.PACKAGES = c.PACKAGES[1:]", {})
+        client.run(exec, "import neatlab.execution.cluster as c; c.PACKAGES = c.PACKAGES[1:]", {})
         with pytest.raises(SettingsError, match=r"has neatlab None, and here it is \d"):
             workers_at(address, 1, threading.Event()).open()
         client.run(
-            exec, f"import neatlab.evaluation.cluster as c; c.PACKAGES = {cluster.PACKAGES}", {}
+            exec, f"import neatlab.execution.cluster as c; c.PACKAGES = {cluster.PACKAGES}", {}
         )
 
 
 def test_a_study_on_a_cluster_equals_the_local_one(dask, tmp_path):
     arms = arms_of([("xor", small("xor", {"run.generations": 5}))], {}, 3, seed=7)
-    study, workers = (
-        Study.create(tmp_path / "study", arms),
-        workers_at(dask[0], 1, threading.Event()),
-    )
-    trials = list(study.run(workers))
-    workers.close()
+    runner = StudyRunner(1, threading.Event(), dask[0])
+    trials = list(runner.play(runner.create(arms, tmp_path / "study", "")))
     assert len(trials) == 3
     assert all(t.champion == play_trial(arms[0].experiment, 0, t.number).champion for t in trials)
 
 
 def test_stopping_frees_the_cluster(dask, tmp_path):
     endless = small("xor", {"run.generations": 10**8, "run.keep_going": True})
-    study = Study.create(tmp_path / "study", arms_of([("xor", endless)], {}, 1, seed=1))
-    workers = workers_at(dask[0], 1, threading.Event())
+    runner = StudyRunner(1, threading.Event(), dask[0])
+    study = runner.create(arms_of([("xor", endless)], {}, 1, seed=1), tmp_path / "study", "")
     with distributed.Client(dask[0]) as client, ThreadPoolExecutor() as pool:
 
         def busy():
             return sum(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
 
-        running = pool.submit(list, study.run(workers))
+        running = pool.submit(list, runner.play(study))
         wait_until(busy)
-        workers.stop.set()
+        runner.stop.set()
         assert isinstance(running.exception(), Cancelled)
         wait_until(lambda: not busy(), seconds=20)
 
 
+def test_each_run_gets_its_own_code_with_its_helpers(dask, tmp_path):
+    task = tmp_path / "mine" / "task.py"
+    task.parent.mkdir()
+    task.write_text(
+        "import neatlab\n"
+        "@neatlab.task(inputs=1, outputs=1)\n"
+        "def fit(network):\n"
+        "    import pay\n"
+        "    return pay.VALUE\n"
+    )
+    runs = []
+    for value in (1, 2, 1):
+        task.with_name("pay.py").write_text(f"VALUE = {value}")
+        brief = {"run.generations": 2, "population.size": 4}
+        runs.append(neatlab.evolve("fit", brief, imports=[task], cluster=dask[0]))
+    shutil.rmtree(task.parent)  # as on another machine
+    assert [run.finish().champion.score for run in runs] == [1, 2, 1]
+
+
 def test_a_users_task_gives_the_local_history_though_a_worker_is_killed(dask, tmp_path):
     address, workers = dask
-    load_here(code_named(UNRULY))
     experiment = small("gymnasium", {"environment.id": "Unruly", "population.size": 100})
+    experiment = experiment.with_code(load_code([UNRULY]))
     played(experiment, 6, tmp_path / "local")
     run = Run.start(experiment, executor_for(experiment.task, 1, address), tmp_path / "cluster")
     run.step()

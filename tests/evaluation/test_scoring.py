@@ -9,11 +9,11 @@ from building import network_of
 
 from neatlab.evaluation import championship
 from neatlab.evaluation.arena import Arena
-from neatlab.evaluation.executors import Executor
 from neatlab.evaluation.scaling import scaling_of
 from neatlab.evaluation.scores import Estimate
 from neatlab.evaluation.settings import EpisodeSettings
 from neatlab.evaluation.training import TRIED, merit_of, train
+from neatlab.execution.executors import Executor
 from neatlab.network.graphs import Graphs
 from neatlab.network.plans import plan, unscaled
 from neatlab.streams import Purpose
@@ -26,7 +26,6 @@ from neatlab.tasks.xor import Xor, XorSettings
 class Scripted(Xor):
     """A network's bias is its name, and `script` scores it on a seed."""
 
-    has_episodes = True
     script: Any = None
     log: list = field(default_factory=list)
 
@@ -39,15 +38,17 @@ class Scripted(Xor):
 
 def arena_of(script, **settings):
     task = Scripted(XorSettings(), script)
-    spec = task.describe().model_copy(update={"threshold": 200, "step_limit": 500})
+    spec = task.describe().model_copy(
+        update={"threshold": 200, "step_limit": 500, "is_exact": False}
+    )
     return Arena(task, spec, EpisodeSettings(**settings), Executor(), seed=1)
 
 
 def generation_of(arena, names, generation=0):
     networks = [network_of(2, 1, [(2, name, "identity")], []) for name in names]
     graphs = Graphs.of([(network.nodes, network.connections) for network in networks])
-    tried, _ = train(arena, plan(graphs, unscaled(2)), generation)
-    return championship.Field(
+    tried = train(arena, plan(graphs, unscaled(2)), generation)
+    return championship.Candidates(
         generation, np.array(names), tried, merit_of(tried), networks.__getitem__
     )
 
@@ -87,22 +88,24 @@ def test_fitness_that_is_not_finite_ranks_last():
 
 def test_a_lucky_episode_neither_crowns_a_poor_genome_nor_solves_the_task():
     arena = arena_of(lambda name, seed: 1000 if name == 2 and is_training(seed) else 100 / name)
-    champion, _ = championship.challenged(arena, None, generation_of(arena, [1]))
+    champion = championship.choose_champion(arena, None, generation_of(arena, [1])).champion
     contest, before = generation_of(arena, [1, 2], 1), arena.steps
     assert contest.merit.argmax() == 1
-    assert championship.challenged(arena, champion, contest) == (champion, -1)
+    assert championship.choose_champion(arena, champion, contest)[:2] == (champion, -1)
     assert arena.steps - before == championship.FIRST_ROUND
-    assert championship.examined(arena, champion) == (champion, False)
+    assert championship.decide_solved(arena, champion, False) == (champion, False)
 
 
 def test_champion_and_challenger_play_the_same_full_length_seeds():
     arena = arena_of(lambda name, seed: name + seed % 97, first_limit=10)
-    champion, _ = championship.challenged(arena, None, generation_of(arena, [1]))
-    champion, member = championship.challenged(arena, champion, generation_of(arena, [1, 2], 1))
+    champion = championship.choose_champion(arena, None, generation_of(arena, [1])).champion
+    champion, member, *_ = championship.choose_champion(
+        arena, champion, generation_of(arena, [1, 2], 1)
+    )
     validated = [
         [e[1:] for e in arena.task.log if e[0] == name and not is_training(e[1])] for name in (1, 2)
     ]
-    assert (champion.title.genome, member) == (2, 1)
+    assert (champion.record.genome, member) == (2, 1)
     assert validated[0] == validated[1]
     assert (len(validated[0]), validated[0][0][1]) == (20, 500)
 
@@ -118,16 +121,16 @@ def test_solved_needs_the_test_mean_less_two_standard_errors(spread, rule, solve
         return 210 + spread * next(signs) if seed % len(Purpose) == Purpose.TEST else 250
 
     arena = arena_of(script, solved_by=rule)
-    champion, _ = championship.challenged(arena, None, generation_of(arena, [1]))
-    champion, is_solved = championship.examined(arena, champion)
+    champion = championship.choose_champion(arena, None, generation_of(arena, [1])).champion
+    champion, is_solved = championship.decide_solved(arena, champion, False)
     assert (is_solved, arena.steps) == (solved, 1 + 20 + tests)
     assert len({seed for _, seed, _ in arena.task.log}) == arena.steps
     if tests:
-        assert (champion.title.score, len(champion.title.seeds)) == (210, 100)
-        assert champion.title.test == Estimate(
-            mean=210, error=champion.title.test.error, episodes=100
+        assert (champion.record.score, len(champion.record.seeds)) == (210, 100)
+        assert champion.record.test == Estimate(
+            mean=210, error=champion.record.test.error, episodes=100
         )
-        assert champion.title.test.error == pytest.approx(spread / 99**0.5)
+        assert champion.record.test.error == pytest.approx(spread / 99**0.5)
 
 
 def test_scaling_follows_what_was_observed():

@@ -7,23 +7,26 @@ import pytest
 from building import UNRULY, continued, own_workers, played, small, story
 
 from neatlab.errors import Cancelled, TaskError
-from neatlab.evaluation.executors import Executor, executor_for
-from neatlab.runs.own_tasks import load_here
+from neatlab.execution.discovery import load_code
+from neatlab.execution.executors import executor_for
 from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
-from neatlab.tasks.user_code import code_named
+from neatlab.storage.run_file import RunFile
 
 
 @pytest.fixture
 def switch(tmp_path):
-    load_here(code_named(UNRULY))
     return tmp_path / "switch"
 
 
+@pytest.fixture(scope="module")
+def code():
+    return load_code([UNRULY])
+
+
 @pytest.fixture
-def unruly(switch):
+def unruly(switch, code):
     options = {"environment.id": "Unruly", "environment.options": {"switch": str(switch)}}
-    return small("gymnasium", options)
+    return small("gymnasium", options).with_code(code)
 
 
 @pytest.mark.parametrize("preset", ["snake", "snake-ga", "lunar-lander"])
@@ -54,7 +57,9 @@ def test_after_any_fault_the_run_goes_on_as_if_it_had_had_none(unruly, switch, t
         switch.unlink()
     run.close("failed")
     assert own_workers() == []
-    continued(Run.resume(RunFile(tmp_path / "faulty"), Executor()), 5)
+    continued(
+        Run.resume(RunFile(tmp_path / "faulty"), executor_for(unruly.task, 1), unruly.code), 5
+    )
     assert story(tmp_path / "faulty") == story(tmp_path / "sound")
 
 
@@ -73,4 +78,4 @@ def test_scores_that_are_not_finite_are_counted_and_rank_last(unruly, switch, fa
     history = played(unruly, 4, tmp_path / "run").history
     assert history.series("not_finite")[0] > 0
     assert np.isfinite(history.series("best_fitness")).all()
-    assert RunFile(tmp_path / "run").champion().origin.genome == history.title.genome
+    assert RunFile(tmp_path / "run").champion().origin.genome == history.champion.genome

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from building import RESTLESS, Breeder, weight_sum
 
-from neatlab.runs.records import fingerprint
-from neatlab.runs.run_format import state_bytes, state_from
+from neatlab.storage.checkpoints import pack_state, unpack_state
+from neatlab.storage.layouts import fingerprint
 
 FIXED = {"speciation.adapt": False}
 VARIANTS = {
@@ -60,7 +60,7 @@ def test_a_stored_state_goes_on_as_the_original_does(name, changes):
     ours, theirs = Breeder(name, changes), Breeder(name, changes)
     for _ in range(6):
         ours.step(), theirs.step()
-        theirs.state = state_from(state_bytes(theirs.state), theirs.algorithm.state_type)
+        theirs.state = unpack_state(pack_state(theirs.state), theirs.algorithm.state_type)
     assert fingerprint(ours.population) == fingerprint(theirs.population)
 
 

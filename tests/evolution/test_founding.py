@@ -5,8 +5,8 @@ import pytest
 
 from neatlab.errors import SettingsError
 from neatlab.evolution.neat.neat import Neat
+from neatlab.experiments.experiment import Experiment
 from neatlab.network.network import MAX_CONNECTIONS
-from neatlab.runs.experiment import Experiment
 
 XOR = Experiment.of("xor", "neat")
 

@@ -123,7 +123,7 @@ def harvested(bests):
 def test_a_harvest_keeps_each_good_rounds_best_and_breeds_them_in_a_final_run():
     breeder, reports, tops = harvested([*(50, 100, 20), *(120, 300, 200), *(10, 501)])
     kept = [event for report in reports for event in report.events]
-    assert [(e["round"], e["round_generation"], e["fitness"]) for e in kept] == [
+    assert [(e.round, e.round_generation, e.fitness) for e in kept] == [
         (2, 1, 300),
         (3, 1, 501),
     ]

@@ -7,7 +7,7 @@ from building import RESTLESS, Breeder, weight_sum
 from neatlab.evolution.neat.offspring import offspring_shares
 from neatlab.evolution.neat.settings import PopulationSettings
 from neatlab.evolution.neat.speciation import MAX_SPECIES
-from neatlab.runs.records import fingerprint
+from neatlab.storage.layouts import fingerprint
 
 MANY_SPECIES = {"population.size": 60, "speciation.adapt": False, "speciation.threshold": 0.5}
 
@@ -58,9 +58,7 @@ def test_when_every_species_stagnates_the_champions_line_survives():
         return 2 * (population.members["id"] == 0) + (population.members["id"] == member)
 
     reports = [breeder.step(fitness, crowned=member)] + [breeder.step(fitness) for _ in range(5)]
-    removed = {
-        e["species"] for report in reports for e in report.events if e["cause"] == "stagnant"
-    }
+    removed = {e.species for report in reports for e in report.events if e.cause == "stagnant"}
     assert len(removed) > 3
     assert not removed & {0, 2}
     assert {0, member} <= set(breeder.population.members["id"])

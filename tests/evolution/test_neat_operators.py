@@ -12,9 +12,9 @@ from neatlab.evolution.neat.innovation import ENTRY, Innovations
 from neatlab.evolution.neat.offspring import Choice, choose_parents
 from neatlab.evolution.neat.rates import rates_of
 from neatlab.evolution.neat.speciation import assign
+from neatlab.experiments.experiment import Experiment
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
-from neatlab.runs.experiment import Experiment
 
 STILL = dict.fromkeys(
     [f"mutation.{verb}_{gene}" for verb in ("perturb", "replace") for gene in ("weight", "bias")]

@@ -14,15 +14,15 @@ from building import RESTLESS, played, random_network, small
 from PIL import Image
 
 from neatlab.errors import FileError
-from neatlab.evaluation import projection
-from neatlab.evaluation.replay import Replay
-from neatlab.evaluation.workers import Workers
 from neatlab.exchange.diagram import diagram_of
 from neatlab.exchange.exports import export
+from neatlab.exchange.opening import example_champions
 from neatlab.exchange.tables import csv_text
-from neatlab.runs.opening import example_champions
-from neatlab.runs.player import load_champion
-from neatlab.runs.run_file import RunFile
+from neatlab.execution.workers import Workers
+from neatlab.replay import drawing_process
+from neatlab.replay.replay import Replay
+from neatlab.storage.champion_file import load_champion
+from neatlab.storage.run_file import RunFile
 from neatlab.tasks.task import Canvas
 
 NASTY = '"""\nraise SystemExit #<b>&amp;\\'
@@ -141,8 +141,8 @@ def test_the_camera_and_the_floor_follow_a_cheetah():
     player = load_champion(next(path for path in example_champions() if "cheetah" in path.stem))
     with closing(Workers(1, threading.Event())) as drawing:
         shows = [(player.task, player.network)]
-        (trace,) = drawing.call(projection.load, shows, player.episode.seed, 1000)
-        (frame,) = drawing.call(projection.frames, 990, Canvas(100, 100, True))
+        (trace,) = drawing.call(drawing_process.load, shows, player.episode.seed, 1000)
+        (frame,) = drawing.call(drawing_process.frames, 990, Canvas(100, 100, True))
     red, _, blue = frame.picture.astype(int).T
     assert trace.score > 1000
     assert (red - blue > 40).mean() > 0.005  # its body

@@ -3,7 +3,7 @@ from building import FIXTURES, played
 
 from neatlab.errors import NeatlabError
 from neatlab.exchange.neat_python import converted
-from neatlab.runs.presets import load_preset
+from neatlab.storage.presets import load_preset
 
 CONFIG = (FIXTURES / "config-feedforward").read_text()
 

@@ -11,10 +11,10 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from neatlab.evaluation.replay import Replay
 from neatlab.evolution.neat.distance import Measure, distance_terms
 from neatlab.gui.panes import catalogue as panes
-from neatlab.runs.player import load_champion
+from neatlab.replay.replay import Replay
+from neatlab.storage.champion_file import load_champion
 
 SNAKE = small("snake", RESTLESS | {"population.size": 60})
 

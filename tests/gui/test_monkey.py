@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QMenu, QMessageBox, QW
 from neatlab.gui.models.part import Part
 from neatlab.gui.panes.runs import RunsPane
 from neatlab.gui.panes.settings import SettingsPane
-from neatlab.runs.presets import built_in_presets
+from neatlab.storage.presets import built_in_presets
 
 # These would only take time, without reaching other code.
 MOST = {

@@ -1,5 +1,6 @@
 """Runs that last, the layout, and tasks from outside."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -8,20 +9,20 @@ from building import FIXTURES, ROOT, played, small, story
 from driver import LEFT, cells
 from PySide6.QtCore import Qt
 
-from neatlab.evaluation.executors import Executor
+from neatlab.execution.executors import Executor
 from neatlab.gui.panes import catalogue as panes
-from neatlab.runs.library import new_path
-from neatlab.runs.presets import load_preset
 from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
+from neatlab.storage.library import new_path
+from neatlab.storage.presets import load_preset
+from neatlab.storage.run_file import RunFile
 
 
 def test_after_a_crash_the_next_launch_offers_to_continue(lab, tmp_path):
     run = Run.start(small("snake", {"run.generations": 8}), Executor(), new_path("night"))
     for _ in range(5):
         run.step()
-    run.recorder.save()
-    run.recorder.abandon()
+    run.writer.save()
+    run.writer.abandon()
     lab.window.commands.offer_recovery()
     assert "night-1 was cut off after 5 generations" in lab.answer("Continue")
     lab.until(lambda: len(lab.model.history) == 8 and lab.model.can_continue)
@@ -149,6 +150,46 @@ def test_a_users_task_evolves_with_its_picture_and_goes_on_once_it_is_fixed(lab,
     lab.click(lab.toolbar.go_on)
     lab.until_playing("Champion")
     lab.until(lambda: lab.count(lab.pane(panes.GamePane).picture, "#f0a020") > 200)
+
+
+def test_loaded_code_runs_only_in_the_workers_of_a_run_that_needs_it(lab, tmp_path):
+    path, log = tmp_path / "noisy.py", tmp_path / "pids"
+    path.write_text(
+        f"import os, neatlab\nprint(os.getpid(), file=open({str(log)!r}, 'a'))\n"
+        "@neatlab.task(inputs=1, outputs=1, together=True)\n"
+        "def crowd(networks): return [network([1])[0] for network in networks]\n"
+    )
+    lab.menu("Load task…")
+    lab.answer(path)
+    lab.until(lambda: lab.toolbar.preset.text().strip() == "crowd")
+    lab.run(lab.model.draft.experiment, 2)
+    lab.until_playing()
+    before = log.read_text()
+    lab.run(small("xor"), 2)
+    lab.until_playing()
+    assert log.read_text() == before
+    assert str(os.getpid()) not in before.split()
+
+
+def test_an_edit_to_a_fork_or_a_paused_run_is_stored_at_once(lab):
+    lab.run(small("snake"), 4)
+    parent = lab.model.file.path
+    lab.menu("Fork from here")
+    lab.until(lambda: lab.model.file.path != parent)
+    lab.set("population.size", 31)
+    fork = lab.model.file.path
+    assert RunFile(fork).pending_edits() == {"population.size": 31}
+    lab.quit()
+    lab.launch()
+    lab.window.commands.open(fork)
+    lab.until(lambda: lab.model.file)
+    assert lab.model.draft.value("population.size") == 31
+    lab.model.draft.edit({"run.generations": 9})
+    lab.click(lab.toolbar.step)
+    lab.until(lambda: len(lab.model.history) == 5)
+    assert lab.model.history.value("population", 4) == 31
+    lab.set("population.size", 12)
+    assert RunFile(fork).pending_edits() == {"population.size": 12}
 
 
 def test_a_neat_python_config_asks_for_its_task_and_any_gymnasium_id_can_be_chosen(lab):

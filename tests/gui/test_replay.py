@@ -14,7 +14,7 @@ from neatlab.gui.models import playback
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.part import Part
 from neatlab.gui.panes import catalogue as panes
-from neatlab.runs.player import load_champion
+from neatlab.storage.champion_file import load_champion
 
 SNAKE = small("snake", RESTLESS | {"population.size": 60, "network.recurrence": "any"})
 

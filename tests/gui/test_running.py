@@ -11,10 +11,10 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from neatlab.exchange.palette import SPECIES_COLOURS
+from neatlab.experiments.experiment import Scheduled
 from neatlab.gui.models.lab import Status
 from neatlab.gui.panes import catalogue as panes
-from neatlab.runs.experiment import Scheduled
-from neatlab.runs.presets import built_in_presets, load_preset
+from neatlab.storage.presets import built_in_presets, load_preset
 
 
 @pytest.mark.parametrize("theme", ["Light", "Dark"])
@@ -177,18 +177,18 @@ def test_the_genetic_algorithm_has_its_own_panes_and_its_harvest_replays(lab):
     lab.run(small("paper-snake-2", harvest), 0)
     assert "its final run is complete" in lab.window.status.line.text()
     shown = {dock.pane.title for dock in lab.window.panes.docks.values() if dock.pane.is_shown}
-    assert shown == {"Settings", "Fitness", "Diversity", "Harvest", "Game", "Network"}
+    assert shown == {"Settings", "Fitness", "Diversity", "Kept", "Game", "Network"}
     assert lab.count(lab.pane(panes.DiversityPane).plot, "blue") > 20
-    pane = lab.pane(panes.HarvestPane)
+    pane = lab.pane(panes.KeptPane)
     assert [row[:2] for row in cells(pane.table)] == [["2", "2"], ["1", "1"]]
     lab.click_row(pane.table, 1)
     lab.until(
         lambda: (
-            lab.selection.player.origin.genome == pane.kept[0].genome and not lab.selection.is_live
+            lab.selection.player.origin.genome == pane.genomes[0][1] and not lab.selection.is_live
         )
     )
     lab.until_playing()
-    assert lab.playback.traces[0].score == pane.kept[0].score
+    assert lab.playback.traces[0].score == float(cells(pane.table)[1][3])
 
 
 @pytest.mark.skipif(os.name == "nt", reason="moves a file that is in use")
@@ -198,7 +198,7 @@ def test_when_saving_fails_the_run_pauses_and_retry_loses_nothing(lab, tmp_path)
     lab.until(lambda: len(lab.model.history))
     path = lab.model.file.path
     path.rename(tmp_path / "unplugged")
-    assert "Cannot save to" in lab.dialog().text()
+    assert "was moved, deleted or replaced" in lab.dialog().text()
     assert "not saved" in lab.window.status.line.text()
     assert lab.model.status is Status.PAUSED
     (tmp_path / "unplugged").rename(path)

@@ -4,12 +4,12 @@ import numpy as np
 from building import RESTLESS, small
 
 from neatlab.evaluation import tinkering
-from neatlab.evaluation.exam import exam_scores, exam_seeds
-from neatlab.evaluation.executors import Executor
+from neatlab.evaluation.testing import fresh_seeds, play_test
+from neatlab.execution.executors import Executor
 from neatlab.gui.models.lab import Status
 from neatlab.gui.panes import catalogue as panes
 from neatlab.network.pruning import pruned
-from neatlab.runs.player import load_champion
+from neatlab.storage.champion_file import load_champion
 
 GENES = "weight", "bias"
 SNAKE = small("snake", RESTLESS | {"population.size": 60, "run.pace": 10})
@@ -118,9 +118,9 @@ def test_a_simplified_network_holds_on_yet_other_seeds(lab):
     removed = champion.network.enabled_connections - simple.network.enabled_connections
     assert pane.finding.text().startswith(f"Removed {removed} links: ")
     assert pane.scores[2].text() in pane.finding.text()
-    seeds, limit = exam_seeds(champion.task, 99, 2000), champion.spec.step_limit
+    seeds = fresh_seeds(99, count=2000)
     before, after = (
-        exam_scores(Executor(), player.task, player.network, seeds, limit).mean()
+        play_test(Executor(), player.task, player.spec, player.network, seeds).estimate.mean
         for player in (champion, simple)
     )
     assert after > 0.95 * before

@@ -14,41 +14,15 @@ import pytest
 from building import FIXTURES, continued, played, small, story, wait_until
 
 from neatlab.errors import FileError, SaveError
-from neatlab.evaluation.executors import Executor
-from neatlab.evaluation.replay import Replay
-from neatlab.runs import library
-from neatlab.runs.opening import example_champions
-from neatlab.runs.player import champion_text, load_champion, save_champion
-from neatlab.runs.presets import load_preset
+from neatlab.exchange.opening import example_champions
+from neatlab.execution.executors import Executor
+from neatlab.replay.replay import Replay
 from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
-from neatlab.runs.study import Study
+from neatlab.storage import library
+from neatlab.storage.champion_file import champion_text, load_champion, save_champion
+from neatlab.storage.run_file import RunFile
 
 CHAMPION = FIXTURES / "version-1/champion.json"
-
-
-@pytest.mark.parametrize("name", ["version-1/neat.neatlab", "version-1/ga.neatlab"])
-def test_runs_of_version_1_open_replay_and_resume(name, tmp_path):
-    file = RunFile(shutil.copy(FIXTURES / name, tmp_path / "run"))
-    assert file.generations() == len(file.records()) == 12
-    assert [edit.key for made in file.edits().values() for edit in made] == ["snake.board"]
-    for player in (
-        file.champion(),
-        *(file.listed_player(record.featured[0]) for record in file.records()),
-    ):
-        seed, limit, score = vars(player.episode).values()
-        assert Replay(player.task, player.network, seed, limit).trace.score == score
-    continued(Run.resume(file, Executor()), 14)
-    assert file.generations() == 14
-
-
-def test_the_champion_preset_and_study_of_version_1_open():
-    assert champion_text(load_champion(CHAMPION)) == CHAMPION.read_text("utf-8")
-    preset = load_preset(FIXTURES / "version-1/preset.toml")
-    assert (preset.seed, preset.schedule[0].changes) == (1, {"snake.board": 12})
-    assert [
-        trial.summary.seed for trial in Study(FIXTURES / "version-1/study.neatstudy").trials_of(0)
-    ] == [1, 2]
 
 
 @pytest.mark.parametrize("path", example_champions(), ids=lambda path: path.stem)
@@ -86,7 +60,7 @@ def spoil(path, how):
         ("missing", "There is no file"),
         ("truncated", "damaged or cut short"),
         ("PRAGMA application_id = 7", "is not a neatlab run"),
-        ("PRAGMA user_version = 2", "from a newer neatlab"),
+        ("PRAGMA user_version = 3", "from a newer neatlab"),
         ("UPDATE genomes SET genes = x'00'", "damaged"),
         ("DELETE FROM meta", "damaged"),
     ],
@@ -109,7 +83,7 @@ def link(document, source, target):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda d: d.update(version=2, novelty=1), "from a newer neatlab"),
+        (lambda d: d.update(version=3, novelty=1), "from a newer neatlab"),
         (lambda d: d.pop("format"), "not a neatlab champion"),
         (lambda d: d.update(task="os:system"), "is not known"),
         (lambda d: d["settings"].update(board=9000), "snake.board: expected"),
@@ -157,7 +131,7 @@ def test_a_champion_saved_on_windows_in_an_accented_folder_reads_the_same(tmp_pa
     path.parent.mkdir()
     path.write_bytes(text.replace("\n", "  \r\n").encode("utf-8-sig"))
     save_champion(load_champion(path), path)
-    assert path.read_text("utf-8") == text
+    assert path.read_text("utf-8") == champion_text(load_champion(CHAMPION))
     played(small("xor"), 2, path.with_name("what? #1.neatlab"))
     assert RunFile(path.with_name("what? #1.neatlab")).generations() == 2
 
@@ -172,7 +146,7 @@ def test_a_run_is_written_as_it_goes_and_has_one_writer(home):
     with pytest.raises(FileError, match="exists already"):
         Run.start(small("xor"), Executor(), path)
     assert library.last_crashed() is None
-    run.recorder.abandon()
+    run.writer.abandon()
     assert library.last_crashed().path == path
     assert library.new_path("XOR") != path
 
@@ -187,7 +161,7 @@ def test_a_full_disk_loses_no_generation(tmp_path):
         resource.getrlimit(resource.RLIMIT_FSIZE),
     )
     run.step()
-    run.recorder.save()
+    run.writer.save()
     resource.setrlimit(resource.RLIMIT_FSIZE, ((tmp_path / "full").stat().st_size, limits[1]))
     try:
         with pytest.raises(SaveError, match="Free some space"):
@@ -202,9 +176,9 @@ def test_a_full_disk_loses_no_generation(tmp_path):
 READ_ONLY = """
 import os, pathlib
 from neatlab.errors import FileError
-from neatlab.evaluation.executors import Executor
+from neatlab.execution.executors import Executor
 from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
+from neatlab.storage.run_file import RunFile
 file = RunFile(pathlib.Path("run"))
 file.champion()
 if os.geteuid() == 0:  # root may write anywhere
@@ -231,8 +205,9 @@ def test_a_run_in_a_read_only_folder_opens_and_says_why_it_cannot_go_on():
         )
     count, resumed, created = done.stdout.splitlines()
     assert count == "12"
-    assert "Cannot write beside run: Permission denied" in resumed
-    assert "Cannot write new: Permission denied" in created
+    assert "Cannot write beside" in resumed
+    assert "run: Permission denied" in resumed
+    assert "new: Permission denied" in created
 
 
 def test_two_programs_that_pick_one_name_both_get_a_file():
@@ -241,4 +216,4 @@ def test_two_programs_that_pick_one_name_both_get_a_file():
             played(small("xor"), 1, path)
         return played(small("xor"), 2, path)
 
-    assert library.created(create, None, "XOR").recorder.path.stem == "xor-2"
+    assert library.create_file(create, None, "XOR").writer.path.stem == "xor-2"

@@ -4,9 +4,9 @@ import pytest
 from building import played, small
 
 from neatlab.errors import NeatlabError
-from neatlab.evaluation.replay import Replay
-from neatlab.runs.experiment import Scheduled
-from neatlab.runs.presets import built_in_presets, load_preset, save_preset
+from neatlab.experiments.experiment import Scheduled
+from neatlab.replay.replay import Replay
+from neatlab.storage.presets import built_in_presets, load_preset, save_preset
 
 CLEAN = (
     'title = "Käärme"\ntask = "snake"\n[mutation]\nadd_node = 0.25\n[snake]\nsignal = "linear"\n'
@@ -86,7 +86,7 @@ def test_files_as_people_save_them_read_like_clean_ones(load, text, encoding):
         (CLEAN.replace("task", "Task"), "line 2, Task: .*task"),
         (CLEAN.replace('"snake"', '"snek"'), "line 2, task: .*Did you mean snake"),
         (CLEAN + "seed = 3", "line 7, snake.seed: .*above the first"),
-        ("version = 2\n" + CLEAN, "Update neatlab"),
+        ("version = 3\n" + CLEAN, "Update neatlab"),
         (CLEAN + "[[schedule]]\ngeneration = 3", "line 7, schedule: each"),
         (
             CLEAN + '[[schedule]]\nscore = 3\nset = {"network.wiring" = 0}',

@@ -1,8 +1,6 @@
 """Resume, rebuild, fork and repeat, through edits, a schedule and a harvest."""
 
 import shutil
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -10,15 +8,16 @@ import pytest
 from building import continued, played, small, story
 
 from neatlab.errors import FileError, SettingsError
-from neatlab.evaluation.executors import Executor
-from neatlab.evaluation.replay import Replay
-from neatlab.runs import recorder
+from neatlab.execution.executors import Executor
+from neatlab.experiments.experiment import Scheduled
+from neatlab.replay.replay import Replay
 from neatlab.runs.ancestry import ancestors
-from neatlab.runs.experiment import Scheduled
-from neatlab.runs.presets import load_preset, save_preset
-from neatlab.runs.rewind import fork, rebuilt, repeating
+from neatlab.runs.rewind import fork, rebuild_generation, repeating
 from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
+from neatlab.storage import run_writer
+from neatlab.storage.presets import load_preset, save_preset
+from neatlab.storage.run_file import RunFile
+from neatlab.storage.run_format import RUN
 
 LENGTH = 30
 SCHEDULE = (
@@ -32,7 +31,7 @@ HARVEST = {"harvest.keep": 3, "harvest.round_length": 6, "harvest.keep_above": 1
 
 @pytest.fixture(params=["neat", "ga"])
 def original(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(recorder, "CHECKPOINT_EVERY", 8)
+    monkeypatch.setattr(run_writer, "CHECKPOINT_EVERY", 8)
     if request.param == "neat":
         experiment = small("snake", {"mutation.add_node": 0.3})
         edits = EDITS | {17: {"speciation.threshold": 0.7}}
@@ -48,7 +47,7 @@ def test_a_run_resumed_after_every_generation_equals_the_uninterrupted_one(origi
     played(file.experiment, 0, tmp_path / "resumed")
     for generation in range(1, LENGTH + 1):
         run = Run.resume(RunFile(tmp_path / "resumed"), Executor())
-        run.test()  # a test made only to report changes nothing
+        run.test_champion()  # a test made only to report changes nothing
         continued(run, generation, edits)
     assert story(tmp_path / "resumed") == story(file.path)
 
@@ -80,7 +79,7 @@ def test_an_exported_preset_gives_the_same_run(original, tmp_path):
     file, _ = original
     save_preset(repeating(file), tmp_path / "again.toml")
     run = Run.start(load_preset(tmp_path / "again.toml"), Executor(), tmp_path / "again")
-    assert len(list(run)) == LENGTH
+    assert len(list(run.generations())) == LENGTH
     run.close("generations")
     assert story(tmp_path / "again") == story(file.path)
 
@@ -89,7 +88,7 @@ def test_every_stored_or_rebuilt_genome_replays_its_recorded_score(original):
     file, _ = original
     players = [file.listed_player(row) for record in file.records() for row in record.featured]
     players += [file.champion(generation) for generation in range(LENGTH)]
-    past = rebuilt(file, 19)
+    past = rebuild_generation(file, 19)
     players += [file.listed_player(row, past.genome(row["genome"])) for row in past.listing(7)]
     assert max(player.episode.score for player in players) > 0
     for player in players:
@@ -101,7 +100,7 @@ def test_champions_ancestors_are_stored_and_any_other_line_is_rebuilt(original):
     file, _ = original
     for generation in range(LENGTH):
         assert file.ancestry(file.champion(generation).origin.genome)[0].parents == []
-    for id in rebuilt(file, 19).population.members["id"][::7].tolist():
+    for id in rebuild_generation(file, 19).population.members["id"][::7].tolist():
         line = [ancestor.genome for ancestor in ancestors(file, id, 19)]
         assert [genome.parents[:1] for genome in line] == [
             [],
@@ -112,10 +111,12 @@ def test_champions_ancestors_are_stored_and_any_other_line_is_rebuilt(original):
 
 def test_when_the_hash_disagrees_only_checkpoints_are_offered(original, tmp_path):
     path = shutil.copy(original[0].path, tmp_path / "other versions")
-    with closing(sqlite3.connect(path)) as database, database:
-        database.execute("UPDATE outcomes SET fingerprint = 1 WHERE generation = 10")
+    with RUN.writing(path) as tables:
+        ((generation, _, *rest),) = tables.rows("outcomes", "generation = 10")
+        tables.put("outcomes", [(generation, 1, *rest)])
     with pytest.raises(FileError, match="fork at generation 8"):
-        rebuilt(RunFile(path), 12)
+        rebuild_generation(RunFile(path), 12)
     assert np.array_equal(
-        rebuilt(RunFile(path), 8).population.members, rebuilt(original[0], 8).population.members
+        rebuild_generation(RunFile(path), 8).population.members,
+        rebuild_generation(original[0], 8).population.members,
     )

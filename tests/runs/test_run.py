@@ -5,14 +5,14 @@ import pytest
 from building import continued, played, small, story
 
 from neatlab.errors import Cancelled, SettingsError
-from neatlab.evaluation.executors import Executor
-from neatlab.runs.experiment import Scheduled
-from neatlab.runs.presets import load_preset, save_preset
-from neatlab.runs.records import Edit
+from neatlab.execution.executors import Executor
+from neatlab.experiments.experiment import Scheduled
+from neatlab.history.records import Edit
 from neatlab.runs.rewind import repeating
 from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
-from neatlab.runs.study import play_trial
+from neatlab.storage.presets import load_preset, save_preset
+from neatlab.storage.run_file import RunFile
+from neatlab.studies.trials import play_trial
 
 
 def test_the_published_xor_experiment_is_reproduced():
@@ -27,7 +27,7 @@ def test_the_published_xor_experiment_is_reproduced():
     ("preset", "generations", "score"), [("snake", 25, 20), ("snake-ga", 25, 15)]
 )
 def test_the_snake_presets_learn(preset, generations, score):
-    assert played(replace(load_preset(preset), seed=500), generations).test().mean > score
+    assert played(replace(load_preset(preset), seed=500), generations).test_champion().mean > score
 
 
 def test_an_edit_applies_at_the_next_generation_and_is_logged_once():
@@ -65,7 +65,7 @@ def test_new_fitness_resets_the_records_and_new_rules_score_the_champion_again()
     assert history.featured_at(11)["stale"].max() > 0
     assert history.featured_at(12)["stale"].max() == 0
     assert history.value("champion_score", 12) > 0
-    assert (history.title.scored, history.title.score) == (13, 0)
+    assert (history.champion.scored, history.champion.score) == (13, 0)
 
 
 def test_rules_that_the_task_refuses_are_dropped_and_the_run_goes_on():
@@ -76,7 +76,7 @@ def test_rules_that_the_task_refuses_are_dropped_and_the_run_goes_on():
     )
     run.edit({"environment.options": {"continuous": True}})
     record = run.step()
-    assert "now has 8 inputs and 2 outputs" in record.events[0]["reason"]
+    assert "now has 8 inputs and 2 outputs" in record.events[0].reason
     assert record.edits == run.step().edits == ()
 
 
@@ -85,7 +85,7 @@ def test_a_scheduled_edit_that_conflicts_is_skipped_and_reported():
         small("xor"), schedule=(Scheduled({"population.elites": 20}, generation=2),)
     )
     history = played(experiment, 4, edits={1: {"population.size": 10}}).history
-    assert [(at, event["kind"]) for at, event in history.events if event["kind"] != "extinct"] == [
+    assert [(at, event.kind) for at, event in history.events if event.kind != "extinct"] == [
         (2, "skipped")
     ]
 
@@ -109,7 +109,7 @@ def test_a_cancelled_generation_is_played_again_with_its_edit(tmp_path):
 )
 def test_limits_are_checked_between_generations(limits, reason):
     run = Run.start(small("snake", limits), Executor(), None)
-    assert (len(list(run)), run.stop_reason()) == (1, reason)
+    assert (len(list(run.generations())), run.stop_reason()) == (1, reason)
 
 
 @pytest.mark.parametrize("preset", ["snake", "snake-ga"])

@@ -4,22 +4,23 @@ from contextlib import closing
 import numpy as np
 import pytest
 from building import played, small
-from scipy import stats
 
 from neatlab.errors import SettingsError
-from neatlab.evaluation.workers import Workers
-from neatlab.runs.study import Study, arms_of, play_trial, varied_values
-from neatlab.runs.study_curves import score_band, solved_band
-from neatlab.runs.study_report import Interval, mean_difference, rate_difference, report_of
+from neatlab.storage.study_file import StudyFile
+from neatlab.studies.arms import arms_of, varied_values
+from neatlab.studies.curves import score_band, solved_band
+from neatlab.studies.report import Interval, mean_difference, rate_difference, report_of
+from neatlab.studies.trials import StudyRunner, play_trial
 
 
 def test_a_stopped_study_goes_on_and_its_trials_equal_single_runs(tmp_path):
     base = small("snake", {"run.generations": 4})
     arms = arms_of([("snake", base)], {"crossover.enabled": [True, False]}, trials=3, seed=10)
-    with closing(Workers(1, threading.Event())) as workers:
-        next(Study.create(tmp_path / "study", arms).run(workers))
-        assert len(list(Study(tmp_path / "study").run(workers))) == 5
-    study = Study(tmp_path / "study")
+    runner = StudyRunner(1, threading.Event())
+    with closing(runner.play(runner.create(arms, tmp_path / "study", ""))) as trials:
+        next(trials)
+    assert len(list(runner.play(runner.reopen(tmp_path / "study")))) == 5
+    study = StudyFile(tmp_path / "study")
     report, alone = (
         report_of(study),
         played(small("snake", {"crossover.enabled": False}, seed=12), 4),
@@ -28,7 +29,7 @@ def test_a_stopped_study_goes_on_and_its_trials_equal_single_runs(tmp_path):
         "snake crossover.enabled=true",
         "snake crossover.enabled=false",
     ]
-    assert report.arms[1].trials[2].champion.score == alone.test().mean
+    assert report.arms[1].trials[2].champion.score == alone.test_champion().mean
     scores = [[trial.champion.score for trial in arm.trials] for arm in report.arms]
     assert report.arms[1].difference["score"].value == pytest.approx(
         np.mean(scores[1]) - np.mean(scores[0])
@@ -41,11 +42,11 @@ def test_a_stopped_study_goes_on_and_its_trials_equal_single_runs(tmp_path):
 
 
 def test_intervals_match_their_references():
-    ours, theirs = np.random.default_rng(0).normal(size=7), np.arange(4.0)
-    interval = mean_difference(ours, theirs)
-    assert (interval.low, interval.high) == pytest.approx(
-        stats.ttest_ind(ours, theirs, equal_var=False).confidence_interval()
-    )
+    # Two arms of three with variance 1: t has 4 degrees of freedom, and its 97.5% point is 2.776.
+    interval = mean_difference(np.array([4.0, 5, 6]), np.array([1.0, 2, 3]))
+    reach = 2.776 * (2 / 3) ** 0.5
+    assert (interval.low, interval.high) == pytest.approx((3 - reach, 3 + reach), abs=1e-3)
+    assert mean_difference(np.ones(3), np.zeros(3)) == Interval(value=1, low=1, high=1)
     # Half-widths of 0.3 and 0.4 add up to 0.5.
     both = rate_difference(
         Interval(value=0.8, low=0.5, high=0.8), Interval(value=0.2, low=0.2, high=0.6)

@@ -1,6 +1,6 @@
 import pytest
 
-from neatlab.runs.experiment import Experiment
+from neatlab.experiments.experiment import Experiment
 from neatlab.settings.values import InvalidSettings, typed_value
 
 SETTINGS = Experiment.of("snake").settings
@@ -68,5 +68,5 @@ def test_settings_that_cannot_work_together_are_refused(algorithm, changes, reas
 def test_every_default_is_valid_and_every_number_has_bounds(task, algorithm):
     for declaration in Experiment.of(task, algorithm).settings.declared.values():
         assert declaration.parse(declaration.default) == declaration.default
-        assert (declaration.low is not None) == (declaration.item_type in (int, float))
+        assert (declaration.low is not None) == (declaration.item_type in (int, float, float | str))
         assert declaration.help.endswith(".")

@@ -8,12 +8,13 @@ from building import Breeder, network_of
 from gymnasium import spaces as gym
 
 from neatlab.errors import SettingsError
-from neatlab.evaluation.executors import Executor, episodes_of
-from neatlab.evaluation.replay import Replay
+from neatlab.execution.executors import Executor
+from neatlab.experiments.experiment import task_from
 from neatlab.network.plans import plan, unscaled
-from neatlab.runs.experiment import task_from
+from neatlab.replay.replay import Replay
 from neatlab.tasks import gym_spaces, spaces
-from neatlab.tasks.gym_names import KNOWN
+from neatlab.tasks.gym.known import KNOWN
+from neatlab.tasks.task import episodes_of
 
 SPACES = [
     gym.Discrete(3, start=5),

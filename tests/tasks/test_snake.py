@@ -5,13 +5,13 @@ import pytest
 from building import network_of
 from gymnasium.utils.env_checker import check_env
 
-from neatlab.evaluation.executors import Executor, episodes_of
-from neatlab.evaluation.replay import Replay
-from neatlab.runs.experiment import task_from
+from neatlab.execution.executors import Executor
+from neatlab.experiments.experiment import task_from
+from neatlab.replay.replay import Replay
 from neatlab.tasks.snake import game
 from neatlab.tasks.snake.colours import RAY_COLOURS
 from neatlab.tasks.snake.env import SnakeEnv
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.task import Canvas, episodes_of
 
 # Each ray's output likes its fruit and shuns its obstacle; else it goes ahead.
 GREEDY = network_of(

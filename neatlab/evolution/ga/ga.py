@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,16 +12,20 @@ from numpy.random import Generator
 from neatlab.evolution.algorithm import (
     NOBODY,
     Algorithm,
+    Feature,
     Featured,
+    KeptGenomes,
     Population,
     Report,
     Standings,
     newborn,
     offspring_identities,
 )
+from neatlab.evolution.event import Event
 from neatlab.evolution.ga import variation
 from neatlab.evolution.ga.encoding import Encoding
 from neatlab.evolution.ga.harvest import Basket, Harvest, gather
+from neatlab.evolution.ga.harvest_report import FinalRunBegan, HarvestSummary
 from neatlab.evolution.ga.selection import select_pairs
 from neatlab.evolution.ga.settings import (
     CrossoverSettings,
@@ -52,6 +57,12 @@ class GeneticAlgorithm(Algorithm[GaState]):
         HarvestSettings,
     )
     state_type = GaState
+    features = frozenset({Feature.DIVERSITY, Feature.KEPT_GENOMES})
+    keeps_none = (
+        "This run has no harvest. Turn one on under Harvest in the settings,\n"
+        "or choose one of the thesis's Snake presets."
+    )
+    summary_fields = MappingProxyType({"harvest": HarvestSummary})
 
     @classmethod
     def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
@@ -108,7 +119,7 @@ class GeneticAlgorithm(Algorithm[GaState]):
         settings, harvest = self.settings.of(HarvestSettings), state.harvest
         best = int(standings.merit.argmax())
         featured = [Featured(best, len(standings.merit))]
-        events: list[dict[str, Any]] = []
+        events: list[Event] = []
         if settings.enabled and not harvest.is_final:
             harvest, leader, events = gather(
                 harvest, state.genomes, standings, generation, settings
@@ -116,7 +127,7 @@ class GeneticAlgorithm(Algorithm[GaState]):
             if leader not in (NOBODY, best):
                 featured.append(Featured(leader, 0))
         elif harvest.is_final and generation == harvest.began:
-            events = [{"kind": "final"}]
+            events = [FinalRunBegan()]
         record = max(state.record, float(standings.merit[best]))
         state = state._replace(harvest=harvest, merit=standings.merit, record=record)
         statistics = {
@@ -127,6 +138,29 @@ class GeneticAlgorithm(Algorithm[GaState]):
 
     def forget_fitness(self, state: GaState, generation: int) -> GaState:
         return state._replace(record=-math.inf, harvest=state.harvest.without_leader())
+
+    @classmethod
+    def ends_by_itself(cls, settings: Settings) -> bool:
+        return settings.of(HarvestSettings).enabled
+
+    def summary(self, events: Sequence[tuple[int, Event]], featured: np.ndarray) -> dict[str, Any]:
+        is_harvest = self.settings.of(HarvestSettings).enabled
+        return {"harvest": HarvestSummary.of(events, featured)} if is_harvest else {}
+
+    @classmethod
+    def kept_genomes(
+        cls,
+        settings: Settings,
+        events: Sequence[tuple[int, Event]],
+        featured: np.ndarray,
+        unit: str,
+    ) -> KeptGenomes | None:
+        harvest = settings.of(HarvestSettings)
+        return (
+            HarvestSummary.of(events, featured).table(harvest.keep, unit)
+            if harvest.enabled
+            else None
+        )
 
     def _threshold(self, state: GaState) -> float:
         return variation.mutation_threshold(state.record, self.settings.of(MutationSettings))

@@ -1,11 +1,13 @@
 """The harvest: short rounds from random populations, whose best start a final run."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from neatlab.evolution.algorithm import MEMBER, NOBODY, Standings
+from neatlab.evolution.event import Event
+from neatlab.evolution.ga.harvest_report import GenomeKept
 from neatlab.evolution.ga.settings import HarvestSettings
 
 
@@ -63,7 +65,7 @@ def gather(
     standings: Standings,
     generation: int,
     settings: HarvestSettings,
-) -> tuple[Harvest, int, list[dict[str, Any]]]:
+) -> tuple[Harvest, int, list[Event]]:
     """The harvest after a generation, the member that now leads its round or NOBODY, and events."""
     merit, score = standings.merit, np.nan_to_num(standings.score, nan=-math.inf)
     at_once = bool(merit.max() > settings.keep_at_once)
@@ -86,14 +88,13 @@ def gather(
     return harvest, member, [_kept_event(harvest)]
 
 
-def _kept_event(harvest: Harvest) -> dict[str, Any]:
-    return {
-        "kind": "kept",
-        "index": len(harvest.kept.members),
-        "round": harvest.round,
-        "round_generation": harvest.leader_generation - harvest.began,
-        "generation": harvest.leader_generation,
-        "genome": int(harvest.leader.members["id"][0]),
-        "score": harvest.leader_score,
-        "fitness": harvest.leader_fitness,
-    }
+def _kept_event(harvest: Harvest) -> GenomeKept:
+    return GenomeKept(
+        index=len(harvest.kept.members),
+        round=harvest.round,
+        round_generation=harvest.leader_generation - harvest.began,
+        generation=harvest.leader_generation,
+        genome=int(harvest.leader.members["id"][0]),
+        score=harvest.leader_score,
+        fitness=harvest.leader_fitness,
+    )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -10,6 +10,7 @@ from numpy.random import Generator
 from neatlab.evolution.algorithm import (
     NOBODY,
     Algorithm,
+    Feature,
     Featured,
     Population,
     Report,
@@ -18,6 +19,7 @@ from neatlab.evolution.algorithm import (
     offspring_identities,
     orphans,
 )
+from neatlab.evolution.event import Event, SpeciesEnded
 from neatlab.evolution.neat import speciation, stagnation
 from neatlab.evolution.neat.breeding import breed
 from neatlab.evolution.neat.distance import Measure
@@ -70,6 +72,7 @@ class Neat(Algorithm[NeatState]):
         NetworkSettings,
     )
     state_type = NeatState
+    features = frozenset({Feature.SPECIES, Feature.GROWTH})
 
     @classmethod
     def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
@@ -262,9 +265,9 @@ def _statistics(state: NeatState) -> dict[str, float]:
     }
 
 
-def _events(state: NeatState) -> list[dict[str, Any]]:
+def _events(state: NeatState) -> list[Event]:
     return [
-        {"kind": "extinct", "species": species, "cause": cause}
+        SpeciesEnded(species=species, cause=cause)
         for cause, gone in (("stagnant", state.stagnated), ("empty", state.emptied))
         for species in gone.tolist()
     ]

@@ -7,12 +7,13 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from neatlab.errors import SettingsError
+from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
+from neatlab.history.history import History
+from neatlab.history.records import Edit, Record
 from neatlab.network.network import Network
-from neatlab.runs.experiment import LIMIT_KEYS, Experiment
-from neatlab.runs.history import History
-from neatlab.runs.records import Edit, Record
 from neatlab.settings.declaration import Effect
 from neatlab.settings.values import Settings
+from neatlab.tasks.user.code import UserCode
 
 
 class Draft(QObject):
@@ -77,6 +78,20 @@ class Draft(QObject):
         )
         self._unapplied -= set(values)
         self.changed.emit()
+
+    def take_pending(self, values: Mapping[str, Any]) -> None:
+        """Show the edits that a stored run has accepted, and not made yet."""
+        self.experiment = replace(
+            self.experiment, settings=self.experiment.settings.unchecked(values)
+        )
+        self._unapplied.update(values)
+        self._moved = {key: value for key, value in self._moved.items() if key not in values}
+        self.changed.emit()
+
+    def bind(self, code: UserCode) -> None:
+        """Take this code for the task, if it defines that."""
+        if self.experiment.with_code(code).code:
+            self.experiment = self.experiment.with_code(code)
 
     def set_founders(self, founders: tuple[Network, ...]) -> None:
         self.experiment = replace(self.experiment, founders=founders)

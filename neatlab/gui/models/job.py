@@ -2,20 +2,21 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from neatlab.errors import Cancelled, NeatlabError
-from neatlab.evaluation.exam import check_network_fits, exam_scores
-from neatlab.evaluation.executors import Executor, executor_for
+from neatlab.evaluation.testing import check_saved_task, play_test
+from neatlab.execution.executors import Executor, executor_for
 from neatlab.gui.models.chores import Chores
 from neatlab.gui.models.lab import Lab
-from neatlab.runs.player import Player
+from neatlab.replay.player import Player
+from neatlab.tasks.task import Spec
 
 Result = TypeVar("Result")
-BATCH = 10  # episodes between two looks at whether to go on
 
 
 class Shift:
@@ -35,14 +36,15 @@ class Shift:
         self, player: Player, seeds: np.ndarray, span: tuple[float, float] | None
     ) -> np.ndarray:
         """Full-length episodes. Progress goes from one end of `span` to the other."""
-        executor, parts = self._job.executor(player, self.stop), []
-        check_network_fits(player.network, executor.describe(player.task))
-        for done in range(0, len(seeds), BATCH):
+        player, executor = self._job.prepare(player, self.stop)
+
+        def report(share: float) -> None:
             if span:
-                self.report(span[0] + (span[1] - span[0]) * done / len(seeds))
-            batch, limit = seeds[done : done + BATCH], player.spec.step_limit
-            parts.append(exam_scores(executor, player.task, player.network, batch, limit))
-        return np.concatenate(parts)
+                self.report(span[0] + (span[1] - span[0]) * share)
+            elif self.stop.is_set():
+                raise Cancelled
+
+        return play_test(executor, player.task, player.spec, player.network, seeds, report).scores
 
 
 class Job(QObject):
@@ -57,6 +59,7 @@ class Job(QObject):
         self._lab, self._chores = lab, Chores(self)
         self._shift: Shift | None = None
         self._executors: dict[str, Executor] = {}
+        self._checked: dict[str, Spec] = {}  # each task that those have played
 
     @property
     def is_busy(self) -> bool:
@@ -88,14 +91,18 @@ class Job(QObject):
         self.cancel()
         self._chores.close()
 
-    def executor(self, player: Player, stop: threading.Event) -> Executor:
-        """For the working thread."""
-        name = player.task.name
-        if name not in self._executors:
-            self._executors[name] = executor_for(player.task, self._lab.workers)
+    def prepare(self, player: Player, stop: threading.Event) -> tuple[Player, Executor]:
+        """For the working thread: the player on its task as that is now, and where it plays."""
+        task = self._lab.code.bind(player).task
+        if task.name not in self._executors:
+            self._executors[task.name] = executor_for(task, self._lab.workers)
         if stop.is_set():
             raise Cancelled
-        return self._executors[name]
+        executor = self._executors[task.name]
+        key = repr((task.name, vars(task.rules), task.code and task.code.key, player.spec))
+        if key not in self._checked:
+            self._checked[key] = check_saved_task(executor, task, player.spec, player.network)
+        return replace(player, task=task, spec=self._checked[key]), executor
 
     def _set(self, shift: Shift | None) -> None:
         if self._shift:
@@ -104,5 +111,6 @@ class Job(QObject):
         self.changed.emit()
 
     def _close_executors(self) -> None:
+        self._checked.clear()
         while self._executors:
             self._executors.popitem()[1].close()

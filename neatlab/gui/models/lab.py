@@ -9,19 +9,25 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from neatlab.evaluation.executors import Executor, executor_for
-from neatlab.evaluation.workers import all_cores
+from neatlab.errors import FileError
+from neatlab.evolution.algorithm import Feature
+from neatlab.execution.executors import Executor, executor_for
+from neatlab.execution.workers import all_cores
+from neatlab.experiments.experiment import Experiment
 from neatlab.gui import wording
 from neatlab.gui.models.draft import Draft
-from neatlab.gui.models.runner import Began, Ended, Played, Runner, Unsaved
-from neatlab.runs.experiment import Experiment
-from neatlab.runs.history import History
-from neatlab.runs.library import created
-from neatlab.runs.player import Player
-from neatlab.runs.records import Record
-from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
-from neatlab.runs.summary import STOP_REASONS
+from neatlab.gui.models.loaded_code import LoadedCode
+from neatlab.gui.models.runner import Began, Begin, Ended, Notice, Played, Runner, Unsaved
+from neatlab.history.events import EditSkipped
+from neatlab.history.history import History
+from neatlab.history.records import Record
+from neatlab.history.summary import STOP_REASONS
+from neatlab.replay.player import Player
+from neatlab.runs.rewind import edits_as_meta
+from neatlab.runs.run import Notify, Run
+from neatlab.storage.library import create_file
+from neatlab.storage.ownership import is_being_written
+from neatlab.storage.run_file import RunFile
 from neatlab.streams import fresh_seed
 
 POLL_MILLISECONDS = 50
@@ -45,14 +51,23 @@ class Stored(NamedTuple):
     champion: Player | None
     message: str
     log: list[str]
+    pending_edits: dict[str, Any]
+    is_new_fork: bool  # it has played no generation of its own
 
     @classmethod
     def read(cls, file: RunFile) -> "Stored":
         records, settings, unit = file.records(), file.experiment.settings, file.spec.unit
-        message = STOP_REASONS.get(file.meta()["stop_reason"], "It was not closed.")
-        log = [line for record in records for line in wording.log_lines(record, settings, unit)]
-        champion = file.champion(len(records) - 1) if records else None
-        return cls(file, History(records), file.experiment_at(), champion, message, log)
+        meta, last = file.meta(), len(records) - 1
+        return cls(
+            file,
+            History(records),
+            file.experiment_at(),
+            file.champion(last + bool(meta["task_change"])) if records else None,
+            STOP_REASONS.get(meta["stop_reason"], "It was not closed."),
+            [line for record in records for line in wording.log_lines(record, settings, unit)],
+            file.pending_edits(),
+            is_new_fork=meta["parent"] is not None and meta["parent"]["generation"] == last,
+        )
 
 
 class Lab(QObject):
@@ -68,6 +83,7 @@ class Lab(QObject):
         self.draft = Draft(self, preset)
         self.draft.send = self._send
         self.workers, self.cluster = all_cores(), ""
+        self.code = LoadedCode()
         self.file: RunFile | None = None
         self.champion: Player | None = None
         self.seed, self.is_seed_locked = fresh_seed(), False
@@ -91,6 +107,10 @@ class Lab(QObject):
         return self.status is Status.ENDED and self.file is not None
 
     @property
+    def features(self) -> frozenset[Feature]:
+        return self.draft.experiment.algorithm_type.features
+
+    @property
     def unit(self) -> str:
         return self.file.spec.unit if self.file else "score"
 
@@ -106,6 +126,8 @@ class Lab(QObject):
     def show_stored(self, stored: Stored) -> None:
         self.close()
         self.draft.load_run(stored.file.experiment, stored.experiment, stored.history)
+        self.draft.take_pending(stored.pending_edits)
+        self._is_new_fork = stored.is_new_fork
         self.file, self.history, self.champion = stored.file, stored.history, stored.champion
         self.seed, self._is_seed_used = stored.experiment.seed or 0, True
         self.replaced.emit()
@@ -164,6 +186,7 @@ class Lab(QObject):
 
     def _clear(self) -> None:
         self.file, self.champion, self.history = None, None, History()
+        self._is_new_fork, self.notice = False, ""
         self.replaced.emit()
         self._become(Status.READY)
 
@@ -176,11 +199,13 @@ class Lab(QObject):
             self.seed = fresh_seed()
         self._is_seed_used = True
         experiment = replace(self.draft.experiment, seed=self.seed)
+        experiment = experiment.with_code(self.code.for_task(experiment.task))
         self.draft.forget_run()
         self._clear()
 
-        def begin(executor: Executor) -> Run:
-            return created(partial(Run.start, experiment, executor), None, experiment.label)
+        def begin(executor: Executor, notify: Notify) -> Run:
+            start = partial(Run.start, experiment, executor, notify=notify)
+            return create_file(start, None, experiment.label)
 
         return self._launch(experiment, begin)
 
@@ -190,9 +215,14 @@ class Lab(QObject):
         changes = self.draft.unapplied() | limits
         self.draft.note_moved(limits)
         self.seed, self._is_seed_used = file.experiment.seed or 0, True
-        runner = self._launch(file.experiment, lambda executor: Run.resume(file, executor))
-        runner.edit(changes)
-        return runner
+        self._is_new_fork, self.notice = False, ""
+        saved = self.champion.spec if self.champion else file.spec
+        code = self.code.for_task(self.draft.experiment.task, saved)
+
+        def begin(executor: Executor, notify: Notify) -> Run:
+            return Run.resume(file, executor, code, changes, notify)
+
+        return self._launch(file.experiment.with_code(code), begin)
 
     def _raised_limits(self) -> dict[str, Any]:
         """A limit that is reached grows by as much again as the settings give."""
@@ -208,7 +238,7 @@ class Lab(QObject):
                 raised[key] = round(used) + (self.draft.experiment.settings[key] or limit)
         return raised
 
-    def _launch(self, experiment: Experiment, begin: Callable[[Executor], Run]) -> Runner:
+    def _launch(self, experiment: Experiment, begin: Begin) -> Runner:
         self._runner = Runner(
             begin, executor_for(experiment.task, self.workers, self.cluster), self._ready
         )
@@ -221,12 +251,26 @@ class Lab(QObject):
         if self._runner:
             self._runner.edit(changes)
             self._runner.pace = changes.get("run.pace", self._runner.pace)
+        elif self._is_new_fork and self.file and changes:
+            self._store_for_fork(self.file, changes)
+
+    def _store_for_fork(self, file: RunFile, changes: dict[str, Any]) -> None:
+        """An ended run takes edits only with Continue, since they may be meant for a new run."""
+        try:
+            if not is_being_written(file.path):
+                pending = file.pending_edits() | changes
+                file.annotate(**edits_as_meta(file, file.experiment_at(), pending))
+        except FileError as error:
+            self.failed.emit(f"The edit applies at Continue, but is not saved yet.\n\n{error}")
 
     def _poll(self) -> None:
         while self._runner and self._runner.news:
             match self._runner.news.popleft():
-                case Began(file, history):
-                    self.file, self.history = file, history
+                case Began(file, history, champion):
+                    self.file, self.history, self.champion = file, history, champion
+                case Notice(text):
+                    self.notice = text
+                    self.logged.emit([f"\t{text}"])
                 case Played(record, champion):
                     self._add(record)
                     self.champion = champion
@@ -245,11 +289,9 @@ class Lab(QObject):
         self.history.add(record)
         self.draft.follow(record)
         for event in record.events:
-            if event["kind"] == "skipped" and event["scheduled"] is None:
-                self.draft.take_back(event["kept"])
-                self.failed.emit(
-                    f"The edit was not made, and the run goes on.\n\n{event['reason']}"
-                )
+            if isinstance(event, EditSkipped) and event.scheduled is None:
+                self.draft.take_back(event.kept)
+                self.failed.emit(f"The edit was not made, and the run goes on.\n\n{event.reason}")
         if lines := wording.log_lines(record, self.draft.experiment.settings, self.unit):
             self.logged.emit(lines)
 

@@ -8,8 +8,9 @@ from PySide6.QtCore import QFile, QObject, Signal
 from neatlab.errors import FileError
 from neatlab.gui.models.chores import Chores
 from neatlab.gui.models.lab import Lab
-from neatlab.runs.library import Entry, entries, is_being_written
-from neatlab.runs.run_file import RunFile
+from neatlab.storage.library import Entry, entries
+from neatlab.storage.ownership import is_being_written
+from neatlab.storage.run_file import RunFile
 
 
 class Library(QObject):

@@ -15,13 +15,13 @@ from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.timeline import Timeline
 from neatlab.gui.models.what_if import WhatIf
-from neatlab.runs.presets import load_preset
+from neatlab.storage.presets import load_preset
 
 
 class Models(QObject):
     failed = Signal(str)  # a message for a dialog
     noted = Signal(str)  # a word for the status bar
-    code_loaded = Signal()  # workers that hold older code must go
+    code_loaded = Signal()  # what is on show must be played by the new code
     closing = Signal()
 
     def __init__(self, window: QWidget) -> None:
@@ -41,7 +41,6 @@ class Models(QObject):
         self.chores.failed.connect(self.failed)
         self.lab.failed.connect(self.failed)
         self.code_loaded.connect(self.playback.reload)
-        self.code_loaded.connect(self.what_if.job.cancel)
 
     def new_job(self) -> Job:
         job = Job(self, self.lab)

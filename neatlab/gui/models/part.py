@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from neatlab.replay.player import Player
 from neatlab.runs.ancestry import connection_name, node_name
-from neatlab.runs.player import Player
 
 
 class Part(NamedTuple):

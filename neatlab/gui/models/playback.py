@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject
 from neatlab.gui.models.lab import Lab, Status
 from neatlab.gui.models.projector import Projector
 from neatlab.gui.models.selection import Selection
-from neatlab.runs.player import Player
+from neatlab.replay.player import Player
 from neatlab.streams import fresh_seed
 
 FOLLOW_SECONDS = 15.0
@@ -14,7 +14,7 @@ LINGER_SECONDS = 1.0  # on an episode's last frame
 
 class Playback(Projector):
     def __init__(self, parent: QObject, lab: Lab, selection: Selection) -> None:
-        super().__init__(parent)
+        super().__init__(parent, lab.code)
         self._lab, self._selection = lab, selection
         self.input: int | None = None
         self._ended_at: float | None = None
@@ -40,10 +40,8 @@ class Playback(Projector):
             self.play(True)
 
     def reload(self) -> None:
-        """In a new drawing process, which gets the code that is loaded now."""
-        shown = self.players, self.seed, self.limit
-        self.release()
-        self.load(*shown)
+        """With the code that is loaded now."""
+        self.load(self.players, self.seed, self.limit)
 
     def point_at(self, input: int | None) -> None:
         """Ask the picture to point out one of the network's inputs."""
@@ -73,14 +71,14 @@ class Playback(Projector):
             self._ended_at = self.watched
         has_lingered = self._ended_at is not None and self.watched > self._ended_at + LINGER_SECONDS
         is_blank = self.player is None or (self.problem and not self.traces)
-        is_exact = self.player is not None and not self.player.task.has_episodes
-        is_watched = has_lingered or is_exact or self.watched > FOLLOW_SECONDS
+        is_set_of_cases = self.player is not None and not self.player.task.remembers
+        is_watched = has_lingered or is_set_of_cases or self.watched > FOLLOW_SECONDS
         # While champions keep coming, each gets time to be seen. A paused picture stays.
         is_due = self.is_playing and (is_watched or self._lab.status is not Status.RUNNING)
         if self._selection.is_behind and (is_blank or is_due):
             self._selection.follow_live()
         elif self.is_playing and has_lingered:
-            if is_exact:
+            if is_set_of_cases:
                 self.seek(0)
             elif self._selection.is_live:
                 self.another_seed()

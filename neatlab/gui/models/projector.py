@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from neatlab.errors import NeatlabError
-from neatlab.evaluation import projection
-from neatlab.evaluation.replay import Frame, Trace
-from neatlab.evaluation.workers import Workers
+from neatlab.evaluation.testing import require_code
+from neatlab.execution.workers import Workers
 from neatlab.gui.models.chores import Chores
-from neatlab.runs.player import Player
+from neatlab.gui.models.loaded_code import LoadedCode
+from neatlab.replay import drawing_process
+from neatlab.replay.player import Player
+from neatlab.replay.replay import Frame, Trace
 from neatlab.tasks.task import Canvas
 
 TICK_MILLISECONDS = 33
@@ -29,8 +31,9 @@ class Projector(QObject):
     changed = Signal()  # playing, or the problem
     ticked = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, code: LoadedCode) -> None:
         super().__init__(parent)
+        self._code = code
         self.players: Sequence[Player] = ()
         self.traces: list[Trace] = []
         self.frames: list[Frame] = []
@@ -67,7 +70,7 @@ class Projector(QObject):
     def start_process(self) -> None:
         """It takes a second or two, which is better spent before the first champion."""
         self._chores.do(
-            lambda: self._process.call(projection.frames, 0, None), lambda _: None, self
+            lambda: self._process.call(drawing_process.frames, 0, None), lambda _: None, self
         )
 
     def load(self, players: Sequence[Player], seed: int, limit: int) -> None:
@@ -107,7 +110,8 @@ class Projector(QObject):
         self._process.close()
 
     def _simulate(self, at: float) -> None:
-        shows, seed, limit = [(p.task, p.network) for p in self.players], self.seed, self.limit
+        players = [self._code.bind(player) for player in self.players]
+        seed, limit = self.seed, self.limit
 
         def begin(traces: list[Trace]) -> None:
             self.traces, self._position, self._asked = traces, at, None
@@ -118,7 +122,10 @@ class Projector(QObject):
             self._fetch()
 
         def work() -> list[Trace]:
-            return self._process.call(projection.load, shows, seed, limit)
+            require_code(players[0].task, players[0].spec)
+            self._process.serve(players[0].task.code)
+            shows = [(player.task, player.network) for player in players]
+            return self._process.call(drawing_process.load, shows, seed, limit)
 
         self._chores.do(work, begin, self, otherwise=self._cannot_play)
 
@@ -138,7 +145,7 @@ class Projector(QObject):
         if self.traces and wanted != self._asked and self._chores.is_idle:
             self._asked = wanted
             self._chores.do(
-                lambda: self._process.call(projection.frames, *wanted),
+                lambda: self._process.call(drawing_process.frames, *wanted),
                 self._arrived,
                 self,
                 otherwise=self._cannot_draw if wanted[1] else self._cannot_play,
@@ -151,7 +158,7 @@ class Projector(QObject):
     def _cannot_draw(self, error: NeatlabError) -> None:
         cause = str(error).strip().rpartition("\n")[2][:160]
         self.problem = f"The game cannot be drawn: {cause}"
-        if not self.players[0].task.is_flat:
+        if not self.players[0].task.is_2d:
             self.problem += f"\n\n{NO_OPENGL}"
         self._can_draw, self.frames = False, []
         self.changed.emit()

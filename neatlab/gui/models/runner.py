@@ -11,25 +11,32 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QThread
 
 from neatlab.errors import Cancelled, NeatlabError, SaveError
-from neatlab.evaluation.executors import Executor
-from neatlab.runs.history import History
-from neatlab.runs.player import Player
-from neatlab.runs.records import Record
-from neatlab.runs.run import Run
-from neatlab.runs.run_file import RunFile
-from neatlab.runs.summary import Summary
+from neatlab.execution.executors import Executor
+from neatlab.history.history import History
+from neatlab.history.records import Record
+from neatlab.history.summary import Summary
+from neatlab.replay.player import Player
+from neatlab.runs.run import Notify, Run
+from neatlab.storage.run_file import RunFile
 
 IDLE_SECONDS = 0.1
+
+Begin = Callable[[Executor, Notify], Run]
 
 
 class Began(NamedTuple):
     file: RunFile
     history: History
+    champion: Player | None
 
 
 class Played(NamedTuple):
     record: Record
     champion: Player | None
+
+
+class Notice(NamedTuple):
+    text: str
 
 
 class Unsaved(NamedTuple):
@@ -45,19 +52,21 @@ class Ended(NamedTuple):
 
 
 class Runner(QThread):
-    def __init__(
-        self, begin: Callable[[Executor], Run], executor: Executor, ready: threading.Event
-    ) -> None:
+    def __init__(self, begin: Begin, executor: Executor, ready: threading.Event) -> None:
         super().__init__()
-        self.news: deque[Began | Played | Unsaved | Ended] = deque()
+        self.news: deque[Began | Played | Notice | Unsaved | Ended] = deque()
         self.pace = 0.0
-        self.is_testing = False
+        self._last_began = -float("inf")
         self._begin, self._executor, self._ready = begin, executor, ready
         self._run: Run | None = None
         self._early_edits: dict[str, Any] = {}
         self._wake = threading.Condition()
         self._allowed: float = 0  # generations that it may still play
         self._stops = 0  # how often it has been asked to stop
+
+    @property
+    def is_testing(self) -> bool:
+        return self._run is not None and self._run.is_testing
 
     def resume(self) -> None:
         self._allow(float("inf"))
@@ -85,8 +94,8 @@ class Runner(QThread):
 
     def save(self) -> None:
         """Bring the file up to date, so that the newest genomes can be read from it."""
-        if self._run and self._run.recorder:
-            self._run.recorder.save()
+        if self._run and self._run.writer:
+            self._run.writer.save()
 
     def run(self) -> None:
         reason, failure = "stopped", None
@@ -109,37 +118,34 @@ class Runner(QThread):
         while not self._ready.wait(IDLE_SECONDS):
             if self._stops:
                 raise Cancelled
-        run = self._begin(self._executor)
-        assert run.recorder is not None
-        self.news.append(Began(RunFile(run.recorder.path), copy.deepcopy(run.history)))
+        run = self._begin(self._executor, lambda text: self.news.append(Notice(text)))
+        assert run.writer is not None
+        self.news.append(Began(RunFile(run.writer.path), copy.deepcopy(run.history), run.champion))
         with self._wake:
             self._run = run
             run.edit(self._early_edits)
         return run
 
     def _evolve(self, run: Run) -> str:
-        began = -float("inf")
-        while (reason := run.stop_reason()) is None:
-            self._await_turn(run, began)
-            began = time.monotonic()
+        while True:
             try:
-                self.news.append(Played(run.step(), run.champion))
+                for record in run.generations(before_each=lambda: self._await_turn(run)):
+                    self.news.append(Played(record, run.champion))
+                return run.stop_reason() or "stopped"
             except SaveError as error:
                 self._report_unsaved(error)
-        self.is_testing = True
-        run.test()
-        return reason
 
-    def _await_turn(self, run: Run, last_began: float) -> None:
-        reported = run.recorder and run.recorder.failure if not self._allowed else None
+    def _await_turn(self, run: Run) -> None:
+        reported = run.writer and run.writer.failure if not self._allowed else None
         with self._wake:
             while not self._stops:
                 is_paced = self.pace and self._allowed == float("inf")
-                due = last_began + 1 / self.pace - time.monotonic() if is_paced else 0
+                due = self._last_began + 1 / self.pace - time.monotonic() if is_paced else 0
                 if self._allowed and due <= 0:
                     self._allowed -= 1
+                    self._last_began = time.monotonic()
                     return
-                if not reported and run.recorder and (reported := run.recorder.failure):
+                if not reported and run.writer and (reported := run.writer.failure):
                     self._report_unsaved(reported)
                 self._wake.wait(min(due, IDLE_SECONDS) if self._allowed else IDLE_SECONDS)
         raise Cancelled
@@ -154,8 +160,8 @@ class Runner(QThread):
                         self._stops = 1
                         self._report_unsaved(error)
                         self._wake.wait_for(lambda: self._allowed or self._stops > 1)
-                    if self._stops > 1 and run.recorder:
-                        return run.recorder.abandon()
+                    if self._stops > 1 and run.writer:
+                        return run.writer.abandon()
 
     def _report_unsaved(self, error: SaveError) -> None:
         self.pause()

@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, Signal
 
 from neatlab.gui.models.chores import Chores
 from neatlab.gui.models.lab import Lab
-from neatlab.runs.player import Origin, Player
-from neatlab.runs.rewind import rebuilt
-from neatlab.runs.run_file import RunFile
+from neatlab.replay.player import Origin, Player
+from neatlab.runs.rewind import rebuild_generation
+from neatlab.storage.run_file import RunFile
 
 
 class Selection(QObject):
@@ -71,7 +71,9 @@ class Selection(QObject):
         generation, id = int(row["generation"]), int(row["genome"])
 
         def read(file: RunFile) -> Player:
-            return file.listed_player(row, file.genome(id) or rebuilt(file, generation).genome(id))
+            return file.listed_player(
+                row, file.genome(id) or rebuild_generation(file, generation).genome(id)
+            )
 
         if row["rank"] == 0:
             caption = f"Best of generation {generation}"

@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from neatlab.exchange.palette import SPECIES_COLOURS
+from neatlab.experiments.experiment import Experiment
 from neatlab.gui.models.chores import Chores
 from neatlab.gui.models.lab import Lab
-from neatlab.runs.experiment import Experiment
-from neatlab.runs.history import History
-from neatlab.runs.run_file import RunFile
+from neatlab.history.history import History
+from neatlab.storage.run_file import RunFile
 
 MEASURES = {"generation": "generation", "env_steps": "steps", "seconds": "seconds"}
 _COLOURS = (*SPECIES_COLOURS[1::3], *SPECIES_COLOURS[3::3], SPECIES_COLOURS[8])

@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from neatlab.evaluation import tinkering
-from neatlab.evaluation.exam import exam_seeds
+from neatlab.evaluation.testing import fresh_seeds
 from neatlab.evaluation.tinkering import Comparison, Verdict
 from neatlab.gui.models.job import Job, Shift
 from neatlab.gui.models.part import Part
 from neatlab.gui.models.selection import Selection
 from neatlab.network.network import Network
-from neatlab.runs.player import Player
+from neatlab.replay.player import Player
 
 EPISODES = 30
 # Simplifying chooses on seeds of its own, so that no score on show is tuned on.
@@ -89,7 +89,7 @@ class WhatIf(QObject):
 
         def work(shift: Shift) -> tuple[Simplification, np.ndarray]:
             def scorer(seed: int, count: int) -> tinkering.Scorer:
-                seeds = exam_seeds(copy.task, seed, count)
+                seeds = fresh_seeds(seed, count=count)
                 return lambda network: shift.scores(replace(copy, network=network), seeds, None)
 
             choosing = scorer(CHOOSING_SEED, EPISODES)
@@ -135,8 +135,11 @@ class WhatIf(QObject):
     def _take(self, network: Network) -> None:
         original, copy = self.original, self._show(network)
         assert original is not None
-        seeds = exam_seeds(copy.task, SHOWN_SEED, EPISODES)
-        if self.before is not None and len(self.before) != len(seeds):  # they are of a check
+        seeds = fresh_seeds(SHOWN_SEED, count=EPISODES)
+        if self.before is not None and len(self.before) not in (
+            1,
+            len(seeds),
+        ):  # they are of a check
             self.before = None
         before = self.before
 

@@ -3,21 +3,22 @@
 import numpy as np
 from PySide6.QtWidgets import QPushButton
 
+from neatlab.evolution.algorithm import Feature
 from neatlab.evolution.neat.alignment import aligned
 from neatlab.evolution.neat.distance import Measure, distance_terms
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import column, eliding_label, label, row
 from neatlab.gui.widgets.table import Column, Table
+from neatlab.replay.player import Player
 from neatlab.runs.ancestry import connection_name
-from neatlab.runs.player import Player
 
 COLOURS = {"matching": "faint", "disjoint": "pink", "excess": "green"}
 
 
 class AlignmentPane(Pane):
     title = "Two genomes"
-    algorithms = ("neat",)
+    needs = Feature.GROWTH
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)

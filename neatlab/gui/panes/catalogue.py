@@ -12,7 +12,7 @@ from neatlab.gui.panes.fitness import FitnessPane
 from neatlab.gui.panes.game import GamePane
 from neatlab.gui.panes.genomes import GenomesPane
 from neatlab.gui.panes.grid import GridPane
-from neatlab.gui.panes.harvest import HarvestPane
+from neatlab.gui.panes.kept import KeptPane
 from neatlab.gui.panes.lineage import LineagePane
 from neatlab.gui.panes.log import LogPane
 from neatlab.gui.panes.network import NetworkPane
@@ -52,7 +52,7 @@ COLUMNS = (
                     CompatibilityPane,
                     ComplexityPane,
                     DistancePane,
-                    HarvestPane,
+                    KeptPane,
                     DifferencesPane,
                     WhatIfPane,
                     AlignmentPane,

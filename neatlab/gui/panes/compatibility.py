@@ -5,13 +5,14 @@ import math
 import numpy as np
 import pyqtgraph as pg
 
+from neatlab.evolution.algorithm import Feature
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 
 
 class CompatibilityPane(CurvesPane):
     title = "Compatibility"
-    algorithms = ("neat",)
+    needs = Feature.SPECIES
     waiting = "The threshold that separates species, and how many there are, will show here."
     curves = (
         Curve("threshold", "threshold", "blue", is_stepped=True, width=2),

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.table import Column, Table
-from neatlab.runs.experiment import LIMIT_KEYS, Experiment
 
 
 class DifferencesPane(Pane):

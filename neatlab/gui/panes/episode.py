@@ -8,7 +8,6 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
-from neatlab.evaluation.replay import Trace
 from neatlab.exchange.palette import species_colour
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
@@ -16,7 +15,8 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.plain import column, eliding_label, row
 from neatlab.gui.widgets.plot import AXIS_WIDTH, fit, stepped, thinned
-from neatlab.runs.player import Player
+from neatlab.replay.player import Player
+from neatlab.replay.replay import Trace
 from neatlab.tasks import spaces
 
 VIEWS = ("Reward", "Observations", "Actions")

@@ -7,8 +7,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from neatlab.evaluation.exam import exam_seeds
-from neatlab.evaluation.scores import TEST_EPISODES, Estimate
+from neatlab.evaluation.scores import Estimate
+from neatlab.evaluation.testing import fresh_seeds
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
@@ -16,7 +16,7 @@ from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import column, eliding_label, row
 from neatlab.gui.widgets.plot import fit
-from neatlab.runs.player import Player
+from neatlab.replay.player import Player
 
 BARS = 20
 
@@ -51,11 +51,11 @@ class ExamPane(PlotPane):
         player, caption = self.models.selection.player, self.models.selection.caption
         if player is None:
             return
-        seeds = exam_seeds(player.task, 0, TEST_EPISODES)
+        seeds = fresh_seeds(0)
 
         def show(scores: np.ndarray) -> None:
             self.job.cancel()
-            self.tested, self.seeds, self.scores = (player, caption), seeds, scores
+            self.tested, self.seeds, self.scores = (player, caption), seeds[: len(scores)], scores
             self.invalidate()
 
         self.job.start(lambda shift: shift.scores(player, seeds, (0, 1)), show)

@@ -88,9 +88,7 @@ class GamePane(Pane):
             return ""
         trace = playback.traces[0]
         score = f"{wording.number(trace.score)} {playback.player.spec.unit}"
-        return (
-            f"{trace.ending.capitalize()} · {score}" if playback.player.task.has_episodes else score
-        )
+        return f"{trace.ending.capitalize()} · {score}" if playback.player.task.remembers else score
 
     def _describe_episode(self) -> None:
         playback, player = self._playback, self._playback.player
@@ -102,6 +100,6 @@ class GamePane(Pane):
         is_cut = playback.limit < player.spec.step_limit
         kind = ("Training episode" if is_cut else "Recorded") if playback.is_recorded else ""
         self.episode.setText(kind or f"Seed {playback.seed}")
-        self.episode.setVisible(player.task.has_episodes)
+        self.episode.setVisible(not player.spec.is_exact)
         cut = f", cut after {playback.limit:,} steps. The dice plays a full one" if is_cut else ""
         self.episode.setToolTip(tip(f"Seed {playback.seed}{cut}."))

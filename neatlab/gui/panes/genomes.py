@@ -3,13 +3,14 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox
 
+from neatlab.evolution.algorithm import Feature
 from neatlab.exchange.palette import species_colour
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import STRETCH, column, label, named, row
 from neatlab.gui.widgets.table import Column, Table
-from neatlab.runs.records import LISTED
-from neatlab.runs.rewind import rebuilt
+from neatlab.history.records import LISTED
+from neatlab.runs.rewind import rebuild_generation
 
 SCOPES = ("Each generation's best", "Each species' best", "One whole generation")
 BEST, SPECIES, WHOLE = range(len(SCOPES))
@@ -59,7 +60,7 @@ class GenomesPane(Pane):
         species = Column("Species", rows["species"], text=str, colour=species_colour)
         return [
             Column("Gen.", rows["generation"], "The generation", str),
-            *([species] if self.lab.draft.experiment.algorithm_name == "neat" else []),
+            *([species] if Feature.SPECIES in self.lab.features else []),
             Column("Rank", rows["rank"] + 1, "Its place in the generation"),
             Column("Fitness", rows["fitness"], "The mean of its training episodes"),
             Column("Score", rows["score"], "In training, where luck and short episodes count"),
@@ -73,7 +74,7 @@ class GenomesPane(Pane):
 
         def work() -> np.ndarray:
             file = saved()
-            return rebuilt(file, generation).listing(len(file.spec.outputs))
+            return rebuild_generation(file, generation).listing(len(file.spec.outputs))
 
         def done(rows: np.ndarray) -> None:
             self._members = rows[(-rows["rank"]).argsort()]

@@ -12,7 +12,7 @@ from neatlab.gui.models.projector import Projector
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import column, eliding_label, holding, named, tool_button
 from neatlab.gui.widgets.screen import Screen, Transport
-from neatlab.runs.player import Player
+from neatlab.replay.player import Player
 from neatlab.streams import fresh_seed
 
 MOST = 9
@@ -24,7 +24,7 @@ class GridPane(Pane):
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        self.projector = projector = Projector(self)
+        self.projector = projector = Projector(self, self.lab.code)
         self.captions: list[str] = []
         self._is_cast = False
         self.cast = named(QComboBox(), "Who plays")
@@ -52,7 +52,6 @@ class GridPane(Pane):
         self.watch(self.lab.advanced)
         self.lab.replaced.connect(self._recast)
         models.code_loaded.connect(self._recast)
-        models.code_loaded.connect(projector.release)
         models.closing.connect(projector.close)
 
     def set_shown(self, is_shown: bool) -> None:
@@ -65,7 +64,7 @@ class GridPane(Pane):
         projector, file = self.projector, self.lab.file
         if file is None or not len(self.lab.history):
             self.say("Once a run has champions, up to nine of them will play here at once.")
-        elif not file.experiment.task.is_flat:
+        elif not file.experiment.task.is_2d:
             self.say("Only games drawn in 2-D can be shown many at once.")
         elif not self._is_cast:
             self._is_cast = True

@@ -6,6 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QCheckBox
 
+from neatlab.evolution.algorithm import Feature
 from neatlab.exchange.tables import csv_text
 from neatlab.gui.models.job import Shift
 from neatlab.gui.models.models import Models
@@ -14,8 +15,8 @@ from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import column, row
 from neatlab.gui.widgets.plot import fit, stepped
 from neatlab.gui.widgets.table import Column, Table
+from neatlab.replay.player import Origin
 from neatlab.runs.ancestry import Ancestor, ancestors
-from neatlab.runs.player import Origin
 
 
 class LineagePane(PlotPane):
@@ -53,7 +54,7 @@ class LineagePane(PlotPane):
         self.say("")
         if origin != self._of and origin.genome not in [each.genome.id for each in self._line]:
             self._trace(origin)
-        is_fixed = self.lab.draft.experiment.algorithm_name != "neat"
+        is_fixed = Feature.GROWTH not in self.lab.features
         self.everyone.setVisible(not is_fixed)
         lists_all = is_fixed or self.everyone.isChecked()
         self.listed = [

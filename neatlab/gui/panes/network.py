@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtWidgets import QMenu, QSlider
 
-from neatlab.evaluation.replay import decision
 from neatlab.exchange.network_svg import network_svg
 from neatlab.files import write_text
 from neatlab.gui.models.models import Models
@@ -17,7 +16,8 @@ from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.network_pointer import PointableNetwork
 from neatlab.gui.widgets.plain import STRETCH, column, label, row
 from neatlab.network.pruning import pruned
-from neatlab.runs.player import Player
+from neatlab.replay.player import Player
+from neatlab.replay.replay import decision
 
 RELIGHT_MILLISECONDS = 90  # during play; lighting every frame would slow evolution down
 

@@ -10,7 +10,7 @@ from neatlab.gui.models.timeline import MEASURES
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.plain import STRETCH, column, label, named, row, tip, tool_button
-from neatlab.runs.library import Entry
+from neatlab.storage.library import Entry
 
 _TICKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked
 

@@ -4,13 +4,14 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
+from neatlab.evolution.algorithm import Feature
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.generation_pane import GenerationPane
+from neatlab.history.history import History
 from neatlab.network.graphs import take_spans
-from neatlab.runs.history import History
 
 _RGB = np.array([list(bytes.fromhex(colour[1:])) for colour in SPECIES_COLOURS], np.float32)
 EDGE_SHADE = 0.45
@@ -18,7 +19,7 @@ EDGE_SHADE = 0.45
 
 class SharesPane(GenerationPane):
     title = "Species share"
-    algorithms = ("neat",)
+    needs = Feature.SPECIES
     waiting = "Each species will get a band here, as wide as its share of the population."
 
     def __init__(self, models: Models) -> None:

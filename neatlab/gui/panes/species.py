@@ -2,18 +2,20 @@
 
 import numpy as np
 
+from neatlab.evolution.algorithm import Feature
+from neatlab.evolution.event import SpeciesEnded
 from neatlab.exchange.palette import species_colour
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.table import Column, Table
-from neatlab.runs.records import LISTED
+from neatlab.history.records import LISTED
 
 FATES = {"stagnant": "stagnated", "empty": "emptied"}
 
 
 class SpeciesPane(Pane):
     title = "Species"
-    algorithms = ("neat",)
+    needs = Feature.SPECIES
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
@@ -33,9 +35,9 @@ class SpeciesPane(Pane):
         _, from_end = np.unique(featured["species"][::-1], return_index=True)
         rows = self.rows = featured[len(featured) - 1 - from_end]
         fates = {
-            event["species"]: f"{FATES[event['cause']]} in {at}"
+            event.species: f"{FATES[event.cause]} in {at}"
             for at, event in history.events
-            if event["kind"] == "extinct"
+            if isinstance(event, SpeciesEnded)
         }
         is_alive, player = rows["generation"] == len(history) - 1, self._selection.player
         fate_help = "stagnated: removed for making no progress. emptied: no child joined it."

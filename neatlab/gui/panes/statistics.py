@@ -1,11 +1,12 @@
 """The plots that are no more than a few of a run's statistics."""
 
+from neatlab.evolution.algorithm import Feature
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 
 
 class ComplexityPane(CurvesPane):
     title = "Complexity"
-    algorithms = ("neat",)
+    needs = Feature.GROWTH
     waiting = "The mean numbers of connections and hidden nodes will show here."
     curves = (
         Curve("connections", "connections", "blue"),
@@ -18,7 +19,7 @@ class ComplexityPane(CurvesPane):
 
 class DistancePane(CurvesPane):
     title = "Distance"
-    algorithms = ("neat",)
+    needs = Feature.SPECIES
     waiting = "The mean distance to a species' representative, in its three terms, will show here."
     curves = (
         Curve("distance_weights", "weights", "blue"),
@@ -31,7 +32,7 @@ class DistancePane(CurvesPane):
 
 class DiversityPane(CurvesPane):
     title = "Diversity"
-    algorithms = ("ga",)
+    needs = Feature.DIVERSITY
     waiting = "How much the genomes differ, and how often they mutate, will show here."
     curves = (
         Curve("diversity", "sd of a weight, in ranges", "blue"),

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGraphicsPathItem, QPushButton
 
 from neatlab.errors import NeatlabError
-from neatlab.evaluation.executors import workers_at
 from neatlab.exchange.tables import csv_text
+from neatlab.experiments.experiment import Experiment
 from neatlab.gui.models.job import Shift
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.timeline import MEASURES
@@ -20,13 +20,15 @@ from neatlab.gui.widgets.plain import STRETCH, column, holding, label, named, ro
 from neatlab.gui.widgets.plot import fit
 from neatlab.gui.widgets.study_form import StudyForm
 from neatlab.gui.widgets.table import Column, Table
-from neatlab.runs.library import created
-from neatlab.runs.study import SUFFIX, Study
-from neatlab.runs.study_curves import Band, axis_of, score_band, solved_band
-from neatlab.runs.study_report import report_of, tables_of
+from neatlab.storage.study_file import StudyFile
+from neatlab.studies.curves import Band, axis_of, score_band, solved_band
+from neatlab.studies.report import StudyReport, failure_lines, report_of, tables_of
+from neatlab.studies.trials import StudyRunner
+from neatlab.tasks.task import Spec
 
 COLOURS = ("blue", "orange", "green", "pink", "muted", "#999933", "#6655bb", "#cc6677")
 VIEWS = {"score": "champion's score: median and quartiles", "share solved": "trials solved, %"}
+MOST_FAILURES_SHOWN = 3
 WAITING = (
     "One run proves little, so a study runs many seeds.\n"
     "Tick presets or choose a setting to vary, then press Run study."
@@ -40,14 +42,14 @@ class StudyPane(PlotPane):
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        self.study: Study | None = None
+        self.study: StudyFile | None = None
         self.job, self.form = models.new_job(), StudyForm(self.lab)
         self.bands: dict[str, Band] = {}
         self._drawn: list[Any] = []
         self.begin, self.go_on = QPushButton("Run study"), QPushButton("Continue")
         self.begin.setProperty("role", "primary")
         self.begin.clicked.connect(self._begin)
-        self.go_on.clicked.connect(self._work)
+        self.go_on.clicked.connect(self._continue)
         self.measure = named(QComboBox(), "Plot by")
         self.measure.addItems([f"by {name}" for name in MEASURES.values()])
         self.view = named(QComboBox(), "What to plot")
@@ -55,9 +57,17 @@ class StudyPane(PlotPane):
         self.extras.addWidget(self.view)
         self.extras.addWidget(self.measure)
         self.progress, self.status = JobBar(self.job, "Stop"), label(role="muted", wraps=True)
+        self._failures = label(role="changed", wraps=True)
+        self._notices: list[str] = []
         self.table = Table("Results")
         side = holding(
-            column(self.form, row(self.begin, self.go_on, STRETCH), self.progress, self.status)
+            column(
+                self.form,
+                row(self.begin, self.go_on, STRETCH),
+                self.progress,
+                self.status,
+                self._failures,
+            )
         )
         side.setFixedWidth(250)
         results = column(self.figure, self.table)
@@ -68,17 +78,15 @@ class StudyPane(PlotPane):
         self.set_body(row(side, self._waiting, self._results, spacing=12))
         self.watch(self.job.changed, self._trial_ended, self.measure.activated, self.view.activated)
 
-    def show_study(self, study: Study) -> None:
+    def show_study(self, study: StudyFile) -> None:
         self.job.cancel()
-        self.study = study
+        self.study, self._notices = study, []
         self.invalidate()
 
     def refresh(self) -> None:
         study, is_busy = self.study, self.job.is_busy
         self.begin.setEnabled(not is_busy)
-        self.go_on.setVisible(
-            study is not None and len(study.trials) < study.planned and not is_busy
-        )
+        self.go_on.setVisible(study is not None and study.ended < study.planned and not is_busy)
         self._waiting.setVisible(study is None)
         for widget in (self._results, self.view, self.measure):
             widget.setVisible(study is not None)
@@ -86,9 +94,10 @@ class StudyPane(PlotPane):
             return
         measure, view = self._measure, self.view.currentText()
         self.plot.name_axes(VIEWS[view], bottom=MEASURES[measure])
-        self.status.setText(f"{len(study.trials)} of {study.planned} trials, in {study.path.name}")
+        progress = f"{study.ended} of {study.planned} trials, in {study.path.name}"
+        self.status.setText("\n\n".join([progress, *self._notices]))
         self.models.chores.do(
-            lambda: (_bands(study, view, measure), _columns(study)),
+            lambda: (_bands(study, view, measure), report_of(study)),
             lambda found: self._draw(*found),
             topic=self,
         )
@@ -103,7 +112,7 @@ class StudyPane(PlotPane):
     def _measure(self) -> str:
         return [*MEASURES][self.measure.currentIndex()]
 
-    def _draw(self, bands: dict[str, Band], columns: list[Column]) -> None:
+    def _draw(self, bands: dict[str, Band], report: StudyReport) -> None:
         self.bands, box, legend = bands, self.plot.left, []
         while self._drawn:
             box.removeItem(self._drawn.pop())
@@ -124,34 +133,50 @@ class StudyPane(PlotPane):
         self.plot.set_span(0, max((band.x[-1] for band in bands.values()), default=0) or 1)
         fit(box, [edge for band in bands.values() for edge in (band.low, band.high)])
         self.set_legend(legend)
-        self.table.fill(columns)
+        self.table.fill(_columns(report))
+        failures = failure_lines(report)
+        self._failures.setText("\n".join(failures[:MOST_FAILURES_SHOWN]))
 
     def _begin(self) -> None:
         try:
             arms = self.form.arms()
-            self.study = created(
-                lambda path: Study.create(path, arms), None, arms[0].experiment.label, SUFFIX
-            )
         except NeatlabError as error:
             self.models.failed.emit(str(error))
-        else:
-            self.models.recent.add(self.study.path)
-            self._work()
+            return
+        first = arms[0].experiment
+        self._notices = []
+        self.job.start(
+            lambda shift: self._runner(shift, first).create(arms, None, first.label), self._play
+        )
 
-    def _work(self) -> None:
-        study, lab = self.study, self.lab
+    def _continue(self) -> None:
+        if study := self.study:
+            _, experiment, _, spec = study.arms[0]
+            self.job.start(
+                lambda shift: self._runner(shift, experiment, spec).reopen(study.path), self._play
+            )
+
+    def _play(self, study: StudyFile) -> None:
+        self.study = study
+        self.models.recent.add(study.path)
+        _, experiment, _, spec = study.arms[0]
 
         def work(shift: Shift) -> None:
-            assert study is not None
-            with closing(workers_at(lab.cluster, lab.workers, shift.stop)) as workers:
-                for _ in study.run(workers):
+            with closing(self._runner(shift, experiment, spec).play(study)) as trials:
+                for _ in trials:
                     self._trial_ended.emit()
-                    shift.report(len(study.trials) / study.planned)
+                    shift.report(study.ended / study.planned)
 
         self.job.start(work, lambda _: None)
 
+    def _runner(
+        self, shift: Shift, experiment: Experiment, saved: Spec | None = None
+    ) -> StudyRunner:
+        lab, code = self.lab, self.lab.code.for_task(experiment.task, saved)
+        return StudyRunner(lab.workers, shift.stop, lab.cluster, code, self._notices.append)
 
-def _bands(study: Study, view: str, measure: str) -> dict[str, Band]:
+
+def _bands(study: StudyFile, view: str, measure: str) -> dict[str, Band]:
     arms = {arm.name: study.trials_of(place) for place, arm in enumerate(study.arms)}
     arms = {name: trials for name, trials in arms.items() if trials}
     if view == "score":
@@ -160,9 +185,9 @@ def _bands(study: Study, view: str, measure: str) -> dict[str, Band]:
     return {name: solved_band(trials, measure, end) for name, trials in arms.items()}
 
 
-def _columns(study: Study) -> list[Column]:
+def _columns(report: StudyReport) -> list[Column]:
     """The report's tables, one below the other."""
-    first, *others = tables_of(report_of(study))
+    first, *others = tables_of(report)
     rows = list(first.rows)
     for table in others:
         rows += [[""] * len(first.header), [table.caption, *[""] * (len(first.header) - 1)]]

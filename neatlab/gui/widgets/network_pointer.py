@@ -10,7 +10,7 @@ from neatlab.gui.models.theme import Theme
 from neatlab.gui.widgets.network_view import NetworkView
 from neatlab.gui.widgets.plain import tip
 from neatlab.network.activations import ACTIVATIONS
-from neatlab.runs.player import Player
+from neatlab.replay.player import Player
 
 REACH = 9  # pixels
 MOST_ZOOM = 60

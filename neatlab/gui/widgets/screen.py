@@ -103,7 +103,7 @@ class Transport(QWidget):
     def refresh(self) -> None:
         projector = self._projector
         self._theme.adorn(self.play, "pause" if projector.is_playing else "play")
-        self.dice.setEnabled(any(player.task.has_episodes for player in projector.players))
+        self.dice.setEnabled(not all(player.spec.is_exact for player in projector.players))
         if projector.traces and not self.scrubber.isSliderDown():
             self.scrubber.blockSignals(True)
             self.scrubber.setMaximum(projector.steps)

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import (
 )
 
 from neatlab.errors import SettingsError
+from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.widgets.plain import column, label, tip
-from neatlab.runs.experiment import LIMIT_KEYS, Experiment
-from neatlab.runs.presets import built_in_presets, load_preset
-from neatlab.runs.study import Arm, arms_of, varied_values
 from neatlab.settings.values import typed_value
+from neatlab.storage.presets import built_in_presets, load_preset
+from neatlab.storage.study_file import Arm
+from neatlab.studies.arms import arms_of, varied_values
 
 CURRENT, NOTHING = "current settings", "nothing"
 

@@ -9,7 +9,7 @@ from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.generation_pane import GenerationPane
 from neatlab.gui.widgets.plot import fit, stepped, thinned
-from neatlab.runs.history import History
+from neatlab.history.history import History
 
 
 class Curve(NamedTuple):
@@ -108,5 +108,5 @@ class CurvesPane(GenerationPane):
         return " / ".join(sorted(units | ({self.lab.unit} if self.lab.file else set())))
 
     def _name(self, curve: Curve) -> str:
-        how = "validation" if self.lab.draft.experiment.task.has_episodes else "exact"
+        how = "exact" if self.lab.champion and self.lab.champion.spec.is_exact else "validation"
         return curve.name.format(how=how)

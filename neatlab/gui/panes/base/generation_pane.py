@@ -114,10 +114,13 @@ class GenerationPane(PlotPane):
 
     def _edits(self) -> dict[int, list[str]]:
         settings, edits = self.lab.draft.experiment.settings, self.lab.history.edits
-        return {
+        texts = {
             generation: [wording.edit_text(edit, settings) for _, edit in made]
             for generation, made in groupby(edits, key=lambda pair: pair[0])
         }
+        for generation, _ in self.lab.history.task_changes:
+            texts[generation] = ["The task changed", *texts.get(generation, [])]
+        return dict(sorted(texts.items()))
 
     def _mark_edits(self, x: np.ndarray) -> None:
         (start, end), (low, high) = self.plot.left.viewRange()

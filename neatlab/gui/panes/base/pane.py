@@ -5,13 +5,14 @@ from typing import ClassVar
 from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QFrame, QLayout, QStackedLayout, QWidget
 
+from neatlab.evolution.algorithm import Feature
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.plain import holding, label, row
 
 
 class Pane(QFrame):
     title: ClassVar[str]
-    algorithms: ClassVar[tuple[str, ...]] = ()  # those that it suits; none listed means all
+    needs: ClassVar[Feature | None] = None  # it is offered only for algorithms that have this
     opens_maximised: ClassVar[bool] = False  # and so is never open at a launch
 
     def __init__(self, models: Models) -> None:

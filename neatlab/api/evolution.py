@@ -1,0 +1,165 @@
+"""Begins or resumes a run from a script."""
+
+import weakref
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+from neatlab.api.champion import Champion
+from neatlab.api.script_code import ScriptCode
+from neatlab.api.window import imports_by_run
+from neatlab.errors import NeatlabError, SaveError
+from neatlab.execution.executors import Executor, executor_for
+from neatlab.execution.workers import MAX_WORKERS, all_cores
+from neatlab.experiments.experiment import Experiment
+from neatlab.history.records import Record
+from neatlab.history.summary import Summary
+from neatlab.runs.run import Run, log_notice
+from neatlab.storage.library import create_file
+from neatlab.storage.preset_document import parsed_seed
+from neatlab.storage.run_file import RunFile
+
+
+class Evolution:
+    """A run under way. Iterate over it for its generations, or call `finish`."""
+
+    def __init__(self, run: Run) -> None:
+        assert run.writer is not None
+        self.path: Path = run.writer.path
+        self._run = run
+        self._champion: Champion | None = None
+        self._summary: Summary | None = None
+        self._closer = weakref.finalize(self, _close_forgotten, run)
+
+    def __iter__(self) -> Iterator[Record]:
+        """Leaving the loop early keeps the run open, and so does a file that cannot be saved."""
+        if self._summary is not None:
+            return
+        try:
+            for record in self._run.generations():
+                yield record
+                if self._summary is not None:
+                    return
+            self._end(self._run.stop_reason() or "stopped")
+        except SaveError:
+            raise
+        except NeatlabError:
+            self._end("failed")
+            raise
+        except KeyboardInterrupt:  # it may have come halfway, so the file is the only truth
+            self._closer.detach()
+            self._summary = self._run.summary("stopped")
+            with suppress(SaveError):
+                self._run.abandon()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    @property
+    def champion(self) -> Champion:
+        """One object, with its memory, for as long as the champion is the same."""
+        if (player := self._run.champion) is None:
+            raise NeatlabError("There is no champion before the first generation.")
+        if self._champion is None or self._champion.player.origin != player.origin:
+            self._champion = Champion(player)
+        self._champion.player = player  # it may have been scored again since
+        return self._champion
+
+    def edit(self, settings: Mapping[str, Any]) -> None:
+        """Change settings, by their dotted keys, from the next generation on."""
+        if self._summary is not None:
+            raise NeatlabError("This run is closed. Give the settings to neatlab.resume instead.")
+        self._run.edit(settings)
+        self._run.save()
+
+    def finish(self) -> Summary:
+        """Run to the end, test the champion, and close the file."""
+        for _ in self:
+            pass
+        return self.stop()
+
+    def stop(self) -> Summary:
+        """Close the run where it stands. `resume` can go on with it."""
+        return self._summary or self._end("stopped")
+
+    def _end(self, reason: str) -> Summary:
+        self._run.close(reason)
+        self._closer.detach()
+        self._summary = self._run.summary(reason)
+        return self._summary
+
+
+def evolve(
+    what: Any,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    seed: int | None = None,
+    out: str | Path | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    imports: Any = (),
+) -> Evolution:
+    """Begin a run of a preset, a function marked with `neatlab.task`, or a Gymnasium environment:
+    its id, its class, an instance, or a function that makes one."""
+    script = ScriptCode(imports)
+    experiment = script.experiment(what).changed(settings or {})
+    experiment = experiment.with_code(script.code_for(experiment))
+    experiment.check_schedule()
+    if seed is not None:
+        experiment = replace(experiment, seed=parsed_seed(seed))
+    path = Path(out).absolute() if out else None
+
+    def begin(executor: Executor) -> Run:
+        return create_file(partial(Run.start, experiment, executor), path, experiment.label)
+
+    return _begin(experiment, begin, workers, cluster)
+
+
+def resume(
+    path: str | Path,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    workers: int | None = None,
+    cluster: str | None = None,
+    imports: Any = (),
+) -> Evolution:
+    """Go on with a run. One of your own task needs that task, or its file, in `imports`."""
+    file = RunFile(Path(path))
+    code = ScriptCode(imports).code_for(file.experiment)
+    begin = partial(Run.resume, file, code=code, changes=settings)
+    return _begin(file.experiment.with_code(code), begin, workers, cluster)
+
+
+def _begin(
+    experiment: Experiment,
+    begin: Callable[[Executor], Run],
+    workers: int | None,
+    cluster: str | None,
+) -> Evolution:
+    if workers is not None and not 1 <= workers <= MAX_WORKERS:
+        raise NeatlabError(f"workers: expected 1 to {MAX_WORKERS}, but got {workers}.")
+    executor = executor_for(experiment.task, workers or all_cores(), cluster)
+    with ExitStack() as on_failure:
+        on_failure.callback(executor.close)
+        evolution = Evolution(begin(executor))
+        on_failure.pop_all()
+    imports_by_run[evolution.path] = experiment.code.import_options if experiment.code else []
+    return evolution
+
+
+def _close_forgotten(run: Run) -> None:
+    """Nobody is there to wait, or to catch an error."""
+    run.executor.cancel()
+    try:
+        run.close("stopped")
+    except SaveError as error:
+        log_notice(str(error))
+        assert run.writer is not None
+        run.writer.abandon()

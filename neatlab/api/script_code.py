@@ -1,0 +1,99 @@
+"""Binds a run to the files that a script names, or to the script's own functions and classes."""
+
+import inspect
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import gymnasium
+
+from neatlab.errors import NeatlabError
+from neatlab.execution.discovery import load_code
+from neatlab.experiments.experiment import Experiment
+from neatlab.runs.choosing import experiment_for, experiment_named
+from neatlab.tasks.gym.from_script import environment_from, registered_by_script
+from neatlab.tasks.user.code import UserCode
+from neatlab.tasks.user.loading import OLD_GYM, Offer, offer_of
+from neatlab.tasks.user.marking import FitnessFunction
+from neatlab.tasks.user.objects import ScriptObjects
+
+
+class ScriptCode:
+    """All that `imports` lists: files, modules, and tasks as objects."""
+
+    def __init__(self, imports: Any) -> None:
+        is_many = isinstance(imports, Iterable) and not isinstance(imports, str)
+        listed = list(imports) if is_many else [imports]
+        self._files = load_code(each for each in listed if _is_name(each))
+        self._objects: dict[str, Any] = {}
+        for each in listed:
+            if not _is_name(each):
+                self._take(each)
+
+    def experiment(self, what: Any) -> Experiment:
+        if _is_name(what):
+            offer = self._offer(str(what))
+            experiment = experiment_for(offer) if offer else experiment_named(what, self._files)
+        else:
+            offer, settings = self._take(what)
+            experiment = experiment_for(offer).changed(settings)
+        return experiment
+
+    def code_for(self, experiment: Experiment) -> UserCode | None:
+        """The script's objects come first, then its files, and then the ids that it registered."""
+        name, task = experiment.task.title, experiment.task
+        if name not in self._objects and self._files and task.with_code(self._files).code:
+            return self._files
+        if (offer := self._offer(name)) is None or offer.task != task.name:
+            return None
+        tasks = {name: self._objects[name]} if name in self._objects else {}
+        if task.plays_together:  # it stays in this process
+            return UserCode(objects=ScriptObjects(tasks, {}), offers=(offer,))
+        imports = self._files.imports if self._files else ()
+        return UserCode(imports, ScriptObjects(tasks, registered_by_script(name)), (offer,))
+
+    def _offer(self, name: str) -> Offer | None:
+        if name in self._objects:
+            return offer_of(name, self._objects[name])
+        is_in_files = self._files and self._files.offer(name)
+        if not is_in_files and name in gymnasium.registry and name in registered_by_script(name):
+            return Offer("gymnasium", name)
+        return None
+
+    def _take(self, what: Any) -> tuple[Offer, dict[str, Any]]:
+        """The task that an object stands for, and the settings that it implies."""
+        if isinstance(what, FitnessFunction):
+            self._objects[what.name] = what
+            return offer_of(what.name, what), {}
+        if not (isinstance(what, gymnasium.Env) or _makes_an_environment(what)):
+            raise NeatlabError(_why_not(what))
+        name, constructor, settings = environment_from(what)
+        if constructor is not None:
+            self._objects[name] = constructor
+        return offer_of(name, constructor), settings
+
+
+def _is_name(what: object) -> bool:
+    return isinstance(what, str | os.PathLike)
+
+
+def _makes_an_environment(what: Any) -> bool:
+    if inspect.isclass(what):
+        return issubclass(what, gymnasium.Env)
+    with suppress(TypeError, ValueError):
+        inspect.signature(what).bind()
+        return True
+    return False
+
+
+def _why_not(what: Any) -> str:
+    kind = what if inspect.isclass(what) else type(what)
+    if any(base.__module__ == "gym.core" for base in kind.__mro__):
+        return f"{kind.__name__} is written for the old gym. {OLD_GYM}"
+    if callable(what) and not inspect.isclass(what):
+        return "Mark the function first: @neatlab.task(inputs=..., outputs=...)"
+    return (
+        f"{what!r:.60} is no task. Give a preset, a Gymnasium id, a gymnasium.Env or its class, or "
+        "a function marked with @neatlab.task."
+    )

@@ -1,0 +1,29 @@
+"""The base of all that neatlab writes as JSON and validates as it reads."""
+
+import math
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+
+class Document(BaseModel):
+    """It has no unknown fields, and only finite numbers."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def with_changes(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Scored(Document):
+    """A document that holds scores, which a task can make NaN or infinite."""
+
+    model_config = ConfigDict(allow_inf_nan=True)
+
+
+def _nan_for_null(value: Any) -> Any:
+    return math.nan if value is None else value
+
+
+# JSON has no NaN or infinity, so such a score is stored as null.
+Score = Annotated[float, BeforeValidator(_nan_for_null)]

@@ -1,0 +1,61 @@
+"""The champion of a run, and the record of its scores."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from neatlab.documents import Score, Scored
+from neatlab.evaluation.scores import Estimate, mean_score
+from neatlab.evaluation.settings import EpisodeSettings
+from neatlab.network.network import Network
+from neatlab.tasks.task import Spec
+
+
+class ChampionRecord(Scored):
+    """How a genome came to be the champion. It was `crowned` in one generation and, if the rules
+    have changed since, `scored` again in another."""
+
+    genome: int
+    crowned: int
+    scored: int
+    seeds: list[int]  # the validation episodes, which its challengers must play too
+    scores: list[Score]
+    fitness: Score
+    test: Estimate | None = None  # made only if it may have solved the task
+
+    @property
+    def score(self) -> float:
+        return mean_score(self.scores)
+
+
+@dataclass(frozen=True)
+class Incumbent:
+    """The champion as its challengers meet it."""
+
+    record: ChampionRecord
+    network: Network
+
+    def amended(self, **changes: object) -> Self:
+        return type(self)(self.record.with_changes(**changes), self.network)
+
+    def never_beaten(self, seed: int, generation: int) -> Self:
+        """With no score, since its episode on this seed did not end."""
+        return self.amended(seeds=[seed], scores=[math.nan], scored=generation, test=None)
+
+    def has_solved(self, spec: Spec, settings: EpisodeSettings) -> bool:
+        if spec.is_exact or settings.solved_by == "validation":
+            return spec.threshold is not None and spec.threshold <= self.record.score < math.inf
+        return self.record.test is not None and self.record.test.reaches(spec.threshold)
+
+
+def rank_of(score: float) -> float:
+    """A score that is not finite ranks last."""
+    return score if math.isfinite(score) else -math.inf
+
+
+def same_scores(ours: np.ndarray, theirs: np.ndarray) -> bool:
+    """Up to rounding. A file keeps no difference between scores that are not finite."""
+    pairs = zip(ours.tolist(), theirs.tolist(), strict=True)
+    return all(math.isclose(rank_of(first), rank_of(second)) for first, second in pairs)

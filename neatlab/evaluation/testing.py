@@ -1,0 +1,76 @@
+"""Test episodes: fresh and full-length, they give the score that is reported."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neatlab.errors import SettingsError
+from neatlab.evaluation.scores import Estimate
+from neatlab.execution.executors import Executor
+from neatlab.network.network import Network
+from neatlab.streams import MAX_SEED, Purpose, episode_seeds
+from neatlab.tasks.task import Spec, Task, episodes_of
+from neatlab.tasks.user.code import missing
+
+TEST_EPISODES = 100
+MAX_EPISODES = 100_000
+BATCH = 20  # episodes between two reports of progress
+OUTSIDE_A_RUN = MAX_SEED  # a generation that no run reaches, so no run was stopped by its seeds
+
+
+class TestResult(NamedTuple):
+    seeds: np.ndarray
+    scores: np.ndarray
+    estimate: Estimate
+
+
+def fresh_seeds(
+    seed: int, generation: int = OUTSIDE_A_RUN, count: int = TEST_EPISODES
+) -> np.ndarray:
+    return episode_seeds(seed, generation, Purpose.TEST, count)
+
+
+def play_test(
+    executor: Executor,
+    task: Task[Any],
+    spec: Spec,
+    network: Network,
+    seeds: np.ndarray,
+    report: Callable[[float], None] | None = None,
+) -> TestResult:
+    """An exact task plays only the first seed, unless this network makes it draw after all."""
+    scores = np.zeros(0)
+    while len(scores) < len(seeds):
+        if report:
+            report(len(scores) / len(seeds))
+        is_first_of_exact = spec.is_exact and not len(scores)
+        size = 1 if is_first_of_exact else BATCH if report else TEST_EPISODES
+        episodes = episodes_of(np.arange(1), seeds[len(scores) :][:size], spec.step_limit)
+        played = executor.play(task, network.plans, episodes)
+        scores = np.concatenate([scores, played.results["score"]])
+        if is_first_of_exact and not played.used_chance:
+            return TestResult(seeds[:1], scores, Estimate.of(scores, is_exact=True))
+    return TestResult(seeds, scores, Estimate.of(scores))
+
+
+def check_saved_task(executor: Executor, task: Task[Any], saved: Spec, network: Network) -> Spec:
+    """The task as it is now, which a saved network must still fit."""
+    require_code(task, saved)
+    spec = executor.check(task)
+    check_network_fits(network, spec)
+    return spec.with_changes(is_exact=spec.is_exact and saved.is_exact)
+
+
+def require_code(task: Task[Any], saved: Spec) -> None:
+    """Without the user's code, its id might name another environment."""
+    if saved.code_digest and task.code is None:
+        raise missing(f'the code of "{saved.title}"')
+
+
+def check_network_fits(network: Network, spec: Spec) -> None:
+    if (network.inputs, network.outputs) != (len(spec.inputs), len(spec.outputs)):
+        raise SettingsError(
+            f"This network has {network.inputs} inputs and {network.outputs} outputs, but "
+            f"{spec.title} has {len(spec.inputs)} and {len(spec.outputs)} under these settings."
+        )

@@ -1,0 +1,34 @@
+"""Something that happened in a generation, and that its record keeps."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, dataclass_transform
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class Event:
+    """A subclass lists its fields as a dataclass does. Files store them, with its `kind`."""
+
+    kind: ClassVar[str]
+    is_notice: ClassVar[bool] = False  # the user is told at once, and not only in the log
+    _kinds: ClassVar[dict[str, type["Event"]]] = {}
+
+    def __init_subclass__(cls, kind: str) -> None:
+        cls.kind = kind
+        Event._kinds[kind] = dataclass(frozen=True, kw_only=True)(cls)
+
+    @staticmethod
+    def from_fields(kind: str, **fields: Any) -> "Event":
+        return Event._kinds[kind](**fields)
+
+    def text(self, unit: str) -> str:
+        """Its line in the log, if it is worth one. `unit` is that of the task's score."""
+        return ""
+
+
+class SpeciesEnded(Event, kind="extinct"):
+    species: int
+    cause: str  # "stagnant", or "empty" if no child joined it
+
+    def text(self, unit: str) -> str:
+        is_stagnant = self.cause == "stagnant"
+        return f"Species {self.species} removed for making no progress" if is_stagnant else ""

@@ -1,0 +1,40 @@
+"""Opens whichever of neatlab's files a path names."""
+
+from importlib import resources
+from pathlib import Path
+
+from neatlab.errors import FileError
+from neatlab.experiments.experiment import Experiment
+from neatlab.replay.player import Player
+from neatlab.storage import study_file
+from neatlab.storage.champion_file import load_champion
+from neatlab.storage.presets import built_in_presets, load_preset
+from neatlab.storage.run_file import RunFile
+from neatlab.storage.study_file import StudyFile
+
+
+def open_file(path: Path) -> Experiment | Player | RunFile | StudyFile:
+    """By its extension; any other is taken for a run, which `--out` may name freely."""
+    suffix = path.suffix.lower()
+    if suffix == ".toml" or (str(path) in built_in_presets() and not path.is_file()):
+        return load_preset(path)
+    if suffix == ".json":
+        return load_champion(path)
+    return StudyFile(path) if suffix == study_file.SUFFIX else RunFile(path)
+
+
+def run_or_champion(path: Path) -> Player | RunFile:
+    found = open_file(path)
+    if isinstance(found, Player | RunFile):
+        return found
+    kind = "preset" if isinstance(found, Experiment) else "study"
+    raise FileError(f"{path} is a {kind}. Choose a run (.neatlab) or a champion (.json).")
+
+
+def champion_at(path: Path) -> Player:
+    found = run_or_champion(path)
+    return found.champion() if isinstance(found, RunFile) else found
+
+
+def example_champions() -> list[Path]:
+    return sorted(Path(str(resources.files("neatlab.resources") / "champions")).glob("*.json"))

@@ -1,0 +1,188 @@
+"""One interface to wherever episodes are played. No result depends on who plays it."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from neatlab.errors import Cancelled, EndlessEpisode
+from neatlab.execution.cluster import ClusterWorkers
+from neatlab.execution.worker_process import task_errors, worker_pulse
+from neatlab.execution.workers import Patience, Workers
+from neatlab.network.plans import Plans
+from neatlab.tasks.task import STOP, Played, Spec, Task, Venue, new_pulse
+from neatlab.tasks.user.code import UserCode
+
+
+class Executor:
+    """Plays on the calling thread. `cancel` may come from any thread, and is final."""
+
+    def __init__(
+        self, pulse: np.ndarray | None = None, stop: threading.Event | None = None
+    ) -> None:
+        self.stop = stop or threading.Event()
+        self.patience = Patience()
+        self._pulse = new_pulse() if pulse is None else pulse
+
+    def describe(self, task: Task[Any]) -> Spec:
+        with task_errors():
+            return task.describe()
+
+    def check(self, task: Task[Any], across_processes: bool = False) -> Spec:
+        """The task's description, with what a short check finds. Chance that is drawn as a
+        user's file is imported shows only `across_processes`."""
+        spec = self._check(self._timed(task), across_processes)
+        return spec.with_changes(code_digest=task.code.digest) if task.code else spec
+
+    def play(self, task: Task[Any], plans: Plans, episodes: np.ndarray) -> Played:
+        parts = self._play_parts(self._timed(task), plans, episodes)
+        if self.stop.is_set():
+            raise Cancelled
+        if len(parts) == 1:
+            return parts[0]
+        observed = [part.observed for part in parts if part.observed is not None]
+        return Played(
+            np.concatenate([part.results for part in parts]),
+            np.concatenate(observed) if observed else None,
+            any(part.used_chance for part in parts),
+        )
+
+    def cancel(self) -> None:
+        self.stop.set()
+        self._pulse[STOP] = 1
+
+    def close(self) -> None:
+        """End any workers. They start again when needed."""
+
+    def _timed(self, task: Task[Any]) -> Task[Any]:
+        seconds = self.patience.seconds_allowed
+        return task if task.can_cut_episodes else replace(task, seconds_allowed=seconds)
+
+    def _check(self, task: Task[Any], across_processes: bool) -> Spec:
+        with task_errors():
+            return task.check(self._pulse)
+
+    def _play_parts(self, task: Task[Any], plans: Plans, episodes: np.ndarray) -> list[Played]:
+        with task_errors():
+            return [task.play(plans, episodes, self._pulse)]
+
+
+class ThreadExecutor(Executor):
+    def __init__(self, workers: int) -> None:
+        super().__init__()
+        self._workers = workers
+        self._pool: ThreadPoolExecutor | None = None
+
+    def close(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown()
+            self._pool = None
+
+    def _play_parts(self, task: Task[Any], plans: Plans, episodes: np.ndarray) -> list[Played]:
+        self._pool = self._pool or ThreadPoolExecutor(self._workers, "neatlab-episodes")
+        parts = shrinking_parts(episodes, self._workers)
+        return list(self._pool.map(lambda part: task.play(plans, part, self._pulse), parts))
+
+
+class ProcessExecutor(Executor):
+    """Plays in worker processes: on this machine, or on a cluster."""
+
+    def __init__(
+        self,
+        workers: int,
+        cluster: str | None,
+        stop: threading.Event | None,
+        may_show: bool = False,
+    ) -> None:
+        super().__init__(stop=stop)
+        self._workers = workers_at(cluster, workers, self.stop, may_show=may_show)
+
+    def describe(self, task: Task[Any]) -> Spec:
+        return self._workers_for(task).call(task.describe)
+
+    def close(self) -> None:
+        self._workers.close()
+
+    def _workers_for(self, task: Task[Any]) -> Workers:
+        self._workers.serve(task.code)
+        self._workers.patience = self.patience
+        self._workers.open()
+        return self._workers
+
+    def _check(self, task: Task[Any], across_processes: bool) -> Spec:
+        if not (across_processes and task.code and task.code.imports):
+            return _check_in(self._workers_for(task), task)
+        with closing(Workers(1, self.stop, task.code)) as other, ThreadPoolExecutor(1) as thread:
+            other.patience = self.patience
+            started = thread.submit(other.call, task.describe)
+            spec = _check_in(self._workers_for(task), task)
+            started.result()
+            is_same = not spec.probe_digest or spec == other.call(check_in_worker, task)
+        return spec if is_same else spec.with_changes(repeats=False, is_exact=False)
+
+    def _play_parts(self, task: Task[Any], plans: Plans, episodes: np.ndarray) -> list[Played]:
+        workers = self._workers_for(task)
+        parts = shrinking_parts(episodes.copy(), workers.count)
+        members = []  # of each part, which is sent with only the networks that it needs
+        for part in parts:
+            needed, part["network"] = np.unique(part["network"], return_inverse=True)
+            members.append(needed)
+        jobs = [(task, plans.take(own), part) for own, part in zip(members, parts, strict=True)]
+        played: list[Played] = []
+        try:
+            for answer in workers.each(play_in_worker, jobs):
+                played.append(answer)
+        except EndlessEpisode as endless:
+            endless.network = int(members[len(played)][endless.network])
+            raise
+        return played
+
+
+def workers_at(
+    cluster: str | None,
+    count: int,
+    stop: threading.Event,
+    code: UserCode | None = None,
+    may_show: bool = False,
+) -> Workers:
+    return ClusterWorkers(cluster, stop, code) if cluster else Workers(count, stop, code, may_show)
+
+
+def executor_for(
+    task: Task[Any], workers: int, cluster: str | None = None, stop: threading.Event | None = None
+) -> Executor:
+    """Setting `stop` ends the wait for worker processes, as `cancel` does."""
+    if task.plays_together:  # it needs all its networks in one place, and may draw its game
+        is_callers = task.code is None or task.code.objects is not None
+        return Executor() if is_callers else ProcessExecutor(1, None, stop, may_show=True)
+    if task.venue is Venue.PROCESSES or (cluster and task.venue is Venue.THREADS):
+        return ProcessExecutor(workers, cluster, stop)
+    return ThreadExecutor(workers) if task.venue is Venue.THREADS and workers > 1 else Executor()
+
+
+def shrinking_parts(episodes: np.ndarray, workers: int) -> list[np.ndarray]:
+    """Large parts first and small ones last, so that few are sent and the workers end together."""
+    if workers == 1:
+        return [episodes]
+    smallest, parts = max(len(episodes) // (24 * workers), 1), []
+    while len(episodes):
+        size = max(len(episodes) // (2 * workers), smallest)
+        parts.append(episodes[:size])
+        episodes = episodes[size:]
+    return parts
+
+
+def play_in_worker(task: Task[Any], plans: Plans, episodes: np.ndarray) -> Played:
+    return task.play(plans, episodes, worker_pulse())
+
+
+def check_in_worker(task: Task[Any]) -> Spec:
+    return task.check(worker_pulse())
+
+
+def _check_in(workers: Workers, task: Task[Any]) -> Spec:
+    workers.call(task.describe)  # starting is given more time than playing is
+    return workers.call(check_in_worker, task)

@@ -1,0 +1,88 @@
+"""What happens inside a worker process."""
+
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import gymnasium
+import numpy as np
+from numba.core import event
+
+from neatlab.errors import Cancelled, NeatlabError, TaskError
+from neatlab.tasks.task import BEATS, new_pulse
+from neatlab.tasks.user.code import adopt_code
+
+Answer = TypeVar("Answer")
+
+BEAT_SECONDS = 0.25
+_PLUMBING = (
+    f"{Path(__file__).parents[1]}{os.sep}",
+    f"{Path(gymnasium.__file__).parent}{os.sep}",
+    f"{Path(os.__file__).with_name('importlib')}{os.sep}",
+    str(Path(os.__file__).with_name("contextlib.py")),
+    str(Path(os.__file__).with_name("functools.py")),
+    "<frozen ",
+)
+
+_pulse = new_pulse()
+
+
+def worker_pulse() -> np.ndarray:
+    """The pulse that this worker's parent watches."""
+    return _pulse
+
+
+def become_worker(lifeline: Any, code: bytes | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+    os.dup2(2, 1)  # what a task prints, even from C or a subprocess, must not spoil --json
+    sys.stdout = sys.stderr
+    os.environ.pop("PYTHONSAFEPATH", None)  # a program that the task starts runs as usual
+    event.register("numba:run_pass", _CompilingBeats())
+    threading.Thread(target=_keep_in_touch, args=(lifeline,), daemon=True).start()
+    if code is not None:
+        adopt_code(code)
+
+
+def run_job(function: Callable[..., Answer], arguments: tuple[Any, ...]) -> Answer:
+    with task_errors():
+        return function(*arguments)
+
+
+@contextmanager
+def task_errors() -> Iterator[None]:
+    """Turn what a task raises into a TaskError that shows the frames of the task's own code."""
+    try:
+        yield
+    except (NeatlabError, Cancelled):
+        raise
+    except (Exception, SystemExit) as error:
+        report = traceback.TracebackException.from_exception(error)
+        theirs = [frame for frame in report.stack if not frame.filename.startswith(_PLUMBING)]
+        report.stack = traceback.StackSummary.from_list(theirs or list(report.stack))
+        raise TaskError(f"The task raised an exception.\n\n{''.join(report.format())}") from error
+
+
+class _CompilingBeats(event.Listener):
+    """Compiling is progress, however long it takes."""
+
+    def on_start(self, _: object) -> None:
+        _pulse[BEATS] += 1
+
+    on_end = on_start
+
+
+def _keep_in_touch(lifeline: Any) -> None:
+    """Tell the parent of progress, and end this process once the parent is gone."""
+    reported = 0
+    with suppress(EOFError, OSError):
+        while not lifeline.poll(BEAT_SECONDS):
+            if _pulse[BEATS] != reported:
+                reported = _pulse[BEATS]
+                lifeline.send_bytes(b"")
+    os._exit(1)

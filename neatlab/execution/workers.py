@@ -1,0 +1,219 @@
+"""Worker processes that report their death, are given up on when they hang, and die with us."""
+
+import math
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, as_completed, wait
+from contextlib import contextmanager
+from functools import cache
+from multiprocessing import Pipe, resource_tracker
+from queue import SimpleQueue
+from typing import Any, NamedTuple
+
+import loky
+from loky.backend import resource_tracker as loky_tracker
+
+from neatlab.errors import Cancelled, OutOfTime, TaskError
+from neatlab.execution.worker_process import Answer, become_worker, run_job
+from neatlab.tasks.user.code import UserCode
+
+MAX_WORKERS = 256
+POLL_SECONDS = 0.05
+HANG_SECONDS = 120.0
+START_SECONDS = 60.0  # at least, for new workers to import their packages
+LEAST_SILENCE = 8.0  # seconds; a shorter one is no hang, even once the time is up
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
+    "PYTHONHASHSEED": "0",  # the order of a set of strings is a source of chance too
+    "PYTHONSAFEPATH": "1",  # a random.py in the working folder must not run
+}
+_UNSEEN = {"SDL_VIDEODRIVER": "offscreen", "SDL_AUDIODRIVER": "dummy"}
+
+Jobs = Sequence[tuple[Any, ...]]
+
+
+class Patience(NamedTuple):
+    """How long a worker may show no progress, and how long work may last under a time limit."""
+
+    hang_seconds: float = HANG_SECONDS
+    seconds_allowed: float = math.inf
+
+
+def all_cores() -> int:
+    return loky.cpu_count()
+
+
+class Workers:
+    """A pool that starts on first use, and again after `close` or a crash.
+
+    It serves the one `code` that it is given. Unless it `may_show`, games open no window in it.
+    """
+
+    def __init__(
+        self,
+        count: int,
+        stop: threading.Event,
+        code: UserCode | None = None,
+        may_show: bool = False,
+    ) -> None:
+        self.count, self.stop, self.code = count, stop, code
+        self.patience = Patience()
+        self._environment = _ENVIRONMENT if may_show else _ENVIRONMENT | _UNSEEN
+        self._pool: Any = None
+
+    def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
+        (answer,) = self.each(function, [arguments])
+        return answer
+
+    def each(self, function: Callable[..., Answer], jobs: Jobs) -> Iterator[Answer]:
+        """The answers in the jobs' order. After an error, the jobs still under way are killed."""
+        waiting: list[Future[Answer]] = []
+        try:
+            self.open()
+            with _interrupts_held():
+                waiting += [self._pool.submit(run_job, function, job) for job in jobs]
+            while waiting:
+                self._wait_for(waiting[0])
+                yield waiting.pop(0).result()
+        except BrokenExecutor as error:
+            self.close()
+            raise TaskError(
+                "A worker process died: its task crashed, or it was killed or ran out of memory."
+            ) from error
+        finally:
+            if waiting:
+                self.close()
+
+    def attempt_each(
+        self, function: Callable[..., Answer], jobs: Jobs
+    ) -> Iterator[tuple[int, Answer | TaskError]]:
+        """(index, answer or failure) as the jobs end. A crash or a hang takes no other job along,
+        since each has a pool of one to itself."""
+        stop = _Either(self.stop)
+        pools = [Workers(1, stop, self.code) for _ in range(self.count)]
+        idle: SimpleQueue[Workers] = SimpleQueue()
+        for pool in pools:
+            pool.patience = self.patience
+            idle.put(pool)
+
+        def attempt(job: tuple[Any, ...]) -> Answer | TaskError:
+            pool = idle.get()
+            try:
+                return pool.call(function, *job)
+            except TaskError as failure:
+                return failure
+            finally:
+                idle.put(pool)
+
+        threads = ThreadPoolExecutor(self.count, "neatlab-workers")
+        try:
+            places = {threads.submit(attempt, job): index for index, job in enumerate(jobs)}
+            for future in as_completed(places):
+                yield places[future], future.result()
+        finally:
+            stop.set()
+            threads.shutdown(cancel_futures=True)
+            for pool in pools:
+                pool.close()
+
+    def serve(self, code: UserCode | None) -> None:
+        """Other code needs other processes."""
+        if code is not self.code:
+            self.close()
+            self.code = code
+
+    def open(self) -> None:
+        if self._pool is not None:
+            return
+        if self.stop.is_set():
+            raise Cancelled
+        parcel = self.code.parcel if self.code else None
+        with _starting:
+            _start_trackers()
+        self._has_answered = False
+        self._lifeline = Pipe()  # our end, and the one that the workers share
+        self._pool = loky.ProcessPoolExecutor(
+            self.count,
+            initializer=become_worker,
+            initargs=(self._lifeline[1], parcel),
+            env=self._environment,
+        )
+
+    def close(self) -> None:
+        if self._pool is not None:
+            pool, self._pool = self._pool, None
+            pool.shutdown(kill_workers=True)
+            for end in self._lifeline:
+                end.close()
+
+    def _wait_for(self, future: Future[Answer]) -> None:
+        since = time.monotonic()
+        while not self.stop.is_set():
+            while self._lifeline[0].poll():
+                self._lifeline[0].recv_bytes()
+                since = time.monotonic()
+            if wait([future], POLL_SECONDS).done:
+                self._has_answered = True
+                return
+            self._check_silence(time.monotonic() - since)
+        raise Cancelled
+
+    def _check_silence(self, seconds: float) -> None:
+        if not self._has_answered and seconds < START_SECONDS:
+            return
+        if seconds > self.patience.hang_seconds:
+            raise TaskError(
+                f"A worker made no progress for {seconds:.0f} s, and was ended. "
+                "If one step of this task can take so long, raise run.hang_seconds."
+            )
+        if seconds > max(self.patience.seconds_allowed, LEAST_SILENCE):
+            raise OutOfTime(f"The task made no progress for {seconds:.0f} s, and the time is up.")
+
+
+class _Either(threading.Event):
+    """Set once it is set itself, or the other is."""
+
+    def __init__(self, other: threading.Event) -> None:
+        super().__init__()
+        self._other = other
+
+    def is_set(self) -> bool:
+        return super().is_set() or self._other.is_set()
+
+
+_starting = threading.Lock()
+
+
+@cache
+def _start_trackers() -> None:
+    """They free our semaphores after a hard kill, which is their job and needs no warning."""
+    quiet = {"PYTHONWARNINGS": "ignore", "PYTHONSAFEPATH": "1"}
+    before = {name: os.environ[name] for name in quiet if name in os.environ}
+    os.environ.update(quiet)
+    try:
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()
+        loky_tracker.ensure_running()
+    finally:
+        for name in quiet:
+            del os.environ[name]
+        os.environ.update(before)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers that start meanwhile inherit this, and so miss a Ctrl+C until they can ignore it."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -1,0 +1,1 @@
+"""What determines a run: its task, algorithm, settings, limits and schedule."""

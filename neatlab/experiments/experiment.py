@@ -1,0 +1,162 @@
+"""All that determines a run: a task, an algorithm, settings, a schedule and a seed."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
+
+from neatlab.errors import SettingsError
+from neatlab.evaluation.settings import EpisodeSettings
+from neatlab.evolution.algorithm import MAX_POPULATION_GENES, Algorithm
+from neatlab.evolution.catalogue import ALGORITHMS
+from neatlab.experiments.limits import RunSettings
+from neatlab.network.network import MAX_CONNECTIONS, Network
+from neatlab.settings.declaration import Effect
+from neatlab.settings.values import InvalidSettings, Problem, Settings
+from neatlab.tasks.catalogue import TASKS
+from neatlab.tasks.task import Spec, Task
+from neatlab.tasks.user.code import UserCode
+
+Entry = TypeVar("Entry")
+
+
+@dataclass(frozen=True)
+class Scheduled:
+    """Changes that apply once: at a generation, or when the champion has reached a score."""
+
+    changes: dict[str, Any]
+    generation: int | None = None
+    score: float | None = None
+
+    def is_due(self, generation: int, score: float | None) -> bool:
+        if self.score is None:
+            return generation == self.generation
+        return score is not None and score >= self.score
+
+
+@dataclass(frozen=True)
+class Experiment:
+    task_name: str
+    algorithm_name: str
+    settings: Settings
+    title: str = ""
+    description: str = ""
+    seed: int | None = None
+    schedule: tuple[Scheduled, ...] = ()
+    founders: tuple[Network, ...] = ()
+    code: UserCode | None = field(default=None, compare=False)  # never stored
+
+    @classmethod
+    def of(cls, task_name: str, algorithm_name: str = "neat") -> Self:
+        """An experiment with every setting at its default."""
+        task = named("task", task_name, TASKS)
+        algorithm = named("algorithm", algorithm_name, ALGORITHMS)
+        episodes = [EpisodeSettings] if task.has_episode_settings else []
+        sections = [*algorithm.sections, task.section, *episodes, RunSettings]
+        return cls(task.name, algorithm.name, Settings(section() for section in sections))
+
+    @property
+    def task(self) -> Task[Any]:
+        task = TASKS[self.task_name]
+        return task(self.settings.of(task.section), code=self.code)
+
+    @property
+    def algorithm_type(self) -> type[Algorithm[Any]]:
+        return ALGORITHMS[self.algorithm_name]
+
+    @property
+    def episodes(self) -> EpisodeSettings:
+        is_declared = EpisodeSettings.name in self.settings.sections
+        return self.settings.of(EpisodeSettings) if is_declared else EpisodeSettings()
+
+    @property
+    def limits(self) -> RunSettings:
+        return self.settings.of(RunSettings)
+
+    @property
+    def label(self) -> str:
+        return self.title or f"{self.task.title} ({self.algorithm_type.title})"
+
+    def algorithm(self, spec: Spec) -> Algorithm[Any]:
+        return self.algorithm_type(self.settings, len(spec.inputs), len(spec.outputs))
+
+    def with_code(self, code: UserCode | None) -> Self:
+        """Bound to that code, if it defines the task."""
+        return replace(self, code=self.task.with_code(code).code)
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """The experiment with other values, which must be valid and work together."""
+        settings = self.settings.changed(changes)
+        if conflicts := list(self.algorithm_type.conflicts(settings)):
+            raise InvalidSettings(Problem(*conflict) for conflict in conflicts)
+        return replace(self, settings=settings)
+
+    def live_changes(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The changes, parsed, if each can be made to a run under way."""
+        parsed, declared = self.settings.parsed(changes), self.settings.declared
+        if fixed := [key for key in parsed if declared[key].effect is Effect.NEW_RUN]:
+            reason = "it cannot change during a run. Start a new run with it."
+            raise InvalidSettings(Problem(key, reason) for key in fixed)
+        return parsed
+
+    def check_schedule(self) -> None:
+        """Scheduled changes must work with the settings before them."""
+        for entry in self.schedule:
+            if entry.score is not None:
+                self.changed(entry.changes)
+        timed, so_far = [entry for entry in self.schedule if entry.score is None], self
+        for entry in sorted(timed, key=lambda entry: entry.generation or 0):
+            so_far = so_far.changed(entry.changes)
+
+    def check_fit(self, spec: Spec) -> None:
+        """Refuse, before any memory is taken, a population too large or a founder that misfits."""
+        algorithm, size = self.algorithm(spec), self.settings["population.size"]
+        genes = algorithm.genes_each()
+        if genes > MAX_CONNECTIONS or genes * size > MAX_POPULATION_GENES:
+            raise SettingsError(
+                f"{size:,} genomes of {genes:,} connections are past the limits of "
+                f"{MAX_CONNECTIONS:,} each and {MAX_POPULATION_GENES:,} in all. "
+                "Use a smaller population or network (with NEAT, a lower network.wiring)."
+            )
+
+    def check_founders(self, spec: Spec) -> None:
+        if len(self.founders) > self.settings["population.size"]:
+            raise SettingsError("There are more champions to start from than population.size.")
+        wanted = len(spec.inputs), len(spec.outputs)
+        for place, founder in enumerate(self.aligned_founders(wanted[0]), start=1):
+            if (founder.inputs, founder.outputs) == wanted:
+                reason = self.algorithm(spec).misfit(founder)
+            else:
+                reason = (
+                    f"it has {founder.inputs} inputs and {founder.outputs} outputs, but "
+                    f"{spec.title} has {wanted[0]} and {wanted[1]}"
+                )
+            if reason:
+                aligned = ", under the first one's input scaling," if place > 1 else ""
+                raise SettingsError(f"Champion {place}{aligned} cannot start this run: {reason}.")
+
+    def aligned_founders(self, inputs: int) -> list[Network]:
+        """The founders under the first one's input scaling, which their run keeps."""
+        return [
+            founder.rescaled(self.founders[0].scaling) if founder.inputs == inputs else founder
+            for founder in self.founders
+        ]
+
+
+def named(kind: str, name: object, catalogue: Mapping[str, Entry]) -> Entry:
+    known = str(name).strip().lower()
+    if known in catalogue:
+        return catalogue[known]
+    close = difflib.get_close_matches(known, list(catalogue), n=1)
+    remedy = f"Did you mean {close[0]}?" if close else f"Choose one of {', '.join(catalogue)}."
+    raise InvalidSettings([Problem(kind, f'"{name}" is not known. {remedy}')])
+
+
+def task_from(name: str, values: Mapping[str, Any]) -> Task[Any]:
+    """A task under settings given by their field names, as champion files hold them."""
+    task = named("task", name, TASKS)
+    changes = {f"{task.section.name}.{field}": value for field, value in values.items()}
+    return task(Settings([task.section()]).changed(changes).of(task.section))
+
+
+LIMIT_KEYS = frozenset(declaration.key for declaration in RunSettings.declared.values())

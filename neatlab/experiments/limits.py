@@ -1,0 +1,27 @@
+"""When a run ends. Limits are checked between generations, and never change its history."""
+
+from neatlab.execution.workers import HANG_SECONDS
+from neatlab.settings.declaration import Effect, Section, setting
+
+# fmt: off
+
+
+class RunSettings(Section, name="run", title="Run"):
+    generations: int = setting(
+        0, "Generations", "End after this many generations in all. 0 sets no limit.", 0, 10**8,
+        effect=Effect.LIMIT, common=True)
+    max_steps: int = setting(
+        0, "Steps", "End after this many environment steps in all. 0 sets no limit.", 0, 10**15,
+        effect=Effect.LIMIT, common=True)
+    max_seconds: float = setting(
+        0.0, "Seconds", "End after evolving for this long in all. 0 sets no limit.", 0, 10**8,
+        effect=Effect.LIMIT, common=True)
+    keep_going: bool = setting(
+        False, "Keep going", "Go on after the task is solved, or the method is complete.",
+        effect=Effect.LIMIT, common=True)
+    pace: float = setting(
+        0.0, "Pace", "The most generations a second in the window. 0 is as fast as possible.",
+        0, 1000, effect=Effect.LIMIT)
+    hang_seconds: float = setting(
+        HANG_SECONDS, "Give up after", "The seconds that a worker may make no progress.", 1, 10**6,
+        effect=Effect.LIMIT)

@@ -1,0 +1,113 @@
+"""What a finished generation leaves behind: a record to show, and an outcome to rebuild from."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neatlab.evaluation.champion import ChampionRecord
+from neatlab.evaluation.training import TRIED, merit_of
+from neatlab.evolution.algorithm import Featured, Population, Standings
+from neatlab.evolution.event import Event
+from neatlab.network.graphs import enabled_counts
+
+# A member worth listing. `size` is its species' if it is that species' best, and otherwise 0.
+LISTED = np.dtype(
+    [
+        ("generation", "<i4"),
+        ("genome", "<i8"),
+        ("born", "<i4"),
+        ("species", "<i4"),
+        ("size", "<i4"),
+        ("stale", "<i4"),
+        ("rank", "<i4"),  # 0 is the best of its generation
+        ("hidden_nodes", "<i4"),
+        ("connections", "<i4"),
+        *TRIED.descr,
+    ]
+)
+
+
+class Edit(NamedTuple):
+    """`scheduled` is the place in the experiment's schedule that it came from, if any."""
+
+    key: str
+    old: Any
+    new: Any
+    scheduled: int | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    """Immutable, so that the window can read it while the run goes on.
+
+    `champion` is given only when it, or its score, is new. The statistics `evaluations`,
+    `env_steps` and `seconds` are totals for the run so far.
+    """
+
+    generation: int
+    statistics: dict[str, float]
+    featured: np.ndarray
+    edits: tuple[Edit, ...] = ()
+    events: tuple[Event, ...] = ()
+    champion: ChampionRecord | None = None
+    solved: bool = False  # by the champion as it stands
+    ending: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """All that an algorithm's next state depends on, besides its state and the settings."""
+
+    fingerprint: int
+    tried: np.ndarray
+    crowned: int
+    scaling: np.ndarray  # that this generation played under
+    observed: np.ndarray  # the run's sums so far, which give the next generation's scaling
+
+    def standings(self) -> Standings:
+        return Standings(merit_of(self.tried), self.tried["score"], self.crowned)
+
+
+def listing(
+    population: Population, tried: np.ndarray, merit: np.ndarray, generation: int, outputs: int
+) -> np.ndarray:
+    """A LISTED row for every member."""
+    rows = np.zeros(len(tried), LISTED)
+    rows["generation"], rows["genome"] = generation, population.members["id"]
+    rows["born"], rows["species"] = population.members["born"], population.members["species"]
+    genes = np.diff(population.graphs.connection_start)
+    rows["rank"][np.lexsort((genes, -merit))] = np.arange(len(rows))
+    rows["hidden_nodes"] = np.diff(population.graphs.node_start) - outputs
+    rows["connections"] = enabled_counts(population.graphs)
+    for field in TRIED.names or ():
+        rows[field] = tried[field]
+    return rows
+
+
+def featured_rows(rows: np.ndarray, featured: list[Featured]) -> np.ndarray:
+    members, sizes, stale = zip(*featured, strict=True)
+    chosen = rows.take(members)
+    chosen["size"], chosen["stale"] = sizes, stale
+    return chosen
+
+
+def population_statistics(rows: np.ndarray) -> dict[str, float]:
+    """Fitness that is not finite is counted, and left out of the rest."""
+    size, best = len(rows), rows[rows["rank"].argmin()]
+    fitness = rows["fitness"][np.isfinite(rows["fitness"])].clip(-1e100, 1e100)
+    statistics = {
+        "population": size,
+        "not_finite": size - len(fitness),
+        "hidden_nodes": int(rows["hidden_nodes"].sum()) / size,
+        "connections": int(rows["connections"].sum()) / size,
+    }
+    if len(fitness):
+        mean = float(fitness.sum()) / len(fitness)
+        statistics |= {
+            "best_fitness": float(best["fitness"]),
+            "mean_fitness": mean,
+            "fitness_sd": math.sqrt(float(((fitness - mean) ** 2).sum()) / len(fitness)),
+        }
+    return statistics

@@ -1,0 +1,1 @@
+"""Episodes to watch, and the process that draws them."""

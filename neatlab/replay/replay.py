@@ -1,0 +1,98 @@
+"""Plays one episode for watching. Seeking simulates again from the seed; no frame is kept."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neatlab.evaluation.testing import check_network_fits
+from neatlab.network.network import Network
+from neatlab.tasks.chance import OwnChance
+from neatlab.tasks.task import MAX_STEPS, Canvas, Task
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Row t of `values` holds the network's decision after t steps, laid out as `Network.keys`."""
+
+    values: np.ndarray
+    levels: np.ndarray  # its outputs on the scale 0..1
+    rewards: np.ndarray
+    score: float
+    ending: str
+    frames_per_second: float
+    legend: dict[str, str]
+    remembers: bool  # from one step to the next
+
+    @property
+    def steps(self) -> int:
+        return len(self.rewards)
+
+
+class Frame(NamedTuple):
+    step: int
+    picture: np.ndarray | None
+    gauges: dict[str, str]
+    is_drawn: bool  # if so, no picture means that the task has none
+
+
+class Replay:
+    """It has the global generators to itself, so that several can be watched side by side."""
+
+    def __init__(self, task: Task[Any], network: Network, seed: int, limit: int) -> None:
+        self._network, self._seed = network, seed
+        self._chance = OwnChance()
+        with self._chance:
+            check_network_fits(network, task.describe())
+            self._scene = task.scene()
+            self.trace = self._play(limit if task.can_cut_episodes else MAX_STEPS, task.remembers)
+        self._step = self.trace.steps
+
+    def frame(self, step: int, canvas: Canvas | None) -> Frame:
+        """The scene after so many steps. Without a canvas, nothing is drawn."""
+        step = min(step, self.trace.steps)
+        with self._chance:
+            if step < self._step:
+                self._scene.begin(self._network, self._seed)
+                self._step = 0
+            while self._step < step:
+                self._scene.advance()
+                self._step += 1
+            picture = self._scene.draw(canvas) if canvas else None
+        return Frame(step, picture, self._scene.gauges(), canvas is not None)
+
+    def close(self) -> None:
+        self._scene.close()
+
+    def _play(self, limit: int, remembers: bool) -> Trace:
+        scene = self._scene
+        scene.begin(self._network, self._seed)
+        rewards: list[float] = []
+        values, levels, score = [], [], 0.0
+        while scene.ending is None and len(rewards) < limit:
+            values.append(scene.mind.values.copy())
+            levels.append(scene.mind.levels.copy())
+            rewards.append(scene.advance())
+            score += rewards[-1]
+        return Trace(
+            np.array(values),
+            np.array(levels),
+            np.array(rewards),
+            score,
+            scene.ending or "out of time",
+            scene.frames_per_second,
+            scene.legend,
+            remembers,
+        )
+
+
+def decision(network: Network, trace: Trace, step: int) -> tuple[dict[int, float], np.ndarray]:
+    """Each node's value by its key, and the signal on each connection, after so many steps."""
+    step, keys, links = min(step, trace.steps - 1), network.keys, network.connections
+    now = trace.values[step]
+    before = trace.values[step - 1] if step and trace.remembers else np.zeros_like(now)
+    slots = {key: slot for slot, key in enumerate(keys)}
+    sources = [slots[key] for key in links["source"].tolist()]
+    carried = np.where(links["recurrent"], before[sources], now[sources])
+    signals = np.nan_to_num(carried * links["weight"] * links["enabled"], posinf=0, neginf=0)
+    return dict(zip(keys, now.tolist(), strict=True)), signals

@@ -1,0 +1,68 @@
+"""From a name to an experiment: a preset, a Gymnasium id, or a task that a user's code defines."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import gymnasium
+
+from neatlab.errors import SettingsError
+from neatlab.experiments.experiment import Experiment
+from neatlab.storage.presets import built_in_presets, load_preset
+from neatlab.tasks.user.code import UserCode
+from neatlab.tasks.user.loading import Offer
+
+NO_TASK = (
+    "This code defines no task. It needs a gymnasium.Env class, a wrapper that makes its own "
+    "environment, a call of gymnasium.register, or a function marked with @neatlab.task."
+)
+MOST_LISTED = 12
+_NOT_PRESETS = {
+    ".py": "To run code, name its task and load it: run NAME --import {}",
+    ".neatlab": "{} is a run, not a preset. Go on with it by `neatlab resume` or `neatlab fork`.",
+    ".neatstudy": "{} is a study, not a preset. Go on with it by `neatlab study`.",
+    ".json": "{0} is not a preset. To start from a champion: run PRESET --from {0}",
+}
+
+
+def experiment_for(offer: Offer, code: UserCode | None = None) -> Experiment:
+    """The general preset of its kind, turned to this task."""
+    general = load_preset("gymnasium") if offer.task == "gymnasium" else _for_function(offer.task)
+    named = general.changed({f"{general.task.section.name}.id": offer.name})
+    return replace(named, title=offer.name, description="").with_code(code)
+
+
+def experiment_named(name: str | Path, code: UserCode | None = None) -> Experiment:
+    """A built-in preset, a preset file, a task of the code's, or an id in Gymnasium's registry."""
+    text = str(name)
+    if text not in built_in_presets() and not Path(name).is_file():
+        if offer := code and code.offer(text):
+            return experiment_for(offer, code)
+        if found := re.fullmatch(r"([\w./\\-]{2,}):([\w/-]+)", text):
+            module, task = found.groups()
+            raise SettingsError(f"Name the task, and load its code: run {task} --import {module}")
+        if text in gymnasium.registry or re.fullmatch(r"[\w/-]+-v\d+", text):
+            return experiment_for(Offer("gymnasium", text))
+    if advice := _NOT_PRESETS.get(Path(name).suffix.lower()):
+        raise SettingsError(advice.format(name))
+    try:
+        return load_preset(name).with_code(code)
+    except SettingsError as error:
+        if code and not Path(name).is_file():
+            error.add_note(_what_it_defines(code))
+        raise
+
+
+def _for_function(kind: str) -> Experiment:
+    """A function is bred for as XOR is, and validated briefly."""
+    blank = Experiment.of(kind)
+    values = {
+        key: value for key, value in load_preset("xor").settings.items() if key in blank.settings
+    }
+    return blank.changed(values | {"episodes.validation": 8, "run.pace": 0})
+
+
+def _what_it_defines(code: UserCode) -> str:
+    names = [offer.name for offer in sorted(code.offers, key=lambda offer: offer.is_incidental)]
+    more = f", and {len(names) - MOST_LISTED} more" if len(names) > MOST_LISTED else ""
+    return f"The loaded code defines: {', '.join(names[:MOST_LISTED])}{more}" if names else NO_TASK

@@ -1,0 +1,51 @@
+"""A run between two generations."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from neatlab.evaluation.arena import Arena
+from neatlab.evaluation.champion import Incumbent
+from neatlab.execution.executors import Executor
+from neatlab.experiments.experiment import Experiment
+from neatlab.history.records import Record
+from neatlab.tasks.task import Spec
+
+
+@dataclass(frozen=True)
+class RunState:
+    """Its experiment holds the settings as edited so far."""
+
+    experiment: Experiment
+    spec: Spec
+    observed: np.ndarray  # the SUMS of each input, over all training
+    search: Any = None  # the algorithm's state
+    champion: Incumbent | None = None
+    is_solved: bool = False  # by that champion
+    last: Record | None = None
+    fired: frozenset[int] = field(default_factory=frozenset)  # the schedule's entries so far
+    task_change: str | None = None  # one that was noticed, and that the next generation logs
+
+    @property
+    def generation(self) -> int:
+        """The one to play next."""
+        return self.last.generation + 1 if self.last else 0
+
+    @property
+    def seed(self) -> int:
+        assert self.experiment.seed is not None
+        return self.experiment.seed
+
+    def total(self, statistic: str) -> Any:
+        return self.last.statistics[statistic] if self.last else 0
+
+    def current(self, key: str) -> Any:
+        """A setting's value now, which the run itself may have moved."""
+        mirrored = self.experiment.settings.declared[key].mirrors
+        if mirrored and self.last:
+            return self.last.statistics[mirrored]
+        return self.experiment.settings[key]
+
+    def arena(self, executor: Executor) -> Arena:
+        return Arena(self.experiment.task, self.spec, self.experiment.episodes, executor, self.seed)

@@ -1,0 +1,95 @@
+"""When a run ends, and what it came to."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from neatlab.evaluation.scores import Estimate
+from neatlab.execution.workers import Patience
+from neatlab.experiments.limits import RunSettings
+from neatlab.history.events import NeverBeaten
+from neatlab.history.history import History
+from neatlab.history.records import Record
+from neatlab.history.summary import STOP_REASONS, ChampionSummary, Summary
+from neatlab.runs.state import RunState
+from neatlab.settings.declaration import Effect
+
+LEAST_SECONDS_ALLOWED = 2.0
+GENERATIONS_ALLOWED = 3  # of the usual length
+
+
+def stop_reason(state: RunState, limits: RunSettings, pending: Mapping[str, Any]) -> str | None:
+    """What holds under the old rules is no reason to stop while new ones are pending."""
+    if (last := state.last) is None:
+        return None
+    declared = state.experiment.settings.declared if pending else {}
+    are_rules_final = not any(declared[key].effect is Effect.RULES for key in pending)
+    reached = {
+        "endless": is_endless(state) and are_rules_final,
+        "solved": state.is_solved and are_rules_final and not limits.keep_going,
+        "finished": last.ending and not limits.keep_going,
+        "generations": 0 < limits.generations <= state.generation,
+        "max_steps": 0 < limits.max_steps <= last.statistics["env_steps"],
+        "max_seconds": 0 < limits.max_seconds <= last.statistics["seconds"],
+    }
+    return next((reason for reason, holds in reached.items() if holds), None)
+
+
+def is_endless(state: RunState) -> bool:
+    return _never_beaten(state.last) is not None and not state.task_change
+
+
+def patience(limits: RunSettings, last: Record | None) -> Patience:
+    """A generation may run past the time limit, but no single episode by very much."""
+    if not limits.max_seconds:
+        return Patience(limits.hang_seconds, math.inf)
+    used = last.statistics["seconds"] if last else 0
+    usual = used / (last.generation + 1) if last else 0
+    allowed = max(limits.max_seconds - used, GENERATIONS_ALLOWED * usual, LEAST_SECONDS_ALLOWED)
+    return Patience(limits.hang_seconds, allowed)
+
+
+def summarise(
+    state: RunState, history: History, test: Estimate | None, path: Path | None, reason: str
+) -> Summary:
+    changes = [at for at, _ in history.task_changes]
+    since = len(history) if state.task_change else max(changes, default=0)
+    best = history.series("best_fitness")[since:]
+    return Summary(
+        run=str(path) if path else None,
+        seed=state.seed,
+        stop_reason=reason,
+        message=_message(state, reason),
+        solved=_is_solved(state, test),
+        generations=state.generation,
+        evaluations=state.total("evaluations"),
+        env_steps=state.total("env_steps"),
+        seconds=state.total("seconds"),
+        best_fitness=np.nanmax(best) if np.isfinite(best).any() else None,
+        champion=ChampionSummary.of(state.champion, test) if state.champion else None,
+        **state.experiment.algorithm(state.spec).summary(history.events, history.featured),
+    )
+
+
+def _is_solved(state: RunState, test: Estimate | None) -> bool:
+    """By the champion that is reported. A test that was made only to report counts too."""
+    if state.champion is None:
+        return False
+    tested = state.champion.amended(test=test)
+    return tested.has_solved(state.spec, state.experiment.episodes)
+
+
+def _message(state: RunState, reason: str) -> str:
+    if reason == "endless" and (event := _never_beaten(state.last)):
+        return event.text(state.spec.unit)
+    if reason == "finished" and state.last and state.last.ending:
+        return state.last.ending
+    return STOP_REASONS[reason]
+
+
+def _never_beaten(record: Record | None) -> NeverBeaten | None:
+    events = record.events if record else ()
+    return next((event for event in events if isinstance(event, NeverBeaten)), None)

@@ -1,0 +1,150 @@
+"""A champion as a JSON file."""
+
+import json
+import zlib
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from neatlab.documents import Scored
+from neatlab.errors import FileError
+from neatlab.evaluation.scores import Estimate
+from neatlab.experiments.experiment import task_from
+from neatlab.files import read_text, write_readable_text
+from neatlab.network.document import NetworkDocument
+from neatlab.network.network import MAX_INPUTS, Network
+from neatlab.replay.player import Episode, Origin, Player
+from neatlab.settings import portable
+from neatlab.settings.values import InvalidSettings
+from neatlab.storage.layouts import SPEC_FIELDS
+from neatlab.storage.migration import upgraded_champion
+from neatlab.tasks import spaces
+from neatlab.tasks.task import Spec
+
+VERSION = 2
+
+
+class _Header(Scored, extra="ignore"):
+    format: Literal["neatlab champion"]
+    version: int
+
+
+class ChampionDocument(_Header, extra="forbid"):
+    task: str
+    settings: dict[str, Any]
+    origin: Origin
+    episode: Episode | None
+    validation: Estimate | None
+    test: Estimate | None
+    spec: Spec
+    network: NetworkDocument
+
+
+def champion_text(player: Player) -> str:
+    document = ChampionDocument(
+        format="neatlab champion",
+        version=VERSION,
+        task=player.task.name,
+        settings=portable.encoded(vars(player.task.rules)),
+        origin=player.origin,
+        episode=player.episode,
+        validation=player.validation,
+        test=player.test,
+        spec=player.spec,
+        network=NetworkDocument.of(player.network),
+    )
+    fields = json.loads(
+        document.model_dump_json(exclude={"spec": set(Spec.model_fields) - SPEC_FIELDS})
+    )
+    return _one_gene_a_line({"checksum": _checksum(fields)} | fields, "") + "\n"
+
+
+def champion_from(text: str, source: object) -> Player:
+    """Validates all of it. `source` names it in errors."""
+    version, fields = _version(text, source), json.loads(text)
+    if version < VERSION and "checksum" not in fields:
+        return _player(upgraded_champion(fields), source)
+    stored = fields.pop("checksum", None)
+    player = _player(fields, source)
+    if stored is None:  # altered on purpose, so the scores were another network's
+        return Player(player.task, player.spec, player.network, player.origin)
+    if stored != _checksum(fields):
+        raise FileError(
+            f"{source} is damaged, or was edited. If you edited it, delete its checksum line, and "
+            "it opens without its scores."
+        )
+    return player
+
+
+def save_champion(player: Player, path: Path) -> None:
+    write_readable_text(path, champion_text(player))
+
+
+def load_champion(path: Path) -> Player:
+    return champion_from(read_text(path), path)
+
+
+def _version(text: str, source: object) -> int:
+    try:
+        version = _Header.model_validate_json(text).version
+    except ValidationError as error:
+        found = error.errors()[0]
+        cause = f" ({found['msg']})" if found["type"] == "json_invalid" else ""
+        raise FileError(
+            f"{source} is not a neatlab champion, or is damaged{cause}. Choose a .json file that "
+            "neatlab saved."
+        ) from None
+    if version > VERSION:
+        raise FileError(
+            f"{source} comes from a newer neatlab, or is damaged. Update neatlab to open it."
+        )
+    return version
+
+
+def _player(fields: dict[str, Any], source: object) -> Player:
+    try:
+        document = ChampionDocument.model_validate(fields)
+        task, network = task_from(document.task, document.settings), document.network.network()
+        _check_spec(document.spec, network)
+    except ValidationError as error:
+        found = error.errors()[0]
+        place, reason = ".".join(map(str, found["loc"])), found["msg"].removeprefix("Value error, ")
+        raise FileError(f"{source} is damaged at {place}: {reason}. Save it again.") from None
+    except (InvalidSettings, ValueError) as error:
+        raise FileError(f"{source} is damaged, or cannot be used: {error}") from None
+    scores = document.episode, document.validation, document.test
+    return Player(task, document.spec, network, document.origin, *scores)
+
+
+def _checksum(fields: dict[str, Any]) -> str:
+    """Of the content, so that layout, the order of keys and 1 for 1.0 make no difference."""
+    numbers_alike = json.loads(json.dumps(fields), parse_int=float)
+    return f"{zlib.crc32(json.dumps(numbers_alike, sort_keys=True).encode()):08x}"
+
+
+def _check_spec(spec: Spec, network: Network) -> None:
+    seen = spec.observation_space
+    try:
+        whole = spaces.width(seen.get("whole", seen))
+        widths = len(seen["keep"]) if "keep" in seen else whole, spaces.width(spec.action_space)
+        if max(whole, *widths) <= MAX_INPUTS:  # larger ones are refused below, and never built
+            spaces.reader(seen)
+            spaces.actor(spec.action_space)
+    except (AttributeError, KeyError, TypeError):
+        raise ValueError("its spaces are not described as neatlab writes them.") from None
+    if not widths == (len(spec.inputs), len(spec.outputs)) == (network.inputs, network.outputs):
+        raise ValueError("its network does not have the inputs and outputs that its task names.")
+
+
+def _one_gene_a_line(value: Any, indent: str) -> str:
+    """JSON in which anything flat stays on one line."""
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    if not any(isinstance(item, dict | list) for item in items):
+        return json.dumps(value, ensure_ascii=False)
+    keys = (
+        [f"{json.dumps(key)}: " for key in value] if isinstance(value, dict) else [""] * len(value)
+    )
+    inner, (opening, closing) = indent + "  ", "{}" if isinstance(value, dict) else "[]"
+    lines = [inner + key + _one_gene_a_line(i, inner) for key, i in zip(keys, items, strict=True)]
+    return f"{opening}\n" + ",\n".join(lines) + f"\n{indent}{closing}"

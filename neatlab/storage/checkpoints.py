@@ -1,0 +1,64 @@
+"""An algorithm's state as a compressed .npz archive, with an array for each field by its path.
+
+A field that the archive lacks takes its default, so a state may gain fields. Renaming one is a
+change of format.
+"""
+
+import io
+import typing
+import zlib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from neatlab.storage.layouts import ARRAYS, converted, deflated
+
+
+def pack_state(state: Any) -> bytes:
+    return pack_arrays(dict(_leaves(state, "")))
+
+
+def unpack_state(data: bytes, state_type: Any) -> Any:
+    return _assembled(state_type, unpack_arrays(data), "")
+
+
+def pack_arrays(arrays: Mapping[str, Any]) -> bytes:
+    archive = io.BytesIO()
+    np.savez(archive, allow_pickle=False, **arrays)
+    return deflated(archive.getvalue())
+
+
+def unpack_arrays(data: bytes) -> dict[str, np.ndarray]:
+    with np.load(io.BytesIO(zlib.decompress(data)), allow_pickle=False) as archive:
+        return dict(archive)
+
+
+def _leaves(state: Any, prefix: str) -> Iterator[tuple[str, Any]]:
+    for name, value in state._asdict().items():
+        if isinstance(value, tuple):
+            yield from _leaves(value, f"{prefix}{name}.")
+            continue
+        layouts = [layout for layout in ARRAYS if layout.engine == getattr(value, "dtype", None)]
+        yield prefix + name, converted(value, layouts[0].stored) if layouts else value
+
+
+def _assembled(kind: Any, arrays: Mapping[str, np.ndarray], prefix: str) -> Any:
+    fields = {}
+    for name, own in typing.get_type_hints(kind).items():
+        path = prefix + name
+        if any(stored.startswith(f"{path}.") for stored in arrays):
+            fields[name] = _assembled(own, arrays, f"{path}.")
+        elif path in arrays and own is np.ndarray:
+            fields[name] = _for_engine(arrays[path], kind._field_defaults.get(name))
+        elif path in arrays:
+            fields[name] = own(arrays[path])
+    return kind(**fields)
+
+
+def _for_engine(array: np.ndarray, default: np.ndarray | None) -> np.ndarray:
+    """A table of an algorithm's own takes the columns of its field's default."""
+    if array.dtype.names and default is not None:
+        return converted(array, default.dtype)
+    layouts = [layout for layout in ARRAYS if layout.stored == array.dtype]
+    return converted(array, layouts[0].engine) if layouts else array

@@ -1,0 +1,109 @@
+"""What is on disk, field by field. The engine's own types may grow without touching this.
+
+Arrays are packed and little-endian. A field that a file lacks is read as zero, or as its default.
+"""
+
+import base64
+import zlib
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import BaseModel
+
+from neatlab.evaluation.training import TRIED
+from neatlab.evolution.algorithm import MEMBER, Population
+from neatlab.files import MAX_TEXT_BYTES
+from neatlab.history.records import LISTED
+from neatlab.network.graphs import CONNECTION, NODE
+from neatlab.network.plans import SCALING
+from neatlab.tasks.observed import SUMS
+
+
+class Layout(NamedTuple):
+    stored: np.dtype
+    engine: np.dtype
+
+    def pack(self, rows: np.ndarray) -> bytes:
+        return converted(rows, self.stored).tobytes()
+
+    def unpack(self, data: bytes) -> np.ndarray:
+        return converted(np.frombuffer(bytearray(data), self.stored), self.engine)
+
+
+def _fields(text: str) -> np.dtype:
+    return np.dtype([tuple(field.split(":")) for field in text.split()])
+
+
+_EVALUATION = (
+    "fitness:<f8 score:<f8 episodes:<i4 steps:<i8 first_seed:<i8 first_limit:<i4 first_score:<f8"
+)
+EVALUATIONS = Layout(_fields(_EVALUATION), TRIED)
+LISTINGS = Layout(
+    _fields(
+        "generation:<i4 genome:<i8 born:<i4 species:<i4 size:<i4 stale:<i4 rank:<i4 "
+        f"hidden_nodes:<i4 connections:<i4 {_EVALUATION}"
+    ),
+    LISTED,
+)
+MEMBERS = Layout(_fields("id:<i8 born:<i4 species:<i4"), MEMBER)
+NODES = Layout(_fields("key:<i4 born:<i4 bias:<f8 activation:u1"), NODE)
+CONNECTIONS = Layout(
+    _fields("innovation:<i4 source:<i4 target:<i4 born:<i4 weight:<f8 enabled:? recurrent:?"),
+    CONNECTION,
+)
+SCALINGS = Layout(_fields("offset:<f8 spread:<f8"), SCALING)
+INPUT_SUMS = Layout(_fields("count:<f8 total:<f8 sizes:<f8 squares:<f8"), SUMS)
+ARRAYS = EVALUATIONS, LISTINGS, MEMBERS, NODES, CONNECTIONS, SCALINGS, INPUT_SUMS
+
+# The members of JSON objects.
+SPEC_FIELDS = {
+    *("title", "inputs", "outputs", "observation_space", "action_space", "unit", "threshold"),
+    *("step_limit", "is_exact", "repeats", "ends", "company", "code_digest", "probe_digest"),
+}
+CHAMPION_RECORD_FIELDS = {"genome", "crowned", "scored", "seeds", "scores", "fitness", "test"}
+
+
+def converted(rows: np.ndarray, dtype: np.dtype) -> np.ndarray:
+    """Field by field, by name."""
+    if rows.dtype == dtype:
+        return rows
+    result = np.zeros(rows.shape, dtype)
+    for name in set(dtype.names or ()) & set(rows.dtype.names or ()):
+        result[name] = rows[name]
+    return result
+
+
+def json_of(document: BaseModel, fields: set[Any]) -> str:
+    return document.model_dump_json(include=fields)
+
+
+def fingerprint(population: Population) -> int:
+    """A CRC-32 by which a rebuilt generation is known to be the original."""
+    nodes, node_start, connections, connection_start = population.graphs
+    parts = (
+        converted(population.members, MEMBERS.stored),
+        converted(nodes, NODES.stored),
+        node_start,
+        converted(connections, CONNECTIONS.stored),
+        connection_start,
+    )
+    checksum = 0
+    for part in parts:
+        checksum = zlib.crc32(part.view(np.uint8).data, checksum)
+    return checksum
+
+
+def deflated(data: bytes) -> bytes:
+    """Quickly. Clearing zlib's usual tables would take longer than a small genome does."""
+    packer = zlib.compressobj(1, wbits=min(max(len(data).bit_length(), 9), 15), memLevel=4)
+    return packer.compress(data) + packer.flush()
+
+
+def pack_text(text: str) -> str:
+    """Compressed, in base 64."""
+    return base64.b64encode(zlib.compress(text.encode())).decode()
+
+
+def unpack_text(packed: str) -> bytes:
+    """Cut off at the limit for a file, which no valid text reaches."""
+    return zlib.decompressobj().decompress(base64.b64decode(packed), MAX_TEXT_BYTES)

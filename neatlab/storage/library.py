@@ -1,0 +1,105 @@
+"""The folder of a user's runs, and what a list of them shows."""
+
+import os
+import re
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from neatlab.errors import FileError, NameTaken
+from neatlab.evaluation.scores import Estimate
+from neatlab.files import home
+from neatlab.storage import run_format
+from neatlab.storage.ownership import is_being_written
+from neatlab.storage.run_file import RunFile
+
+Made = TypeVar("Made")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A run in the list. One that cannot be read has a `problem`, and only a name and a size."""
+
+    path: Path
+    name: str
+    size: int
+    notes: str = ""
+    task: str = ""
+    algorithm: str = ""
+    generations: int = 0
+    validation: float | None = None
+    test: Estimate | None = None
+    created: datetime | None = None
+    parent: str = ""
+    is_open: bool = False  # being written, or left so by a crash
+    problem: str | None = None
+
+
+def slug(label: str) -> str:
+    """Any name as part of a file's name."""
+    return re.sub(r"\W+", "-", label.lower()).strip("-")[:50] or "run"
+
+
+def new_path(label: str, suffix: str = run_format.SUFFIX) -> Path:
+    """A free name in the user's folder, such as snake-neat-3.neatlab."""
+    folder = home() / ("runs" if suffix == run_format.SUFFIX else "studies")
+    paths = (folder / f"{slug(label)}-{number}{suffix}" for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+def create_file(
+    create: Callable[[Path], Made], out: Path | None, label: str, suffix: str = run_format.SUFFIX
+) -> Made:
+    """Make a file at `out` or else under a free name, which another neatlab may take first."""
+    if out is not None:
+        if out.suffix[1:].isalpha() and out.suffix.lower() != suffix:  # it would not open again
+            raise FileError(f"{out} should end in {suffix}. `neatlab export` writes other formats.")
+        return create(out)
+    while True:
+        with suppress(NameTaken):
+            return create(new_path(label, suffix))
+
+
+def entry_of(path: Path) -> Entry:
+    size = path.stat().st_size
+    try:
+        file = RunFile(path)
+        meta = file.meta()
+        record, test = file.champion_record() or (None, None)
+        parent = meta["parent"]
+        return Entry(
+            path,
+            meta["name"],
+            size,
+            notes=meta["notes"],
+            task=file.spec.title,
+            algorithm=file.experiment.algorithm_name.upper(),
+            generations=file.generations(),
+            validation=record.score if record else None,
+            test=test,
+            created=datetime.fromisoformat(meta["created"]),
+            parent=f"{parent['name']}, generation {parent['generation']}" if parent else "",
+            is_open=meta["stop_reason"] is None,
+        )
+    except FileError as error:
+        return Entry(path, path.stem, size, problem=str(error))
+
+
+def entries(opened: Collection[Path] = ()) -> list[Entry]:
+    """The user's folder, and the `opened` runs with those beside them. The last written first."""
+    folders = {home() / "runs", *(path.parent for path in opened)}
+    paths = {path for folder in folders for path in folder.glob(f"*{run_format.SUFFIX}")}
+    found = []
+    for path in paths.union(opened):
+        with suppress(OSError):  # removed meanwhile
+            found.append((path.stat().st_mtime, entry_of(path)))
+    return [entry for _, entry in sorted(found, key=lambda pair: -pair[0])]
+
+
+def last_crashed() -> Entry | None:
+    """The newest run that was never closed, and that nobody is writing."""
+    return next((e for e in entries() if e.is_open and not is_being_written(e.path)), None)

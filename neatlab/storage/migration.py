@@ -1,0 +1,123 @@
+"""From version 1 of each format to version 2. Nothing else knows that a file was old."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from neatlab.evolution.catalogue import ALGORITHMS
+from neatlab.experiments.experiment import Experiment
+from neatlab.storage.layouts import pack_text
+from neatlab.storage.tables import Migration
+from neatlab.tasks.catalogue import TASKS
+
+# Each setting that version 1 may lack, at the value that it had in effect.
+NEWER_SETTINGS: dict[str, Any] = {
+    "environment.threshold": "auto",
+    "episodes.exact_once": False,
+    "function.call_limit": 0,
+    "population.pressure": 1.0,
+}
+
+
+def upgraded_preset(document: dict[str, Any]) -> dict[str, Any]:
+    """Runs and studies hold their experiments as presets. A faulty one is left to be refused."""
+    task, algorithm = document.get("task"), document.get("algorithm", "neat")
+    upgraded = document | {"version": 2}
+    if isinstance(founders := document.get("founders"), list):
+        upgraded["founders"] = [pack_text(str(network)) for network in founders]
+    if str(task).strip().lower() in TASKS and str(algorithm).strip().lower() in ALGORITHMS:
+        for section, values in _newer(Experiment.of(str(task), algorithm).settings).items():
+            if isinstance(given := document.get(section, {}), dict):
+                upgraded[section] = values | given
+    return upgraded
+
+
+def upgraded_champion(document: dict[str, Any]) -> dict[str, Any]:
+    upgraded, task = document | {"version": 2}, TASKS.get(str(document.get("task")))
+    if task and isinstance(document.get("settings"), dict):
+        keys = [declaration.key for declaration in task.section.declared.values()]
+        upgraded["settings"] = _newer(keys).get(task.section.name, {}) | document["settings"]
+    if isinstance(document.get("spec"), dict):
+        upgraded["spec"] = _spec(document["spec"])
+    return upgraded
+
+
+def _newer(keys: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """The newer ones among these settings, by section."""
+    sections: dict[str, dict[str, Any]] = {}
+    for key in keys:
+        if key in NEWER_SETTINGS:
+            section, _, field = key.partition(".")
+            sections.setdefault(section, {})[field] = NEWER_SETTINGS[key]
+    return sections
+
+
+def _spec(spec: dict[str, Any]) -> dict[str, Any]:
+    """XOR was the one exact task, and the one with this unit."""
+    return spec | {"is_exact": spec.get("unit") == "cases right"}
+
+
+_FUNCTIONS = {
+    "preset_2": lambda text: json.dumps(upgraded_preset(json.loads(text))),
+    "spec_2": lambda text: json.dumps(_spec(json.loads(text))),
+    "digest": lambda text: hashlib.sha256(str(text).encode()).hexdigest()[:32],
+}
+
+
+def _manifest(**queries: str) -> str:
+    rows = [f"SELECT '{key}' AS key, ({query}) AS value" for key, query in queries.items()]
+    return " UNION ALL ".join(rows)
+
+
+RUN_1 = Migration(
+    version=1,
+    old_tables=("meta", "generations", "outcomes", "specs", "tests", "checkpoints", "genomes"),
+    queries={
+        "manifest": _manifest(
+            id="SELECT digest(group_concat(value)) FROM main.meta "
+            "WHERE key IN ('created', 'experiment')",
+            stamp="''",
+            generations="SELECT coalesce(max(generation) + 1, 0) FROM main.generations",
+            meta="SELECT count(*) + 2 FROM main.meta",
+            specs="SELECT count(*) FROM main.specs",
+            edits="SELECT count(edits) FROM main.generations",
+            champions="SELECT count(title) FROM main.generations",
+        ),
+        "meta": """
+            SELECT key, CASE key WHEN 'experiment' THEN preset_2(value) ELSE value END AS value
+            FROM main.meta
+            UNION ALL SELECT 'pending_edits', '{}' UNION ALL SELECT 'task_change', 'null'""",
+        "generations": """
+            SELECT generation, statistics, featured, events, solved, ending
+            FROM main.generations""",
+        "edits": "SELECT generation, edits FROM main.generations WHERE edits NOT NULL",
+        "champions": """
+            SELECT generation, title AS record, test
+            FROM main.generations LEFT JOIN main.tests USING (generation) WHERE title NOT NULL""",
+        "specs": "SELECT generation, spec_2(spec) AS spec FROM main.specs",
+        "outcomes": "SELECT * FROM main.outcomes",
+        "checkpoints": "SELECT * FROM main.checkpoints",
+        "genomes": "SELECT * FROM main.genomes",
+    },
+    functions=_FUNCTIONS,
+)
+
+STUDY_1 = Migration(
+    version=1,
+    old_tables=("arms", "trials"),
+    queries={
+        "manifest": _manifest(
+            id="SELECT digest(group_concat(experiment)) FROM main.arms",
+            arms="SELECT count(*) FROM main.arms",
+            trials="SELECT count(*) FROM main.trials",
+            failures="0",
+        ),
+        "arms": """
+            SELECT arm, name, preset_2(experiment) AS experiment, trials, NULL AS spec
+            FROM main.arms""",
+        "trials": "SELECT * FROM main.trials",
+        "failures": "SELECT 0 AS arm, 0 AS number, '' AS message WHERE FALSE",
+    },
+    functions=_FUNCTIONS,
+)

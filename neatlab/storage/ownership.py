@@ -1,0 +1,136 @@
+"""One program writes a run at a time, and only ever to the run's own file."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+from filelock import FileLock, Timeout
+
+from neatlab.errors import FileBusy, FileError, FileLost, SaveError
+from neatlab.storage.run_file import RunFile
+from neatlab.storage.run_format import RUN
+from neatlab.storage.tables import Tables
+
+NOTICE_SECONDS = 2.0  # of waiting for a reader, before that is said
+LAST_WAIT_SECONDS = 10.0  # once the user has asked to stop
+
+
+class WriterLock:
+    """Taken as it is made. The system frees it when its process ends, however that happens."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = Path(f"{path.resolve()}.lock")
+        self._lock = FileLock(self._path, thread_local=False)
+        try:
+            self._lock.acquire(blocking=False)
+            self._identity = self._path.stat()
+        except Timeout:
+            raise FileError(
+                f"{path} is being written by another neatlab. Stop that run first, or fork this "
+                "one."
+            ) from None
+        except OSError as error:
+            raise SaveError(
+                f"Cannot write beside {path}: {error.strerror}. Use a folder that can be written."
+            ) from None
+
+    def release(self) -> None:
+        if self._lock.is_locked:
+            with suppress(OSError):  # a new run of that name has a lock of its own by now
+                if os.path.samestat(self._identity, self._path.stat()):
+                    self._path.unlink()
+            self._lock.release()
+
+
+class OwnedFile:
+    """Each save leaves a new stamp in the file, and the next must find it there. So neither
+    another run nor an older copy of this one is ever written to."""
+
+    def __init__(self, file: RunFile) -> None:
+        self.path = file.path
+        self._file, self._lock = file, WriterLock(file.path)
+        try:
+            with file.reading() as tables:
+                self._stamps = {tables.noted("stamp")}
+            self._identity = self.path.stat()
+        except BaseException:
+            self.release()
+            raise
+
+    @contextmanager
+    def writing(self) -> Iterator[Tables]:
+        if not self._is_in_place():
+            raise self._lost()
+        stamp = uuid4().hex
+        with RUN.writing(self.path) as tables:
+            if not self._holds_this_run(tables):
+                raise self._lost()
+            yield tables
+            tables.note(stamp=stamp)
+            self._stamps.add(stamp)  # an interrupt may come before or after the commit
+        self._stamps = {stamp}
+        self._identity = self.path.stat()
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def _holds_this_run(self, tables: Tables) -> bool:
+        return tables.noted("id") == self._file.id and tables.noted("stamp") in self._stamps
+
+    def _is_in_place(self) -> bool:
+        """A file that was moved to another disk and back is a new one to the system."""
+        with suppress(OSError, FileError):
+            if os.path.samestat(self._identity, self.path.stat()):
+                return True
+            with RUN.reading(self.path) as tables:
+                return self._holds_this_run(tables)
+        return False
+
+    def _lost(self) -> FileLost:
+        fate = "was moved, deleted or replaced"
+        with suppress(OSError):
+            for other in self.path.parent.iterdir():
+                if other != self.path and os.path.samestat(self._identity, other.lstat()):
+                    fate = f"was renamed to {other.name}"
+        if self.path.exists():
+            fate += ", and the file that has its name now is left untouched"
+        return FileLost(
+            f"This run's file, {self.path}, {fate}. Put it back to go on, or resume it where it "
+            "is, from its last saved generation."
+        )
+
+
+def is_being_written(path: Path) -> bool:
+    try:
+        WriterLock(path).release()
+    except FileError:
+        return True
+    return False
+
+
+def outwait_readers(
+    save: Callable[[], None], stop: threading.Event, notify: Callable[[str], None]
+) -> None:
+    """Try again for as long as another program holds the file, and say so once."""
+    began = wanted = time.monotonic()
+    has_said = False
+    while True:
+        try:
+            save()
+            if has_said:
+                notify("The file is free again, and saved.")
+            return
+        except FileBusy as busy:
+            now = time.monotonic()
+            if not stop.is_set():
+                wanted = now
+            elif now - wanted > LAST_WAIT_SECONDS:
+                raise
+            if not has_said and now - began > NOTICE_SECONDS:
+                has_said = True
+                notify(f"Waiting. {busy}")
+            time.sleep(0.1)  # other readers get their turn

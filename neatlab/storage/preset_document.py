@@ -1,0 +1,128 @@
+"""An experiment as plain tables: the content of a preset, which run files also store."""
+
+import math
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from neatlab.experiments.experiment import LIMIT_KEYS, Experiment, Scheduled
+from neatlab.network.document import NetworkDocument
+from neatlab.network.network import Network
+from neatlab.settings import portable
+from neatlab.settings.declaration import spell
+from neatlab.settings.values import InvalidSettings, Problem
+from neatlab.storage.layouts import pack_text, unpack_text
+from neatlab.storage.migration import upgraded_preset
+from neatlab.streams import MAX_SEED
+
+VERSION = 2
+_HEAD = ("version", "title", "description", "task", "algorithm", "seed", "schedule", "founders")
+
+
+def document_of(experiment: Experiment) -> dict[str, Any]:
+    """Every setting is written out, so that a later change of defaults cannot alter it."""
+    head = {
+        "version": VERSION,
+        "title": experiment.title,
+        "description": experiment.description,
+        "task": experiment.task_name,
+        "algorithm": experiment.algorithm_name,
+        "seed": experiment.seed,
+        "founders": [
+            pack_text(NetworkDocument.of(each).model_dump_json()) for each in experiment.founders
+        ],
+    }
+    sections = {
+        name: portable.encoded(vars(section))
+        for name, section in experiment.settings.sections.items()
+    }
+    schedule = [
+        ({"generation": entry.generation} if entry.score is None else {"score": entry.score})
+        | {"set": portable.encoded(entry.changes)}
+        for entry in experiment.schedule
+    ]
+    whole = head | sections | {"schedule": schedule}
+    return {key: value for key, value in whole.items() if value or value == 0}
+
+
+def experiment_from(document: Mapping[str, Any]) -> Experiment:
+    """Raises InvalidSettings with every problem that can be found."""
+    if document.get("version") == 1:
+        document = upgraded_preset(dict(document))
+    if (version := document.get("version", VERSION)) != VERSION:
+        reason = (
+            f"this neatlab reads versions 1 and {VERSION}, not {spell(version)}. Update neatlab."
+        )
+        raise InvalidSettings([Problem("version", reason)])
+    if "task" not in document:
+        key = next((key for key in document if key.lower() == "task"), "task")
+        raise InvalidSettings([Problem(key, 'begin the file with a line such as task = "snake".')])
+    experiment = Experiment.of(document["task"], document.get("algorithm", "neat"))
+    body = {key: value for key, value in document.items() if key not in _HEAD}
+    problems: list[Problem] = []
+    for read in (
+        lambda so_far: so_far.changed(dict(_dotted(body))),
+        lambda so_far: replace(so_far, **_texts(document), seed=parsed_seed(document.get("seed"))),
+        lambda so_far: replace(so_far, schedule=_schedule(document.get("schedule", []), so_far)),
+        lambda so_far: replace(so_far, founders=_founders(document.get("founders", []))),
+    ):
+        try:
+            experiment = read(experiment)
+        except InvalidSettings as error:
+            problems += error.problems
+    if problems:
+        raise InvalidSettings(problems)
+    return experiment
+
+
+def _dotted(tables: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, table in tables.items():
+        if isinstance(table, dict) and "." not in name:
+            yield from ((f"{name}.{field}", value) for field, value in table.items())
+        else:
+            yield name, table
+
+
+def _texts(document: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: str(document.get(key, "")) for key in ("title", "description")}
+
+
+def parsed_seed(seed: Any) -> int | None:
+    if seed is None or (type(seed) is int and 0 <= seed <= MAX_SEED):
+        return seed
+    reason = f"expected a whole number from 0 to {MAX_SEED}, but got {spell(seed)}."
+    raise InvalidSettings([Problem("seed", reason)])
+
+
+def _schedule(entries: Any, experiment: Experiment) -> tuple[Scheduled, ...]:
+    schedule = []
+    for entry in entries if isinstance(entries, list) else [None]:
+        match entry:
+            case {"generation": int(at), "set": dict(changes), **rest} if at >= 0 and not rest:
+                when: dict[str, Any] = {"generation": at}
+            case {"score": int(score) | float(score), "set": dict(changes), **rest} if (
+                math.isfinite(score) and not rest
+            ):
+                when = {"score": score}
+            case _:
+                reason = (
+                    "each [[schedule]] needs either a generation or a score, and a table such as "
+                    'set = {"mutation.add_node" = 0.1}.'
+                )
+                raise InvalidSettings([Problem("schedule", reason)])
+        parsed = experiment.live_changes(dict(_dotted(changes)))
+        if limits := LIMIT_KEYS & set(parsed):
+            raise InvalidSettings(Problem(key, "a limit cannot be scheduled.") for key in limits)
+        schedule.append(Scheduled(parsed, **when))
+    return tuple(schedule)
+
+
+def _founders(texts: Any) -> tuple[Network, ...]:
+    try:
+        return tuple(
+            NetworkDocument.model_validate_json(unpack_text(text)).network() for text in texts
+        )
+    except (ValueError, TypeError, zlib.error):
+        reason = "this is not a list of networks as neatlab writes it. Export the preset again."
+        raise InvalidSettings([Problem("founders", reason)]) from None

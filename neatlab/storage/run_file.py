@@ -1,0 +1,235 @@
+"""Reads a run file: its history, its champions, and any stored genome ready to play."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from neatlab.errors import FileError, FileLost
+from neatlab.evaluation.champion import ChampionRecord, Incumbent
+from neatlab.evaluation.scores import Estimate
+from neatlab.experiments.experiment import Experiment
+from neatlab.history.genome import Genome
+from neatlab.history.records import Edit, Outcome, Record
+from neatlab.network.network import Network
+from neatlab.replay.player import Episode, Player, crowned_player, origin_of
+from neatlab.settings.values import InvalidSettings
+from neatlab.storage import run_format
+from neatlab.storage.checkpoints import unpack_state
+from neatlab.storage.database import damaged
+from neatlab.storage.preset_document import experiment_from
+from neatlab.storage.run_format import RUN
+from neatlab.storage.tables import Damage, Row, Tables
+from neatlab.tasks.task import Spec
+
+NEWEST = 2**31
+# What decoding raises, where a file has no checksums or someone has made them fit.
+UNDECODABLE = (
+    *(ValueError, LookupError, TypeError, AttributeError, OverflowError, EOFError),
+    *(zlib.error, zipfile.BadZipFile),
+)
+
+
+class RunFile:
+    """Holds nothing open, so any thread may use it, also while the run is being written.
+
+    It knows its run by the id in the file, and refuses any other that comes to have its name.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        with RUN.reading(self.path) as tables:
+            self.id: str = tables.noted("id")
+        with self._decoding():
+            self.experiment = experiment_from(self.meta()["experiment"])  # as it began
+        self.spec = self.spec_at(0)
+
+    @classmethod
+    def create(cls, path: Path, experiment: Experiment, spec: Spec) -> Self:
+        path = path.parent.resolve() / path.name
+        with RUN.creating(path) as tables:
+            tables.note(generations=0, stamp="")
+            tables.put("meta", run_format.meta_rows(run_format.first_meta(experiment, path.stem)))
+            tables.put("specs", [run_format.spec_row(0, spec)])
+        return cls(path)
+
+    def copy_until(
+        self, generation: int, path: Path, experiment: Experiment, meta: Mapping[str, Any]
+    ) -> Self:
+        """A new run that has this one's generations up to the given one."""
+        path = path.parent.resolve() / path.name
+        with RUN.creating(path) as copy, self.reading() as original:
+            copy.note(generations=generation + 1, stamp="")
+            own = run_format.first_meta(experiment, path.stem) | dict(meta)
+            copy.put("meta", run_format.meta_rows(own))
+            for table in ("edits", "champions", "specs"):
+                copy.put(table, [row for row in original.whole(table) if row[0] <= generation])
+            for table in ("generations", "outcomes"):
+                copy.put(table, _span(original, table, 0, generation))
+            copy.put("checkpoints", original.rows("checkpoints", "generation <= ?", generation))
+            copy.put("genomes", (row for row in original.rows("genomes") if row[1] <= generation))
+        return type(self)(path)
+
+    @contextmanager
+    def reading(self) -> Iterator[Tables]:
+        with self._decoding(), RUN.reading(self.path) as tables:
+            self.check_id(tables)
+            yield tables
+
+    def check_id(self, tables: Tables) -> None:
+        if tables.noted("id") != self.id:
+            raise FileLost(f"{self.path} is another run now. This one's file was moved or deleted.")
+
+    def meta(self) -> dict[str, Any]:
+        """`stop_reason` is None while the run is being written, and stays so after a crash."""
+        with self.reading() as tables:
+            return {key: json.loads(value) for key, value in tables.whole("meta")}
+
+    def annotate(self, **meta: Any) -> None:
+        with RUN.writing(self.path) as tables:
+            self.check_id(tables)
+            tables.put("meta", run_format.meta_rows(meta))
+
+    def generations(self) -> int:
+        with self.reading() as tables:
+            return tables.noted("generations")
+
+    def records(self, first: int = 0, last: int = NEWEST) -> list[Record]:
+        with self.reading() as tables:
+            edits = {at: run_format.edits_from(text) for at, text in tables.whole("edits")}
+            champions = {at: text for at, text, _ in tables.whole("champions")}
+            return [
+                run_format.record_from(row, edits.get(row[0], ()), champions.get(row[0]))
+                for row in _span(tables, "generations", first, last)
+            ]
+
+    def outcomes(self, first: int, last: int) -> list[Outcome]:
+        with self.reading() as tables:
+            return [run_format.outcome_from(row) for row in _span(tables, "outcomes", first, last)]
+
+    def edits(self) -> dict[int, tuple[Edit, ...]]:
+        with self.reading() as tables:
+            return {at: run_format.edits_from(text) for at, text in tables.whole("edits")}
+
+    def pending_edits(self) -> dict[str, Any]:
+        """Those that were accepted, and that no generation has taken yet."""
+        with self._decoding():
+            return self.experiment.settings.parsed(self.meta()["pending_edits"])
+
+    def experiment_at(self, generation: int = NEWEST) -> Experiment:
+        """With the edits up to that generation, and the limits last set."""
+        edits = [edit for at, made in self.edits().items() if at <= generation for edit in made]
+        with self._decoding():
+            limits = {f"run.{field}": value for field, value in self.meta()["limits"].items()}
+            return self.experiment.changed({edit.key: edit.new for edit in edits} | limits)
+
+    def spec_at(self, generation: int = NEWEST) -> Spec:
+        with self.reading() as tables:
+            return Spec.model_validate_json(_until(tables, "specs", generation)[-1][1])
+
+    def checkpoint_at(self, generation: int) -> tuple[int, Any]:
+        """The last checkpoint up to a generation, or (-1, None) for the very start."""
+        state_type = self.experiment.algorithm_type.state_type
+        last = "generation = (SELECT max(generation) FROM checkpoints WHERE generation <= ?)"
+        with self.reading() as tables:
+            for at, data in tables.rows("checkpoints", last, generation):
+                if at <= generation:
+                    return at, unpack_state(data, state_type)
+        return -1, None
+
+    def genome(self, id: int) -> Genome | None:
+        with self.reading() as tables:
+            return _genome(tables, id)
+
+    def ancestry(self, id: int) -> list[Genome]:
+        """A genome and its stored first parents, the eldest first."""
+        line: list[Genome] = []
+        with self.reading() as tables:
+            while genome := _genome(tables, id):
+                line.append(genome)
+                if not genome.parents or genome.parents[0] >= id:
+                    break
+                id = genome.parents[0]
+        return line[::-1]
+
+    def champion_record(
+        self, generation: int = NEWEST
+    ) -> tuple[ChampionRecord, Estimate | None] | None:
+        """The record of the champion as it stood then, and its test score if it has one."""
+        with self.reading() as tables:
+            for _, text, test in _until(tables, "champions", generation)[-1:]:
+                record = ChampionRecord.model_validate_json(text)
+                return record, Estimate.model_validate_json(test) if test else record.test
+        return None
+
+    def champion(self, generation: int = NEWEST) -> Player:
+        if (found := self.champion_record(generation)) is None:
+            raise FileError(f"{self.path} has no finished generation yet. Resume it first.")
+        record, test = found
+        genome = self._stored(record.genome)
+        champion = Incumbent(record, self._network(genome, record.crowned))
+        experiment, spec = self.experiment_at(record.scored), self.spec_at(record.scored)
+        with self._decoding():
+            player = crowned_player(champion, genome, experiment, spec, self.meta()["name"])
+        return replace(player, test=test)
+
+    def player(self, genome: Genome, generation: int) -> Player:
+        """A genome under the scaling and the rules of a generation."""
+        experiment = self.experiment_at(generation)
+        origin = origin_of(genome, generation, experiment, self.meta()["name"])
+        network = self._network(genome, generation)
+        return Player(experiment.task, self.spec_at(generation), network, origin)
+
+    def listed_player(self, row: np.void, genome: Genome | None = None) -> Player:
+        """The genome of a LISTED row, with its first training episode."""
+        player = self.player(genome or self._stored(int(row["genome"])), int(row["generation"]))
+        seed, limit, score = row[["first_seed", "first_limit", "first_score"]].item()
+        return replace(player, episode=Episode(seed=seed, limit=limit, score=score))
+
+    def _stored(self, id: int) -> Genome:
+        if (genome := self.genome(id)) is None:
+            raise damaged(self.path, f"genome {id} is missing")
+        return genome
+
+    def _network(self, genome: Genome, generation: int) -> Network:
+        with self._decoding():
+            scaling = self.outcomes(generation, generation)[0].scaling
+            network = Network(len(self.spec.outputs), genome.nodes, genome.connections, scaling)
+            network.check()
+            return network
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except InvalidSettings as error:
+            raise damaged(self.path, error) from None
+        except UNDECODABLE as error:
+            raise damaged(self.path, str(error).partition("\n")[0]) from error
+
+
+def _span(tables: Tables, table: str, first: int, last: int) -> Iterator[Row]:
+    """The rows of a table that has one for every generation."""
+    last = min(last, tables.noted("generations") - 1)
+    expected = iter(range(first, last + 1))
+    for row in tables.rows(table, "generation BETWEEN ? AND ?", first, last):
+        if row[0] != next(expected, None):
+            raise Damage(f"rows of {table} are missing")
+        yield row
+    if next(expected, None) is not None:
+        raise Damage(f"rows of {table} are missing")
+
+
+def _until(tables: Tables, table: str, generation: int) -> list[Row]:
+    return [row for row in tables.whole(table) if row[0] <= generation]
+
+
+def _genome(tables: Tables, id: int) -> Genome | None:
+    rows = [row for row in tables.rows("genomes", "id = ?", id) if row[0] == id]
+    return run_format.genome_from(rows[0]) if rows else None

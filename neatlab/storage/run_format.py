@@ -1,0 +1,151 @@
+"""The tables of a run file, and how each thing is laid out in them. See docs/formats.md."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from importlib import metadata
+from typing import Any
+
+from neatlab.evaluation.champion import ChampionRecord
+from neatlab.evaluation.scores import Estimate
+from neatlab.evolution.event import Event
+from neatlab.experiments.experiment import Experiment
+from neatlab.history.genome import Genome
+from neatlab.history.records import Edit, Outcome, Record
+from neatlab.storage import layouts, migration
+from neatlab.storage.database import Format
+from neatlab.storage.layouts import CONNECTIONS, NODES, deflated
+from neatlab.storage.preset_document import document_of
+from neatlab.storage.tables import Row
+from neatlab.tasks.task import Spec
+
+SUFFIX = ".neatlab"
+_KEY = "generation INTEGER PRIMARY KEY"
+RUN = Format(
+    "run",
+    application_id=int.from_bytes(b"NEAT"),
+    version=2,
+    tables={
+        "meta": "key TEXT PRIMARY KEY, value TEXT",
+        "generations": f"{_KEY}, statistics TEXT, featured BLOB, events TEXT, solved, ending TEXT",
+        "edits": f"{_KEY}, edits TEXT",
+        "champions": f"{_KEY}, record TEXT, test TEXT",
+        "specs": f"{_KEY}, spec TEXT",
+        "outcomes": f"{_KEY}, fingerprint, evaluations BLOB, crowned, scaling BLOB, observed BLOB",
+        "checkpoints": f"{_KEY}, state BLOB",
+        "genomes": "id INTEGER PRIMARY KEY, born, parents TEXT, nodes, genes BLOB",
+    },
+    counted=("meta", "edits", "champions", "specs"),
+    migration=migration.RUN_1,
+)
+_PACKAGES = ("neatlab", "numpy", "numba", "gymnasium")
+
+
+def first_meta(experiment: Experiment, name: str) -> dict[str, Any]:
+    return {
+        "experiment": document_of(experiment),
+        "limits": vars(experiment.limits),
+        "name": name,
+        "notes": "",
+        "parent": None,
+        "pending_edits": {},
+        "task_change": None,
+        "stop_reason": "stopped",
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "versions": {package: metadata.version(package) for package in _PACKAGES},
+    }
+
+
+def meta_rows(meta: Mapping[str, Any]) -> list[Row]:
+    return [(key, json.dumps(value)) for key, value in meta.items()]
+
+
+def spec_row(generation: int, spec: Spec) -> Row:
+    return generation, layouts.json_of(spec, layouts.SPEC_FIELDS)
+
+
+def champion_row(record: ChampionRecord, test: Estimate | None = None) -> Row:
+    """`test` is one that was made later, only to report."""
+    text = layouts.json_of(record, layouts.CHAMPION_RECORD_FIELDS)
+    return record.scored, text, test.model_dump_json() if test else None
+
+
+def genome_row(genome: Genome) -> Row:
+    genes = deflated(NODES.pack(genome.nodes) + CONNECTIONS.pack(genome.connections))
+    return genome.id, genome.born, str(genome.parents), len(genome.nodes), genes
+
+
+def genome_from(row: Row) -> Genome:
+    id, born, parents, count, genes = row
+    genes, split = zlib.decompress(genes), count * NODES.stored.itemsize
+    nodes, connections = NODES.unpack(genes[:split]), CONNECTIONS.unpack(genes[split:])
+    return Genome(id, born, json.loads(parents), nodes, connections)
+
+
+def record_row(record: Record) -> Row:
+    """Its edits and its champion have tables of their own."""
+    events = [{"kind": event.kind, **vars(event)} for event in record.events]
+    return (
+        record.generation,
+        json.dumps(record.statistics),
+        layouts.LISTINGS.pack(record.featured),
+        json.dumps(events) if events else None,
+        int(record.solved),
+        record.ending,
+    )
+
+
+def record_from(row: Row, edits: tuple[Edit, ...], champion: str | None) -> Record:
+    generation, statistics, featured, events, solved, ending = row
+    return Record(
+        generation,
+        json.loads(statistics),
+        layouts.LISTINGS.unpack(featured),
+        edits,
+        tuple(Event.from_fields(**fields) for fields in json.loads(events or "[]")),
+        ChampionRecord.model_validate_json(champion) if champion else None,
+        bool(solved),
+        ending,
+    )
+
+
+def edits_row(record: Record) -> Row:
+    edits = [
+        {"key": edit.key, "old": edit.old, "new": edit.new, "scheduled": edit.scheduled}
+        for edit in record.edits
+    ]
+    return record.generation, json.dumps(edits)
+
+
+def edits_from(text: str) -> tuple[Edit, ...]:
+    return tuple(
+        Edit(edit["key"], _as_parsed(edit["old"]), _as_parsed(edit["new"]), edit["scheduled"])
+        for edit in json.loads(text)
+    )
+
+
+def outcome_row(generation: int, outcome: Outcome) -> Row:
+    return (
+        generation,
+        outcome.fingerprint,
+        deflated(layouts.EVALUATIONS.pack(outcome.tried)),
+        int(outcome.crowned),
+        layouts.SCALINGS.pack(outcome.scaling),
+        layouts.INPUT_SUMS.pack(outcome.observed),
+    )
+
+
+def outcome_from(row: Row) -> Outcome:
+    _, fingerprint, evaluations, crowned, scaling, observed = row
+    return Outcome(
+        fingerprint,
+        layouts.EVALUATIONS.unpack(zlib.decompress(evaluations)),
+        crowned,
+        layouts.SCALINGS.unpack(scaling),
+        layouts.INPUT_SUMS.unpack(observed),
+    )
+
+
+def _as_parsed(value: Any) -> Any:
+    return tuple(map(_as_parsed, value)) if isinstance(value, list) else value

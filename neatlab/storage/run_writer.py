@@ -1,0 +1,151 @@
+"""Writes a run to its file as it goes, never more than a moment behind."""
+
+import threading
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from neatlab.errors import SaveError
+from neatlab.evaluation.champion import ChampionRecord
+from neatlab.evaluation.scores import Estimate
+from neatlab.evolution.algorithm import NOBODY, Population
+from neatlab.history.genome import Genome
+from neatlab.history.records import Outcome, Record
+from neatlab.storage import run_format
+from neatlab.storage.checkpoints import pack_state
+from neatlab.storage.lineage import Lineage
+from neatlab.storage.ownership import OwnedFile
+from neatlab.storage.run_file import RunFile
+from neatlab.storage.tables import Row
+from neatlab.tasks.task import Spec
+
+SAVE_SECONDS = 1.0
+CHECKPOINT_EVERY = 50
+
+
+class RunWriter:
+    """Rows wait in memory until a timer saves them in one transaction; a failed save loses none.
+
+    What is added while `together` is held is saved together.
+    """
+
+    def __init__(self, file: RunFile) -> None:
+        self.path = file.path
+        self.failure: SaveError | None = None
+        self.lineage = Lineage()
+        self.together = threading.RLock()
+        self._file = OwnedFile(file)
+        self._waiting: defaultdict[str, list[Row]] = defaultdict(list)
+        self._timer: threading.Timer | None = None
+        self._stored: set[int] = set()
+        self._stored_with_ancestors: set[int] = set()
+        self._after_checkpoint: tuple[int, Population, Any] | None = None  # the last generation
+
+    def add_generation(
+        self, record: Record, outcome: Outcome, population: Population, search: Any
+    ) -> None:
+        generation, ids = record.generation, population.members["id"].tolist()
+        self.lineage.follow(generation, population)
+        wanted = set(record.featured["genome"].tolist())
+        with self.together:
+            if outcome.crowned != NOBODY:
+                wanted.add(ids[outcome.crowned])
+                self._add_ancestors(np.array([outcome.crowned]))
+            for id in wanted - self._stored:
+                self._add_genome(Genome.of(population, ids.index(id)))
+            self._queue("outcomes", run_format.outcome_row(generation, outcome))
+            if record.edits:
+                self._queue("edits", run_format.edits_row(record))
+            if record.champion:
+                self.add_champion(record.champion)
+            self._queue("generations", run_format.record_row(record))  # last: it says "done"
+            self._after_checkpoint = generation, population, search
+            if generation % CHECKPOINT_EVERY == 0 or self.lineage.is_full:
+                self._checkpoint()
+
+    def add_champion(self, record: ChampionRecord, test: Estimate | None = None) -> None:
+        self._queue("champions", run_format.champion_row(record, test))
+
+    def add_spec(self, generation: int, spec: Spec) -> None:
+        self._queue("specs", run_format.spec_row(generation, spec))
+
+    def add_meta(self, **meta: Any) -> None:
+        for row in run_format.meta_rows(meta):
+            self._queue("meta", row)
+
+    def save(self) -> None:
+        with self.together:
+            self._cancel_timer()
+            if not self._waiting:
+                return
+            try:
+                with self._file.writing() as tables:
+                    for table, rows in self._waiting.items():
+                        tables.put(table, rows)
+                    if finished := self._waiting.get("generations"):
+                        tables.note(generations=finished[-1][0] + 1)
+            except SaveError as error:
+                self.failure = error
+                self._start_timer()
+                raise
+            self._waiting.clear()
+            self.failure = None
+
+    def close(self, stop_reason: str) -> None:
+        """Save all and let go. If saving fails, it can be called again."""
+        with self.together:
+            self._checkpoint()
+            self.add_meta(stop_reason=stop_reason)
+            self.save()
+        self.abandon()
+
+    def abandon(self) -> None:
+        with self.together:
+            self._cancel_timer()
+            self._file.release()
+
+    def _checkpoint(self) -> None:
+        if self._after_checkpoint is None:
+            return
+        generation, population, search = self._after_checkpoint
+        self._queue("checkpoints", (generation, pack_state(search)))
+        # Any of the living may yet father a champion.
+        self._add_ancestors(np.arange(len(population.members)))
+        self.lineage.restart()
+        living = population.members["id"].tolist() + population.parents[:, 0].tolist()
+        self._stored.intersection_update(living)
+        self._stored_with_ancestors.clear()
+        self._after_checkpoint = None
+
+    def _add_ancestors(self, members: np.ndarray) -> None:
+        for genome in self.lineage.ancestors(members, self._stored_with_ancestors):
+            self._stored_with_ancestors.add(genome.id)
+            self._add_genome(genome)
+
+    def _add_genome(self, genome: Genome) -> None:
+        if genome.id not in self._stored:
+            self._stored.add(genome.id)
+            self._queue("genomes", run_format.genome_row(genome))
+
+    def _queue(self, table: str, row: Row) -> None:
+        with self.together:
+            self._waiting[table].append(row)
+            self._start_timer()
+
+    def _start_timer(self) -> None:
+        if self._timer is None:
+            self._timer = threading.Timer(SAVE_SECONDS, self._save_when_due)
+            self._timer.daemon = True
+            self._timer.start()
+
+    def _cancel_timer(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+    def _save_when_due(self) -> None:
+        with self.together, suppress(SaveError):  # the run finds it in `failure`
+            if self._timer is threading.current_thread():
+                self.save()

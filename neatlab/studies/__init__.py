@@ -1,0 +1,1 @@
+"""Many seeds of several experiments, and how they compare."""

@@ -1,0 +1,88 @@
+"""Plans a study's arms, and checks their tasks before any trial is played."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from threading import Event
+from typing import Any
+
+from neatlab.errors import SettingsError
+from neatlab.evaluation.testing import require_code
+from neatlab.execution.executors import executor_for
+from neatlab.experiments.experiment import Experiment
+from neatlab.runs import task_review
+from neatlab.settings.declaration import spell
+from neatlab.settings.values import typed_value
+from neatlab.storage.study_file import Arm
+from neatlab.streams import MAX_SEED
+from neatlab.tasks.task import Spec
+
+MAX_TRIALS = 10_000
+
+
+def arms_of(
+    presets: Sequence[tuple[str, Experiment]],
+    variations: Mapping[str, Sequence[Any]],
+    trials: int,
+    seed: int,
+) -> list[Arm]:
+    """Each preset with each combination of the varied values, all on the same seeds."""
+    if len(presets) * math.prod(map(len, variations.values())) * trials > MAX_TRIALS:
+        raise SettingsError(f"A study has at most {MAX_TRIALS:,} trials in all. Ask for fewer.")
+    if seed + trials - 1 > MAX_SEED:
+        raise SettingsError(f"The trials' seeds would pass {MAX_SEED}. Start from a lower one.")
+    arms: list[Arm] = []
+    for (name, preset), *values in itertools.product(presets, *variations.values()):
+        experiment = replace(preset.changed(dict(zip(variations, values, strict=True))), seed=seed)
+        experiment.check_schedule()
+        _check_it_ends(name, experiment)
+        varied = [f"{key}={spell(experiment.settings[key])}" for key in variations]
+        label = " ".join([name, *varied]).replace('"', "")
+        if any(arm.name == label for arm in arms):
+            label += f" (arm {len(arms) + 1})"
+        arms.append(Arm(label, experiment, trials))
+    return arms
+
+
+def check_arms(arms: Sequence[Arm], cluster: str | None, stop: Event) -> list[Arm]:
+    """The arms with their tasks described. What would fail in every trial is refused here, and so
+    is a task that has changed since an arm was described."""
+    specs: dict[str, Spec] = {}
+    checked = []
+    for arm in arms:
+        experiment, task = arm.experiment, arm.experiment.task
+        if arm.spec:
+            require_code(task, arm.spec)
+        key = repr((task.name, vars(task.rules), experiment.episodes.exact_once))
+        if key not in specs:
+            with closing(executor_for(task, 1, cluster, stop)) as executor:
+                specs[key] = task_review.check_task(experiment, executor)
+        experiment.check_fit(specs[key])
+        experiment.check_founders(specs[key])
+        if arm.spec and (change := task_review.difference(arm.spec, specs[key])):
+            raise SettingsError(
+                f"The task of {arm.name} has changed since this study began: {change}. Further "
+                "trials would not compare with the earlier ones. Start a new study."
+            )
+        checked.append(arm._replace(spec=specs[key]))
+    return checked
+
+
+def _check_it_ends(name: str, experiment: Experiment) -> None:
+    limits, algorithm = experiment.limits, experiment.algorithm_type
+    ends_by_itself = algorithm.ends_by_itself(experiment.settings) and not limits.keep_going
+    if not (limits.generations or limits.max_steps or limits.max_seconds or ends_by_itself):
+        raise SettingsError(
+            f"The trials of {name} might never end. Set a limit on generations, steps or seconds."
+        )
+
+
+def varied_values(text: str) -> list[Any]:
+    """Values as a user lists them: 0.1,0.2 or self,any or [8],[8,8]."""
+    whole = typed_value(f"[{text}]")
+    values = whole if isinstance(whole, list) else [typed_value(part) for part in text.split(",")]
+    if not values:
+        raise SettingsError("List the values to vary, with commas between them.")
+    return values

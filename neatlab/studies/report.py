@@ -1,0 +1,209 @@
+"""A study's statistics: each arm's spread, and how it differs from the first arm."""
+
+import math
+import warnings
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.documents import Scored
+from neatlab.history.summary import Summary
+from neatlab.storage.study_file import StudyFile
+
+CONFIDENCE = 0.95
+
+
+class Measure(NamedTuple):
+    label: str
+    of: Callable[[Summary], float | None]
+
+
+MEASURES = {
+    "score": Measure("Test score", lambda trial: trial.champion.score if trial.champion else None),
+    "best_fitness": Measure("Best fitness", lambda trial: trial.best_fitness),
+    "generations": Measure("Generations", lambda trial: trial.generations),
+    "evaluations": Measure("Evaluations", lambda trial: trial.evaluations),
+    "evaluations_to_solve": Measure(
+        "Evaluations, if solved", lambda trial: trial.evaluations if trial.solved else None
+    ),
+    "env_steps": Measure("Steps", lambda trial: trial.env_steps),
+    "seconds": Measure("Seconds", lambda trial: trial.seconds),
+    "hidden_nodes": Measure(
+        "Hidden nodes", lambda t: t.champion.hidden_nodes if t.champion else None
+    ),
+    "connections": Measure("Connections", lambda t: t.champion.connections if t.champion else None),
+}
+
+
+class Spread(Scored):
+    mean: float
+    sd: float | None
+    median: float
+    lowest: float
+    highest: float
+
+    def __str__(self) -> str:
+        return figure(self.mean) + ("" if self.sd is None else f" ± {figure(self.sd)}")
+
+
+class Interval(Scored):
+    """An estimate with its 95% confidence interval."""
+
+    value: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{figure(self.value)} ({figure(self.low)} to {figure(self.high)})"
+
+
+class Failure(Scored):
+    seed: int
+    error: str
+
+
+class ArmReport(Scored):
+    """A trial that failed counts as not solved, and is in no other statistic."""
+
+    name: str
+    trials: list[Summary]
+    failures: list[Failure]
+    solved: int
+    success_rate: Interval | None
+    statistics: dict[str, Spread]
+    difference: dict[str, Interval]  # this arm less the first
+
+
+class StudyReport(Scored):
+    study: str
+    arms: list[ArmReport]
+
+
+def report_of(study: StudyFile) -> StudyReport:
+    reports: list[ArmReport] = []
+    for place, arm in enumerate(study.arms):
+        trials = [trial.summary for trial in study.trials_of(place)]
+        failures = [
+            Failure(seed=(arm.experiment.seed or 0) + failure.number, error=failure.message)
+            for failure in study.failures_of(place)
+        ]
+        solved, ended = sum(trial.solved for trial in trials), len(trials) + len(failures)
+        report = ArmReport(
+            name=arm.name,
+            trials=trials,
+            failures=failures,
+            solved=solved,
+            success_rate=success_rate(solved, ended) if ended else None,
+            statistics={name: _spread(values) for name, values in _samples(trials).items()},
+            difference={},
+        )
+        if reports:
+            report = report.with_changes(difference=_differences(report, reports[0]))
+        reports.append(report)
+    return StudyReport(study=str(study.path), arms=reports)
+
+
+def figure(value: float) -> str:
+    """Three significant digits or more, and never an exponent."""
+    return f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}"
+
+
+def success_rate(solved: int, trials: int) -> Interval:
+    """With Wilson's interval."""
+    from scipy import stats  # slow to import
+
+    low, high = stats.binomtest(solved, trials).proportion_ci(CONFIDENCE, "wilson")
+    return Interval(value=solved / trials, low=low, high=high)
+
+
+def rate_difference(ours: Interval, theirs: Interval) -> Interval:
+    """Newcombe's interval, from the two Wilson intervals."""
+    value = ours.value - theirs.value
+    return Interval(
+        value=value,
+        low=value - math.hypot(ours.value - ours.low, theirs.high - theirs.value),
+        high=value + math.hypot(ours.high - ours.value, theirs.value - theirs.low),
+    )
+
+
+def mean_difference(ours: np.ndarray, theirs: np.ndarray) -> Interval:
+    """Welch's interval, which allows the arms different spreads."""
+    from scipy import stats
+
+    value = ours.mean() - theirs.mean()
+    if not np.ptp(ours) and not np.ptp(theirs):
+        return Interval(value=value, low=value, high=value)
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # one arm is constant
+        low, high = stats.ttest_ind(ours, theirs, equal_var=False).confidence_interval(CONFIDENCE)
+    return Interval(value=value, low=low, high=high)
+
+
+def _samples(trials: Sequence[Summary]) -> dict[str, np.ndarray]:
+    found = {name: np.array([m.of(t) for t in trials], float) for name, m in MEASURES.items()}
+    return {name: v[np.isfinite(v)] for name, v in found.items() if np.isfinite(v).any()}
+
+
+def _spread(values: np.ndarray) -> Spread:
+    return Spread(
+        mean=values.mean(),
+        sd=values.std(ddof=1) if len(values) > 1 else None,
+        median=float(np.median(values)),
+        lowest=values.min(),
+        highest=values.max(),
+    )
+
+
+def _differences(arm: ArmReport, first: ArmReport) -> dict[str, Interval]:
+    ours, theirs = _samples(arm.trials), _samples(first.trials)
+    differences = {
+        name: mean_difference(ours[name], theirs[name])
+        for name in ours
+        if min(len(ours[name]), len(theirs.get(name, ()))) > 1
+    }
+    if arm.success_rate and first.success_rate:
+        differences["success_rate"] = rate_difference(arm.success_rate, first.success_rate)
+    return differences
+
+
+class Table(NamedTuple):
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+def failure_lines(report: StudyReport) -> list[str]:
+    """Each failed trial's arm and seed, with the last line of its error."""
+    return [
+        f"{arm.name}, seed {failure.seed}, failed: {failure.error.strip().splitlines()[-1]}"
+        for arm in report.arms
+        for failure in arm.failures
+    ]
+
+
+def tables_of(report: StudyReport) -> list[Table]:
+    """The report in words, for the command line and the window alike."""
+    arms, rest = report.arms, report.arms[1:]
+    has_solved = any(arm.solved for arm in arms)
+    rows = [["Trials", *(str(len(arm.trials)) for arm in arms)]]
+    if any(arm.failures for arm in arms):
+        rows.append(["Failed", *(str(len(arm.failures)) for arm in arms)])
+    if has_solved:
+        rows.append(["Solved", *(str(arm.solved) for arm in arms)])
+    for name, measure in MEASURES.items():
+        spreads = [arm.statistics.get(name) for arm in arms]
+        if any(spreads):
+            cells = [f"{s} [{figure(s.median)}]" if s else "" for s in spreads]
+            rows.append([measure.label, *cells])
+    tables = [Table("Mean ± sd [median]", ["", *(arm.name for arm in arms)], rows)]
+    labels = {"success_rate": "Success rate"} if has_solved else {}
+    labels |= {name: measure.label for name, measure in MEASURES.items()}
+    rows = [
+        [label, *(str(arm.difference.get(name, "")) for arm in rest)]
+        for name, label in labels.items()
+        if any(name in arm.difference for arm in rest)
+    ]
+    if rows:
+        caption = "Difference from the first (95% interval)"
+        tables.append(Table(caption, ["", *(arm.name for arm in rest)], rows))
+    return tables

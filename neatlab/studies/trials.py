@@ -1,0 +1,91 @@
+"""Plays a study's trials, one on each core. A trial keeps its curves and its champion."""
+
+import threading
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.errors import NeatlabError, TaskError
+from neatlab.execution.executors import Executor, workers_at
+from neatlab.execution.worker_process import worker_pulse
+from neatlab.execution.workers import Patience
+from neatlab.experiments.experiment import Experiment
+from neatlab.runs.run import Notify, Run, log_notice
+from neatlab.runs.task_review import notices_of
+from neatlab.storage.champion_file import champion_text
+from neatlab.storage.library import create_file
+from neatlab.storage.ownership import outwait_readers
+from neatlab.storage.study_file import CURVES, SUFFIX, Arm, FailedTrial, StudyFile, Trial
+from neatlab.studies.arms import check_arms
+from neatlab.tasks.user.code import UserCode
+
+
+class StudyRunner(NamedTuple):
+    """Where trials are played, with what code, and how the user stops them and hears of them."""
+
+    workers: int
+    stop: threading.Event
+    cluster: str | None = None
+    code: UserCode | None = None
+    notify: Notify = log_notice
+
+    def create(self, arms: Sequence[Arm], out: Path | None, label: str) -> StudyFile:
+        checked = self._check(arms)
+        return create_file(lambda path: StudyFile.create(path, checked), out, label, SUFFIX)
+
+    def reopen(self, path: Path) -> StudyFile:
+        """A study that has trials left must still have the task that it began with."""
+        study = StudyFile(path)
+        if study.ended < study.planned:
+            self._check(study.arms)
+        return study
+
+    def play(self, study: StudyFile) -> Generator[Trial | FailedTrial, None, None]:
+        """Play the missing trials, with the arms taking turns, and yield each as it ends."""
+        experiments = [arm.experiment.with_code(self.code) for arm in study.arms]
+        ended = {(trial.arm, trial.number) for trial in study.trials}
+        ended |= {(failure.arm, failure.number) for failure in study.failures}
+        jobs = [
+            (experiments[place], place, number)
+            for number in range(max(arm.trials for arm in study.arms))
+            for place, arm in enumerate(study.arms)
+            if number < arm.trials and (place, number) not in ended
+        ]
+        if not jobs:
+            return
+        code = self.code if any(experiment.code for experiment in experiments) else None
+        count = min(self.workers, len(jobs))
+        with closing(workers_at(self.cluster, count, self.stop, code)) as workers:
+            workers.patience = Patience(max(each.limits.hang_seconds for each in experiments))
+            for index, answer in workers.attempt_each(play_trial, jobs):
+                _, place, number = jobs[index]
+                trial = (
+                    answer if isinstance(answer, Trial) else FailedTrial(place, number, str(answer))
+                )
+                outwait_readers(partial(study.add, trial), self.stop, self.notify)
+                yield trial
+
+    def _check(self, arms: Sequence[Arm]) -> list[Arm]:
+        bound = [arm._replace(experiment=arm.experiment.with_code(self.code)) for arm in arms]
+        checked = check_arms(bound, self.cluster, self.stop)
+        notices = (notice for arm in checked if arm.spec for notice in notices_of(arm.spec))
+        for notice in dict.fromkeys(notices):
+            self.notify(notice)
+        return checked
+
+
+def play_trial(experiment: Experiment, arm: int, number: int) -> Trial:
+    seeded = replace(experiment, seed=(experiment.seed or 0) + number)
+    try:
+        run = Run.start(seeded, Executor(worker_pulse()), None, notify=lambda _: None)
+        reason = run.finish()
+    except NeatlabError as error:
+        raise TaskError(str(error)) from None
+    assert run.champion is not None
+    curves = np.array([run.history.series(name) for name in CURVES])
+    return Trial(arm, number, run.summary(reason), curves, champion_text(run.champion))

@@ -1,0 +1,152 @@
+"""Checks an environment before a run: does a seed repeat, do seeds differ, does an episode end?"""
+
+import inspect
+import random
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import Any, NamedTuple
+
+import cloudpickle
+import gymnasium
+import numpy as np
+
+from neatlab.errors import SettingsError
+from neatlab.tasks import probes, spaces
+from neatlab.tasks.chance import globals_were_used
+from neatlab.tasks.gym.making import layers, make_seeded, own_generators_were_used, seed_episode
+from neatlab.tasks.task import BEATS, Spec, as_number
+from neatlab.tasks.user.loading import OLD_GYM
+
+STEPS = 100  # of each episode that is compared
+MOST_REUSES = 12
+_GENERATORS = random.Random, np.random.Generator, np.random.RandomState
+# What holds the seed or a wrapped environment, and says nothing of an episode.
+_BOOKKEEPING = {"_np_random", "_np_random_seed", "spec", "_cached_spec", "env"}
+
+
+class _Trajectory(NamedTuple):
+    digest: str
+    steps: int
+    has_ended: bool
+    start: dict[str, bytes | None]  # the environment's attributes just after `reset`
+
+
+def check_environment(make: Callable[[], gymnasium.Env], spec: Spec, pulse: np.ndarray) -> Spec:
+    """`spec.ends` comes in false if the environment has no step limit."""
+
+    def play_fresh(seed: int, steps: int = STEPS) -> tuple[_Trajectory, bool]:
+        environment, used_chance = make_seeded(make, seed)
+        with closing(environment):
+            trajectory = _play(environment, spec, seed, steps, pulse)
+            used_chance = used_chance or globals_were_used(seed)
+            return trajectory, used_chance or own_generators_were_used(environment, seed)
+
+    trajectories, chances = zip(*map(play_fresh, probes.SEEDS), strict=True)
+    first, seed = trajectories[0], probes.SEEDS[0]
+    digests = [trajectory.digest for trajectory in trajectories]
+    repeats = digests == [play_fresh(each)[0].digest for each in probes.SEEDS]
+    seeds_differ = len(set(digests)) > 1
+    if repeats and _varies_on_reuse(make, spec, first, pulse):
+        stuck = _stuck_generators(make, trajectories)
+        if stuck or not seeds_differ:
+            raise _refusal(spec.title, stuck)
+    is_start_fixed = None not in first.start.values() and first.start == trajectories[1].start
+    ends = spec.ends or any(each.has_ended for each in trajectories)
+    return spec.with_changes(
+        repeats=repeats,
+        is_exact=repeats and is_start_fixed and not seeds_differ and not any(chances),
+        ends=ends or play_fresh(seed, spec.step_limit)[0].has_ended,
+        probe_digest=probes.digest(*digests),
+    )
+
+
+def play_briefly(environment: gymnasium.Env, spec: Spec, pulse: np.ndarray) -> str:
+    """A digest of the first steps of one episode, under fixed actions."""
+    return _play(environment, spec, probes.SEEDS[0], STEPS // 4, pulse).digest
+
+
+def _play(
+    environment: gymnasium.Env, spec: Spec, seed: int, limit: int, pulse: np.ndarray
+) -> _Trajectory:
+    read, act = spaces.reader(spec.observation_space), spaces.actor(spec.action_space)
+    actions = np.random.default_rng(0)
+    seen: list[Any] = [read(_reset(environment, seed, spec.title))]
+    start, steps, has_ended = _attributes(environment), 0, False
+    while steps < min(limit, spec.step_limit) and not has_ended:
+        levels = actions.random(len(spec.outputs))
+        step = environment.step(act(levels, levels))
+        if len(step) != 5:
+            raise SettingsError(f"{spec.title}'s step returns {len(step)} values. {OLD_GYM}")
+        observation, reward, terminated, truncated, _ = step
+        has_ended = bool(terminated or truncated)
+        seen += [as_number(reward)] if has_ended else [as_number(reward), read(observation)]
+        steps += 1
+        pulse[BEATS] += 1
+    return _Trajectory(probes.digest(*seen), steps, has_ended, start)
+
+
+def _reset(environment: gymnasium.Env, seed: int, title: str) -> Any:
+    try:
+        inspect.signature(environment.unwrapped.reset).bind(seed=seed)
+    except TypeError:
+        raise SettingsError(f"{title}'s reset takes no seed. {OLD_GYM}") from None
+    returned: Any = environment.reset(seed=seed)
+    if not isinstance(returned, tuple | list) or len(returned) != 2:
+        raise SettingsError(f"{title}'s reset returns no info. {OLD_GYM}")
+    return returned[0]
+
+
+def _varies_on_reuse(
+    make: Callable[[], gymnasium.Env], spec: Spec, fresh: _Trajectory, pulse: np.ndarray
+) -> bool:
+    """Short episodes are tried more often, since a few draws can agree by luck."""
+    seed, count = probes.SEEDS[0], min(2 * STEPS // fresh.steps, MOST_REUSES)
+    environment, used_chance = make_seeded(make, seed)
+    with closing(environment):
+        for _ in range(count):
+            seed_episode(environment, seed, used_chance)
+            if _play(environment, spec, seed, STEPS, pulse).digest != fresh.digest:
+                return True
+    return False
+
+
+def _stuck_generators(
+    make: Callable[[], gymnasium.Env], trajectories: tuple[_Trajectory, ...]
+) -> list[str]:
+    """The attributes that hold a generator which `reset` does not seed."""
+    first, second = trajectories[0].start, trajectories[1].start
+    with closing(make()) as environment:
+        names = [name for name, value in _items(environment) if isinstance(value, _GENERATORS)]
+    return [name.partition(":")[2] for name in names if first.get(name) == second.get(name)]
+
+
+def _items(environment: gymnasium.Env) -> Iterator[tuple[str, Any]]:
+    for depth, layer in enumerate(layers(environment)):
+        for name, value in vars(layer).items():
+            if name not in _BOOKKEEPING and not isinstance(value, gymnasium.Space):
+                yield f"{depth}:{name}", value
+
+
+def _attributes(environment: gymnasium.Env) -> dict[str, bytes | None]:
+    return {name: _pickled(value) for name, value in _items(environment)}
+
+
+def _pickled(value: Any) -> bytes | None:
+    try:
+        return cloudpickle.dumps(value)
+    except Exception:  # such as a physics engine's world, of which we then know nothing
+        return None
+
+
+def _refusal(title: str, stuck: list[str]) -> SettingsError:
+    cause = f"its generator self.{stuck[0]} is seeded only once" if stuck else "it keeps some state"
+    cure = (
+        f"self.{stuck[0]} = np.random.default_rng(seed)"
+        if stuck
+        else "super().reset(seed=seed), and then draw each episode from self.np_random"
+    )
+    return SettingsError(
+        f"{title} varies only while one instance is reused: {cause}, and `reset` does not set "
+        "that from its seed. Each episode here has a new instance, so all would be alike and "
+        f"their score would mislead. In `reset`, write: {cure}"
+    )

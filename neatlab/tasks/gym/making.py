@@ -1,0 +1,137 @@
+"""Makes an environment from its id or its constructor, and reads its own limits."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+import gymnasium
+from gymnasium import wrappers
+from gymnasium.utils import seeding
+
+from neatlab.errors import SettingsError
+from neatlab.streams import MAX_SEED
+from neatlab.tasks.chance import globals_were_used, seed_globals
+from neatlab.tasks.gym import mujoco_setup
+from neatlab.tasks.user.code import REMEDY
+
+Constructor = Callable[..., gymnasium.Env]
+
+# Wrappers whose `step` hands the reward on as it is.
+_KEEPING_REWARDS = {
+    kind.step
+    for kind in (
+        gymnasium.Wrapper,
+        gymnasium.ObservationWrapper,
+        gymnasium.ActionWrapper,
+        wrappers.TimeLimit,
+        wrappers.OrderEnforcing,
+        wrappers.PassiveEnvChecker,
+        wrappers.RecordEpisodeStatistics,
+    )
+}
+
+
+class OwnLimits(NamedTuple):
+    steps: int | None
+    threshold: float | None
+
+
+def make_environment(
+    id: str, constructor: Constructor | None, options: Mapping[str, Any], draws: bool
+) -> gymnasium.Env:
+    """A new environment. Gymnasium adds no step limit to it, since the caller counts steps."""
+    try:
+        make = partial(_construct, constructor) if constructor else partial(_make_registered, id)
+        environment = make(**options)
+        if draws and "rgb_array" in environment.metadata.get("render_modes", ()):
+            environment.close()
+            environment = make(render_mode="rgb_array", **options)
+            mujoco_setup.prepare_drawing(environment.unwrapped)
+    except (gymnasium.error.DependencyNotInstalled, ImportError) as error:
+        raise SettingsError(f"{id} needs a missing package: {error}") from None
+    except gymnasium.error.Error as error:
+        raise SettingsError(f"environment.id: {error} Is it your own? {REMEDY}") from None
+    except (TypeError, ValueError, AssertionError) as error:
+        if not options:
+            raise
+        raise SettingsError(f"environment.options: {error}") from None
+    return environment
+
+
+def make_seeded(make: Callable[[], gymnasium.Env], seed: int) -> tuple[gymnasium.Env, bool]:
+    """An environment that is ready for `reset(seed=seed)`, and whether making it used chance."""
+    seed_globals(seed)
+    environment = make()
+    used_chance = globals_were_used(seed)
+    seed_episode(environment, seed, used_chance)
+    return environment, used_chance
+
+
+def seed_episode(environment: gymnasium.Env, seed: int, constructor_drew: bool) -> None:
+    """Seed every generator in reach, also where `reset` does not pass its seed on."""
+    # A constructor may have seeded the globals itself, and the episode must not repeat its draws.
+    seed_globals(abs(MAX_SEED - seed) if constructor_drew else seed)
+    environment.unwrapped.np_random, _ = seeding.np_random(seed)
+    for offset, space in enumerate(_spaces(environment), start=1):
+        space.seed(seed + offset)
+
+
+def own_generators_were_used(environment: gymnasium.Env, seed: int) -> bool:
+    """Whether anything has drawn from them since `seed_episode`."""
+    generators = [environment.unwrapped.np_random]
+    generators += [space.np_random for space in _spaces(environment)]
+    return any(
+        generator.bit_generator.state != seeding.np_random(seed + offset)[0].bit_generator.state
+        for offset, generator in enumerate(generators)
+    )
+
+
+def layers(environment: gymnasium.Env) -> Iterator[gymnasium.Env]:
+    """Its wrappers from the outside in, and then the environment itself."""
+    yield environment
+    if isinstance(environment, gymnasium.Wrapper):
+        yield from layers(environment.env)
+
+
+def own_limits(environment: gymnasium.Env, id: str | None) -> OwnLimits:
+    """Those registered under `id`. With none, a wrapper has those of what it wraps, but for a
+    threshold that it has made void."""
+    wrapping = list(layers(environment))[:-1]
+    limits = [each._max_episode_steps for each in wrapping if isinstance(each, wrappers.TimeLimit)]
+    if id is not None:
+        registered = gymnasium.spec(id)
+        limits += [registered.max_episode_steps] if registered.max_episode_steps else []
+        return OwnLimits(min(limits, default=None), registered.reward_threshold)
+    steps, inner = min(limits, default=None), environment.unwrapped.spec
+    wrapped = gymnasium.registry.get(inner.id) if inner else None
+    keeps_rewards = all(type(wrapper).step in _KEEPING_REWARDS for wrapper in wrapping)
+    if wrapped and keeps_rewards and wrapped.max_episode_steps == steps:
+        return OwnLimits(steps, wrapped.reward_threshold)
+    return OwnLimits(steps, None)
+
+
+def _spaces(environment: gymnasium.Env) -> list[gymnasium.Space]:
+    """Those from which the environment itself may sample, each once."""
+    core = environment.unwrapped
+    found = [getattr(core, name, None) for name in ("action_space", "observation_space")]
+    return list({id(space): space for space in found if space is not None}.values())
+
+
+def _make_registered(id: str, **options: Any) -> gymnasium.Env:
+    registered = gymnasium.spec(id)
+    if mujoco_setup.is_stock(id):
+        mujoco_setup.route_warnings()
+    return gymnasium.make(registered, max_episode_steps=-1, disable_env_checker=True, **options)
+
+
+def _construct(
+    constructor: Constructor, render_mode: str | None = None, **options: Any
+) -> gymnasium.Env:
+    takes_mode = "render_mode" in inspect.signature(constructor).parameters
+    environment = constructor(**options, **({"render_mode": render_mode} if takes_mode else {}))
+    if not isinstance(environment, gymnasium.Env):
+        raise SettingsError(f"Expected a gymnasium.Env, but got {environment!r:.60}.")
+    if not takes_mode or environment.unwrapped.render_mode is None:
+        environment.unwrapped.render_mode = render_mode
+    return environment

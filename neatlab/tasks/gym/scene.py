@@ -1,0 +1,65 @@
+"""An episode of a Gymnasium environment, to watch."""
+
+from collections.abc import Callable
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from neatlab.network.network import Network
+from neatlab.tasks import spaces
+from neatlab.tasks.chance import OwnChance
+from neatlab.tasks.gym.known import Known
+from neatlab.tasks.gym.making import make_seeded
+from neatlab.tasks.task import Canvas, Scene, Spec, as_number
+
+
+class EnvironmentScene(Scene):
+    def __init__(self, make: Callable[[], gymnasium.Env], spec: Spec, known: Known) -> None:
+        self._make, self._known = make, known
+        self._read = spaces.reader(spec.observation_space)
+        self._act = spaces.actor(spec.action_space)
+        self._environment: gymnasium.Env | None = None
+
+    def begin(self, network: Network, seed: int) -> None:
+        if self._environment is None or not self._known.is_reusable:
+            self.close()
+            self._environment, _ = make_seeded(self._make, seed)
+        self.frames_per_second = self._environment.metadata.get("render_fps") or 30
+        self.mind, self.ending = network.mind(), None
+        self._score, self._steps = 0.0, 0
+        self._look(self._environment.reset(seed=seed)[0])
+
+    def advance(self) -> float:
+        assert self._environment is not None
+        step = self._environment.step(self._act(self.mind.outputs, self.mind.levels))
+        observation, reward, terminated, truncated, _ = step
+        reward = as_number(reward)
+        self._score += reward
+        self._steps += 1
+        if terminated or truncated:
+            self.ending = self._known.endings[reward > 0] if terminated else "out of time"
+        else:
+            self._look(observation)
+        return reward
+
+    def draw(self, canvas: Canvas) -> np.ndarray | None:
+        if self._environment is None or self._environment.render_mode != "rgb_array":
+            return None
+        # Drawing must not use up the draws that the episode would make.
+        generator = self._environment.unwrapped.np_random.bit_generator
+        state = generator.state
+        with OwnChance():
+            picture = np.asarray(self._environment.render(), np.uint8)
+        generator.state = state
+        return picture
+
+    def gauges(self) -> dict[str, str]:
+        return {"Return": f"{self._score:,.1f}", "Steps": f"{self._steps:,}"}
+
+    def close(self) -> None:
+        if self._environment is not None:
+            self._environment.close()
+
+    def _look(self, observation: Any) -> None:
+        self.mind.think(self._read(observation))

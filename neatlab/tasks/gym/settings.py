@@ -1,0 +1,45 @@
+"""The settings of a Gymnasium environment."""
+
+from collections.abc import Iterator
+
+from pydantic import JsonValue
+
+from neatlab.network.network import MAX_INPUTS
+from neatlab.settings.declaration import Effect, Section, setting
+
+DEFAULT_STEP_LIMIT = 1_000
+
+# fmt: off
+
+
+class EnvironmentSettings(Section, name="environment", title="Environment"):
+    id: str = setting(
+        "CartPole-v1", "Id", "The id under which Gymnasium knows the environment.",
+        effect=Effect.NEW_RUN, common=True)
+    options: dict[str, JsonValue] = setting(
+        {}, "Options", "Keyword arguments for the environment, such as {enable_wind = true}.",
+        effect=Effect.RULES, common=True)
+    step_limit: int = setting(
+        0, "Step limit",
+        f"The length of a full episode. 0 takes the environment's own, or {DEFAULT_STEP_LIMIT:,} "
+        "if it has none.", 0, 100_000, effect=Effect.RULES)
+    threshold: float | str = setting(
+        "auto", "Solved at",
+        "The score that solves the task. auto takes the registered one, which holds only for the "
+        "environment's own step limit.", -10**9, 10**9, effect=Effect.RULES,
+        words=("auto", "none"))
+    step_weight: float = setting(
+        0.0, "Fitness per step",
+        "Adds to the fitness, never to the score. Below 0 it cancels a reward for staying upright, "
+        "which standing still would earn.", -10, 10, effect=Effect.FITNESS)
+    hide: tuple[int, ...] = setting(
+        (), "Hidden inputs", "Inputs that the network does not get, counted from 0.",
+        0, MAX_INPUTS, effect=Effect.NEW_RUN)
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        if ":" in self.id:
+            yield "environment.id", (
+                "an id with a colon would run the code that it names. Load that module with "
+                "--import or File > Load task, and give the plain id.")
+        for reserved in {"id", "render_mode", "max_episode_steps"} & set(self.options):
+            yield "environment.options", f"neatlab sets {reserved} itself. Remove it."

@@ -1,0 +1,157 @@
+"""A Gymnasium environment as a task: one from its registry, or one that a user's code defines."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from neatlab.errors import NeatlabError, SettingsError
+from neatlab.network.forward import Mind
+from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
+from neatlab.network.plans import Plans
+from neatlab.tasks import gym_spaces, spaces
+from neatlab.tasks.chance import IMPORT_SEED, globals_were_used
+from neatlab.tasks.gym import making, mujoco_setup
+from neatlab.tasks.gym.checking import check_environment
+from neatlab.tasks.gym.known import KNOWN, Known
+from neatlab.tasks.gym.scene import EnvironmentScene
+from neatlab.tasks.gym.settings import DEFAULT_STEP_LIMIT, EnvironmentSettings
+from neatlab.tasks.observed import SUMS, observe
+from neatlab.tasks.task import BEATS, RESULT, Played, Scene, Spec, Task, Venue, as_number
+
+_reusable: dict[str, gymnasium.Env] = {}  # this process's last stock environment, by its settings
+
+
+class GymTask(Task[EnvironmentSettings]):
+    name = "gymnasium"
+    section = EnvironmentSettings
+    venue = Venue.PROCESSES
+
+    @property
+    def title(self) -> str:
+        return self.rules.id
+
+    @property
+    def is_2d(self) -> bool:
+        return not mujoco_setup.is_stock(self.rules.id)
+
+    def describe(self) -> Spec:
+        with self._environment(IMPORT_SEED) as (environment, _):
+            return self.spec_of(environment)
+
+    def spec_of(self, environment: gymnasium.Env) -> Spec:
+        observations, actions = environment.observation_space, environment.action_space
+        count = gym_spaces.checked_width(observations, "observation", MAX_INPUTS)
+        gym_spaces.checked_width(actions, "action", MAX_OUTPUTS)
+        seen, acted = gym_spaces.described(observations), gym_spaces.described(actions)
+        inputs = _named(self._known.inputs, gym_spaces.names(seen, "input"))
+        if self.rules.hide:
+            keep = [index for index in range(count) if index not in self.rules.hide]
+            if not keep or max(self.rules.hide) >= count:
+                raise SettingsError(
+                    f"environment.hide: the inputs are 0 to {count - 1}, and one must stay."
+                )
+            seen, inputs = {"whole": seen, "keep": keep}, [inputs[index] for index in keep]
+        own = making.own_limits(environment, None if self._constructor else self.rules.id)
+        return Spec(
+            title=self.title,
+            inputs=inputs,
+            outputs=_named(self._known.outputs, gym_spaces.names(acted, "action")),
+            observation_space=seen,
+            action_space=acted,
+            unit="return",
+            threshold=self._threshold(own),
+            step_limit=self._step_limit(own),
+            ends=bool(self.rules.step_limit or own.steps or self._known != Known()),
+        )
+
+    def check(self, pulse: np.ndarray) -> Spec:
+        spec = self.describe()
+        if self._known != Known():
+            return spec
+        try:
+            return check_environment(partial(self._make, draws=False), spec, pulse)
+        except NeatlabError:
+            raise
+        except Exception:  # it may be rare; if not, the run shows it and can be mended
+            return spec.with_changes(ends=True)
+
+    def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:
+        spec = self.describe()
+        read, act = spaces.reader(spec.observation_space), spaces.actor(spec.action_space)
+        results = np.zeros(len(episodes), RESULT)
+        observed = np.zeros((len(episodes), len(spec.inputs)), SUMS)
+        beats = pulse.data  # quicker to count in than the array
+        used_chance = False
+        for index, (network, seed, limit) in enumerate(episodes.tolist()):
+            mind, sums = Mind(plans, network, len(spec.outputs)), observed[index]
+            score, steps = 0.0, 0
+            with self._environment(seed) as (environment, constructor_drew):
+                observation, _ = environment.reset(seed=seed)
+                while steps < limit:
+                    inputs = read(observation)
+                    mind.think(inputs)
+                    observe(inputs, sums)
+                    step = environment.step(act(mind.outputs, mind.levels))
+                    observation, reward, terminated, truncated, _ = step
+                    score += as_number(reward)
+                    steps += 1
+                    beats[BEATS] += 1
+                    if terminated or truncated:
+                        break
+                used_chance = used_chance or constructor_drew or _has_drawn(environment, seed)
+            results[index] = score + self.rules.step_weight * steps, score, steps
+        return Played(results, observed, used_chance)
+
+    def scene(self) -> Scene:
+        return EnvironmentScene(partial(self._make, draws=True), self.describe(), self._known)
+
+    @property
+    def _known(self) -> Known:
+        return Known() if self.code else KNOWN.get(self.rules.id, Known())
+
+    @property
+    def _constructor(self) -> making.Constructor | None:
+        """Asking also runs the user's code, which registers its ids."""
+        return self.code.definitions.constructors.get(self.rules.id) if self.code else None
+
+    def _make(self, draws: bool) -> gymnasium.Env:
+        return making.make_environment(self.rules.id, self._constructor, self.rules.options, draws)
+
+    @contextmanager
+    def _environment(self, seed: int) -> Iterator[tuple[gymnasium.Env, bool]]:
+        """One for an episode, and whether making it used chance."""
+        if self._known.is_reusable:
+            key = repr((self.rules.id, self.rules.options))
+            if key not in _reusable:
+                _reusable.clear()
+                _reusable[key] = self._make(draws=False)
+            yield _reusable[key], True
+            return
+        _ = self._constructor  # so that the user's import does not draw under this seed
+        environment, constructor_drew = making.make_seeded(partial(self._make, draws=False), seed)
+        with environment:
+            yield environment, constructor_drew
+
+    def _step_limit(self, own: making.OwnLimits) -> int:
+        return self.rules.step_limit or own.steps or DEFAULT_STEP_LIMIT
+
+    def _threshold(self, own: making.OwnLimits) -> float | None:
+        chosen: Any = self.rules.threshold
+        if chosen != "auto":
+            return None if chosen == "none" else chosen
+        is_own_limit = self._step_limit(own) == (own.steps or DEFAULT_STEP_LIMIT)
+        holds = is_own_limit and not self._known.is_open_ended
+        return own.threshold if holds and np.isfinite(own.threshold or 0) else None
+
+
+def _has_drawn(environment: gymnasium.Env, seed: int) -> bool:
+    return making.own_generators_were_used(environment, seed) or globals_were_used(seed)
+
+
+def _named(known: tuple[str, ...], generic: list[str]) -> list[str]:
+    """Options can change an environment's spaces, and its known names then no longer fit."""
+    return list(known) if len(known) == len(generic) else generic

@@ -1,0 +1,37 @@
+"""The fixed networks and seeds with which a task is checked before a run."""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+
+from neatlab.network.activations import SIGMOID
+from neatlab.network.graphs import CONNECTION, NODE, Graphs
+from neatlab.network.plans import Plans, plan, unscaled
+
+COUNT = 4
+SEEDS = (4, 8, 12)  # of the class that no run trains, validates or tests on
+MOST_INPUTS_EACH = 16
+
+
+def networks(inputs: int, outputs: int) -> Plans:
+    """Random ones with no hidden node. Their outputs lie in 0..1, which any task takes."""
+    rng, fan_in = np.random.default_rng(0), min(inputs, MOST_INPUTS_EACH)
+    graphs = []
+    for _ in range(COUNT):
+        nodes = np.zeros(outputs, NODE)
+        nodes["key"] = inputs + np.arange(outputs)
+        nodes["activation"] = SIGMOID
+        nodes["bias"] = rng.normal(0, 0.3, outputs)
+        connections = np.zeros(outputs * fan_in, CONNECTION)
+        connections["source"] = np.ravel([rng.choice(inputs, fan_in, False) for _ in nodes])
+        connections["target"] = nodes["key"].repeat(fan_in)
+        connections["weight"] = rng.normal(0, 0.5, len(connections))
+        connections["enabled"] = True
+        graphs.append((nodes, connections))
+    return plan(Graphs.of(graphs), unscaled(inputs))
+
+
+def digest(*arrays: Any) -> str:
+    data = b"|".join(np.asarray(array).tobytes() for array in arrays)
+    return hashlib.sha256(data).hexdigest()[:16]

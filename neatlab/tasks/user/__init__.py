@@ -1,0 +1,1 @@
+"""Users' own code: reading it, binding it to a run, and fitness functions as tasks."""

@@ -1,0 +1,192 @@
+"""A user's fitness function as a task. An episode is one call, under one global seed."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from neatlab.errors import Cancelled, EndlessEpisode, TaskError
+from neatlab.network.forward import Mind
+from neatlab.network.network import Network
+from neatlab.network.plans import Plans
+from neatlab.settings.declaration import Effect, Section, setting
+from neatlab.tasks import probes
+from neatlab.tasks.chance import OwnChance, globals_were_used, seed_globals
+from neatlab.tasks.observed import SUMS
+from neatlab.tasks.task import (
+    MAX_STEPS,
+    RESULT,
+    Canvas,
+    Played,
+    Scene,
+    Spec,
+    Task,
+    Venue,
+    as_number,
+    episodes_of,
+    new_pulse,
+)
+from neatlab.tasks.user.calling import Brain
+from neatlab.tasks.user.code import missing
+from neatlab.tasks.user.marking import FitnessFunction
+from neatlab.tasks.user.watchdog import Watchdog
+
+MOST_REPLAYED_CALLS = 10_000
+
+
+# fmt: off
+class FunctionSettings(Section, name="function", title="Function"):
+    id: str = setting(
+        "fitness", "Name", "The name of the fitness function.", effect=Effect.NEW_RUN, common=True)
+    call_limit: int = setting(
+        MAX_STEPS, "Call limit",
+        "A network that is called more often than this for one score is never beaten. The run "
+        "keeps it, and ends. 0 sets no limit.", 0, 10**12, effect=Effect.RULES)
+# fmt: on
+
+
+class FunctionTask(Task[FunctionSettings]):
+    """A step is one call of the network."""
+
+    name = "function"
+    section = FunctionSettings
+    venue = Venue.PROCESSES
+    can_cut_episodes = False
+
+    @property
+    def title(self) -> str:
+        return self.rules.id
+
+    @property
+    def function(self) -> FitnessFunction:
+        functions = self.code.definitions.functions if self.code else {}
+        if self.rules.id not in functions:
+            raise missing(f'the fitness function "{self.rules.id}"')
+        function = functions[self.rules.id]
+        if function.together != self.plays_together:
+            raise missing(f'"{self.rules.id}" marked with together={self.plays_together}')
+        return function
+
+    def describe(self) -> Spec:
+        function = self.function
+        return Spec(
+            title=self.title,
+            inputs=list(function.inputs),
+            outputs=list(function.outputs),
+            observation_space={"kind": "values", "shape": [len(function.inputs)]},
+            action_space={"kind": "values", "shape": [len(function.outputs)]},
+            unit="points",
+            threshold=function.threshold,
+            step_limit=MOST_REPLAYED_CALLS + 1,
+        )
+
+    def check(self, pulse: np.ndarray) -> Spec:
+        """The function is given no seed. So it is exact if it repeats, and draws nothing."""
+        spec = self.describe()
+        first = self.play_probes(range(probes.COUNT), pulse)
+        second = first and self.play_probes(range(probes.COUNT), pulse)
+        if first is None or second is None:
+            return spec
+        digest = probes.digest(first.results, first.observed)
+        repeats = digest == probes.digest(second.results, second.observed)
+        is_exact = repeats and not first.used_chance
+        return spec.with_changes(repeats=repeats, is_exact=is_exact, probe_digest=digest)
+
+    def play_probes(
+        self, which: range, pulse: np.ndarray, seed: int = probes.SEEDS[0]
+    ) -> Played | None:
+        """None if the function fails or never ends. The run itself will show that in full."""
+        networks = probes.networks(len(self.function.inputs), len(self.function.outputs))
+        episodes = episodes_of(np.array(which), np.array([seed]), MAX_STEPS)
+        try:
+            return self.play(networks, episodes, pulse)
+        except Cancelled:
+            raise
+        except (Exception, SystemExit):
+            return None
+
+    def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:
+        watchdog = Watchdog(pulse, self.rules.call_limit, self.seconds_allowed)
+        outputs, used_chance = len(self.function.outputs), False
+        results = np.zeros(len(episodes), RESULT)
+        observed = np.zeros((len(episodes), len(plans.scaling)), SUMS)
+        with OwnChance():
+            for sharing in self._calls(episodes):
+                members, seed = episodes["network"][sharing], int(episodes["seed"][sharing[0]])
+                networks = [Brain(Mind(plans, n, outputs), watchdog.on_call) for n in members]
+                try:
+                    scores = watchdog.call(partial(self.score, networks, seed), networks, seed)
+                except EndlessEpisode as endless:
+                    endless.network = int(members[endless.network])
+                    raise
+                used_chance = used_chance or globals_were_used(seed)
+                for episode, score, network in zip(sharing, scores, networks, strict=True):
+                    results[episode] = score, score, network.calls
+                    observed[episode] = network.observed
+        return Played(results, observed, used_chance)
+
+    def score(self, networks: list[Brain], seed: int) -> list[float]:
+        """One call of the function."""
+        (network,) = networks
+        function = self.function
+        seed_globals(seed)
+        return [checked_fitness(function(network))]
+
+    def scene(self) -> Scene:
+        return FunctionScene(self)
+
+    def _calls(self, episodes: np.ndarray) -> list[list[int]]:
+        """The episodes, by their places, that each call of the function plays."""
+        if not self.plays_together:
+            return [[place] for place in range(len(episodes))]
+        seeds = episodes["seed"]
+        return [np.flatnonzero(seeds == seed).tolist() for seed in np.unique(seeds)]
+
+
+class FunctionScene(Scene):
+    """No picture: it steps through the network's calls, and then gives the score."""
+
+    frames_per_second = 5
+
+    def __init__(self, task: FunctionTask) -> None:
+        self._task = task
+
+    def begin(self, network: Network, seed: int) -> None:
+        watchdog = Watchdog(new_pulse(), self._task.rules.call_limit, math.inf)
+
+        def note(called: Brain) -> None:
+            if len(self._calls) < MOST_REPLAYED_CALLS:
+                self._calls.append(called.mind.values.copy())
+            watchdog.on_call(called)
+
+        self._calls: list[np.ndarray] = []
+        alone = [Brain(network.mind(), note)]
+        try:
+            (self._score,) = watchdog.call(partial(self._task.score, alone, seed), alone, seed)
+            self._ending = "returned"
+        except EndlessEpisode:
+            self._score, self._ending = math.nan, "never beaten"
+        self.mind, self._call = network.mind(), -1
+        self.advance()
+        self.ending = None
+
+    def advance(self) -> float:
+        self._call += 1
+        if self._call < len(self._calls):
+            self.mind.values[:] = self._calls[self._call]
+            return 0.0
+        self.ending = self._ending
+        return self._score
+
+    def draw(self, canvas: Canvas) -> None:
+        return None
+
+    def gauges(self) -> dict[str, str]:
+        return {"Call": f"{min(self._call + 1, len(self._calls)):,}", "Score": f"{self._score:.4g}"}
+
+
+def checked_fitness(fitness: object) -> float:
+    try:
+        return as_number(fitness)
+    except (TypeError, ValueError):
+        raise TaskError(f"A fitness must be one number, but it was {fitness!r:.60}.") from None

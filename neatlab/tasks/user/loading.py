@@ -1,0 +1,142 @@
+"""Runs a user's modules in a worker process, and collects the tasks that they define."""
+
+import importlib
+import inspect
+import linecache
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any, NamedTuple
+
+import gymnasium
+
+from neatlab.errors import FileError, SettingsError
+from neatlab.tasks.chance import IMPORT_SEED, seed_globals
+from neatlab.tasks.user.marking import FitnessFunction
+from neatlab.tasks.user.sources import Import, Source
+
+OLD_GYM = (
+    "In place of the old `gym` package, write `import gymnasium as gym`. Let "
+    "`reset(self, seed=None, options=None)` return (observation, info), and `step` return "
+    "(observation, reward, terminated, truncated, info)."
+)
+
+
+class Offer(NamedTuple):
+    """A task that some code defines: the kind of task, and its id or function name."""
+
+    task: str
+    name: str
+    is_incidental: bool = False  # an installed package registered it, along with many others
+
+
+@dataclass
+class Definitions:
+    """What a user's code defines. Its ids are in Gymnasium's registry, which is this process's."""
+
+    functions: dict[str, FitnessFunction] = field(default_factory=dict)
+    constructors: dict[str, Callable[..., gymnasium.Env]] = field(default_factory=dict)
+    offers: dict[str, Offer] = field(default_factory=dict)
+    findings: dict[str, Any] = field(default_factory=dict)  # what checks have found, by task
+
+    def add(self, name: str, value: Any) -> None:
+        """A fitness function, or something to call for an environment."""
+        self.offers[name] = offer_of(name, value)
+        if isinstance(value, FitnessFunction):
+            self.functions[name] = value
+        else:
+            self.constructors[name] = value
+
+
+def offer_of(name: str, value: Any) -> Offer:
+    if isinstance(value, FitnessFunction):
+        return Offer("population" if value.together else "function", name)
+    return Offer("gymnasium", name)
+
+
+def serve_sources(sources: Iterable[Source]) -> None:
+    """Import these modules from their texts, whatever their files hold by now."""
+    sys.meta_path.insert(0, _Finder(sources))
+
+
+def run_import(named: Import, definitions: Definitions) -> None:
+    """A later file's task takes the place of an earlier one's of the same name."""
+    if named.name != named.module:
+        sys.path.append(str(Path(named.name).parent))  # for modules that it imports by a string
+    before = dict(gymnasium.registry)
+    seed_globals(IMPORT_SEED)
+    module = _imported(named)
+    own_modules = {module.__name__, *(source.module for source in named.sources)}
+    registered = [spec for id, spec in gymnasium.registry.items() if before.get(id) is not spec]
+    entry_points = {_entry_point_name(spec.entry_point) for spec in registered}
+    for value in list(vars(module).values()):
+        if isinstance(value, FitnessFunction):
+            definitions.add(value.name, value)
+        elif (
+            _is_own_environment(value, own_modules, named.name)
+            and _entry_point_name(value) not in entry_points
+        ):
+            definitions.add(value.__name__, value)
+    for spec in registered:
+        is_own = _entry_point_name(spec.entry_point).partition(":")[0] in own_modules
+        definitions.constructors.pop(spec.id, None)
+        definitions.offers[spec.id] = Offer("gymnasium", spec.id, is_incidental=not is_own)
+
+
+def _imported(named: Import) -> ModuleType:
+    try:
+        return importlib.import_module(named.module)
+    except ModuleNotFoundError as error:
+        if error.name == "gym":
+            raise SettingsError(f"{named.name} is written for the old gym. {OLD_GYM}") from None
+        if f"{named.module}.".startswith(f"{error.name}."):
+            raise FileError(f"There is no file or module {named.name}. Check the name.") from None
+        raise
+
+
+def _is_own_environment(value: object, own_modules: set[str], file: str) -> bool:
+    """A wrapper counts only if it makes the environment that it wraps."""
+    if not inspect.isclass(value) or value.__module__ not in own_modules:
+        return False
+    if not issubclass(value, gymnasium.Env):
+        if any(base.__module__ == "gym.core" for base in value.__mro__):
+            raise SettingsError(f"{file} is written for the old gym. {OLD_GYM}")
+        return False
+    wrapped = inspect.signature(value.__init__).parameters.get("env")
+    return wrapped is None or wrapped.default is not wrapped.empty
+
+
+def _entry_point_name(entry_point: Any) -> str:
+    if isinstance(entry_point, str):
+        return entry_point
+    return f"{getattr(entry_point, '__module__', '')}:{getattr(entry_point, '__name__', '')}"
+
+
+class _Finder:
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self._sources = {source.module: source for source in sources}
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if (source := self._sources.get(name)) is None:
+            return None
+        folders = [str(Path(source.path).parent)] if source.is_package else None
+        return spec_from_file_location(
+            name, source.path, loader=_Loader(source), submodule_search_locations=folders
+        )
+
+
+class _Loader(SourceFileLoader):
+    def __init__(self, source: Source) -> None:
+        super().__init__(source.module, source.path)
+        self._text = source.text
+
+    def get_code(self, fullname: str) -> CodeType:
+        lines = self._text.splitlines(keepends=True)
+        linecache.cache[self.path] = len(self._text), None, lines, self.path  # for tracebacks
+        return compile(self._text, self.path, "exec", dont_inherit=True)

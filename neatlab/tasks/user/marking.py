@@ -1,0 +1,56 @@
+"""`neatlab.task`, which marks a function as a fitness function."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+from neatlab.errors import SettingsError
+from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
+
+
+@dataclass(frozen=True)
+class FitnessFunction:
+    """A function as `neatlab.task` marks it. It can still be called."""
+
+    function: Callable[..., Any]
+    name: str
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    threshold: float | None
+    together: bool
+
+    def __call__(self, networks: Any) -> Any:
+        return self.function(networks)
+
+
+def task(
+    *,
+    inputs: int | Iterable[str],
+    outputs: int | Iterable[str],
+    threshold: float | None = None,
+    together: bool = False,
+) -> Callable[[Callable[..., Any]], FitnessFunction]:
+    """Mark a function from a network to its fitness as a task.
+
+    Inputs and outputs are counts, or names. A score of `threshold` solves it. With `together`,
+    the function takes a list of networks and returns their fitnesses.
+    """
+    input_names = _names("input", inputs, MAX_INPUTS)
+    output_names = _names("output", outputs, MAX_OUTPUTS)
+    if threshold is not None and not (isinstance(threshold, Real) and math.isfinite(threshold)):
+        raise SettingsError(f"threshold: expected a finite number or None, but got {threshold!r}.")
+
+    def mark(function: Callable[..., Any]) -> FitnessFunction:
+        name = getattr(function, "__name__", "fitness")
+        return FitnessFunction(function, name, input_names, output_names, threshold, together)
+
+    return mark
+
+
+def _names(stem: str, given: Any, limit: int) -> tuple[str, ...]:
+    names = range(int(given)) if isinstance(given, Integral) else list(given)
+    if not 1 <= len(names) <= limit:
+        raise SettingsError(f"{stem}s: expected 1 to {limit:,} of them, but got {len(names):,}.")
+    return tuple(name if isinstance(name, str) else f"{stem} {name}" for name in names)

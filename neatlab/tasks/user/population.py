@@ -1,0 +1,70 @@
+"""A fitness function that scores many networks in one call, such as a flock or a tournament."""
+
+import sys
+from contextlib import redirect_stdout
+
+import numpy as np
+
+from neatlab.errors import TaskError
+from neatlab.network.forward import Mind
+from neatlab.tasks import probes
+from neatlab.tasks.chance import seed_globals
+from neatlab.tasks.task import Company, Spec, new_pulse
+from neatlab.tasks.user.calling import Brain
+from neatlab.tasks.user.function import FunctionTask, checked_fitness
+
+
+class PopulationTask(FunctionTask):
+    name = "population"
+    plays_together = True
+
+    def check(self, pulse: np.ndarray) -> Spec:
+        """Scores that exist only against rivals say nothing of whether a task is solved."""
+        spec = super().check(pulse)
+        company = self._company(pulse) if spec.probe_digest else "irrelevant"
+        threshold = None if company == "needed" else spec.threshold
+        return spec.with_changes(company=company, threshold=threshold)
+
+    def score(self, networks: list[Brain], seed: int) -> list[float]:
+        """A network that needs a rival, and has none, meets a fixed random one."""
+        function, given = self.function, list(networks)  # the function may empty its list
+        if len(networks) == 1 and self._company(new_pulse()) == "needed":
+            rivals = probes.networks(len(function.inputs), len(function.outputs))
+            given.append(Brain(Mind(rivals, 0, len(function.outputs))))
+        count = len(given)
+        seed_globals(seed)
+        with redirect_stdout(sys.stderr):
+            scores = function(given)
+        if not isinstance(scores, list | tuple | np.ndarray) or len(scores) != count:
+            raise TaskError(
+                f"{self.rules.id} must return a list with one fitness for each of the "
+                f"{count} networks, but returned {scores!r:.60}."
+            )
+        return [checked_fitness(score) for score in scores[: len(networks)]]
+
+    def _company(self, pulse: np.ndarray) -> Company:
+        assert self.code is not None
+        findings = self.code.definitions.findings
+        if self.rules.id not in findings:
+            findings[self.rules.id] = "irrelevant"  # so that the probes do play alone
+            findings[self.rules.id] = self._find_company(pulse)
+        return findings[self.rules.id]
+
+    def _find_company(self, pulse: np.ndarray) -> Company:
+        """Compare the best and the worst probe's scores in company with their scores alone."""
+        if (together := self.play_probes(range(probes.COUNT), pulse)) is None:
+            return "irrelevant"
+        scores = together.results["score"]
+        chosen = scores.argsort()[[0, -1]].tolist()
+        alone = [self._score_alone(probe, probes.SEEDS[0], pulse) for probe in chosen]
+        if None in alone:
+            return "needed"
+        if np.array_equal(np.array(alone), scores[chosen], equal_nan=True):
+            return "irrelevant"
+        if together.used_chance:  # then the two may have scored alike by luck
+            alone += [self._score_alone(chosen[1], seed, pulse) for seed in probes.SEEDS[1:]]
+        return "needed" if len(set(map(repr, alone))) == 1 else "matters"
+
+    def _score_alone(self, probe: int, seed: int, pulse: np.ndarray) -> float | None:
+        played = self.play_probes(range(probe, probe + 1), pulse, seed)
+        return None if played is None else float(played.results["score"][0])

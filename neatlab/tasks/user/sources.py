@@ -1,0 +1,162 @@
+"""Reads a user's files, and the helper modules that they import. Nothing here runs them."""
+
+import ast
+import importlib.util
+import re
+import sys
+import sysconfig
+import tokenize
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from neatlab.errors import FileError
+from neatlab.files import read_text
+
+_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
+_PACKAGE_FILE = "__init__.py"
+
+
+class Source(NamedTuple):
+    """A module's text as it was when the user loaded it."""
+
+    module: str
+    path: str
+    text: str
+
+    @property
+    def is_package(self) -> bool:
+        return Path(self.path).name == _PACKAGE_FILE
+
+    def tree(self) -> ast.Module:
+        """Empty if the text is not Python. Running it then says why."""
+        try:
+            return ast.parse(self.text)
+        except (SyntaxError, ValueError, RecursionError):
+            return ast.Module([], [])
+
+
+class Import(NamedTuple):
+    """A file or module that a user named, with all that it needs of the user's own code."""
+
+    name: str  # a full path or a module's name, as --import takes it
+    module: str
+    sources: tuple[Source, ...]  # none for an installed package
+
+
+def read_import(file_or_module: str | Path) -> Import:
+    name, path = str(file_or_module), Path(file_or_module)
+    is_module = all(part.isidentifier() for part in name.split("."))
+    if is_module and path.suffix.lower() != ".py" and not path.is_file():
+        return _read_module(name)
+    text = read_text(path)
+    path = path.resolve()
+    module, root = _module_of(Source("", str(path), text))
+    main = Source(module, str(path), text)
+    found = with_helpers([*_find(module, [root])[:-1], main], [path.parent, root])
+    return Import(str(path), module, found)
+
+
+def with_helpers(sources: Iterable[Source], folders: Iterable[Path] = ()) -> tuple[Source, ...]:
+    """These, and the user's own modules that they import anywhere, also inside functions."""
+    roots = [*folders, *_search_path()]
+    found = {source.module: source for source in sources}
+    unread = list(found.values())
+    while unread:
+        for name in _imported_names(unread.pop()):
+            for helper in [] if name in found else _find(name, roots):
+                if helper.module not in found:
+                    found[helper.module] = helper
+                    unread.append(helper)
+    return tuple(found.values())
+
+
+def imported_own_modules() -> dict[str, Path]:
+    """The file of each module in this process that is the user's own."""
+    files = {
+        name: getattr(module, "__dict__", {}).get("__file__")
+        for name, module in list(sys.modules.items())
+        if name.partition(".")[0] not in ("neatlab", "__main__", "__mp_main__")
+    }
+    paths = {name: Path(file) for name, file in files.items() if isinstance(file, str)}
+    return {name: path for name, path in paths.items() if path.suffix == ".py" and _is_own(path)}
+
+
+def read_source(module: str, path: Path) -> list[Source]:
+    """None if it cannot be read. Importing it then says why."""
+    with suppress(OSError, SyntaxError, UnicodeDecodeError), tokenize.open(path) as file:
+        return [Source(module, str(path), file.read())]
+    return []
+
+
+def _read_module(name: str) -> Import:
+    if found := _find(name, _search_path()):
+        return Import(name, name, with_helpers(found, [Path(found[-1].path).parent]))
+    if importlib.util.find_spec(name.partition(".")[0]) is None:
+        raise FileError(f"There is no file or module {name}. Check the name.")
+    return Import(name, name, ())
+
+
+def _module_of(file: Source) -> tuple[str, Path]:
+    """The name under which a file is imported, and the folder in which that name begins."""
+    path = Path(file.path)
+    root, parts = path.parent, [] if file.is_package else [path.stem]
+    levels = [node.level for node in ast.walk(file.tree()) if isinstance(node, ast.ImportFrom)]
+    while root.name and ((root / _PACKAGE_FILE).is_file() or len(parts) <= max(levels, default=0)):
+        root, parts = root.parent, [root.name, *parts]
+    if not any("." in part for part in parts) and not _is_installed(parts[0]):
+        return ".".join(parts), root
+    return "neatlab_task_" + re.sub(r"\W", "_", path.stem), path.parent
+
+
+def _find(name: str, roots: Iterable[Path]) -> list[Source]:
+    """The packages that lead to one of the user's own modules, and then that module."""
+    parts = name.split(".")
+    if _is_installed(parts[0]):
+        return []
+    for root in roots:
+        place = root.joinpath(*parts)
+        for path in (place / _PACKAGE_FILE, place.with_name(f"{place.name}.py")):
+            if path.is_file() and (module := read_source(name, path)):
+                return [_package(root, parts[:end]) for end in range(1, len(parts))] + module
+    return []
+
+
+def _package(root: Path, parts: list[str]) -> Source:
+    name, path = ".".join(parts), root.joinpath(*parts, _PACKAGE_FILE)
+    return (read_source(name, path) or [Source(name, str(path), "")])[0]
+
+
+def _imported_names(source: Source) -> Iterator[str]:
+    package = source.module if source.is_package else source.module.rpartition(".")[0]
+    for node in ast.walk(source.tree()):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            with suppress(ImportError):
+                base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+                yield base
+                yield from (f"{base}.{alias.name}" for alias in node.names)
+
+
+def _search_path() -> list[Path]:
+    folders = [Path(folder).resolve() for folder in ("", *sys.path)]
+    return [folder for folder in folders if _is_own(folder)]
+
+
+def _is_installed(top: str) -> bool:
+    """Such a name is never the user's, so that a stray random.py replaces nothing."""
+    if top in sys.stdlib_module_names or top in ("neatlab", "__main__"):
+        return True
+    try:
+        spec = importlib.util.find_spec(top)
+    except ValueError:  # it is imported already, and came from no file
+        return False
+    places = [spec.origin] if spec and spec.origin else spec and spec.submodule_search_locations
+    return any(not _is_own(Path(place)) for place in places or ())
+
+
+def _is_own(path: Path) -> bool:
+    is_packaged = {"site-packages", "dist-packages"} & set(path.parts)
+    return not is_packaged and not path.resolve().is_relative_to(_STANDARD_LIBRARY)

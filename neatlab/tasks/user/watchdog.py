@@ -1,0 +1,58 @@
+"""Watches the calls of a fitness function, which neatlab cannot cut short as it can an episode."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from neatlab.errors import Cancelled, EndlessEpisode
+from neatlab.tasks.task import BEATS, STOP
+from neatlab.tasks.user.calling import Brain
+
+
+class _CutOff(BaseException):
+    """No Exception, so that the function's own `except Exception` lets it through."""
+
+
+class Watchdog:
+    """Give `on_call` to each network. It shows signs of life, and ends a game that never does."""
+
+    def __init__(self, pulse: np.ndarray, call_limit: int, seconds: float) -> None:
+        self._pulse = pulse.data  # quicker to count in than the array
+        self._call_limit, self._seconds = call_limit or math.inf, seconds
+        self._deadline = math.inf
+        self._unbeaten: Brain | None = None
+
+    def on_call(self, network: Brain) -> None:
+        if network.calls > self._call_limit or time.monotonic() > self._deadline:
+            self._unbeaten = self._unbeaten or network
+            raise _CutOff
+        self._beat()
+
+    def call(self, function: Callable[[], Any], networks: list[Brain], seed: int) -> Any:
+        """What the function returns. An EndlessEpisode names one of `networks`."""
+        self._deadline = time.monotonic() + self._seconds
+        try:
+            returned = function()
+        except _CutOff:
+            returned = None
+        if (unbeaten := self._unbeaten) is not None:
+            raise EndlessEpisode(self._explanation(unbeaten), networks.index(unbeaten), seed)
+        self._beat()
+        return returned
+
+    def _beat(self) -> None:
+        self._pulse[BEATS] += 1
+        if self._pulse[STOP]:
+            raise Cancelled
+
+    def _explanation(self, unbeaten: Brain) -> str:
+        is_counted = unbeaten.calls > self._call_limit
+        limit = "function.call_limit" if is_counted else "the time limit"
+        return (
+            f"One network is never beaten: it still played after {unbeaten.calls - 1:,} calls, so "
+            "the function gave no score. Give the game an end, such as a most number of steps, "
+            f"or raise {limit} if it has one."
+        )
