@@ -15,12 +15,13 @@ import numpy as np
 import rival
 from reporting import main, report
 
-from neatlab.evaluation.executors import Executor, episodes_of
+from neatlab.tasks.task import episodes_of
+from neatlab.execution.executors import Executor
 from neatlab.exchange.palette import species_colour
 from neatlab.network.network import Network
 from neatlab.network.plans import Plans, plan
-from neatlab.runs.player import load_champion
-from neatlab.runs.presets import load_preset
+from neatlab.storage.champion_file import load_champion
+from neatlab.storage.presets import load_preset
 from neatlab.runs.run import Run
 from neatlab.tasks.games.kit.crowd import Crowd
 from neatlab.tasks.task import Canvas, Task

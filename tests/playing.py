@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from building import ROOT, network_of
 
-from neatlab.evaluation.executors import episodes_of
+from neatlab.tasks.task import episodes_of
 from neatlab.network.graphs import Graphs
 from neatlab.network.plans import plan
-from neatlab.runs.player import load_champion
+from neatlab.storage.champion_file import load_champion
 from neatlab.tasks.games.kit.batch import play_batch
 
 

@@ -11,6 +11,8 @@ from typing import Annotated, Any, ClassVar, Literal, dataclass_transform
 
 from pydantic import Field, TypeAdapter, ValidationError
 
+from neatlab.settings import portable
+
 
 class Effect(Enum):
     """What an edit does to a run under way. The values are shown to users."""
@@ -27,7 +29,7 @@ class Declaration:
     """One setting.
 
     `mirrors` names the statistic that holds its value while a run moves it. A switch that stands
-    `beside` shares the panel's row of the setting before it.
+    `beside` shares the panel's row of the setting before it. A number may also be one of `words`.
     """
 
     default: Any
@@ -39,6 +41,7 @@ class Declaration:
     common: bool = False
     mirrors: str | None = None
     beside: bool = False
+    words: tuple[str, ...] = ()
     key: str = ""
     type: Any = None
 
@@ -66,12 +69,16 @@ class Declaration:
         if self.choices:
             return ("any of " if self.is_list else "one of ") + ", ".join(self.choices)
         if self.low is not None:
-            return f"a {_noun(self.type)} from {spell(self.low)} to {spell(self.high)}"
+            span = f"from {spell(self.low)} to {spell(self.high)}"
+            return f"a {_noun(self.type)} {span}" + "".join(f", or {word}" for word in self.words)
         return {bool: "true or false", str: "text"}.get(self.type, "a table such as {name = 1}")
 
     def parse(self, value: Any) -> Any:
         """The value in this setting's type. Raises ValueError with what was expected."""
         problem = ValueError(f"expected {self.expects}, but got {spell(value)}")
+        if isinstance(value, str) and value.strip().lower() in self.words:
+            return value.strip().lower()
+        value = portable.decoded(value)
         items = value if isinstance(value, list | tuple) else [value]
         if self.low is not None and _holds_bool(value):
             raise problem
@@ -85,7 +92,8 @@ class Declaration:
 
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
-        return TypeAdapter(self.type if self.low is None else self._bounded(self.type))
+        kind = float if self.words else self.type
+        return TypeAdapter(kind if self.low is None else self._bounded(kind))
 
     def _bounded(self, kind: Any) -> Any:
         if typing.get_origin(kind) is tuple:

@@ -3,11 +3,12 @@
 import pkgutil
 from typing import Any
 
-from neatlab.tasks.function import FunctionTask, PopulationTask
 from neatlab.tasks.games.catalogue import GAMES
 from neatlab.tasks.games.kit.task import task_of
-from neatlab.tasks.gym_task import GymTask
+from neatlab.tasks.gym.task import GymTask
 from neatlab.tasks.task import Task
+from neatlab.tasks.user.function import FunctionTask
+from neatlab.tasks.user.population import PopulationTask
 from neatlab.tasks.xor import Xor
 
 _GAME_TASKS = [task_of(pkgutil.resolve_name(game)) for game in GAMES]

@@ -6,7 +6,7 @@ import pytest
 from building import FIXTURES, ROOT, UNRULY, spawn, story
 
 from neatlab.cli.main import main
-from neatlab.runs.presets import built_in_presets
+from neatlab.storage.presets import built_in_presets
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_a_users_task_runs_fails_and_resumes_once_it_is_fixed(neatlab, tmp_path)
     status, _, message = neatlab(f"resume run --generations 3 {own}")
     assert status == 1
     assert 'raise RuntimeError("the wheel came off")' in message
-    assert f"neatlab resume run --import {UNRULY}" in message
+    assert f"neatlab resume {tmp_path / 'run'} --import {UNRULY}" in message
     (tmp_path / "switch").unlink()
     assert neatlab(f"resume run {own}")[1]["generations"] == 3
 
@@ -98,10 +98,10 @@ def test_a_users_task_runs_fails_and_resumes_once_it_is_fixed(neatlab, tmp_path)
         ("run snake --workers 0", "--workers"),
         ("run snake --import nothing_here", "no file or module nothing_here"),
         ("run xor --out taken", "exists already"),
-        ("run xor --out taken/below", "Cannot make taken"),
+        ("run xor --out taken/below", "taken: File exists"),
         ("run taken.py", "--import taken.py"),
-        (f"run {FIXTURES}/version-1.neatlab", "neatlab resume"),
-        (f"run {FIXTURES}/version-1.json", "run PRESET --from"),
+        (f"run {FIXTURES}/version-1/neat.neatlab", "neatlab resume"),
+        (f"run {FIXTURES}/version-1/champion.json", "run PRESET --from"),
         (f"run {FIXTURES}/config-feedforward", "neatlab convert"),
         ("run LunarLander-v2 --workers 1", "LunarLander-v3"),
         ("run xor --out best.json", "should end in .neatlab"),
@@ -109,8 +109,8 @@ def test_a_users_task_runs_fails_and_resumes_once_it_is_fixed(neatlab, tmp_path)
         ("resume taken", "not a neatlab run"),
         ("eval snake", "is a preset"),
         ("eval missing.json", "No such file"),
-        (f"export {FIXTURES}/version-1.json a.txt", "exports to .json, .py"),
-        (f"fork {FIXTURES}/version-1-ga.neatlab --at 1 --set network.bits=2", "cannot change"),
+        (f"export {FIXTURES}/version-1/champion.json a.txt", "exports to .json, .py"),
+        (f"fork {FIXTURES}/version-1/ga.neatlab --at 1 --set network.bits=2", "cannot change"),
         (f"run Catch --import {ROOT}/examples/flock.py", "The loaded code defines: flock"),
         ("study xor --vary population.size=", "List the values"),
         ("missing.neatlab", "There is no file"),

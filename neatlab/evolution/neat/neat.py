@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -10,6 +10,7 @@ from numpy.random import Generator
 from neatlab.evolution.algorithm import (
     NOBODY,
     Algorithm,
+    Feature,
     Featured,
     Population,
     Report,
@@ -18,10 +19,11 @@ from neatlab.evolution.algorithm import (
     offspring_identities,
     orphans,
 )
+from neatlab.evolution.event import Event, SpeciesEnded
 from neatlab.evolution.neat import speciation, stagnation
 from neatlab.evolution.neat.breeding import breed
 from neatlab.evolution.neat.distance import Measure
-from neatlab.evolution.neat.founding import founded_genomes, random_genomes
+from neatlab.evolution.neat.founding import founded_genomes, pair_count, random_genomes
 from neatlab.evolution.neat.innovation import ENTRY, Innovations
 from neatlab.evolution.neat.offspring import Choice, choose_parents, offspring_shares
 from neatlab.evolution.neat.rates import rates_of
@@ -70,6 +72,7 @@ class Neat(Algorithm[NeatState]):
         NetworkSettings,
     )
     state_type = NeatState
+    features = frozenset({Feature.SPECIES, Feature.GROWTH})
 
     @classmethod
     def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
@@ -82,7 +85,8 @@ class Neat(Algorithm[NeatState]):
             )
 
     def genes_each(self) -> int:
-        return (self.inputs + 1) * self.outputs
+        network = self.settings.of(NetworkSettings)
+        return round(pair_count(network, self.inputs, self.outputs) * network.wiring)
 
     def misfit(self, founder: Network) -> str | None:
         settings, links = self.settings.of(NetworkSettings), founder.connections
@@ -99,14 +103,15 @@ class Neat(Algorithm[NeatState]):
     def begin(self, founders: Sequence[Network], rng: Generator) -> NeatState:
         size = self.settings.of(PopulationSettings).size
         rates = rates_of(self.settings, self.inputs, self.outputs, 0)
-        room = self.genes_each() + sum(len(founder.connections) for founder in founders)
+        network = self.settings.of(NetworkSettings)
+        room = pair_count(network, self.inputs, self.outputs)
+        room += sum(len(founder.connections) for founder in founders)
         innovations = Innovations.opened(
             np.zeros(0, ENTRY), room + size * CHANGES_PER_CHILD, 0, self.inputs + self.outputs
         )
         if founders:
             graphs, parents = founded_genomes(size, founders, rates, innovations, rng)
         else:
-            network = self.settings.of(NetworkSettings)
             graphs, parents = random_genomes(size, network, rates, innovations, rng), orphans(size)
         population = Population(newborn(0, size, 0), parents, graphs)
         threshold = self.settings.of(SpeciationSettings).threshold
@@ -260,9 +265,9 @@ def _statistics(state: NeatState) -> dict[str, float]:
     }
 
 
-def _events(state: NeatState) -> list[dict[str, Any]]:
+def _events(state: NeatState) -> list[Event]:
     return [
-        {"kind": "extinct", "species": species, "cause": cause}
+        SpeciesEnded(species=species, cause=cause)
         for cause, gone in (("stagnant", state.stagnated), ("empty", state.emptied))
         for species in gone.tolist()
     ]

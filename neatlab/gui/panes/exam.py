@@ -7,8 +7,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from neatlab.evaluation.exam import exam_seeds
-from neatlab.evaluation.scores import TEST_EPISODES, Estimate
+from neatlab.evaluation.scores import Estimate
+from neatlab.evaluation.testing import fresh_seeds
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
@@ -16,7 +16,7 @@ from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import column, eliding_label, row
 from neatlab.gui.widgets.plot import fit
-from neatlab.runs.player import Player
+from neatlab.replay.player import Player
 
 BARS = 20
 
@@ -51,11 +51,11 @@ class ExamPane(PlotPane):
         player, caption = self.models.selection.player, self.models.selection.caption
         if player is None:
             return
-        seeds = exam_seeds(player.task, 0, TEST_EPISODES)
+        seeds = fresh_seeds(0)
 
         def show(scores: np.ndarray) -> None:
             self.job.cancel()
-            self.tested, self.seeds, self.scores = (player, caption), seeds, scores
+            self.tested, self.seeds, self.scores = (player, caption), seeds[: len(scores)], scores
             self.invalidate()
 
         self.job.start(lambda shift: shift.scores(player, seeds, (0, 1)), show)
@@ -71,6 +71,9 @@ class ExamPane(PlotPane):
         self._mean.setVisible(self.tested is not None)
         finite = self.scores[np.isfinite(self.scores)].clip(-1e100, 1e100)
         if self.tested is None or not len(finite):
+            self.bars.setOpts(x0=[0], x1=[0], height=[0])  # they were another genome's
+            self._mean.setVisible(False)
+            self.set_legend([])
             self.result.setText(
                 "No finite score." if self.tested else "It plays 100 fresh episodes."
             )
@@ -83,7 +86,9 @@ class ExamPane(PlotPane):
         self._mean.setPen(self.plot.pen("green", 2))
         self.plot.left.setXRange(self.edges[0], self.edges[-1], padding=0.03)
         fit(self.plot.left, [counts], from_zero=True)
-        self.result.setText(caption)
+        shown = self.models.selection.player
+        is_shown = shown is not None and shown.network is player.network
+        self.result.setText(caption if is_shown else f"{caption} (not on show)")
         self.set_legend([(f"mean {score} {player.spec.unit}", "green")])
         self.plot.setToolTip(
             f"From {wording.number(finite.min())} to {wording.number(finite.max())}. "

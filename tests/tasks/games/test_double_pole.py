@@ -5,8 +5,8 @@ import plain_games
 import pytest
 from playing import action_of, champion, outcomes_of, random_players
 
-from neatlab.evaluation.replay import Replay
-from neatlab.runs.experiment import task_from
+from neatlab.replay.replay import Replay
+from neatlab.experiments.experiment import task_from
 from neatlab.tasks.games.double_pole.game import DoublePole
 from neatlab.tasks.games.kit.playthrough import Playthrough
 

@@ -4,10 +4,11 @@ import pytest
 from building import FIXTURES, network_of
 from playing import count_of, outcomes_of
 
-from neatlab.evaluation.executors import Executor, episodes_of
-from neatlab.evaluation.replay import Replay
-from neatlab.runs.experiment import task_from
-from neatlab.runs.player import load_champion
+from neatlab.tasks.task import episodes_of
+from neatlab.execution.executors import Executor
+from neatlab.replay.replay import Replay
+from neatlab.experiments.experiment import task_from
+from neatlab.storage.champion_file import load_champion
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.snake.drawing import RAY_COLOURS
