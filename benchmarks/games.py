@@ -15,16 +15,15 @@ import numpy as np
 import rival
 from reporting import main, report
 
-from neatlab.tasks.task import episodes_of
-from neatlab.execution.executors import Executor
 from neatlab.exchange.palette import species_colour
+from neatlab.execution.executors import Executor
+from neatlab.network.compilation import CompiledNetworks, compile_networks
 from neatlab.network.network import Network
-from neatlab.network.plans import Plans, plan
+from neatlab.runs.run import Run
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset
-from neatlab.runs.run import Run
 from neatlab.tasks.games.kit.crowd import Crowd
-from neatlab.tasks.task import Canvas, Task
+from neatlab.tasks.task import Canvas, Task, episodes_of
 
 ROOT = Path(__file__).parent.parent
 plain_games = runpy.run_path(str(ROOT / "tests" / "plain_games.py"))
@@ -39,9 +38,9 @@ def best_rate(work: Callable[[], int], tries: int = 7) -> float:
     return max(rates)
 
 
-def steps_per_second(task: Task[Any], plans: Plans, seeds: int, limit: int) -> float:
-    episodes = episodes_of(np.arange(len(plans.unit_start) - 1), np.arange(seeds), limit)
-    return best_rate(lambda: Executor().play(task, plans, episodes).results["steps"].sum())
+def steps_per_second(task: Task[Any], compiled: CompiledNetworks, seeds: int, limit: int) -> float:
+    episodes = episodes_of(np.arange(len(compiled.unit_start) - 1), np.arange(seeds), limit)
+    return best_rate(lambda: Executor().play(task, compiled, episodes).results["steps"].sum())
 
 
 def snake() -> None:
@@ -50,7 +49,7 @@ def snake() -> None:
     network = rival.network_like(saved.network)
     theirs = best_rate(lambda: sum(rival.play_snake(network) for _ in range(3)), 3)
     for episodes in (100, 4, 1):
-        ours = steps_per_second(saved.task, saved.network.plans, episodes, 10**6)
+        ours = steps_per_second(saved.task, saved.network.compiled, episodes, 10**6)
         report(f"Snake's champion on {episodes} seeds, moves a second", ours, "neat-python", theirs)
 
 
@@ -67,7 +66,7 @@ def others() -> None:
         limit = min(saved.spec.step_limit, 5000)
         theirs = _plain_rate(saved.task.game, begin, saved.network, min(limit, 1000))
         for episodes in (100, 1):
-            ours = steps_per_second(saved.task, saved.network.plans, episodes, limit)
+            ours = steps_per_second(saved.task, saved.network.compiled, episodes, limit)
             report(f"{name} on {episodes} seeds, steps a second", ours, "neat-python", theirs)
 
 
@@ -100,14 +99,16 @@ def crowds() -> None:
             run.step()
         state = run.state
         graphs = state.experiment.algorithm(state.spec).population(state.search).graphs
-        crowd = Crowd(state.experiment.task.game, plan(graphs, state.champion.network.scaling), 0)
+        crowd = Crowd(
+            state.experiment.task.game, compile_networks(graphs, state.champion.network.scaling), 0
+        )
         for canvas in (Canvas(670, 380, True), Canvas(1600, 900, True)):
             what = f"{graphs.size} of {preset} at {canvas.width} × {canvas.height}"
             report(f"{what}, frames a second", _frames_per_second(crowd, canvas))
 
 
 def _frames_per_second(crowd: Crowd, canvas: Canvas) -> float:
-    colours = [species_colour(player) for player in range(len(crowd.states))]
+    colours = [species_colour(agent) for agent in range(len(crowd.states))]
 
     def show() -> int:
         for step in range(0, 300, 6):

@@ -10,8 +10,8 @@ from typing import Any
 import neat
 
 from neatlab.network.activations import ACTIVATIONS
+from neatlab.network.compilation import unscaled
 from neatlab.network.network import Network
-from neatlab.network.plans import unscaled
 
 GENE = {"init_mean": 0, "init_stdev": 1, "max_value": 30, "min_value": -30, "mutate_power": 0.5}
 STEPS = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)]

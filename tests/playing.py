@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 from building import ROOT, network_of
 
-from neatlab.tasks.task import episodes_of
+from neatlab.network.compilation import compile_networks
 from neatlab.network.graphs import Graphs
-from neatlab.network.plans import plan
 from neatlab.storage.champion_file import load_champion
 from neatlab.tasks.games.kit.batch import play_batch
+from neatlab.tasks.task import episodes_of
 
 
 @cache
@@ -37,7 +37,7 @@ def random_players(game, count, seed=0):
 
 def plans_of(networks):
     graphs = Graphs.of([(network.nodes, network.connections) for network in networks])
-    return plan(graphs, networks[0].scaling)
+    return compile_networks(graphs, networks[0].scaling)
 
 
 def outcomes_of(game, networks, seeds, limit):
@@ -45,9 +45,9 @@ def outcomes_of(game, networks, seeds, limit):
     return play_batch(game, plans_of(networks), episodes, np.zeros(2, np.int64))
 
 
-def action_of(game, mind, inputs):
-    mind.think(np.array(inputs, float))
-    return 2 * mind.levels - 1 if game.is_continuous else int(mind.outputs.argmax())
+def action_of(game, controller, inputs):
+    controller.step(np.array(inputs, float))
+    return 2 * controller.levels - 1 if game.is_continuous else int(controller.outputs.argmax())
 
 
 def count_of(colour, pixels):

@@ -11,9 +11,9 @@ import numpy as np
 
 from neatlab.compiled import kernel, lean_kernel
 from neatlab.network.activations import IDENTITY, LARGEST_SUM, RELU, activate
+from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.graphs import span
 from neatlab.network.lanes import LANES, if_above, load, repeat, store
-from neatlab.network.plans import Plans
 
 
 class Bundle(NamedTuple):
@@ -31,11 +31,11 @@ class Bundle(NamedTuple):
 
 
 @kernel
-def new_bundle(plans: Plans, network: int) -> Bundle:
+def new_bundle(compiled: CompiledNetworks, network: int) -> Bundle:
     """Empty lanes for networks that are wired like this one."""
-    units = span(plans.units, plans.unit_start, network)
-    links = span(plans.links, plans.link_start, network)
-    inputs = len(plans.scaling)
+    units = span(compiled.units, compiled.unit_start, network)
+    links = span(compiled.links, compiled.link_start, network)
+    inputs = len(compiled.scaling)
     first_memory = inputs + 1 + len(units)
     is_recurrent = False
     for link in links:
@@ -46,7 +46,7 @@ def new_bundle(plans: Plans, network: int) -> Bundle:
     return Bundle(
         units,
         links,
-        plans.scaling,
+        compiled.scaling,
         is_recurrent,
         activations,
         _table(inputs),
@@ -62,32 +62,32 @@ def _table(rows: int) -> np.ndarray:
 
 
 @lean_kernel
-def fits(bundle: Bundle, plans: Plans, network: int) -> bool:
+def fits(bundle: Bundle, compiled: CompiledNetworks, network: int) -> bool:
     """Whether a network is wired like those of the bundle."""
-    first_unit, first_link = plans.unit_start[network], plans.link_start[network]
-    if plans.unit_start[network + 1] - first_unit != len(bundle.units):
+    first_unit, first_link = compiled.unit_start[network], compiled.link_start[network]
+    if compiled.unit_start[network + 1] - first_unit != len(bundle.units):
         return False
     for index, unit in enumerate(bundle.units):
-        other = plans.units[first_unit + index]
+        other = compiled.units[first_unit + index]
         if other.slot != unit.slot or other.activation != unit.activation:
             return False
         if other.first != unit.first or other.end != unit.end:
             return False
         for link in range(unit.first, unit.end):
-            if plans.links[first_link + np.int64(link)].slot != bundle.links[link].slot:
+            if compiled.links[first_link + np.int64(link)].slot != bundle.links[link].slot:
                 return False
     return True
 
 
 @lean_kernel
-def seat(bundle: Bundle, lane: int, plans: Plans, network: int) -> None:
+def seat(bundle: Bundle, lane: int, compiled: CompiledNetworks, network: int) -> None:
     """Put a network that fits into a lane, with nothing remembered."""
-    first_unit, first_link = plans.unit_start[network], plans.link_start[network]
+    first_unit, first_link = compiled.unit_start[network], compiled.link_start[network]
     for index, unit in enumerate(bundle.units):
-        bundle.biases[index, lane] = plans.units[first_unit + index].bias
+        bundle.biases[index, lane] = compiled.units[first_unit + index].bias
         bundle.values[unit.slot, lane] = 0.0
         for link in range(unit.first, unit.end):
-            bundle.weights[link, lane] = plans.links[first_link + np.int64(link)].weight
+            bundle.weights[link, lane] = compiled.links[first_link + np.int64(link)].weight
     bundle.values[len(bundle.scaling), lane] = 1.0
 
 
@@ -120,7 +120,8 @@ def forward_bundle(bundle: Bundle, lanes: np.ndarray) -> None:
 def find_largest(bundle: Bundle, outputs: int, choices: np.ndarray) -> None:
     """Fill the one row of `choices` with the number of each lane's first largest output."""
     first = len(bundle.scaling) + 1
-    largest, choice = load(bundle.values, first), repeat(0.0)
+    largest = load(bundle.values, first)
+    choice = repeat(0.0)
     for output in range(1, outputs):
         value = load(bundle.values, first + output)
         choice = if_above(value, largest, repeat(float(output)), choice)

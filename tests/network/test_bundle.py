@@ -21,25 +21,27 @@ def test_each_lane_has_the_very_values_of_its_network_alone(seed):
     rng = np.random.default_rng(seed)
     first = random_network(rng, outputs=3)
     networks = [reweighted(first, rng) for _ in range(LANES)]
-    plans, choices = plans_of(networks), np.zeros((1, LANES))
-    bundle, minds = new_bundle(plans, 0), [network.mind() for network in networks]
+    compiled, choices = plans_of(networks), np.zeros((1, LANES))
+    bundle, controllers = new_bundle(compiled, 0), [network.controller() for network in networks]
     for lane in range(LANES):
-        assert fits(bundle, plans, lane)
-        seat(bundle, lane, plans, lane)
+        assert fits(bundle, compiled, lane)
+        seat(bundle, lane, compiled, lane)
     for step in range(6):
         bundle.observations[:] = rng.normal(size=(3, LANES))
         if step == 2:
             bundle.observations[0, :2] = np.nan, np.inf
         if step == 4:
-            seat(bundle, 0, plans, 5)
-            minds[0] = networks[5].mind()
+            seat(bundle, 0, compiled, 5)
+            controllers[0] = networks[5].controller()
         forward_bundle(bundle, np.arange(LANES))
         find_largest(bundle, 3, choices)
-        for lane, mind in enumerate(minds):
-            mind.think(bundle.observations[:, lane].copy())
-            np.testing.assert_array_equal(bundle.values[: len(mind.values), lane], mind.values)
-            if not np.isnan(mind.outputs).any():
-                assert choices[0, lane] == mind.outputs.argmax()
+        for lane, controller in enumerate(controllers):
+            controller.step(bundle.observations[:, lane].copy())
+            np.testing.assert_array_equal(
+                bundle.values[: len(controller.values), lane], controller.values
+            )
+            if not np.isnan(controller.outputs).any():
+                assert choices[0, lane] == controller.outputs.argmax()
 
 
 def test_only_networks_that_are_wired_alike_fit():
@@ -53,6 +55,6 @@ def test_only_networks_that_are_wired_alike_fit():
         ([nodes[0], (7, 0.0, "sine")], links),
         (nodes[:1], links[:1]),
     ]
-    plans = plans_of([network_of(2, 1, *variant) for variant in variants])
-    found = [fits(new_bundle(plans, 0), plans, index) for index in range(len(variants))]
+    compiled = plans_of([network_of(2, 1, *variant) for variant in variants])
+    found = [fits(new_bundle(compiled, 0), compiled, index) for index in range(len(variants))]
     assert found == [True, True, False, False, False, False, False]

@@ -5,16 +5,16 @@ import plain_games
 import pytest
 from playing import action_of, champion, outcomes_of, random_players
 
-from neatlab.replay.replay import Replay
 from neatlab.experiments.experiment import task_from
+from neatlab.replay.replay import Replay
 from neatlab.tasks.games.double_pole.game import DoublePole
 from neatlab.tasks.games.kit.playthrough import Playthrough
 
 
 def plain_episode(game, network, limit, start=None):
-    plain, mind = plain_games.DoublePole(game.settings, start), network.mind()
+    plain, controller = plain_games.DoublePole(game.settings, start), network.controller()
     while plain.ending is None and plain.score < limit:
-        plain.step(action_of(game, mind, plain.observe()))
+        plain.step(action_of(game, controller, plain.observe()))
     return plain
 
 
@@ -25,10 +25,10 @@ def test_the_kernels_follow_the_plain_rules(options):
     game, endings = DoublePole.with_options(**options), set()
     for network in random_players(game, 20):
         ours, plain = Playthrough(game, 0), plain_games.DoublePole(game.settings)
-        mind = network.mind()
+        controller = network.controller()
         while not ours.is_over:
             assert ours.inputs == pytest.approx(plain.observe(), abs=1e-7)
-            action = action_of(game, mind, ours.inputs)
+            action = action_of(game, controller, ours.inputs)
             ours.act(action)
             plain.step(action)
             assert (ours.ending, ours.state.score) == (plain.ending, plain.score)

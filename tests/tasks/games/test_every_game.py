@@ -45,12 +45,12 @@ def test_training_replay_and_the_environment_play_the_same_episodes(game):
     environment, scene = GameEnv(type(game), **vars(game.settings)), GameScene(game)
     for row, (_, score, steps) in enumerate(outcomes.results.tolist()):
         network, seed = networks[row // 5], seeds[row % 5]
-        mind, (inputs, _) = network.mind(), environment.reset(seed=seed)
+        controller, (inputs, _) = network.controller(), environment.reset(seed=seed)
         scene.begin(network, seed)
         stepped = replayed = 0.0
         for _ in range(steps):
             assert scene.ending is None
-            inputs, reward, is_over, _, info = environment.step(action_of(game, mind, inputs))
+            inputs, reward, is_over, _, info = environment.step(action_of(game, controller, inputs))
             assert inputs in environment.observation_space
             stepped += reward
             replayed += scene.advance()

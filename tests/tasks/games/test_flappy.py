@@ -13,12 +13,12 @@ def test_the_kernels_follow_the_plain_rules(options):
     game, endings = Flappy.with_options(**{"speed": 40.3, "pipes": 20} | options), set()
     settings = game.settings
     for seed, network in enumerate([champion("flappy").network] * 2 + random_players(game, 20)):
-        ours, mind = Playthrough(game, seed), network.mind()
+        ours, controller = Playthrough(game, seed), network.controller()
         openings = ours.state.openings[:2].tolist()
         plain = plain_games.Flappy(settings, openings)
         while not ours.is_over:
             assert ours.inputs == pytest.approx(plain.observe())
-            action = action_of(game, mind, ours.inputs)
+            action = action_of(game, controller, ours.inputs)
             if ours.act(action):
                 openings.append(ours.state.openings[len(openings) % RING])
             plain.step(action)

@@ -18,10 +18,14 @@ OWN = {"start": [21, 52], "goal": [180, 50], "walls": ROOM}
 def test_the_kernels_follow_the_plain_rules(options):
     game, endings = Maze.with_options(**options), []
     for network in [champion("maze").network, *random_players(game, 4)]:
-        ours, plain, mind = Playthrough(game, 0), plain_games.Maze(game.settings), network.mind()
+        ours, plain, controller = (
+            Playthrough(game, 0),
+            plain_games.Maze(game.settings),
+            network.controller(),
+        )
         while not ours.is_over:
             assert ours.inputs == pytest.approx(plain.observe())
-            action = action_of(game, mind, ours.inputs)
+            action = action_of(game, controller, ours.inputs)
             ours.act(action)
             plain.step(action)
             assert (ours.ending, ours.state.score) == (plain.ending, pytest.approx(plain.score))

@@ -34,8 +34,10 @@ def compare(game, seed, choose, heading=None):
 def test_the_kernels_follow_the_plain_rules(options):
     game, endings = Race.with_options(seconds=8, **options), set()
     for seed, network in enumerate([champion("race").network, *random_players(game, 6)]):
-        mind = network.mind()
-        endings.add(compare(game, seed, lambda ours: action_of(game, mind, ours.inputs)).ending)  # noqa: B023
+        controller = network.controller()
+        endings.add(
+            compare(game, seed, lambda ours: action_of(game, controller, ours.inputs)).ending
+        )  # noqa: B023
     assert endings >= {"left the road", "stalled"}
 
 

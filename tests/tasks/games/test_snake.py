@@ -4,17 +4,16 @@ import pytest
 from building import FIXTURES, network_of
 from playing import count_of, outcomes_of
 
-from neatlab.tasks.task import episodes_of
 from neatlab.execution.executors import Executor
-from neatlab.replay.replay import Replay
 from neatlab.experiments.experiment import task_from
+from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.snake.drawing import RAY_COLOURS
 from neatlab.tasks.games.snake.game import Snake
 from neatlab.tasks.games.snake.rules import FRUIT, ROW
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.task import Canvas, episodes_of
 
 # Each ray's output likes its fruit and shuns its obstacle; else it goes ahead.
 GREEDY = network_of(
@@ -95,7 +94,9 @@ def test_a_full_board_is_a_win():
 def test_training_plays_the_same_game_and_weighs_it_as_set():
     weights = {"fruit_weight": 7, "move_weight": 0.5, "turn_weight": 100, "haste_weight": 3}
     task, seeds = task_from("snake", weights), np.arange(8)
-    results = Executor().play(task, GREEDY.plans, episodes_of(np.zeros(1, int), seeds, 900)).results
+    results = (
+        Executor().play(task, GREEDY.compiled, episodes_of(np.zeros(1, int), seeds, 900)).results
+    )
     assert results["score"].max() > 10
     for seed, (fitness, score, steps) in enumerate(results.tolist()):
         trace = Replay(task, GREEDY, seed, 900).trace

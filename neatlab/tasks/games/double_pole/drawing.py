@@ -27,7 +27,8 @@ def draw_track(painter: "Painter") -> None:
     for side in (-1, 1):
         painter.box((side * (end + 0.03) - 0.03, 0.02, 0.06, _RAIL_HEIGHT - 0.01), _RAIL, 0.015)
     for half_metres in range(-4, 5):
-        x, is_metre = half_metres / 2, half_metres % 2 == 0
+        x = half_metres / 2
+        is_metre = half_metres % 2 == 0
         painter.line([(x, 0.33), (x, 0.4 if is_metre else 0.36)], 0.01, _RAIL)
         if is_metre and painter.pixel < 0.014:
             painter.text(f"{x:g} m".replace("-", "−"), (x, 0.51), 0.095, GREY)

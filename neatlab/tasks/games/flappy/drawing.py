@@ -56,9 +56,11 @@ def draw_landscape(painter: "Painter") -> None:
 
 def draw_course(painter: "Painter", state: BirdState, rules: BirdRules) -> None:
     area = painter.area
-    first, end = state.passed + AHEAD - RING, min(state.passed + AHEAD, rules.pipes)
+    first = state.passed + AHEAD - RING
+    end = min(state.passed + AHEAD, rules.pipes)
     for pipe in range(max(first, 0), end):
-        left, opening = FIRST_PIPE + pipe * rules.spacing, state.openings[pipe % RING]
+        left = FIRST_PIPE + pipe * rules.spacing
+        opening = state.openings[pipe % RING]
         if area.left - PIPE < left < area.right:
             _draw_pipe(painter, left, opening - rules.gap / 2, area.top)
             _draw_pipe(painter, left, opening + rules.gap / 2, GROUND)
@@ -106,7 +108,8 @@ def draw_sight(painter: "Painter", state: BirdState, rules: BirdRules) -> None:
 
 
 def _draw_pipe(painter: "Painter", left: float, mouth: float, root: float) -> None:
-    top, height = min(mouth, root), abs(mouth - root)
+    top = min(mouth, root)
+    height = abs(mouth - root)
     painter.box((left + 0.7, top, PIPE - 1.4, height), _PIPE)
     painter.box((left + 2, top, 1.6, height), _PIPE_SHINE)
     painter.box((left + PIPE - 2.9, top, 2.2, height), _PIPE_SHADE)

@@ -121,7 +121,8 @@ def _opening(state: BirdState, pipe: int) -> float:
 
 @lean_kernel
 def _place_opening(state: BirdState, rules: BirdRules, pipe: int) -> None:
-    before, edge = _opening(state, pipe - 1), MARGIN + rules.gap / 2
+    before = _opening(state, pipe - 1)
+    edge = MARGIN + rules.gap / 2
     highest = max(before - rules.shift, edge)
     lowest = min(before + rules.shift, GROUND - edge)
     state.openings[pipe & (RING - 1)] = uniform(state, highest, lowest)

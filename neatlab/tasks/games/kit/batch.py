@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.lanes import LANES
-from neatlab.network.plans import Plans
 from neatlab.tasks.games.kit.game import Game, Generalisation
 from neatlab.tasks.games.kit.kernels import kernels_of
 from neatlab.tasks.games.kit.rollout import Outcomes, Workspace
@@ -14,30 +14,35 @@ from neatlab.tasks.observed import SUMS
 from neatlab.tasks.task import EPISODE, RESULT
 
 
-def play_batch(game: Game[Any], plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Outcomes:
+def play_batch(
+    game: Game[Any], compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
+) -> Outcomes:
     """Play each EPISODE. An outcome depends on nothing but its network, seed and limit."""
     outcomes = _blank_outcomes(game, len(episodes))
-    play, workspace = kernels_of(game).play, new_workspace(game)
+    play = kernels_of(game).play
+    workspace = new_workspace(game)
     for rules, rows in _by_rules(game, episodes["seed"]):
         part = _blank_outcomes(game, len(rows))
-        play(plans, episodes[rows], rules, workspace, part, pulse)
+        play(compiled, episodes[rows], rules, workspace, part, heartbeat)
         for whole, own in zip(outcomes, part, strict=True):
             whole[rows] = own
     if game.generalisation:
         results = outcomes.results
         for row in np.flatnonzero(results["steps"] >= game.step_limit):
-            points, steps = generalise(game.generalisation, plans, episodes["network"][row], pulse)
+            points, steps = generalise(
+                game.generalisation, compiled, episodes["network"][row], heartbeat
+            )
             results["score"][row] += points
             results["steps"][row] += steps
     return outcomes
 
 
 def generalise(
-    test: Generalisation, plans: Plans, network: int, pulse: np.ndarray
+    test: Generalisation, compiled: CompiledNetworks, network: int, heartbeat: np.ndarray
 ) -> tuple[int, int]:
     """How many of the further episodes a network lasts, and the steps that they take."""
     episodes = np.array([(network, seed, test.limit) for seed in test.seeds], EPISODE)
-    steps = play_batch(test.game, plans, episodes, pulse).results["steps"]
+    steps = play_batch(test.game, compiled, episodes, heartbeat).results["steps"]
     return int((steps >= test.limit).sum()), int(steps.sum())
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from neatlab.network.bundle import new_bundle, seat
-from neatlab.network.plans import Plans
+from neatlab.network.compilation import CompiledNetworks
 from neatlab.tasks.games.kit.batch import new_workspace
 from neatlab.tasks.games.kit.colours import Colour
 from neatlab.tasks.games.kit.game import Game
@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 
 
 class Crowd:
-    """`states` holds a record for each network of `plans`, after `step` steps or at its end."""
+    """`states` holds a record for each network of `compilation`, after `step` steps or at its end."""
 
-    def __init__(self, game: Game[Any], plans: Plans, seed: int) -> None:
-        self._game, self._plans, self._seed = game, plans, seed
+    def __init__(self, game: Game[Any], compiled: CompiledNetworks, seed: int) -> None:
+        self._game, self._plans, self._seed = game, compiled, seed
         self._rules = game.rules_for(seed)
         self._kernels = kernels_of(game)
         self._workspace = new_workspace(game)
-        self._bundles = [new_bundle(plans, each) for each in range(len(plans.unit_start) - 1)]
+        self._bundles = [new_bundle(compiled, each) for each in range(len(compiled.unit_start) - 1)]
         self._restart()
 
     @property

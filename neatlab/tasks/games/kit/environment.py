@@ -55,7 +55,8 @@ class GameEnv(gymnasium.Env[np.ndarray, Any]):
         return self._playthrough.inputs.copy(), self._info()
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
-        playthrough, legal = self.playthrough, self._legal(action)
+        playthrough = self.playthrough
+        legal = self._legal(action)
         reward = 0.0 if playthrough.is_over else playthrough.act(legal)
         terminated = playthrough.ending is not None
         truncated = playthrough.is_over and not terminated

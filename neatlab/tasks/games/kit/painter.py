@@ -47,14 +47,16 @@ class Painter:
         """A disc, or a ring that is `outline` thick."""
         radius = max(radius * self._scale, self._fineness * 0.7)
         thickness = round(self._width(outline)) if outline else 0
-        ink, place = self._ink(colour), self._place(centre)
+        ink = self._ink(colour)
+        place = self._place(centre)
         self._painted.append(
             pygame.draw.circle(self._surface, ink, place, round(radius), thickness)
         )
 
     def box(self, area: Iterable[float], colour: Colour, rounding: float = 0) -> None:
         """A rectangle given as (left, top, width, height), with corners of that radius."""
-        ink, radius = self._ink(colour), round(rounding * self._scale)
+        ink = self._ink(colour)
+        radius = round(rounding * self._scale)
         self._painted.append(pygame.draw.rect(self._surface, ink, self._rect(*area), 0, radius))
 
     def polygon(
@@ -67,7 +69,8 @@ class Painter:
 
     def line(self, points: Iterable[Point], width: float, colour: Colour) -> None:
         """A line through two or more points, with round ends. It is at least a pixel wide."""
-        ink, width = self._ink(colour), self._width(width)
+        ink = self._ink(colour)
+        width = self._width(width)
         places = [self._place(point) for point in points]
         if width < THIN and len(places) > 1:
             self._painted.append(pygame.draw.lines(self._surface, ink, False, places, round(width)))

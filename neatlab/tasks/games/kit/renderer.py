@@ -64,7 +64,8 @@ class Renderer:
         wanted = canvas.width, canvas.height, canvas.dark, boards
         if wanted == self._prepared_for:
             return
-        game, aspect = self._game, max(canvas.width, 1) / max(canvas.height, 1)
+        game = self._game
+        aspect = max(canvas.width, 1) / max(canvas.height, 1)
         self._view = game.view(aspect)
         whole, self._shifts = tile(self._view, boards, aspect)
         self._whole = Viewport.fitting(whole, canvas.width, canvas.height)

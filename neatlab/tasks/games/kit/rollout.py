@@ -11,8 +11,8 @@ import numpy as np
 from neatlab.compiled import lean_kernel
 from neatlab.network.activations import level
 from neatlab.network.bundle import Bundle, find_largest, fits, forward_bundle, new_bundle, seat
+from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.lanes import LANES
-from neatlab.network.plans import Plans
 from neatlab.tasks import observed
 from neatlab.tasks.games.kit.state import PLAYING, State
 from neatlab.tasks.task import BEATS, STOP
@@ -45,42 +45,42 @@ class Outcomes(NamedTuple):
 
 
 def play(
-    plans: Plans,
+    compiled: CompiledNetworks,
     episodes: np.ndarray,
     rules: Any,
     workspace: Workspace,
     outcomes: Outcomes,
-    pulse: np.ndarray,
+    heartbeat: np.ndarray,
 ) -> None:
     """Play every episode. Neighbours whose networks are wired alike share a bundle."""
     first = np.int64(0)  # a literal would compile its callees twice
     while first < len(episodes):
-        bundle = new_bundle(plans, episodes[first].network)
-        end = _end_of_fitting(bundle, plans, episodes, first)
-        play_bundle(bundle, plans, episodes, first, end, rules, workspace, outcomes, pulse)
+        bundle = new_bundle(compiled, episodes[first].network)
+        end = _end_of_fitting(bundle, compiled, episodes, first)
+        play_bundle(bundle, compiled, episodes, first, end, rules, workspace, outcomes, heartbeat)
         first = end
 
 
 def play_bundle(
     bundle: Bundle,
-    plans: Plans,
+    compiled: CompiledNetworks,
     episodes: np.ndarray,
     waiting: int,
     end: int,
     rules: Any,
     workspace: Workspace,
     outcomes: Outcomes,
-    pulse: np.ndarray,
+    heartbeat: np.ndarray,
 ) -> None:
     """Play episodes[waiting:end]. As one ends, the next takes its lane."""
     states, seated, lanes = workspace.states, workspace.seated, workspace.lanes
     choices, amounts = workspace.choices, workspace.amounts
     busy = 0
-    while (busy or waiting < end) and not pulse[STOP]:
+    while (busy or waiting < end) and not heartbeat[STOP]:
         while busy < LANES and waiting < end:
             lane = lanes[busy]
             seated[lane] = waiting
-            seat(bundle, lane, plans, episodes[waiting].network)
+            seat(bundle, lane, compiled, episodes[waiting].network)
             states[lane] = states[LANES]
             begin(states[lane], rules, episodes[waiting].seed)
             busy += 1
@@ -101,9 +101,10 @@ def play_bundle(
                 result.fitness = fitness(state, rules)
                 result.score, result.steps = state.score, state.steps
                 measure(state, rules, outcomes.behaviours[episode])
-                pulse[BEATS] += 1
+                heartbeat[BEATS] += 1
                 busy -= 1
-                lanes[place], lanes[busy] = lanes[busy], lane
+                lanes[place] = lanes[busy]
+                lanes[busy] = lane
 
 
 def play_until(bundle: Bundle, state: State, rules: Any, workspace: Workspace, until: int) -> None:
@@ -156,9 +157,11 @@ def score_as_fitness(state: State, rules: Any) -> float:
 
 
 @lean_kernel
-def _end_of_fitting(bundle: Bundle, plans: Plans, episodes: np.ndarray, first: int) -> int:
+def _end_of_fitting(
+    bundle: Bundle, compiled: CompiledNetworks, episodes: np.ndarray, first: int
+) -> int:
     for index in range(first + 1, len(episodes)):
         network = episodes[index].network
-        if network != episodes[index - 1].network and not fits(bundle, plans, network):
+        if network != episodes[index - 1].network and not fits(bundle, compiled, network):
             return index
     return len(episodes)

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.network import Network
-from neatlab.network.plans import Plans
 from neatlab.settings.declaration import Section
 from neatlab.tasks import spaces
 from neatlab.tasks.games.kit.batch import generalise, play_batch
 from neatlab.tasks.games.kit.environment import action_space, observation_space
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.playthrough import Playthrough
-from neatlab.tasks.gym_spaces import described
-from neatlab.tasks.task import Canvas, Played, Scene, Spec, Task, Venue
+from neatlab.tasks.gym.space_descriptions import described
+from neatlab.tasks.task import Backend, Canvas, Rollouts, Scene, Spec, Task
 
 
 class GameTask(Task[Any]):
@@ -36,9 +36,11 @@ class GameTask(Task[Any]):
             step_limit=game.step_limit,
         )
 
-    def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:
-        outcomes = play_batch(self.game, plans, episodes, pulse)
-        return Played(outcomes.results, outcomes.observed)
+    def play(
+        self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
+    ) -> Rollouts:
+        outcomes = play_batch(self.game, compiled, episodes, heartbeat)
+        return Rollouts(outcomes.results, outcomes.observed)
 
     def scene(self) -> Scene:
         return GameScene(self.game)
@@ -51,7 +53,7 @@ def task_of(definition: type[Game[Any]]) -> type[GameTask]:
     class BuiltIn(GameTask):
         name = definition.section.name
         section = definition.section
-        venue = Venue.THREADS
+        backend = Backend.THREADS
 
         @property
         def game(self) -> Game[Any]:
@@ -82,19 +84,20 @@ class GameScene(Scene):
     def begin(self, network: Network, seed: int) -> None:
         self._network = network
         self._playthrough = Playthrough(self._game, seed)
-        self.mind = network.mind()
+        self.controller = network.controller()
         self.ending = None
-        self.mind.think(self._playthrough.inputs)
+        self.controller.step(self._playthrough.inputs)
 
     def advance(self) -> float:
-        game, playthrough = self._game, self._playthrough
-        reward = playthrough.act(self._action_of(self.mind.outputs, self.mind.levels))
+        game = self._game
+        playthrough = self._playthrough
+        reward = playthrough.act(self._action_of(self.controller.outputs, self.controller.levels))
         self.ending = playthrough.ending
         if self.ending is None:
-            self.mind.think(playthrough.inputs)
+            self.controller.step(playthrough.inputs)
         if game.generalisation and playthrough.state["steps"] == game.step_limit:
-            pulse = np.zeros(2, np.int64)
-            reward += generalise(game.generalisation, self._network.plans, 0, pulse)[0]
+            heartbeat = np.zeros(2, np.int64)
+            reward += generalise(game.generalisation, self._network.compiled, 0, heartbeat)[0]
         return reward
 
     def draw(self, canvas: Canvas) -> np.ndarray:

@@ -37,7 +37,8 @@ _LIGHTS = _mirrored((-1.85, 0.9), (-2.45, 0.8))
 
 
 def draw_track(painter: "Painter", rules: CarRules) -> None:
-    area, half = painter.area, rules.width / 2
+    area = painter.area
+    half = rules.width / 2
     for stripe in range(math.floor((area.left - area.height) / 20), math.ceil(area.right / 20)):
         corners = [
             (0, 0),
@@ -70,7 +71,8 @@ def draw_track(painter: "Painter", rules: CarRules) -> None:
 
 
 def draw_car(painter: "Painter", state: CarState, colour: Colour) -> None:
-    place, heading = (state.x, state.y), state.heading
+    place = (state.x, state.y)
+    heading = state.heading
     if state.throttle < -0.1:
         painter.polygon(_LIGHTS, _BRAKING, place, heading)
     painter.polygon(_BODY, colour, place, heading)

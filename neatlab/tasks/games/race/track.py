@@ -81,7 +81,8 @@ def _check_corners(track: Track) -> None:
 def _check_crossings(track: Track) -> None:
     from scipy.spatial import KDTree
 
-    gates, room = len(track.middle), track.width + VERGE
+    gates = len(track.middle)
+    room = track.width + VERGE
     first, second = KDTree(track.middle).query_pairs(room, output_type="ndarray").T
     along = np.minimum(second - first, gates + first - second) * track.length / gates
     first, second = first[along > 2 * room], second[along > 2 * room]

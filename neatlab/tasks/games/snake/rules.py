@@ -20,7 +20,8 @@ EMPTY, WALL, BODY, FRUIT = range(4)
 ENDINGS = ("hit the wall", "hit its body", "starved", "filled the board")
 HIT_WALL, HIT_BODY, STARVED, WON = range(1, 5)
 RAYS = ("back-left", "left", "front-left", "ahead", "front-right", "right", "back-right")
-RAY_COUNT, AHEAD = len(RAYS), RAYS.index("ahead")
+RAY_COUNT = len(RAYS)
+AHEAD = RAYS.index("ahead")
 DIRECTIONS = (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)  # by heading
 FIRST_LENGTH = 4
 ROW = LARGEST_BOARD
@@ -100,7 +101,8 @@ def start(state: SnakeState, rules: SnakeRules) -> None:
 @lean_kernel
 def observe(state: SnakeState, rules: SnakeRules, inputs: np.ndarray) -> None:
     """Fill in (fruit, obstacle) for each ray. It looks all round, and then turns what it saw."""
-    head, first = _body_cell(state, 0), state.heading - AHEAD
+    head = _body_cell(state, 0)
+    first = state.heading - AHEAD
     to_fruit = state.fruit_cell - head
     fruit_headings = 0  # a bit for each
     for heading in range(8):
@@ -182,7 +184,8 @@ def _eat(state: SnakeState, rules: SnakeRules) -> None:
 @lean_kernel
 def _drop_fruit(state: SnakeState, rules: SnakeRules) -> None:
     """On a free cell two king's moves or more from the head, or on any when none is so far."""
-    side, head = rules.side, _body_cell(state, 0)
+    side = rules.side
+    head = _body_cell(state, 0)
     far_cells = (side - 2) ** 2 - FIRST_LENGTH - state.fruit
     for row in range(-1, 2):
         for column in range(-1, 2):
