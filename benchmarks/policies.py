@@ -14,13 +14,13 @@ from neatlab.storage.champion_file import champion_from
 from neatlab.storage.study_file import StudyFile
 
 for trial in StudyFile(Path(sys.argv[1])).trials_of(0):
-    player, exported, total = champion_from(trial.champion, "a trial"), dict[str, Any](), 0.0
-    exec(policy_source(player), exported)
-    environment, policy = gymnasium.make(player.spec.title), exported["Policy"]()
+    agent, exported, total = champion_from(trial.champion, "a trial"), dict[str, Any](), 0.0
+    exec(policy_source(agent), exported)
+    environment, policy = gymnasium.make(agent.spec.title), exported["Policy"]()
     for seed in range(100):
         (observation, _), is_over = environment.reset(seed=seed), False
         policy.reset()
         while not is_over:
             observation, reward, *ends, _ = environment.step(policy.act(observation))
             total, is_over = total + float(reward), any(ends)
-    print(f"seed {trial.summary.seed}: {total / 100:.1f} (test score {player.test})")
+    print(f"seed {trial.summary.seed}: {total / 100:.1f} (test score {agent.test})")

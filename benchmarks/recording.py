@@ -10,7 +10,7 @@ from reporting import main, report
 from neatlab.execution.executors import executor_for
 from neatlab.execution.workers import all_cores
 from neatlab.experiments.experiment import Experiment
-from neatlab.gui.models.lab import Stored
+from neatlab.gui.models.lab import StoredRun
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.runs.run import Run
 from neatlab.storage.library import new_path
@@ -74,7 +74,7 @@ def long_run(generations: int = 10_000) -> RunFile:
 
 def length() -> None:
     file, began = long_run(), time.perf_counter()
-    Stored.read(file)
+    StoredRun.read(file)
     report("Opening 10,000 generations, seconds", time.perf_counter() - began)
     began = time.perf_counter()
     rebuild_generation(file, 10_000 - CHECKPOINT_EVERY - 1)

@@ -15,11 +15,11 @@ import numpy as np
 import rival
 from reporting import main, report
 
-from neatlab.evolution.algorithm import Standings
-from neatlab.evolution.neat.neat import Neat
+from neatlab.algorithms.algorithm import Standings
+from neatlab.algorithms.neat.neat import Neat
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.experiments.experiment import Experiment
-from neatlab.network.plans import plan, unscaled
+from neatlab.network.compilation import compile_networks, unscaled
 from neatlab.runs.run import Run
 from neatlab.storage.presets import load_preset
 from neatlab.tasks import mujoco_setup
@@ -60,8 +60,8 @@ def breeding() -> None:
     )
     state, times = neat.begin((), rng), []
     for generation in range(11):
-        began, merit = time.perf_counter(), rng.random(1000)
-        state, _ = neat.tell(state, generation, Standings(merit, merit))
+        began, selection_fitness = time.perf_counter(), rng.random(1000)
+        state, _ = neat.tell(state, generation, Standings(selection_fitness, selection_fitness))
         state = neat.ask(state, generation + 1, (), rng)
         times.append(time.perf_counter() - began)
     ours, theirs = 1 / np.mean(times[1:]), 1 / rival.breeding_seconds(3)
@@ -72,13 +72,13 @@ def snake() -> None:
     """First-generation networks with the sigmoid, on one core."""
     experiment = Experiment.of("snake").changed({"population.size": 50})
     population = Neat(experiment.settings, 14, 7).begin((), np.random.default_rng(1)).population
-    plans, episodes = (
-        plan(population.graphs, unscaled(14)),
+    compiled, episodes = (
+        compile_networks(population.graphs, unscaled(14)),
         episodes_of(np.arange(50), np.arange(2000), 10**6),
     )
-    Executor().play(experiment.task, plans, episodes[:1])
+    Executor().play(experiment.task, compiled, episodes[:1])
     began = time.perf_counter()
-    moves = Executor().play(experiment.task, plans, episodes).results["steps"].sum()
+    moves = Executor().play(experiment.task, compiled, episodes).results["steps"].sum()
     ours = moves / (time.perf_counter() - began)
     report("Snake, moves a second", ours, "neat-python", rival.snake_moves_per_second(2))
     one, two = (rate(load_preset("snake"), workers, 25, "env_steps", skip=30) for workers in (1, 2))
@@ -149,8 +149,8 @@ def cluster() -> None:
     population = (
         Neat(load_preset("cartpole").settings, 4, 2).begin((), np.random.default_rng(1)).population
     )
-    plans, episodes = (
-        plan(population.graphs, unscaled(4)),
+    compiled, episodes = (
+        compile_networks(population.graphs, unscaled(4)),
         episodes_of(np.arange(50), np.arange(1), 1),
     )
     milliseconds = []
@@ -158,7 +158,7 @@ def cluster() -> None:
         for address in (dask.scheduler_address, None):
             with closing(executor_for(task, 2, address)) as executor:
                 times = timeit.repeat(
-                    partial(executor.play, task, plans, episodes), number=1, repeat=21
+                    partial(executor.play, task, compiled, episodes), number=1, repeat=21
                 )
                 milliseconds.append(float(np.median(times)) * 1000)
     report(

@@ -16,7 +16,7 @@ from reporting import main, report
 from neatlab.execution.executors import executor_for
 from neatlab.execution.workers import all_cores
 from neatlab.gui.launch import prepare
-from neatlab.gui.models.lab import Stored
+from neatlab.gui.models.lab import StoredRun
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.window import Window
 from neatlab.runs.run import Run
@@ -61,7 +61,7 @@ def delays_until(is_done: Callable[[], object]) -> np.ndarray:
 def redraw_milliseconds(shown: RunFile | Window) -> float:
     window = opened() if isinstance(shown, RunFile) else shown
     if isinstance(shown, RunFile):
-        window.models.lab.show_stored(Stored.read(shown))
+        window.models.lab.show_stored(StoredRun.read(shown))
     panes = [dock.pane for dock in window.panes.docks.values() if dock.pane.is_shown]
     times = []
     for _ in range(9):

@@ -11,7 +11,8 @@ _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*\)|.*)", re.M
 
 
 def source_digest(path: Path) -> str:
-    reached, waiting = {path}, [path]
+    reached = {path}
+    waiting = [path]
     while waiting:
         found = _imported(waiting.pop()) - reached
         reached |= found

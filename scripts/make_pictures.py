@@ -64,7 +64,7 @@ def inspection(window: Window) -> None:
     models, layout = window.models, window.panes
     models.theme.choose("light")
     window.commands.test_shown()
-    until(lambda: layout.pane(panes.ExamPane).tested)
+    until(lambda: layout.pane(panes.ScoreTestPane).tested)
     models.what_if.pick(Part(node=6))
     models.what_if.switch(False)
     until(lambda: models.what_if.after is not None)
@@ -81,10 +81,10 @@ def lineage(window: Window) -> None:
     for kind in (panes.LineagePane, panes.AlignmentPane, panes.GridPane, panes.SpeciesPane):
         layout.set_open(kind)
     models.selection.show_generation(10)
-    until(lambda: models.chores.is_idle)
+    until(lambda: models.background.is_idle)
     layout.pane(panes.AlignmentPane).pin.click()
     models.selection.follow_live()
-    until(lambda: layout.pane(panes.GridPane).projector.step > 110)
+    until(lambda: layout.pane(panes.GridPane).replay_model.step > 110)
     picture_of(window).save(PICTURES / "lineage.png", optimize=True)
 
 
@@ -99,7 +99,7 @@ def study(window: Window) -> None:
     pane.begin.click()
     until(lambda: not pane.job.is_busy)
     wait(1)
-    until(lambda: window.models.chores.is_idle)
+    until(lambda: window.models.background.is_idle)
     picture_of(window).save(PICTURES / "study.png", optimize=True)
 
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.evaluation.settings import EpisodeSettings
-from neatlab.evolution.catalogue import ALGORITHMS
 from neatlab.experiments.limits import RunSettings
 from neatlab.settings.declaration import Effect, Section, spell
-from neatlab.tasks.catalogue import TASKS
+from neatlab.tasks.registry import TASKS
 
 PAGE = Path(__file__).parent.parent / "docs" / "settings.md"
 HEAD = """# Settings

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from neatlab.evolution.algorithm import Standings
-from neatlab.evolution.catalogue import ALGORITHMS
+from neatlab.algorithms.algorithm import Standings
+from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.experiments.experiment import Experiment
 from neatlab.network.activations import ACTIVATIONS
+from neatlab.network.compilation import unscaled
 from neatlab.network.graphs import CONNECTION, NODE
 from neatlab.network.network import Network
-from neatlab.network.plans import unscaled
 from neatlab.runs.run import Run
 from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
@@ -97,7 +97,7 @@ def story(path):
             record.featured.tobytes(),
             [edit[:3] for edit in record.edits],
             (record.events, record.champion, record.solved, record.ending),
-            (outcome.fingerprint, outcome.tried.tobytes(), outcome.observed.tobytes()),
+            (outcome.fingerprint, outcome.evaluations.tobytes(), outcome.observed.tobytes()),
         )
         for record, outcome in zip(file.records(), file.outcomes(0, 10**9), strict=True)
     ]
@@ -125,8 +125,8 @@ class Breeder:
 
     def step(self, fitness=None, changes=(), crowned=-1):
         """Score the population and breed the next. Returns the report on the scored one."""
-        merit = (fitness or weight_sum)(self.population).astype(float)
-        standings = Standings(merit, merit, crowned)
+        selection_fitness = (fitness or weight_sum)(self.population).astype(float)
+        standings = Standings(selection_fitness, selection_fitness, crowned)
         self.state, report = self.algorithm.tell(self.state, self.generation, standings)
         self.experiment, self.generation = (
             self.experiment.changed(dict(changes)),

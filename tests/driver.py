@@ -94,7 +94,7 @@ class Driver:
         self.until(
             lambda: (
                 self.selection.caption.startswith(caption)
-                and self.playback.player is self.selection.player
+                and self.playback.agent is self.selection.agent
                 and self.playback.traces
                 and self.playback.frames
             )
@@ -128,7 +128,7 @@ class Driver:
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(reply))
             dialog.accept()
         self.idle()
-        self.until(lambda: self.models.chores.is_idle)
+        self.until(lambda: self.models.background.is_idle)
         return said
 
     def count(self, widget, colour):

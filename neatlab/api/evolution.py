@@ -15,7 +15,7 @@ from neatlab.errors import NeatlabError, SaveError
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.workers import MAX_WORKERS, all_cores
 from neatlab.experiments.experiment import Experiment
-from neatlab.history.records import Record
+from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import Summary
 from neatlab.runs.run import Run, log_notice
 from neatlab.storage.library import create_file
@@ -34,7 +34,7 @@ class Evolution:
         self._summary: Summary | None = None
         self._closer = weakref.finalize(self, _close_forgotten, run)
 
-    def __iter__(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[GenerationRecord]:
         """Leaving the loop early keeps the run open, and so does a file that cannot be saved."""
         if self._summary is not None:
             return
@@ -65,11 +65,11 @@ class Evolution:
     @property
     def champion(self) -> Champion:
         """One object, with its memory, for as long as the champion is the same."""
-        if (player := self._run.champion) is None:
+        if (agent := self._run.champion) is None:
             raise NeatlabError("There is no champion before the first generation.")
-        if self._champion is None or self._champion.player.origin != player.origin:
-            self._champion = Champion(player)
-        self._champion.player = player  # it may have been scored again since
+        if self._champion is None or self._champion.agent.origin != agent.origin:
+            self._champion = Champion(agent)
+        self._champion.agent = agent  # it may have been scored again since
         return self._champion
 
     def edit(self, settings: Mapping[str, Any]) -> None:

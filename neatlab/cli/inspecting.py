@@ -20,8 +20,8 @@ from neatlab.evaluation.testing import (
     play_test,
 )
 from neatlab.exchange import exports
-from neatlab.exchange.neat_python import converted
-from neatlab.exchange.opening import champion_at, run_or_champion
+from neatlab.exchange.neat_python import convert_config
+from neatlab.exchange.opening import open_champion, open_run_or_champion
 from neatlab.execution.executors import executor_for
 from neatlab.execution.workers import all_cores
 from neatlab.files import refuse_existing
@@ -66,12 +66,14 @@ def evaluate(
     as_json: o.Json = False,
 ) -> None:
     """Score a champion on fresh, full-length episodes."""
-    player = champion_at(source).with_code(o.load(imports))
-    task, network, seeds = player.task, player.network, fresh_seeds(seed, count=episodes)
+    agent = open_champion(source).with_code(o.load(imports))
+    task = agent.task
+    network = agent.network
+    seeds = fresh_seeds(seed, count=episodes)
     executor = executor_for(task, workers or all_cores())
     with closing(executor), interrupts_call(executor.cancel), progress_bar() as bar:
         job = bar.add_task("Playing", total=1)
-        spec = check_saved_task(executor, task, player.spec, network)
+        spec = check_saved_task(executor, task, agent.spec, network)
         _, scores, score = play_test(
             executor, task, spec, network, seeds, lambda share: bar.update(job, completed=share)
         )
@@ -98,7 +100,7 @@ def export(
 ) -> None:
     """Write a champion (.json), a policy (.py), its network (.svg) or an episode (.gif); of a
     run, also its history (.csv) or a preset that repeats it (.toml)."""
-    found = run_or_champion(source)
+    found = open_run_or_champion(source)
     if not force:
         refuse_existing(file, "add --force")
     exports.export(found, file, o.load(imports))
@@ -119,7 +121,7 @@ def convert(
         refuse_existing(preset, "add --force")
     base = experiment_named(task, o.load(imports))
     with closing(executor_for(base.task, 1)) as executor:
-        experiment, notes = converted(config, base, executor.describe(base.task))
+        experiment, notes = convert_config(config, base, executor.describe(base.task))
     save_preset(experiment, preset, [f"Converted from {config.name}. Not exact:", *notes])
     for note in notes:
         results.print(note, soft_wrap=True)

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from neatlab.cli.console import interrupts_call
 from neatlab.errors import SettingsError
-from neatlab.exchange.opening import champion_at
+from neatlab.exchange.opening import open_champion
 from neatlab.execution.discovery import load_code
 from neatlab.execution.workers import MAX_WORKERS
 from neatlab.experiments.experiment import Experiment
@@ -88,5 +88,5 @@ def experiment_of(
     experiment = experiment_named(preset, code).changed(changes).with_code(code)
     experiment.check_schedule()
     if founders:
-        return replace(experiment, founders=tuple(champion_at(path).network for path in founders))
+        return replace(experiment, founders=tuple(open_champion(path).network for path in founders))
     return experiment

@@ -12,6 +12,7 @@ from typing import Annotated, Any
 from rich.table import Table
 from typer import Exit, Option
 
+from neatlab.algorithms.algorithm import KeptGenomes
 from neatlab.cli import options as o
 from neatlab.cli.console import (
     INTERRUPTED,
@@ -23,7 +24,6 @@ from neatlab.cli.console import (
 )
 from neatlab.errors import Cancelled, FileLost, NeatlabError, SaveError, TaskError
 from neatlab.evaluation.testing import require_code
-from neatlab.evolution.algorithm import KeptGenomes
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.workers import all_cores
 from neatlab.experiments.experiment import Experiment

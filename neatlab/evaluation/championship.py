@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neatlab.algorithms.algorithm import NOBODY
 from neatlab.errors import EndlessEpisode
-from neatlab.evaluation.arena import Arena
 from neatlab.evaluation.champion import ChampionRecord, Incumbent, rank_of, same_scores
+from neatlab.evaluation.evaluator import Evaluator
 from neatlab.evaluation.scores import Estimate, mean_score
 from neatlab.evaluation.testing import fresh_seeds
-from neatlab.evolution.algorithm import NOBODY
 from neatlab.network.network import Network
 from neatlab.streams import Purpose, episode_seeds
 
@@ -22,12 +22,12 @@ FIRST_ROUND = 4
 
 @dataclass(frozen=True)
 class Candidates:
-    """A scored generation. `tried` holds TRIED rows; `network` builds a member's."""
+    """A scored generation. `evaluations` holds EVALUATION rows; `network` builds a member's."""
 
     generation: int
     ids: np.ndarray
-    tried: np.ndarray
-    merit: np.ndarray
+    evaluations: np.ndarray
+    selection_fitness: np.ndarray
     network: Callable[[int], Network]
     founders: int = 0  # so many of the first members challenge whatever their fitness
 
@@ -38,12 +38,12 @@ class Candidates:
             scored=self.generation,
             seeds=seeds,
             scores=scores,
-            fitness=self.tried["fitness"][member],
+            fitness=self.evaluations["fitness"][member],
         )
         return Incumbent(record, self.network(member))
 
 
-class Verdict(NamedTuple):
+class ChampionChoice(NamedTuple):
     champion: Incumbent
     crowned: int = NOBODY  # the member that has just become the champion
     is_solved: bool = False
@@ -55,50 +55,58 @@ class _Match(NamedTuple):
     champion_repeated: bool = True
 
 
-def choose_champion(arena: Arena, champion: Incumbent | None, candidates: Candidates) -> Verdict:
+def choose_champion(
+    evaluator: Evaluator, champion: Incumbent | None, candidates: Candidates
+) -> ChampionChoice:
     """An EndlessEpisode names a member, or NOBODY for the champion."""
-    is_uncut = candidates.tried["first_limit"][0] == arena.spec.step_limit
-    if arena.spec.is_exact and is_uncut and not arena.task.plays_together:
+    is_uncut = candidates.evaluations["first_limit"][0] == evaluator.spec.step_limit
+    if evaluator.spec.is_exact and is_uncut and not evaluator.task.plays_together:
         return _best_in_training(champion, candidates)
-    best_first = (-candidates.merit).argsort(kind="stable")[: arena.settings.challengers]
-    verdict = Verdict(champion) if champion else None
+    best_first = (-candidates.selection_fitness).argsort(kind="stable")[
+        : evaluator.settings.challengers
+    ]
+    choice = ChampionChoice(champion) if champion else None
     for member in dict.fromkeys([*range(candidates.founders), *best_first.tolist()]):
-        if verdict is None or candidates.ids[member] != verdict.champion.record.genome:
+        if choice is None or candidates.ids[member] != choice.champion.record.genome:
             with blaming(member):
-                verdict = _challenge(arena, verdict, candidates, member)
-    assert verdict is not None
-    return verdict
+                choice = _challenge(evaluator, choice, candidates, member)
+    assert choice is not None
+    return choice
 
 
-def score_again(arena: Arena, champion: Incumbent, generation: int) -> Incumbent:
+def score_again(evaluator: Evaluator, champion: Incumbent, generation: int) -> Incumbent:
     """Under changed rules."""
-    seeds = _first_seeds(arena)
+    seeds = _first_seeds(evaluator)
     with blaming(NOBODY):
-        scores = arena.scores(champion.network, seeds).tolist()
+        scores = evaluator.scores(champion.network, seeds).tolist()
     return champion.amended(seeds=seeds.tolist(), scores=scores, scored=generation, test=None)
 
 
-def decide_solved(arena: Arena, champion: Incumbent, was_solved: bool) -> tuple[Incumbent, bool]:
+def decide_solved(
+    evaluator: Evaluator, champion: Incumbent, was_solved: bool
+) -> tuple[Incumbent, bool]:
     """Whether a newly scored champion solves the task; it is tested only if it may.
 
     The test's episodes then become the validation episodes. Otherwise a champion that had been
     lucky on the first few would fail its test, and yet be hard to beat. A test that only confirms
     what an earlier champion had shown decides nothing, and so changes nothing.
     """
-    record, threshold = champion.record, arena.spec.threshold
-    if arena.spec.is_exact:
+    record = champion.record
+    threshold = evaluator.spec.threshold
+    if evaluator.spec.is_exact:
         exact = Estimate.of(np.array(record.scores), is_exact=True)
         return champion.amended(test=exact), exact.reaches(threshold)
     if threshold is None or not threshold <= record.score < math.inf:
         return champion, False
-    if arena.settings.solved_by == "validation":
+    if evaluator.settings.solved_by == "validation":
         return champion, True
-    seeds, uncounted = fresh_seeds(arena.seed, record.scored), replace(arena)
+    seeds = fresh_seeds(evaluator.seed, record.scored)
+    uncounted = replace(evaluator)
     scores = uncounted.scores(champion.network, seeds)
     test = Estimate.of(scores)
     if was_solved and test.reaches(threshold):
         return champion.amended(test=test), True
-    arena.steps = uncounted.steps
+    evaluator.steps = uncounted.steps
     champion = champion.amended(test=test, seeds=seeds.tolist(), scores=scores.tolist())
     return champion, test.reaches(threshold)
 
@@ -113,59 +121,61 @@ def blaming(member: int) -> Iterator[None]:
         raise
 
 
-def _first_seeds(arena: Arena) -> np.ndarray:
-    if arena.spec.is_exact:
+def _first_seeds(evaluator: Evaluator) -> np.ndarray:
+    if evaluator.spec.is_exact:
         return np.zeros(1, np.int64)
-    return episode_seeds(arena.seed, 0, Purpose.VALIDATION, arena.settings.validation)
+    return episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, evaluator.settings.validation)
 
 
-def _best_in_training(champion: Incumbent | None, candidates: Candidates) -> Verdict:
-    scores, fitness = candidates.tried["score"], candidates.tried["fitness"]
+def _best_in_training(champion: Incumbent | None, candidates: Candidates) -> ChampionChoice:
+    scores, fitness = candidates.evaluations["score"], candidates.evaluations["fitness"]
     worst_last = np.where(np.isfinite(scores), -scores, math.inf)
-    member = int(np.lexsort((-candidates.merit, worst_last))[0])
+    member = int(np.lexsort((-candidates.selection_fitness, worst_last))[0])
     if champion is not None:
         standing = rank_of(champion.record.score), rank_of(champion.record.fitness)
         if (rank_of(scores[member]), rank_of(fitness[member])) <= standing:
-            return Verdict(champion)
-    return Verdict(candidates.crown(member, [0], [scores[member]]), member)
+            return ChampionChoice(champion)
+    return ChampionChoice(candidates.crown(member, [0], [scores[member]]), member)
 
 
 def _challenge(
-    arena: Arena, so_far: Verdict | None, candidates: Candidates, member: int
-) -> Verdict:
+    evaluator: Evaluator, so_far: ChampionChoice | None, candidates: Candidates, member: int
+) -> ChampionChoice:
     challenger = candidates.network(member)
     if so_far is None:
-        seeds = _first_seeds(arena)
-        scores = arena.scores(challenger, seeds)
-        return Verdict(candidates.crown(member, seeds.tolist(), scores.tolist()), member)
+        seeds = _first_seeds(evaluator)
+        scores = evaluator.scores(challenger, seeds)
+        return ChampionChoice(candidates.crown(member, seeds.tolist(), scores.tolist()), member)
     record = so_far.champion.record
-    winning, has_repeated = _play_match(arena, challenger, so_far.champion)
+    winning, has_repeated = _play_match(evaluator, challenger, so_far.champion)
     doubted = so_far.doubted if has_repeated else so_far.champion
     if winning is None:
         return so_far._replace(doubted=doubted)
-    if arena.spec.company != "irrelevant" or not has_repeated:
-        winning = arena.scores(challenger, np.array(record.seeds))  # as it plays alone
+    if evaluator.spec.company != "irrelevant" or not has_repeated:
+        winning = evaluator.scores(challenger, np.array(record.seeds))  # as it plays alone
     champion = candidates.crown(member, record.seeds, winning.tolist())
-    return Verdict(champion, member, doubted=doubted)
+    return ChampionChoice(champion, member, doubted=doubted)
 
 
-def _play_match(arena: Arena, challenger: Network, champion: Incumbent) -> _Match:
+def _play_match(evaluator: Evaluator, challenger: Network, champion: Incumbent) -> _Match:
     """In rounds that double. Networks that play together meet in each episode; otherwise the
     champion's recorded scores stand."""
     seeds, recorded = np.array(champion.record.seeds), np.array(champion.record.scores)
-    ours, theirs = np.zeros(len(seeds)), recorded.copy()
+    ours = np.zeros(len(seeds))
+    theirs = recorded.copy()
     done, is_behind = 0, False
     while done < len(seeds) and not is_behind:
-        end = max(FIRST_ROUND, 2 * done) if arena.settings.drop_early else len(seeds)
+        end = max(FIRST_ROUND, 2 * done) if evaluator.settings.drop_early else len(seeds)
         batch, played = slice(done, end), slice(end)
-        if arena.task.plays_together:
-            both = arena.scores_together(challenger, champion.network, seeds[batch])
+        if evaluator.task.plays_together:
+            both = evaluator.scores_together(challenger, champion.network, seeds[batch])
             ours[batch], theirs[batch] = both
         else:
-            ours[batch] = arena.scores(challenger, seeds[batch])
-        is_behind, done = _is_behind(ours[played], theirs[played]), end
+            ours[batch] = evaluator.scores(challenger, seeds[batch])
+        is_behind = _is_behind(ours[played], theirs[played])
+        done = end
     wins = not is_behind and mean_score(ours.tolist()) > rank_of(mean_score(theirs.tolist()))
-    has_repeated = arena.spec.company != "irrelevant" or same_scores(theirs, recorded)
+    has_repeated = evaluator.spec.company != "irrelevant" or same_scores(theirs, recorded)
     return _Match(ours if wins else None, has_repeated)
 
 

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from neatlab.network.plans import unscaled
+from neatlab.network.compilation import unscaled
 
 SMALLEST_SPREAD = 1e-6
 
 
 def scaling_of(sums: np.ndarray, method: str) -> np.ndarray:
     """`sums` holds the SUMS of each input. One that has not varied yet keeps its own scale."""
-    scaling, count = unscaled(len(sums)), np.maximum(sums["count"], 1)
+    scaling = unscaled(len(sums))
+    count = np.maximum(sums["count"], 1)
     if method == "none":
         return scaling
     if method == "size":

@@ -26,7 +26,8 @@ class Estimate(Scored):
 
     @classmethod
     def of(cls, scores: np.ndarray, is_exact: bool = False) -> Self:
-        count, mean = len(scores), mean_score(scores.tolist())
+        count = len(scores)
+        mean = mean_score(scores.tolist())
         if count == 1:
             return cls(mean=mean, error=0 if is_exact else math.nan, episodes=1)
         with np.errstate(invalid="ignore", over="ignore"):

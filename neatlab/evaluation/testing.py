@@ -47,7 +47,7 @@ def play_test(
         is_first_of_exact = spec.is_exact and not len(scores)
         size = 1 if is_first_of_exact else BATCH if report else TEST_EPISODES
         episodes = episodes_of(np.arange(1), seeds[len(scores) :][:size], spec.step_limit)
-        played = executor.play(task, network.plans, episodes)
+        played = executor.play(task, network.compiled, episodes)
         scores = np.concatenate([scores, played.results["score"]])
         if is_first_of_exact and not played.used_chance:
             return TestResult(seeds[:1], scores, Estimate.of(scores, is_exact=True))

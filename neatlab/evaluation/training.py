@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from neatlab.evaluation.arena import Arena
-from neatlab.network.plans import Plans
+from neatlab.evaluation.evaluator import Evaluator
+from neatlab.network.compilation import CompiledNetworks
 from neatlab.streams import Purpose, episode_seeds
 
 # A member's means over its training episodes, and the first of them, for replay.
-TRIED = np.dtype(
+EVALUATION = np.dtype(
     [
         ("fitness", "<f8"),
         ("score", "<f8"),
@@ -22,71 +22,79 @@ TRIED = np.dtype(
 )
 
 
-def train(arena: Arena, plans: Plans, generation: int) -> np.ndarray:
-    """Play each member's training episodes, and return its TRIED row."""
-    size, counts = len(plans.unit_start) - 1, _heat_lengths(arena)
-    seeds = _starts(arena, generation, size, sum(counts))
-    limit = training_limit(arena, generation)
-    tried, racing = np.zeros(size, TRIED), np.arange(size)
+def train(evaluator: Evaluator, compiled: CompiledNetworks, generation: int) -> np.ndarray:
+    """Play each member's training episodes, and return its EVALUATION row."""
+    size = len(compiled.unit_start) - 1
+    counts = _heat_lengths(evaluator)
+    seeds = _starts(evaluator, generation, size, sum(counts))
+    limit = training_limit(evaluator, generation)
+    evaluations = np.zeros(size, EVALUATION)
+    racing = np.arange(size)
     done = 0
     for count in counts:
         if done:
-            racing = _advancing(racing, tried["fitness"][racing], arena.settings.advancing)
+            racing = _advancing(
+                racing, evaluations["fitness"][racing], evaluator.settings.advancing
+            )
         heat_seeds = seeds[racing, done : done + count]
-        results = arena.play(plans, racing, heat_seeds, limit, observes=True)
+        results = evaluator.play(compiled, racing, heat_seeds, limit, observes=True)
         if not done:
-            tried["first_seed"], tried["first_limit"] = seeds[:, 0], limit
-            tried["first_score"] = results["score"][:, 0]
+            evaluations["first_seed"] = seeds[:, 0]
+            evaluations["first_limit"] = limit
+            evaluations["first_score"] = results["score"][:, 0]
         done += count
         with np.errstate(invalid="ignore", over="ignore"):  # a task may return any number
             for total in ("fitness", "score", "steps"):
-                tried[total][racing] += results[total].sum(axis=1)
-        tried["episodes"][racing] = done
+                evaluations[total][racing] += results[total].sum(axis=1)
+        evaluations["episodes"][racing] = done
     for total in ("fitness", "score"):
-        tried[total] /= tried["episodes"]
-    return tried
+        evaluations[total] /= evaluations["episodes"]
+    return evaluations
 
 
 def unscored(size: int, seed: int, limit: int) -> np.ndarray:
-    """The TRIED rows of a generation that was cut off."""
-    tried = np.zeros(size, TRIED)
-    tried[["fitness", "score", "first_score"]] = math.nan
-    tried["first_seed"], tried["first_limit"] = seed, limit
-    return tried
+    """The EVALUATION rows of a generation that was cut off."""
+    evaluations = np.zeros(size, EVALUATION)
+    evaluations[["fitness", "score", "first_score"]] = math.nan
+    evaluations["first_seed"], evaluations["first_limit"] = seed, limit
+    return evaluations
 
 
-def training_limit(arena: Arena, generation: int) -> int:
-    settings, full = arena.settings, arena.spec.step_limit
-    if not settings.first_limit or not arena.task.can_cut_episodes:
+def training_limit(evaluator: Evaluator, generation: int) -> int:
+    settings, full = evaluator.settings, evaluator.spec.step_limit
+    if not settings.first_limit or not evaluator.task.can_cut_episodes:
         return full
     return min(settings.first_limit + int(settings.limit_growth * generation), full)
 
 
-def merit_of(tried: np.ndarray) -> np.ndarray:
+def selection_fitness_of(evaluations: np.ndarray) -> np.ndarray:
     """Fitness, lowered where needed so that those dropped early, or not finite, rank behind."""
-    merit, episodes = tried["fitness"].clip(-1e100, 1e100), tried["episodes"]
-    is_finite = np.isfinite(tried["fitness"])
+    selection_fitness, episodes = (
+        evaluations["fitness"].clip(-1e100, 1e100),
+        evaluations["episodes"],
+    )
+    is_finite = np.isfinite(evaluations["fitness"])
     if is_finite.all() and episodes.min() == episodes.max():
-        return merit
+        return selection_fitness
     if not is_finite.any():
-        return np.zeros(len(tried))
+        return np.zeros(len(evaluations))
     floor = math.inf
     for count in np.unique(episodes[is_finite])[::-1]:
         heat = is_finite & (episodes == count)
-        if (top := merit[heat].max()) >= floor:
-            merit[heat] -= top - _just_below(floor)
-        floor = merit[heat].min()
-    merit[~is_finite] = _just_below(floor)
-    return merit
+        if (top := selection_fitness[heat].max()) >= floor:
+            selection_fitness[heat] -= top - _just_below(floor)
+        floor = selection_fitness[heat].min()
+    selection_fitness[~is_finite] = _just_below(floor)
+    return selection_fitness
 
 
 def _just_below(value: float) -> float:
     return value - 1e-6 * max(abs(value), 1.0)
 
 
-def _heat_lengths(arena: Arena) -> list[int]:
-    settings = arena.settings
-    if arena.spec.is_exact:
+def _heat_lengths(evaluator: Evaluator) -> list[int]:
+    settings = evaluator.settings
+    if evaluator.spec.is_exact:
         return [1]
     return [round(settings.training * settings.heat_growth**n) for n in range(settings.heats + 1)]
 
@@ -96,11 +104,11 @@ def _advancing(racing: np.ndarray, totals: np.ndarray, share: float) -> np.ndarr
     return np.sort(racing[best_first[: math.ceil(share * len(racing))]])
 
 
-def _starts(arena: Arena, generation: int, size: int, count: int) -> np.ndarray:
+def _starts(evaluator: Evaluator, generation: int, size: int, count: int) -> np.ndarray:
     """A row of seeds for each member."""
-    if arena.spec.is_exact:
+    if evaluator.spec.is_exact:
         return np.zeros((size, count), np.int64)
-    rows = size if arena.settings.starts == "own" else 1
-    generation = 0 if arena.settings.starts == "fixed" else generation
-    seeds = episode_seeds(arena.seed, generation, Purpose.TRAINING, rows * count)
+    rows = size if evaluator.settings.starts == "own" else 1
+    generation = 0 if evaluator.settings.starts == "fixed" else generation
+    seeds = episode_seeds(evaluator.seed, generation, Purpose.TRAINING, rows * count)
     return np.broadcast_to(seeds.reshape(rows, count), (size, count))

@@ -10,35 +10,35 @@ from neatlab.exchange.policy import policy_source
 from neatlab.exchange.tables import history_csv
 from neatlab.files import write_text
 from neatlab.history.history import History
-from neatlab.replay.player import Player
-from neatlab.runs.rewind import repeating
+from neatlab.replay.agent import Agent
+from neatlab.runs.rewind import experiment_that_repeats
 from neatlab.storage.champion_file import save_champion
 from neatlab.storage.presets import save_preset
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.user.code import UserCode
 
-OF_PLAYER: dict[str, Callable[[Player, Path], None]] = {
+OF_AGENT: dict[str, Callable[[Agent, Path], None]] = {
     ".json": save_champion,
-    ".py": lambda player, path: write_text(path, policy_source(player)),
-    ".svg": lambda player, path: write_text(path, network_svg(player)),
+    ".py": lambda agent, path: write_text(path, policy_source(agent)),
+    ".svg": lambda agent, path: write_text(path, network_svg(agent)),
     ".gif": save_gif,
 }
 OF_RUN: dict[str, Callable[[RunFile, Path], None]] = {
     ".csv": lambda file, path: write_text(path, history_csv(History(file.records()))),
-    ".toml": lambda file, path: save_preset(repeating(file), path),
+    ".toml": lambda file, path: save_preset(experiment_that_repeats(file), path),
 }
 
 
-def export(source: RunFile | Player, path: Path, code: UserCode | None = None) -> None:
+def export(source: RunFile | Agent, path: Path, code: UserCode | None = None) -> None:
     """Of a run, the exports for one network take its champion. A GIF may need a user's code."""
     suffix = path.suffix.lower()
-    if suffix in OF_PLAYER:
-        player = source.champion() if isinstance(source, RunFile) else source
-        OF_PLAYER[suffix](player.with_code(code) if code else player, path)
+    if suffix in OF_AGENT:
+        agent = source.champion() if isinstance(source, RunFile) else source
+        OF_AGENT[suffix](agent.with_code(code) if code else agent, path)
     elif suffix in OF_RUN and isinstance(source, RunFile):
         OF_RUN[suffix](source, path)
     else:
         raise FileError(
-            f"Cannot export {path.name}: a champion or a run exports to {', '.join(OF_PLAYER)}, "
+            f"Cannot export {path.name}: a champion or a run exports to {', '.join(OF_AGENT)}, "
             f"and only a run to {', '.join(OF_RUN)}."
         )

@@ -95,12 +95,14 @@ def is_config(path: Path) -> bool:
     return suffix in SUFFIXES or (not suffix and "config" in path.name.lower() and path.is_file())
 
 
-def converted(path: Path, base: Experiment, spec: Spec) -> Conversion:
+def convert_config(path: Path, base: Experiment, spec: Spec) -> Conversion:
     """`base` gives the task and its episodes; the config gives NEAT's settings."""
-    blank, config = Experiment.of(base.task_name, "neat"), read_config(path)
+    blank = Experiment.of(base.task_name, "neat")
+    config = read_config(path)
     own = (base.task.section.name, "episodes", "run")
     kept = {key: value for key, value in base.settings.items() if key.partition(".")[0] in own}
-    converter, problems = _Converter(blank, spec, config), []
+    converter = _Converter(blank, spec, config)
+    problems = []
     for key, line in config.items():
         try:
             converter.take_given(key, line)
@@ -132,7 +134,9 @@ class _Converter:
         self.values: dict[str, Any] = {}
         self.notes: list[str] = []
         self.seed: int | None = None
-        self._settings, self._spec, self._config = blank.settings, spec, config
+        self._settings = blank.settings
+        self._spec = spec
+        self._config = config
 
     def take_given(self, key: str, line: ConfigLine) -> None:
         repeat = f"it overrides {', '.join(line.overridden)} above" if line.overridden else ""

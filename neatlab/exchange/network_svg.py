@@ -5,17 +5,19 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from neatlab.exchange.diagram import curve, diagram_of, strengths
 from neatlab.exchange.palette import LIGHT
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 
 SPAN, ROW, TOP, BOTTOM = 620, 26, 64, 44
 LETTER = 7.5  # about as wide as one, in pixels
 RADIUS = 7
 
 
-def network_svg(player: Player, weakest: float = 0) -> str:
+def network_svg(agent: Agent, weakest: float = 0) -> str:
     """Disabled connections are left out, and so are those weaker than `weakest` (0 to 1)."""
-    network, diagram = player.network, diagram_of(player.network, player.spec)
-    places, height = diagram.places, max(diagram.rows * ROW, 260)
+    network = agent.network
+    diagram = diagram_of(agent.network, agent.spec)
+    places = diagram.places
+    height = max(diagram.rows * ROW, 260)
     inputs = _room([place.label for place in places.values() if place.x == 0])
     left = inputs + _room([group.label for group in diagram.groups]) + 16
     right = _room([place.label for place in places.values() if place.x == 1]) + 16
@@ -45,10 +47,10 @@ def network_svg(player: Player, weakest: float = 0) -> str:
         _text(svg, places[key].label, x + 14 * (-1 if is_input else 1), y, LIGHT.muted, is_input)
     for group in diagram.groups:
         _text(svg, group.label, left - inputs - 6, TOP + group.y * height, LIGHT.text, True)
-    origin = player.origin
+    origin = agent.origin
     _text(
         svg,
-        f"{player.spec.title}: {origin.run}, generation {origin.generation}",
+        f"{agent.spec.title}: {origin.run}, generation {origin.generation}",
         16,
         24,
         LIGHT.text,

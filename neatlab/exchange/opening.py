@@ -5,7 +5,7 @@ from pathlib import Path
 
 from neatlab.errors import FileError
 from neatlab.experiments.experiment import Experiment
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 from neatlab.storage import study_file
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import built_in_presets, load_preset
@@ -13,7 +13,7 @@ from neatlab.storage.run_file import RunFile
 from neatlab.storage.study_file import StudyFile
 
 
-def open_file(path: Path) -> Experiment | Player | RunFile | StudyFile:
+def open_file(path: Path) -> Experiment | Agent | RunFile | StudyFile:
     """By its extension; any other is taken for a run, which `--out` may name freely."""
     suffix = path.suffix.lower()
     if suffix == ".toml" or (str(path) in built_in_presets() and not path.is_file()):
@@ -23,16 +23,16 @@ def open_file(path: Path) -> Experiment | Player | RunFile | StudyFile:
     return StudyFile(path) if suffix == study_file.SUFFIX else RunFile(path)
 
 
-def run_or_champion(path: Path) -> Player | RunFile:
+def open_run_or_champion(path: Path) -> Agent | RunFile:
     found = open_file(path)
-    if isinstance(found, Player | RunFile):
+    if isinstance(found, Agent | RunFile):
         return found
     kind = "preset" if isinstance(found, Experiment) else "study"
     raise FileError(f"{path} is a {kind}. Choose a run (.neatlab) or a champion (.json).")
 
 
-def champion_at(path: Path) -> Player:
-    found = run_or_champion(path)
+def open_champion(path: Path) -> Agent:
+    found = open_run_or_champion(path)
     return found.champion() if isinstance(found, RunFile) else found
 
 

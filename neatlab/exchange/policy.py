@@ -6,7 +6,7 @@ from importlib import resources
 
 from neatlab.network.activations import ACTIVATIONS
 from neatlab.network.pruning import pruned
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 from neatlab.settings import portable
 from neatlab.tasks import spaces
 
@@ -25,17 +25,17 @@ import numpy as np
 '''
 
 
-def policy_source(player: Player) -> str:
+def policy_source(agent: Agent) -> str:
     """Users' text goes in only as literals."""
-    network = pruned(player.network)
+    network = pruned(agent.network)
     nodes = {key: (ACTIVATIONS[kind], bias) for key, _, bias, kind in network.nodes.tolist()}
     links = network.connections[["source", "recurrent", "weight"]]
     data = {
-        "TASK": {"name": player.task.name, "settings": portable.encoded(vars(player.task.rules))},
-        "TEST_SCORE": str(player.test) if player.test else None,
-        "OBSERVATION_SPACE": player.spec.observation_space,
-        "ACTION_SPACE": player.spec.action_space,
-        "REMEMBERS": player.task.remembers,
+        "TASK": {"name": agent.task.name, "settings": portable.encoded(vars(agent.task.rules))},
+        "TEST_SCORE": str(agent.test) if agent.test else None,
+        "OBSERVATION_SPACE": agent.spec.observation_space,
+        "ACTION_SPACE": agent.spec.action_space,
+        "REMEMBERS": agent.task.remembers,
         "SCALING": network.scaling.tolist(),
         "OUTPUTS": list(nodes)[: network.outputs],
         "NODES": {

@@ -53,7 +53,8 @@ class ClusterWorkers(Workers):
         from distributed import KilledWorker
 
         done: SimpleQueue[Any] = SimpleQueue()
-        key, waiting = self.code.key if self.code else "", {}
+        key = self.code.key if self.code else ""
+        waiting = {}
         try:
             for index, job in enumerate(jobs):
                 sealed = pickle.dumps((function, job))  # only a worker with the code can open it
@@ -97,7 +98,8 @@ class ClusterWorkers(Workers):
 
     def close(self) -> None:
         if self._client is not None:
-            client, self._client = self._client, None
+            client = self._client
+            self._client = None
             with suppress(OSError):
                 client.close(timeout=1)
 

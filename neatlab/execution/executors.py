@@ -10,10 +10,10 @@ import numpy as np
 
 from neatlab.errors import Cancelled, EndlessEpisode
 from neatlab.execution.cluster import ClusterWorkers
-from neatlab.execution.worker_process import task_errors, worker_pulse
+from neatlab.execution.worker_process import task_errors, worker_heartbeat
 from neatlab.execution.workers import Patience, Workers
-from neatlab.network.plans import Plans
-from neatlab.tasks.task import STOP, Played, Spec, Task, Venue, new_pulse
+from neatlab.network.compilation import CompiledNetworks
+from neatlab.tasks.task import STOP, Backend, Rollouts, Spec, Task, new_heartbeat
 from neatlab.tasks.user.code import UserCode
 
 
@@ -21,11 +21,11 @@ class Executor:
     """Plays on the calling thread. `cancel` may come from any thread, and is final."""
 
     def __init__(
-        self, pulse: np.ndarray | None = None, stop: threading.Event | None = None
+        self, heartbeat: np.ndarray | None = None, stop: threading.Event | None = None
     ) -> None:
         self.stop = stop or threading.Event()
         self.patience = Patience()
-        self._pulse = new_pulse() if pulse is None else pulse
+        self._heartbeat = new_heartbeat() if heartbeat is None else heartbeat
 
     def describe(self, task: Task[Any]) -> Spec:
         with task_errors():
@@ -37,14 +37,14 @@ class Executor:
         spec = self._check(self._timed(task), across_processes)
         return spec.with_changes(code_digest=task.code.digest) if task.code else spec
 
-    def play(self, task: Task[Any], plans: Plans, episodes: np.ndarray) -> Played:
-        parts = self._play_parts(self._timed(task), plans, episodes)
+    def play(self, task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray) -> Rollouts:
+        parts = self._play_parts(self._timed(task), compiled, episodes)
         if self.stop.is_set():
             raise Cancelled
         if len(parts) == 1:
             return parts[0]
         observed = [part.observed for part in parts if part.observed is not None]
-        return Played(
+        return Rollouts(
             np.concatenate([part.results for part in parts]),
             np.concatenate(observed) if observed else None,
             any(part.used_chance for part in parts),
@@ -52,7 +52,7 @@ class Executor:
 
     def cancel(self) -> None:
         self.stop.set()
-        self._pulse[STOP] = 1
+        self._heartbeat[STOP] = 1
 
     def close(self) -> None:
         """End any workers. They start again when needed."""
@@ -63,11 +63,13 @@ class Executor:
 
     def _check(self, task: Task[Any], across_processes: bool) -> Spec:
         with task_errors():
-            return task.check(self._pulse)
+            return task.check(self._heartbeat)
 
-    def _play_parts(self, task: Task[Any], plans: Plans, episodes: np.ndarray) -> list[Played]:
+    def _play_parts(
+        self, task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray
+    ) -> list[Rollouts]:
         with task_errors():
-            return [task.play(plans, episodes, self._pulse)]
+            return [task.play(compiled, episodes, self._heartbeat)]
 
 
 class ThreadExecutor(Executor):
@@ -81,10 +83,12 @@ class ThreadExecutor(Executor):
             self._pool.shutdown()
             self._pool = None
 
-    def _play_parts(self, task: Task[Any], plans: Plans, episodes: np.ndarray) -> list[Played]:
+    def _play_parts(
+        self, task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray
+    ) -> list[Rollouts]:
         self._pool = self._pool or ThreadPoolExecutor(self._workers, "neatlab-episodes")
         parts = shrinking_parts(episodes, self._workers)
-        return list(self._pool.map(lambda part: task.play(plans, part, self._pulse), parts))
+        return list(self._pool.map(lambda part: task.play(compiled, part, self._heartbeat), parts))
 
 
 class ProcessExecutor(Executor):
@@ -123,15 +127,17 @@ class ProcessExecutor(Executor):
             is_same = not spec.probe_digest or spec == other.call(check_in_worker, task)
         return spec if is_same else spec.with_changes(repeats=False, is_exact=False)
 
-    def _play_parts(self, task: Task[Any], plans: Plans, episodes: np.ndarray) -> list[Played]:
+    def _play_parts(
+        self, task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray
+    ) -> list[Rollouts]:
         workers = self._workers_for(task)
         parts = shrinking_parts(episodes.copy(), workers.count)
         members = []  # of each part, which is sent with only the networks that it needs
         for part in parts:
             needed, part["network"] = np.unique(part["network"], return_inverse=True)
             members.append(needed)
-        jobs = [(task, plans.take(own), part) for own, part in zip(members, parts, strict=True)]
-        played: list[Played] = []
+        jobs = [(task, compiled.take(own), part) for own, part in zip(members, parts, strict=True)]
+        played: list[Rollouts] = []
         try:
             for answer in workers.each(play_in_worker, jobs):
                 played.append(answer)
@@ -158,16 +164,19 @@ def executor_for(
     if task.plays_together:  # it needs all its networks in one place, and may draw its game
         is_callers = task.code is None or task.code.objects is not None
         return Executor() if is_callers else ProcessExecutor(1, None, stop, may_show=True)
-    if task.venue is Venue.PROCESSES or (cluster and task.venue is Venue.THREADS):
+    if task.backend is Backend.PROCESSES or (cluster and task.backend is Backend.THREADS):
         return ProcessExecutor(workers, cluster, stop)
-    return ThreadExecutor(workers) if task.venue is Venue.THREADS and workers > 1 else Executor()
+    return (
+        ThreadExecutor(workers) if task.backend is Backend.THREADS and workers > 1 else Executor()
+    )
 
 
 def shrinking_parts(episodes: np.ndarray, workers: int) -> list[np.ndarray]:
     """Large parts first and small ones last, so that few are sent and the workers end together."""
     if workers == 1:
         return [episodes]
-    smallest, parts = max(len(episodes) // (24 * workers), 1), []
+    smallest = max(len(episodes) // (24 * workers), 1)
+    parts = []
     while len(episodes):
         size = max(len(episodes) // (2 * workers), smallest)
         parts.append(episodes[:size])
@@ -175,12 +184,12 @@ def shrinking_parts(episodes: np.ndarray, workers: int) -> list[np.ndarray]:
     return parts
 
 
-def play_in_worker(task: Task[Any], plans: Plans, episodes: np.ndarray) -> Played:
-    return task.play(plans, episodes, worker_pulse())
+def play_in_worker(task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray) -> Rollouts:
+    return task.play(compiled, episodes, worker_heartbeat())
 
 
 def check_in_worker(task: Task[Any]) -> Spec:
-    return task.check(worker_pulse())
+    return task.check(worker_heartbeat())
 
 
 def _check_in(workers: Workers, task: Task[Any]) -> Spec:

@@ -15,7 +15,7 @@ import numpy as np
 from numba.core import event
 
 from neatlab.errors import Cancelled, NeatlabError, TaskError
-from neatlab.tasks.task import BEATS, new_pulse
+from neatlab.tasks.task import BEATS, new_heartbeat
 from neatlab.tasks.user.code import adopt_code
 
 Answer = TypeVar("Answer")
@@ -30,12 +30,12 @@ _PLUMBING = (
     "<frozen ",
 )
 
-_pulse = new_pulse()
+_heartbeat = new_heartbeat()
 
 
-def worker_pulse() -> np.ndarray:
-    """The pulse that this worker's parent watches."""
-    return _pulse
+def worker_heartbeat() -> np.ndarray:
+    """The heartbeat that this worker's parent watches."""
+    return _heartbeat
 
 
 def become_worker(lifeline: Any, code: bytes | None) -> None:
@@ -72,7 +72,7 @@ class _CompilingBeats(event.Listener):
     """Compiling is progress, however long it takes."""
 
     def on_start(self, _: object) -> None:
-        _pulse[BEATS] += 1
+        _heartbeat[BEATS] += 1
 
     on_end = on_start
 
@@ -82,7 +82,7 @@ def _keep_in_touch(lifeline: Any) -> None:
     reported = 0
     with suppress(EOFError, OSError):
         while not lifeline.poll(BEAT_SECONDS):
-            if _pulse[BEATS] != reported:
-                reported = _pulse[BEATS]
+            if _heartbeat[BEATS] != reported:
+                reported = _heartbeat[BEATS]
                 lifeline.send_bytes(b"")
     os._exit(1)

@@ -147,7 +147,8 @@ class Workers:
 
     def close(self) -> None:
         if self._pool is not None:
-            pool, self._pool = self._pool, None
+            pool = self._pool
+            self._pool = None
             pool.shutdown(kill_workers=True)
             for end in self._lifeline:
                 end.close()

@@ -5,19 +5,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
+from neatlab.algorithms.algorithm import MAX_POPULATION_GENES, Algorithm
+from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.errors import SettingsError
 from neatlab.evaluation.settings import EpisodeSettings
-from neatlab.evolution.algorithm import MAX_POPULATION_GENES, Algorithm
-from neatlab.evolution.catalogue import ALGORITHMS
 from neatlab.experiments.limits import RunSettings
 from neatlab.network.network import MAX_CONNECTIONS, Network
 from neatlab.settings.declaration import Effect
 from neatlab.settings.values import InvalidSettings, Problem, Settings
-from neatlab.tasks.catalogue import TASKS
+from neatlab.tasks.registry import TASKS
 from neatlab.tasks.task import Spec, Task
 from neatlab.tasks.user.code import UserCode
 
-Entry = TypeVar("Entry")
+Registered = TypeVar("Registered")
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,8 @@ class Experiment:
 
     def live_changes(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         """The changes, parsed, if each can be made to a run under way."""
-        parsed, declared = self.settings.parsed(changes), self.settings.declared
+        parsed = self.settings.parsed(changes)
+        declared = self.settings.declared
         if fixed := [key for key in parsed if declared[key].effect is Effect.NEW_RUN]:
             reason = "it cannot change during a run. Start a new run with it."
             raise InvalidSettings(Problem(key, reason) for key in fixed)
@@ -104,13 +105,15 @@ class Experiment:
         for entry in self.schedule:
             if entry.score is not None:
                 self.changed(entry.changes)
-        timed, so_far = [entry for entry in self.schedule if entry.score is None], self
+        timed = [entry for entry in self.schedule if entry.score is None]
+        so_far = self
         for entry in sorted(timed, key=lambda entry: entry.generation or 0):
             so_far = so_far.changed(entry.changes)
 
     def check_fit(self, spec: Spec) -> None:
         """Refuse, before any memory is taken, a population too large or a founder that misfits."""
-        algorithm, size = self.algorithm(spec), self.settings["population.size"]
+        algorithm = self.algorithm(spec)
+        size = self.settings["population.size"]
         genes = algorithm.genes_each()
         if genes > MAX_CONNECTIONS or genes * size > MAX_POPULATION_GENES:
             raise SettingsError(
@@ -143,12 +146,12 @@ class Experiment:
         ]
 
 
-def named(kind: str, name: object, catalogue: Mapping[str, Entry]) -> Entry:
+def named(kind: str, name: object, registry: Mapping[str, Registered]) -> Registered:
     known = str(name).strip().lower()
-    if known in catalogue:
-        return catalogue[known]
-    close = difflib.get_close_matches(known, list(catalogue), n=1)
-    remedy = f"Did you mean {close[0]}?" if close else f"Choose one of {', '.join(catalogue)}."
+    if known in registry:
+        return registry[known]
+    close = difflib.get_close_matches(known, list(registry), n=1)
+    remedy = f"Did you mean {close[0]}?" if close else f"Choose one of {', '.join(registry)}."
     raise InvalidSettings([Problem(kind, f'"{name}" is not known. {remedy}')])
 
 

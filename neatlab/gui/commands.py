@@ -11,32 +11,34 @@ from neatlab.exchange import exports
 from neatlab.exchange.animation import save_gif
 from neatlab.exchange.neat_python import is_config
 from neatlab.exchange.neat_python_config import read_config
-from neatlab.exchange.opening import champion_at, open_file
+from neatlab.exchange.opening import open_champion, open_file
 from neatlab.experiments.experiment import Experiment
 from neatlab.files import home, make_folder
-from neatlab.gui.layout import Layout
-from neatlab.gui.models.lab import Status, Stored
+from neatlab.gui.layout import DockLayout
+from neatlab.gui.models.lab import Status, StoredRun
 from neatlab.gui.models.models import Models
-from neatlab.gui.panes.exam import ExamPane
+from neatlab.gui.panes.score_test import ScoreTestPane
 from neatlab.gui.panes.study import StudyPane
 from neatlab.gui.task_commands import TaskCommands
 from neatlab.gui.widgets import dialogs
 from neatlab.network.network import Network
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 from neatlab.runs import rewind
 from neatlab.storage import library
 from neatlab.storage.presets import save_preset
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.study_file import StudyFile
 
-PLAYER_KINDS = {".json": "Champion", ".py": "Python policy", ".svg": "Drawing of the network"}
+AGENT_KINDS = {".json": "Champion", ".py": "Python policy", ".svg": "Drawing of the network"}
 RUN_KINDS = {".csv": "One row per generation", ".toml": "Preset that repeats the run"}
 
 
 class Commands:
-    def __init__(self, window: QWidget, models: Models, layout: Layout) -> None:
+    def __init__(self, window: QWidget, models: Models, layout: DockLayout) -> None:
         self._window, self._models = window, models
-        self._lab, self._chores, self._layout = models.lab, models.chores, layout
+        self._lab = models.lab
+        self._background = models.background
+        self._layout = layout
         self.tasks = TaskCommands(window, models, self.choose_preset)
 
     def start_or_pause(self) -> None:
@@ -56,14 +58,16 @@ class Commands:
         if path.suffix.lower() == ".py":
             self._models.failed.emit("Code runs only when you name it, with File > Load task.")
         elif is_config(path):
-            self._chores.do(lambda: read_config(path), lambda _: self.tasks.convert(path))
+            self._background.submit(lambda: read_config(path), lambda _: self.tasks.convert(path))
         else:
-            self._chores.do(lambda: open_file(path), lambda content: self._present(content, path))
+            self._background.submit(
+                lambda: open_file(path), lambda content: self._present(content, path)
+            )
 
     def _present(self, content: object, path: Path) -> None:
         """Show what a file holds. A champion plays beside the run, and never stops it."""
         self._models.recent.add(path)
-        if isinstance(content, Player):
+        if isinstance(content, Agent):
             self._models.selection.show(content, path.stem)
         elif isinstance(content, Experiment):
             self.choose_preset(replace(content, title=content.title or path.stem))
@@ -83,8 +87,8 @@ class Commands:
         dialogs.ask_number(self._window, f"Watch the best of generation (0 to {last}):", last, show)
 
     def test_shown(self) -> None:
-        self._layout.set_open(ExamPane)
-        self._layout.pane(ExamPane).test()
+        self._layout.set_open(ScoreTestPane)
+        self._layout.pane(ScoreTestPane).test()
 
     def choose_cluster(self) -> None:
         def use(address: str) -> None:
@@ -98,18 +102,19 @@ class Commands:
 
     def export_episode(self) -> None:
         playback = self._models.playback
-        player, episode = playback.player, (playback.seed, playback.limit)
+        agent = playback.agent
+        episode = (playback.seed, playback.limit)
 
         def chosen(path: Path) -> None:
-            assert player is not None
+            assert agent is not None
             self._models.job.start(
-                lambda shift: save_gif(
-                    self._lab.code.bind(player), path, episode, shift.stop, shift.report
+                lambda context: save_gif(
+                    self._lab.code.bind(agent), path, episode, context.stop, context.report
                 ),
                 lambda _: self._models.noted.emit(f"Saved {path}"),
             )
 
-        if player is not None:
+        if agent is not None:
             title = f"Export the episode on show: {self._models.selection.caption}"
             kinds = {".gif": "Animation"}
             dialogs.choose_target(self._window, title, Path("episode"), kinds, chosen)
@@ -120,14 +125,15 @@ class Commands:
             return
         self._models.selection.catch_up()
         generation = champion.origin.generation
-        self._save_player(f"Save the run's champion, of generation {generation}", champion)
+        self._save_agent(f"Save the run's champion, of generation {generation}", champion)
 
     def save_shown(self) -> None:
         selection = self._models.selection
-        self._save_player(f"Save the genome on show: {selection.caption}", selection.player)
+        self._save_agent(f"Save the genome on show: {selection.caption}", selection.agent)
 
     def save_preset(self) -> None:
-        lab, folder = self._lab, home() / "presets"
+        lab = self._lab
+        folder = home() / "presets"
         experiment = replace(lab.draft.experiment, seed=lab.seed if lab.is_seed_locked else None)
 
         def write(path: Path) -> None:
@@ -136,11 +142,12 @@ class Commands:
         def choose(_: None) -> None:
             self._write("Save settings", folder / "my-settings", {".toml": "Preset"}, write)
 
-        self._chores.do(lambda: make_folder(folder), choose)
+        self._background.submit(lambda: make_folder(folder), choose)
 
     def export_run(self) -> None:
         if self._lab.file is not None:
-            stem, saved = Path(self._lab.file.path.stem), self._lab.file_when_saved()
+            stem = Path(self._lab.file.path.stem)
+            saved = self._lab.file_when_saved()
             self._write("Export run", stem, RUN_KINDS, lambda path: exports.export(saved(), path))
 
     def fork(self, generation: int | None = None) -> None:
@@ -162,7 +169,9 @@ class Commands:
 
     def start_from_champions(self) -> None:
         def read(paths: list[Path]) -> None:
-            self._chores.do(lambda: tuple(champion_at(path).network for path in paths), begin)
+            self._background.submit(
+                lambda: tuple(open_champion(path).network for path in paths), begin
+            )
 
         def begin(founders: tuple[Network, ...]) -> None:
             def start() -> None:
@@ -177,7 +186,7 @@ class Commands:
     def offer_recovery(self) -> None:
         """Offer to continue the last run that a crash cut off."""
 
-        def offer(crashed: library.Entry | None) -> None:
+        def offer(crashed: library.RunListing | None) -> None:
             if crashed is None or self._lab.is_active:
                 return
             dialogs.ask(
@@ -189,7 +198,7 @@ class Commands:
                 lambda: self._models.library.annotate(crashed.path, stop_reason="stopped"),
             )
 
-        self._chores.do(library.last_crashed, offer, topic=self)
+        self._background.submit(library.find_last_crashed, offer, topic=self)
 
     def offer_retry(self, message: str) -> None:
         question = f"The run is paused, and nothing is lost yet.\n\n{message}"
@@ -213,27 +222,27 @@ class Commands:
         message: str = "",
         then: Callable[[], None] = lambda: None,
     ) -> None:
-        def show(stored: Stored) -> None:
+        def show(stored: StoredRun) -> None:
             self._lab.show_stored(stored._replace(message=message or stored.message))
             then()
 
-        self._chores.do(lambda: Stored.read(find()), show)
+        self._background.submit(lambda: StoredRun.read(find()), show)
 
-    def _save_player(self, title: str, player: Player | None) -> None:
-        if player is not None:
-            stem = Path(f"{library.slug(player.origin.run)}-gen-{player.origin.generation}")
+    def _save_agent(self, title: str, agent: Agent | None) -> None:
+        if agent is not None:
+            stem = Path(f"{library.slug(agent.origin.run)}-gen-{agent.origin.generation}")
             self._write(
                 title,
                 stem,
-                PLAYER_KINDS,
-                lambda path: exports.export(self._lab.code.bind(player), path),
+                AGENT_KINDS,
+                lambda path: exports.export(self._lab.code.bind(agent), path),
             )
 
     def _write(
         self, title: str, stem: Path, kinds: dict[str, str], write: Callable[[Path], None]
     ) -> None:
         def chosen(path: Path) -> None:
-            self._chores.do(lambda: write(path), lambda _: saved(path))
+            self._background.submit(lambda: write(path), lambda _: saved(path))
 
         def saved(path: Path) -> None:
             self._models.noted.emit(f"Saved {path}")

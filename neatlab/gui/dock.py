@@ -31,7 +31,7 @@ class Dock(QDockWidget):
         extras = _Extras(pane)
         layout = row(self._tabs, extras, close)
         layout.setStretchFactor(extras, 1)
-        self.setTitleBarWidget(_Header(layout, self.double_clicked.emit))
+        self.setTitleBarWidget(_TitleBar(layout, self.double_clicked.emit))
         self.visibilityChanged.connect(pane.set_shown)
 
     @property
@@ -75,7 +75,7 @@ class _Extras(QWidget):
         self._pane.fit_header()
 
 
-class _Header(QFrame):
+class _TitleBar(QFrame):
     def __init__(self, layout: QBoxLayout, on_double_click: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("header")

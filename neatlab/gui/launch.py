@@ -55,7 +55,9 @@ def launch(path: Path | None, imports: list[str]) -> None:
     def begin() -> None:
         gc.freeze()  # what start-up made stays, and would only make each collection slow
         window.toolbar.start.setFocus()
-        window.models.chores.do(partial(import_module, "networkx"), lambda _: None)  # it is slow
+        window.models.background.submit(
+            partial(import_module, "networkx"), lambda _: None
+        )  # it is slow
         window.models.playback.start_process()
         commands = window.commands
         if imports:

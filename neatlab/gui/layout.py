@@ -8,7 +8,7 @@ from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow
 
-from neatlab.evolution.algorithm import Feature
+from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.dock import Dock
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
@@ -18,7 +18,7 @@ AnyPane = TypeVar("AnyPane", bound=Pane)
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
-class Layout(QObject):
+class DockLayout(QObject):
     def __init__(self, window: QMainWindow, models: Models) -> None:
         super().__init__(window)
         self._window, self._models = window, models
@@ -46,7 +46,8 @@ class Layout(QObject):
         return pane
 
     def reset(self) -> None:
-        window, self._unmaximised = self._window, None
+        window = self._window
+        self._unmaximised = None
         for kind, dock in self.docks.items():
             dock.setFloating(False)
             window.removeDockWidget(dock)
@@ -67,7 +68,8 @@ class Layout(QObject):
     def restore(self) -> None:
         preferences = self._models.preferences
         self.reset()
-        state, closed = preferences.value("docks"), str(preferences.value("closed", "")).split("|")
+        state = preferences.value("docks")
+        closed = str(preferences.value("closed", "")).split("|")
         # A layout saved with other panes would leave the new ones nowhere.
         if isinstance(state, QByteArray) and self._window.restoreState(state, len(self.docks)):
             for kind, toggle in self.toggles.items():
@@ -135,7 +137,8 @@ class Layout(QObject):
         self._retab.start()
 
     def _resize(self) -> None:
-        width, height = self._window.width(), self._window.height()
+        width = self._window.width()
+        height = self._window.height()
         fronts = [
             [self.docks[next(filter(self._is_open, stack.panes))] for stack in column.stacks]
             for column in COLUMNS

@@ -11,7 +11,7 @@ from neatlab import __version__
 from neatlab.exchange.opening import example_champions
 from neatlab.files import home
 from neatlab.gui.commands import Commands
-from neatlab.gui.layout import Layout
+from neatlab.gui.layout import DockLayout
 from neatlab.gui.models import theme
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
@@ -40,12 +40,14 @@ class Menus(QObject):
     changed = Signal()
 
     def __init__(
-        self, window: QMainWindow, models: Models, commands: Commands, layout: Layout
+        self, window: QMainWindow, models: Models, commands: Commands, layout: DockLayout
     ) -> None:
         super().__init__(window)
         self._models = models
         self._conditions: dict[QAction, Callable[[], object]] = {}
-        bar, lab, selection = window.menuBar(), models.lab, models.selection
+        bar = window.menuBar()
+        lab = models.lab
+        selection = models.selection
         self._file_menu(bar.addMenu("&File"), window, commands)
         run = bar.addMenu("&Run")
         self.start = self._add(run, "&Start", commands.start_or_pause, "F5")
@@ -65,12 +67,13 @@ class Menus(QObject):
         self.fork = self._add(run, "&Fork from here", commands.fork, "", lambda: len(lab.history))
         self._add(run, "Start from c&hampions…", commands.start_from_champions)
         self._add(
-            run, "T&est the genome on show", commands.test_shown, "Ctrl+T", lambda: selection.player
+            run, "T&est the genome on show", commands.test_shown, "Ctrl+T", lambda: selection.agent
         )
         self._add(run, "Stud&y…", lambda: layout.set_open(StudyPane))
         self._add(run, "Cl&uster…", commands.choose_cluster)
         self._view_menu(bar.addMenu("&View"), layout)
-        help_menu, information = bar.addMenu("&Help"), QMessageBox.Icon.NoIcon
+        help_menu = bar.addMenu("&Help")
+        information = QMessageBox.Icon.NoIcon
         self._add(help_menu, "&Quick guide", lambda: dialogs.tell(window, GUIDE, information), "F1")
         self._add(
             help_menu, "&About", lambda: dialogs.tell(window, f"{ABOUT}{home()}", information)
@@ -80,7 +83,8 @@ class Menus(QObject):
         self._refresh()
 
     def _file_menu(self, menu: QMenu, window: QMainWindow, commands: Commands) -> None:
-        lab, selection = self._models.lab, self._models.selection
+        lab = self._models.lab
+        selection = self._models.selection
         self._add(menu, "&Open…", commands.choose_file, "Ctrl+O")
         self.recent = menu.addMenu("Open &recent")
         self.recent.setToolTipsVisible(True)
@@ -100,18 +104,18 @@ class Menus(QObject):
             "&Save champion…",
             commands.save_champion,
             "Ctrl+S",
-            lambda: lab.champion or selection.player,
+            lambda: lab.champion or selection.agent,
         )
         self._add(
             menu,
             "Save the &genome on show…",
             commands.save_shown,
             "Ctrl+Shift+S",
-            lambda: selection.player,
+            lambda: selection.agent,
         )
         self._add(menu, "Save settings as a &preset…", commands.save_preset)
         self._add(menu, "&Export run…", commands.export_run, "", lambda: len(lab.history))
-        self._add(menu, "Export episo&de…", commands.export_episode, "", lambda: selection.player)
+        self._add(menu, "Export episo&de…", commands.export_episode, "", lambda: selection.agent)
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
 
@@ -122,10 +126,11 @@ class Menus(QObject):
             self.recent.addAction(name, partial(commands.open, path)).setToolTip(tip(str(path)))
         self.recent.setEnabled(not self.recent.isEmpty())
 
-    def _view_menu(self, menu: QMenu, layout: Layout) -> None:
+    def _view_menu(self, menu: QMenu, layout: DockLayout) -> None:
         menu.addActions(list(layout.toggles.values()))
         menu.addSeparator()
-        themes, group = menu.addMenu("&Theme"), QActionGroup(self)
+        themes = menu.addMenu("&Theme")
+        group = QActionGroup(self)
         for choice in theme.CHOICES:
             action = self._add(
                 themes, choice.capitalize(), partial(self._models.theme.choose, choice)

@@ -19,7 +19,9 @@ class StatusBar(QStatusBar):
     def __init__(self, models: Models) -> None:
         super().__init__(sizeGripEnabled=False)
         self._models, self._lab = models, models.lab
-        self._dot, self.line, self.note = label("●"), eliding_label(), label(role="muted")
+        self._dot = label("●")
+        self.line = eliding_label()
+        self.note = label(role="muted")
         self.addWidget(self._dot)
         self.addWidget(self.line, 1)
         self.addPermanentWidget(self.note)
@@ -44,7 +46,8 @@ class StatusBar(QStatusBar):
         self.line.setToolTip(tip(self._lab.notice) if self._lab.notice else "")
 
     def _parts(self) -> list[str]:
-        lab, history = self._lab, self._lab.history
+        lab = self._lab
+        history = self._lab.history
         parts = ["Testing the champion" if lab.is_testing else lab.status.value, lab.message]
         if not self._models.compiler.ready.is_set():
             return [*parts, COMPILING]

@@ -7,11 +7,11 @@ from pathlib import Path
 import gymnasium
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from neatlab.exchange.neat_python import Conversion, converted
+from neatlab.exchange.neat_python import Conversion, convert_config
 from neatlab.execution.discovery import load_code
 from neatlab.execution.workers import Workers
 from neatlab.experiments.experiment import Experiment
-from neatlab.gui.models.job import Shift
+from neatlab.gui.models.job import JobContext
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets import dialogs
 from neatlab.runs.choosing import NO_TASK, experiment_for
@@ -53,14 +53,14 @@ class TaskCommands:
                 "Stop the run first, so that its task does not change under it."
             )
         else:
-            self._models.job.start(lambda shift: load_code(names, shift.stop), loaded)
+            self._models.job.start(lambda context: load_code(names, context.stop), loaded)
 
     def convert(self, config: Path) -> None:
         def convert_for(name: str) -> None:
-            def work(shift: Shift) -> Conversion:
+            def work(context: JobContext) -> Conversion:
                 base = self._named(name)
-                with closing(Workers(1, shift.stop, base.code)) as worker:
-                    return converted(config, base, worker.call(base.task.describe))
+                with closing(Workers(1, context.stop, base.code)) as worker:
+                    return convert_config(config, base, worker.call(base.task.describe))
 
             self._models.job.start(work, show)
 
@@ -82,13 +82,14 @@ class TaskCommands:
         return experiment_for(offer, self._code.defining(name))
 
     def _choose_named(self, name: str) -> None:
-        self._models.chores.do(lambda: self._named(name), self._choose)
+        self._models.background.submit(lambda: self._named(name), self._choose)
 
     def _use(self, code: UserCode) -> None:
         """Loading again for the task on show keeps its run, so that Continue can go on with it."""
-        models, names = self._models, [offer.name for offer in code.offers]
+        models = self._models
+        names = [offer.name for offer in code.offers]
         own = [offer.name for offer in code.offers if not offer.is_incidental] or names
-        shown = models.playback.player
+        shown = models.playback.agent
         if not names:
             models.failed.emit(NO_TASK)
         elif models.lab.draft.experiment.task.title in names or (

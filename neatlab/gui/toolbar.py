@@ -31,7 +31,9 @@ class Toolbar(QToolBar):
         super().__init__("Controls", movable=False)
         self.setObjectName("controls")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self._lab, self._theme, self._commands = models.lab, models.theme, commands
+        self._lab = models.lab
+        self._theme = models.theme
+        self._commands = commands
         self.preset = named(QPushButton(), "Preset")
         self.preset.setObjectName("preset")
         self.preset.setFixedWidth(200)
@@ -60,11 +62,9 @@ class Toolbar(QToolBar):
         self.seed.textEdited.connect(self._take_seed)
         self.seed.editingFinished.connect(self.refresh)
         self.lock = tool_button("Keep this seed for new runs", self._toggle_lock)
-        self._title, self.score, self._unit = (
-            label(role="muted"),
-            label(role="score"),
-            label(role="muted"),
-        )
+        self._title = label(role="muted")
+        self.score = label(role="score")
+        self._unit = label(role="muted")
         spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         widget: QWidget
@@ -80,7 +80,8 @@ class Toolbar(QToolBar):
         self.refresh()
 
     def refresh(self) -> None:
-        lab, is_running = self._lab, self._lab.status is Status.RUNNING
+        lab = self._lab
+        is_running = self._lab.status is Status.RUNNING
         for button, action in self._buttons.items():
             button.setEnabled(action.isEnabled())
         self.start.setText(self._buttons[self.start].iconText())
@@ -108,7 +109,8 @@ class Toolbar(QToolBar):
             self.pace.setCurrentIndex(self.pace.findData(pace))
 
     def _show_champion(self) -> None:
-        champion, texts = self._lab.champion, ("", "", "")
+        champion = self._lab.champion
+        texts = ("", "", "")
         if champion and champion.validation:
             how = "test" if champion.test else "validation"
             score = str(champion.test or wording.number(champion.validation.mean))

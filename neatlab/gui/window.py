@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow
 
 from neatlab.gui.commands import Commands
-from neatlab.gui.layout import Layout
+from neatlab.gui.layout import DockLayout
 from neatlab.gui.menus import Menus
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.theme import RESOURCES
@@ -28,7 +28,7 @@ class Window(QMainWindow):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setContentsMargins(6, 0, 6, 0)
         self.models = models = Models(self)
-        self.panes = Layout(self, models)
+        self.panes = DockLayout(self, models)
         self.commands = Commands(self, models, self.panes)
         self.menus = Menus(self, models, self.commands, self.panes)
         self.toolbar = Toolbar(models, self.commands, self.menus)

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from neatlab.experiments.experiment import Scheduled
-from neatlab.history.records import Edit, Record
+from neatlab.history.records import Edit, GenerationRecord
 from neatlab.settings.declaration import spell
 from neatlab.settings.values import Settings
 
@@ -44,7 +44,7 @@ def scheduled_text(entry: Scheduled, settings: Settings) -> str:
     return f"At {when}: {', '.join(changes)}"
 
 
-def log_lines(record: Record, settings: Settings, unit: str) -> list[str]:
+def log_lines(record: GenerationRecord, settings: Settings, unit: str) -> list[str]:
     lines = [
         f"{'Edit' if edit.scheduled is None else 'Scheduled edit'}: {edit_text(edit, settings)}"
         for edit in record.edits

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from neatlab.evolution.event import Event
+from neatlab.algorithms.event import Event
 
 
 class EditSkipped(Event, kind="skipped"):

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from neatlab.evolution.algorithm import NOBODY, Population
+from neatlab.algorithms.algorithm import NOBODY, Population
 
 
 @dataclass(frozen=True)

@@ -6,23 +6,23 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from neatlab.algorithms.event import Event
 from neatlab.evaluation.champion import ChampionRecord
-from neatlab.evolution.event import Event
 from neatlab.history.events import TaskChanged
-from neatlab.history.records import LISTED, Edit, Record
+from neatlab.history.records import GENOME_ROW, Edit, GenerationRecord
 
 
 class History:
     """Grows by a few numbers a generation; the records themselves are not kept."""
 
-    def __init__(self, records: Iterable[Record] = ()) -> None:
-        self.last: Record | None = None
+    def __init__(self, records: Iterable[GenerationRecord] = ()) -> None:
+        self.last: GenerationRecord | None = None
         self.edits: list[tuple[int, Edit]] = []
         self.events: list[tuple[int, Event]] = []
         self.crownings: list[int] = []  # the generations with a new or newly scored champion
         self.champion: ChampionRecord | None = None
         self._series: dict[str, array[float]] = {}
-        self._featured = np.zeros(64, LISTED)
+        self._featured = np.zeros(64, GENOME_ROW)
         self._featured_start = array("q", [0])
         for record in records:
             self.add(record)
@@ -30,7 +30,7 @@ class History:
     def __len__(self) -> int:
         return len(self._featured_start) - 1
 
-    def add(self, record: Record) -> None:
+    def add(self, record: GenerationRecord) -> None:
         for name in record.statistics.keys() - self._series.keys():
             self._series[name] = array("d", [math.nan]) * len(self)
         for name, series in self._series.items():
@@ -65,7 +65,7 @@ class History:
 
     @property
     def featured(self) -> np.ndarray:
-        """The LISTED rows of all generations, in order."""
+        """The GENOME_ROW rows of all generations, in order."""
         return self._featured[: self._featured_start[-1]]
 
     @property

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neatlab.algorithms.algorithm import Featured, Population, Standings
+from neatlab.algorithms.event import Event
 from neatlab.evaluation.champion import ChampionRecord
-from neatlab.evaluation.training import TRIED, merit_of
-from neatlab.evolution.algorithm import Featured, Population, Standings
-from neatlab.evolution.event import Event
+from neatlab.evaluation.training import EVALUATION, selection_fitness_of
 from neatlab.network.graphs import enabled_counts
 
 # A member worth listing. `size` is its species' if it is that species' best, and otherwise 0.
-LISTED = np.dtype(
+GENOME_ROW = np.dtype(
     [
         ("generation", "<i4"),
         ("genome", "<i8"),
@@ -24,7 +24,7 @@ LISTED = np.dtype(
         ("rank", "<i4"),  # 0 is the best of its generation
         ("hidden_nodes", "<i4"),
         ("connections", "<i4"),
-        *TRIED.descr,
+        *EVALUATION.descr,
     ]
 )
 
@@ -39,7 +39,7 @@ class Edit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Record:
+class GenerationRecord:
     """Immutable, so that the window can read it while the run goes on.
 
     `champion` is given only when it, or its score, is new. The statistics `evaluations`,
@@ -61,28 +61,35 @@ class Outcome:
     """All that an algorithm's next state depends on, besides its state and the settings."""
 
     fingerprint: int
-    tried: np.ndarray
+    evaluations: np.ndarray
     crowned: int
     scaling: np.ndarray  # that this generation played under
     observed: np.ndarray  # the run's sums so far, which give the next generation's scaling
 
     def standings(self) -> Standings:
-        return Standings(merit_of(self.tried), self.tried["score"], self.crowned)
+        return Standings(
+            selection_fitness_of(self.evaluations), self.evaluations["score"], self.crowned
+        )
 
 
-def listing(
-    population: Population, tried: np.ndarray, merit: np.ndarray, generation: int, outputs: int
+def genome_rows(
+    population: Population,
+    evaluations: np.ndarray,
+    selection_fitness: np.ndarray,
+    generation: int,
+    outputs: int,
 ) -> np.ndarray:
-    """A LISTED row for every member."""
-    rows = np.zeros(len(tried), LISTED)
-    rows["generation"], rows["genome"] = generation, population.members["id"]
+    """A GENOME_ROW row for every member."""
+    rows = np.zeros(len(evaluations), GENOME_ROW)
+    rows["generation"] = generation
+    rows["genome"] = population.members["id"]
     rows["born"], rows["species"] = population.members["born"], population.members["species"]
     genes = np.diff(population.graphs.connection_start)
-    rows["rank"][np.lexsort((genes, -merit))] = np.arange(len(rows))
+    rows["rank"][np.lexsort((genes, -selection_fitness))] = np.arange(len(rows))
     rows["hidden_nodes"] = np.diff(population.graphs.node_start) - outputs
     rows["connections"] = enabled_counts(population.graphs)
-    for field in TRIED.names or ():
-        rows[field] = tried[field]
+    for field in EVALUATION.names or ():
+        rows[field] = evaluations[field]
     return rows
 
 
@@ -95,7 +102,8 @@ def featured_rows(rows: np.ndarray, featured: list[Featured]) -> np.ndarray:
 
 def population_statistics(rows: np.ndarray) -> dict[str, float]:
     """Fitness that is not finite is counted, and left out of the rest."""
-    size, best = len(rows), rows[rows["rank"].argmin()]
+    size = len(rows)
+    best = rows[rows["rank"].argmin()]
     fitness = rows["fitness"][np.isfinite(rows["fitness"])].clip(-1e100, 1e100)
     statistics = {
         "population": size,

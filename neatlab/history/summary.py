@@ -4,10 +4,10 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
+from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.documents import Score, Scored
 from neatlab.evaluation.champion import Incumbent
 from neatlab.evaluation.scores import Estimate
-from neatlab.evolution.catalogue import ALGORITHMS
 
 STOP_REASONS = {
     "solved": "The task is solved.",

@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from neatlab.documents import Document
 from neatlab.network.activations import ACTIVATIONS, Activation
+from neatlab.network.compilation import SCALING
 from neatlab.network.graphs import BIAS_INPUT, CONNECTION, NODE
 from neatlab.network.network import MAX_CONNECTIONS, MAX_INPUTS, MAX_NODES, MAX_OUTPUTS, Network
-from neatlab.network.plans import SCALING
 
 Key = Annotated[int, Field(ge=BIAS_INPUT, lt=2**29)]
 

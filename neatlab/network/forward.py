@@ -1,10 +1,10 @@
-"""The forward pass, over the slots that `plans` describes."""
+"""The forward pass, over the slots that `compilation` describes."""
 
 import numpy as np
 
 from neatlab.compiled import kernel, lean_kernel
 from neatlab.network.activations import activate, level
-from neatlab.network.plans import LINK, SCALING, UNIT, Plans
+from neatlab.network.compilation import LINK, SCALING, UNIT, CompiledNetworks
 
 
 @kernel
@@ -52,25 +52,26 @@ def respond(
             levels[output] = level(unit.activation, values[unit.slot])
 
 
-class Mind:
+class Controller:
     """One network at play, with its memory. `outputs` and `levels` change in place."""
 
-    def __init__(self, plans: Plans, index: int, outputs: int) -> None:
-        units = plans.units[plans.unit_start[index] : plans.unit_start[index + 1]]
-        links = plans.links[plans.link_start[index] : plans.link_start[index + 1]]
+    def __init__(self, compiled: CompiledNetworks, index: int, outputs: int) -> None:
+        units = compiled.units[compiled.unit_start[index] : compiled.unit_start[index + 1]]
+        links = compiled.links[compiled.link_start[index] : compiled.link_start[index + 1]]
         # Unpickled arrays have copies of their dtypes, which numba would compare at every step.
         self._units, self._links = units.view(UNIT), links.view(LINK)
-        self._scaling, self.inputs = plans.scaling.view(SCALING), len(plans.scaling)
+        self._scaling = compiled.scaling.view(SCALING)
+        self.inputs = len(compiled.scaling)
         first_node = self.inputs + 1
         self._slots = cleared_values(self.inputs, len(self._units))
         self.values = self._slots[: first_node + len(self._units)]
         self.outputs = self._slots[first_node : first_node + outputs]
         self.levels = np.zeros(outputs)
 
-    def forget(self) -> None:
+    def reset(self) -> None:
         self._slots[self.inputs + 1 :] = 0
 
-    def think(self, observation: np.ndarray) -> None:
+    def step(self, observation: np.ndarray) -> None:
         """Take one observation: a flat float64 array of one number per input."""
         if len(observation) != self.inputs:
             raise ValueError(f"expected {self.inputs} inputs, but got {len(observation)}")

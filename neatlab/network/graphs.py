@@ -87,7 +87,8 @@ def span(items: np.ndarray, start: np.ndarray, index: int) -> np.ndarray:
 @lean_kernel
 def node_index(nodes: np.ndarray, key: int) -> int:
     """Where the node with this key lies, or -1 for an input or a key that the graph lacks."""
-    low, high = 0, len(nodes)
+    low = 0
+    high = len(nodes)
     while low < high:
         middle = (low + high) // 2
         if nodes[middle].key < key:

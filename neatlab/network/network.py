@@ -7,9 +7,9 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 
 from neatlab.network.activations import ACTIVATIONS
-from neatlab.network.forward import Mind
+from neatlab.network.compilation import CompiledNetworks, compile_networks
+from neatlab.network.forward import Controller
 from neatlab.network.graphs import BIAS_INPUT, Graphs
-from neatlab.network.plans import Plans, plan
 
 MAX_INPUTS = 1_000
 MAX_OUTPUTS = 200
@@ -19,7 +19,7 @@ MAX_CONNECTIONS = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """See `graphs` for the nodes and connections, and `plans` for the scaling."""
+    """See `graphs` for the nodes and connections, and `compilation` for the scaling."""
 
     outputs: int
     nodes: np.ndarray
@@ -40,15 +40,15 @@ class Network:
 
     @property
     def keys(self) -> list[int]:
-        """The key behind each of a mind's `values`."""
+        """The key behind each of a controller's `values`."""
         return [*range(self.inputs), BIAS_INPUT, *self.nodes["key"].tolist()]
 
     @cached_property
-    def plans(self) -> Plans:
-        return plan(Graphs.of([(self.nodes, self.connections)]), self.scaling.copy())
+    def compiled(self) -> CompiledNetworks:
+        return compile_networks(Graphs.of([(self.nodes, self.connections)]), self.scaling.copy())
 
-    def mind(self) -> Mind:
-        return Mind(self.plans, 0, self.outputs)
+    def controller(self) -> Controller:
+        return Controller(self.compiled, 0, self.outputs)
 
     def order(self) -> list[int]:
         """The nodes' keys, each after those that feed it. Disabled connections count."""
@@ -72,7 +72,8 @@ class Network:
 
     def check(self) -> None:
         """Raise ValueError, with the reason, unless the kernels can run this network."""
-        keys, links = self.nodes["key"], self.connections
+        keys = self.nodes["key"]
+        links = self.connections
         outputs = list(range(self.inputs, self.inputs + self.outputs))
         if keys[: self.outputs].tolist() != outputs or (np.diff(keys) <= 0).any():
             raise ValueError(

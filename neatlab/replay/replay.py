@@ -70,8 +70,8 @@ class Replay:
         rewards: list[float] = []
         values, levels, score = [], [], 0.0
         while scene.ending is None and len(rewards) < limit:
-            values.append(scene.mind.values.copy())
-            levels.append(scene.mind.levels.copy())
+            values.append(scene.controller.values.copy())
+            levels.append(scene.controller.levels.copy())
             rewards.append(scene.advance())
             score += rewards[-1]
         return Trace(
@@ -88,7 +88,9 @@ class Replay:
 
 def decision(network: Network, trace: Trace, step: int) -> tuple[dict[int, float], np.ndarray]:
     """Each node's value by its key, and the signal on each connection, after so many steps."""
-    step, keys, links = min(step, trace.steps - 1), network.keys, network.connections
+    step = min(step, trace.steps - 1)
+    keys = network.keys
+    links = network.connections
     now = trace.values[step]
     before = trace.values[step - 1] if step and trace.remembers else np.zeros_like(now)
     slots = {key: slot for slot, key in enumerate(keys)}

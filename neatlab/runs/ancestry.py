@@ -17,7 +17,7 @@ class Ancestor(NamedTuple):
     change: str  # empty if only its numbers differ from its parent's
 
 
-def ancestors(
+def trace_ancestors(
     file: RunFile, id: int, generation: int, report: Callable[[float], None] = lambda share: None
 ) -> list[Ancestor]:
     """The eldest first, down to a member of this generation. A champion's line is stored; where
@@ -29,7 +29,8 @@ def ancestors(
         line = (file.ancestry(id) or [rebuild_generation(file, generation).genome(id)]) + line
         if not line[0].parents or line[0].born == 0:
             break
-        id, generation = line[0].parents[0], line[0].born - 1
+        id = line[0].parents[0]
+        generation = line[0].born - 1
     changes = [_change(parent, child, file.spec) for parent, child in pairwise(line)]
     return [Ancestor(*pair) for pair in zip(line, ["the first of its line", *changes], strict=True)]
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from neatlab.algorithms.event import Event
 from neatlab.errors import SettingsError
-from neatlab.evolution.event import Event
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
 from neatlab.history.events import EditSkipped, TaskChanged

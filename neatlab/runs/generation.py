@@ -8,21 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neatlab.algorithms.algorithm import NOBODY, Population, Report, Standings
 from neatlab.errors import EndlessEpisode
 from neatlab.evaluation import championship
-from neatlab.evaluation.arena import Arena
 from neatlab.evaluation.champion import Incumbent
-from neatlab.evaluation.championship import Candidates, Verdict
+from neatlab.evaluation.championship import Candidates, ChampionChoice
+from neatlab.evaluation.evaluator import Evaluator
 from neatlab.evaluation.scaling import scaling_of
-from neatlab.evaluation.training import merit_of, train, unscored
-from neatlab.evolution.algorithm import NOBODY, Population, Report, Standings
+from neatlab.evaluation.training import selection_fitness_of, train, unscored
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
 from neatlab.history import records
 from neatlab.history.events import NeverBeaten
-from neatlab.history.records import Outcome, Record
+from neatlab.history.records import GenerationRecord, Outcome
+from neatlab.network.compilation import compile_networks
 from neatlab.network.network import Network
-from neatlab.network.plans import plan
 from neatlab.runs.editing import Changes, apply_edits
 from neatlab.runs.state import RunState
 from neatlab.settings.declaration import Effect
@@ -36,7 +36,7 @@ class Generation(NamedTuple):
     """A finished generation, and the run's state after it."""
 
     state: RunState
-    record: Record
+    record: GenerationRecord
     outcome: Outcome
     population: Population
     doubted: Incumbent | None  # a champion that did not repeat its scores: has the task changed?
@@ -47,7 +47,7 @@ def play_generation(state: RunState, pending: Mapping[str, Any], executor: Execu
     began = time.perf_counter()
     state, changes = apply_edits(state, pending, executor)
     algorithm = state.experiment.algorithm(state.spec)
-    arena = state.arena(executor)
+    evaluator = state.evaluator(executor)
 
     # Breed.
     search = breed_generation(state.experiment, state.spec, state.search, state.generation, changes)
@@ -56,33 +56,35 @@ def play_generation(state: RunState, pending: Mapping[str, Any], executor: Execu
     # Evaluate, and choose the champion.
     scaling = _input_scaling(state)
     try:
-        tried = train(arena, plan(population.graphs, scaling), state.generation)
-        candidates = _candidates(state, population, scaling, tried)
-        verdict = _choose_champion(state, changes, arena, candidates)
+        evaluations = train(
+            evaluator, compile_networks(population.graphs, scaling), state.generation
+        )
+        candidates = _candidates(state, population, scaling, evaluations)
+        choice = _choose_champion(state, changes, evaluator, candidates)
     except EndlessEpisode as endless:
-        tried = unscored(len(population.members), endless.seed, state.spec.step_limit)
-        candidates = _candidates(state, population, scaling, tried)
-        verdict = _keep_unbeaten(state, candidates, endless)
+        evaluations = unscored(len(population.members), endless.seed, state.spec.step_limit)
+        candidates = _candidates(state, population, scaling, evaluations)
+        choice = _keep_unbeaten(state, candidates, endless)
         changes = changes._replace(events=[*changes.events, NeverBeaten(explanation=str(endless))])
-    standings = Standings(candidates.merit, tried["score"], verdict.crowned)
+    standings = Standings(candidates.selection_fitness, evaluations["score"], choice.crowned)
     search, report = algorithm.tell(search, state.generation, standings)
 
     # Record.
-    costs = {"env_steps": arena.steps, "seconds": time.perf_counter() - began}
-    record = _record(state, changes, population, candidates, verdict, report, costs)
+    costs = {"env_steps": evaluator.steps, "seconds": time.perf_counter() - began}
+    record = _record(state, changes, population, candidates, choice, report, costs)
     observed = state.observed
-    if arena.observed is not None:
-        observed = merged(np.array([observed, arena.observed]))
-    outcome = Outcome(fingerprint(population), tried, verdict.crowned, scaling, observed)
+    if evaluator.observed is not None:
+        observed = merged(np.array([observed, evaluator.observed]))
+    outcome = Outcome(fingerprint(population), evaluations, choice.crowned, scaling, observed)
     state = replace(
         state,
         search=search,
-        champion=verdict.champion,
-        is_solved=verdict.is_solved,
+        champion=choice.champion,
+        is_solved=choice.is_solved,
         last=record,
         observed=observed,
     )
-    return Generation(state, record, outcome, population, verdict.doubted)
+    return Generation(state, record, outcome, population, choice.doubted)
 
 
 def breed_generation(
@@ -107,7 +109,7 @@ def _input_scaling(state: RunState) -> np.ndarray:
 
 
 def _candidates(
-    state: RunState, population: Population, scaling: np.ndarray, tried: np.ndarray
+    state: RunState, population: Population, scaling: np.ndarray, evaluations: np.ndarray
 ) -> Candidates:
     def network(member: int) -> Network:
         nodes, connections = population.graphs.graph(member)
@@ -115,28 +117,34 @@ def _candidates(
 
     founders = len(state.experiment.founders) if state.generation == 0 else 0
     ids = population.members["id"]
-    return Candidates(state.generation, ids, tried, merit_of(tried), network, founders)
+    return Candidates(
+        state.generation, ids, evaluations, selection_fitness_of(evaluations), network, founders
+    )
 
 
 def _choose_champion(
-    state: RunState, changes: Changes, arena: Arena, candidates: Candidates
-) -> Verdict:
+    state: RunState, changes: Changes, evaluator: Evaluator, candidates: Candidates
+) -> ChampionChoice:
     champion, was_solved = state.champion, state.is_solved
     if champion and Effect.RULES in changes.effects(state.experiment):
-        champion = championship.score_again(arena, champion, state.generation)
+        champion = championship.score_again(evaluator, champion, state.generation)
         was_solved = False
-    verdict = championship.choose_champion(arena, champion, candidates)
-    if verdict.champion is state.champion:
-        return verdict._replace(is_solved=was_solved)
-    with championship.blaming(verdict.crowned):
-        champion, is_solved = championship.decide_solved(arena, verdict.champion, was_solved)
-    return verdict._replace(champion=champion, is_solved=is_solved)
+    choice = championship.choose_champion(evaluator, champion, candidates)
+    if choice.champion is state.champion:
+        return choice._replace(is_solved=was_solved)
+    with championship.blaming(choice.crowned):
+        champion, is_solved = championship.decide_solved(evaluator, choice.champion, was_solved)
+    return choice._replace(champion=champion, is_solved=is_solved)
 
 
-def _keep_unbeaten(state: RunState, candidates: Candidates, endless: EndlessEpisode) -> Verdict:
+def _keep_unbeaten(
+    state: RunState, candidates: Candidates, endless: EndlessEpisode
+) -> ChampionChoice:
     if endless.network == NOBODY and state.champion:
-        return Verdict(state.champion.never_beaten(endless.seed, state.generation))
-    return Verdict(candidates.crown(endless.network, [endless.seed], [math.nan]), endless.network)
+        return ChampionChoice(state.champion.never_beaten(endless.seed, state.generation))
+    return ChampionChoice(
+        candidates.crown(endless.network, [endless.seed], [math.nan]), endless.network
+    )
 
 
 def _record(
@@ -144,26 +152,27 @@ def _record(
     changes: Changes,
     population: Population,
     candidates: Candidates,
-    verdict: Verdict,
+    choice: ChampionChoice,
     report: Report,
     costs: dict[str, float],
-) -> Record:
-    outputs, champion = len(state.spec.outputs), verdict.champion
-    rows = records.listing(
-        population, candidates.tried, candidates.merit, state.generation, outputs
+) -> GenerationRecord:
+    outputs = len(state.spec.outputs)
+    champion = choice.champion
+    rows = records.genome_rows(
+        population, candidates.evaluations, candidates.selection_fitness, state.generation, outputs
     )
     statistics = records.population_statistics(rows) | report.statistics
     if math.isfinite(score := champion.record.score):
         statistics["champion_score"] = score
     for name, cost in {"evaluations": len(rows), **costs}.items():
         statistics[name] = state.total(name) + cost
-    return Record(
+    return GenerationRecord(
         state.generation,
         statistics,
         records.featured_rows(rows, report.featured),
         tuple(changes.edits),
         (*changes.events, *report.events),
         None if champion is state.champion else champion.record,
-        verdict.is_solved,
+        choice.is_solved,
         report.ending,
     )

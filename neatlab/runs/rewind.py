@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neatlab.algorithms.algorithm import Population
 from neatlab.errors import FileError, SettingsError
 from neatlab.evaluation.champion import Incumbent
-from neatlab.evolution.algorithm import Population
 from neatlab.experiments.experiment import LIMIT_KEYS, Experiment, Scheduled
 from neatlab.history import records
 from neatlab.history.events import EditSkipped
@@ -30,9 +30,12 @@ class PastGeneration(NamedTuple):
     population: Population
     outcome: Outcome
 
-    def listing(self, outputs: int) -> np.ndarray:
-        merit, tried = self.outcome.standings().merit, self.outcome.tried
-        return records.listing(self.population, tried, merit, self.generation, outputs)
+    def genome_rows(self, outputs: int) -> np.ndarray:
+        selection_fitness = self.outcome.standings().selection_fitness
+        evaluations = self.outcome.evaluations
+        return records.genome_rows(
+            self.population, evaluations, selection_fitness, self.generation, outputs
+        )
 
     def genome(self, id: int) -> Genome:
         return Genome.of(self.population, self.population.members["id"].tolist().index(id))
@@ -102,7 +105,7 @@ def edits_as_meta(
     return {"pending_edits": pending, "limits": vars(edited.limits)}
 
 
-def repeating(file: RunFile) -> Experiment:
+def experiment_that_repeats(file: RunFile) -> Experiment:
     """An experiment that gives the same run again, with the logged edits as its schedule."""
     edits, count = file.edits(), file.generations()
     fired = {edit.scheduled for made in edits.values() for edit in made}
@@ -127,7 +130,8 @@ def _rebuild_up_to(file: RunFile, last: int) -> Iterator[PastGeneration]:
         span = f"generations 0 to {count - 1}" if count else "no finished generation"
         raise SettingsError(f"There is no generation {last}: {file.path} has {span}.")
     checkpoint, search = file.checkpoint_at(last)
-    experiment, first = file.experiment_at(checkpoint), max(checkpoint, 0)
+    experiment = file.experiment_at(checkpoint)
+    first = max(checkpoint, 0)
     for record, outcome in zip(file.records(first, last), file.outcomes(first, last), strict=True):
         generation = record.generation
         if generation > checkpoint:

@@ -10,19 +10,19 @@ from typing import Any, Self
 
 import numpy as np
 
+from neatlab.algorithms.algorithm import NOBODY
 from neatlab.errors import EndlessEpisode, OutOfTime, SaveError
-from neatlab.evaluation.arena import ChanceFound
+from neatlab.evaluation.evaluator import ChanceFound
 from neatlab.evaluation.scores import Estimate
 from neatlab.evaluation.testing import fresh_seeds, play_test, require_code
-from neatlab.evolution.algorithm import NOBODY
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
 from neatlab.history.events import TaskChanged
 from neatlab.history.genome import Genome
 from neatlab.history.history import History
-from neatlab.history.records import Record
+from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import Summary
-from neatlab.replay.player import Player, crowned_player
+from neatlab.replay.agent import Agent, champion_agent
 from neatlab.runs import stopping, task_review
 from neatlab.runs.generation import Generation, play_generation
 from neatlab.runs.rewind import restore_state
@@ -49,7 +49,7 @@ class Run:
         self.executor = executor
         self.writer = writer
         self.history = History()
-        self.champion: Player | None = None
+        self.champion: Agent | None = None
         self.limits = state.experiment.limits
         self.name = writer.path.stem if writer else state.experiment.label
         self.is_testing = False
@@ -128,7 +128,9 @@ class Run:
                 with suppress(SaveError):  # it stays in the queue, and the next step reports it
                     self.writer.save()
 
-    def generations(self, before_each: Callable[[], None] = lambda: None) -> Iterator[Record]:
+    def generations(
+        self, before_each: Callable[[], None] = lambda: None
+    ) -> Iterator[GenerationRecord]:
         """Play until there is a reason to stop, and then test the champion."""
         while self.stop_reason() is None:
             before_each()
@@ -148,7 +150,7 @@ class Run:
             pass
         return self.stop_reason() or "stopped"
 
-    def step(self) -> Record:
+    def step(self) -> GenerationRecord:
         """Play one generation. If that is cancelled or fails, the run stays as it was."""
         if self.writer and self.writer.failure:
             self.save()
@@ -159,7 +161,8 @@ class Run:
         unit = self.state.spec.unit
         self._say(*(event.text(unit) for event in generation.record.events if event.is_notice))
         if not stopping.is_endless(self.state):
-            doubted, is_last = generation.doubted, self.stop_reason() is not None
+            doubted = generation.doubted
+            is_last = self.stop_reason() is not None
             self._adopt(
                 task_review.review_after_generation(self.state, doubted, is_last, self.executor)
             )
@@ -174,9 +177,11 @@ class Run:
         """The champion's test score. Made only to report, it changes nothing in the run."""
         if self.champion is None or self.state.champion is None:
             return None
-        record, state = self.state.champion.record, self.state
+        record = self.state.champion.record
+        state = self.state
         if self.champion.test is None and not stopping.is_endless(state):
-            seeds, network = fresh_seeds(state.seed, record.scored), self.champion.network
+            seeds = fresh_seeds(state.seed, record.scored)
+            network = self.champion.network
             try:
                 test = play_test(self.executor, state.experiment.task, state.spec, network, seeds)
             except (EndlessEpisode, OutOfTime) as error:
@@ -231,7 +236,8 @@ class Run:
     def _record(self, generation: Generation, applied: Mapping[str, Any]) -> None:
         state, record, outcome, population, _ = generation
         with self._guard:
-            before, self.state = self.state, state
+            before = self.state
+            self.state = state
             self._pending = {
                 key: value
                 for key, value in self._pending.items()
@@ -252,7 +258,8 @@ class Run:
     def _adopt(self, reviewed: RunState) -> None:
         """Take a state in which only the task, and with it the champion's score, may differ."""
         with self._guard:
-            before, self.state = self.state, reviewed
+            before = self.state
+            self.state = reviewed
             if self.writer and reviewed.spec is not before.spec:
                 self.writer.add_spec(reviewed.generation, reviewed.spec)
             if self.writer and reviewed.champion and reviewed.champion is not before.champion:
@@ -264,10 +271,11 @@ class Run:
         self._say(*task_review.notices_of(reviewed.spec))
 
     def _show_champion(self) -> None:
-        state, genome = self.state, self._champions_genome
+        state = self.state
+        genome = self._champions_genome
         assert state.champion is not None
         assert genome is not None
-        self.champion = crowned_player(
+        self.champion = champion_agent(
             state.champion, genome, state.experiment, state.spec, self.name
         )
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.evaluation.arena import Arena
 from neatlab.evaluation.champion import Incumbent
+from neatlab.evaluation.evaluator import Evaluator
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
-from neatlab.history.records import Record
+from neatlab.history.records import GenerationRecord
 from neatlab.tasks.task import Spec
 
 
@@ -23,7 +23,7 @@ class RunState:
     search: Any = None  # the algorithm's state
     champion: Incumbent | None = None
     is_solved: bool = False  # by that champion
-    last: Record | None = None
+    last: GenerationRecord | None = None
     fired: frozenset[int] = field(default_factory=frozenset)  # the schedule's entries so far
     task_change: str | None = None  # one that was noticed, and that the next generation logs
 
@@ -47,5 +47,7 @@ class RunState:
             return self.last.statistics[mirrored]
         return self.experiment.settings[key]
 
-    def arena(self, executor: Executor) -> Arena:
-        return Arena(self.experiment.task, self.spec, self.experiment.episodes, executor, self.seed)
+    def evaluator(self, executor: Executor) -> Evaluator:
+        return Evaluator(
+            self.experiment.task, self.spec, self.experiment.episodes, executor, self.seed
+        )

@@ -12,7 +12,7 @@ from neatlab.execution.workers import Patience
 from neatlab.experiments.limits import RunSettings
 from neatlab.history.events import NeverBeaten
 from neatlab.history.history import History
-from neatlab.history.records import Record
+from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import STOP_REASONS, ChampionSummary, Summary
 from neatlab.runs.state import RunState
 from neatlab.settings.declaration import Effect
@@ -42,7 +42,7 @@ def is_endless(state: RunState) -> bool:
     return _never_beaten(state.last) is not None and not state.task_change
 
 
-def patience(limits: RunSettings, last: Record | None) -> Patience:
+def patience(limits: RunSettings, last: GenerationRecord | None) -> Patience:
     """A generation may run past the time limit, but no single episode by very much."""
     if not limits.max_seconds:
         return Patience(limits.hang_seconds, math.inf)
@@ -90,6 +90,6 @@ def _message(state: RunState, reason: str) -> str:
     return STOP_REASONS[reason]
 
 
-def _never_beaten(record: Record | None) -> NeverBeaten | None:
+def _never_beaten(record: GenerationRecord | None) -> NeverBeaten | None:
     events = record.events if record else ()
     return next((event for event in events if isinstance(event, NeverBeaten)), None)

@@ -7,8 +7,8 @@ import numpy as np
 
 from neatlab.errors import EndlessEpisode, SettingsError
 from neatlab.evaluation import championship
-from neatlab.evaluation.arena import ChanceFound
 from neatlab.evaluation.champion import Incumbent, same_scores
+from neatlab.evaluation.evaluator import ChanceFound
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
 from neatlab.runs.state import RunState
@@ -118,10 +118,10 @@ def with_task_change(state: RunState, spec: Spec, change: str, executor: Executo
     if state.champion is None:
         return replace(state, spec=spec)
     changed = replace(state, spec=spec, task_change=change)
-    arena = changed.arena(executor)
+    evaluator = changed.evaluator(executor)
     try:
-        champion = championship.score_again(arena, state.champion, state.generation)
-        champion, is_solved = championship.decide_solved(arena, champion, was_solved=False)
+        champion = championship.score_again(evaluator, state.champion, state.generation)
+        champion, is_solved = championship.decide_solved(evaluator, champion, was_solved=False)
     except ChanceFound:
         return with_task_change(state, spec.with_changes(is_exact=False), change, executor)
     except EndlessEpisode as endless:
@@ -160,7 +160,7 @@ def _play_again(
     seeds = np.array(champion.record.seeds[which])
     episodes = episodes_of(np.arange(1), seeds, state.spec.step_limit)
     try:
-        played = executor.play(state.experiment.task, champion.network.plans, episodes)
+        played = executor.play(state.experiment.task, champion.network.compiled, episodes)
     except EndlessEpisode:
         return np.full(len(seeds), math.nan)
     return played.results["score"]

@@ -14,7 +14,7 @@ from neatlab.experiments.experiment import task_from
 from neatlab.files import read_text, write_readable_text
 from neatlab.network.document import NetworkDocument
 from neatlab.network.network import MAX_INPUTS, Network
-from neatlab.replay.player import Episode, Origin, Player
+from neatlab.replay.agent import Agent, Episode, Origin
 from neatlab.settings import portable
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage.layouts import SPEC_FIELDS
@@ -41,18 +41,18 @@ class ChampionDocument(_Header, extra="forbid"):
     network: NetworkDocument
 
 
-def champion_text(player: Player) -> str:
+def champion_text(agent: Agent) -> str:
     document = ChampionDocument(
         format="neatlab champion",
         version=VERSION,
-        task=player.task.name,
-        settings=portable.encoded(vars(player.task.rules)),
-        origin=player.origin,
-        episode=player.episode,
-        validation=player.validation,
-        test=player.test,
-        spec=player.spec,
-        network=NetworkDocument.of(player.network),
+        task=agent.task.name,
+        settings=portable.encoded(vars(agent.task.rules)),
+        origin=agent.origin,
+        episode=agent.episode,
+        validation=agent.validation,
+        test=agent.test,
+        spec=agent.spec,
+        network=NetworkDocument.of(agent.network),
     )
     fields = json.loads(
         document.model_dump_json(exclude={"spec": set(Spec.model_fields) - SPEC_FIELDS})
@@ -60,28 +60,29 @@ def champion_text(player: Player) -> str:
     return _one_gene_a_line({"checksum": _checksum(fields)} | fields, "") + "\n"
 
 
-def champion_from(text: str, source: object) -> Player:
+def champion_from(text: str, source: object) -> Agent:
     """Validates all of it. `source` names it in errors."""
-    version, fields = _version(text, source), json.loads(text)
+    version = _version(text, source)
+    fields = json.loads(text)
     if version < VERSION and "checksum" not in fields:
-        return _player(upgraded_champion(fields), source)
+        return _agent(upgraded_champion(fields), source)
     stored = fields.pop("checksum", None)
-    player = _player(fields, source)
+    agent = _agent(fields, source)
     if stored is None:  # altered on purpose, so the scores were another network's
-        return Player(player.task, player.spec, player.network, player.origin)
+        return Agent(agent.task, agent.spec, agent.network, agent.origin)
     if stored != _checksum(fields):
         raise FileError(
             f"{source} is damaged, or was edited. If you edited it, delete its checksum line, and "
             "it opens without its scores."
         )
-    return player
+    return agent
 
 
-def save_champion(player: Player, path: Path) -> None:
-    write_readable_text(path, champion_text(player))
+def save_champion(agent: Agent, path: Path) -> None:
+    write_readable_text(path, champion_text(agent))
 
 
-def load_champion(path: Path) -> Player:
+def load_champion(path: Path) -> Agent:
     return champion_from(read_text(path), path)
 
 
@@ -102,19 +103,21 @@ def _version(text: str, source: object) -> int:
     return version
 
 
-def _player(fields: dict[str, Any], source: object) -> Player:
+def _agent(fields: dict[str, Any], source: object) -> Agent:
     try:
         document = ChampionDocument.model_validate(fields)
-        task, network = task_from(document.task, document.settings), document.network.network()
+        task = task_from(document.task, document.settings)
+        network = document.network.network()
         _check_spec(document.spec, network)
     except ValidationError as error:
         found = error.errors()[0]
-        place, reason = ".".join(map(str, found["loc"])), found["msg"].removeprefix("Value error, ")
+        place = ".".join(map(str, found["loc"]))
+        reason = found["msg"].removeprefix("Value error, ")
         raise FileError(f"{source} is damaged at {place}: {reason}. Save it again.") from None
     except (InvalidSettings, ValueError) as error:
         raise FileError(f"{source} is damaged, or cannot be used: {error}") from None
     scores = document.episode, document.validation, document.test
-    return Player(task, document.spec, network, document.origin, *scores)
+    return Agent(task, document.spec, network, document.origin, *scores)
 
 
 def _checksum(fields: dict[str, Any]) -> str:
@@ -145,6 +148,7 @@ def _one_gene_a_line(value: Any, indent: str) -> str:
     keys = (
         [f"{json.dumps(key)}: " for key in value] if isinstance(value, dict) else [""] * len(value)
     )
-    inner, (opening, closing) = indent + "  ", "{}" if isinstance(value, dict) else "[]"
+    inner = indent + "  "
+    (opening, closing) = "{}" if isinstance(value, dict) else "[]"
     lines = [inner + key + _one_gene_a_line(i, inner) for key, i in zip(keys, items, strict=True)]
     return f"{opening}\n" + ",\n".join(lines) + f"\n{indent}{closing}"

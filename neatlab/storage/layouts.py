@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from neatlab.evaluation.training import TRIED
-from neatlab.evolution.algorithm import MEMBER, Population
+from neatlab.algorithms.algorithm import MEMBER, Population
+from neatlab.evaluation.training import EVALUATION
 from neatlab.files import MAX_TEXT_BYTES
-from neatlab.history.records import LISTED
+from neatlab.history.records import GENOME_ROW
+from neatlab.network.compilation import SCALING
 from neatlab.network.graphs import CONNECTION, NODE
-from neatlab.network.plans import SCALING
 from neatlab.tasks.observed import SUMS
 
 
-class Layout(NamedTuple):
+class ArrayLayout(NamedTuple):
     stored: np.dtype
     engine: np.dtype
 
@@ -37,23 +37,23 @@ def _fields(text: str) -> np.dtype:
 _EVALUATION = (
     "fitness:<f8 score:<f8 episodes:<i4 steps:<i8 first_seed:<i8 first_limit:<i4 first_score:<f8"
 )
-EVALUATIONS = Layout(_fields(_EVALUATION), TRIED)
-LISTINGS = Layout(
+EVALUATIONS = ArrayLayout(_fields(_EVALUATION), EVALUATION)
+GENOME_ROWS = ArrayLayout(
     _fields(
         "generation:<i4 genome:<i8 born:<i4 species:<i4 size:<i4 stale:<i4 rank:<i4 "
         f"hidden_nodes:<i4 connections:<i4 {_EVALUATION}"
     ),
-    LISTED,
+    GENOME_ROW,
 )
-MEMBERS = Layout(_fields("id:<i8 born:<i4 species:<i4"), MEMBER)
-NODES = Layout(_fields("key:<i4 born:<i4 bias:<f8 activation:u1"), NODE)
-CONNECTIONS = Layout(
+MEMBERS = ArrayLayout(_fields("id:<i8 born:<i4 species:<i4"), MEMBER)
+NODES = ArrayLayout(_fields("key:<i4 born:<i4 bias:<f8 activation:u1"), NODE)
+CONNECTIONS = ArrayLayout(
     _fields("innovation:<i4 source:<i4 target:<i4 born:<i4 weight:<f8 enabled:? recurrent:?"),
     CONNECTION,
 )
-SCALINGS = Layout(_fields("offset:<f8 spread:<f8"), SCALING)
-INPUT_SUMS = Layout(_fields("count:<f8 total:<f8 sizes:<f8 squares:<f8"), SUMS)
-ARRAYS = EVALUATIONS, LISTINGS, MEMBERS, NODES, CONNECTIONS, SCALINGS, INPUT_SUMS
+SCALINGS = ArrayLayout(_fields("offset:<f8 spread:<f8"), SCALING)
+INPUT_SUMS = ArrayLayout(_fields("count:<f8 total:<f8 sizes:<f8 squares:<f8"), SUMS)
+ARRAYS = EVALUATIONS, GENOME_ROWS, MEMBERS, NODES, CONNECTIONS, SCALINGS, INPUT_SUMS
 
 # The members of JSON objects.
 SPEC_FIELDS = {

@@ -21,7 +21,7 @@ Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
-class Entry:
+class RunListing:
     """A run in the list. One that cannot be read has a `problem`, and only a name and a size."""
 
     path: Path
@@ -64,14 +64,14 @@ def create_file(
             return create(new_path(label, suffix))
 
 
-def entry_of(path: Path) -> Entry:
+def read_listing(path: Path) -> RunListing:
     size = path.stat().st_size
     try:
         file = RunFile(path)
         meta = file.meta()
         record, test = file.champion_record() or (None, None)
         parent = meta["parent"]
-        return Entry(
+        return RunListing(
             path,
             meta["name"],
             size,
@@ -86,20 +86,20 @@ def entry_of(path: Path) -> Entry:
             is_open=meta["stop_reason"] is None,
         )
     except FileError as error:
-        return Entry(path, path.stem, size, problem=str(error))
+        return RunListing(path, path.stem, size, problem=str(error))
 
 
-def entries(opened: Collection[Path] = ()) -> list[Entry]:
+def list_runs(opened: Collection[Path] = ()) -> list[RunListing]:
     """The user's folder, and the `opened` runs with those beside them. The last written first."""
     folders = {home() / "runs", *(path.parent for path in opened)}
     paths = {path for folder in folders for path in folder.glob(f"*{run_format.SUFFIX}")}
     found = []
     for path in paths.union(opened):
         with suppress(OSError):  # removed meanwhile
-            found.append((path.stat().st_mtime, entry_of(path)))
+            found.append((path.stat().st_mtime, read_listing(path)))
     return [entry for _, entry in sorted(found, key=lambda pair: -pair[0])]
 
 
-def last_crashed() -> Entry | None:
+def find_last_crashed() -> RunListing | None:
     """The newest run that was never closed, and that nobody is writing."""
-    return next((e for e in entries() if e.is_open and not is_being_written(e.path)), None)
+    return next((e for e in list_runs() if e.is_open and not is_being_written(e.path)), None)

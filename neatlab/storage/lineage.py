@@ -5,7 +5,7 @@ An ancestor is a first parent: the fittest of a cross, which gives the child its
 
 import numpy as np
 
-from neatlab.evolution.algorithm import Population
+from neatlab.algorithms.algorithm import Population
 from neatlab.history.genome import Genome
 
 MOST_GENES_HELD = 4_000_000
@@ -38,7 +38,8 @@ class Lineage:
     def ancestors(self, members: np.ndarray, stored: set[int]) -> list[Genome]:
         """The forebears of these members of the latest generation, back to any that is stored."""
         assert self._latest is not None
-        wanted, found = set(self._latest.parents[members, 0].tolist()) - stored, []
+        wanted = set(self._latest.parents[members, 0].tolist()) - stored
+        found = []
         for population in [self._latest, *reversed(self._past)]:
             if not wanted:
                 break
@@ -50,4 +51,5 @@ class Lineage:
         return found
 
     def restart(self) -> None:
-        self._past, self._genes = [], 0
+        self._past = []
+        self._genes = 0

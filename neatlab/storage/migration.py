@@ -5,11 +5,12 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from neatlab.evolution.catalogue import ALGORITHMS
+from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.experiments.experiment import Experiment
+from neatlab.storage.checkpoints import pack_arrays, unpack_arrays
 from neatlab.storage.layouts import pack_text
 from neatlab.storage.tables import Migration
-from neatlab.tasks.catalogue import TASKS
+from neatlab.tasks.registry import TASKS
 
 # Each setting that version 1 may lack, at the value that it had in effect.
 NEWER_SETTINGS: dict[str, Any] = {
@@ -34,7 +35,8 @@ def upgraded_preset(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def upgraded_champion(document: dict[str, Any]) -> dict[str, Any]:
-    upgraded, task = document | {"version": 2}, TASKS.get(str(document.get("task")))
+    upgraded = document | {"version": 2}
+    task = TASKS.get(str(document.get("task")))
     if task and isinstance(document.get("settings"), dict):
         keys = [declaration.key for declaration in task.section.declared.values()]
         upgraded["settings"] = _newer(keys).get(task.section.name, {}) | document["settings"]
@@ -58,7 +60,14 @@ def _spec(spec: dict[str, Any]) -> dict[str, Any]:
     return spec | {"is_exact": spec.get("unit") == "cases right"}
 
 
+def _checkpoint(data: bytes) -> bytes:
+    arrays = unpack_arrays(data)
+    arrays["selection_fitness"] = arrays.pop("merit")
+    return pack_arrays(arrays)
+
+
 _FUNCTIONS = {
+    "checkpoint_2": _checkpoint,
     "preset_2": lambda text: json.dumps(upgraded_preset(json.loads(text))),
     "spec_2": lambda text: json.dumps(_spec(json.loads(text))),
     "digest": lambda text: hashlib.sha256(str(text).encode()).hexdigest()[:32],
@@ -97,7 +106,7 @@ RUN_1 = Migration(
             FROM main.generations LEFT JOIN main.tests USING (generation) WHERE title NOT NULL""",
         "specs": "SELECT generation, spec_2(spec) AS spec FROM main.specs",
         "outcomes": "SELECT * FROM main.outcomes",
-        "checkpoints": "SELECT * FROM main.checkpoints",
+        "checkpoints": "SELECT generation, checkpoint_2(state) AS state FROM main.checkpoints",
         "genomes": "SELECT * FROM main.genomes",
     },
     functions=_FUNCTIONS,

@@ -52,7 +52,8 @@ class OwnedFile:
 
     def __init__(self, file: RunFile) -> None:
         self.path = file.path
-        self._file, self._lock = file, WriterLock(file.path)
+        self._file = file
+        self._lock = WriterLock(file.path)
         try:
             with file.reading() as tables:
                 self._stamps = {tables.noted("stamp")}

@@ -16,9 +16,9 @@ from neatlab.evaluation.champion import ChampionRecord, Incumbent
 from neatlab.evaluation.scores import Estimate
 from neatlab.experiments.experiment import Experiment
 from neatlab.history.genome import Genome
-from neatlab.history.records import Edit, Outcome, Record
+from neatlab.history.records import Edit, GenerationRecord, Outcome
 from neatlab.network.network import Network
-from neatlab.replay.player import Episode, Player, crowned_player, origin_of
+from neatlab.replay.agent import Agent, Episode, champion_agent, origin_of
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage import run_format
 from neatlab.storage.checkpoints import unpack_state
@@ -100,7 +100,7 @@ class RunFile:
         with self.reading() as tables:
             return tables.noted("generations")
 
-    def records(self, first: int = 0, last: int = NEWEST) -> list[Record]:
+    def records(self, first: int = 0, last: int = NEWEST) -> list[GenerationRecord]:
         with self.reading() as tables:
             edits = {at: run_format.edits_from(text) for at, text in tables.whole("edits")}
             champions = {at: text for at, text, _ in tables.whole("champions")}
@@ -168,29 +168,30 @@ class RunFile:
                 return record, Estimate.model_validate_json(test) if test else record.test
         return None
 
-    def champion(self, generation: int = NEWEST) -> Player:
+    def champion(self, generation: int = NEWEST) -> Agent:
         if (found := self.champion_record(generation)) is None:
             raise FileError(f"{self.path} has no finished generation yet. Resume it first.")
         record, test = found
         genome = self._stored(record.genome)
         champion = Incumbent(record, self._network(genome, record.crowned))
-        experiment, spec = self.experiment_at(record.scored), self.spec_at(record.scored)
+        experiment = self.experiment_at(record.scored)
+        spec = self.spec_at(record.scored)
         with self._decoding():
-            player = crowned_player(champion, genome, experiment, spec, self.meta()["name"])
-        return replace(player, test=test)
+            agent = champion_agent(champion, genome, experiment, spec, self.meta()["name"])
+        return replace(agent, test=test)
 
-    def player(self, genome: Genome, generation: int) -> Player:
+    def agent(self, genome: Genome, generation: int) -> Agent:
         """A genome under the scaling and the rules of a generation."""
         experiment = self.experiment_at(generation)
         origin = origin_of(genome, generation, experiment, self.meta()["name"])
         network = self._network(genome, generation)
-        return Player(experiment.task, self.spec_at(generation), network, origin)
+        return Agent(experiment.task, self.spec_at(generation), network, origin)
 
-    def listed_player(self, row: np.void, genome: Genome | None = None) -> Player:
-        """The genome of a LISTED row, with its first training episode."""
-        player = self.player(genome or self._stored(int(row["genome"])), int(row["generation"]))
+    def agent_of_row(self, row: np.void, genome: Genome | None = None) -> Agent:
+        """The genome of a GENOME_ROW row, with its first training episode."""
+        agent = self.agent(genome or self._stored(int(row["genome"])), int(row["generation"]))
         seed, limit, score = row[["first_seed", "first_limit", "first_score"]].item()
-        return replace(player, episode=Episode(seed=seed, limit=limit, score=score))
+        return replace(agent, episode=Episode(seed=seed, limit=limit, score=score))
 
     def _stored(self, id: int) -> Genome:
         if (genome := self.genome(id)) is None:

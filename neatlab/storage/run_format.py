@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from importlib import metadata
 from typing import Any
 
+from neatlab.algorithms.event import Event
 from neatlab.evaluation.champion import ChampionRecord
 from neatlab.evaluation.scores import Estimate
-from neatlab.evolution.event import Event
 from neatlab.experiments.experiment import Experiment
 from neatlab.history.genome import Genome
-from neatlab.history.records import Edit, Outcome, Record
+from neatlab.history.records import Edit, GenerationRecord, Outcome
 from neatlab.storage import layouts, migration
 from neatlab.storage.database import Format
 from neatlab.storage.layouts import CONNECTIONS, NODES, deflated
@@ -78,30 +78,31 @@ def genome_row(genome: Genome) -> Row:
 
 def genome_from(row: Row) -> Genome:
     id, born, parents, count, genes = row
-    genes, split = zlib.decompress(genes), count * NODES.stored.itemsize
+    genes = zlib.decompress(genes)
+    split = count * NODES.stored.itemsize
     nodes, connections = NODES.unpack(genes[:split]), CONNECTIONS.unpack(genes[split:])
     return Genome(id, born, json.loads(parents), nodes, connections)
 
 
-def record_row(record: Record) -> Row:
+def record_row(record: GenerationRecord) -> Row:
     """Its edits and its champion have tables of their own."""
     events = [{"kind": event.kind, **vars(event)} for event in record.events]
     return (
         record.generation,
         json.dumps(record.statistics),
-        layouts.LISTINGS.pack(record.featured),
+        layouts.GENOME_ROWS.pack(record.featured),
         json.dumps(events) if events else None,
         int(record.solved),
         record.ending,
     )
 
 
-def record_from(row: Row, edits: tuple[Edit, ...], champion: str | None) -> Record:
+def record_from(row: Row, edits: tuple[Edit, ...], champion: str | None) -> GenerationRecord:
     generation, statistics, featured, events, solved, ending = row
-    return Record(
+    return GenerationRecord(
         generation,
         json.loads(statistics),
-        layouts.LISTINGS.unpack(featured),
+        layouts.GENOME_ROWS.unpack(featured),
         edits,
         tuple(Event.from_fields(**fields) for fields in json.loads(events or "[]")),
         ChampionRecord.model_validate_json(champion) if champion else None,
@@ -110,7 +111,7 @@ def record_from(row: Row, edits: tuple[Edit, ...], champion: str | None) -> Reco
     )
 
 
-def edits_row(record: Record) -> Row:
+def edits_row(record: GenerationRecord) -> Row:
     edits = [
         {"key": edit.key, "old": edit.old, "new": edit.new, "scheduled": edit.scheduled}
         for edit in record.edits
@@ -129,7 +130,7 @@ def outcome_row(generation: int, outcome: Outcome) -> Row:
     return (
         generation,
         outcome.fingerprint,
-        deflated(layouts.EVALUATIONS.pack(outcome.tried)),
+        deflated(layouts.EVALUATIONS.pack(outcome.evaluations)),
         int(outcome.crowned),
         layouts.SCALINGS.pack(outcome.scaling),
         layouts.INPUT_SUMS.pack(outcome.observed),

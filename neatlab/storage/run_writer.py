@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from neatlab.algorithms.algorithm import NOBODY, Population
 from neatlab.errors import SaveError
 from neatlab.evaluation.champion import ChampionRecord
 from neatlab.evaluation.scores import Estimate
-from neatlab.evolution.algorithm import NOBODY, Population
 from neatlab.history.genome import Genome
-from neatlab.history.records import Outcome, Record
+from neatlab.history.records import GenerationRecord, Outcome
 from neatlab.storage import run_format
 from neatlab.storage.checkpoints import pack_state
 from neatlab.storage.lineage import Lineage
@@ -44,9 +44,10 @@ class RunWriter:
         self._after_checkpoint: tuple[int, Population, Any] | None = None  # the last generation
 
     def add_generation(
-        self, record: Record, outcome: Outcome, population: Population, search: Any
+        self, record: GenerationRecord, outcome: Outcome, population: Population, search: Any
     ) -> None:
-        generation, ids = record.generation, population.members["id"].tolist()
+        generation = record.generation
+        ids = population.members["id"].tolist()
         self.lineage.follow(generation, population)
         wanted = set(record.featured["genome"].tolist())
         with self.together:

@@ -92,7 +92,8 @@ class Tables:
 
     def view_as_today(self) -> None:
         """Lay today's tables over an older file's, as views that live in memory."""
-        connection, migration = self._connection, self._schema.migration
+        connection = self._connection
+        migration = self._schema.migration
         for name, function in {"checksum": checksum, **migration.functions}.items():
             connection.create_function(name, -1, function, deterministic=True)
         for table in self._tables:

@@ -1,4 +1,4 @@
-"""Plans a study's arms, and checks their tasks before any trial is played."""
+"""CompiledNetworks a study's arms, and checks their tasks before any trial is played."""
 
 import itertools
 import math

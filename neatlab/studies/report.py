@@ -14,25 +14,25 @@ from neatlab.storage.study_file import StudyFile
 CONFIDENCE = 0.95
 
 
-class Measure(NamedTuple):
+class Metric(NamedTuple):
     label: str
     of: Callable[[Summary], float | None]
 
 
-MEASURES = {
-    "score": Measure("Test score", lambda trial: trial.champion.score if trial.champion else None),
-    "best_fitness": Measure("Best fitness", lambda trial: trial.best_fitness),
-    "generations": Measure("Generations", lambda trial: trial.generations),
-    "evaluations": Measure("Evaluations", lambda trial: trial.evaluations),
-    "evaluations_to_solve": Measure(
+METRICS = {
+    "score": Metric("Test score", lambda trial: trial.champion.score if trial.champion else None),
+    "best_fitness": Metric("Best fitness", lambda trial: trial.best_fitness),
+    "generations": Metric("Generations", lambda trial: trial.generations),
+    "evaluations": Metric("Evaluations", lambda trial: trial.evaluations),
+    "evaluations_to_solve": Metric(
         "Evaluations, if solved", lambda trial: trial.evaluations if trial.solved else None
     ),
-    "env_steps": Measure("Steps", lambda trial: trial.env_steps),
-    "seconds": Measure("Seconds", lambda trial: trial.seconds),
-    "hidden_nodes": Measure(
+    "env_steps": Metric("Steps", lambda trial: trial.env_steps),
+    "seconds": Metric("Seconds", lambda trial: trial.seconds),
+    "hidden_nodes": Metric(
         "Hidden nodes", lambda t: t.champion.hidden_nodes if t.champion else None
     ),
-    "connections": Measure("Connections", lambda t: t.champion.connections if t.champion else None),
+    "connections": Metric("Connections", lambda t: t.champion.connections if t.champion else None),
 }
 
 
@@ -88,7 +88,8 @@ def report_of(study: StudyFile) -> StudyReport:
             Failure(seed=(arm.experiment.seed or 0) + failure.number, error=failure.message)
             for failure in study.failures_of(place)
         ]
-        solved, ended = sum(trial.solved for trial in trials), len(trials) + len(failures)
+        solved = sum(trial.solved for trial in trials)
+        ended = len(trials) + len(failures)
         report = ArmReport(
             name=arm.name,
             trials=trials,
@@ -140,7 +141,7 @@ def mean_difference(ours: np.ndarray, theirs: np.ndarray) -> Interval:
 
 
 def _samples(trials: Sequence[Summary]) -> dict[str, np.ndarray]:
-    found = {name: np.array([m.of(t) for t in trials], float) for name, m in MEASURES.items()}
+    found = {name: np.array([m.of(t) for t in trials], float) for name, m in METRICS.items()}
     return {name: v[np.isfinite(v)] for name, v in found.items() if np.isfinite(v).any()}
 
 
@@ -166,7 +167,7 @@ def _differences(arm: ArmReport, first: ArmReport) -> dict[str, Interval]:
     return differences
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     caption: str
     header: list[str]
     rows: list[list[str]]
@@ -181,23 +182,24 @@ def failure_lines(report: StudyReport) -> list[str]:
     ]
 
 
-def tables_of(report: StudyReport) -> list[Table]:
+def tables_of(report: StudyReport) -> list[ReportTable]:
     """The report in words, for the command line and the window alike."""
-    arms, rest = report.arms, report.arms[1:]
+    arms = report.arms
+    rest = report.arms[1:]
     has_solved = any(arm.solved for arm in arms)
     rows = [["Trials", *(str(len(arm.trials)) for arm in arms)]]
     if any(arm.failures for arm in arms):
         rows.append(["Failed", *(str(len(arm.failures)) for arm in arms)])
     if has_solved:
         rows.append(["Solved", *(str(arm.solved) for arm in arms)])
-    for name, measure in MEASURES.items():
+    for name, metric in METRICS.items():
         spreads = [arm.statistics.get(name) for arm in arms]
         if any(spreads):
             cells = [f"{s} [{figure(s.median)}]" if s else "" for s in spreads]
-            rows.append([measure.label, *cells])
-    tables = [Table("Mean ± sd [median]", ["", *(arm.name for arm in arms)], rows)]
+            rows.append([metric.label, *cells])
+    tables = [ReportTable("Mean ± sd [median]", ["", *(arm.name for arm in arms)], rows)]
     labels = {"success_rate": "Success rate"} if has_solved else {}
-    labels |= {name: measure.label for name, measure in MEASURES.items()}
+    labels |= {name: metric.label for name, metric in METRICS.items()}
     rows = [
         [label, *(str(arm.difference.get(name, "")) for arm in rest)]
         for name, label in labels.items()
@@ -205,5 +207,5 @@ def tables_of(report: StudyReport) -> list[Table]:
     ]
     if rows:
         caption = "Difference from the first (95% interval)"
-        tables.append(Table(caption, ["", *(arm.name for arm in rest)], rows))
+        tables.append(ReportTable(caption, ["", *(arm.name for arm in rest)], rows))
     return tables

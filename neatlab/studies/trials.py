@@ -12,7 +12,7 @@ import numpy as np
 
 from neatlab.errors import NeatlabError, TaskError
 from neatlab.execution.executors import Executor, workers_at
-from neatlab.execution.worker_process import worker_pulse
+from neatlab.execution.worker_process import worker_heartbeat
 from neatlab.execution.workers import Patience
 from neatlab.experiments.experiment import Experiment
 from neatlab.runs.run import Notify, Run, log_notice
@@ -82,7 +82,7 @@ class StudyRunner(NamedTuple):
 def play_trial(experiment: Experiment, arm: int, number: int) -> Trial:
     seeded = replace(experiment, seed=(experiment.seed or 0) + number)
     try:
-        run = Run.start(seeded, Executor(worker_pulse()), None, notify=lambda _: None)
+        run = Run.start(seeded, Executor(worker_heartbeat()), None, notify=lambda _: None)
         reason = run.finish()
     except NeatlabError as error:
         raise TaskError(str(error)) from None

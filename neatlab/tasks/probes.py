@@ -6,17 +6,18 @@ from typing import Any
 import numpy as np
 
 from neatlab.network.activations import SIGMOID
+from neatlab.network.compilation import CompiledNetworks, compile_networks, unscaled
 from neatlab.network.graphs import CONNECTION, NODE, Graphs
-from neatlab.network.plans import Plans, plan, unscaled
 
 COUNT = 4
 SEEDS = (4, 8, 12)  # of the class that no run trains, validates or tests on
 MOST_INPUTS_EACH = 16
 
 
-def networks(inputs: int, outputs: int) -> Plans:
+def networks(inputs: int, outputs: int) -> CompiledNetworks:
     """Random ones with no hidden node. Their outputs lie in 0..1, which any task takes."""
-    rng, fan_in = np.random.default_rng(0), min(inputs, MOST_INPUTS_EACH)
+    rng = np.random.default_rng(0)
+    fan_in = min(inputs, MOST_INPUTS_EACH)
     graphs = []
     for _ in range(COUNT):
         nodes = np.zeros(outputs, NODE)
@@ -29,7 +30,7 @@ def networks(inputs: int, outputs: int) -> Plans:
         connections["weight"] = rng.normal(0, 0.5, len(connections))
         connections["enabled"] = True
         graphs.append((nodes, connections))
-    return plan(Graphs.of(graphs), unscaled(inputs))
+    return compile_networks(Graphs.of(graphs), unscaled(inputs))
 
 
 def digest(*arrays: Any) -> str:

@@ -19,7 +19,8 @@ def width(space: dict[str, Any]) -> int:
 def reader(space: dict[str, Any]) -> Callable[[Any], np.ndarray]:
     """A function from an observation to a new flat float64 array."""
     if "keep" in space:
-        whole, keep = reader(space["whole"]), np.array(space["keep"])
+        whole = reader(space["whole"])
+        keep = np.array(space["keep"])
         return lambda observation: whole(observation)[keep]
     if "parts" in space:
         readers = [reader(part) for part in space["parts"]]

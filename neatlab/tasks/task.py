@@ -10,16 +10,16 @@ import numpy as np
 from pydantic import Field
 
 from neatlab.documents import Document
-from neatlab.network.forward import Mind
+from neatlab.network.compilation import CompiledNetworks
+from neatlab.network.forward import Controller
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
-from neatlab.network.plans import Plans
 from neatlab.settings.declaration import Section
 from neatlab.tasks.user.code import UserCode
 
 MAX_STEPS = 1_000_000
 EPISODE = np.dtype([("network", "i8"), ("seed", "i8"), ("limit", "i8")])
 RESULT = np.dtype([("fitness", "f8"), ("score", "f8"), ("steps", "i8")])
-# A pulse is an int64 array shared with whoever waits: it asks for a stop, and shows signs of life.
+# A heartbeat is an int64 array shared with whoever waits: it asks for a stop, and shows signs of life.
 STOP, BEATS = 0, 1
 
 # Whether the networks that play together affect each other's scores, or have none when alone.
@@ -28,14 +28,16 @@ Company = Literal["irrelevant", "matters", "needed"]
 Rules = TypeVar("Rules", bound=Section)
 
 
-def new_pulse() -> np.ndarray:
+def new_heartbeat() -> np.ndarray:
     return np.zeros(2, np.int64)
 
 
 def episodes_of(networks: np.ndarray, seeds: np.ndarray, limit: int) -> np.ndarray:
     """Each network on each seed, network by network. `seeds` is one row, or one per network."""
     episodes = np.empty((len(networks), seeds.shape[-1]), EPISODE)
-    episodes["network"], episodes["seed"], episodes["limit"] = networks[:, None], seeds, limit
+    episodes["network"] = networks[:, None]
+    episodes["seed"] = seeds
+    episodes["limit"] = limit
     return episodes.ravel()
 
 
@@ -46,7 +48,7 @@ def as_number(reward: Any) -> float:
     return math.nan if reward is None else float(reward)
 
 
-class Venue(Enum):
+class Backend(Enum):
     """Where a task's episodes are played."""
 
     CALLER = auto()  # too quick to be worth handing out
@@ -77,7 +79,7 @@ class Spec(Document):
     probe_digest: str = ""  # of the check's episodes
 
 
-class Played(NamedTuple):
+class Rollouts(NamedTuple):
     """One RESULT per episode and, if the task has episodes, a row of SUMS of what each observed."""
 
     results: np.ndarray
@@ -95,11 +97,11 @@ class Canvas(NamedTuple):
 
 
 class Scene(ABC):
-    """One network in one episode, a step at a time. `mind` holds the decision it has just made."""
+    """One network in one episode, a step at a time. `controller` holds the decision it has just made."""
 
     frames_per_second: float = 30
     legend: ClassVar[dict[str, str]] = {}  # what the picture's colours mean
-    mind: Mind
+    controller: Controller
     ending: str | None
 
     @abstractmethod
@@ -128,7 +130,7 @@ class Task(ABC, Generic[Rules]):
 
     name: ClassVar[str]
     section: ClassVar[type[Section]]
-    venue: ClassVar[Venue]
+    backend: ClassVar[Backend]
     has_episode_settings: ClassVar[bool] = True
     remembers: ClassVar[bool] = True  # a network keeps its memory from one step to the next
     can_cut_episodes: ClassVar[bool] = True  # an episode has a score at any step
@@ -156,12 +158,14 @@ class Task(ABC, Generic[Rules]):
     @abstractmethod
     def describe(self) -> Spec: ...
 
-    def check(self, pulse: np.ndarray) -> Spec:
+    def check(self, heartbeat: np.ndarray) -> Spec:
         """The description, completed by playing a little. Our own tasks declare it all."""
         return self.describe()
 
     @abstractmethod
-    def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:
+    def play(
+        self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
+    ) -> Rollouts:
         """Play each EPISODE. A result depends on nothing but its network, seed and limit."""
 
     @abstractmethod

@@ -3,12 +3,12 @@
 import numpy as np
 
 from neatlab.compiled import kernel
+from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import cleared_values, respond
 from neatlab.network.graphs import span
 from neatlab.network.network import Network
-from neatlab.network.plans import Plans
 from neatlab.settings.declaration import Section
-from neatlab.tasks.task import BEATS, RESULT, Canvas, Played, Scene, Spec, Task, Venue
+from neatlab.tasks.task import BEATS, RESULT, Backend, Canvas, Rollouts, Scene, Spec, Task
 
 CASES = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 ANSWERS = np.array([0, 1, 1, 0])
@@ -27,16 +27,16 @@ def answer(units: np.ndarray, links: np.ndarray, scaling: np.ndarray, case: np.n
 
 
 @kernel
-def _play(plans: Plans, episodes: np.ndarray) -> np.ndarray:
+def _play(compiled: CompiledNetworks, episodes: np.ndarray) -> np.ndarray:
     """Fitness is 4 less the summed squared error; the score counts the right answers."""
     results = np.zeros(len(episodes), RESULT)
     for index in range(len(results)):
         result = results[index]
-        units = span(plans.units, plans.unit_start, episodes[index].network)
-        links = span(plans.links, plans.link_start, episodes[index].network)
+        units = span(compiled.units, compiled.unit_start, episodes[index].network)
+        links = span(compiled.links, compiled.link_start, episodes[index].network)
         result.fitness = result.steps = len(CASES)
         for case in range(len(CASES)):
-            output = answer(units, links, plans.scaling, CASES[case])
+            output = answer(units, links, compiled.scaling, CASES[case])
             result.fitness -= (output - ANSWERS[case]) ** 2
             result.score += (output > 0.5) == ANSWERS[case]
     return results
@@ -45,7 +45,7 @@ def _play(plans: Plans, episodes: np.ndarray) -> np.ndarray:
 class Xor(Task[XorSettings]):
     name = "xor"
     section = XorSettings
-    venue = Venue.CALLER
+    backend = Backend.CALLER
     has_episode_settings = False
     remembers = False
 
@@ -62,9 +62,11 @@ class Xor(Task[XorSettings]):
             is_exact=True,
         )
 
-    def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:
-        pulse[BEATS] += 1
-        return Played(_play(plans, episodes))
+    def play(
+        self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
+    ) -> Rollouts:
+        heartbeat[BEATS] += 1
+        return Rollouts(_play(compiled, episodes))
 
     def scene(self) -> Scene:
         return XorScene()
@@ -77,11 +79,12 @@ class XorScene(Scene):
     legend = {"output 1": "#e69f00", "output 0": "#3d8fc6"}  # noqa: RUF012
 
     def begin(self, network: Network, seed: int) -> None:
-        self._network, self.ending = network, None
+        self._network = network
+        self.ending = None
         self._look(0)
 
     def advance(self) -> float:
-        is_right = int((self.mind.levels[0] > 0.5) == ANSWERS[self._case])
+        is_right = int((self.controller.levels[0] > 0.5) == ANSWERS[self._case])
         if self._case + 1 < len(CASES):
             self._look(self._case + 1)
         else:
@@ -91,9 +94,9 @@ class XorScene(Scene):
     def draw(self, canvas: Canvas) -> np.ndarray:
         from neatlab.tasks.xor_drawing import draw  # keeps SDL out of the window's process
 
-        plans = self._network.plans
+        compiled = self._network.compiled
         return draw(
-            lambda case: answer(plans.units, plans.links, plans.scaling, case),
+            lambda case: answer(compiled.units, compiled.links, compiled.scaling, case),
             list(zip(CASES, ANSWERS.tolist(), strict=True)),
             self._case,
             (self.legend["output 0"], self.legend["output 1"]),
@@ -103,10 +106,11 @@ class XorScene(Scene):
     def gauges(self) -> dict[str, str]:
         return {
             "Case": "{:.0f}, {:.0f}".format(*CASES[self._case]),
-            "Output": f"{self.mind.levels[0]:.3f}",
+            "Output": f"{self.controller.levels[0]:.3f}",
             "Wanted": str(ANSWERS[self._case]),
         }
 
     def _look(self, case: int) -> None:
-        self._case, self.mind = case, self._network.mind()
-        self.mind.think(CASES[case])
+        self._case = case
+        self.controller = self._network.controller()
+        self.controller.step(CASES[case])

@@ -8,17 +8,17 @@ import pytest
 from building import network_of
 
 from neatlab.evaluation import championship
-from neatlab.evaluation.arena import Arena
+from neatlab.evaluation.evaluator import Evaluator
 from neatlab.evaluation.scaling import scaling_of
 from neatlab.evaluation.scores import Estimate
 from neatlab.evaluation.settings import EpisodeSettings
-from neatlab.evaluation.training import TRIED, merit_of, train
+from neatlab.evaluation.training import EVALUATION, selection_fitness_of, train
 from neatlab.execution.executors import Executor
+from neatlab.network.compilation import compile_networks, unscaled
 from neatlab.network.graphs import Graphs
-from neatlab.network.plans import plan, unscaled
 from neatlab.streams import Purpose
 from neatlab.tasks.observed import SUMS, observe
-from neatlab.tasks.task import RESULT, Played
+from neatlab.tasks.task import RESULT, Rollouts
 from neatlab.tasks.xor import Xor, XorSettings
 
 
@@ -29,27 +29,31 @@ class Scripted(Xor):
     script: Any = None
     log: list = field(default_factory=list)
 
-    def play(self, plans, episodes, pulse):
-        played = [(plans.units["bias"][n], seed, limit) for n, seed, limit in episodes.tolist()]
+    def play(self, compiled, episodes, heartbeat):
+        played = [(compiled.units["bias"][n], seed, limit) for n, seed, limit in episodes.tolist()]
         self.log.extend(played)
         scores = [self.script(name, seed) for name, seed, _ in played]
-        return Played(np.array([(score, score, 1) for score in scores], RESULT))
+        return Rollouts(np.array([(score, score, 1) for score in scores], RESULT))
 
 
-def arena_of(script, **settings):
+def evaluator_of(script, **settings):
     task = Scripted(XorSettings(), script)
     spec = task.describe().model_copy(
         update={"threshold": 200, "step_limit": 500, "is_exact": False}
     )
-    return Arena(task, spec, EpisodeSettings(**settings), Executor(), seed=1)
+    return Evaluator(task, spec, EpisodeSettings(**settings), Executor(), seed=1)
 
 
-def generation_of(arena, names, generation=0):
+def generation_of(evaluator, names, generation=0):
     networks = [network_of(2, 1, [(2, name, "identity")], []) for name in names]
     graphs = Graphs.of([(network.nodes, network.connections) for network in networks])
-    tried = train(arena, plan(graphs, unscaled(2)), generation)
+    evaluations = train(evaluator, compile_networks(graphs, unscaled(2)), generation)
     return championship.Candidates(
-        generation, np.array(names), tried, merit_of(tried), networks.__getitem__
+        generation,
+        np.array(names),
+        evaluations,
+        selection_fitness_of(evaluations),
+        networks.__getitem__,
     )
 
 
@@ -61,49 +65,60 @@ def is_training(seed):
     ("starts", "in_one", "in_both"), [("shared", 1, 2), ("fixed", 1, 1), ("own", 3, 6)]
 )
 def test_the_three_seed_policies(starts, in_one, in_both):
-    arena = arena_of(lambda name, seed: 0, starts=starts)
-    first, second = (set(generation_of(arena, [1, 2, 3], g).tried["first_seed"]) for g in (0, 1))
+    evaluator = evaluator_of(lambda name, seed: 0, starts=starts)
+    first, second = (
+        set(generation_of(evaluator, [1, 2, 3], g).evaluations["first_seed"]) for g in (0, 1)
+    )
     assert (len(first), len(first | second)) == (in_one, in_both)
 
 
 def test_a_genome_dropped_early_never_outranks_one_that_went_on():
     def script(name, seed):  # those that go on then do very badly
-        return name if seed == arena.task.log[0][1] else -100 * name
+        return name if seed == evaluator.task.log[0][1] else -100 * name
 
-    arena = arena_of(script, heats=2, advancing=0.5, first_limit=50, limit_growth=10)
-    contest = generation_of(arena, list(range(1, 9)), generation=3)
-    assert contest.tried["episodes"].tolist() == [1, 1, 1, 1, 7, 7, 3, 3]
-    assert (-contest.merit).argsort().tolist() == [4, 5, 6, 7, 3, 2, 1, 0]
-    assert arena.steps == contest.tried["episodes"].sum()
-    assert {limit for *_, limit in arena.task.log} == {80}
+    evaluator = evaluator_of(script, heats=2, advancing=0.5, first_limit=50, limit_growth=10)
+    contest = generation_of(evaluator, list(range(1, 9)), generation=3)
+    assert contest.evaluations["episodes"].tolist() == [1, 1, 1, 1, 7, 7, 3, 3]
+    assert (-contest.selection_fitness).argsort().tolist() == [4, 5, 6, 7, 3, 2, 1, 0]
+    assert evaluator.steps == contest.evaluations["episodes"].sum()
+    assert {limit for *_, limit in evaluator.task.log} == {80}
 
 
 def test_fitness_that_is_not_finite_ranks_last():
-    tried = np.zeros(5, TRIED)
-    tried["fitness"], tried["episodes"] = [np.inf, -1e300, np.nan, 2, -np.inf], 1
-    merit = merit_of(tried)
-    assert np.isfinite(merit).all()
-    assert merit[3] > merit[1] > merit[0] == merit[2] == merit[4]
+    evaluations = np.zeros(5, EVALUATION)
+    evaluations["fitness"], evaluations["episodes"] = [np.inf, -1e300, np.nan, 2, -np.inf], 1
+    selection_fitness = selection_fitness_of(evaluations)
+    assert np.isfinite(selection_fitness).all()
+    assert (
+        selection_fitness[3]
+        > selection_fitness[1]
+        > selection_fitness[0]
+        == selection_fitness[2]
+        == selection_fitness[4]
+    )
 
 
 def test_a_lucky_episode_neither_crowns_a_poor_genome_nor_solves_the_task():
-    arena = arena_of(lambda name, seed: 1000 if name == 2 and is_training(seed) else 100 / name)
-    champion = championship.choose_champion(arena, None, generation_of(arena, [1])).champion
-    contest, before = generation_of(arena, [1, 2], 1), arena.steps
-    assert contest.merit.argmax() == 1
-    assert championship.choose_champion(arena, champion, contest)[:2] == (champion, -1)
-    assert arena.steps - before == championship.FIRST_ROUND
-    assert championship.decide_solved(arena, champion, False) == (champion, False)
+    evaluator = evaluator_of(
+        lambda name, seed: 1000 if name == 2 and is_training(seed) else 100 / name
+    )
+    champion = championship.choose_champion(evaluator, None, generation_of(evaluator, [1])).champion
+    contest, before = generation_of(evaluator, [1, 2], 1), evaluator.steps
+    assert contest.selection_fitness.argmax() == 1
+    assert championship.choose_champion(evaluator, champion, contest)[:2] == (champion, -1)
+    assert evaluator.steps - before == championship.FIRST_ROUND
+    assert championship.decide_solved(evaluator, champion, False) == (champion, False)
 
 
 def test_champion_and_challenger_play_the_same_full_length_seeds():
-    arena = arena_of(lambda name, seed: name + seed % 97, first_limit=10)
-    champion = championship.choose_champion(arena, None, generation_of(arena, [1])).champion
+    evaluator = evaluator_of(lambda name, seed: name + seed % 97, first_limit=10)
+    champion = championship.choose_champion(evaluator, None, generation_of(evaluator, [1])).champion
     champion, member, *_ = championship.choose_champion(
-        arena, champion, generation_of(arena, [1, 2], 1)
+        evaluator, champion, generation_of(evaluator, [1, 2], 1)
     )
     validated = [
-        [e[1:] for e in arena.task.log if e[0] == name and not is_training(e[1])] for name in (1, 2)
+        [e[1:] for e in evaluator.task.log if e[0] == name and not is_training(e[1])]
+        for name in (1, 2)
     ]
     assert (champion.record.genome, member) == (2, 1)
     assert validated[0] == validated[1]
@@ -120,11 +135,11 @@ def test_solved_needs_the_test_mean_less_two_standard_errors(spread, rule, solve
     def script(name, seed):
         return 210 + spread * next(signs) if seed % len(Purpose) == Purpose.TEST else 250
 
-    arena = arena_of(script, solved_by=rule)
-    champion = championship.choose_champion(arena, None, generation_of(arena, [1])).champion
-    champion, is_solved = championship.decide_solved(arena, champion, False)
-    assert (is_solved, arena.steps) == (solved, 1 + 20 + tests)
-    assert len({seed for _, seed, _ in arena.task.log}) == arena.steps
+    evaluator = evaluator_of(script, solved_by=rule)
+    champion = championship.choose_champion(evaluator, None, generation_of(evaluator, [1])).champion
+    champion, is_solved = championship.decide_solved(evaluator, champion, False)
+    assert (is_solved, evaluator.steps) == (solved, 1 + 20 + tests)
+    assert len({seed for _, seed, _ in evaluator.task.log}) == evaluator.steps
     if tests:
         assert (champion.record.score, len(champion.record.seeds)) == (210, 100)
         assert champion.record.test == Estimate(

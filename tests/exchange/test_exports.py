@@ -28,8 +28,8 @@ from neatlab.tasks.task import Canvas
 NASTY = '"""\nraise SystemExit #<b>&amp;\\'
 
 
-def policy_of(player, tmp_path):
-    export(player, tmp_path / "policy.py")
+def policy_of(agent, tmp_path):
+    export(agent, tmp_path / "policy.py")
     return runpy.run_path(str(tmp_path / "policy.py"))["Policy"]()
 
 
@@ -48,19 +48,19 @@ def test_an_exported_policy_scores_exactly_the_same_in_stock_gymnasium(preset, i
     experiment = small(preset, {"harvest.keep": 2} if "paper" in preset else RESTLESS)
     if "environment.id" in experiment.settings:
         experiment = experiment.changed({"environment.id": id, "environment.step_limit": 20})
-    player = played(experiment, 4).champion
-    policy, env = policy_of(player, tmp_path), gymnasium.make(id, max_episode_steps=150)
+    agent = played(experiment, 4).champion
+    policy, env = policy_of(agent, tmp_path), gymnasium.make(id, max_episode_steps=150)
     for seed in range(4):
         (observation, _), total, is_over = env.reset(seed=seed), 0.0, False
         policy.reset()
         while not is_over:
             observation, reward, *ends, _ = env.step(policy.act(observation))
             total, is_over = total + float(reward), any(ends)
-        assert total == Replay(player.task, player.network, seed, 150).trace.score
+        assert total == Replay(agent.task, agent.network, seed, 150).trace.score
 
 
 def test_any_network_exports_exactly(tmp_path):
-    rng, player = np.random.default_rng(0), played(small("snake"), 1).champion
+    rng, agent = np.random.default_rng(0), played(small("snake"), 1).champion
     spaces = {
         "observation_space": {"kind": "values", "shape": [3]},
         "action_space": {"kind": "values", "shape": [2]},
@@ -68,12 +68,12 @@ def test_any_network_exports_exactly(tmp_path):
     for _ in range(20):
         network = random_network(rng)
         policy = policy_of(
-            replace(player, network=network, spec=player.spec.model_copy(update=spaces)), tmp_path
+            replace(agent, network=network, spec=agent.spec.model_copy(update=spaces)), tmp_path
         )
-        mind = network.mind()
+        controller = network.controller()
         for observation in rng.normal(size=(3, 3)):
-            mind.think(observation)
-            assert policy.act(observation).tolist() == mind.outputs.tolist()
+            controller.step(observation)
+            assert policy.act(observation).tolist() == controller.outputs.tolist()
 
 
 def test_the_xor_policy_needs_only_numpy(tmp_path):
@@ -89,18 +89,18 @@ def test_the_xor_policy_needs_only_numpy(tmp_path):
 
 
 def test_users_text_stays_text(tmp_path):
-    player = played(small("cartpole"), 1).champion
-    player = replace(
-        player,
-        origin=player.origin.model_copy(update={"run": NASTY}),
-        spec=player.spec.model_copy(update={"outputs": ["<script>", NASTY], "title": NASTY}),
+    agent = played(small("cartpole"), 1).champion
+    agent = replace(
+        agent,
+        origin=agent.origin.model_copy(update={"run": NASTY}),
+        spec=agent.spec.model_copy(update={"outputs": ["<script>", NASTY], "title": NASTY}),
         task=small("cartpole", {"environment.options": {NASTY: NASTY}}).task,
     )
-    assert policy_of(player, tmp_path).act(np.zeros(4)) in (0, 1)
-    export(player, tmp_path / "network.svg")
+    assert policy_of(agent, tmp_path).act(np.zeros(4)) in (0, 1)
+    export(agent, tmp_path / "network.svg")
     svg = ElementTree.parse(tmp_path / "network.svg")
     assert "<script>" in [text.text for text in svg.iterfind("{*}text")]
-    assert len(svg.findall("{*}path")) == player.network.enabled_connections
+    assert len(svg.findall("{*}path")) == agent.network.enabled_connections
     assert csv_text(["=1+1"], [["@a,b", -2.0, float("nan")]]) == "'=1+1\r\n\"'@a,b\",-2,\r\n"
 
 
@@ -128,20 +128,18 @@ def test_the_csv_has_a_row_per_generation(tmp_path):
 
 
 def test_a_gif_is_made_with_no_display(tmp_path):
-    player = load_champion(next(path for path in example_champions() if path.stem == "snake"))
-    export(
-        replace(player, spec=player.spec.model_copy(update={"step_limit": 6})), tmp_path / "a.gif"
-    )
+    agent = load_champion(next(path for path in example_champions() if path.stem == "snake"))
+    export(replace(agent, spec=agent.spec.model_copy(update={"step_limit": 6})), tmp_path / "a.gif")
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 7
         assert len(gif.convert("RGB").getcolors()) > 10
 
 
 def test_the_camera_and_the_floor_follow_a_cheetah():
-    player = load_champion(next(path for path in example_champions() if "cheetah" in path.stem))
+    agent = load_champion(next(path for path in example_champions() if "cheetah" in path.stem))
     with closing(Workers(1, threading.Event())) as drawing:
-        shows = [(player.task, player.network)]
-        (trace,) = drawing.call(drawing_process.load, shows, player.episode.seed, 1000)
+        shows = [(agent.task, agent.network)]
+        (trace,) = drawing.call(drawing_process.load, shows, agent.episode.seed, 1000)
         (frame,) = drawing.call(drawing_process.frames, 990, Canvas(100, 100, True))
     red, _, blue = frame.picture.astype(int).T
     assert trace.score > 1000

@@ -2,7 +2,7 @@ import pytest
 from building import FIXTURES, played
 
 from neatlab.errors import NeatlabError
-from neatlab.exchange.neat_python import converted
+from neatlab.exchange.neat_python import convert_config
 from neatlab.storage.presets import load_preset
 
 CONFIG = (FIXTURES / "config-feedforward").read_text()
@@ -13,7 +13,7 @@ def convert(tmp_path):
     def convert(text, encoding="utf-8"):
         (tmp_path / "config").write_bytes(text.encode(encoding))
         base = load_preset("xor")
-        return converted(tmp_path / "config", base, base.task.describe())
+        return convert_config(tmp_path / "config", base, base.task.describe())
 
     return convert
 

@@ -11,7 +11,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from neatlab.evolution.neat.distance import Measure, distance_terms
+from neatlab.algorithms.neat.distance import Measure, distance_terms
 from neatlab.gui.panes import catalogue as panes
 from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
@@ -40,7 +40,7 @@ def test_the_histogram_leads_to_the_worst_episode(lab):
     lab.run(SNAKE, 15)
     lab.selection.follow_live()
     lab.menu("Test the genome on show")
-    pane = lab.window.panes.pane(panes.ExamPane)
+    pane = lab.window.panes.pane(panes.ScoreTestPane)
     lab.until(lambda: pane.tested)
     assert pane.bars.opts["height"].sum() == len(pane.scores) == 100
     assert lab.count(pane.plot, "blue") > 500
@@ -69,7 +69,7 @@ def test_what_if_alters_a_copy_and_simplify_can_be_saved(lab, tmp_path):
     lab.idle()
     pane.weight.setValue(0)
     lab.until_playing("Champion")
-    assert lab.playback.player.network.connections["weight"][model.part.connection] == 0
+    assert lab.playback.agent.network.connections["weight"][model.part.connection] == 0
     lab.click(pane.undo)
     lab.click(pane.simplify)
     lab.until(lambda: model.after is not None)
@@ -91,7 +91,7 @@ def test_ancestors_are_playable_and_two_genomes_align(lab):
     lab.click(alignment.pin)
     lab.click_row(lineage.table, len(lineage.listed) - 1)
     lab.until_playing("Ancestor born in generation 0")
-    ours, theirs = lab.model.champion.network.connections, lab.playback.player.network.connections
+    ours, theirs = lab.model.champion.network.connections, lab.playback.agent.network.connections
     distance = sum(distance_terms(ours, theirs, Measure.of(SNAKE.settings, 14, 7)))
     assert alignment.sum.text().startswith(f"Distance {distance:.3f} = ")
     assert len(cells(alignment.table)) == len({*ours["innovation"], *theirs["innovation"]})
@@ -103,16 +103,16 @@ def test_many_genomes_play_one_seed_and_cost_nothing_once_hidden(lab):
     pane = lab.pane(panes.GridPane)
     lab.until(lambda: pane.screens[2].image)
     assert len(pane.captions) == min(len(lab.model.history.crownings), 9) > 2
-    for player, trace in zip(pane.projector.players, pane.projector.traces, strict=True):
+    for agent, trace in zip(pane.replay_model.agents, pane.replay_model.traces, strict=True):
         assert (
-            Replay(player.task, player.network, pane.projector.seed, 10**6).trace.steps
+            Replay(agent.task, agent.network, pane.replay_model.seed, 10**6).trace.steps
             == trace.steps
         )
     assert np.ptp(pixels(pane.screens[2]).astype(int), axis=2).max() > 100  # a colourful snake
     lab.qtbot.keyClick(pane.cast, Qt.Key.Key_Down)
-    lab.until(lambda: pane.captions[0].startswith("species") and pane.projector.frames)
+    lab.until(lambda: pane.captions[0].startswith("species") and pane.replay_model.frames)
     lab.pane(panes.GamePane)
-    assert pane.projector.players == ()
+    assert pane.replay_model.agents == ()
 
 
 def test_a_study_fills_in_stops_and_reopens(lab):
@@ -176,7 +176,7 @@ def test_plots_the_network_and_the_episode_export(lab, tmp_path):
 def test_a_genome_of_an_earlier_run_has_no_lineage_in_this_one(lab):
     lab.run(SNAKE, 3)
     lab.selection.follow_live()
-    earlier, lineage = lab.selection.player, lab.pane(panes.LineagePane)
+    earlier, lineage = lab.selection.agent, lab.pane(panes.LineagePane)
     assert not lineage.notice
     lab.run(SNAKE, 2)
     lab.selection.show(earlier, "as the Test pane would")

@@ -154,7 +154,7 @@ def test_random_use_breaks_nothing(lab, thorough, request):
         generations = max(generations, len(lab.model.history))
         dismiss_dialogs(lab, rng)
     lab.model.close()
-    lab.until(lambda: lab.models.chores.is_idle)
+    lab.until(lambda: lab.models.background.is_idle)
     dismiss_dialogs(lab, None)
     assert generations > 0
 

@@ -49,7 +49,7 @@ def test_fork_change_one_setting_and_see_both_futures(lab):
     assert lab.count(fitness.plot, lab.models.timeline.overlays[original].colour) > 50
     step = str(load_preset("snake").settings["mutation.weight_step"])
     assert cells(lab.pane(panes.DifferencesPane).table) == [["mutation.weight_step", "2", step]]
-    runs.measure.setCurrentText("steps")
+    runs.x_axis.setCurrentText("steps")
     lab.idle()
     assert (
         fitness.overlaid[0].getData()[0][-1]

@@ -26,7 +26,7 @@ def test_plots_and_tables_select_stored_and_rebuilt_genomes(lab):
     def is_playing(row):
         lab.until(
             lambda: (
-                lab.selection.player.origin.genome == row["genome"] and lab.models.chores.is_idle
+                lab.selection.agent.origin.genome == row["genome"] and lab.models.background.is_idle
             )
         )
         lab.until_playing()
@@ -54,7 +54,7 @@ def test_plots_and_tables_select_stored_and_rebuilt_genomes(lab):
     assert is_playing(species.rows[species.rows["species"] == int(rows[1][0])][0])
     lab.click(lab.pane(panes.GamePane).live)
     lab.until_playing("Champion")
-    assert lab.playback.player is lab.model.champion
+    assert lab.playback.agent is lab.model.champion
 
 
 def test_the_network_shows_the_forward_pass_at_every_step(lab):
@@ -62,8 +62,8 @@ def test_the_network_shows_the_forward_pass_at_every_step(lab):
     lab.selection.follow_live()
     lab.until_playing()
     game, view = lab.pane(panes.GamePane), lab.pane(panes.NetworkPane).view
-    network, values, pictures = lab.playback.player.network, {}, []
-    env = lab.playback.player.task.scene()._environment
+    network, values, pictures = lab.playback.agent.network, {}, []
+    env = lab.playback.agent.task.scene()._environment
     observation, _ = env.reset(seed=lab.playback.seed)
     lab.seek(0)
     for step in range(4):
@@ -95,10 +95,10 @@ def test_the_network_zooms_and_hides_weak_connections(lab):
     pane = lab.pane(panes.NetworkPane)
     shown, spread = len(pane.view.paths), pane.view.points[13].y() - pane.view.points[0].y()
     pane.weak.setValue(0)
-    assert len(pane.view.paths) == len(lab.playback.player.network.connections) > shown
+    assert len(pane.view.paths) == len(lab.playback.agent.network.connections) > shown
     lab.qtbot.keyClick(pane.view, "+")
     assert pane.view.points[13].y() - pane.view.points[0].y() == pytest.approx(1.25 * spread)
-    whole = lab.playback.player
+    whole = lab.playback.agent
     pane.show_pruned()
     lab.until_playing("snake, pruned")
     assert pane.view.network.connections["enabled"].all()
@@ -131,15 +131,15 @@ def test_following_waits_for_the_episode_before_it_changes_champion(lab, monkeyp
     lab.run(SNAKE, 1)
     lab.until_playing()
     lab.seek(0)
-    first = lab.playback.player
+    first = lab.playback.agent
     for _ in range(2):
         lab.set("run.generations", len(lab.model.history) + 8)
         lab.click(lab.toolbar.go_on)
         lab.until_ended()
-    assert lab.playback.player is first is not lab.model.champion
+    assert lab.playback.agent is first is not lab.model.champion
     monkeypatch.setattr(playback, "FOLLOW_SECONDS", 0.05)
     lab.click(lab.pane(panes.GamePane).transport.play)
-    lab.until(lambda: lab.playback.player.origin == lab.model.champion.origin)
+    lab.until(lambda: lab.playback.agent.origin == lab.model.champion.origin)
 
 
 def test_without_opengl_the_pane_says_what_to_install_and_the_network_still_plays(lab, monkeypatch):

@@ -153,7 +153,7 @@ def test_every_preset_runs_and_replays_in_the_window(lab):
             lab.selection.show_generation(1)
             lab.until_playing("Best of generation 1")
             lab.until(lambda: lab.pane(panes.GamePane).picture.image is not None)
-            assert lab.playback.traces[0].score == lab.playback.player.episode.score
+            assert lab.playback.traces[0].score == lab.playback.agent.episode.score
             assert pixels(lab.pane(panes.GamePane).picture).std(axis=(0, 1)).max() > 5, name
 
 
@@ -184,7 +184,7 @@ def test_the_genetic_algorithm_has_its_own_panes_and_its_harvest_replays(lab):
     lab.click_row(pane.table, 1)
     lab.until(
         lambda: (
-            lab.selection.player.origin.genome == pane.genomes[0][1] and not lab.selection.is_live
+            lab.selection.agent.origin.genome == pane.genomes[0][1] and not lab.selection.is_live
         )
     )
     lab.until_playing()

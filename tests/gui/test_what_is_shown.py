@@ -3,7 +3,7 @@
 import numpy as np
 from building import RESTLESS, small
 
-from neatlab.evaluation import tinkering
+from neatlab.evaluation import ablation
 from neatlab.evaluation.testing import fresh_seeds, play_test
 from neatlab.execution.executors import Executor
 from neatlab.gui.models.lab import Status
@@ -21,13 +21,13 @@ def fall_behind(lab):
     lab.playback.speed = 0.01
     lab.click(lab.toolbar.start)
     game = lab.pane(panes.GamePane)
-    lab.until(lambda: lab.selection.player and game.live.text() == "Skip to newest")
-    assert lab.selection.player is not lab.model.champion
+    lab.until(lambda: lab.selection.agent and game.live.text() == "Skip to newest")
+    assert lab.selection.agent is not lab.model.champion
     return game
 
 
 def examined(lab):
-    pane = lab.pane(panes.ExamPane)
+    pane = lab.pane(panes.ScoreTestPane)
     pane.tested = None
     lab.window.commands.test_shown()
     lab.until(lambda: pane.tested)
@@ -44,14 +44,14 @@ def test_a_paused_or_stopped_run_shows_tests_and_saves_its_newest_champion(lab, 
     game = fall_behind(lab)
     lab.click(lab.toolbar.start)
     assert lab.model.status is Status.PAUSED
-    lab.until(lambda: lab.playback.player is lab.model.champion)
+    lab.until(lambda: lab.playback.agent is lab.model.champion)
     assert lab.playback.watched < 10
     lab.model.stop()
     lab.until_ended()
     champion = lab.model.champion
     assert game.live.text() == "● Live"
     assert game.caption.text() == f"Champion of generation {champion.origin.generation}"
-    assert lab.playback.player is lab.models.what_if.original is champion
+    assert lab.playback.agent is lab.models.what_if.original is champion
     assert examined(lab).tested[0] is champion
     shown = saved(lab, "Save the genome on show…", tmp_path / "shown.json")
     assert shown.origin == champion.origin
@@ -75,10 +75,10 @@ def test_the_champion_on_show_gains_its_test_score_without_losing_its_place(lab,
 def test_a_paused_picture_stays_and_is_not_called_live(lab, tmp_path):
     game = fall_behind(lab)
     lab.playback.play(False)
-    older, caption = lab.selection.player, game.caption.text()
+    older, caption = lab.selection.agent, game.caption.text()
     lab.model.stop()
     lab.until_ended()
-    assert lab.playback.player is lab.models.what_if.original is older
+    assert lab.playback.agent is lab.models.what_if.original is older
     assert (game.live.text(), game.caption.text()) == ("Skip to newest", caption)
     test = examined(lab)
     assert (test.tested[0], test.result.text()) == (older, caption)
@@ -87,7 +87,7 @@ def test_a_paused_picture_stays_and_is_not_called_live(lab, tmp_path):
     assert lab.dialog().windowTitle().endswith(caption)
     lab.dialog().reject()
     best = saved(lab, "Save champion…", tmp_path / "best.json")
-    assert best.origin == lab.playback.player.origin == lab.model.champion.origin != older.origin
+    assert best.origin == lab.playback.agent.origin == lab.model.champion.origin != older.origin
     assert game.live.text() == "● Live"
     assert test.result.text() == f"{caption} (not on show)"
 
@@ -95,17 +95,17 @@ def test_a_paused_picture_stays_and_is_not_called_live(lab, tmp_path):
 def test_a_simpler_network_that_fails_its_check_is_not_offered(lab, monkeypatch):
     def careless(network, *_):
         weakest = np.abs(network.connections["weight"]).argsort()[:80]
-        return pruned(tinkering.with_connections(network, weakest, enabled=False))
+        return pruned(ablation.with_connections(network, weakest, enabled=False))
 
-    monkeypatch.setattr(tinkering, "simplified", careless)
+    monkeypatch.setattr(ablation, "simplified", careless)
     lab.menu("Snake")
     lab.until_playing()
-    champion, pane = lab.selection.player, lab.pane(panes.WhatIfPane)
+    champion, pane = lab.selection.agent, lab.pane(panes.WhatIfPane)
     lab.click(pane.simplify)
     lab.until(pane.finding.isVisible)
     assert pane.finding.text().startswith("Not simplified.")
     assert pane.finding.text().endswith("which is worse.")
-    assert lab.selection.player is lab.models.what_if.copy is champion
+    assert lab.selection.agent is lab.models.what_if.copy is champion
     assert not pane.save.isEnabled()
 
 
@@ -114,13 +114,13 @@ def test_a_simplified_network_holds_on_yet_other_seeds(lab):
     champion, pane = lab.model.champion, lab.pane(panes.WhatIfPane)
     lab.click(pane.simplify)
     lab.until(pane.finding.isVisible)
-    simple = lab.selection.player
+    simple = lab.selection.agent
     removed = champion.network.enabled_connections - simple.network.enabled_connections
     assert pane.finding.text().startswith(f"Removed {removed} links: ")
     assert pane.scores[2].text() in pane.finding.text()
     seeds = fresh_seeds(99, count=2000)
     before, after = (
-        play_test(Executor(), player.task, player.spec, player.network, seeds).estimate.mean
-        for player in (champion, simple)
+        play_test(Executor(), agent.task, agent.spec, agent.network, seeds).estimate.mean
+        for agent in (champion, simple)
     )
     assert after > 0.95 * before

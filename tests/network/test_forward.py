@@ -8,8 +8,11 @@ from neatlab.network.pruning import pruned
 
 
 def outputs_of(network, observations):
-    mind = network.mind()
-    return [(mind.think(observation), mind.outputs.tolist())[1] for observation in observations]
+    controller = network.controller()
+    return [
+        (controller.step(observation), controller.outputs.tolist())[1]
+        for observation in observations
+    ]
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -17,11 +20,11 @@ def test_every_node_has_the_value_that_the_plain_version_gives(seed):
     rng = np.random.default_rng(seed)
     network, expected = random_network(rng), {}
     network.check()
-    mind = network.mind()
+    controller = network.controller()
     for observation in rng.normal(size=(4, 3)):
         expected = plain_versions.forward(network, observation, expected)
-        mind.think(observation)
-        assert dict(zip(network.keys, mind.values.tolist(), strict=True)) == expected
+        controller.step(observation)
+        assert dict(zip(network.keys, controller.values.tolist(), strict=True)) == expected
 
 
 def test_a_node_without_inputs_gives_the_activation_of_its_bias():
@@ -40,7 +43,7 @@ def test_a_loop_remembers_until_it_is_cleared_and_stays_finite():
 
 def test_an_observation_of_the_wrong_size_is_refused():
     with pytest.raises(ValueError, match="expected 3 inputs, but got 2"):
-        random_network(np.random.default_rng(0)).mind().think(np.zeros(2))
+        random_network(np.random.default_rng(0)).controller().step(np.zeros(2))
 
 
 def test_pruning_rescaling_and_storing_keep_the_behaviour():

@@ -11,7 +11,7 @@ import pytest
 from building import played, small
 
 import neatlab
-from neatlab.evaluation import arena
+from neatlab.evaluation import evaluator
 from neatlab.evaluation.scores import mean_score
 from neatlab.experiments.experiment import task_from
 from neatlab.replay.replay import Replay
@@ -150,10 +150,10 @@ def test_a_function_is_never_cut_short_in_training_or_in_replay():
     run = neatlab.evolve(long, SMALL | {"episodes.first_limit": 2}, seed=1)
     run.finish()
     file = RunFile(run.path)
-    player = file.listed_player(file.records()[0].featured[0])
-    player = player.with_code(run.champion.player.task.code)
-    assert player.episode.limit == player.spec.step_limit
-    assert Replay(player.task, player.network, 0, 2).trace.score == player.episode.score
+    agent = file.agent_of_row(file.records()[0].featured[0])
+    agent = agent.with_code(run.champion.agent.task.code)
+    assert agent.episode.limit == agent.spec.step_limit
+    assert Replay(agent.task, agent.network, 0, 2).trace.score == agent.episode.score
 
 
 def test_each_run_has_its_own_function_and_leaves_the_callers_generators_alone():
@@ -177,19 +177,19 @@ def test_watching_in_another_thread_changes_nothing():
         return [-abs(network([1])[0] - sum(targets) / 200) for network in networks]
 
     alone = neatlab.evolve(noisy, SMALL, seed=1)
-    expected, player = [each.statistics["mean_fitness"] for each in alone], alone.champion.player
+    expected, agent = [each.statistics["mean_fitness"] for each in alone], alone.champion.agent
     done, scores = threading.Event(), set()
 
     def watch():
         while not done.is_set():
-            scores.add(Replay(player.task, player.network, player.episode.seed, 9).trace.score)
+            scores.add(Replay(agent.task, agent.network, agent.episode.seed, 9).trace.score)
 
     watcher = threading.Thread(target=watch)
     watcher.start()
     watched = [each.statistics["mean_fitness"] for each in neatlab.evolve(noisy, SMALL, seed=1)]
     done.set()
     watcher.join()
-    assert (watched, scores) == (expected, {player.episode.score})
+    assert (watched, scores) == (expected, {agent.episode.score})
 
 
 class Wide(gym.Env):
@@ -205,7 +205,7 @@ class Wide(gym.Env):
 
 def test_memory_does_not_grow_with_episodes_times_inputs(monkeypatch):
     gym.register("Wide-v0", Wide)
-    monkeypatch.setattr(arena, "MOST_SUMS_AT_ONCE", 50_000)
+    monkeypatch.setattr(evaluator, "MOST_SUMS_AT_ONCE", 50_000)
     peaks, sums = [], []
     for training in (5, 30):
         settings = {"environment.id": "Wide-v0", "episodes.training": training, "episodes.heats": 0}

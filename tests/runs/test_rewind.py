@@ -11,8 +11,8 @@ from neatlab.errors import FileError, SettingsError
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Scheduled
 from neatlab.replay.replay import Replay
-from neatlab.runs.ancestry import ancestors
-from neatlab.runs.rewind import fork, rebuild_generation, repeating
+from neatlab.runs.ancestry import trace_ancestors
+from neatlab.runs.rewind import experiment_that_repeats, fork, rebuild_generation
 from neatlab.runs.run import Run
 from neatlab.storage import run_writer
 from neatlab.storage.presets import load_preset, save_preset
@@ -77,7 +77,7 @@ def test_a_changed_fork_shares_only_the_past(original, tmp_path):
 
 def test_an_exported_preset_gives_the_same_run(original, tmp_path):
     file, _ = original
-    save_preset(repeating(file), tmp_path / "again.toml")
+    save_preset(experiment_that_repeats(file), tmp_path / "again.toml")
     run = Run.start(load_preset(tmp_path / "again.toml"), Executor(), tmp_path / "again")
     assert len(list(run.generations())) == LENGTH
     run.close("generations")
@@ -86,14 +86,14 @@ def test_an_exported_preset_gives_the_same_run(original, tmp_path):
 
 def test_every_stored_or_rebuilt_genome_replays_its_recorded_score(original):
     file, _ = original
-    players = [file.listed_player(row) for record in file.records() for row in record.featured]
-    players += [file.champion(generation) for generation in range(LENGTH)]
+    agents = [file.agent_of_row(row) for record in file.records() for row in record.featured]
+    agents += [file.champion(generation) for generation in range(LENGTH)]
     past = rebuild_generation(file, 19)
-    players += [file.listed_player(row, past.genome(row["genome"])) for row in past.listing(7)]
-    assert max(player.episode.score for player in players) > 0
-    for player in players:
-        seed, limit, score = vars(player.episode).values()
-        assert Replay(player.task, player.network, seed, limit).trace.score == score
+    agents += [file.agent_of_row(row, past.genome(row["genome"])) for row in past.genome_rows(7)]
+    assert max(agent.episode.score for agent in agents) > 0
+    for agent in agents:
+        seed, limit, score = vars(agent.episode).values()
+        assert Replay(agent.task, agent.network, seed, limit).trace.score == score
 
 
 def test_champions_ancestors_are_stored_and_any_other_line_is_rebuilt(original):
@@ -101,7 +101,7 @@ def test_champions_ancestors_are_stored_and_any_other_line_is_rebuilt(original):
     for generation in range(LENGTH):
         assert file.ancestry(file.champion(generation).origin.genome)[0].parents == []
     for id in rebuild_generation(file, 19).population.members["id"][::7].tolist():
-        line = [ancestor.genome for ancestor in ancestors(file, id, 19)]
+        line = [ancestor.genome for ancestor in trace_ancestors(file, id, 19)]
         assert [genome.parents[:1] for genome in line] == [
             [],
             *([genome.id] for genome in line[:-1]),

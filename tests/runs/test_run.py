@@ -8,7 +8,7 @@ from neatlab.errors import Cancelled, SettingsError
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Scheduled
 from neatlab.history.records import Edit
-from neatlab.runs.rewind import repeating
+from neatlab.runs.rewind import experiment_that_repeats
 from neatlab.runs.run import Run
 from neatlab.storage.presets import load_preset, save_preset
 from neatlab.storage.run_file import RunFile
@@ -127,7 +127,7 @@ def test_champions_found_a_run_on_a_changed_task_and_travel_with_its_preset(pres
         same = same.changed({"network.lowest": -10, "network.highest": 10})
     assert played(same, 1).champion.validation.mean >= champions[0].validation.mean
     played(same.changed({"snake.board": 40}), 3, tmp_path / "larger")
-    save_preset(repeating(RunFile(tmp_path / "larger")), tmp_path / "again.toml")
+    save_preset(experiment_that_repeats(RunFile(tmp_path / "larger")), tmp_path / "again.toml")
     played(load_preset(tmp_path / "again.toml"), 3, tmp_path / "again")
     assert story(tmp_path / "again") == story(tmp_path / "larger")
 

@@ -16,7 +16,7 @@ from neatlab.errors import FileError
 from neatlab.exchange.exports import export
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Scheduled, task_from
-from neatlab.runs.rewind import rebuild_generation, repeating
+from neatlab.runs.rewind import experiment_that_repeats, rebuild_generation
 from neatlab.storage.champion_file import champion_text, load_champion, save_champion
 from neatlab.storage.presets import load_preset, save_preset
 from neatlab.storage.run_file import RunFile
@@ -42,7 +42,7 @@ def all_of_a_run(path):
     return (
         repr(story(path)),
         champion_text(file.champion()),
-        repeating(file),
+        experiment_that_repeats(file),
         file.meta(),
         (population.graphs.connections.tobytes()),
     )

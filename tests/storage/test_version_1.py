@@ -47,7 +47,7 @@ def course(file):
     return [
         (
             outcome.fingerprint,
-            outcome.tried.tobytes(),
+            outcome.evaluations.tobytes(),
             outcome.crowned,
             record.statistics["env_steps"],
         )
@@ -75,9 +75,9 @@ def test_every_generation_rebuilds_and_replays_and_the_file_stays_as_it_was(old)
             old.genome(int(row["genome"])).connections.tobytes()
         )
         if old.path.name not in OWN_TASKS:
-            for player in (old.champion(record.generation), old.listed_player(row)):
-                seed, limit, score = vars(player.episode).values()
-                assert Replay(player.task, player.network, seed, limit).trace.score == score
+            for agent in (old.champion(record.generation), old.agent_of_row(row)):
+                seed, limit, score = vars(agent.episode).values()
+                assert Replay(agent.task, agent.network, seed, limit).trace.score == score
     assert old.champion().test or old.meta()["stop_reason"] == "stopped"
     assert old.path.read_bytes() == before
 
@@ -180,10 +180,10 @@ def test_the_layouts_hold_all_that_the_engine_has():
 
 def test_a_column_or_a_field_that_the_engine_gains_reads_as_its_default(monkeypatch):
     file = RunFile(OLD / "xor.neatlab")
-    before, (_, state) = file.outcomes(3, 3)[0].tried, file.checkpoint_at(0)
+    before, (_, state) = file.outcomes(3, 3)[0].evaluations, file.checkpoint_at(0)
     wider = np.dtype([("novelty", "f8"), *layouts.EVALUATIONS.engine.descr])
     monkeypatch.setattr(layouts, "EVALUATIONS", layouts.EVALUATIONS._replace(engine=wider))
-    after = file.outcomes(3, 3)[0].tried
+    after = file.outcomes(3, 3)[0].evaluations
     assert (after["score"].tolist(), after["novelty"].any()) == (before["score"].tolist(), False)
 
     class Grown(typing.NamedTuple):

@@ -99,7 +99,9 @@ def test_a_full_board_is_a_win():
 def test_training_plays_the_same_game_and_weighs_it_as_set():
     weights = {"fruit_weight": 7, "move_weight": 0.5, "turn_weight": 100, "haste_weight": 3}
     task, seeds = task_from("snake", weights), np.arange(8)
-    results = Executor().play(task, GREEDY.plans, episodes_of(np.zeros(1, int), seeds, 900)).results
+    results = (
+        Executor().play(task, GREEDY.compiled, episodes_of(np.zeros(1, int), seeds, 900)).results
+    )
     assert results["score"].max() > 10
     for seed, (fitness, score, steps) in enumerate(results.tolist()):
         trace = Replay(task, GREEDY, seed, 900).trace

@@ -7,7 +7,7 @@ import pytest
 from gymnasium.spaces import Box, Dict, Discrete, MultiDiscrete, Sequence, Text, Tuple
 
 from neatlab.errors import SettingsError
-from neatlab.tasks.gym_spaces import checked_width, described
+from neatlab.tasks.gym.space_descriptions import checked_width, described
 from neatlab.tasks.spaces import actor
 
 LEVELS = [0, 1e-300, 2**-53, 0.5, 1 - 2**-53, 1, *np.random.default_rng(1).random(20)]

@@ -9,14 +9,14 @@ from PySide6.QtCore import QObject, Signal
 from neatlab.errors import SettingsError
 from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
 from neatlab.history.history import History
-from neatlab.history.records import Edit, Record
+from neatlab.history.records import Edit, GenerationRecord
 from neatlab.network.network import Network
 from neatlab.settings.declaration import Effect
 from neatlab.settings.values import Settings
 from neatlab.tasks.user.code import UserCode
 
 
-class Draft(QObject):
+class DraftSettings(QObject):
     """`experiment` is what a new run would start with. A run under way may have moved some of
     its values itself; those are shown, but do not carry over."""
 
@@ -98,7 +98,8 @@ class Draft(QObject):
         self.changed.emit()
 
     def forget_run(self) -> None:
-        self._moved, self._unapplied = {}, set()
+        self._moved = {}
+        self._unapplied = set()
         self.changed.emit()
 
     def unapplied(self) -> dict[str, Any]:
@@ -109,7 +110,7 @@ class Draft(QObject):
         self._moved |= values
         self._unapplied -= set(values)
 
-    def follow(self, record: Record) -> None:
+    def follow(self, record: GenerationRecord) -> None:
         self._note_edits(record.edits)
         for key, statistic in self._mirrors.items():
             if record.statistics[statistic] == self.experiment.settings[key]:

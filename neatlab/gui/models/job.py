@@ -11,15 +11,15 @@ from PySide6.QtCore import QObject, Signal
 from neatlab.errors import Cancelled, NeatlabError
 from neatlab.evaluation.testing import check_saved_task, play_test
 from neatlab.execution.executors import Executor, executor_for
-from neatlab.gui.models.chores import Chores
+from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 from neatlab.tasks.task import Spec
 
 Result = TypeVar("Result")
 
 
-class Shift:
+class JobContext:
     """One piece of work, as its own thread sees it."""
 
     def __init__(self, job: "Job") -> None:
@@ -33,10 +33,10 @@ class Shift:
         self._job.progressed.emit(share)
 
     def scores(
-        self, player: Player, seeds: np.ndarray, span: tuple[float, float] | None
+        self, agent: Agent, seeds: np.ndarray, span: tuple[float, float] | None
     ) -> np.ndarray:
         """Full-length episodes. Progress goes from one end of `span` to the other."""
-        player, executor = self._job.prepare(player, self.stop)
+        agent, executor = self._job.prepare(agent, self.stop)
 
         def report(share: float) -> None:
             if span:
@@ -44,7 +44,7 @@ class Shift:
             elif self.stop.is_set():
                 raise Cancelled
 
-        return play_test(executor, player.task, player.spec, player.network, seeds, report).scores
+        return play_test(executor, agent.task, agent.spec, agent.network, seeds, report).scores
 
 
 class Job(QObject):
@@ -56,16 +56,17 @@ class Job(QObject):
 
     def __init__(self, parent: QObject, lab: Lab) -> None:
         super().__init__(parent)
-        self._lab, self._chores = lab, Chores(self)
-        self._shift: Shift | None = None
+        self._lab = lab
+        self._background = BackgroundQueue(self)
+        self._context: JobContext | None = None
         self._executors: dict[str, Executor] = {}
         self._checked: dict[str, Spec] = {}  # each task that those have played
 
     @property
     def is_busy(self) -> bool:
-        return self._shift is not None
+        return self._context is not None
 
-    def start(self, work: Callable[[Shift], Result], then: Callable[[Result], Any]) -> None:
+    def start(self, work: Callable[[JobContext], Result], then: Callable[[Result], Any]) -> None:
         def done(result: Result) -> None:
             self._set(None)
             then(result)
@@ -74,40 +75,40 @@ class Job(QObject):
             self._set(None)
             self.failed.emit(str(error))
 
-        shift = Shift(self)
-        self._set(shift)
+        context = JobContext(self)
+        self._set(context)
         self.progressed.emit(0)
-        self._chores.do(lambda: work(shift), done, self, failed)
+        self._background.submit(lambda: work(context), done, self, failed)
 
     def cancel(self) -> None:
         """Also ends the workers, which are otherwise kept for the next piece of work."""
         self._set(None)
-        self._chores.drop(self)
+        self._background.drop(self)
         for executor in list(self._executors.values()):
             executor.cancel()
-        self._chores.do(self._close_executors, lambda _: None)
+        self._background.submit(self._close_executors, lambda _: None)
 
     def close(self) -> None:
         self.cancel()
-        self._chores.close()
+        self._background.close()
 
-    def prepare(self, player: Player, stop: threading.Event) -> tuple[Player, Executor]:
+    def prepare(self, agent: Agent, stop: threading.Event) -> tuple[Agent, Executor]:
         """For the working thread: the player on its task as that is now, and where it plays."""
-        task = self._lab.code.bind(player).task
+        task = self._lab.code.bind(agent).task
         if task.name not in self._executors:
             self._executors[task.name] = executor_for(task, self._lab.workers)
         if stop.is_set():
             raise Cancelled
         executor = self._executors[task.name]
-        key = repr((task.name, vars(task.rules), task.code and task.code.key, player.spec))
+        key = repr((task.name, vars(task.rules), task.code and task.code.key, agent.spec))
         if key not in self._checked:
-            self._checked[key] = check_saved_task(executor, task, player.spec, player.network)
-        return replace(player, task=task, spec=self._checked[key]), executor
+            self._checked[key] = check_saved_task(executor, task, agent.spec, agent.network)
+        return replace(agent, task=task, spec=self._checked[key]), executor
 
-    def _set(self, shift: Shift | None) -> None:
-        if self._shift:
-            self._shift.stop.set()
-        self._shift = shift
+    def _set(self, context: JobContext | None) -> None:
+        if self._context:
+            self._context.stop.set()
+        self._context = context
         self.changed.emit()
 
     def _close_executors(self) -> None:

@@ -9,20 +9,28 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from neatlab.algorithms.algorithm import Feature
 from neatlab.errors import FileError
-from neatlab.evolution.algorithm import Feature
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.workers import all_cores
 from neatlab.experiments.experiment import Experiment
 from neatlab.gui import wording
-from neatlab.gui.models.draft import Draft
+from neatlab.gui.models.draft import DraftSettings
 from neatlab.gui.models.loaded_code import LoadedCode
-from neatlab.gui.models.runner import Began, Begin, Ended, Notice, Played, Runner, Unsaved
+from neatlab.gui.models.runner import (
+    Begin,
+    GenerationEnded,
+    Notice,
+    RunBegan,
+    RunEnded,
+    Runner,
+    Unsaved,
+)
 from neatlab.history.events import EditSkipped
 from neatlab.history.history import History
-from neatlab.history.records import Record
+from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import STOP_REASONS
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 from neatlab.runs.rewind import edits_as_meta
 from neatlab.runs.run import Notify, Run
 from neatlab.storage.library import create_file
@@ -42,22 +50,25 @@ class Status(Enum):
     ENDED = "Ended"
 
 
-class Stored(NamedTuple):
+class StoredRun(NamedTuple):
     """All that the window shows of a run file. Reading it is slow, so a chore does that."""
 
     file: RunFile
     history: History
     experiment: Experiment
-    champion: Player | None
+    champion: Agent | None
     message: str
     log: list[str]
     pending_edits: dict[str, Any]
     is_new_fork: bool  # it has played no generation of its own
 
     @classmethod
-    def read(cls, file: RunFile) -> "Stored":
-        records, settings, unit = file.records(), file.experiment.settings, file.spec.unit
-        meta, last = file.meta(), len(records) - 1
+    def read(cls, file: RunFile) -> "StoredRun":
+        records = file.records()
+        settings = file.experiment.settings
+        unit = file.spec.unit
+        meta = file.meta()
+        last = len(records) - 1
         return cls(
             file,
             History(records),
@@ -80,16 +91,20 @@ class Lab(QObject):
 
     def __init__(self, parent: QObject, preset: Experiment, ready: threading.Event) -> None:
         super().__init__(parent)
-        self.draft = Draft(self, preset)
+        self.draft = DraftSettings(self, preset)
         self.draft.send = self._send
-        self.workers, self.cluster = all_cores(), ""
+        self.workers = all_cores()
+        self.cluster = ""
         self.code = LoadedCode()
         self.file: RunFile | None = None
-        self.champion: Player | None = None
-        self.seed, self.is_seed_locked = fresh_seed(), False
+        self.champion: Agent | None = None
+        self.seed = fresh_seed()
+        self.is_seed_locked = False
         self._ready = ready
         self._runner: Runner | None = None
-        self._is_seed_used, self._polls, self._is_stale = False, 0, False
+        self._is_seed_used = False
+        self._polls = 0
+        self._is_stale = False
         self._timer = QTimer(self, interval=POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
         self._clear()
@@ -123,25 +138,27 @@ class Lab(QObject):
             self.set_seed(fresh_seed())
         self._clear()
 
-    def show_stored(self, stored: Stored) -> None:
+    def show_stored(self, stored: StoredRun) -> None:
         self.close()
         self.draft.load_run(stored.file.experiment, stored.experiment, stored.history)
         self.draft.take_pending(stored.pending_edits)
         self._is_new_fork = stored.is_new_fork
         self.file, self.history, self.champion = stored.file, stored.history, stored.champion
-        self.seed, self._is_seed_used = stored.experiment.seed or 0, True
+        self.seed = stored.experiment.seed or 0
+        self._is_seed_used = True
         self.replaced.emit()
         self.logged.emit(stored.log[-LOG_LINES:])
         self._become(Status.ENDED, stored.message)
 
     def set_seed(self, seed: int) -> None:
         """For the next run."""
-        self.seed, self._is_seed_used = seed, False
+        self.seed = seed
+        self._is_seed_used = False
         self.changed.emit()
 
     def start(self) -> None:
         """Go on with a paused run, or else begin a new one."""
-        runner = self._runner or self._new_run()
+        runner = self._runner or self._start_new_run()
         runner.resume()
         self._become(Status.RUNNING)
 
@@ -151,7 +168,9 @@ class Lab(QObject):
             self._become(Status.PAUSED)
 
     def step(self) -> None:
-        runner = self._runner or (self._reopened() if self.can_continue else self._new_run())
+        runner = self._runner or (
+            self._reopen_run() if self.can_continue else self._start_new_run()
+        )
         runner.step()
         self._become(Status.PAUSED)
 
@@ -162,13 +181,14 @@ class Lab(QObject):
     def go_on(self) -> None:
         """Continue an ended run, past whatever ended it."""
         if self.can_continue:
-            self._reopened()
+            self._reopen_run()
             self.start()
 
     def file_when_saved(self) -> Callable[[], RunFile]:
         """A function, for any thread, that gives the file with every generation shown so far."""
         assert self.file is not None
-        file, runner = self.file, self._runner
+        file = self.file
+        runner = self._runner
 
         def saved() -> RunFile:
             if runner:
@@ -185,8 +205,11 @@ class Lab(QObject):
             self._poll()
 
     def _clear(self) -> None:
-        self.file, self.champion, self.history = None, None, History()
-        self._is_new_fork, self.notice = False, ""
+        self.file = None
+        self.champion = None
+        self.history = History()
+        self._is_new_fork = False
+        self.notice = ""
         self.replaced.emit()
         self._become(Status.READY)
 
@@ -194,7 +217,7 @@ class Lab(QObject):
         self.status, self.message, self.is_unsaved = status, message, is_unsaved
         self.changed.emit()
 
-    def _new_run(self) -> Runner:
+    def _start_new_run(self) -> Runner:
         if self._is_seed_used and not self.is_seed_locked:
             self.seed = fresh_seed()
         self._is_seed_used = True
@@ -209,13 +232,16 @@ class Lab(QObject):
 
         return self._launch(experiment, begin)
 
-    def _reopened(self) -> Runner:
+    def _reopen_run(self) -> Runner:
         assert self.file is not None
-        file, limits = self.file, self._raised_limits()
+        file = self.file
+        limits = self._raised_limits()
         changes = self.draft.unapplied() | limits
         self.draft.note_moved(limits)
-        self.seed, self._is_seed_used = file.experiment.seed or 0, True
-        self._is_new_fork, self.notice = False, ""
+        self.seed = file.experiment.seed or 0
+        self._is_seed_used = True
+        self._is_new_fork = False
+        self.notice = ""
         saved = self.champion.spec if self.champion else file.spec
         code = self.code.for_task(self.draft.experiment.task, saved)
 
@@ -266,26 +292,27 @@ class Lab(QObject):
     def _poll(self) -> None:
         while self._runner and self._runner.news:
             match self._runner.news.popleft():
-                case Began(file, history, champion):
+                case RunBegan(file, history, champion):
                     self.file, self.history, self.champion = file, history, champion
                 case Notice(text):
                     self.notice = text
                     self.logged.emit([f"\t{text}"])
-                case Played(record, champion):
+                case GenerationEnded(record, champion):
                     self._add(record)
                     self.champion = champion
                 case Unsaved(message):
                     self._become(Status.PAUSED, "Saving failed.", is_unsaved=True)
                     self.unsaved.emit(message)
-                case Ended() as ended:
+                case RunEnded() as ended:
                     self._end(self._runner, ended)
             self._is_stale = True
         self._polls += 1
         if self._is_stale and (self._polls >= POLLS_PER_REDRAW or not self._runner):
-            self._polls, self._is_stale = 0, False
+            self._polls = 0
+            self._is_stale = False
             self.advanced.emit()
 
-    def _add(self, record: Record) -> None:
+    def _add(self, record: GenerationRecord) -> None:
         self.history.add(record)
         self.draft.follow(record)
         for event in record.events:
@@ -295,7 +322,7 @@ class Lab(QObject):
         if lines := wording.log_lines(record, self.draft.experiment.settings, self.unit):
             self.logged.emit(lines)
 
-    def _end(self, runner: Runner, ended: Ended) -> None:
+    def _end(self, runner: Runner, ended: RunEnded) -> None:
         runner.wait()
         self._runner = None
         self._timer.stop()

@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QFile, QObject, Signal
 
 from neatlab.errors import FileError
-from neatlab.gui.models.chores import Chores
+from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
-from neatlab.storage.library import Entry, entries
+from neatlab.storage.library import RunListing, list_runs
 from neatlab.storage.ownership import is_being_written
 from neatlab.storage.run_file import RunFile
 
@@ -19,20 +19,20 @@ class Library(QObject):
     opening = Signal(Path)
     forking = Signal(int)
 
-    def __init__(self, parent: QObject, lab: Lab, chores: Chores) -> None:
+    def __init__(self, parent: QObject, lab: Lab, background: BackgroundQueue) -> None:
         super().__init__(parent)
-        self._lab, self._chores = lab, chores
-        self.entries: list[Entry] = []
+        self._lab, self._background = lab, background
+        self.entries: list[RunListing] = []
         self._opened: frozenset[Path] = frozenset()
         self._seen: object = None
         lab.changed.connect(self._check)
         lab.advanced.connect(self._check)
 
     def reload(self) -> None:
-        self._chores.do(partial(entries, self._opened), self._listed, topic=self)
+        self._background.submit(partial(list_runs, self._opened), self._listed, topic=self)
 
     def annotate(self, path: Path, **meta: str) -> None:
-        self._chores.do(lambda: RunFile(path).annotate(**meta), lambda _: self.reload())
+        self._background.submit(lambda: RunFile(path).annotate(**meta), lambda _: self.reload())
 
     def trash(self, paths: list[Path]) -> None:
         def work() -> None:
@@ -42,10 +42,10 @@ class Library(QObject):
                 if not QFile(str(path)).moveToTrash():
                     raise FileError(f"{path} could not be moved to the trash, and is still there.")
 
-        self._chores.do(work, lambda _: None)
+        self._background.submit(work, lambda _: None)
         self.reload()
 
-    def _listed(self, found: list[Entry]) -> None:
+    def _listed(self, found: list[RunListing]) -> None:
         self.entries = found
         self.changed.emit()
         file = self._lab.file

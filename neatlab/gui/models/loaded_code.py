@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 from neatlab.tasks.task import Spec, Task
 from neatlab.tasks.user.code import UserCode
 from neatlab.tasks.user.loading import Offer
@@ -36,5 +36,5 @@ class LoadedCode:
         defining = [code for code in self._newest_first if task.with_code(code).code]
         return next(filter(is_its_own, defining), defining[0] if defining else None)
 
-    def bind(self, player: Player) -> Player:
-        return player.with_code(self.for_task(player.task, player.spec))
+    def bind(self, agent: Agent) -> Agent:
+        return agent.with_code(self.for_task(agent.task, agent.spec))

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
 from neatlab.files import home
-from neatlab.gui.models.chores import Chores
+from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.compiler import Compiler
 from neatlab.gui.models.job import Job
 from neatlab.gui.models.lab import Lab
@@ -30,15 +30,15 @@ class Models(QObject):
         self.recent = Recent(self.preferences)
         self.theme = Theme(window, str(self.preferences.value("theme", "system")))
         self.compiler = Compiler(self)
-        self.chores = Chores(self)
+        self.background = BackgroundQueue(self)
         self.lab = Lab(self, load_preset("snake"), self.compiler.ready)
-        self.selection = Selection(self, self.lab, self.chores)
+        self.selection = Selection(self, self.lab, self.background)
         self.playback = Playback(self, self.lab, self.selection)
-        self.timeline = Timeline(self, self.lab, self.chores)
-        self.library = Library(self, self.lab, self.chores)
+        self.timeline = Timeline(self, self.lab, self.background)
+        self.library = Library(self, self.lab, self.background)
         self.job = self.new_job()  # for the menus' slow commands
         self.what_if = WhatIf(self, self.selection, self.new_job())
-        self.chores.failed.connect(self.failed)
+        self.background.failed.connect(self.failed)
         self.lab.failed.connect(self.failed)
         self.code_loaded.connect(self.playback.reload)
 
@@ -53,7 +53,7 @@ class Models(QObject):
         self.closing.emit()
         self.playback.close()
         self.lab.close()
-        self.chores.close()
+        self.background.close()
         self.compiler.close()
         self.preferences.setValue("theme", self.theme.choice)
         self.preferences.sync()

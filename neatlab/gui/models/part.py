@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 from neatlab.runs.ancestry import connection_name, node_name
 
 
@@ -13,7 +13,7 @@ class Part(NamedTuple):
     connection: int | None = None
 
 
-def part_name(part: Part, player: Player) -> str:
+def part_name(part: Part, agent: Agent) -> str:
     if part.node is not None:
-        return node_name(part.node, player.spec)
-    return connection_name(player.network.connections[part.connection or 0], player.spec)
+        return node_name(part.node, agent.spec)
+    return connection_name(agent.network.connections[part.connection or 0], agent.spec)

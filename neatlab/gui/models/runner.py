@@ -13,9 +13,9 @@ from PySide6.QtCore import QThread
 from neatlab.errors import Cancelled, NeatlabError, SaveError
 from neatlab.execution.executors import Executor
 from neatlab.history.history import History
-from neatlab.history.records import Record
+from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import Summary
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 from neatlab.runs.run import Notify, Run
 from neatlab.storage.run_file import RunFile
 
@@ -24,15 +24,15 @@ IDLE_SECONDS = 0.1
 Begin = Callable[[Executor, Notify], Run]
 
 
-class Began(NamedTuple):
+class RunBegan(NamedTuple):
     file: RunFile
     history: History
-    champion: Player | None
+    champion: Agent | None
 
 
-class Played(NamedTuple):
-    record: Record
-    champion: Player | None
+class GenerationEnded(NamedTuple):
+    record: GenerationRecord
+    champion: Agent | None
 
 
 class Notice(NamedTuple):
@@ -45,16 +45,16 @@ class Unsaved(NamedTuple):
     message: str
 
 
-class Ended(NamedTuple):
+class RunEnded(NamedTuple):
     summary: Summary | None  # None if the run never began
-    champion: Player | None
+    champion: Agent | None
     failure: str | None
 
 
 class Runner(QThread):
     def __init__(self, begin: Begin, executor: Executor, ready: threading.Event) -> None:
         super().__init__()
-        self.news: deque[Began | Played | Notice | Unsaved | Ended] = deque()
+        self.news: deque[RunBegan | GenerationEnded | Notice | Unsaved | RunEnded] = deque()
         self.pace = 0.0
         self._last_began = -float("inf")
         self._begin, self._executor, self._ready = begin, executor, ready
@@ -100,27 +100,31 @@ class Runner(QThread):
     def run(self) -> None:
         reason, failure = "stopped", None
         try:
-            reason = self._evolve(self._begun())
+            reason = self._evolve(self._begin_run())
         except Cancelled:
             pass
         except NeatlabError as error:
-            reason, failure = "failed", str(error)
+            reason = "failed"
+            failure = str(error)
         except Exception:  # a fault of ours must still end the run in good order
-            reason, failure = "failed", f"neatlab failed.\n\n{traceback.format_exc()}"
+            reason = "failed"
+            failure = f"neatlab failed.\n\n{traceback.format_exc()}"
         self._executor.close()
         if (run := self._run) is None:
-            self.news.append(Ended(None, None, failure))
+            self.news.append(RunEnded(None, None, failure))
         else:
             self._close(run, reason)
-            self.news.append(Ended(run.summary(reason), run.champion, failure))
+            self.news.append(RunEnded(run.summary(reason), run.champion, failure))
 
-    def _begun(self) -> Run:
+    def _begin_run(self) -> Run:
         while not self._ready.wait(IDLE_SECONDS):
             if self._stops:
                 raise Cancelled
         run = self._begin(self._executor, lambda text: self.news.append(Notice(text)))
         assert run.writer is not None
-        self.news.append(Began(RunFile(run.writer.path), copy.deepcopy(run.history), run.champion))
+        self.news.append(
+            RunBegan(RunFile(run.writer.path), copy.deepcopy(run.history), run.champion)
+        )
         with self._wake:
             self._run = run
             run.edit(self._early_edits)
@@ -130,7 +134,7 @@ class Runner(QThread):
         while True:
             try:
                 for record in run.generations(before_each=lambda: self._await_turn(run)):
-                    self.news.append(Played(record, run.champion))
+                    self.news.append(GenerationEnded(record, run.champion))
                 return run.stop_reason() or "stopped"
             except SaveError as error:
                 self._report_unsaved(error)

@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject, Signal
 
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.experiments.experiment import Experiment
-from neatlab.gui.models.chores import Chores
+from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
 from neatlab.history.history import History
 from neatlab.storage.run_file import RunFile
 
-MEASURES = {"generation": "generation", "env_steps": "steps", "seconds": "seconds"}
+X_AXES = {"generation": "generation", "env_steps": "steps", "seconds": "seconds"}
 _COLOURS = (*SPECIES_COLOURS[1::3], *SPECIES_COLOURS[3::3], SPECIES_COLOURS[8])
 
 
@@ -36,10 +36,10 @@ class Timeline(QObject):
     compared = Signal()  # the overlays changed
     hovered = Signal()
 
-    def __init__(self, parent: QObject, lab: Lab, chores: Chores) -> None:
+    def __init__(self, parent: QObject, lab: Lab, background: BackgroundQueue) -> None:
         super().__init__(parent)
-        self._lab, self._chores = lab, chores
-        self.measure = "generation"
+        self._lab, self._background = lab, background
+        self.x_axis = "generation"
         self.overlays: dict[Path, Overlay] = {}
         self.hover: int | None = None
         self._zoom: tuple[float, float] | None = None
@@ -49,14 +49,14 @@ class Timeline(QObject):
 
     def positions(self, history: History) -> np.ndarray:
         """Where each generation lies on the axis."""
-        if self.measure == "generation":
+        if self.x_axis == "generation":
             return np.arange(len(history), dtype=float)
-        return history.series(self.measure)
+        return history.series(self.x_axis)
 
     def extent(self) -> float:
         histories = [self._lab.history, *(overlay.history for overlay in self.overlays.values())]
         ends = [self.positions(history)[-1] for history in histories if len(history)]
-        return max([*ends, 10 if self.measure == "generation" else 1e-3])
+        return max([*ends, 10 if self.x_axis == "generation" else 1e-3])
 
     def span(self) -> tuple[float, float]:
         return self._zoom or (0.0, self.extent())
@@ -68,13 +68,14 @@ class Timeline(QObject):
     def zoom(self, low: float, high: float) -> None:
         """Zooming all the way out follows the run again."""
         extent = self.extent()
-        width = max(high - low, 4 if self.measure == "generation" else extent / 1000)
+        width = max(high - low, 4 if self.x_axis == "generation" else extent / 1000)
         low = min(max(low, 0), extent - width)
         self._zoom = (low, low + width) if width < extent else None
         self.changed.emit()
 
-    def set_measure(self, measure: str) -> None:
-        self.measure, self._zoom = measure, None
+    def set_x_axis(self, x_axis: str) -> None:
+        self.x_axis = x_axis
+        self._zoom = None
         self.changed.emit()
 
     def set_hover(self, generation: int | None) -> None:
@@ -88,9 +89,9 @@ class Timeline(QObject):
             self.overlays[path] = overlay._replace(colour=min(_COLOURS, key=used.count))
             self.compared.emit()
 
-        self._chores.drop(path)
+        self._background.drop(path)
         if is_on:
-            self._chores.do(lambda: Overlay.read(path), add, topic=path)
+            self._background.submit(lambda: Overlay.read(path), add, topic=path)
         elif self.overlays.pop(path, None):
             self.compared.emit()
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from neatlab.evaluation import tinkering
+from neatlab.evaluation import ablation
+from neatlab.evaluation.ablation import Comparison, Verdict
 from neatlab.evaluation.testing import fresh_seeds
-from neatlab.evaluation.tinkering import Comparison, Verdict
-from neatlab.gui.models.job import Job, Shift
+from neatlab.gui.models.job import Job, JobContext
 from neatlab.gui.models.part import Part
 from neatlab.gui.models.selection import Selection
 from neatlab.network.network import Network
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 
 EPISODES = 30
 # Simplifying chooses on seeds of its own, so that no score on show is tuned on.
@@ -36,8 +36,8 @@ class WhatIf(QObject):
         super().__init__(parent)
         self._selection, self.job = selection, job
         self.is_open = False  # whether a click in the network picks a part
-        self.original: Player | None = None
-        self.copy: Player | None = None
+        self.original: Agent | None = None
+        self.copy: Agent | None = None
         self.part = Part()
         self.before: np.ndarray | None = None
         self.after: np.ndarray | None = None
@@ -49,7 +49,7 @@ class WhatIf(QObject):
     def connections(self) -> np.ndarray:
         """Those that the chosen part stands for."""
         if self.part.node is not None and self.copy:
-            return tinkering.carriers(self.copy.network, self.part.node)
+            return ablation.carriers(self.copy.network, self.part.node)
         return np.array([self.part.connection] if self.part.connection is not None else [], int)
 
     @property
@@ -59,8 +59,8 @@ class WhatIf(QObject):
     def pick(self, part: Part) -> None:
         """Picking stops following the run, so that the network holds still."""
         selection = self._selection
-        if selection.is_live and selection.player:
-            selection.show(selection.player, selection.caption)
+        if selection.is_live and selection.agent:
+            selection.show(selection.agent, selection.caption)
         self.part = part
         self.changed.emit()
         self.wanted.emit()
@@ -68,36 +68,38 @@ class WhatIf(QObject):
     def switch(self, is_on: bool) -> None:
         if self.copy is None or self.original is None:
             return
-        which, network = self.connections, self.copy.network
+        which = self.connections
+        network = self.copy.network
         if is_on and self.part.node is not None:  # what evolution had disabled stays so
             had = self.original.network.connections
             had = had["innovation"][had["enabled"]]
             which = which[np.isin(network.connections["innovation"][which], had)]
-        self._take(tinkering.with_connections(network, which, enabled=is_on))
+        self._take(ablation.with_connections(network, which, enabled=is_on))
 
     def set_weight(self, weight: float) -> None:
         if self.copy and self.part.connection is not None:
             self._take(
-                tinkering.with_connections(self.copy.network, self.part.connection, weight=weight)
+                ablation.with_connections(self.copy.network, self.part.connection, weight=weight)
             )
 
     def simplify(self) -> None:
-        original, copy = self.original, self.copy
+        original = self.original
+        copy = self.copy
         if original is None or copy is None:
             return
         self.pick(Part())
 
-        def work(shift: Shift) -> tuple[Simplification, np.ndarray]:
-            def scorer(seed: int, count: int) -> tinkering.Scorer:
+        def work(context: JobContext) -> tuple[Simplification, np.ndarray]:
+            def scorer(seed: int, count: int) -> ablation.Scorer:
                 seeds = fresh_seeds(seed, count=count)
-                return lambda network: shift.scores(replace(copy, network=network), seeds, None)
+                return lambda network: context.scores(replace(copy, network=network), seeds, None)
 
             choosing = scorer(CHOOSING_SEED, EPISODES)
-            sample = scorer(CONFIRMING_SEED, tinkering.FEWEST_EPISODES)(copy.network)
-            episodes = tinkering.episodes_needed(sample)
+            sample = scorer(CONFIRMING_SEED, ablation.FEWEST_EPISODES)(copy.network)
+            episodes = ablation.episodes_needed(sample)
             confirming = scorer(CONFIRMING_SEED, episodes)
             checking = scorer(CHECKING_SEED, episodes)
-            network = tinkering.simplified(copy.network, choosing, confirming, shift.report)
+            network = ablation.simplify(copy.network, choosing, confirming, context.report)
             check = Comparison(checking(copy.network), checking(network))
             removed = copy.network.enabled_connections - network.enabled_connections
             original_scores = check.before if copy is original else checking(original.network)
@@ -108,7 +110,9 @@ class WhatIf(QObject):
     def undo(self) -> None:
         if self.original:
             self.job.cancel()
-            self.part, self.copy, self.after = Part(), self.original, None
+            self.part = Part()
+            self.copy = self.original
+            self.after = None
             self.simplification = None
             self._selection.show(self.original, self._caption)
             self.changed.emit()
@@ -125,15 +129,18 @@ class WhatIf(QObject):
         self.simplification = simplification
         self.changed.emit()
 
-    def _show(self, network: Network) -> Player:
+    def _show(self, network: Network) -> Agent:
         assert self.original is not None
         copy = replace(self.original, network=network, episode=None, validation=None, test=None)
-        self.copy, self.after, self.simplification = copy, None, None
+        self.copy = copy
+        self.after = None
+        self.simplification = None
         self._selection.show(copy, f"{self._caption}, altered")
         return copy
 
     def _take(self, network: Network) -> None:
-        original, copy = self.original, self._show(network)
+        original = self.original
+        copy = self._show(network)
         assert original is not None
         seeds = fresh_seeds(SHOWN_SEED, count=EPISODES)
         if self.before is not None and len(self.before) not in (
@@ -143,9 +150,9 @@ class WhatIf(QObject):
             self.before = None
         before = self.before
 
-        def work(shift: Shift) -> tuple[np.ndarray, np.ndarray]:
-            old = shift.scores(original, seeds, (0, 0.5)) if before is None else before
-            return old, shift.scores(copy, seeds, (0.5 * (before is None), 1))
+        def work(context: JobContext) -> tuple[np.ndarray, np.ndarray]:
+            old = context.scores(original, seeds, (0, 0.5)) if before is None else before
+            return old, context.scores(copy, seeds, (0.5 * (before is None), 1))
 
         self.job.start(work, self._scored)
         self.changed.emit()
@@ -156,10 +163,13 @@ class WhatIf(QObject):
 
     def _follow_selection(self) -> None:
         selection = self._selection
-        if selection.player is not self.copy:
+        if selection.agent is not self.copy:
             if self.job.is_busy:
                 self.job.cancel()
-            self.original = self.copy = selection.player
-            self.part, self.before, self.after = Part(), None, None
-            self.simplification, self._caption = None, selection.caption
+            self.original = self.copy = selection.agent
+            self.part = Part()
+            self.before = None
+            self.after = None
+            self.simplification = None
+            self._caption = selection.caption
             self.changed.emit()

@@ -3,14 +3,14 @@
 import numpy as np
 from PySide6.QtWidgets import QPushButton
 
-from neatlab.evolution.algorithm import Feature
-from neatlab.evolution.neat.alignment import aligned
-from neatlab.evolution.neat.distance import Measure, distance_terms
+from neatlab.algorithms.algorithm import Feature
+from neatlab.algorithms.neat.alignment import aligned
+from neatlab.algorithms.neat.distance import DistanceCoefficients, distance_terms
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import column, eliding_label, label, row
 from neatlab.gui.widgets.table import Column, Table
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 from neatlab.runs.ancestry import connection_name
 
 COLOURS = {"matching": "faint", "disjoint": "pink", "excess": "green"}
@@ -23,10 +23,11 @@ class AlignmentPane(Pane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self._selection = models.selection
-        self._pinned: tuple[Player, str] | None = None
+        self._pinned: tuple[Agent, str] | None = None
         self.pin = QPushButton("Pin the one on show as A")
         self.pin.clicked.connect(self._pin)
-        self._names, self.sum = eliding_label("muted"), label(wraps=True)
+        self._names = eliding_label("muted")
+        self.sum = label(wraps=True)
         self.table = Table("Genes", sorted_by=0)
         head = row(self.pin, self._names)
         head.setStretchFactor(self._names, 1)
@@ -35,7 +36,7 @@ class AlignmentPane(Pane):
         self.lab.replaced.connect(self._unpin)
 
     def refresh(self) -> None:
-        second = self._selection.player
+        second = self._selection.agent
         if second is None or self._selection.origin is None:
             self.say("Select a genome of this run to compare it with another.")
             return
@@ -46,7 +47,8 @@ class AlignmentPane(Pane):
             self.table.fill([])
             return
         first, caption = self._pinned
-        ours, theirs = first.network.connections, second.network.connections
+        ours = first.network.connections
+        theirs = second.network.connections
         rows = aligned(ours, theirs)
         genes = [ours[a] if a >= 0 else theirs[b] for a, b in rows[["ours", "theirs"]].tolist()]
         self._names.setText(f"A: {caption}.  B: {self._selection.caption}.")
@@ -63,7 +65,7 @@ class AlignmentPane(Pane):
         excess, disjoint, weights = distance_terms(
             ours.copy(),
             theirs.copy(),
-            Measure.of(settings, first.network.inputs, first.network.outputs),
+            DistanceCoefficients.of(settings, first.network.inputs, first.network.outputs),
         )
         counts = {kind: int((rows["kind"] == kind).sum()) for kind in COLOURS}
         self.sum.setText(
@@ -75,8 +77,8 @@ class AlignmentPane(Pane):
         )
 
     def _pin(self) -> None:
-        if self._selection.player:
-            self._pinned = self._selection.player, self._selection.caption
+        if self._selection.agent:
+            self._pinned = self._selection.agent, self._selection.caption
             self.invalidate()
 
     def _unpin(self) -> None:

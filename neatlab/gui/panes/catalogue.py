@@ -7,7 +7,6 @@ from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.compatibility import CompatibilityPane
 from neatlab.gui.panes.differences import DifferencesPane
 from neatlab.gui.panes.episode import EpisodePane
-from neatlab.gui.panes.exam import ExamPane
 from neatlab.gui.panes.fitness import FitnessPane
 from neatlab.gui.panes.game import GamePane
 from neatlab.gui.panes.genomes import GenomesPane
@@ -17,6 +16,7 @@ from neatlab.gui.panes.lineage import LineagePane
 from neatlab.gui.panes.log import LogPane
 from neatlab.gui.panes.network import NetworkPane
 from neatlab.gui.panes.runs import RunsPane
+from neatlab.gui.panes.score_test import ScoreTestPane
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.panes.shares import SharesPane
 from neatlab.gui.panes.species import SpeciesPane
@@ -34,18 +34,18 @@ class Stack(NamedTuple):
     panes: tuple[type[Pane], ...]
 
 
-class Column(NamedTuple):
+class DockColumn(NamedTuple):
     share: float  # of the width
     stacks: tuple[Stack, ...]
 
 
 COLUMNS = (
-    Column(0.205, (Stack(1, (SettingsPane, RunsPane)),)),
-    Column(
+    DockColumn(0.205, (Stack(1, (SettingsPane, RunsPane)),)),
+    DockColumn(
         0.46,
         (
             Stack(0.39, (FitnessPane, StudyPane)),
-            Stack(0.29, (SharesPane, DiversityPane, EpisodePane, ExamPane, LineagePane)),
+            Stack(0.29, (SharesPane, DiversityPane, EpisodePane, ScoreTestPane, LineagePane)),
             Stack(
                 0.32,
                 (
@@ -60,7 +60,7 @@ COLUMNS = (
             ),
         ),
     ),
-    Column(
+    DockColumn(
         0.335,
         (
             Stack(0.51, (GamePane, GridPane)),
@@ -71,7 +71,7 @@ COLUMNS = (
 CLOSED_AT_FIRST: tuple[type[Pane], ...] = (
     StudyPane,
     EpisodePane,
-    ExamPane,
+    ScoreTestPane,
     LineagePane,
     DifferencesPane,
     WhatIfPane,

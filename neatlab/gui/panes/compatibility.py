@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pyqtgraph as pg
 
-from neatlab.evolution.algorithm import Feature
+from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 
@@ -34,7 +34,8 @@ class CompatibilityPane(CurvesPane):
 
     def backdrop(self, x: np.ndarray, seen: slice) -> list[np.ndarray]:
         """A band marks the number of species that is wanted."""
-        draft, tint = self.lab.draft, self.theme.colour("pink")
+        draft = self.lab.draft
+        tint = self.theme.colour("pink")
         tint.setAlphaF(0.08)
         self._wanted.setBrush(tint)
         self._wanted.setRegion((draft.value("speciation.fewest"), draft.value("speciation.most")))

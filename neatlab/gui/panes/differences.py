@@ -21,7 +21,8 @@ class DifferencesPane(Pane):
         self.lab.advanced.connect(self._check_edits)
 
     def refresh(self) -> None:
-        overlays, file = self.models.timeline.overlays, self.lab.file
+        overlays = self.models.timeline.overlays
+        file = self.lab.file
         runs = [(overlay.name, _values(overlay.experiment)) for overlay in overlays.values()]
         if file is not None and file.path not in overlays:
             edited = {edit.key: edit.new for _, edit in self.lab.history.edits}

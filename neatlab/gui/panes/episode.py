@@ -15,7 +15,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.plain import column, eliding_label, row
 from neatlab.gui.widgets.plot import AXIS_WIDTH, fit, stepped, thinned
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 from neatlab.replay.replay import Trace
 from neatlab.tasks import spaces
 
@@ -36,7 +36,8 @@ class EpisodePane(PlotPane):
         self.view.addItems(VIEWS)
         self.ending = eliding_label("muted")
         self.lines = [self.plot.add_line(self.plot.left) for _ in range(MOST_LINES)]
-        self._total, self.cursor_line = self.plot.add_line(self.plot.right), pg.InfiniteLine()
+        self._total = self.plot.add_line(self.plot.right)
+        self.cursor_line = pg.InfiniteLine()
         self.plot.left.addItem(self.cursor_line, ignoreBounds=True)
         self.plot.axes["bottom"].style["finest"] = 1
         self.plot.scene().sigMouseClicked.connect(self._clicked)
@@ -52,13 +53,15 @@ class EpisodePane(PlotPane):
         self._playback.moved.connect(self._place_cursor)
 
     def refresh(self) -> None:
-        player, traces = self._playback.player, self._playback.traces
-        if player is None or not traces:
-            self.say("Loading…" if player else "The episode on show will be plotted here.")
+        agent = self._playback.agent
+        traces = self._playback.traces
+        if agent is None or not traces:
+            self.say("Loading…" if agent else "The episode on show will be plotted here.")
             return
         self.say("")
-        trace, view = traces[0], self.view.currentText()
-        self.series = episode_series(player, trace)[view]
+        trace = traces[0]
+        view = self.view.currentText()
+        self.series = episode_series(agent, trace)[view]
         names = ["All", *self.series]
         if names != [self.which.itemText(place) for place in range(self.which.count())]:
             self.which.clear()
@@ -85,16 +88,16 @@ class EpisodePane(PlotPane):
         fit(self.plot.right, [trace.rewards.cumsum()], from_zero=True)
         self.plot.set_span(first, last)
         left = self.plot.axes["left"]
-        left.setTicks([list(enumerate(player.spec.outputs))] if is_choice else None)
+        left.setTicks([list(enumerate(agent.spec.outputs))] if is_choice else None)
         left.setWidth(96 if is_choice else AXIS_WIDTH)
         self.plot.name_axes(
-            "" if is_choice else view.lower(), player.spec.unit if is_reward else "", "step"
+            "" if is_choice else view.lower(), agent.spec.unit if is_reward else "", "step"
         )
         named = list(zip(chosen, colours, strict=True)) if 1 < len(chosen) <= MOST_NAMED else []
         self.set_legend([("so far", "green")] if is_reward else named)
         self.ending.setText(
             f"After {trace.steps:,} steps: {trace.ending}, with {wording.number(trace.score)} "
-            f"{player.spec.unit}"
+            f"{agent.spec.unit}"
         )
         self._place_cursor()
 
@@ -124,9 +127,9 @@ class EpisodePane(PlotPane):
             self._playback.seek(round(self.plot.left.mapSceneToView(event.scenePos()).x()))
 
 
-def episode_series(player: Player, trace: Trace) -> dict[str, dict[str, np.ndarray]]:
+def episode_series(agent: Agent, trace: Trace) -> dict[str, dict[str, np.ndarray]]:
     """For each of VIEWS, its lines by name."""
-    network, spec = player.network, player.spec
+    network, spec = agent.network, agent.spec
     observed = (
         trace.values[:, : network.inputs] * network.scaling["spread"] + network.scaling["offset"]
     )

@@ -56,13 +56,14 @@ class GamePane(Pane):
         self.invalidate()
 
     def refresh(self) -> None:
-        playback, is_newest = self._playback, self._selection.is_newest
+        playback = self._playback
+        is_newest = self._selection.is_newest
         self.caption.setText(self._selection.caption)
         self.live.setVisible(self.lab.champion is not None)
         offer = "Skip to newest" if self._selection.is_live else "Follow live"
         self.live.setText("● Live" if is_newest else offer)
         set_role(self.live, "live" if is_newest else "link")
-        if playback.player is None:
+        if playback.agent is None:
             self.say(
                 "The champion will play here.\nFile > Example champions has some to watch now."
             )
@@ -84,22 +85,23 @@ class GamePane(Pane):
 
     def _ending(self) -> str:
         playback = self._playback
-        if not playback.traces or playback.player is None or playback.step < playback.steps:
+        if not playback.traces or playback.agent is None or playback.step < playback.steps:
             return ""
         trace = playback.traces[0]
-        score = f"{wording.number(trace.score)} {playback.player.spec.unit}"
-        return f"{trace.ending.capitalize()} · {score}" if playback.player.task.remembers else score
+        score = f"{wording.number(trace.score)} {playback.agent.spec.unit}"
+        return f"{trace.ending.capitalize()} · {score}" if playback.agent.task.remembers else score
 
     def _describe_episode(self) -> None:
-        playback, player = self._playback, self._playback.player
-        assert player is not None
+        playback = self._playback
+        agent = self._playback.agent
+        assert agent is not None
         legend = playback.traces[0].legend.items()
         self._legend.setText(
             "<br>".join(f"<span style='color: {c}'>●</span> {n}" for n, c in legend)
         )
-        is_cut = playback.limit < player.spec.step_limit
+        is_cut = playback.limit < agent.spec.step_limit
         kind = ("Training episode" if is_cut else "Recorded") if playback.is_recorded else ""
         self.episode.setText(kind or f"Seed {playback.seed}")
-        self.episode.setVisible(not player.spec.is_exact)
+        self.episode.setVisible(not agent.spec.is_exact)
         cut = f", cut after {playback.limit:,} steps. The dice plays a full one" if is_cut else ""
         self.episode.setToolTip(tip(f"Seed {playback.seed}{cut}."))

@@ -3,13 +3,13 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox
 
-from neatlab.evolution.algorithm import Feature
+from neatlab.algorithms.algorithm import Feature
 from neatlab.exchange.palette import species_colour
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import STRETCH, column, label, named, row
 from neatlab.gui.widgets.table import Column, Table
-from neatlab.history.records import LISTED
+from neatlab.history.records import GENOME_ROW
 from neatlab.runs.rewind import rebuild_generation
 
 SCOPES = ("Each generation's best", "Each species' best", "One whole generation")
@@ -27,7 +27,7 @@ class GenomesPane(Pane):
         self.scope.currentIndexChanged.connect(self._rescope)
         self._note = label(role="muted")
         self._note.setMinimumWidth(1)
-        self.rows: np.ndarray = np.zeros(0, LISTED)
+        self.rows: np.ndarray = np.zeros(0, GENOME_ROW)
         self.table = Table("Genomes", sorted_by=0)
         self.table.chosen.connect(self._replay)
         self._members: np.ndarray = self.rows
@@ -37,10 +37,12 @@ class GenomesPane(Pane):
         self.watch(self.lab.advanced, self._selection.changed)
 
     def refresh(self) -> None:
-        history, chosen = self.lab.history, self._selection.generation
+        history = self.lab.history
+        chosen = self._selection.generation
         if self.say("" if len(history) else "The best genomes will be listed here, to replay."):
             return
-        rows, note = history.featured, ""
+        rows = history.featured
+        note = ""
         if self.scope.currentIndex() == BEST:
             rows = rows[rows["rank"] == 0]
         elif self.scope.currentIndex() == WHOLE:
@@ -48,11 +50,13 @@ class GenomesPane(Pane):
             rows = self._whole(wanted)
             note = f"Generation {wanted}" if len(rows) else "Rebuilding…"
         elif chosen is not None:
-            rows, note = history.featured_at(chosen), f"Generation {chosen}"
-        self.rows, player = rows, self._selection.player
+            rows = history.featured_at(chosen)
+            note = f"Generation {chosen}"
+        self.rows = rows
+        agent = self._selection.agent
         self._note.setText(note)
         is_playing = (rows["generation"] == chosen) & (
-            rows["genome"] == (player and player.origin.genome)
+            rows["genome"] == (agent and agent.origin.genome)
         )
         self.table.fill(self._columns(rows), is_playing)
 
@@ -74,21 +78,22 @@ class GenomesPane(Pane):
 
         def work() -> np.ndarray:
             file = saved()
-            return rebuild_generation(file, generation).listing(len(file.spec.outputs))
+            return rebuild_generation(file, generation).genome_rows(len(file.spec.outputs))
 
         def done(rows: np.ndarray) -> None:
             self._members = rows[(-rows["rank"]).argsort()]
             self.invalidate()
 
         if generation != self._rebuilding:
-            self._rebuilding, self._members = generation, self._members[:0]
-            self.models.chores.do(work, done, topic=self)
+            self._rebuilding = generation
+            self._members = self._members[:0]
+            self.models.background.submit(work, done, topic=self)
         return self._members
 
     def _rescope(self) -> None:
-        self.models.chores.drop(self)
+        self.models.background.drop(self)
         self._rebuilding = None
         self.invalidate()
 
     def _replay(self, place: int) -> None:
-        self._selection.show_listed(self.rows[place])
+        self._selection.show_row(self.rows[place])

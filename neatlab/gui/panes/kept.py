@@ -1,6 +1,6 @@
 """The genomes that the method has set aside."""
 
-from neatlab.evolution.algorithm import Feature
+from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import column, eliding_label
@@ -22,7 +22,8 @@ class KeptPane(Pane):
         self.watch(self.lab.advanced, self.lab.replaced, self.lab.draft.changed)
 
     def refresh(self) -> None:
-        draft, history = self.lab.draft, self.lab.history
+        draft = self.lab.draft
+        history = self.lab.history
         algorithm = draft.experiment.algorithm_type
         settings = draft.shown_settings()
         kept = algorithm.kept_genomes(settings, history.events, history.featured, self.lab.unit)
@@ -40,4 +41,4 @@ class KeptPane(Pane):
     def _replay(self, place: int) -> None:
         generation, genome = self.genomes[place]
         rows = self.lab.history.featured_at(generation)
-        self.models.selection.show_listed(rows[rows["genome"] == genome][0])
+        self.models.selection.show_row(rows[rows["genome"] == genome][0])

@@ -6,17 +6,17 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QCheckBox
 
-from neatlab.evolution.algorithm import Feature
+from neatlab.algorithms.algorithm import Feature
 from neatlab.exchange.tables import csv_text
-from neatlab.gui.models.job import Shift
+from neatlab.gui.models.job import JobContext
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import column, row
 from neatlab.gui.widgets.plot import fit, stepped
 from neatlab.gui.widgets.table import Column, Table
-from neatlab.replay.player import Origin
-from neatlab.runs.ancestry import Ancestor, ancestors
+from neatlab.replay.agent import Origin
+from neatlab.runs.ancestry import Ancestor, trace_ancestors
 
 
 class LineagePane(PlotPane):
@@ -24,7 +24,8 @@ class LineagePane(PlotPane):
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        self._selection, self.job = models.selection, models.new_job()
+        self._selection = models.selection
+        self.job = models.new_job()
         self._line: list[Ancestor] = []
         self._of: Origin | None = None
         self.listed: list[Ancestor] = []
@@ -33,7 +34,8 @@ class LineagePane(PlotPane):
         self.extras.addWidget(self.everyone)
         self.table = Table("Ancestors", sorted_by=0)
         self.table.chosen.connect(self._play)
-        self._curve, self.marks = self.plot.add_line(self.plot.left), pg.ScatterPlotItem()
+        self._curve = self.plot.add_line(self.plot.left)
+        self.marks = pg.ScatterPlotItem()
         self.marks.sigClicked.connect(self._mark_clicked)
         self.plot.left.addItem(self.marks, ignoreBounds=True)
         self.plot.axes["right"].setWidth(8)
@@ -87,10 +89,11 @@ class LineagePane(PlotPane):
         return csv_text(["born", "genome", "connection_genes", "change"], rows)
 
     def _trace(self, origin: Origin) -> None:
-        saved, self._of = self.lab.file_when_saved(), origin
+        saved = self.lab.file_when_saved()
+        self._of = origin
 
-        def work(shift: Shift) -> list[Ancestor]:
-            return ancestors(saved(), origin.genome, origin.generation, shift.report)
+        def work(context: JobContext) -> list[Ancestor]:
+            return trace_ancestors(saved(), origin.genome, origin.generation, context.report)
 
         def show(line: list[Ancestor]) -> None:
             self._line = line
@@ -102,7 +105,7 @@ class LineagePane(PlotPane):
         genome = self.listed[place].genome
         caption = f"Ancestor born in generation {genome.born}"
         self._selection.show_read(
-            lambda file: file.player(genome, genome.born), caption, genome.born
+            lambda file: file.agent(genome, genome.born), caption, genome.born
         )
 
     def _mark_clicked(self, _: object, points: Any, __: object) -> None:
@@ -110,4 +113,5 @@ class LineagePane(PlotPane):
 
     def _forget(self) -> None:
         self.job.cancel()
-        self._line, self._of = [], None
+        self._line = []
+        self._of = None

@@ -16,7 +16,7 @@ from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.network_pointer import PointableNetwork
 from neatlab.gui.widgets.plain import STRETCH, column, label, row
 from neatlab.network.pruning import pruned
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 from neatlab.replay.replay import decision
 
 RELIGHT_MILLISECONDS = 90  # during play; lighting every frame would slow evolution down
@@ -28,7 +28,7 @@ class NetworkPane(Pane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self._playback = models.playback
-        self._player: Player | None = None
+        self._agent: Agent | None = None
         self.view = PointableNetwork(models.theme)
         self.view.pointed.connect(self._pointed)
         self.view.clicked.connect(self._clicked)
@@ -56,13 +56,13 @@ class NetworkPane(Pane):
         self.watch(self._playback.loaded)
 
     def refresh(self) -> None:
-        player = self._playback.player
-        if self.say("" if player else "The champion's network will be drawn here.") or not player:
+        agent = self._playback.agent
+        if self.say("" if agent else "The champion's network will be drawn here.") or not agent:
             return
-        network = player.network
-        if player is not self._player:
-            self._player = player
-            self.view.set_player(player)
+        network = agent.network
+        if agent is not self._agent:
+            self._agent = agent
+            self.view.set_agent(agent)
             self._show_picked()
             self._size.setText(
                 f"{network.hidden_nodes} hidden, {network.enabled_connections} connections"
@@ -70,23 +70,25 @@ class NetworkPane(Pane):
         if self._playback.traces:
             values, signals = decision(network, self._playback.traces[0], self._playback.step)
             outputs = range(network.inputs, network.inputs + network.outputs)
-            is_choice = player.spec.action_space["kind"] == "discrete"
+            is_choice = agent.spec.action_space["kind"] == "discrete"
             self.view.light(
                 values, signals, max(outputs, key=values.__getitem__) if is_choice else None
             )
 
     def export(self, path: Path) -> None:
-        player, weakest, noted = self._player, self.view.weakest, self.models.noted
-        if player is not None:
-            self.models.chores.do(
-                lambda: write_text(path, network_svg(player, weakest)),
+        agent = self._agent
+        weakest = self.view.weakest
+        noted = self.models.noted
+        if agent is not None:
+            self.models.background.submit(
+                lambda: write_text(path, network_svg(agent, weakest)),
                 lambda _: noted.emit(f"Exported {path.name}"),
             )
 
     def show_pruned(self) -> None:
         selection = self.models.selection
-        if self._player is not None:
-            bare = replace(self._player, network=pruned(self._player.network))
+        if self._agent is not None:
+            bare = replace(self._agent, network=pruned(self._agent.network))
             selection.show(bare, f"{selection.caption.removesuffix(', pruned')}, pruned")
 
     def _moved(self) -> None:
@@ -96,7 +98,7 @@ class NetworkPane(Pane):
             self._relight.start()
 
     def _pointed(self, part: Part) -> None:
-        inputs = range(self._player.network.inputs if self._player else 0)
+        inputs = range(self._agent.network.inputs if self._agent else 0)
         self._playback.point_at(part.node if part.node in inputs else None)
 
     def _clicked(self, part: Part) -> None:
@@ -104,21 +106,23 @@ class NetworkPane(Pane):
             self._what_if.pick(part)
 
     def _show_picked(self) -> None:
-        self.view.pick(self._what_if.part if self._what_if.copy is self._player else Part())
+        self.view.pick(self._what_if.part if self._what_if.copy is self._agent else Part())
 
     def _show_menu(self, position: QPoint) -> None:
-        menu, part, player = QMenu(self), self.view.part_at(QPointF(position)), self._player
+        menu = QMenu(self)
+        part = self.view.part_at(QPointF(position))
+        agent = self._agent
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def tinker(is_switched_off: bool) -> None:
-            if player and player is not self._what_if.copy:  # a newer champion has come meanwhile
-                self.models.selection.show(player, f"Genome {player.origin.genome}")
+            if agent and agent is not self._what_if.copy:  # a newer champion has come meanwhile
+                self.models.selection.show(agent, f"Genome {agent.origin.genome}")
             self._what_if.pick(part)
             if is_switched_off:
                 self._what_if.switch(False)
 
-        if part != Part() and player:
-            name = part_name(part, player).replace("&", "&&")
+        if part != Part() and agent:
+            name = part_name(part, agent).replace("&", "&&")
             menu.addAction(f"Switch off {name}", lambda: tinker(True))
         menu.addAction("What if…", lambda: tinker(False))
         menu.addAction("Show it pruned, which behaves the same", self.show_pruned)

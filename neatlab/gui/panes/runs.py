@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem
 
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
-from neatlab.gui.models.timeline import MEASURES
+from neatlab.gui.models.timeline import X_AXES
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.plain import STRETCH, column, label, named, row, tip, tool_button
-from neatlab.storage.library import Entry
+from neatlab.storage.library import RunListing
 
 _TICKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked
 
@@ -21,7 +21,7 @@ class RunsPane(Pane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self._library, self._timeline = models.library, models.timeline
-        self._entries: list[Entry] = []
+        self._entries: list[RunListing] = []
         self._is_outdated = True
         self.list = named(QListWidget(), "Runs")
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
@@ -37,12 +37,10 @@ class RunsPane(Pane):
         }
         for icon, button in self.buttons.items():
             self.theme.adorn(button, icon)
-        self.measure = named(QComboBox(), "Plot by")
-        self.measure.addItems(list(MEASURES.values()))
-        self.measure.currentIndexChanged.connect(
-            lambda at: self._timeline.set_measure([*MEASURES][at])
-        )
-        hint = row(label("Tick to compare, by", "muted"), self.measure, STRETCH)
+        self.x_axis = named(QComboBox(), "Plot by")
+        self.x_axis.addItems(list(X_AXES.values()))
+        self.x_axis.currentIndexChanged.connect(lambda at: self._timeline.set_x_axis([*X_AXES][at]))
+        hint = row(label("Tick to compare, by", "muted"), self.x_axis, STRETCH)
         self.set_body(column(row(*self.buttons.values(), STRETCH), self.list, hint))
         self._enable_buttons()
         self._library.outdated.connect(self._outdate)
@@ -69,7 +67,7 @@ class RunsPane(Pane):
         self.list.verticalScrollBar().setValue(scrolled)
         self._enable_buttons()
 
-    def _item(self, entry: Entry) -> QListWidgetItem:
+    def _item(self, entry: RunListing) -> QListWidgetItem:
         size = f"{wording.compact(entry.size)}B" if entry.size >= 1000 else f"{entry.size} B"
         if entry.created is None:
             item = QListWidgetItem(f"{entry.name}\ncannot be read · {size}")
@@ -89,14 +87,15 @@ class RunsPane(Pane):
         if entry.parent:
             lines.append(f"fork of {entry.parent}")
         lines += entry.notes.splitlines()[:1]
-        item, overlay = QListWidgetItem("\n".join(lines)), self._timeline.overlays.get(entry.path)
+        item = QListWidgetItem("\n".join(lines))
+        overlay = self._timeline.overlays.get(entry.path)
         item.setToolTip(tip(f"{entry.path}\n{entry.notes}".strip()))
         item.setCheckState(_TICKS[overlay is not None])
         if overlay:
             item.setData(Qt.ItemDataRole.DecorationRole, QColor(overlay.colour))
         return item
 
-    def _chosen(self) -> list[Entry]:
+    def _chosen(self) -> list[RunListing]:
         return [self._entries[self.list.row(item)] for item in self.list.selectedItems()]
 
     def _outdate(self) -> None:

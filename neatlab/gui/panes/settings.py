@@ -24,15 +24,15 @@ class SettingsPane(Pane):
         self.folds: list[Fold] = []
         self.search = QLineEdit(placeholderText="Find a setting", clearButtonEnabled=True)
         self.search.textChanged.connect(self.invalidate)
-        self._plans = label(role="muted", wraps=True)
+        self._additions = label(role="muted", wraps=True)
         self._forget = tool_button("Clear", lambda: self.lab.draft.set_founders(()), "link")
         self._nothing = label("No setting matches.", "muted")
         self.scroll_area = QScrollArea(widgetResizable=True)
         self.scroll_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroll_area.setMinimumWidth(230)
-        plans = row(self._plans, self._forget)
-        self.set_body(column(self.search, plans, self._nothing, self.scroll_area))
+        additions = row(self._additions, self._forget)
+        self.set_body(column(self.search, additions, self._nothing, self.scroll_area))
         self._rebuild()
         self.lab.draft.replaced.connect(self._rebuild)
         self.watch(self.lab.draft.changed, self.lab.advanced, self.lab.replaced)
@@ -50,14 +50,16 @@ class SettingsPane(Pane):
         matches = [fold.refresh(words) for fold in self.folds]
         self._nothing.setVisible(not any(matches))
         experiment = self.lab.draft.experiment
-        plans = {
+        additions = {
             "Champions to start from": experiment.founders,
             "Scheduled edits": experiment.schedule,
         }
-        self._plans.setText("\n".join(f"{name}: {len(of)}" for name, of in plans.items() if of))
+        self._additions.setText(
+            "\n".join(f"{name}: {len(of)}" for name, of in additions.items() if of)
+        )
         lines = [wording.scheduled_text(e, experiment.settings) for e in experiment.schedule[:20]]
-        self._plans.setToolTip(tip("\n".join(lines)) if lines else "")
-        self._plans.setVisible(any(plans.values()))
+        self._additions.setToolTip(tip("\n".join(lines)) if lines else "")
+        self._additions.setVisible(any(additions.values()))
         self._forget.setVisible(bool(experiment.founders))
 
     def _rebuild(self) -> None:
@@ -76,8 +78,10 @@ class Fold(QWidget):
 
     def __init__(self, pane: SettingsPane, section: Section) -> None:
         super().__init__()
-        self.name, self._pane = section.name, pane
-        self.is_open, self.shows_all = section.name in OPEN_AT_FIRST, False
+        self.name = section.name
+        self._pane = pane
+        self.is_open = section.name in OPEN_AT_FIRST
+        self.shows_all = False
         self.rows: dict[str, SettingRow] = {}
         self._declared = [d for d in section.declared.values() if d.key not in SHOWN_ELSEWHERE]
         self._declared.sort(key=lambda declaration: not declaration.common)

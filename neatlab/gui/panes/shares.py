@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from neatlab.evolution.algorithm import Feature
+from neatlab.algorithms.algorithm import Feature
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
@@ -30,7 +30,9 @@ class SharesPane(GenerationPane):
         self.plot.axes["left"].setTicks([[(0, "0"), (50, "50%"), (100, "100%")]])
 
     def draw(self, x: np.ndarray, seen: slice) -> None:
-        (start, end), box, history = self.timeline.span(), self.plot.left, self.lab.history
+        (start, end) = self.timeline.span()
+        box = self.plot.left
+        history = self.lab.history
         last = max(min(end, x[-1]), start + (end - start) / 100)
         ratio = min(self.devicePixelRatioF(), 2)
         width = max(round(box.width() * ratio * (last - start) / (end - start)), 1)
@@ -50,7 +52,7 @@ class SharesPane(GenerationPane):
         ]
 
     def choose(self, generation: int, height: float) -> None:
-        self.selection.show_listed(self._row_at(generation, height))
+        self.selection.show_row(self._row_at(generation, height))
 
     def csv(self) -> str:
         names = ["generation", "species", "size"]

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from neatlab.evolution.algorithm import Feature
-from neatlab.evolution.event import SpeciesEnded
+from neatlab.algorithms.algorithm import Feature
+from neatlab.algorithms.event import SpeciesEnded
 from neatlab.exchange.palette import species_colour
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.table import Column, Table
-from neatlab.history.records import LISTED
+from neatlab.history.records import GENOME_ROW
 
 FATES = {"stagnant": "stagnated", "empty": "emptied"}
 
@@ -20,7 +20,7 @@ class SpeciesPane(Pane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self._selection = models.selection
-        self.rows: np.ndarray = np.zeros(0, LISTED)
+        self.rows: np.ndarray = np.zeros(0, GENOME_ROW)
         self.table = Table("Species", sorted_by=1)
         self.table.chosen.connect(self._replay)
         self.set_body(self.table)
@@ -39,7 +39,8 @@ class SpeciesPane(Pane):
             for at, event in history.events
             if isinstance(event, SpeciesEnded)
         }
-        is_alive, player = rows["generation"] == len(history) - 1, self._selection.player
+        is_alive = rows["generation"] == len(history) - 1
+        agent = self._selection.agent
         fate_help = "stagnated: removed for making no progress. emptied: no child joined it."
         columns = [
             Column("Species", ids, text=str, colour=species_colour),
@@ -49,7 +50,7 @@ class SpeciesPane(Pane):
             Column("Stale", rows["stale"], "Generations without progress"),
             Column("Fate", [fates.get(id, "alive") for id in ids.tolist()], fate_help),
         ]
-        self.table.fill(columns, rows["genome"] == (player and player.origin.genome))
+        self.table.fill(columns, rows["genome"] == (agent and agent.origin.genome))
 
     def _replay(self, place: int) -> None:
-        self._selection.show_listed(self.rows[place])
+        self._selection.show_row(self.rows[place])

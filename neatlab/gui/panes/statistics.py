@@ -1,6 +1,6 @@
 """The plots that are no more than a few of a run's statistics."""
 
-from neatlab.evolution.algorithm import Feature
+from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 
 

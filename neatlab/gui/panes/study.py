@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QComboBox, QGraphicsPathItem, QPushButton
 from neatlab.errors import NeatlabError
 from neatlab.exchange.tables import csv_text
 from neatlab.experiments.experiment import Experiment
-from neatlab.gui.models.job import Shift
+from neatlab.gui.models.job import JobContext
 from neatlab.gui.models.models import Models
-from neatlab.gui.models.timeline import MEASURES
+from neatlab.gui.models.timeline import X_AXES
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import STRETCH, column, holding, label, named, row
@@ -43,20 +43,22 @@ class StudyPane(PlotPane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self.study: StudyFile | None = None
-        self.job, self.form = models.new_job(), StudyForm(self.lab)
+        self.job = models.new_job()
+        self.form = StudyForm(self.lab)
         self.bands: dict[str, Band] = {}
         self._drawn: list[Any] = []
         self.begin, self.go_on = QPushButton("Run study"), QPushButton("Continue")
         self.begin.setProperty("role", "primary")
         self.begin.clicked.connect(self._begin)
         self.go_on.clicked.connect(self._continue)
-        self.measure = named(QComboBox(), "Plot by")
-        self.measure.addItems([f"by {name}" for name in MEASURES.values()])
+        self.x_axis = named(QComboBox(), "Plot by")
+        self.x_axis.addItems([f"by {name}" for name in X_AXES.values()])
         self.view = named(QComboBox(), "What to plot")
         self.view.addItems(list(VIEWS))
         self.extras.addWidget(self.view)
-        self.extras.addWidget(self.measure)
-        self.progress, self.status = JobBar(self.job, "Stop"), label(role="muted", wraps=True)
+        self.extras.addWidget(self.x_axis)
+        self.progress = JobBar(self.job, "Stop")
+        self.status = label(role="muted", wraps=True)
         self._failures = label(role="changed", wraps=True)
         self._notices: list[str] = []
         self.table = Table("Results")
@@ -73,31 +75,35 @@ class StudyPane(PlotPane):
         results = column(self.figure, self.table)
         results.setStretch(0, 5)
         results.setStretch(1, 4)
-        self._results, self._waiting = holding(results), label(WAITING, "muted", wraps=True)
+        self._results = holding(results)
+        self._waiting = label(WAITING, "muted", wraps=True)
         self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.set_body(row(side, self._waiting, self._results, spacing=12))
-        self.watch(self.job.changed, self._trial_ended, self.measure.activated, self.view.activated)
+        self.watch(self.job.changed, self._trial_ended, self.x_axis.activated, self.view.activated)
 
     def show_study(self, study: StudyFile) -> None:
         self.job.cancel()
-        self.study, self._notices = study, []
+        self.study = study
+        self._notices = []
         self.invalidate()
 
     def refresh(self) -> None:
-        study, is_busy = self.study, self.job.is_busy
+        study = self.study
+        is_busy = self.job.is_busy
         self.begin.setEnabled(not is_busy)
         self.go_on.setVisible(study is not None and study.ended < study.planned and not is_busy)
         self._waiting.setVisible(study is None)
-        for widget in (self._results, self.view, self.measure):
+        for widget in (self._results, self.view, self.x_axis):
             widget.setVisible(study is not None)
         if study is None:
             return
-        measure, view = self._measure, self.view.currentText()
-        self.plot.name_axes(VIEWS[view], bottom=MEASURES[measure])
+        x_axis = self._x_axis
+        view = self.view.currentText()
+        self.plot.name_axes(VIEWS[view], bottom=X_AXES[x_axis])
         progress = f"{study.ended} of {study.planned} trials, in {study.path.name}"
         self.status.setText("\n\n".join([progress, *self._notices]))
-        self.models.chores.do(
-            lambda: (_bands(study, view, measure), report_of(study)),
+        self.models.background.submit(
+            lambda: (_bands(study, view, x_axis), report_of(study)),
             lambda found: self._draw(*found),
             topic=self,
         )
@@ -105,24 +111,24 @@ class StudyPane(PlotPane):
     def csv(self) -> str:
         rows = [(name, *at) for name, band in self.bands.items() for at in zip(*band, strict=True)]
         if self.view.currentText() != "score":
-            return csv_text(["arm", self._measure, "percent_solved"], [row[:3] for row in rows])
-        return csv_text(["arm", self._measure, "lower_quartile", "median", "upper_quartile"], rows)
+            return csv_text(["arm", self._x_axis, "percent_solved"], [row[:3] for row in rows])
+        return csv_text(["arm", self._x_axis, "lower_quartile", "median", "upper_quartile"], rows)
 
     @property
-    def _measure(self) -> str:
-        return [*MEASURES][self.measure.currentIndex()]
+    def _x_axis(self) -> str:
+        return [*X_AXES][self.x_axis.currentIndex()]
 
     def _draw(self, bands: dict[str, Band], report: StudyReport) -> None:
-        self.bands, box, legend = bands, self.plot.left, []
+        self.bands = bands
+        box = self.plot.left
+        legend = []
         while self._drawn:
             box.removeItem(self._drawn.pop())
         for place, (name, band) in enumerate(bands.items()):
             legend.append((name, colour := COLOURS[place % len(COLOURS)]))
             outline = np.r_[band.x, band.x[::-1]], np.r_[band.low, band.high[::-1]]
-            area, tint = (
-                QGraphicsPathItem(pg.arrayToQPath(*outline, "finite")),
-                self.theme.colour(colour),
-            )
+            area = QGraphicsPathItem(pg.arrayToQPath(*outline, "finite"))
+            tint = self.theme.colour(colour)
             tint.setAlphaF(0.18)
             area.setBrush(tint)
             area.setPen(pg.mkPen(None))
@@ -146,14 +152,15 @@ class StudyPane(PlotPane):
         first = arms[0].experiment
         self._notices = []
         self.job.start(
-            lambda shift: self._runner(shift, first).create(arms, None, first.label), self._play
+            lambda context: self._runner(context, first).create(arms, None, first.label), self._play
         )
 
     def _continue(self) -> None:
         if study := self.study:
             _, experiment, _, spec = study.arms[0]
             self.job.start(
-                lambda shift: self._runner(shift, experiment, spec).reopen(study.path), self._play
+                lambda context: self._runner(context, experiment, spec).reopen(study.path),
+                self._play,
             )
 
     def _play(self, study: StudyFile) -> None:
@@ -161,28 +168,29 @@ class StudyPane(PlotPane):
         self.models.recent.add(study.path)
         _, experiment, _, spec = study.arms[0]
 
-        def work(shift: Shift) -> None:
-            with closing(self._runner(shift, experiment, spec).play(study)) as trials:
+        def work(context: JobContext) -> None:
+            with closing(self._runner(context, experiment, spec).play(study)) as trials:
                 for _ in trials:
                     self._trial_ended.emit()
-                    shift.report(study.ended / study.planned)
+                    context.report(study.ended / study.planned)
 
         self.job.start(work, lambda _: None)
 
     def _runner(
-        self, shift: Shift, experiment: Experiment, saved: Spec | None = None
+        self, context: JobContext, experiment: Experiment, saved: Spec | None = None
     ) -> StudyRunner:
-        lab, code = self.lab, self.lab.code.for_task(experiment.task, saved)
-        return StudyRunner(lab.workers, shift.stop, lab.cluster, code, self._notices.append)
+        lab = self.lab
+        code = self.lab.code.for_task(experiment.task, saved)
+        return StudyRunner(lab.workers, context.stop, lab.cluster, code, self._notices.append)
 
 
-def _bands(study: StudyFile, view: str, measure: str) -> dict[str, Band]:
+def _bands(study: StudyFile, view: str, x_axis: str) -> dict[str, Band]:
     arms = {arm.name: study.trials_of(place) for place, arm in enumerate(study.arms)}
     arms = {name: trials for name, trials in arms.items() if trials}
     if view == "score":
-        return {name: score_band(trials, measure) for name, trials in arms.items()}
-    end = max((axis_of(t, measure)[-1] for trials in arms.values() for t in trials), default=0)
-    return {name: solved_band(trials, measure, end) for name, trials in arms.items()}
+        return {name: score_band(trials, x_axis) for name, trials in arms.items()}
+    end = max((axis_of(t, x_axis)[-1] for trials in arms.values() for t in trials), default=0)
+    return {name: solved_band(trials, x_axis, end) for name, trials in arms.items()}
 
 
 def _columns(report: StudyReport) -> list[Column]:

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QPushButton, QSlider
 
+from neatlab.evaluation.ablation import TOLERATED_LOSS, Verdict
 from neatlab.evaluation.scores import Estimate
-from neatlab.evaluation.tinkering import TOLERATED_LOSS, Verdict
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.part import Part, part_name
 from neatlab.gui.models.what_if import Simplification
@@ -22,7 +22,8 @@ class WhatIfPane(Pane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self.model = model = models.what_if
-        self._part, self._reach = eliding_label("strong"), 1.0
+        self._part = eliding_label("strong")
+        self._reach = 1.0
         self.switch = QCheckBox("On")
         self.switch.clicked.connect(lambda: model.switch(self.switch.isChecked()))
         self.weight = named(QSlider(Qt.Orientation.Horizontal), "Weight")
@@ -60,12 +61,15 @@ class WhatIfPane(Pane):
             self.model.job.cancel()
 
     def refresh(self) -> None:
-        model, original, copy = self.model, self.model.original, self.model.copy
+        model = self.model
+        original = self.model.original
+        copy = self.model.copy
         if original is None or copy is None:
             self.say("Once a genome is on show, you can alter a copy of it here.")
             return
         self.say("")
-        is_picked, index = model.part != Part(), model.part.connection
+        is_picked = model.part != Part()
+        index = model.part.connection
         hint = "Click a connection or a node in the network"
         self._part.setText(part_name(model.part, copy) if is_picked else hint)
         self.switch.setVisible(is_picked)
@@ -87,10 +91,10 @@ class WhatIfPane(Pane):
             shown.setText(f"{network.hidden_nodes} hidden, {network.enabled_connections} links")
         seeds = 0 if change is None else len(change)
         self._sizes[2].setText(copy.spec.unit + (f", on {seeds:,} seeds" if seeds > 1 else ""))
-        tried = model.simplification
-        self.finding.setText(finding(tried, copy.spec.unit) if tried else "")
-        self.finding.setVisible(tried is not None)
-        self.simplify.setEnabled(tried is None)  # a second try would be fitted to the check
+        evaluations = model.simplification
+        self.finding.setText(finding(evaluations, copy.spec.unit) if evaluations else "")
+        self.finding.setVisible(evaluations is not None)
+        self.simplify.setEnabled(evaluations is None)  # a second try would be fitted to the check
         self.undo.setEnabled(copy is not original)
         self.save.setEnabled(copy is not original)
 

@@ -26,7 +26,7 @@ class Switch(QCheckBox):
         self.setChecked(value)
 
 
-class Choice(QComboBox):
+class ChoiceField(QComboBox):
     def __init__(self, choices: tuple[str, ...], commit: Commit) -> None:
         super().__init__()
         self.addItems(choices)
@@ -37,7 +37,7 @@ class Choice(QComboBox):
         self.setCurrentText(value)
 
 
-class Entry(QLineEdit):
+class TextField(QLineEdit):
     """Takes a value as a preset would, so that both are read and refused alike."""
 
     def __init__(self, declaration: Declaration, commit: Commit) -> None:
@@ -69,7 +69,7 @@ class Slider(QSlider):
     """Its scale bends so that small values get room. One drag is one edit."""
 
     def __init__(
-        self, declaration: Declaration, usual: float, entry: Entry, commit: Commit
+        self, declaration: Declaration, usual: float, entry: TextField, commit: Commit
     ) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setMaximum(NOTCHES)
@@ -77,8 +77,10 @@ class Slider(QSlider):
         self.setTracking(False)
         assert declaration.low is not None
         assert declaration.high is not None
-        self._low, self._span = declaration.low, declaration.high - declaration.low
-        self._is_whole, self._commit = declaration.type is int, commit
+        self._low = declaration.low
+        self._span = declaration.high - declaration.low
+        self._is_whole = declaration.type is int
+        self._commit = commit
         share = (usual - self._low) / self._span
         self._bend = min(math.log(share) / math.log(0.35), 6) if 0 < share < 0.2 else 1
         if self._is_whole and self._span <= NOTCHES / 4:
@@ -104,7 +106,7 @@ class Slider(QSlider):
         return round(rounded) if self._is_whole else round(rounded, 4)
 
 
-Editor = Switch | Choice | Entry | Slider
+Editor = Switch | ChoiceField | TextField | Slider
 
 
 def editors_for(declaration: Declaration, usual: Any, commit: Commit) -> list[Editor]:
@@ -112,8 +114,8 @@ def editors_for(declaration: Declaration, usual: Any, commit: Commit) -> list[Ed
     if declaration.type is bool:
         return [Switch(commit)]
     if declaration.choices and not declaration.is_list:
-        return [Choice(declaration.choices, commit)]
-    entry = Entry(declaration, commit)
+        return [ChoiceField(declaration.choices, commit)]
+    entry = TextField(declaration, commit)
     if declaration.type in (int, float) and (declaration.high or 0) <= WIDEST_SLIDER:
         entry.setFixedWidth(entry.fontMetrics().horizontalAdvance("0.000") + 18)
         return [Slider(declaration, usual, entry, commit), entry]

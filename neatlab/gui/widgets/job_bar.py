@@ -11,7 +11,8 @@ class JobBar(QWidget):
 
     def __init__(self, job: Job, verb: str = "Cancel") -> None:
         super().__init__()
-        self._job, self.bar = job, QProgressBar(textVisible=False, maximum=1000)
+        self._job = job
+        self.bar = QProgressBar(textVisible=False, maximum=1000)
         self.cancel = tool_button(verb, job.cancel, "link")
         self.setLayout(row(self.bar, self.cancel))
         job.progressed.connect(self._show_progress)

@@ -10,7 +10,7 @@ from neatlab.gui.models.theme import Theme
 from neatlab.gui.widgets.network_view import NetworkView
 from neatlab.gui.widgets.plain import tip
 from neatlab.network.activations import ACTIVATIONS
-from neatlab.replay.player import Player
+from neatlab.replay.agent import Agent
 
 REACH = 9  # pixels
 MOST_ZOOM = 60
@@ -34,9 +34,9 @@ class PointableNetwork(NetworkView):
         self._grip: QPointF | None = None
         self._pressed = QPointF()
 
-    def set_player(self, player: Player) -> None:
-        self._player = player
-        self.set_network(player.network, player.spec)
+    def set_agent(self, agent: Agent) -> None:
+        self._agent = agent
+        self.set_network(agent.network, agent.spec)
 
     def pick(self, part: Part) -> None:
         if part != self.picked:
@@ -58,7 +58,7 @@ class PointableNetwork(NetworkView):
 
     def reading(self, part: Part) -> str:
         assert self.network is not None
-        lines = [part_name(part, self._player)]
+        lines = [part_name(part, self._agent)]
         if part.connection is not None:
             link = self.network.connections[part.connection]
             state = ", recurrent" if link["recurrent"] else ""
@@ -85,7 +85,8 @@ class PointableNetwork(NetworkView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._grip, self._pressed = event.position() - self.pan, event.position()
+            self._grip = event.position() - self.pan
+            self._pressed = event.position()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._grip is not None and (event.position() - self._pressed).manhattanLength() < 4:
@@ -110,7 +111,8 @@ class PointableNetwork(NetworkView):
             self.pan += QPointF(*_PANS[event.key()])
             self.lay_out()
         elif event.text() in ("[", "]") and self.paths:  # go through the connections
-            shown, step = sorted(self.paths), 1 if event.text() == "]" else -1
+            shown = sorted(self.paths)
+            step = 1 if event.text() == "]" else -1
             place = (
                 shown.index(self.picked.connection) if self.picked.connection in shown else -step
             )
@@ -121,7 +123,8 @@ class PointableNetwork(NetworkView):
             super().keyPressEvent(event)
 
     def point_at(self, part: Part) -> None:
-        self.focus, part = None, part if part != Part() else self.picked
+        self.focus = None
+        part = part if part != Part() else self.picked
         if part.connection is not None:
             self.focus = np.array([part.connection])
         elif part.node is not None and self.network is not None:

@@ -41,7 +41,8 @@ class NetworkView(QWidget):
         self.focus: np.ndarray | None = None  # the connections to bring out
         self.picked = Part()  # always shown, and brought out while nothing is pointed at
         self.weakest = 0.0
-        self.zoom, self.pan = 1.0, QPointF()
+        self.zoom = 1.0
+        self.pan = QPointF()
         self.points: dict[int, QPointF] = {}
         self.paths: dict[int, QPainterPath] = {}  # of the connections on show, by index
         self._backdrop: QPixmap | None = None
@@ -49,8 +50,10 @@ class NetworkView(QWidget):
         theme.changed.connect(self.lay_out)
 
     def set_network(self, network: Network, spec: Spec) -> None:
-        self.network, self.diagram = network, diagram_of(network, spec)
-        self._strengths, self.focus = strengths(network), None
+        self.network = network
+        self.diagram = diagram_of(network, spec)
+        self._strengths = strengths(network)
+        self.focus = None
         self.picked = Part()
         self.light({}, np.zeros(0), None)
         self.lay_out()
@@ -71,7 +74,8 @@ class NetworkView(QWidget):
         self._font.setPixelSize(round(min(max(row_height * 0.78, 9), 13)))
         self._has_labels = row_height >= 9
         left, right, self._group_offset = self._margins()
-        width, height = max(self.width() - left - right, 30), self.height()
+        width = max(self.width() - left - right, 30)
+        height = self.height()
 
         def point(x: float, y: float) -> QPointF:
             return QPointF(left + x * width, y * height) * self.zoom + self.pan
@@ -109,7 +113,8 @@ class NetworkView(QWidget):
             self._paint_nodes(painter, self.network)
 
     def _margins(self) -> tuple[float, float, float]:
-        metrics, places = QFontMetricsF(self._font), self.diagram.places.values()
+        metrics = QFontMetricsF(self._font)
+        places = self.diagram.places.values()
 
         def widest(labels: list[str]) -> float:
             width = max(map(metrics.horizontalAdvance, labels), default=-LABEL_GAP) + LABEL_GAP
@@ -133,14 +138,16 @@ class NetworkView(QWidget):
 
     def _paint_lit(self, painter: QPainter, network: Network) -> None:
         if self.focus is not None:
-            sizes, lit = self._strengths, self.focus
+            sizes = self._strengths
+            lit = self.focus
         else:
             sizes = np.abs(self.signals) / max(np.abs(self.signals).max(initial=0), 1e-9)
             lit = sizes.argsort()[-MOST_LIT:]
             lit = lit[sizes[lit] > 0.08]
         for index in lit.tolist():
             if index in self.paths:
-                link, least = network.connections[index], 0.0 if self.focus is None else 0.8
+                link = network.connections[index]
+                least = 0.0 if self.focus is None else 0.8
                 painter.strokePath(self.paths[index], self._pen(link, sizes[index], least))
 
     def _pen(self, link: np.void, strength: float, least_alpha: float) -> QPen:
@@ -155,7 +162,8 @@ class NetworkView(QWidget):
         card, muted = self._theme.colour("card"), self._theme.colour("muted")
         painter.setFont(self._font)
         for key, point in self.points.items():
-            value, place = self.values.get(key, 0.0), self.diagram.places[key]
+            value = self.values.get(key, 0.0)
+            place = self.diagram.places[key]
             lit = self._theme.colour("blue" if value >= 0 else "orange")
             is_chosen = key == self.chosen
             painter.setPen(QPen(self._theme.colour("green"), 2) if is_chosen else QPen(muted, 1))

@@ -45,7 +45,8 @@ class Plot(pg.PlotWidget):
                 axis.setWidth(AXIS_WIDTH)
         super().__init__(axisItems=self.axes, enableMenu=False)
         self._theme = theme
-        self.left, self.right = self.plotItem.vb, pg.ViewBox(enableMenu=False)
+        self.left = self.plotItem.vb
+        self.right = pg.ViewBox(enableMenu=False)
         self.plotItem.hideButtons()
         self.plotItem.showAxis("right")
         self.plotItem.layout.setContentsMargins(0, 8, 0, 0)
@@ -71,7 +72,8 @@ class Plot(pg.PlotWidget):
     def name_axes(self, left: str, right: str = "", bottom: str = "") -> None:
         """A side with no name shows no ticks."""
         for side, name in (("left", left), ("right", right), ("bottom", bottom)):
-            axis, text = self.axes[side], html.escape(name)
+            axis = self.axes[side]
+            text = html.escape(name)
             if axis.labelText != text or axis.label.isVisible() != bool(name):
                 axis.setLabel(text)
                 axis.resizeEvent()  # which centres it

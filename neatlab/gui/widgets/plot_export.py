@@ -34,7 +34,8 @@ def export_plot(
     if suffix == ".csv":
         write_text(path, csv)
         return
-    data, captions = QBuffer(), _captions(plot, title, legend)
+    data = QBuffer()
+    captions = _captions(plot, title, legend)
     size = plot.size() + QSize(2 * MARGIN, captions[-1].place.y() + 2 * MARGIN)
     if suffix == ".png":
         image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
@@ -56,11 +57,14 @@ def export_plot(
 
 def _captions(plot: Plot, title: str, legend: Sequence[tuple[str, str]]) -> list[Caption]:
     """The title and then the legend, on as many lines as they need."""
-    captions, x, y = [], MARGIN, MARGIN + 12
+    captions = []
+    x = MARGIN
+    y = MARGIN + 12
     for text, colour in ((title, "text"), *((f"— {name}", colour) for name, colour in legend)):
         width = plot.fontMetrics().horizontalAdvance(text)
         if x > MARGIN and x + width > MARGIN + plot.width():
-            x, y = MARGIN, y + LINE
+            x = MARGIN
+            y = y + LINE
         captions.append(Caption(QPoint(x, y), text, colour))
         x += width + 14
     return captions

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QWidget
 
-from neatlab.gui.models.projector import Projector
+from neatlab.gui.models.replay_model import ReplayModel
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.widgets.plain import named, row, tool_button
 from neatlab.tasks.task import Canvas
@@ -32,7 +32,9 @@ class Screen(QWidget):
         return Canvas(size.width(), size.height(), self._theme.palette.is_dark)
 
     def display(self, picture: np.ndarray | None, banner: str = "", message: str = "") -> None:
-        self.image, self.banner, self.message = None, banner, message
+        self.image = None
+        self.banner = banner
+        self.message = message
         if picture is not None:
             height, width, _ = picture.shape
             pixels = picture.tobytes()
@@ -69,10 +71,8 @@ class Screen(QWidget):
 
     def _paint_banner(self, painter: QPainter, area: QRectF) -> None:
         width = min(self.fontMetrics().horizontalAdvance(self.banner) + 20, area.width())
-        pill, shape = (
-            QRectF(area.center().x() - width / 2, area.top() + 12, width, 22),
-            QPainterPath(),
-        )
+        pill = QRectF(area.center().x() - width / 2, area.top() + 12, width, 22)
+        shape = QPainterPath()
         shape.addRoundedRect(pill, 11, 11)
         painter.fillPath(shape, self._theme.colour("text"))
         painter.setPen(self._theme.colour("card"))
@@ -82,12 +82,14 @@ class Screen(QWidget):
 class Transport(QWidget):
     another_seed = Signal()
 
-    def __init__(self, projector: Projector, theme: Theme) -> None:
+    def __init__(self, replay_model: ReplayModel, theme: Theme) -> None:
         super().__init__()
-        self._projector, self._theme = projector, theme
-        self.rewind = tool_button("Back to the start", lambda: projector.seek(0))
-        self.play = tool_button("Play or pause", lambda: projector.play(not projector.is_playing))
-        self.step = tool_button("One step", lambda: projector.nudge(1))
+        self._replay_model, self._theme = replay_model, theme
+        self.rewind = tool_button("Back to the start", lambda: replay_model.seek(0))
+        self.play = tool_button(
+            "Play or pause", lambda: replay_model.play(not replay_model.is_playing)
+        )
+        self.step = tool_button("One step", lambda: replay_model.nudge(1))
         self.dice = tool_button("Another seed", self.another_seed.emit)
         self.scrubber = named(QSlider(Qt.Orientation.Horizontal), "Step of the episode")
         self.scrubber.valueChanged.connect(self._scrubbed)
@@ -101,19 +103,19 @@ class Transport(QWidget):
         self.setLayout(row(self.rewind, self.play, self.step, self.scrubber, self.speed, self.dice))
 
     def refresh(self) -> None:
-        projector = self._projector
-        self._theme.adorn(self.play, "pause" if projector.is_playing else "play")
-        self.dice.setEnabled(not all(player.spec.is_exact for player in projector.players))
-        if projector.traces and not self.scrubber.isSliderDown():
+        replay_model = self._replay_model
+        self._theme.adorn(self.play, "pause" if replay_model.is_playing else "play")
+        self.dice.setEnabled(not all(agent.spec.is_exact for agent in replay_model.agents))
+        if replay_model.traces and not self.scrubber.isSliderDown():
             self.scrubber.blockSignals(True)
-            self.scrubber.setMaximum(projector.steps)
-            self.scrubber.setPageStep(max(projector.steps // 10, 1))
-            self.scrubber.setValue(projector.position)
+            self.scrubber.setMaximum(replay_model.steps)
+            self.scrubber.setPageStep(max(replay_model.steps // 10, 1))
+            self.scrubber.setValue(replay_model.position)
             self.scrubber.blockSignals(False)
 
     def _scrubbed(self, step: int) -> None:
-        self._projector.play(False)
-        self._projector.seek(step)
+        self._replay_model.play(False)
+        self._replay_model.seek(step)
 
     def _set_speed(self, index: int) -> None:
-        self._projector.speed = SPEEDS[index]
+        self._replay_model.speed = SPEEDS[index]

@@ -29,7 +29,9 @@ class SettingRow(QWidget):
         self, models: Models, declaration: Declaration, beside: "SettingRow | None" = None
     ) -> None:
         super().__init__()
-        self.declaration, self._models, self._draft = declaration, models, models.lab.draft
+        self.declaration = declaration
+        self._models = models
+        self._draft = models.lab.draft
         self._shown: object = None
         usual = self._draft.preset.settings[declaration.key]
         self.editors = editors_for(declaration, usual, self.commit)
@@ -62,8 +64,10 @@ class SettingRow(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        key, file = self.declaration.key, self._models.lab.file
-        value, differs = self._draft.value(key), self._draft.differs(key)
+        key = self.declaration.key
+        file = self._models.lab.file
+        value = self._draft.value(key)
+        differs = self._draft.differs(key)
         is_fixed = self.declaration.effect is Effect.NEW_RUN
         is_late = is_fixed and file is not None and file.experiment.settings[key] != value
         shown = value, differs, is_late, self._models.theme.palette

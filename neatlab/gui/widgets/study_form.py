@@ -26,7 +26,8 @@ class StudyForm(QWidget):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self._lab = lab
-        self.presets, self.key = QListWidget(), QComboBox()
+        self.presets = QListWidget()
+        self.key = QComboBox()
         self.presets.setAccessibleName("Presets to study")
         self.presets.setMinimumHeight(40)
         self.presets.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -42,10 +43,8 @@ class StudyForm(QWidget):
         self.key.setMaxVisibleItems(20)
         self.key.activated.connect(self._suggest_values)
         self.values = QLineEdit(placeholderText="such as 0.1, 0.3")
-        self.trials, self.generations = (
-            QLineEdit("10"),
-            QLineEdit(placeholderText="as in the preset"),
-        )
+        self.trials = QLineEdit("10")
+        self.generations = QLineEdit(placeholderText="as in the preset")
         form = QFormLayout()
         form.setVerticalSpacing(4)
         fields = {"Vary": self.key, "Values": self.values, "Trials": self.trials}
@@ -59,7 +58,8 @@ class StudyForm(QWidget):
     def arms(self) -> list[Arm]:
         """Raises a SettingsError that says what to mend."""
         chosen = [self._preset(item) for item in self._chosen()]
-        trials, length = typed_value(self.trials.text()), self.generations.text().strip()
+        trials = typed_value(self.trials.text())
+        length = self.generations.text().strip()
         if not chosen:
             raise SettingsError("Tick at least one preset.")
         if type(trials) is not int or trials < 1:
@@ -75,7 +75,8 @@ class StudyForm(QWidget):
         return [item for item in items if item.checkState() == Qt.CheckState.Checked]
 
     def _preset(self, item: QListWidgetItem) -> tuple[str, Experiment]:
-        name, draft = item.text(), self._lab.draft.experiment
+        name = item.text()
+        draft = self._lab.draft.experiment
         return (draft.label, draft) if name == CURRENT else (name, load_preset(name))
 
     def _ticked(self, item: QListWidgetItem) -> None:
@@ -90,7 +91,8 @@ class StudyForm(QWidget):
     def _list_keys(self) -> None:
         """The settings that all the ticked presets have."""
         each = [self._preset(item)[1].settings.declared for item in self._chosen()]
-        first, varied = each[0] if each else {}, self.key.currentText()
+        first = each[0] if each else {}
+        varied = self.key.currentText()
         self.key.clear()
         self.key.addItem(NOTHING)
         for key, declaration in first.items():

@@ -76,7 +76,8 @@ class _Model(QAbstractTableModel):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._columns: list[Column] = []
-        self._sorted_by, self._is_descending = -1, False
+        self._sorted_by = -1
+        self._is_descending = False
         self.order = np.zeros(0, np.int64)
 
     def fill(self, columns: list[Column]) -> None:
@@ -91,7 +92,8 @@ class _Model(QAbstractTableModel):
         self.endResetModel()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorted_by, self._is_descending = column, order == Qt.SortOrder.DescendingOrder
+        self._sorted_by = column
+        self._is_descending = order == Qt.SortOrder.DescendingOrder
         self.fill(self._columns)
 
     def rowCount(self, parent: Index = _ROOT) -> int:

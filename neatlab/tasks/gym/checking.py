@@ -31,13 +31,13 @@ class _Trajectory(NamedTuple):
     start: dict[str, bytes | None]  # the environment's attributes just after `reset`
 
 
-def check_environment(make: Callable[[], gymnasium.Env], spec: Spec, pulse: np.ndarray) -> Spec:
+def check_environment(make: Callable[[], gymnasium.Env], spec: Spec, heartbeat: np.ndarray) -> Spec:
     """`spec.ends` comes in false if the environment has no step limit."""
 
     def play_fresh(seed: int, steps: int = STEPS) -> tuple[_Trajectory, bool]:
         environment, used_chance = make_seeded(make, seed)
         with closing(environment):
-            trajectory = _play(environment, spec, seed, steps, pulse)
+            trajectory = _play(environment, spec, seed, steps, heartbeat)
             used_chance = used_chance or globals_were_used(seed)
             return trajectory, used_chance or own_generators_were_used(environment, seed)
 
@@ -46,7 +46,7 @@ def check_environment(make: Callable[[], gymnasium.Env], spec: Spec, pulse: np.n
     digests = [trajectory.digest for trajectory in trajectories]
     repeats = digests == [play_fresh(each)[0].digest for each in probes.SEEDS]
     seeds_differ = len(set(digests)) > 1
-    if repeats and _varies_on_reuse(make, spec, first, pulse):
+    if repeats and _varies_on_reuse(make, spec, first, heartbeat):
         stuck = _stuck_generators(make, trajectories)
         if stuck or not seeds_differ:
             raise _refusal(spec.title, stuck)
@@ -60,18 +60,20 @@ def check_environment(make: Callable[[], gymnasium.Env], spec: Spec, pulse: np.n
     )
 
 
-def play_briefly(environment: gymnasium.Env, spec: Spec, pulse: np.ndarray) -> str:
+def play_briefly(environment: gymnasium.Env, spec: Spec, heartbeat: np.ndarray) -> str:
     """A digest of the first steps of one episode, under fixed actions."""
-    return _play(environment, spec, probes.SEEDS[0], STEPS // 4, pulse).digest
+    return _play(environment, spec, probes.SEEDS[0], STEPS // 4, heartbeat).digest
 
 
 def _play(
-    environment: gymnasium.Env, spec: Spec, seed: int, limit: int, pulse: np.ndarray
+    environment: gymnasium.Env, spec: Spec, seed: int, limit: int, heartbeat: np.ndarray
 ) -> _Trajectory:
     read, act = spaces.reader(spec.observation_space), spaces.actor(spec.action_space)
     actions = np.random.default_rng(0)
     seen: list[Any] = [read(_reset(environment, seed, spec.title))]
-    start, steps, has_ended = _attributes(environment), 0, False
+    start = _attributes(environment)
+    steps = 0
+    has_ended = False
     while steps < min(limit, spec.step_limit) and not has_ended:
         levels = actions.random(len(spec.outputs))
         step = environment.step(act(levels, levels))
@@ -81,7 +83,7 @@ def _play(
         has_ended = bool(terminated or truncated)
         seen += [as_number(reward)] if has_ended else [as_number(reward), read(observation)]
         steps += 1
-        pulse[BEATS] += 1
+        heartbeat[BEATS] += 1
     return _Trajectory(probes.digest(*seen), steps, has_ended, start)
 
 
@@ -97,15 +99,16 @@ def _reset(environment: gymnasium.Env, seed: int, title: str) -> Any:
 
 
 def _varies_on_reuse(
-    make: Callable[[], gymnasium.Env], spec: Spec, fresh: _Trajectory, pulse: np.ndarray
+    make: Callable[[], gymnasium.Env], spec: Spec, fresh: _Trajectory, heartbeat: np.ndarray
 ) -> bool:
     """Short episodes are tried more often, since a few draws can agree by luck."""
-    seed, count = probes.SEEDS[0], min(2 * STEPS // fresh.steps, MOST_REUSES)
+    seed = probes.SEEDS[0]
+    count = min(2 * STEPS // fresh.steps, MOST_REUSES)
     environment, used_chance = make_seeded(make, seed)
     with closing(environment):
         for _ in range(count):
             seed_episode(environment, seed, used_chance)
-            if _play(environment, spec, seed, STEPS, pulse).digest != fresh.digest:
+            if _play(environment, spec, seed, STEPS, heartbeat).digest != fresh.digest:
                 return True
     return False
 

@@ -18,7 +18,7 @@ from neatlab.tasks.gym.checking import play_briefly
 from neatlab.tasks.gym.making import layers, make_environment, own_limits, seed_episode
 from neatlab.tasks.gym.settings import EnvironmentSettings
 from neatlab.tasks.gym.task import GymTask
-from neatlab.tasks.task import new_pulse
+from neatlab.tasks.task import new_heartbeat
 from neatlab.tasks.user.objects import freeze
 from neatlab.tasks.user.sources import imported_own_modules
 
@@ -40,7 +40,8 @@ class ScriptEnvironment(NamedTuple):
 def registered_by_script(needed: str) -> dict[str, EnvSpec]:
     """The ids that a new process would lack, or know otherwise. Unless it is the `needed` one, an
     id that cannot be sent to that process is left out."""
-    stock, own = _stock_registry(), {"__main__", *imported_own_modules()}
+    stock = _stock_registry()
+    own = {"__main__", *imported_own_modules()}
     found = {}
     for id, spec in gymnasium.registry.items():
         if spec.namespace == "neatlab" or (id in stock and _same(spec, stock[id])):
@@ -77,7 +78,8 @@ def environment_from(what: Any) -> ScriptEnvironment:
 
 def _stock_settings(environment: gymnasium.Env) -> dict[str, Any] | None:
     """The settings that name it, if `gymnasium.make` alone made it from a stock id."""
-    spec, wrapping = environment.unwrapped.spec, list(layers(environment))[:-1]
+    spec = environment.unwrapped.spec
+    wrapping = list(layers(environment))[:-1]
     if (
         spec is None
         or spec.id not in gymnasium.registry
@@ -86,7 +88,8 @@ def _stock_settings(environment: gymnasium.Env) -> dict[str, Any] | None:
         return None
     if any(type(wrapper) not in _ADDED_BY_MAKE for wrapper in wrapping):
         return None
-    registered, steps = gymnasium.spec(spec.id), own_limits(environment, None).steps
+    registered = gymnasium.spec(spec.id)
+    steps = own_limits(environment, None).steps
     options = {
         key: value
         for key, value in spec.kwargs.items()
@@ -110,7 +113,7 @@ def _plays_alike(original: gymnasium.Env, make: Callable[[], gymnasium.Env]) -> 
         core.render_mode = None  # it must open no window
         seed_episode(environment, probes.SEEDS[0], constructor_drew=False)
         try:
-            return play_briefly(environment, spec, new_pulse())
+            return play_briefly(environment, spec, new_heartbeat())
         finally:
             core.render_mode = mode
 
@@ -125,7 +128,8 @@ def _plays_alike(original: gymnasium.Env, make: Callable[[], gymnasium.Env]) -> 
 
 def _name_of(environment: gymnasium.Env) -> str:
     """Never a registered id, which would stand for the unwrapped one without this code."""
-    spec, outermost = environment.unwrapped.spec, type(environment)
+    spec = environment.unwrapped.spec
+    outermost = type(environment)
     if spec is None:
         return type(environment.unwrapped).__name__
     return f"{spec.id} ({'own' if outermost in _ADDED_BY_MAKE else outermost.__name__})"

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Known(NamedTuple):
+class KnownEnvironment(NamedTuple):
     """`is_reusable`: a used environment is tested to play as a fresh one does."""
 
     inputs: tuple[str, ...] = ()
@@ -18,13 +18,13 @@ _HOPPER = ("thigh", "leg", "foot")
 _LEG_SENSES = ("hip", "hip speed", "knee", "knee speed", "contact")
 
 KNOWN = {
-    "CartPole-v1": Known(
+    "CartPole-v1": KnownEnvironment(
         ("cart: position", "cart: velocity", "pole: angle", "pole: spin"),
         ("push left", "push right"),
         is_reusable=True,
         endings=("fell", "fell"),
     ),
-    "LunarLander-v3": Known(
+    "LunarLander-v3": KnownEnvironment(
         (
             *("position: x", "position: y", "velocity: x", "velocity: y"),
             *("tilt: angle", "tilt: spin", "contact: left leg", "contact: right leg"),
@@ -33,7 +33,7 @@ KNOWN = {
         is_reusable=True,
         endings=("crashed", "landed"),
     ),
-    "HalfCheetah-v5": Known(
+    "HalfCheetah-v5": KnownEnvironment(
         (
             *("body: height", "body: pitch", *(f"angle: {joint}" for joint in _JOINTS)),
             *("speed: forward", "speed: upward", "speed: pitch"),
@@ -43,7 +43,7 @@ KNOWN = {
         is_reusable=True,
         is_open_ended=True,
     ),
-    "Hopper-v5": Known(
+    "Hopper-v5": KnownEnvironment(
         (
             *("body: height", "body: pitch", *(f"angle: {joint}" for joint in _HOPPER)),
             *("speed: forward", "speed: upward", "speed: pitch"),
@@ -53,7 +53,7 @@ KNOWN = {
         is_reusable=True,
         endings=("fell", "fell"),
     ),
-    "BipedalWalker-v3": Known(
+    "BipedalWalker-v3": KnownEnvironment(
         (
             *("hull: angle", "hull: spin", "speed: forward", "speed: upward"),
             *(f"leg {leg}: {sense}" for leg in (1, 2) for sense in _LEG_SENSES),
@@ -62,8 +62,10 @@ KNOWN = {
         ("hip 1", "knee 1", "hip 2", "knee 2"),
         endings=("fell", "arrived"),
     ),
-    "Pendulum-v1": Known(("angle: cosine", "angle: sine", "spin"), ("torque",), is_reusable=True),
-    "Acrobot-v1": Known(
+    "Pendulum-v1": KnownEnvironment(
+        ("angle: cosine", "angle: sine", "spin"), ("torque",), is_reusable=True
+    ),
+    "Acrobot-v1": KnownEnvironment(
         (
             *("shoulder: cosine", "shoulder: sine", "elbow: cosine", "elbow: sine"),
             *("spin: shoulder", "spin: elbow"),
@@ -72,13 +74,13 @@ KNOWN = {
         is_reusable=True,
         endings=("swung up", "swung up"),
     ),
-    "MountainCar-v0": Known(
+    "MountainCar-v0": KnownEnvironment(
         ("position", "velocity"),
         ("push left", "coast", "push right"),
         is_reusable=True,
         endings=("arrived", "arrived"),
     ),
-    "FrozenLake-v1": Known(
+    "FrozenLake-v1": KnownEnvironment(
         outputs=("left", "down", "right", "up"), is_reusable=True, endings=("fell in", "arrived")
     ),
 }

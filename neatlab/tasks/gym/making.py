@@ -103,7 +103,8 @@ def own_limits(environment: gymnasium.Env, id: str | None) -> OwnLimits:
         registered = gymnasium.spec(id)
         limits += [registered.max_episode_steps] if registered.max_episode_steps else []
         return OwnLimits(min(limits, default=None), registered.reward_threshold)
-    steps, inner = min(limits, default=None), environment.unwrapped.spec
+    steps = min(limits, default=None)
+    inner = environment.unwrapped.spec
     wrapped = gymnasium.registry.get(inner.id) if inner else None
     keeps_rewards = all(type(wrapper).step in _KEEPING_REWARDS for wrapper in wrapping)
     if wrapped and keeps_rewards and wrapped.max_episode_steps == steps:

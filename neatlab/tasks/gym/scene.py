@@ -9,13 +9,15 @@ import numpy as np
 from neatlab.network.network import Network
 from neatlab.tasks import spaces
 from neatlab.tasks.chance import OwnChance
-from neatlab.tasks.gym.known import Known
+from neatlab.tasks.gym.known import KnownEnvironment
 from neatlab.tasks.gym.making import make_seeded
 from neatlab.tasks.task import Canvas, Scene, Spec, as_number
 
 
 class EnvironmentScene(Scene):
-    def __init__(self, make: Callable[[], gymnasium.Env], spec: Spec, known: Known) -> None:
+    def __init__(
+        self, make: Callable[[], gymnasium.Env], spec: Spec, known: KnownEnvironment
+    ) -> None:
         self._make, self._known = make, known
         self._read = spaces.reader(spec.observation_space)
         self._act = spaces.actor(spec.action_space)
@@ -26,13 +28,15 @@ class EnvironmentScene(Scene):
             self.close()
             self._environment, _ = make_seeded(self._make, seed)
         self.frames_per_second = self._environment.metadata.get("render_fps") or 30
-        self.mind, self.ending = network.mind(), None
-        self._score, self._steps = 0.0, 0
+        self.controller = network.controller()
+        self.ending = None
+        self._score = 0.0
+        self._steps = 0
         self._look(self._environment.reset(seed=seed)[0])
 
     def advance(self) -> float:
         assert self._environment is not None
-        step = self._environment.step(self._act(self.mind.outputs, self.mind.levels))
+        step = self._environment.step(self._act(self.controller.outputs, self.controller.levels))
         observation, reward, terminated, truncated, _ = step
         reward = as_number(reward)
         self._score += reward
@@ -62,4 +66,4 @@ class EnvironmentScene(Scene):
             self._environment.close()
 
     def _look(self, observation: Any) -> None:
-        self.mind.think(self._read(observation))
+        self.controller.step(self._read(observation))

@@ -9,18 +9,18 @@ import gymnasium
 import numpy as np
 
 from neatlab.errors import NeatlabError, SettingsError
-from neatlab.network.forward import Mind
+from neatlab.network.compilation import CompiledNetworks
+from neatlab.network.forward import Controller
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
-from neatlab.network.plans import Plans
-from neatlab.tasks import gym_spaces, spaces
+from neatlab.tasks import spaces
 from neatlab.tasks.chance import IMPORT_SEED, globals_were_used
-from neatlab.tasks.gym import making, mujoco_setup
+from neatlab.tasks.gym import making, mujoco_setup, space_descriptions
 from neatlab.tasks.gym.checking import check_environment
-from neatlab.tasks.gym.known import KNOWN, Known
+from neatlab.tasks.gym.known import KNOWN, KnownEnvironment
 from neatlab.tasks.gym.scene import EnvironmentScene
 from neatlab.tasks.gym.settings import DEFAULT_STEP_LIMIT, EnvironmentSettings
 from neatlab.tasks.observed import SUMS, observe
-from neatlab.tasks.task import BEATS, RESULT, Played, Scene, Spec, Task, Venue, as_number
+from neatlab.tasks.task import BEATS, RESULT, Backend, Rollouts, Scene, Spec, Task, as_number
 
 _reusable: dict[str, gymnasium.Env] = {}  # this process's last stock environment, by its settings
 
@@ -28,7 +28,7 @@ _reusable: dict[str, gymnasium.Env] = {}  # this process's last stock environmen
 class GymTask(Task[EnvironmentSettings]):
     name = "gymnasium"
     section = EnvironmentSettings
-    venue = Venue.PROCESSES
+    backend = Backend.PROCESSES
 
     @property
     def title(self) -> str:
@@ -44,58 +44,65 @@ class GymTask(Task[EnvironmentSettings]):
 
     def spec_of(self, environment: gymnasium.Env) -> Spec:
         observations, actions = environment.observation_space, environment.action_space
-        count = gym_spaces.checked_width(observations, "observation", MAX_INPUTS)
-        gym_spaces.checked_width(actions, "action", MAX_OUTPUTS)
-        seen, acted = gym_spaces.described(observations), gym_spaces.described(actions)
-        inputs = _named(self._known.inputs, gym_spaces.names(seen, "input"))
+        count = space_descriptions.checked_width(observations, "observation", MAX_INPUTS)
+        space_descriptions.checked_width(actions, "action", MAX_OUTPUTS)
+        seen, acted = (
+            space_descriptions.described(observations),
+            space_descriptions.described(actions),
+        )
+        inputs = _named(self._known.inputs, space_descriptions.names(seen, "input"))
         if self.rules.hide:
             keep = [index for index in range(count) if index not in self.rules.hide]
             if not keep or max(self.rules.hide) >= count:
                 raise SettingsError(
                     f"environment.hide: the inputs are 0 to {count - 1}, and one must stay."
                 )
-            seen, inputs = {"whole": seen, "keep": keep}, [inputs[index] for index in keep]
+            seen = {"whole": seen, "keep": keep}
+            inputs = [inputs[index] for index in keep]
         own = making.own_limits(environment, None if self._constructor else self.rules.id)
         return Spec(
             title=self.title,
             inputs=inputs,
-            outputs=_named(self._known.outputs, gym_spaces.names(acted, "action")),
+            outputs=_named(self._known.outputs, space_descriptions.names(acted, "action")),
             observation_space=seen,
             action_space=acted,
             unit="return",
             threshold=self._threshold(own),
             step_limit=self._step_limit(own),
-            ends=bool(self.rules.step_limit or own.steps or self._known != Known()),
+            ends=bool(self.rules.step_limit or own.steps or self._known != KnownEnvironment()),
         )
 
-    def check(self, pulse: np.ndarray) -> Spec:
+    def check(self, heartbeat: np.ndarray) -> Spec:
         spec = self.describe()
-        if self._known != Known():
+        if self._known != KnownEnvironment():
             return spec
         try:
-            return check_environment(partial(self._make, draws=False), spec, pulse)
+            return check_environment(partial(self._make, draws=False), spec, heartbeat)
         except NeatlabError:
             raise
         except Exception:  # it may be rare; if not, the run shows it and can be mended
             return spec.with_changes(ends=True)
 
-    def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:
+    def play(
+        self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
+    ) -> Rollouts:
         spec = self.describe()
         read, act = spaces.reader(spec.observation_space), spaces.actor(spec.action_space)
         results = np.zeros(len(episodes), RESULT)
         observed = np.zeros((len(episodes), len(spec.inputs)), SUMS)
-        beats = pulse.data  # quicker to count in than the array
+        beats = heartbeat.data  # quicker to count in than the array
         used_chance = False
         for index, (network, seed, limit) in enumerate(episodes.tolist()):
-            mind, sums = Mind(plans, network, len(spec.outputs)), observed[index]
+            controller = Controller(compiled, network, len(spec.outputs))
+            sums = observed[index]
             score, steps = 0.0, 0
             with self._environment(seed) as (environment, constructor_drew):
                 observation, _ = environment.reset(seed=seed)
                 while steps < limit:
                     inputs = read(observation)
-                    mind.think(inputs)
+                    controller.step(inputs)
                     observe(inputs, sums)
-                    step = environment.step(act(mind.outputs, mind.levels))
+                    step = environment.step(act(controller.outputs, controller.levels))
                     observation, reward, terminated, truncated, _ = step
                     score += as_number(reward)
                     steps += 1
@@ -104,14 +111,14 @@ class GymTask(Task[EnvironmentSettings]):
                         break
                 used_chance = used_chance or constructor_drew or _has_drawn(environment, seed)
             results[index] = score + self.rules.step_weight * steps, score, steps
-        return Played(results, observed, used_chance)
+        return Rollouts(results, observed, used_chance)
 
     def scene(self) -> Scene:
         return EnvironmentScene(partial(self._make, draws=True), self.describe(), self._known)
 
     @property
-    def _known(self) -> Known:
-        return Known() if self.code else KNOWN.get(self.rules.id, Known())
+    def _known(self) -> KnownEnvironment:
+        return KnownEnvironment() if self.code else KNOWN.get(self.rules.id, KnownEnvironment())
 
     @property
     def _constructor(self) -> making.Constructor | None:

@@ -38,9 +38,11 @@ _LIGHT = _Look("#d3d8e0", "#fafbfc", "#00875f", "#8fdcc0")
 
 
 def draw(game: Game, rules: Rules, canvas: Canvas) -> np.ndarray:
-    look, pixels = _DARK if canvas.dark else _LIGHT, min(canvas.width, canvas.height)
+    look = _DARK if canvas.dark else _LIGHT
+    pixels = min(canvas.width, canvas.height)
     side = pixels * (2 if pixels <= 700 else 1)  # drawn large, then shrunk for smooth edges
-    surface, cell = Surface((side, side), depth=32), side / rules.side
+    surface = Surface((side, side), depth=32)
+    cell = side / rules.side
     surface.fill(look.wall)
     surface.fill(look.floor, (cell, cell, side - 2 * cell, side - 2 * cell))
 

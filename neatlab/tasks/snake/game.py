@@ -18,7 +18,8 @@ EMPTY, WALL, BODY, FRUIT = range(4)
 PLAYING, HIT_WALL, HIT_BODY, STARVED, WON = range(5)
 ENDINGS = (None, "hit the wall", "hit its body", "starved", "filled the board")
 RAYS = ("back-left", "left", "front-left", "ahead", "front-right", "right", "back-right")
-RAY_COUNT, AHEAD = len(RAYS), RAYS.index("ahead")
+RAY_COUNT = len(RAYS)
+AHEAD = RAYS.index("ahead")
 FIRST_LENGTH = 4
 
 STATE = np.dtype(
@@ -52,7 +53,8 @@ class Rules(NamedTuple):
 
     @classmethod
     def of(cls, settings: SnakeSettings) -> "Rules":
-        side, gaps = settings.board, np.arange(settings.board)
+        side = settings.board
+        gaps = np.arange(settings.board)
         strides = np.array([-side, 1 - side, 1, side + 1, side, side - 1, -1, -side - 1])
         signals = 1 / (1 + (gaps**2 if settings.signal == "square" else 3 * gaps))
         turn, actions = (1, RAY_COUNT) if settings.movement == "eight" else (2, 3)
@@ -79,10 +81,14 @@ def new_game(side: int) -> Game:
 
 @lean_kernel
 def start(game: Game, rules: Rules, seed: int) -> None:
-    state, side = game.state[0], rules.side
+    state = game.state[0]
+    side = rules.side
     for line in range(len(game.lines)):
         game.lines[line] = 0
-    state.random, state.energy, state.ending, state.haste = seed, rules.energy, PLAYING, 0.0
+    state.random = seed
+    state.energy = rules.energy
+    state.ending = PLAYING
+    state.haste = 0.0
     state.fruit = state.moves = state.last_meal = state.turned_left = state.turned_right = 0
     for row in range(side):
         for column in range(side):
@@ -92,7 +98,8 @@ def start(game: Game, rules: Rules, seed: int) -> None:
                 _put(game, rules, row * side + column, WALL)
     while True:
         state.heading = _below(8 // rules.turn, state) * rules.turn
-        tail, stride = _below(side * side, state), rules.strides[state.heading]
+        tail = _below(side * side, state)
+        stride = rules.strides[state.heading]
         if game.board[tail] == EMPTY and _gap(game, rules, tail, state.heading) >= FIRST_LENGTH - 1:
             break
     for place in range(FIRST_LENGTH):
@@ -106,7 +113,8 @@ def start(game: Game, rules: Rules, seed: int) -> None:
 def cast(game: Game, rules: Rules, ray: int) -> tuple[int, int]:
     """The gap of empty cells along a ray, and the cell at which it stops."""
     state = game.state[0]
-    head, heading = game.body[state.head], (state.heading + ray - AHEAD) & 7
+    head = game.body[state.head]
+    heading = (state.heading + ray - AHEAD) & 7
     gap = _gap(game, rules, head, heading)
     return gap, head + (gap + 1) * rules.strides[heading]
 
@@ -124,7 +132,8 @@ def look(game: Game, rules: Rules, inputs: np.ndarray) -> None:
 @lean_kernel
 def move(game: Game, rules: Rules, action: int) -> None:
     """Turn and move one cell. The tail's last cell is still there, and kills."""
-    state, turn = game.state[0], (action - rules.actions // 2) * rules.turn
+    state = game.state[0]
+    turn = (action - rules.actions // 2) * rules.turn
     state.turned_left |= turn < 0
     state.turned_right |= turn > 0
     state.heading = (state.heading + turn) & 7
@@ -152,7 +161,8 @@ def _eat(game: Game, rules: Rules) -> None:
     state = game.state[0]
     state.fruit += 1
     state.haste += max(1.0 - (state.moves - state.last_meal) / rules.energy, 0.0)
-    state.energy, state.last_meal = rules.energy * state.fruit, state.moves
+    state.energy = rules.energy * state.fruit
+    state.last_meal = state.moves
     if FIRST_LENGTH + state.fruit == (rules.side - 2) ** 2:
         state.ending = WON
     else:
@@ -162,7 +172,8 @@ def _eat(game: Game, rules: Rules) -> None:
 @lean_kernel
 def _drop_fruit(game: Game, rules: Rules) -> None:
     """On a free cell two king's moves or more from the head, or on any when none is so far."""
-    state, side = game.state[0], rules.side
+    state = game.state[0]
+    side = rules.side
     head = game.body[state.head]
     far_cells = (side - 2) ** 2 - FIRST_LENGTH - state.fruit
     for row in range(-1, 2):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from neatlab.compiled import kernel, lean_kernel
+from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import cleared_values, forward
 from neatlab.network.graphs import span
 from neatlab.network.network import Network
-from neatlab.network.plans import Plans
-from neatlab.tasks.gym_spaces import described
+from neatlab.tasks.gym.space_descriptions import described
 from neatlab.tasks.observed import SUMS, observe
 from neatlab.tasks.snake.colours import RAY_COLOURS
 from neatlab.tasks.snake.env import SnakeEnv
@@ -21,12 +21,12 @@ from neatlab.tasks.task import (
     MAX_STEPS,
     RESULT,
     STOP,
+    Backend,
     Canvas,
-    Played,
+    Rollouts,
     Scene,
     Spec,
     Task,
-    Venue,
 )
 
 INPUTS = 2 * RAY_COUNT
@@ -44,35 +44,45 @@ class Weights(NamedTuple):
 
 @kernel
 def _play(
-    plans: Plans, episodes: np.ndarray, rules: Rules, weights: Weights, pulse: np.ndarray
-) -> Played:
-    results, game, inputs = np.zeros(len(episodes), RESULT), new_game(rules.side), np.zeros(INPUTS)
-    state, observed = game.state[0], np.zeros((len(episodes), INPUTS), SUMS)
+    compiled: CompiledNetworks,
+    episodes: np.ndarray,
+    rules: Rules,
+    weights: Weights,
+    heartbeat: np.ndarray,
+) -> Rollouts:
+    results = np.zeros(len(episodes), RESULT)
+    game = new_game(rules.side)
+    inputs = np.zeros(INPUTS)
+    state = game.state[0]
+    observed = np.zeros((len(episodes), INPUTS), SUMS)
     for index, episode in enumerate(episodes):
-        units = span(plans.units, plans.unit_start, episode.network)
-        links = span(plans.links, plans.link_start, episode.network)
+        units = span(compiled.units, compiled.unit_start, episode.network)
+        links = span(compiled.links, compiled.link_start, episode.network)
         values = cleared_values(INPUTS, len(units))
         outputs = values[INPUTS + 1 : INPUTS + 1 + rules.actions]
         start(game, rules, episode.seed)
-        while state.ending == PLAYING and state.moves < episode.limit and not pulse[STOP]:
+        while state.ending == PLAYING and state.moves < episode.limit and not heartbeat[STOP]:
             look(game, rules, inputs)
             if state.moves % OBSERVED_EVERY == 0:
                 observe(inputs, observed[index])
-            forward(units, links, plans.scaling, inputs, values)
+            forward(units, links, compiled.scaling, inputs, values)
             move(game, rules, _first_largest(outputs))
         result = results[index]
-        result.fitness, result.score = _fitness(state, weights), state.fruit
+        result.fitness = _fitness(state, weights)
+        result.score = state.fruit
         result.steps = state.moves
-    pulse[BEATS] += 1
-    return Played(results, observed)
+    heartbeat[BEATS] += 1
+    return Rollouts(results, observed)
 
 
 @lean_kernel
 def _first_largest(outputs: np.ndarray) -> int:
-    best, largest = 0, outputs[0]
+    best = 0
+    largest = outputs[0]
     for index in range(1, len(outputs)):
         if outputs[index] > largest:
-            best, largest = index, outputs[index]
+            best = index
+            largest = outputs[index]
     return best
 
 
@@ -89,7 +99,7 @@ def _fitness(state: np.record, weights: Weights) -> float:
 class Snake(Task[SnakeSettings]):
     name = "snake"
     section = SnakeSettings
-    venue = Venue.THREADS
+    backend = Backend.THREADS
 
     def describe(self) -> Spec:
         environment = SnakeEnv(**vars(self.rules))
@@ -104,12 +114,14 @@ class Snake(Task[SnakeSettings]):
             step_limit=MAX_STEPS,
         )
 
-    def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:
+    def play(
+        self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
+    ) -> Rollouts:
         rules = self.rules
         weights = Weights(
             rules.fruit_weight, rules.move_weight, rules.turn_weight, rules.haste_weight
         )
-        return _play(plans, episodes, _rules_of(rules), weights, pulse)
+        return _play(compiled, episodes, _rules_of(rules), weights, heartbeat)
 
     def scene(self) -> Scene:
         return SnakeScene(SnakeEnv("rgb_array", **vars(self.rules)))
@@ -122,16 +134,17 @@ class SnakeScene(Scene):
         self._environment = environment
 
     def begin(self, network: Network, seed: int) -> None:
-        self.mind, self.ending = network.mind(), None
-        self.mind.think(self._environment.reset(seed=seed)[0])
+        self.controller = network.controller()
+        self.ending = None
+        self.controller.step(self._environment.reset(seed=seed)[0])
 
     def advance(self) -> float:
         observation, reward, is_over, _, info = self._environment.step(
-            int(self.mind.outputs.argmax())
+            int(self.controller.outputs.argmax())
         )
         self.ending = info["ending"]
         if not is_over:
-            self.mind.think(observation)
+            self.controller.step(observation)
         return reward
 
     def draw(self, canvas: Canvas) -> np.ndarray:

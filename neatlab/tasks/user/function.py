@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from neatlab.errors import Cancelled, EndlessEpisode, TaskError
-from neatlab.network.forward import Mind
+from neatlab.network.compilation import CompiledNetworks
+from neatlab.network.forward import Controller
 from neatlab.network.network import Network
-from neatlab.network.plans import Plans
 from neatlab.settings.declaration import Effect, Section, setting
 from neatlab.tasks import probes
 from neatlab.tasks.chance import OwnChance, globals_were_used, seed_globals
@@ -16,17 +16,17 @@ from neatlab.tasks.observed import SUMS
 from neatlab.tasks.task import (
     MAX_STEPS,
     RESULT,
+    Backend,
     Canvas,
-    Played,
+    Rollouts,
     Scene,
     Spec,
     Task,
-    Venue,
     as_number,
     episodes_of,
-    new_pulse,
+    new_heartbeat,
 )
-from neatlab.tasks.user.calling import Brain
+from neatlab.tasks.user.calling import NetworkFunction
 from neatlab.tasks.user.code import missing
 from neatlab.tasks.user.marking import FitnessFunction
 from neatlab.tasks.user.watchdog import Watchdog
@@ -50,7 +50,7 @@ class FunctionTask(Task[FunctionSettings]):
 
     name = "function"
     section = FunctionSettings
-    venue = Venue.PROCESSES
+    backend = Backend.PROCESSES
     can_cut_episodes = False
 
     @property
@@ -80,11 +80,11 @@ class FunctionTask(Task[FunctionSettings]):
             step_limit=MOST_REPLAYED_CALLS + 1,
         )
 
-    def check(self, pulse: np.ndarray) -> Spec:
+    def check(self, heartbeat: np.ndarray) -> Spec:
         """The function is given no seed. So it is exact if it repeats, and draws nothing."""
         spec = self.describe()
-        first = self.play_probes(range(probes.COUNT), pulse)
-        second = first and self.play_probes(range(probes.COUNT), pulse)
+        first = self.play_probes(range(probes.COUNT), heartbeat)
+        second = first and self.play_probes(range(probes.COUNT), heartbeat)
         if first is None or second is None:
             return spec
         digest = probes.digest(first.results, first.observed)
@@ -93,27 +93,34 @@ class FunctionTask(Task[FunctionSettings]):
         return spec.with_changes(repeats=repeats, is_exact=is_exact, probe_digest=digest)
 
     def play_probes(
-        self, which: range, pulse: np.ndarray, seed: int = probes.SEEDS[0]
-    ) -> Played | None:
+        self, which: range, heartbeat: np.ndarray, seed: int = probes.SEEDS[0]
+    ) -> Rollouts | None:
         """None if the function fails or never ends. The run itself will show that in full."""
         networks = probes.networks(len(self.function.inputs), len(self.function.outputs))
         episodes = episodes_of(np.array(which), np.array([seed]), MAX_STEPS)
         try:
-            return self.play(networks, episodes, pulse)
+            return self.play(networks, episodes, heartbeat)
         except Cancelled:
             raise
         except (Exception, SystemExit):
             return None
 
-    def play(self, plans: Plans, episodes: np.ndarray, pulse: np.ndarray) -> Played:
-        watchdog = Watchdog(pulse, self.rules.call_limit, self.seconds_allowed)
-        outputs, used_chance = len(self.function.outputs), False
+    def play(
+        self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
+    ) -> Rollouts:
+        watchdog = Watchdog(heartbeat, self.rules.call_limit, self.seconds_allowed)
+        outputs = len(self.function.outputs)
+        used_chance = False
         results = np.zeros(len(episodes), RESULT)
-        observed = np.zeros((len(episodes), len(plans.scaling)), SUMS)
+        observed = np.zeros((len(episodes), len(compiled.scaling)), SUMS)
         with OwnChance():
             for sharing in self._calls(episodes):
-                members, seed = episodes["network"][sharing], int(episodes["seed"][sharing[0]])
-                networks = [Brain(Mind(plans, n, outputs), watchdog.on_call) for n in members]
+                members = episodes["network"][sharing]
+                seed = int(episodes["seed"][sharing[0]])
+                networks = [
+                    NetworkFunction(Controller(compiled, n, outputs), watchdog.on_call)
+                    for n in members
+                ]
                 try:
                     scores = watchdog.call(partial(self.score, networks, seed), networks, seed)
                 except EndlessEpisode as endless:
@@ -123,9 +130,9 @@ class FunctionTask(Task[FunctionSettings]):
                 for episode, score, network in zip(sharing, scores, networks, strict=True):
                     results[episode] = score, score, network.calls
                     observed[episode] = network.observed
-        return Played(results, observed, used_chance)
+        return Rollouts(results, observed, used_chance)
 
-    def score(self, networks: list[Brain], seed: int) -> list[float]:
+    def score(self, networks: list[NetworkFunction], seed: int) -> list[float]:
         """One call of the function."""
         (network,) = networks
         function = self.function
@@ -152,28 +159,30 @@ class FunctionScene(Scene):
         self._task = task
 
     def begin(self, network: Network, seed: int) -> None:
-        watchdog = Watchdog(new_pulse(), self._task.rules.call_limit, math.inf)
+        watchdog = Watchdog(new_heartbeat(), self._task.rules.call_limit, math.inf)
 
-        def note(called: Brain) -> None:
+        def note(called: NetworkFunction) -> None:
             if len(self._calls) < MOST_REPLAYED_CALLS:
-                self._calls.append(called.mind.values.copy())
+                self._calls.append(called.controller.values.copy())
             watchdog.on_call(called)
 
         self._calls: list[np.ndarray] = []
-        alone = [Brain(network.mind(), note)]
+        alone = [NetworkFunction(network.controller(), note)]
         try:
             (self._score,) = watchdog.call(partial(self._task.score, alone, seed), alone, seed)
             self._ending = "returned"
         except EndlessEpisode:
-            self._score, self._ending = math.nan, "never beaten"
-        self.mind, self._call = network.mind(), -1
+            self._score = math.nan
+            self._ending = "never beaten"
+        self.controller = network.controller()
+        self._call = -1
         self.advance()
         self.ending = None
 
     def advance(self) -> float:
         self._call += 1
         if self._call < len(self._calls):
-            self.mind.values[:] = self._calls[self._call]
+            self.controller.values[:] = self._calls[self._call]
             return 0.0
         self.ending = self._ending
         return self._score

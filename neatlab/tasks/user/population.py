@@ -6,11 +6,11 @@ from contextlib import redirect_stdout
 import numpy as np
 
 from neatlab.errors import TaskError
-from neatlab.network.forward import Mind
+from neatlab.network.forward import Controller
 from neatlab.tasks import probes
 from neatlab.tasks.chance import seed_globals
-from neatlab.tasks.task import Company, Spec, new_pulse
-from neatlab.tasks.user.calling import Brain
+from neatlab.tasks.task import Company, Spec, new_heartbeat
+from neatlab.tasks.user.calling import NetworkFunction
 from neatlab.tasks.user.function import FunctionTask, checked_fitness
 
 
@@ -18,19 +18,19 @@ class PopulationTask(FunctionTask):
     name = "population"
     plays_together = True
 
-    def check(self, pulse: np.ndarray) -> Spec:
+    def check(self, heartbeat: np.ndarray) -> Spec:
         """Scores that exist only against rivals say nothing of whether a task is solved."""
-        spec = super().check(pulse)
-        company = self._company(pulse) if spec.probe_digest else "irrelevant"
+        spec = super().check(heartbeat)
+        company = self._company(heartbeat) if spec.probe_digest else "irrelevant"
         threshold = None if company == "needed" else spec.threshold
         return spec.with_changes(company=company, threshold=threshold)
 
-    def score(self, networks: list[Brain], seed: int) -> list[float]:
+    def score(self, networks: list[NetworkFunction], seed: int) -> list[float]:
         """A network that needs a rival, and has none, meets a fixed random one."""
         function, given = self.function, list(networks)  # the function may empty its list
-        if len(networks) == 1 and self._company(new_pulse()) == "needed":
+        if len(networks) == 1 and self._company(new_heartbeat()) == "needed":
             rivals = probes.networks(len(function.inputs), len(function.outputs))
-            given.append(Brain(Mind(rivals, 0, len(function.outputs))))
+            given.append(NetworkFunction(Controller(rivals, 0, len(function.outputs))))
         count = len(given)
         seed_globals(seed)
         with redirect_stdout(sys.stderr):
@@ -42,29 +42,29 @@ class PopulationTask(FunctionTask):
             )
         return [checked_fitness(score) for score in scores[: len(networks)]]
 
-    def _company(self, pulse: np.ndarray) -> Company:
+    def _company(self, heartbeat: np.ndarray) -> Company:
         assert self.code is not None
         findings = self.code.definitions.findings
         if self.rules.id not in findings:
             findings[self.rules.id] = "irrelevant"  # so that the probes do play alone
-            findings[self.rules.id] = self._find_company(pulse)
+            findings[self.rules.id] = self._find_company(heartbeat)
         return findings[self.rules.id]
 
-    def _find_company(self, pulse: np.ndarray) -> Company:
+    def _find_company(self, heartbeat: np.ndarray) -> Company:
         """Compare the best and the worst probe's scores in company with their scores alone."""
-        if (together := self.play_probes(range(probes.COUNT), pulse)) is None:
+        if (together := self.play_probes(range(probes.COUNT), heartbeat)) is None:
             return "irrelevant"
         scores = together.results["score"]
         chosen = scores.argsort()[[0, -1]].tolist()
-        alone = [self._score_alone(probe, probes.SEEDS[0], pulse) for probe in chosen]
+        alone = [self._score_alone(probe, probes.SEEDS[0], heartbeat) for probe in chosen]
         if None in alone:
             return "needed"
         if np.array_equal(np.array(alone), scores[chosen], equal_nan=True):
             return "irrelevant"
         if together.used_chance:  # then the two may have scored alike by luck
-            alone += [self._score_alone(chosen[1], seed, pulse) for seed in probes.SEEDS[1:]]
+            alone += [self._score_alone(chosen[1], seed, heartbeat) for seed in probes.SEEDS[1:]]
         return "needed" if len(set(map(repr, alone))) == 1 else "matters"
 
-    def _score_alone(self, probe: int, seed: int, pulse: np.ndarray) -> float | None:
-        played = self.play_probes(range(probe, probe + 1), pulse, seed)
+    def _score_alone(self, probe: int, seed: int, heartbeat: np.ndarray) -> float | None:
+        played = self.play_probes(range(probe, probe + 1), heartbeat, seed)
         return None if played is None else float(played.results["score"][0])

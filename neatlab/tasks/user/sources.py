@@ -46,7 +46,8 @@ class Import(NamedTuple):
 
 
 def read_import(file_or_module: str | Path) -> Import:
-    name, path = str(file_or_module), Path(file_or_module)
+    name = str(file_or_module)
+    path = Path(file_or_module)
     is_module = all(part.isidentifier() for part in name.split("."))
     if is_module and path.suffix.lower() != ".py" and not path.is_file():
         return _read_module(name)
@@ -101,7 +102,8 @@ def _read_module(name: str) -> Import:
 def _module_of(file: Source) -> tuple[str, Path]:
     """The name under which a file is imported, and the folder in which that name begins."""
     path = Path(file.path)
-    root, parts = path.parent, [] if file.is_package else [path.stem]
+    root = path.parent
+    parts = [] if file.is_package else [path.stem]
     levels = [node.level for node in ast.walk(file.tree()) if isinstance(node, ast.ImportFrom)]
     while root.name and ((root / _PACKAGE_FILE).is_file() or len(parts) <= max(levels, default=0)):
         root, parts = root.parent, [root.name, *parts]
@@ -124,7 +126,8 @@ def _find(name: str, roots: Iterable[Path]) -> list[Source]:
 
 
 def _package(root: Path, parts: list[str]) -> Source:
-    name, path = ".".join(parts), root.joinpath(*parts, _PACKAGE_FILE)
+    name = ".".join(parts)
+    path = root.joinpath(*parts, _PACKAGE_FILE)
     return (read_source(name, path) or [Source(name, str(path), "")])[0]
 
 

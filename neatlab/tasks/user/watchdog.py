@@ -9,7 +9,7 @@ import numpy as np
 
 from neatlab.errors import Cancelled, EndlessEpisode
 from neatlab.tasks.task import BEATS, STOP
-from neatlab.tasks.user.calling import Brain
+from neatlab.tasks.user.calling import NetworkFunction
 
 
 class _CutOff(BaseException):
@@ -19,19 +19,20 @@ class _CutOff(BaseException):
 class Watchdog:
     """Give `on_call` to each network. It shows signs of life, and ends a game that never does."""
 
-    def __init__(self, pulse: np.ndarray, call_limit: int, seconds: float) -> None:
-        self._pulse = pulse.data  # quicker to count in than the array
-        self._call_limit, self._seconds = call_limit or math.inf, seconds
+    def __init__(self, heartbeat: np.ndarray, call_limit: int, seconds: float) -> None:
+        self._heartbeat = heartbeat.data  # quicker to count in than the array
+        self._call_limit = call_limit or math.inf
+        self._seconds = seconds
         self._deadline = math.inf
-        self._unbeaten: Brain | None = None
+        self._unbeaten: NetworkFunction | None = None
 
-    def on_call(self, network: Brain) -> None:
+    def on_call(self, network: NetworkFunction) -> None:
         if network.calls > self._call_limit or time.monotonic() > self._deadline:
             self._unbeaten = self._unbeaten or network
             raise _CutOff
         self._beat()
 
-    def call(self, function: Callable[[], Any], networks: list[Brain], seed: int) -> Any:
+    def call(self, function: Callable[[], Any], networks: list[NetworkFunction], seed: int) -> Any:
         """What the function returns. An EndlessEpisode names one of `networks`."""
         self._deadline = time.monotonic() + self._seconds
         try:
@@ -44,11 +45,11 @@ class Watchdog:
         return returned
 
     def _beat(self) -> None:
-        self._pulse[BEATS] += 1
-        if self._pulse[STOP]:
+        self._heartbeat[BEATS] += 1
+        if self._heartbeat[STOP]:
             raise Cancelled
 
-    def _explanation(self, unbeaten: Brain) -> str:
+    def _explanation(self, unbeaten: NetworkFunction) -> str:
         is_counted = unbeaten.calls > self._call_limit
         limit = "function.call_limit" if is_counted else "the time limit"
         return (

@@ -41,7 +41,8 @@ class CurvesPane(GenerationPane):
         drawn: dict[str, list[np.ndarray]] = {"left": self.backdrop(x, seen), "right": []}
         for curve, line in self.lines.items():
             drawn[curve.side].append(self._trace(line, curve, self.lab.history))
-        first, overlays = self.curves[0], list(self.timeline.overlays.values())
+        first = self.curves[0]
+        overlays = list(self.timeline.overlays.values())
         while len(self.overlaid) < len(overlays):
             self.overlaid.append(self.plot.add_line(self._boxes[first.side]))
         for place, line in enumerate(self.overlaid):
@@ -71,7 +72,8 @@ class CurvesPane(GenerationPane):
         return []
 
     def readings(self, generation: int, height: float) -> list[str]:
-        history, position = self.lab.history, self.timeline.positions(self.lab.history)[generation]
+        history = self.lab.history
+        position = self.timeline.positions(self.lab.history)[generation]
         values = [
             (self._name(curve), history.value(curve.statistic, generation)) for curve in self.curves
         ]
@@ -98,7 +100,8 @@ class CurvesPane(GenerationPane):
         y = history.series(curve.statistic) / self.divisor(curve)
         x, y = (stepped if curve.is_stepped else thinned)(x[seen], y[seen])
         if len(x) == 1:  # a short dash, since one point draws nothing
-            x, y = x + np.array([0, self.timeline.extent() / 100]), y.repeat(2)
+            x = x + np.array([0, self.timeline.extent() / 100])
+            y = y.repeat(2)
         line.setData(x, y, connect="finite")
         line.setPen(self.plot.pen(curve.colour, curve.width))
         return y

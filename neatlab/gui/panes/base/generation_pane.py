@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMenu, QToolTip
 
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
-from neatlab.gui.models.timeline import MEASURES
+from neatlab.gui.models.timeline import X_AXES
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.plain import tip
 
@@ -67,7 +67,7 @@ class GenerationPane(PlotPane):
             self.set_legend([])
             return
         x = self.timeline.positions(self.lab.history)
-        self.plot.axes["bottom"].style["finest"] = int(self.timeline.measure != "seconds")
+        self.plot.axes["bottom"].style["finest"] = int(self.timeline.x_axis != "seconds")
         self.plot.set_span(*self.timeline.span())
         self.draw(x, self.in_view(x))
         self._mark_edits(x)
@@ -78,12 +78,12 @@ class GenerationPane(PlotPane):
         return slice(max(first - 1, 0), last + 1)
 
     def name_axes(self, left: str, right: str = "") -> None:
-        is_named = self.names_bottom or self.timeline.measure != "generation"
-        self.plot.name_axes(left, right, MEASURES[self.timeline.measure] if is_named else "")
+        is_named = self.names_bottom or self.timeline.x_axis != "generation"
+        self.plot.name_axes(left, right, X_AXES[self.timeline.x_axis] if is_named else "")
 
     def export(self, path: Path) -> None:
         """On screen one name serves the shared axis; a picture needs its own."""
-        self.plot.axes["bottom"].setLabel(MEASURES[self.timeline.measure])
+        self.plot.axes["bottom"].setLabel(X_AXES[self.timeline.x_axis])
         self.plot.plotItem.layout.activate()
         super().export(path)
         self.invalidate()
@@ -107,13 +107,15 @@ class GenerationPane(PlotPane):
     def _moved_by(self, key: int) -> bool:
         if key not in _ARROWS or not self.lab.history:
             return False
-        last, chosen = len(self.lab.history) - 1, self.selection.generation
+        last = len(self.lab.history) - 1
+        chosen = self.selection.generation
         wanted = last if chosen is None else chosen + _ARROWS[key]
         self.selection.show_generation(min(max(wanted, 0), last))
         return True
 
     def _edits(self) -> dict[int, list[str]]:
-        settings, edits = self.lab.draft.experiment.settings, self.lab.history.edits
+        settings = self.lab.draft.experiment.settings
+        edits = self.lab.history.edits
         texts = {
             generation: [wording.edit_text(edit, settings) for _, edit in made]
             for generation, made in groupby(edits, key=lambda pair: pair[0])

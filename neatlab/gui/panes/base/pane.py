@@ -5,7 +5,7 @@ from typing import ClassVar
 from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QFrame, QLayout, QStackedLayout, QWidget
 
-from neatlab.evolution.algorithm import Feature
+from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.plain import holding, label, row
 
@@ -21,7 +21,8 @@ class Pane(QFrame):
         self.models, self.lab, self.theme = models, models.lab, models.theme
         self.extras = row()  # shown at the right of the header
         self.header_room = 0  # the width that the extras may take
-        self.is_shown, self._is_stale = False, True
+        self.is_shown = False
+        self._is_stale = True
         self._notice = label(role="muted", wraps=True)
         self._notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._notice.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

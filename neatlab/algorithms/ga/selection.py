@@ -1,0 +1,50 @@
+"""Choosing pairs of parents: by roulette, by tournament or by linear rank."""
+
+import numpy as np
+from numpy.random import Generator
+
+from neatlab.algorithms.draws import draw_to_front, sort_front, spin_to_front
+from neatlab.algorithms.ga.settings import GaPopulationSettings
+from neatlab.compiled import kernel
+
+
+def select_pairs(
+    selection_fitness: np.ndarray, count: int, settings: GaPopulationSettings, rng: Generator
+) -> np.ndarray:
+    """`count` rows of two different members, the fitter first."""
+    ranked = (-selection_fitness).argsort(kind="stable")
+    if len(selection_fitness) == 1:
+        return np.zeros((count, 2), np.int64)
+    if settings.selection == "tournament":
+        places = _tournament_pairs(len(selection_fitness), count, settings.tournament_size, rng)
+    elif settings.selection == "rank":
+        places = _wheel_pairs(np.arange(len(selection_fitness), 0.0, -1), count, rng)
+    else:
+        places = _wheel_pairs(
+            selection_fitness[ranked] - min(selection_fitness.min(), 0.0), count, rng
+        )
+    return ranked[np.sort(places, axis=1)]
+
+
+@kernel
+def _wheel_pairs(weights: np.ndarray, count: int, rng: Generator) -> np.ndarray:
+    pairs = np.empty((count, 2), np.int64)
+    pool = np.arange(len(weights))
+    for pair in pairs:
+        spin_to_front(pool, len(pair), weights, rng)
+        pair[0], pair[1] = pool[0], pool[1]
+    return pairs
+
+
+@kernel
+def _tournament_pairs(size: int, count: int, entrants: int, rng: Generator) -> np.ndarray:
+    """Pairs of places in the ranking. The first winner sits out the second tournament."""
+    pairs = np.empty((count, 2), np.int64)
+    pool = np.arange(size)
+    for pair in pairs:
+        for parent in range(2):
+            drawn = min(entrants, size - parent)
+            draw_to_front(pool[parent:], drawn, rng)
+            sort_front(pool[parent:], drawn)
+            pair[parent] = pool[parent]
+    return pairs

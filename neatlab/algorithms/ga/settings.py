@@ -1,0 +1,104 @@
+"""The genetic algorithm's settings. The defaults are those of Kulju's (2018) second run."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from neatlab.algorithms.algorithm import MAX_POPULATION
+from neatlab.network.activations import Activation
+from neatlab.settings.declaration import Effect, Section, setting
+
+MAX_HIDDEN = 1000
+
+# fmt: off
+
+
+class GaPopulationSettings(Section, name="population", title="Population"):
+    size: int = setting(
+        30, "Size", "How many genomes each generation has.", 2, MAX_POPULATION, common=True)
+    elites: int = setting(0, "Elites", "The best that pass on unchanged.", 0, 100, common=True)
+    selection: Literal["roulette", "tournament", "rank"] = setting(
+        "roulette", "Parents",
+        "How parents are drawn: in proportion to fitness, the best of a few, or in proportion to "
+        "rank.", common=True)
+    tournament_size: int = setting(
+        5, "Tournament size", "How many are drawn for a tournament; the best becomes a parent.",
+        2, 100, common=True)
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        if self.elites >= self.size:
+            yield "population.elites", (
+                f"{self.elites} elites leave no room for children in a population of {self.size}. "
+                "Lower population.elites or raise population.size.")
+
+
+class GaMutationSettings(Section, name="mutation", title="Mutation"):
+    ceiling: float = setting(
+        0.95, "Highest threshold",
+        "Caps the mutation rate. A child is mutated again and again, while a draw falls below the "
+        "threshold.",
+        0, 0.999, common=True)
+    scale: float = setting(
+        1000.0, "Fitness scale", "The threshold is this divided by the round's best fitness.",
+        0.001, 1_000_000, common=True)
+    step: float = setting(
+        0.0, "Weight step",
+        "With float encoding: the standard deviation of a nudge, as a share of the weights' range. "
+        "At 0 a mutated weight is drawn anew.", 0, 1, common=True)
+
+
+class GaCrossoverSettings(Section, name="crossover", title="Crossover"):
+    enabled: bool = setting(
+        True, "Cross parents", "Off, every child is a mutated clone of one parent.", common=True)
+    cuts: int = setting(
+        2, "Cut points", "At how many random places the parents are cut.", 1, 200, common=True)
+
+
+class GaNetworkSettings(Section, name="network", title="Network"):
+    layers: tuple[int, ...] = setting(
+        (12,), "Hidden layers", "The number of nodes in each hidden layer, such as [7, 7], or [].",
+        1, MAX_HIDDEN, effect=Effect.NEW_RUN, common=True)
+    encoding: Literal["binary", "gray", "float"] = setting(
+        "binary", "Encoding", "A weight as a fixed-point number, a Gray code or a real number.",
+        effect=Effect.NEW_RUN, common=True)
+    bits: int = setting(
+        8, "Bits per weight", "For the binary and Gray encodings.", 1, 32, effect=Effect.NEW_RUN,
+        common=True)
+    lowest: float = setting(
+        0.0, "Lowest weight", "Where the weights' range begins.", -10, 10, effect=Effect.NEW_RUN)
+    highest: float = setting(
+        1.0, "Highest weight", "Where the weights' range ends.", -10, 10, effect=Effect.NEW_RUN)
+    biases: bool = setting(
+        False, "Biases", "Give each node a bias, in the weights' range.", effect=Effect.NEW_RUN)
+    hidden_activation: Activation = setting(
+        "tanh", "Hidden nodes", "The activation of the hidden nodes.", effect=Effect.NEW_RUN)
+    output_activation: Activation = setting(
+        "tanh", "Outputs", "The activation of the outputs.", effect=Effect.NEW_RUN)
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        if self.lowest >= self.highest:
+            yield "network.lowest", f"it must be below network.highest ({self.highest:g})."
+        if sum(self.layers) > MAX_HIDDEN:
+            yield "network.layers", f"{sum(self.layers)} nodes are past the limit of {MAX_HIDDEN}."
+
+
+class HarvestSettings(Section, name="harvest", title="Harvest"):
+    enabled: bool = setting(
+        False, "Harvest",
+        "Run many short rounds from random populations, keep the best of each, and breed those in "
+        "a final run.", effect=Effect.NEW_RUN, common=True)
+    keep: int = setting(
+        30, "Genomes to keep", "The final run starts once this many are kept.", 1, MAX_POPULATION,
+        common=True)
+    round_length: int = setting(
+        100, "Round length", "A round ends after this many generations.", 1, 10_000, common=True)
+    keep_above: float = setting(
+        100.0, "Keep above", "A round's top scorer is kept if its fitness exceeds this.",
+        -1_000_000, 1_000_000)
+    keep_at_once: float = setting(
+        500.0, "Keep at once above", "A fitness above this is kept at once, and ends the round.",
+        -1_000_000, 1_000_000)
+    rounds: int = setting(
+        200, "Most rounds", "After this many, the final run starts with those kept so far.",
+        1, 10_000)
+    final_length: int = setting(
+        20, "Final run", "How many generations the final run lasts.", 1, 10_000)

@@ -1,0 +1,115 @@
+"""The genomes of the first generation: random ones, or saved networks and their mutants."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+
+import numpy as np
+from numba import boolean, int64
+
+from neatlab.algorithms.algorithm import MAX_POPULATION_GENES, NOBODY
+from neatlab.algorithms.neat.breeding import breed
+from neatlab.algorithms.neat.innovation import Innovations, connection_number
+from neatlab.algorithms.neat.rates import Rates
+from neatlab.algorithms.neat.settings import NetworkSettings
+from neatlab.compiled import kernel
+from neatlab.network.activations import ACTIVATIONS
+from neatlab.network.graphs import BIAS_INPUT, CONNECTION, NODE, Graphs, starts
+from neatlab.network.network import MAX_CONNECTIONS, Network
+
+Wiring = tuple[np.ndarray, np.ndarray]  # a genome's pairs, in order, and a normal draw for each
+
+
+def pair_count(settings: NetworkSettings, inputs: int, outputs: int) -> int:
+    """How many connections a fully wired genome of the first generation has."""
+    return (inputs + (settings.bias == "input")) * outputs
+
+
+def random_genomes(
+    size: int,
+    settings: NetworkSettings,
+    rates: Rates,
+    innovations: Innovations,
+    rng: np.random.Generator,
+) -> Graphs:
+    """No hidden nodes; each input is wired to each output with the chance `settings.wiring`."""
+    outputs = np.arange(rates.inputs, rates.inputs + rates.outputs)
+    nodes = np.zeros((size, rates.outputs), NODE)
+    nodes["key"] = outputs
+    nodes["activation"] = ACTIVATIONS.index(settings.output_activation)
+    nodes["bias"] = rng.standard_normal(nodes.shape) * rates.bias.new
+
+    sources = np.arange(BIAS_INPUT if rates.has_bias_input else 0, rates.inputs)
+    pairs = np.zeros(len(sources) * len(outputs), CONNECTION)
+    pairs["source"] = np.repeat(sources, len(outputs))
+    pairs["target"] = np.tile(outputs, len(sources))
+    pairs["enabled"] = True
+    _number_pairs(pairs, innovations)
+
+    could_be_full = len(pairs) <= MAX_CONNECTIONS and size * len(pairs) <= MAX_POPULATION_GENES
+    draw = _draw_every_pair if could_be_full else _draw_wired_pairs
+    wired, normals = zip(*draw(size, len(pairs), settings.wiring, rng), strict=True)
+    connections = pairs[np.concatenate(wired)]
+    connections["weight"] = np.concatenate(normals) * rates.weight.new
+    node_start = starts([rates.outputs] * size)
+    return Graphs(nodes.ravel(), node_start, connections, starts([len(each) for each in wired]))
+
+
+@kernel
+def _number_pairs(pairs: np.ndarray, innovations: Innovations) -> None:
+    for pair in pairs:
+        source, target = int64(pair.source), int64(pair.target)
+        pair.innovation = connection_number(innovations, source, target, boolean(False))
+
+
+def _draw_every_pair(
+    size: int, pairs: int, chance: float, rng: np.random.Generator
+) -> Iterator[Wiring]:
+    """Draw for each pair of each genome, and hold one genome's draws at a time.
+
+    Stored runs rely on the order in the stream: all the weights, and then all the chances.
+    """
+    weights = deepcopy(rng)
+    for _ in range(size):
+        rng.standard_normal(pairs)
+    for _ in range(size):
+        wired = np.flatnonzero(rng.random(pairs) < chance)
+        yield wired, weights.standard_normal(pairs)[wired]
+
+
+def _draw_wired_pairs(
+    size: int, pairs: int, chance: float, rng: np.random.Generator
+) -> Iterator[Wiring]:
+    """Draw how many pairs each genome wires and then which, in time that goes with that count."""
+    for count in rng.binomial(pairs, chance, size).clip(max=MAX_CONNECTIONS).tolist():
+        yield np.sort(rng.choice(pairs, count, replace=False)), rng.standard_normal(count)
+
+
+def founded_genomes(
+    size: int,
+    founders: Sequence[Network],
+    rates: Rates,
+    innovations: Innovations,
+    rng: np.random.Generator,
+) -> tuple[Graphs, np.ndarray]:
+    """The founders and then their mutants, with the index of each mutant's founder."""
+    graphs = Graphs.of([_renumber(founder, innovations) for founder in founders])
+    matings = (np.arange(size) % len(founders)).reshape(size, 1)
+    is_founder = np.arange(size) < len(founders)
+    children = breed(graphs, matings, is_founder, rates, innovations, rng)
+    return children, np.where(is_founder[:, None], NOBODY, matings)
+
+
+def _renumber(founder: Network, innovations: Innovations) -> tuple[np.ndarray, np.ndarray]:
+    """Founders come from other runs, so their keys and innovation numbers mean nothing here."""
+    nodes, connections = founder.nodes.copy(), founder.connections.copy()
+    hidden = nodes["key"][founder.outputs :]
+    first_key = int(innovations.counters["next_key"][0])
+    innovations.counters["next_key"] += len(hidden)
+    for end in (connections["source"], connections["target"]):
+        is_hidden = end >= founder.inputs + founder.outputs
+        end[is_hidden] = first_key + np.searchsorted(hidden, end[is_hidden])
+    hidden[:] = first_key + np.arange(len(hidden))
+    ends = connections[["source", "target", "recurrent"]].tolist()
+    connections["innovation"] = [connection_number(innovations, *end) for end in ends]
+    nodes["born"] = connections["born"] = 0
+    return nodes, connections[connections["innovation"].argsort()]

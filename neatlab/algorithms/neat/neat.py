@@ -1,0 +1,290 @@
+"""One generation of NEAT."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from neatlab.algorithms.algorithm import (
+    NOBODY,
+    Algorithm,
+    Feature,
+    Featured,
+    Population,
+    Report,
+    Standings,
+    newborn,
+    offspring_identities,
+    orphans,
+)
+from neatlab.algorithms.event import Event, SpeciesEnded
+from neatlab.algorithms.neat import speciation, stagnation
+from neatlab.algorithms.neat.breeding import breed
+from neatlab.algorithms.neat.distance import DistanceCoefficients
+from neatlab.algorithms.neat.founding import founded_genomes, pair_count, random_genomes
+from neatlab.algorithms.neat.innovation import ENTRY, Innovations
+from neatlab.algorithms.neat.offspring import MatingRules, choose_parents, offspring_shares
+from neatlab.algorithms.neat.rates import rates_of
+from neatlab.algorithms.neat.settings import (
+    CrossoverSettings,
+    MutationSettings,
+    NetworkSettings,
+    PopulationSettings,
+    SpeciationSettings,
+)
+from neatlab.network.graphs import BIAS_INPUT, Graphs, starts
+from neatlab.network.network import Network
+from neatlab.settings.values import Settings
+
+CHANGES_PER_CHILD = 4  # a connection, and a split with its two connections
+_NONE = np.zeros(0, np.int64)
+
+
+class NeatState(NamedTuple):
+    population: Population
+    innovations: np.ndarray
+    next_innovation: int
+    next_key: int
+    next_id: int
+    threshold: float
+    species: np.ndarray = np.zeros(0, stagnation.SPECIES)  # sorted by id
+    next_species: int = 0
+    champion_species: int = NOBODY
+    selection_fitness: np.ndarray = np.zeros(0)
+    record: float = -math.inf  # the population's best fitness ever
+    improved: int = 0
+    # What the last breeding found, for the report:
+    mean_terms: np.ndarray = np.zeros(3)
+    stagnated: np.ndarray = _NONE
+    emptied: np.ndarray = _NONE
+
+
+class Neat(Algorithm[NeatState]):
+    name = "neat"
+    title = "NEAT"
+    sections = (
+        PopulationSettings,
+        MutationSettings,
+        SpeciationSettings,
+        CrossoverSettings,
+        NetworkSettings,
+    )
+    state_type = NeatState
+    features = frozenset({Feature.SPECIES, Feature.GROWTH})
+
+    @classmethod
+    def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
+        population = settings.of(PopulationSettings)
+        crossover = settings.of(CrossoverSettings)
+        if population.selection == "tournament" and population.tournament_size < crossover.parents:
+            yield (
+                "population.tournament_size",
+                f"a tournament of {population.tournament_size} cannot give {crossover.parents} "
+                "parents. Raise it, or lower crossover.parents.",
+            )
+
+    def genes_each(self) -> int:
+        network = self.settings.of(NetworkSettings)
+        return round(pair_count(network, self.inputs, self.outputs) * network.wiring)
+
+    def misfit(self, founder: Network) -> str | None:
+        settings = self.settings.of(NetworkSettings)
+        links = founder.connections
+        loops = links[links["recurrent"]]
+        needs = "any" if (loops["source"] != loops["target"]).any() else "self"
+        if len(loops) and settings.recurrence not in (needs, "any"):
+            return f'it has recurrent connections. Set network.recurrence to "{needs}"'
+        if settings.bias == "node" and (links["source"] == BIAS_INPUT).any():
+            return 'it has a bias input. Set network.bias to "input"'
+        if settings.bias == "input" and founder.nodes["bias"].any():
+            return 'its nodes have biases. Set network.bias to "node"'
+        return None
+
+    def begin(self, founders: Sequence[Network], rng: Generator) -> NeatState:
+        size = self.settings.of(PopulationSettings).size
+        rates = rates_of(self.settings, self.inputs, self.outputs, 0)
+        network = self.settings.of(NetworkSettings)
+        room = pair_count(network, self.inputs, self.outputs)
+        room += sum(len(founder.connections) for founder in founders)
+        innovations = Innovations.with_room(
+            np.zeros(0, ENTRY), room + size * CHANGES_PER_CHILD, 0, self.inputs + self.outputs
+        )
+        if founders:
+            graphs, parents = founded_genomes(size, founders, rates, innovations, rng)
+        else:
+            graphs = random_genomes(size, network, rates, innovations, rng)
+            parents = orphans(size)
+        population = Population(newborn(0, size, 0), parents, graphs)
+        threshold = self.settings.of(SpeciationSettings).threshold
+        state = NeatState(population, *innovations.contents(), size, threshold)
+        return self._speciate(state, graphs.take(_NONE), 0, may_adapt=True)
+
+    def ask(
+        self, state: NeatState, generation: int, edited: Collection[str], rng: Generator
+    ) -> NeatState:
+        parents = state.population
+        settings = self.settings.of(PopulationSettings)
+        groups, ranked, start = _ranking(state)
+        old_sizes = np.diff(start)
+        headroom = state.selection_fitness - state.selection_fitness.min()
+
+        state, alive = self._without_stagnant(state, generation - 1)
+        fitness = np.bincount(groups, headroom) / old_sizes
+        leader = int(state.species["best"].argmax())
+        sizes = np.zeros_like(old_sizes)
+        sizes[alive] = offspring_shares(fitness[alive], old_sizes[alive], leader, settings)
+
+        mating_rules = MatingRules.of(settings, self.settings.of(CrossoverSettings))
+        matings, is_spared = choose_parents(
+            ranked, start, sizes, headroom[ranked], mating_rules, rng
+        )
+        state = self._breed(state, matings, is_spared, generation, rng)
+
+        representatives = ranked[start[:-1][alive] + rng.integers(old_sizes[alive])]
+        is_set = "speciation.threshold" in edited
+        state = state._replace(threshold=self._threshold(state, len(old_sizes), is_set))
+        return self._speciate(state, parents.graphs.take(representatives), generation, not is_set)
+
+    def population(self, state: NeatState) -> Population:
+        return state.population
+
+    def tell(
+        self, state: NeatState, generation: int, standings: Standings
+    ) -> tuple[NeatState, Report]:
+        state = state._replace(selection_fitness=standings.selection_fitness)
+        _, ranked, start = _ranking(state)
+        leaders = ranked[start[:-1]]
+        species = stagnation.with_progress(
+            state.species, state.selection_fitness[leaders], generation
+        )
+        state = state._replace(species=species)
+        if (best := float(state.selection_fitness.max())) > state.record:
+            state = state._replace(record=best, improved=generation)
+        if standings.crowned != NOBODY:
+            home = state.population.members["species"][standings.crowned]
+            state = state._replace(champion_species=int(home))
+        stale = generation - species["improved"]
+        featured = zip(leaders.tolist(), np.diff(start).tolist(), stale.tolist(), strict=True)
+        return state, Report(_statistics(state), [Featured(*f) for f in featured], _events(state))
+
+    def forget_fitness(self, state: NeatState, generation: int) -> NeatState:
+        species = state.species.copy()
+        species["record"] = -math.inf
+        species["improved"] = generation
+        return state._replace(species=species, record=-math.inf, improved=generation)
+
+    def _without_stagnant(self, state: NeatState, scored: int) -> tuple[NeatState, np.ndarray]:
+        settings = self.settings.of(SpeciationSettings)
+        species = state.species
+        protected = species["id"] == state.champion_species
+        protected[species["best"].argmax()] = True
+        removed = stagnation.stagnant(species, scored, protected, settings)
+        if 0 < settings.refocus_after < scored - state.improved:
+            removed |= stagnation.outside_the_best(species, protected)
+            state = state._replace(improved=scored)
+        return state._replace(species=species[~removed], stagnated=species["id"][removed]), ~removed
+
+    def _breed(
+        self,
+        state: NeatState,
+        matings: np.ndarray,
+        is_spared: np.ndarray,
+        generation: int,
+        rng: Generator,
+    ) -> NeatState:
+        remembers = self.settings.of(MutationSettings).innovations == "run"
+        innovations = Innovations.with_room(
+            state.innovations if remembers else state.innovations[:0],
+            len(matings) * CHANGES_PER_CHILD,
+            state.next_innovation,
+            state.next_key,
+        )
+        rates = rates_of(self.settings, self.inputs, self.outputs, generation)
+        members, parents, graphs = state.population
+        is_elite = is_spared & (matings[:, 1] == NOBODY)
+        children = Population(
+            *offspring_identities(members, parents, matings, is_elite, state.next_id, generation),
+            breed(graphs, matings, is_spared, rates, innovations, rng),
+        )
+        entries, next_innovation, next_key = innovations.contents()
+        return state._replace(
+            population=children,
+            innovations=entries,
+            next_innovation=next_innovation,
+            next_key=next_key,
+            next_id=state.next_id + len(matings),
+        )
+
+    def _threshold(self, state: NeatState, species: int, is_set: bool) -> float:
+        settings = self.settings.of(SpeciationSettings)
+        if is_set:
+            return settings.threshold
+        if settings.enabled and settings.adapt and settings.rule == "step":
+            return speciation.step_threshold(state.threshold, species, settings)
+        return state.threshold
+
+    def _speciate(
+        self, state: NeatState, representatives: Graphs, generation: int, may_adapt: bool
+    ) -> NeatState:
+        settings = self.settings.of(SpeciationSettings)
+        children = state.population
+        coefficients = DistanceCoefficients.of(self.settings, self.inputs, self.outputs)
+        threshold = state.threshold
+        if settings.enabled and settings.adapt and settings.rule == "search" and may_adapt:
+            threshold, sorting = speciation.search_threshold(
+                children.graphs, representatives, threshold, coefficients, settings
+            )
+        else:
+            reach = threshold if settings.enabled else math.inf
+            sorting = speciation.assign(children.graphs, representatives, reach, coefficients)
+        sizes = np.bincount(sorting.groups, minlength=len(state.species))
+        founded = len(sizes) - len(state.species)
+        species = np.empty(len(sizes), stagnation.SPECIES)
+        species[: len(state.species)] = state.species
+        species[len(state.species) :] = [
+            (state.next_species + new, generation, -math.inf, -math.inf) for new in range(founded)
+        ]
+        children.members["species"] = species["id"][sorting.groups]
+        return state._replace(
+            species=species[sizes > 0],
+            emptied=species["id"][sizes == 0],
+            next_species=state.next_species + founded,
+            threshold=threshold,
+            mean_terms=sorting.mean_terms,
+        )
+
+
+def _ranking(state: NeatState) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each member's place in the species list; members by species, best first; species' starts.
+
+    Of two equally fit genomes, the one with fewer connections ranks first.
+    """
+    groups = state.species["id"].searchsorted(state.population.members["species"])
+    genes = np.diff(state.population.graphs.connection_start)
+    return (
+        groups,
+        np.lexsort((genes, -state.selection_fitness, groups)),
+        starts(np.bincount(groups)),
+    )
+
+
+def _statistics(state: NeatState) -> dict[str, float]:
+    excess, disjoint, weights = state.mean_terms.tolist()
+    return {
+        "threshold": state.threshold,
+        "species": len(state.species),
+        "species_size": len(state.selection_fitness) / len(state.species),
+        "distance_excess": excess,
+        "distance_disjoint": disjoint,
+        "distance_weights": weights,
+    }
+
+
+def _events(state: NeatState) -> list[Event]:
+    return [
+        SpeciesEnded(species=species, cause=cause)
+        for cause, gone in (("stagnant", state.stagnated), ("empty", state.emptied))
+        for species in gone.tolist()
+    ]

@@ -1,0 +1,12 @@
+"""The algorithms, by the name that presets use."""
+
+from typing import Any
+
+from neatlab.algorithms.algorithm import Algorithm
+from neatlab.algorithms.ga.ga import GeneticAlgorithm
+from neatlab.algorithms.neat.neat import Neat
+
+ALGORITHMS: dict[str, type[Algorithm[Any]]] = {
+    Neat.name: Neat,
+    GeneticAlgorithm.name: GeneticAlgorithm,
+}

@@ -1,0 +1,74 @@
+"""A task, the place where it is played, and the run's seed: all that episodes need."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from neatlab.evaluation.settings import EpisodeSettings
+from neatlab.execution.executors import Executor
+from neatlab.network.compilation import CompiledNetworks, compile_networks
+from neatlab.network.graphs import Graphs
+from neatlab.network.network import Network
+from neatlab.tasks.observed import merged
+from neatlab.tasks.task import RESULT, Spec, Task, episodes_of
+
+MOST_SUMS_AT_ONCE = 1_000_000  # episodes times inputs, at 32 bytes each
+
+
+class ChanceFound(Exception):
+    """A task that was taken for exact has drawn from a generator."""
+
+
+@dataclass
+class Evaluator:
+    """`steps` counts every step played here, and `observed` sums what training has seen."""
+
+    task: Task[Any]
+    spec: Spec
+    settings: EpisodeSettings
+    executor: Executor
+    seed: int
+    steps: int = 0
+    observed: np.ndarray | None = None
+
+    def play(
+        self,
+        compiled: CompiledNetworks,
+        networks: np.ndarray,
+        seeds: np.ndarray,
+        limit: int,
+        observes: bool = False,
+    ) -> np.ndarray:
+        """A RESULT for each network (row) and seed (column)."""
+        episodes = episodes_of(networks, seeds, limit)
+        results = np.empty(len(episodes), RESULT)
+        for batch in self._batches(len(networks), seeds.shape[-1]):
+            played = self.executor.play(self.task, compiled, episodes[batch])
+            if played.used_chance and self.spec.is_exact:
+                raise ChanceFound
+            results[batch] = played.results
+            if observes and played.observed is not None:
+                so_far = [] if self.observed is None else [self.observed[None]]
+                self.observed = merged(np.concatenate([*so_far, played.observed]))
+        self.steps += int(results["steps"].sum())
+        return results.reshape(len(networks), -1)
+
+    def scores(self, network: Network, seeds: np.ndarray) -> np.ndarray:
+        """One network's scores in full-length episodes."""
+        return self.play(network.compiled, np.arange(1), seeds, self.spec.step_limit)["score"][0]
+
+    def scores_together(self, first: Network, second: Network, seeds: np.ndarray) -> np.ndarray:
+        """A row of scores for each of two networks that share each episode."""
+        both = first, second.rescaled(first.scaling)
+        compiled = compile_networks(
+            Graphs.of([(each.nodes, each.connections) for each in both]), first.scaling
+        )
+        return self.play(compiled, np.arange(2), seeds, self.spec.step_limit)["score"]
+
+    def _batches(self, networks: int, seeds: int) -> list[slice] | list[np.ndarray]:
+        """Places among the episodes, so few at once that what they observe takes little memory."""
+        count, most = networks * seeds, MOST_SUMS_AT_ONCE // len(self.spec.inputs)
+        if not self.task.plays_together or count <= most:
+            return [slice(first, first + most) for first in range(0, count, most)]
+        return [np.arange(column, count, seeds) for column in range(seeds)]

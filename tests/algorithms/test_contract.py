@@ -1,0 +1,88 @@
+"""What holds for every algorithm, under every variant."""
+
+import numpy as np
+import pytest
+from building import RESTLESS, Breeder, weight_sum
+
+from neatlab.storage.checkpoints import pack_state, unpack_state
+from neatlab.storage.layouts import fingerprint
+
+FIXED = {"speciation.adapt": False}
+VARIANTS = {
+    "published": ("neat", {"population.size": 31}),
+    "restless": ("neat", RESTLESS | {"population.size": 30, "network.recurrence": "any"}),
+    "remembering": ("neat", RESTLESS | {"population.size": 30, "mutation.innovations": "run"}),
+    "unconnected": ("neat", RESTLESS | {"population.size": 30, "network.wiring": 0}),
+    "bias input": ("neat", RESTLESS | {"population.size": 30, "network.bias": "input"}),
+    "two": ("neat", {"population.size": 2, "population.elites": 1}),
+    "three": ("neat", {"population.size": 3, "population.selection": "proportional"}),
+    "all apart": ("neat", FIXED | {"population.size": 30, "speciation.threshold": 0.001}),
+    "many elites": ("neat", FIXED | {"population.size": 21, "population.elites": 20, "speciation.threshold": 0.4}),
+    "impatient": ("neat", FIXED | {"population.size": 30, "speciation.patience": 1, "speciation.threshold": 0.4}),
+    "averaging": ("neat", {"population.size": 40, "crossover.parents": 5, "crossover.blend": "average", "speciation.rule": "search"}),
+    "ga": ("ga", {"population.elites": 1}),
+    "ga odd": ("ga", {"population.size": 7, "population.elites": 2, "population.selection": "rank"}),
+    "ga two": ("ga", {"population.size": 2, "population.elites": 1, "population.selection": "tournament"}),
+    "ga float": ("ga", {"network.encoding": "float", "mutation.step": 0.2, "network.biases": True, "population.elites": 1}),
+    "ga gray": ("ga", {"network.encoding": "gray", "network.layers": [], "crossover.cuts": 200, "population.elites": 1}),
+}  # fmt: skip
+variants = pytest.mark.parametrize(("name", "changes"), VARIANTS.values(), ids=VARIANTS)
+
+
+@variants
+def test_the_size_is_exact_genomes_are_sound_and_the_best_never_falls(name, changes):
+    breeder, best, seen = Breeder(name, changes), -np.inf, {}
+    for generation in range(15):
+        population = breeder.population
+        assert len(set(population.members["id"])) == breeder.experiment.settings["population.size"]
+        for member, network in zip(population.members, breeder.networks(), strict=True):
+            network.check()
+            assert (np.diff(network.connections["innovation"]) > 0).all()
+            genes = network.nodes.tobytes(), network.connections.tobytes()
+            assert (member["id"] in seen) == (member["born"] < generation)
+            assert seen.setdefault(member["id"], genes) == genes
+        assert weight_sum(population).max() >= best
+        best = weight_sum(population).max()
+        breeder.step()
+
+
+@variants
+@pytest.mark.parametrize("level", [0.0, -5.0, 1e90])
+def test_equal_fitness_is_no_error(name, changes, level):
+    breeder = Breeder(name, changes)
+    for _ in range(3):
+        breeder.step(lambda population: np.full(len(population.members), level))
+    assert len(breeder.population.members) == breeder.experiment.settings["population.size"]
+
+
+@variants
+def test_a_stored_state_goes_on_as_the_original_does(name, changes):
+    ours, theirs = Breeder(name, changes), Breeder(name, changes)
+    for _ in range(6):
+        ours.step(), theirs.step()
+        theirs.state = unpack_state(pack_state(theirs.state), theirs.algorithm.state_type)
+    assert fingerprint(ours.population) == fingerprint(theirs.population)
+
+
+@pytest.mark.parametrize("name", ["neat", "ga"])
+def test_the_size_can_change_between_generations(name):
+    breeder = Breeder(name, {"population.elites": 1})
+    for size in (77, 2, 31):
+        breeder.step(changes={"population.size": size})
+        assert len(breeder.population.members) == size
+
+
+@pytest.mark.parametrize(("name", "changes"), [VARIANTS["restless"], VARIANTS["ga gray"]])
+def test_founders_enter_whole_and_fill_the_population(name, changes):
+    earlier = Breeder(name, changes)
+    for _ in range(8):
+        earlier.step()
+    founders = earlier.networks()[-2:]
+    networks = Breeder(name, changes, founders=founders).networks()
+    assert len(networks) == 30
+    for founder, member in zip(founders, networks, strict=False):
+        member.check()
+        controllers = founder.controller(), member.controller()
+        for observation in np.random.default_rng(0).normal(size=(3, 3)):
+            controllers[0].step(observation), controllers[1].step(observation)
+            np.testing.assert_allclose(controllers[0].outputs, controllers[1].outputs)

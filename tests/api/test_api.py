@@ -1,0 +1,97 @@
+import subprocess
+import sys
+import threading
+from contextlib import closing
+
+import numpy as np
+import pytest
+from building import ROOT, own_workers, story
+
+import neatlab
+from neatlab.execution.workers import Workers
+from neatlab.replay import drawing_process
+
+
+def test_a_preset_runs_in_a_few_lines_and_its_champion_can_be_called(tmp_path):
+    run = neatlab.evolve("xor", seed=1)
+    generations = [generation.generation for generation in run]
+    assert generations == list(range(run.finish().generations))
+    run.champion.save(tmp_path / "xor.json")
+    champion = neatlab.load(tmp_path / "xor.json")
+    assert [champion.act(case) for case in ([0, 0], [0, 1], [1, 0], [1, 1])] == [0, 1, 1, 0]
+    assert champion([0, 1]).tolist() == neatlab.load(run.path)([0, 1]).tolist()
+    with pytest.raises(neatlab.NeatlabError, match="replace=True"):
+        champion.save(tmp_path / "xor.json")
+
+
+def test_a_function_defined_on_the_spot_gets_workers_edits_resume_and_replay():
+    target = 0.25
+
+    @neatlab.task(inputs=1, outputs=1)
+    def near(network):
+        return -abs(network([np.random.random()])[0] - target)  # noqa: NPY002
+
+    limits = {"population.size": 20, "run.generations": 4}
+    with neatlab.evolve(near, limits, seed=1, workers=1) as whole:
+        for generation in whole:
+            if generation.generation == 1:
+                whole.edit({"population.size": 25})
+    with neatlab.evolve(near, limits, seed=1, workers=2) as part:
+        next(iter(part)), next(iter(part))
+    neatlab.resume(part.path, {"population.size": 25}, imports=[near], workers=1).finish()
+    assert story(part.path) == story(whole.path)
+    assert own_workers() == []
+    agent = whole.champion.agent
+    with closing(Workers(1, threading.Event(), agent.task.code)) as drawing:
+        seed, limit, score = vars(agent.episode).values()
+        (trace,) = drawing.call(drawing_process.load, [(agent.task, agent.network)], seed, limit)
+    assert trace.score == score
+
+
+def test_a_function_of_the_whole_population_runs_in_this_process():
+    sizes = []
+
+    @neatlab.task(inputs=["x"], outputs=1, together=True)
+    def everyone(networks):
+        sizes.append(len(networks))
+        return [network([1])[0] for network in networks] if len(sizes) < 30 else None
+
+    with pytest.raises(neatlab.NeatlabError, match="one fitness for each of the"):
+        neatlab.evolve(everyone, {"population.size": 12}, seed=1).finish()
+    assert sizes.count(12) > 10
+
+
+@pytest.mark.parametrize(
+    ("example", "ending"), [("majority", "Majority of 1, 0, 1: 1"), ("flock", "Test score: 200.0")]
+)
+def test_the_examples_run_and_import_no_qt(example, ending):
+    path = str(ROOT / "examples" / f"{example}.py")
+    script = f"import runpy, sys; runpy.run_path({path!r}, run_name='__main__')"
+    script += "; assert 'PySide6' not in sys.modules"
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], text=True).strip().endswith(ending)
+    )
+
+
+def test_a_function_that_cannot_reach_a_worker_says_so_and_spoils_no_later_run():
+    lock = threading.Lock()
+
+    @neatlab.task(inputs=1, outputs=1)
+    def guarded(network):
+        with lock:
+            return 0
+
+    with pytest.raises(neatlab.NeatlabError, match="cannot be sent to a worker"):
+        neatlab.evolve(guarded, workers=1)
+    assert own_workers() == []
+
+
+@pytest.mark.parametrize("score", [0.1, 0.7, 3.9])
+def test_a_function_that_always_scores_its_threshold_is_solved(score):
+    @neatlab.task(inputs=1, outputs=1, threshold=score, together=True)
+    def steady(networks):
+        return [score] * len(networks)
+
+    run = neatlab.evolve(steady, {"run.generations": 2})
+    assert run.finish().stop_reason == "solved"
+    assert str(run.champion.test_score) == str(score)

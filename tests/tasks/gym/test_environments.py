@@ -1,0 +1,125 @@
+import json
+from datetime import date
+
+import gymnasium
+import numpy as np
+import pytest
+from building import Breeder, network_of
+from gymnasium import spaces as gym
+
+from neatlab.errors import SettingsError
+from neatlab.execution.executors import Executor
+from neatlab.experiments.experiment import task_from
+from neatlab.network.compilation import compile_networks, unscaled
+from neatlab.replay.replay import Replay
+from neatlab.tasks import spaces
+from neatlab.tasks.gym import space_descriptions
+from neatlab.tasks.gym.known import KNOWN
+from neatlab.tasks.task import episodes_of
+
+SPACES = [
+    gym.Discrete(3, start=5),
+    gym.Box(np.float32([[-3, 0.1], [7, -np.inf]]), np.float32([[-1, 0.7], [np.inf, np.inf]])),
+    gym.Box(-0.3, 0.1, (), np.float64),
+    gym.Box(2, 9, (2,), np.int32),
+    gym.MultiDiscrete([[2, 3], [4, 2]], start=[[1, -1], [0, 6]]),
+    gym.MultiBinary([2, 2]),
+    gym.Tuple([gym.Discrete(2), gym.Box(0, 1, (2,))]),
+    gym.Dict(b=gym.Discrete(4), a=gym.Tuple([gym.MultiBinary(3), gym.Dict(c=gym.Discrete(2))])),
+]
+
+
+@pytest.mark.parametrize("space", SPACES, ids=str)
+def test_observations_flatten_as_in_gymnasium_and_actions_are_always_legal(space):
+    described = json.loads(json.dumps(space_descriptions.described(space), allow_nan=False))
+    read, act, width = spaces.reader(described), spaces.actor(described), spaces.width(described)
+    assert width == gym.flatdim(space) == len(set(space_descriptions.names(described, "x")))
+    space.seed(0)
+    rng = np.random.default_rng(0)
+    nodes = [(width + n, 0.0, rng.choice(["identity", "sigmoid", "relu"])) for n in range(width)]
+    controller = network_of(
+        width, width, nodes, [(n, width + n, 1.0) for n in range(width)]
+    ).controller()
+    for _ in range(50):
+        sample = space.sample()
+        assert read(sample).tolist() == gym.flatten(space, sample).tolist()
+        controller.step(rng.choice([np.nan, np.inf, -np.inf, -1, 0.3, 1], width))
+        action = act(controller.outputs, controller.levels)
+        assert space.contains(action)
+        assert np.isfinite(gym.flatten(space, action)).all()
+
+
+def test_a_weight_for_each_step_changes_the_fitness_and_never_the_score():
+    compiled = compile_networks(Breeder("neat", {}, 4, 2).population.graphs, unscaled(4))
+    task = task_from("gymnasium", {"id": "CartPole-v1", "step_weight": -0.25})
+    results = Executor().play(task, compiled, episodes_of(np.arange(5), np.arange(1), 99)).results
+    assert (results["score"] == results["steps"]).all()
+    assert (results["fitness"] == 0.75 * results["score"]).all()
+
+
+@pytest.mark.parametrize("id", KNOWN)
+def test_known_names_fit_their_environment(id):
+    spec = task_from("gymnasium", {"id": id}).describe()
+    assert spec.outputs == list(KNOWN[id].outputs)
+    assert not KNOWN[id].inputs or spec.inputs == list(KNOWN[id].inputs)
+
+
+@pytest.mark.parametrize("id", [id for id, known in KNOWN.items() if known.is_reusable])
+def test_a_reused_environment_plays_as_a_fresh_stock_one_does(id):
+    task = task_from("gymnasium", {"id": id})
+    spec = task.describe()
+    read = spaces.reader(spec.observation_space)
+    breeder = Breeder("neat", {"population.size": 3}, len(spec.inputs), len(spec.outputs))
+    compiled = compile_networks(breeder.population.graphs, unscaled(len(spec.inputs)))
+    episodes = episodes_of(np.arange(3), np.array([4, 5, 6]), 120)
+    results, act = (
+        Executor().play(task, compiled, episodes).results,
+        spaces.actor(spec.action_space),
+    )
+    for (member, seed, limit), score in zip(episodes.tolist(), results["score"], strict=True):
+        env, network = gymnasium.make(id, max_episode_steps=limit), breeder.networks()[member]
+        (observation, _), controller, total, is_over = (
+            env.reset(seed=seed),
+            network.controller(),
+            0.0,
+            False,
+        )
+        while not is_over:
+            controller.step(read(observation))
+            observation, reward, *ends, _ = env.step(act(controller.outputs, controller.levels))
+            total, is_over = total + float(reward), any(ends)
+        assert score == total == Replay(task, network, seed, limit).trace.score
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"id": "LunarLander-v3"}, (8, 4, 200, 1000)),
+        ({"id": "LunarLander-v3", "options": {"continuous": True}}, (8, 2, 200, 1000)),
+        ({"id": "HalfCheetah-v5"}, (17, 6, None, 1000)),
+        ({"id": "CartPole-v1", "hide": [1, 3]}, (2, 2, 475, 500)),
+        ({"id": "FrozenLake-v1"}, (16, 4, 0.7, 100)),
+        ({"id": "Blackjack-v1"}, (45, 2, None, 1000)),  # it has no limit of its own
+    ],
+)
+def test_sizes_and_limits_come_from_the_environment(settings, expected):
+    spec = task_from("gymnasium", settings).describe()
+    assert (len(spec.inputs), len(spec.outputs), spec.threshold, spec.step_limit) == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"id": "CarRacing-v3"}, "27,648 numbers, past the limit of 1,000"),
+        ({"id": "CartPol-v1"}, "Did you mean: `CartPole`"),
+        ({"id": "os:Evil-v0"}, "would run the code that it names"),
+        ({"id": "phys2d/CartPole-v1"}, "needs a missing package"),
+        ({"id": "CartPole-v1", "options": {"wind": 1}}, "environment.options: .*wind"),
+        ({"id": "CartPole-v1", "options": {"render_mode": "human"}}, "sets render_mode itself"),
+        ({"id": "CartPole-v1", "options": {"when": date(2020, 1, 1)}}, "expected a table"),
+        ({"id": "CartPole-v1", "hide": [4]}, "the inputs are 0 to 3"),
+    ],
+)
+def test_an_unusable_environment_is_refused_with_the_cause(settings, message):
+    with pytest.raises(SettingsError, match=message):
+        task_from("gymnasium", settings).describe()
