@@ -4,7 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from neatlab.errors import NeatlabError
-from neatlab.tasks.games.catalogue import register_games
+from neatlab.tasks.games.registry import register_games
 
 if TYPE_CHECKING:
     from neatlab.api import Champion, Evolution, evolve, load, resume, show, task

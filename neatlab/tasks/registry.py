@@ -3,7 +3,7 @@
 import pkgutil
 from typing import Any
 
-from neatlab.tasks.games.catalogue import GAMES
+from neatlab.tasks.games.registry import GAMES
 from neatlab.tasks.games.kit.task import task_of
 from neatlab.tasks.gym.task import GymTask
 from neatlab.tasks.task import Task

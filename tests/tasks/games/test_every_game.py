@@ -9,7 +9,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from playing import action_of, count_of, example_game, outcomes_of, plans_of, random_players
 
-from neatlab.tasks.games.catalogue import GAMES
+from neatlab.tasks.games.registry import GAMES
 from neatlab.tasks.games.kit.crowd import Crowd
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.playthrough import Playthrough
