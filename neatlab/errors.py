@@ -43,7 +43,8 @@ class EndlessEpisode(TaskError):
 
     def __init__(self, message: str, network: int = 0, seed: int = 0) -> None:
         super().__init__(message)
-        self.network, self.seed = network, seed
+        self.network = network
+        self.seed = seed
 
 
 class Cancelled(Exception):

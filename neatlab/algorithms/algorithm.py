@@ -56,7 +56,10 @@ class Population(NamedTuple):
 
 
 class Standings(NamedTuple):
-    """What an algorithm is told. `selection_fitness` is finite, and orders the members for breeding."""
+    """A generation's results, as `tell` takes them: one entry for each member.
+
+    `selection_fitness` is the fitness that parents are chosen by. It is always finite.
+    """
 
     selection_fitness: np.ndarray
     score: np.ndarray
@@ -64,7 +67,10 @@ class Standings(NamedTuple):
 
 
 class Featured(NamedTuple):
-    """A member worth storing: the best of its species, or (with size 0) one of other note."""
+    """A member that the run stores and lists: usually the best of its species.
+
+    `size` is that species' size, or 0 if the member is featured for another reason.
+    """
 
     member: int
     size: int
@@ -73,7 +79,7 @@ class Featured(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    """What an algorithm says of a scored generation. With an `ending`, its method is complete."""
+    """What `tell` returns for the record. An `ending` says why the method is complete."""
 
     statistics: dict[str, float]
     featured: list[Featured]
@@ -83,6 +89,8 @@ class Report:
 
 @dataclass(frozen=True)
 class Algorithm(ABC, Generic[State]):
+    """A search under its settings, for networks with so many inputs and outputs."""
+
     name: ClassVar[str]
     title: ClassVar[str]
     sections: ClassVar[tuple[type[Section], ...]]
@@ -106,7 +114,7 @@ class Algorithm(ABC, Generic[State]):
 
     @abstractmethod
     def misfit(self, founder: Network) -> str | None:
-        """Why a saved network of the right inputs and outputs cannot found a population."""
+        """Why a saved network cannot start a population under these settings, or None if it can."""
 
     @abstractmethod
     def begin(self, founders: Sequence[Network], rng: np.random.Generator) -> State:
@@ -119,7 +127,8 @@ class Algorithm(ABC, Generic[State]):
         """Breed `generation` from the scored state before it. `edited` keys were just set."""
 
     @abstractmethod
-    def population(self, state: State) -> Population: ...
+    def population(self, state: State) -> Population:
+        """The genomes that `begin` or `ask` proposed."""
 
     @abstractmethod
     def tell(self, state: State, generation: int, standings: Standings) -> tuple[State, Report]:
@@ -127,7 +136,7 @@ class Algorithm(ABC, Generic[State]):
 
     @abstractmethod
     def forget_fitness(self, state: State, generation: int) -> State:
-        """Reset whatever would compare old fitness with a new kind."""
+        """Reset the records of best fitness, after an edit that changes what fitness means."""
 
     @classmethod
     def ends_by_itself(cls, settings: Settings) -> bool:
@@ -151,6 +160,7 @@ class Algorithm(ABC, Generic[State]):
 
 
 def newborn(first_id: int, count: int, generation: int) -> np.ndarray:
+    """MEMBER rows with new ids."""
     members = np.zeros(count, MEMBER)
     members["id"] = np.arange(first_id, first_id + count)
     members["born"] = generation
@@ -158,6 +168,7 @@ def newborn(first_id: int, count: int, generation: int) -> np.ndarray:
 
 
 def orphans(count: int) -> np.ndarray:
+    """The `parents` of members that have none."""
     return np.full((count, 1), NOBODY, np.int64)
 
 

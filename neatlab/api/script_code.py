@@ -42,7 +42,8 @@ class ScriptCode:
 
     def code_for(self, experiment: Experiment) -> UserCode | None:
         """The script's objects come first, then its files, and then the ids that it registered."""
-        name, task = experiment.task.title, experiment.task
+        name = experiment.task.title
+        task = experiment.task
         if name not in self._objects and self._files and task.with_code(self._files).code:
             return self._files
         if (offer := self._offer(name)) is None or offer.task != task.name:

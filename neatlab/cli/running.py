@@ -207,7 +207,8 @@ def _status(run: Run) -> str:
 
 
 def _report(summary: Summary, run: Run) -> None:
-    experiment, unit = run.state.experiment, run.state.spec.unit
+    experiment = run.state.experiment
+    unit = run.state.spec.unit
     algorithm = experiment.algorithm_type
     if kept := algorithm.kept_genomes(
         experiment.settings, run.history.events, run.history.featured, unit

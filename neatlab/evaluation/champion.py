@@ -14,8 +14,11 @@ from neatlab.tasks.task import Spec
 
 
 class ChampionRecord(Scored):
-    """How a genome came to be the champion. It was `crowned` in one generation and, if the rules
-    have changed since, `scored` again in another."""
+    """A champion's scores.
+
+    `crowned` is the generation in which it became the champion. `scored` is the one in which these
+    scores were measured: a later one, if the task's rules have changed since.
+    """
 
     genome: int
     crowned: int
@@ -32,7 +35,7 @@ class ChampionRecord(Scored):
 
 @dataclass(frozen=True)
 class Incumbent:
-    """The champion as its challengers meet it."""
+    """A run's current champion: its network, and the scores that a challenger must beat."""
 
     record: ChampionRecord
     network: Network

@@ -1,19 +1,20 @@
 """Validation episodes choose the champion: it and its challengers play the same seeds."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import NOBODY
+from neatlab.algorithms.algorithm import NOBODY, Population
 from neatlab.errors import EndlessEpisode
 from neatlab.evaluation.champion import ChampionRecord, Incumbent, rank_of, same_scores
 from neatlab.evaluation.evaluator import Evaluator
 from neatlab.evaluation.scores import Estimate, mean_score
 from neatlab.evaluation.testing import fresh_seeds
+from neatlab.evaluation.training import selection_fitness_of
 from neatlab.network.network import Network
 from neatlab.streams import Purpose, episode_seeds
 
@@ -22,14 +23,26 @@ FIRST_ROUND = 4
 
 @dataclass(frozen=True)
 class Candidates:
-    """A scored generation. `evaluations` holds EVALUATION rows; `network` builds a member's."""
+    """A generation that has been evaluated, from which the champion's challengers come."""
 
     generation: int
-    ids: np.ndarray
-    evaluations: np.ndarray
-    selection_fitness: np.ndarray
-    network: Callable[[int], Network]
+    population: Population
+    outputs: int
+    scaling: np.ndarray
+    evaluations: np.ndarray  # an EVALUATION row for each member
     founders: int = 0  # so many of the first members challenge whatever their fitness
+
+    @property
+    def ids(self) -> np.ndarray:
+        return self.population.members["id"]
+
+    @property
+    def selection_fitness(self) -> np.ndarray:
+        return selection_fitness_of(self.evaluations)
+
+    def network(self, member: int) -> Network:
+        nodes, connections = self.population.graphs.graph(member)
+        return Network(self.outputs, nodes.copy(), connections.copy(), self.scaling)
 
     def crown(self, member: int, seeds: list[int], scores: list[float]) -> Incumbent:
         record = ChampionRecord(
@@ -58,7 +71,10 @@ class _Match(NamedTuple):
 def choose_champion(
     evaluator: Evaluator, champion: Incumbent | None, candidates: Candidates
 ) -> ChampionChoice:
-    """An EndlessEpisode names a member, or NOBODY for the champion."""
+    """Let the generation's best challenge the champion, one after another.
+
+    An EndlessEpisode names a member, or NOBODY for the champion.
+    """
     is_uncut = candidates.evaluations["first_limit"][0] == evaluator.spec.step_limit
     if evaluator.spec.is_exact and is_uncut and not evaluator.task.plays_together:
         return _best_in_training(champion, candidates)
@@ -75,7 +91,7 @@ def choose_champion(
 
 
 def score_again(evaluator: Evaluator, champion: Incumbent, generation: int) -> Incumbent:
-    """Under changed rules."""
+    """Measure the champion's validation scores anew, after the rules have changed."""
     seeds = _first_seeds(evaluator)
     with blaming(NOBODY):
         scores = evaluator.scores(champion.network, seeds).tolist()
@@ -163,7 +179,8 @@ def _play_match(evaluator: Evaluator, challenger: Network, champion: Incumbent) 
     seeds, recorded = np.array(champion.record.seeds), np.array(champion.record.scores)
     ours = np.zeros(len(seeds))
     theirs = recorded.copy()
-    done, is_behind = 0, False
+    done = 0
+    is_behind = False
     while done < len(seeds) and not is_behind:
         end = max(FIRST_ROUND, 2 * done) if evaluator.settings.drop_early else len(seeds)
         batch, played = slice(done, end), slice(end)

@@ -1,4 +1,4 @@
-"""A task, the place where it is played, and the run's seed: all that episodes need."""
+"""Plays networks on a run's task, and counts the steps that this costs."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -22,7 +22,7 @@ class ChanceFound(Exception):
 
 @dataclass
 class Evaluator:
-    """`steps` counts every step played here, and `observed` sums what training has seen."""
+    """One generation's. `steps` counts all that it plays; `observed` sums the training inputs."""
 
     task: Task[Any]
     spec: Spec
@@ -68,7 +68,8 @@ class Evaluator:
 
     def _batches(self, networks: int, seeds: int) -> list[slice] | list[np.ndarray]:
         """Places among the episodes, so few at once that what they observe takes little memory."""
-        count, most = networks * seeds, MOST_SUMS_AT_ONCE // len(self.spec.inputs)
+        count = networks * seeds
+        most = MOST_SUMS_AT_ONCE // len(self.spec.inputs)
         if not self.task.plays_together or count <= most:
             return [slice(first, first + most) for first in range(0, count, most)]
         return [np.arange(column, count, seeds) for column in range(seeds)]

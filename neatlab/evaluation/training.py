@@ -8,7 +8,7 @@ from neatlab.evaluation.evaluator import Evaluator
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.streams import Purpose, episode_seeds
 
-# A member's means over its training episodes, and the first of them, for replay.
+# How a member did in training: its mean fitness and score, and its first episode, for replay.
 EVALUATION = np.dtype(
     [
         ("fitness", "<f8"),
@@ -23,7 +23,10 @@ EVALUATION = np.dtype(
 
 
 def train(evaluator: Evaluator, compiled: CompiledNetworks, generation: int) -> np.ndarray:
-    """Play each member's training episodes, and return its EVALUATION row."""
+    """Play each member's training episodes, and return an EVALUATION row for each.
+
+    With racing there are several heats, and only the best of one play the next.
+    """
     size = len(compiled.unit_start) - 1
     counts = _heat_lengths(evaluator)
     seeds = _starts(evaluator, generation, size, sum(counts))
@@ -61,14 +64,19 @@ def unscored(size: int, seed: int, limit: int) -> np.ndarray:
 
 
 def training_limit(evaluator: Evaluator, generation: int) -> int:
-    settings, full = evaluator.settings, evaluator.spec.step_limit
+    settings = evaluator.settings
+    full = evaluator.spec.step_limit
     if not settings.first_limit or not evaluator.task.can_cut_episodes:
         return full
     return min(settings.first_limit + int(settings.limit_growth * generation), full)
 
 
 def selection_fitness_of(evaluations: np.ndarray) -> np.ndarray:
-    """Fitness, lowered where needed so that those dropped early, or not finite, rank behind."""
+    """The fitness that parents are chosen by.
+
+    It is the mean fitness, lowered where needed so that a member that left the race early, or has
+    no finite fitness, ranks behind the others.
+    """
     selection_fitness, episodes = (
         evaluations["fitness"].clip(-1e100, 1e100),
         evaluations["episodes"],

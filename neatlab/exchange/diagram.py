@@ -69,7 +69,8 @@ def strengths(network: Network) -> np.ndarray:
 
 def _inputs(names: dict[int, str]) -> tuple[dict[int, Place], list[Place], float]:
     places: dict[int, Place] = {}
-    groups, row = [], 0.0
+    groups = []
+    row = 0.0
     for heading, members in groupby(names, key=lambda key: names[key].rpartition(": ")[0]):
         first = row = row + GROUP_GAP if places else row
         for key in members:

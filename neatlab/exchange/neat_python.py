@@ -163,7 +163,8 @@ class _Converter:
         """Settle the rates that depend on each other, and lower what does not fit together."""
         values = dict(self._settings) | self.values
         if self._is_old("weight_replace_rate"):  # it was a share of the weights that mutate
-            mutating, share = values["mutation.perturb_weight"], values["mutation.replace_weight"]
+            mutating = values["mutation.perturb_weight"]
+            share = values["mutation.replace_weight"]
             self.values["mutation.perturb_weight"] = round(mutating * (1 - share), 9)
             self.values["mutation.replace_weight"] = round(mutating * share, 9)
             values |= self.values

@@ -62,7 +62,9 @@ class Workers:
         code: UserCode | None = None,
         may_show: bool = False,
     ) -> None:
-        self.count, self.stop, self.code = count, stop, code
+        self.count = count
+        self.stop = stop
+        self.code = code
         self.patience = Patience()
         self._environment = _ENVIRONMENT if may_show else _ENVIRONMENT | _UNSEEN
         self._pool: Any = None

@@ -35,7 +35,8 @@ RUN_KINDS = {".csv": "One row per generation", ".toml": "Preset that repeats the
 
 class Commands:
     def __init__(self, window: QWidget, models: Models, layout: DockLayout) -> None:
-        self._window, self._models = window, models
+        self._window = window
+        self._models = models
         self._lab = models.lab
         self._background = models.background
         self._layout = layout

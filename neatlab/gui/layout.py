@@ -21,7 +21,8 @@ ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 class DockLayout(QObject):
     def __init__(self, window: QMainWindow, models: Models) -> None:
         super().__init__(window)
-        self._window, self._models = window, models
+        self._window = window
+        self._models = models
         kinds = [kind for column in COLUMNS for stack in column.stacks for kind in stack.panes]
         self.docks = {kind: Dock(kind(models)) for kind in kinds}
         self.toggles = {kind: QAction(kind.title, self, checkable=True) for kind in kinds}

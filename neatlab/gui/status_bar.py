@@ -18,7 +18,8 @@ NOTE_MILLISECONDS = 6000
 class StatusBar(QStatusBar):
     def __init__(self, models: Models) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._models, self._lab = models, models.lab
+        self._models = models
+        self._lab = models.lab
         self._dot = label("●")
         self.line = eliding_label()
         self.note = label(role="muted")
@@ -53,7 +54,8 @@ class StatusBar(QStatusBar):
             return [*parts, COMPILING]
         if history.last is None:
             return [*parts, "starting…" if lab.status is Status.RUNNING else ""]
-        last, statistics = history.last.generation, history.last.statistics
+        last = history.last.generation
+        statistics = history.last.statistics
         parts.append(f"generation {last:,}")
         if "species" in statistics:
             parts.append(f"{statistics['species']:g} species")

@@ -26,7 +26,9 @@ class TaskCommands:
     def __init__(
         self, window: QWidget, models: Models, choose: Callable[[Experiment], None]
     ) -> None:
-        self._window, self._models, self._choose = window, models, choose
+        self._window = window
+        self._models = models
+        self._choose = choose
         self._code = models.lab.code
 
     def choose_environment(self) -> None:

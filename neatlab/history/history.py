@@ -13,7 +13,10 @@ from neatlab.history.records import GENOME_ROW, Edit, GenerationRecord
 
 
 class History:
-    """Grows by a few numbers a generation; the records themselves are not kept."""
+    """Each statistic by generation, with the run's edits, events and featured genomes.
+
+    The records themselves are not kept, so it grows by only a few numbers a generation.
+    """
 
     def __init__(self, records: Iterable[GenerationRecord] = ()) -> None:
         self.last: GenerationRecord | None = None

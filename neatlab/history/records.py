@@ -12,7 +12,8 @@ from neatlab.evaluation.champion import ChampionRecord
 from neatlab.evaluation.training import EVALUATION, selection_fitness_of
 from neatlab.network.graphs import enabled_counts
 
-# A member worth listing. `size` is its species' if it is that species' best, and otherwise 0.
+# One member of one generation, as tables show it. For the best of a species, `size` is that
+# species' size and `stale` its generations without progress; for any other member they are 0.
 GENOME_ROW = np.dtype(
     [
         ("generation", "<i4"),
@@ -40,7 +41,7 @@ class Edit(NamedTuple):
 
 @dataclass(frozen=True)
 class GenerationRecord:
-    """Immutable, so that the window can read it while the run goes on.
+    """What plots, tables and the log show of a generation. The window reads it from its thread.
 
     `champion` is given only when it, or its score, is new. The statistics `evaluations`,
     `env_steps` and `seconds` are totals for the run so far.
@@ -58,11 +59,11 @@ class GenerationRecord:
 
 @dataclass(frozen=True)
 class Outcome:
-    """All that an algorithm's next state depends on, besides its state and the settings."""
+    """Every member's results. With these, a generation is rebuilt without playing an episode."""
 
-    fingerprint: int
+    fingerprint: int  # of the population, to check a rebuilt one against
     evaluations: np.ndarray
-    crowned: int
+    crowned: int  # the member that became the champion, or NOBODY
     scaling: np.ndarray  # that this generation played under
     observed: np.ndarray  # the run's sums so far, which give the next generation's scaling
 
@@ -73,11 +74,7 @@ class Outcome:
 
 
 def genome_rows(
-    population: Population,
-    evaluations: np.ndarray,
-    selection_fitness: np.ndarray,
-    generation: int,
-    outputs: int,
+    population: Population, evaluations: np.ndarray, generation: int, outputs: int
 ) -> np.ndarray:
     """A GENOME_ROW row for every member."""
     rows = np.zeros(len(evaluations), GENOME_ROW)
@@ -85,7 +82,7 @@ def genome_rows(
     rows["genome"] = population.members["id"]
     rows["born"], rows["species"] = population.members["born"], population.members["species"]
     genes = np.diff(population.graphs.connection_start)
-    rows["rank"][np.lexsort((genes, -selection_fitness))] = np.arange(len(rows))
+    rows["rank"][np.lexsort((genes, -selection_fitness_of(evaluations)))] = np.arange(len(rows))
     rows["hidden_nodes"] = np.diff(population.graphs.node_start) - outputs
     rows["connections"] = enabled_counts(population.graphs)
     for field in EVALUATION.names or ():

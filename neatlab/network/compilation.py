@@ -1,4 +1,4 @@
-"""Turns graphs into plans: the order and addresses that the forward pass follows.
+"""Compiles graphs for the forward pass: the order of their nodes, and where each value lies.
 
 A network's values lie in one array of slots: the scaled inputs, a constant 1, its nodes by key
 (so the outputs come first), and those nodes' values of the step before.
@@ -21,7 +21,7 @@ SCALING = np.dtype([("offset", "<f8"), ("spread", "<f8")])
 
 
 class CompiledNetworks(NamedTuple):
-    """Networks that share their inputs' scaling, in spans as in `Graphs`."""
+    """Many networks in flat arrays, as in `Graphs`. They share one scaling of their inputs."""
 
     units: np.ndarray
     unit_start: np.ndarray

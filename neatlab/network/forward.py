@@ -53,13 +53,17 @@ def respond(
 
 
 class Controller:
-    """One network at play, with its memory. `outputs` and `levels` change in place."""
+    """Runs one compiled network step by step, and holds its memory between steps.
+
+    After `step`, `outputs` holds the output nodes' values, and `levels` the same scaled to 0..1.
+    """
 
     def __init__(self, compiled: CompiledNetworks, index: int, outputs: int) -> None:
         units = compiled.units[compiled.unit_start[index] : compiled.unit_start[index + 1]]
         links = compiled.links[compiled.link_start[index] : compiled.link_start[index + 1]]
         # Unpickled arrays have copies of their dtypes, which numba would compare at every step.
-        self._units, self._links = units.view(UNIT), links.view(LINK)
+        self._units = units.view(UNIT)
+        self._links = links.view(LINK)
         self._scaling = compiled.scaling.view(SCALING)
         self.inputs = len(compiled.scaling)
         first_node = self.inputs + 1

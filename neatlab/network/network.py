@@ -19,7 +19,7 @@ MAX_CONNECTIONS = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """See `graphs` for the nodes and connections, and `compilation` for the scaling."""
+    """See `graphs` for the nodes and connections, and `compilation` for the input scaling."""
 
     outputs: int
     nodes: np.ndarray

@@ -1,4 +1,4 @@
-"""A genome with all that it needs to play."""
+"""An agent: a network with its task, its origin and its scores, ready to play or to save."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self

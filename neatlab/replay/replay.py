@@ -40,7 +40,8 @@ class Replay:
     """It has the global generators to itself, so that several can be watched side by side."""
 
     def __init__(self, task: Task[Any], network: Network, seed: int, limit: int) -> None:
-        self._network, self._seed = network, seed
+        self._network = network
+        self._seed = seed
         self._chance = OwnChance()
         with self._chance:
             check_network_fits(network, task.describe())
@@ -68,7 +69,9 @@ class Replay:
         scene = self._scene
         scene.begin(self._network, self._seed)
         rewards: list[float] = []
-        values, levels, score = [], [], 0.0
+        values = []
+        levels = []
+        score = 0.0
         while scene.ending is None and len(rewards) < limit:
             values.append(scene.controller.values.copy())
             levels.append(scene.controller.levels.copy())

@@ -21,6 +21,9 @@ class Changes(NamedTuple):
     edits: Sequence[Edit] = ()
     events: Sequence[Event] = ()
 
+    def with_event(self, event: Event) -> "Changes":
+        return Changes(self.edits, [*self.events, event])
+
     def effects(self, experiment: Experiment) -> set[Effect]:
         found = {experiment.settings.declared[edit.key].effect for edit in self.edits}
         if any(isinstance(event, TaskChanged) for event in self.events):

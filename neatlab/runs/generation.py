@@ -8,21 +8,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import NOBODY, Population, Report, Standings
+from neatlab.algorithms.algorithm import NOBODY, Population, Report
 from neatlab.errors import EndlessEpisode
 from neatlab.evaluation import championship
 from neatlab.evaluation.champion import Incumbent
 from neatlab.evaluation.championship import Candidates, ChampionChoice
 from neatlab.evaluation.evaluator import Evaluator
-from neatlab.evaluation.scaling import scaling_of
-from neatlab.evaluation.training import selection_fitness_of, train, unscored
+from neatlab.evaluation.training import train, unscored
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
 from neatlab.history import records
 from neatlab.history.events import NeverBeaten
 from neatlab.history.records import GenerationRecord, Outcome
 from neatlab.network.compilation import compile_networks
-from neatlab.network.network import Network
 from neatlab.runs.editing import Changes, apply_edits
 from neatlab.runs.state import RunState
 from neatlab.settings.declaration import Effect
@@ -43,46 +41,33 @@ class Generation(NamedTuple):
 
 
 def play_generation(state: RunState, pending: Mapping[str, Any], executor: Executor) -> Generation:
-    """`pending` holds the user's edits since the last generation."""
+    """Breed, evaluate, choose the champion, record. `pending` holds the user's newest edits."""
     began = time.perf_counter()
     state, changes = apply_edits(state, pending, executor)
     algorithm = state.experiment.algorithm(state.spec)
     evaluator = state.evaluator(executor)
 
-    # Breed.
     search = breed_generation(state.experiment, state.spec, state.search, state.generation, changes)
     population = algorithm.population(search)
 
-    # Evaluate, and choose the champion.
-    scaling = _input_scaling(state)
     try:
-        evaluations = train(
-            evaluator, compile_networks(population.graphs, scaling), state.generation
-        )
-        candidates = _candidates(state, population, scaling, evaluations)
-        choice = _choose_champion(state, changes, evaluator, candidates)
+        candidates = _evaluate(state, population, evaluator)
+        choice = _choose_champion(state, changes, candidates, evaluator)
     except EndlessEpisode as endless:
-        evaluations = unscored(len(population.members), endless.seed, state.spec.step_limit)
-        candidates = _candidates(state, population, scaling, evaluations)
-        choice = _keep_unbeaten(state, candidates, endless)
-        changes = changes._replace(events=[*changes.events, NeverBeaten(explanation=str(endless))])
-    standings = Standings(candidates.selection_fitness, evaluations["score"], choice.crowned)
-    search, report = algorithm.tell(search, state.generation, standings)
+        candidates, choice = _keep_unbeaten(state, population, endless)
+        changes = changes.with_event(NeverBeaten(explanation=str(endless)))
 
-    # Record.
+    outcome = _outcome(state, candidates, choice, evaluator)
+    search, report = algorithm.tell(search, state.generation, outcome.standings())
     costs = {"env_steps": evaluator.steps, "seconds": time.perf_counter() - began}
-    record = _record(state, changes, population, candidates, choice, report, costs)
-    observed = state.observed
-    if evaluator.observed is not None:
-        observed = merged(np.array([observed, evaluator.observed]))
-    outcome = Outcome(fingerprint(population), evaluations, choice.crowned, scaling, observed)
+    record = _record(state, changes, candidates, choice, report, costs)
     state = replace(
         state,
         search=search,
         champion=choice.champion,
         is_solved=choice.is_solved,
         last=record,
-        observed=observed,
+        observed=outcome.observed,
     )
     return Generation(state, record, outcome, population, choice.doubted)
 
@@ -101,31 +86,18 @@ def breed_generation(
     return algorithm.ask(search, generation, {edit.key for edit in changes.edits}, rng)
 
 
-def _input_scaling(state: RunState) -> np.ndarray:
-    """A run that began from champions keeps the first one's."""
-    if founders := state.experiment.founders:
-        return founders[0].scaling
-    return scaling_of(state.observed, state.experiment.episodes.scale_inputs)
-
-
-def _candidates(
-    state: RunState, population: Population, scaling: np.ndarray, evaluations: np.ndarray
-) -> Candidates:
-    def network(member: int) -> Network:
-        nodes, connections = population.graphs.graph(member)
-        return Network(len(state.spec.outputs), nodes.copy(), connections.copy(), scaling)
-
-    founders = len(state.experiment.founders) if state.generation == 0 else 0
-    ids = population.members["id"]
-    return Candidates(
-        state.generation, ids, evaluations, selection_fitness_of(evaluations), network, founders
-    )
+def _evaluate(state: RunState, population: Population, evaluator: Evaluator) -> Candidates:
+    scaling = state.input_scaling()
+    networks = compile_networks(population.graphs, scaling)
+    return _candidates(state, population, scaling, train(evaluator, networks, state.generation))
 
 
 def _choose_champion(
-    state: RunState, changes: Changes, evaluator: Evaluator, candidates: Candidates
+    state: RunState, changes: Changes, candidates: Candidates, evaluator: Evaluator
 ) -> ChampionChoice:
-    champion, was_solved = state.champion, state.is_solved
+    """Validate the best against the champion, and test a new champion that may solve the task."""
+    champion = state.champion
+    was_solved = state.is_solved
     if champion and Effect.RULES in changes.effects(state.experiment):
         champion = championship.score_again(evaluator, champion, state.generation)
         was_solved = False
@@ -138,28 +110,52 @@ def _choose_champion(
 
 
 def _keep_unbeaten(
-    state: RunState, candidates: Candidates, endless: EndlessEpisode
-) -> ChampionChoice:
+    state: RunState, population: Population, endless: EndlessEpisode
+) -> tuple[Candidates, ChampionChoice]:
+    """Nobody has a fitness, and the network whose episode never ended is the champion."""
+    evaluations = unscored(len(population.members), endless.seed, state.spec.step_limit)
+    candidates = _candidates(state, population, state.input_scaling(), evaluations)
     if endless.network == NOBODY and state.champion:
-        return ChampionChoice(state.champion.never_beaten(endless.seed, state.generation))
-    return ChampionChoice(
-        candidates.crown(endless.network, [endless.seed], [math.nan]), endless.network
+        champion = state.champion.never_beaten(endless.seed, state.generation)
+    else:
+        champion = candidates.crown(endless.network, [endless.seed], [math.nan])
+    return candidates, ChampionChoice(champion, endless.network)
+
+
+def _candidates(
+    state: RunState, population: Population, scaling: np.ndarray, evaluations: np.ndarray
+) -> Candidates:
+    founders = len(state.experiment.founders) if state.generation == 0 else 0
+    outputs = len(state.spec.outputs)
+    return Candidates(state.generation, population, outputs, scaling, evaluations, founders)
+
+
+def _outcome(
+    state: RunState, candidates: Candidates, choice: ChampionChoice, evaluator: Evaluator
+) -> Outcome:
+    observed = state.observed
+    if evaluator.observed is not None:
+        observed = merged(np.array([observed, evaluator.observed]))
+    return Outcome(
+        fingerprint(candidates.population),
+        candidates.evaluations,
+        choice.crowned,
+        candidates.scaling,
+        observed,
     )
 
 
 def _record(
     state: RunState,
     changes: Changes,
-    population: Population,
     candidates: Candidates,
     choice: ChampionChoice,
     report: Report,
     costs: dict[str, float],
 ) -> GenerationRecord:
-    outputs = len(state.spec.outputs)
     champion = choice.champion
     rows = records.genome_rows(
-        population, candidates.evaluations, candidates.selection_fitness, state.generation, outputs
+        candidates.population, candidates.evaluations, state.generation, candidates.outputs
     )
     statistics = records.population_statistics(rows) | report.statistics
     if math.isfinite(score := champion.record.score):

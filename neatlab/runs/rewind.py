@@ -31,11 +31,8 @@ class PastGeneration(NamedTuple):
     outcome: Outcome
 
     def genome_rows(self, outputs: int) -> np.ndarray:
-        selection_fitness = self.outcome.standings().selection_fitness
         evaluations = self.outcome.evaluations
-        return records.genome_rows(
-            self.population, evaluations, selection_fitness, self.generation, outputs
-        )
+        return records.genome_rows(self.population, evaluations, self.generation, outputs)
 
     def genome(self, id: int) -> Genome:
         return Genome.of(self.population, self.population.members["id"].tolist().index(id))

@@ -40,7 +40,10 @@ log_notice: Notify = logging.getLogger("neatlab").warning
 
 
 class Run:
-    """One thread steps it. `edit` and `executor.cancel` may come from any other."""
+    """A run under way: its state, its history so far, and the writer of its file.
+
+    One thread steps it. `edit` and `executor.cancel` may come from any other.
+    """
 
     def __init__(
         self, state: RunState, executor: Executor, writer: RunWriter | None, notify: Notify

@@ -7,6 +7,7 @@ import numpy as np
 
 from neatlab.evaluation.champion import Incumbent
 from neatlab.evaluation.evaluator import Evaluator
+from neatlab.evaluation.scaling import scaling_of
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
 from neatlab.history.records import GenerationRecord
@@ -46,6 +47,12 @@ class RunState:
         if mirrored and self.last:
             return self.last.statistics[mirrored]
         return self.experiment.settings[key]
+
+    def input_scaling(self) -> np.ndarray:
+        """For the next generation. A run that began from champions keeps the first one's."""
+        if founders := self.experiment.founders:
+            return founders[0].scaling
+        return scaling_of(self.observed, self.experiment.episodes.scale_inputs)
 
     def evaluator(self, executor: Executor) -> Evaluator:
         return Evaluator(

@@ -118,7 +118,8 @@ class Section:
     declared: ClassVar[dict[str, Declaration]]  # by field name, in the order of the class
 
     def __init_subclass__(cls, name: str, title: str) -> None:
-        cls.name, cls.title = name, title
+        cls.name = name
+        cls.title = title
         cls.declared = _declarations(cls)
 
     def __init__(self, **values: Any) -> None:

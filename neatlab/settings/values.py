@@ -57,7 +57,8 @@ class Settings(Mapping[str, Any]):
     def parsed(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         """The changes in their settings' types, each checked by itself."""
         declared = self.declared
-        values, problems = {}, []
+        values = {}
+        problems = []
         for key, value in changes.items():
             if key not in declared:
                 problems.append(Problem(key, _unknown(key, declared)))

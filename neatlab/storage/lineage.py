@@ -13,7 +13,7 @@ FEW_GENES = 5_000  # a population this small is cheaper to keep whole than to si
 
 
 class Lineage:
-    """Everything older than the last `restart` must have been stored by then."""
+    """The parents of the generations since the last checkpoint. Older ones are in the file."""
 
     def __init__(self) -> None:
         self._past: list[Population] = []

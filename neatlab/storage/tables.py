@@ -44,7 +44,8 @@ class Tables:
     """Rows go in and come out without their checksums."""
 
     def __init__(self, schema: Schema, connection: sqlite3.Connection) -> None:
-        self._schema, self._connection = schema, connection
+        self._schema = schema
+        self._connection = connection
         self._tables = {"manifest": MANIFEST, **schema.tables}
 
     def rows(self, table: str, where: str = "TRUE", *values: Any) -> Iterator[Row]:

@@ -52,7 +52,8 @@ def check_arms(arms: Sequence[Arm], cluster: str | None, stop: Event) -> list[Ar
     specs: dict[str, Spec] = {}
     checked = []
     for arm in arms:
-        experiment, task = arm.experiment, arm.experiment.task
+        experiment = arm.experiment
+        task = arm.experiment.task
         if arm.spec:
             require_code(task, arm.spec)
         key = repr((task.name, vars(task.rules), experiment.episodes.exact_once))
@@ -71,7 +72,8 @@ def check_arms(arms: Sequence[Arm], cluster: str | None, stop: Event) -> list[Ar
 
 
 def _check_it_ends(name: str, experiment: Experiment) -> None:
-    limits, algorithm = experiment.limits, experiment.algorithm_type
+    limits = experiment.limits
+    algorithm = experiment.algorithm_type
     ends_by_itself = algorithm.ends_by_itself(experiment.settings) and not limits.keep_going
     if not (limits.generations or limits.max_steps or limits.max_seconds or ends_by_itself):
         raise SettingsError(

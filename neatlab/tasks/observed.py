@@ -11,7 +11,8 @@ SUMS = np.dtype([("count", "<f8"), ("total", "<f8"), ("sizes", "<f8"), ("squares
 def observe(observation: np.ndarray, sums: np.ndarray) -> None:
     """Add to the SUMS of each input. Numbers that are not finite are passed over."""
     for index in range(len(sums)):
-        value, own = observation[index], sums[index]
+        value = observation[index]
+        own = sums[index]
         if abs(value) < 1e100:
             own.count += 1
             own.total += value

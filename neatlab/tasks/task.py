@@ -17,9 +17,11 @@ from neatlab.settings.declaration import Section
 from neatlab.tasks.user.code import UserCode
 
 MAX_STEPS = 1_000_000
+# An episode to play: a network by its index, a seed and a step limit. A RESULT is what it gave.
 EPISODE = np.dtype([("network", "i8"), ("seed", "i8"), ("limit", "i8")])
 RESULT = np.dtype([("fitness", "f8"), ("score", "f8"), ("steps", "i8")])
-# A heartbeat is an int64 array shared with whoever waits: it asks for a stop, and shows signs of life.
+# A heartbeat is an array that a task shares with whoever waits for it. The task counts up
+# heartbeat[BEATS] as it makes progress, and gives up once heartbeat[STOP] is set.
 STOP, BEATS = 0, 1
 
 # Whether the networks that play together affect each other's scores, or have none when alone.
@@ -80,7 +82,10 @@ class Spec(Document):
 
 
 class Rollouts(NamedTuple):
-    """One RESULT per episode and, if the task has episodes, a row of SUMS of what each observed."""
+    """What `Task.play` returns: a RESULT for each episode.
+
+    `observed` has a row for each episode too, with the SUMS of each input, for input scaling.
+    """
 
     results: np.ndarray
     observed: np.ndarray | None = None
@@ -97,7 +102,10 @@ class Canvas(NamedTuple):
 
 
 class Scene(ABC):
-    """One network in one episode, a step at a time. `controller` holds the decision it has just made."""
+    """One network in one episode, played a step at a time for watching.
+
+    `controller` holds the decision that the network has just made.
+    """
 
     frames_per_second: float = 30
     legend: ClassVar[dict[str, str]] = {}  # what the picture's colours mean
@@ -156,7 +164,8 @@ class Task(ABC, Generic[Rules]):
         return replace(self, code=code if offer and offer.task == self.name else None)
 
     @abstractmethod
-    def describe(self) -> Spec: ...
+    def describe(self) -> Spec:
+        """Its inputs, outputs and limits."""
 
     def check(self, heartbeat: np.ndarray) -> Spec:
         """The description, completed by playing a little. Our own tasks declare it all."""
@@ -169,4 +178,5 @@ class Task(ABC, Generic[Rules]):
         """Play each EPISODE. A result depends on nothing but its network, seed and limit."""
 
     @abstractmethod
-    def scene(self) -> Scene: ...
+    def scene(self) -> Scene:
+        """A new one, in which to watch an episode."""

@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from building import RESTLESS, Breeder, weight_sum
 
+from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.storage.checkpoints import pack_state, unpack_state
 from neatlab.storage.layouts import fingerprint
 
 FIXED = {"speciation.adapt": False}
 VARIANTS = {
+    **{name: (name, {"population.elites": 1}) for name in ALGORITHMS},
     "published": ("neat", {"population.size": 31}),
     "restless": ("neat", RESTLESS | {"population.size": 30, "network.recurrence": "any"}),
     "remembering": ("neat", RESTLESS | {"population.size": 30, "mutation.innovations": "run"}),
@@ -20,7 +22,6 @@ VARIANTS = {
     "many elites": ("neat", FIXED | {"population.size": 21, "population.elites": 20, "speciation.threshold": 0.4}),
     "impatient": ("neat", FIXED | {"population.size": 30, "speciation.patience": 1, "speciation.threshold": 0.4}),
     "averaging": ("neat", {"population.size": 40, "crossover.parents": 5, "crossover.blend": "average", "speciation.rule": "search"}),
-    "ga": ("ga", {"population.elites": 1}),
     "ga odd": ("ga", {"population.size": 7, "population.elites": 2, "population.selection": "rank"}),
     "ga two": ("ga", {"population.size": 2, "population.elites": 1, "population.selection": "tournament"}),
     "ga float": ("ga", {"network.encoding": "float", "mutation.step": 0.2, "network.biases": True, "population.elites": 1}),
@@ -64,7 +65,7 @@ def test_a_stored_state_goes_on_as_the_original_does(name, changes):
     assert fingerprint(ours.population) == fingerprint(theirs.population)
 
 
-@pytest.mark.parametrize("name", ["neat", "ga"])
+@pytest.mark.parametrize("name", ALGORITHMS)
 def test_the_size_can_change_between_generations(name):
     breeder = Breeder(name, {"population.elites": 1})
     for size in (77, 2, 31):

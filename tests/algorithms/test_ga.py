@@ -74,7 +74,7 @@ def test_crossover_matches_cutting_bit_strings(cuts, stride):
 
 
 @pytest.mark.parametrize(
-    ("selection", "merit", "weights"),
+    ("selection", "selection_fitness", "weights"),
     [
         ("roulette", [1, 2, 5], [1, 2, 5]),
         ("roulette", [-4, -3, -1], [0, 1, 3]),

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from building import network_of
 
+from neatlab.algorithms.algorithm import Population, newborn, orphans
 from neatlab.evaluation import championship
 from neatlab.evaluation.evaluator import Evaluator
 from neatlab.evaluation.scaling import scaling_of
@@ -48,13 +49,10 @@ def generation_of(evaluator, names, generation=0):
     networks = [network_of(2, 1, [(2, name, "identity")], []) for name in names]
     graphs = Graphs.of([(network.nodes, network.connections) for network in networks])
     evaluations = train(evaluator, compile_networks(graphs, unscaled(2)), generation)
-    return championship.Candidates(
-        generation,
-        np.array(names),
-        evaluations,
-        selection_fitness_of(evaluations),
-        networks.__getitem__,
-    )
+    members = newborn(0, len(names), generation)
+    members["id"] = names
+    population = Population(members, orphans(len(names)), graphs)
+    return championship.Candidates(generation, population, 1, unscaled(2), evaluations)
 
 
 def is_training(seed):

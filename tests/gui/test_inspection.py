@@ -11,7 +11,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from neatlab.algorithms.neat.distance import Measure, distance_terms
+from neatlab.algorithms.neat.distance import DistanceCoefficients, distance_terms
 from neatlab.gui.panes import catalogue as panes
 from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
@@ -92,7 +92,7 @@ def test_ancestors_are_playable_and_two_genomes_align(lab):
     lab.click_row(lineage.table, len(lineage.listed) - 1)
     lab.until_playing("Ancestor born in generation 0")
     ours, theirs = lab.model.champion.network.connections, lab.playback.agent.network.connections
-    distance = sum(distance_terms(ours, theirs, Measure.of(SNAKE.settings, 14, 7)))
+    distance = sum(distance_terms(ours, theirs, DistanceCoefficients.of(SNAKE.settings, 14, 7)))
     assert alignment.sum.text().startswith(f"Distance {distance:.3f} = ")
     assert len(cells(alignment.table)) == len({*ours["innovation"], *theirs["innovation"]})
     assert {row[1] for row in cells(alignment.table)} >= {"matching", "excess"}

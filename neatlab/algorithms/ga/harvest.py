@@ -12,7 +12,7 @@ from neatlab.algorithms.ga.settings import HarvestSettings
 
 
 class CodedGenomes(NamedTuple):
-    """Genomes set aside, with their identities and parents."""
+    """Genomes as rows of integer codes, with their ids and parents."""
 
     members: np.ndarray
     parents: np.ndarray
@@ -66,7 +66,10 @@ def update_harvest(
     generation: int,
     settings: HarvestSettings,
 ) -> tuple[Harvest, int, list[Event]]:
-    """The harvest after a generation, the member that now leads its round or NOBODY, and events."""
+    """Note a round's best, and keep it if the round is over.
+
+    Returns the new harvest, the member that has just taken the lead or NOBODY, and any events.
+    """
     selection_fitness = standings.selection_fitness
     score = np.nan_to_num(standings.score, nan=-math.inf)
     at_once = bool(selection_fitness.max() > settings.keep_at_once)

@@ -43,22 +43,24 @@ _NONE = np.zeros(0, np.int64)
 
 
 class NeatState(NamedTuple):
+    """All that NEAT carries from one generation to the next."""
+
     population: Population
-    innovations: np.ndarray
+    innovations: np.ndarray  # the structural changes that have innovation numbers
     next_innovation: int
-    next_key: int
-    next_id: int
-    threshold: float
+    next_key: int  # for a new hidden node
+    next_id: int  # for a new genome
+    threshold: float  # the compatibility threshold
     species: np.ndarray = np.zeros(0, stagnation.SPECIES)  # sorted by id
     next_species: int = 0
     champion_species: int = NOBODY
     selection_fitness: np.ndarray = np.zeros(0)
     record: float = -math.inf  # the population's best fitness ever
-    improved: int = 0
+    improved: int = 0  # the generation that set that record
     # What the last breeding found, for the report:
-    mean_terms: np.ndarray = np.zeros(3)
-    stagnated: np.ndarray = _NONE
-    emptied: np.ndarray = _NONE
+    mean_terms: np.ndarray = np.zeros(3)  # of the distance: excess, disjoint, weights
+    stagnated: np.ndarray = _NONE  # the species that were removed for making no progress
+    emptied: np.ndarray = _NONE  # and those that no child joined
 
 
 class Neat(Algorithm[NeatState]):
@@ -128,20 +130,23 @@ class Neat(Algorithm[NeatState]):
         settings = self.settings.of(PopulationSettings)
         groups, ranked, start = _ranking(state)
         old_sizes = np.diff(start)
-        headroom = state.selection_fitness - state.selection_fitness.min()
+        above_lowest = state.selection_fitness - state.selection_fitness.min()
 
+        # Remove stagnant species, and share the offspring among the rest.
         state, alive = self._without_stagnant(state, generation - 1)
-        fitness = np.bincount(groups, headroom) / old_sizes
+        fitness = np.bincount(groups, above_lowest) / old_sizes
         leader = int(state.species["best"].argmax())
         sizes = np.zeros_like(old_sizes)
         sizes[alive] = offspring_shares(fitness[alive], old_sizes[alive], leader, settings)
 
+        # Choose parents, cross them and mutate the children.
         mating_rules = MatingRules.of(settings, self.settings.of(CrossoverSettings))
         matings, is_spared = choose_parents(
-            ranked, start, sizes, headroom[ranked], mating_rules, rng
+            ranked, start, sizes, above_lowest[ranked], mating_rules, rng
         )
         state = self._breed(state, matings, is_spared, generation, rng)
 
+        # Sort the children into species, around a random member of each old one.
         representatives = ranked[start[:-1][alive] + rng.integers(old_sizes[alive])]
         is_set = "speciation.threshold" in edited
         state = state._replace(threshold=self._threshold(state, len(old_sizes), is_set))
@@ -257,9 +262,10 @@ class Neat(Algorithm[NeatState]):
 
 
 def _ranking(state: NeatState) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each member's place in the species list; members by species, best first; species' starts.
+    """Sort the members by species, and within each from best to worst.
 
-    Of two equally fit genomes, the one with fewer connections ranks first.
+    Returns each member's place in `state.species`, the sorted members, and where each species
+    starts among them. Of two equally fit genomes, the one with fewer connections is first.
     """
     groups = state.species["id"].searchsorted(state.population.members["species"])
     genes = np.diff(state.population.graphs.connection_start)

@@ -67,14 +67,14 @@ def choose_parents(
     ranked: np.ndarray,
     species_start: np.ndarray,
     sizes: np.ndarray,
-    headroom: np.ndarray,
+    above_lowest: np.ndarray,
     mating_rules: MatingRules,
     rng: Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
     """A row of parents for each child, fittest first, and which children escape mutation.
 
-    `ranked` lists the members species by species, the best first; `headroom` gives their fitness
-    above the population's lowest, in that order.
+    `ranked` lists the members species by species, the best first. `above_lowest` gives, in that
+    order, how far their fitness is above the population's lowest.
     """
     matings = np.full((sizes.sum(), mating_rules.parents), NOBODY, np.int64)
     is_spared = np.zeros(len(matings), np.bool_)
@@ -93,7 +93,7 @@ def choose_parents(
                     matings[child, parent] = ranked[first + parent]
                     is_spared[child] = True
             else:
-                for parent in range(_draw_parents(pool, headroom, mating_rules, rng)):
+                for parent in range(_draw_parents(pool, above_lowest, mating_rules, rng)):
                     matings[child, parent] = ranked[pool[parent]]
             child += 1
     return matings, is_spared
@@ -101,13 +101,13 @@ def choose_parents(
 
 @kernel
 def _draw_parents(
-    pool: np.ndarray, headroom: np.ndarray, mating_rules: MatingRules, rng: Generator
+    pool: np.ndarray, above_lowest: np.ndarray, mating_rules: MatingRules, rng: Generator
 ) -> int:
     """Move one child's parents to the front of the pool, fittest first, and count them."""
     count = 1 if rng.random() < mating_rules.clones else min(mating_rules.parents, len(pool))
     drawn = mating_rules.tournament if 1 < count <= mating_rules.tournament <= len(pool) else count
     if mating_rules.proportional:
-        spin_to_front(pool, drawn, headroom, rng)
+        spin_to_front(pool, drawn, above_lowest, rng)
     else:
         draw_to_front(pool, drawn, rng)
     sort_front(pool, drawn)

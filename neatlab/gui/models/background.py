@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 class BackgroundQueue(QObject):
-    """Works in order. Of the chores on one topic, only the last one asked for reports back."""
+    """Works in order. Of the work on one topic, only the last one asked for reports back."""
 
     failed = Signal(str)
     _finished = Signal(object)

@@ -17,8 +17,11 @@ from neatlab.tasks.user.code import UserCode
 
 
 class DraftSettings(QObject):
-    """`experiment` is what a new run would start with. A run under way may have moved some of
-    its values itself; those are shown, but do not carry over."""
+    """The preset with the user's edits. `experiment` is what a new run would start with.
+
+    A run under way moves some values itself, such as the threshold. The panel shows those, but a
+    new run does not inherit them.
+    """
 
     replaced = Signal()
     changed = Signal()

@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 
 class JobContext:
-    """One piece of work, as its own thread sees it."""
+    """What a job's work gets, on its own thread: a way to report progress, and to be stopped."""
 
     def __init__(self, job: "Job") -> None:
         self.stop = threading.Event()
@@ -93,7 +93,7 @@ class Job(QObject):
         self._background.close()
 
     def prepare(self, agent: Agent, stop: threading.Event) -> tuple[Agent, Executor]:
-        """For the working thread: the player on its task as that is now, and where it plays."""
+        """For the working thread: the agent on its task as that is now, and where it plays."""
         task = self._lab.code.bind(agent).task
         if task.name not in self._executors:
             self._executors[task.name] = executor_for(task, self._lab.workers)

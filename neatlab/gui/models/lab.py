@@ -51,7 +51,7 @@ class Status(Enum):
 
 
 class StoredRun(NamedTuple):
-    """All that the window shows of a run file. Reading it is slow, so a chore does that."""
+    """All that the window shows of a run file. It is read in the background."""
 
     file: RunFile
     history: History
@@ -82,6 +82,8 @@ class StoredRun(NamedTuple):
 
 
 class Lab(QObject):
+    """The run on show. It starts a `Runner` thread, and reads that one's news on a timer."""
+
     replaced = Signal()  # another run, or none
     advanced = Signal()  # more generations
     changed = Signal()  # the status, the message or the seed
@@ -143,7 +145,9 @@ class Lab(QObject):
         self.draft.load_run(stored.file.experiment, stored.experiment, stored.history)
         self.draft.take_pending(stored.pending_edits)
         self._is_new_fork = stored.is_new_fork
-        self.file, self.history, self.champion = stored.file, stored.history, stored.champion
+        self.file = stored.file
+        self.history = stored.history
+        self.champion = stored.champion
         self.seed = stored.experiment.seed or 0
         self._is_seed_used = True
         self.replaced.emit()
@@ -214,7 +218,9 @@ class Lab(QObject):
         self._become(Status.READY)
 
     def _become(self, status: Status, message: str = "", is_unsaved: bool = False) -> None:
-        self.status, self.message, self.is_unsaved = status, message, is_unsaved
+        self.status = status
+        self.message = message
+        self.is_unsaved = is_unsaved
         self.changed.emit()
 
     def _start_new_run(self) -> Runner:
@@ -293,7 +299,9 @@ class Lab(QObject):
         while self._runner and self._runner.news:
             match self._runner.news.popleft():
                 case RunBegan(file, history, champion):
-                    self.file, self.history, self.champion = file, history, champion
+                    self.file = file
+                    self.history = history
+                    self.champion = champion
                 case Notice(text):
                     self.notice = text
                     self.logged.emit([f"\t{text}"])

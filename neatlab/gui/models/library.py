@@ -21,7 +21,8 @@ class Library(QObject):
 
     def __init__(self, parent: QObject, lab: Lab, background: BackgroundQueue) -> None:
         super().__init__(parent)
-        self._lab, self._background = lab, background
+        self._lab = lab
+        self._background = background
         self.entries: list[RunListing] = []
         self._opened: frozenset[Path] = frozenset()
         self._seen: object = None

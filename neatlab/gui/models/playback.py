@@ -15,7 +15,8 @@ LINGER_SECONDS = 1.0  # on an episode's last frame
 class Playback(ReplayModel):
     def __init__(self, parent: QObject, lab: Lab, selection: Selection) -> None:
         super().__init__(parent, lab.code)
-        self._lab, self._selection = lab, selection
+        self._lab = lab
+        self._selection = selection
         self.input: int | None = None
         self._ended_at: float | None = None
         selection.changed.connect(self._show_selected)

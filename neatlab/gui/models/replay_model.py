@@ -24,7 +24,7 @@ NO_OPENGL = (
 
 
 class ReplayModel(QObject):
-    """Shows one or more players on one seed. Without a `canvas`, it steps but draws nothing."""
+    """Shows one or more agents on one seed. Without a `canvas`, it steps but draws nothing."""
 
     loaded = Signal()
     moved = Signal()
@@ -80,7 +80,9 @@ class ReplayModel(QObject):
     def load(self, agents: Sequence[Agent], seed: int, limit: int) -> None:
         if not agents:
             self.frames = []
-        self.agents, self.seed, self.limit = agents, seed, limit
+        self.agents = agents
+        self.seed = seed
+        self.limit = limit
         self.traces = []
         self.problem = ""
         self.watched = 0.0

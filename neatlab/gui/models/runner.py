@@ -52,12 +52,16 @@ class RunEnded(NamedTuple):
 
 
 class Runner(QThread):
+    """Drives `Run.generations`, and holds it between generations to pause or to keep a pace."""
+
     def __init__(self, begin: Begin, executor: Executor, ready: threading.Event) -> None:
         super().__init__()
         self.news: deque[RunBegan | GenerationEnded | Notice | Unsaved | RunEnded] = deque()
         self.pace = 0.0
         self._last_began = -float("inf")
-        self._begin, self._executor, self._ready = begin, executor, ready
+        self._begin = begin
+        self._executor = executor
+        self._ready = ready
         self._run: Run | None = None
         self._early_edits: dict[str, Any] = {}
         self._wake = threading.Condition()

@@ -19,7 +19,8 @@ class Selection(QObject):
 
     def __init__(self, parent: QObject, lab: Lab, background: BackgroundQueue) -> None:
         super().__init__(parent)
-        self._lab, self._background = lab, background
+        self._lab = lab
+        self._background = background
         self.agent: Agent | None = None
         self.caption = ""
         self.generation: int | None = None  # the one chosen on the plots
@@ -60,7 +61,9 @@ class Selection(QObject):
 
     def show(self, agent: Agent, caption: str, generation: int | None = None) -> None:
         self._background.drop(self)
-        self.agent, self.caption, self.generation = agent, caption, generation
+        self.agent = agent
+        self.caption = caption
+        self.generation = generation
         self.is_live = False
         self.changed.emit()
 

@@ -38,7 +38,8 @@ class Timeline(QObject):
 
     def __init__(self, parent: QObject, lab: Lab, background: BackgroundQueue) -> None:
         super().__init__(parent)
-        self._lab, self._background = lab, background
+        self._lab = lab
+        self._background = background
         self.x_axis = "generation"
         self.overlays: dict[Path, Overlay] = {}
         self.hover: int | None = None

@@ -1,4 +1,4 @@
-"""A copy of the genome on show, to tinker with, and its score before and after."""
+"""A copy of the genome on show, to alter, and its score before and after."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -30,11 +30,12 @@ class Simplification(NamedTuple):
 
 class WhatIf(QObject):
     changed = Signal()
-    wanted = Signal()  # the user has begun to tinker
+    wanted = Signal()  # the user has picked a part to alter
 
     def __init__(self, parent: QObject, selection: Selection, job: Job) -> None:
         super().__init__(parent)
-        self._selection, self.job = selection, job
+        self._selection = selection
+        self.job = job
         self.is_open = False  # whether a click in the network picks a part
         self.original: Agent | None = None
         self.copy: Agent | None = None

@@ -29,7 +29,8 @@ class EpisodePane(PlotPane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self._playback = models.playback
-        self.view, self.which = QComboBox(), QComboBox()
+        self.view = QComboBox()
+        self.which = QComboBox()
         self.view.setAccessibleName("What to plot")
         self.which.setAccessibleName("Which line")
         self.which.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -71,7 +72,8 @@ class EpisodePane(PlotPane):
             [self.which.currentText()] if self.which.currentIndex() else names[1 : MOST_LINES + 1]
         )
         steps = np.arange(trace.steps, dtype=float)
-        is_choice, is_reward = chosen == ["action"], view == "Reward"
+        is_choice = chosen == ["action"]
+        is_reward = view == "Reward"
         last = min(max(self._span[1], 10), trace.steps)
         first = max(min(self._span[0], last - 10), 0)
         seen = slice(int(first), math.ceil(last) + 1)
@@ -129,7 +131,8 @@ class EpisodePane(PlotPane):
 
 def episode_series(agent: Agent, trace: Trace) -> dict[str, dict[str, np.ndarray]]:
     """For each of VIEWS, its lines by name."""
-    network, spec = agent.network, agent.spec
+    network = agent.network
+    spec = agent.spec
     observed = (
         trace.values[:, : network.inputs] * network.scaling["spread"] + network.scaling["offset"]
     )

@@ -28,7 +28,8 @@ class GamePane(Pane):
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        self._playback, self._selection = models.playback, models.selection
+        self._playback = models.playback
+        self._selection = models.selection
         self.caption = eliding_label("muted")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.caption.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

@@ -114,7 +114,7 @@ class NetworkPane(Pane):
         agent = self._agent
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-        def tinker(is_switched_off: bool) -> None:
+        def try_changing(is_switched_off: bool) -> None:
             if agent and agent is not self._what_if.copy:  # a newer champion has come meanwhile
                 self.models.selection.show(agent, f"Genome {agent.origin.genome}")
             self._what_if.pick(part)
@@ -123,8 +123,8 @@ class NetworkPane(Pane):
 
         if part != Part() and agent:
             name = part_name(part, agent).replace("&", "&&")
-            menu.addAction(f"Switch off {name}", lambda: tinker(True))
-        menu.addAction("What if…", lambda: tinker(False))
+            menu.addAction(f"Switch off {name}", lambda: try_changing(True))
+        menu.addAction("What if…", lambda: try_changing(False))
         menu.addAction("Show it pruned, which behaves the same", self.show_pruned)
         menu.addAction("Fit to the pane", lambda: self.view.zoom_by(0, QPointF()))
         kinds = {".svg": "Drawing"}

@@ -20,7 +20,8 @@ class RunsPane(Pane):
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        self._library, self._timeline = models.library, models.timeline
+        self._library = models.library
+        self._timeline = models.timeline
         self._entries: list[RunListing] = []
         self._is_outdated = True
         self.list = named(QListWidget(), "Runs")

@@ -47,7 +47,8 @@ class StudyPane(PlotPane):
         self.form = StudyForm(self.lab)
         self.bands: dict[str, Band] = {}
         self._drawn: list[Any] = []
-        self.begin, self.go_on = QPushButton("Run study"), QPushButton("Continue")
+        self.begin = QPushButton("Run study")
+        self.go_on = QPushButton("Continue")
         self.begin.setProperty("role", "primary")
         self.begin.clicked.connect(self._begin)
         self.go_on.clicked.connect(self._continue)

@@ -40,7 +40,8 @@ class WhatIfPane(Pane):
             )
         ]
         self.finding = label(wraps=True)
-        self.simplify, self.undo = QPushButton("Simplify"), QPushButton("Undo all")
+        self.simplify = QPushButton("Simplify")
+        self.undo = QPushButton("Undo all")
         self.save = QPushButton("Save as a champion…")
         self.simplify.setToolTip("Remove whatever makes no measurable difference to the score")
         self.simplify.clicked.connect(model.simplify)

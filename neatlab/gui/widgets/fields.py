@@ -42,7 +42,8 @@ class TextField(QLineEdit):
 
     def __init__(self, declaration: Declaration, commit: Commit) -> None:
         super().__init__()
-        self._declaration, self._commit = declaration, commit
+        self._declaration = declaration
+        self._commit = commit
         if declaration.type in (int, float):
             self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.editingFinished.connect(self._finish)

@@ -59,7 +59,9 @@ class NetworkView(QWidget):
         self.lay_out()
 
     def light(self, values: dict[int, float], signals: np.ndarray, chosen: int | None) -> None:
-        self.values, self.signals, self.chosen = values, signals, chosen
+        self.values = values
+        self.signals = signals
+        self.chosen = chosen
         self.update()
 
     def lay_out(self) -> None:

@@ -1,4 +1,4 @@
-"""Shows the pictures of a projector, and the buttons that steer it."""
+"""Shows the pictures of a replay, and the buttons that steer it."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
@@ -84,7 +84,8 @@ class Transport(QWidget):
 
     def __init__(self, replay_model: ReplayModel, theme: Theme) -> None:
         super().__init__()
-        self._replay_model, self._theme = replay_model, theme
+        self._replay_model = replay_model
+        self._theme = theme
         self.rewind = tool_button("Back to the start", lambda: replay_model.seek(0))
         self.play = tool_button(
             "Play or pause", lambda: replay_model.play(not replay_model.is_playing)

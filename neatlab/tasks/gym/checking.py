@@ -42,7 +42,8 @@ def check_environment(make: Callable[[], gymnasium.Env], spec: Spec, heartbeat: 
             return trajectory, used_chance or own_generators_were_used(environment, seed)
 
     trajectories, chances = zip(*map(play_fresh, probes.SEEDS), strict=True)
-    first, seed = trajectories[0], probes.SEEDS[0]
+    first = trajectories[0]
+    seed = probes.SEEDS[0]
     digests = [trajectory.digest for trajectory in trajectories]
     repeats = digests == [play_fresh(each)[0].digest for each in probes.SEEDS]
     seeds_differ = len(set(digests)) > 1

@@ -109,7 +109,8 @@ def _plays_alike(original: gymnasium.Env, make: Callable[[], gymnasium.Env]) -> 
     spec = task.spec_of(original).with_changes(title=_name_of(original), step_limit=100)
 
     def played(environment: gymnasium.Env) -> str:
-        core, mode = environment.unwrapped, environment.unwrapped.render_mode
+        core = environment.unwrapped
+        mode = environment.unwrapped.render_mode
         core.render_mode = None  # it must open no window
         seed_episode(environment, probes.SEEDS[0], constructor_drew=False)
         try:

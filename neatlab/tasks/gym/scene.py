@@ -18,7 +18,8 @@ class EnvironmentScene(Scene):
     def __init__(
         self, make: Callable[[], gymnasium.Env], spec: Spec, known: KnownEnvironment
     ) -> None:
-        self._make, self._known = make, known
+        self._make = make
+        self._known = known
         self._read = spaces.reader(spec.observation_space)
         self._act = spaces.actor(spec.action_space)
         self._environment: gymnasium.Env | None = None

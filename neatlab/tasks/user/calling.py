@@ -15,7 +15,8 @@ class NetworkFunction:
     def __init__(
         self, controller: Controller, on_call: Callable[["NetworkFunction"], None] = lambda _: None
     ) -> None:
-        self.controller, self._on_call = controller, on_call
+        self.controller = controller
+        self._on_call = on_call
         self.calls = 0
         self.observed = np.zeros(controller.inputs, SUMS)
 

@@ -27,7 +27,8 @@ class PopulationTask(FunctionTask):
 
     def score(self, networks: list[NetworkFunction], seed: int) -> list[float]:
         """A network that needs a rival, and has none, meets a fixed random one."""
-        function, given = self.function, list(networks)  # the function may empty its list
+        function = self.function
+        given = list(networks)  # the function may empty its list
         if len(networks) == 1 and self._company(new_heartbeat()) == "needed":
             rivals = probes.networks(len(function.inputs), len(function.outputs))
             given.append(NetworkFunction(Controller(rivals, 0, len(function.outputs))))

@@ -26,11 +26,13 @@ class GenerationPane(PlotPane):
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        self.timeline, self.selection = models.timeline, models.selection
+        self.timeline = models.timeline
+        self.selection = models.selection
         self.set_body(self.figure)
         self.edit_marks = pg.PlotCurveItem(connect="pairs")
         self._labels = [pg.TextItem() for _ in range(self.labelled_edits)]
-        self._hover, self._chosen = pg.InfiniteLine(), pg.InfiniteLine()
+        self._hover = pg.InfiniteLine()
+        self._chosen = pg.InfiniteLine()
         for item in (self.edit_marks, self._hover, self._chosen):
             item.setZValue(10)
             self.plot.left.addItem(item, ignoreBounds=True)

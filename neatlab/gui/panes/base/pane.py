@@ -18,7 +18,9 @@ class Pane(QFrame):
     def __init__(self, models: Models) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.models, self.lab, self.theme = models, models.lab, models.theme
+        self.models = models
+        self.lab = models.lab
+        self.theme = models.theme
         self.extras = row()  # shown at the right of the header
         self.header_room = 0  # the width that the extras may take
         self.is_shown = False

@@ -23,7 +23,8 @@ class PlotPane(Pane):
         self.plot.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.plot.customContextMenuRequested.connect(self._show_menu)
         self.legend: list[tuple[str, str]] = []
-        self._in_header, self._above = _legend_label(), _legend_label()
+        self._in_header = _legend_label()
+        self._above = _legend_label()
         self._above.setWordWrap(True)
         self._above.hide()
         self.extras.addWidget(self._in_header)
