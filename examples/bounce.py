@@ -18,7 +18,7 @@ class Bounce(Game):
     keys, idle_action = {"left": ("go left", 0), "right": ("go right", 2)}, 1
     unit, threshold, step_limit, endings = "bounces", 28, 2000, ["missed"]
     width = parameter(0.12, 0.02, 0.5, "The width of the paddle.")
-    spin = parameter(0.025, 0, 0.06, "How fast the ball may fly sideways.")
+    spin = parameter(0.014, 0, 0.04, "How fast the ball may fly sideways.")
 
     def start(state, rules):
         state.paddle, state.x, state.y = 0.5, uniform(state, 0.2, 0.8), 0.1

@@ -1,9 +1,9 @@
 """The kit for games of your own. docs/games.md shows how to write one."""
 
-from neatlab.tasks.games.kit.chance import below, uniform
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.parameters import parameter
+from neatlab.tasks.games.kit.randomness import below, uniform
 from neatlab.tasks.games.kit.state import State, array
 from neatlab.tasks.games.kit.walls import cast_ray, touches_wall
 

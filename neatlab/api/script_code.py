@@ -14,7 +14,7 @@ from neatlab.experiments.experiment import Experiment
 from neatlab.runs.choosing import experiment_for, experiment_named
 from neatlab.tasks.gym.from_script import environment_from, registered_by_script
 from neatlab.tasks.user.code import UserCode
-from neatlab.tasks.user.loading import OLD_GYM, Offer, offer_of
+from neatlab.tasks.user.loading import OLD_GYM, Offer, is_game, offer_of
 from neatlab.tasks.user.marking import FitnessFunction
 from neatlab.tasks.user.objects import ScriptObjects
 
@@ -67,6 +67,9 @@ class ScriptCode:
         if isinstance(what, FitnessFunction):
             self._objects[what.name] = what
             return offer_of(what.name, what), {}
+        if is_game(what):
+            self._objects[what.__name__] = what
+            return offer_of(what.__name__, what), {}
         if not (isinstance(what, gymnasium.Env) or _makes_an_environment(what)):
             raise NeatlabError(_why_not(what))
         name, constructor, settings = environment_from(what)
@@ -95,6 +98,6 @@ def _why_not(what: Any) -> str:
     if callable(what) and not inspect.isclass(what):
         return "Mark the function first: @neatlab.task(inputs=..., outputs=...)"
     return (
-        f"{what!r:.60} is no task. Give a preset, a Gymnasium id, a gymnasium.Env or its class, or "
-        "a function marked with @neatlab.task."
+        f"{what!r:.60} is no task. Give a preset, a Gymnasium id, a gymnasium.Env or its class, a "
+        "game's class, or a function marked with @neatlab.task."
     )

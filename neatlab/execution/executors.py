@@ -1,5 +1,6 @@
 """One interface to wherever episodes are played. No result depends on who plays it."""
 
+import math
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -13,6 +14,7 @@ from neatlab.execution.cluster import ClusterWorkers
 from neatlab.execution.worker_process import task_errors, worker_heartbeat
 from neatlab.execution.workers import Patience, Workers
 from neatlab.network.compilation import CompiledNetworks
+from neatlab.network.lanes import LANES
 from neatlab.tasks.task import STOP, Backend, Rollouts, Spec, Task, new_heartbeat
 from neatlab.tasks.user.code import UserCode
 
@@ -87,7 +89,8 @@ class ThreadExecutor(Executor):
         self, task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray
     ) -> list[Rollouts]:
         self._pool = self._pool or ThreadPoolExecutor(self._workers, "neatlab-episodes")
-        parts = shrinking_parts(episodes, self._workers)
+        fewest = min(LANES, math.ceil(len(episodes) / self._workers))  # games play so many at once
+        parts = shrinking_parts(episodes, self._workers, fewest)
         return list(self._pool.map(lambda part: task.play(compiled, part, self._heartbeat), parts))
 
 
@@ -171,11 +174,11 @@ def executor_for(
     )
 
 
-def shrinking_parts(episodes: np.ndarray, workers: int) -> list[np.ndarray]:
+def shrinking_parts(episodes: np.ndarray, workers: int, fewest: int = 1) -> list[np.ndarray]:
     """Large parts first and small ones last, so that few are sent and the workers end together."""
     if workers == 1:
         return [episodes]
-    smallest = max(len(episodes) // (24 * workers), 1)
+    smallest = max(len(episodes) // (24 * workers), fewest)
     parts = []
     while len(episodes):
         size = max(len(episodes) // (2 * workers), smallest)

@@ -52,6 +52,8 @@ class StatusBar(QStatusBar):
         parts = ["Testing the champion" if lab.is_testing else lab.status.value, lab.message]
         if not self._models.compiler.ready.is_set():
             return [*parts, COMPILING]
+        if lab.is_compiling:
+            return [*parts, "Compiling the game. This happens once."]
         if history.last is None:
             return [*parts, "starting…" if lab.status is Status.RUNNING else ""]
         last = history.last.generation

@@ -5,7 +5,7 @@ members of a population with a fixed topology. Each lane adds in the order that 
 the two give the same numbers to the last bit.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -120,10 +120,16 @@ def forward_bundle(bundle: Bundle, lanes: np.ndarray) -> None:
 def find_largest(bundle: Bundle, outputs: int, choices: np.ndarray) -> None:
     """Fill the one row of `choices` with the number of each lane's first largest output."""
     first = len(bundle.scaling) + 1
-    largest = load(bundle.values, first)
+    largest = _nan_as_infinity(load(bundle.values, first))
     choice = repeat(0.0)
     for output in range(1, outputs):
-        value = load(bundle.values, first + output)
+        value = _nan_as_infinity(load(bundle.values, first + output))
         choice = if_above(value, largest, repeat(float(output)), choice)
         largest = if_above(value, largest, value, largest)
     store(choices, 0, choice)
+
+
+@lean_kernel
+def _nan_as_infinity(values: Any) -> Any:
+    """NumPy's argmax, which replays and exports use, takes NaN for the largest."""
+    return if_above(repeat(np.inf), values, values, repeat(np.inf))

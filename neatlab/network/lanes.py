@@ -8,10 +8,12 @@ import operator
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
 from numba.core.datamodel.models import PrimitiveModel
-from numba.extending import intrinsic, lower_builtin, register_model, type_callable
+from numba.extending import lower_builtin, register_model, type_callable
+
+intrinsic: Any = extending.intrinsic  # its stubs count the typing context as an argument
 
 LANES = 8
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)

@@ -13,8 +13,9 @@ from neatlab.tasks.user.code import UserCode
 from neatlab.tasks.user.loading import Offer
 
 NO_TASK = (
-    "This code defines no task. It needs a gymnasium.Env class, a wrapper that makes its own "
-    "environment, a call of gymnasium.register, or a function marked with @neatlab.task."
+    "This code defines no task. It needs a neatlab.games.Game, a gymnasium.Env class, a wrapper "
+    "that makes its own environment, a call of gymnasium.register, or a function marked with "
+    "@neatlab.task."
 )
 MOST_LISTED = 12
 _NOT_PRESETS = {
@@ -27,9 +28,9 @@ _NOT_PRESETS = {
 
 def experiment_for(offer: Offer, code: UserCode | None = None) -> Experiment:
     """The general preset of its kind, turned to this task."""
-    general = load_preset("gymnasium") if offer.task == "gymnasium" else _for_function(offer.task)
+    general = _general_for(offer.task)
     named = general.changed({f"{general.task.section.name}.id": offer.name})
-    return replace(named, title=offer.name, description="").with_code(code)
+    return _with_parameters(replace(named, title=offer.name, description="").with_code(code), offer)
 
 
 def experiment_named(name: str | Path, code: UserCode | None = None) -> Experiment:
@@ -46,20 +47,34 @@ def experiment_named(name: str | Path, code: UserCode | None = None) -> Experime
     if advice := _NOT_PRESETS.get(Path(name).suffix.lower()):
         raise SettingsError(advice.format(name))
     try:
-        return load_preset(name).with_code(code)
+        preset = load_preset(name).with_code(code)
     except SettingsError as error:
         if code and not Path(name).is_file():
             error.add_note(_what_it_defines(code))
         raise
+    offer = preset.code.offer(preset.task.title) if preset.code else None
+    return _with_parameters(preset, offer) if offer else preset
 
 
-def _for_function(kind: str) -> Experiment:
-    """A function is bred for as XOR is, and validated briefly."""
+def _general_for(kind: str) -> Experiment:
+    """A game is bred for as any environment is. A function is as XOR is, and validated briefly."""
+    if kind == "gymnasium":
+        return load_preset("gymnasium")
+    if kind == "game":
+        return _with_settings_of("gymnasium", kind)
+    return _with_settings_of("xor", kind).changed({"episodes.validation": 8, "run.pace": 0})
+
+
+def _with_settings_of(preset: str, kind: str) -> Experiment:
     blank = Experiment.of(kind)
-    values = {
-        key: value for key, value in load_preset("xor").settings.items() if key in blank.settings
-    }
-    return blank.changed(values | {"episodes.validation": 8, "run.pace": 0})
+    values = load_preset(preset).settings.items()
+    return blank.changed({key: value for key, value in values if key in blank.settings})
+
+
+def _with_parameters(experiment: Experiment, offer: Offer) -> Experiment:
+    """With a setting for each parameter that a game declares."""
+    changes = {"game.parameters": offer.parameters} if offer.task == "game" else {}
+    return experiment.changed(changes)
 
 
 def _what_it_defines(code: UserCode) -> str:

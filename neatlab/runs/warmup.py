@@ -1,9 +1,10 @@
-"""Compiles every kernel into the cache. The window has another process do it, and so stays
-responsive and quick to stop on a first launch."""
+"""Compiles the engine's kernels into the cache, and a game's when it is first played. The window
+has another process do it, and so stays responsive and quick to stop."""
 
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,14 +14,18 @@ from neatlab.experiments.experiment import Experiment
 from neatlab.replay.replay import Replay
 from neatlab.runs.run import Run
 from neatlab.source_digest import PACKAGE
+from neatlab.tasks import probes
 from neatlab.tasks.observed import SUMS, observe
+from neatlab.tasks.task import Backend, Task, episodes_of, new_heartbeat
 
+ENGINE = "complete"
 COMPILING = "Compiling the engine. This happens once, and takes about half a minute."
 
 
-def is_warm() -> bool:
+def is_warm(part: str = ENGINE) -> bool:
+    """`part` may also be the name of a game's task."""
     try:
-        return all(mark.exists() for mark in _marks())
+        return all(mark.exists() for mark in _marks(part))
     except OSError:
         return False
 
@@ -41,14 +46,30 @@ def warm_up() -> None:
         assert run.champion is not None
         Replay(experiment.task, run.champion.network, 0, 1)
     observe(np.zeros(1), np.zeros(1, SUMS))
+    _mark_as_warm("snake")
+    _mark_as_warm(ENGINE)
+
+
+def needs_warming(task: Task[Any]) -> bool:
+    return task.backend is Backend.THREADS and not is_warm(task.name)
+
+
+def warm_up_game(task: Task[Any]) -> None:
+    spec = task.describe()
+    networks = probes.networks(len(spec.inputs), len(spec.outputs))
+    task.play(networks, episodes_of(np.arange(1), np.arange(1), 1), new_heartbeat())
+    _mark_as_warm(task.name)
+
+
+def _mark_as_warm(part: str) -> None:
     with suppress(OSError):  # without a cache, each process compiles for itself
-        for mark in _marks():
+        for mark in _marks(part):
             mark.touch()
 
 
-def _marks() -> list[Path]:
-    """A file in each of the engine's cache folders, which says that the folder is full."""
-    return [folder / "complete" for source, folder in FOLDERS.items() if PACKAGE in source.parents]
+def _marks(part: str) -> list[Path]:
+    """A file in each of the cache's folders, which says that it holds all of that part."""
+    return [folder / part for source, folder in FOLDERS.items() if PACKAGE in source.parents]
 
 
 if __name__ == "__main__":

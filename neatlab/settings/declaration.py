@@ -2,7 +2,7 @@
 
 import json
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
@@ -30,6 +30,7 @@ class Declaration:
 
     `mirrors` names the statistic that holds its value while a run moves it. A switch that stands
     `beside` shares the panel's row of the setting before it. A number may also be one of `words`.
+    A `hidden` setting is neatlab's to fill in, and the panel leaves it out.
     """
 
     default: Any
@@ -41,6 +42,7 @@ class Declaration:
     common: bool = False
     mirrors: str | None = None
     beside: bool = False
+    hidden: bool = False
     words: tuple[str, ...] = ()
     key: str = ""
     type: Any = None
@@ -147,6 +149,11 @@ class Section:
         """Takes values that are parsed already; those left out get their defaults."""
         for field, declaration in self.declared.items():
             setattr(self, field, values.get(field, declaration.default))
+
+    @classmethod
+    def extended_by(cls, values: Mapping[str, Any]) -> type["Section"]:
+        """The section to hold these values, if some of them declare further settings."""
+        return cls
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         """(key, reason) for each value that cannot work with the others of this section."""

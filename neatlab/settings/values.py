@@ -72,7 +72,8 @@ class Settings(Mapping[str, Any]):
         return values
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        settings = self.unchecked(self.parsed(changes))
+        settings = self._extended_by(changes)
+        settings = settings.unchecked(settings.parsed(changes))
         sections = settings.sections.values()
         if conflicts := [Problem(*found) for section in sections for found in section.conflicts()]:
             raise InvalidSettings(conflicts)
@@ -85,6 +86,20 @@ class Settings(Mapping[str, Any]):
             name, _, field = key.partition(".")
             fields[name][field] = value
         return type(self)(type(section)(**fields[name]) for name, section in self.sections.items())
+
+    def _extended_by(self, changes: Mapping[str, Any]) -> Self:
+        """With any settings that the changes themselves declare."""
+        sections = []
+        for name, section in self.sections.items():
+            prefix = f"{name}."
+            keys = [key for key in changes if key.startswith(prefix)]
+            own = {key.removeprefix(prefix): changes[key] for key in keys}
+            try:
+                kind = section.extended_by(own)
+            except SettingsError as error:
+                raise InvalidSettings([Problem(name, str(error))]) from None
+            sections.append(section if kind is type(section) else kind(**vars(section)))
+        return type(self)(sections)
 
 
 def _unknown(key: str, declared: Iterable[str]) -> str:

@@ -16,7 +16,7 @@ from neatlab.settings import portable
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage.preset_document import document_of, experiment_from
 
-_FIRST = ("snake", "snake-ga", "lunar-lander", "half-cheetah", "xor", "cartpole")
+_FIRST = ("snake", "snake-ga", "race", "flappy", "lunar-lander", "half-cheetah", "xor", "cartpole")
 
 
 def built_in_presets() -> dict[str, Path]:

@@ -3,15 +3,17 @@
 import pkgutil
 from typing import Any
 
-from neatlab.tasks.games.registry import GAMES
 from neatlab.tasks.games.kit.task import task_of
+from neatlab.tasks.games.registry import GAMES
 from neatlab.tasks.gym.task import GymTask
 from neatlab.tasks.task import Task
 from neatlab.tasks.user.function import FunctionTask
+from neatlab.tasks.user.game import UserGameTask
 from neatlab.tasks.user.population import PopulationTask
 from neatlab.tasks.xor import Xor
 
-_GAME_TASKS = [task_of(pkgutil.resolve_name(game)) for game in GAMES]
-TASKS: dict[str, type[Task[Any]]] = {
-    task.name: task for task in (*_GAME_TASKS, Xor, GymTask, FunctionTask, PopulationTask)
-}
+_TASKS: list[type[Task[Any]]] = [
+    *(task_of(pkgutil.resolve_name(game)) for game in GAMES),
+    *(Xor, GymTask, UserGameTask, FunctionTask, PopulationTask),
+]
+TASKS = {task.name: task for task in _TASKS}

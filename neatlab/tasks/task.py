@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from numbers import Real
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -49,6 +50,17 @@ def as_number(reward: Any) -> float:
     if isinstance(reward, np.ndarray):
         reward = reward.item()
     return math.nan if reward is None else float(reward)
+
+
+def gauges_of(figures: Mapping[Any, Any]) -> dict[str, str]:
+    """The numbers among these, as labels and short texts."""
+    gauges = {}
+    for name, value in figures.items():
+        if isinstance(value, Real):
+            size = abs(float(value))
+            decimals = 0 if size.is_integer() or size >= 100 else 1 if size >= 10 else 2
+            gauges[str(name).replace("_", " ").capitalize()] = f"{float(value):,.{decimals}f}"
+    return gauges
 
 
 class Backend(Enum):

@@ -40,8 +40,7 @@ def test_each_lane_has_the_very_values_of_its_network_alone(seed):
             np.testing.assert_array_equal(
                 bundle.values[: len(controller.values), lane], controller.values
             )
-            if not np.isnan(controller.outputs).any():
-                assert choices[0, lane] == controller.outputs.argmax()
+            assert choices[0, lane] == controller.outputs.argmax()
 
 
 def test_only_networks_that_are_wired_alike_fit():

@@ -120,6 +120,10 @@ class Lab(QObject):
         return self._runner is not None and self._runner.is_testing
 
     @property
+    def is_compiling(self) -> bool:
+        return self._runner is not None and self._runner.is_compiling
+
+    @property
     def can_continue(self) -> bool:
         return self.status is Status.ENDED and self.file is not None
 

@@ -6,18 +6,22 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QThread
 
 from neatlab.errors import Cancelled, NeatlabError, SaveError
 from neatlab.execution.executors import Executor
+from neatlab.execution.workers import Workers
 from neatlab.history.history import History
 from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import Summary
 from neatlab.replay.agent import Agent
+from neatlab.runs import warmup
 from neatlab.runs.run import Notify, Run
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.task import Task
 
 IDLE_SECONDS = 0.1
 
@@ -58,6 +62,7 @@ class Runner(QThread):
         super().__init__()
         self.news: deque[RunBegan | GenerationEnded | Notice | Unsaved | RunEnded] = deque()
         self.pace = 0.0
+        self.is_compiling = False
         self._last_began = -float("inf")
         self._begin = begin
         self._executor = executor
@@ -135,6 +140,7 @@ class Runner(QThread):
         return run
 
     def _evolve(self, run: Run) -> str:
+        self._compile_game(run.state.experiment.task)
         while True:
             try:
                 for record in run.generations(before_each=lambda: self._await_turn(run)):
@@ -142,6 +148,14 @@ class Runner(QThread):
                 return run.stop_reason() or "stopped"
             except SaveError as error:
                 self._report_unsaved(error)
+
+    def _compile_game(self, task: Task[Any]) -> None:
+        """In another process, since compiling here would hold up the window."""
+        self.is_compiling = warmup.needs_warming(task)
+        if self.is_compiling:
+            with closing(Workers(1, self._executor.stop)) as worker:
+                worker.call(warmup.warm_up_game, task)
+            self.is_compiling = False
 
     def _await_turn(self, run: Run) -> None:
         reported = run.writer and run.writer.failure if not self._allowed else None

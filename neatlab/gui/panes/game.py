@@ -1,5 +1,7 @@
 """The game: the selected genome at play."""
 
+from html import escape
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
@@ -19,7 +21,7 @@ from neatlab.gui.widgets.plain import (
 )
 from neatlab.gui.widgets.screen import Screen, Transport
 
-GAUGES = 3
+GAUGES = 6
 SIDE_WIDTH = 96
 
 
@@ -77,6 +79,7 @@ class GamePane(Pane):
         for place, labels in enumerate(self.gauges):
             for shown, text in zip(labels, (readings + [("", "")] * GAUGES)[place], strict=True):
                 shown.setText(text)
+                shown.setVisible(bool(text))
         message = playback.problem or (
             "This task has no picture." if frame and frame.is_drawn else "Loading…"
         )
@@ -98,7 +101,7 @@ class GamePane(Pane):
         assert agent is not None
         legend = playback.traces[0].legend.items()
         self._legend.setText(
-            "<br>".join(f"<span style='color: {c}'>●</span> {n}" for n, c in legend)
+            "<br>".join(f"<span style='color: {escape(c)}'>●</span> {escape(n)}" for n, c in legend)
         )
         is_cut = playback.limit < agent.spec.step_limit
         kind = ("Training episode" if is_cut else "Recorded") if playback.is_recorded else ""

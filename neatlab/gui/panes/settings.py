@@ -83,7 +83,9 @@ class Fold(QWidget):
         self.is_open = section.name in OPEN_AT_FIRST
         self.shows_all = False
         self.rows: dict[str, SettingRow] = {}
-        self._declared = [d for d in section.declared.values() if d.key not in SHOWN_ELSEWHERE]
+        self._declared = [
+            d for d in section.declared.values() if not d.hidden and d.key not in SHOWN_ELSEWHERE
+        ]
         self._declared.sort(key=lambda declaration: not declaration.common)
         self._head = tool_button(section.title, self._toggle, "fold")
         self._head.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

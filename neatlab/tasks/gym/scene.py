@@ -1,6 +1,6 @@
 """An episode of a Gymnasium environment, to watch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import gymnasium
@@ -11,7 +11,7 @@ from neatlab.tasks import spaces
 from neatlab.tasks.chance import OwnChance
 from neatlab.tasks.gym.known import KnownEnvironment
 from neatlab.tasks.gym.making import make_seeded
-from neatlab.tasks.task import Canvas, Scene, Spec, as_number
+from neatlab.tasks.task import Canvas, Scene, Spec, as_number, gauges_of
 
 
 class EnvironmentScene(Scene):
@@ -33,12 +33,13 @@ class EnvironmentScene(Scene):
         self.ending = None
         self._score = 0.0
         self._steps = 0
-        self._look(self._environment.reset(seed=seed)[0])
+        observation, self._info = self._environment.reset(seed=seed)
+        self._look(observation)
 
     def advance(self) -> float:
         assert self._environment is not None
         step = self._environment.step(self._act(self.controller.outputs, self.controller.levels))
-        observation, reward, terminated, truncated, _ = step
+        observation, reward, terminated, truncated, self._info = step
         reward = as_number(reward)
         self._score += reward
         self._steps += 1
@@ -60,7 +61,11 @@ class EnvironmentScene(Scene):
         return picture
 
     def gauges(self) -> dict[str, str]:
-        return {"Return": f"{self._score:,.1f}", "Steps": f"{self._steps:,}"}
+        """An environment that we know nothing of also shows the numbers in its `info`."""
+        gauges = {"Return": f"{self._score:,.1f}", "Steps": f"{self._steps:,}"}
+        if self._known == KnownEnvironment() and isinstance(self._info, Mapping):
+            gauges = gauges | gauges_of(self._info) | gauges
+        return gauges
 
     def close(self) -> None:
         if self._environment is not None:

@@ -45,12 +45,14 @@ class GymTask(Task[EnvironmentSettings]):
     def spec_of(self, environment: gymnasium.Env) -> Spec:
         observations, actions = environment.observation_space, environment.action_space
         count = space_descriptions.checked_width(observations, "observation", MAX_INPUTS)
-        space_descriptions.checked_width(actions, "action", MAX_OUTPUTS)
+        actions_count = space_descriptions.checked_width(actions, "action", MAX_OUTPUTS)
         seen, acted = (
             space_descriptions.described(observations),
             space_descriptions.described(actions),
         )
-        inputs = _named(self._known.inputs, space_descriptions.names(seen, "input"))
+        named = _own_names(environment, "input_names", count) or self._known.inputs
+        inputs = _named(named, space_descriptions.names(seen, "input"))
+        outputs = _own_names(environment, "output_names", actions_count) or self._known.outputs
         if self.rules.hide:
             keep = [index for index in range(count) if index not in self.rules.hide]
             if not keep or max(self.rules.hide) >= count:
@@ -63,7 +65,7 @@ class GymTask(Task[EnvironmentSettings]):
         return Spec(
             title=self.title,
             inputs=inputs,
-            outputs=_named(self._known.outputs, space_descriptions.names(acted, "action")),
+            outputs=_named(outputs, space_descriptions.names(acted, "action")),
             observation_space=seen,
             action_space=acted,
             unit="return",
@@ -157,6 +159,17 @@ class GymTask(Task[EnvironmentSettings]):
 
 def _has_drawn(environment: gymnasium.Env, seed: int) -> bool:
     return making.own_generators_were_used(environment, seed) or globals_were_used(seed)
+
+
+def _own_names(environment: gymnasium.Env, key: str, count: int) -> tuple[str, ...]:
+    """Those that its metadata gives. A wrapper may have changed the spaces that they name."""
+    names = environment.metadata.get(key)
+    if names is None:
+        return ()
+    is_list = isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)
+    if not is_list or (len(names) != count and environment is environment.unwrapped):
+        raise SettingsError(f'metadata["{key}"] must list {count} names, but is {names!r:.80}.')
+    return tuple(names)
 
 
 def _named(known: tuple[str, ...], generic: list[str]) -> list[str]:

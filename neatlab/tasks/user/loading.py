@@ -4,7 +4,7 @@ import importlib
 import inspect
 import linecache
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
@@ -16,6 +16,7 @@ import gymnasium
 
 from neatlab.errors import FileError, SettingsError
 from neatlab.tasks.chance import IMPORT_SEED, seed_globals
+from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.user.marking import FitnessFunction
 from neatlab.tasks.user.sources import Import, Source
 
@@ -32,6 +33,7 @@ class Offer(NamedTuple):
     task: str
     name: str
     is_incidental: bool = False  # an installed package registered it, along with many others
+    parameters: Mapping[str, Any] = {}  # of a game
 
 
 @dataclass
@@ -40,14 +42,17 @@ class Definitions:
 
     functions: dict[str, FitnessFunction] = field(default_factory=dict)
     constructors: dict[str, Callable[..., gymnasium.Env]] = field(default_factory=dict)
+    games: dict[str, type[Game[Any]]] = field(default_factory=dict)
     offers: dict[str, Offer] = field(default_factory=dict)
     findings: dict[str, Any] = field(default_factory=dict)  # what checks have found, by task
 
     def add(self, name: str, value: Any) -> None:
-        """A fitness function, or something to call for an environment."""
+        """A fitness function, a game, or something to call for an environment."""
         self.offers[name] = offer_of(name, value)
         if isinstance(value, FitnessFunction):
             self.functions[name] = value
+        elif is_game(value):
+            self.games[name] = value
         else:
             self.constructors[name] = value
 
@@ -55,7 +60,14 @@ class Definitions:
 def offer_of(name: str, value: Any) -> Offer:
     if isinstance(value, FitnessFunction):
         return Offer("population" if value.together else "function", name)
+    if is_game(value):
+        parameters = {key: list(each) for key, each in value.parameters().items()}
+        return Offer("game", name, parameters=parameters)
     return Offer("gymnasium", name)
+
+
+def is_game(value: object) -> bool:
+    return inspect.isclass(value) and issubclass(value, Game)
 
 
 def serve_sources(sources: Iterable[Source]) -> None:
@@ -76,7 +88,7 @@ def run_import(named: Import, definitions: Definitions) -> None:
     for value in list(vars(module).values()):
         if isinstance(value, FitnessFunction):
             definitions.add(value.name, value)
-        elif (
+        elif (is_game(value) and value.__module__ in own_modules) or (
             _is_own_environment(value, own_modules, named.name)
             and _entry_point_name(value) not in entry_points
         ):

@@ -9,11 +9,11 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from playing import action_of, count_of, example_game, outcomes_of, plans_of, random_players
 
-from neatlab.tasks.games.registry import GAMES
 from neatlab.tasks.games.kit.crowd import Crowd
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.kit.task import GameScene
+from neatlab.tasks.games.registry import GAMES
 from neatlab.tasks.task import Canvas
 
 BUILT_IN = {path.partition(":")[2]: pkgutil.resolve_name(path) for path in GAMES}

@@ -35,9 +35,11 @@ def test_the_kernels_follow_the_plain_rules(options):
     game, endings = Race.with_options(seconds=8, **options), set()
     for seed, network in enumerate([champion("race").network, *random_players(game, 6)]):
         controller = network.controller()
-        endings.add(
-            compare(game, seed, lambda ours: action_of(game, controller, ours.inputs)).ending
-        )  # noqa: B023
+
+        def choose(ours, controller=controller):
+            return action_of(game, controller, ours.inputs)
+
+        endings.add(compare(game, seed, choose).ending)
     assert endings >= {"left the road", "stalled"}
 
 

@@ -51,10 +51,8 @@ class DoublePole(Game[DoublePoleSettings]):
         self.is_exact = settings.starts == "usual"
         self.threshold = self.step_limit = settings.steps
         if self.is_exact and not settings.velocities:
-            varied = DoublePoleSettings(**vars(settings) | {"starts": "varied", "steps": MAX_STEPS})
-            self.generalisation = Generalisation(
-                DoublePole(varied), range(VARIED_STARTS), STEPS_FROM_EACH
-            )
+            varied = self.with_options(**vars(settings) | {"starts": "varied", "steps": MAX_STEPS})
+            self.generalisation = Generalisation(varied, range(VARIED_STARTS), STEPS_FROM_EACH)
             self.threshold += STARTS_NEEDED
             self.unit = "points"
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from neatlab.compiled import lean_kernel
 from neatlab.tasks.games.flappy.settings import FlappySettings
-from neatlab.tasks.games.kit.chance import uniform
+from neatlab.tasks.games.kit.randomness import uniform
 from neatlab.tasks.games.kit.state import State, array
 
 ENDINGS = ("hit a pipe", "hit the ground", "flew too high", "passed every pipe")

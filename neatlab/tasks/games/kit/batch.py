@@ -9,7 +9,6 @@ from neatlab.network.lanes import LANES
 from neatlab.tasks.games.kit.game import Game, Generalisation
 from neatlab.tasks.games.kit.kernels import kernels_of
 from neatlab.tasks.games.kit.rollout import Outcomes, Workspace
-from neatlab.tasks.games.kit.state import record_type
 from neatlab.tasks.observed import SUMS
 from neatlab.tasks.task import EPISODE, RESULT
 
@@ -48,7 +47,7 @@ def generalise(
 
 def new_workspace(game: Game[Any]) -> Workspace:
     return Workspace(
-        states=np.zeros(LANES + 1, record_type(game.state)),
+        states=np.zeros(LANES + 1, game.state_type),
         seated=np.zeros(LANES, np.uint64),
         lanes=np.arange(LANES, dtype=np.uint64),
         choices=np.zeros((1, LANES)),

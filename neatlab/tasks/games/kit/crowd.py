@@ -13,7 +13,7 @@ from neatlab.tasks.games.kit.colours import Colour
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.kernels import kernels_of
 from neatlab.tasks.games.kit.picture import Figure, Picture
-from neatlab.tasks.games.kit.state import PLAYING, record_type
+from neatlab.tasks.games.kit.state import PLAYING
 from neatlab.tasks.task import Canvas
 
 if TYPE_CHECKING:
@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 
 
 class Crowd:
-    """`states` holds a record for each network of `compilation`, after `step` steps or at its end."""
+    """`states` holds a record for each network, after `step` steps or at its end."""
+
+    states: np.ndarray
+    step: int
 
     def __init__(self, game: Game[Any], compiled: CompiledNetworks, seed: int) -> None:
         self._game, self._plans, self._seed = game, compiled, seed
@@ -53,13 +56,13 @@ class Crowd:
         """The player in focus, or else the leader, lies on top and shows its sensors."""
         focus = self.leader if focus is None else focus
         inputs = np.zeros(len(self._game.inputs))
-        self._kernels.observe(self.states[focus], self._rules, inputs)
+        self._kernels.observe(self.states[focus].copy(), self._rules, inputs)  # in case it writes
         figures = [Figure(*pair) for pair in zip(self.states, colours, strict=True)]
         return self._renderer.render(canvas, figures, focus, inputs)
 
     def _restart(self) -> None:
         self.step = 0
-        self.states = np.zeros(len(self._bundles), record_type(self._game.state))
+        self.states = np.zeros(len(self._bundles), self._game.state_type)
         for player, bundle in enumerate(self._bundles):
             seat(bundle, 0, self._plans, player)
             self._kernels.begin(self.states[player], self._rules, self._seed)

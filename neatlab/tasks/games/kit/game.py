@@ -2,7 +2,7 @@
 
 from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence, Set
-from functools import cached_property
+from functools import cache, cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
@@ -12,13 +12,19 @@ from neatlab.settings.declaration import Section
 from neatlab.settings.values import Settings
 from neatlab.tasks.games.kit.colours import FLOOR, Colour
 from neatlab.tasks.games.kit.parameters import Parameter, section_with
-from neatlab.tasks.games.kit.state import State
+from neatlab.tasks.games.kit.state import State, record_type
 from neatlab.tasks.games.kit.viewport import Area, Point
 
 if TYPE_CHECKING:  # keeps SDL out of the window's process
     from neatlab.tasks.games.kit.painter import Painter
 
 GameSettings = TypeVar("GameSettings", bound=Section)
+
+
+@cache
+def _tuple_of(*fields: str) -> Any:
+    """One class for all values, since numba would compile the rules again for each class."""
+    return namedtuple("Rules", fields)
 
 
 class Generalisation(NamedTuple):
@@ -99,10 +105,14 @@ class Game(Generic[GameSettings]):
         return cls(settings)
 
     @cached_property
+    def state_type(self) -> np.dtype:
+        return record_type(self.state)
+
+    @cached_property
     def rules(self) -> Any:
         """A named tuple of numbers and arrays. Unless a game makes its own, it is the settings."""
         values = vars(self.settings)
-        return namedtuple("Rules", values)(**values)  # type: ignore[misc]
+        return _tuple_of(*values)(**values)
 
     def rules_for(self, seed: int) -> Any:
         """The rules of one episode. A game may build each seed a world of its own."""

@@ -14,7 +14,7 @@ from neatlab.source_digest import source_digest
 from neatlab.tasks.games.kit import rollout
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.plain_rules import compile_rule
-from neatlab.tasks.games.kit.state import record_type
+from neatlab.tasks.games.kit.state import State
 
 _TEMPLATES = ("begin", "act", "act_and_observe", "play_until", "play_bundle", "play")
 
@@ -66,7 +66,7 @@ def _built_in_kernels(game: Game[Any]) -> Kernels:
 
 def _users_kernels(game: Game[Any]) -> Kernels:
     """These are not cached: numba freezes the globals that rules read, which may be any data."""
-    state = np.zeros(1, record_type(game.state))[0]
+    state = np.zeros(1, game.state_type)[0]
     action = np.zeros(len(game.outputs)) if game.is_continuous else 0
     last_argument = {"observe": np.zeros(1), "step": action, "measure": np.zeros(1)}
     rules = {}
@@ -74,18 +74,32 @@ def _users_kernels(game: Game[Any]) -> Kernels:
         arguments = (state, game.rules, *([last_argument[name]] if name in last_argument else []))
         rules[name] = compile_rule(rule, arguments, returns_number=name in ("step", "fitness"))
 
+    rules["observe"] = _from_zeros(rules["observe"])
+
     def compile_template(template: FunctionType) -> Callable[..., Any]:
-        is_lean = template.__name__ != "play"
-        return numba.njit(nogil=True, error_model="numpy", _nrt=not is_lean)(template)
+        options: Any = {"nogil": True, "error_model": "numpy", "_nrt": template.__name__ == "play"}
+        return numba.njit(**options)(template)
 
     return _filled_in(game, rules, compile_template)
+
+
+def _from_zeros(observe: Callable[..., None]) -> Callable[..., None]:
+    """An input that it leaves unset must not keep what another step or episode put there."""
+
+    @numba.njit
+    def observe_anew(state: State, rules: Any, inputs: np.ndarray) -> None:
+        for index in range(len(inputs)):
+            inputs[index] = 0.0
+        observe(state, rules, inputs)
+
+    return observe_anew
 
 
 def _filled_in(
     game: Game[Any], rules: dict[str, Any], compile_template: Callable[[FunctionType], Any]
 ) -> Kernels:
     read_action = rollout.read_amounts if game.is_continuous else rollout.read_choice
-    names = vars(rollout) | rules | {"read_action": read_action}
+    names: dict[str, Any] = vars(rollout) | rules | {"read_action": read_action}
     for name in _TEMPLATES:
         names[name] = compile_template(FunctionType(names[name].__code__, names))
     return Kernels(*(names[name] for name in Kernels._fields))

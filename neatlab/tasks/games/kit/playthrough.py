@@ -10,7 +10,7 @@ from neatlab.tasks.games.kit.colours import PLAYER
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.kernels import kernels_of
 from neatlab.tasks.games.kit.picture import Figure, Picture
-from neatlab.tasks.games.kit.state import PLAYING, record_type
+from neatlab.tasks.games.kit.state import PLAYING
 from neatlab.tasks.task import Canvas
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class Playthrough:
     def __init__(self, game: Game[Any], seed: int) -> None:
         self.game = game
         self.rules = game.rules_for(seed)
-        self.state: Any = np.zeros(1, record_type(game.state))[0]
+        self.state: Any = np.zeros(1, game.state_type)[0]
         self.inputs = np.zeros(len(game.inputs))
         self._kernels = kernels_of(game)
         self._kernels.begin(self.state, self.rules, seed)
@@ -53,7 +53,7 @@ class Playthrough:
         """The game's measures so far. A game that names none is measured by its inputs."""
         names = self.game.measures or self.game.inputs
         values = np.zeros(len(names))
-        self._kernels.measure(self.state, self.rules, values)
+        self._kernels.measure(self.state.copy(), self.rules, values)
         return dict(zip(names, values.tolist(), strict=True))
 
     def draw(self, canvas: Canvas, *rivals: Figure) -> Picture:

@@ -53,7 +53,7 @@ def play(
     heartbeat: np.ndarray,
 ) -> None:
     """Play every episode. Neighbours whose networks are wired alike share a bundle."""
-    first = np.int64(0)  # a literal would compile its callees twice
+    first: Any = np.int64(0)  # a literal would compile its callees twice
     while first < len(episodes):
         bundle = new_bundle(compiled, episodes[first].network)
         end = _end_of_fitting(bundle, compiled, episodes, first)

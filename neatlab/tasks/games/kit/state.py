@@ -2,7 +2,6 @@
 
 import inspect
 import typing
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -32,7 +31,6 @@ def array(kind: type, *shape: int) -> Any:
     return np.dtype((np.uint8 if kind is bool else kind, shape))  # numba has no such bool arrays
 
 
-@cache
 def record_type(state: type[State]) -> np.dtype:
     taken = inspect.get_annotations(state).keys() & inspect.get_annotations(State).keys()
     if taken and state is not State:

@@ -15,7 +15,16 @@ from neatlab.tasks.games.kit.environment import action_space, observation_space
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.gym.space_descriptions import described
-from neatlab.tasks.task import Backend, Canvas, Rollouts, Scene, Spec, Task
+from neatlab.tasks.task import (
+    Backend,
+    Canvas,
+    Rollouts,
+    Scene,
+    Spec,
+    Task,
+    gauges_of,
+    new_heartbeat,
+)
 
 
 class GameTask(Task[Any]):
@@ -34,6 +43,7 @@ class GameTask(Task[Any]):
             unit=game.unit,
             threshold=game.threshold,
             step_limit=game.step_limit,
+            is_exact=game.is_exact,
         )
 
     def play(
@@ -47,8 +57,8 @@ class GameTask(Task[Any]):
 
 
 @cache
-def task_of(definition: type[Game[Any]]) -> type[GameTask]:
-    """The task of a built-in game. It has the name of the game's settings."""
+def task_of(definition: Any) -> type[GameTask]:
+    """The task of a built-in game's class. It has the name of the game's settings."""
 
     class BuiltIn(GameTask):
         name = definition.section.name
@@ -66,11 +76,11 @@ def task_of(definition: type[Game[Any]]) -> type[GameTask]:
 
 
 @lru_cache(maxsize=8)
-def _game_under(definition: type[Game[Any]], settings: Section) -> Game[Any]:
+def _game_under(definition: Any, settings: Section) -> Game[Any]:
     return definition(settings)
 
 
-def _unpickle(definition: type[Game[Any]], fields: dict[str, Any]) -> GameTask:
+def _unpickle(definition: Any, fields: dict[str, Any]) -> GameTask:
     return task_of(definition)(**fields)
 
 
@@ -96,18 +106,11 @@ class GameScene(Scene):
         if self.ending is None:
             self.controller.step(playthrough.inputs)
         if game.generalisation and playthrough.state["steps"] == game.step_limit:
-            heartbeat = np.zeros(2, np.int64)
-            reward += generalise(game.generalisation, self._network.compiled, 0, heartbeat)[0]
+            reward += generalise(game.generalisation, self._network.compiled, 0, new_heartbeat())[0]
         return reward
 
     def draw(self, canvas: Canvas) -> np.ndarray:
         return self._playthrough.draw(canvas).pixels
 
     def gauges(self) -> dict[str, str]:
-        figures = self._game.info(self._playthrough.state)
-        return {name.capitalize(): _rounded(value) for name, value in figures.items()}
-
-
-def _rounded(value: float) -> str:
-    is_whole = float(value).is_integer() or abs(value) >= 100
-    return f"{value:,.{0 if is_whole else 1 if abs(value) >= 10 else 2}f}"
+        return gauges_of(self._game.info(self._playthrough.state))

@@ -1,0 +1,76 @@
+"""Checks what a user's game declares, before any of it is compiled."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+from neatlab.errors import SettingsError
+from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
+from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.games.kit.kernels import rules_of
+from neatlab.tasks.games.kit.plain_rules import uses_chance
+from neatlab.tasks.games.kit.state import State
+from neatlab.tasks.task import MAX_STEPS
+
+MAX_STATE_BYTES = 1_000_000
+
+
+def check_game(game: Game[Any]) -> None:
+    if faults := list(_faults(game)):
+        listed = "".join(f"\n  {fault}" for fault in faults)
+        raise SettingsError(f"The game {type(game).__name__} cannot be used:{listed}")
+
+
+def has_chance(game: Game[Any]) -> bool:
+    return game.has_many_worlds or any(map(uses_chance, rules_of(type(game)).values()))
+
+
+def _faults(game: Game[Any]) -> Iterator[str]:
+    for rule in ("start", "observe", "step"):
+        if not callable(getattr(game, rule, None)):
+            yield f"It needs the function {rule}."
+    if not (isinstance(game.state, type) and issubclass(game.state, State)):
+        yield "state must be a subclass of State."
+    elif game.state_type.itemsize > MAX_STATE_BYTES:
+        yield f"Its state is past the limit of {MAX_STATE_BYTES:,} bytes."
+    for field, most in (("inputs", MAX_INPUTS), ("outputs", MAX_OUTPUTS), ("endings", 100)):
+        if not _are_names(getattr(game, field), most):
+            yield f'{field} must be a list of 1 to {most:,} names, such as ["one", "other"].'
+    if not (isinstance(game.step_limit, int) and 1 <= game.step_limit <= MAX_STEPS):
+        yield f"step_limit must be a whole number from 1 to {MAX_STEPS:,}."
+    if not (game.threshold is None or _are_numbers([game.threshold], 1)):
+        yield "threshold must be a number or None."
+    if not (_are_numbers(game.area, 4) and min(game.area[2:]) > 0):
+        yield "area must be (left, top, width, height)."
+    if not (_are_numbers([game.steps_per_second], 1) and game.steps_per_second > 0):
+        yield "steps_per_second must be a number above 0."
+    ranges = game.measures.values() if isinstance(game.measures, Mapping) else [None]
+    if bool(game.measures) != bool(game.measure) or not all(_are_numbers(r, 2) for r in ranges):
+        yield 'measures, such as {"height": (0, 1)}, and the function measure go together.'
+    keys = game.keys.values() if isinstance(game.keys, Mapping) else [None]
+    legend = game.legend.items() if isinstance(game.legend, Mapping) else [()]
+    if not all(_are_names(pair, 2) for pair in legend):
+        yield 'legend must be like {"ball": "#f0a020"}.'
+    if not all(_is_key(game, key) for key in keys):
+        action = "(-1, 0)" if game.is_continuous else "0"
+        yield f'keys must be like {{"left": ("go left", {action})}}, each with a legal action.'
+
+
+def _are_names(names: Any, most: int) -> bool:
+    is_list = isinstance(names, Sequence) and not isinstance(names, str)
+    return is_list and 1 <= len(names) <= most and all(isinstance(name, str) for name in names)
+
+
+def _are_numbers(numbers: Any, count: int) -> bool:
+    is_list = isinstance(numbers, Sequence) and len(numbers) == count
+    return is_list and all(isinstance(each, Real) and math.isfinite(each) for each in numbers)
+
+
+def _is_key(game: Game[Any], key: Any) -> bool:
+    match key:
+        case (str(), int(action)) if not game.is_continuous:
+            return 0 <= action < len(game.outputs)
+        case (str(), action) if game.is_continuous:
+            return _are_numbers(action, len(game.outputs))
+    return False

@@ -1,0 +1,95 @@
+"""A user's game as a task. Its settings carry its parameters, so they need none of its code."""
+
+import json
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from pydantic import JsonValue
+
+from neatlab.errors import SettingsError
+from neatlab.settings.declaration import Effect, Section, setting
+from neatlab.tasks import probes
+from neatlab.tasks.games.kit.checking import check_game, has_chance
+from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.games.kit.parameters import Parameter, section_with
+from neatlab.tasks.games.kit.task import GameTask
+from neatlab.tasks.task import Backend, Spec, episodes_of
+from neatlab.tasks.user.code import missing
+
+PROBE_STEPS = 200
+
+
+# fmt: off
+class UserGameSettings(Section, name="game", title="Game"):
+    id: str = setting(
+        "Game", "Name", "The name of the game's class.", effect=Effect.NEW_RUN)
+    parameters: dict[str, JsonValue] = setting(
+        {}, "Declared parameters",
+        "What the class declares, as {name = [default, low, high, help]}. neatlab fills this in, "
+        "and each becomes the setting game.NAME.", effect=Effect.NEW_RUN, hidden=True)
+    # fmt: on
+
+    @classmethod
+    def extended_by(cls, values: Mapping[str, Any]) -> type[Section]:
+        if "parameters" not in values:
+            return cls
+        return _section_for(json.dumps(values["parameters"], default=str))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its class is made at run time, so pickle cannot find that by name."""
+        return _unpickle, (vars(self),)
+
+
+@lru_cache(maxsize=32)
+def _section_for(parameters: str) -> type[Section]:
+    try:
+        declared = {name: Parameter(*each) for name, each in json.loads(parameters).items()}
+    except (AttributeError, TypeError):
+        raise SettingsError("expected a table of [default, low, high, help].") from None
+    return section_with(declared, UserGameSettings, UserGameSettings.title)
+
+
+def _unpickle(values: dict[str, Any]) -> Section:
+    return UserGameSettings.extended_by(values)(**values)
+
+
+class UserGameTask(GameTask):
+    name = "game"
+    section = UserGameSettings
+    backend = Backend.PROCESSES
+
+    @property
+    def title(self) -> str:
+        return self.rules.id
+
+    @property
+    def game(self) -> Game[Any]:
+        """A parameter that the file has gained since has its default, and one that it has lost is
+        left out."""
+        games = self.code.definitions.games if self.code else {}
+        if self.rules.id not in games:
+            raise missing(f'the game "{self.rules.id}"')
+        definition: Any = games[self.rules.id]
+        names = definition.parameters().keys() & self.rules.parameters.keys()
+        return _checked_game(definition, **{name: getattr(self.rules, name) for name in names})
+
+    def describe(self) -> Spec:
+        return super().describe().with_changes(is_exact=not has_chance(self.game))
+
+    def check(self, heartbeat: np.ndarray) -> Spec:
+        """Compile it, and note how it plays, so that other data in its rules gets noticed."""
+        spec = self.describe()
+        networks = probes.networks(len(spec.inputs), len(spec.outputs))
+        limit = min(PROBE_STEPS, spec.step_limit)
+        episodes = episodes_of(np.arange(probes.COUNT), np.array(probes.SEEDS), limit)
+        played = self.play(networks, episodes, heartbeat)
+        return spec.with_changes(probe_digest=probes.digest(played.results, played.observed))
+
+
+@lru_cache(maxsize=8, typed=True)
+def _checked_game(definition: Any, /, **options: Any) -> Game[Any]:
+    game = definition.with_options(**options)
+    check_game(game)
+    return game
