@@ -32,7 +32,8 @@ def compile_rule(rule: Any, arguments: tuple[Any, ...], returns_number: bool) ->
     for reached in reached_functions(function):
         if _is_users(reached):
             _check_instructions(reached)
-    compiled: Any = numba.njit(nogil=True, boundscheck=True, _nrt=True)(function)
+    options: Any = {"nogil": True, "boundscheck": True, "_nrt": True}  # rules may make arrays
+    compiled: Any = numba.njit(**options)(function)
     for helper in reached_functions(function, through_compiled=False):
         if _is_users(helper):
             register_jitable(boundscheck=True)(helper)

@@ -222,7 +222,7 @@ def _gap(state: SnakeState, cell: int, heading: int) -> int:
 
 
 @lean_kernel
-def _crossing(cell: int, heading: int) -> tuple[int, int]:
+def _crossing(cell: int, heading: int) -> tuple[np.uint64, np.uint64]:
     """The line through a cell along a heading, and the cell's bit, which counts up along it."""
     row, column = cell >> 6, cell & (ROW - 1)
     across, down = _ACROSS[heading], _DOWN[heading]
