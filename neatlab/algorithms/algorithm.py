@@ -89,7 +89,11 @@ class Report:
 
 @dataclass(frozen=True)
 class Algorithm(ABC, Generic[State]):
-    """A search under its settings, for networks with so many inputs and outputs."""
+    """A search under its settings, for networks with so many inputs and outputs.
+
+    Its `sections` declare population.size, and `tell` features the best member at least. Breeding
+    depends only on its arguments and the settings, since past generations are bred again.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -124,7 +128,10 @@ class Algorithm(ABC, Generic[State]):
     def ask(
         self, state: State, generation: int, edited: Collection[str], rng: np.random.Generator
     ) -> State:
-        """Breed `generation` from the scored state before it. `edited` keys were just set."""
+        """The state that holds `generation`, bred from the scored one before it.
+
+        `population` gives its genomes. `edited` names the settings changed since the last one.
+        """
 
     @abstractmethod
     def population(self, state: State) -> Population:

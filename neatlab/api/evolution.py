@@ -39,7 +39,7 @@ class Evolution:
         if self._summary is not None:
             return
         try:
-            for record in self._run.generations():
+            for record in self._run.evolve():
                 yield record
                 if self._summary is not None:
                     return

@@ -175,7 +175,7 @@ def _until_it_ends(run: Run) -> str:
         job = bar.add_task("Starting" if is_warm() else COMPILING, total=None)
         logged = time.monotonic()
         try:
-            for _ in run.generations():
+            for _ in run.evolve():
                 if not bar.disable:
                     share = _share_done(run)
                     status = "Testing the champion" if run.stop_reason() else _status(run)

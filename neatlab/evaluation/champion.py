@@ -43,7 +43,7 @@ class Incumbent:
     def amended(self, **changes: object) -> Self:
         return type(self)(self.record.with_changes(**changes), self.network)
 
-    def never_beaten(self, seed: int, generation: int) -> Self:
+    def with_endless_episode(self, seed: int, generation: int) -> Self:
         """With no score, since its episode on this seed did not end."""
         return self.amended(seeds=[seed], scores=[math.nan], scored=generation, test=None)
 

@@ -60,7 +60,7 @@ class ChampionChoice(NamedTuple):
     champion: Incumbent
     crowned: int = NOBODY  # the member that has just become the champion
     is_solved: bool = False
-    doubted: Incumbent | None = None  # a champion that did not repeat its recorded scores
+    mismatched: Incumbent | None = None  # a champion that did not repeat its recorded scores
 
 
 class _Match(NamedTuple):
@@ -84,7 +84,7 @@ def choose_champion(
     choice = ChampionChoice(champion) if champion else None
     for member in dict.fromkeys([*range(candidates.founders), *best_first.tolist()]):
         if choice is None or candidates.ids[member] != choice.champion.record.genome:
-            with blaming(member):
+            with attribute_endless_episode(member):
                 choice = _challenge(evaluator, choice, candidates, member)
     assert choice is not None
     return choice
@@ -93,19 +93,19 @@ def choose_champion(
 def score_again(evaluator: Evaluator, champion: Incumbent, generation: int) -> Incumbent:
     """Measure the champion's validation scores anew, after the rules have changed."""
     seeds = _first_seeds(evaluator)
-    with blaming(NOBODY):
+    with attribute_endless_episode(NOBODY):
         scores = evaluator.scores(champion.network, seeds).tolist()
     return champion.amended(seeds=seeds.tolist(), scores=scores, scored=generation, test=None)
 
 
-def decide_solved(
+def run_solve_test(
     evaluator: Evaluator, champion: Incumbent, was_solved: bool
 ) -> tuple[Incumbent, bool]:
     """Whether a newly scored champion solves the task; it is tested only if it may.
 
     The test's episodes then become the validation episodes. Otherwise a champion that had been
-    lucky on the first few would fail its test, and yet be hard to beat. A test that only confirms
-    what an earlier champion had shown decides nothing, and so changes nothing.
+    lucky on the first few would fail its test, and yet be hard to beat. If the run was solved
+    already and this test passes, the validation seeds stay and its steps are not counted.
     """
     record = champion.record
     threshold = evaluator.spec.threshold
@@ -117,23 +117,26 @@ def decide_solved(
     if evaluator.settings.solved_by == "validation":
         return champion, True
     seeds = fresh_seeds(evaluator.seed, record.scored)
-    uncounted = replace(evaluator)
-    scores = uncounted.scores(champion.network, seeds)
+    scratch = replace(evaluator)
+    scores = scratch.scores(champion.network, seeds)
     test = Estimate.of(scores)
     if was_solved and test.reaches(threshold):
         return champion.amended(test=test), True
-    evaluator.steps = uncounted.steps
+    evaluator.steps = scratch.steps
     champion = champion.amended(test=test, seeds=seeds.tolist(), scores=scores.tolist())
     return champion, test.reaches(threshold)
 
 
 @contextmanager
-def blaming(member: int) -> Iterator[None]:
-    """Let an EndlessEpisode name this member, unless it is the champion's beside it."""
+def attribute_endless_episode(member: int) -> Iterator[None]:
+    """Turn an EndlessEpisode's place in a match into the member that played it.
+
+    Place 0 is `member`. Place 1 is the standing champion, which is no member, and so NOBODY.
+    """
     try:
         yield
     except EndlessEpisode as endless:
-        endless.network = NOBODY if endless.network else member
+        endless.network = member if endless.network == 0 else NOBODY
         raise
 
 
@@ -164,13 +167,13 @@ def _challenge(
         return ChampionChoice(candidates.crown(member, seeds.tolist(), scores.tolist()), member)
     record = so_far.champion.record
     winning, has_repeated = _play_match(evaluator, challenger, so_far.champion)
-    doubted = so_far.doubted if has_repeated else so_far.champion
+    mismatched = so_far.mismatched if has_repeated else so_far.champion
     if winning is None:
-        return so_far._replace(doubted=doubted)
+        return so_far._replace(mismatched=mismatched)
     if evaluator.spec.company != "irrelevant" or not has_repeated:
         winning = evaluator.scores(challenger, np.array(record.seeds))  # as it plays alone
     champion = candidates.crown(member, record.seeds, winning.tolist())
-    return ChampionChoice(champion, member, doubted=doubted)
+    return ChampionChoice(champion, member, mismatched=mismatched)
 
 
 def _play_match(evaluator: Evaluator, challenger: Network, champion: Incumbent) -> _Match:
@@ -183,13 +186,13 @@ def _play_match(evaluator: Evaluator, challenger: Network, champion: Incumbent) 
     is_behind = False
     while done < len(seeds) and not is_behind:
         end = max(FIRST_ROUND, 2 * done) if evaluator.settings.drop_early else len(seeds)
-        batch, played = slice(done, end), slice(end)
+        this_round = slice(done, end)
         if evaluator.task.plays_together:
-            both = evaluator.scores_together(challenger, champion.network, seeds[batch])
-            ours[batch], theirs[batch] = both
+            both = evaluator.scores_together(challenger, champion.network, seeds[this_round])
+            ours[this_round], theirs[this_round] = both
         else:
-            ours[batch] = evaluator.scores(challenger, seeds[batch])
-        is_behind = _is_behind(ours[played], theirs[played])
+            ours[this_round] = evaluator.scores(challenger, seeds[this_round])
+        is_behind = _is_behind(ours[:end], theirs[:end])
         done = end
     wins = not is_behind and mean_score(ours.tolist()) > rank_of(mean_score(theirs.tolist()))
     has_repeated = evaluator.spec.company != "irrelevant" or same_scores(theirs, recorded)

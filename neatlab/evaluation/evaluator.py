@@ -16,13 +16,13 @@ from neatlab.tasks.task import RESULT, Spec, Task, episodes_of
 MOST_SUMS_AT_ONCE = 1_000_000  # episodes times inputs, at 32 bytes each
 
 
-class ChanceFound(Exception):
+class RandomnessDetected(Exception):
     """A task that was taken for exact has drawn from a generator."""
 
 
 @dataclass
 class Evaluator:
-    """One generation's. `steps` counts all that it plays; `observed` sums the training inputs."""
+    """Plays one generation's episodes, counts their steps, and sums the training observations."""
 
     task: Task[Any]
     spec: Spec
@@ -45,8 +45,8 @@ class Evaluator:
         results = np.empty(len(episodes), RESULT)
         for batch in self._batches(len(networks), seeds.shape[-1]):
             played = self.executor.play(self.task, compiled, episodes[batch])
-            if played.used_chance and self.spec.is_exact:
-                raise ChanceFound
+            if played.used_rng and self.spec.is_exact:
+                raise RandomnessDetected
             results[batch] = played.results
             if observes and played.observed is not None:
                 so_far = [] if self.observed is None else [self.observed[None]]

@@ -49,7 +49,7 @@ def play_test(
         episodes = episodes_of(np.arange(1), seeds[len(scores) :][:size], spec.step_limit)
         played = executor.play(task, network.compiled, episodes)
         scores = np.concatenate([scores, played.results["score"]])
-        if is_first_of_exact and not played.used_chance:
+        if is_first_of_exact and not played.used_rng:
             return TestResult(seeds[:1], scores, Estimate.of(scores, is_exact=True))
     return TestResult(seeds, scores, Estimate.of(scores))
 

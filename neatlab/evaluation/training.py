@@ -77,10 +77,8 @@ def selection_fitness_of(evaluations: np.ndarray) -> np.ndarray:
     It is the mean fitness, lowered where needed so that a member that left the race early, or has
     no finite fitness, ranks behind the others.
     """
-    selection_fitness, episodes = (
-        evaluations["fitness"].clip(-1e100, 1e100),
-        evaluations["episodes"],
-    )
+    selection_fitness = evaluations["fitness"].clip(-1e100, 1e100)
+    episodes = evaluations["episodes"]
     is_finite = np.isfinite(evaluations["fitness"])
     if is_finite.all() and episodes.min() == episodes.max():
         return selection_fitness

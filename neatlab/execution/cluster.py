@@ -15,7 +15,7 @@ from typing import Any
 
 from neatlab.errors import Cancelled, SettingsError, TaskError
 from neatlab.execution.worker_process import Answer
-from neatlab.execution.workers import POLL_SECONDS, Jobs, Patience, Workers
+from neatlab.execution.workers import POLL_SECONDS, Jobs, Timeouts, Workers
 from neatlab.tasks.user.code import UserCode
 
 CONNECT_SECONDS = 5
@@ -59,7 +59,7 @@ class ClusterWorkers(Workers):
             for index, job in enumerate(jobs):
                 sealed = pickle.dumps((function, job))  # only a worker with the code can open it
                 future = self._client.submit(
-                    _attempt, sealed, key, self._parcel, self.patience, pure=False
+                    _attempt, sealed, key, self._parcel, self.timeouts, pure=False
                 )
                 waiting[future.key] = index, future
                 future.add_done_callback(done.put)
@@ -120,20 +120,20 @@ class ClusterWorkers(Workers):
         while not self.stop.is_set():
             with suppress(Empty):
                 return done.get(timeout=POLL_SECONDS)
-            if time.monotonic() - checked > min(CONNECT_SECONDS, self.patience.hang_seconds):
+            if time.monotonic() - checked > min(CONNECT_SECONDS, self.timeouts.hang_seconds):
                 checked = time.monotonic()
                 if self._client.status != "running" or not self._client.nthreads():
                     raise TaskError(f"The cluster at {self._address} has no workers left.")
         raise Cancelled
 
 
-def _attempt(sealed: bytes, key: str, parcel: bytes | None, patience: Patience) -> Any:
+def _attempt(sealed: bytes, key: str, parcel: bytes | None, timeouts: Timeouts) -> Any:
     """Runs a job in a child of the Dask worker, since the code of two runs must not meet."""
     multiprocessing.current_process().daemon = False  # a daemon may have no children
     with _idle_guard:
         process = _idle[key].pop() if _idle.get(key) else None
     process = process or Workers(1, _Unwanted(), UserCode.from_parcel(parcel) if parcel else None)
-    process.patience = patience
+    process.timeouts = timeouts
     try:
         return process.call(_open_and_run, sealed)
     except TaskError as failure:

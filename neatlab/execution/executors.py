@@ -11,7 +11,7 @@ import numpy as np
 from neatlab.errors import Cancelled, EndlessEpisode
 from neatlab.execution.cluster import ClusterWorkers
 from neatlab.execution.worker_process import task_errors, worker_heartbeat
-from neatlab.execution.workers import Patience, Workers
+from neatlab.execution.workers import Timeouts, Workers
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.tasks.task import STOP, Backend, Rollouts, Spec, Task, new_heartbeat
 from neatlab.tasks.user.code import UserCode
@@ -24,7 +24,7 @@ class Executor:
         self, heartbeat: np.ndarray | None = None, stop: threading.Event | None = None
     ) -> None:
         self.stop = stop or threading.Event()
-        self.patience = Patience()
+        self.timeouts = Timeouts()
         self._heartbeat = new_heartbeat() if heartbeat is None else heartbeat
 
     def describe(self, task: Task[Any]) -> Spec:
@@ -47,7 +47,7 @@ class Executor:
         return Rollouts(
             np.concatenate([part.results for part in parts]),
             np.concatenate(observed) if observed else None,
-            any(part.used_chance for part in parts),
+            any(part.used_rng for part in parts),
         )
 
     def cancel(self) -> None:
@@ -58,7 +58,7 @@ class Executor:
         """End any workers. They start again when needed."""
 
     def _timed(self, task: Task[Any]) -> Task[Any]:
-        seconds = self.patience.seconds_allowed
+        seconds = self.timeouts.seconds_allowed
         return task if task.can_cut_episodes else replace(task, seconds_allowed=seconds)
 
     def _check(self, task: Task[Any], across_processes: bool) -> Spec:
@@ -112,7 +112,7 @@ class ProcessExecutor(Executor):
 
     def _workers_for(self, task: Task[Any]) -> Workers:
         self._workers.serve(task.code)
-        self._workers.patience = self.patience
+        self._workers.timeouts = self.timeouts
         self._workers.open()
         return self._workers
 
@@ -120,7 +120,7 @@ class ProcessExecutor(Executor):
         if not (across_processes and task.code and task.code.imports):
             return _check_in(self._workers_for(task), task)
         with closing(Workers(1, self.stop, task.code)) as other, ThreadPoolExecutor(1) as thread:
-            other.patience = self.patience
+            other.timeouts = self.timeouts
             started = thread.submit(other.call, task.describe)
             spec = _check_in(self._workers_for(task), task)
             started.result()
@@ -134,7 +134,8 @@ class ProcessExecutor(Executor):
         parts = shrinking_parts(episodes.copy(), workers.count)
         members = []  # of each part, which is sent with only the networks that it needs
         for part in parts:
-            needed, part["network"] = np.unique(part["network"], return_inverse=True)
+            needed, renumbered = np.unique(part["network"], return_inverse=True)
+            part["network"] = renumbered
             members.append(needed)
         jobs = [(task, compiled.take(own), part) for own, part in zip(members, parts, strict=True)]
         played: list[Rollouts] = []

@@ -38,7 +38,7 @@ _UNSEEN = {"SDL_VIDEODRIVER": "offscreen", "SDL_AUDIODRIVER": "dummy"}
 Jobs = Sequence[tuple[Any, ...]]
 
 
-class Patience(NamedTuple):
+class Timeouts(NamedTuple):
     """How long a worker may show no progress, and how long work may last under a time limit."""
 
     hang_seconds: float = HANG_SECONDS
@@ -65,7 +65,7 @@ class Workers:
         self.count = count
         self.stop = stop
         self.code = code
-        self.patience = Patience()
+        self.timeouts = Timeouts()
         self._environment = _ENVIRONMENT if may_show else _ENVIRONMENT | _UNSEEN
         self._pool: Any = None
 
@@ -101,7 +101,7 @@ class Workers:
         pools = [Workers(1, stop, self.code) for _ in range(self.count)]
         idle: SimpleQueue[Workers] = SimpleQueue()
         for pool in pools:
-            pool.patience = self.patience
+            pool.timeouts = self.timeouts
             idle.put(pool)
 
         def attempt(job: tuple[Any, ...]) -> Answer | TaskError:
@@ -170,12 +170,12 @@ class Workers:
     def _check_silence(self, seconds: float) -> None:
         if not self._has_answered and seconds < START_SECONDS:
             return
-        if seconds > self.patience.hang_seconds:
+        if seconds > self.timeouts.hang_seconds:
             raise TaskError(
                 f"A worker made no progress for {seconds:.0f} s, and was ended. "
                 "If one step of this task can take so long, raise run.hang_seconds."
             )
-        if seconds > max(self.patience.seconds_allowed, LEAST_SILENCE):
+        if seconds > max(self.timeouts.seconds_allowed, LEAST_SILENCE):
             raise OutOfTime(f"The task made no progress for {seconds:.0f} s, and the time is up.")
 
 

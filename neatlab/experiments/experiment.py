@@ -119,7 +119,7 @@ class Experiment:
             raise SettingsError(
                 f"{size:,} genomes of {genes:,} connections are past the limits of "
                 f"{MAX_CONNECTIONS:,} each and {MAX_POPULATION_GENES:,} in all. "
-                "Use a smaller population or network (with NEAT, a lower network.wiring)."
+                "Use a smaller population, or fewer connections in the network settings."
             )
 
     def check_founders(self, spec: Spec) -> None:

@@ -40,32 +40,32 @@ def apply_edits(
     if state.task_change:
         events.append(TaskChanged(change=state.task_change))
         state = replace(state, task_change=None)
-    for place, values in [*_due(state), (None, pending)]:
-        if place is None:
+    for entry_index, values in [*_due(state), (None, pending)]:  # the user's edits have no entry
+        if entry_index is None:
             values = {key: new for key, new in values.items() if new != state.current(key)}
         else:
-            state = replace(state, fired=state.fired | {place})
-        made = [Edit(key, state.current(key), new, place) for key, new in values.items()]
+            state = replace(state, fired=state.fired | {entry_index})
+        made = [Edit(key, state.current(key), new, entry_index) for key, new in values.items()]
         try:
-            state = _edited(state, made, executor) if made else state
+            state = _apply_and_check(state, made, executor) if made else state
             edits += made
         except SettingsError as error:
             kept = {edit.key: edit.old for edit in made}
-            events.append(EditSkipped(scheduled=place, reason=str(error), kept=kept))
+            events.append(EditSkipped(scheduled=entry_index, reason=str(error), kept=kept))
     return state, Changes(edits, events)
 
 
 def _due(state: RunState) -> list[tuple[int | None, Mapping[str, Any]]]:
-    """The schedule's entries that apply now, each with its place in it."""
+    """The schedule's entries that apply now, each with its index."""
     return [
-        (place, entry.changes)
-        for place, entry in enumerate(state.experiment.schedule)
-        if place not in state.fired
+        (entry_index, entry.changes)
+        for entry_index, entry in enumerate(state.experiment.schedule)
+        if entry_index not in state.fired
         and entry.is_due(state.generation, state.champion.record.score if state.champion else None)
     ]
 
 
-def _edited(state: RunState, edits: list[Edit], executor: Executor) -> RunState:
+def _apply_and_check(state: RunState, edits: list[Edit], executor: Executor) -> RunState:
     experiment = state.experiment.changed({edit.key: edit.new for edit in edits})
     experiment.check_fit(state.spec)
     if Effect.RULES not in Changes(edits).effects(experiment):

@@ -30,46 +30,48 @@ from neatlab.tasks.observed import merged
 from neatlab.tasks.task import Spec
 
 
-class Generation(NamedTuple):
+class StepResult(NamedTuple):
     """A finished generation, and the run's state after it."""
 
     state: RunState
     record: GenerationRecord
     outcome: Outcome
     population: Population
-    doubted: Incumbent | None  # a champion that did not repeat its scores: has the task changed?
+    mismatched: Incumbent | None  # a champion that did not repeat its scores: has the task changed?
 
 
-def play_generation(state: RunState, pending: Mapping[str, Any], executor: Executor) -> Generation:
+def play_generation(state: RunState, pending: Mapping[str, Any], executor: Executor) -> StepResult:
     """Breed, evaluate, choose the champion, record. `pending` holds the user's newest edits."""
     began = time.perf_counter()
     state, changes = apply_edits(state, pending, executor)
     algorithm = state.experiment.algorithm(state.spec)
     evaluator = state.evaluator(executor)
 
-    search = breed_generation(state.experiment, state.spec, state.search, state.generation, changes)
+    search = breed_generation(
+        state.experiment, state.spec, state.algorithm_state, state.generation, changes
+    )
     population = algorithm.population(search)
 
     try:
         candidates = _evaluate(state, population, evaluator)
         choice = _choose_champion(state, changes, candidates, evaluator)
     except EndlessEpisode as endless:
-        candidates, choice = _keep_unbeaten(state, population, endless)
+        candidates, choice = _keep_endless_network(state, population, endless)
         changes = changes.with_event(NeverBeaten(explanation=str(endless)))
 
     outcome = _outcome(state, candidates, choice, evaluator)
     search, report = algorithm.tell(search, state.generation, outcome.standings())
     costs = {"env_steps": evaluator.steps, "seconds": time.perf_counter() - began}
-    record = _record(state, changes, candidates, choice, report, costs)
+    record = _build_record(state, changes, candidates, choice, report, costs)
     state = replace(
         state,
-        search=search,
+        algorithm_state=search,
         champion=choice.champion,
         is_solved=choice.is_solved,
         last=record,
         observed=outcome.observed,
     )
-    return Generation(state, record, outcome, population, choice.doubted)
+    return StepResult(state, record, outcome, population, choice.mismatched)
 
 
 def breed_generation(
@@ -104,19 +106,19 @@ def _choose_champion(
     choice = championship.choose_champion(evaluator, champion, candidates)
     if choice.champion is state.champion:
         return choice._replace(is_solved=was_solved)
-    with championship.blaming(choice.crowned):
-        champion, is_solved = championship.decide_solved(evaluator, choice.champion, was_solved)
+    with championship.attribute_endless_episode(choice.crowned):
+        champion, is_solved = championship.run_solve_test(evaluator, choice.champion, was_solved)
     return choice._replace(champion=champion, is_solved=is_solved)
 
 
-def _keep_unbeaten(
+def _keep_endless_network(
     state: RunState, population: Population, endless: EndlessEpisode
 ) -> tuple[Candidates, ChampionChoice]:
     """Nobody has a fitness, and the network whose episode never ended is the champion."""
     evaluations = unscored(len(population.members), endless.seed, state.spec.step_limit)
     candidates = _candidates(state, population, state.input_scaling(), evaluations)
     if endless.network == NOBODY and state.champion:
-        champion = state.champion.never_beaten(endless.seed, state.generation)
+        champion = state.champion.with_endless_episode(endless.seed, state.generation)
     else:
         champion = candidates.crown(endless.network, [endless.seed], [math.nan])
     return candidates, ChampionChoice(champion, endless.network)
@@ -145,7 +147,7 @@ def _outcome(
     )
 
 
-def _record(
+def _build_record(
     state: RunState,
     changes: Changes,
     candidates: Candidates,

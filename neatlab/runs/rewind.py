@@ -81,7 +81,7 @@ def fork(
         at: {edit.key: edit.new for edit in edits if edit.scheduled is None}
         for at, edits in file.edits().items()
     }
-    by_hand[file.generations()] = file.pending_edits()
+    by_hand[file.generation_count()] = file.pending_edits()
     later = [Scheduled(made, generation=at) for at, made in by_hand.items() if at > generation]
     schedule = (*file.experiment.schedule, *(entry for entry in later if entry.changes))
     meta = {
@@ -104,7 +104,7 @@ def edits_as_meta(
 
 def experiment_that_repeats(file: RunFile) -> Experiment:
     """An experiment that gives the same run again, with the logged edits as its schedule."""
-    edits, count = file.edits(), file.generations()
+    edits, count = file.edits(), file.generation_count()
     fired = {edit.scheduled for made in edits.values() for edit in made}
     schedule = [
         Scheduled({edit.key: edit.new for edit in made}, generation=at)
@@ -123,7 +123,7 @@ def experiment_that_repeats(file: RunFile) -> Experiment:
 
 def _rebuild_up_to(file: RunFile, last: int) -> Iterator[PastGeneration]:
     """Each generation from the nearest checkpoint to this one."""
-    if not 0 <= last < (count := file.generations()):
+    if not 0 <= last < (count := file.generation_count()):
         span = f"generations 0 to {count - 1}" if count else "no finished generation"
         raise SettingsError(f"There is no generation {last}: {file.path} has {span}.")
     checkpoint, search = file.checkpoint_at(last)

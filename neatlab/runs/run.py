@@ -12,7 +12,7 @@ import numpy as np
 
 from neatlab.algorithms.algorithm import NOBODY
 from neatlab.errors import EndlessEpisode, OutOfTime, SaveError
-from neatlab.evaluation.evaluator import ChanceFound
+from neatlab.evaluation.evaluator import RandomnessDetected
 from neatlab.evaluation.scores import Estimate
 from neatlab.evaluation.testing import fresh_seeds, play_test, require_code
 from neatlab.execution.executors import Executor
@@ -24,7 +24,7 @@ from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import Summary
 from neatlab.replay.agent import Agent, champion_agent
 from neatlab.runs import stopping, task_review
-from neatlab.runs.generation import Generation, play_generation
+from neatlab.runs.generation import StepResult, play_generation
 from neatlab.runs.rewind import restore_state
 from neatlab.runs.state import RunState
 from neatlab.storage.ownership import outwait_readers
@@ -52,7 +52,7 @@ class Run:
         self.executor = executor
         self.writer = writer
         self.history = History()
-        self.champion: Agent | None = None
+        self.champion: Agent | None = None  # `state.champion`, ready to watch and to save
         self.limits = state.experiment.limits
         self.name = writer.path.stem if writer else state.experiment.label
         self.is_testing = False
@@ -61,7 +61,7 @@ class Run:
         self._champions_genome: Genome | None = None
         self._pending: dict[str, Any] = {}
         self._is_out_of_time = False
-        self._guard = writer.together if writer else threading.RLock()
+        self._guard = writer.batch_lock if writer else threading.RLock()
 
     @classmethod
     def start(
@@ -74,7 +74,7 @@ class Run:
         """A new run, with a fresh seed unless the experiment has one. No path, no file."""
         if experiment.seed is None:
             experiment = replace(experiment, seed=fresh_seed())
-        executor.patience = stopping.patience(experiment.limits, None)
+        executor.timeouts = stopping.timeouts(experiment.limits, None)
         spec = task_review.check_task(experiment, executor)
         experiment.check_fit(spec)
         experiment.check_founders(spec)
@@ -102,10 +102,10 @@ class Run:
             state = replace(state, experiment=state.experiment.with_code(code))
             require_code(state.experiment.task, state.spec)
             run = cls(state, executor, writer, notify)
-            run._recall(file)
+            run._load_from_file(file)
             run.edit(changes or {})
-            executor.patience = stopping.patience(run.limits, state.last)
-            run._adopt(task_review.review_on_resume(state, executor))
+            executor.timeouts = stopping.timeouts(run.limits, state.last)
+            run._commit_review(task_review.review_on_resume(state, executor))
             writer.add_meta(stop_reason=None)
             run.save()
         except BaseException:
@@ -131,10 +131,8 @@ class Run:
                 with suppress(SaveError):  # it stays in the queue, and the next step reports it
                     self.writer.save()
 
-    def generations(
-        self, before_each: Callable[[], None] = lambda: None
-    ) -> Iterator[GenerationRecord]:
-        """Play until there is a reason to stop, and then test the champion."""
+    def evolve(self, before_each: Callable[[], None] = lambda: None) -> Iterator[GenerationRecord]:
+        """Play generations until there is a reason to stop, and then test the champion."""
         while self.stop_reason() is None:
             before_each()
             try:
@@ -149,7 +147,7 @@ class Run:
 
     def finish(self) -> str:
         """Play to the end, and give the reason for it."""
-        for _ in self.generations():
+        for _ in self.evolve():
             pass
         return self.stop_reason() or "stopped"
 
@@ -157,17 +155,17 @@ class Run:
         """Play one generation. If that is cancelled or fails, the run stays as it was."""
         if self.writer and self.writer.failure:
             self.save()
-        self.executor.patience = stopping.patience(self.limits, self.state.last)
+        self.executor.timeouts = stopping.timeouts(self.limits, self.state.last)
         pending = self._pending
         generation = self._play(pending)
-        self._record(generation, pending)
+        self._commit_generation(generation, pending)
         unit = self.state.spec.unit
         self._say(*(event.text(unit) for event in generation.record.events if event.is_notice))
         if not stopping.is_endless(self.state):
-            doubted = generation.doubted
+            mismatched = generation.mismatched
             is_last = self.stop_reason() is not None
-            self._adopt(
-                task_review.review_after_generation(self.state, doubted, is_last, self.executor)
+            self._commit_review(
+                task_review.review_after_generation(self.state, mismatched, is_last, self.executor)
             )
         return generation.record
 
@@ -221,7 +219,7 @@ class Run:
         test = self.champion.test if self.champion else None
         return stopping.summarise(self.state, self.history, test, path, stop_reason)
 
-    def _recall(self, file: RunFile) -> None:
+    def _load_from_file(self, file: RunFile) -> None:
         self.history = History(file.records())
         self.name = file.meta()["name"]
         self._pending = file.pending_edits()
@@ -229,14 +227,14 @@ class Run:
             self.champion = file.champion().with_code(self.state.experiment.code)
             self._champions_genome = file.genome(self.state.champion.record.genome)
 
-    def _play(self, pending: Mapping[str, Any]) -> Generation:
+    def _play(self, pending: Mapping[str, Any]) -> StepResult:
         try:
             return play_generation(self.state, pending, self.executor)
-        except ChanceFound:
-            self._adopt(task_review.with_chance(self.state, self.executor))
+        except RandomnessDetected:
+            self._commit_review(task_review.rescore_as_stochastic(self.state, self.executor))
             return play_generation(self.state, pending, self.executor)
 
-    def _record(self, generation: Generation, applied: Mapping[str, Any]) -> None:
+    def _commit_generation(self, generation: StepResult, applied: Mapping[str, Any]) -> None:
         state, record, outcome, population, _ = generation
         with self._guard:
             before = self.state
@@ -249,16 +247,16 @@ class Run:
             if self.writer:
                 if state.spec is not before.spec:
                     self.writer.add_spec(record.generation, state.spec)
-                self.writer.add_generation(record, outcome, population, state.search)
+                self.writer.add_generation(record, outcome, population, state.algorithm_state)
                 if applied or before.task_change:
                     self.writer.add_meta(pending_edits=self._pending, task_change=None)
         self.history.add(record)
         if outcome.crowned != NOBODY:
             self._champions_genome = Genome.of(population, outcome.crowned)
         if record.champion:
-            self._show_champion()
+            self._update_champion_agent()
 
-    def _adopt(self, reviewed: RunState) -> None:
+    def _commit_review(self, reviewed: RunState) -> None:
         """Take a state in which only the task, and with it the champion's score, may differ."""
         with self._guard:
             before = self.state
@@ -269,11 +267,11 @@ class Run:
                 self.writer.add_champion(reviewed.champion.record)
                 self.writer.add_meta(task_change=reviewed.task_change)
         if reviewed.task_change and reviewed.champion is not before.champion:
-            self._show_champion()
+            self._update_champion_agent()
             self._say(TaskChanged(change=reviewed.task_change).text(reviewed.spec.unit))
         self._say(*task_review.notices_of(reviewed.spec))
 
-    def _show_champion(self) -> None:
+    def _update_champion_agent(self) -> None:
         state = self.state
         genome = self._champions_genome
         assert state.champion is not None

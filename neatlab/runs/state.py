@@ -21,7 +21,7 @@ class RunState:
     experiment: Experiment
     spec: Spec
     observed: np.ndarray  # the SUMS of each input, over all training
-    search: Any = None  # the algorithm's state
+    algorithm_state: Any = None
     champion: Incumbent | None = None
     is_solved: bool = False  # by that champion
     last: GenerationRecord | None = None

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from neatlab.evaluation.scores import Estimate
-from neatlab.execution.workers import Patience
+from neatlab.execution.workers import Timeouts
 from neatlab.experiments.limits import RunSettings
 from neatlab.history.events import NeverBeaten
 from neatlab.history.history import History
@@ -22,7 +22,7 @@ GENERATIONS_ALLOWED = 3  # of the usual length
 
 
 def stop_reason(state: RunState, limits: RunSettings, pending: Mapping[str, Any]) -> str | None:
-    """What holds under the old rules is no reason to stop while new ones are pending."""
+    """The reason to stop, if any. "solved" and "endless" wait for a pending edit of the rules."""
     if (last := state.last) is None:
         return None
     declared = state.experiment.settings.declared if pending else {}
@@ -42,14 +42,14 @@ def is_endless(state: RunState) -> bool:
     return _never_beaten(state.last) is not None and not state.task_change
 
 
-def patience(limits: RunSettings, last: GenerationRecord | None) -> Patience:
+def timeouts(limits: RunSettings, last: GenerationRecord | None) -> Timeouts:
     """A generation may run past the time limit, but no single episode by very much."""
     if not limits.max_seconds:
-        return Patience(limits.hang_seconds, math.inf)
+        return Timeouts(limits.hang_seconds, math.inf)
     used = last.statistics["seconds"] if last else 0
     usual = used / (last.generation + 1) if last else 0
     allowed = max(limits.max_seconds - used, GENERATIONS_ALLOWED * usual, LEAST_SECONDS_ALLOWED)
-    return Patience(limits.hang_seconds, allowed)
+    return Timeouts(limits.hang_seconds, allowed)
 
 
 def summarise(

@@ -8,7 +8,7 @@ import numpy as np
 from neatlab.errors import EndlessEpisode, SettingsError
 from neatlab.evaluation import championship
 from neatlab.evaluation.champion import Incumbent, same_scores
-from neatlab.evaluation.evaluator import ChanceFound
+from neatlab.evaluation.evaluator import RandomnessDetected
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
 from neatlab.runs.state import RunState
@@ -83,37 +83,39 @@ def difference(before: Spec, now: Spec) -> str | None:
 def review_on_resume(state: RunState, executor: Executor) -> RunState:
     spec = check_task_again(state.experiment, state.spec, executor, across_processes=True)
     if change := difference(state.spec, spec):
-        return with_task_change(state, spec, change, executor)
+        return rescore_after_change(state, spec, change, executor)
     if state.champion and not spec.repeats:
-        return with_task_change(state, spec, "perhaps, since its episodes never repeat", executor)
+        return rescore_after_change(
+            state, spec, "perhaps, since its episodes never repeat", executor
+        )
     if spec != state.spec:
         state = replace(state, spec=spec)
     return _review_scores(state, state.champion, slice(REPLAYED_ON_RESUME), executor)
 
 
 def review_after_generation(
-    state: RunState, doubted: Incumbent | None, is_last: bool, executor: Executor
+    state: RunState, mismatched: Incumbent | None, is_last: bool, executor: Executor
 ) -> RunState:
     """A user's task may read data that changes. One of the champion's episodes shows that.
 
     Networks that play together show it as they meet, so their game is spared the extra episode.
     """
     task = state.experiment.task
-    if doubted:
-        return _review_scores(state, doubted, slice(None), executor)
+    if mismatched:
+        return _review_scores(state, mismatched, slice(None), executor)
     if state.champion is None or task.code is None or (task.plays_together and not is_last):
         return state
     place = state.generation % len(state.champion.record.seeds)
     return _review_scores(state, state.champion, slice(place, place + 1), executor)
 
 
-def with_chance(state: RunState, executor: Executor) -> RunState:
+def rescore_as_stochastic(state: RunState, executor: Executor) -> RunState:
     """For a task that was taken for exact, and has then drawn from a generator."""
     spec = state.spec.with_changes(is_exact=False)
-    return with_task_change(state, spec, HAS_CHANCE, executor)
+    return rescore_after_change(state, spec, HAS_CHANCE, executor)
 
 
-def with_task_change(state: RunState, spec: Spec, change: str, executor: Executor) -> RunState:
+def rescore_after_change(state: RunState, spec: Spec, change: str, executor: Executor) -> RunState:
     """The champion gets its new score at once, in case no generation follows."""
     if state.champion is None:
         return replace(state, spec=spec)
@@ -121,11 +123,11 @@ def with_task_change(state: RunState, spec: Spec, change: str, executor: Executo
     evaluator = changed.evaluator(executor)
     try:
         champion = championship.score_again(evaluator, state.champion, state.generation)
-        champion, is_solved = championship.decide_solved(evaluator, champion, was_solved=False)
-    except ChanceFound:
-        return with_task_change(state, spec.with_changes(is_exact=False), change, executor)
+        champion, is_solved = championship.run_solve_test(evaluator, champion, was_solved=False)
+    except RandomnessDetected:
+        return rescore_after_change(state, spec.with_changes(is_exact=False), change, executor)
     except EndlessEpisode as endless:
-        champion = state.champion.never_beaten(endless.seed, state.generation)
+        champion = state.champion.with_endless_episode(endless.seed, state.generation)
         is_solved = False
     return replace(changed, champion=champion, is_solved=is_solved)
 
@@ -142,14 +144,14 @@ def _review_scores(
         return state
     if not same_scores(scores, _play_again(state, champion, which, executor)):
         spec = state.spec.with_changes(repeats=False, is_exact=False)
-        return with_task_change(state, spec, "its episodes do not repeat after all", executor)
+        return rescore_after_change(state, spec, "its episodes do not repeat after all", executor)
     spec = check_task_again(state.experiment, state.spec, executor)
     change = "the champion scores differently, as with other data or packages"
-    return with_task_change(state, spec, change, executor)
+    return rescore_after_change(state, spec, change, executor)
 
 
 def _code_differs(before: Spec, now: Spec) -> bool:
-    """A file's digest says nothing of the same task's as an object of the calling script."""
+    """Whether the code has changed. A file's digest cannot be compared with an object's."""
     kinds = {spec.code_digest.partition(":")[0] for spec in (before, now)}
     return len(kinds) == 1 and before.code_digest != now.code_digest
 

@@ -94,7 +94,7 @@ def fingerprint(population: Population) -> int:
 
 
 def deflated(data: bytes) -> bytes:
-    """Quickly. Clearing zlib's usual tables would take longer than a small genome does."""
+    """Compressed with tables as small as the data: clearing the usual ones takes longer."""
     packer = zlib.compressobj(1, wbits=min(max(len(data).bit_length(), 9), 15), memLevel=4)
     return packer.compress(data) + packer.flush()
 

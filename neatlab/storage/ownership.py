@@ -56,7 +56,7 @@ class OwnedFile:
         self._lock = WriterLock(file.path)
         try:
             with file.reading() as tables:
-                self._stamps = {tables.noted("stamp")}
+                self._stamps = {tables.read_manifest("stamp")}
             self._identity = self.path.stat()
         except BaseException:
             self.release()
@@ -71,7 +71,7 @@ class OwnedFile:
             if not self._holds_this_run(tables):
                 raise self._lost()
             yield tables
-            tables.note(stamp=stamp)
+            tables.write_manifest(stamp=stamp)
             self._stamps.add(stamp)  # an interrupt may come before or after the commit
         self._stamps = {stamp}
         self._identity = self.path.stat()
@@ -80,7 +80,10 @@ class OwnedFile:
         self._lock.release()
 
     def _holds_this_run(self, tables: Tables) -> bool:
-        return tables.noted("id") == self._file.id and tables.noted("stamp") in self._stamps
+        return (
+            tables.read_manifest("id") == self._file.id
+            and tables.read_manifest("stamp") in self._stamps
+        )
 
     def _is_in_place(self) -> bool:
         """A file that was moved to another disk and back is a new one to the system."""

@@ -20,7 +20,7 @@ _FIRST = ("snake", "snake-ga", "lunar-lander", "half-cheetah", "xor", "cartpole"
 
 
 def built_in_presets() -> dict[str, Path]:
-    """The main ones first, and those with published settings last."""
+    """Those in the repository's presets/: the main ones first, the published settings last."""
     paths = {
         path.stem: path for path in Path(str(resources.files("neatlab.presets"))).glob("*.toml")
     }

@@ -29,7 +29,7 @@ from neatlab.storage.tables import Damage, Row, Tables
 from neatlab.tasks.task import Spec
 
 NEWEST = 2**31
-# What decoding raises, where a file has no checksums or someone has made them fit.
+# What decoding raises on damage that no checksum has caught.
 UNDECODABLE = (
     *(ValueError, LookupError, TypeError, AttributeError, OverflowError, EOFError),
     *(zlib.error, zipfile.BadZipFile),
@@ -45,7 +45,7 @@ class RunFile:
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         with RUN.reading(self.path) as tables:
-            self.id: str = tables.noted("id")
+            self.id: str = tables.read_manifest("id")
         with self._decoding():
             self.experiment = experiment_from(self.meta()["experiment"])  # as it began
         self.spec = self.spec_at(0)
@@ -54,7 +54,7 @@ class RunFile:
     def create(cls, path: Path, experiment: Experiment, spec: Spec) -> Self:
         path = path.parent.resolve() / path.name
         with RUN.creating(path) as tables:
-            tables.note(generations=0, stamp="")
+            tables.write_manifest(generations=0, stamp="")
             tables.put("meta", run_format.meta_rows(run_format.first_meta(experiment, path.stem)))
             tables.put("specs", [run_format.spec_row(0, spec)])
         return cls(path)
@@ -65,11 +65,11 @@ class RunFile:
         """A new run that has this one's generations up to the given one."""
         path = path.parent.resolve() / path.name
         with RUN.creating(path) as copy, self.reading() as original:
-            copy.note(generations=generation + 1, stamp="")
+            copy.write_manifest(generations=generation + 1, stamp="")
             own = run_format.first_meta(experiment, path.stem) | dict(meta)
             copy.put("meta", run_format.meta_rows(own))
             for table in ("edits", "champions", "specs"):
-                copy.put(table, [row for row in original.whole(table) if row[0] <= generation])
+                copy.put(table, [row for row in original.read_all(table) if row[0] <= generation])
             for table in ("generations", "outcomes"):
                 copy.put(table, _span(original, table, 0, generation))
             copy.put("checkpoints", original.rows("checkpoints", "generation <= ?", generation))
@@ -83,27 +83,27 @@ class RunFile:
             yield tables
 
     def check_id(self, tables: Tables) -> None:
-        if tables.noted("id") != self.id:
+        if tables.read_manifest("id") != self.id:
             raise FileLost(f"{self.path} is another run now. This one's file was moved or deleted.")
 
     def meta(self) -> dict[str, Any]:
         """`stop_reason` is None while the run is being written, and stays so after a crash."""
         with self.reading() as tables:
-            return {key: json.loads(value) for key, value in tables.whole("meta")}
+            return {key: json.loads(value) for key, value in tables.read_all("meta")}
 
     def annotate(self, **meta: Any) -> None:
         with RUN.writing(self.path) as tables:
             self.check_id(tables)
             tables.put("meta", run_format.meta_rows(meta))
 
-    def generations(self) -> int:
+    def generation_count(self) -> int:
         with self.reading() as tables:
-            return tables.noted("generations")
+            return tables.read_manifest("generations")
 
     def records(self, first: int = 0, last: int = NEWEST) -> list[GenerationRecord]:
         with self.reading() as tables:
-            edits = {at: run_format.edits_from(text) for at, text in tables.whole("edits")}
-            champions = {at: text for at, text, _ in tables.whole("champions")}
+            edits = {at: run_format.edits_from(text) for at, text in tables.read_all("edits")}
+            champions = {at: text for at, text, _ in tables.read_all("champions")}
             return [
                 run_format.record_from(row, edits.get(row[0], ()), champions.get(row[0]))
                 for row in _span(tables, "generations", first, last)
@@ -115,7 +115,7 @@ class RunFile:
 
     def edits(self) -> dict[int, tuple[Edit, ...]]:
         with self.reading() as tables:
-            return {at: run_format.edits_from(text) for at, text in tables.whole("edits")}
+            return {at: run_format.edits_from(text) for at, text in tables.read_all("edits")}
 
     def pending_edits(self) -> dict[str, Any]:
         """Those that were accepted, and that no generation has taken yet."""
@@ -217,7 +217,7 @@ class RunFile:
 
 def _span(tables: Tables, table: str, first: int, last: int) -> Iterator[Row]:
     """The rows of a table that has one for every generation."""
-    last = min(last, tables.noted("generations") - 1)
+    last = min(last, tables.read_manifest("generations") - 1)
     expected = iter(range(first, last + 1))
     for row in tables.rows(table, "generation BETWEEN ? AND ?", first, last):
         if row[0] != next(expected, None):
@@ -228,7 +228,7 @@ def _span(tables: Tables, table: str, first: int, last: int) -> Iterator[Row]:
 
 
 def _until(tables: Tables, table: str, generation: int) -> list[Row]:
-    return [row for row in tables.whole(table) if row[0] <= generation]
+    return [row for row in tables.read_all(table) if row[0] <= generation]
 
 
 def _genome(tables: Tables, id: int) -> Genome | None:

@@ -28,20 +28,20 @@ CHECKPOINT_EVERY = 50
 class RunWriter:
     """Rows wait in memory until a timer saves them in one transaction; a failed save loses none.
 
-    What is added while `together` is held is saved together.
+    What is added while `batch_lock` is held is saved together.
     """
 
     def __init__(self, file: RunFile) -> None:
         self.path = file.path
         self.failure: SaveError | None = None
         self.lineage = Lineage()
-        self.together = threading.RLock()
+        self.batch_lock = threading.RLock()
         self._file = OwnedFile(file)
         self._waiting: defaultdict[str, list[Row]] = defaultdict(list)
         self._timer: threading.Timer | None = None
         self._stored: set[int] = set()
         self._stored_with_ancestors: set[int] = set()
-        self._after_checkpoint: tuple[int, Population, Any] | None = None  # the last generation
+        self._uncheckpointed: tuple[int, Population, Any] | None = None  # the last generation
 
     def add_generation(
         self, record: GenerationRecord, outcome: Outcome, population: Population, search: Any
@@ -50,7 +50,7 @@ class RunWriter:
         ids = population.members["id"].tolist()
         self.lineage.follow(generation, population)
         wanted = set(record.featured["genome"].tolist())
-        with self.together:
+        with self.batch_lock:
             if outcome.crowned != NOBODY:
                 wanted.add(ids[outcome.crowned])
                 self._add_ancestors(np.array([outcome.crowned]))
@@ -62,7 +62,7 @@ class RunWriter:
             if record.champion:
                 self.add_champion(record.champion)
             self._queue("generations", run_format.record_row(record))  # last: it says "done"
-            self._after_checkpoint = generation, population, search
+            self._uncheckpointed = generation, population, search
             if generation % CHECKPOINT_EVERY == 0 or self.lineage.is_full:
                 self._checkpoint()
 
@@ -77,7 +77,7 @@ class RunWriter:
             self._queue("meta", row)
 
     def save(self) -> None:
-        with self.together:
+        with self.batch_lock:
             self._cancel_timer()
             if not self._waiting:
                 return
@@ -86,7 +86,7 @@ class RunWriter:
                     for table, rows in self._waiting.items():
                         tables.put(table, rows)
                     if finished := self._waiting.get("generations"):
-                        tables.note(generations=finished[-1][0] + 1)
+                        tables.write_manifest(generations=finished[-1][0] + 1)
             except SaveError as error:
                 self.failure = error
                 self._start_timer()
@@ -96,21 +96,21 @@ class RunWriter:
 
     def close(self, stop_reason: str) -> None:
         """Save all and let go. If saving fails, it can be called again."""
-        with self.together:
+        with self.batch_lock:
             self._checkpoint()
             self.add_meta(stop_reason=stop_reason)
             self.save()
         self.abandon()
 
     def abandon(self) -> None:
-        with self.together:
+        with self.batch_lock:
             self._cancel_timer()
             self._file.release()
 
     def _checkpoint(self) -> None:
-        if self._after_checkpoint is None:
+        if self._uncheckpointed is None:
             return
-        generation, population, search = self._after_checkpoint
+        generation, population, search = self._uncheckpointed
         self._queue("checkpoints", (generation, pack_state(search)))
         # Any of the living may yet father a champion.
         self._add_ancestors(np.arange(len(population.members)))
@@ -118,7 +118,7 @@ class RunWriter:
         living = population.members["id"].tolist() + population.parents[:, 0].tolist()
         self._stored.intersection_update(living)
         self._stored_with_ancestors.clear()
-        self._after_checkpoint = None
+        self._uncheckpointed = None
 
     def _add_ancestors(self, members: np.ndarray) -> None:
         for genome in self.lineage.ancestors(members, self._stored_with_ancestors):
@@ -131,7 +131,7 @@ class RunWriter:
             self._queue("genomes", run_format.genome_row(genome))
 
     def _queue(self, table: str, row: Row) -> None:
-        with self.together:
+        with self.batch_lock:
             self._waiting[table].append(row)
             self._start_timer()
 
@@ -147,6 +147,6 @@ class RunWriter:
             self._timer = None
 
     def _save_when_due(self) -> None:
-        with self.together, suppress(SaveError):  # the run finds it in `failure`
+        with self.batch_lock, suppress(SaveError):  # the run finds it in `failure`
             if self._timer is threading.current_thread():
                 self.save()

@@ -71,10 +71,10 @@ class StudyFile:
         self.path = path.resolve()
         try:
             with STUDY.reading(self.path) as tables:
-                self._id = tables.noted("id")
-                self.arms = [_arm_from(row) for row in tables.whole("arms")]
-                self.trials = [_trial_from(row) for row in tables.whole("trials")]
-                self.failures = [FailedTrial(*row) for row in tables.whole("failures")]
+                self._id = tables.read_manifest("id")
+                self.arms = [_arm_from(row) for row in tables.read_all("arms")]
+                self.trials = [_trial_from(row) for row in tables.read_all("trials")]
+                self.failures = [FailedTrial(*row) for row in tables.read_all("failures")]
         except (InvalidSettings, *UNDECODABLE) as error:
             raise damaged(self.path, str(error).partition("\n")[0]) from error
 
@@ -106,7 +106,7 @@ class StudyFile:
         if not self.path.is_file():
             raise lost
         with STUDY.writing(self.path) as tables:
-            if tables.noted("id") != self._id:
+            if tables.read_manifest("id") != self._id:
                 raise lost
             if isinstance(trial, Trial):
                 tables.put("trials", [_trial_row(trial)])

@@ -56,26 +56,25 @@ class Tables:
                 raise Damage(f"a row of {table} fails its checksum")
             yield tuple(row)
 
-    def whole(self, table: str) -> list[Row]:
+    def read_all(self, table: str) -> list[Row]:
         rows = list(self.rows(table))
-        if len(rows) != self.noted(table):
+        if len(rows) != self.read_manifest(table):
             raise Damage(f"rows of {table} are missing")
         return rows
 
-    def noted(self, key: str) -> Any:
-        """A value of the manifest."""
+    def read_manifest(self, key: str) -> Any:
         for found, value in self.rows("manifest", "key = ?", key):
             if found == key:
                 return value
         raise Damage(f"its manifest lacks {key}")
 
-    def note(self, **values: Any) -> None:
+    def write_manifest(self, **values: Any) -> None:
         self.put("manifest", values.items())
 
     def put(self, table: str, rows: Iterable[Row]) -> None:
         """Each row takes the place of any with its key."""
         is_counted = table in self._schema.counted
-        if is_counted and self._count(table) != self.noted(table):
+        if is_counted and self._count(table) != self.read_manifest(table):
             raise Damage(f"rows of {table} are missing")
         marks = ", ".join("?" * len(self._columns(f"main.{table}")))
         self._connection.executemany(
@@ -83,13 +82,13 @@ class Tables:
             ((checksum(table, *row), *row) for row in rows),
         )
         if is_counted:
-            self.note(**{table: self._count(table)})
+            self.write_manifest(**{table: self._count(table)})
 
     def create_tables(self) -> None:
         for table in self._tables:
             self._create(table, table)
         self._mark_version()
-        self.note(id=uuid4().hex, **dict.fromkeys(self._schema.counted, 0))
+        self.write_manifest(id=uuid4().hex, **dict.fromkeys(self._schema.counted, 0))
 
     def view_as_today(self) -> None:
         """Lay today's tables over an older file's, as views that live in memory."""

@@ -13,7 +13,7 @@ import numpy as np
 from neatlab.errors import NeatlabError, TaskError
 from neatlab.execution.executors import Executor, workers_at
 from neatlab.execution.worker_process import worker_heartbeat
-from neatlab.execution.workers import Patience
+from neatlab.execution.workers import Timeouts
 from neatlab.experiments.experiment import Experiment
 from neatlab.runs.run import Notify, Run, log_notice
 from neatlab.runs.task_review import notices_of
@@ -61,7 +61,7 @@ class StudyRunner(NamedTuple):
         code = self.code if any(experiment.code for experiment in experiments) else None
         count = min(self.workers, len(jobs))
         with closing(workers_at(self.cluster, count, self.stop, code)) as workers:
-            workers.patience = Patience(max(each.limits.hang_seconds for each in experiments))
+            workers.timeouts = Timeouts(max(each.limits.hang_seconds for each in experiments))
             for index, answer in workers.attempt_each(play_trial, jobs):
                 _, place, number = jobs[index]
                 trial = (

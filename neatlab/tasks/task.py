@@ -18,6 +18,8 @@ from neatlab.tasks.user.code import UserCode
 
 MAX_STEPS = 1_000_000
 # An episode to play: a network by its index, a seed and a step limit. A RESULT is what it gave.
+# Fitness drives selection, and may be shaped. The score is in the task's own unit: it chooses the
+# champion, and is compared with the threshold.
 EPISODE = np.dtype([("network", "i8"), ("seed", "i8"), ("limit", "i8")])
 RESULT = np.dtype([("fitness", "f8"), ("score", "f8"), ("steps", "i8")])
 # A heartbeat is an array that a task shares with whoever waits for it. The task counts up
@@ -59,7 +61,7 @@ class Backend(Enum):
 
 
 class Spec(Document):
-    """What a network must fit, and how its score reads. `spaces` describes the two spaces.
+    """A task's inputs, outputs, threshold and step limit, and what `Task.check` measured.
 
     An input named "group: part" is drawn beside the others of its group.
     """
@@ -69,10 +71,10 @@ class Spec(Document):
     outputs: list[str] = Field(min_length=1, max_length=MAX_OUTPUTS)
     observation_space: dict[str, Any]
     action_space: dict[str, Any]
-    unit: str
+    unit: str  # of the score
     threshold: float | None
     step_limit: int = Field(ge=1, le=MAX_STEPS)
-    is_exact: bool = False  # it has no chance in it, so one episode gives the true score
+    is_exact: bool = False  # it is deterministic, so one episode gives the true score
     # What `Task.check` found by playing:
     repeats: bool = True  # the same network and seed give the same episode
     ends: bool = True  # it ends its episodes itself, or has a step limit
@@ -89,7 +91,7 @@ class Rollouts(NamedTuple):
 
     results: np.ndarray
     observed: np.ndarray | None = None
-    used_chance: bool = False  # an episode drew from a generator, which no exact task may
+    used_rng: bool = False  # an episode drew from a generator, which no exact task may
 
 
 class Canvas(NamedTuple):
@@ -142,7 +144,7 @@ class Task(ABC, Generic[Rules]):
     has_episode_settings: ClassVar[bool] = True
     remembers: ClassVar[bool] = True  # a network keeps its memory from one step to the next
     can_cut_episodes: ClassVar[bool] = True  # an episode has a score at any step
-    plays_together: ClassVar[bool] = False  # the networks on one seed play in one call
+    plays_together: ClassVar[bool] = False  # one call scores all, as `eval_genomes` does
 
     rules: Rules
     code: UserCode | None = field(default=None, kw_only=True, compare=False)

@@ -20,7 +20,7 @@ ENDLESS = "--seed", 1, "--set", "population.size=30", "--generations", 0, "--kee
 
 def saved(path):
     try:
-        return RunFile(path).generations()
+        return RunFile(path).generation_count()
     except FileError:
         return 0
 
@@ -37,8 +37,8 @@ def test_a_killed_run_always_opens_and_resumes_to_the_uninterrupted_history(tmp_
         time.sleep(rng.uniform(0, 1.1))
         process.kill()
         process.communicate()
-        assert RunFile(path).generations() > count
-        count = RunFile(path).generations()
+        assert RunFile(path).generation_count() > count
+        count = RunFile(path).generation_count()
     played(RunFile(path).experiment, count, tmp_path / "whole")
     assert story(path) == story(tmp_path / "whole")
 

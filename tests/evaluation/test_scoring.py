@@ -105,7 +105,7 @@ def test_a_lucky_episode_neither_crowns_a_poor_genome_nor_solves_the_task():
     assert contest.selection_fitness.argmax() == 1
     assert championship.choose_champion(evaluator, champion, contest)[:2] == (champion, -1)
     assert evaluator.steps - before == championship.FIRST_ROUND
-    assert championship.decide_solved(evaluator, champion, False) == (champion, False)
+    assert championship.run_solve_test(evaluator, champion, False) == (champion, False)
 
 
 def test_champion_and_challenger_play_the_same_full_length_seeds():
@@ -135,7 +135,7 @@ def test_solved_needs_the_test_mean_less_two_standard_errors(spread, rule, solve
 
     evaluator = evaluator_of(script, solved_by=rule)
     champion = championship.choose_champion(evaluator, None, generation_of(evaluator, [1])).champion
-    champion, is_solved = championship.decide_solved(evaluator, champion, False)
+    champion, is_solved = championship.run_solve_test(evaluator, champion, False)
     assert (is_solved, evaluator.steps) == (solved, 1 + 20 + tests)
     assert len({seed for _, seed, _ in evaluator.task.log}) == evaluator.steps
     if tests:

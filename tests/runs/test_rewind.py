@@ -79,7 +79,7 @@ def test_an_exported_preset_gives_the_same_run(original, tmp_path):
     file, _ = original
     save_preset(experiment_that_repeats(file), tmp_path / "again.toml")
     run = Run.start(load_preset(tmp_path / "again.toml"), Executor(), tmp_path / "again")
-    assert len(list(run.generations())) == LENGTH
+    assert len(list(run.evolve())) == LENGTH
     run.close("generations")
     assert story(tmp_path / "again") == story(file.path)
 

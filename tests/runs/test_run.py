@@ -109,7 +109,7 @@ def test_a_cancelled_generation_is_played_again_with_its_edit(tmp_path):
 )
 def test_limits_are_checked_between_generations(limits, reason):
     run = Run.start(small("snake", limits), Executor(), None)
-    assert (len(list(run.generations())), run.stop_reason()) == (1, reason)
+    assert (len(list(run.evolve())), run.stop_reason()) == (1, reason)
 
 
 @pytest.mark.parametrize("preset", ["snake", "snake-ga"])

@@ -131,14 +131,14 @@ def test_a_champion_saved_on_windows_in_an_accented_folder_reads_the_same(tmp_pa
     save_champion(load_champion(path), path)
     assert path.read_text("utf-8") == champion_text(load_champion(CHAMPION))
     played(small("xor"), 2, path.with_name("what? #1.neatlab"))
-    assert RunFile(path.with_name("what? #1.neatlab")).generations() == 2
+    assert RunFile(path.with_name("what? #1.neatlab")).generation_count() == 2
 
 
 def test_a_run_is_written_as_it_goes_and_has_one_writer(home):
     path = library.new_path("XOR")
     run = Run.start(small("xor"), Executor(), path)
     run.step()
-    wait_until(lambda: RunFile(path).generations() == 1)
+    wait_until(lambda: RunFile(path).generation_count() == 1)
     with pytest.raises(FileError, match="being written by another neatlab"):
         Run.resume(RunFile(path), Executor())
     with pytest.raises(FileError, match="exists already"):
@@ -164,7 +164,7 @@ def test_a_full_disk_loses_no_generation(tmp_path):
     try:
         with pytest.raises(SaveError, match="Free some space"):
             continued(run, 7)
-        assert 1 <= RunFile(tmp_path / "full").generations() < 7
+        assert 1 <= RunFile(tmp_path / "full").generation_count() < 7
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     continued(run, 9)
@@ -181,7 +181,7 @@ file = RunFile(pathlib.Path("run"))
 file.champion()
 if os.geteuid() == 0:  # root may write anywhere
     os.seteuid(65534)
-print(file.generations())
+print(file.generation_count())
 for attempt in (
     lambda: Run.resume(file, Executor()),
     lambda: RunFile.create(pathlib.Path("new"), file.experiment, file.spec),

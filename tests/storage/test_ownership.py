@@ -32,7 +32,7 @@ def test_a_change_of_folder_does_not_change_the_file(tmp_path, monkeypatch):
     run = neatlab.evolve("xor", BRIEF, out="run")
     monkeypatch.chdir(theirs.parent)
     run.finish()
-    assert (theirs.read_bytes(), RunFile(tmp_path / "run").generations()) == (before, 5)
+    assert (theirs.read_bytes(), RunFile(tmp_path / "run").generation_count()) == (before, 5)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_an_older_copy_of_itself_is_not_a_runs_own_file(tmp_path):
     with pytest.raises(FileLost):
         continued(run, 3)
     run.writer.abandon()
-    assert RunFile(tmp_path / "run").generations() == 0
+    assert RunFile(tmp_path / "run").generation_count() == 0
 
 
 def test_readers_and_studies_know_their_file_too(tmp_path):
@@ -116,7 +116,7 @@ def test_a_run_outwaits_a_reader_and_names_the_cause(tmp_path, monkeypatch):
     reader.execute("BEGIN").execute("SELECT * FROM meta").fetchone()
     continued(run, 4)
     assert "another program has a query" in said[0]
-    assert RunFile(tmp_path / "run").generations() == 4
+    assert RunFile(tmp_path / "run").generation_count() == 4
 
     run = Run.resume(RunFile(tmp_path / "run"), Executor(), notify=said.append)
     reader = sqlite3.connect(tmp_path / "run")
@@ -150,5 +150,5 @@ def test_a_file_appears_whole_or_not_at_all(tmp_path):
     done = subprocess.run([sys.executable, "-c", KILLED_WHILE_FORKING], cwd=tmp_path)
     assert done.returncode == -signal.SIGKILL
     assert not (tmp_path / "child").exists()
-    assert fork(parent, 1, tmp_path / "child").generations() == 2
+    assert fork(parent, 1, tmp_path / "child").generation_count() == 2
     assert sorted(path.name for path in tmp_path.iterdir()) == ["child", "parent"]

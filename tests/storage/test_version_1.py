@@ -84,7 +84,7 @@ def test_every_generation_rebuilds_and_replays_and_the_file_stays_as_it_was(old)
 
 def test_a_fork_repeats_the_original(old, tmp_path):
     forked = fork(old, 1, tmp_path / "forked")
-    run = continued(resumed(forked, old.path.name), old.generations())
+    run = continued(resumed(forked, old.path.name), old.generation_count())
     assert run.history.task_changes == []
     assert course(forked) == course(old)
 
@@ -92,10 +92,10 @@ def test_a_fork_repeats_the_original(old, tmp_path):
 @pytest.mark.parametrize("name", ["options", "harvest"])
 def test_resuming_upgrades_the_file_and_keeps_all_of_it(name, tmp_path):
     old = RunFile(shutil.copy(OLD / f"{name}.neatlab", tmp_path / name))
-    count, before, champion = old.generations(), course(old), champion_text(old.champion())
+    count, before, champion = old.generation_count(), course(old), champion_text(old.champion())
     edits, experiment = old.edits(), old.experiment
     continued(Run.resume(old, Executor()), count + 2)
-    assert (version_of(old.path), old.generations()) == (2, count + 2)
+    assert (version_of(old.path), old.generation_count()) == (2, count + 2)
     assert (course(old)[:count], champion_text(old.champion(count - 1))) == (before, champion)
     assert (old.edits(), RunFile(old.path).experiment) == (edits, experiment)
 
@@ -134,7 +134,7 @@ def test_a_champion_keeps_every_field(name):
 def test_presets_give_the_runs_that_they_were_exported_from(tmp_path):
     for preset, run in (("founders", "founders"), ("preset", "neat")):
         original = RunFile(OLD / f"{run}.neatlab")
-        played(load_preset(OLD / f"{preset}.toml"), original.generations(), tmp_path / run)
+        played(load_preset(OLD / f"{preset}.toml"), original.generation_count(), tmp_path / run)
         assert course(RunFile(tmp_path / run)) == course(original)
 
 

@@ -52,7 +52,7 @@ class RunEnded(NamedTuple):
 
 
 class Runner(QThread):
-    """Drives `Run.generations`, and holds it between generations to pause or to keep a pace."""
+    """Drives `Run.evolve`, and holds it between generations to pause or to keep a pace."""
 
     def __init__(self, begin: Begin, executor: Executor, ready: threading.Event) -> None:
         super().__init__()
@@ -137,7 +137,7 @@ class Runner(QThread):
     def _evolve(self, run: Run) -> str:
         while True:
             try:
-                for record in run.generations(before_each=lambda: self._await_turn(run)):
+                for record in run.evolve(before_each=lambda: self._await_turn(run)):
                     self.news.append(GenerationEnded(record, run.champion))
                 return run.stop_reason() or "stopped"
             except SaveError as error:

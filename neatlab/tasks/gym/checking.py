@@ -35,11 +35,11 @@ def check_environment(make: Callable[[], gymnasium.Env], spec: Spec, heartbeat: 
     """`spec.ends` comes in false if the environment has no step limit."""
 
     def play_fresh(seed: int, steps: int = STEPS) -> tuple[_Trajectory, bool]:
-        environment, used_chance = make_seeded(make, seed)
+        environment, used_rng = make_seeded(make, seed)
         with closing(environment):
             trajectory = _play(environment, spec, seed, steps, heartbeat)
-            used_chance = used_chance or globals_were_used(seed)
-            return trajectory, used_chance or own_generators_were_used(environment, seed)
+            used_rng = used_rng or globals_were_used(seed)
+            return trajectory, used_rng or own_generators_were_used(environment, seed)
 
     trajectories, chances = zip(*map(play_fresh, probes.SEEDS), strict=True)
     first = trajectories[0]
@@ -105,10 +105,10 @@ def _varies_on_reuse(
     """Short episodes are tried more often, since a few draws can agree by luck."""
     seed = probes.SEEDS[0]
     count = min(2 * STEPS // fresh.steps, MOST_REUSES)
-    environment, used_chance = make_seeded(make, seed)
+    environment, used_rng = make_seeded(make, seed)
     with closing(environment):
         for _ in range(count):
-            seed_episode(environment, seed, used_chance)
+            seed_episode(environment, seed, used_rng)
             if _play(environment, spec, seed, STEPS, heartbeat).digest != fresh.digest:
                 return True
     return False

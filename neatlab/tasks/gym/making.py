@@ -63,9 +63,9 @@ def make_seeded(make: Callable[[], gymnasium.Env], seed: int) -> tuple[gymnasium
     """An environment that is ready for `reset(seed=seed)`, and whether making it used chance."""
     seed_globals(seed)
     environment = make()
-    used_chance = globals_were_used(seed)
-    seed_episode(environment, seed, used_chance)
-    return environment, used_chance
+    used_rng = globals_were_used(seed)
+    seed_episode(environment, seed, used_rng)
+    return environment, used_rng
 
 
 def seed_episode(environment: gymnasium.Env, seed: int, constructor_drew: bool) -> None:

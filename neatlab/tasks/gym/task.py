@@ -91,7 +91,7 @@ class GymTask(Task[EnvironmentSettings]):
         results = np.zeros(len(episodes), RESULT)
         observed = np.zeros((len(episodes), len(spec.inputs)), SUMS)
         beats = heartbeat.data  # quicker to count in than the array
-        used_chance = False
+        used_rng = False
         for index, (network, seed, limit) in enumerate(episodes.tolist()):
             controller = Controller(compiled, network, len(spec.outputs))
             sums = observed[index]
@@ -109,9 +109,9 @@ class GymTask(Task[EnvironmentSettings]):
                     beats[BEATS] += 1
                     if terminated or truncated:
                         break
-                used_chance = used_chance or constructor_drew or _has_drawn(environment, seed)
+                used_rng = used_rng or constructor_drew or _has_drawn(environment, seed)
             results[index] = score + self.rules.step_weight * steps, score, steps
-        return Rollouts(results, observed, used_chance)
+        return Rollouts(results, observed, used_rng)
 
     def scene(self) -> Scene:
         return EnvironmentScene(partial(self._make, draws=True), self.describe(), self._known)

@@ -89,7 +89,7 @@ class FunctionTask(Task[FunctionSettings]):
             return spec
         digest = probes.digest(first.results, first.observed)
         repeats = digest == probes.digest(second.results, second.observed)
-        is_exact = repeats and not first.used_chance
+        is_exact = repeats and not first.used_rng
         return spec.with_changes(repeats=repeats, is_exact=is_exact, probe_digest=digest)
 
     def play_probes(
@@ -110,7 +110,7 @@ class FunctionTask(Task[FunctionSettings]):
     ) -> Rollouts:
         watchdog = Watchdog(heartbeat, self.rules.call_limit, self.seconds_allowed)
         outputs = len(self.function.outputs)
-        used_chance = False
+        used_rng = False
         results = np.zeros(len(episodes), RESULT)
         observed = np.zeros((len(episodes), len(compiled.scaling)), SUMS)
         with OwnChance():
@@ -126,11 +126,11 @@ class FunctionTask(Task[FunctionSettings]):
                 except EndlessEpisode as endless:
                     endless.network = int(members[endless.network])
                     raise
-                used_chance = used_chance or globals_were_used(seed)
+                used_rng = used_rng or globals_were_used(seed)
                 for episode, score, network in zip(sharing, scores, networks, strict=True):
                     results[episode] = score, score, network.calls
                     observed[episode] = network.observed
-        return Rollouts(results, observed, used_chance)
+        return Rollouts(results, observed, used_rng)
 
     def score(self, networks: list[NetworkFunction], seed: int) -> list[float]:
         """One call of the function."""

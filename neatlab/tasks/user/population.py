@@ -62,7 +62,7 @@ class PopulationTask(FunctionTask):
             return "needed"
         if np.array_equal(np.array(alone), scores[chosen], equal_nan=True):
             return "irrelevant"
-        if together.used_chance:  # then the two may have scored alike by luck
+        if together.used_rng:  # then the two may have scored alike by luck
             alone += [self._score_alone(chosen[1], seed, heartbeat) for seed in probes.SEEDS[1:]]
         return "needed" if len(set(map(repr, alone))) == 1 else "matters"
 
