@@ -98,7 +98,7 @@ def crowds() -> None:
         for _ in range(15):
             run.step()
         state = run.state
-        graphs = state.experiment.algorithm(state.spec).population(state.search).graphs
+        graphs = state.experiment.algorithm(state.spec).population(state.algorithm_state).graphs
         crowd = Crowd(
             state.experiment.task.game, compile_networks(graphs, state.champion.network.scaling), 0
         )
