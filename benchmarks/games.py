@@ -13,15 +13,16 @@ from typing import Any
 
 import numpy as np
 import rival
+from bounce_env import BounceEnv
 from reporting import main, report
 
+from neatlab.api.script_code import ScriptCode
 from neatlab.exchange.palette import species_colour
 from neatlab.execution.executors import Executor
 from neatlab.network.compilation import CompiledNetworks, compile_networks
 from neatlab.network.network import Network
 from neatlab.runs.run import Run
 from neatlab.storage.champion_file import load_champion
-from neatlab.storage.presets import load_preset
 from neatlab.tasks.games.kit.crowd import Crowd
 from neatlab.tasks.task import Canvas, Task, episodes_of
 
@@ -91,19 +92,40 @@ def _plain_rate(game: Any, begin: Callable[[Any], Any], network: Network, limit:
     return best_rate(play, 3)
 
 
+def own() -> None:
+    """The example of a user's game and its rules in Gymnasium, with the 15th generation's genomes."""
+    game = runpy.run_path(str(ROOT / "examples" / "bounce.py"))["Bounce"]
+    limit = {"environment.step_limit": game.step_limit}
+    trained = _run_of(game, {}, 15)
+    networks = _population(trained)
+    ours = steps_per_second(trained.state.experiment.task, networks, 1, game.step_limit)
+    task = _run_of(BounceEnv, limit, 0).state.experiment.task
+    theirs = steps_per_second(task, networks, 1, game.step_limit)
+    report("A user's game, one episode a genome, steps a second", ours, "as a class", theirs)
+
+
+def _run_of(what: Any, changes: dict[str, Any], generations: int) -> Run:
+    script = ScriptCode(())
+    experiment = replace(script.experiment(what).changed(changes), seed=1)
+    run = Run.start(experiment.with_code(script.code_for(experiment)), Executor(), None)
+    for _ in range(generations):
+        run.step()
+    return run
+
+
+def _population(run: Run) -> CompiledNetworks:
+    state = run.state
+    graphs = state.experiment.algorithm(state.spec).population(state.algorithm_state).graphs
+    return compile_networks(graphs, state.champion.network.scaling)
+
+
 def crowds() -> None:
     """A whole generation, played and drawn, over its first 300 steps."""
     for preset in ("race", "flappy", "maze-fitness", "snake"):
-        run = Run.start(replace(load_preset(preset), seed=1), Executor(), None)
-        for _ in range(15):
-            run.step()
-        state = run.state
-        graphs = state.experiment.algorithm(state.spec).population(state.algorithm_state).graphs
-        crowd = Crowd(
-            state.experiment.task.game, compile_networks(graphs, state.champion.network.scaling), 0
-        )
+        run = _run_of(preset, {}, 15)
+        crowd = Crowd(run.state.experiment.task.game, _population(run), 0)
         for canvas in (Canvas(670, 380, True), Canvas(1600, 900, True)):
-            what = f"{graphs.size} of {preset} at {canvas.width} × {canvas.height}"
+            what = f"{len(crowd.states)} of {preset} at {canvas.width} × {canvas.height}"
             report(f"{what}, frames a second", _frames_per_second(crowd, canvas))
 
 
@@ -120,4 +142,4 @@ def _frames_per_second(crowd: Crowd, canvas: Canvas) -> float:
 
 
 if __name__ == "__main__":
-    main(snake, others, crowds)
+    main(snake, others, own, crowds)

@@ -10,7 +10,7 @@ from neatlab.network.compilation import compile_networks
 from neatlab.network.graphs import Graphs
 from neatlab.storage.champion_file import load_champion
 from neatlab.tasks.games.kit.batch import play_batch
-from neatlab.tasks.task import episodes_of
+from neatlab.tasks.task import episodes_of, new_heartbeat
 
 
 @cache
@@ -42,7 +42,7 @@ def plans_of(networks):
 
 def outcomes_of(game, networks, seeds, limit):
     episodes = episodes_of(np.arange(len(networks)), np.array(seeds), limit)
-    return play_batch(game, plans_of(networks), episodes, np.zeros(2, np.int64))
+    return play_batch(game, plans_of(networks), episodes, new_heartbeat())
 
 
 def action_of(game, controller, inputs):

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 from building import random_network
+from playing import example_game
 
 import neatlab
 from neatlab.api.script_code import ScriptCode
@@ -31,7 +32,7 @@ def guess_together(networks):
 
 
 # A task that is a user's code has no default to play.
-USERS_CODE = {"function": guess, "population": guess_together}
+USERS_CODE = {"game": example_game(), "function": guess, "population": guess_together}
 
 
 @pytest.fixture(params=TASKS)

@@ -1,9 +1,13 @@
 import numpy as np
 import plain_games
 import pytest
+from building import continued, small
 from playing import action_of, champion, outcomes_of, random_players
 
 from neatlab.errors import SettingsError
+from neatlab.execution.executors import Executor
+from neatlab.runs.run import Run
+from neatlab.storage.run_file import RunFile
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.race.game import Race
 from neatlab.tasks.games.race.layouts import TRACKS, random_track
@@ -91,3 +95,18 @@ def test_shipped_and_random_tracks_are_sound_at_any_width(width):
 def test_an_impossible_track_is_refused_with_the_reason(points, message):
     with pytest.raises(SettingsError, match=f"race.points: .*({message})"):
         Race.with_options(points=points)
+
+
+def test_a_run_refuses_a_bad_track_goes_on_and_keeps_a_good_one(tmp_path):
+    run = Run.start(small("race", {"race.seconds": 5}), Executor(), tmp_path / "run.neatlab")
+    run.step()
+    with pytest.raises(SettingsError, match="crosses itself"):
+        run.edit({"race.points": [[20, 20], [140, 80], [140, 20], [20, 80]]})
+    continued(run, 4, {2: {"race.points": CIRCLE}, 3: {"race.track": "random"}})
+    records = list(RunFile(tmp_path / "run.neatlab").records())
+    edited = [[edit.key for edit in record.edits] for record in records]
+    assert edited == [[], [], ["race.points"], ["race.track"]]
+    assert not run.state.spec.is_exact
+    resumed = Run.resume(RunFile(tmp_path / "run.neatlab"), Executor())
+    assert resumed.state.experiment.settings == run.state.experiment.settings
+    continued(resumed, 5)

@@ -4,8 +4,9 @@ from datetime import date
 import gymnasium
 import numpy as np
 import pytest
-from building import Breeder, network_of
+from building import Breeder, network_of, random_network
 from gymnasium import spaces as gym
+from gymnasium.envs.registration import EnvSpec
 
 from neatlab.errors import SettingsError
 from neatlab.execution.executors import Executor
@@ -123,3 +124,26 @@ def test_sizes_and_limits_come_from_the_environment(settings, expected):
 def test_an_unusable_environment_is_refused_with_the_cause(settings, message):
     with pytest.raises(SettingsError, match=message):
         task_from("gymnasium", settings).describe()
+
+
+def test_an_environment_names_its_inputs_and_outputs_and_shows_its_info(monkeypatch):
+    class Counter(gymnasium.Env):
+        metadata = {"input_names": ["count"], "output_names": ["wait", "add"]}
+        observation_space = gymnasium.spaces.Box(0, 9, (1,))
+        action_space = gymnasium.spaces.Discrete(2)
+
+        def reset(self, seed=None, options=None):
+            return np.zeros(1), {"fuel_left": 12.34}
+
+        def step(self, action):
+            return np.zeros(1), 1, True, False, {"fuel_left": np.int64(7), "log": [], "steps": 9}
+
+    monkeypatch.setitem(gymnasium.registry, "Counter", EnvSpec("Counter", Counter))
+    task = task_from("gymnasium", {"id": "Counter"})
+    assert (task.describe().inputs, task.describe().outputs) == (["count"], ["wait", "add"])
+    replay = Replay(task, random_network(np.random.default_rng(0), 1, 2), 0, 5)
+    assert replay.frame(0, None).gauges["Fuel left"] == "12.3"
+    assert replay.frame(1, None).gauges == {"Return": "1.0", "Steps": "1", "Fuel left": "7"}
+    Counter.metadata["input_names"].append("spare")
+    with pytest.raises(SettingsError, match=r'metadata\["input_names"\] must list 1 names'):
+        task.describe()

@@ -1,0 +1,90 @@
+"""A user's game, from its file to a run, a champion and the settings' panel."""
+
+import pickle
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from building import ROOT, continued
+from playing import example_game
+
+from neatlab.api.script_code import ScriptCode
+from neatlab.errors import SettingsError
+from neatlab.execution.discovery import load_code
+from neatlab.execution.executors import Executor, executor_for
+from neatlab.games import parameter
+from neatlab.runs.choosing import experiment_named
+from neatlab.runs.run import Run
+from neatlab.storage.champion_file import load_champion, save_champion
+from neatlab.storage.presets import load_preset, save_preset
+from neatlab.storage.run_file import RunFile
+
+
+def experiment_of(game):
+    code = ScriptCode([])
+    experiment = code.experiment(game)
+    return experiment.with_code(code.code_for(experiment))
+
+
+def test_it_learns_in_a_worker_takes_an_edit_and_opens_without_its_code(tmp_path):
+    code = load_code([ROOT / "examples" / "bounce.py"])
+    experiment = replace(experiment_named("Bounce", code), seed=1).changed({"game.width": 0.02})
+    with closing(executor_for(experiment.task, 1)) as executor:
+        run = Run.start(experiment, executor, tmp_path / "run.neatlab")
+        continued(run, 12, {4: {"game.width": 0.5}})
+    scores = [run.history.value("champion_score", generation) for generation in (3, 11)]
+    assert scores[0] < 15 < 28 < scores[1]
+    assert not run.state.spec.is_exact
+
+    stored = RunFile(tmp_path / "run.neatlab").experiment
+    slider = stored.settings.declared["game.width"]
+    assert (stored.code, slider.low, slider.high, slider.type) == (None, 0.02, 0.5, float)
+    save_champion(run.champion, tmp_path / "champion.json")
+    task = load_champion(tmp_path / "champion.json").task
+    assert (task.title, task.rules.width) == ("Bounce", 0.5)
+    with pytest.raises(SettingsError, match='needs the game "Bounce"'):
+        task.describe()
+
+
+def test_parameters_are_settings_that_survive_presets_and_pickling(tmp_path):
+    class Harder(example_game()):
+        balls = parameter(2, 1, 5)
+        is_windy = parameter(False)
+
+    experiment = experiment_of(Harder).changed({"game.balls": 3, "game.is_windy": True})
+    save_preset(experiment, tmp_path / "preset.toml")
+    assert load_preset(tmp_path / "preset.toml").settings == experiment.settings
+    assert pickle.loads(pickle.dumps(experiment.settings)) == experiment.settings
+    assert experiment.task.game.rules == (0.12, 0.014, 3, True)
+    with pytest.raises(SettingsError, match=r"game\.balls: expected a whole number from 1 to 5"):
+        experiment.changed({"game.balls": 2.5})
+    with pytest.raises(SettingsError, match=r"Did you mean game\.width"):
+        experiment.changed({"game.widht": 0.1})
+
+
+@pytest.mark.parametrize(
+    "table", [3, {"a": 1}, {"a": [1, 2]}, {"a b": [1, 0, 2, ""]}, {"conflicts": [1, 0, 2, ""]}]
+)
+def test_a_damaged_table_of_parameters_is_refused(table):
+    with pytest.raises(SettingsError, match="game: "):
+        experiment_of(example_game()).changed({"game.parameters": table})
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ("inputs", "height"),
+        ("outputs", []),
+        ("step_limit", 2e9),
+        ("threshold", "high"),
+        ("area", (0, 0, 0, 1)),
+        ("keys", {"up": ("jump", 7)}),
+        ("measures", {"height": (0, 1)}),
+        ("state", dict),
+        ("step", None),
+    ],
+)
+def test_a_faulty_declaration_is_named(field, value):
+    faulty = type("Faulty", (example_game(),), {field: value})
+    with pytest.raises(SettingsError, match=f"Faulty cannot be used:\n.*{field}"):
+        Executor().describe(experiment_of(faulty).task)
