@@ -93,7 +93,7 @@ def _plain_rate(game: Any, begin: Callable[[Any], Any], network: Network, limit:
 
 
 def own() -> None:
-    """The example of a user's game and its rules in Gymnasium, with the 15th generation's genomes."""
+    """The example of a user's game, and its rules in Gymnasium, played by a 15th generation."""
     game = runpy.run_path(str(ROOT / "examples" / "bounce.py"))["Bounce"]
     limit = {"environment.step_limit": game.step_limit}
     trained = _run_of(game, {}, 15)

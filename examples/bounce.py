@@ -24,7 +24,8 @@ class Bounce(Game):
         state.paddle, state.x, state.y = 0.5, uniform(state, 0.2, 0.8), 0.1
 
     def observe(state, rules, inputs):
-        inputs[:] = state.x - state.paddle, 1 - state.y, 30 * state.dx, state.paddle - 0.5
+        inputs[0], inputs[1] = state.x - state.paddle, 1 - state.y
+        inputs[2], inputs[3] = 30 * state.dx, state.paddle - 0.5
 
     def step(state, rules, action):
         state.paddle = min(max(state.paddle + 0.012 * (action - 1), 0), 1)

@@ -167,7 +167,11 @@ def _own_names(environment: gymnasium.Env, key: str, count: int) -> tuple[str, .
     if names is None:
         return ()
     is_list = isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)
-    if not is_list or (len(names) != count and environment is environment.unwrapped):
+    has_own_spaces = all(
+        getattr(environment, space) is getattr(environment.unwrapped, space)
+        for space in ("observation_space", "action_space")
+    )
+    if not is_list or (has_own_spaces and len(names) != count):
         raise SettingsError(f'metadata["{key}"] must list {count} names, but is {names!r:.80}.')
     return tuple(names)
 

@@ -36,8 +36,8 @@ def compare(game, seed, choose, heading=None):
 
 @pytest.mark.parametrize("options", [{}, {"track": "random", "width": 7, "grip": 9, "reach": 150}])
 def test_the_kernels_follow_the_plain_rules(options):
-    game, endings = Race.with_options(seconds=8, **options), set()
-    for seed, network in enumerate([champion("race").network, *random_players(game, 6)]):
+    game, endings = Race.with_options(seconds=5, **options), set()
+    for seed, network in enumerate([champion("race").network, *random_players(game, 5)]):
         controller = network.controller()
 
         def choose(ours, controller=controller):

@@ -128,7 +128,7 @@ def test_an_unusable_environment_is_refused_with_the_cause(settings, message):
 
 def test_an_environment_names_its_inputs_and_outputs_and_shows_its_info(monkeypatch):
     class Counter(gymnasium.Env):
-        metadata = {"input_names": ["count"], "output_names": ["wait", "add"]}
+        metadata = {"input_names": ["count"], "output_names": ["wait", "add"], "render_modes": []}
         observation_space = gymnasium.spaces.Box(0, 9, (1,))
         action_space = gymnasium.spaces.Discrete(2)
 

@@ -13,7 +13,7 @@ from neatlab.compiled import kernel, lean_kernel
 from neatlab.source_digest import source_digest
 from neatlab.tasks.games.kit import rollout
 from neatlab.tasks.games.kit.game import Game
-from neatlab.tasks.games.kit.plain_rules import compile_rule
+from neatlab.tasks.games.kit.plain_rules import RULE_OPTIONS, compile_rule
 from neatlab.tasks.games.kit.state import State
 
 _TEMPLATES = ("begin", "act", "act_and_observe", "play_until", "play_bundle", "play")
@@ -78,6 +78,8 @@ def _users_kernels(game: Game[Any]) -> Kernels:
 
     def compile_template(template: FunctionType) -> Callable[..., Any]:
         options: Any = {"nogil": True, "error_model": "numpy", "_nrt": template.__name__ == "play"}
+        is_inner = template.__name__ not in Kernels._fields
+        options |= {"no_cpython_wrapper": is_inner, "no_cfunc_wrapper": True}  # quicker to compile
         return numba.njit(**options)(template)
 
     return _filled_in(game, rules, compile_template)
@@ -86,7 +88,7 @@ def _users_kernels(game: Game[Any]) -> Kernels:
 def _from_zeros(observe: Callable[..., None]) -> Callable[..., None]:
     """An input that it leaves unset must not keep what another step or episode put there."""
 
-    @numba.njit
+    @numba.njit(**RULE_OPTIONS)
     def observe_anew(state: State, rules: Any, inputs: np.ndarray) -> None:
         for index in range(len(inputs)):
             inputs[index] = 0.0

@@ -4,22 +4,19 @@ import dis
 import linecache
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import is_jitted, register_jitable
 
 from neatlab.errors import SettingsError
 from neatlab.tasks.games.kit.state import KEPT_BY_THE_KIT
 
+RULE_OPTIONS: Any = {"nogil": True, "boundscheck": True, "_nrt": True}  # rules may make arrays
 _LIBRARIES = {"neatlab", "numba", "numpy", "scipy", *sys.stdlib_module_names}
-_ADVICE = (
-    "Rules may use numbers, the state's fields, NumPy arrays, math and their own functions. A new "
-    "field must be declared in the state's class."
-)
+_ADVICE = "Rules may use numbers, the state's fields, NumPy arrays, math and their own functions."
 
 
 def compile_rule(rule: Any, arguments: tuple[Any, ...], returns_number: bool) -> Callable[..., Any]:
@@ -31,15 +28,14 @@ def compile_rule(rule: Any, arguments: tuple[Any, ...], returns_number: bool) ->
     _check_arguments(function, len(arguments))
     for reached in reached_functions(function):
         if _is_users(reached):
-            _check_instructions(reached)
-    options: Any = {"nogil": True, "boundscheck": True, "_nrt": True}  # rules may make arrays
-    compiled: Any = numba.njit(**options)(function)
+            _check_instructions(reached, fields=arguments[0].dtype.names)
+    compiled: Any = numba.njit(**RULE_OPTIONS)(function)
     for helper in reached_functions(function, through_compiled=False):
         if _is_users(helper):
             register_jitable(boundscheck=True)(helper)
     try:
         compiled.compile(tuple(map(numba.typeof, arguments)))
-    except (NumbaError, UnsupportedBytecodeError) as error:
+    except Exception as error:  # numba raises many kinds
         raise _explained(error, function) from None
     result = compiled.nopython_signatures[0].return_type
     if returns_number and not isinstance(
@@ -105,15 +101,18 @@ def _check_arguments(function: FunctionType, count: int) -> None:
         raise _fault(code.co_filename, code.co_firstlineno, f"Write it as {wanted}, with no self.")
 
 
-def _check_instructions(function: FunctionType) -> None:
-    """Refuse what numba would compile, and that would then spoil scores without a sign."""
+def _check_instructions(function: FunctionType, fields: Sequence[str]) -> None:
+    """Refuse what would spoil scores without a sign, and what numba would give no line for."""
     for code in _codes(function.__code__):
         owner = None
         for instruction in dis.get_instructions(code):
             name = instruction.argval
-            line = instruction.positions.lineno if instruction.positions else None
+            line = _line_of(instruction)
             if instruction.opname == "STORE_ATTR" and name in KEPT_BY_THE_KIT:
                 reason = f"neatlab keeps state.{name} itself. step returns what it scores."
+                raise _fault(code.co_filename, line, reason)
+            if instruction.opname == "STORE_ATTR" and name not in fields:
+                reason = f"Rules can set only the state's fields, and {name} is not declared there."
                 raise _fault(code.co_filename, line, reason)
             if instruction.opname == "LOAD_GLOBAL":
                 owner = function.__globals__.get(name)
@@ -137,9 +136,13 @@ def _is_global_generator(value: Any) -> bool:
 
 def _explained(error: Exception, function: FunctionType) -> SettingsError:
     """numba's report is long, and nests. Its first place in the user's files is the deepest."""
+    if isinstance(error, KeyError):  # all that numba says of a field that a record lacks
+        for file, line in _places_of_attribute(error.args[0], function):
+            return _fault(file, line, f"{error.args[0]} is not declared in the state's class.")
     report = re.sub(r"\x1b\[\d+m", "", str(error))
     own = [each.__code__.co_filename for each in reached_functions(function) if _is_users(each)]
     places = re.findall(r'File "(.+?)", line (\d+)', report)
+    places += re.findall(r"Raised from (.+?) \((\d+)", report)
     code = function.__code__
     file, line = next(
         ((file, int(line)) for name, line in places for file in own if _is_same(file, name)),
@@ -149,6 +152,18 @@ def _explained(error: Exception, function: FunctionType) -> SettingsError:
     cause = re.sub(r"(?s)\s*(There are \d+ candidate|File \"|During:|Raised from).*", "", cause)
     cause = re.sub(r"Record\(.*;(True|False)\)", "the state", " ".join(cause.split()))
     return _fault(file, line, f"numba cannot compile this: {cause[:300]}\n{_ADVICE}")
+
+
+def _places_of_attribute(name: str, function: FunctionType) -> Iterator[tuple[str, int | None]]:
+    for reached in filter(_is_users, reached_functions(function)):
+        for code in _codes(reached.__code__):
+            for instruction in dis.get_instructions(code):
+                if instruction.opname == "LOAD_ATTR" and instruction.argval == name:
+                    yield code.co_filename, _line_of(instruction)
+
+
+def _line_of(instruction: dis.Instruction) -> int | None:
+    return instruction.positions.lineno if instruction.positions else None
 
 
 def _is_same(file: str, reported: str) -> bool:
