@@ -23,3 +23,8 @@ def test_links_lead_somewhere_and_presets_in_the_docs_load(tmp_path):
             (tmp_path / "preset.toml").write_text(preset, "utf-8")
             presets += bool(load_preset(tmp_path / "preset.toml"))
     assert presets
+
+
+def test_the_page_on_games_shows_the_example_as_it_is():
+    example = (ROOT / "examples" / "bounce.py").read_text("utf-8").split("\n", 2)[2]
+    assert example in (ROOT / "docs" / "games.md").read_text("utf-8")

@@ -40,7 +40,9 @@ def draw_cart(painter: "Painter", state: CartState, short_pole: float, colour: C
     for hinge, angle, length, own_colour in _poles(state, short_pole):
         line = [(hinge, 0), _tip(hinge, angle, length)]
         painter.line(line, *((0.06, own_colour) if painter.in_focus else (0.014, colour)))
-    painter.box((x - _HALF_CART, 0, 2 * _HALF_CART, 0.19), colour, 0.045)
+    painter.box((x - _HALF_CART - 0.012, -0.012, 2 * _HALF_CART + 0.024, 0.214), FLOOR, 0.055)
+    body = colour if painter.in_focus else painter.mix(colour, FLOOR, 0.35)
+    painter.box((x - _HALF_CART, 0, 2 * _HALF_CART, 0.19), body, 0.045)
     if painter.in_focus:
         for side in (-1, 1):
             painter.circle((x + side * _HINGE, 0), 0.05, colour)

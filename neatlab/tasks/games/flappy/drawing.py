@@ -74,7 +74,7 @@ def draw_bird(painter: "Painter", state: BirdState, colour: Colour) -> None:
         return
     tilt = min(max(state.fall / 160, -0.45), 1.0)
     cos, sin = math.cos(tilt), math.sin(tilt)
-    dark = painter.mix(colour, _OUTLINE, 0.35)
+    dark = painter.mix(colour, _OUTLINE, 0.45)
     painter.polygon([(-1.8, -0.9), (-3.9, -1.3), (-3.5, 0.3), (-1.8, 0.9)], dark, place, tilt)
     painter.polygon([(1.9, -0.6), (3.9, 0.3), (1.9, 1.1)], SENSOR, place, tilt)
     painter.circle(place, BIRD, dark)

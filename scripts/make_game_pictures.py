@@ -1,0 +1,45 @@
+"""Makes docs/pictures/games.png: an early generation of each game, in both themes."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+
+from neatlab.exchange.palette import species_colour
+from neatlab.execution.executors import Executor
+from neatlab.network.compilation import compile_networks
+from neatlab.runs.run import Run
+from neatlab.storage.presets import load_preset
+from neatlab.tasks.games.kit.crowd import Crowd
+from neatlab.tasks.task import Canvas
+
+PICTURE = Path(__file__).parent.parent / "docs" / "pictures" / "games.png"
+WIDTH, HEIGHT, GAP = 640, 402, 12
+# Each preset's generations, the step to show, and whether the theme is dark.
+SCENES = {
+    "race": (14, 330, True),
+    "flappy": (3, 208, False),
+    "maze-fitness": (3, 130, False),
+    "double-pole": (7, 55, True),
+}
+
+
+def picture_of(preset: str, generations: int, step: int, is_dark: bool) -> Image.Image:
+    run = Run.start(replace(load_preset(preset), seed=1), Executor(), None)
+    for _ in range(generations):
+        run.step()
+    state = run.state
+    population = state.experiment.algorithm(state.spec).population(state.algorithm_state)
+    networks = compile_networks(population.graphs, state.champion.network.scaling)
+    crowd = Crowd(state.experiment.task.game, networks, seed=1)
+    crowd.seek(step)
+    colours = [species_colour(species) for species in population.members["species"].tolist()]
+    return Image.fromarray(crowd.draw(Canvas(WIDTH, HEIGHT, is_dark), colours).pixels)
+
+
+if __name__ == "__main__":
+    sheet = Image.new("RGBA", (2 * WIDTH + GAP, 2 * HEIGHT + GAP))
+    for place, (preset, scene) in enumerate(SCENES.items()):
+        corner = place % 2 * (WIDTH + GAP), place // 2 * (HEIGHT + GAP)
+        sheet.paste(picture_of(preset, *scene), corner)
+    sheet.save(PICTURE, optimize=True)
