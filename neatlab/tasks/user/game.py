@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -9,13 +10,16 @@ import numpy as np
 from pydantic import JsonValue
 
 from neatlab.errors import SettingsError
+from neatlab.network.compilation import CompiledNetworks
+from neatlab.network.forward import Controller
 from neatlab.settings.declaration import Effect, Section, setting
 from neatlab.tasks import probes
 from neatlab.tasks.games.kit.checking import check_game, has_chance
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.parameters import Parameter, section_with
 from neatlab.tasks.games.kit.task import GameTask
-from neatlab.tasks.task import Backend, Spec, episodes_of
+from neatlab.tasks.games.kit.uncompiled import play_uncompiled
+from neatlab.tasks.task import Backend, Rollouts, Spec, episodes_of
 from neatlab.tasks.user.code import missing
 
 PROBE_STEPS = 200
@@ -77,6 +81,23 @@ class UserGameTask(GameTask):
 
     def describe(self) -> Spec:
         return super().describe().with_changes(is_exact=not has_chance(self.game))
+
+    def play(
+        self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
+    ) -> Rollouts:
+        """If the rules raise, the episode at fault is played as Python, to show the line."""
+        try:
+            return super().play(compiled, episodes, heartbeat)
+        except (ArithmeticError, IndexError, ValueError, AssertionError) as error:
+            failure = error
+        for place, (network, seed, limit) in enumerate(episodes.tolist()):
+            with suppress(type(failure)):
+                super().play(compiled, episodes[place : place + 1], heartbeat)
+                continue
+            controller = Controller(compiled, network, len(self.game.outputs))
+            play_uncompiled(self.game, controller, seed, limit)
+            break
+        raise failure
 
     def check(self, heartbeat: np.ndarray) -> Spec:
         """Compile it, and note how it plays, so that other data in its rules gets noticed."""

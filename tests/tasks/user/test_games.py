@@ -5,19 +5,21 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from building import ROOT, continued
+from building import ROOT, continued, network_of
 from playing import example_game
 
 from neatlab.api.script_code import ScriptCode
-from neatlab.errors import SettingsError
+from neatlab.errors import SettingsError, TaskError
 from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import Executor, executor_for
-from neatlab.games import parameter
+from neatlab.games import Game, parameter
+from neatlab.replay.replay import Replay
 from neatlab.runs.choosing import experiment_named
 from neatlab.runs.run import Run
 from neatlab.storage.champion_file import load_champion, save_champion
 from neatlab.storage.presets import load_preset, save_preset
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.task import Canvas
 
 
 def experiment_of(game):
@@ -88,3 +90,24 @@ def test_a_faulty_declaration_is_named(field, value):
     faulty = type("Faulty", (example_game(),), {field: value})
     with pytest.raises(SettingsError, match=f"Faulty cannot be used:\n.*{field}"):
         Executor().describe(experiment_of(faulty).task)
+
+
+def test_an_error_in_its_compiled_rules_shows_the_line_and_without_drawing_it_has_no_picture():
+    class Counter(Game):
+        inputs, outputs = ["one"], ["only"]
+
+        def start(state, rules):
+            pass
+
+        def observe(state, rules, inputs):
+            inputs[0] = 1
+
+        def step(state, rules, action):
+            return 1 / (5 - state.steps)
+
+    task = experiment_of(Counter).task
+    network = network_of(1, 1, [(1, 0.0, "tanh")], [])
+    assert task.describe().is_exact
+    assert Replay(task, network, 0, 5).frame(0, Canvas(50, 50, True)).picture is None
+    with pytest.raises(TaskError, match=r"in step\n +return 1 / \(5 - state.steps\)"):
+        Executor().check(task)

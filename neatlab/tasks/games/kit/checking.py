@@ -49,6 +49,8 @@ def _faults(game: Game[Any]) -> Iterator[str]:
     if bool(game.measures) != bool(game.measure) or not all(_are_numbers(r, 2) for r in ranges):
         yield 'measures, such as {"height": (0, 1)}, and the function measure go together.'
     keys = game.keys.values() if isinstance(game.keys, Mapping) else [None]
+    if not game.is_continuous and not _is_key(game, ("", game.idle_action)):
+        yield "idle_action must be the number of an output."
     legend = game.legend.items() if isinstance(game.legend, Mapping) else [()]
     if not all(_are_names(pair, 2) for pair in legend):
         yield 'legend must be like {"ball": "#f0a020"}.'

@@ -137,6 +137,11 @@ class Game(Generic[GameSettings]):
         """How far the view has moved to follow a player. The scenery stays."""
         return 0.0, 0.0
 
+    @property
+    def has_picture(self) -> bool:
+        drawing = "draw_scenery", "draw_world", "draw_player", "draw_sensors"
+        return any(getattr(type(self), name) is not getattr(Game, name) for name in drawing)
+
     def draw_scenery(self, painter: "Painter", rules: Any) -> None:
         """Draw what stays the same through an episode."""
 

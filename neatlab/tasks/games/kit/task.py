@@ -109,8 +109,8 @@ class GameScene(Scene):
             reward += generalise(game.generalisation, self._network.compiled, 0, new_heartbeat())[0]
         return reward
 
-    def draw(self, canvas: Canvas) -> np.ndarray:
-        return self._playthrough.draw(canvas).pixels
+    def draw(self, canvas: Canvas) -> np.ndarray | None:
+        return self._playthrough.draw(canvas).pixels if self._game.has_picture else None
 
     def gauges(self) -> dict[str, str]:
         return gauges_of(self._game.info(self._playthrough.state))
