@@ -18,7 +18,7 @@ WIDTH, HEIGHT, GAP = 640, 402, 12
 # Each preset's generations, the step to show, and whether the theme is dark.
 SCENES = {
     "race": (14, 330, True),
-    "flappy": (3, 208, False),
+    "flappy": (4, 138, False),
     "maze-fitness": (3, 130, False),
     "double-pole": (7, 55, True),
 }

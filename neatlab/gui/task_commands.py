@@ -94,8 +94,8 @@ class TaskCommands:
         shown = models.playback.agent
         if not names:
             models.failed.emit(NO_TASK)
-        elif models.lab.draft.experiment.task.title in names or (
-            shown and shown.task.title in names
+        elif models.lab.draft.experiment.with_code(code).code or (
+            shown and shown.task.with_code(code).code
         ):
             models.lab.draft.bind(code)
             models.noted.emit(f"Loaded {', '.join(own)}")

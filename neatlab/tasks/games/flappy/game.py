@@ -31,7 +31,7 @@ class Flappy(Game[FlappySettings]):
     start, observe, step = rules.start, rules.observe, rules.step
     fitness, measure = rules.fitness, rules.measure
 
-    inputs = ("distance to pipe", "below opening", "below next opening", "speed of fall")
+    inputs = ("to pipe", "below gap", "below next", "falling")
     outputs = ("glide", "flap")
     input_range = -10, 10
     sampled_every = 16

@@ -80,7 +80,7 @@ def _users_kernels(game: Game[Any]) -> Kernels:
         options: Any = {"nogil": True, "error_model": "numpy", "_nrt": template.__name__ == "play"}
         is_inner = template.__name__ not in Kernels._fields
         options |= {"no_cpython_wrapper": is_inner, "no_cfunc_wrapper": True}  # quicker to compile
-        return numba.njit(**options)(template)
+        return numba.njit(forceinline=is_inner, **options)(template)
 
     return _filled_in(game, rules, compile_template)
 

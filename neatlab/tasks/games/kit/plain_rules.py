@@ -14,7 +14,8 @@ from numba.extending import is_jitted, register_jitable
 from neatlab.errors import SettingsError
 from neatlab.tasks.games.kit.state import KEPT_BY_THE_KIT
 
-RULE_OPTIONS: Any = {"nogil": True, "boundscheck": True, "_nrt": True}  # rules may make arrays
+# _nrt lets rules make arrays, though the kernels that call them cannot.
+RULE_OPTIONS: Any = {"nogil": True, "boundscheck": True, "forceinline": True, "_nrt": True}
 _LIBRARIES = {"neatlab", "numba", "numpy", "scipy", *sys.stdlib_module_names}
 _ADVICE = "Rules may use numbers, the state's fields, NumPy arrays, math and their own functions."
 
