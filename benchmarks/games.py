@@ -51,7 +51,7 @@ def snake() -> None:
     theirs = best_rate(lambda: sum(rival.play_snake(network) for _ in range(3)), 3)
     for episodes in (100, 4, 1):
         ours = steps_per_second(saved.task, saved.network.compiled, episodes, 10**6)
-        report(f"Snake's champion on {episodes} seeds, moves a second", ours, "neat-python", theirs)
+        report(f"Snake's champion × {episodes}, moves a second", ours, "neat-python", theirs)
 
 
 def others() -> None:
@@ -68,7 +68,7 @@ def others() -> None:
         theirs = _plain_rate(saved.task.game, begin, saved.network, min(limit, 1000))
         for episodes in (100, 1):
             ours = steps_per_second(saved.task, saved.network.compiled, episodes, limit)
-            report(f"{name} on {episodes} seeds, steps a second", ours, "neat-python", theirs)
+            report(f"{name} × {episodes}, steps a second", ours, "neat-python", theirs)
 
 
 def _openings() -> list[float]:

@@ -106,18 +106,6 @@ def breeding_seconds(generations: int) -> float:
     return _seconds(population(1000, 14, 7), lambda _: random.random(), generations) / generations
 
 
-def snake_moves_per_second(seconds: float) -> float:
-    """Networks of the first generation, each for many games. Building them is not counted."""
-    evolving, moves = population(50, 14, 7), 0
-    networks = [
-        neat.nn.FeedForwardNetwork.create(g, evolving.config) for g in evolving.population.values()
-    ]
-    began = time.perf_counter()
-    while time.perf_counter() - began < seconds:
-        moves += sum(play_snake(network) for network in networks)
-    return moves / (time.perf_counter() - began)
-
-
 def play_snake(network: Any) -> int:
     """The default rules in plain Python. Returns the moves made."""
     heading, row, column = random.randrange(8), random.randrange(4, 28), random.randrange(4, 28)

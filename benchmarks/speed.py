@@ -69,18 +69,6 @@ def breeding() -> None:
 
 
 def snake() -> None:
-    """First-generation networks with the sigmoid, on one core."""
-    experiment = Experiment.of("snake").changed({"population.size": 50})
-    population = Neat(experiment.settings, 14, 7).begin((), np.random.default_rng(1)).population
-    compiled, episodes = (
-        compile_networks(population.graphs, unscaled(14)),
-        episodes_of(np.arange(50), np.arange(2000), 10**6),
-    )
-    Executor().play(experiment.task, compiled, episodes[:1])
-    began = time.perf_counter()
-    moves = Executor().play(experiment.task, compiled, episodes).results["steps"].sum()
-    ours = moves / (time.perf_counter() - began)
-    report("Snake, moves a second", ours, "neat-python", rival.snake_moves_per_second(2))
     one, two = (rate(load_preset("snake"), workers, 25, "env_steps", skip=30) for workers in (1, 2))
     report("The snake preset on two workers, moves a second", two, "one worker", one)
 
