@@ -71,3 +71,10 @@ def test_without_velocities_a_full_episode_earns_a_point_for_each_start_that_it_
     assert outcomes_of(task.game, [network], [0], 500).results["score"] == 500 + lasted
     assert outcomes_of(task.game, [network], [0], 499).results["score"] == 499
     assert Replay(task, network, 0, 500).trace.score == 500 + lasted
+
+
+def test_a_motion_that_has_died_down_stops_before_it_is_denormal():
+    playthrough = Playthrough(DoublePole.with_options(), 0)
+    playthrough.state.long_angle = 1e-70
+    playthrough.press(set())
+    assert not playthrough.inputs.any()

@@ -18,6 +18,7 @@ MASS_PER_METRE = 0.1
 GRAVITY = -9.8
 HINGE_FRICTION = 0.000002
 TICK = 0.01  # a step is two of these
+AT_REST = 1e-60  # dying down further would lead to denormal numbers, which are slow
 CALM_STEPS = 100
 VARIED_STARTS = 5**4
 
@@ -105,6 +106,8 @@ def step(state: CartState, rules: CartRules, action: np.ndarray) -> float:
     )
     for _ in range(2):
         motion = _runge_kutta(motion, rules.force * state.push, rules)
+    if max(max(motion), -min(motion)) < AT_REST:
+        motion = 0.0, 0.0, 0.0, 0.0, 0.0, 0.0
     state.x, state.speed, state.long_angle, state.long_rate = motion[:4]
     state.short_angle, state.short_rate = motion[4:]
     if abs(state.x) > TRACK:
