@@ -91,7 +91,7 @@ def snake() -> None:
     experiment = replace(load_preset("snake").changed({"run.generations": 70}), seed=1)
     run = Run.start(experiment, executor_for(experiment.task, all_cores()), new_path("bare"))
     began = time.perf_counter()
-    bare = len(list(run)) / (time.perf_counter() - began)
+    bare = len(list(run.evolve())) / (time.perf_counter() - began)
     run.close("generations")
     for game in ("playing", "paused"):
         window = opened()

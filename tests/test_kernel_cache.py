@@ -113,7 +113,7 @@ def test_kernels_run_with_a_cache_that_is_cut_short_or_cannot_be_made(tmp_path, 
     ("edited", "reached"),
     [
         ("tasks/task.py", {"tasks/xor.py"}),
-        ("evolution/algorithm.py", {"evolution/neat/breeding.py"}),
+        ("algorithms/algorithm.py", {"algorithms/neat/breeding.py"}),
         ("gui/window.py", set()),
     ],
 )
@@ -125,6 +125,6 @@ def test_the_engine_s_constants_reach_their_kernels_only(tmp_path, monkeypatch, 
         with (package / edited).open("a") as file:
             file.write(addition)
         monkeypatch.setattr("neatlab.source_digest.PACKAGE", package)
-        kernels = "tasks/xor.py", "evolution/neat/breeding.py", "network/forward.py"
+        kernels = "tasks/xor.py", "algorithms/neat/breeding.py", "network/forward.py"
         digests.append({name: source_digest(package / name) for name in kernels})
     assert {name for name, _ in digests[0].items() - digests[1].items()} == reached

@@ -97,7 +97,7 @@ def test_a_simpler_network_that_fails_its_check_is_not_offered(lab, monkeypatch)
         weakest = np.abs(network.connections["weight"]).argsort()[:80]
         return pruned(ablation.with_connections(network, weakest, enabled=False))
 
-    monkeypatch.setattr(ablation, "simplified", careless)
+    monkeypatch.setattr(ablation, "simplify", careless)
     lab.menu("Snake")
     lab.until_playing()
     champion, pane = lab.selection.agent, lab.pane(panes.WhatIfPane)
