@@ -1,5 +1,6 @@
 """Choosing a genome, watching it, and looking inside it."""
 
+import gymnasium
 import numpy as np
 import plain_versions
 import pytest
@@ -63,7 +64,7 @@ def test_the_network_shows_the_forward_pass_at_every_step(lab):
     lab.until_playing()
     game, view = lab.pane(panes.GamePane), lab.pane(panes.NetworkPane).view
     network, values, pictures = lab.playback.agent.network, {}, []
-    env = lab.playback.agent.task.scene()._environment
+    env = gymnasium.make("neatlab/Snake-v0")
     observation, _ = env.reset(seed=lab.playback.seed)
     lab.seek(0)
     for step in range(4):
