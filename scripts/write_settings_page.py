@@ -15,7 +15,8 @@ HEAD = """# Settings
 
 A key is the same in a preset (`[mutation]`, then `add_node = 0.1`), after `--set`
 (`mutation.add_node=0.1`) and in Python. The defaults are the published methods; the presets
-change many of them, and `neatlab settings PRESET` lists a preset's own values.
+change many of them, and `neatlab settings PRESET` lists a preset's own values. It and the window
+leave out a setting that has no effect with the others, such as those of the other kind of breeding.
 
 | Edit | During a run it |
 |---|---|

@@ -100,6 +100,7 @@ class Algorithm(ABC, Generic[State]):
     sections: ClassVar[tuple[type[Section], ...]]
     state_type: ClassVar[Any]
     features: ClassVar[frozenset[Feature]] = frozenset()
+    general: ClassVar[Mapping[str, Any]] = {}  # where its general settings leave the defaults
     keeps_none: ClassVar[str] = ""  # what to say where `kept_genomes` gives None
     summary_fields: ClassVar[Mapping[str, type[Document]]] = {}  # see `summary`
 
@@ -144,6 +145,15 @@ class Algorithm(ABC, Generic[State]):
     @abstractmethod
     def forget_fitness(self, state: State, generation: int) -> State:
         """Reset the records of best fitness, after an edit that changes what fitness means."""
+
+    def ranked_challengers(self, state: State, selection_fitness: np.ndarray) -> np.ndarray:
+        """The members, by how well they are likely to do in fresh episodes."""
+        return (-selection_fitness).argsort(kind="stable")
+
+    @classmethod
+    def unused(cls, settings: Settings) -> Iterator[str]:
+        """The keys that have no effect because of a setting in another section."""
+        return iter(())
 
     @classmethod
     def ends_by_itself(cls, settings: Settings) -> bool:

@@ -100,6 +100,7 @@ def evolve(
     what: Any,
     settings: Mapping[str, Any] | None = None,
     *,
+    algorithm: str | None = None,
     seed: int | None = None,
     out: str | Path | None = None,
     workers: int | None = None,
@@ -109,7 +110,12 @@ def evolve(
     """Begin a run of a preset, a function marked with `neatlab.task`, or a Gymnasium environment:
     its id, its class, an instance, or a function that makes one."""
     script = ScriptCode(imports)
-    experiment = script.experiment(what).changed(settings or {})
+    experiment = script.experiment(what)
+    if algorithm is not None:
+        experiment = experiment.with_algorithm(algorithm)
+    experiment = experiment.changed(settings or {})
+    for note in experiment.notes_on_unused(settings or {}):
+        log_notice(note)
     experiment = experiment.with_code(script.code_for(experiment))
     experiment.check_schedule()
     if seed is not None:

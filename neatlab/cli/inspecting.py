@@ -49,12 +49,18 @@ def presets(as_json: o.Json = False) -> None:
     results.print(table)
 
 
-def settings(preset: o.Preset) -> None:
+def settings(preset: o.Preset, algorithm: o.AlgorithmName = None) -> None:
     """List a preset's settings, with their values and ranges."""
-    values = experiment_named(preset).settings
+    experiment = o.experiment_of(preset, algorithm, {}, None, None)
+    values = experiment.settings
+    unused = experiment.unused
     for key, declaration in values.declared.items():
+        if key in unused:
+            continue
         results.print(Text(f"{key} = {spell(values[key])}", "bold"), soft_wrap=True)
         results.print(f"    {declaration.help} Takes {declaration.expects}.", soft_wrap=True)
+    if keys := [key for key in values if key in unused]:
+        results.print(f"\nWith those, these have no effect: {', '.join(keys)}", soft_wrap=True)
 
 
 def evaluate(

@@ -1,13 +1,15 @@
 """The options that several commands share."""
 
 import threading
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from neatlab.cli.console import interrupts_call
+from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.cli.console import interrupts_call, messages
 from neatlab.errors import SettingsError
 from neatlab.exchange.opening import open_champion
 from neatlab.execution.discovery import load_code
@@ -27,6 +29,14 @@ Preset = Annotated[
 RunPath = Annotated[Path, Argument(metavar="RUN", help="A .neatlab file.")]
 Source = Annotated[Path, Argument(metavar="RUN_OR_CHAMPION", help="A .neatlab or .json file.")]
 Seed = Annotated[int | None, Option(min=0, max=MAX_SEED, metavar="N", help="Default: a fresh one.")]
+AlgorithmName = Annotated[
+    str | None,
+    Option(
+        "--algorithm",
+        metavar="|".join(ALGORITHMS),
+        help="Another than the preset's begins from its own general settings.",
+    ),
+]
 Sets = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting; repeatable.")
 ]
@@ -82,10 +92,23 @@ def changes_of(
     return changes | {key: typed_value(value) for key, value in pairs}
 
 
+def report_unused(experiment: Experiment, keys: Iterable[str]) -> None:
+    for note in experiment.notes_on_unused(keys):
+        messages.print(note)
+
+
 def experiment_of(
-    preset: str, changes: dict[str, Any], founders: list[Path] | None, code: UserCode | None
+    preset: str,
+    algorithm: str | None,
+    changes: dict[str, Any],
+    founders: list[Path] | None,
+    code: UserCode | None,
 ) -> Experiment:
-    experiment = experiment_named(preset, code).changed(changes).with_code(code)
+    experiment = experiment_named(preset, code)
+    if algorithm is not None:
+        experiment = experiment.with_algorithm(algorithm)
+    experiment = experiment.changed(changes).with_code(code)
+    report_unused(experiment, changes)
     experiment.check_schedule()
     if founders:
         return replace(experiment, founders=tuple(open_champion(path).network for path in founders))

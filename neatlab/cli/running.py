@@ -42,6 +42,7 @@ LOG_SECONDS = 10  # between progress lines, where there is no terminal to draw a
 
 def run(
     preset: o.Preset,
+    algorithm: o.AlgorithmName = None,
     seed: o.Seed = None,
     sets: o.Sets = None,
     founders: o.Founders = None,
@@ -57,7 +58,7 @@ def run(
 ) -> None:
     """Evolve a preset without a window."""
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
-    experiment = o.experiment_of(preset, changes, founders, o.load(imports))
+    experiment = o.experiment_of(preset, algorithm, changes, founders, o.load(imports))
     if seed is not None:
         experiment = replace(experiment, seed=seed)
 

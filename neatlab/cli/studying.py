@@ -22,7 +22,7 @@ from neatlab.errors import Cancelled, SettingsError, TaskError
 from neatlab.execution.workers import all_cores
 from neatlab.storage.study_file import SUFFIX, StudyFile
 from neatlab.streams import fresh_seed
-from neatlab.studies.arms import arms_of, varied_values
+from neatlab.studies.arms import ALGORITHM, arm_name, arms_of, varied_values
 from neatlab.studies.report import failure_lines, report_of, tables_of
 from neatlab.studies.trials import StudyRunner
 
@@ -37,8 +37,10 @@ def study(
         int | None, Option(min=1, metavar="N", help=f"Seeds per arm. Default: {DEFAULT_TRIALS}.")
     ] = None,
     vary: Annotated[
-        list[str] | None, Option(metavar="KEY=A,B,C", help="An arm for each value; repeatable.")
+        list[str] | None,
+        Option(metavar="KEY=A,B,C", help="An arm for each value of a setting, or of algorithm."),
     ] = None,
+    algorithm: o.AlgorithmName = None,
     seed: o.Seed = None,
     sets: o.Sets = None,
     founders: o.Founders = None,
@@ -55,7 +57,8 @@ def study(
     """Run many seeds of presets or values, counting up from --seed, and compare them."""
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     is_saved = presets[0].lower().endswith(SUFFIX)
-    if is_saved and any((presets[1:], trials, vary, seed is not None, founders, changes, out)):
+    given = presets[1:], trials, vary, algorithm, seed is not None, founders, changes, out
+    if is_saved and any(given):
         raise SettingsError(
             "A saved study goes on as planned: it takes no presets, seed or settings."
         )
@@ -65,15 +68,23 @@ def study(
         if is_saved:
             planned = runner.reopen(Path(presets[0]))
         else:
+            variations = _variations(vary or [])
+            varied = variations.pop(ALGORITHM, [])
             named = [
-                (Path(each).stem, o.experiment_of(each, changes, founders, code))
+                (
+                    arm_name(Path(each).stem, name if varied else None),
+                    o.experiment_of(each, name, changes, founders, code),
+                )
                 for each in presets
+                for name in varied or [algorithm]
             ]
+            for _, experiment in named:
+                o.report_unused(experiment, variations)
             first_seed = next((s for s in (seed, named[0][1].seed) if s is not None), fresh_seed())
-            arms = arms_of(named, _variations(vary or []), trials or DEFAULT_TRIALS, first_seed)
+            arms = arms_of(named, variations, trials or DEFAULT_TRIALS, first_seed)
             if out and out.suffix.lower() != SUFFIX:
                 out = out.with_name(out.name + SUFFIX)
-            planned = runner.create(arms, out, named[0][0])
+            planned = runner.create(arms, out, Path(presets[0]).stem)
         _play(planned, runner)
     _report(planned, as_json)
     if planned.ended < planned.planned:

@@ -19,6 +19,7 @@ from neatlab.network.network import Network
 from neatlab.streams import Purpose, episode_seeds
 
 FIRST_ROUND = 4
+TEST_ROUND = 10
 
 
 @dataclass(frozen=True)
@@ -63,24 +64,41 @@ class ChampionChoice(NamedTuple):
     mismatched: Incumbent | None = None  # a champion that did not repeat its recorded scores
 
 
+class Spending(NamedTuple):
+    """A run's totals before this generation."""
+
+    evaluations: int = 0
+    steps: int = 0
+    validation_steps: int = 0  # tests included
+
+
 class _Match(NamedTuple):
     winning_scores: np.ndarray | None
     champion_repeated: bool = True
 
 
 def choose_champion(
-    evaluator: Evaluator, champion: Incumbent | None, candidates: Candidates
+    evaluator: Evaluator,
+    champion: Incumbent | None,
+    candidates: Candidates,
+    ranked: np.ndarray,
+    spent: Spending,
 ) -> ChampionChoice:
-    """Let the generation's best challenge the champion, one after another.
+    """Let the generation's best challenge the champion, in the order of `ranked`.
 
     An EndlessEpisode names a member, or NOBODY for the champion.
     """
     is_uncut = candidates.evaluations["first_limit"][0] == evaluator.spec.step_limit
     if evaluator.spec.is_exact and is_uncut and not evaluator.task.plays_together:
         return _best_in_training(champion, candidates)
-    best_first = (-candidates.selection_fitness).argsort(kind="stable")[
-        : evaluator.settings.challengers
-    ]
+    share = evaluator.settings.validation_share
+    if champion and share < 1:
+        if spent.validation_steps > share * (spent.steps + evaluator.steps):
+            return ChampionChoice(champion)
+        champion = _validate_further(evaluator, champion, spent.evaluations)
+    if evaluator.spec.is_exact:  # no member was only lucky
+        ranked = (-candidates.selection_fitness).argsort(kind="stable")
+    best_first = ranked[: evaluator.settings.challengers]
     choice = ChampionChoice(champion) if champion else None
     for member in dict.fromkeys([*range(candidates.founders), *best_first.tolist()]):
         if choice is None or candidates.ids[member] != choice.champion.record.genome:
@@ -105,7 +123,8 @@ def run_solve_test(
 
     The test's episodes then become the validation episodes. Otherwise a champion that had been
     lucky on the first few would fail its test, and yet be hard to beat. If the run was solved
-    already and this test passes, the validation seeds stay and its steps are not counted.
+    already and this test passes, the validation seeds stay and its steps are not counted. Of a test
+    that ended early, only the round in which it failed is kept.
     """
     record = champion.record
     threshold = evaluator.spec.threshold
@@ -118,7 +137,12 @@ def run_solve_test(
         return champion, True
     seeds = fresh_seeds(evaluator.seed, record.scored)
     scratch = replace(evaluator)
-    scores = scratch.scores(champion.network, seeds)
+    scores = _play_test(scratch, champion.network, seeds, threshold)
+    if len(scores) < len(seeds):
+        evaluator.steps = scratch.steps
+        failed = slice(len(scores) - TEST_ROUND, len(scores))
+        champion = champion.amended(seeds=seeds[failed].tolist(), scores=scores[failed].tolist())
+        return champion, False
     test = Estimate.of(scores)
     if was_solved and test.reaches(threshold):
         return champion.amended(test=test), True
@@ -143,7 +167,45 @@ def attribute_endless_episode(member: int) -> Iterator[None]:
 def _first_seeds(evaluator: Evaluator) -> np.ndarray:
     if evaluator.spec.is_exact:
         return np.zeros(1, np.int64)
-    return episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, evaluator.settings.validation)
+    count = evaluator.settings.validation
+    if evaluator.settings.validation_share < 1:
+        count = min(count, FIRST_ROUND)
+    return episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, count)
+
+
+def _validate_further(evaluator: Evaluator, champion: Incumbent, evaluations: int) -> Incumbent:
+    """Double the champion's validation episodes, if the run has grown to afford that.
+
+    Their number follows the square root of validation's share of the evaluations, so that a long
+    run has both more challenges and closer ones.
+    """
+    settings = evaluator.settings
+    record = champion.record
+    played = len(record.seeds)
+    wanted = min(2 * played, settings.validation)
+    affordable = math.sqrt(settings.validation_share * evaluations)
+    if evaluator.spec.is_exact or not played < wanted <= affordable:
+        return champion
+    seeds = episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, wanted)[played:]
+    with attribute_endless_episode(NOBODY):
+        scores = evaluator.scores(champion.network, seeds).tolist()
+    return champion.amended(seeds=record.seeds + seeds.tolist(), scores=record.scores + scores)
+
+
+def _play_test(
+    evaluator: Evaluator, network: Network, seeds: np.ndarray, threshold: float
+) -> np.ndarray:
+    """Where validation has only a share of the steps, a test ends once it is on course to fail."""
+    if evaluator.settings.validation_share == 1:
+        return evaluator.scores(network, seeds)
+    scores = np.zeros(0)
+    for batch in seeds.reshape(-1, TEST_ROUND):
+        scores = np.concatenate([scores, evaluator.scores(network, batch)])
+        so_far = Estimate.of(scores)
+        error_at_end = so_far.error * math.sqrt(len(scores) / len(seeds))
+        if not so_far.mean - 2 * error_at_end >= threshold:
+            break
+    return scores
 
 
 def _best_in_training(champion: Incumbent | None, candidates: Candidates) -> ChampionChoice:

@@ -1,17 +1,41 @@
 """How training and validation episodes are dealt out."""
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import Any, Literal
 
 from neatlab.settings.declaration import Effect, Section, setting
 from neatlab.tasks.task import MAX_STEPS
+
+MOST_TRAINING = 100
+GENERAL_EPISODES: dict[str, Any] = {  # for a task that has no preset
+    "episodes.adapt_training": True,
+    "episodes.limit": 100,
+    "episodes.adapt_limit": True,
+    "episodes.validation": 100,
+    "episodes.validation_share": 0.15,
+    "episodes.scale_inputs": "standard",
+}
 
 # fmt: off
 
 
 class EpisodeSettings(Section, name="episodes", title="Episodes"):
     training: int = setting(
-        1, "Training", "How many episodes every genome plays for its fitness.", 1, 100,
-        effect=Effect.FITNESS, common=True)
+        1, "Training", "How many episodes every genome plays for its fitness.", 1, MOST_TRAINING,
+        effect=Effect.FITNESS, common=True, mirrors="training_episodes")
+    adapt_training: bool = setting(
+        False, "Adapt",
+        "Play more episodes when progress has stalled and chance decides the scores, and fewer "
+        "when chance has little part in them.", common=True, beside=True)
+    limit: int = setting(
+        0, "Length",
+        "Training episodes are cut after this many steps. At 0, the first step limit and its "
+        "growth decide.", 0, MAX_STEPS, effect=Effect.FITNESS, common=True,
+        mirrors="training_limit")
+    adapt_limit: bool = setting(
+        False, "Adapt",
+        "Lengthen training episodes while the best genomes last to their end, and double them "
+        "when those are tied.", common=True, beside=True)
     heats: int = setting(
         0, "Further heats",
         "Racing: after those episodes the better part plays more, and so on, this many times.",
@@ -19,6 +43,13 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
     validation: int = setting(
         20, "Validation", "On how many episodes a challenger is compared with the champion.",
         1, 500, effect=Effect.RULES, common=True)
+    validation_share: float = setting(
+        1.0, "Validation share",
+        "Below 1, challengers wait while validation and tests have had more than this share of all "
+        "steps. Validation then begins with four episodes, and grows to the number above.", 0.01, 1)
+    lengthening: float = setting(
+        0.02, "Lengthening", "The share by which adapting lengthens episodes in a generation.",
+        0, 1)
     starts: Literal["shared", "fixed", "own"] = setting(
         "shared", "Training starts",
         "shared: a generation plays the same starts, and the next gets new ones. fixed: the same "
@@ -53,3 +84,15 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
         "test", "Solved by",
         "test: the mean of 100 fresh episodes, less two standard errors, reaches the threshold. "
         "validation: the champion's validation mean does, as in the published experiments.")
+
+    def unused(self) -> Iterator[str]:
+        if not self.heats:
+            yield from ("advancing", "heat_growth")
+        if self.limit:
+            yield "first_limit"
+        if self.limit or not self.first_limit:
+            yield "limit_growth"
+        if not self.limit:
+            yield "adapt_limit"
+        if not (self.limit and self.adapt_limit):
+            yield "lengthening"

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from neatlab.evaluation.effort import Effort
 from neatlab.evaluation.evaluator import Evaluator
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.streams import Purpose, episode_seeds
@@ -22,15 +23,16 @@ EVALUATION = np.dtype(
 )
 
 
-def train(evaluator: Evaluator, compiled: CompiledNetworks, generation: int) -> np.ndarray:
+def train(
+    evaluator: Evaluator, compiled: CompiledNetworks, generation: int, effort: Effort
+) -> np.ndarray:
     """Play each member's training episodes, and return an EVALUATION row for each.
 
     With racing there are several heats, and only the best of one play the next.
     """
     size = len(compiled.unit_start) - 1
-    counts = _heat_lengths(evaluator)
+    counts = _heat_lengths(evaluator, effort.played)
     seeds = _starts(evaluator, generation, size, sum(counts))
-    limit = training_limit(evaluator, generation)
     evaluations = np.zeros(size, EVALUATION)
     racing = np.arange(size)
     done = 0
@@ -40,10 +42,10 @@ def train(evaluator: Evaluator, compiled: CompiledNetworks, generation: int) -> 
                 racing, evaluations["fitness"][racing], evaluator.settings.advancing
             )
         heat_seeds = seeds[racing, done : done + count]
-        results = evaluator.play(compiled, racing, heat_seeds, limit, observes=True)
+        results = evaluator.play(compiled, racing, heat_seeds, effort.limit, observes=True)
         if not done:
             evaluations["first_seed"] = seeds[:, 0]
-            evaluations["first_limit"] = limit
+            evaluations["first_limit"] = effort.limit
             evaluations["first_score"] = results["score"][:, 0]
         done += count
         with np.errstate(invalid="ignore", over="ignore"):  # a task may return any number
@@ -61,14 +63,6 @@ def unscored(size: int, seed: int, limit: int) -> np.ndarray:
     evaluations[["fitness", "score", "first_score"]] = math.nan
     evaluations["first_seed"], evaluations["first_limit"] = seed, limit
     return evaluations
-
-
-def training_limit(evaluator: Evaluator, generation: int) -> int:
-    settings = evaluator.settings
-    full = evaluator.spec.step_limit
-    if not settings.first_limit or not evaluator.task.can_cut_episodes:
-        return full
-    return min(settings.first_limit + int(settings.limit_growth * generation), full)
 
 
 def selection_fitness_of(evaluations: np.ndarray) -> np.ndarray:
@@ -98,11 +92,11 @@ def _just_below(value: float) -> float:
     return value - 1e-6 * max(abs(value), 1.0)
 
 
-def _heat_lengths(evaluator: Evaluator) -> list[int]:
+def _heat_lengths(evaluator: Evaluator, first: int) -> list[int]:
     settings = evaluator.settings
     if evaluator.spec.is_exact:
         return [1]
-    return [round(settings.training * settings.heat_growth**n) for n in range(settings.heats + 1)]
+    return [round(first * settings.heat_growth**n) for n in range(settings.heats + 1)]
 
 
 def _advancing(racing: np.ndarray, totals: np.ndarray, share: float) -> np.ndarray:

@@ -1,14 +1,14 @@
 """All that determines a run: a task, an algorithm, settings, a schedule and a seed."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 from neatlab.algorithms.algorithm import MAX_POPULATION_GENES, Algorithm
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.errors import SettingsError
-from neatlab.evaluation.settings import EpisodeSettings
+from neatlab.evaluation.settings import GENERAL_EPISODES, EpisodeSettings
 from neatlab.experiments.limits import RunSettings
 from neatlab.network.network import MAX_CONNECTIONS, Network
 from neatlab.settings.declaration import Effect
@@ -55,6 +55,13 @@ class Experiment:
         sections = [*algorithm.sections, task.section, *episodes, RunSettings]
         return cls(task.name, algorithm.name, Settings(section() for section in sections))
 
+    @classmethod
+    def general(cls, task_name: str, algorithm_name: str = "neat") -> Self:
+        """An experiment with the settings that suit most tasks, and that adapt to this one."""
+        blank = cls.of(task_name, algorithm_name)
+        values = {**GENERAL_EPISODES, **blank.algorithm_type.general, **blank.task.general}
+        return blank.changed({key: value for key, value in values.items() if key in blank.settings})
+
     @property
     def task(self) -> Task[Any]:
         task = TASKS[self.task_name]
@@ -77,12 +84,49 @@ class Experiment:
     def label(self) -> str:
         return self.title or f"{self.task.title} ({self.algorithm_type.title})"
 
+    @property
+    def unused(self) -> set[str]:
+        """The settings that have no effect, given the others."""
+        keys = set(self.algorithm_type.unused(self.settings))
+        for section in self.settings.sections.values():
+            keys.update(f"{section.name}.{field}" for field in section.unused())
+        return keys
+
+    def notes_on_unused(self, keys: Iterable[str]) -> list[str]:
+        """What to tell a user who has set these keys."""
+        unused = self.unused
+        return [
+            f"{key} has no effect with the other settings. `neatlab settings PRESET` lists those "
+            "in use."
+            for key in keys
+            if key in unused
+        ]
+
     def algorithm(self, spec: Spec) -> Algorithm[Any]:
         return self.algorithm_type(self.settings, len(spec.inputs), len(spec.outputs))
 
     def with_code(self, code: UserCode | None) -> Self:
         """Bound to that code, if it defines the task."""
         return replace(self, code=self.task.with_code(code).code)
+
+    def with_algorithm(self, name: str) -> Self:
+        """The same task, rules and limits under another algorithm and its general settings."""
+        general = self.general(self.task_name, name)
+        if general.algorithm_name == self.algorithm_name:
+            return self
+        sections = self.task.section.name, RunSettings.name
+
+        def kept(values: Mapping[str, Any]) -> dict[str, Any]:
+            return {key: values[key] for key in values if key.partition(".")[0] in sections}
+
+        schedule = [replace(entry, changes=kept(entry.changes)) for entry in self.schedule]
+        return replace(
+            general.changed(kept(self.settings)),
+            seed=self.seed,
+            schedule=tuple(entry for entry in schedule if entry.changes),
+            founders=self.founders,
+            code=self.code,
+        )
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """The experiment with other values, which must be valid and work together."""

@@ -45,6 +45,15 @@ class Graphs(NamedTuple):
             starts([len(part) for part in connections]),
         )
 
+    @classmethod
+    def joined(cls, parts: Sequence["Graphs"]) -> "Graphs":
+        return cls(
+            np.concatenate([part.nodes for part in parts]),
+            starts(np.concatenate([np.diff(part.node_start) for part in parts])),
+            np.concatenate([part.connections for part in parts]),
+            starts(np.concatenate([np.diff(part.connection_start) for part in parts])),
+        )
+
     @property
     def size(self) -> int:
         return len(self.node_start) - 1

@@ -17,6 +17,7 @@ NO_TASK = (
     "that makes its own environment, a call of gymnasium.register, or a function marked with "
     "@neatlab.task."
 )
+GENERATIONS = 1000
 MOST_LISTED = 12
 _NOT_PRESETS = {
     ".py": "To run code, name its task and load it: run NAME --import {}",
@@ -27,10 +28,11 @@ _NOT_PRESETS = {
 
 
 def experiment_for(offer: Offer, code: UserCode | None = None) -> Experiment:
-    """The general preset of its kind, turned to this task."""
-    general = _general_for(offer.task)
-    named = general.changed({f"{general.task.section.name}.id": offer.name})
-    return _with_parameters(replace(named, title=offer.name, description="").with_code(code), offer)
+    """NEAT's general settings, for this task."""
+    general = Experiment.general(offer.task)
+    own = {f"{general.task.section.name}.id": offer.name, "run.generations": GENERATIONS}
+    named = general.changed(own)
+    return _with_parameters(replace(named, title=offer.name).with_code(code), offer)
 
 
 def experiment_named(name: str | Path, code: UserCode | None = None) -> Experiment:
@@ -54,21 +56,6 @@ def experiment_named(name: str | Path, code: UserCode | None = None) -> Experime
         raise
     offer = preset.code.offer(preset.task.title) if preset.code else None
     return _with_parameters(preset, offer) if offer else preset
-
-
-def _general_for(kind: str) -> Experiment:
-    """A game is bred for as any environment is. A function is as XOR is, and validated briefly."""
-    if kind == "gymnasium":
-        return load_preset("gymnasium")
-    if kind == "game":
-        return _with_settings_of("gymnasium", kind)
-    return _with_settings_of("xor", kind).changed({"episodes.validation": 8, "run.pace": 0})
-
-
-def _with_settings_of(preset: str, kind: str) -> Experiment:
-    blank = Experiment.of(kind)
-    values = load_preset(preset).settings.items()
-    return blank.changed({key: value for key, value in values if key in blank.settings})
 
 
 def _with_parameters(experiment: Experiment, offer: Offer) -> Experiment:

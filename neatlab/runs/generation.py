@@ -12,7 +12,8 @@ from neatlab.algorithms.algorithm import NOBODY, Population, Report
 from neatlab.errors import EndlessEpisode
 from neatlab.evaluation import championship
 from neatlab.evaluation.champion import Incumbent
-from neatlab.evaluation.championship import Candidates, ChampionChoice
+from neatlab.evaluation.championship import Candidates, ChampionChoice, Spending
+from neatlab.evaluation.effort import Effort, effort_statistics, next_effort
 from neatlab.evaluation.evaluator import Evaluator
 from neatlab.evaluation.training import train, unscored
 from neatlab.execution.executors import Executor
@@ -52,17 +53,22 @@ def play_generation(state: RunState, pending: Mapping[str, Any], executor: Execu
     )
     population = algorithm.population(search)
 
+    effort = _effort(state, changes, evaluator)
     try:
-        candidates = _evaluate(state, population, evaluator)
-        choice = _choose_champion(state, changes, candidates, evaluator)
+        candidates = _evaluate(state, population, evaluator, effort)
+        ranked = algorithm.ranked_challengers(search, candidates.selection_fitness)
+        choice = _choose_champion(state, changes, candidates, ranked, evaluator)
     except EndlessEpisode as endless:
         candidates, choice = _keep_endless_network(state, population, endless)
         changes = changes.with_event(NeverBeaten(explanation=str(endless)))
 
     outcome = _outcome(state, candidates, choice, evaluator)
     search, report = algorithm.tell(search, state.generation, outcome.standings())
-    costs = {"env_steps": evaluator.steps, "seconds": time.perf_counter() - began}
-    record = _build_record(state, changes, candidates, choice, report, costs)
+    measured = effort_statistics(
+        evaluator, effort, outcome.evaluations, candidates.selection_fitness
+    )
+    measured |= _totals(state, candidates, evaluator, time.perf_counter() - began)
+    record = _build_record(state, changes, candidates, choice, report, measured)
     state = replace(
         state,
         algorithm_state=search,
@@ -88,14 +94,28 @@ def breed_generation(
     return algorithm.ask(search, generation, {edit.key for edit in changes.edits}, rng)
 
 
-def _evaluate(state: RunState, population: Population, evaluator: Evaluator) -> Candidates:
+def _effort(state: RunState, changes: Changes, evaluator: Evaluator) -> Effort:
+    last = state.last.statistics if state.last else {}
+    edited = {edit.key for edit in changes.edits}
+    champion_age = state.generation - state.champion.record.crowned if state.champion else 0
+    return next_effort(evaluator, state.generation, last, edited, champion_age)
+
+
+def _evaluate(
+    state: RunState, population: Population, evaluator: Evaluator, effort: Effort
+) -> Candidates:
     scaling = state.input_scaling()
     networks = compile_networks(population.graphs, scaling)
-    return _candidates(state, population, scaling, train(evaluator, networks, state.generation))
+    evaluations = train(evaluator, networks, state.generation, effort)
+    return _candidates(state, population, scaling, evaluations)
 
 
 def _choose_champion(
-    state: RunState, changes: Changes, candidates: Candidates, evaluator: Evaluator
+    state: RunState,
+    changes: Changes,
+    candidates: Candidates,
+    ranked: np.ndarray,
+    evaluator: Evaluator,
 ) -> ChampionChoice:
     """Validate the best against the champion, and test a new champion that may solve the task."""
     champion = state.champion
@@ -103,7 +123,8 @@ def _choose_champion(
     if champion and Effect.RULES in changes.effects(state.experiment):
         champion = championship.score_again(evaluator, champion, state.generation)
         was_solved = False
-    choice = championship.choose_champion(evaluator, champion, candidates)
+    spent = Spending(*map(state.total, ("evaluations", "env_steps", "validation_steps")))
+    choice = championship.choose_champion(evaluator, champion, candidates, ranked, spent)
     if choice.champion is state.champion:
         return choice._replace(is_solved=was_solved)
     with championship.attribute_endless_episode(choice.crowned):
@@ -147,13 +168,26 @@ def _outcome(
     )
 
 
+def _totals(
+    state: RunState, candidates: Candidates, evaluator: Evaluator, seconds: float
+) -> dict[str, float]:
+    """What the run has cost, with this generation."""
+    costs = {
+        "evaluations": len(candidates.evaluations),
+        "env_steps": evaluator.steps,
+        "validation_steps": evaluator.steps - int(candidates.evaluations["steps"].sum()),
+        "seconds": seconds,
+    }
+    return {name: state.total(name) + cost for name, cost in costs.items()}
+
+
 def _build_record(
     state: RunState,
     changes: Changes,
     candidates: Candidates,
     choice: ChampionChoice,
     report: Report,
-    costs: dict[str, float],
+    measured: dict[str, float],
 ) -> GenerationRecord:
     champion = choice.champion
     rows = records.genome_rows(
@@ -162,8 +196,7 @@ def _build_record(
     statistics = records.population_statistics(rows) | report.statistics
     if math.isfinite(score := champion.record.score):
         statistics["champion_score"] = score
-    for name, cost in {"evaluations": len(rows), **costs}.items():
-        statistics[name] = state.total(name) + cost
+    statistics |= measured
     return GenerationRecord(
         state.generation,
         statistics,

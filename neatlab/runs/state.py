@@ -39,12 +39,12 @@ class RunState:
         return self.experiment.seed
 
     def total(self, statistic: str) -> Any:
-        return self.last.statistics[statistic] if self.last else 0
+        return self.last.statistics.get(statistic, 0) if self.last else 0
 
     def current(self, key: str) -> Any:
         """A setting's value now, which the run itself may have moved."""
         mirrored = self.experiment.settings.declared[key].mirrors
-        if mirrored and self.last:
+        if self.last and mirrored in self.last.statistics:
             return self.last.statistics[mirrored]
         return self.experiment.settings[key]
 

@@ -159,6 +159,10 @@ class Section:
         """(key, reason) for each value that cannot work with the others of this section."""
         return iter(())
 
+    def unused(self) -> Iterator[str]:
+        """The fields that have no effect, given the others of this section."""
+        return iter(())
+
 
 def _declarations(section: type[Section]) -> dict[str, Declaration]:
     types = typing.get_type_hints(section)

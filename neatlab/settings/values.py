@@ -104,7 +104,7 @@ class Settings(Mapping[str, Any]):
 
 def _unknown(key: str, declared: Iterable[str]) -> str:
     field = key.rpartition(".")[2].lower()
-    if field in ("task", "algorithm", "seed", "title"):
+    if field in ("task", "algorithm", "general", "seed", "title"):
         return f"no such setting. In a preset, write {field} = ... above the first [section]."
     elsewhere = [known for known in declared if known.partition(".")[2] == field]
     if close := elsewhere or difflib.get_close_matches(key.lower(), list(declared), n=1):

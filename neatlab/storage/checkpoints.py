@@ -1,7 +1,7 @@
 """An algorithm's state as a compressed .npz archive, with an array for each field by its path.
 
 A field that the archive lacks takes its default, so a state may gain fields. Renaming one is a
-change of format.
+change of format. In a tuple of any length, an item goes by its place.
 """
 
 import io
@@ -35,15 +35,19 @@ def unpack_arrays(data: bytes) -> dict[str, np.ndarray]:
 
 
 def _leaves(state: Any, prefix: str) -> Iterator[tuple[str, Any]]:
-    for name, value in state._asdict().items():
+    for name, value in zip(getattr(state, "_fields", range(len(state))), state, strict=True):
         if isinstance(value, tuple):
             yield from _leaves(value, f"{prefix}{name}.")
             continue
         layouts = [layout for layout in ARRAYS if layout.engine == getattr(value, "dtype", None)]
-        yield prefix + name, converted(value, layouts[0].stored) if layouts else value
+        yield f"{prefix}{name}", converted(value, layouts[0].stored) if layouts else value
 
 
 def _assembled(kind: Any, arrays: Mapping[str, np.ndarray], prefix: str) -> Any:
+    if typing.get_origin(kind) is tuple:
+        places = {path[len(prefix) :].split(".")[0] for path in arrays if path.startswith(prefix)}
+        item = typing.get_args(kind)[0]
+        return tuple(_assembled(item, arrays, f"{prefix}{place}.") for place in range(len(places)))
     fields = {}
     for name, own in typing.get_type_hints(kind).items():
         path = prefix + name

@@ -15,9 +15,25 @@ from neatlab.tasks.registry import TASKS
 # Each setting that version 1 may lack, at the value that it had in effect.
 NEWER_SETTINGS: dict[str, Any] = {
     "environment.threshold": "auto",
+    "episodes.adapt_limit": False,
+    "episodes.adapt_training": False,
     "episodes.exact_once": False,
+    "episodes.lengthening": 0.02,
+    "episodes.limit": 0,
+    "episodes.validation_share": 1.0,
     "function.call_limit": 0,
+    "population.breeding": "classic",
     "population.pressure": 1.0,
+    "strategy.adapt": True,
+    "strategy.averaging": 0.6,
+    "strategy.bias_scale": 0.5,
+    "strategy.correlation_rate": 0.8,
+    "strategy.decay": 0.012,
+    "strategy.highest": 2.5,
+    "strategy.lowest": 0.1,
+    "strategy.mirrored": True,
+    "strategy.scale_rate": 0.2,
+    "strategy.step": 0.6,
 }
 
 

@@ -17,7 +17,17 @@ from neatlab.storage.migration import upgraded_preset
 from neatlab.streams import MAX_SEED
 
 VERSION = 2
-_HEAD = ("version", "title", "description", "task", "algorithm", "seed", "schedule", "founders")
+_HEAD = (
+    "version",
+    "title",
+    "description",
+    "task",
+    "algorithm",
+    "general",
+    "seed",
+    "schedule",
+    "founders",
+)
 
 
 def document_of(experiment: Experiment) -> dict[str, Any]:
@@ -58,7 +68,11 @@ def experiment_from(document: Mapping[str, Any]) -> Experiment:
     if "task" not in document:
         key = next((key for key in document if key.lower() == "task"), "task")
         raise InvalidSettings([Problem(key, 'begin the file with a line such as task = "snake".')])
-    experiment = Experiment.of(document["task"], document.get("algorithm", "neat"))
+    if not isinstance(is_general := document.get("general", False), bool):
+        reason = f"expected true or false, but got {spell(is_general)}."
+        raise InvalidSettings([Problem("general", reason)])
+    begin = Experiment.general if is_general else Experiment.of
+    experiment = begin(document["task"], document.get("algorithm", "neat"))
     body = {key: value for key, value in document.items() if key not in _HEAD}
     problems: list[Problem] = []
     for read in (

@@ -20,6 +20,11 @@ from neatlab.streams import MAX_SEED
 from neatlab.tasks.task import Spec
 
 MAX_TRIALS = 10_000
+ALGORITHM = "algorithm"  # it can be varied as a setting can
+
+
+def arm_name(preset: str, algorithm: str | None) -> str:
+    return preset if algorithm is None else f"{preset} {ALGORITHM}={algorithm}"
 
 
 def arms_of(

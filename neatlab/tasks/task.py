@@ -158,6 +158,7 @@ class Task(ABC, Generic[Rules]):
     remembers: ClassVar[bool] = True  # a network keeps its memory from one step to the next
     can_cut_episodes: ClassVar[bool] = True  # an episode has a score at any step
     plays_together: ClassVar[bool] = False  # one call scores all, as `eval_genomes` does
+    general: ClassVar[Mapping[str, Any]] = {}  # where it needs others than the general settings
 
     rules: Rules
     code: UserCode | None = field(default=None, kw_only=True, compare=False)

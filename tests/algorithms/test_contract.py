@@ -4,13 +4,22 @@ import numpy as np
 import pytest
 from building import RESTLESS, Breeder, weight_sum
 
+from neatlab.algorithms.neat.neat import Neat
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.storage.checkpoints import pack_state, unpack_state
 from neatlab.storage.layouts import fingerprint
 
 FIXED = {"speciation.adapt": False}
+ADAPTIVE = Neat.general | {"population.size": 30, "mutation.add_node": 0.4}
 VARIANTS = {
-    **{name: (name, {"population.elites": 1}) for name in ALGORITHMS},
+    **{name: (name, {}) for name in ALGORITHMS},
+    "ga elite": ("ga", {"population.elites": 1}),
+    "adaptive": ("neat", ADAPTIVE | {"network.recurrence": "any", "speciation.patience": 2}),
+    "adaptive apart": ("neat", ADAPTIVE | FIXED | {"speciation.threshold": 0.001, "population.size": 9}),
+    "adaptive bare": ("neat", ADAPTIVE | {"network.wiring": 0, "network.bias": "input", "crossover.enabled": False}),
+    "adaptive two": ("neat", ADAPTIVE | {"population.size": 2}),
+    "es two": ("es", {"population.size": 2}),
+    "es wide": ("es", {"network.hidden": 12, "network.recurrence": "any"}),
     "published": ("neat", {"population.size": 31}),
     "restless": ("neat", RESTLESS | {"population.size": 30, "network.recurrence": "any"}),
     "remembering": ("neat", RESTLESS | {"population.size": 30, "mutation.innovations": "run"}),
@@ -31,8 +40,11 @@ variants = pytest.mark.parametrize(("name", "changes"), VARIANTS.values(), ids=V
 
 
 @variants
-def test_the_size_is_exact_genomes_are_sound_and_the_best_never_falls(name, changes):
+def test_the_size_is_exact_genomes_are_sound_and_elites_keep_the_best(name, changes):
     breeder, best, seen = Breeder(name, changes), -np.inf, {}
+    experiment = breeder.experiment
+    has_elites = experiment.settings.get("population.elites")
+    has_elites = has_elites and "population.elites" not in experiment.unused
     for generation in range(15):
         population = breeder.population
         assert len(set(population.members["id"])) == breeder.experiment.settings["population.size"]
@@ -42,7 +54,7 @@ def test_the_size_is_exact_genomes_are_sound_and_the_best_never_falls(name, chan
             genes = network.nodes.tobytes(), network.connections.tobytes()
             assert (member["id"] in seen) == (member["born"] < generation)
             assert seen.setdefault(member["id"], genes) == genes
-        assert weight_sum(population).max() >= best
+        assert weight_sum(population).max() >= best or not has_elites
         best = weight_sum(population).max()
         breeder.step()
 
@@ -67,23 +79,38 @@ def test_a_stored_state_goes_on_as_the_original_does(name, changes):
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_the_size_can_change_between_generations(name):
-    breeder = Breeder(name, {"population.elites": 1})
-    for size in (77, 2, 31):
+    breeder = Breeder(name, ALGORITHMS[name].general)
+    for size in (77, 3, 31):
         breeder.step(changes={"population.size": size})
         assert len(breeder.population.members) == size
 
 
-@pytest.mark.parametrize(("name", "changes"), [VARIANTS["restless"], VARIANTS["ga gray"]])
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [VARIANTS[name] for name in ("restless", "ga gray", "adaptive", "es wide", "random")],
+)
 def test_founders_enter_whole_and_fill_the_population(name, changes):
     earlier = Breeder(name, changes)
     for _ in range(8):
         earlier.step()
     founders = earlier.networks()[-2:]
-    networks = Breeder(name, changes, founders=founders).networks()
-    assert len(networks) == 30
+    breeder = Breeder(name, changes, founders=founders)
+    networks = breeder.networks()
+    assert len(networks) == breeder.experiment.settings["population.size"]
+    breeder.step()
     for founder, member in zip(founders, networks, strict=False):
         member.check()
         controllers = founder.controller(), member.controller()
         for observation in np.random.default_rng(0).normal(size=(3, 3)):
             controllers[0].step(observation), controllers[1].step(observation)
             np.testing.assert_allclose(controllers[0].outputs, controllers[1].outputs)
+
+
+@variants
+def test_parents_lived_in_the_generation_before(name, changes):
+    breeder = Breeder(name, changes)
+    for generation in range(1, 8):
+        before = {-1, *breeder.population.members["id"].tolist()}
+        breeder.step()
+        members, parents, _ = breeder.population
+        assert set(parents[members["born"] == generation].ravel().tolist()) <= before

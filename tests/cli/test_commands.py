@@ -145,3 +145,19 @@ def test_a_study_keeps_every_value_to_vary_in_an_arm_of_its_own(neatlab):
     arms = neatlab(f"study xor {vary} --trials 1 --generations 1 --workers 1 --json")[1]["arms"]
     assert [arm["trials"][0]["evaluations"] for arm in arms] == [10, 20, 10]
     assert len({arm["name"] for arm in arms}) == 3
+
+
+def test_any_algorithm_runs_and_is_varied_and_a_setting_without_effect_is_named(neatlab):
+    status, result, notes = neatlab("run xor --algorithm es --seed 1 --json")
+    assert (status, result["solved"], result["champion"]["hidden_nodes"]) == (0, True, 4)
+    assert "XOR (evolution strategy)" in notes
+    line = "study xor --vary algorithm=es,random --set population.size=9 --generations 2 --trials 1"
+    arms = neatlab(f"{line} --workers 1 --json")[1]["arms"]
+    assert [arm["name"] for arm in arms] == ["xor algorithm=es", "xor algorithm=random"]
+    assert [arm["statistics"]["evaluations"]["mean"] for arm in arms] == [18, 18]
+    assert "Choose one of neat, ga, es, random" in neatlab("run xor --algorithm ppo")[2]
+    notes = neatlab("run xor --set strategy.step=2 --generations 1")[2]
+    assert "strategy.step has no effect" in notes
+    listed = neatlab("settings Hopper-v5")[1]
+    assert "strategy.step = 0.6" in listed
+    assert "mutation.weight_step = " not in listed

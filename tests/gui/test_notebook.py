@@ -210,7 +210,7 @@ def test_a_new_user_finds_the_rate_a_generation_and_yesterdays_champion(lab, tmp
     lab.type(settings.search, "mutation rate")
     lab.idle()
     rows = [row for fold in settings.folds for row in fold.rows.values() if row.isVisible()]
-    assert "Mutation rate" in [row.name.text() for row in rows]
+    assert "Step" in [row.name.text() for row in rows]
     lab.run(small("snake"), 22)
     lab.menu("Go to generation…")
     lab.dialog().setIntValue(20)

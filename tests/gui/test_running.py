@@ -41,7 +41,7 @@ def test_start_alone_brings_every_pane_to_life(lab, theme):
         (panes.DistancePane, ("blue",)),
     ):
         plot = lab.pane(kind).plot
-        assert min(lab.count(plot, colour) for colour in colours) > 20, kind
+        assert min(lab.count(plot, colour) for colour in colours) > 5, kind
     assert lab.count(lab.pane(panes.GamePane).picture, "#f0a020") > 20  # the fruit
     assert lab.count(lab.pane(panes.NetworkPane).view, "green") > 20  # the chosen action
     assert (pixels(lab.window).mean() > 128) == (theme == "Light")

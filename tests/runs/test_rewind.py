@@ -29,12 +29,17 @@ EDITS = {4: {"population.size": 31}, 13: {"snake.board": 12}, 22: {"population.e
 HARVEST = {"harvest.keep": 3, "harvest.round_length": 6, "harvest.keep_above": 1.0}
 
 
-@pytest.fixture(params=["neat", "ga"])
+@pytest.fixture(params=["neat", "ga", "adaptive", "es"])
 def original(request, tmp_path, monkeypatch):
     monkeypatch.setattr(run_writer, "CHECKPOINT_EVERY", 8)
     if request.param == "neat":
-        experiment = small("snake", {"mutation.add_node": 0.3})
+        experiment = small("snake-classic", {"mutation.add_node": 0.3})
         edits = EDITS | {17: {"speciation.threshold": 0.7}}
+    elif request.param in ("adaptive", "es"):
+        experiment = small("snake", {"mutation.add_node": 0.3, "episodes.limit": 20})
+        if request.param == "es":
+            experiment = experiment.with_algorithm("es")
+        edits = EDITS | {17: {"strategy.step": 0.9}, 22: {"episodes.limit": 33}}
     else:
         experiment, edits = small("paper-snake-2", HARVEST | {"network.lowest": -1}), EDITS
     played(replace(experiment, schedule=SCHEDULE), LENGTH, tmp_path / "original", edits)
@@ -67,7 +72,7 @@ def test_an_unchanged_fork_repeats_the_original_and_stands_alone(original, at, t
 def test_a_changed_fork_shares_only_the_past(original, tmp_path):
     file, _ = original
     forked = fork(file, 10, tmp_path / "fork")
-    continued(Run.resume(forked, Executor()), 12, {11: {"crossover.enabled": False}})
+    continued(Run.resume(forked, Executor()), 12, {11: {"population.size": 20}})
     assert story(forked.path)[:11] == story(file.path)[:11]
     assert story(forked.path)[11][-1] != story(file.path)[11][-1]
     with pytest.raises(SettingsError, match="has generations 0 to 11"):

@@ -28,6 +28,7 @@ from neatlab.algorithms.ga.harvest import CodedGenomes, Harvest, update_harvest
 from neatlab.algorithms.ga.harvest_report import FinalRunBegan, HarvestSummary
 from neatlab.algorithms.ga.selection import select_pairs
 from neatlab.algorithms.ga.settings import (
+    GENERAL,
     GaCrossoverSettings,
     GaMutationSettings,
     GaNetworkSettings,
@@ -57,6 +58,7 @@ class GeneticAlgorithm(Algorithm[GaState]):
         HarvestSettings,
     )
     state_type = GaState
+    general = GENERAL
     features = frozenset({Feature.DIVERSITY, Feature.KEPT_GENOMES})
     keeps_none = (
         "This run has no harvest. Turn one on under Harvest in the settings,\n"

@@ -1,13 +1,28 @@
 """The genetic algorithm's settings. The defaults are those of Kulju's (2018) second run."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from neatlab.algorithms.algorithm import MAX_POPULATION
 from neatlab.network.activations import Activation
 from neatlab.settings.declaration import Effect, Section, setting
 
 MAX_HIDDEN = 1000
+
+GENERAL: dict[str, Any] = {  # for a task that has no preset
+    "population.size": 40,
+    "population.elites": 2,
+    "population.selection": "tournament",
+    "population.tournament_size": 3,
+    "mutation.scale": 1_000_000,
+    "mutation.step": 0.15,
+    "network.layers": (6,),
+    "network.encoding": "float",
+    "network.lowest": -1.5,
+    "network.highest": 1.5,
+    "network.biases": True,
+    "network.output_activation": "identity",
+}
 
 # fmt: off
 
@@ -23,6 +38,10 @@ class GaPopulationSettings(Section, name="population", title="Population"):
     tournament_size: int = setting(
         5, "Tournament size", "How many are drawn for a tournament; the best becomes a parent.",
         2, 100, common=True)
+
+    def unused(self) -> Iterator[str]:
+        if self.selection != "tournament":
+            yield "tournament_size"
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         if self.elites >= self.size:
@@ -73,6 +92,10 @@ class GaNetworkSettings(Section, name="network", title="Network"):
         "tanh", "Hidden nodes", "The activation of the hidden nodes.", effect=Effect.NEW_RUN)
     output_activation: Activation = setting(
         "tanh", "Outputs", "The activation of the outputs.", effect=Effect.NEW_RUN)
+
+    def unused(self) -> Iterator[str]:
+        if self.encoding == "float":
+            yield "bits"
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         if self.lowest >= self.highest:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from itertools import product
 
 import numpy as np
 from numba import boolean, int64
@@ -82,6 +83,30 @@ def _draw_wired_pairs(
     """Draw how many pairs each genome wires and then which, in time that goes with that count."""
     for count in rng.binomial(pairs, chance, size).clip(max=MAX_CONNECTIONS).tolist():
         yield np.sort(rng.choice(pairs, count, replace=False)), rng.standard_normal(count)
+
+
+def loop_count(settings: NetworkSettings, outputs: int) -> int:
+    """How many recurrent connections there can be between the outputs."""
+    return {"none": 0, "self": outputs, "any": outputs**2}[settings.recurrence]
+
+
+def blank_genome(
+    settings: NetworkSettings, rates: Rates, innovations: Innovations, rng: np.random.Generator
+) -> Graphs:
+    """One genome whose numbers are all zero. With recurrence, its outputs are wired together."""
+    nodes, connections = random_genomes(1, settings, rates, innovations, rng).graph(0)
+    pairs = [
+        (source, target)
+        for source, target in product(nodes["key"].tolist(), repeat=2)
+        if rates.any_recurrence or (rates.self_loops and source == target)
+    ]
+    loops = np.zeros(len(pairs), CONNECTION)
+    loops["innovation"] = [connection_number(innovations, *pair, True) for pair in pairs]
+    loops["source"], loops["target"] = np.reshape(pairs, (-1, 2)).T
+    loops["enabled"] = loops["recurrent"] = True
+    connections = np.concatenate([connections, loops[rng.random(len(loops)) < settings.wiring]])
+    nodes["bias"] = connections["weight"] = 0.0
+    return Graphs.of([(nodes, connections)])
 
 
 def founded_genomes(

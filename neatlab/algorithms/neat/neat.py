@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -21,9 +20,11 @@ from neatlab.algorithms.algorithm import (
 )
 from neatlab.algorithms.event import Event, SpeciesEnded
 from neatlab.algorithms.neat import speciation, stagnation
+from neatlab.algorithms.neat.adaptive import AdaptiveBreeding
 from neatlab.algorithms.neat.breeding import breed
 from neatlab.algorithms.neat.distance import DistanceCoefficients
-from neatlab.algorithms.neat.founding import founded_genomes, pair_count, random_genomes
+from neatlab.algorithms.neat.founding import founded_genomes, loop_count, pair_count, random_genomes
+from neatlab.algorithms.neat.general import GENERAL
 from neatlab.algorithms.neat.innovation import ENTRY, Innovations
 from neatlab.algorithms.neat.offspring import MatingRules, choose_parents, offspring_shares
 from neatlab.algorithms.neat.rates import rates_of
@@ -34,33 +35,21 @@ from neatlab.algorithms.neat.settings import (
     PopulationSettings,
     SpeciationSettings,
 )
+from neatlab.algorithms.neat.state import NeatState
+from neatlab.algorithms.strategy.family import centre_first
+from neatlab.algorithms.strategy.settings import StrategySettings
 from neatlab.network.graphs import BIAS_INPUT, Graphs, starts
 from neatlab.network.network import Network
 from neatlab.settings.values import Settings
 
 CHANGES_PER_CHILD = 4  # a connection, and a split with its two connections
 _NONE = np.zeros(0, np.int64)
-
-
-class NeatState(NamedTuple):
-    """All that NEAT carries from one generation to the next."""
-
-    population: Population
-    innovations: np.ndarray  # the structural changes that have innovation numbers
-    next_innovation: int
-    next_key: int  # for a new hidden node
-    next_id: int  # for a new genome
-    threshold: float  # the compatibility threshold
-    species: np.ndarray = np.zeros(0, stagnation.SPECIES)  # sorted by id
-    next_species: int = 0
-    champion_species: int = NOBODY
-    selection_fitness: np.ndarray = np.zeros(0)
-    record: float = -math.inf  # the population's best fitness ever
-    improved: int = 0  # the generation that set that record
-    # What the last breeding found, for the report:
-    mean_terms: np.ndarray = np.zeros(3)  # of the distance: excess, disjoint, weights
-    stagnated: np.ndarray = _NONE  # the species that were removed for making no progress
-    emptied: np.ndarray = _NONE  # and those that no child joined
+_IN_BOTH_BREEDINGS = {
+    "mutation.structural",
+    "mutation.add_connection",
+    "mutation.add_node",
+    "crossover.enabled",
+}
 
 
 class Neat(Algorithm[NeatState]):
@@ -68,6 +57,7 @@ class Neat(Algorithm[NeatState]):
     title = "NEAT"
     sections = (
         PopulationSettings,
+        StrategySettings,
         MutationSettings,
         SpeciationSettings,
         CrossoverSettings,
@@ -75,6 +65,7 @@ class Neat(Algorithm[NeatState]):
     )
     state_type = NeatState
     features = frozenset({Feature.SPECIES, Feature.GROWTH})
+    general = GENERAL
 
     @classmethod
     def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
@@ -87,9 +78,25 @@ class Neat(Algorithm[NeatState]):
                 "parents. Raise it, or lower crossover.parents.",
             )
 
+    @classmethod
+    def unused(cls, settings: Settings) -> Iterator[str]:
+        if settings.of(PopulationSettings).breeding == "classic":
+            yield from (each.key for each in StrategySettings.declared.values())
+            return
+        for section in (MutationSettings, CrossoverSettings):
+            yield from {each.key for each in section.declared.values()} - _IN_BOTH_BREEDINGS
+        yield from ("speciation.survivors", "speciation.refocus_after")
+
+    @property
+    def _adaptive(self) -> AdaptiveBreeding | None:
+        if self.settings.of(PopulationSettings).breeding == "classic":
+            return None
+        return AdaptiveBreeding(self.settings, self.inputs, self.outputs)
+
     def genes_each(self) -> int:
         network = self.settings.of(NetworkSettings)
-        return round(pair_count(network, self.inputs, self.outputs) * network.wiring)
+        loops = loop_count(network, self.outputs) if self._adaptive else 0
+        return round((pair_count(network, self.inputs, self.outputs) + loops) * network.wiring)
 
     def misfit(self, founder: Network) -> str | None:
         settings = self.settings.of(NetworkSettings)
@@ -105,6 +112,10 @@ class Neat(Algorithm[NeatState]):
         return None
 
     def begin(self, founders: Sequence[Network], rng: Generator) -> NeatState:
+        if adaptive := self._adaptive:
+            state = adaptive.begin(founders, rng)
+            # A threshold that rose now would merge founders before any had been scored.
+            return self._speciate(state, _centres(state), 0, may_adapt=len(founders) < 2)
         size = self.settings.of(PopulationSettings).size
         rates = rates_of(self.settings, self.inputs, self.outputs, 0)
         network = self.settings.of(NetworkSettings)
@@ -126,6 +137,12 @@ class Neat(Algorithm[NeatState]):
     def ask(
         self, state: NeatState, generation: int, edited: Collection[str], rng: Generator
     ) -> NeatState:
+        is_set = "speciation.threshold" in edited
+        state = state._replace(threshold=self._threshold(state, len(state.species), is_set))
+        if adaptive := self._adaptive:
+            state = adaptive.ask(state, generation, edited, rng)
+            return self._speciate(state, _centres(state), generation, not is_set)
+
         parents = state.population
         settings = self.settings.of(PopulationSettings)
         groups, ranked, start = _ranking(state)
@@ -148,12 +165,15 @@ class Neat(Algorithm[NeatState]):
 
         # Sort the children into species, around a random member of each old one.
         representatives = ranked[start[:-1][alive] + rng.integers(old_sizes[alive])]
-        is_set = "speciation.threshold" in edited
-        state = state._replace(threshold=self._threshold(state, len(old_sizes), is_set))
         return self._speciate(state, parents.graphs.take(representatives), generation, not is_set)
 
     def population(self, state: NeatState) -> Population:
         return state.population
+
+    def ranked_challengers(self, state: NeatState, selection_fitness: np.ndarray) -> np.ndarray:
+        if not self._adaptive:
+            return super().ranked_challengers(state, selection_fitness)
+        return centre_first([niche.family for niche in state.niches], selection_fitness)
 
     def tell(
         self, state: NeatState, generation: int, standings: Standings
@@ -170,6 +190,8 @@ class Neat(Algorithm[NeatState]):
         if standings.crowned != NOBODY:
             home = state.population.members["species"][standings.crowned]
             state = state._replace(champion_species=int(home))
+            if self._adaptive:  # a lucky start can set a record of fitness that stands for long
+                species["improved"][species["id"] == home] = generation
         stale = generation - species["improved"]
         featured = zip(leaders.tolist(), np.diff(start).tolist(), stale.tolist(), strict=True)
         return state, Report(_statistics(state), [Featured(*f) for f in featured], _events(state))
@@ -252,13 +274,18 @@ class Neat(Algorithm[NeatState]):
             (state.next_species + new, generation, -math.inf, -math.inf) for new in range(founded)
         ]
         children.members["species"] = species["id"][sorting.groups]
+        living = species[sizes > 0]
         return state._replace(
-            species=species[sizes > 0],
+            species=living[living["id"].argsort()],
             emptied=species["id"][sizes == 0],
             next_species=state.next_species + founded,
             threshold=threshold,
             mean_terms=sorting.mean_terms,
         )
+
+
+def _centres(state: NeatState) -> Graphs:
+    return state.population.graphs.take(np.arange(len(state.niches)))
 
 
 def _ranking(state: NeatState) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -278,7 +305,8 @@ def _ranking(state: NeatState) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 def _statistics(state: NeatState) -> dict[str, float]:
     excess, disjoint, weights = state.mean_terms.tolist()
-    return {
+    leader = {"step": state.niches[0].family.gaussian.step} if state.niches else {}
+    return leader | {
         "threshold": state.threshold,
         "species": len(state.species),
         "species_size": len(state.selection_fitness) / len(state.species),

@@ -14,6 +14,11 @@ from neatlab.settings.declaration import Effect, Section, setting
 class PopulationSettings(Section, name="population", title="Population"):
     size: int = setting(
         150, "Size", "How many genomes each generation has.", 2, MAX_POPULATION, common=True)
+    breeding: Literal["classic", "adaptive"] = setting(
+        "classic", "Breeding",
+        "classic: a few parents to a child, and mutation at set rates, as published. adaptive: "
+        "each species draws its children around a centre, with steps that it learns.",
+        effect=Effect.NEW_RUN, common=True)
     breeding_share: float = setting(
         0.2, "Share that breeds",
         "The best part of each species that may have children; at least two do.", 0.01, 1,
@@ -33,11 +38,18 @@ class PopulationSettings(Section, name="population", title="Population"):
         "How much of its old size a species keeps. At 0 it gets its earned share at once.", 0, 0.95)
     pressure: float = setting(
         1.0, "Share pressure",
-        "A species' share goes with its fitness to this power. Above 1, the leaders take more.",
+        "Above 1, the leading species take more of the children. A share goes with the species' "
+        "fitness to this power, or in adaptive breeding with a tenth for each place behind.",
         0.1, 20)
 
+    def unused(self) -> Iterator[str]:
+        if self.breeding == "adaptive":
+            yield from ("breeding_share", "elites", "selection", "tournament_size", "smoothing")
+        elif self.selection != "tournament":
+            yield "tournament_size"
+
     def conflicts(self) -> Iterator[tuple[str, str]]:
-        if self.elites >= self.size:
+        if self.breeding == "classic" and self.elites >= self.size:
             yield "population.elites", (
                 f"{self.elites} elites leave no room for children in a population of {self.size}. "
                 "Lower population.elites or raise population.size.")
@@ -50,7 +62,7 @@ class MutationSettings(Section, name="mutation", title="Mutation"):
     add_connection: float = setting(
         0.05, "Add connection", "The chance that a child gains a connection.", 0, 1, common=True)
     add_node: float = setting(
-        0.03, "Add node", "The chance that a child gains a node, by splitting a connection.", 0, 1,
+        0.03, "Add node", "The chance that a child gains a hidden node.", 0, 1,
         common=True)
     perturb_weight: float = setting(
         0.8, "Mutation rate", "The chance that each weight is nudged.", 0, 1, common=True)
@@ -88,6 +100,12 @@ class MutationSettings(Section, name="mutation", title="Mutation"):
     innovations: Literal["generation", "run"] = setting(
         "generation", "Innovations last a",
         "For how long the same structural change gets the same innovation number.")
+
+    def unused(self) -> Iterator[str]:
+        if not self.structural:
+            yield from ("add_connection", "add_node", "delete_connection", "delete_node")
+        if not self.change_activation:
+            yield "activations"
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         for gene, perturb, replace in (
@@ -145,6 +163,14 @@ class SpeciationSettings(Section, name="speciation", title="Speciation"):
         "added", "Gene count (N)",
         "What the excess and disjoint counts are divided by: the larger genome's connections less "
         "the number of inputs and outputs, its connections, or 1.")
+
+    def unused(self) -> Iterator[str]:
+        if not self.enabled:
+            yield from ("threshold", "adapt")
+        if not (self.enabled and self.adapt):
+            yield from ("fewest", "most", "rule", "step", "lowest", "highest")
+        elif self.rule == "search":
+            yield "step"
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         if self.fewest > self.most:

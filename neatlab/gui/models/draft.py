@@ -57,6 +57,12 @@ class DraftSettings(QObject):
     def shown_settings(self) -> Settings:
         return self.experiment.settings.unchecked(self._moved)
 
+    def unused(self) -> set[str]:
+        """The settings that have no effect, with any scheduled edits that the run has made."""
+        scheduled = {key: value for key, value in self._moved.items() if key not in self._mirrors}
+        settings = self.experiment.settings.unchecked(scheduled)
+        return replace(self.experiment, settings=settings).unused
+
     def differs(self, key: str) -> bool:
         shown = self.experiment.settings[key] if key in self._mirrors else self.value(key)
         return shown != self.preset.settings[key]
@@ -116,6 +122,8 @@ class DraftSettings(QObject):
     def follow(self, record: GenerationRecord) -> None:
         self._note_edits(record.edits)
         for key, statistic in self._mirrors.items():
+            if statistic not in record.statistics:
+                continue
             if record.statistics[statistic] == self.experiment.settings[key]:
                 self._unapplied.discard(key)
             if key not in self._unapplied:

@@ -21,6 +21,7 @@ from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.panes.shares import SharesPane
 from neatlab.gui.panes.species import SpeciesPane
 from neatlab.gui.panes.statistics import (
+    AdaptationPane,
     ComplexityPane,
     DistancePane,
     DiversityPane,
@@ -50,6 +51,7 @@ COLUMNS = (
                 0.32,
                 (
                     CompatibilityPane,
+                    AdaptationPane,
                     ComplexityPane,
                     DistancePane,
                     KeptPane,

@@ -10,9 +10,9 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import STRETCH, column, holding, label, row, tip, tool_button
 from neatlab.gui.widgets.setting_row import SettingRow
-from neatlab.settings.declaration import Section
+from neatlab.settings.declaration import Declaration, Section
 
-OPEN_AT_FIRST = ("population", "mutation", "speciation")
+OPEN_AT_FIRST = ("population", "strategy", "mutation", "speciation")
 SHOWN_ELSEWHERE = ("run.pace",)
 
 
@@ -41,13 +41,16 @@ class SettingsPane(Pane):
         """Unfolded, and scrolled into view."""
         fold = next(fold for fold in self.folds if fold.name == key.partition(".")[0])
         fold.is_open = fold.shows_all = True
+        if not fold.rows:
+            fold.build()
         self.refresh()
         self.scroll_area.ensureWidgetVisible(fold.rows[key])
         return fold.rows[key]
 
     def refresh(self) -> None:
         words = self.search.text().lower().split()
-        matches = [fold.refresh(words) for fold in self.folds]
+        unused = self.lab.draft.unused()
+        matches = [fold.refresh(words, unused) for fold in self.folds]
         self._nothing.setVisible(not any(matches))
         experiment = self.lab.draft.experiment
         additions = {
@@ -94,11 +97,12 @@ class Fold(QWidget):
         self._look: object = None
         self.setLayout(column(self._head, self._lines, self._more, spacing=2))
 
-    def refresh(self, words: list[str]) -> bool:
-        """Show the rows that are unfolded or, given words, that have them all. True if any."""
+    def refresh(self, words: list[str], unused: set[str]) -> bool:
+        """Show the rows in use that are unfolded or, given words, have them all. True if any."""
+        in_use = [d for d in self._declared if d.key not in unused]
         shown = [
             d.key
-            for d in self._declared
+            for d in in_use
             if (
                 all(word in f"{d.key} {d.label} {d.help}".lower() for word in words)
                 if words
@@ -106,21 +110,21 @@ class Fold(QWidget):
             )
         ]
         if shown and not self.rows:
-            self._build()
+            self.build()
         for place, declaration in enumerate(self._declared if self.rows else ()):
             partners = [d.key for d in self._declared[place + 1 : place + 2] if d.beside]
-            is_shown = declaration.beside or any(
-                key in shown for key in (declaration.key, *partners)
-            )
+            is_shown = any(key in shown for key in (declaration.key, *partners))
+            if declaration.beside:
+                is_shown = declaration.key not in unused
             self.rows[declaration.key].setVisible(is_shown)
             if is_shown:
                 self.rows[declaration.key].refresh()
-        self._show_head(bool(shown), is_searched=bool(words))
+        self._show_head(in_use, bool(shown), is_searched=bool(words))
         return bool(shown or not words)
 
-    def _show_head(self, has_rows: bool, is_searched: bool) -> None:
-        has_rest = not all(declaration.common for declaration in self._declared)
-        self.setVisible(has_rows or not is_searched)
+    def _show_head(self, in_use: list[Declaration], has_rows: bool, is_searched: bool) -> None:
+        has_rest = not all(declaration.common for declaration in in_use)
+        self.setVisible(has_rows or (bool(in_use) and not is_searched))
         self._more.setVisible(self.is_open and has_rest and not is_searched)
         self._more.setText("Fewer" if self.shows_all else "More…")
         differs = any(self._pane.lab.draft.differs(d.key) for d in self._declared)
@@ -129,7 +133,7 @@ class Fold(QWidget):
             arrow = "chevron-down" if has_rows else "chevron-right"
             self._head.setIcon(self._pane.theme.icon(arrow, "orange" if differs else "muted"))
 
-    def _build(self) -> None:
+    def build(self) -> None:
         beside = None
         for declaration in reversed(self._declared):
             made = self.rows[declaration.key] = SettingRow(self._pane.models, declaration, beside)

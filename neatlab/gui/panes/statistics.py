@@ -40,3 +40,15 @@ class DiversityPane(CurvesPane):
     )
     axis_names = ("diversity", "threshold")
     names_bottom = True
+
+
+class AdaptationPane(CurvesPane):
+    title = "Adaptation"
+    waiting = "The step of the search, and the number and length of its episodes, will show here."
+    curves = (
+        Curve("step", "step", "blue", width=2),
+        Curve("training_episodes", "episodes", "green", is_stepped=True, width=2),
+        Curve("training_limit", "episode length", "pink", "right", is_stepped=True, width=2),
+    )
+    axis_names = ("step, episodes", "length")
+    names_bottom = True

@@ -90,9 +90,10 @@ class SettingRow(QWidget):
         names.setStretchFactor(self.name, 1)
         heading = holding(names)
         if beside is not None:
-            slider, entry = self.editors
-            entry.setFixedWidth(entry.width() + 14)  # a run moves it to values such as 0.00123
-            return [row(heading, STRETCH, beside, entry), slider]
+            *sliders, entry = self.editors  # a very wide range has no slider
+            # A run moves it to values such as 0.00123.
+            entry.setFixedWidth(entry.fontMetrics().horizontalAdvance("0.000") + 32)
+            return [row(heading, STRETCH, beside, entry), *sliders]
         heading.setFixedWidth(NAME_WIDTH)
         if isinstance(self.editors[0], Switch):
             return [row(heading, *self.editors, STRETCH)]

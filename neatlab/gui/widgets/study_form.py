@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.errors import SettingsError
 from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
 from neatlab.gui.models.lab import Lab
@@ -17,7 +18,7 @@ from neatlab.gui.widgets.plain import column, label, tip
 from neatlab.settings.values import typed_value
 from neatlab.storage.presets import built_in_presets, load_preset
 from neatlab.storage.study_file import Arm
-from neatlab.studies.arms import arms_of, varied_values
+from neatlab.studies.arms import ALGORITHM, arm_name, arms_of, varied_values
 
 CURRENT, NOTHING = "current settings", "nothing"
 
@@ -67,6 +68,12 @@ class StudyForm(QWidget):
         limits = {"run.generations": typed_value(length)} if length else {}
         key = self.key.currentText()
         variations = {} if key == NOTHING else {key: varied_values(self.values.text())}
+        if algorithms := variations.pop(ALGORITHM, None):
+            chosen = [
+                (arm_name(name, algorithm), experiment.with_algorithm(algorithm))
+                for name, experiment in chosen
+                for algorithm in algorithms
+            ]
         presets = [(name, experiment.changed(limits)) for name, experiment in chosen]
         return arms_of(presets, variations, trials, self._lab.seed)
 
@@ -89,14 +96,16 @@ class StudyForm(QWidget):
         self._list_keys()
 
     def _list_keys(self) -> None:
-        """The settings that all the ticked presets have."""
-        each = [self._preset(item)[1].settings.declared for item in self._chosen()]
+        """The settings that all the ticked presets have, and use."""
+        chosen = [self._preset(item)[1] for item in self._chosen()]
+        each = [experiment.settings.declared for experiment in chosen]
+        left_out = LIMIT_KEYS.union(*(experiment.unused for experiment in chosen))
         first = each[0] if each else {}
         varied = self.key.currentText()
         self.key.clear()
-        self.key.addItem(NOTHING)
+        self.key.addItems([NOTHING, ALGORITHM])
         for key, declaration in first.items():
-            if key not in LIMIT_KEYS and all(key in declared for declared in each):
+            if key not in left_out and all(key in declared for declared in each):
                 self.key.addItem(key, declaration)
                 self.key.setItemData(
                     self.key.count() - 1, tip(declaration.help), Qt.ItemDataRole.ToolTipRole
@@ -107,4 +116,6 @@ class StudyForm(QWidget):
         declaration = self.key.currentData()
         is_switch = declaration is not None and declaration.type is bool
         choices = declaration.choices if declaration else ()
+        if self.key.currentText() == ALGORITHM:
+            choices = tuple(ALGORITHMS)
         self.values.setText("true, false" if is_switch else ", ".join(choices))

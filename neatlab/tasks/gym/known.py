@@ -83,4 +83,12 @@ KNOWN = {
     "FrozenLake-v1": KnownEnvironment(
         outputs=("left", "down", "right", "up"), is_reusable=True, endings=("fell in", "arrived")
     ),
+    # Making one of these anew costs more than a short episode of it.
+    **dict.fromkeys(
+        (
+            *("InvertedDoublePendulum-v5", "InvertedPendulum-v5", "Reacher-v5", "Swimmer-v5"),
+            *("Walker2d-v5", "LunarLanderContinuous-v3", "MountainCarContinuous-v0"),
+        ),
+        KnownEnvironment(is_reusable=True),
+    ),
 }

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from types import MappingProxyType
 
 import numpy as np
 
@@ -52,6 +53,9 @@ class FunctionTask(Task[FunctionSettings]):
     section = FunctionSettings
     backend = Backend.PROCESSES
     can_cut_episodes = False
+    general = MappingProxyType(  # a function gets outputs of 0..1, and gives its own inputs
+        {"network.output_activation": "sigmoid", "episodes.scale_inputs": "none"}
+    )
 
     @property
     def title(self) -> str:

@@ -1,0 +1,1 @@
+"""The evolution strategy and random search, on one fixed network."""

@@ -1,0 +1,106 @@
+"""One generation of the evolution strategy."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from neatlab.algorithms.algorithm import (
+    Algorithm,
+    Featured,
+    Population,
+    Report,
+    Standings,
+    newborn,
+    orphans,
+)
+from neatlab.algorithms.es.layout import connection_count, silent_network
+from neatlab.algorithms.es.settings import EsNetworkSettings, EsPopulationSettings
+from neatlab.algorithms.strategy.family import (
+    Family,
+    Units,
+    centre_first,
+    children_of,
+    population_of,
+)
+from neatlab.algorithms.strategy.settings import StrategySettings
+from neatlab.network.graphs import Graphs
+from neatlab.network.network import Network
+from neatlab.settings.values import Settings
+
+
+class EsState(NamedTuple):
+    """There is one family, except that generation 0 has one for each founder."""
+
+    population: Population
+    families: tuple[Family, ...]
+    next_id: int
+    selection_fitness: np.ndarray = np.zeros(0)
+
+
+class EvolutionStrategy(Algorithm[EsState]):
+    name = "es"
+    title = "evolution strategy"
+    sections = (EsPopulationSettings, StrategySettings, EsNetworkSettings)
+    state_type = EsState
+
+    @classmethod
+    def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
+        return iter(())
+
+    def genes_each(self) -> int:
+        return connection_count(self.settings.of(EsNetworkSettings), self.inputs, self.outputs)
+
+    def misfit(self, founder: Network) -> str | None:
+        """Any network fits: a founder's own structure becomes the fixed one."""
+        return None
+
+    def begin(self, founders: Sequence[Network], rng: Generator) -> EsState:
+        strategy = self.settings.of(StrategySettings)
+        network = self.settings.of(EsNetworkSettings)
+        genomes = [(founder.nodes, founder.connections) for founder in founders]
+        graphs = Graphs.of(genomes or [silent_network(network, self.inputs, self.outputs, rng)])
+        units = Units.of(strategy, self.inputs)
+        families = [Family.of(graphs, place, strategy.step, units) for place in range(graphs.size)]
+        centres = Population(newborn(0, graphs.size, 0), orphans(graphs.size), graphs)
+        return self._drawn(EsState(centres, tuple(families), graphs.size), 0, rng)
+
+    def ask(
+        self, state: EsState, generation: int, edited: Collection[str], rng: Generator
+    ) -> EsState:
+        strategy = self.settings.of(StrategySettings)
+        fitness = state.selection_fitness
+        centre = int(fitness[: len(state.families)].argmax())
+        children = children_of(state.families)[centre]
+        family = state.families[centre].recombined(centre, children, fitness, strategy)
+        if "strategy.step" in edited:
+            family = family.with_step(strategy.step)
+        return self._drawn(state._replace(families=(family,)), generation, rng)
+
+    def population(self, state: EsState) -> Population:
+        return state.population
+
+    def ranked_challengers(self, state: EsState, selection_fitness: np.ndarray) -> np.ndarray:
+        return centre_first(state.families, selection_fitness)
+
+    def tell(self, state: EsState, generation: int, standings: Standings) -> tuple[EsState, Report]:
+        fitness = standings.selection_fitness
+        best = Featured(int(fitness.argmax()), len(fitness))
+        statistics = {"step": state.families[0].gaussian.step}
+        return state._replace(selection_fitness=fitness), Report(statistics, [best])
+
+    def forget_fitness(self, state: EsState, generation: int) -> EsState:
+        return state
+
+    def _drawn(self, state: EsState, generation: int, rng: Generator) -> EsState:
+        strategy = self.settings.of(StrategySettings)
+        size = self.settings.of(EsPopulationSettings).size
+        count = len(state.families)
+        families = tuple(
+            family.with_children(len(range(count + place, size, count)), strategy, rng)
+            for place, family in enumerate(state.families)
+        )
+        children = [family.children() for family in families]
+        population = population_of(families, children, state.population, state.next_id, generation)
+        return EsState(population, families, state.next_id + size)

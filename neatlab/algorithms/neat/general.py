@@ -1,0 +1,24 @@
+"""The settings with which NEAT meets a task that has no preset."""
+
+from typing import Any
+
+GENERAL: dict[str, Any] = {
+    "population.breeding": "adaptive",
+    "population.size": 19,
+    "mutation.add_node": 0.08,
+    "mutation.add_connection": 0.1,
+    "speciation.rule": "search",
+    "speciation.threshold": 0.3,
+    "speciation.lowest": 0.001,
+    "speciation.highest": 100.0,
+    "speciation.fewest": 2,
+    "speciation.most": 3,
+    "speciation.patience": 40,
+    "speciation.normalise": "none",
+    "speciation.excess": 0.1,
+    "speciation.disjoint": 0.1,
+    "speciation.weights": 1.0,
+    "network.hidden_activation": "tanh",
+    "network.output_activation": "identity",
+    "network.max_hidden": 30,
+}

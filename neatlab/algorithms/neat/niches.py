@@ -1,0 +1,74 @@
+"""The species of adaptive breeding. Each is a family around a centre, with a step of its own."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.algorithms.algorithm import Population
+from neatlab.algorithms.neat.offspring import apportion
+from neatlab.algorithms.neat.settings import PopulationSettings
+from neatlab.algorithms.strategy.family import Family, Units, children_of
+from neatlab.algorithms.strategy.settings import StrategySettings
+
+FEWEST_CHILDREN = 4  # with fewer a family learns too little, so it rests
+STANDING_RATE = 0.15
+CLAIM_BEHIND = 0.1  # of a species, against that of the one ahead of it
+
+
+class Niche(NamedTuple):
+    """`standing` is a moving average of the share of the population that its centre beats."""
+
+    species: int
+    family: Family
+    standing: float = 0.5
+
+
+def next_niches(
+    niches: Sequence[Niche],
+    population: Population,
+    fitness: np.ndarray,
+    units: Units,
+    settings: StrategySettings,
+    crosses: bool,
+) -> list[Niche]:
+    """A niche for each species of a scored population, by id.
+
+    A family learns from all the children that it bred, whichever species they joined, and takes
+    the structure of the fittest. Unless it `crosses`, it takes that one's weights too. A new
+    species is centred on its fittest member, and starts from what that one's family had learned.
+    """
+    beaten = np.sort(fitness).searchsorted(fitness) / len(fitness)
+    children = children_of([niche.family for niche in niches])
+    places = {niche.species: place for place, niche in enumerate(niches)}
+    following = []
+    for species in np.unique(population.members["species"]).tolist():
+        if species in places:
+            centre = places[species]
+            niche = niches[centre]
+            family = niche.family.recombined(centre, children[centre], fitness, settings)
+            fittest = int(family.parents[0])
+            genome = population.graphs.graph(fittest)
+            family = family.grown(*genome, units)
+            if not crosses and fittest != centre:
+                family = family.moved_to(fittest, *genome)
+        else:
+            members = np.flatnonzero(population.members["species"] == species)
+            centre = int(members[fitness[members].argmax()])
+            niche = next(each for each, own in zip(niches, children, strict=True) if centre in own)
+            genome = population.graphs.graph(centre)
+            family = niche.family.grown(*genome, units).moved_to(centre, *genome)
+        standing = niche.standing + STANDING_RATE * (float(beaten[centre]) - niche.standing)
+        following.append(Niche(species, family, standing))
+    return following
+
+
+def child_counts(is_stalled: np.ndarray, settings: PopulationSettings) -> np.ndarray:
+    """How many children each species gets. They are listed by standing, the best first, and one
+    that has stalled counts as a place further behind."""
+    places = np.arange(len(is_stalled)) + is_stalled
+    claims = CLAIM_BEHIND ** (settings.pressure * places)
+    total = settings.size - len(claims)
+    rests = apportion(claims, total) < FEWEST_CHILDREN
+    rests[claims.argmax()] = False
+    return apportion(np.where(rests, 0, claims), total)

@@ -1,0 +1,34 @@
+"""NEAT's state, which both kinds of breeding share."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.algorithms.algorithm import NOBODY, Population
+from neatlab.algorithms.neat import stagnation
+from neatlab.algorithms.neat.niches import Niche
+
+_NONE = np.zeros(0, np.int64)
+
+
+class NeatState(NamedTuple):
+    """All that NEAT carries from one generation to the next."""
+
+    population: Population
+    innovations: np.ndarray  # the structural changes that have innovation numbers
+    next_innovation: int
+    next_key: int  # for a new hidden node
+    next_id: int  # for a new genome
+    threshold: float  # the compatibility threshold
+    species: np.ndarray = np.zeros(0, stagnation.SPECIES)  # sorted by id
+    next_species: int = 0
+    champion_species: int = NOBODY
+    selection_fitness: np.ndarray = np.zeros(0)
+    record: float = -math.inf  # the population's best fitness ever
+    improved: int = 0  # the generation that set that record
+    # What the last breeding found, for the report:
+    mean_terms: np.ndarray = np.zeros(3)  # of the distance: excess, disjoint, weights
+    stagnated: np.ndarray = _NONE  # the species that were removed for making no progress
+    emptied: np.ndarray = _NONE  # and those that no child joined
+    niches: tuple[Niche, ...] = ()  # the species of adaptive breeding, the best first

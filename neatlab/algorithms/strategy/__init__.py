@@ -1,0 +1,1 @@
+"""The search that adapts itself. The evolution strategy and adaptive NEAT both breed with it."""

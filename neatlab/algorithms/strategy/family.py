@@ -1,0 +1,154 @@
+"""A centre genome and the children drawn around it. Their better half gives the next centre."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from neatlab.algorithms.algorithm import NOBODY, Population, offspring_identities
+from neatlab.algorithms.strategy.gaussian import Gaussian, draw_noise, updated
+from neatlab.algorithms.strategy.settings import StrategySettings
+from neatlab.network.graphs import BIAS_INPUT, Graphs
+
+MOST_PARENTS_LISTED = 32
+
+
+class Units(NamedTuple):
+    """How far each kind of number moves at a step of 1."""
+
+    weight: float
+    node_bias: float
+    bias_input: float
+
+    @classmethod
+    def of(cls, settings: StrategySettings, inputs: int, has_node_biases: bool = True) -> "Units":
+        weight = 1 / math.sqrt(inputs + 1)
+        bias = weight * settings.bias_scale
+        return cls(weight, bias if has_node_biases else 0.0, bias)
+
+    def each(self, nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
+        """For each of a genome's numbers."""
+        weights = np.where(connections["source"] == BIAS_INPUT, self.bias_input, self.weight)
+        biases = np.full(len(nodes), self.node_bias)
+        return np.concatenate([biases, weights * connections["enabled"]])
+
+
+class Family(NamedTuple):
+    """`nodes` and `connections` are the centre that plays: a moving average of the means.
+
+    The Gaussian has a dimension for each of the centre's biases, and then each of its weights.
+    `parents` are the members of the last population that the centre came from, the fittest
+    first; with only one, the centre is that member.
+    """
+
+    nodes: np.ndarray
+    connections: np.ndarray
+    gaussian: Gaussian
+    parents: np.ndarray
+    noise: np.ndarray = np.zeros((0, 0))  # a row for each child
+
+    @classmethod
+    def of(cls, graphs: Graphs, member: int, step: float, units: Units) -> "Family":
+        """The family of one genome."""
+        nodes, connections = graphs.graph(member)
+        mean = _numbers(nodes, connections)
+        gaussian = Gaussian.around(mean, step, units.each(nodes, connections))
+        return cls(nodes, connections, gaussian, np.array([member]))
+
+    def with_step(self, step: float) -> "Family":
+        return self._replace(gaussian=self.gaussian._replace(step=step))
+
+    def with_children(self, count: int, settings: StrategySettings, rng: Generator) -> "Family":
+        noise = draw_noise(count, len(self.gaussian.mean), settings.mirrored, rng)
+        return self._replace(noise=noise)
+
+    def children(self) -> Graphs:
+        return with_numbers(self.nodes, self.connections, self.gaussian.samples(self.noise))
+
+    def recombined(
+        self, centre: int, children: np.ndarray, fitness: np.ndarray, settings: StrategySettings
+    ) -> "Family":
+        """The next centre. `centre` and `children` are places in the population's `fitness`."""
+        if len(children) == 1 and fitness[children[0]] > fitness[centre]:
+            return self.moved_to(int(children[0]), *self.children().graph(0))
+        if len(children) < 2:
+            return self._replace(parents=np.array([centre]))
+        gaussian = updated(self.gaussian, self.noise, fitness[children], settings)
+        old = _numbers(self.nodes, self.connections)
+        average = gaussian.mean + settings.averaging * (old - gaussian.mean)
+        nodes, connections = with_numbers(self.nodes, self.connections, average[None]).graph(0)
+        ranked = children[(-fitness[children]).argsort(kind="stable")]
+        count = min(max(len(children) // 2, 2), MOST_PARENTS_LISTED)
+        return Family(nodes, connections, gaussian, ranked[:count])
+
+    def grown(self, nodes: np.ndarray, connections: np.ndarray, units: Units) -> "Family":
+        """With the genes that one of its children has gained, at the child's values."""
+        if len(connections) == len(self.connections):
+            return self
+        node_places = nodes["key"].searchsorted(self.nodes["key"])
+        connection_places = connections["innovation"].searchsorted(self.connections["innovation"])
+        places = np.concatenate([node_places, len(nodes) + connection_places])
+        mean = _numbers(nodes, connections)
+        average = mean.copy()
+        mean[places] = self.gaussian.mean
+        average[places] = _numbers(self.nodes, self.connections)
+        gaussian = self.gaussian.extended(places, mean, units.each(nodes, connections))
+        nodes, connections = with_numbers(nodes, connections, average[None]).graph(0)
+        return Family(nodes, connections, gaussian, self.parents)
+
+    def moved_to(self, member: int, nodes: np.ndarray, connections: np.ndarray) -> "Family":
+        """Centred on a member that has the same genes."""
+        gaussian = self.gaussian._replace(mean=_numbers(nodes, connections))
+        return Family(nodes, connections, gaussian, np.array([member]))
+
+
+def population_of(
+    families: Sequence[Family],
+    children: Sequence[Graphs],
+    last: Population,
+    next_id: int,
+    generation: int,
+) -> Population:
+    """Every family's centre, and then each family's children."""
+    rows = np.full((len(families), max(len(family.parents) for family in families)), NOBODY)
+    for row, family in zip(rows, families, strict=True):
+        row[: len(family.parents)] = family.parents
+    matings = np.concatenate([rows, rows.repeat([brood.size for brood in children], axis=0)])
+    is_unchanged = np.zeros(len(matings), bool)
+    is_unchanged[: len(families)] = [len(family.parents) == 1 for family in families]
+    members, parents = offspring_identities(
+        last.members, last.parents, matings, is_unchanged, next_id, generation
+    )
+    centres = Graphs.of([(family.nodes, family.connections) for family in families])
+    return Population(members, parents, Graphs.joined([centres, *children]))
+
+
+def children_of(families: Sequence[Family]) -> list[np.ndarray]:
+    """Where each family's children stand in the population."""
+    counts = [len(family.noise) for family in families]
+    return np.split(len(families) + np.arange(sum(counts)), np.cumsum(counts)[:-1])
+
+
+def centre_first(families: Sequence[Family], fitness: np.ndarray) -> np.ndarray:
+    """The members by fitness, but led by the best of the centres that have just moved.
+
+    The fittest child was often only lucky, and a centre has averaged that luck away.
+    """
+    ranked = (-fitness).argsort(kind="stable")
+    moved = [centre for centre, family in enumerate(families) if len(family.parents) > 1]
+    first = ranked[np.isin(ranked, moved)][:1]
+    return np.concatenate([first, ranked[~np.isin(ranked, first)]])
+
+
+def with_numbers(nodes: np.ndarray, connections: np.ndarray, numbers: np.ndarray) -> Graphs:
+    """A copy of a genome for each row of numbers: its biases, and then its weights."""
+    copies = Graphs.of([(nodes, connections)]).take(np.zeros(len(numbers), np.int64))
+    copies.nodes["bias"] = numbers[:, : len(nodes)].ravel()
+    copies.connections["weight"] = numbers[:, len(nodes) :].ravel()
+    return copies
+
+
+def _numbers(nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
+    return np.concatenate([nodes["bias"], connections["weight"]])

@@ -1,0 +1,51 @@
+"""How children are drawn around a centre, and how that adapts."""
+
+from collections.abc import Iterator
+
+from neatlab.settings.declaration import Effect, Section, setting
+
+# fmt: off
+
+
+class StrategySettings(Section, name="strategy", title="Strategy"):
+    step: float = setting(
+        0.6, "Step",
+        "How far children lie from their centre, in place of a mutation rate. A weight's standard "
+        "deviation is this divided by √(inputs + 1).",
+        0.0001, 100, common=True, mirrors="step")
+    adapt: bool = setting(
+        True, "Adapt", "Lengthen the step while the centre keeps its course, and shorten it when "
+        "the centre goes to and fro.", common=True, beside=True)
+    lowest: float = setting(
+        0.1, "Lowest step", "Adapting never takes the step below this.", 0.0001, 100)
+    highest: float = setting(
+        2.5, "Highest step", "Adapting never takes the step above this.", 0.0001, 100)
+    scale_rate: float = setting(
+        0.2, "Scale learning",
+        "How fast each weight learns a scale of its own. 1 is the rate of separable CMA-ES.", 0, 2)
+    correlation_rate: float = setting(
+        0.8, "Correlation learning",
+        "How fast a network of up to 100 weights learns which of them should move together. 1 is "
+        "the rate of CMA-ES.", 0, 2)
+    mirrored: bool = setting(
+        True, "Mirror children", "Draw children in pairs, on opposite sides of the centre.")
+    averaging: float = setting(
+        0.6, "Averaging",
+        "The centre that plays is a moving average, which keeps this much of its old weights.",
+        0, 0.99)
+    decay: float = setting(
+        0.012, "Decay",
+        "The share that every weight loses in a generation. Without it weights drift until nodes "
+        "saturate, and a step no longer changes anything.", 0, 0.5)
+    bias_scale: float = setting(
+        0.5, "Bias scale", "A bias moves this many times as far as a weight. At 0 none moves.",
+        0, 10, effect=Effect.NEW_RUN)
+
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        if self.lowest > self.highest:
+            yield "strategy.lowest", (
+                f"{self.lowest:g} is above strategy.highest ({self.highest:g}).")
+
+    def unused(self) -> Iterator[str]:
+        if not self.adapt:
+            yield from ("lowest", "highest")

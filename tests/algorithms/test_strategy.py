@@ -1,0 +1,152 @@
+"""The search that adapts itself, alone and in NEAT's species."""
+
+import numpy as np
+import pytest
+from building import Breeder
+from cmaes import SepCMA
+
+from neatlab.algorithms.neat.neat import Neat
+from neatlab.algorithms.neat.niches import child_counts
+from neatlab.algorithms.neat.settings import PopulationSettings
+from neatlab.algorithms.strategy.gaussian import Gaussian, draw_noise, updated
+from neatlab.algorithms.strategy.settings import StrategySettings
+from neatlab.experiments.experiment import Experiment
+from neatlab.settings.declaration import Effect
+from neatlab.storage.layouts import fingerprint
+
+PLAIN = {"lowest": 1e-12, "highest": 100, "decay": 0, "mirrored": False, "scale_rate": 1}
+GROWING = Neat.general | {"mutation.add_node": 0.5, "mutation.add_connection": 0.5}
+
+
+def searched(size, fitness_of, generations, **changes):
+    settings = StrategySettings(**PLAIN | changes)
+    gaussian = Gaussian.around(np.ones(size), 0.5, np.ones(size))
+    rng = np.random.default_rng(0)
+    for _ in range(generations):
+        noise = draw_noise(12, size, settings.mirrored, rng)
+        gaussian = updated(gaussian, noise, fitness_of(gaussian.samples(noise)), settings)
+    return gaussian
+
+
+def test_the_update_is_that_of_separable_cma_es():
+    size = 12
+    settings = StrategySettings(**PLAIN, correlation_rate=0)
+    ours = Gaussian.around(np.full(size, 0.3), 0.5, np.ones(size))
+    theirs = SepCMA(ours.mean.copy(), ours.step, population_size=11)
+    rng = np.random.default_rng(1)
+    for _ in range(25):
+        noise = draw_noise(11, size, False, rng)
+        samples = ours.samples(noise)
+        losses = samples**2 @ np.arange(1, size + 1)
+        ours = updated(ours, noise, -losses, settings)
+        theirs.tell(list(zip(samples, losses, strict=True)))
+        np.testing.assert_allclose(ours.mean, theirs.mean)
+        np.testing.assert_allclose(ours.step * ours.scales, theirs._sigma * np.sqrt(theirs._C))
+    assert ours.scales.max() > 1.5 * ours.scales.min()
+
+
+def test_correlations_find_the_way_along_a_slanted_valley():
+    def valley(points):
+        along = points.mean(axis=-1, keepdims=True)
+        return -(along[..., 0] ** 2 + 300 * ((points - along) ** 2).sum(axis=-1))
+
+    learned, blind = (searched(6, valley, 120, correlation_rate=rate).mean for rate in (1, 0))
+    assert valley(learned) > -1e-4 > -1e-2 > valley(blind)
+
+
+@pytest.mark.parametrize("mirrored", [True, False])
+def test_random_fitness_moves_the_step_neither_way(mirrored):
+    rng = np.random.default_rng(3)
+    changes = {"mirrored": mirrored, "scale_rate": 0}
+    gaussian = searched(200, lambda points: rng.random(len(points)), 400, **changes)
+    assert 0.25 < gaussian.step < 1
+
+
+def test_equal_fitness_lengthens_the_step_to_its_bound_and_leaves_the_mean():
+    gaussian = searched(3, lambda points: np.zeros(len(points)), 9, highest=2)
+    assert (gaussian.step, gaussian.mean.tolist()) == (2, [1, 1, 1])
+
+
+def test_new_dimensions_leave_what_was_learned():
+    gaussian = searched(3, lambda points: points @ [1, -2, 0], 5)
+    places = np.array([0, 2, 3])
+    mean = np.insert(gaussian.mean, 1, 7)
+    noise = np.random.default_rng(0).normal(size=(4, 4))
+    samples = gaussian.extended(places, mean, np.ones(4)).samples(noise)
+    np.testing.assert_allclose(samples[:, places], gaussian.samples(noise[:, places]))
+    np.testing.assert_allclose(samples[:, 1], 7 + gaussian.step * noise[:, 1])
+
+
+@pytest.mark.parametrize(("name", "changes"), [("es", {}), ("neat", GROWING)])
+def test_a_step_that_is_set_overrides_the_learned_one_and_stays_unless_it_adapts(name, changes):
+    breeder = Breeder(name, changes)
+    edits = [{}, {"strategy.step": 0.123}, {}, {}, {}, {}, {"strategy.adapt": False}, {}, {}]
+    steps = [breeder.step(changes=edit).statistics["step"] for edit in edits]
+    assert (steps[0], steps[2]) == (0.6, 0.123)
+    assert steps[6] != 0.123
+    assert steps[6] == steps[7] == steps[8]
+
+
+def test_new_structure_changes_a_network_no_more_than_a_nudge_does():
+    tiny = {"strategy.step": 0.0001, "strategy.adapt": False, "network.recurrence": "any"}
+    breeder = Breeder("neat", GROWING | tiny)
+    for _ in range(12):
+        breeder.step()
+    networks = breeder.networks()
+    assert max(network.hidden_nodes for network in networks) >= 3
+    for network in networks:
+        controller = network.controller()
+        controller.step(np.ones(3))
+        assert abs(controller.outputs).max() < 0.01
+
+
+def test_children_go_to_the_leading_species_until_it_stalls():
+    def counts(is_stalled, pressure=1):
+        settings = PopulationSettings(size=63, pressure=pressure)
+        return child_counts(np.array(is_stalled), settings).tolist()
+
+    assert counts([False, False, False]) == [55, 5, 0]
+    assert counts([True, False, False]) == [30, 30, 0]
+    assert counts([False, False, False], pressure=3) == [60, 0, 0]
+
+
+OTHER_VALUES = {
+    "speciation.threshold": 0.01, "speciation.fewest": 3, "speciation.most": 9,
+    "speciation.lowest": 5, "speciation.highest": 0.01, "speciation.patience": 1,
+    "strategy.lowest": 2, "strategy.highest": 0.2, "population.pressure": 0.1,
+    "network.max_hidden": 0, "network.max_connections": 6, "mutation.activations": ["sine"],
+}  # fmt: skip
+
+
+def another_value(declaration, value):
+    if declaration.key in OTHER_VALUES:
+        return OTHER_VALUES[declaration.key]
+    if declaration.choices:
+        return next(choice for choice in declaration.choices if choice != value)
+    if isinstance(value, bool):
+        return not value
+    return value + 1 if isinstance(value, int) else max(value / 2, 0.05)
+
+
+@pytest.mark.parametrize(("name", "changes"), [("es", {}), ("random", {}), ("neat", GROWING)])
+def test_a_setting_changes_the_search_exactly_if_it_is_in_use(name, changes):
+    def outcome(values):
+        breeder = Breeder(name, changes | values)
+        reports = [breeder.step(lambda population: -weights(population)) for _ in range(7)]
+        return fingerprint(breeder.population), [report.statistics for report in reports]
+
+    def weights(population):
+        graphs = population.graphs
+        return np.add.reduceat(graphs.connections["weight"] ** 2, graphs.connection_start[:-1])
+
+    experiment = Experiment.of("xor", name).changed(changes)
+    usual = outcome({})
+    effective = {
+        key
+        for key, declaration in experiment.settings.declared.items()
+        if declaration.effect is not Effect.LIMIT
+        and outcome({key: another_value(declaration, experiment.settings[key])}) != usual
+    }
+    of_the_search = {key for key in experiment.settings if not key.startswith("run.")}
+    later = {"speciation.disjoint"}  # it counts once species have long grown apart
+    assert effective - later == of_the_search - experiment.unused - later
