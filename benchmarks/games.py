@@ -23,7 +23,7 @@ from neatlab.network.compilation import CompiledNetworks, compile_networks
 from neatlab.network.network import Network
 from neatlab.runs.run import Run
 from neatlab.storage.champion_file import load_champion
-from neatlab.tasks.games.kit.crowd import Crowd
+from neatlab.tasks.games.kit.crowd import GameCrowd
 from neatlab.tasks.task import Canvas, Task, episodes_of
 
 ROOT = Path(__file__).parent.parent
@@ -123,19 +123,26 @@ def crowds() -> None:
     """A whole generation, played and drawn, over its first 300 steps."""
     for preset in ("race", "flappy", "maze-fitness", "snake"):
         run = _run_of(preset, {}, 15)
-        crowd = Crowd(run.state.experiment.task.game, _population(run), 0)
+        state = run.state
+        graphs = state.experiment.algorithm(state.spec).population(state.algorithm_state).graphs
+        best = state.champion.network
+        networks = [
+            Network(best.outputs, *graphs.graph(each), best.scaling) for each in range(graphs.size)
+        ]
+        task = state.experiment.task
+        crowd = task.crowd(networks[: task.largest_crowd], 0, 300)
         for canvas in (Canvas(670, 380, True), Canvas(1600, 900, True)):
             what = f"{len(crowd.states)} of {preset} at {canvas.width} × {canvas.height}"
             report(f"{what}, frames a second", _frames_per_second(crowd, canvas))
 
 
-def _frames_per_second(crowd: Crowd, canvas: Canvas) -> float:
+def _frames_per_second(crowd: GameCrowd, canvas: Canvas) -> float:
     colours = [species_colour(agent) for agent in range(len(crowd.states))]
 
     def show() -> int:
         for step in range(0, 300, 6):
             crowd.seek(step)
-            crowd.draw(canvas, colours)
+            crowd.draw(canvas, colours, 0)
         return 50
 
     return best_rate(show, 2)

@@ -10,7 +10,7 @@ from reporting import main, report
 from neatlab.execution.executors import executor_for
 from neatlab.execution.workers import all_cores
 from neatlab.experiments.experiment import Experiment
-from neatlab.gui.models.lab import StoredRun
+from neatlab.gui.models.stored_run import StoredRun
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.runs.run import Run
 from neatlab.storage.library import new_path

@@ -69,7 +69,9 @@ def breeding() -> None:
 
 
 def snake() -> None:
-    one, two = (rate(load_preset("snake-classic"), workers, 25, "env_steps", skip=30) for workers in (1, 2))
+    one, two = (
+        rate(load_preset("snake-classic"), workers, 25, "env_steps", skip=30) for workers in (1, 2)
+    )
     report("The snake-classic preset on two workers, moves a second", two, "one worker", one)
 
 

@@ -10,14 +10,17 @@ from importlib import import_module
 import numpy as np
 import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from reporting import main, report
 
 from neatlab.execution.executors import executor_for
 from neatlab.execution.workers import all_cores
 from neatlab.gui.launch import prepare
-from neatlab.gui.models.lab import StoredRun
+from neatlab.gui.models.stage import View
+from neatlab.gui.models.stored_run import StoredRun
 from neatlab.gui.panes.base.plot_pane import PlotPane
+from neatlab.gui.panes.catalogue import COMPARE, EVOLVE, GamePane
 from neatlab.gui.window import Window
 from neatlab.runs.run import Run
 from neatlab.storage.library import new_path
@@ -43,7 +46,8 @@ def opened() -> Window:
     window = Window()
     window.show()
     window.models.lab.set_seed(1)
-    window.models.playback.start_process()
+    window.models.playback.drawer.start()
+    window.panes.enter(EVOLVE)
     began = time.perf_counter()
     delays_until(lambda: time.perf_counter() - began > 3)
     return window
@@ -108,6 +112,70 @@ def snake() -> None:
         window.close()
 
 
+def racing() -> Window:
+    """With 150 cars evolving at full speed."""
+    window = opened()
+    lab = window.models.lab
+    endless = {"run.watch_each": False, "run.keep_going": True, "run.generations": 0}
+    lab.choose(replace(load_preset("race").changed(endless | {"population.size": 150}), seed=1))
+    lab.start()
+    delays_until(lambda: len(lab.history) > 20)
+    return window
+
+
+def delays_for(seconds: float) -> np.ndarray:
+    began = time.perf_counter()
+    return delays_until(lambda: time.perf_counter() - began > seconds)
+
+
+def population() -> None:
+    window = racing()
+    stage, frames = window.models.stage, []
+    stage.show(View.POPULATION)
+    delays_until(lambda: stage.crowd.step)
+    stage.crowd.moved.connect(lambda: frames.append(time.perf_counter()))
+    delays = delays_for(20)
+    gaps = np.diff(frames)
+    report("150 cars beside a run, frames a second within an episode", 1 / gaps[gaps < 0.5].mean())
+    report("Meanwhile, 99th-percentile event delay, ms", float(np.quantile(delays, 0.99)))
+    window.models.lab.pause()
+    window.panes.enter(COMPARE)
+    delays_for(1)
+    processes = [psutil.Process(), *psutil.Process().children()]
+    before = sum(sum(process.cpu_times()[:2]) for process in processes)
+    QTimer.singleShot(5000, (loop := QEventLoop()).quit)
+    loop.exec()
+    used = sum(sum(process.cpu_times()[:2]) for process in processes) - before
+    report("With the game hidden and the run paused, % of a core", 100 * used / 5)
+    window.close()
+
+
+def keys() -> None:
+    """From a key press until the picture of the step that it steered is painted."""
+    window = racing()
+    stage, view = window.models.stage, window.panes.pane(GamePane).match
+    stage.show(View.PLAY)
+    times = []
+    for _ in range(60):
+        if stage.match.frame is None or stage.match.frame.ending:
+            stage.play_again()
+            delays_until(lambda: stage.match.frame)
+        steered = stage.match.position + 1
+        loop = QEventLoop()
+        stage.match.moved.connect(loop.quit)
+        began = time.perf_counter()
+        QTest.keyClick(view, Qt.Key.Key_Down)
+        while stage.match.frame.step < steered and not stage.match.frame.ending:
+            loop.exec()
+        view.refresh()
+        view.picture.repaint()
+        times.append(time.perf_counter() - began)
+        delays_for(0.13)
+    report("From a key to its picture beside a run, median ms", float(np.median(times)) * 1000)
+    report("The same, 95th percentile", float(np.quantile(times, 0.95)) * 1000)
+    window.close()
+
+
 def stopping() -> None:
     for preset in ("snake", "half-cheetah"):
         for verb in ("Stop", "Quit"):
@@ -140,4 +208,4 @@ def soak() -> None:
 
 
 if __name__ == "__main__":
-    main(launch, snake, stopping, *([soak] if "soak" in sys.argv else []))
+    main(launch, snake, population, keys, stopping, *([soak] if "soak" in sys.argv else []))

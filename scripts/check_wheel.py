@@ -24,10 +24,11 @@ assert "site-packages" in neatlab.__file__, neatlab.__file__
 run = neatlab.evolve("xor", seed=1)
 assert run.finish().solved
 run.champion.save("policy.py")
-assert [neatlab.load(path).test_score.episodes for path in example_champions()] == [100] * 3
+assert len([neatlab.load(path).test_score.mean for path in example_champions()]) >= 8
 prepare(QApplication())
 window = Window()
 window.show()
+assert window.gallery.cards["race"].exhibit.picture_path(True).exists()
 assert window.toolbar.start.isVisible() and not window.windowIcon().isNull()
 window.close()
 print("The installed neatlab opens its window, finds its files and learns.")

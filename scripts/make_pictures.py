@@ -11,12 +11,14 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from neatlab.gui.launch import prepare
-from neatlab.gui.models.part import Part
+from neatlab.gui.models.theme import RESOURCES
 from neatlab.gui.panes import catalogue as panes
 from neatlab.gui.window import Window
 from neatlab.storage.presets import load_preset
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
+RACE_SEED = 1
+RACE_SCENES = {0: range(0, 100, 5), 6: range(0, 240, 6), 40: range(0, 560, 6)}
 
 
 def wait(seconds: float) -> None:
@@ -25,67 +27,81 @@ def wait(seconds: float) -> None:
     loop.exec()
 
 
-def until(holds: Callable[[], object]) -> None:
+def until(holds: Callable[[], object], then: float = 0.4) -> None:
     while not holds():
-        wait(0.05)
-    wait(0.4)
+        wait(0.02)
+    wait(then)
 
 
 def picture_of(widget: QWidget) -> Image.Image:
     return ImageQt.fromqpixmap(widget.grab()).convert("RGB")
 
 
-def snake(window: Window) -> None:
-    """The README's screenshot and animation."""
-    lab, playback, frames = window.models.lab, window.models.playback, []
+def save(window: Window, name: str) -> None:
+    wait(0.6)
+    picture_of(window).save(PICTURES / f"{name}.png", optimize=True)
+
+
+def gallery(window: Window) -> None:
     window.models.theme.choose("dark")
-    lab.choose(replace(load_preset("snake"), seed=7))
-    for generation in range(120):
-        if generation == 60:
-            lab.draft.edit({"mutation.add_node": 0.06})
-        lab.step()
-        while len(lab.history) <= generation:
-            wait(0.02)
-        if generation % 3 == 2:
-            window.models.selection.follow_live()
-            until(lambda: playback.traces)
-            playback.seek(playback.steps // 3)
-            wait(0.5)
-            frames.append(picture_of(window).resize((911, 512), Image.Resampling.LANCZOS))
-    picture_of(window).save(PICTURES / "snake.png", optimize=True)
-    palette = frames[-1].quantize(128)
+    until(window.models.compiler.ready.is_set, then=1)
+    save(window, "gallery")
+
+
+def race(window: Window) -> None:
+    """The README's animation, of three generations, and the tour's picture of the last."""
+    lab, crowd, frames = window.models.lab, window.models.stage.crowd, []
+    window.models.theme.choose("dark")
+    lab.choose(replace(load_preset("race").changed({"run.keep_going": True}), seed=RACE_SEED))
+    window.panes.enter(panes.EVOLVE)
+    for generation, steps in RACE_SCENES.items():
+        while (count := len(lab.history)) <= generation:
+            lab.step()
+            until(lambda count=count: len(lab.history) > count, then=0)
+        until(lambda: crowd.is_newest and crowd.steps)
+        for step in steps:
+            crowd.play(False)
+            crowd.seek(step)
+            until(lambda step=step: crowd.step == min(step, crowd.steps), then=0.12)
+            crowd.is_playing = True  # as the buttons look in use
+            crowd.changed.emit()
+            QApplication.processEvents()
+            frames.append(picture_of(window).resize((1025, 576), Image.Resampling.LANCZOS))
+    save(window, "evolve")
+    sample = Image.new("RGB", (1025, 2 * 576))
+    sample.paste(frames[len(frames) // 2])
+    sample.paste(frames[-1], (0, 576))
+    palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
     frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
     frames[0].save(
-        PICTURES / "snake.gif", save_all=True, append_images=frames[1:], duration=250, loop=0
+        PICTURES / "race.gif", save_all=True, append_images=frames[1:], duration=60, loop=0
     )
+    lab.close()
 
 
-def inspection(window: Window) -> None:
-    models, layout = window.models, window.panes
+def watch(window: Window) -> None:
+    playback = window.models.playback
+    window.models.theme.choose("light")
+    window.commands.open(RESOURCES / "champions" / "flappy.json")
+    until(lambda: playback.agent and playback.agent.spec.unit == "pipes" and playback.trace)
+    playback.play(False)
+    playback.seek(700)
+    until(lambda: playback.step == 700)
+    save(window, "watch")
+
+
+def explain(window: Window) -> None:
+    models = window.models
     models.theme.choose("light")
-    window.commands.test_shown()
-    until(lambda: layout.pane(panes.ScoreTestPane).tested)
-    models.what_if.pick(Part(node=6))
-    models.what_if.switch(False)
-    until(lambda: models.what_if.after is not None)
-    models.playback.seek(models.playback.steps // 2)
-    wait(1)
-    picture_of(window).save(PICTURES / "what-if.png", optimize=True)
-
-
-def lineage(window: Window) -> None:
-    models, layout = window.models, window.panes
     models.lab.choose(replace(load_preset("lunar-lander"), seed=1))
     models.lab.start()
     until(lambda: models.lab.can_continue)
-    for kind in (panes.LineagePane, panes.AlignmentPane, panes.GridPane, panes.SpeciesPane):
-        layout.set_open(kind)
-    models.selection.show_generation(10)
-    until(lambda: models.background.is_idle)
-    layout.pane(panes.AlignmentPane).pin.click()
-    models.selection.follow_live()
-    until(lambda: layout.pane(panes.GridPane).replay_model.step > 110)
-    picture_of(window).save(PICTURES / "lineage.png", optimize=True)
+    window.panes.enter(panes.EXPLAIN)
+    until(lambda: models.playback.agent is models.lab.champion and models.playback.trace)
+    models.playback.play(False)
+    models.playback.seek(110)
+    until(lambda: models.playback.step == 110 and models.background.is_idle)
+    save(window, "explain")
 
 
 def study(window: Window) -> None:
@@ -100,7 +116,7 @@ def study(window: Window) -> None:
     until(lambda: not pane.job.is_busy)
     wait(1)
     until(lambda: window.models.background.is_idle)
-    picture_of(window).save(PICTURES / "study.png", optimize=True)
+    save(window, "study")
 
 
 def main() -> None:
@@ -110,7 +126,7 @@ def main() -> None:
         prepare(QApplication())
         window = Window()
         window.show()
-        for scene in (snake, inspection, lineage, study):
+        for scene in (gallery, watch, race, explain, study):
             scene(window)
         window.close()
 

@@ -10,6 +10,7 @@ from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.window import Window
 
 LEFT = Qt.MouseButton.LeftButton
+FULL_SPEED = {"run.pace": 0, "run.watch_each": False}
 
 
 def pixels(widget):
@@ -28,7 +29,7 @@ class Driver:
         self.window.activateWindow()
         self.models, self.toolbar = self.window.models, self.window.toolbar
         self.model, self.playback = self.models.lab, self.models.playback
-        self.selection = self.models.selection
+        self.selection, self.stage = self.models.selection, self.models.stage
         self.idle()
 
     def quit(self):
@@ -72,8 +73,18 @@ class Driver:
 
     def pane(self, kind):
         self.window.panes.set_open(kind)
+        pane = self.window.panes.pane(kind)
+        self.until(lambda: pane.is_shown)
+        return pane
+
+    def shown(self):
+        return {dock.pane.title for dock in self.window.panes.docks.values() if dock.pane.is_shown}
+
+    def drag(self, widget, start, end):
+        self.qtbot.mousePress(widget, LEFT, pos=start.toPoint())
+        self.qtbot.mouseMove(widget, end.toPoint())
+        self.qtbot.mouseRelease(widget, LEFT, pos=end.toPoint())
         self.idle()
-        return self.window.panes.pane(kind)
 
     def set(self, key, value):
         self.type(self.pane(SettingsPane).row_of(key).editors[-1], value)
@@ -83,7 +94,7 @@ class Driver:
         self.idle()
 
     def run(self, experiment, generations):
-        self.choose(experiment.changed({"run.generations": generations, "run.pace": 0}))
+        self.choose(experiment.changed({"run.generations": generations} | FULL_SPEED))
         self.click(self.toolbar.start)
         self.until_ended()
 
@@ -95,8 +106,8 @@ class Driver:
             lambda: (
                 self.selection.caption.startswith(caption)
                 and self.playback.agent is self.selection.agent
-                and self.playback.traces
-                and self.playback.frames
+                and self.playback.trace
+                and self.playback.frame
             )
         )
 

@@ -1,6 +1,7 @@
 """The commands that evolve nothing: presets, settings, eval, export and convert."""
 
 import json
+import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +13,7 @@ from typer import Argument, Option
 
 from neatlab.cli import options as o
 from neatlab.cli.console import interrupts_call, messages, progress_bar, results
+from neatlab.errors import FileError
 from neatlab.evaluation.testing import (
     MAX_EPISODES,
     TEST_EPISODES,
@@ -21,10 +23,12 @@ from neatlab.evaluation.testing import (
 )
 from neatlab.exchange import exports
 from neatlab.exchange.neat_python import convert_config
+from neatlab.exchange.network_svg import network_svg
 from neatlab.exchange.opening import open_champion, open_run_or_champion
 from neatlab.execution.executors import executor_for
 from neatlab.execution.workers import all_cores
 from neatlab.files import refuse_existing
+from neatlab.gui.desktop import missing_packages
 from neatlab.runs.choosing import experiment_named
 from neatlab.runs.task_review import notices_of
 from neatlab.settings.declaration import spell
@@ -101,16 +105,30 @@ def evaluate(
 def export(
     source: o.Source,
     file: Annotated[Path, Argument(metavar="FILE", help="Its extension chooses the format.")],
+    numbers: Annotated[
+        bool, Option("--numbers", help="Show a network's weights and node numbers.")
+    ] = False,
     force: o.Force = False,
     imports: o.Imports = None,
 ) -> None:
-    """Write a champion (.json), a policy (.py), its network (.svg) or an episode (.gif); of a
-    run, also its history (.csv) or a preset that repeats it (.toml)."""
+    """Write a champion (.json), a policy (.py), its network (.svg, .png) or an episode (.gif); of
+    a run, also its history (.csv) or a preset that repeats it (.toml)."""
     found = open_run_or_champion(source)
     if not force:
         refuse_existing(file, "add --force")
-    exports.export(found, file, o.load(imports))
+    if file.suffix.lower() == ".png":
+        _draw_png(network_svg(exports.agent_of(found), has_numbers=numbers), file)
+    else:
+        exports.export(found, file, o.load(imports), numbers)
     messages.print(f"Wrote {file}")
+
+
+def _draw_png(svg: str, file: Path) -> None:
+    if sys.platform == "linux" and (missing := missing_packages(with_x11=False)):
+        raise FileError(f"A PNG needs the system packages {', '.join(missing)}. An SVG needs none.")
+    from neatlab.gui.widgets.picture_export import save_svg_as_png  # Qt is slow to import
+
+    save_svg_as_png(svg, file)
 
 
 def convert(

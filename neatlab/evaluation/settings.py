@@ -21,7 +21,9 @@ GENERAL_EPISODES: dict[str, Any] = {  # for a task that has no preset
 
 class EpisodeSettings(Section, name="episodes", title="Episodes"):
     training: int = setting(
-        1, "Training", "How many episodes every genome plays for its fitness.", 1, MOST_TRAINING,
+        1, "Training episodes",
+        "How many episodes every genome plays. Its fitness is their mean, so more mean less luck.",
+        1, MOST_TRAINING,
         effect=Effect.FITNESS, common=True, mirrors="training_episodes")
     adapt_training: bool = setting(
         False, "Adapt",
@@ -37,11 +39,14 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
         "Lengthen training episodes while the best genomes last to their end, and double them "
         "when those are tied.", common=True, beside=True)
     heats: int = setting(
-        0, "Further heats",
-        "Racing: after those episodes the better part plays more, and so on, this many times.",
+        0, "Extra heats",
+        "After the training episodes, the best genomes play more in a further heat, and so on, "
+        "this many times. It tells the good from the lucky at little cost.",
         0, 5, effect=Effect.FITNESS, common=True)
     validation: int = setting(
-        20, "Validation", "On how many episodes a challenger is compared with the champion.",
+        20, "Validation episodes",
+        "The best of each generation challenges the champion on this many episodes, and takes its "
+        "place if it scores more.",
         1, 500, effect=Effect.RULES, common=True)
     validation_share: float = setting(
         1.0, "Validation share",
@@ -52,38 +57,42 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
         0, 1)
     starts: Literal["shared", "fixed", "own"] = setting(
         "shared", "Training starts",
-        "shared: a generation plays the same starts, and the next gets new ones. fixed: the same "
-        "for ever. own: every genome gets different ones.", effect=Effect.FITNESS, common=True)
+        "Which random starts the genomes play. shared: the same for a whole generation, and new "
+        "ones for the next. fixed: the same for ever. own: different ones for every genome.",
+        effect=Effect.FITNESS, common=True)
     advancing: float = setting(
-        0.25, "Share advancing", "The part of a heat that goes on to the next.", 0.01, 1,
-        effect=Effect.FITNESS)
+        0.25, "Share advancing", "The share of a heat's genomes that goes on to the next.",
+        0.01, 1, effect=Effect.FITNESS)
     heat_growth: float = setting(
         2.0, "Heat growth", "Each heat has this many times the episodes of the one before.", 1, 4,
         effect=Effect.FITNESS)
     first_limit: int = setting(
         0, "First step limit",
-        "Training episodes of generation 0 are cut after this many steps. 0 plays them in full, "
-        "as a fitness function always is.",
+        "Training episodes of generation 0 are cut after this many steps, to save time. 0 plays "
+        "them in full. A fitness function is never cut.",
         0, MAX_STEPS, effect=Effect.FITNESS)
     limit_growth: float = setting(
-        0.0, "Limit growth", "The steps that each generation adds to that limit.", 0, 1000,
-        effect=Effect.FITNESS)
+        0.0, "Step limit growth", "The steps that each generation adds to the first step limit.",
+        0, 1000, effect=Effect.FITNESS)
     scale_inputs: Literal["none", "standard", "size"] = setting(
         "none", "Scale inputs",
-        "By all that training has observed. standard: to mean 0 and standard deviation 1. size: to "
-        "a mean size of 1, which suits signals that are mostly zero.", effect=Effect.NEW_RUN)
+        "Bring the network's inputs to a like size, judged by all that training has seen. "
+        "standard: to mean 0 and standard deviation 1. size: to an average size of 1, which suits "
+        "inputs that are mostly zero.", effect=Effect.NEW_RUN)
     challengers: int = setting(
         1, "Challengers", "How many of each generation's best challenge the champion.", 1, 20)
     exact_once: bool = setting(
-        True, "Once if exact",
+        True, "Skip exact repeats",
         "A task with no chance in it plays one episode for training, and needs none for validation "
         "or a test.", effect=Effect.NEW_RUN)
     drop_early: bool = setting(
-        True, "Drop early", "End a challenger's validation once it is clearly behind.")
+        True, "Drop losers early",
+        "End a challenger's validation once it is clearly behind.")
     solved_by: Literal["test", "validation"] = setting(
         "test", "Solved by",
-        "test: the mean of 100 fresh episodes, less two standard errors, reaches the threshold. "
-        "validation: the champion's validation mean does, as in the published experiments.")
+        "What must reach the task's goal. test: the champion's mean over 100 fresh episodes, less "
+        "two standard errors, so that luck is ruled out. validation: its validation mean, as in "
+        "the published experiments.")
 
     def unused(self) -> Iterator[str]:
         if not self.heats:

@@ -1,11 +1,12 @@
-"""Exports an episode as a GIF, with no display."""
+"""Exports an episode, of one network or of a crowd, as a GIF, with no display."""
 
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from neatlab.errors import FileError
@@ -14,9 +15,13 @@ from neatlab.execution.workers import Workers
 from neatlab.files import replacing
 from neatlab.replay import drawing_process
 from neatlab.replay.agent import Agent
+from neatlab.replay.crowd_replay import CrowdFrame, CrowdReplay
+from neatlab.replay.replay import Replay, Trace
+from neatlab.runs.cast import Cast
 from neatlab.tasks.task import Canvas
 
-CANVAS = Canvas(480, 400, dark=True)
+SIZE = 600, 400
+TRIED_EPISODES = 5  # the median of them is shown, since one alone may be a poor one
 MOST_FRAMES = 750  # a longer episode is sped up
 MOST_FRAMES_PER_SECOND = 30
 LAST_FRAME_MILLISECONDS = 1500
@@ -28,25 +33,81 @@ def save_gif(
     episode: tuple[int, int] | None = None,
     stop: threading.Event | None = None,
     report: Callable[[float], None] = lambda share: None,
+    is_dark: bool = True,
 ) -> None:
-    """`episode` is a seed and a step limit; by default, the recorded one."""
+    """`episode` is a seed and a step limit. By default it is a typical full episode."""
+    canvas = Canvas(*SIZE, is_dark)
+    with _drawing_process(agent, stop) as process:
+
+        def load(seed: int, limit: int = agent.spec.step_limit) -> Trace:
+            trace = process.call(
+                drawing_process.load, Replay, agent.task, agent.network, seed, limit
+            )
+            assert trace is not None
+            return trace
+
+        if episode:
+            trace = load(*episode)
+        else:
+            seeds = range(1 if agent.spec.is_exact else TRIED_EPISODES)
+            trace = load(sorted(seeds, key=lambda seed: load(seed).score)[len(seeds) // 2])
+
+        def picture_at(step: int) -> np.ndarray | None:
+            return process.call(drawing_process.frame, step, canvas).picture
+
+        _write_gif(path, agent, picture_at, trace.steps, trace.frames_per_second, report)
+
+
+def save_crowd_gif(
+    cast: Cast,
+    colours: Sequence[str],
+    path: Path,
+    stop: threading.Event,
+    report: Callable[[float], None],
+    is_dark: bool,
+) -> None:
+    """The cast's first agent must be bound to any code that its task needs."""
+    best = cast.agents[0]
+    networks = [agent.network for agent in cast.agents]
+    canvas = Canvas(*SIZE, is_dark)
+    with _drawing_process(best, stop) as process:
+        process.call(drawing_process.load, CrowdReplay, best.task, networks, cast.seed, cast.limit)
+
+        def frame_at(step: int) -> CrowdFrame:
+            return process.call(drawing_process.frame, step, canvas, colours, 0)
+
+        def picture_at(step: int) -> np.ndarray | None:
+            picture = frame_at(step).picture
+            return picture.pixels if picture else None
+
+        last = frame_at(cast.limit)
+        _write_gif(path, best, picture_at, last.step, last.frames_per_second, report)
+
+
+def _drawing_process(agent: Agent, stop: threading.Event | None) -> closing[Workers]:
     require_code(agent.task, agent.spec)
-    recorded = agent.episode
-    seed, limit = episode or (recorded.seed if recorded else 0, agent.spec.step_limit)
+    return closing(Workers(1, stop or threading.Event(), agent.task.code))
+
+
+def _write_gif(
+    path: Path,
+    agent: Agent,
+    picture_at: Callable[[int], np.ndarray | None],
+    steps: int,
+    frames_per_second: float,
+    report: Callable[[float], None],
+) -> None:
+    stride = math.ceil(frames_per_second / MOST_FRAMES_PER_SECOND)
+    milliseconds = round(100 * stride / frames_per_second) * 10
+    stride = max(stride, math.ceil(steps / MOST_FRAMES))
     images = []
-    with closing(Workers(1, stop or threading.Event(), agent.task.code)) as drawing:
-        (trace,) = drawing.call(drawing_process.load, [(agent.task, agent.network)], seed, limit)
-        stride = math.ceil(trace.frames_per_second / MOST_FRAMES_PER_SECOND)
-        milliseconds = round(100 * stride / trace.frames_per_second) * 10
-        stride = max(stride, math.ceil(trace.steps / MOST_FRAMES))
-        for step in [*range(0, trace.steps, stride), trace.steps]:
-            (frame,) = drawing.call(drawing_process.frames, step, CANVAS)
-            if frame.picture is None:
-                raise FileError(f"{agent.spec.title} draws no picture to make a GIF of.")
-            image = Image.fromarray(frame.picture)
-            image.thumbnail(CANVAS[:2])
-            images.append(image.quantize(method=Image.Quantize.FASTOCTREE))
-            report(step / trace.steps)
+    for step in [*range(0, steps, stride), steps]:
+        if (picture := picture_at(step)) is None:
+            raise FileError(f"{agent.spec.title} draws no picture to make a GIF of.")
+        image = Image.fromarray(picture)
+        image.thumbnail(SIZE)
+        images.append(image.quantize(method=Image.Quantize.FASTOCTREE))
+        report(step / steps)
     durations = [milliseconds] * (len(images) - 1) + [LAST_FRAME_MILLISECONDS]
     with replacing(path) as draft:
         images[0].save(draft, save_all=True, append_images=images[1:], duration=durations, loop=0)

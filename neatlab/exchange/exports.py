@@ -29,16 +29,27 @@ OF_RUN: dict[str, Callable[[RunFile, Path], None]] = {
 }
 
 
-def export(source: RunFile | Agent, path: Path, code: UserCode | None = None) -> None:
-    """Of a run, the exports for one network take its champion. A GIF may need a user's code."""
+def agent_of(source: RunFile | Agent) -> Agent:
+    """Of a run, the exports for one network take its champion."""
+    return source.champion() if isinstance(source, RunFile) else source
+
+
+def export(
+    source: RunFile | Agent, path: Path, code: UserCode | None = None, has_numbers: bool = False
+) -> None:
+    """A GIF may need a user's code. A network can show its weights and node numbers."""
     suffix = path.suffix.lower()
-    if suffix in OF_AGENT:
-        agent = source.champion() if isinstance(source, RunFile) else source
+    if has_numbers and suffix != ".svg":
+        raise FileError(f"Cannot export {path.name} with numbers: only a network shows them.")
+    if has_numbers:
+        write_text(path, network_svg(agent_of(source), has_numbers=True))
+    elif suffix in OF_AGENT:
+        agent = agent_of(source)
         OF_AGENT[suffix](agent.with_code(code) if code else agent, path)
     elif suffix in OF_RUN and isinstance(source, RunFile):
         OF_RUN[suffix](source, path)
     else:
         raise FileError(
             f"Cannot export {path.name}: a champion or a run exports to {', '.join(OF_AGENT)}, "
-            f"and only a run to {', '.join(OF_RUN)}."
+            f"and only a run to {', '.join(OF_RUN)}. `neatlab export` also draws a .png."
         )

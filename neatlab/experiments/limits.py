@@ -8,13 +8,13 @@ from neatlab.settings.declaration import Effect, Section, setting
 
 class RunSettings(Section, name="run", title="Run"):
     generations: int = setting(
-        0, "Generations", "End after this many generations in all. 0 sets no limit.", 0, 10**8,
+        0, "Most generations", "End after this many generations in all. 0 sets no limit.", 0, 10**8,
         effect=Effect.LIMIT, common=True)
     max_steps: int = setting(
-        0, "Steps", "End after this many environment steps in all. 0 sets no limit.", 0, 10**15,
-        effect=Effect.LIMIT, common=True)
+        0, "Most steps", "End after this many steps of the task in all. 0 sets no limit.",
+        0, 10**15, effect=Effect.LIMIT, common=True)
     max_seconds: float = setting(
-        0.0, "Seconds", "End after evolving for this long in all. 0 sets no limit.", 0, 10**8,
+        0.0, "Most seconds", "End after evolving for this long in all. 0 sets no limit.", 0, 10**8,
         effect=Effect.LIMIT, common=True)
     keep_going: bool = setting(
         False, "Keep going", "Go on after the task is solved, or the method is complete.",
@@ -22,6 +22,10 @@ class RunSettings(Section, name="run", title="Run"):
     pace: float = setting(
         0.0, "Pace", "The most generations a second in the window. 0 is as fast as possible.",
         0, 1000, effect=Effect.LIMIT)
-    hang_seconds: float = setting(
-        HANG_SECONDS, "Give up after", "The seconds that a worker may make no progress.", 1, 10**6,
+    watch_each: bool = setting(
+        False, "Watch each",
+        "In the window, each generation plays on screen before the next is bred.",
         effect=Effect.LIMIT)
+    hang_seconds: float = setting(
+        HANG_SECONDS, "Give up after", "A task that hangs for this many seconds ends the run.",
+        1, 10**6, effect=Effect.LIMIT)

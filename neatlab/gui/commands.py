@@ -7,30 +7,31 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from neatlab.exchange import exports
-from neatlab.exchange.animation import save_gif
+from neatlab.errors import SettingsError
+from neatlab.evaluation.testing import require_code
 from neatlab.exchange.neat_python import is_config
 from neatlab.exchange.neat_python_config import read_config
 from neatlab.exchange.opening import open_champion, open_file
 from neatlab.experiments.experiment import Experiment
-from neatlab.files import home, make_folder
 from neatlab.gui.layout import DockLayout
-from neatlab.gui.models.lab import Status, StoredRun
+from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
+from neatlab.gui.models.stored_run import StoredRun
+from neatlab.gui.panes.catalogue import EVOLVE, WATCH
 from neatlab.gui.panes.score_test import ScoreTestPane
 from neatlab.gui.panes.study import StudyPane
+from neatlab.gui.saving_commands import SavingCommands
 from neatlab.gui.task_commands import TaskCommands
 from neatlab.gui.widgets import dialogs
 from neatlab.network.network import Network
 from neatlab.replay.agent import Agent
 from neatlab.runs import rewind
+from neatlab.runs.choosing import experiment_to_evolve
 from neatlab.storage import library
-from neatlab.storage.presets import save_preset
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.study_file import StudyFile
-
-AGENT_KINDS = {".json": "Champion", ".py": "Python policy", ".svg": "Drawing of the network"}
-RUN_KINDS = {".csv": "One row per generation", ".toml": "Preset that repeats the run"}
+from neatlab.tasks.task import Backend
+from neatlab.tasks.user.code import REMEDY
 
 
 class Commands:
@@ -41,15 +42,64 @@ class Commands:
         self._background = models.background
         self._layout = layout
         self.tasks = TaskCommands(window, models, self.choose_preset)
+        self.saving = SavingCommands(window, models)
 
     def start_or_pause(self) -> None:
+        """The main button: whatever comes next for the run on show."""
         if self._lab.status is Status.RUNNING:
             self._lab.pause()
+        elif self._lab.is_resumable and not self._lab.is_active:
+            self.go_on()
         else:
-            self._lab.start()
+            self._start(self._lab.start)
+
+    def start_chosen(self) -> None:
+        if self._lab.status is Status.READY:
+            self._start(self._lab.start)
+
+    def start_new_run(self) -> None:
+        self._after_this_run("start a new one", lambda: self._start(self._lab.start))
+
+    def step(self) -> None:
+        self._start(self._lab.step)
+
+    def go_on(self) -> None:
+        self._start(self._lab.go_on)
 
     def choose_preset(self, preset: Experiment) -> None:
-        self._after_this_run("switch the preset", lambda: self._lab.choose(preset))
+        """A run is stopped only for a task that is known to work."""
+
+        def choose(_: object = None) -> None:
+            self._after_this_run("switch the task", lambda: self._lab.choose(preset))
+
+        if self._lab.is_active and preset.task.backend is Backend.PROCESSES:
+            self.tasks.describe(preset, choose)
+        else:
+            choose()
+
+    def evolve_shown(self) -> None:
+        """A new run whose first generation is the genome on show and its mutants."""
+
+        def begin(experiment: Experiment) -> None:
+            def start() -> None:
+                self._lab.choose(experiment)
+                self._layout.enter(EVOLVE)
+                self._lab.start()
+
+            self._after_this_run("start the new one", start)
+
+        if agent := self._models.selection.agent:
+            self._background.submit(
+                partial(experiment_to_evolve, self._lab.code.bind(agent)), begin
+            )
+
+    def report_failure(self, message: str) -> None:
+        """Code that is missing can be loaded from here. None runs unless the user names it."""
+        if REMEDY in message:
+            question = message.replace(REMEDY, "Load the Python file that defines it?")
+            dialogs.ask(self._window, question, "Load task…", self.tasks.choose_code)
+        else:
+            dialogs.tell(self._window, message)
 
     def choose_file(self) -> None:
         kinds = "neatlab (*.toml *.neatlab *.json *.neatstudy);;neat-python config, or any file (*)"
@@ -70,6 +120,8 @@ class Commands:
         self._models.recent.add(path)
         if isinstance(content, Agent):
             self._models.selection.show(content, path.stem)
+            self._layout.enter(WATCH)
+            self._ask_for_code(content)
         elif isinstance(content, Experiment):
             self.choose_preset(replace(content, title=content.title or path.stem))
         elif isinstance(content, RunFile):
@@ -101,56 +153,6 @@ class Commands:
         prompt = "The address of a Dask scheduler that you trust, or nothing for this machine:"
         dialogs.ask_text(self._window, prompt, self._lab.cluster, use)
 
-    def export_episode(self) -> None:
-        playback = self._models.playback
-        agent = playback.agent
-        episode = (playback.seed, playback.limit)
-
-        def chosen(path: Path) -> None:
-            assert agent is not None
-            self._models.job.start(
-                lambda context: save_gif(
-                    self._lab.code.bind(agent), path, episode, context.stop, context.report
-                ),
-                lambda _: self._models.noted.emit(f"Saved {path}"),
-            )
-
-        if agent is not None:
-            title = f"Export the episode on show: {self._models.selection.caption}"
-            kinds = {".gif": "Animation"}
-            dialogs.choose_target(self._window, title, Path("episode"), kinds, chosen)
-
-    def save_champion(self) -> None:
-        if (champion := self._lab.champion) is None:
-            self.save_shown()
-            return
-        self._models.selection.catch_up()
-        generation = champion.origin.generation
-        self._save_agent(f"Save the run's champion, of generation {generation}", champion)
-
-    def save_shown(self) -> None:
-        selection = self._models.selection
-        self._save_agent(f"Save the genome on show: {selection.caption}", selection.agent)
-
-    def save_preset(self) -> None:
-        lab = self._lab
-        folder = home() / "presets"
-        experiment = replace(lab.draft.experiment, seed=lab.seed if lab.is_seed_locked else None)
-
-        def write(path: Path) -> None:
-            save_preset(replace(experiment, title=path.stem, description=""), path)
-
-        def choose(_: None) -> None:
-            self._write("Save settings", folder / "my-settings", {".toml": "Preset"}, write)
-
-        self._background.submit(lambda: make_folder(folder), choose)
-
-    def export_run(self) -> None:
-        if self._lab.file is not None:
-            stem = Path(self._lab.file.path.stem)
-            saved = self._lab.file_when_saved()
-            self._write("Export run", stem, RUN_KINDS, lambda path: exports.export(saved(), path))
-
     def fork(self, generation: int | None = None) -> None:
         """From a generation, the selected one, or else the last."""
         if not self._lab.history:
@@ -177,7 +179,7 @@ class Commands:
         def begin(founders: tuple[Network, ...]) -> None:
             def start() -> None:
                 self._lab.draft.set_founders(founders)
-                self._lab.start()
+                self._start(self._lab.start)
 
             self._after_this_run("start the new one", start)
 
@@ -205,6 +207,20 @@ class Commands:
         question = f"The run is paused, and nothing is lost yet.\n\n{message}"
         dialogs.ask(self._window, question, "Retry", self._lab.start)
 
+    def _start(self, start: Callable[[], None]) -> None:
+        """From the gallery, or from a champion of another run, the window turns to the run."""
+        if self._layout.workspace is None or self._models.selection.is_foreign:
+            self._models.selection.follow_live()
+            self._layout.enter(EVOLVE)
+        start()
+
+    def _ask_for_code(self, agent: Agent | None) -> None:
+        try:
+            if agent:
+                require_code(self._lab.code.bind(agent).task, agent.spec)
+        except SettingsError as error:
+            self._models.failed.emit(str(error))
+
     def _after_this_run(self, purpose: str, then: Callable[[], None]) -> None:
         def stop_first() -> None:
             self._lab.close()
@@ -221,33 +237,15 @@ class Commands:
         self,
         find: Callable[[], RunFile],
         message: str = "",
-        then: Callable[[], None] = lambda: None,
+        then: Callable[[], None] | None = None,
     ) -> None:
         def show(stored: StoredRun) -> None:
             self._lab.show_stored(stored._replace(message=message or stored.message))
-            then()
+            if self._layout.workspace in (None, WATCH):
+                self._layout.enter(EVOLVE)
+            if then:
+                then()
+            else:
+                self._ask_for_code(stored.champion)
 
         self._background.submit(lambda: StoredRun.read(find()), show)
-
-    def _save_agent(self, title: str, agent: Agent | None) -> None:
-        if agent is not None:
-            stem = Path(f"{library.slug(agent.origin.run)}-gen-{agent.origin.generation}")
-            self._write(
-                title,
-                stem,
-                AGENT_KINDS,
-                lambda path: exports.export(self._lab.code.bind(agent), path),
-            )
-
-    def _write(
-        self, title: str, stem: Path, kinds: dict[str, str], write: Callable[[Path], None]
-    ) -> None:
-        def chosen(path: Path) -> None:
-            self._background.submit(lambda: write(path), lambda _: saved(path))
-
-        def saved(path: Path) -> None:
-            self._models.noted.emit(f"Saved {path}")
-            if path.suffix.lower() in (".json", ".toml"):  # the exports that open here again
-                self._models.recent.add(path)
-
-        dialogs.choose_target(self._window, title, stem, kinds, chosen)

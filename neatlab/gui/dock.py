@@ -15,6 +15,7 @@ HEADER_HEIGHT = 29
 class Dock(QDockWidget):
     double_clicked = Signal()
     dismissed = Signal()
+    resized = Signal()
 
     def __init__(self, pane: Pane) -> None:
         super().__init__(pane.title)
@@ -56,6 +57,10 @@ class Dock(QDockWidget):
                 tab.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             tab.setMinimumWidth(24)
             self._tabs.addWidget(tab)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()
 
     def come_forward(self) -> None:
         self.raise_()

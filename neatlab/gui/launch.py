@@ -58,7 +58,7 @@ def launch(path: Path | None, imports: list[str]) -> None:
         window.models.background.submit(
             partial(import_module, "networkx"), lambda _: None
         )  # it is slow
-        window.models.playback.start_process()
+        window.models.playback.drawer.start()
         commands = window.commands
         if imports:
             commands.tasks.load(imports, partial(commands.open, path) if path else None)

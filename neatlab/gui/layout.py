@@ -1,42 +1,55 @@
-"""Arranges the docks: the default layout, the remembered one, and one pane maximised."""
+"""Arranges the docks by workspace, remembers each arrangement, and maximises one pane."""
 
 from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.dock import Dock
+from neatlab.gui.dock_shares import DockShares, planned_shares
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.panes.catalogue import CLOSED_AT_FIRST, COLUMNS
+from neatlab.gui.panes.catalogue import (
+    PANES,
+    WORKSPACES,
+    Split,
+    Stack,
+    Workspace,
+    stacks_of,
+)
 
 AnyPane = TypeVar("AnyPane", bound=Pane)
-ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 class DockLayout(QObject):
+    """The gallery is the window's central widget. While it shows, there is no `workspace`."""
+
+    changed = Signal()
+    entered = Signal()  # another workspace, or the gallery
+
     def __init__(self, window: QMainWindow, models: Models) -> None:
         super().__init__(window)
         self._window = window
         self._models = models
-        kinds = [kind for column in COLUMNS for stack in column.stacks for kind in stack.panes]
-        self.docks = {kind: Dock(kind(models)) for kind in kinds}
-        self.toggles = {kind: QAction(kind.title, self, checkable=True) for kind in kinds}
+        self.docks = {kind: Dock(kind(models)) for kind in PANES}
+        self._shares = DockShares(window, self.docks.values())
+        self.workspace: Workspace | None = None
         self._unmaximised: QByteArray | None = None
-        self._features: frozenset[Feature] | None = None
+        self._features: frozenset[Feature] = models.lab.features
+        self._closed = {name: self._closed_before(name) for name in WORKSPACES}
         self._retab = QTimer(self, singleShot=True, interval=0)
         self._retab.timeout.connect(self._show_tabs)
         window.setDockOptions(
             QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks
         )
         for kind, dock in self.docks.items():
+            dock.setParent(window)
+            dock.hide()
             dock.double_clicked.connect(partial(self.toggle_maximised, kind))
             dock.dismissed.connect(partial(self.set_open, kind, False))
-            self.toggles[kind].triggered.connect(lambda on, kind=kind: self.set_open(kind, on))
             for moved in (dock.visibilityChanged, dock.dockLocationChanged, dock.topLevelChanged):
                 moved.connect(lambda _: self._retab.start())
         models.lab.draft.replaced.connect(self._suit_algorithm)
@@ -46,110 +59,152 @@ class DockLayout(QObject):
         assert isinstance(pane, kind)
         return pane
 
-    def reset(self) -> None:
-        window = self._window
-        self._unmaximised = None
-        for kind, dock in self.docks.items():
-            dock.setFloating(False)
-            window.removeDockWidget(dock)
-            self.toggles[kind].setChecked(kind not in CLOSED_AT_FIRST)
-        grid = [[self.docks[stack.panes[0]] for stack in column.stacks] for column in COLUMNS]
-        for heads in grid:
-            window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, heads[0], ACROSS)
-        for column, heads in zip(COLUMNS, grid, strict=True):
-            for above, below in pairwise(heads):
-                window.splitDockWidget(above, below, DOWN)
-            for stack, head in zip(column.stacks, heads, strict=True):
-                for kind in stack.panes[1:]:
-                    window.tabifyDockWidget(head, self.docks[kind])
-        self._features = None
-        self._suit_algorithm()
-        self._resize()
+    def is_offered(self, kind: type[Pane]) -> bool:
+        return kind.needs is None or kind.needs in self._features
 
-    def restore(self) -> None:
-        preferences = self._models.preferences
-        self.reset()
-        state = preferences.value("docks")
-        closed = str(preferences.value("closed", "")).split("|")
-        # A layout saved with other panes would leave the new ones nowhere.
-        if isinstance(state, QByteArray) and self._window.restoreState(state, len(self.docks)):
-            for kind, toggle in self.toggles.items():
-                toggle.setChecked(kind.title not in closed and not kind.opens_maximised)
-            self._show_open()
+    def is_open(self, kind: type[Pane], workspace: Workspace | None = None) -> bool:
+        workspace = workspace or self.workspace
+        if workspace is None or kind not in workspace.panes:
+            return False
+        return self.is_offered(kind) and kind not in self._closed[workspace.name]
+
+    def enter(self, workspace: Workspace | None) -> None:
+        """As it was left. None shows the gallery."""
+        if workspace is self.workspace:
+            return
+        self.remember()
+        self.workspace = workspace
+        self._arrange()
+        if workspace:
+            self._restore(workspace)
+        self.entered.emit()
+        self.changed.emit()
+
+    def fit(self) -> None:
+        """To a new size of the window."""
+        if self._unmaximised is None:
+            self._shares.apply()
+
+    def reset(self) -> None:
+        """Only the workspace on show."""
+        if self.workspace:
+            self._closed[self.workspace.name].clear()
+            self._arrange()
+            self.changed.emit()
 
     def remember(self) -> None:
-        state = self._unmaximised or self._window.saveState(len(self.docks))
-        closed = [kind.title for kind, toggle in self.toggles.items() if not toggle.isChecked()]
-        self._models.preferences.setValue("docks", state)
-        self._models.preferences.setValue("closed", "|".join(closed))
+        preferences = self._models.preferences
+        if self.workspace:
+            state = self._unmaximised or self._window.saveState(len(PANES))
+            preferences.setValue(f"{self.workspace.name}/docks", state)
+            preferences.setValue(f"{self.workspace.name}/shares", dict(self._shares.settled()))
+        for name, closed in self._closed.items():
+            preferences.setValue(f"{name}/closed", "|".join(kind.title for kind in closed))
 
-    def set_open(self, kind: type[Pane], is_open: bool = True) -> None:
+    def set_open(
+        self, kind: type[Pane], is_open: bool = True, workspace: Workspace | None = None
+    ) -> None:
+        """Opening a pane goes to a workspace that has it: by default this one, or the first."""
+        choices = workspace, self.workspace, *WORKSPACES.values()
+        workspace = next(each for each in choices if each and kind in each.panes)
         self._unmaximise()
-        self.toggles[kind].setChecked(is_open)
+        if is_open:
+            self._closed[workspace.name].discard(kind)
+            self.enter(workspace)
+        else:
+            self._closed[workspace.name].add(kind)
         self._show_open()
         if is_open:
             self._window.layout().activate()  # type: ignore[union-attr]
             self.docks[kind].come_forward()
-            if kind.opens_maximised:
-                self.toggle_maximised(kind)
+        self.changed.emit()
 
     def toggle_maximised(self, kind: type[Pane]) -> None:
         if self._unmaximised is not None:
             self._unmaximise()
             return
-        self._unmaximised = self._window.saveState(len(self.docks))
+        self._unmaximised = self._window.saveState(len(PANES))
         for other, dock in self.docks.items():
             dock.setVisible(other is kind)
 
     def toggle_focused(self) -> None:
         focus = self._window.focusWidget()
         focused = [kind for kind, dock in self.docks.items() if focus and dock.isAncestorOf(focus)]
-        if focused:
+        if focused and self.is_open(focused[0]):
             self.toggle_maximised(focused[0])
         else:
             self._unmaximise()
 
+    def _restore(self, workspace: Workspace) -> None:
+        state = self._models.preferences.value(f"{workspace.name}/docks")
+        shares = self._models.preferences.value(f"{workspace.name}/shares")
+        # An arrangement that was saved with other panes would leave the new ones nowhere.
+        if isinstance(state, QByteArray) and self._window.restoreState(state, len(PANES)):
+            self._show_open()
+            self._shares.apply(shares if isinstance(shares, dict) else None)
+
+    def _closed_before(self, workspace: str) -> set[type[Pane]]:
+        titles = str(self._models.preferences.value(f"{workspace}/closed", "")).split("|")
+        return {kind for kind in PANES if kind.title in titles}
+
     def _unmaximise(self) -> None:
         if self._unmaximised is not None:
-            self._window.restoreState(self._unmaximised, len(self.docks))
+            self._window.restoreState(self._unmaximised, len(PANES))
             self._unmaximised = None
+            self.fit()
+
+    def _arrange(self) -> None:
+        """The workspace as the catalogue has it."""
+        window = self._window
+        self._unmaximised = None
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+        window.centralWidget().setVisible(self.workspace is None)  # type: ignore[union-attr]
+        if self.workspace is None:
+            return
+        whole = self.workspace.arrangement
+        window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self._head(whole))
+        self._split(whole)
+        for stack in stacks_of(whole):
+            for kind in stack.panes[1:]:
+                window.tabifyDockWidget(self._head(stack), self.docks[kind])
+        self._show_open()
+        self._raise_first_tabs()
+        self._shares.apply(planned_shares(whole))
+
+    def _head(self, part: Split | Stack) -> Dock:
+        return self.docks[next(stacks_of(part)).panes[0]]
+
+    def _split(self, split: Split) -> None:
+        for first, second in pairwise(split.parts):
+            self._window.splitDockWidget(self._head(first), self._head(second), split.direction)
+        for part in split.parts:
+            if isinstance(part, Split):
+                self._split(part)
 
     def _suit_algorithm(self) -> None:
-        features = self._models.lab.features
-        if features == self._features:
-            return
-        self._unmaximise()
-        self._features = features
-        for kind, toggle in self.toggles.items():
-            toggle.setVisible(kind.needs is None or kind.needs in features)
-        self._show_open()
-        self._window.layout().activate()  # type: ignore[union-attr]
-        for dock in reversed(self.docks.values()):
-            if self._is_open(type(dock.pane)):
-                dock.raise_()
+        if (features := self._models.lab.features) != self._features:
+            self._unmaximise()
+            self._features = features
+            self._show_open()
+            self._raise_first_tabs()
+            self.changed.emit()
 
-    def _is_open(self, kind: type[Pane]) -> bool:
-        return self.toggles[kind].isVisible() and self.toggles[kind].isChecked()
+    def _raise_first_tabs(self) -> None:
+        self._window.layout().activate()  # type: ignore[union-attr]
+        for kind in reversed(self.workspace.panes if self.workspace else []):
+            if self.is_open(kind):
+                self.docks[kind].raise_()
 
     def _show_open(self) -> None:
         # Showing comes first, so that no stack is empty for a moment and loses its size.
-        for kind in sorted(self.docks, key=lambda kind: not self._is_open(kind)):
-            self.docks[kind].setVisible(self._is_open(kind))
+        for kind in sorted(self.docks, key=lambda kind: not self.is_open(kind)):
+            self.docks[kind].setVisible(self.is_open(kind))
         self._retab.start()
 
-    def _resize(self) -> None:
-        width = self._window.width()
-        height = self._window.height()
-        fronts = [
-            [self.docks[next(filter(self._is_open, stack.panes))] for stack in column.stacks]
-            for column in COLUMNS
-        ]
-        widths = [round(column.share * width) for column in COLUMNS]
-        self._window.resizeDocks([docks[0] for docks in fronts], widths, ACROSS)
-        for column, docks in zip(COLUMNS, fronts, strict=True):
-            self._window.resizeDocks(docks, [round(s.share * height) for s in column.stacks], DOWN)
-
     def _show_tabs(self) -> None:
-        for dock in self.docks.values():
+        shown = [self.docks[kind] for kind in (self.workspace.panes if self.workspace else [])]
+        for dock in shown:
             stacked = [dock, *self._window.tabifiedDockWidgets(dock)]
-            dock.show_tabs([d for d in self.docks.values() if d in stacked and not d.isHidden()])
+            dock.show_tabs([each for each in shown if each in stacked and not each.isHidden()])

@@ -15,6 +15,8 @@ from neatlab.gui.layout import DockLayout
 from neatlab.gui.models import theme
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.panes.catalogue import WORKSPACES, Workspace
 from neatlab.gui.panes.study import StudyPane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.plain import tip
@@ -22,6 +24,7 @@ from neatlab.gui.widgets.plain import tip
 GUIDE = """Press Start, and a population of networks learns the game.
 
 • Change a setting at any time. It applies at the next generation, and is marked on the plots.
+• The game shows the whole Population, the Champion, or lets you Play it yourself.
 • Click a plot to watch the best genome of that generation. Follow live returns to the champion.
 • Scroll on a plot or on the network to zoom, and drag to pan. Right-click for more.
 • Double-click a pane's header to maximise it, and drag the header to move it.
@@ -51,12 +54,21 @@ class Menus(QObject):
         self._file_menu(bar.addMenu("&File"), window, commands)
         run = bar.addMenu("&Run")
         self.start = self._add(run, "&Start", commands.start_or_pause, "F5")
-        self.start.setToolTip("Start a new run, or pause and resume this one")
-        self.step = self._add(run, "S&tep", lab.step, "F6")
+        self.start.setToolTip("Start, pause or continue the run")
+        self.step = self._add(run, "S&tep", commands.step, "F6")
         self.step.setToolTip("Play one generation")
         self.stop = self._add(run, "St&op", lab.stop, "Shift+F5", lambda: lab.is_active)
-        self.go_on = self._add(run, "&Continue", lab.go_on, "F7", lambda: lab.can_continue)
+        self.go_on = self._add(
+            run, "Continue the &ended run", commands.go_on, "F7", lambda: lab.can_continue
+        )
+        self.go_on.setIconText("Continue")
         self.go_on.setToolTip("Extend the run that has ended")
+        self.new_run = self._add(
+            run, "&New run", commands.start_new_run, "Ctrl+N", lambda: lab.file
+        )
+        self.new_run.setToolTip(
+            "Begin again with these settings, and a new seed unless it is locked"
+        )
         run.addSeparator()
         self._add(
             run, "Follow &live", selection.follow_live, "Ctrl+L", lambda: not selection.is_newest
@@ -93,7 +105,7 @@ class Menus(QObject):
         for path in example_champions():
             self._add(
                 self.examples,
-                path.stem.replace("-", " ").capitalize(),
+                path.stem.replace("-", " ").capitalize().replace("Xor", "XOR"),
                 partial(commands.open, path),
             )
         self._add(menu, "&Load task…", commands.tasks.choose_code)
@@ -102,20 +114,22 @@ class Menus(QObject):
         self.save = self._add(
             menu,
             "&Save champion…",
-            commands.save_champion,
+            commands.saving.save_champion,
             "Ctrl+S",
             lambda: lab.champion or selection.agent,
         )
         self._add(
             menu,
             "Save the &genome on show…",
-            commands.save_shown,
+            commands.saving.save_shown,
             "Ctrl+Shift+S",
             lambda: selection.agent,
         )
-        self._add(menu, "Save settings as a &preset…", commands.save_preset)
-        self._add(menu, "&Export run…", commands.export_run, "", lambda: len(lab.history))
-        self._add(menu, "Export episo&de…", commands.export_episode, "", lambda: selection.agent)
+        self._add(menu, "Save settings as a &preset…", commands.saving.save_preset)
+        self._add(menu, "&Export run…", commands.saving.export_run, "", lambda: len(lab.history))
+        self._add(
+            menu, "Export episo&de…", commands.saving.export_episode, "", lambda: selection.agent
+        )
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
 
@@ -127,7 +141,16 @@ class Menus(QObject):
         self.recent.setEnabled(not self.recent.isEmpty())
 
     def _view_menu(self, menu: QMenu, layout: DockLayout) -> None:
-        menu.addActions(list(layout.toggles.values()))
+        self.gallery = self._add(menu, "&Gallery", lambda: layout.enter(None), "Ctrl+0")
+        self.workspaces: dict[str, QAction] = {}
+        for number, (name, workspace) in enumerate(WORKSPACES.items(), start=1):
+            panes = menu.addMenu(name)
+            enter = partial(layout.enter, workspace)
+            self.workspaces[name] = self._add(panes, f"Go to {name}", enter, f"Ctrl+{number}")
+            self.workspaces[name].setToolTip(workspace.help)
+            panes.addSeparator()
+            for kind in workspace.panes:
+                self._add_toggle(panes, layout, workspace, kind)
         menu.addSeparator()
         themes = menu.addMenu("&Theme")
         group = QActionGroup(self)
@@ -139,7 +162,26 @@ class Menus(QObject):
             action.setChecked(choice == self._models.theme.choice)
             group.addAction(action)
         self._add(menu, "&Maximise the pane in focus", layout.toggle_focused, "Ctrl+Shift+M")
-        self._add(menu, "&Reset layout", layout.reset)
+        self._add(menu, "&Reset this workspace", layout.reset)
+
+    def _add_toggle(
+        self, menu: QMenu, layout: DockLayout, workspace: Workspace, kind: type[Pane]
+    ) -> None:
+        """A pane that is open out of sight comes forward, and one in sight is closed."""
+        toggle = menu.addAction(kind.title)
+        toggle.setCheckable(True)
+
+        def flip() -> None:
+            is_in_sight = layout.workspace is workspace and layout.pane(kind).is_shown
+            layout.set_open(kind, not is_in_sight, workspace)
+
+        def refresh() -> None:
+            toggle.setVisible(layout.is_offered(kind))
+            toggle.setChecked(layout.is_open(kind, workspace))
+
+        toggle.triggered.connect(flip)
+        layout.changed.connect(refresh)
+        refresh()
 
     def _add(
         self,
@@ -159,8 +201,9 @@ class Menus(QObject):
     def _refresh(self) -> None:
         for action, holds in self._conditions.items():
             action.setEnabled(bool(holds()))
-        verbs = {Status.RUNNING: "Pau&se", Status.PAUSED: "Re&sume"}
-        self.start.setText(verbs.get(self._models.lab.status, "&Start"))
+        lab = self._models.lab
+        verb = "&Continue" if lab.is_resumable else "&Start"
+        self.start.setText("Pau&se" if lab.status is Status.RUNNING else verb)
         self.changed.emit()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import gymnasium
@@ -16,6 +17,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.widgets import dialogs
 from neatlab.runs.choosing import NO_TASK, experiment_for
 from neatlab.storage.presets import built_in_presets, load_preset
+from neatlab.tasks.task import Spec
 from neatlab.tasks.user.code import UserCode
 from neatlab.tasks.user.loading import Offer
 
@@ -57,12 +59,16 @@ class TaskCommands:
         else:
             self._models.job.start(lambda context: load_code(names, context.stop), loaded)
 
+    def describe(self, experiment: Experiment, then: Callable[[Spec], object]) -> None:
+        """Make its task once, which fails as a run of it would."""
+        bound = experiment.with_code(experiment.code or self._code.for_task(experiment.task))
+        self._models.job.start(partial(_describe, bound), then)
+
     def convert(self, config: Path) -> None:
         def convert_for(name: str) -> None:
             def work(context: JobContext) -> Conversion:
                 base = self._named(name)
-                with closing(Workers(1, context.stop, base.code)) as worker:
-                    return convert_config(config, base, worker.call(base.task.describe))
+                return convert_config(config, base, _describe(base, context))
 
             self._models.job.start(work, show)
 
@@ -103,3 +109,8 @@ class TaskCommands:
             self._choose_named(own[0])
         else:
             dialogs.ask_choice(self._window, "Which of its tasks?", own, self._choose_named)
+
+
+def _describe(experiment: Experiment, context: JobContext) -> Spec:
+    with closing(Workers(1, context.stop, experiment.code)) as worker:
+        return worker.call(experiment.task.describe)

@@ -1,18 +1,19 @@
 """The main window. It only arranges the panes and the actions."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
 from neatlab.gui.commands import Commands
+from neatlab.gui.gallery.gallery import Gallery
 from neatlab.gui.layout import DockLayout
 from neatlab.gui.menus import Menus
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.theme import RESOURCES
-from neatlab.gui.panes.differences import DifferencesPane
+from neatlab.gui.panes.catalogue import EVOLVE
+from neatlab.gui.panes.origin import OriginPane
 from neatlab.gui.panes.what_if import WhatIfPane
 from neatlab.gui.status_bar import StatusBar
 from neatlab.gui.toolbar import Toolbar
@@ -31,21 +32,29 @@ class Window(QMainWindow):
         self.panes = DockLayout(self, models)
         self.commands = Commands(self, models, self.panes)
         self.menus = Menus(self, models, self.commands, self.panes)
-        self.toolbar = Toolbar(models, self.commands, self.menus)
+        self.toolbar = Toolbar(models, self.menus, self.panes)
+        self.gallery = Gallery(models, self.commands)
+        self.setCentralWidget(self.gallery)
         self.status = StatusBar(models)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
-        models.failed.connect(partial(dialogs.tell, self))
+        models.failed.connect(self.commands.report_failure)
         models.lab.unsaved.connect(self.commands.offer_retry)
         models.library.opening.connect(self.commands.open)
         models.library.forking.connect(self.commands.fork)
-        models.timeline.compared.connect(self._show_differences)
-        models.selection.saving.connect(self.commands.save_shown)
+        self.panes.pane(OriginPane).testing.connect(self.commands.test_shown)
+        self.panes.pane(OriginPane).evolving.connect(self.commands.evolve_shown)
+        self.panes.entered.connect(
+            lambda: models.stage.set_evolving(self.panes.workspace is EVOLVE)
+        )
+        models.selection.saving.connect(self.commands.saving.save_shown)
         models.what_if.wanted.connect(self._show_what_if)
         geometry = models.preferences.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(1366, 768)
-        self.panes.restore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.panes.fit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -71,7 +80,3 @@ class Window(QMainWindow):
     def _show_what_if(self) -> None:
         if not self.models.what_if.is_open:
             self.panes.set_open(WhatIfPane)
-
-    def _show_differences(self) -> None:
-        if self.models.timeline.overlays:
-            self.panes.set_open(DifferencesPane)

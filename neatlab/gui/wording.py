@@ -1,12 +1,17 @@
 """How figures, edits and events read in the window."""
 
+import html
 import math
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from neatlab.experiments.experiment import Scheduled
 from neatlab.history.records import Edit, GenerationRecord
+from neatlab.replay.agent import Agent
 from neatlab.settings.declaration import spell
 from neatlab.settings.values import Settings
+
+LONGEST_VALUE = 24  # characters
 
 
 def number(value: float) -> str:
@@ -17,6 +22,24 @@ def number(value: float) -> str:
     if value == int(value) or abs(value) >= 1000:
         return f"{value:,.0f}"
     return f"{value:.1f}" if abs(value) >= 10 else f"{value:.3g}"
+
+
+def score_parts(agent: Agent) -> tuple[str, str]:
+    """Its test or validation score, and what follows that: any error, and the unit."""
+    if agent.test and agent.test.error > 0:
+        mean, _, error = str(agent.test).partition(" ± ")
+        return mean, f"± {error} {agent.spec.unit}"
+    estimate = agent.test or agent.validation
+    return number(estimate.mean if estimate else math.nan), agent.spec.unit
+
+
+def legend_markup(colours: Mapping[str, str]) -> str:
+    """Each name after a dot of its colour."""
+    dots = (
+        f"<span style='color: {html.escape(colour)}'>●</span>&nbsp;{html.escape(name)}"
+        for name, colour in colours.items()
+    )
+    return "&nbsp;&nbsp; ".join(dots)
 
 
 def compact(value: float) -> str:
@@ -34,24 +57,60 @@ def value_text(value: Any) -> str:
     return value if isinstance(value, str) else spell(value)
 
 
-def edit_text(edit: Edit, settings: Settings) -> str:
-    return f"{settings.declared[edit.key].label} {value_text(edit.old)} → {value_text(edit.new)}"
+def is_long(value: Any) -> bool:
+    """Whether a value is too long to spell out in a label, as a track's points are."""
+    return len(value_text(value)) > LONGEST_VALUE
+
+
+def setting_name(key: str, settings: Settings) -> str:
+    """A name that is clear away from its section's heading: "Population size", not "Size"."""
+    declaration = settings.declared[key]
+    heading = settings.sections[key.partition(".")[0]].title
+    label = declaration.label
+    if " " in label or label == heading or declaration.has_rows:
+        return label
+    return f"{heading} {label.lower()}"
+
+
+class EditWords(NamedTuple):
+    subject: str
+    text: str
+
+
+def edit_words(edit: Edit, settings: Settings) -> EditWords:
+    name = setting_name(edit.key, settings)
+    if settings.declared[edit.key].has_rows or is_long(edit.old) or is_long(edit.new):
+        return EditWords(name, f"{name} changed")
+    return EditWords(name, f"{name} {value_text(edit.old)} → {value_text(edit.new)}")
+
+
+def edit_summaries(edits: list[EditWords]) -> list[str]:
+    """Ways to say what one generation's edits were, the fullest first."""
+    subjects, texts = zip(*edits, strict=True)
+    count = [f"{len(edits)} edits"] if len(edits) > 1 else []
+    return [", ".join(texts), ", ".join(subjects), *count]
 
 
 def scheduled_text(entry: Scheduled, settings: Settings) -> str:
     when = f"generation {entry.generation}" if entry.score is None else f"score {entry.score:g}"
-    changes = (f"{settings.declared[k].label} {value_text(v)}" for k, v in entry.changes.items())
+    changes = (
+        setting_name(key, settings) + (" changes" if is_long(value) else f" {value_text(value)}")
+        for key, value in entry.changes.items()
+    )
     return f"At {when}: {', '.join(changes)}"
 
 
 def log_lines(record: GenerationRecord, settings: Settings, unit: str) -> list[str]:
     lines = [
-        f"{'Edit' if edit.scheduled is None else 'Scheduled edit'}: {edit_text(edit, settings)}"
+        ("Edit: " if edit.scheduled is None else "Scheduled edit: ")
+        + edit_words(edit, settings).text
         for edit in record.edits
     ]
     lines += filter(None, (event.text(unit) for event in record.events))
     if spoilt := record.statistics["not_finite"]:
-        lines.append(f"{spoilt:g} genomes got no finite fitness, and rank last")
+        lines.append(
+            f"{spoilt:g} genomes got a fitness that is not a number or is infinite, and rank last"
+        )
     if champion := record.champion:
         what = "New champion" if champion.crowned == champion.scored else "Champion scored again"
         tested = f"; test {champion.test}" if champion.test and champion.test.episodes > 1 else ""

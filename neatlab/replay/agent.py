@@ -50,6 +50,12 @@ class Agent:
     def with_code(self, code: UserCode | None) -> Self:
         return replace(self, task=self.task.with_code(code))
 
+    def in_world_of(self, task: Task[Any], spec: Spec) -> Self:
+        """Under other rules, for which its scores do not hold."""
+        if vars(task.rules) == vars(self.task.rules):
+            return self
+        return replace(self, task=task, spec=spec, episode=None, validation=None, test=None)
+
 
 def origin_of(genome: Genome, generation: int, experiment: Experiment, run: str) -> Origin:
     return Origin(

@@ -1,21 +1,30 @@
-"""What the drawing process does. SDL and OpenGL live there, so that they never meet Qt."""
+"""What a drawing process does. SDL and OpenGL live there, so that they never meet Qt."""
 
+from collections.abc import Callable
 from typing import Any
 
-from neatlab.network.network import Network
-from neatlab.replay.replay import Frame, Replay, Trace
-from neatlab.tasks.task import Canvas, Task
+from neatlab.replay.crowd_replay import CrowdReplay
+from neatlab.replay.match import Match
+from neatlab.replay.replay import Replay, Trace
 
-_replays: list[Replay] = []
+Show = Replay | CrowdReplay | Match
 
-
-def load(shows: list[tuple[Task[Any], Network]], seed: int, limit: int) -> list[Trace]:
-    """Replace the episodes on show."""
-    while _replays:
-        _replays.pop().close()
-    _replays.extend([Replay(task, network, seed, limit) for task, network in shows])
-    return [replay.trace for replay in _replays]
+_shows: list[Show] = []  # at most one
 
 
-def frames(step: int, canvas: Canvas | None) -> list[Frame]:
-    return [replay.frame(step, canvas) for replay in _replays]
+def start() -> None:
+    """Import what drawing needs, ahead of the first picture."""
+    import pygame  # noqa: F401
+
+
+def load(kind: Callable[..., Show], *arguments: Any) -> Trace | None:
+    """Replace what is on show. A replay of one network gives its trace."""
+    while _shows:
+        _shows.pop().close()
+    _shows.append(show := kind(*arguments))
+    return show.trace if isinstance(show, Replay) else None
+
+
+def frame(*arguments: Any) -> Any:
+    """See `frame` of the kind that is on show."""
+    return _shows[0].frame(*arguments)

@@ -12,9 +12,15 @@ from neatlab.storage.run_file import RunFile
 from neatlab.tasks.task import Spec
 
 
+class Genes(NamedTuple):
+    nodes: tuple[int, ...] = ()  # by key
+    connections: tuple[int, ...] = ()  # by innovation number
+
+
 class Ancestor(NamedTuple):
     genome: Genome
     change: str  # empty if only its numbers differ from its parent's
+    gained: Genes = Genes()
 
 
 def trace_ancestors(
@@ -31,8 +37,17 @@ def trace_ancestors(
             break
         id = line[0].parents[0]
         generation = line[0].born - 1
-    changes = [_change(parent, child, file.spec) for parent, child in pairwise(line)]
-    return [Ancestor(*pair) for pair in zip(line, ["the first of its line", *changes], strict=True)]
+    descendants = [descendant(parent, child, file.spec) for parent, child in pairwise(line)]
+    return [Ancestor(line[0], "the first of its line"), *descendants]
+
+
+def descendant(parent: Genome, child: Genome, spec: Spec) -> Ancestor:
+    """The child, with how its structure differs from its parent's."""
+    gained = _only_in(child, parent)
+    lost = _only_in(parent, child)
+    changes = [f"new {name}" for name in _names(gained, child, spec)]
+    changes += [f"lost {name}" for name in _names(lost, parent, spec)]
+    return Ancestor(child, ", ".join(changes), gained)
 
 
 def node_name(key: int, spec: Spec) -> str:
@@ -44,13 +59,15 @@ def connection_name(link: np.void, spec: Spec) -> str:
     return f"{node_name(link['source'], spec)} → {node_name(link['target'], spec)}"
 
 
-def _change(parent: Genome, child: Genome, spec: Spec) -> str:
-    parts = []
-    for sign, has, lacks in (("+", child, parent), ("−", parent, child)):
-        keys = np.setdiff1d(has.nodes["key"], lacks.nodes["key"])
-        links = has.connections
-        links = links[~np.isin(links["innovation"], lacks.connections["innovation"])]
-        alone = links[~np.isin(links["source"], keys) & ~np.isin(links["target"], keys)]
-        parts += [f"{sign} node {key}" for key in keys.tolist()]
-        parts += [f"{sign} {connection_name(link, spec)}" for link in alone]
-    return ", ".join(parts)
+def _only_in(genome: Genome, other: Genome) -> Genes:
+    keys = np.setdiff1d(genome.nodes["key"], other.nodes["key"])
+    numbers = np.setdiff1d(genome.connections["innovation"], other.connections["innovation"])
+    return Genes(tuple(keys.tolist()), tuple(numbers.tolist()))
+
+
+def _names(genes: Genes, genome: Genome, spec: Spec) -> list[str]:
+    """A node's own connections come and go with it, and are not named."""
+    links = genome.connections[np.isin(genome.connections["innovation"], genes.connections)]
+    alone = links[~np.isin(links["source"], genes.nodes) & ~np.isin(links["target"], genes.nodes)]
+    nodes = [node_name(key, spec) for key in genes.nodes]
+    return nodes + [f"connection {connection_name(link, spec)}" for link in alone]

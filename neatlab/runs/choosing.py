@@ -6,8 +6,10 @@ from pathlib import Path
 
 import gymnasium
 
+from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.errors import SettingsError
 from neatlab.experiments.experiment import Experiment
+from neatlab.replay.agent import Agent
 from neatlab.storage.presets import built_in_presets, load_preset
 from neatlab.tasks.user.code import UserCode
 from neatlab.tasks.user.loading import Offer
@@ -56,6 +58,22 @@ def experiment_named(name: str | Path, code: UserCode | None = None) -> Experime
         raise
     offer = preset.code.offer(preset.task.title) if preset.code else None
     return _with_parameters(preset, offer) if offer else preset
+
+
+def experiment_to_evolve(agent: Agent) -> Experiment:
+    """A run that begins from an agent, on its task and by the first method that can take it."""
+    task = agent.task
+    rules = {f"{task.section.name}.{field}": value for field, value in vars(task.rules).items()}
+    presets = [load_preset(name) for name in built_in_presets() if not name.startswith("paper-")]
+    own = [each for each in presets if (each.task_name, each.task.title) == (task.name, task.title)]
+    general = [Experiment.general(task.name, algorithm) for algorithm in ALGORITHMS]
+    candidates = [
+        replace(each.changed(rules).with_code(task.code), founders=(agent.network,), schedule=())
+        for each in (*own, *general)
+    ]
+    candidates.sort(key=lambda each: each.algorithm_name != agent.origin.algorithm)
+    fitting = (each for each in candidates if not each.algorithm(agent.spec).misfit(agent.network))
+    return next(fitting, candidates[0])  # whose run then says why it cannot begin
 
 
 def _with_parameters(experiment: Experiment, offer: Offer) -> Experiment:

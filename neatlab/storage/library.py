@@ -29,6 +29,7 @@ class RunListing:
     size: int
     notes: str = ""
     task: str = ""
+    unit: str = ""
     algorithm: str = ""
     generations: int = 0
     validation: float | None = None
@@ -77,6 +78,7 @@ def read_listing(path: Path) -> RunListing:
             size,
             notes=meta["notes"],
             task=file.spec.title,
+            unit=file.spec.unit,
             algorithm=file.experiment.algorithm_type.title,
             generations=file.generation_count(),
             validation=record.score if record else None,

@@ -24,6 +24,7 @@ NEWER_SETTINGS: dict[str, Any] = {
     "function.call_limit": 0,
     "population.breeding": "classic",
     "population.pressure": 1.0,
+    "run.watch_each": False,
     "strategy.adapt": True,
     "strategy.averaging": 0.6,
     "strategy.bias_scale": 0.5,

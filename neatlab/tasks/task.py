@@ -2,11 +2,11 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from numbers import Real
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -18,6 +18,11 @@ from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
 from neatlab.settings.declaration import Section
 from neatlab.tasks.user.code import UserCode
 
+if TYPE_CHECKING:
+    from neatlab.tasks.games.kit.editor import WorldEditor
+    from neatlab.tasks.scenes import CrowdScene, MatchScene
+
+MOST_BOARDS = 12  # on a wall whose boards each have a simulator
 MAX_STEPS = 1_000_000
 # An episode to play: a network by its index, a seed and a step limit. A RESULT is what it gave.
 # Fitness drives selection, and may be shaped. The score is in the task's own unit: it chooses the
@@ -157,6 +162,7 @@ class Task(ABC, Generic[Rules]):
     has_episode_settings: ClassVar[bool] = True
     remembers: ClassVar[bool] = True  # a network keeps its memory from one step to the next
     can_cut_episodes: ClassVar[bool] = True  # an episode has a score at any step
+    may_have_fitness_unit: ClassVar[bool] = False  # one that is not the score's
     plays_together: ClassVar[bool] = False  # one call scores all, as `eval_genomes` does
     general: ClassVar[Mapping[str, Any]] = {}  # where it needs others than the general settings
 
@@ -173,6 +179,21 @@ class Task(ABC, Generic[Rules]):
     def is_2d(self) -> bool:
         """Whether it is drawn in 2-D, and so cheaply enough to show many at once."""
         return True
+
+    @property
+    def largest_crowd(self) -> int:
+        """How many networks can be watched at once."""
+        return MOST_BOARDS if self.is_2d else 0
+
+    @property
+    def shares_world(self) -> bool:
+        """Whether its crowd is drawn in one world, and not as a wall of boards."""
+        return False
+
+    @property
+    def has_keys(self) -> bool:
+        """Whether a human may be able to play it."""
+        return False
 
     def with_code(self, code: UserCode | None) -> Self:
         """Bound to that code if it defines this task, so that no other run ever runs it."""
@@ -196,3 +217,15 @@ class Task(ABC, Generic[Rules]):
     @abstractmethod
     def scene(self) -> Scene:
         """A new one, in which to watch an episode."""
+
+    def crowd(self, networks: Sequence[Network], seed: int, limit: int) -> "CrowdScene | None":
+        """With None, each network is shown in a `scene` of its own."""
+        return None
+
+    def match(self, network: Network, seed: int) -> "MatchScene | None":
+        """A human against the network, if the task `has_keys`."""
+        return None
+
+    def editor(self) -> "WorldEditor | None":
+        """Of its world, if that can be edited with the mouse."""
+        return None

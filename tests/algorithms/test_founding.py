@@ -59,5 +59,5 @@ def test_a_wide_network_gets_its_share_of_connections_within_the_limit(wiring, e
 
 
 def test_too_many_connections_are_refused_by_their_real_count():
-    with pytest.raises(SettingsError, match=r"150 genomes of 40,000 connections.*network\.wiring"):
+    with pytest.raises(SettingsError, match=r"150 genomes of 40,000 connections.*network settings"):
         first_genomes(1000, 200, {"network.wiring": 0.2}, np.random.default_rng(1))

@@ -10,6 +10,7 @@ from building import ROOT, own_workers, story
 import neatlab
 from neatlab.execution.workers import Workers
 from neatlab.replay import drawing_process
+from neatlab.replay.replay import Replay
 
 
 def test_a_preset_runs_in_a_few_lines_and_its_champion_can_be_called(tmp_path):
@@ -44,7 +45,7 @@ def test_a_function_defined_on_the_spot_gets_workers_edits_resume_and_replay():
     agent = whole.champion.agent
     with closing(Workers(1, threading.Event(), agent.task.code)) as drawing:
         seed, limit, score = vars(agent.episode).values()
-        (trace,) = drawing.call(drawing_process.load, [(agent.task, agent.network)], seed, limit)
+        trace = drawing.call(drawing_process.load, Replay, agent.task, agent.network, seed, limit)
     assert trace.score == score
 
 

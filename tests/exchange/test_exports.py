@@ -1,4 +1,5 @@
 import csv
+import math
 import runpy
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from neatlab.exchange.exports import export
 from neatlab.exchange.opening import example_champions
 from neatlab.exchange.tables import csv_text
 from neatlab.execution.workers import Workers
+from neatlab.experiments.experiment import task_from
 from neatlab.replay import drawing_process
 from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
@@ -135,12 +137,23 @@ def test_a_gif_is_made_with_no_display(tmp_path):
         assert len(gif.convert("RGB").getcolors()) > 10
 
 
+def test_a_gif_shows_the_median_of_five_episodes(tmp_path):
+    agent = load_champion(next(path for path in example_champions() if path.stem == "flappy"))
+    agent = replace(agent, task=task_from("flappy", {"gap": 14.5}))
+    traces = [Replay(agent.task, agent.network, seed, 10**4).trace for seed in range(5)]
+    median = sorted(traces, key=lambda trace: trace.score)[2]
+    export(agent, tmp_path / "a.gif")
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert gif.n_frames == math.ceil(median.steps / 2) + 1
+    assert len({trace.steps for trace in traces}) > 2
+
+
 def test_the_camera_and_the_floor_follow_a_cheetah():
     agent = load_champion(next(path for path in example_champions() if "cheetah" in path.stem))
     with closing(Workers(1, threading.Event())) as drawing:
-        shows = [(agent.task, agent.network)]
-        (trace,) = drawing.call(drawing_process.load, shows, agent.episode.seed, 1000)
-        (frame,) = drawing.call(drawing_process.frames, 990, Canvas(100, 100, True))
+        episode = agent.task, agent.network, agent.episode.seed, 1000
+        trace = drawing.call(drawing_process.load, Replay, *episode)
+        frame = drawing.call(drawing_process.frame, 990, Canvas(100, 100, True))
     red, _, blue = frame.picture.astype(int).T
     assert trace.score > 1000
     assert (red - blue > 40).mean() > 0.005  # its body

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QLabel
 
 from neatlab.algorithms.neat.distance import DistanceCoefficients, distance_terms
 from neatlab.gui.panes import catalogue as panes
-from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
 
 SNAKE = small("snake", RESTLESS | {"population.size": 60})
@@ -22,7 +21,7 @@ SNAKE = small("snake", RESTLESS | {"population.size": 60})
 def test_the_episode_is_plotted_with_its_cause_and_a_click_seeks(lab):
     lab.menu("Lunar lander")
     lab.until_playing()
-    pane, trace = lab.pane(panes.EpisodePane), lab.playback.traces[0]
+    pane, trace = lab.pane(panes.EpisodePane), lab.playback.trace
     assert "landed" in pane.ending.text()
     assert pane.series["reward"].sum() == pytest.approx(trace.score)
     assert lab.count(pane.plot, "green") > 100
@@ -46,10 +45,10 @@ def test_the_histogram_leads_to_the_worst_episode(lab):
     assert lab.count(pane.plot, "blue") > 500
     lab.click(pane.worst)
     lab.until_playing()
-    assert lab.playback.traces[0].score == pane.scores.min()
+    assert lab.playback.trace.score == pane.scores.min()
     lab.click_plot(pane, pane.edges[-2:].mean())
     lab.until_playing()
-    assert lab.playback.traces[0].score == pane.scores[pane.scores >= pane.edges[-2]].min()
+    assert lab.playback.trace.score == pane.scores[pane.scores >= pane.edges[-2]].min()
 
 
 def test_what_if_alters_a_copy_and_simplify_can_be_saved(lab, tmp_path):
@@ -84,35 +83,20 @@ def test_what_if_alters_a_copy_and_simplify_can_be_saved(lab, tmp_path):
 def test_ancestors_are_playable_and_two_genomes_align(lab):
     lab.run(SNAKE, 15)
     lab.selection.follow_live()
-    lineage, alignment = lab.pane(panes.LineagePane), lab.pane(panes.AlignmentPane)
+    alignment = lab.pane(panes.AlignmentPane)
+    lab.click(alignment.pin)
+    lineage = lab.pane(panes.LineagePane)
     lab.until(lambda: len(cells(lineage.table)) > 2)
     assert cells(lineage.table)[-1] == ["0", "the first of its line"]
-    assert any(change.startswith("+") for _, change in cells(lineage.table))
-    lab.click(alignment.pin)
+    assert any(change.startswith("new ") for _, change in cells(lineage.table))
     lab.click_row(lineage.table, len(lineage.listed) - 1)
     lab.until_playing("Ancestor born in generation 0")
+    lab.pane(panes.AlignmentPane)
     ours, theirs = lab.model.champion.network.connections, lab.playback.agent.network.connections
     distance = sum(distance_terms(ours, theirs, DistanceCoefficients.of(SNAKE.settings, 14, 7)))
     assert alignment.sum.text().startswith(f"Distance {distance:.3f} = ")
     assert len(cells(alignment.table)) == len({*ours["innovation"], *theirs["innovation"]})
     assert {row[1] for row in cells(alignment.table)} >= {"matching", "excess"}
-
-
-def test_many_genomes_play_one_seed_and_cost_nothing_once_hidden(lab):
-    lab.run(SNAKE, 15)
-    pane = lab.pane(panes.GridPane)
-    lab.until(lambda: pane.screens[2].image)
-    assert len(pane.captions) == min(len(lab.model.history.crownings), 9) > 2
-    for agent, trace in zip(pane.replay_model.agents, pane.replay_model.traces, strict=True):
-        assert (
-            Replay(agent.task, agent.network, pane.replay_model.seed, 10**6).trace.steps
-            == trace.steps
-        )
-    assert np.ptp(pixels(pane.screens[2]).astype(int), axis=2).max() > 100  # a colourful snake
-    lab.qtbot.keyClick(pane.cast, Qt.Key.Key_Down)
-    lab.until(lambda: pane.captions[0].startswith("species") and pane.replay_model.frames)
-    lab.pane(panes.GamePane)
-    assert pane.replay_model.agents == ()
 
 
 def test_a_study_fills_in_stops_and_reopens(lab):
@@ -161,7 +145,7 @@ def test_plots_the_network_and_the_episode_export(lab, tmp_path):
             assert np.array(picture).std() > 5
             assert picture.width > 2 * pixels(pane.plot).shape[1]
     texts = ElementTree.parse(tmp_path / "Fitness.svg").getroot().itertext()
-    assert {"— =<i>&", "generation"} <= {text.strip() for text in texts}
+    assert {"=<i>&", "generation"} <= {text.strip() for text in texts}
     rows = list(csv.DictReader((tmp_path / "Fitness.csv").read_text().splitlines()))
     assert [row["run"] for row in rows] == ["this run"] * 5 + ["'=<i>&"] * 5
     lab.pane(panes.NetworkPane).export(tmp_path / "network.svg")
@@ -219,6 +203,6 @@ def test_a_legend_with_no_room_in_the_header_shows_above_the_plot(lab):
     (legend,) = [
         x
         for x in lab.window.findChildren(QLabel)
-        if x.isVisible() and "mean&" in x.text() and "size" in x.text()
+        if x.isVisible() and "threshold" in x.text() and "&nbsp;wanted" in x.text()
     ]
     assert pane.isAncestorOf(legend)

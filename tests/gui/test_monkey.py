@@ -5,10 +5,11 @@ import random
 import pytest
 from building import FIXTURES, small
 from driver import LEFT
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QMenu, QMessageBox, QWidget
 
 from neatlab.gui.models.part import Part
+from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.panes.runs import RunsPane
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.storage.presets import built_in_presets
@@ -28,7 +29,7 @@ def press_a_button(lab, rng):
         b for b in lab.window.findChildren(QAbstractButton) if b.isVisible() and b.isEnabled()
     ]
     rng.choice(
-        [b for b in buttons if b is not lab.toolbar.preset and b.text() not in LEFT_ALONE]
+        [b for b in buttons if not (hasattr(b, "menu") and b.menu()) and b.text() not in LEFT_ALONE]
     ).click()
 
 
@@ -68,7 +69,10 @@ def edit_to_an_extreme(lab, rng):
 
 
 def switch_preset(lab, rng):
-    name = rng.choice(["snake", "snake-ga", "xor", "cartpole"] * 6 + list(built_in_presets()))
+    name = rng.choice(
+        ["snake", "snake-ga", "xor", "cartpole", "race", "maze-fitness"] * 6
+        + list(built_in_presets())
+    )
     lab.choose(
         small(
             name, {"harvest.keep": 2} if name.startswith("paper-snake") else {}, rng.randrange(99)
@@ -96,6 +100,7 @@ def press_a_key(lab, rng):
         "Plus",
         "BracketRight",
         "7",
+        "Space",
     )
     widget = lab.window.focusWidget() or lab.window
     lab.qtbot.keyClick(widget, getattr(Qt.Key, f"Key_{rng.choice(keys)}"))
@@ -109,6 +114,17 @@ def tinker(lab, rng):
         what_if.pick(
             rng.choice(parts + [Part(connection=n) for n in range(len(network.connections))])
         )
+
+
+def use_the_stage(lab, rng):
+    game = lab.pane(GamePane)
+    rng.choice([*game.switch.buttons.values(), game.edit]).click()
+    lab.idle()
+    screen = game.view.picture
+    start, end = (
+        QPointF(rng.random() * screen.width(), rng.random() * screen.height()) for _ in "ab"
+    )
+    lab.drag(screen, start, end)
 
 
 def compare_runs(lab, rng):
@@ -139,6 +155,7 @@ MOVES = {
     open_a_file: 2,
     press_a_key: 10,
     tinker: 3,
+    use_the_stage: 8,
     compare_runs: 2,
     drive_the_run: 12,
     quit_and_return: 0.3,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from building import FIXTURES, ROOT, played, small, story
-from driver import LEFT, cells
+from driver import cells
 from PySide6.QtCore import Qt
 
 from neatlab.execution.executors import Executor
@@ -31,24 +31,24 @@ def test_after_a_crash_the_next_launch_offers_to_continue(lab, tmp_path):
 
 
 def test_fork_change_one_setting_and_see_both_futures(lab):
-    lab.run(small("snake"), 12)
+    lab.run(small("snake-classic"), 12)
     original = lab.model.file.path
     lab.click_plot(lab.pane(panes.FitnessPane), 5)
     lab.menu("Fork from here")
     lab.until(lambda: len(lab.model.history) == 6)
     lab.set("mutation.weight_step", 2)
-    lab.click(lab.toolbar.go_on)
+    lab.click(lab.toolbar.start)
     lab.until(lambda: len(lab.model.history) == 12 and lab.model.can_continue)
     assert story(lab.model.file.path)[:6] == story(original)[:6]
     runs = lab.pane(panes.RunsPane)
     lab.until(lambda: runs.list.count() == 2)
-    assert "fork of snake-neat-1, generation 5" in runs.list.item(0).text()
+    assert f"fork of {original.stem}, generation 5" in runs.list.item(0).text()
     runs.list.item(1).setCheckState(Qt.CheckState.Checked)
     lab.until(lambda: lab.models.timeline.overlays)
     fitness = lab.pane(panes.FitnessPane)
     assert lab.count(fitness.plot, lab.models.timeline.overlays[original].colour) > 50
-    step = str(load_preset("snake").settings["mutation.weight_step"])
-    assert cells(lab.pane(panes.DifferencesPane).table) == [["mutation.weight_step", "2", step]]
+    step = str(load_preset("snake-classic").settings["mutation.weight_step"])
+    assert cells(lab.pane(panes.DifferencesPane).table) == [["Weight step", "2", step]]
     runs.x_axis.setCurrentText("steps")
     lab.idle()
     assert (
@@ -67,7 +67,7 @@ def test_runs_beside_an_opened_one_are_listed_to_compare(lab, tmp_path, monkeypa
     for place in range(2):
         runs.list.item(place).setCheckState(Qt.CheckState.Checked)
     lab.until(lambda: len(lab.models.timeline.overlays) == 2)
-    assert cells(lab.pane(panes.DifferencesPane).table) == [["seed", "2", "1"]]
+    assert cells(lab.pane(panes.DifferencesPane).table) == [["Seed", "2", "1"]]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the trash for the test")
@@ -100,35 +100,14 @@ def test_settings_are_saved_as_a_preset_and_champions_start_a_run(lab, home):
     lab.set("mutation.add_node", 0.5)
     lab.menu("Save settings as a preset…")
     lab.answer(home / "presets" / "Eager")
-    lab.toolbar.presets.aboutToShow.emit()
+    lab.window.gallery.more.menu().aboutToShow.emit()
     lab.menu("Eager")
-    lab.until(lambda: lab.toolbar.preset.text().strip() == "Eager")
+    lab.until(lambda: lab.toolbar.task.text().strip() == "Eager")
     assert lab.model.draft.preset.settings["mutation.add_node"] == 0.5
     lab.menu("Start from champions…")
     lab.answer(ROOT / "resources" / "champions" / "snake.json")
     lab.until_ended()
     assert lab.model.champion.test.mean > 30
-
-
-def test_the_layout_is_remembered_maximised_and_reset(lab):
-    def shown():
-        return {dock.pane.title for dock in lab.window.panes.docks.values() if dock.pane.is_shown}
-
-    first = shown()
-    assert lab.window.minimumSizeHint().width() <= 1366
-    header = lab.window.panes.docks[panes.GamePane].titleBarWidget()
-    for expected in ({"Game"}, first):
-        lab.qtbot.mouseDClick(header, LEFT)
-        lab.idle()
-        assert shown() == expected
-    lab.click(lab.window.panes.docks[panes.NetworkPane].tabs[3])
-    lab.menu("Fitness")
-    lab.menu("Study…")
-    lab.quit()
-    lab.launch()
-    assert shown() == first - {"Fitness", "Network"} | {"Log"}
-    lab.menu("Reset layout")
-    assert shown() == first
 
 
 def test_a_users_task_evolves_with_its_picture_and_goes_on_once_it_is_fixed(lab, tmp_path):
@@ -139,7 +118,7 @@ def test_a_users_task_evolves_with_its_picture_and_goes_on_once_it_is_fixed(lab,
     path.write_text(source.replace("self.row == 10", "1 / 0"))
     lab.menu("Load task…")
     lab.answer(path)
-    lab.until(lambda: lab.toolbar.preset.text().strip() == "Catch")
+    lab.until(lambda: lab.toolbar.task.text().strip() == "Catch")
     lab.set("run.generations", 3)
     lab.click(lab.toolbar.start)
     assert "has_landed = 1 / 0" in lab.answer()
@@ -149,7 +128,7 @@ def test_a_users_task_evolves_with_its_picture_and_goes_on_once_it_is_fixed(lab,
     lab.until(lambda: not lab.models.job.is_busy)
     lab.click(lab.toolbar.go_on)
     lab.until_playing("Champion")
-    lab.until(lambda: lab.count(lab.pane(panes.GamePane).picture, "#f0a020") > 200)
+    lab.until(lambda: lab.count(lab.pane(panes.GamePane).view.picture, "#f0a020") > 200)
 
 
 def test_loaded_code_runs_only_in_the_workers_of_a_run_that_needs_it(lab, tmp_path):
@@ -161,7 +140,7 @@ def test_loaded_code_runs_only_in_the_workers_of_a_run_that_needs_it(lab, tmp_pa
     )
     lab.menu("Load task…")
     lab.answer(path)
-    lab.until(lambda: lab.toolbar.preset.text().strip() == "crowd")
+    lab.until(lambda: lab.toolbar.task.text().strip() == "crowd")
     lab.run(lab.model.draft.experiment, 2)
     lab.until_playing()
     before = log.read_text()

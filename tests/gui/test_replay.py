@@ -31,7 +31,7 @@ def test_plots_and_tables_select_stored_and_rebuilt_genomes(lab):
             )
         )
         lab.until_playing()
-        return lab.playback.traces[0].score == row["first_score"]
+        return lab.playback.trace.score == row["first_score"]
 
     lab.click_plot(lab.pane(panes.FitnessPane), 7)
     assert is_playing(history.best_at(7))
@@ -78,15 +78,17 @@ def test_the_network_shows_the_forward_pass_at_every_step(lab):
             ].tolist()
         ]
         assert view.signals.tolist() == carried
-        pictures.append(pixels(game.picture))
+        pictures.append(pixels(game.view.picture))
         observation, *_ = env.step(view.chosen - 14)
-        lab.click(game.transport.step)
-    game.transport.scrubber.setValue(1)
+        lab.click(game.view.transport.step)
+    game.view.transport.scrubber.setValue(1)
     lab.until(lambda: lab.playback.step == 1)
-    assert np.array_equal(pixels(game.picture), pictures[1])
+    assert np.array_equal(pixels(game.view.picture), pictures[1])
     assert not np.array_equal(pictures[1], pictures[2])
     lab.qtbot.mouseMove(view, view.points[6].toPoint())
-    lab.until(lambda: not np.array_equal(pixels(game.picture), pictures[1]))  # its ray lights up
+    lab.until(
+        lambda: not np.array_equal(pixels(game.view.picture), pictures[1])
+    )  # its ray lights up
     assert view.reading(Part(node=6)).startswith("ahead: fruit\nvalue")
 
 
@@ -103,7 +105,7 @@ def test_the_network_zooms_and_hides_weak_connections(lab):
     pane.show_pruned()
     lab.until_playing("snake, pruned")
     assert pane.view.network.connections["enabled"].all()
-    assert lab.playback.traces[0].score == whole.episode.score
+    assert lab.playback.trace.score == whole.episode.score
 
 
 def test_a_saved_champion_opens_and_plays_while_evolution_goes_on(lab, tmp_path):
@@ -117,13 +119,13 @@ def test_a_saved_champion_opens_and_plays_while_evolution_goes_on(lab, tmp_path)
     keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     lab.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *keys))
     lab.until_playing("mine")
-    assert lab.playback.traces[0].score == saved.episode.score
+    assert lab.playback.trace.score == saved.episode.score
     lab.menu("Lunar lander")
     lab.until_playing("lunar-lander")
-    lab.until(lambda: lab.count(lab.pane(panes.GamePane).picture, "#8066e6") > 30)  # its hull
-    assert lab.playback.traces[0].ending == "landed"
+    lab.until(lambda: lab.count(lab.pane(panes.GamePane).view.picture, "#8066e6") > 30)  # its hull
+    assert lab.playback.trace.ending == "landed"
     seed = lab.playback.seed
-    lab.click(lab.pane(panes.GamePane).transport.dice)
+    lab.click(lab.pane(panes.GamePane).champion.dice)
     assert lab.playback.seed != seed
     assert lab.model.status is Status.RUNNING
 
@@ -139,14 +141,14 @@ def test_following_waits_for_the_episode_before_it_changes_champion(lab, monkeyp
         lab.until_ended()
     assert lab.playback.agent is first is not lab.model.champion
     monkeypatch.setattr(playback, "FOLLOW_SECONDS", 0.05)
-    lab.click(lab.pane(panes.GamePane).transport.play)
+    lab.click(lab.pane(panes.GamePane).view.transport.play)
     lab.until(lambda: lab.playback.agent.origin == lab.model.champion.origin)
 
 
 def test_without_opengl_the_pane_says_what_to_install_and_the_network_still_plays(lab, monkeypatch):
     monkeypatch.setenv("MUJOCO_GL", "disable")
     lab.menu("Half cheetah")
-    lab.until(lambda: "apt-get install" in lab.pane(panes.GamePane).picture.message)
+    lab.until(lambda: "apt-get install" in lab.pane(panes.GamePane).view.picture.message)
     lab.until(lambda: lab.playback.step > 2)
     assert lab.pane(panes.NetworkPane).view.values
 
@@ -162,6 +164,6 @@ def test_hovering_over_a_plot_shows_values_that_stay(lab):
     best = wording.number(lab.model.history.value("best_fitness", 4))
     assert QToolTip.isVisible()
     assert "Generation 4\nchampion" in QToolTip.text()
-    assert f"best: {best}" in QToolTip.text()
+    assert f"best fitness: {best}" in QToolTip.text()
     QToolTip.hideText()
     lab.until(lambda: not QToolTip.isVisible())

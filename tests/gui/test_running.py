@@ -20,12 +20,8 @@ from neatlab.storage.presets import built_in_presets, load_preset
 @pytest.mark.parametrize("theme", ["Light", "Dark"])
 def test_start_alone_brings_every_pane_to_life(lab, theme):
     lab.menu(theme)
-    assert lab.toolbar.preset.text().strip() == "Snake (NEAT)"
-    assert all(
-        dock.pane.notice
-        for dock in lab.window.panes.docks.values()
-        if dock.pane.is_shown and dock.pane.title != "Settings"
-    )
+    assert lab.toolbar.task.text().strip() == "Snake (NEAT)"
+    assert lab.window.gallery.isVisible()
     lab.type(lab.toolbar.seed, 500)
     lab.click(lab.toolbar.start)
     lab.until(lambda: len(lab.model.history) > 12)
@@ -38,11 +34,10 @@ def test_start_alone_brings_every_pane_to_life(lab, theme):
         (panes.SharesPane, SPECIES_COLOURS[:1]),
         (panes.CompatibilityPane, ("blue", "pink")),
         (panes.ComplexityPane, ("blue", "pink")),
-        (panes.DistancePane, ("blue",)),
     ):
         plot = lab.pane(kind).plot
         assert min(lab.count(plot, colour) for colour in colours) > 5, kind
-    assert lab.count(lab.pane(panes.GamePane).picture, "#f0a020") > 20  # the fruit
+    assert lab.count(lab.pane(panes.GamePane).view.picture, "#f0a020") > 20  # the fruit
     assert lab.count(lab.pane(panes.NetworkPane).view, "green") > 20  # the chosen action
     assert (pixels(lab.window).mean() > 128) == (theme == "Light")
 
@@ -52,7 +47,7 @@ def test_the_window_and_the_command_line_give_one_history_through_edits(lab, tmp
     for generation in range(3):
         lab.click(lab.toolbar.step)
         lab.until(lambda generation=generation: len(lab.model.history) == generation + 1)
-    assert (lab.model.status, lab.toolbar.start.text()) == (Status.PAUSED, "Resume")
+    assert (lab.model.status, lab.toolbar.start.text()) == (Status.PAUSED, "Continue")
     lab.set("population.size", 40)
     lab.set("snake.fruit_weight", 3)
     lab.qtbot.keyClick(lab.window, Qt.Key.Key_F5)
@@ -64,7 +59,7 @@ def test_the_window_and_the_command_line_give_one_history_through_edits(lab, tmp
     edits = {3: {"population.size": 40, "snake.fruit_weight": 3}, 9: {"speciation.threshold": 0.8}}
     played(small("snake"), 18, tmp_path / "plain", edits)
     assert story(lab.model.file.path) == story(tmp_path / "plain")
-    assert "3\tEdit: Size 24 → 40" in lab.pane(panes.LogPane).text.toPlainText()
+    assert "3\tEdit: Population size 24 → 40" in lab.pane(panes.LogPane).text.toPlainText()
     assert lab.pane(panes.FitnessPane).edit_marks.getData()[0].tolist() == [3, 3, 9, 9]
     assert lab.count(lab.pane(panes.FitnessPane).plot, "orange") > 60
 
@@ -152,9 +147,9 @@ def test_every_preset_runs_and_replays_in_the_window(lab):
             lab.run(experiment, 2)
             lab.selection.show_generation(1)
             lab.until_playing("Best of generation 1")
-            lab.until(lambda: lab.pane(panes.GamePane).picture.image is not None)
-            assert lab.playback.traces[0].score == lab.playback.agent.episode.score
-            assert pixels(lab.pane(panes.GamePane).picture).std(axis=(0, 1)).max() > 5, name
+            lab.until(lambda: lab.pane(panes.GamePane).view.picture.image is not None)
+            assert lab.playback.trace.score == lab.playback.agent.episode.score
+            assert pixels(lab.pane(panes.GamePane).view.picture).std(axis=(0, 1)).max() > 5, name
 
 
 def test_stop_ends_the_workers(lab):
@@ -188,7 +183,7 @@ def test_the_genetic_algorithm_has_its_own_panes_and_its_harvest_replays(lab):
         )
     )
     lab.until_playing()
-    assert lab.playback.traces[0].score == float(cells(pane.table)[1][3])
+    assert lab.playback.trace.score == float(cells(pane.table)[1][3])
 
 
 @pytest.mark.skipif(os.name == "nt", reason="moves a file that is in use")

@@ -21,7 +21,8 @@ def fall_behind(lab):
     lab.playback.speed = 0.01
     lab.click(lab.toolbar.start)
     game = lab.pane(panes.GamePane)
-    lab.until(lambda: lab.selection.agent and game.live.text() == "Skip to newest")
+    lab.until(lambda: lab.selection.agent and lab.selection.is_behind)
+    lab.until(lambda: game.live.text() == "Skip to newest")
     assert lab.selection.agent is not lab.model.champion
     return game
 
@@ -68,7 +69,8 @@ def test_the_champion_on_show_gains_its_test_score_without_losing_its_place(lab,
     lab.model.start()
     lab.until_ended()
     assert (lab.playback.step, lab.playback.is_playing) == (2, False)
-    assert lab.pane(panes.GamePane).live.text() == "● Live"
+    game = lab.pane(panes.GamePane)
+    lab.until(lambda: game.live.text() == "● Live")
     assert saved(lab, "Save the genome on show…", tmp_path / "shown.json").test is not None
 
 
@@ -83,7 +85,7 @@ def test_a_paused_picture_stays_and_is_not_called_live(lab, tmp_path):
     test = examined(lab)
     assert (test.tested[0], test.result.text()) == (older, caption)
     assert saved(lab, "Save the genome on show…", tmp_path / "shown.json").origin == older.origin
-    lab.window.commands.export_episode()
+    lab.window.commands.saving.export_episode()
     assert lab.dialog().windowTitle().endswith(caption)
     lab.dialog().reject()
     best = saved(lab, "Save champion…", tmp_path / "best.json")
@@ -116,7 +118,7 @@ def test_a_simplified_network_holds_on_yet_other_seeds(lab):
     lab.until(pane.finding.isVisible)
     simple = lab.selection.agent
     removed = champion.network.enabled_connections - simple.network.enabled_connections
-    assert pane.finding.text().startswith(f"Removed {removed} links: ")
+    assert pane.finding.text().startswith(f"Removed {removed} connections: ")
     assert pane.scores[2].text() in pane.finding.text()
     seeds = fresh_seeds(99, count=2000)
     before, after = (

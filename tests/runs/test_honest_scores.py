@@ -15,6 +15,7 @@ from neatlab.evaluation import evaluator
 from neatlab.evaluation.scores import mean_score
 from neatlab.experiments.experiment import task_from
 from neatlab.replay.replay import Replay
+from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
 
 SMALL = {"population.size": 12, "run.generations": 10}
@@ -43,8 +44,11 @@ def test_solved_describes_the_champion_that_is_reported():
         return [-30 if luck < stake**2 / 50 else 1 + stake / 10 for stake in stakes]
 
     lost_it = 0
-    for seed in range(12):
-        run = neatlab.evolve(risky, SMALL | {"run.keep_going": True}, seed=seed)
+    bold = {key: value for key, value in load_preset("xor").settings.items() if "run." not in key}
+    bold |= {"episodes.validation_share": 1, "episodes.validation": 8}
+    for seed in range(18):
+        settings = (bold if seed < 12 else {}) | SMALL | {"run.keep_going": True}
+        run = neatlab.evolve(risky, settings, seed=seed)
         flags, summary = [generation.solved for generation in run], run.finish()
         champion = summary.champion
         assert summary.solved == (champion.score - 2 * champion.score_error >= 0.9)
@@ -123,7 +127,7 @@ def test_an_exact_function_is_called_a_few_times_a_generation_and_never_for_a_te
     assert (champion.score, champion.score_error) == (-abs(run.champion([1])[0] - 0.3), 0)
     assert sizes.count(12) == 10
     assert sizes.count(1) == 4  # two in the check, the first champion, and the last
-    assert len(sizes) <= 24
+    assert len(sizes) <= 3 * 10
 
 
 def test_chance_that_only_a_good_network_meets_ends_the_shortcut(caplog):

@@ -10,17 +10,18 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from building import FIXTURES, continued, played, small, story, wait_until
 
 from neatlab.errors import FileError, SaveError
 from neatlab.exchange.opening import example_champions
 from neatlab.execution.executors import Executor
-from neatlab.replay.replay import Replay
 from neatlab.runs.run import Run
 from neatlab.storage import library
 from neatlab.storage.champion_file import champion_text, load_champion, save_champion
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.task import episodes_of
 
 CHAMPION = FIXTURES / "version-1/champion.json"
 
@@ -28,11 +29,10 @@ CHAMPION = FIXTURES / "version-1/champion.json"
 @pytest.mark.parametrize("path", example_champions(), ids=lambda path: path.stem)
 def test_example_champions_are_good(path):
     agent = load_champion(path)
-    scores = [
-        Replay(agent.task, agent.network, seed, 10**4 if "snake" in path.stem else 1000).trace.score
-        for seed in range(5)
-    ]
-    assert max(scores) > 0.5 * agent.test.mean > 50
+    episodes = episodes_of(np.arange(1), np.arange(3), agent.spec.step_limit)
+    scores = Executor().play(agent.task, agent.network.compiled, episodes).results["score"]
+    assert scores.max() > 0.7 * agent.test.mean
+    assert agent.test.mean >= (agent.spec.threshold or 100)
 
 
 def spoil(path, how):

@@ -27,7 +27,8 @@ class EsNetworkSettings(Section, name="network", title="Network"):
     hidden_activation: Activation = setting(
         "tanh", "Hidden activation", "The activation of the hidden nodes.", effect=Effect.NEW_RUN)
     output_activation: Activation = setting(
-        "identity", "Outputs", "The activation of the outputs.", effect=Effect.NEW_RUN)
+        "identity", "Output activation",
+        "The activation of the outputs.", effect=Effect.NEW_RUN)
 
     def unused(self) -> Iterator[str]:
         if not self.hidden:

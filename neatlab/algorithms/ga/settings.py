@@ -32,7 +32,7 @@ class GaPopulationSettings(Section, name="population", title="Population"):
         30, "Size", "How many genomes each generation has.", 2, MAX_POPULATION, common=True)
     elites: int = setting(0, "Elites", "The best that pass on unchanged.", 0, 100, common=True)
     selection: Literal["roulette", "tournament", "rank"] = setting(
-        "roulette", "Parents",
+        "roulette", "Parent selection",
         "How parents are drawn: in proportion to fitness, the best of a few, or in proportion to "
         "rank.", common=True)
     tournament_size: int = setting(
@@ -52,12 +52,12 @@ class GaPopulationSettings(Section, name="population", title="Population"):
 
 class GaMutationSettings(Section, name="mutation", title="Mutation"):
     ceiling: float = setting(
-        0.95, "Highest threshold",
-        "Caps the mutation rate. A child is mutated again and again, while a draw falls below the "
-        "threshold.",
+        0.95, "Highest chance",
+        "Caps the chance of a mutation. A child is mutated again and again, until a draw fails.",
         0, 0.999, common=True)
     scale: float = setting(
-        1000.0, "Fitness scale", "The threshold is this divided by the round's best fitness.",
+        1000.0, "Mutate less above",
+        "The chance of a mutation is this divided by the round's best fitness.",
         0.001, 1_000_000, common=True)
     step: float = setting(
         0.0, "Weight step",
@@ -89,9 +89,10 @@ class GaNetworkSettings(Section, name="network", title="Network"):
     biases: bool = setting(
         False, "Biases", "Give each node a bias, in the weights' range.", effect=Effect.NEW_RUN)
     hidden_activation: Activation = setting(
-        "tanh", "Hidden nodes", "The activation of the hidden nodes.", effect=Effect.NEW_RUN)
+        "tanh", "Hidden activation",
+        "The activation of the hidden nodes.", effect=Effect.NEW_RUN)
     output_activation: Activation = setting(
-        "tanh", "Outputs", "The activation of the outputs.", effect=Effect.NEW_RUN)
+        "tanh", "Output activation", "The activation of the outputs.", effect=Effect.NEW_RUN)
 
     def unused(self) -> Iterator[str]:
         if self.encoding == "float":
@@ -124,4 +125,4 @@ class HarvestSettings(Section, name="harvest", title="Harvest"):
         200, "Most rounds", "After this many, the final run starts with those kept so far.",
         1, 10_000)
     final_length: int = setting(
-        20, "Final run", "How many generations the final run lasts.", 1, 10_000)
+        20, "Final generations", "How many generations the final run lasts.", 1, 10_000)

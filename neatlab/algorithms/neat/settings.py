@@ -27,7 +27,7 @@ class PopulationSettings(Section, name="population", title="Population"):
         2, "Elites per species", "The best of each species that pass on unchanged.", 0, 20,
         common=True)
     selection: Literal["uniform", "tournament", "proportional"] = setting(
-        "uniform", "Parents",
+        "uniform", "Parent selection",
         "How parents are drawn from those that may breed: all alike, the best of a few, or in "
         "proportion to their fitness above the population's lowest.")
     tournament_size: int = setting(
@@ -37,7 +37,7 @@ class PopulationSettings(Section, name="population", title="Population"):
         0.5, "Size smoothing",
         "How much of its old size a species keeps. At 0 it gets its earned share at once.", 0, 0.95)
     pressure: float = setting(
-        1.0, "Share pressure",
+        1.0, "Favour fit species",
         "Above 1, the leading species take more of the children. A share goes with the species' "
         "fitness to this power, or in adaptive breeding with a tenth for each place behind.",
         0.1, 20)
@@ -98,7 +98,7 @@ class MutationSettings(Section, name="mutation", title="Mutation"):
     activations: tuple[Activation, ...] = setting(
         ("sigmoid", "tanh", "relu"), "Activations", "What a node may change its activation to.")
     innovations: Literal["generation", "run"] = setting(
-        "generation", "Innovations last a",
+        "generation", "Reuse numbers for a",
         "For how long the same structural change gets the same innovation number.")
 
     def unused(self) -> Iterator[str]:
@@ -136,7 +136,8 @@ class SpeciationSettings(Section, name="speciation", title="Speciation"):
         10, "Most wanted", "With more species than this, the threshold rises.", 1, 100,
         common=True)
     patience: int = setting(
-        20, "Patience", "A species is removed after more generations than this without progress.",
+        20, "Stagnation limit",
+        "A species is removed after more generations than this without progress.",
         1, 1000, common=True)
     rule: Literal["step", "search"] = setting(
         "step", "Adapt by",
@@ -154,8 +155,11 @@ class SpeciationSettings(Section, name="speciation", title="Speciation"):
         0, "Refocus after",
         "When the whole population makes no progress for more generations than this, only the two "
         "best species breed. 0 turns the rule off.", 0, 1000)
-    excess: float = setting(1.0, "Excess genes (c1)", "Their weight in the distance.", 0, 10)
-    disjoint: float = setting(1.0, "Disjoint genes (c2)", "Their weight in the distance.", 0, 10)
+    excess: float = setting(
+        1.0, "Excess genes (c1)", "What a gene past the other genome's last adds to the distance.",
+        0, 10)
+    disjoint: float = setting(
+        1.0, "Disjoint genes (c2)", "What any other unmatched gene adds to the distance.", 0, 10)
     weights: float = setting(
         0.5, "Weights (c3)", "The weight of matching genes' mean difference in the distance.",
         0, 10)
@@ -192,7 +196,7 @@ class CrossoverSettings(Section, name="crossover", title="Crossover"):
         "pick", "Matching genes", "Take each from one parent at random, or average the parents'.",
         common=True)
     centres: bool = setting(
-        False, "Centre child",
+        False, "Unmutated child",
         "Each species gets one child that is not mutated, from its best parents. Averaged, it is "
         "often better than any of them.")
     stay_disabled: float = setting(
@@ -206,13 +210,13 @@ class NetworkSettings(Section, name="network", title="Network"):
         "Which new connections may read a value of the step before: none, a node's loop to "
         "itself, or any between two nodes.", common=True)
     wiring: float = setting(
-        1.0, "First wiring",
+        1.0, "Connected at start",
         "The share of input-to-output connections in the first generation. 0 starts unconnected.",
         0, 1, effect=Effect.NEW_RUN, common=True)
     hidden_activation: Activation = setting(
-        "sigmoid", "Hidden nodes", "The activation of a new hidden node.", common=True)
+        "sigmoid", "Hidden activation", "The activation of a new hidden node.", common=True)
     output_activation: Activation = setting(
-        "sigmoid", "Outputs", "The activation that the outputs start with.",
+        "sigmoid", "Output activation", "The activation that the outputs start with.",
         effect=Effect.NEW_RUN, common=True)
     bias: Literal["node", "input"] = setting(
         "node", "Bias", "A bias in each node, or none and one more input that is always 1.",

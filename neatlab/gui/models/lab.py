@@ -1,11 +1,12 @@
 """The window's model of one run: its state, its history, and the commands that drive it."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -26,10 +27,10 @@ from neatlab.gui.models.runner import (
     Runner,
     Unsaved,
 )
+from neatlab.gui.models.stored_run import StoredRun
 from neatlab.history.events import EditSkipped
 from neatlab.history.history import History
 from neatlab.history.records import GenerationRecord
-from neatlab.history.summary import STOP_REASONS
 from neatlab.replay.agent import Agent
 from neatlab.runs.rewind import edits_as_meta
 from neatlab.runs.run import Notify, Run
@@ -41,6 +42,7 @@ from neatlab.streams import fresh_seed
 POLL_MILLISECONDS = 50
 POLLS_PER_REDRAW = 5
 LOG_LINES = 2000
+UNWATCHED_SECONDS = 1.0  # a generation's time at the pace Watch each, while nobody shows it
 
 
 class Status(Enum):
@@ -48,37 +50,6 @@ class Status(Enum):
     RUNNING = "Running"
     PAUSED = "Paused"
     ENDED = "Ended"
-
-
-class StoredRun(NamedTuple):
-    """All that the window shows of a run file. It is read in the background."""
-
-    file: RunFile
-    history: History
-    experiment: Experiment
-    champion: Agent | None
-    message: str
-    log: list[str]
-    pending_edits: dict[str, Any]
-    is_new_fork: bool  # it has played no generation of its own
-
-    @classmethod
-    def read(cls, file: RunFile) -> "StoredRun":
-        records = file.records()
-        settings = file.experiment.settings
-        unit = file.spec.unit
-        meta = file.meta()
-        last = len(records) - 1
-        return cls(
-            file,
-            History(records),
-            file.experiment_at(),
-            file.champion(last + bool(meta["task_change"])) if records else None,
-            STOP_REASONS.get(meta["stop_reason"], "It was not closed."),
-            [line for record in records for line in wording.log_lines(record, settings, unit)],
-            file.pending_edits(),
-            is_new_fork=meta["parent"] is not None and meta["parent"]["generation"] == last,
-        )
 
 
 class Lab(QObject):
@@ -102,6 +73,8 @@ class Lab(QObject):
         self.champion: Agent | None = None
         self.seed = fresh_seed()
         self.is_seed_locked = False
+        self.has_audience = False  # a view shows each generation, and calls `mark_seen`
+        self._last_arrived = 0.0
         self._ready = ready
         self._runner: Runner | None = None
         self._is_seed_used = False
@@ -128,6 +101,11 @@ class Lab(QObject):
         return self.status is Status.ENDED and self.file is not None
 
     @property
+    def is_resumable(self) -> bool:
+        """Whether going on is the natural next step: it is paused, or was forked or opened."""
+        return self.status is Status.PAUSED or (self.can_continue and self._is_from_file)
+
+    @property
     def features(self) -> frozenset[Feature]:
         return self.draft.experiment.algorithm_type.features
 
@@ -137,6 +115,7 @@ class Lab(QObject):
 
     def choose(self, preset: Experiment) -> None:
         self.close()
+        self._forget_run()
         self.draft.load(preset)
         if preset.seed is not None:
             self.set_seed(preset.seed)
@@ -146,9 +125,11 @@ class Lab(QObject):
 
     def show_stored(self, stored: StoredRun) -> None:
         self.close()
+        self._forget_run()
         self.draft.load_run(stored.file.experiment, stored.experiment, stored.history)
         self.draft.take_pending(stored.pending_edits)
         self._is_new_fork = stored.is_new_fork
+        self._is_from_file = True
         self.file = stored.file
         self.history = stored.history
         self.champion = stored.champion
@@ -167,8 +148,14 @@ class Lab(QObject):
     def start(self) -> None:
         """Go on with a paused run, or else begin a new one."""
         runner = self._runner or self._start_new_run()
+        runner.mark_seen(len(self.history) - 1)
         runner.resume()
         self._become(Status.RUNNING)
+
+    def mark_seen(self, generation: int) -> None:
+        """At the pace Watch each, the next generation waits for this."""
+        if self._runner:
+            self._runner.mark_seen(generation)
 
     def pause(self) -> None:
         if self._runner:
@@ -212,12 +199,16 @@ class Lab(QObject):
             self._runner.wait()
             self._poll()
 
-    def _clear(self) -> None:
+    def _forget_run(self) -> None:
+        """Before the settings change, so that no pane sees them beside another task's run."""
         self.file = None
         self.champion = None
         self.history = History()
-        self._is_new_fork = False
+        self._is_new_fork = self._is_from_file = False
         self.notice = ""
+
+    def _clear(self) -> None:
+        self._forget_run()
         self.replaced.emit()
         self._become(Status.READY)
 
@@ -250,7 +241,7 @@ class Lab(QObject):
         self.draft.note_moved(limits)
         self.seed = file.experiment.seed or 0
         self._is_seed_used = True
-        self._is_new_fork = False
+        self._is_new_fork = self._is_from_file = False
         self.notice = ""
         saved = self.champion.spec if self.champion else file.spec
         code = self.code.for_task(self.draft.experiment.task, saved)
@@ -279,6 +270,7 @@ class Lab(QObject):
             begin, executor_for(experiment.task, self.workers, self.cluster), self._ready
         )
         self._runner.pace = self.draft.value("run.pace")
+        self._runner.waits_to_be_seen = self.draft.value("run.watch_each")
         self._runner.start()
         self._timer.start()
         return self._runner
@@ -287,6 +279,8 @@ class Lab(QObject):
         if self._runner:
             self._runner.edit(changes)
             self._runner.pace = changes.get("run.pace", self._runner.pace)
+            waits = self._runner.waits_to_be_seen
+            self._runner.waits_to_be_seen = changes.get("run.watch_each", waits)
         elif self._is_new_fork and self.file and changes:
             self._store_for_fork(self.file, changes)
 
@@ -318,6 +312,8 @@ class Lab(QObject):
                 case RunEnded() as ended:
                     self._end(self._runner, ended)
             self._is_stale = True
+        if not self.has_audience and time.monotonic() > self._last_arrived + UNWATCHED_SECONDS:
+            self.mark_seen(len(self.history) - 1)
         self._polls += 1
         if self._is_stale and (self._polls >= POLLS_PER_REDRAW or not self._runner):
             self._polls = 0
@@ -325,6 +321,7 @@ class Lab(QObject):
             self.advanced.emit()
 
     def _add(self, record: GenerationRecord) -> None:
+        self._last_arrived = time.monotonic()
         self.history.add(record)
         self.draft.follow(record)
         for event in record.events:

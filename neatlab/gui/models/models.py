@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QWidget
 from neatlab.files import home
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.compiler import Compiler
+from neatlab.gui.models.highlight import Highlight
 from neatlab.gui.models.job import Job
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.library import Library
 from neatlab.gui.models.playback import Playback
 from neatlab.gui.models.recent import Recent
 from neatlab.gui.models.selection import Selection
+from neatlab.gui.models.stage import Stage
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.timeline import Timeline
 from neatlab.gui.models.what_if import WhatIf
@@ -35,12 +37,17 @@ class Models(QObject):
         self.selection = Selection(self, self.lab, self.background)
         self.playback = Playback(self, self.lab, self.selection)
         self.timeline = Timeline(self, self.lab, self.background)
+        self.stage = Stage(
+            self, self.lab, self.selection, self.playback, self.timeline, self.background
+        )
+        self.highlight = Highlight(self, self.selection)
         self.library = Library(self, self.lab, self.background)
         self.job = self.new_job()  # for the menus' slow commands
         self.what_if = WhatIf(self, self.selection, self.new_job())
         self.background.failed.connect(self.failed)
         self.lab.failed.connect(self.failed)
         self.code_loaded.connect(self.playback.reload)
+        self.code_loaded.connect(self.stage.reload)
 
     def new_job(self) -> Job:
         job = Job(self, self.lab)
@@ -53,6 +60,7 @@ class Models(QObject):
         self.closing.emit()
         self.playback.close()
         self.lab.close()
+        self.stage.close()
         self.background.close()
         self.compiler.close()
         self.preferences.setValue("theme", self.theme.choice)

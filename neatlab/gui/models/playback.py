@@ -1,32 +1,41 @@
 """Plays the selected genome, and decides when following the run moves on to a newer champion."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
+from neatlab.gui.models.drawer import Drawer
 from neatlab.gui.models.lab import Lab, Status
 from neatlab.gui.models.replay_model import ReplayModel
 from neatlab.gui.models.selection import Selection
+from neatlab.gui.models.show_model import Hurry, ShowModel
 from neatlab.replay.agent import Agent
 from neatlab.streams import fresh_seed
 
-FOLLOW_SECONDS = 15.0
-LINGER_SECONDS = 1.0  # on an episode's last frame
+FOLLOWING = Hurry(seconds=10, opening=2.5)
+FOLLOW_SECONDS = 15.0  # at a speed of the user's choosing
+LONG_SECONDS = 60.0  # an episode that is hurried even after the run has ended
 
 
 class Playback(ReplayModel):
+    """While a crowd or a match leads, it keeps that one's seed and step, to light the network."""
+
+    wanted = Signal()  # a pane has asked for an episode that only this can show
+
     def __init__(self, parent: QObject, lab: Lab, selection: Selection) -> None:
-        super().__init__(parent, lab.code)
+        super().__init__(parent, Drawer(parent, lab.code))
         self._lab = lab
         self._selection = selection
+        self._lead: ShowModel | None = None
         self.input: int | None = None
-        self._ended_at: float | None = None
         selection.changed.connect(self._show_selected)
         lab.advanced.connect(self._follow)
         lab.changed.connect(self._follow)
         self.ticked.connect(self._follow)
 
     @property
-    def agent(self) -> Agent | None:
-        return self.agents[0] if self.agents else None
+    def hurry(self) -> Hurry | None:
+        is_long = self.steps > LONG_SECONDS * self.frames_per_second
+        is_wanted = self._lab.status is Status.RUNNING or is_long
+        return FOLLOWING if self._selection.is_live and is_wanted else None
 
     @property
     def is_recorded(self) -> bool:
@@ -34,15 +43,43 @@ class Playback(ReplayModel):
         episode = self.agent.episode if self.agent else None
         return episode is not None and (episode.seed, episode.limit) == (self.seed, self.limit)
 
+    def set_lead(self, lead: ShowModel | None) -> None:
+        if lead is self._lead:
+            return
+        if self._lead:
+            self._lead.loaded.disconnect(self._show_selected)
+        self._lead = lead
+        if lead:
+            lead.loaded.connect(self._show_selected)
+        else:
+            self._selection.catch_up()
+            self.restart()
+            super().play(True)
+        self._show_selected()
+
+    def play(self, is_playing: bool) -> None:
+        if self._lead:
+            self._lead.play(is_playing)
+        else:
+            super().play(is_playing)
+
+    def seek(self, step: int) -> None:
+        if self._lead:
+            self._lead.seek(step)
+        else:
+            super().seek(step)
+
     def show_seed(self, seed: int) -> None:
         """A full-length episode."""
-        if agent := self.agent:
-            self.load([agent], seed, agent.spec.step_limit)
+        agent = self._selection.agent if self._lead else self.agent
+        self.wanted.emit()
+        if agent:
+            self.load(agent, seed, agent.spec.step_limit)
             self.play(True)
 
     def reload(self) -> None:
         """With the code that is loaded now."""
-        self.load(self.agents, self.seed, self.limit)
+        self.load(self.agent, self.seed, self.limit)
 
     def point_at(self, input: int | None) -> None:
         """Ask the picture to point out one of the network's inputs."""
@@ -52,37 +89,49 @@ class Playback(ReplayModel):
     def another_seed(self) -> None:
         self.show_seed(fresh_seed())
 
+    def close(self) -> None:
+        super().close()
+        self.drawer.close()
+
+    def _tick(self) -> None:
+        if self._lead is None:
+            super()._tick()
+        else:
+            self.is_playing = self._lead.is_playing
+            self._position = min(self._lead.step, self.steps)
+            self._fetch()
+
     def _show_selected(self) -> None:
         agent = self._selection.agent
         if agent is None:
-            self.load((), 0, 0)
+            self.load(None)
+        elif self._lead and (episode := self._lead.episode_of(agent)):
+            if agent is not self.agent or episode != (self.seed, self.limit):
+                self.load(agent, *episode)
         elif self.agent and _plays_alike(agent, self.agent):
-            self.agents = [agent]
+            self.agent = agent
         else:
             if agent.episode:
-                self.load([agent], agent.episode.seed, agent.episode.limit)
+                self.load(agent, agent.episode.seed, agent.episode.limit)
             else:  # it plays the start that was on show
-                self.load([agent], self.seed, agent.spec.step_limit)
-            self.play(True)
+                self.load(agent, self.seed, agent.spec.step_limit)
+            super().play(True)
 
     def _follow(self) -> None:
-        if not self.is_over:
-            self._ended_at = None
-        elif self._ended_at is None:
-            self._ended_at = self.watched
-        has_lingered = self._ended_at is not None and self.watched > self._ended_at + LINGER_SECONDS
-        is_blank = self.agent is None or (self.problem and not self.traces)
+        if self._lead:
+            return
+        is_blank = self.agent is None or (self.problem and not self.trace)
         is_set_of_cases = self.agent is not None and not self.agent.task.remembers
-        is_watched = has_lingered or is_set_of_cases or self.watched > FOLLOW_SECONDS
+        is_watched = self.has_lingered or is_set_of_cases or self.watched > FOLLOW_SECONDS
         # While champions keep coming, each gets time to be seen. A paused picture stays.
         is_due = self.is_playing and (is_watched or self._lab.status is not Status.RUNNING)
         if self._selection.is_behind and (is_blank or is_due):
             self._selection.follow_live()
-        elif self.is_playing and has_lingered:
-            if is_set_of_cases:
-                self.seek(0)
+        elif self.agent and self.is_playing and self.has_lingered:
+            if is_set_of_cases or (self._selection.is_live and self.agent.spec.is_exact):
+                self.restart()
             elif self._selection.is_live:
-                self.another_seed()
+                self.load(self.agent, fresh_seed(), self.agent.spec.step_limit)
             else:
                 self.play(False)
 

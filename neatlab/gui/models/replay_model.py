@@ -1,186 +1,91 @@
-"""Plays episodes in the drawing process, and keeps time for them."""
+"""One agent's episode."""
 
-import threading
-import time
-from collections.abc import Sequence
-
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject
 
 from neatlab.errors import NeatlabError
-from neatlab.evaluation.testing import require_code
-from neatlab.execution.workers import Workers
-from neatlab.gui.models.background import BackgroundQueue
-from neatlab.gui.models.loaded_code import LoadedCode
-from neatlab.replay import drawing_process
+from neatlab.gui.models.drawer import Drawer
+from neatlab.gui.models.show_model import ShowModel
 from neatlab.replay.agent import Agent
-from neatlab.replay.replay import Frame, Trace
-from neatlab.tasks.task import Canvas
+from neatlab.replay.replay import Frame, Replay, Trace
 
-TICK_MILLISECONDS = 33
 NO_OPENGL = (
     "MuJoCo's picture needs OpenGL. On Debian or Ubuntu:\n"
     "sudo apt-get install libgl1 libegl1 libgl1-mesa-dri"
 )
 
 
-class ReplayModel(QObject):
-    """Shows one or more agents on one seed. Without a `canvas`, it steps but draws nothing."""
-
-    loaded = Signal()
-    moved = Signal()
-    changed = Signal()  # playing, or the problem
-    ticked = Signal()
-
-    def __init__(self, parent: QObject, code: LoadedCode) -> None:
-        super().__init__(parent)
-        self._code = code
-        self.agents: Sequence[Agent] = ()
-        self.traces: list[Trace] = []
-        self.frames: list[Frame] = []
+class ReplayModel(ShowModel):
+    def __init__(self, parent: QObject, drawer: Drawer) -> None:
+        super().__init__(parent, drawer)
+        self.agent: Agent | None = None
+        self.trace: Trace | None = None
+        self.frame: Frame | None = None
         self.seed = self.limit = 0
-        self.speed = 1.0
-        self.is_playing = True
-        self.problem = ""
-        self.watched = 0.0  # seconds of play since the episode was loaded
-        self.canvas: Canvas | None = None
-        self._position = 0.0
-        self._then = time.monotonic()
-        self._asked: tuple[int, Canvas | None] | None = None
         self._can_draw = True
-        self._stop = threading.Event()
-        self._process = Workers(1, self._stop)
-        self._background = BackgroundQueue(self)
-        self._timer = QTimer(self, interval=TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._tick)
 
     @property
     def steps(self) -> int:
-        return max((trace.steps for trace in self.traces), default=0)
+        return self.trace.steps if self.trace else 0
 
     @property
     def step(self) -> int:
-        """The one that is on show."""
-        return max((frame.step for frame in self.frames), default=0)
+        return self.frame.step if self.frame else 0
 
-    @property
-    def position(self) -> int:
-        """The step that is wanted, whose frame may still be on its way."""
-        return int(self._position)
-
-    @property
-    def is_over(self) -> bool:
-        return bool(self.traces) and self._position >= self.steps
-
-    def start_process(self) -> None:
-        """It takes a second or two, which is better spent before the first champion."""
-        self._background.submit(
-            lambda: self._process.call(drawing_process.frames, 0, None), lambda _: None, self
-        )
-
-    def load(self, agents: Sequence[Agent], seed: int, limit: int) -> None:
-        if not agents:
-            self.frames = []
-        self.agents = agents
+    def load(self, agent: Agent | None, seed: int = 0, limit: int = 0) -> None:
+        """The last picture stays until the first new one arrives."""
+        if self.agent:
+            self.drawer.drop()
+        self.agent = agent
         self.seed = seed
         self.limit = limit
-        self.traces = []
-        self.problem = ""
-        self.watched = 0.0
+        self.trace = None
+        self.frame = self.frame if agent else None
         self._can_draw = True
-        self._background.drop(self)
-        self._timer.stop()
+        self._rewind()
         self.loaded.emit()
-        if agents:
-            self._simulate(at=0)
+        self._simulate()
 
-    def play(self, is_playing: bool) -> None:
-        if is_playing and self.is_over:
-            self._position = 0.0
-        self.is_playing = is_playing
-        self.changed.emit()
-
-    def seek(self, step: int) -> None:
-        self._position = min(max(step, 0), self.steps)
-        self._fetch()
-
-    def nudge(self, steps: int) -> None:
-        self.play(False)
-        self.seek(self.position + steps)
-
-    def release(self) -> None:
-        """End the drawing process. It starts again when needed."""
-        self.load((), 0, 0)
-        self._background.submit(self._process.close, lambda _: None)
-
-    def close(self) -> None:
-        self._timer.stop()
-        self._stop.set()
-        self._background.close()
-        self._process.close()
-
-    def _simulate(self, at: float) -> None:
-        agents = [self._code.bind(agent) for agent in self.agents]
-        seed = self.seed
-        limit = self.limit
-
-        def begin(traces: list[Trace]) -> None:
-            self.traces = traces
-            self._position = at
+    def _simulate(self) -> None:
+        def begin(trace: Trace) -> None:
+            self.trace = trace
+            self.frames_per_second = trace.frames_per_second
+            self.frame = self.frame and self.frame._replace(step=0)
             self._asked = None
-            self.frames = [frame._replace(step=0) for frame in self.frames]
-            self._then = time.monotonic()
-            self._timer.start()
-            self.loaded.emit()
-            self._fetch()
+            self._begin()
 
-        def work() -> list[Trace]:
-            require_code(agents[0].task, agents[0].spec)
-            self._process.serve(agents[0].task.code)
-            shows = [(agent.task, agent.network) for agent in agents]
-            return self._process.call(drawing_process.load, shows, seed, limit)
-
-        self._background.submit(work, begin, self, otherwise=self._cannot_play)
-
-    def _tick(self) -> None:
-        now = time.monotonic()
-        elapsed = min(now - self._then, 0.25)
-        self._then = now
-        if self.is_playing:
-            advance = elapsed * self.speed * self.traces[0].frames_per_second
-            self._position = min(self._position + advance, self.steps)
-            self.watched += elapsed
-        self._fetch()
-        self.ticked.emit()
+        if self.agent:
+            arguments = self.agent.network, self.seed, self.limit
+            self.drawer.load(Replay, self.agent, arguments, begin, self._cannot_play)
 
     def _fetch(self) -> None:
-        """One frame is on its way at a time, so a slow picture skips steps and never lags."""
-        wanted = self.position, self.canvas if self._can_draw else None
-        if self.traces and wanted != self._asked and self._background.is_idle:
-            self._asked = wanted
-            self._background.submit(
-                lambda: self._process.call(drawing_process.frames, *wanted),
-                self._arrived,
-                self,
-                otherwise=self._cannot_draw if wanted[1] else self._cannot_play,
-            )
+        wanted = self.position, self.canvas
+        if self.trace is None or wanted == self._asked or not self.drawer.is_idle:
+            return
+        self._asked = wanted
+        if self.canvas is None:  # the trace has all that the other panes need
+            self._arrived(Frame(self.position, None, {}, is_drawn=False))
+        elif self._can_draw:
+            self.drawer.fetch(wanted, self._arrived, self._cannot_draw)
+        else:
+            self.drawer.fetch((self.position, None), self._arrived, self._cannot_play)
 
-    def _arrived(self, frames: list[Frame]) -> None:
-        self.frames = frames
+    def _arrived(self, frame: Frame) -> None:
+        self.frame = frame
         self.moved.emit()
 
     def _cannot_draw(self, error: NeatlabError) -> None:
         cause = str(error).strip().rpartition("\n")[2][:160]
         self.problem = f"The game cannot be drawn: {cause}"
-        if not self.agents[0].task.is_2d:
+        if self.agent and not self.agent.task.is_2d:
             self.problem += f"\n\n{NO_OPENGL}"
         self._can_draw = False
-        self.frames = []
+        self.frame = None
         self.changed.emit()
-        self._simulate(at=self._position)
+        self._simulate()
 
     def _cannot_play(self, error: NeatlabError) -> None:
         self._timer.stop()
         self.problem = f"It cannot be played. {error}"
-        self.traces = []
-        self.frames = []
+        self.trace = None
+        self.frame = None
         self.loaded.emit()

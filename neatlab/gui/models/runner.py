@@ -62,6 +62,8 @@ class Runner(QThread):
         super().__init__()
         self.news: deque[RunBegan | GenerationEnded | Notice | Unsaved | RunEnded] = deque()
         self.pace = 0.0
+        self.waits_to_be_seen = False
+        self._seen = -1  # the last generation that has been watched
         self.is_compiling = False
         self._last_began = -float("inf")
         self._begin = begin
@@ -82,6 +84,11 @@ class Runner(QThread):
 
     def pause(self) -> None:
         self._allow(0)
+
+    def mark_seen(self, generation: int) -> None:
+        with self._wake:
+            self._seen = generation
+            self._wake.notify_all()
 
     def step(self) -> None:
         with self._wake:
@@ -161,8 +168,7 @@ class Runner(QThread):
         reported = run.writer and run.writer.failure if not self._allowed else None
         with self._wake:
             while not self._stops:
-                is_paced = self.pace and self._allowed == float("inf")
-                due = self._last_began + 1 / self.pace - time.monotonic() if is_paced else 0
+                due = self._seconds_to_wait(run) if self._allowed == float("inf") else 0
                 if self._allowed and due <= 0:
                     self._allowed -= 1
                     self._last_began = time.monotonic()
@@ -171,6 +177,11 @@ class Runner(QThread):
                     self._report_unsaved(reported)
                 self._wake.wait(min(due, IDLE_SECONDS) if self._allowed else IDLE_SECONDS)
         raise Cancelled
+
+    def _seconds_to_wait(self, run: Run) -> float:
+        if self.waits_to_be_seen and self._seen < run.state.generation - 1:
+            return float("inf")
+        return self._last_began + 1 / self.pace - time.monotonic() if self.pace else 0
 
     def _close(self, run: Run, reason: str) -> None:
         while True:

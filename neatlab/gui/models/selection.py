@@ -1,6 +1,7 @@
 """Which genome the game and the network show: the live champion, or one that the user chose."""
 
 from collections.abc import Callable
+from functools import partial
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -45,6 +46,16 @@ class Selection(QObject):
         """Where the genome on show lies in the lab's run, if it is of that run."""
         return self._own.get(id(self.agent.origin)) if self.agent else None
 
+    @property
+    def is_foreign(self) -> bool:
+        """Whether the genome on show is of no run that is open."""
+        return self.agent is not None and self.origin is None
+
+    @property
+    def is_outside_generations(self) -> bool:
+        """Whether it is a champion from a file, or an altered copy."""
+        return not self.is_live and self.generation is None
+
     def follow_live(self) -> None:
         self._background.drop(self)
         if champion := self._lab.champion:
@@ -65,6 +76,18 @@ class Selection(QObject):
         self.caption = caption
         self.generation = generation
         self.is_live = False
+        self.changed.emit()
+
+    def show_own(self, agent: Agent, caption: str, generation: int) -> None:
+        """A genome of the lab's run."""
+        self._own[id(agent.origin)] = agent.origin
+        self.show(agent, caption, generation)
+
+    def show_live(self, agent: Agent, caption: str) -> None:
+        """Go on following the run, by one of its newest genomes in place of the champion."""
+        self._own[id(agent.origin)] = agent.origin
+        self.agent = agent
+        self.caption = caption
         self.changed.emit()
 
     def show_generation(self, generation: int) -> None:
@@ -94,10 +117,7 @@ class Selection(QObject):
             return
         saved = self._lab.file_when_saved()
 
-        def show(agent: Agent) -> None:
-            self._own[id(agent.origin)] = agent.origin
-            self.show(agent, caption, generation)
-
+        show = partial(self.show_own, caption=caption, generation=generation)
         self.generation = generation
         self.is_live = False
         self.changed.emit()

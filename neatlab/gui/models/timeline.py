@@ -6,15 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from neatlab.exchange.palette import SPECIES_COLOURS
+from neatlab.exchange.species_colours import SpeciesColours
 from neatlab.experiments.experiment import Experiment
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
 from neatlab.history.history import History
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.task import Spec
 
 X_AXES = {"generation": "generation", "env_steps": "steps", "seconds": "seconds"}
-_COLOURS = (*SPECIES_COLOURS[1::3], *SPECIES_COLOURS[3::3], SPECIES_COLOURS[8])
+# They show on both themes, and differ from those of the curves that they are laid over.
+_COLOURS = ("#9966ff", "#dd4433", "#999933", "#dd55dd", "#a8744a", "#5566ee", "#8899aa")
 
 
 class Overlay(NamedTuple):
@@ -22,13 +24,13 @@ class Overlay(NamedTuple):
     colour: str
     history: History
     experiment: Experiment
-    unit: str
+    spec: Spec
 
     @classmethod
     def read(cls, path: Path) -> "Overlay":
         file = RunFile(path)
         history = History(file.records())
-        return cls(file.meta()["name"], "", history, file.experiment_at(), file.spec.unit)
+        return cls(file.meta()["name"], "", history, file.experiment_at(), file.spec)
 
 
 class Timeline(QObject):
@@ -44,9 +46,17 @@ class Timeline(QObject):
         self.overlays: dict[Path, Overlay] = {}
         self.hover: int | None = None
         self._zoom: tuple[float, float] | None = None
+        self._species_colours = SpeciesColours(lab.history)
         lab.replaced.connect(self._restart)
+        lab.advanced.connect(self._drop_incomparable)
         lab.advanced.connect(self.changed)
         self.compared.connect(self.changed)
+
+    def species_colour(self, species: int) -> str:
+        """A species' colour, as #rrggbb. A run without species has one colour for everyone."""
+        if self._species_colours.history is not self._lab.history:
+            self._species_colours = SpeciesColours(self._lab.history)
+        return self._species_colours.of(int(species))
 
     def positions(self, history: History) -> np.ndarray:
         """Where each generation lies on the axis."""
@@ -84,10 +94,20 @@ class Timeline(QObject):
             self.hover = generation
             self.hovered.emit()
 
+    def why_incomparable(self, task: str, unit: str) -> str:
+        """Empty if such a run can be laid over the one on show, or else over the first ticked."""
+        first = self._lab.file or next(iter(self.overlays.values()), None)
+        if first and task != first.spec.title:
+            return f"it is not {first.spec.title}"
+        if first and unit != first.spec.unit:
+            return f"its score is not in {first.spec.unit}"
+        return ""
+
     def compare(self, path: Path, is_on: bool) -> None:
         def add(overlay: Overlay) -> None:
             used = [other.colour for other in self.overlays.values()]
-            self.overlays[path] = overlay._replace(colour=min(_COLOURS, key=used.count))
+            if not self.why_incomparable(overlay.spec.title, overlay.spec.unit):
+                self.overlays[path] = overlay._replace(colour=min(_COLOURS, key=used.count))
             self.compared.emit()
 
         self._background.drop(path)
@@ -96,6 +116,12 @@ class Timeline(QObject):
         elif self.overlays.pop(path, None):
             self.compared.emit()
 
+    def _drop_incomparable(self) -> None:
+        for path, overlay in list(self.overlays.items()):
+            if self.why_incomparable(overlay.spec.title, overlay.spec.unit):
+                self.compare(path, False)
+
     def _restart(self) -> None:
+        self._drop_incomparable()
         self.hover = self._zoom = None
         self.changed.emit()

@@ -1,6 +1,9 @@
-"""Every pane, and where it lies in the default layout. A new pane is added here."""
+"""Every pane, and where it lies in each workspace. A new pane is added here."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from PySide6.QtCore import Qt
 
 from neatlab.gui.panes.alignment import AlignmentPane
 from neatlab.gui.panes.base.pane import Pane
@@ -8,75 +11,112 @@ from neatlab.gui.panes.compatibility import CompatibilityPane
 from neatlab.gui.panes.differences import DifferencesPane
 from neatlab.gui.panes.episode import EpisodePane
 from neatlab.gui.panes.fitness import FitnessPane
-from neatlab.gui.panes.game import GamePane
+from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.panes.genomes import GenomesPane
-from neatlab.gui.panes.grid import GridPane
 from neatlab.gui.panes.kept import KeptPane
 from neatlab.gui.panes.lineage import LineagePane
 from neatlab.gui.panes.log import LogPane
 from neatlab.gui.panes.network import NetworkPane
+from neatlab.gui.panes.origin import OriginPane
 from neatlab.gui.panes.runs import RunsPane
 from neatlab.gui.panes.score_test import ScoreTestPane
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.panes.shares import SharesPane
 from neatlab.gui.panes.species import SpeciesPane
-from neatlab.gui.panes.statistics import (
-    AdaptationPane,
-    ComplexityPane,
-    DistancePane,
-    DiversityPane,
-)
+from neatlab.gui.panes.statistics import AdaptationPane, ComplexityPane, DiversityPane
 from neatlab.gui.panes.study import StudyPane
 from neatlab.gui.panes.what_if import WhatIfPane
 
+ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+
 
 class Stack(NamedTuple):
-    share: float  # of the height
+    """Panes behind tabs. Its share is of the split that holds it."""
+
+    share: float
     panes: tuple[type[Pane], ...]
 
 
-class DockColumn(NamedTuple):
-    share: float  # of the width
-    stacks: tuple[Stack, ...]
+class Split(NamedTuple):
+    share: float
+    direction: Qt.Orientation
+    parts: tuple["Split | Stack", ...]
 
 
-COLUMNS = (
-    DockColumn(0.205, (Stack(1, (SettingsPane, RunsPane)),)),
-    DockColumn(
-        0.46,
-        (
-            Stack(0.39, (FitnessPane, StudyPane)),
-            Stack(0.29, (SharesPane, DiversityPane, EpisodePane, ScoreTestPane, LineagePane)),
-            Stack(
-                0.32,
-                (
-                    CompatibilityPane,
-                    AdaptationPane,
-                    ComplexityPane,
-                    DistancePane,
-                    KeptPane,
-                    DifferencesPane,
-                    WhatIfPane,
-                    AlignmentPane,
-                ),
-            ),
-        ),
+class Workspace(NamedTuple):
+    name: str
+    help: str
+    arrangement: Split
+
+    @property
+    def panes(self) -> list[type[Pane]]:
+        return [pane for stack in stacks_of(self.arrangement) for pane in stack.panes]
+
+
+def stacks_of(part: Split | Stack) -> Iterator[Stack]:
+    if isinstance(part, Stack):
+        yield part
+    else:
+        for each in part.parts:
+            yield from stacks_of(each)
+
+
+def _stack(share: float, *panes: type[Pane]) -> Stack:
+    return Stack(share, panes)
+
+
+def _across(share: float, *parts: Split | Stack) -> Split:
+    return Split(share, ACROSS, parts)
+
+
+def _down(share: float, *parts: Split | Stack) -> Split:
+    return Split(share, DOWN, parts)
+
+
+_STAGE = _across(
+    0.66, _stack(0.65, GamePane), _stack(0.35, NetworkPane, GenomesPane, SpeciesPane, LogPane)
+)
+_PLOTS = _across(
+    0.34,
+    _stack(0.35, FitnessPane),
+    _stack(0.30, SharesPane, DiversityPane),
+    _stack(0.35, CompatibilityPane, KeptPane, AdaptationPane, ComplexityPane),
+)
+EVOLVE = Workspace(
+    "Evolve",
+    "Watch a run learn, and change its settings",
+    _across(1, _stack(0.205, SettingsPane, RunsPane), _down(0.795, _STAGE, _PLOTS)),
+)
+WATCH = Workspace(
+    "Watch",
+    "One champion, large",
+    _across(
+        1,
+        _stack(0.72, GamePane),
+        _down(0.28, _stack(0.36, OriginPane), _stack(0.64, NetworkPane, ScoreTestPane)),
     ),
-    DockColumn(
-        0.335,
-        (
-            Stack(0.51, (GamePane, GridPane)),
-            Stack(0.49, (NetworkPane, GenomesPane, SpeciesPane, LogPane)),
+)
+EXPLAIN = Workspace(
+    "Explain",
+    "Why a genome plays as it does, and where it came from",
+    _down(
+        1,
+        _across(0.58, _stack(0.42, GamePane), _stack(0.32, NetworkPane), _stack(0.26, GenomesPane)),
+        _across(
+            0.42,
+            _stack(0.42, EpisodePane, ScoreTestPane),
+            _stack(0.58, LineagePane, WhatIfPane, AlignmentPane),
         ),
     ),
 )
-CLOSED_AT_FIRST: tuple[type[Pane], ...] = (
-    StudyPane,
-    EpisodePane,
-    ScoreTestPane,
-    LineagePane,
-    DifferencesPane,
-    WhatIfPane,
-    AlignmentPane,
-    GridPane,
+COMPARE = Workspace(
+    "Compare",
+    "Runs side by side, and studies of many seeds",
+    _across(
+        1,
+        _down(0.27, _stack(0.62, RunsPane), _stack(0.38, DifferencesPane)),
+        _stack(0.73, FitnessPane, ComplexityPane, StudyPane),
+    ),
 )
+WORKSPACES = {workspace.name: workspace for workspace in (EVOLVE, WATCH, EXPLAIN, COMPARE)}
+PANES = list(dict.fromkeys(pane for workspace in WORKSPACES.values() for pane in workspace.panes))

@@ -1,53 +1,78 @@
-"""The threshold that separates species, with their number and mean size."""
-
-import math
+"""The threshold that separates species, with their number and the distances within them."""
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtWidgets import QCheckBox
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
+from neatlab.gui.widgets.plot import LegendEntry
+
+_DISTANCES = (
+    Curve("distance_weights", "weights", "muted", meaning="mean distance from weights"),
+    Curve("distance_disjoint", "disjoint", "orange", meaning="mean distance from disjoint genes"),
+    Curve("distance_excess", "excess", "green", meaning="mean distance from excess genes"),
+)
 
 
 class CompatibilityPane(CurvesPane):
-    title = "Compatibility"
+    title = "Threshold"
     needs = Feature.SPECIES
     waiting = "The threshold that separates species, and how many there are, will show here."
     curves = (
         Curve("threshold", "threshold", "blue", is_stepped=True, width=2),
         Curve("species", "species", "pink", "right", is_stepped=True),
-        Curve("species_size", "mean size", "faint", "right", is_stepped=True),
+        *_DISTANCES,
     )
-    axis_names = ("threshold", "species")
-    names_bottom = True
+    undrawn = (Curve("species_size", "genomes in an average species", ""),)
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
+        self.distances = QCheckBox("Distances")
+        self.distances.setToolTip(
+            "Also show how far a genome lies from its species' representative, on average.\n"
+            "The distance has three parts, and their sum is compared with the threshold."
+        )
+        self.extras.addWidget(self.distances)
+        self.watch(self.distances.toggled)
         self._wanted = pg.LinearRegionItem(
             orientation="horizontal", movable=False, pen=pg.mkPen(None)
         )
         self._wanted.setZValue(-1)
         self.plot.right.addItem(self._wanted, ignoreBounds=True)
-        self.plot.right.setZValue(-1)
         self.plot.axes["right"].style["finest"] = 1
 
-    def backdrop(self, x: np.ndarray, seen: slice) -> list[np.ndarray]:
-        """A band marks the number of species that is wanted."""
-        draft = self.lab.draft
-        tint = self.theme.colour("pink")
-        tint.setAlphaF(0.08)
-        self._wanted.setBrush(tint)
-        self._wanted.setRegion((draft.value("speciation.fewest"), draft.value("speciation.most")))
-        self._wanted.setVisible(
-            draft.value("speciation.adapt") and draft.value("speciation.enabled")
-        )
-        # The margin keeps a flat threshold from hiding a flat count of species.
-        return [self.lab.history.series("threshold")[seen] * 1.15]
+    def shown_curves(self) -> list[Curve]:
+        return [c for c in self.curves if self.distances.isChecked() or c not in _DISTANCES]
 
-    def divisor(self, curve: Curve) -> float:
-        history = self.lab.history
-        if curve.statistic != "species_size" or not len(history):
-            return 1
-        excess = history.series("species_size").max() / history.series("species").max()
-        return 10 ** max(math.ceil(math.log10(excess / 1.5)), 0)
+    def axis_names(self) -> tuple[str, str]:
+        return "distance", "species"
+
+    def backdrop(self, x: np.ndarray, seen: slice, spanned: dict[str, list[np.ndarray]]) -> None:
+        """A band marks the number of species that is wanted."""
+        wanted = self._wanted_species()
+        self._wanted.setVisible(wanted is not None)
+        if wanted:
+            self._wanted.setBrush(self.theme.colour(self._tint()))
+            self._wanted.setRegion(wanted)
+            spanned["right"].append(np.array(wanted))
+        # The margin keeps a flat threshold from hiding a flat count of species.
+        spanned["left"].append(self.lab.history.series("threshold")[seen] * 1.15)
+
+    def backdrop_legend(self) -> list[LegendEntry]:
+        wanted = self._wanted_species()
+        return (
+            [LegendEntry("{} to {} wanted".format(*wanted), self._tint(70), "■")] if wanted else []
+        )
+
+    def _wanted_species(self) -> tuple[int, int] | None:
+        draft = self.lab.draft
+        if Feature.SPECIES not in self.lab.features or not len(self.lab.history):
+            return None
+        if not (draft.value("speciation.adapt") and draft.value("speciation.enabled")):
+            return None
+        return draft.value("speciation.fewest"), draft.value("speciation.most")
+
+    def _tint(self, opacity: int = 24) -> str:
+        return f"#{opacity:02x}{self.theme.palette.pink[1:]}"

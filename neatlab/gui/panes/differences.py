@@ -33,11 +33,22 @@ class DifferencesPane(Pane):
         keys = dict.fromkeys(key for _, values in runs for key in values)
         differing = [k for k in keys if any(v.get(k) != runs[0][1].get(k) for _, v in runs)]
         self.say("" if differing else "These runs end with the same seed and settings.")
+        rows = [_texts([values.get(key, "–") for _, values in runs]) for key in differing]
         columns = [
-            Column(name, [wording.value_text(values.get(key, "–")) for key in differing])
-            for name, values in runs
+            Column(name, [row[place] for row in rows]) for place, (name, _) in enumerate(runs)
         ]
-        self.table.fill([Column("Setting, as last set", differing), *columns])
+        names = {
+            key: wording.setting_name(key, experiment.settings)
+            for experiment in self._experiments()
+            for key in differing
+            if key in experiment.settings
+        }
+        titles = [names.get(key, key.capitalize()) for key in differing]
+        self.table.fill([Column("Setting", titles, "Each run's last value is shown"), *columns])
+
+    def _experiments(self) -> list[Experiment]:
+        others = [overlay.experiment for overlay in self.models.timeline.overlays.values()]
+        return [*others, self.lab.file.experiment] if self.lab.file else others
 
     def _check_edits(self) -> None:
         if len(self.lab.history.edits) != self._edits:
@@ -45,8 +56,17 @@ class DifferencesPane(Pane):
             self.invalidate()
 
 
+def _texts(values: list[Any]) -> list[str]:
+    """Values that are too long to read, such as tracks, are only told apart."""
+    distinct = list(dict.fromkeys(map(wording.value_text, values)))
+    return [
+        f"version {distinct.index(text) + 1}" if wording.is_long(text) else text
+        for text in map(wording.value_text, values)
+    ]
+
+
 def _values(experiment: Experiment) -> dict[str, Any]:
     """Limits are left out, since they do not shape a run."""
-    head = {"task": experiment.task_name, "algorithm": experiment.algorithm_name}
+    head = {"task": experiment.task_name, "method": experiment.algorithm_name}
     settings = {key: value for key, value in experiment.settings.items() if key not in LIMIT_KEYS}
     return head | {"seed": experiment.seed} | settings

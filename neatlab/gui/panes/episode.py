@@ -39,6 +39,7 @@ class EpisodePane(PlotPane):
         self.lines = [self.plot.add_line(self.plot.left) for _ in range(MOST_LINES)]
         self._total = self.plot.add_line(self.plot.right)
         self.cursor_line = pg.InfiniteLine()
+        self.cursors.append(self.cursor_line)
         self.plot.left.addItem(self.cursor_line, ignoreBounds=True)
         self.plot.axes["bottom"].style["finest"] = 1
         self.plot.scene().sigMouseClicked.connect(self._clicked)
@@ -55,12 +56,11 @@ class EpisodePane(PlotPane):
 
     def refresh(self) -> None:
         agent = self._playback.agent
-        traces = self._playback.traces
-        if agent is None or not traces:
+        trace = self._playback.trace
+        if agent is None or trace is None:
             self.say("Loading…" if agent else "The episode on show will be plotted here.")
             return
         self.say("")
-        trace = traces[0]
         view = self.view.currentText()
         self.series = episode_series(agent, trace)[view]
         names = ["All", *self.series]
@@ -92,11 +92,12 @@ class EpisodePane(PlotPane):
         left = self.plot.axes["left"]
         left.setTicks([list(enumerate(agent.spec.outputs))] if is_choice else None)
         left.setWidth(96 if is_choice else AXIS_WIDTH)
+        self.plot.colour_right_axis("green")
         self.plot.name_axes(
             "" if is_choice else view.lower(), agent.spec.unit if is_reward else "", "step"
         )
         named = list(zip(chosen, colours, strict=True)) if 1 < len(chosen) <= MOST_NAMED else []
-        self.set_legend([("so far", "green")] if is_reward else named)
+        self.set_legend([("this step", "blue"), ("total so far", "green")] if is_reward else named)
         self.ending.setText(
             f"After {trace.steps:,} steps: {trace.ending}, with {wording.number(trace.score)} "
             f"{agent.spec.unit}"
@@ -107,9 +108,9 @@ class EpisodePane(PlotPane):
         rows = np.column_stack(list(self.series.values())).tolist() if self.series else []
         return csv_text(["step", *self.series], [[step, *row] for step, row in enumerate(rows)])
 
-    def export_legend(self) -> list[tuple[str, str]]:
-        whole = f"{self.view.currentText()}: {self.which.currentText()}", "blue"
-        return self.legend if len(self.legend) > 1 else [*self.legend, whole]
+    def export_title(self) -> str:
+        line = f", {self.which.currentText()}" if self.which.currentIndex() > 0 else ""
+        return f"Episode: {self.view.currentText().lower()}{line}"
 
     def _zoom(self) -> None:
         self._span = tuple(self.plot.left.viewRange()[0])

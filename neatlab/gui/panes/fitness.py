@@ -1,4 +1,4 @@
-"""Fitness, with its spread, and the champion's score on an axis of its own."""
+"""Fitness with its spread, the champion's score, and the score that solves the task."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -6,30 +6,56 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
+from neatlab.gui.near_miss import near_miss
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
-from neatlab.gui.widgets.plot import MOST_BUCKETS
+from neatlab.gui.widgets.plot import DASHES, MOST_BUCKETS, LegendEntry
+from neatlab.tasks.task import Spec
+
+# A fitness that stays this close to the score counts the same thing, with credit for a part.
+PART_CREDIT = 5
+# A goal that would squeeze the curves into less of the height than this is left off the top.
+LEAST_HEIGHT = 0.15
 
 
 class FitnessPane(CurvesPane):
     title = "Fitness"
     waiting = "Press Start (F5) to begin.\nFitness, and the champion's score, will climb here."
     curves = (
-        Curve("champion_score", "champion, {how}", "green", "right", is_stepped=True, width=2),
-        Curve("best_fitness", "best", "blue"),
-        Curve("mean_fitness", "mean ± sd", "muted"),
+        Curve("champion_score", "champion", "green", "right", True, 2, "champion's score"),
+        Curve("best_fitness", "best", "blue", meaning="best fitness"),
+        Curve("mean_fitness", "mean", "muted", meaning="mean fitness"),
     )
-    axis_names = ("fitness", "{unit}")
     from_zero = ("right",)
-    labelled_edits = 3
+    labels_edits = True
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self._band = QGraphicsPathItem()
-        self._band.setZValue(-1)
+        self._band.setZValue(-2)
         self._band.setPen(pg.mkPen(None))
         self.plot.left.addItem(self._band, ignoreBounds=True)
+        self.goal = pg.InfiniteLine(angle=0)
+        self.goal.setZValue(-1)
+        self._is_goal_far = False
+        self._rows_compared = 0
+        self.has_two_units = False
+        self.lab.replaced.connect(self._forget_units)
+        self.watch(self.lab.changed)  # a run tests its champion as it ends
 
-    def backdrop(self, x: np.ndarray, seen: slice) -> list[np.ndarray]:
+    def draw(self, x: np.ndarray, seen: slice) -> None:
+        self._compare_units()
+        super().draw(x, seen)
+        self.set_remark(self._near_miss())
+
+    def side_of(self, curve: Curve) -> str:
+        return curve.side if self.has_two_units else "left"
+
+    def axis_names(self) -> tuple[str, str]:
+        spec = self._spec()
+        unit = spec.unit if spec else "score"
+        return ("fitness", unit) if self.has_two_units else (unit, "")
+
+    def backdrop(self, x: np.ndarray, seen: slice, spanned: dict[str, list[np.ndarray]]) -> None:
         mean, sd = (self.lab.history.series(name)[seen] for name in ("mean_fitness", "fitness_sd"))
         known = np.flatnonzero(np.isfinite(mean))
         known = np.r_[known[:: len(known) // MOST_BUCKETS + 1], known[-1:]]
@@ -37,9 +63,66 @@ class FitnessPane(CurvesPane):
         outline = np.r_[along, along[::-1]], np.r_[low, high[::-1]]
         self._band.setPath(pg.arrayToQPath(*outline))
         self._band.setBrush(self.theme.colour("band"))
-        return [low, high]
+        spanned["left"] += [low, high]
+        side = self.side_of(self.curves[0])
+        self._draw_goal(side, spanned[side])
+
+    def backdrop_legend(self) -> list[LegendEntry]:
+        if (goal := self._goal()) is None:
+            return []
+        mark = "↑" if self._is_goal_far else DASHES
+        return [LegendEntry(f"solved at {wording.number(goal)}", "green", mark)]
 
     def readings(self, generation: int, height: float) -> list[str]:
         lines = super().readings(generation, height)
-        lines[2] += f" ± {wording.number(self.lab.history.value('fitness_sd', generation))}"
+        spread = wording.number(self.lab.history.value("fitness_sd", generation))
+        lines.insert(len(self.curves), f"grey band: ± {spread}, one standard deviation")
         return lines
+
+    def _spec(self) -> Spec | None:
+        """That of the run on show under its newest rules, or else of the first one ticked."""
+        if self.lab.file is None:
+            return next((overlay.spec for overlay in self.timeline.overlays.values()), None)
+        return self.lab.champion.spec if self.lab.champion else self.lab.file.spec
+
+    def _goal(self) -> float | None:
+        spec = self._spec()
+        return spec.threshold if spec else None
+
+    def _draw_goal(self, side: str, spanned: list[np.ndarray]) -> None:
+        goal = self._goal()
+        self.goal.setVisible(goal is not None)
+        if goal is None:
+            return
+        values = np.concatenate([np.zeros(1), *spanned])
+        values = values[np.isfinite(values)]
+        self._is_goal_far = np.ptp(values) < LEAST_HEIGHT * (goal - values.min())
+        self.goal.setVisible(not self._is_goal_far)
+        if not self._is_goal_far:
+            spanned.append(np.array([goal]))
+        self.plot.put(self.goal, side)
+        self.goal.setPos(goal)
+        self.goal.setPen(self.plot.pen("green", is_dashed=True))
+
+    def _near_miss(self) -> str:
+        history = self.lab.history
+        champion = self.lab.champion
+        goal = self._goal()
+        if goal is None or champion is None or history.last is None or history.last.solved:
+            return ""
+        if champion.spec.is_exact or history.champion is None:
+            return ""
+        since = history.featured[history.featured_start[history.champion.scored] :]
+        was_lucky = bool((since["score"] >= goal).any())
+        return near_miss(goal, history.champion, champion.test, was_lucky)
+
+    def _compare_units(self) -> None:
+        rows = self.lab.history.featured[self._rows_compared :]
+        self._rows_compared += len(rows)
+        if self.lab.file and self.lab.file.experiment.task.may_have_fitness_unit:
+            rows = rows[np.isfinite(rows["fitness"])]
+            self.has_two_units |= bool((abs(rows["fitness"] - rows["score"]) > PART_CREDIT).any())
+
+    def _forget_units(self) -> None:
+        self._rows_compared = 0
+        self.has_two_units = False

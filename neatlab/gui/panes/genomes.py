@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtWidgets import QComboBox
 
 from neatlab.algorithms.algorithm import Feature
-from neatlab.exchange.palette import species_colour
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import STRETCH, column, label, named, row
@@ -48,7 +47,7 @@ class GenomesPane(Pane):
         elif self.scope.currentIndex() == WHOLE:
             wanted = next(g for g in (chosen, self._rebuilding, len(history) - 1) if g is not None)
             rows = self._whole(wanted)
-            note = f"Generation {wanted}" if len(rows) else "Rebuilding…"
+            note = f"Generation {wanted}" if len(rows) else "Loading…"
         elif chosen is not None:
             rows = history.featured_at(chosen)
             note = f"Generation {chosen}"
@@ -61,15 +60,24 @@ class GenomesPane(Pane):
         self.table.fill(self._columns(rows), is_playing)
 
     def _columns(self, rows: np.ndarray) -> list[Column]:
-        species = Column("Species", rows["species"], text=str, colour=species_colour)
+        colour = self.models.timeline.species_colour
+        species = Column("Species", rows["species"], text=str, colour=colour)
         return [
             Column("Gen.", rows["generation"], "The generation", str),
             *([species] if Feature.SPECIES in self.lab.features else []),
-            Column("Rank", rows["rank"] + 1, "Its place in the generation"),
-            Column("Fitness", rows["fitness"], "The mean of its training episodes"),
-            Column("Score", rows["score"], "In training, where luck and short episodes count"),
+            Column("Rank", rows["rank"] + 1, "Its place in the generation; 1 is the fittest"),
+            Column(
+                "Fitness",
+                rows["fitness"],
+                "What parents are chosen by: the mean of its training episodes",
+            ),
+            Column(
+                "Score",
+                rows["score"],
+                "Its mean score in training, which may be lucky or cut short",
+            ),
             Column("Hidden", rows["hidden_nodes"], "Hidden nodes"),
-            Column("Links", rows["connections"], "Enabled connections"),
+            Column("Conn.", rows["connections"], "Enabled connections"),
         ]
 
     def _whole(self, generation: int) -> np.ndarray:

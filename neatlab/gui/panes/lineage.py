@@ -13,10 +13,15 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import column, row
-from neatlab.gui.widgets.plot import fit, stepped
+from neatlab.gui.widgets.plot import LegendEntry, fit, stepped
 from neatlab.gui.widgets.table import Column, Table
 from neatlab.replay.agent import Origin
 from neatlab.runs.ancestry import Ancestor, trace_ancestors
+
+NEW_NODE = LegendEntry("new node", "pink", "●")
+NEW_CONNECTION = LegendEntry("new connection", "blue", "●")
+OTHER = LegendEntry("other", "muted", "●")
+KINDS = NEW_NODE, NEW_CONNECTION, OTHER
 
 
 class LineagePane(PlotPane):
@@ -30,7 +35,7 @@ class LineagePane(PlotPane):
         self._of: Origin | None = None
         self.listed: list[Ancestor] = []
         self.everyone = QCheckBox("All ancestors")
-        self.everyone.setToolTip("Also those that differ from their parent only in their numbers")
+        self.everyone.setToolTip("Also those that differ from their parent only in their weights")
         self.extras.addWidget(self.everyone)
         self.table = Table("Ancestors", sorted_by=0)
         self.table.chosen.connect(self._play)
@@ -38,7 +43,6 @@ class LineagePane(PlotPane):
         self.marks = pg.ScatterPlotItem()
         self.marks.sigClicked.connect(self._mark_clicked)
         self.plot.left.addItem(self.marks, ignoreBounds=True)
-        self.plot.axes["right"].setWidth(8)
         self.plot.axes["left"].style["finest"] = self.plot.axes["bottom"].style["finest"] = 1
         both = row(self.figure, self.table)
         both.setStretch(0, 1)
@@ -68,19 +72,28 @@ class LineagePane(PlotPane):
         genes = np.array([len(each.genome.connections) for each in self.listed], float)
         is_playing = np.array([each.genome.id == origin.genome for each in self.listed], bool)
         changes = [each.change or "weights only" for each in self.listed]
-        self.table.fill([Column("Born", born), Column("Change", changes)], is_playing)
+        columns = [
+            Column("Born", born, "In which generation"),
+            Column("Change", changes, "From its parent. Click a row to see it in the network."),
+        ]
+        self.table.fill(columns, is_playing)
         self._curve.setData(*stepped(born, genes))
         self._curve.setPen(self.plot.pen("faint"))
-        colours = {name: pg.mkBrush(self.theme.colour(name)) for name in ("green", "pink", "blue")}
-        brushes = [
-            colours["green" if playing else "pink" if "+ node" in change else "blue"]
-            for playing, change in zip(is_playing, changes, strict=True)
-        ]
-        self.marks.setData(born, genes, brush=brushes, pen=None, size=np.where(is_playing, 11, 7))
+        brushes = {kind: pg.mkBrush(self.theme.colour(kind.colour)) for kind in KINDS}
+        kinds = [_kind_of(each) for each in self.listed]
+        ring = self.plot.pen("green", 2)
+        no_ring = pg.mkPen(None)
+        self.marks.setData(
+            born,
+            genes,
+            brush=[brushes[kind] for kind in kinds],
+            pen=[ring if playing else no_ring for playing in is_playing],
+            size=np.where(is_playing, 12, 7),
+        )
         self.plot.left.setXRange(0, max(born.max(initial=0), 1), padding=0.05)
         fit(self.plot.left, [genes])
-        self.plot.name_axes("genes", bottom="generation")
-        self.set_legend([] if is_fixed else [("new node", "pink")])
+        self.plot.name_axes("connection genes", bottom="generation")
+        self.set_legend([] if is_fixed else [kind for kind in KINDS if kind in kinds])
 
     def csv(self) -> str:
         rows = [
@@ -107,6 +120,7 @@ class LineagePane(PlotPane):
         self._selection.show_read(
             lambda file: file.agent(genome, genome.born), caption, genome.born
         )
+        self.models.highlight.show_gains(self.listed[place])
 
     def _mark_clicked(self, _: object, points: Any, __: object) -> None:
         self._play(points[0].index())
@@ -115,3 +129,8 @@ class LineagePane(PlotPane):
         self.job.cancel()
         self._line = []
         self._of = None
+
+
+def _kind_of(ancestor: Ancestor) -> LegendEntry:
+    gained = ancestor.gained
+    return NEW_NODE if gained.nodes else NEW_CONNECTION if gained.connections else OTHER

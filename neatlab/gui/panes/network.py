@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtWidgets import QMenu, QSlider
 
+from neatlab.errors import FileError
 from neatlab.exchange.network_svg import network_svg
 from neatlab.files import write_text
 from neatlab.gui.models.models import Models
@@ -14,6 +15,7 @@ from neatlab.gui.models.part import Part, part_name
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.network_pointer import PointableNetwork
+from neatlab.gui.widgets.picture_export import PICTURE_KINDS, save_svg_as_png
 from neatlab.gui.widgets.plain import STRETCH, column, label, row
 from neatlab.network.pruning import pruned
 from neatlab.replay.agent import Agent
@@ -45,6 +47,10 @@ class NetworkPane(Pane):
         self.weak.valueChanged.connect(self._hide_weak)
         self._size = label(role="muted")
         self._size.setMinimumWidth(1)
+        self._size.setToolTip(
+            "Hidden nodes, and the connections that are enabled.\n"
+            "Blue is positive and orange negative; the action taken is green."
+        )
         footer = row(self._size, STRETCH, label("Hide weak", "muted"), self.weak)
         body = column(self.view, footer, spacing=2)
         body.setStretchFactor(self.view, 1)
@@ -53,7 +59,7 @@ class NetworkPane(Pane):
         self._relight = QTimer(self, singleShot=True, interval=RELIGHT_MILLISECONDS)
         self._relight.timeout.connect(self.invalidate)
         self._playback.moved.connect(self._moved)
-        self.watch(self._playback.loaded)
+        self.watch(self._playback.loaded, models.highlight.changed)
 
     def refresh(self) -> None:
         agent = self._playback.agent
@@ -67,23 +73,37 @@ class NetworkPane(Pane):
             self._size.setText(
                 f"{network.hidden_nodes} hidden, {network.enabled_connections} connections"
             )
-        if self._playback.traces:
-            values, signals = decision(network, self._playback.traces[0], self._playback.step)
+        self.view.highlight(self.models.highlight.genes_of(agent))
+        if self._playback.trace:
+            values, signals = decision(network, self._playback.trace, self._playback.step)
             outputs = range(network.inputs, network.inputs + network.outputs)
             is_choice = agent.spec.action_space["kind"] == "discrete"
             self.view.light(
                 values, signals, max(outputs, key=values.__getitem__) if is_choice else None
             )
 
-    def export(self, path: Path) -> None:
+    def choose_export(self, has_numbers: bool) -> None:
+        export = partial(self.export, has_numbers=has_numbers)
+        dialogs.choose_target(self, "Export Network", Path("network"), PICTURE_KINDS, export)
+
+    def export(self, path: Path, has_numbers: bool = False) -> None:
+        """Weak connections are left out as on screen, unless the numbers are wanted."""
         agent = self._agent
-        weakest = self.view.weakest
+        weakest = 0 if has_numbers else self.view.weakest
         noted = self.models.noted
-        if agent is not None:
-            self.models.background.submit(
-                lambda: write_text(path, network_svg(agent, weakest)),
-                lambda _: noted.emit(f"Exported {path.name}"),
-            )
+        if agent is None:
+            return
+
+        def write() -> None:
+            svg = network_svg(agent, weakest, has_numbers)
+            if path.suffix.lower() == ".png":
+                save_svg_as_png(svg, path)
+            elif path.suffix.lower() == ".svg":
+                write_text(path, svg)
+            else:
+                raise FileError(f"Cannot export {path.name}: a network exports to .png or .svg.")
+
+        self.models.background.submit(write, lambda _: noted.emit(f"Exported {path.name}"))
 
     def show_pruned(self) -> None:
         selection = self.models.selection
@@ -125,11 +145,10 @@ class NetworkPane(Pane):
             name = part_name(part, agent).replace("&", "&&")
             menu.addAction(f"Switch off {name}", lambda: try_changing(True))
         menu.addAction("What if…", lambda: try_changing(False))
-        menu.addAction("Show it pruned, which behaves the same", self.show_pruned)
+        menu.addAction("Leave out the parts that have no effect", self.show_pruned)
         menu.addAction("Fit to the pane", lambda: self.view.zoom_by(0, QPointF()))
-        kinds = {".svg": "Drawing"}
-        choose = partial(dialogs.choose_target, self, "Export", Path("network"), kinds, self.export)
-        menu.addAction("Export network…", choose)
+        menu.addAction("Export picture…", lambda: self.choose_export(False))
+        menu.addAction("Export with weights and node numbers…", lambda: self.choose_export(True))
         menu.popup(self.view.mapToGlobal(position))
 
     def _hide_weak(self) -> None:

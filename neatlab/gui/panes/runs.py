@@ -27,13 +27,14 @@ class RunsPane(Pane):
         self.list = named(QListWidget(), "Runs")
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setWordWrap(True)
         self.list.itemChanged.connect(self._ticked)
         self.list.itemActivated.connect(self._open)
         self.list.itemSelectionChanged.connect(self._enable_buttons)
         self.buttons = {
             "folder-open-outline": tool_button("Open", self._open),
             "rename-box": tool_button("Rename", self._rename),
-            "note-text-outline": tool_button("Annotate", self._annotate),
+            "note-text-outline": tool_button("Write notes", self._annotate),
             "trash-can-outline": tool_button("Move to the trash", self._trash),
         }
         for icon, button in self.buttons.items():
@@ -41,7 +42,7 @@ class RunsPane(Pane):
         self.x_axis = named(QComboBox(), "Plot by")
         self.x_axis.addItems(list(X_AXES.values()))
         self.x_axis.currentIndexChanged.connect(lambda at: self._timeline.set_x_axis([*X_AXES][at]))
-        hint = row(label("Tick to compare, by", "muted"), self.x_axis, STRETCH)
+        hint = row(label("Compare ticked runs by", "muted"), self.x_axis, STRETCH)
         self.set_body(column(row(*self.buttons.values(), STRETCH), self.list, hint))
         self._enable_buttons()
         self._library.outdated.connect(self._outdate)
@@ -77,21 +78,31 @@ class RunsPane(Pane):
         score = (
             "no score"
             if entry.validation is None
-            else f"validation {wording.number(entry.validation)}"
+            else f"champion: {wording.number(entry.validation)} {entry.unit}"
         )
         lines = [
             entry.name,
             f"{entry.task} · {entry.algorithm} · {entry.generations:,} gen.",
-            f"test {entry.test}" if entry.test else score,
+            f"tested: {entry.test} {entry.unit}" if entry.test else score,
             f"{entry.created.astimezone():%Y-%m-%d %H:%M} · {size}",
         ]
         if entry.parent:
             lines.append(f"fork of {entry.parent}")
         lines += entry.notes.splitlines()[:1]
+        obstacle = self._timeline.why_incomparable(entry.task, entry.unit)
+        if obstacle:
+            lines.append(f"Cannot compare: {obstacle}")
         item = QListWidgetItem("\n".join(lines))
         overlay = self._timeline.overlays.get(entry.path)
-        item.setToolTip(tip(f"{entry.path}\n{entry.notes}".strip()))
-        item.setCheckState(_TICKS[overlay is not None])
+        refusal = f"Only runs of one task and unit can be compared, and {obstacle}." * bool(
+            obstacle
+        )
+        item.setToolTip(tip("\n".join(filter(None, [refusal, str(entry.path), entry.notes]))))
+        if obstacle:
+            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)
+            item.setForeground(self.theme.colour("muted"))
+        else:
+            item.setCheckState(_TICKS[overlay is not None])
         if overlay:
             item.setData(Qt.ItemDataRole.DecorationRole, QColor(overlay.colour))
         return item

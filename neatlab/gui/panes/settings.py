@@ -13,7 +13,7 @@ from neatlab.gui.widgets.setting_row import SettingRow
 from neatlab.settings.declaration import Declaration, Section
 
 OPEN_AT_FIRST = ("population", "strategy", "mutation", "speciation")
-SHOWN_ELSEWHERE = ("run.pace",)
+SHOWN_ELSEWHERE = ("run.pace", "run.watch_each")
 
 
 class SettingsPane(Pane):
@@ -66,8 +66,14 @@ class SettingsPane(Pane):
         self._forget.setVisible(bool(experiment.founders))
 
     def _rebuild(self) -> None:
-        sections = self.lab.draft.experiment.settings.sections.values()
-        self.folds = [Fold(self, section) for section in sections if section.declared]
+        experiment = self.lab.draft.experiment
+        own = experiment.task.section.name
+        sections = sorted(experiment.settings.sections.values(), key=lambda each: each.name != own)
+        self.folds = [
+            Fold(self, section, is_open=section.name in (own, *OPEN_AT_FIRST))
+            for section in sections
+            if section.declared
+        ]
         layout = column(*self.folds, STRETCH, spacing=2)
         layout.setContentsMargins(0, 0, 4, 0)
         if old := self.scroll_area.takeWidget():
@@ -79,11 +85,11 @@ class SettingsPane(Pane):
 class Fold(QWidget):
     """A section. Its common settings come first, and the rest wait behind More."""
 
-    def __init__(self, pane: SettingsPane, section: Section) -> None:
+    def __init__(self, pane: SettingsPane, section: Section, is_open: bool) -> None:
         super().__init__()
         self.name = section.name
         self._pane = pane
-        self.is_open = section.name in OPEN_AT_FIRST
+        self.is_open = is_open
         self.shows_all = False
         self.rows: dict[str, SettingRow] = {}
         self._declared = [

@@ -4,13 +4,12 @@ import numpy as np
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.algorithms.event import SpeciesEnded
-from neatlab.exchange.palette import species_colour
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.table import Column, Table
 from neatlab.history.records import GENOME_ROW
 
-FATES = {"stagnant": "stagnated", "empty": "emptied"}
+FATES = {"stagnant": "stagnated", "empty": "died out"}
 
 
 class SpeciesPane(Pane):
@@ -41,13 +40,13 @@ class SpeciesPane(Pane):
         }
         is_alive = rows["generation"] == len(history) - 1
         agent = self._selection.agent
-        fate_help = "stagnated: removed for making no progress. emptied: no child joined it."
+        fate_help = "stagnated: removed for making no progress. died out: no child joined it."
         columns = [
-            Column("Species", ids, text=str, colour=species_colour),
-            Column("Size", np.where(is_alive, rows["size"], 0)),
+            Column("Species", ids, text=str, colour=self.models.timeline.species_colour),
+            Column("Size", np.where(is_alive, rows["size"], 0), "How many genomes it has now"),
             Column("Age", rows["generation"] - featured["generation"][first], "In generations"),
             Column("Best", rows["fitness"], "Its best fitness in its last generation"),
-            Column("Stale", rows["stale"], "Generations without progress"),
+            Column("Stuck", rows["stale"], "Generations since it last improved"),
             Column("Fate", [fates.get(id, "alive") for id in ids.tolist()], fate_help),
         ]
         self.table.fill(columns, rows["genome"] == (agent and agent.origin.genome))

@@ -7,27 +7,15 @@ from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 class ComplexityPane(CurvesPane):
     title = "Complexity"
     needs = Feature.GROWTH
-    waiting = "The mean numbers of connections and hidden nodes will show here."
+    waiting = "The size of the average network, in connections and hidden nodes, will show here."
     curves = (
-        Curve("connections", "connections", "blue"),
-        Curve("hidden_nodes", "hidden nodes", "pink", "right"),
+        Curve("connections", "connections", "blue", meaning="mean connections"),
+        Curve("hidden_nodes", "hidden nodes", "pink", "right", meaning="mean hidden nodes"),
     )
-    axis_names = ("connections", "hidden nodes")
     from_zero = ("right",)
-    names_bottom = True
 
-
-class DistancePane(CurvesPane):
-    title = "Distance"
-    needs = Feature.SPECIES
-    waiting = "The mean distance to a species' representative, in its three terms, will show here."
-    curves = (
-        Curve("distance_weights", "weights", "blue"),
-        Curve("distance_disjoint", "disjoint", "pink"),
-        Curve("distance_excess", "excess", "green"),
-    )
-    axis_names = ("mean distance", "")
-    names_bottom = True
+    def axis_names(self) -> tuple[str, str]:
+        return "connections", "hidden nodes"
 
 
 class DiversityPane(CurvesPane):
@@ -35,11 +23,24 @@ class DiversityPane(CurvesPane):
     needs = Feature.DIVERSITY
     waiting = "How much the genomes differ, and how often they mutate, will show here."
     curves = (
-        Curve("diversity", "sd of a weight, in ranges", "blue"),
-        Curve("mutation_threshold", "mutation threshold", "pink", "right", is_stepped=True),
+        Curve(
+            "diversity",
+            "spread of weights",
+            "blue",
+            meaning="a weight's standard deviation among genomes, as a share of its range",
+        ),
+        Curve(
+            "mutation_threshold",
+            "chance of mutation",
+            "pink",
+            "right",
+            is_stepped=True,
+            meaning="chance that a child mutates, and then once more",
+        ),
     )
-    axis_names = ("diversity", "threshold")
-    names_bottom = True
+
+    def axis_names(self) -> tuple[str, str]:
+        return "spread", "chance"
 
 
 class AdaptationPane(CurvesPane):
@@ -50,5 +51,6 @@ class AdaptationPane(CurvesPane):
         Curve("training_episodes", "episodes", "green", is_stepped=True, width=2),
         Curve("training_limit", "episode length", "pink", "right", is_stepped=True, width=2),
     )
-    axis_names = ("step, episodes", "length")
-    names_bottom = True
+
+    def axis_names(self) -> tuple[str, str]:
+        return "step, episodes", "length"

@@ -27,17 +27,17 @@ from neatlab.studies.trials import StudyRunner
 from neatlab.tasks.task import Spec
 
 COLOURS = ("blue", "orange", "green", "pink", "muted", "#999933", "#6655bb", "#cc6677")
-VIEWS = {"score": "champion's score: median and quartiles", "share solved": "trials solved, %"}
+VIEWS = {"score": "champion's score", "share solved": "trials solved, %"}
+BAND_MEANING = "Each line is the median of its trials, and its band holds the middle half of them."
 MOST_FAILURES_SHOWN = 3
 WAITING = (
-    "One run proves little, so a study runs many seeds.\n"
+    "One run proves little, so a study repeats it with many seeds, called trials.\n"
     "Tick presets or choose a setting to vary, then press Run study."
 )
 
 
 class StudyPane(PlotPane):
     title = "Study"
-    opens_maximised = True
     _trial_ended = Signal()
 
     def __init__(self, models: Models) -> None:
@@ -140,6 +140,7 @@ class StudyPane(PlotPane):
         self.plot.set_span(0, max((band.x[-1] for band in bands.values()), default=0) or 1)
         fit(box, [edge for band in bands.values() for edge in (band.low, band.high)])
         self.set_legend(legend)
+        self.set_remark(BAND_MEANING if self.view.currentText() == "score" else "")
         self.table.fill(_columns(report))
         failures = failure_lines(report)
         self._failures.setText("\n".join(failures[:MOST_FAILURES_SHOWN]))

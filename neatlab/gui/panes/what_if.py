@@ -66,7 +66,7 @@ class WhatIfPane(Pane):
         original = self.model.original
         copy = self.model.copy
         if original is None or copy is None:
-            self.say("Once a genome is on show, you can alter a copy of it here.")
+            self.say("Once a genome is on show, you can change a copy of it here, and test that.")
             return
         self.say("")
         is_picked = model.part != Part()
@@ -89,9 +89,11 @@ class WhatIfPane(Pane):
         for shown, scores in zip(self.scores, (before, after, change), strict=True):
             shown.setText("–" if scores is None else str(Estimate.of(scores)))
         for shown, network in zip(self._sizes, (original.network, copy.network), strict=False):
-            shown.setText(f"{network.hidden_nodes} hidden, {network.enabled_connections} links")
+            shown.setText(
+                f"{network.hidden_nodes} hidden, {network.enabled_connections} connections"
+            )
         seeds = 0 if change is None else len(change)
-        self._sizes[2].setText(copy.spec.unit + (f", on {seeds:,} seeds" if seeds > 1 else ""))
+        self._sizes[2].setText(copy.spec.unit + (f", on {seeds:,} episodes" if seeds > 1 else ""))
         evaluations = model.simplification
         self.finding.setText(finding(evaluations, copy.spec.unit) if evaluations else "")
         self.finding.setVisible(evaluations is not None)
@@ -104,8 +106,8 @@ def finding(simplification: Simplification, unit: str) -> str:
     """What Simplify did, and what its check showed."""
     _, removed, check = simplification
     if not removed:
-        return "Simplify found no link that it could safely remove."
-    links = f"{removed:,} link{'s' * (removed > 1)}"
+        return "Simplify found no connection that it could safely remove."
+    links = f"{removed:,} connection{'s' * (removed > 1)}"
     episodes = f" on {len(check.after):,} fresh episodes" if len(check.after) > 1 else ""
     change = f"the score changed by {check.change} {unit}{episodes}"
     large = f"a loss above {TOLERATED_LOSS:.0%}"

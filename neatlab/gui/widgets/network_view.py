@@ -19,6 +19,7 @@ from neatlab.exchange.diagram import Diagram, curve, diagram_of, strengths
 from neatlab.gui.models.part import Part
 from neatlab.gui.models.theme import Theme
 from neatlab.network.network import Network
+from neatlab.runs.ancestry import Genes
 from neatlab.tasks.task import Spec
 
 LABEL_GAP = 10
@@ -40,6 +41,7 @@ class NetworkView(QWidget):
         self.chosen: int | None = None  # the key of the output that is acted on
         self.focus: np.ndarray | None = None  # the connections to bring out
         self.picked = Part()  # always shown, and brought out while nothing is pointed at
+        self.highlighted = Genes()  # always shown, with a glow
         self.weakest = 0.0
         self.zoom = 1.0
         self.pan = QPointF()
@@ -63,6 +65,11 @@ class NetworkView(QWidget):
         self.signals = signals
         self.chosen = chosen
         self.update()
+
+    def highlight(self, genes: Genes) -> None:
+        if genes != self.highlighted:
+            self.highlighted = genes
+            self.lay_out()
 
     def lay_out(self) -> None:
         self._backdrop = None
@@ -90,6 +97,9 @@ class NetworkView(QWidget):
         shown = is_strong & (links["enabled"] | (self.weakest == 0))
         if self.picked.connection is not None:
             shown[self.picked.connection] = True
+        is_highlighted = np.isin(links["innovation"], self.highlighted.connections)
+        self._glowing = np.flatnonzero(is_highlighted).tolist()
+        shown |= is_highlighted
         self.paths = {}
         for index in sorted(np.flatnonzero(shown).tolist(), key=self._strengths.__getitem__):
             start, end = self.points[links["source"][index]], self.points[links["target"][index]]
@@ -112,6 +122,7 @@ class NetworkView(QWidget):
             painter.drawPixmap(0, 0, self._backdrop)
             painter.setOpacity(1)
             self._paint_lit(painter, self.network)
+            self._paint_highlight(painter, self.network)
             self._paint_nodes(painter, self.network)
 
     def _margins(self) -> tuple[float, float, float]:
@@ -151,6 +162,23 @@ class NetworkView(QWidget):
                 link = network.connections[index]
                 least = 0.0 if self.focus is None else 0.8
                 painter.strokePath(self.paths[index], self._pen(link, sizes[index], least))
+
+    def _paint_highlight(self, painter: QPainter, network: Network) -> None:
+        glow = self._theme.colour("pink")
+        for index in self._glowing:
+            painter.strokePath(self.paths[index], QPen(glow, 6))
+            painter.strokePath(self.paths[index], self._pen(network.connections[index], 0.5, 1))
+        painter.setFont(self._font)
+        painter.setPen(glow)
+        painter.setBrush(glow)
+        for key in self.points.keys() & self.highlighted.nodes:
+            radius = self._radius * 1.25 + 4
+            painter.drawEllipse(self.points[key], radius, radius)
+            above = self.points[key] - QPointF(0, radius + 10)
+            name = QFontMetricsF(self._font).boundingRect(f"node {key}").adjusted(-3, 0, 3, 0)
+            name.moveCenter(above)
+            painter.fillRect(name, self._theme.colour("card"))
+            painter.drawText(name, Qt.AlignmentFlag.AlignCenter, f"node {key}")
 
     def _pen(self, link: np.void, strength: float, least_alpha: float) -> QPen:
         if not link["enabled"]:

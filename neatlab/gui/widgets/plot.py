@@ -4,7 +4,7 @@ import html
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -13,20 +13,31 @@ from PySide6.QtCore import Qt
 from neatlab.gui import wording
 from neatlab.gui.models.theme import Theme
 
-AXIS_WIDTH = 54  # the same on every plot, so that their shared axis lines up
+AXIS_WIDTH = 56
+BARE_EDGE = 14  # in place of an axis: room for half of the last tick's label
+OVERHANG = 40  # how far a tick's label may reach past the end of its axis
+TOP_MARGIN = 8
 MOST_BUCKETS = 300
+DASHES = "--"
+
+
+class LegendEntry(NamedTuple):
+    name: str
+    colour: str
+    mark: str = "—"
 
 
 class Axis(pg.AxisItem):
-    suffix = ""
+    first_prefix = ""  # names the axis where a label would take too much room
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         is_large = max(map(abs, values), default=0) >= 10_000 and spacing >= 500
-        return [(wording.compact(v) if is_large else f"{v:.7g}") + self.suffix for v in values]
+        texts = [wording.compact(value) if is_large else f"{value:.7g}" for value in values]
+        return [self.first_prefix + text for text in texts[:1]] + texts[1:]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         """One level of round ticks, as many as have room for their labels."""
-        room = 70 if self.orientation == "bottom" else 26
+        room = 56 if self.orientation == "bottom" else 26
         least = max(abs(high - low) * room / max(size, 1), self.style["finest"], 1e-12)
         unit = 10 ** math.floor(math.log10(least))
         return [(next(unit * step for step in (1, 2, 5, 10) if unit * step >= least), 0)]
@@ -39,7 +50,7 @@ class Plot(pg.PlotWidget):
         self.axes = {side: Axis(side) for side in ("left", "right", "bottom")}
         for side, axis in self.axes.items():
             axis.style["finest"] = 0
-            axis.setStyle(tickLength=3, tickTextOffset=3, hideOverlappingLabels=False)
+            axis.setStyle(tickLength=3, tickTextOffset=3, hideOverlappingLabels=OVERHANG)
             axis.enableAutoSIPrefix(False)
             if side != "bottom":
                 axis.setWidth(AXIS_WIDTH)
@@ -47,9 +58,11 @@ class Plot(pg.PlotWidget):
         self._theme = theme
         self.left = self.plotItem.vb
         self.right = pg.ViewBox(enableMenu=False)
+        self.boxes = {"left": self.left, "right": self.right}
+        self._right_colour = "muted"
         self.plotItem.hideButtons()
         self.plotItem.showAxis("right")
-        self.plotItem.layout.setContentsMargins(0, 8, 0, 0)
+        self.set_top_margin(TOP_MARGIN)
         self.scene().addItem(self.right)
         self.axes["right"].linkToView(self.right)
         for box in (self.left, self.right):
@@ -65,9 +78,25 @@ class Plot(pg.PlotWidget):
 
     def restyle(self, scale: float = 0) -> None:
         self.setBackground(self._theme.palette.card)
-        for axis in self.axes.values():
+        for side, axis in self.axes.items():
             axis.setPen(self._theme.palette.line, width=scale or self.devicePixelRatioF())
-            axis.setTextPen(self._theme.palette.muted)
+            axis.setTextPen(self._theme.colour(self._right_colour if side == "right" else "muted"))
+
+    def colour_right_axis(self, colour: str) -> None:
+        if colour != self._right_colour:
+            self._right_colour = colour
+            self.restyle()
+
+    def set_top_margin(self, height: int) -> None:
+        if height != self.plotItem.layout.getContentsMargins()[1]:
+            self.plotItem.layout.setContentsMargins(0, height, 0, 0)
+
+    def put(self, item: Any, side: str) -> None:
+        """Have an item measured by that side's axis."""
+        if item.parentItem() is not self.boxes[side].childGroup:
+            if item.scene():
+                item.getViewBox().removeItem(item)
+            self.boxes[side].addItem(item, ignoreBounds=True)
 
     def name_axes(self, left: str, right: str = "", bottom: str = "") -> None:
         """A side with no name shows no ticks."""
@@ -77,7 +106,8 @@ class Plot(pg.PlotWidget):
             if axis.labelText != text or axis.label.isVisible() != bool(name):
                 axis.setLabel(text)
                 axis.resizeEvent()  # which centres it
-        self.axes["right"].setOpacity(1 if right else 0)  # it keeps its room, so plots line up
+        self.axes["right"].setOpacity(1 if right else 0)
+        self.axes["right"].setWidth(AXIS_WIDTH if right else BARE_EDGE)
 
     def set_span(self, low: float, high: float) -> None:
         for box in (self.left, self.right):
@@ -109,28 +139,31 @@ class Plot(pg.PlotWidget):
             scaled = pg.mkPen(pen)
             scaled.setWidthF(pen.widthF() * scale / self.devicePixelRatioF())
             item.setPen(scaled)
+        dots = [item for item in self.scene().items() if isinstance(item, pg.ScatterPlotItem)]
+        for item in dots:
+            item.setExportMode(True, {"resolutionScale": scale})
         self.restyle(scale)
         try:
             yield
         finally:
             for item, pen in pens.items():
                 item.setPen(pen)
+            for item in dots:
+                item.setExportMode(False)
             self.restyle()
 
     def _align(self) -> None:
         self.right.setGeometry(self.left.sceneBoundingRect())
 
 
-def fit(
-    box: Any, columns: Iterable[np.ndarray], from_zero: bool = False, headroom: float = 0
-) -> None:
+def fit(box: Any, columns: Iterable[np.ndarray], from_zero: bool = False) -> None:
     """Set the vertical range around the finite values."""
     values = np.concatenate([np.zeros(int(from_zero)), *columns])
     values = values[np.isfinite(values)]
     low, high = (values.min(), values.max()) if len(values) else (0.0, 1.0)
     if high - low <= 1e-9 * abs(high):
         low, high = low - (not from_zero) * max(abs(low), 1) / 2, high + max(abs(high), 1) / 2
-    box.setYRange(low, high + (high - low) * headroom, padding=0.05)
+    box.setYRange(low, high, padding=0.05)
 
 
 def thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -4,18 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QPoint, QRectF, QSize
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter
 
-from neatlab.errors import FileError
-from neatlab.files import replacing, write_text
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.widgets.plot import Plot
+from neatlab.gui.widgets.picture_export import export_figure
+from neatlab.gui.widgets.plot import LegendEntry, Plot
 
-KINDS = {".png": "Picture", ".svg": "Drawing", ".csv": "Numbers"}
-PNG_SCALE = 3  # sharp on a slide
 MARGIN, LINE = 10, 18
+_WRAPPED = Qt.TextFlag.TextWordWrap
 
 
 class Caption(NamedTuple):
@@ -25,60 +22,49 @@ class Caption(NamedTuple):
 
 
 def export_plot(
-    plot: Plot, title: str, legend: Sequence[tuple[str, str]], csv: str, theme: Theme, path: Path
+    plot: Plot,
+    title: str,
+    legend: Sequence[LegendEntry],
+    remark: str,
+    csv: str,
+    theme: Theme,
+    path: Path,
 ) -> None:
-    """`legend` holds (name, colour) pairs."""
-    suffix = path.suffix.lower()
-    if suffix not in KINDS:
-        raise FileError(f"Cannot export {path.name}: a plot exports to {', '.join(KINDS)}.")
-    if suffix == ".csv":
-        write_text(path, csv)
-        return
-    data = QBuffer()
+    """The title and the legend go above the plot, and the remark below it."""
     captions = _captions(plot, title, legend)
-    size = plot.size() + QSize(2 * MARGIN, captions[-1].place.y() + 2 * MARGIN)
-    if suffix == ".png":
-        image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
-        with QPainter(image) as painter:
-            painter.scale(PNG_SCALE, PNG_SCALE)
-            _paint(painter, size, plot, captions, theme)
-        image.save(data, "PNG")  # type: ignore[call-overload]
-    else:
-        drawing = QSvgGenerator()
-        drawing.setOutputDevice(data)
-        drawing.setSize(size)
-        drawing.setViewBox(QRectF(0, 0, size.width(), size.height()))
-        drawing.setResolution(plot.logicalDpiX())
-        with QPainter(drawing) as painter:
-            _paint(painter, size, plot, captions, theme)
-    with replacing(path) as draft:
-        draft.write_bytes(data.data().data())
+    area = plot.rect().translated(MARGIN, captions[-1].place.y() + MARGIN)
+    below = area.translated(0, area.height() + MARGIN * bool(remark))
+    below.setHeight(
+        plot.fontMetrics().boundingRect(below, _WRAPPED, remark).height() * bool(remark)
+    )
+    size = QSize(area.width() + 2 * MARGIN, below.y() + below.height() + MARGIN)
+
+    def paint(painter: QPainter) -> None:
+        painter.fillRect(0, 0, size.width(), size.height(), theme.colour("card"))
+        painter.setFont(plot.font())
+        for place, text, colour in captions:
+            painter.setPen(theme.colour(colour))
+            painter.drawText(place, text)
+        painter.setPen(theme.colour("muted"))
+        painter.drawText(below, _WRAPPED, remark)
+        with plot.at_scale(painter.transform().m11()):
+            plot.scene().render(painter, QRectF(area), plot.mapToScene(plot.rect()).boundingRect())
+
+    export_figure(path, size, paint, csv)
 
 
-def _captions(plot: Plot, title: str, legend: Sequence[tuple[str, str]]) -> list[Caption]:
+def _captions(plot: Plot, title: str, legend: Sequence[LegendEntry]) -> list[Caption]:
     """The title and then the legend, on as many lines as they need."""
-    captions = []
-    x = MARGIN
+    width_of = plot.fontMetrics().horizontalAdvance
     y = MARGIN + 12
-    for text, colour in ((title, "text"), *((f"— {name}", colour) for name, colour in legend)):
-        width = plot.fontMetrics().horizontalAdvance(text)
-        if x > MARGIN and x + width > MARGIN + plot.width():
+    captions = [Caption(QPoint(MARGIN, y), title, "text")]
+    x = MARGIN + width_of(title) + 20
+    for name, colour, mark in legend:
+        indent = width_of(f"{mark} ")
+        if x + indent + width_of(name) > MARGIN + plot.width():
             x = MARGIN
-            y = y + LINE
-        captions.append(Caption(QPoint(x, y), text, colour))
-        x += width + 14
+            y += LINE
+        captions.append(Caption(QPoint(x, y), mark, colour))
+        captions.append(Caption(QPoint(x + indent, y), name, "muted"))
+        x += indent + width_of(name) + 14
     return captions
-
-
-def _paint(
-    painter: QPainter, size: QSize, plot: Plot, captions: list[Caption], theme: Theme
-) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.fillRect(0, 0, size.width(), size.height(), theme.colour("card"))
-    painter.setFont(plot.font())
-    for place, text, colour in captions:
-        painter.setPen(theme.colour(colour))
-        painter.drawText(place, text)
-    target = QRectF(MARGIN, size.height() - MARGIN - plot.height(), plot.width(), plot.height())
-    with plot.at_scale(painter.transform().m11()):
-        plot.scene().render(painter, target, plot.mapToScene(plot.rect()).boundingRect())

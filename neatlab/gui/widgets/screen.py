@@ -1,16 +1,19 @@
-"""Shows the pictures of a replay, and the buttons that steer it."""
+"""Shows the pictures of a game."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from neatlab.gui.models.replay_model import ReplayModel
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.widgets.plain import named, row, tool_button
 from neatlab.tasks.task import Canvas
 
-SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 32)
+CORNER = 6
+
+
+def image_of(picture: np.ndarray) -> QImage:
+    height, width, _ = picture.shape
+    return QImage(picture.tobytes(), width, height, 3 * width, QImage.Format.Format_RGB888).copy()
 
 
 class Screen(QWidget):
@@ -21,26 +24,36 @@ class Screen(QWidget):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.setAccessibleName("Game picture")
-        self._theme = theme
+        self.theme = theme
         self.image: QImage | None = None
         self.banner = self.message = ""
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(40, 40)
 
+    @property
+    def image_area(self) -> QRectF:
+        if self.image is None:
+            return QRectF(self.rect())
+        size = QSizeF(self.image.size()).scaled(
+            QSizeF(self.size()), Qt.AspectRatioMode.KeepAspectRatio
+        )
+        width, height = round(size.width()), round(size.height())
+        return QRectF((self.width() - width) // 2, (self.height() - height) // 2, width, height)
+
     def canvas(self) -> Canvas:
         size = self.size() * self.devicePixelRatioF()
-        return Canvas(size.width(), size.height(), self._theme.palette.is_dark)
+        return Canvas(size.width(), size.height(), self.theme.palette.is_dark)
+
+    def pixel_at(self, position: QPointF) -> tuple[float, float]:
+        """The picture's pixel under a point of the widget."""
+        area = self.image_area
+        scale = self.image.width() / max(area.width(), 1) if self.image else 1
+        return (position.x() - area.left()) * scale, (position.y() - area.top()) * scale
 
     def display(self, picture: np.ndarray | None, banner: str = "", message: str = "") -> None:
-        self.image = None
+        self.image = None if picture is None else image_of(picture)
         self.banner = banner
         self.message = message
-        if picture is not None:
-            height, width, _ = picture.shape
-            pixels = picture.tobytes()
-            self.image = QImage(
-                pixels, width, height, 3 * width, QImage.Format.Format_RGB888
-            ).copy()
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -49,74 +62,37 @@ class Screen(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            area = QRectF(self.rect())
             if self.image is None:
-                painter.setPen(self._theme.colour("muted"))
+                painter.setPen(self.theme.colour("muted"))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(area, flags, self.message)
+                painter.drawText(self.image_area, flags, self.message)
             else:
-                area = self._paint_image(painter, self.image)
+                self._paint_image(painter, self.image)
+                self.paint_over(painter)
             if self.banner:
-                self._paint_banner(painter, area)
+                self._paint_banner(painter)
 
-    def _paint_image(self, painter: QPainter, image: QImage) -> QRectF:
-        ratio = self.devicePixelRatioF()
-        smooth = Qt.TransformationMode.SmoothTransformation
-        fitted = image.scaled(self.size() * ratio, Qt.AspectRatioMode.KeepAspectRatio, smooth)
-        size = QSizeF(fitted.size()) / ratio
-        left, top = (self.width() - size.width()) // 2, (self.height() - size.height()) // 2
-        area = QRectF(left, top, size.width(), size.height())
-        painter.drawImage(area, fitted)
-        return area
+    def paint_over(self, painter: QPainter) -> None:
+        """Add to the picture."""
 
-    def _paint_banner(self, painter: QPainter, area: QRectF) -> None:
-        width = min(self.fontMetrics().horizontalAdvance(self.banner) + 20, area.width())
-        pill = QRectF(area.center().x() - width / 2, area.top() + 12, width, 22)
-        shape = QPainterPath()
-        shape.addRoundedRect(pill, 11, 11)
-        painter.fillPath(shape, self._theme.colour("text"))
-        painter.setPen(self._theme.colour("card"))
-        painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, self.banner)
+    def _paint_image(self, painter: QPainter, image: QImage) -> None:
+        area = self.image_area
+        size = (area.size() * self.devicePixelRatioF()).toSize()
+        if size != image.size():
+            smooth = Qt.TransformationMode.SmoothTransformation
+            image = image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
+        painter.drawImage(area, image)
+        corners = QPainterPath()
+        corners.addRect(area)
+        corners.addRoundedRect(area, CORNER, CORNER)
+        painter.fillPath(corners, self.theme.colour("card"))
 
-
-class Transport(QWidget):
-    another_seed = Signal()
-
-    def __init__(self, replay_model: ReplayModel, theme: Theme) -> None:
-        super().__init__()
-        self._replay_model = replay_model
-        self._theme = theme
-        self.rewind = tool_button("Back to the start", lambda: replay_model.seek(0))
-        self.play = tool_button(
-            "Play or pause", lambda: replay_model.play(not replay_model.is_playing)
-        )
-        self.step = tool_button("One step", lambda: replay_model.nudge(1))
-        self.dice = tool_button("Another seed", self.another_seed.emit)
-        self.scrubber = named(QSlider(Qt.Orientation.Horizontal), "Step of the episode")
-        self.scrubber.valueChanged.connect(self._scrubbed)
-        self.speed = named(QComboBox(), "Speed", "Speed")
-        self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
-        self.speed.setCurrentIndex(SPEEDS.index(1))
-        self.speed.currentIndexChanged.connect(self._set_speed)
-        theme.adorn(self.rewind, "skip-backward")
-        theme.adorn(self.step, "skip-next")
-        theme.adorn(self.dice, "dice-5-outline")
-        self.setLayout(row(self.rewind, self.play, self.step, self.scrubber, self.speed, self.dice))
-
-    def refresh(self) -> None:
-        replay_model = self._replay_model
-        self._theme.adorn(self.play, "pause" if replay_model.is_playing else "play")
-        self.dice.setEnabled(not all(agent.spec.is_exact for agent in replay_model.agents))
-        if replay_model.traces and not self.scrubber.isSliderDown():
-            self.scrubber.blockSignals(True)
-            self.scrubber.setMaximum(replay_model.steps)
-            self.scrubber.setPageStep(max(replay_model.steps // 10, 1))
-            self.scrubber.setValue(replay_model.position)
-            self.scrubber.blockSignals(False)
-
-    def _scrubbed(self, step: int) -> None:
-        self._replay_model.play(False)
-        self._replay_model.seek(step)
-
-    def _set_speed(self, index: int) -> None:
-        self._replay_model.speed = SPEEDS[index]
+    def _paint_banner(self, painter: QPainter) -> None:
+        flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+        room = QRectF(24, self.image_area.top() + 15, self.width() - 48, self.height())
+        text = painter.boundingRect(room, flags, self.banner)
+        pill = QPainterPath()
+        pill.addRoundedRect(text.adjusted(-12, -4, 12, 4), 12, 12)
+        painter.fillPath(pill, self.theme.colour("text"))
+        painter.setPen(self.theme.colour("card"))
+        painter.drawText(room, flags, self.banner)

@@ -36,18 +36,19 @@ class SettingRow(QWidget):
         usual = self._draft.preset.settings[declaration.key]
         self.editors = editors_for(declaration, usual, self.commit)
         self.name = label(declaration.label, wraps=not declaration.beside)
-        self.reset = tool_button(
-            f"Reset to {wording.value_text(usual)}", lambda: self.commit(usual)
-        )
+        is_long = wording.is_long(usual)
+        reset = "Reset to the preset's" if is_long else f"Reset to {wording.value_text(usual)}"
+        self.reset = tool_button(reset, lambda: self.commit(usual))
+        in_preset = "" if is_long else f"; the preset has {spell(usual)}"
         self.reset.setToolTip(tip(self.reset.text()))
         self.reset.setIconSize(QSize(15, 15))
         self.reset.setObjectName("small")
         self.note = label("Applies to the next run", "changed")
         self.setToolTip(
             tip(
-                f"{declaration.help}\n\nTakes {declaration.expects}; the preset has "
-                f"{spell(usual)}. An edit {declaration.effect.value}.\n"
-                f"{declaration.key}"
+                f"{declaration.help}\n\nTakes {declaration.expects}{in_preset}. "
+                f"An edit {declaration.effect.value}.\n"
+                f"In presets and commands: {declaration.key}"
             )
         )
         for editor in self.editors:

@@ -33,20 +33,29 @@ class EnvironmentScene(Scene):
         self.ending = None
         self._score = 0.0
         self._steps = 0
-        observation, self._info = self._environment.reset(seed=seed)
-        self._look(observation)
+        self.observation, self._info = self._environment.reset(seed=seed)
+        self._look()
+
+    @property
+    def environment(self) -> gymnasium.Env:
+        assert self._environment is not None
+        return self._environment
+
+    def chosen_action(self) -> Any:
+        return self._act(self.controller.outputs, self.controller.levels)
 
     def advance(self) -> float:
-        assert self._environment is not None
-        step = self._environment.step(self._act(self.controller.outputs, self.controller.levels))
-        observation, reward, terminated, truncated, self._info = step
+        return self.act(self.chosen_action())
+
+    def act(self, action: Any) -> float:
+        self.observation, reward, terminated, truncated, self._info = self.environment.step(action)
         reward = as_number(reward)
         self._score += reward
         self._steps += 1
         if terminated or truncated:
             self.ending = self._known.endings[reward > 0] if terminated else "out of time"
         else:
-            self._look(observation)
+            self._look()
         return reward
 
     def draw(self, canvas: Canvas) -> np.ndarray | None:
@@ -71,5 +80,5 @@ class EnvironmentScene(Scene):
         if self._environment is not None:
             self._environment.close()
 
-    def _look(self, observation: Any) -> None:
-        self.controller.step(self._read(observation))
+    def _look(self) -> None:
+        self.controller.step(self._read(self.observation))

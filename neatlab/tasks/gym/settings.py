@@ -25,7 +25,7 @@ class EnvironmentSettings(Section, name="environment", title="Environment"):
         "if it has none.", 0, 100_000, effect=Effect.RULES)
     threshold: float | str = setting(
         "auto", "Solved at",
-        "The score that solves the task. auto takes the registered one, which holds only for the "
+        "The score that solves the task. auto takes Gymnasium's own, which holds only for the "
         "environment's own step limit.", -10**9, 10**9, effect=Effect.RULES,
         words=("auto", "none"))
     step_weight: float = setting(
@@ -33,7 +33,7 @@ class EnvironmentSettings(Section, name="environment", title="Environment"):
         "Adds to the fitness, never to the score. Below 0 it cancels a reward for staying upright, "
         "which standing still would earn.", -10, 10, effect=Effect.FITNESS)
     hide: tuple[int, ...] = setting(
-        (), "Hidden inputs", "Inputs that the network does not get, counted from 0.",
+        (), "Inputs left out", "Inputs that the network does not get, counted from 0.",
         0, MAX_INPUTS, effect=Effect.NEW_RUN)
 
     def conflicts(self) -> Iterator[tuple[str, str]]:

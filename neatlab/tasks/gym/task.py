@@ -1,6 +1,6 @@
 """A Gymnasium environment as a task: one from its registry, or one that a user's code defines."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from neatlab.errors import NeatlabError, SettingsError
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import Controller
-from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
+from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
 from neatlab.tasks import spaces
 from neatlab.tasks.chance import IMPORT_SEED, globals_were_used
 from neatlab.tasks.gym import making, mujoco_setup, space_descriptions
@@ -20,7 +20,11 @@ from neatlab.tasks.gym.known import KNOWN, KnownEnvironment
 from neatlab.tasks.gym.scene import EnvironmentScene
 from neatlab.tasks.gym.settings import DEFAULT_STEP_LIMIT, EnvironmentSettings
 from neatlab.tasks.observed import SUMS, observe
+from neatlab.tasks.scenes import CrowdScene, MatchScene
 from neatlab.tasks.task import BEATS, RESULT, Backend, Rollouts, Scene, Spec, Task, as_number
+
+LANDER = "LunarLander-v3"
+MOST_LANDERS = 150
 
 _reusable: dict[str, gymnasium.Env] = {}  # this process's last stock environment, by its settings
 
@@ -37,6 +41,19 @@ class GymTask(Task[EnvironmentSettings]):
     @property
     def is_2d(self) -> bool:
         return not mujoco_setup.is_stock(self.rules.id)
+
+    @property
+    def shares_world(self) -> bool:
+        """The lander's drawing knows its stock actions only."""
+        return self._known is KNOWN[LANDER] and not self.rules.options.get("continuous")
+
+    @property
+    def has_keys(self) -> bool:
+        return self.shares_world
+
+    @property
+    def largest_crowd(self) -> int:
+        return MOST_LANDERS if self.shares_world else super().largest_crowd
 
     def describe(self) -> Spec:
         with self._environment(IMPORT_SEED) as (environment, _):
@@ -117,6 +134,25 @@ class GymTask(Task[EnvironmentSettings]):
 
     def scene(self) -> Scene:
         return EnvironmentScene(partial(self._make, draws=True), self.describe(), self._known)
+
+    def crowd(self, networks: Sequence[Network], seed: int, limit: int) -> CrowdScene | None:
+        from neatlab.tasks.gym.lander import LanderCrowd  # keeps SDL out of the window
+
+        return (
+            LanderCrowd(self._undrawn_scenes(), networks, seed, limit)
+            if self.shares_world
+            else None
+        )
+
+    def match(self, network: Network, seed: int) -> MatchScene | None:
+        from neatlab.tasks.gym.lander import LanderMatch
+
+        limit = self.describe().step_limit
+        return LanderMatch(self._undrawn_scenes(), network, seed, limit) if self.has_keys else None
+
+    def _undrawn_scenes(self) -> Callable[[], EnvironmentScene]:
+        make = partial(self._make, draws=False)
+        return partial(EnvironmentScene, make, self.describe(), self._known)
 
     @property
     def _known(self) -> KnownEnvironment:

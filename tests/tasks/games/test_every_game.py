@@ -7,9 +7,9 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from playing import action_of, count_of, example_game, outcomes_of, plans_of, random_players
+from playing import action_of, count_of, example_game, outcomes_of, random_players
 
-from neatlab.tasks.games.kit.crowd import Crowd
+from neatlab.tasks.games.kit.crowd import GameCrowd
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.kit.task import GameScene
@@ -79,17 +79,17 @@ def test_seeds_differ_unless_it_is_exact(game):
 
 def test_each_of_a_crowd_plays_as_it_would_alone(game):
     networks = random_players(game, 9)
-    crowd = Crowd(game, plans_of(networks), seed=2)
+    crowd = GameCrowd(game, networks, 2, LIMIT)
     for step in (10, LIMIT, 25):
         crowd.seek(step)
         results = outcomes_of(game, networks, [2], step).results
         assert crowd.states[["score", "steps"]].tolist() == results[["score", "steps"]].tolist()
-        assert (crowd.states["steps"][crowd.alive] == step).all()
+        assert (crowd.states["steps"][crowd.states["ending"] == 0] == step).all()
 
 
 @pytest.mark.parametrize("dark", [False, True])
 def test_a_player_of_a_crowd_is_found_where_its_colour_is(game, dark):
-    crowd = Crowd(game, plans_of(random_players(game, 6)), seed=2)
+    crowd = GameCrowd(game, random_players(game, 6), 2, LIMIT)
     crowd.seek(1)
     colours = ["#777777"] * 4 + [MARK, "#777777"]
     picture = crowd.draw(Canvas(700, 500, dark), colours, focus=4)
@@ -104,7 +104,7 @@ def test_a_player_of_a_crowd_is_found_where_its_colour_is(game, dark):
 
 
 def test_the_dead_are_faded(game):
-    crowd, canvas = Crowd(game, plans_of(random_players(game, 2)), seed=2), Canvas(900, 700, True)
+    crowd, canvas = GameCrowd(game, random_players(game, 2), 2, LIMIT), Canvas(900, 700, True)
     crowd.states["ending"][0] = 1 + (game.good_ending == 1)
     pictures = [crowd.draw(canvas, [MARK, "#777777"], focus).pixels for focus in (1, 0)]
     assert count_of(MARK, pictures[0]) == 0
@@ -147,3 +147,9 @@ def test_an_illegal_action_is_refused(game):
     environment.reset(seed=0)
     with pytest.raises(ValueError, match="expected an action"):
         environment.step([np.nan] * len(game.outputs) if game.is_continuous else len(game.outputs))
+
+
+def test_a_colour_of_three_numbers_is_refused():
+    crowd = GameCrowd(game := example_game().with_options(), random_players(game, 1), 0, LIMIT)
+    with pytest.raises(TypeError, match="#rrggbb"):
+        crowd.draw(Canvas(50, 50, True), [(0, 200, 0)], 0)

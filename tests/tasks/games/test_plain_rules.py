@@ -15,7 +15,7 @@ from random import choice
 from neatlab.games import *
 
 PRIZES = np.array([1.0, 2.0, 4.0])
-
+LANES = [0.1, 0.2]
 def prize(place):
     {helper}
 
@@ -77,6 +77,8 @@ def test_helpers_and_constants_are_compiled_and_an_index_is_checked(load):
         ({"step": "rules.stride = 2; return 0"}, 30, "can set only the state"),
         ({"step": "if action: return 1"}, 27, "must return one number"),
         ({"step": "state.score += 1; return 0"}, 30, "neatlab keeps state.score"),
+        ({"step": "return self.stride"}, 30, "Rules have no self"),
+        ({"step": "return LANES[0]"}, 30, "LANES is a list"),
         ({"helper": "return random.random()"}, 9, "seed cannot repeat"),
         ({"step": "return np.random.rand()"}, 30, "seed cannot repeat"),
         ({"step": "return choice(PRIZES)"}, 30, "seed cannot repeat"),

@@ -114,7 +114,7 @@ def test_rays_take_the_colour_of_what_they_see_and_seeking_repeats_a_frame():
     step = int(np.flatnonzero((sees_fruit > 0) & (sees_fruit < 0.05))[0])
 
     def orange(step):
-        return count_of(RAY_COLOURS["fruit"], replay.frame(step, canvas).picture)
+        return count_of(RAY_COLOURS["sees fruit"], replay.frame(step, canvas).picture)
 
     with_ray = orange(step)
     assert with_ray > orange(int(np.flatnonzero(sees_fruit == 0)[-1])) + 200

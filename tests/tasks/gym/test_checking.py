@@ -163,7 +163,11 @@ def test_draws_that_cannot_be_seen_cannot_be_learned(environment):
 def test_an_exact_environment_plays_one_episode_and_its_champion_a_full_one(first_limit, steps):
     task_of(Plain)
     run = played(
-        small("gymnasium", {"environment.id": "Mine-v0", "episodes.first_limit": first_limit}), 1
+        small(
+            "gymnasium",
+            {"environment.id": "Mine-v0", "episodes.limit": 0, "episodes.first_limit": first_limit},
+        ),
+        1,
     )
     assert run.state.total("env_steps") == steps
     assert (run.champion.test.mean, run.champion.test.episodes) == (10, 1)

@@ -58,7 +58,7 @@ def test_a_weight_for_each_step_changes_the_fitness_and_never_the_score():
     assert (results["fitness"] == 0.75 * results["score"]).all()
 
 
-@pytest.mark.parametrize("id", KNOWN)
+@pytest.mark.parametrize("id", [id for id, known in KNOWN.items() if known.outputs])
 def test_known_names_fit_their_environment(id):
     spec = task_from("gymnasium", {"id": id}).describe()
     assert spec.outputs == list(KNOWN[id].outputs)

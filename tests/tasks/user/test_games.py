@@ -81,6 +81,7 @@ def test_a_damaged_table_of_parameters_is_refused(table):
         ("threshold", "high"),
         ("area", (0, 0, 0, 1)),
         ("keys", {"up": ("jump", 7)}),
+        ("keys", {"a": ("jump", 0)}),
         ("measures", {"height": (0, 1)}),
         ("state", dict),
         ("step", None),

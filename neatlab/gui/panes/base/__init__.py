@@ -1,1 +1,1 @@
-"""What panes share. Each class here extends the one before: pane, plot, generations, curves."""
+"""What panes share. Each class extends the one before: pane, figure, plot, generations, curves."""

@@ -1,12 +1,11 @@
 """A plot along the run: the shared axis, marks for edits, hovering, and a click that selects."""
 
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtWidgets import QMenu, QToolTip
 
@@ -14,15 +13,19 @@ from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.timeline import X_AXES
 from neatlab.gui.panes.base.plot_pane import PlotPane
+from neatlab.gui.widgets.edit_strip import EditMark, EditStrip
 from neatlab.gui.widgets.plain import tip
+from neatlab.gui.widgets.plot import TOP_MARGIN
 
 _ARROWS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+TASK_CHANGED = wording.EditWords("Task", "The task changed")
+LABEL_MARGIN = 18
+TALL = 260  # a plot of this height has room for a name below its axis
 
 
 class GenerationPane(PlotPane):
     waiting = ""  # what it will show, said before there is a run
-    labelled_edits = 0  # how many of the newest edits get their words on the plot
-    names_bottom = False
+    labels_edits = False  # whether the marks of edits get words
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
@@ -30,16 +33,14 @@ class GenerationPane(PlotPane):
         self.selection = models.selection
         self.set_body(self.figure)
         self.edit_marks = pg.PlotCurveItem(connect="pairs")
-        self._labels = [pg.TextItem() for _ in range(self.labelled_edits)]
+        self.edit_strip = EditStrip()
+        self.plot.scene().addItem(self.edit_strip)
         self._hover = pg.InfiniteLine()
         self._chosen = pg.InfiniteLine()
+        self.cursors += [self._hover, self._chosen]
         for item in (self.edit_marks, self._hover, self._chosen):
-            item.setZValue(10)
+            item.setZValue(-1 if item is self.edit_marks else 10)
             self.plot.left.addItem(item, ignoreBounds=True)
-        for label in self._labels:
-            label.textItem.document().setDocumentMargin(1)
-            label.setZValue(2)  # above the curves of both axes
-            self.plot.scene().addItem(label)
         self.plot.left.setMouseEnabled(x=True, y=False)
         self.plot.left.sigRangeChangedManually.connect(self._zoomed)
         self.plot.scene().sigMouseMoved.connect(self._pointed)
@@ -71,6 +72,9 @@ class GenerationPane(PlotPane):
         x = self.timeline.positions(self.lab.history)
         self.plot.axes["bottom"].style["finest"] = int(self.timeline.x_axis != "seconds")
         self.plot.set_span(*self.timeline.span())
+        history = self.lab.history
+        has_labels = self.labels_edits and (history.edits or history.task_changes)
+        self.plot.set_top_margin(LABEL_MARGIN if has_labels else TOP_MARGIN)
         self.draw(x, self.in_view(x))
         self._mark_edits(x)
         self._place_cursors()
@@ -80,15 +84,13 @@ class GenerationPane(PlotPane):
         return slice(max(first - 1, 0), last + 1)
 
     def name_axes(self, left: str, right: str = "") -> None:
-        is_named = self.names_bottom or self.timeline.x_axis != "generation"
+        is_named = self.plot.height() >= TALL or self.timeline.x_axis != "generation"
+        self.plot.axes["bottom"].first_prefix = "" if is_named else "gen. "
         self.plot.name_axes(left, right, X_AXES[self.timeline.x_axis] if is_named else "")
-
-    def export(self, path: Path) -> None:
-        """On screen one name serves the shared axis; a picture needs its own."""
-        self.plot.axes["bottom"].setLabel(X_AXES[self.timeline.x_axis])
         self.plot.plotItem.layout.activate()
-        super().export(path)
-        self.invalidate()
+
+    def redraw(self) -> None:
+        self.refresh()
 
     def fill_menu(self, menu: QMenu, position: QPoint) -> None:
         generation, _ = self._under(self.plot.mapToScene(position))
@@ -115,33 +117,34 @@ class GenerationPane(PlotPane):
         self.selection.show_generation(min(max(wanted, 0), last))
         return True
 
-    def _edits(self) -> dict[int, list[str]]:
+    def _edits(self) -> dict[int, list[wording.EditWords]]:
         settings = self.lab.draft.experiment.settings
-        edits = self.lab.history.edits
-        texts = {
-            generation: [wording.edit_text(edit, settings) for _, edit in made]
-            for generation, made in groupby(edits, key=lambda pair: pair[0])
+        words = {
+            generation: [wording.edit_words(edit, settings) for _, edit in made]
+            for generation, made in groupby(self.lab.history.edits, key=lambda pair: pair[0])
         }
         for generation, _ in self.lab.history.task_changes:
-            texts[generation] = ["The task changed", *texts.get(generation, [])]
-        return dict(sorted(texts.items()))
+            words[generation] = [TASK_CHANGED, *words.get(generation, [])]
+        return dict(sorted(words.items()))
 
     def _mark_edits(self, x: np.ndarray) -> None:
-        (start, end), (low, high) = self.plot.left.viewRange()
-        edits = {at: texts for at, texts in self._edits().items() if start <= x[at] <= end}
+        box = self.plot.left
+        (start, end), (low, high) = box.viewRange()
+        edits = {at: words for at, words in self._edits().items() if start <= x[at] <= end}
         self.edit_marks.setData(x[list(edits)].repeat(2), np.tile([low, high], len(edits)))
         self.edit_marks.setPen(self.plot.pen("orange", is_dashed=True))
-        newest = list(edits.items())[::-1]
-        for place, label in enumerate(self._labels):
-            label.setVisible(place < len(newest))
-            if place < len(newest):
-                at, texts = newest[place]
-                more = f" and {len(texts) - 1} more" if len(texts) > 1 else ""
-                label.setText(texts[0] + more, self.theme.colour("orange"))
-                label.fill = pg.mkBrush(self.theme.colour("card"))
-                is_late = x[at] > (start + end) / 2
-                label.setAnchor((1.01 if is_late else -0.01, -place))
-                label.setPos(self.plot.left.mapViewToScene(QPointF(x[at], high)))
+        frame = box.geometry()
+        marks = [
+            EditMark(
+                frame.left() + frame.width() * (x[at] - start) / (end - start),
+                wording.edit_summaries(words) if self.labels_edits else (),
+            )
+            for at, words in edits.items()
+        ]
+        font = self.plot.font()
+        font.setPixelSize(12)
+        margin = QRectF(0, 0, self.plot.width(), frame.top())
+        self.edit_strip.show_marks(marks, margin, font, self.theme.colour("orange"))
 
     def _place_cursors(self) -> None:
         if not self.is_shown:
@@ -167,7 +170,8 @@ class GenerationPane(PlotPane):
         if generation is None:
             QToolTip.hideText()
             return
-        lines = self.readings(generation, height) + self._edits().get(generation, [])
+        lines = self.readings(generation, height)
+        lines += [f"Edit: {edit.text}" for edit in self._edits().get(generation, [])]
         QToolTip.showText(QCursor.pos(), tip("\n".join([f"Generation {generation}", *lines])), self)
 
     def _clicked(self, event: Any) -> None:

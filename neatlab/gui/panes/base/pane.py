@@ -13,7 +13,6 @@ from neatlab.gui.widgets.plain import holding, label, row
 class Pane(QFrame):
     title: ClassVar[str]
     needs: ClassVar[Feature | None] = None  # it is offered only for algorithms that have this
-    opens_maximised: ClassVar[bool] = False  # and so is never open at a launch
 
     def __init__(self, models: Models) -> None:
         super().__init__()

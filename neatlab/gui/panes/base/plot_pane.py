@@ -1,45 +1,59 @@
 """A pane that holds one plot, with a legend in its header and an export in its menu."""
 
 import html
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QLabel, QMenu
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from neatlab.errors import NeatlabError
 from neatlab.gui.models.models import Models
-from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.widgets import dialogs
-from neatlab.gui.widgets.plain import column, holding
-from neatlab.gui.widgets.plot import Plot
-from neatlab.gui.widgets.plot_export import KINDS, export_plot
+from neatlab.gui.panes.base.figure_pane import FigurePane
+from neatlab.gui.widgets.plain import column, holding, label
+from neatlab.gui.widgets.plot import LegendEntry, Plot
+from neatlab.gui.widgets.plot_export import export_plot
+
+LEAST_EXPORT = QSize(640, 340)
+LONGEST_NAME = 170  # in pixels; a run's name can be of any length
 
 
-class PlotPane(Pane):
+class PlotPane(FigurePane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self.plot = Plot(models.theme)
         self.plot.setAccessibleName(f"{self.title} plot")
-        self.plot.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.plot.customContextMenuRequested.connect(self._show_menu)
-        self.legend: list[tuple[str, str]] = []
+        # Beside labels that wrap, its preferred height would count as its least.
+        self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.offer_menu(self.plot)
+        self.legend: list[LegendEntry] = []
+        self.cursors: list[Any] = []  # lines that follow the user, and are left out of exports
+        self.is_exporting = False
+        self.remark = label(role="muted", wraps=True)
+        self.remark.setMinimumWidth(1)
+        self.remark.hide()
         self._in_header = _legend_label()
         self._above = _legend_label()
         self._above.setWordWrap(True)
         self._above.hide()
         self.extras.addWidget(self._in_header)
-        self.figure = holding(column(self._above, self.plot, spacing=0))  # for the pane's body
+        figure = column(self._above, self.plot, self.remark, spacing=0)
+        figure.setStretchFactor(self.plot, 1)
+        self.figure = holding(figure)  # for the pane's body
 
-    def set_legend(self, entries: list[tuple[str, str]], note: str = "") -> None:
-        """Entries are (name, colour)."""
-        self.legend = entries
-        marks = [
-            f"<b style='color: {self.theme.colour(colour).name()}'>–</b>&nbsp;{_unbroken(name)}"
-            for name, colour in entries
-        ]
+    def set_legend(self, entries: Sequence[tuple[str, ...]], note: str = "") -> None:
+        """Each entry has the fields of a LegendEntry."""
+        self.legend = [LegendEntry(*entry) for entry in entries]
+        marks = [self._legend_markup(entry) for entry in self.legend]
         for shown in (self._in_header, self._above):
-            shown.setText("&nbsp;&nbsp; ".join([*marks, _unbroken(note)] if note else marks))
+            shown.setText("&nbsp; ".join([*marks, _unbroken(note)] if note else marks))
         self.fit_header()
+
+    def set_remark(self, text: str) -> None:
+        """A sentence below the plot."""
+        self.remark.setText(text)
+        self.remark.setVisible(bool(text))
 
     def fit_header(self) -> None:
         """A legend that has no room in the header goes above the plot."""
@@ -51,33 +65,41 @@ class PlotPane(Pane):
         self._in_header.setVisible(fits)
         self._above.setVisible(not fits and bool(self._above.text()))
 
-    def csv(self) -> str:
-        """The plotted numbers."""
-        raise NotImplementedError
+    def export_title(self) -> str:
+        return self.title
 
-    def export_legend(self) -> list[tuple[str, str]]:
+    def export_legend(self) -> list[LegendEntry]:
         return self.legend
 
-    def fill_menu(self, menu: QMenu, position: QPoint) -> None:
-        menu.addAction("Export plot…", self.choose_export)
+    def redraw(self) -> None:
+        """Suit the picture to a new size at once."""
+        self.plot.plotItem.layout.activate()
 
-    def choose_export(self) -> None:
-        stem = Path(self.title.lower().replace(" ", "-"))
-        dialogs.choose_target(self, f"Export {self.title}", stem, KINDS, self.export)
-
-    def export(self, path: Path) -> None:
+    def write_figure(self, path: Path) -> None:
+        """A small pane's plot is enlarged meanwhile."""
+        size = self.plot.size()
+        self.is_exporting = True
+        self.plot.resize(size.expandedTo(LEAST_EXPORT))
+        self.redraw()
+        hidden = [line for line in self.cursors if line.isVisible()]
+        for line in hidden:
+            line.hide()
         try:
-            export_plot(self.plot, self.title, self.export_legend(), self.csv(), self.theme, path)
-        except NeatlabError as error:
-            self.models.failed.emit(str(error))
-        else:
-            self.models.noted.emit(f"Exported {path.name}")
+            words = self.export_title(), self.export_legend(), self.remark.text()
+            export_plot(self.plot, *words, self.csv(), self.theme, path)
+        finally:
+            for line in hidden:
+                line.show()
+            self.is_exporting = False
+            self.plot.resize(size)
+            self.redraw()
 
-    def _show_menu(self, position: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.fill_menu(menu, position)
-        menu.popup(self.plot.mapToGlobal(position))
+    def _legend_markup(self, entry: LegendEntry) -> str:
+        colour = self.theme.colour(entry.colour).name(QColor.NameFormat.HexArgb)
+        name = self.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, LONGEST_NAME)
+        # Word joiners keep a line from ending after a dash.
+        mark = "".join(f"{sign}&#8288;" for sign in entry.mark)
+        return f"<b style='color: {colour}'>{mark}</b>&nbsp;{_unbroken(name)}"
 
 
 def _legend_label() -> QLabel:
@@ -90,4 +112,4 @@ def _legend_label() -> QLabel:
 
 
 def _unbroken(text: str) -> str:
-    return html.escape(text).replace(" ", "&nbsp;")
+    return html.escape(text).replace(" ", "&nbsp;").replace("-", "-&#8288;")

@@ -11,7 +11,7 @@ from neatlab.tasks.task import MAX_STEPS
 class DoublePoleSettings(Section, name="double_pole", title="Double pole"):
     short_pole: float = setting(
         0.1, "Short pole",
-        "Its length in metres. The long pole has 1, and the more alike they are, the harder.",
+        "Its length in metres. The long pole is 1 m; the more alike they are, the harder the task.",
         0.05, 0.9, effect=Effect.RULES, common=True)
     force: float = setting(
         10.0, "Force", "The strongest push on the cart, in newtons.", 1, 30,
@@ -33,5 +33,5 @@ class DoublePoleSettings(Section, name="double_pole", title="Double pole"):
         "steps from, and needs 200 of those too.", effect=Effect.NEW_RUN, common=True)
     fitness: Literal["steps", "calm"] = setting(
         "steps", "Fitness",
-        "steps: how many it lasts. calm: Gruau's, which is mostly for keeping the cart and the "
-        "long pole still in the last 100 steps.", effect=Effect.FITNESS)
+        "steps: how many it lasts. calm: Gruau's measure, which is mostly for keeping the cart "
+        "and the long pole still in the last 100 steps.", effect=Effect.FITNESS)

@@ -8,7 +8,7 @@ from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.lanes import LANES
 from neatlab.tasks.games.kit.game import Game, Generalisation
 from neatlab.tasks.games.kit.kernels import kernels_of
-from neatlab.tasks.games.kit.rollout import Outcomes, Workspace
+from neatlab.tasks.games.kit.rollout import Outcomes, Scratch
 from neatlab.tasks.observed import SUMS
 from neatlab.tasks.task import EPISODE, RESULT
 
@@ -19,10 +19,10 @@ def play_batch(
     """Play each EPISODE. An outcome depends on nothing but its network, seed and limit."""
     outcomes = _blank_outcomes(game, len(episodes))
     play = kernels_of(game).play
-    workspace = new_workspace(game)
+    scratch = new_scratch(game)
     for rules, rows in _by_rules(game, episodes["seed"]):
         part = _blank_outcomes(game, len(rows))
-        play(compiled, episodes[rows], rules, workspace, part, heartbeat)
+        play(compiled, episodes[rows], rules, scratch, part, heartbeat)
         for whole, own in zip(outcomes, part, strict=True):
             whole[rows] = own
     if game.generalisation:
@@ -45,8 +45,8 @@ def generalise(
     return int((steps >= test.limit).sum()), int(steps.sum())
 
 
-def new_workspace(game: Game[Any]) -> Workspace:
-    return Workspace(
+def new_scratch(game: Game[Any]) -> Scratch:
+    return Scratch(
         states=np.zeros(LANES + 1, game.state_type),
         seated=np.zeros(LANES, np.uint64),
         lanes=np.arange(LANES, dtype=np.uint64),

@@ -13,6 +13,7 @@ from neatlab.tasks.games.kit.plain_rules import uses_chance
 from neatlab.tasks.games.kit.state import State
 from neatlab.tasks.task import MAX_STEPS
 
+KEY_NAMES = "left", "right", "up", "down", "space"
 MAX_STATE_BYTES = 1_000_000
 
 
@@ -48,15 +49,20 @@ def _faults(game: Game[Any]) -> Iterator[str]:
     ranges = game.measures.values() if isinstance(game.measures, Mapping) else [None]
     if bool(game.measures) != bool(game.measure) or not all(_are_numbers(r, 2) for r in ranges):
         yield 'measures, such as {"height": (0, 1)}, and the function measure go together.'
-    keys = game.keys.values() if isinstance(game.keys, Mapping) else [None]
+    keys = game.keys.items() if isinstance(game.keys, Mapping) else [(game.keys, None)]
     if not game.is_continuous and not _is_key(game, ("", game.idle_action)):
         yield "idle_action must be the number of an output."
     legend = game.legend.items() if isinstance(game.legend, Mapping) else [()]
     if not all(_are_names(pair, 2) for pair in legend):
         yield 'legend must be like {"ball": "#f0a020"}.'
-    if not all(_is_key(game, key) for key in keys):
-        action = "(-1, 0)" if game.is_continuous else "0"
-        yield f'keys must be like {{"left": ("go left", {action})}}, each with a legal action.'
+    for name, key in keys:
+        if name not in KEY_NAMES or not _is_key(game, key):
+            action = "(-1, 0)" if game.is_continuous else "0"
+            yield (
+                f'keys must be like {{"left": ("go left", {action})}}: one of '
+                f"{', '.join(KEY_NAMES)}, with a label and a legal action. "
+                f"It has {name!r}: {key!r}."
+            )
 
 
 def _are_names(names: Any, most: int) -> bool:

@@ -13,4 +13,7 @@ DANGER = "#e06aa8"
 
 
 def themed(colour: Colour, is_dark: bool) -> str:
-    return colour if isinstance(colour, str) else colour[is_dark]
+    chosen = colour if isinstance(colour, str) else colour[is_dark]
+    if not isinstance(chosen, str):
+        raise TypeError(f'A colour is "#rrggbb" or a (light, dark) pair of those, not {colour}.')
+    return chosen

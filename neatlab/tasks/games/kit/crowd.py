@@ -1,4 +1,4 @@
-"""Many networks on one seed, to be watched together. Each plays just as it would alone."""
+"""Many networks on one seed, to be watched together."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,54 +7,58 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from neatlab.network.bundle import new_bundle, seat
-from neatlab.network.compilation import CompiledNetworks
-from neatlab.tasks.games.kit.batch import new_workspace
-from neatlab.tasks.games.kit.colours import Colour
+from neatlab.network.network import Network
+from neatlab.tasks.games.kit.batch import new_scratch
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.kernels import kernels_of
 from neatlab.tasks.games.kit.picture import Figure, Picture
 from neatlab.tasks.games.kit.state import PLAYING
+from neatlab.tasks.scenes import CrowdScene
 from neatlab.tasks.task import Canvas
 
 if TYPE_CHECKING:
     from neatlab.tasks.games.kit.renderer import Renderer
 
 
-class Crowd:
+class GameCrowd(CrowdScene):
     """`states` holds a record for each network, after `step` steps or at its end."""
 
-    states: np.ndarray
-    step: int
+    steps: int
 
-    def __init__(self, game: Game[Any], compiled: CompiledNetworks, seed: int) -> None:
-        self._game, self._plans, self._seed = game, compiled, seed
+    def __init__(self, game: Game[Any], networks: Sequence[Network], seed: int, limit: int) -> None:
+        self.frames_per_second = game.steps_per_second
+        self._game = game
+        self._compiled = [network.compiled for network in networks]
+        self._seed = seed
         self._rules = game.rules_for(seed)
         self._kernels = kernels_of(game)
-        self._workspace = new_workspace(game)
-        self._bundles = [new_bundle(compiled, each) for each in range(len(compiled.unit_start) - 1)]
+        self._scratch = new_scratch(game)
+        self._bundles = [new_bundle(compiled, 0) for compiled in self._compiled]
+        self._restart()
+        self.steps = min(limit, game.step_limit)
+        self.seek(self.steps)
+        self.steps = int(self.states["steps"].max())
         self._restart()
 
     @property
     def alive(self) -> np.ndarray:
-        return self.states["ending"] == PLAYING
+        return np.isin(self.states["ending"], [PLAYING, self._game.good_ending or PLAYING])
 
     @property
-    def leader(self) -> int:
-        """The player with the best score among those that have lasted longest."""
-        return int(np.lexsort((-self.states["score"], -self.states["steps"], ~self.alive))[0])
+    def scores(self) -> np.ndarray:
+        return self.states["score"].copy()
 
     def seek(self, step: int) -> None:
-        """Go to a step. Going back plays again from the seed."""
+        """Going back plays again from the seed."""
         if step < self.step:
             self._restart()
-        self.step = min(step, self._game.step_limit)
-        for player in np.flatnonzero(self.alive).tolist():
-            bundle, state = self._bundles[player], self.states[player]
-            self._kernels.play_until(bundle, state, self._rules, self._workspace, self.step)
+        self.step = min(step, self.steps)
+        for player in np.flatnonzero(self.states["ending"] == PLAYING).tolist():
+            state = self.states[player]
+            bundle = self._bundles[player]
+            self._kernels.play_until(bundle, state, self._rules, self._scratch, self.step)
 
-    def draw(self, canvas: Canvas, colours: Sequence[Colour], focus: int | None = None) -> Picture:
-        """The player in focus, or else the leader, lies on top and shows its sensors."""
-        focus = self.leader if focus is None else focus
+    def draw(self, canvas: Canvas, colours: Sequence[str], focus: int) -> Picture:
         inputs = np.zeros(len(self._game.inputs))
         self._kernels.observe(self.states[focus].copy(), self._rules, inputs)  # in case it writes
         figures = [Figure(*pair) for pair in zip(self.states, colours, strict=True)]
@@ -64,7 +68,7 @@ class Crowd:
         self.step = 0
         self.states = np.zeros(len(self._bundles), self._game.state_type)
         for player, bundle in enumerate(self._bundles):
-            seat(bundle, 0, self._plans, player)
+            seat(bundle, 0, self._compiled[player], 0)
             self._kernels.begin(self.states[player], self._rules, self._seed)
 
     @cached_property

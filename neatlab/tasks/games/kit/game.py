@@ -11,6 +11,7 @@ import numpy as np
 from neatlab.settings.declaration import Section
 from neatlab.settings.values import Settings
 from neatlab.tasks.games.kit.colours import FLOOR, Colour
+from neatlab.tasks.games.kit.editor import WorldEditor
 from neatlab.tasks.games.kit.parameters import Parameter, section_with
 from neatlab.tasks.games.kit.state import State, record_type
 from neatlab.tasks.games.kit.viewport import Area, Point
@@ -74,6 +75,8 @@ class Game(Generic[GameSettings]):
 
     keys: Mapping[str, tuple[str, Any]] = {}  # for each key, what it does and its action
     idle_action = 0  # when no key is held; a continuous game gets zeros
+    human_steps_per_second: float | None = None  # where the usual pace is too fast for a human
+    editor: ClassVar[type[WorldEditor] | None] = None
 
     steps_per_second: float = 30
     area: Sequence[float] = (0, 0, 1, 1)  # the left, top, width and height of the world

@@ -63,15 +63,20 @@ class Painter:
         self, corners: Iterable[Point], colour: Colour, at: Point = (0, 0), turn: float = 0
     ) -> None:
         """The corners are turned clockwise by `turn` radians, and then moved to `at`."""
-        x, y = self._place(at)
-        cos, sin = math.cos(turn) * self._scale, math.sin(turn) * self._scale
-        self._fill([(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in corners], colour)
+        self._fill(self._placed(corners, at, turn), colour)
 
-    def line(self, points: Iterable[Point], width: float, colour: Colour) -> None:
-        """A line through two or more points, with round ends. It is at least a pixel wide."""
+    def line(
+        self,
+        points: Iterable[Point],
+        width: float,
+        colour: Colour,
+        at: Point = (0, 0),
+        turn: float = 0,
+    ) -> None:
+        """A line with round ends, at least a pixel wide. It is placed as a polygon is."""
         ink = self._ink(colour)
         width = self._width(width)
-        places = [self._place(point) for point in points]
+        places = self._placed(points, at, turn)
         if width < THIN and len(places) > 1:
             self._painted.append(pygame.draw.lines(self._surface, ink, False, places, round(width)))
             return
@@ -97,6 +102,11 @@ class Painter:
 
     def _fill(self, places: list[Point], colour: Colour) -> None:
         self._painted.append(pygame.draw.polygon(self._surface, self._ink(colour), places))
+
+    def _placed(self, points: Iterable[Point], at: Point, turn: float) -> list[Point]:
+        x, y = self._place(at)
+        cos, sin = math.cos(turn) * self._scale, math.sin(turn) * self._scale
+        return [(float(x + a * cos - b * sin), float(y + a * sin + b * cos)) for a, b in points]
 
     def _place(self, point: Point) -> Point:
         x, y = point

@@ -17,7 +17,10 @@ from neatlab.tasks.games.kit.state import KEPT_BY_THE_KIT
 # _nrt lets rules make arrays, though the kernels that call them cannot.
 RULE_OPTIONS: Any = {"nogil": True, "boundscheck": True, "forceinline": True, "_nrt": True}
 _LIBRARIES = {"neatlab", "numba", "numpy", "scipy", *sys.stdlib_module_names}
-_ADVICE = "Rules may use numbers, the state's fields, NumPy arrays, math and their own functions."
+_ADVICE = (
+    "Rules may use numbers, the state's fields, NumPy arrays, tuples of one kind of number (0.0 "
+    "beside 0.5), math and their own functions."
+)
 
 
 def compile_rule(rule: Any, arguments: tuple[Any, ...], returns_number: bool) -> Callable[..., Any]:
@@ -117,6 +120,12 @@ def _check_instructions(function: FunctionType, fields: Sequence[str]) -> None:
                 raise _fault(code.co_filename, line, reason)
             if instruction.opname == "LOAD_GLOBAL":
                 owner = function.__globals__.get(name)
+                if name == "self" and owner is None:
+                    raise _fault(code.co_filename, line, "Rules have no self. Write rules.NAME.")
+                if isinstance(owner, list | dict | set):
+                    kind = type(owner).__name__
+                    reason = f"{name} is a {kind}, which rules cannot read. Make it an np.array."
+                    raise _fault(code.co_filename, line, reason)
             elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD") and type(owner) is ModuleType:
                 owner = getattr(owner, name, None)
             else:

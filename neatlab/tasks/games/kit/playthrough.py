@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from neatlab.tasks.games.kit.colours import PLAYER
+from neatlab.tasks.games.kit.colours import PLAYER, Colour
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.kernels import kernels_of
 from neatlab.tasks.games.kit.picture import Figure, Picture
@@ -56,9 +56,9 @@ class Playthrough:
         self._kernels.measure(self.state.copy(), self.rules, values)
         return dict(zip(names, values.tolist(), strict=True))
 
-    def draw(self, canvas: Canvas, *rivals: Figure) -> Picture:
+    def draw(self, canvas: Canvas, *rivals: Figure, colour: Colour = PLAYER) -> Picture:
         """This player with its sensors, and any others of the same seed beside it."""
-        figures = [Figure(self.state, PLAYER), *rivals]
+        figures = [Figure(self.state, colour), *rivals]
         return self._renderer.render(canvas, figures, 0, self.inputs)
 
     @cached_property

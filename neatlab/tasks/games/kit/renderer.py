@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.tasks.games.kit.colours import PAGE
+from neatlab.tasks.games.kit.colours import GREY, PAGE
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.painter import Painter
 from neatlab.tasks.games.kit.picture import Figure, Picture
@@ -51,6 +51,8 @@ class Renderer:
                 game.draw_sensors(painter, state, inputs)
             mark = len(self._sheet.painted)
             game.draw_player(painter, state, colour)
+            if not game.shares_world and not is_alive[player] and len(figures) > 1:
+                self._cross_out(painter)
             extent = self._sheet.extent(mark) if game.shares_world else self._board_pixels(player)
             places[player] = extent or NOWHERE
         return Picture(self._sheet.develop(), viewport, places, np.array(order[::-1]))
@@ -91,6 +93,14 @@ class Renderer:
         viewport = self._whole._replace(area=area)
         painter.look_through(viewport, self._view.moved(camera))
         return viewport
+
+    def _cross_out(self, painter: Painter) -> None:
+        area = painter.area
+        arm = 0.045 * min(area.width, area.height)
+        corner = area.left + 2.6 * arm, area.top + 2.6 * arm
+        painter.fading = 0.0
+        for slope in (-1, 1):
+            painter.line([(-arm, slope * arm), (arm, -slope * arm)], arm / 2.5, GREY, corner)
 
     def _board_pixels(self, board: int) -> tuple[float, ...]:
         area = self._view.moved(self._shifts[board])

@@ -25,7 +25,7 @@ measure: Any = None
 read_action: Any = None  # read_choice or read_amounts
 
 
-class Workspace(NamedTuple):
+class Scratch(NamedTuple):
     """What the lanes of a bundle play with."""
 
     states: np.ndarray  # one for each lane, and then one of zeros
@@ -48,7 +48,7 @@ def play(
     compiled: CompiledNetworks,
     episodes: np.ndarray,
     rules: Any,
-    workspace: Workspace,
+    scratch: Scratch,
     outcomes: Outcomes,
     heartbeat: np.ndarray,
 ) -> None:
@@ -57,7 +57,7 @@ def play(
     while first < len(episodes):
         bundle = new_bundle(compiled, episodes[first].network)
         end = _end_of_fitting(bundle, compiled, episodes, first)
-        play_bundle(bundle, compiled, episodes, first, end, rules, workspace, outcomes, heartbeat)
+        play_bundle(bundle, compiled, episodes, first, end, rules, scratch, outcomes, heartbeat)
         first = end
 
 
@@ -68,13 +68,13 @@ def play_bundle(
     waiting: int,
     end: int,
     rules: Any,
-    workspace: Workspace,
+    scratch: Scratch,
     outcomes: Outcomes,
     heartbeat: np.ndarray,
 ) -> None:
     """Play episodes[waiting:end]. As one ends, the next takes its lane."""
-    states, seated, lanes = workspace.states, workspace.seated, workspace.lanes
-    choices, amounts = workspace.choices, workspace.amounts
+    states, seated, lanes = scratch.states, scratch.seated, scratch.lanes
+    choices, amounts = scratch.choices, scratch.amounts
     busy = 0
     while (busy or waiting < end) and not heartbeat[STOP]:
         while busy < LANES and waiting < end:
@@ -88,7 +88,7 @@ def play_bundle(
         for lane in lanes[:busy]:
             inputs = bundle.observations[:, lane]
             observe(states[lane], rules, inputs)
-            if states[lane].steps & (workspace.sampled_every - 1) == 0:
+            if states[lane].steps & (scratch.sampled_every - 1) == 0:
                 observed.observe(inputs, outcomes.observed[seated[lane]])
         forward_bundle(bundle, lanes[:busy])
         find_largest(bundle, len(amounts), choices)
@@ -107,12 +107,12 @@ def play_bundle(
                 lanes[busy] = lane
 
 
-def play_until(bundle: Bundle, state: State, rules: Any, workspace: Workspace, until: int) -> None:
+def play_until(bundle: Bundle, state: State, rules: Any, scratch: Scratch, until: int) -> None:
     """Let the network in a bundle's first lane go on to a step, or to the end of its episode."""
-    choices, amounts = workspace.choices, workspace.amounts
+    choices, amounts = scratch.choices, scratch.amounts
     while state.ending == PLAYING and state.steps < until:
         observe(state, rules, bundle.observations[:, 0])
-        forward_bundle(bundle, workspace.lanes[:1])
+        forward_bundle(bundle, scratch.lanes[:1])
         find_largest(bundle, len(amounts), choices)
         act(state, rules, read_action(bundle, 0, choices, amounts))
 

@@ -42,7 +42,7 @@ def record_type(state: type[State]) -> np.dtype:
         if not is_type or np.dtype(kind).base.kind not in "biuf":
             raise SettingsError(
                 f"{state.__name__}.{name} must be a float, an int, a bool or an array(...) of "
-                "them. Give it its first value in start."
+                "them, with no default. Give it its first value in start."
             )
         fields.append((name, kind))
     return np.dtype((np.record, fields), align=True)

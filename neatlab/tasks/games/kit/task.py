@@ -1,6 +1,7 @@
 """Any game as a task: trained in its compiled rollout, and replayed a step at a time."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -11,9 +12,13 @@ from neatlab.network.network import Network
 from neatlab.settings.declaration import Section
 from neatlab.tasks import spaces
 from neatlab.tasks.games.kit.batch import generalise, play_batch
+from neatlab.tasks.games.kit.crowd import GameCrowd
+from neatlab.tasks.games.kit.editor import WorldEditor
 from neatlab.tasks.games.kit.environment import action_space, observation_space
 from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.games.kit.match import GameMatch
 from neatlab.tasks.games.kit.playthrough import Playthrough
+from neatlab.tasks.games.kit.viewport import Area
 from neatlab.tasks.gym.space_descriptions import described
 from neatlab.tasks.task import (
     Backend,
@@ -26,11 +31,24 @@ from neatlab.tasks.task import (
     new_heartbeat,
 )
 
+MOST_IN_ONE_WORLD = 300
+MOST_OWN_BOARDS = 28
+
 
 class GameTask(Task[Any]):
+    may_have_fitness_unit = True
+
     @property
     @abstractmethod
     def game(self) -> Game[Any]: ...
+
+    @property
+    def largest_crowd(self) -> int:
+        return MOST_IN_ONE_WORLD if self.shares_world else MOST_OWN_BOARDS
+
+    @property
+    def has_keys(self) -> bool:
+        return True
 
     def describe(self) -> Spec:
         game = self.game
@@ -52,8 +70,17 @@ class GameTask(Task[Any]):
         outcomes = play_batch(self.game, compiled, episodes, heartbeat)
         return Rollouts(outcomes.results, outcomes.observed)
 
+    def _view(self, aspect: float) -> Area:
+        return self.game.view(aspect)
+
     def scene(self) -> Scene:
         return GameScene(self.game)
+
+    def crowd(self, networks: Sequence[Network], seed: int, limit: int) -> GameCrowd:
+        return GameCrowd(self.game, networks, seed, limit)
+
+    def match(self, network: Network, seed: int) -> GameMatch:
+        return GameMatch(self.game, network, seed)
 
 
 @cache
@@ -68,6 +95,13 @@ def task_of(definition: Any) -> type[GameTask]:
         @property
         def game(self) -> Game[Any]:
             return _game_under(definition, self.rules)
+
+        @property
+        def shares_world(self) -> bool:
+            return definition.shares_world
+
+        def editor(self) -> WorldEditor | None:
+            return definition.editor and definition.editor(self.rules, self._view)
 
         def __reduce__(self) -> tuple[Any, ...]:
             return _unpickle, (definition, vars(self))

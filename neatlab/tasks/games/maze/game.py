@@ -8,6 +8,7 @@ import numpy as np
 from neatlab.tasks.games.kit.colours import Colour
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.maze import drawing, rules
+from neatlab.tasks.games.maze.editor import MazeEditor
 from neatlab.tasks.games.maze.layouts import GOAL_REACH
 from neatlab.tasks.games.maze.rules import (
     FASTEST,
@@ -45,6 +46,7 @@ class Maze(Game[MazeSettings]):
         "down": ("go back", (0, -1)),
     }
     legend = drawing.LEGEND
+    editor = MazeEditor
 
     def __init__(self, settings: MazeSettings) -> None:
         super().__init__(settings)

@@ -15,11 +15,11 @@ _FIRST = LAYOUTS["deceptive"]
 class MazeSettings(Section, name="maze", title="Maze"):
     layout: Literal["own", "easy", "deceptive"] = setting(
         "own", "Layout",
-        "own: the walls, start and goal of these settings, which begin as the deceptive maze. "
+        "own: the walls, start and goal that you can edit, which begin as the deceptive maze. "
         "The others come with neatlab.", effect=Effect.RULES, common=True)
     steps: int = setting(
-        400, "Steps", "The length of an episode. The robot goes at most 3 a step.", 10, 5000,
-        effect=Effect.RULES, common=True)
+        400, "Step limit", "The length of an episode. The robot moves at most 3 units a step.",
+        10, 5000, effect=Effect.RULES, common=True)
     reach: float = setting(
         100.0, "Sensor reach", "How far the rangefinders see.", 10, 500,
         effect=Effect.RULES, common=True)

@@ -9,6 +9,7 @@ from neatlab.tasks.games.kit.colours import Colour
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.viewport import Area
 from neatlab.tasks.games.race import drawing, rules
+from neatlab.tasks.games.race.editor import TrackEditor
 from neatlab.tasks.games.race.layouts import random_track
 from neatlab.tasks.games.race.par import par_laps
 from neatlab.tasks.games.race.rules import RAYS, STEPS_PER_SECOND, CarRules, CarState
@@ -42,6 +43,7 @@ class Race(Game[RaceSettings]):
     steps_per_second = STEPS_PER_SECOND
     background, faded_into = drawing.GRASS, drawing.WRECK
     legend = drawing.LEGEND
+    editor = TrackEditor
 
     def __init__(self, settings: RaceSettings) -> None:
         super().__init__(settings)

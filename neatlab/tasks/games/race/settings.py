@@ -12,11 +12,11 @@ from neatlab.tasks.games.race.track import FIELD, BadTrack, Points, track_throug
 
 class RaceSettings(Section, name="race", title="Race"):
     track: Literal["own", "circuit", "oval", "hairpins", "random"] = setting(
-        "own", "Track",
-        "own: the points of these settings, which begin as the circuit. random: a new track for "
+        "own", "Layout",
+        "own: the track that you can edit, which begins as the circuit. random: a new track for "
         "each episode. The others come with neatlab.", effect=Effect.RULES, common=True)
     width: float = setting(
-        10.0, "Width", "The width of the road, in metres. The car's is 2.", 5, 14,
+        10.0, "Road width", "The width of the road, in metres. The car's is 2.", 5, 14,
         effect=Effect.RULES, common=True)
     grip: float = setting(
         22.0, "Grip",
@@ -32,10 +32,10 @@ class RaceSettings(Section, name="race", title="Race"):
     reach: float = setting(
         60.0, "Sensor reach", "How far the rays see, in metres.", 10, 150, effect=Effect.RULES)
     seconds: float = setting(
-        45.0, "Seconds", "The length of a race.", 5, 600, effect=Effect.RULES)
+        45.0, "Time limit", "In seconds.", 5, 600, effect=Effect.RULES)
     points: Points = setting(
-        TRACKS["circuit"], "Points",
-        f"Your own track runs through these, each as [x, y] in a field of {FIELD[0]} by "
+        TRACKS["circuit"], "Track",
+        f"Your own track runs through these points, each as [x, y] in a field of {FIELD[0]} by "
         f"{FIELD[1]} metres with y down. The race starts at the first.", 0, max(FIELD),
         effect=Effect.RULES)
     # fmt: on

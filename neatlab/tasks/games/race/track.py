@@ -1,7 +1,7 @@
 """Tracks: a closed curve through points, with a width. Distances are in metres."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,8 +34,6 @@ class BadTrack(ValueError):
 
 @lru_cache(maxsize=16)
 def track_through(points: Points, width: float) -> Track:
-    from scipy.interpolate import CubicSpline  # slow to import, and few runs need it
-
     if not 3 <= len(points) <= MAX_POINTS:
         raise BadTrack(f"a track needs 3 to {MAX_POINTS} points, but this has {len(points):,}.")
     loop = np.array([*points, points[0]], float)
@@ -46,7 +44,7 @@ def track_through(points: Points, width: float) -> Track:
     chords = np.diff(knots)
     if chords.min() < 1:
         raise BadTrack(f"two points in a row lie at {_spelt(loop[chords.argmin()])}. Remove one.")
-    curve = CubicSpline(knots, loop, bc_type="periodic")
+    curve = curve_through(loop[:-1])
     fine = np.linspace(0, knots[-1], 600)
     covered = distances_along(curve(fine))
     length = float(covered[-1])
@@ -61,6 +59,14 @@ def track_through(points: Points, width: float) -> Track:
     _check_crossings(track)
     _check_corners(track)
     return track
+
+
+def curve_through(points: np.ndarray) -> Any:
+    """The closed spline through points, by the distance along their chords."""
+    from scipy.interpolate import CubicSpline  # slow to import, and few runs need it
+
+    loop = np.vstack([points, points[:1]])
+    return CubicSpline(distances_along(loop), loop, bc_type="periodic")
 
 
 def distances_along(line: np.ndarray) -> np.ndarray:

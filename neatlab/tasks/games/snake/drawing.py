@@ -25,7 +25,7 @@ from neatlab.tasks.games.snake.rules import (
 if TYPE_CHECKING:
     from neatlab.tasks.games.kit.painter import Painter
 
-RAY_COLOURS = {"fruit": SENSOR, "body": DANGER, "wall": GREY}
+RAY_COLOURS = {"sees fruit": SENSOR, "sees itself": DANGER, "sees wall": GREY}
 _SEEN = {FRUIT: SENSOR, BODY: DANGER, WALL: GREY}
 _WALL = "#d3d8e0", "#2c323d"
 

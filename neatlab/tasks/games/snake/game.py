@@ -37,6 +37,7 @@ class Snake(Game[SnakeSettings]):
     }
     legend = drawing.RAY_COLOURS
     shares_world = False
+    human_steps_per_second = 10
 
     def __init__(self, settings: SnakeSettings) -> None:
         super().__init__(settings)

@@ -17,21 +17,21 @@ class SnakeSettings(Section, name="snake", title="Snake"):
         0.01, "Fitness per move", "What each move adds to the fitness; below 0, moves cost.", -1, 1,
         effect=Effect.FITNESS, common=True)
     turn_weight: float = setting(
-        0.0, "Turning both ways", "Fitness for having turned left, and again for right.", 0, 1000,
-        effect=Effect.FITNESS, common=True)
+        0.0, "Bonus for turning", "Fitness for the first left turn, and for the first right.",
+        0, 1000, effect=Effect.FITNESS, common=True)
     haste_weight: float = setting(
-        0.0, "Quick fruit",
+        0.0, "Bonus for speed",
         "Fitness for a fruit reached at once. It falls to nothing over as many moves as the "
         "starting energy.", 0, 100, effect=Effect.FITNESS, common=True)
     board: int = setting(
-        32, "Board size", "The side of the board, with its ring of wall.", 8, LARGEST_BOARD,
+        32, "Board size", "The side of the board in cells, counting the wall.", 8, LARGEST_BOARD,
         effect=Effect.RULES)
     energy: int = setting(
         100, "Energy",
         "Moves before starving. A fruit sets the energy to this times the fruit eaten so far.",
         1, 1000, effect=Effect.RULES)
     signal: Literal["square", "linear"] = setting(
-        "square", "Signal curve",
+        "square", "Sight fades by",
         "How a ray's signal fades over a gap of empty cells: 1 / (1 + gap²) or 1 / (1 + 3·gap).",
         effect=Effect.RULES)
     movement: Literal["eight", "four"] = setting(

@@ -1,0 +1,76 @@
+"""Keeps the docks in proportion. Left to itself, Qt gives all new room to the last of them."""
+
+from collections.abc import Iterable, Mapping
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QMainWindow
+
+from neatlab.gui.dock import Dock
+from neatlab.gui.panes.catalogue import ACROSS, DOWN, Split, Stack
+
+SETTLE_MILLISECONDS = 100
+
+Shares = Mapping[str, tuple[float, float]]  # of the window's width and height, by a pane's title
+
+
+def planned_shares(part: Split | Stack, width: float = 1, height: float = 1) -> Shares:
+    if isinstance(part, Stack):
+        return {pane.title: (width, height) for pane in part.panes}
+    shares: dict[str, tuple[float, float]] = {}
+    for each in part.parts:
+        across, down = (each.share, 1) if part.direction == ACROSS else (1, each.share)
+        shares |= planned_shares(each, width * across, height * down)
+    return shares
+
+
+class DockShares(QObject):
+    """It follows what the user does to the docks, but not what the window's size does."""
+
+    def __init__(self, window: QMainWindow, docks: Iterable[Dock]) -> None:
+        super().__init__(window)
+        self._window = window
+        self._docks = list(docks)
+        self._shares: Shares = {}
+        self._settle = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
+        self._settle.timeout.connect(self._measure)
+        for dock in self._docks:
+            dock.resized.connect(self._settle.start)
+
+    def settled(self) -> Shares:
+        """With whatever the user has just done."""
+        self._window.layout().activate()  # type: ignore[union-attr]
+        if self._settle.isActive():
+            self._measure()
+        return self._shares
+
+    def apply(self, shares: Shares | None = None) -> None:
+        """These, or else those that it has."""
+        self._shares = shares = shares or self._shares
+        window = self._window
+        window.layout().activate()  # type: ignore[union-attr]
+        docks = [dock for dock in self._placed() if dock.pane.title in shares]
+        for axis, (direction, room) in enumerate(
+            ((ACROSS, window.width()), (DOWN, window.height()))
+        ):
+            sizes = [max(round(shares[dock.pane.title][axis] * room), 1) for dock in docks]
+            window.resizeDocks(docks, sizes, direction)
+        window.layout().activate()  # type: ignore[union-attr]
+        self._settle.stop()
+
+    def _placed(self) -> list[Dock]:
+        nowhere = Qt.DockWidgetArea.NoDockWidgetArea
+        docked = (dock for dock in self._docks if self._window.dockWidgetArea(dock) != nowhere)
+        return [dock for dock in docked if not dock.isHidden() and not dock.isFloating()]
+
+    def _measure(self) -> None:
+        fronts = [dock for dock in self._placed() if dock.pane.is_shown]
+        if len(fronts) < 2:  # one that is maximised says nothing of the others
+            return
+        width = max(dock.geometry().right() for dock in fronts) - min(dock.x() for dock in fronts)
+        height = max(dock.geometry().bottom() for dock in fronts) - min(dock.y() for dock in fronts)
+        measured = {
+            each.windowTitle(): (front.width() / width, front.height() / height)
+            for front in fronts
+            for each in (front, *self._window.tabifiedDockWidgets(front))
+        }
+        self._shares = {**self._shares, **measured}

@@ -1,0 +1,178 @@
+"""The gallery: pick a task and a method, and press Start."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton
+
+from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.gui.commands import Commands
+from neatlab.gui.gallery.card import Card
+from neatlab.gui.gallery.exhibits import EXHIBITS
+from neatlab.gui.gallery.recent_list import RecentList
+from neatlab.gui.models.models import Models
+from neatlab.gui.models.replay_model import ReplayModel
+from neatlab.gui.widgets.plain import STRETCH, column, holding, label, row, tip
+from neatlab.gui.widgets.screen import image_of
+from neatlab.gui.widgets.segments import Segments
+from neatlab.replay.agent import Agent
+from neatlab.storage.champion_file import load_champion
+from neatlab.storage.presets import built_in_presets, load_preset, saved_presets
+
+COLUMNS = 4
+HOVER_MILLISECONDS = 250  # a mouse that only passes over a card starts nothing
+RECENT_WIDTH = 250
+INVITATION = "Pick a game and press Start. Point at one to see a trained champion play."
+
+
+class Gallery(QFrame):
+    def __init__(self, models: Models, commands: Commands) -> None:
+        super().__init__()
+        self.setObjectName("gallery")
+        self._models = models
+        self._commands = commands
+        self._draft = models.lab.draft
+        self._methods = {_capitalised(kind.title): name for name, kind in ALGORITHMS.items()}
+        self._chosen_method: str | None = None  # until the user picks one, each preset has its own
+        self.methods = Segments(self._methods)
+        self.methods.clicked.connect(self._choose_method)
+        self.chosen = label(role="muted", wraps=True)
+        self.cards = {exhibit.preset: Card(exhibit, models.theme) for exhibit in EXHIBITS}
+        self.recent = RecentList(models)
+        self.recent.opening.connect(commands.open)
+        self._side = holding(column(label("Recent", "strong"), self.recent))
+        self._side.setFixedWidth(RECENT_WIDTH)
+        self._hovered: Card | None = None
+        self._hover = QTimer(self, singleShot=True, interval=HOVER_MILLISECONDS)
+        self._hover.timeout.connect(self._read_champion)
+        self.film = ReplayModel(self, models.stage.drawer)
+        self.film.moved.connect(self._show_film)
+        self.film.ticked.connect(self._loop_film)
+        self._lay_out()
+        self._draft.replaced.connect(self._refresh)
+        models.library.changed.connect(self._list_recent)
+        models.closing.connect(self._stop_film)
+        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._models.library.reload()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop_film()
+
+    def _lay_out(self) -> None:
+        grid = QGridLayout()
+        grid.setSpacing(12)
+        for place, card in enumerate(self.cards.values()):
+            card.clicked.connect(partial(self._choose_card, card))
+            card.double_clicked.connect(self._commands.start_chosen)
+            card.hovered.connect(partial(self._note_hover, card))
+            grid.addWidget(card, *divmod(place, COLUMNS))
+        tasks = self._commands.tasks
+        self.more = self._menu_button("More games", is_published=False)
+        self.environment = QPushButton("Any Gymnasium environment…")
+        self.environment.clicked.connect(tasks.choose_environment)
+        self.own = QPushButton("Your own task…")
+        self.own.clicked.connect(tasks.choose_code)
+        self.published = self._menu_button("Published experiments", is_published=True)
+        for place, button in enumerate((self.more, self.environment, self.own, self.published)):
+            button.setProperty("role", "wide")
+            button.setMinimumWidth(110)
+            grid.addWidget(button, len(self.cards) // COLUMNS, place)
+            grid.setColumnStretch(place, 1)
+        heading = column(
+            label("What shall we evolve?", "title"), label(INVITATION, "muted"), spacing=2
+        )
+        top = row(heading, STRETCH, label("Method", "muted"), self.methods)
+        layout = column(top, row(grid, self._side, spacing=24), self.chosen, spacing=14)
+        layout.setContentsMargins(32, 18, 32, 14)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._side.hide()
+
+    def _menu_button(self, text: str, is_published: bool) -> QPushButton:
+        button = QPushButton(text)
+        menu = QMenu(button, toolTipsVisible=True)
+        menu.aboutToShow.connect(partial(self._list_presets, menu, is_published))
+        button.setMenu(menu)
+        return button
+
+    def _list_presets(self, menu: QMenu, is_published: bool) -> None:
+        menu.clear()
+        for name in built_in_presets():
+            if name.startswith("paper-") == is_published and name not in self.cards:
+                preset = load_preset(name)
+                action = menu.addAction(preset.label, partial(self._commands.choose_preset, preset))
+                action.setToolTip(tip(preset.description))
+        menu.addSeparator()
+        for path in [] if is_published else saved_presets():
+            menu.addAction(path.stem.replace("&", "&&"), partial(self._commands.open, path))
+
+    def _choose_card(self, card: Card) -> None:
+        """A method takes the task's preset for it, where there is one."""
+        name = card.exhibit.preset
+        tuned = f"{name}-{self._chosen_method}"
+        preset = load_preset(tuned if tuned in built_in_presets() else name)
+        self._commands.choose_preset(
+            preset.with_algorithm(self._chosen_method or preset.algorithm_name)
+        )
+
+    def _choose_method(self, title: str) -> None:
+        self._chosen_method = self._methods[title]
+        card = next((card for card in self.cards.values() if card.is_chosen), None)
+        if card:
+            self._choose_card(card)
+        else:
+            self._commands.choose_preset(self._draft.experiment.with_algorithm(self._chosen_method))
+
+    def _refresh(self) -> None:
+        preset = self._draft.preset
+        self.methods.show_chosen(_capitalised(preset.algorithm_type.title))
+        self.chosen.setText(f"Chosen: {preset.label}. {preset.description}")
+        for card in self.cards.values():
+            card.is_chosen = preset.task.title.startswith(card.exhibit.title) and not preset.code
+            card.update()
+
+    def _list_recent(self) -> None:
+        if self.isVisible():
+            self.recent.refresh()
+            self._side.setVisible(self.recent.count() > 0)
+
+    def _note_hover(self, card: Card, is_over: bool) -> None:
+        self._stop_film()
+        if is_over:
+            self._hovered = card
+            self._hover.start()
+
+    def _read_champion(self) -> None:
+        def play(card: Card, agent: Agent) -> None:
+            self.film.canvas = card.canvas()
+            self.film.load(agent, agent.episode.seed if agent.episode else 0, agent.spec.step_limit)
+
+        if (card := self._hovered) and self._models.compiler.ready.is_set():
+            read = partial(load_champion, card.exhibit.champion_path)
+            self._models.background.submit(read, partial(play, card), topic=self)
+
+    def _show_film(self) -> None:
+        frame = self.film.frame
+        if self._hovered and frame and frame.picture is not None:
+            self._hovered.film = image_of(frame.picture)
+            self._hovered.update()
+
+    def _loop_film(self) -> None:
+        if self.film.has_lingered:
+            self.film.restart()
+
+    def _stop_film(self) -> None:
+        self._hover.stop()
+        self._models.background.drop(self)
+        self.film.load(None)
+        if self._hovered:
+            self._hovered.film = None
+            self._hovered.update()
+        self._hovered = None
+
+
+def _capitalised(title: str) -> str:
+    return title[0].upper() + title[1:]

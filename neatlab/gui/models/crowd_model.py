@@ -1,0 +1,238 @@
+"""Plays many of the run's genomes together, and follows the run from one generation to the next."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject
+
+from neatlab.errors import NeatlabError
+from neatlab.exchange.palette import SPECIES_COLOURS
+from neatlab.gui.models.background import BackgroundQueue
+from neatlab.gui.models.drawer import Drawer
+from neatlab.gui.models.lab import Lab, Status
+from neatlab.gui.models.selection import Selection
+from neatlab.gui.models.show_model import Hurry, ShowModel
+from neatlab.gui.models.timeline import Timeline
+from neatlab.replay.agent import Agent
+from neatlab.replay.crowd_replay import CrowdFrame, CrowdReplay
+from neatlab.runs.cast import Cast, cast_champions, cast_generation
+
+FOLLOWING = Hurry(seconds=6, opening=3.5)
+LONGEST_LEAD = 0.2  # seconds; a crowd that is slow to simulate plays slowly
+MOST_CHAMPIONS = 9
+
+
+class Players(Enum):
+    GENERATION = "Everyone"
+    SPECIES = "Each species' best"
+    CHAMPIONS = "Champions so far"
+
+
+class CastRequest(NamedTuple):
+    players: Players
+    generation: int
+    wanted: int | None = None  # a genome that must be among them
+
+
+class CrowdModel(ShowModel):
+    """The selected genome is its player in focus. Following live, that is the generation's best."""
+
+    def __init__(
+        self,
+        parent: QObject,
+        drawer: Drawer,
+        lab: Lab,
+        selection: Selection,
+        timeline: Timeline,
+        background: BackgroundQueue,
+    ) -> None:
+        super().__init__(parent, drawer)
+        self._lab = lab
+        self._selection = selection
+        self._timeline = timeline
+        self._background = background
+        self.players = Players.GENERATION
+        self.is_active = False
+        self.cast: Cast | None = None
+        self.frame: CrowdFrame | None = None
+        self.shown: CastRequest | None = None
+        self.colours: list[str] = []
+        self._request: CastRequest | None = None
+        self._was_live = True
+        self._is_loaded = False
+        lab.replaced.connect(self.reload)
+        for signal in (lab.advanced, lab.changed, selection.changed, self.ticked):
+            signal.connect(self._follow)
+
+    @property
+    def steps(self) -> int:
+        if not (self.cast and self.frame and self._is_loaded):
+            return 0
+        return self.frame.steps or self.cast.limit
+
+    @property
+    def step(self) -> int:
+        return self.frame.step if self.frame and self._is_loaded else 0
+
+    @property
+    def hurry(self) -> Hurry | None:
+        return FOLLOWING if self._selection.is_live and self._lab.status is Status.RUNNING else None
+
+    @property
+    def can_skip(self) -> bool:
+        return self.frame is not None and self.frame.steps is not None
+
+    @property
+    def focus(self) -> int:
+        return (self.cast and self.cast.place_of(self._selection.agent)) or 0
+
+    @property
+    def is_newest(self) -> bool:
+        newest = len(self._lab.history) - 1
+        return (
+            self._selection.is_live and self.shown is not None and self.shown.generation == newest
+        )
+
+    def episode_of(self, agent: Agent) -> tuple[int, int] | None:
+        cast = self.cast
+        return (cast.seed, cast.limit) if cast and cast.place_of(agent) is not None else None
+
+    def set_active(self, is_active: bool) -> None:
+        if is_active != self.is_active:
+            self.reload(is_active)
+
+    def set_players(self, players: Players) -> None:
+        self.players = players
+        self.reload()
+
+    def reload(self, is_active: bool | None = None) -> None:
+        if self.is_active:
+            self.drawer.drop()
+        self.is_active = self.is_active if is_active is None else is_active
+        self._background.drop(self)
+        self.cast = self.frame = self.shown = self._request = None
+        self._is_loaded = False
+        self._rewind()
+        self.loaded.emit()
+        self._follow()
+
+    def select(self, player: int) -> None:
+        assert self.cast is not None
+        agent = self.cast.agents[player]
+        self._selection.show_own(agent, self.caption_of(player), agent.origin.generation)
+
+    def skip_to_newest(self) -> None:
+        self._selection.follow_live()
+        self._read(CastRequest(self.players, len(self._lab.history) - 1))
+
+    def caption_of(self, player: int) -> str:
+        assert self.cast is not None
+        origin = self.cast.agents[player].origin
+        if self.players is Players.CHAMPIONS:
+            return f"Champion of generation {origin.generation}"
+        who = f"Genome {origin.genome}" if player else "Best"
+        return f"{who} of generation {origin.generation}"
+
+    def _follow(self) -> None:
+        lab = self._lab
+        is_live = self._selection.is_live
+        can_show = bool(lab.history) and lab.draft.experiment.task.largest_crowd > 0
+        lab.has_audience = self.is_active and is_live and can_show and not self.problem
+        if self.is_active and can_show:
+            if is_live:
+                self._follow_live()
+            else:
+                self._follow_selection()
+        self._was_live = is_live
+
+    def _follow_live(self) -> None:
+        lab = self._lab
+        newest = len(lab.history) - 1
+        is_running = lab.status is Status.RUNNING
+        has_had_its_time = is_running and self.watched > FOLLOWING.seconds + 1
+        is_seen = self.is_playing and (self.has_lingered or has_had_its_time)
+        is_due = is_seen or (self.is_playing and not is_running) or not self._was_live
+        if self._request is None or (is_due and self._request.generation != newest):
+            self._read(CastRequest(self.players, newest))
+        elif self.cast and self.cast.place_of(self._selection.agent) is None:
+            self._selection.show_live(self.cast.agents[0], self.caption_of(0))
+        elif is_seen and self.shown and is_running:
+            lab.mark_seen(self.shown.generation)
+        elif is_seen:
+            self.restart()
+
+    def _follow_selection(self) -> None:
+        generation = self._selection.generation
+        origin = self._selection.origin
+        if self.players is Players.CHAMPIONS:
+            if self._request is None:
+                self._read(CastRequest(self.players, len(self._lab.history) - 1))
+        elif generation is not None and origin and origin.generation == generation:
+            is_cast = self.cast and self.cast.place_of(self._selection.agent) is not None
+            request = CastRequest(self.players, generation, origin.genome)
+            if request != self._request and not (is_cast and self._request == self.shown):
+                self._read(request)
+        if self.is_playing and self.has_lingered:
+            self.play(False)
+
+    def _read(self, request: CastRequest) -> None:
+        """The old crowd stands still until the new one is there."""
+        saved = self._lab.file_when_saved()
+        crownings = list(self._lab.history.crownings)
+
+        def read() -> Cast:
+            if request.players is Players.CHAMPIONS:
+                return cast_champions(saved(), crownings, MOST_CHAMPIONS)
+            only_featured = request.players is Players.SPECIES
+            return cast_generation(saved(), request.generation, request.wanted, only_featured)
+
+        def simulate(cast: Cast) -> None:
+            arguments = [agent.network for agent in cast.agents], cast.seed, cast.limit
+            self.drawer.load(
+                CrowdReplay, cast.agents[0], arguments, lambda _: begin(cast), self._fail
+            )
+
+        def begin(cast: Cast) -> None:
+            self.cast = cast
+            self.shown = request
+            self.colours = [self._colour(species) for species in cast.species]
+            self.is_playing = True
+            self._follow()
+            self._begin()
+
+        self._request = request
+        self._is_loaded = False
+        self._rewind()
+        self.drawer.drop()
+        self._background.submit(read, simulate, self, self._fail)
+
+    def _colour(self, species: int) -> str:
+        if self.players is Players.CHAMPIONS:
+            return SPECIES_COLOURS[species]
+        return self._timeline.species_colour(species)
+
+    def _advance(self, seconds: float) -> None:
+        super()._advance(seconds)
+        if not self.can_skip and not self._is_steered:
+            lead = LONGEST_LEAD * self.speed_now * self.frames_per_second
+            self._position = min(self._position, self.step + lead)
+
+    def _fetch(self) -> None:
+        wanted = self.position, self.canvas, self.colours, self.focus
+        is_ready = self._timer.isActive() and self.canvas and self.drawer.is_idle
+        if is_ready and wanted != self._asked:
+            self._asked = wanted
+            self.drawer.fetch(wanted, self._arrived, self._fail)
+
+    def _arrived(self, frame: CrowdFrame) -> None:
+        self.frame = frame
+        self.frames_per_second = frame.frames_per_second
+        self._is_loaded = True
+        self.moved.emit()
+
+    def _fail(self, error: NeatlabError) -> None:
+        self._timer.stop()
+        self.problem = f"They cannot be shown. {error}"
+        self.frame = None
+        self._lab.has_audience = False
+        self.loaded.emit()

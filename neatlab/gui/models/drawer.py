@@ -1,0 +1,67 @@
+"""A drawing process, and the queue of requests to it."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from neatlab.errors import NeatlabError
+from neatlab.evaluation.testing import require_code
+from neatlab.execution.workers import Workers
+from neatlab.gui.models.background import BackgroundQueue
+from neatlab.gui.models.loaded_code import LoadedCode
+from neatlab.replay import drawing_process
+from neatlab.replay.agent import Agent
+
+Then = Callable[[Any], object]
+Otherwise = Callable[[NeatlabError], object]
+
+
+class Drawer(QObject):
+    """It holds one show. Each request takes the place of any that has not been answered."""
+
+    def __init__(self, parent: QObject, code: LoadedCode) -> None:
+        super().__init__(parent)
+        self._code = code
+        self._stop = threading.Event()
+        self._process = Workers(1, self._stop)
+        self._background = BackgroundQueue(self)
+
+    @property
+    def is_idle(self) -> bool:
+        return self._background.is_idle
+
+    def start(self) -> None:
+        """It takes a second or two, which is better spent before the first picture is wanted."""
+        if self.is_idle:
+            self._background.submit(
+                lambda: self._process.call(drawing_process.start), lambda _: None, self
+            )
+
+    def load(
+        self, kind: type, agent: Agent, arguments: tuple[Any, ...], then: Then, otherwise: Otherwise
+    ) -> None:
+        """Make `kind(task, *arguments)` the show, on the agent's task with the user's code."""
+        task = self._code.bind(agent).task
+
+        def work() -> Any:
+            require_code(task, agent.spec)
+            self._process.serve(task.code)
+            return self._process.call(drawing_process.load, kind, task, *arguments)
+
+        self._background.submit(work, then, self, otherwise)
+
+    def fetch(self, arguments: tuple[Any, ...], then: Then, otherwise: Otherwise) -> None:
+        """A frame of the show."""
+        self._background.submit(
+            lambda: self._process.call(drawing_process.frame, *arguments), then, self, otherwise
+        )
+
+    def drop(self) -> None:
+        self._background.drop(self)
+
+    def close(self) -> None:
+        self._stop.set()
+        self._background.close()
+        self._process.close()

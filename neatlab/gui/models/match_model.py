@@ -1,0 +1,103 @@
+"""The user against a network, by keyboard."""
+
+from PySide6.QtCore import QObject
+
+from neatlab.errors import NeatlabError
+from neatlab.gui.models.drawer import Drawer
+from neatlab.gui.models.show_model import ShowModel
+from neatlab.replay.agent import Agent
+from neatlab.replay.match import Match, MatchFrame
+from neatlab.streams import fresh_seed
+
+TICK_MILLISECONDS = 8  # a step is taken close to its time, so that steering feels even
+
+
+class MatchModel(ShowModel):
+    """It waits for a key before it begins, and again after a pause."""
+
+    def __init__(self, parent: QObject, drawer: Drawer) -> None:
+        super().__init__(parent, drawer)
+        self._timer.setInterval(TICK_MILLISECONDS)
+        self.rival: Agent | None = None
+        self.seed = 0
+        self.frame: MatchFrame | None = None
+        self.colours = "#000000", "#000000"  # the user's and the rival's
+        self.held: set[str] = set()
+        self._tapped: set[str] = set()  # since the last step, though perhaps let go again
+
+    @property
+    def steps(self) -> int:
+        if self.frame is None or self.rival is None:
+            return 0
+        return self.frame.step if self.frame.ending else self.rival.spec.step_limit
+
+    @property
+    def step(self) -> int:
+        return self.frame.step if self.frame else 0
+
+    def episode_of(self, agent: Agent) -> tuple[int, int] | None:
+        is_rival = self.rival is not None and agent.network is self.rival.network
+        return (self.seed, agent.spec.step_limit) if is_rival else None
+
+    def play(self, is_playing: bool) -> None:
+        """Only a key sets it going."""
+        self.pause()
+
+    def seek(self, step: int) -> None:
+        """A match cannot be wound."""
+
+    def load(self, rival: Agent | None) -> None:
+        if self.rival:
+            self.drawer.drop()
+        self.rival = rival
+        self.seed = fresh_seed()
+        self.frame = None
+        self.is_playing = False
+        self._tapped.clear()
+        self._rewind()
+        self.loaded.emit()
+        if rival:
+            arguments = rival.network, self.seed
+            self.drawer.load(Match, rival, arguments, lambda _: self._begin(), self._fail)
+
+    def press(self, key: str) -> None:
+        """The next step is taken at once, so that the key is seen to act."""
+        if self.frame and key in self.frame.keys and not self.frame.ending:
+            self.held.add(key)
+            self._tapped.add(key)
+            self.is_playing = True
+            self._position = max(self._position, self.frame.step + 1)
+            self._fetch()
+            self.changed.emit()
+
+    def release(self, key: str) -> None:
+        self.held.discard(key)
+        self.changed.emit()
+
+    def pause(self) -> None:
+        self.held.clear()
+        self.is_playing = False
+        self.changed.emit()
+
+    def _fetch(self) -> None:
+        wanted = self.position, self.canvas, self.colours
+        is_ready = self._timer.isActive() and self.canvas and self.drawer.is_idle
+        if is_ready and wanted != self._asked:
+            self._asked = wanted
+            self.drawer.fetch((*wanted, self.held | self._tapped), self._arrived, self._fail)
+            if self.frame and self.position > self.frame.step:
+                self._tapped.clear()
+
+    def _arrived(self, frame: MatchFrame) -> None:
+        self.frame = frame
+        self.frames_per_second = frame.frames_per_second
+        self.moved.emit()
+        if self._tapped:
+            self._position = max(self._position, frame.step + 1)
+            self._fetch()
+
+    def _fail(self, error: NeatlabError) -> None:
+        self._timer.stop()
+        self.problem = str(error)
+        self.frame = None
+        self.loaded.emit()

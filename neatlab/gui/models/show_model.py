@@ -1,0 +1,149 @@
+"""Keeps time for an episode that a drawing process plays."""
+
+import time
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from neatlab.gui.models.drawer import Drawer
+from neatlab.replay.agent import Agent
+from neatlab.tasks.task import Canvas
+
+TICK_MILLISECONDS = 30
+LINGER_SECONDS = 1.0  # on an episode's last frame
+SKIP_NOTICE_SECONDS = 1.2
+FASTEST_HURRY = 3.0  # beyond this speed the eye cannot follow, and it skips ahead instead
+
+
+class Hurry(NamedTuple):
+    """Show a whole episode within `seconds`. A long one skips ahead after `opening` seconds."""
+
+    seconds: float
+    opening: float
+
+
+class ShowModel(QObject):
+    """One frame is on its way at a time, so a slow picture skips steps and never lags."""
+
+    loaded = Signal()
+    moved = Signal()
+    changed = Signal()  # playing, or the problem
+    ticked = Signal()
+
+    def __init__(self, parent: QObject, drawer: Drawer) -> None:
+        super().__init__(parent)
+        self.drawer = drawer
+        self.canvas: Canvas | None = None  # without one, nothing is drawn
+        self.speed: float | None = None  # None leaves it to `hurry`
+        self.speed_now = 1.0
+        self.is_playing = True
+        self.frames_per_second = 30.0
+        self._timer = QTimer(self, interval=TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._rewind()
+
+    @property
+    def steps(self) -> int:
+        """0 until the episode is loaded."""
+        raise NotImplementedError
+
+    @property
+    def step(self) -> int:
+        """The one that is on show."""
+        raise NotImplementedError
+
+    @property
+    def hurry(self) -> Hurry | None:
+        return None
+
+    @property
+    def can_skip(self) -> bool:
+        return True
+
+    @property
+    def position(self) -> int:
+        """The step that is wanted, whose frame may still be on its way."""
+        return int(self._position)
+
+    @property
+    def is_over(self) -> bool:
+        return 0 < self.steps <= self._position
+
+    @property
+    def has_lingered(self) -> bool:
+        return self._seconds_over > LINGER_SECONDS
+
+    @property
+    def has_just_skipped(self) -> bool:
+        return self.watched < self._skipped_at + SKIP_NOTICE_SECONDS
+
+    def episode_of(self, agent: Agent) -> tuple[int, int] | None:
+        """The seed and the step limit, if the agent is one of several players here."""
+        return None
+
+    def play(self, is_playing: bool) -> None:
+        if is_playing and self.is_over:
+            self.restart()
+        self.is_playing = is_playing
+        self.changed.emit()
+
+    def restart(self) -> None:
+        self._position = self.watched = self._seconds_over = 0.0
+        self._skipped_at = -SKIP_NOTICE_SECONDS
+
+    def seek(self, step: int) -> None:
+        self._position = min(max(step, 0), self.steps)
+        self._seconds_over = 0.0
+        self._is_steered = True
+        self._fetch()
+
+    def nudge(self, steps: int) -> None:
+        self.play(False)
+        self.seek(self.position + steps)
+
+    def close(self) -> None:
+        self._timer.stop()
+
+    def _rewind(self) -> None:
+        """For another episode."""
+        self._timer.stop()
+        self.restart()  # `watched` counts the seconds of play since then
+        self.problem = ""
+        self._is_steered = False
+        self._asked: object = None
+
+    def _begin(self) -> None:
+        self._then = time.monotonic()
+        self._timer.start()
+        self.loaded.emit()
+        self._fetch()
+
+    def _tick(self) -> None:
+        now = time.monotonic()
+        elapsed = min(now - self._then, 0.25)
+        self._then = now
+        if self.is_playing:
+            self.watched += elapsed
+            self._seconds_over = self._seconds_over + elapsed if self.is_over else 0.0
+            self._advance(elapsed)
+        self._fetch()
+        self.ticked.emit()
+
+    def _advance(self, seconds: float) -> None:
+        hurry = None if self.speed or self._is_steered else self.hurry
+        self.speed_now = self._hurried(hurry) if hurry else self.speed or 1.0
+        advance = seconds * self.speed_now * self.frames_per_second
+        self._position = min(self._position + advance, self.steps)
+
+    def _hurried(self, hurry: Hurry) -> float:
+        """The speed that ends the episode in time, after skipping ahead if none does."""
+        steps_in_time = max(hurry.seconds - self.watched, 0.5) * self.frames_per_second
+        needed = (self.steps - self._position) / steps_in_time
+        if self.can_skip and self.watched > hurry.opening and needed > 1.25 * FASTEST_HURRY:
+            self._position = self.steps - FASTEST_HURRY * steps_in_time
+            self._skipped_at = self.watched
+        return min(max(needed, 1.0), 1 + self.watched, FASTEST_HURRY)
+
+    def _fetch(self) -> None:
+        """Ask for the frame at `position`, unless it is on show or another is on its way."""
+        raise NotImplementedError

@@ -1,0 +1,162 @@
+"""What the game pane shows. Only that view is simulated and drawn."""
+
+from enum import Enum
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from neatlab.gui.models.background import BackgroundQueue
+from neatlab.gui.models.crowd_model import CrowdModel
+from neatlab.gui.models.drawer import Drawer
+from neatlab.gui.models.lab import Lab
+from neatlab.gui.models.match_model import MatchModel
+from neatlab.gui.models.playback import Playback
+from neatlab.gui.models.selection import Selection
+from neatlab.gui.models.timeline import Timeline
+from neatlab.gui.models.world_editing import WorldEditing
+from neatlab.replay.agent import Agent
+
+
+class View(Enum):
+    POPULATION = "Population"
+    CHAMPION = "Champion"
+    PLAY = "Play it"
+
+
+class Stage(QObject):
+    """The crowd, the match and the editor take turns in one drawing process."""
+
+    changed = Signal()
+
+    def __init__(
+        self,
+        parent: QObject,
+        lab: Lab,
+        selection: Selection,
+        playback: Playback,
+        timeline: Timeline,
+        background: BackgroundQueue,
+    ) -> None:
+        super().__init__(parent)
+        self._lab = lab
+        self._selection = selection
+        self._playback = playback
+        self.drawer = Drawer(self, lab.code)
+        self.crowd = CrowdModel(self, self.drawer, lab, selection, timeline, background)
+        self.match = MatchModel(self, self.drawer)
+        self.editing = WorldEditing(self, self.drawer, lab, selection)
+        self.view = self._evolving_view = View.CHAMPION
+        self._is_evolving = False
+        self.is_editing = False
+        self._is_shown = False
+        self._was_live = True
+        # A pane that is moved is hidden for a moment, which must not start its show again.
+        self._settle = QTimer(self, singleShot=True, interval=0)
+        self._settle.timeout.connect(self._activate)
+        lab.draft.replaced.connect(self._suit_preset)
+        lab.advanced.connect(self._find_rival)
+        lab.replaced.connect(self._turn_to_new_run)
+        selection.changed.connect(self._suit_selection)
+        playback.wanted.connect(lambda: self.show(View.CHAMPION))
+
+    @property
+    def rival(self) -> Agent | None:
+        return self._lab.champion if self._selection.is_live else self._selection.agent
+
+    def offers(self, view: View) -> bool:
+        own = self._lab.draft.experiment.task
+        if view is View.POPULATION:
+            return own.largest_crowd > 0 and (bool(self._lab.history) or not self._selection.agent)
+        return view is View.CHAMPION or (self.rival.task if self.rival else own).has_keys
+
+    def show(self, view: View) -> None:
+        if self.is_editing:
+            self.set_editing(False)
+        self.view = view if self.offers(view) else View.CHAMPION
+        if self.view is View.POPULATION and self._selection.is_outside_generations:
+            self._selection.follow_live()
+        self._activate()
+
+    def set_evolving(self, is_evolving: bool) -> None:
+        """The workspace Evolve keeps its view. The others open on the champion."""
+        if self._is_evolving:
+            self._evolving_view = self.view
+        self._is_evolving = is_evolving
+        is_kept = is_evolving and not self._selection.is_outside_generations
+        self.show(self._evolving_view if is_kept else View.CHAMPION)
+
+    def set_editing(self, is_editing: bool) -> None:
+        was_editing = self.is_editing
+        self.is_editing = is_editing and self.editing.editor is not None
+        if was_editing and not self.is_editing:
+            self.editing.finish()
+        self._activate()
+
+    def set_shown(self, is_shown: bool) -> None:
+        self._is_shown = is_shown
+        self._settle.start()
+
+    def play_again(self) -> None:
+        self._selection.catch_up()
+        self.match.load(self.rival)
+
+    def reload(self) -> None:
+        """With the code that is loaded now."""
+        self.crowd.reload()
+        if self.match.rival:
+            self.play_again()
+
+    def close(self) -> None:
+        self._settle.stop()
+        for model in (self.crowd, self.match, self.editing.trial):
+            model.close()
+        self.drawer.close()
+
+    def _is_on(self, view: View) -> bool:
+        return self._is_shown and not self.is_editing and self.view is view
+
+    def _activate(self) -> None:
+        """Those that stop let go of the drawing process before another takes it."""
+        is_editing = self._is_shown and self.is_editing
+        if not self._is_on(View.POPULATION):
+            self.crowd.set_active(False)
+        if not self._is_on(View.PLAY):
+            self.match.load(None)
+        self.editing.set_active(is_editing)
+        self.crowd.set_active(self._is_on(View.POPULATION))
+        leads = {View.POPULATION: self.crowd, View.PLAY: self.match}
+        self._playback.set_lead(leads.get(self.view) if self._is_on(self.view) else None)
+        if self.crowd.is_active and not self._lab.history:
+            self.drawer.start()
+        self._find_rival()
+        self.changed.emit()
+
+    def _find_rival(self) -> None:
+        if self._is_on(View.PLAY) and self.match.rival is None and self.rival:
+            self.play_again()
+
+    def _turn_to_new_run(self) -> None:
+        self.match.load(None)
+        if self.is_editing:
+            self.editing.forget()
+            self.set_editing(False)
+
+    def _suit_preset(self) -> None:
+        is_watched = self._lab.draft.value("run.watch_each")
+        self._evolving_view = View.POPULATION if is_watched else View.CHAMPION
+        self.editing.forget()
+        self.is_editing = False
+        self.view = self._evolving_view if self._is_evolving else View.CHAMPION
+        self._settle.start()
+
+    def _suit_selection(self) -> None:
+        selection = self._selection
+        is_another_choice = not (selection.is_live and self._was_live)
+        self._was_live = selection.is_live
+        if self.is_editing and is_another_choice:
+            self.editing.forget()
+            self.set_editing(False)
+        has_left_crowd = self.view is View.POPULATION and selection.is_outside_generations
+        if has_left_crowd or (self.view is View.PLAY and not self.offers(View.PLAY)):
+            self.show(View.CHAMPION)
+        elif self._is_on(View.PLAY) and is_another_choice:
+            self.play_again()

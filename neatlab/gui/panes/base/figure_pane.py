@@ -1,0 +1,47 @@
+"""A pane with a picture that its context menu exports."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from neatlab.errors import NeatlabError
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.widgets import dialogs
+from neatlab.gui.widgets.picture_export import FIGURE_KINDS
+
+
+class FigurePane(Pane):
+    def write_figure(self, path: Path) -> None:
+        """Write the picture or its numbers, as the extension says."""
+        raise NotImplementedError
+
+    def csv(self) -> str:
+        """The numbers in the picture."""
+        raise NotImplementedError
+
+    def offer_menu(self, widget: QWidget) -> None:
+        widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        widget.customContextMenuRequested.connect(partial(self._show_menu, widget))
+
+    def fill_menu(self, menu: QMenu, position: QPoint) -> None:
+        menu.addAction("Export picture or numbers…", self.choose_export)
+
+    def choose_export(self) -> None:
+        stem = Path(self.title.lower().replace(" ", "-"))
+        dialogs.choose_target(self, f"Export {self.title}", stem, FIGURE_KINDS, self.export)
+
+    def export(self, path: Path) -> None:
+        try:
+            self.write_figure(path)
+        except NeatlabError as error:
+            self.models.failed.emit(str(error))
+        else:
+            self.models.noted.emit(f"Exported {path.name}")
+
+    def _show_menu(self, widget: QWidget, position: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu, position)
+        menu.popup(widget.mapToGlobal(position))

@@ -1,0 +1,1 @@
+"""The game pane, and its views."""

@@ -1,0 +1,79 @@
+"""The selected genome at play."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from neatlab.gui import wording
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.game.view import GameView
+from neatlab.gui.widgets.plain import STRETCH, column, holding, label, row, tip, tool_button
+from neatlab.gui.widgets.screen import Screen
+from neatlab.gui.widgets.transport import Transport
+
+GAUGES = 6
+GAUGE_WIDTH = 42
+
+
+class ChampionView(GameView):
+    def __init__(self, models: Models) -> None:
+        super().__init__(models, models.playback, Screen(models.theme))
+        self._playback = models.playback
+        self.dice = tool_button("Another start", self._playback.another_seed)
+        models.theme.adorn(self.dice, "dice-5-outline")
+        self.transport = Transport(self._playback, models.theme, self.dice)
+        self.gauges = [(label(role="muted"), label(role="strong")) for _ in range(GAUGES)]
+        for _, figure in self.gauges:
+            figure.setMinimumWidth(GAUGE_WIDTH)
+        self.episode = label(role="muted")
+        self._legend = QLabel(textFormat=Qt.TextFormat.RichText)
+        figures = [shown for pair in self.gauges for shown in pair]
+        readings = holding(row(*figures, STRETCH, self._legend, self.episode))
+        readings.setMinimumWidth(1)
+        self.setLayout(column(self.picture, readings, self.transport, spacing=4))
+
+    def refresh(self) -> None:
+        playback = self._playback
+        frame = playback.frame
+        playback.canvas = self.picture.canvas()._replace(input=playback.input)
+        self.transport.refresh()
+        self.dice.setEnabled(playback.agent is not None and not playback.agent.spec.is_exact)
+        readings = list(frame.gauges.items()) if frame else []
+        for place, labels in enumerate(self.gauges):
+            for shown, text in zip(labels, (readings + [("", "")] * GAUGES)[place], strict=True):
+                shown.setText(text)
+                shown.setVisible(bool(text))
+        self.picture.display(frame.picture if frame else None, self._banner(), self._message())
+        self._describe_episode()
+
+    def _message(self) -> str:
+        playback = self._playback
+        if playback.agent is None:
+            return "Press Start, and the champion will play here."
+        has_no_picture = playback.frame and playback.frame.is_drawn
+        return playback.problem or ("This task has no picture." if has_no_picture else "Loading…")
+
+    def _banner(self) -> str:
+        playback = self._playback
+        trace = playback.trace
+        if trace is None or playback.agent is None:
+            return ""
+        if playback.step < playback.steps:
+            return "Skipped ahead" if playback.has_just_skipped else ""
+        score = f"{wording.number(trace.score)} {playback.agent.spec.unit}"
+        return f"{trace.ending.capitalize()} · {score}" if playback.agent.task.remembers else score
+
+    def _describe_episode(self) -> None:
+        playback = self._playback
+        agent = playback.agent
+        if agent is None or playback.trace is None:
+            if agent is None:
+                self._legend.clear()
+                self.episode.clear()
+            return
+        self._legend.setText(wording.legend_markup(playback.trace.legend))
+        is_cut = playback.limit < agent.spec.step_limit
+        kind = "Its training start" if is_cut else "A start it was scored on"
+        self.episode.setText(f"  {kind if playback.is_recorded else 'A new start'}")
+        self.episode.setVisible(not agent.spec.is_exact)
+        cut = f", cut after {playback.limit:,} steps. The dice plays a full one" if is_cut else ""
+        self.episode.setToolTip(tip(f"Seed {playback.seed}{cut}."))

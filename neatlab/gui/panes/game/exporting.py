@@ -1,0 +1,64 @@
+"""Exports what the game pane shows."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+from neatlab.errors import FileError
+from neatlab.exchange.animation import save_crowd_gif, save_gif
+from neatlab.files import replacing
+from neatlab.gui.models.job import JobContext
+from neatlab.gui.models.models import Models
+from neatlab.gui.widgets import dialogs
+
+
+def export_image(parent: QWidget, models: Models, image: QImage | None) -> None:
+    def write(path: Path, _: JobContext) -> None:
+        with replacing(path) as draft:
+            if not (image and image.save(str(draft), "PNG")):  # type: ignore[call-overload]
+                raise FileError(f"{path} could not be written.")
+
+    _export(parent, models, "Export this picture", "game.png", write)
+
+
+def export_gif(parent: QWidget, models: Models) -> None:
+    """The crowd if one is on show, and otherwise the selected genome's episode."""
+    crowd = models.stage.crowd
+    playback = models.playback
+    is_dark = models.theme.palette.is_dark
+    bind = models.lab.code.bind
+    if cast := crowd.cast:
+        cast = cast._replace(agents=[bind(agent) for agent in cast.agents])
+        colours = crowd.colours
+
+        def write_crowd(path: Path, context: JobContext) -> None:
+            save_crowd_gif(cast, colours, path, context.stop, context.report, is_dark)
+
+        _export(parent, models, "Export the population on show", "population.gif", write_crowd)
+    elif agent := playback.agent:
+        episode = playback.seed, playback.limit
+
+        def write_episode(path: Path, context: JobContext) -> None:
+            save_gif(bind(agent), path, episode, context.stop, context.report, is_dark)
+
+        title = f"Export the episode on show: {models.selection.caption}"
+        _export(parent, models, title, "episode.gif", write_episode)
+
+
+def _export(
+    parent: QWidget,
+    models: Models,
+    title: str,
+    name: str,
+    write: Callable[[Path, JobContext], None],
+) -> None:
+    def chosen(path: Path) -> None:
+        models.job.start(
+            lambda context: write(path, context), lambda _: models.noted.emit(f"Saved {path}")
+        )
+
+    suffix = Path(name).suffix
+    kinds = {suffix: "Animation" if suffix == ".gif" else "Picture"}
+    dialogs.choose_target(parent, title, Path(name).with_suffix(""), kinds, chosen)

@@ -1,0 +1,133 @@
+"""The user against the champion."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QLabel, QPushButton
+
+from neatlab.gui import wording
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.game.view import GameView
+from neatlab.gui.widgets.plain import STRETCH, column, holding, label, named, row, set_role
+from neatlab.gui.widgets.screen import Screen
+
+SPEEDS = {"Full speed": 1.0, "¾ speed": 0.75, "½ speed": 0.5, "¼ speed": 0.25}
+CAPS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "space": "Space"}
+KEY_NAMES = {
+    Qt.Key.Key_Left: "left",
+    Qt.Key.Key_Right: "right",
+    Qt.Key.Key_Up: "up",
+    Qt.Key.Key_Down: "down",
+    Qt.Key.Key_A: "left",
+    Qt.Key.Key_D: "right",
+    Qt.Key.Key_W: "up",
+    Qt.Key.Key_S: "down",
+    Qt.Key.Key_Space: "space",
+}
+USER, RIVAL = "blue", "green"
+
+
+class MatchView(GameView):
+    def __init__(self, models: Models) -> None:
+        super().__init__(models, models.stage.match, Screen(models.theme))
+        self._match = models.stage.match
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        models.stage.changed.connect(self._take_keys)
+        self.scores = QLabel(textFormat=Qt.TextFormat.RichText)
+        self.caps = {key: (label(cap, "key"), label(role="muted")) for key, cap in CAPS.items()}
+        self.speed = named(QComboBox(), "Speed", "Slows both players down")
+        self.speed.addItems(list(SPEEDS))
+        self.speed.activated.connect(self._set_speed)
+        self.again = QPushButton("New game")
+        self.again.setToolTip("On another start (Enter)")
+        self.again.clicked.connect(models.stage.play_again)
+        for control in (self.speed, self.again):  # the arrow keys stay with the game
+            control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        keys = holding(row(*(shown for pair in self.caps.values() for shown in pair), STRETCH))
+        keys.setMinimumWidth(1)
+        self.setLayout(
+            column(self.picture, self.scores, row(keys, self.speed, self.again), spacing=4)
+        )
+
+    @property
+    def caption(self) -> str:
+        rival = self._match.rival
+        return f"Against generation {rival.origin.generation}" if rival else ""
+
+    @property
+    def is_newest(self) -> bool:
+        return self._match.rival is self.models.lab.champion
+
+    def follow_live(self) -> None:
+        super().follow_live()
+        self.models.stage.play_again()
+        self.setFocus()
+
+    def refresh(self) -> None:
+        match = self._match
+        frame = match.frame
+        colours = [self.models.theme.colour(name).name() for name in (USER, RIVAL)]
+        match.canvas = self.picture.canvas()
+        match.colours = colours[0], colours[1]
+        waiting = "Loading…" if match.rival else "Press Start, and play against the champion here."
+        self.picture.display(frame and frame.picture, self._banner(), match.problem or waiting)
+        for key, (cap, meaning) in self.caps.items():
+            is_used = frame is not None and key in frame.keys
+            cap.setVisible(is_used)
+            meaning.setVisible(is_used)
+            meaning.setText(f"{frame.keys.get(key)}  " if frame else "")
+            set_role(cap, "held" if key in match.held else "key")
+        names = ("You", "Champion") if frame else ()
+        lines = (f"{name}: {self._score(player)}" for player, name in enumerate(names))
+        self.scores.setText(wording.legend_markup(dict(zip(lines, colours, strict=False))))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.models.stage.play_again()
+        elif event.key() == Qt.Key.Key_Escape:
+            self._match.pause()
+        elif event.key() not in KEY_NAMES:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self._match.press(KEY_NAMES[Qt.Key(event.key())])
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() in KEY_NAMES and not event.isAutoRepeat():
+            self._match.release(KEY_NAMES[Qt.Key(event.key())])
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._match.changed.emit()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._match.pause()
+
+    def _take_keys(self) -> None:
+        if self.isVisible():
+            self.setFocus()
+
+    def _score(self, player: int) -> str:
+        match = self._match
+        assert match.frame is not None
+        assert match.rival is not None
+        return f"{wording.number(round(match.frame.scores[player], 2))} {match.rival.spec.unit}"
+
+    def _banner(self) -> str:
+        frame = self._match.frame
+        if frame is None:
+            return ""
+        if frame.ending:
+            yours, theirs = frame.scores
+            verdict = "You win" if yours > theirs else "A draw" if yours == theirs else "You lose"
+            return f"{frame.ending.capitalize()} · {verdict} · Enter plays again"
+        if self._match.is_playing:
+            return ""
+        how = (
+            "Press one of the keys" if self.hasFocus() else "Click here, and press one of the keys"
+        )
+        return f"{how} to {'go on' if frame.step else 'begin'}"
+
+    def _set_speed(self) -> None:
+        self._match.speed = SPEEDS[self.speed.currentText()]
+        self.setFocus()

@@ -1,0 +1,116 @@
+"""The game, in whichever view the stage has on."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu, QStackedWidget
+
+from neatlab.gui.models.models import Models
+from neatlab.gui.models.stage import View
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.panes.game import exporting
+from neatlab.gui.panes.game.champion_view import ChampionView
+from neatlab.gui.panes.game.editor_view import EditorView
+from neatlab.gui.panes.game.match_view import MatchView
+from neatlab.gui.panes.game.population_view import PopulationView
+from neatlab.gui.panes.game.view import GameView
+from neatlab.gui.widgets.plain import eliding_label, set_role, tool_button
+from neatlab.gui.widgets.segments import Segments
+
+HELP = {
+    View.POPULATION: "A whole generation on one start. Click a player to select it.",
+    View.CHAMPION: "The champion, or the genome that you have selected",
+    View.PLAY: "You against the champion, by keyboard",
+}
+
+
+class GamePane(Pane):
+    title = "Game"
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self._stage = stage = models.stage
+        self.population = PopulationView(models)
+        self.champion = ChampionView(models)
+        self.match = MatchView(models)
+        self.editor = EditorView(models)
+        self._views = self.population, self.champion, self.match, self.editor
+        self.switch = Segments(view.value for view in View)
+        self.switch.clicked.connect(lambda name: stage.show(View(name)))
+        self.edit = tool_button("Edit", lambda: stage.set_editing(not stage.is_editing), "outline")
+        self.edit.setCheckable(True)
+        self.caption = eliding_label("muted")
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.caption.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.live = tool_button("Follow live", lambda: self.view.follow_live(), "link")
+        self.extras.addWidget(self.switch)
+        self.extras.addWidget(self.edit)
+        self.extras.addWidget(self.caption, 1)
+        self.extras.addWidget(self.live)
+        self._body = QStackedWidget()
+        for view in self._views:
+            self._body.addWidget(view)
+            model = view.model
+            self.watch(model.loaded, model.moved, model.changed, view.picture.resized)
+        for each, text in HELP.items():
+            self.switch.buttons[each.value].setToolTip(text)
+        self._body.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._body.customContextMenuRequested.connect(self._show_menu)
+        self.set_body(self._body)
+        self.watch(stage.changed, stage.editing.changed, models.selection.changed)
+        self.watch(self.lab.changed, self.lab.advanced)
+
+    @property
+    def view(self) -> GameView:
+        if self._stage.is_editing:
+            return self.editor
+        views = {View.POPULATION: self.population, View.CHAMPION: self.champion}
+        return views.get(self._stage.view, self.match)
+
+    def set_shown(self, is_shown: bool) -> None:
+        super().set_shown(is_shown)
+        self._stage.set_shown(is_shown)
+        self.models.playback.canvas = None
+        self.invalidate()
+
+    def refresh(self) -> None:
+        view = self.view
+        for hidden in self._views:
+            if hidden is not view:
+                hidden.model.canvas = None
+        self._body.setCurrentWidget(view)
+        view.refresh()
+        self._refresh_header(view)
+
+    def _refresh_header(self, view: GameView) -> None:
+        stage = self._stage
+        self.switch.show_chosen(None if stage.is_editing else stage.view.value)
+        for each in View:
+            self.switch.buttons[each.value].setEnabled(stage.offers(each))
+        editor = stage.editing.editor
+        self.edit.setVisible(editor is not None)
+        self.edit.setText(editor.title if editor else "")
+        self.edit.setChecked(stage.is_editing)
+        self.caption.setText(view.caption)
+        self.live.setVisible(self.lab.champion is not None and not stage.is_editing)
+        offer = "Skip to newest" if self.models.selection.is_live else "Follow live"
+        self.live.setText("● Live" if view.is_newest else offer)
+        set_role(self.live, "live" if view.is_newest else "link")
+
+    def _show_menu(self, position: QPoint) -> None:
+        view = self.view
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        image = view.picture.image
+        save = menu.addAction(
+            "Export this picture…", lambda: exporting.export_image(self, self.models, image)
+        )
+        save.setEnabled(image is not None)
+        if view is not self.match:
+            film = menu.addAction(
+                "Export as a GIF…", lambda: exporting.export_gif(self, self.models)
+            )
+            film.setEnabled(image is not None)
+        if self._stage.editing.can_try:
+            menu.addAction(
+                "Try it in the world of the settings", self._stage.editing.try_in_settings_world
+            )
+        menu.popup(self._body.mapToGlobal(position))

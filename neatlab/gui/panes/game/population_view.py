@@ -1,0 +1,117 @@
+"""Many genomes at play together. A click selects one."""
+
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QComboBox
+
+from neatlab.algorithms.algorithm import Feature
+from neatlab.gui import wording
+from neatlab.gui.models.crowd_model import Players
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.game.view import GameView
+from neatlab.gui.widgets.plain import column, eliding_label, label, named, row, tip
+from neatlab.gui.widgets.screen import Screen
+from neatlab.gui.widgets.transport import Transport
+
+
+class PointableScreen(Screen):
+    pointed = Signal(QPointF)
+    clicked = Signal(QPointF)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointed.emit(event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(event.position())
+
+
+class PopulationView(GameView):
+    def __init__(self, models: Models) -> None:
+        screen = PointableScreen(models.theme)
+        super().__init__(models, models.stage.crowd, screen)
+        self._crowd = crowd = models.stage.crowd
+        screen.setMouseTracking(True)
+        screen.pointed.connect(self._point)
+        screen.clicked.connect(self._select)
+        self.players = named(QComboBox(), "Who plays")
+        self.players.addItems([players.value for players in Players])
+        self.players.activated.connect(
+            lambda: crowd.set_players(Players(self.players.currentText()))
+        )
+        self.transport = Transport(crowd, models.theme, self.players)
+        self.living = label(role="strong")
+        self.in_focus = eliding_label("muted")
+        self.in_focus.setAlignment(Qt.AlignmentFlag.AlignRight)
+        readings = row(self.living, self.in_focus)
+        readings.setStretch(1, 1)
+        self.setLayout(column(screen, readings, self.transport, spacing=4))
+
+    @property
+    def caption(self) -> str:
+        shown = self._crowd.shown
+        if shown is None:
+            return ""
+        return (
+            "Champions" if shown.players is Players.CHAMPIONS else f"Generation {shown.generation}"
+        )
+
+    @property
+    def is_newest(self) -> bool:
+        return self._crowd.is_newest
+
+    def follow_live(self) -> None:
+        self._crowd.skip_to_newest()
+
+    def refresh(self) -> None:
+        crowd = self._crowd
+        frame = crowd.frame
+        crowd.canvas = self.picture.canvas()._replace(input=self.models.playback.input)
+        self.transport.refresh()
+        pixels = frame.picture.pixels if frame and frame.picture else None
+        banner = "Skipped ahead" if crowd.has_just_skipped else ""
+        self.picture.display(pixels, banner, self._message())
+        if frame is None or crowd.cast is None:
+            self.living.clear()
+            self.in_focus.clear()
+        elif crowd.steps:
+            count = len(frame.alive)
+            can_die = crowd.cast.agents[0].task.remembers
+            alive = [f"{frame.alive.sum()} of {count} alive"] if can_die else []
+            sample = [f"{count} of {crowd.cast.size:,} shown"] if count < crowd.cast.size else []
+            self.living.setText(" · ".join(alive + sample))
+            self.in_focus.setText(self._describe(crowd.focus))
+
+    def _message(self) -> str:
+        if not self.models.lab.history:
+            return "Press Start, and each generation will play here."
+        return self._crowd.problem or (
+            "This task has no picture." if self._crowd.frame else "Loading…"
+        )
+
+    def _describe(self, player: int) -> str:
+        crowd = self._crowd
+        assert crowd.cast is not None
+        assert crowd.frame is not None
+        parts = [crowd.caption_of(player)]
+        if Feature.SPECIES in self.models.lab.features and crowd.players is not Players.CHAMPIONS:
+            parts.append(f"species {crowd.cast.species[player]}")
+        unit = crowd.cast.agents[player].spec.unit
+        parts.append(f"{wording.number(round(crowd.frame.scores[player], 2))} {unit}")
+        return " · ".join(parts)
+
+    def _player_at(self, position: QPointF) -> int | None:
+        frame = self._crowd.frame
+        if not (self._crowd.steps and frame and frame.picture):
+            return None
+        return frame.picture.player_at(self.picture.pixel_at(position))
+
+    def _point(self, position: QPointF) -> None:
+        player = self._player_at(position)
+        shapes = Qt.CursorShape
+        self.picture.setCursor(shapes.ArrowCursor if player is None else shapes.PointingHandCursor)
+        self.picture.setToolTip("" if player is None else tip(self._describe(player)))
+
+    def _select(self, position: QPointF) -> None:
+        if (player := self._player_at(position)) is not None:
+            self._crowd.select(player)

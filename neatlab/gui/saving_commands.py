@@ -1,0 +1,84 @@
+"""Commands that write a file: a champion, a preset or an export."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from neatlab.exchange import exports
+from neatlab.files import home, make_folder
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.game.exporting import export_gif
+from neatlab.gui.widgets import dialogs
+from neatlab.replay.agent import Agent
+from neatlab.storage import library
+from neatlab.storage.presets import save_preset
+
+AGENT_KINDS = {".json": "Champion", ".py": "Python policy", ".svg": "Drawing of the network"}
+RUN_KINDS = {".csv": "One row per generation", ".toml": "Preset that repeats the run"}
+
+
+class SavingCommands:
+    def __init__(self, window: QWidget, models: Models) -> None:
+        self._window = window
+        self._models = models
+        self._lab = models.lab
+        self._background = models.background
+
+    def export_episode(self) -> None:
+        export_gif(self._window, self._models)
+
+    def save_champion(self) -> None:
+        if (champion := self._lab.champion) is None:
+            self.save_shown()
+            return
+        self._models.selection.catch_up()
+        generation = champion.origin.generation
+        self._save_agent(f"Save the run's champion, of generation {generation}", champion)
+
+    def save_shown(self) -> None:
+        selection = self._models.selection
+        self._save_agent(f"Save the genome on show: {selection.caption}", selection.agent)
+
+    def save_preset(self) -> None:
+        lab = self._lab
+        folder = home() / "presets"
+        experiment = replace(lab.draft.experiment, seed=lab.seed if lab.is_seed_locked else None)
+
+        def write(path: Path) -> None:
+            save_preset(replace(experiment, title=path.stem, description=""), path)
+
+        def choose(_: None) -> None:
+            self._write("Save settings", folder / "my-settings", {".toml": "Preset"}, write)
+
+        self._background.submit(lambda: make_folder(folder), choose)
+
+    def export_run(self) -> None:
+        if self._lab.file is not None:
+            stem = Path(self._lab.file.path.stem)
+            saved = self._lab.file_when_saved()
+            self._write("Export run", stem, RUN_KINDS, lambda path: exports.export(saved(), path))
+
+    def _save_agent(self, title: str, agent: Agent | None) -> None:
+        if agent is not None:
+            stem = Path(f"{library.slug(agent.origin.run)}-gen-{agent.origin.generation}")
+            self._write(
+                title,
+                stem,
+                AGENT_KINDS,
+                lambda path: exports.export(self._lab.code.bind(agent), path),
+            )
+
+    def _write(
+        self, title: str, stem: Path, kinds: dict[str, str], write: Callable[[Path], None]
+    ) -> None:
+        def chosen(path: Path) -> None:
+            self._background.submit(lambda: write(path), lambda _: saved(path))
+
+        def saved(path: Path) -> None:
+            self._models.noted.emit(f"Saved {path}")
+            if path.suffix.lower() in (".json", ".toml"):  # the exports that open here again
+                self._models.recent.add(path)
+
+        dialogs.choose_target(self._window, title, stem, kinds, chosen)

@@ -1,0 +1,58 @@
+"""The buttons that steer an episode on show."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QSlider, QWidget
+
+from neatlab.gui.models.show_model import ShowModel
+from neatlab.gui.models.theme import Theme
+from neatlab.gui.widgets.plain import label, named, row, tool_button
+
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 32)
+AUTO_HELP = "Auto plays at the game's own speed, but hurries while it follows a run."
+
+
+class Transport(QWidget):
+    def __init__(self, model: ShowModel, theme: Theme, *extras: QWidget) -> None:
+        super().__init__()
+        self._model = model
+        self._theme = theme
+        self.rewind = tool_button("Back to the start", lambda: model.seek(0))
+        self.play = tool_button("Play or pause", lambda: model.play(not model.is_playing))
+        self.step = tool_button("One step", lambda: model.nudge(1))
+        self.scrubber = named(QSlider(Qt.Orientation.Horizontal), "Step of the episode")
+        self.scrubber.valueChanged.connect(self._scrubbed)
+        self.clock = label(role="muted")
+        self.clock.setMinimumWidth(self.fontMetrics().horizontalAdvance("00:00"))
+        self.clock.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.speed = named(QComboBox(), "Speed", AUTO_HELP)
+        self.speed.addItem("Auto", None)
+        self.speed.setMinimumContentsLength(6)
+        for speed in SPEEDS:
+            self.speed.addItem(f"{speed:g}×", speed)
+        self.speed.currentIndexChanged.connect(self._set_speed)
+        theme.adorn(self.rewind, "skip-backward")
+        theme.adorn(self.step, "skip-next")
+        buttons = self.rewind, self.play, self.step
+        self.setLayout(row(*buttons, self.scrubber, self.clock, self.speed, *extras))
+
+    def refresh(self) -> None:
+        model = self._model
+        self._theme.adorn(self.play, "pause" if model.is_playing else "play")
+        hurried = round(model.speed_now) if model.speed is None else 1
+        if self.speed.itemText(0) != (text := f"Auto {hurried}×" if hurried > 1 else "Auto"):
+            self.speed.setItemText(0, text)
+        minutes, seconds = divmod(int(model.position / model.frames_per_second), 60)
+        self.clock.setText(f"{minutes}:{seconds:02}")
+        if model.steps and not self.scrubber.isSliderDown():
+            self.scrubber.blockSignals(True)
+            self.scrubber.setMaximum(model.steps)
+            self.scrubber.setPageStep(max(model.steps // 10, 1))
+            self.scrubber.setValue(model.position)
+            self.scrubber.blockSignals(False)
+
+    def _scrubbed(self, step: int) -> None:
+        self._model.play(False)
+        self._model.seek(step)
+
+    def _set_speed(self) -> None:
+        self._model.speed = self.speed.currentData()

@@ -1,0 +1,39 @@
+"""Plays many networks on one seed for watching: in one world if they can share it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neatlab.network.network import Network
+from neatlab.replay.wall import BoardWall
+from neatlab.tasks.games.kit.picture import Picture
+from neatlab.tasks.task import Canvas, Task
+
+
+class CrowdFrame(NamedTuple):
+    step: int
+    steps: int | None  # after which all have ended, if that is known yet
+    frames_per_second: float
+    picture: Picture | None
+    alive: np.ndarray
+    scores: np.ndarray
+
+
+class CrowdReplay:
+    def __init__(self, task: Task[Any], networks: Sequence[Network], seed: int, limit: int) -> None:
+        self._scene = task.crowd(networks, seed, limit) or BoardWall(task, networks, seed, limit)
+
+    def frame(self, step: int, canvas: Canvas, colours: Sequence[str], focus: int) -> CrowdFrame:
+        """Once the player in focus is dead, the picture follows the best of the living."""
+        scene = self._scene
+        scene.seek(step)
+        alive = scene.alive
+        scores = scene.scores
+        if not alive[focus] and alive.any():
+            focus = int(np.where(alive, scores, -np.inf).argmax())
+        picture = scene.draw(canvas, colours, focus)
+        return CrowdFrame(scene.step, scene.steps, scene.frames_per_second, picture, alive, scores)
+
+    def close(self) -> None:
+        self._scene.close()

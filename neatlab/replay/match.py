@@ -1,0 +1,50 @@
+"""A human against a network, on one seed."""
+
+from collections.abc import Mapping, Sequence, Set
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neatlab.errors import SettingsError
+from neatlab.network.network import Network
+from neatlab.tasks.task import Canvas, Task, episodes_of, new_heartbeat
+
+
+class MatchFrame(NamedTuple):
+    """Once the human's episode has an `ending`, the network's score is its whole episode's."""
+
+    step: int
+    frames_per_second: float
+    keys: Mapping[str, str]
+    picture: np.ndarray
+    scores: tuple[float, float]
+    ending: str | None
+
+
+class Match:
+    def __init__(self, task: Task[Any], network: Network, seed: int) -> None:
+        scene = task.match(network, seed)
+        if scene is None or not scene.keys:
+            raise SettingsError(f"{task.title} has no keys for a human.")
+        self._scene = scene
+        self._step = 0
+        episodes = episodes_of(np.arange(1), np.array([seed]), task.describe().step_limit)
+        (result,) = task.play(network.compiled, episodes, new_heartbeat()).results
+        self._networks_score = float(result["score"])
+
+    def frame(
+        self, step: int, canvas: Canvas, colours: Sequence[str], held: Set[str]
+    ) -> MatchFrame:
+        """Play on to a step, with these keys held."""
+        scene = self._scene
+        while self._step < step and scene.ending is None:
+            scene.advance(held)
+            self._step += 1
+        scores = (scene.scores[0], self._networks_score) if scene.ending else scene.scores
+        picture = scene.draw(canvas, colours).pixels
+        return MatchFrame(
+            self._step, scene.frames_per_second, scene.keys, picture, scores, scene.ending
+        )
+
+    def close(self) -> None:
+        self._scene.close()

@@ -1,0 +1,82 @@
+"""Chooses the genomes of a stored run that are to play together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.history.genome import Genome
+from neatlab.network.network import Network
+from neatlab.replay.agent import Agent, Episode, origin_of
+from neatlab.runs.rewind import rebuild_generation
+from neatlab.storage.run_file import RunFile
+
+
+class Cast(NamedTuple):
+    """The first of `agents` is the best. All play its task, on one seed."""
+
+    agents: list[Agent]
+    species: list[int]
+    seed: int
+    limit: int
+    size: int  # of the group that they were chosen from
+
+    def place_of(self, agent: Agent | None) -> int | None:
+        origins = [member.origin for member in self.agents]
+        return origins.index(agent.origin) if agent and agent.origin in origins else None
+
+
+def cast_generation(
+    file: RunFile, generation: int, wanted: int | None = None, only_featured: bool = False
+) -> Cast:
+    """A generation on its best member's first training episode.
+
+    Where the task cannot show all, they are taken at even steps of rank, with the genome `wanted`.
+    """
+    past = rebuild_generation(file, generation)
+    outputs = len(file.spec.outputs)
+    rows = past.genome_rows(outputs)
+    ranked = rows["rank"].argsort()
+    if only_featured:
+        (record,) = file.records(generation, generation)
+        ranked = ranked[np.isin(rows["genome"][ranked], record.featured["genome"])]
+    best = file.agent_of_row(rows[ranked[0]], Genome.of(past.population, ranked[0]))
+    assert best.episode is not None
+    seed, limit = best.episode.seed, best.episode.limit
+    members = ranked[_evenly(len(ranked), best.task.largest_crowd)]
+    if wanted in rows["genome"] and wanted not in rows["genome"][members]:
+        members = np.append(
+            members[: best.task.largest_crowd - 1], rows["genome"].tolist().index(wanted)
+        )
+
+    def agent_of(member: int) -> Agent:
+        genome = Genome.of(past.population, member)
+        row = rows[member]
+        is_recorded = (row["first_seed"], row["first_limit"]) == (seed, limit)
+        return replace(
+            best,
+            network=Network(outputs, genome.nodes, genome.connections, past.outcome.scaling),
+            origin=origin_of(genome, generation, file.experiment, best.origin.run),
+            episode=Episode(seed=seed, limit=limit, score=row["first_score"].item())
+            if is_recorded
+            else None,
+        )
+
+    agents = [agent_of(member) for member in members]
+    return Cast(agents, rows["species"][members].tolist(), seed, limit, len(ranked))
+
+
+def cast_champions(file: RunFile, crownings: Sequence[int], most: int) -> Cast:
+    """Champions from all along the run, on the newest one's first validation episode."""
+    newest = file.champion(crownings[-1])
+    assert newest.episode is not None
+    places = _evenly(len(crownings), min(most, newest.task.largest_crowd))
+    champions = [file.champion(crownings[-1 - place]) for place in places]
+    agents = [agent.in_world_of(newest.task, newest.spec) for agent in champions]
+    episode = newest.episode
+    return Cast(agents, list(range(len(agents))), episode.seed, episode.limit, len(crownings))
+
+
+def _evenly(count: int, most: int) -> np.ndarray:
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)

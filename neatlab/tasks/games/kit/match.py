@@ -1,0 +1,35 @@
+"""A human against a network, in any game that has keys."""
+
+from collections.abc import Sequence, Set
+from typing import Any
+
+from neatlab.network.network import Network
+from neatlab.tasks.games.kit.crowd import GameCrowd
+from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.games.kit.picture import Figure, Picture
+from neatlab.tasks.games.kit.playthrough import Playthrough
+from neatlab.tasks.scenes import MatchScene
+from neatlab.tasks.task import Canvas
+
+
+class GameMatch(MatchScene):
+    def __init__(self, game: Game[Any], network: Network, seed: int) -> None:
+        self.frames_per_second = game.human_steps_per_second or game.steps_per_second
+        self.keys = {key: what for key, (what, _) in game.keys.items()}
+        self.ending = None
+        self.scores = 0.0, 0.0
+        self._human = Playthrough(game, seed)
+        self._rival = GameCrowd(game, [network], seed, game.step_limit)
+
+    def advance(self, held: Set[str]) -> None:
+        human = self._human
+        human.press(held)
+        self._rival.seek(int(human.state["steps"]))
+        self.scores = float(human.state["score"]), float(self._rival.scores[0])
+        if human.is_over:
+            self.ending = human.ending or "out of time"
+
+    def draw(self, canvas: Canvas, colours: Sequence[str]) -> Picture:
+        return self._human.draw(
+            canvas, Figure(self._rival.states[0], colours[1]), colour=colours[0]
+        )

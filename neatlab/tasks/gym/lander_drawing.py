@@ -1,0 +1,58 @@
+"""Draws many of LunarLander's landers at once, placed from their observations.
+
+The measures are those of Gymnasium's environment, in its pixels: 600 by 400, here with y down.
+"""
+
+from typing import Any
+
+from neatlab.tasks.games.kit.colours import GREY, SENSOR, Colour
+from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.games.kit.painter import Painter
+from neatlab.tasks.games.kit.viewport import Area, Point
+
+WIDTH, HEIGHT = 600, 400
+PIXELS_A_METRE = 30
+PAD_HEIGHT, LEG_LENGTH = 100, 18
+CRASHED, LANDED = 1, 2
+_SKY = "#eef2f8", "#101318"
+_GROUND = "#b9c1cd", "#3a4250"
+_HULL = (-14, -17), (-17, 0), (-17, 10), (17, 10), (17, 0), (14, -17)
+_LEGS = ((-15, 8), (-23, 19)), ((15, 8), (23, 19))
+# By the number of the action. An engine pushes away from its flame.
+_FLAMES = {
+    1: ((16, -13), (30, -9), (17, -5)),
+    2: ((-6, 11), (0, 30), (6, 11)),
+    3: ((-16, -13), (-30, -9), (-17, -5)),
+}
+
+
+class LanderDrawing(Game[Any]):
+    """Only the drawing half of a game. Its rules are the skyline, as points in metres."""
+
+    background = _SKY
+    good_ending = LANDED
+
+    def view(self, aspect: float) -> Area:
+        return Area(0, 0, WIDTH, HEIGHT)
+
+    def draw_scenery(self, painter: Painter, rules: list[Point]) -> None:
+        skyline = [(x * PIXELS_A_METRE, HEIGHT - y * PIXELS_A_METRE) for x, y in rules]
+        painter.polygon([*skyline, (WIDTH, HEIGHT), (0, HEIGHT)], _GROUND)
+        for x, y in skyline[4], skyline[6]:
+            painter.line([(x, y), (x, y - 46)], 1.5, GREY)
+            painter.polygon([(0, -46), (22, -40), (0, -34)], SENSOR, at=(x, y))
+
+    def draw_player(self, painter: Painter, state: Any, colour: Colour) -> None:
+        across = (1 + state["x"]) * WIDTH / 2
+        down = HEIGHT - PAD_HEIGHT - LEG_LENGTH - state["y"] * HEIGHT / 2
+        place = across, down
+        turn = -state["angle"]
+        for leg in _LEGS:
+            painter.line(leg, 3 if painter.in_focus else 1.2, colour, place, turn)
+        if state["action"] in _FLAMES and not state["ending"]:
+            flame = SENSOR if painter.in_focus else painter.mix(SENSOR, _SKY, 0.5)
+            painter.polygon(_FLAMES[state["action"]], flame, place, turn)
+        if painter.in_focus:
+            painter.polygon(_HULL, colour, place, turn)
+        else:
+            painter.line([*_HULL, _HULL[0]], 1.2, colour, place, turn)

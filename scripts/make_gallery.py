@@ -1,0 +1,66 @@
+"""Draws the gallery's pictures with the real games: a young crowd, or an example champion."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from PIL import Image
+
+from neatlab.exchange.palette import SPECIES_COLOURS
+from neatlab.execution.executors import executor_for
+from neatlab.gui.gallery.exhibits import EXHIBITS, Exhibit
+from neatlab.replay.crowd_replay import CrowdReplay
+from neatlab.replay.replay import Replay
+from neatlab.runs.cast import cast_generation
+from neatlab.runs.run import Run
+from neatlab.storage.champion_file import load_champion
+from neatlab.storage.presets import load_preset
+from neatlab.storage.run_file import RunFile
+from neatlab.tasks.task import Canvas
+
+SIZE = 600, 380
+# The generation and the step of each crowd, and the step of each champion.
+CROWDS = {"lunar-lander": (0, 58), "race": (16, 330), "flappy": (12, 95), "maze-fitness": (5, 110)}
+CHAMPIONS = {"snake": 2600, "double-pole": 9, "half-cheetah": 83, "xor": 1}
+
+
+def crowd_pictures(exhibit: Exhibit, folder: Path) -> list[np.ndarray]:
+    generation, step = CROWDS[exhibit.preset]
+    experiment = replace(load_preset(exhibit.preset), seed=1)
+    path = folder / f"{exhibit.preset}.neatlab"
+    run = Run.start(experiment, executor_for(experiment.task, 1), path)
+    while run.state.generation <= generation:
+        run.step()
+    run.close("stopped")
+    cast = cast_generation(RunFile(path), generation)
+    networks = [agent.network for agent in cast.agents]
+    crowd = CrowdReplay(experiment.task, networks, cast.seed, step)
+    colours = [SPECIES_COLOURS[species % len(SPECIES_COLOURS)] for species in cast.species]
+    frames = [crowd.frame(step, Canvas(*SIZE, is_dark), colours, 0) for is_dark in (False, True)]
+    return [frame.picture.pixels for frame in frames]
+
+
+def champion_pictures(exhibit: Exhibit) -> list[np.ndarray]:
+    agent = load_champion(exhibit.champion_path)
+    step = CHAMPIONS[exhibit.preset]
+    replay = Replay(agent.task, agent.network, agent.episode.seed, step + 1)
+    return [replay.frame(step, Canvas(*SIZE, is_dark)).picture for is_dark in (False, True)]
+
+
+def main() -> None:
+    for exhibit in EXHIBITS:
+        with TemporaryDirectory() as folder:
+            is_crowd = exhibit.preset in CROWDS
+            pictures = (
+                crowd_pictures(exhibit, Path(folder)) if is_crowd else champion_pictures(exhibit)
+            )
+        for is_dark, pixels in enumerate(pictures):
+            path = exhibit.picture_path(bool(is_dark))
+            path.parent.mkdir(exist_ok=True)
+            image = Image.fromarray(pixels).quantize(255, Image.Quantize.FASTOCTREE)
+            image.save(path, optimize=True)
+
+
+if __name__ == "__main__":
+    main()

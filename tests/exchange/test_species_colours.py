@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+
+from neatlab.exchange.palette import SPECIES_COLOURS
+from neatlab.exchange.species_colours import SpeciesColours
+from neatlab.history.history import History
+from neatlab.history.records import GENOME_ROW, GenerationRecord
+
+
+def comings_and_goings(rng, most):
+    living, born = [], 0
+    for generation in range(150):
+        living = [species for species in living if rng.random() < 0.9]
+        while not living or (len(living) < most and rng.random() < 0.75):
+            living.append(born)
+            born += 1
+        rows = np.zeros(len(living), GENOME_ROW)
+        rows["generation"], rows["species"] = generation, living
+        yield GenerationRecord(generation, {}, rows)
+
+
+@pytest.mark.parametrize("most", [3, 20, len(SPECIES_COLOURS), 60])
+def test_living_species_differ_in_colour_and_keep_it_when_the_run_is_reopened(most):
+    records = list(comings_and_goings(np.random.default_rng(most), most))
+    live, seen = SpeciesColours(History()), {}
+    for record in records:
+        live.history.add(record)
+        colours = {species: live.of(species) for species in record.featured["species"].tolist()}
+        assert all(seen.setdefault(species, c) == c for species, c in colours.items())
+        if most <= len(SPECIES_COLOURS):
+            assert len(set(colours.values())) == len(colours)
+    reopened = SpeciesColours(History(records))
+    assert {species: reopened.of(species) for species in reversed(seen)} == seen
+
+
+def test_what_is_no_species_has_the_first_colour():
+    assert SpeciesColours(History()).of(-1) == SPECIES_COLOURS[0]

@@ -1,0 +1,184 @@
+"""The game pane: the population, progress in the champion's picture, play, and editing."""
+
+import numpy as np
+import pytest
+from building import played, small, story
+from driver import pixels
+from PIL import Image
+from PySide6.QtCore import QPoint, QPointF, Qt
+
+from neatlab.gui.models import crowd_model, playback, show_model
+from neatlab.gui.models.show_model import Hurry
+from neatlab.gui.models.stage import View
+from neatlab.gui.panes import catalogue as panes
+from neatlab.gui.panes.game.exporting import export_image
+from neatlab.replay.replay import Replay
+from neatlab.storage.presets import load_preset
+
+RACE = small("race", {"race.seconds": 6})
+
+
+def crowd_at(lab, step):
+    crowd = lab.stage.crowd
+    lab.until(lambda: crowd.steps)
+    crowd.play(False)
+    crowd.seek(step)
+    lab.until(lambda: crowd.step == min(step, crowd.steps))
+    return crowd
+
+
+def test_watch_each_shows_every_generation_and_changes_no_history(lab, tmp_path, monkeypatch):
+    monkeypatch.setattr(crowd_model, "FOLLOWING", Hurry(0.3, 0.1))
+    monkeypatch.setattr(show_model, "LINGER_SECONDS", 0.1)
+    crowd, seen = lab.stage.crowd, []
+    crowd.moved.connect(lambda: seen.append((crowd.shown.generation, len(lab.model.history))))
+    lab.choose(RACE.changed({"run.generations": 4}))
+    lab.click(lab.toolbar.start)
+    assert (lab.toolbar.pace.currentText(), lab.stage.view) == ("Watch each", View.POPULATION)
+    crowd_at(lab, 5)
+    lab.idle(1200)
+    assert len(lab.model.history) == 1  # a paused picture holds the run
+    crowd.play(True)
+    lab.until(lambda: crowd.shown.generation == 3 and crowd.step)
+    assert {(0, 1), (1, 2), (2, 3), (3, 4)} <= set(seen)
+    played(RACE, 4, tmp_path / "plain")
+    assert story(lab.model.file.path) == story(tmp_path / "plain")
+    lab.menu("Go to Compare")
+    seen.clear()
+    lab.idle(200)
+    assert (seen, crowd.cast, lab.playback.canvas) == ([], None, None)
+
+
+def test_a_click_selects_a_member_of_any_generation_and_the_crowd_exports(lab, tmp_path):
+    lab.run(RACE, 6)
+    game = lab.pane(panes.GamePane)
+    lab.click(game.switch.buttons["Population"])
+    lab.click_plot(lab.window.panes.pane(panes.FitnessPane), 2)
+    lab.until(lambda: game.caption.text() == "Generation 2")
+    crowd, screen = crowd_at(lab, 90), game.view.picture
+    alive = crowd.frame.alive
+    assert 0 < alive.sum() < 24
+    assert game.view.living.text() == f"{alive.sum()} of 24 alive"
+    assert lab.count(screen, crowd.colours[0]) > 30
+    picture = crowd.frame.picture
+    middles = (picture.places[:, :2] + picture.places[:, 2:]) / 2
+    player = next(n for n in range(23, 0, -1) if picture.player_at(middles[n]) == n)
+    lab.click(screen, (screen.image_area.topLeft() + QPointF(*middles[player])).toPoint())
+    lab.until_playing("Genome")
+    assert lab.selection.agent is crowd.cast.agents[player]
+    assert lab.window.panes.pane(panes.NetworkPane).view.network is lab.selection.agent.network
+    assert lab.playback.trace.score == lab.selection.agent.episode.score
+    assert (crowd.step, crowd.is_playing) == (90, False)
+    export_image(game, lab.models, screen.image)
+    lab.answer(tmp_path / "still")
+    lab.until(lambda: not lab.models.job.is_busy)
+    np.testing.assert_array_equal(Image.open(tmp_path / "still.png"), crowd.frame.picture.pixels)
+    screen.parent().parent().customContextMenuRequested.emit(QPoint())
+    lab.menu("Export as a GIF…")
+    lab.answer(tmp_path / "crowd")
+    lab.until(lambda: not lab.models.job.is_busy)
+    with Image.open(tmp_path / "crowd.gif") as gif:
+        assert gif.n_frames > 50
+    for popup in game.findChildren(type(lab.window.menus.recent)):
+        popup.close()
+    lab.qtbot.keyClick(game.view.players, Qt.Key.Key_End)
+    lab.until(lambda: game.caption.text() == "Champions" and crowd.steps)
+    assert [a.origin.generation for a in crowd.cast.agents] == lab.model.history.crownings[::-1]
+
+
+def test_following_a_long_snake_shows_how_long_it_gets(lab, monkeypatch):
+    monkeypatch.setattr(playback, "FOLLOWING", Hurry(2, 0.4))
+    lab.menu("Snake")
+    lab.until_playing()
+    screen = lab.pane(panes.GamePane).view.picture
+    lab.until(lambda: screen.image and lab.playback.step > 3)
+    short = lab.count(screen, "#00a070")
+    assert lab.playback.step < 500  # a champion from a file is not hurried
+    lab.selection.show_live(lab.selection.agent, "Champion")
+    lab.selection.is_live, lab.model.champion = True, lab.selection.agent
+    lab.until(lambda: lab.playback.step > 0.9 * lab.playback.steps)
+    assert lab.playback.watched < 5 < lab.playback.steps / 30 / 10
+    assert lab.count(screen, "#00a070") > 5 * short
+
+
+def test_the_user_races_a_champion_on_a_track_of_their_own(lab):
+    lab.menu("Race")
+    lab.until_playing()
+    game, saved = lab.pane(panes.GamePane), lab.selection.agent
+    lab.click(game.edit)
+    screen = game.view.picture
+    lab.until(lambda: screen.image)
+    point = saved.task.rules.points[16]
+    lab.drag(screen, screen.position_of(point), screen.position_of((point[0], point[1] + 4)))
+    lab.click(game.editor.done)
+    lab.until_playing("race, in a changed world")
+    assert lab.selection.agent.task.rules.points[16] == pytest.approx(
+        np.add(point, (0, 4)), abs=0.3
+    )
+    assert (lab.selection.agent.test, lab.model.draft.experiment.task_name) == (None, "snake")
+    lab.click(game.switch.buttons["Play it"])
+    match, view = lab.stage.match, game.match
+    lab.until(lambda: "to begin" in view.picture.banner)
+    assert [cap.text() for cap, _ in view.caps.values() if cap.isVisible()] == ["←", "→", "↑", "↓"]
+    assert lab.count(view.picture, "blue") > 30
+    match.speed = 8
+    lab.qtbot.keyPress(view, Qt.Key.Key_Up)
+    lab.until(lambda: match.frame.ending)
+    assert "You lose" in view.picture.banner
+    assert 0.1 < match.frame.scores[0] < 0.3
+    lab.until(lambda: lab.playback.step == match.step)  # the network is lit in step
+    assert (lab.playback.seed, lab.playback.trace.score) == (match.seed, match.frame.scores[1])
+    assert lab.count(view.picture, "green") > 30
+    lab.qtbot.keyRelease(view, Qt.Key.Key_Up)
+    lab.qtbot.keyClick(view, Qt.Key.Key_Return)
+    lab.until(lambda: match.frame and match.frame.step == 0)
+
+
+def test_a_saved_champion_is_tried_in_the_world_of_the_settings(lab):
+    lab.choose(load_preset("race"))
+    lab.menu("Race")
+    lab.until_playing("race")
+    origin, own_score = lab.pane(panes.OriginPane), lab.playback.trace.score
+    assert not origin.try_world.isVisible()
+    lab.model.draft.edit({"race.track": "hairpins"})
+    lab.until(origin.try_world.isVisible)
+    lab.click(origin.try_world)
+    lab.until_playing("race, in a changed world")
+    hairpins = Replay(lab.model.draft.experiment.task, lab.selection.agent.network, 0, 10**4)
+    assert lab.playback.trace.score == hairpins.trace.score != own_score
+    assert origin.score.text() == "–"
+
+
+def test_walls_are_drawn_erased_and_undone_during_a_run(lab):
+    experiment = small("maze-fitness", {"run.pace": 10, "run.watch_each": False})
+    walls = load_preset("maze-fitness").settings["maze.walls"]
+    lab.choose(experiment)
+    game = lab.pane(panes.GamePane)
+    lab.click(game.edit)
+    screen = game.view.picture
+    lab.until(lambda: screen.image)  # before there is any champion
+    lab.click(lab.toolbar.start)
+    lab.until(lambda: lab.model.history)
+    assert game.view is game.champion
+    lab.click(game.edit)
+    lab.until(lambda: screen.image and lab.stage.editing.trial.step)
+    spot = screen.position_of((30, 40)).toPoint()
+
+    def is_wall():
+        return np.ptp(pixels(screen)[spot.y(), spot.x() - 12 : spot.x() + 12, 0]) > 60
+
+    assert not is_wall()
+    lab.drag(screen, screen.position_of((30, 20)), screen.position_of((30, 60)))
+    lab.until(lambda: is_wall() and lab.model.history.edits)
+    ((_, edit),) = lab.model.history.edits
+    assert (edit.key, edit.new) == ("maze.walls", (*walls, (30, 20, 30, 60)))
+    lab.drag(screen, screen.position_of((105, 100)), screen.position_of((105, 160)))
+    assert "the robot would start inside a wall" in screen.banner
+    lab.qtbot.mouseClick(screen, Qt.MouseButton.RightButton, pos=spot)
+    lab.until(lambda: not is_wall())
+    lab.click(game.editor.undo)
+    lab.until(is_wall)
+    lab.window.activateWindow()
+    lab.qtbot.keyClick(lab.window, "z", Qt.KeyboardModifier.ControlModifier)
+    lab.until(lambda: not is_wall())
+    assert (lab.model.draft.value("maze.walls"), game.editor.undo.isEnabled()) == (walls, False)

@@ -1,0 +1,154 @@
+"""The gallery, the four workspaces, the main button, and a champion from a file."""
+
+import numpy as np
+import pytest
+from building import ROOT, small
+from driver import LEFT, pixels
+from PySide6.QtCore import Qt
+
+from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.gui.gallery.exhibits import EXHIBITS
+from neatlab.gui.models.lab import Status
+from neatlab.gui.panes import catalogue as panes
+from neatlab.storage.champion_file import load_champion
+
+EVOLVE = {"Settings", "Game", "Network", "Fitness", "Species share", "Threshold"}
+
+
+def test_the_gallery_comes_first_and_gives_any_task_any_method(lab):
+    gallery = lab.window.gallery
+    assert (gallery.isVisible(), lab.shown()) == (True, set())
+    assert [name for name, card in gallery.cards.items() if card.is_chosen] == ["snake"]
+    for theme in ("Light", "Dark"):
+        lab.menu(theme)
+        for card in gallery.cards.values():
+            picture = pixels(card)[12:-80, 12:-12]
+            assert len(np.unique(picture.reshape(-1, 3), axis=0)) > 100, card.text()
+    for button, algorithm in zip(gallery.methods.buttons.values(), ALGORITHMS, strict=True):
+        button.click()
+        for exhibit in EXHIBITS:
+            gallery.cards[exhibit.preset].click()
+            experiment = lab.model.draft.experiment
+            assert experiment.algorithm_name == algorithm
+            assert experiment.task.title == load_champion(exhibit.champion_path).task.title
+            assert [card.text() for card in gallery.cards.values() if card.is_chosen] == [
+                exhibit.title
+            ]
+    card = gallery.cards["race"]
+    still = pixels(card)
+    card.hovered.emit(True)
+    lab.until(lambda: gallery.film.step > 5)
+    assert not np.array_equal(pixels(card), still)
+    lab.click(lab.toolbar.start)
+    assert (gallery.isVisible(), gallery.film.agent, card.film) == (False, None, None)
+    lab.until(lambda: lab.model.history)
+    lab.model.close()
+    lab.click(lab.toolbar.task)
+    lab.until(gallery.recent.isVisible)
+    assert gallery.recent.item(0).text().startswith(lab.model.file.path.stem)
+
+
+def test_each_workspace_is_remembered_maximised_and_reset(lab):
+    layout = lab.window.panes
+    assert lab.window.minimumSizeHint().width() <= 1366
+    for name, button in lab.toolbar.workspaces.buttons.items():
+        lab.click(button)
+        stacks = panes.stacks_of(panes.WORKSPACES[name].arrangement)
+        assert lab.shown() == {stack.panes[0].title for stack in stacks}
+    lab.qtbot.keyClick(lab.window, "1", Qt.KeyboardModifier.ControlModifier)
+    lab.idle()
+    assert lab.shown() == EVOLVE
+    game, settings = layout.docks[panes.GamePane], layout.docks[panes.SettingsPane]
+    for size in ((1920, 1080), (1366, 768)):
+        lab.window.resize(*size)
+        lab.idle()
+        assert game.width() / size[0] == pytest.approx(0.51, abs=0.02)
+    lab.window.resizeDocks([settings], [520], Qt.Orientation.Horizontal)
+    lab.idle(200)
+    widened = settings.width() / lab.window.width()
+    header = layout.docks[panes.GamePane].titleBarWidget()
+    for expected in ({"Game"}, EVOLVE):
+        lab.qtbot.mouseDClick(header, LEFT)
+        lab.idle()
+        assert lab.shown() == expected
+    lab.click(layout.docks[panes.NetworkPane].tabs[3])
+    lab.menu("Fitness")
+    lab.menu("Study…")
+    assert layout.workspace is panes.COMPARE
+    lab.quit()
+    lab.launch()
+    lab.window.resize(1366, 768)  # the screen of these tests is smaller
+    lab.menu("Go to Evolve")
+    assert lab.shown() == EVOLVE - {"Fitness", "Network"} | {"Log"}
+    lab.window.resize(1920, 1080)
+    lab.idle()
+    assert lab.window.panes.docks[panes.SettingsPane].width() / 1920 == pytest.approx(
+        widened, abs=0.02
+    )
+    assert widened > 0.25
+    lab.menu("Reset this workspace")
+    assert lab.shown() == EVOLVE
+    lab.menu("Go to Compare")
+    assert "Study" in lab.shown()
+
+
+def test_the_main_button_continues_a_fork_and_a_new_run_is_apart(lab):
+    lab.run(small("xor"), 4)
+    assert (lab.toolbar.start.text(), lab.toolbar.go_on.isVisible()) == ("Start", True)
+    lab.window.commands.fork(1)
+    lab.until(lambda: lab.toolbar.start.text() == "Continue")
+    fork = lab.model.file.path
+    lab.click(lab.toolbar.start)
+    lab.until(lambda: len(lab.model.history) == 4 and lab.model.can_continue)
+    assert lab.model.file.path == fork
+    lab.window.commands.open(fork)
+    lab.until(lab.toolbar.new_run.isVisible)
+    lab.click(lab.toolbar.new_run)
+    lab.until_ended()
+    assert lab.model.file.meta()["parent"] is None
+
+
+def test_a_saved_champion_opens_large_with_its_score_and_evolves_further(lab):
+    path = ROOT / "resources" / "champions" / "flappy.json"
+    saved = load_champion(path)
+    lab.window.commands.open(path)
+    lab.until_playing("flappy")
+    game, origin = (lab.window.panes.pane(kind) for kind in (panes.GamePane, panes.OriginPane))
+    lab.until(lambda: game.view.picture.image)
+    assert lab.shown() == {"Game", "Champion", "Network"}
+    assert game.view.picture.image.height() > 500
+    assert str(saved.test).startswith(origin.score.text())
+    assert f"generation {saved.origin.generation} of {saved.origin.run}" in origin.origin.text()
+    lab.click(origin.test)
+    lab.until(lambda: len(lab.window.panes.pane(panes.ScoreTestPane).scores) == 100)
+    lab.click(origin.play)
+    assert game.view is game.match
+    lab.click(origin.evolve)
+    lab.until(lambda: lab.model.champion)
+    assert lab.window.panes.workspace is panes.EVOLVE
+    assert lab.model.champion.validation.mean > 0.8 * saved.test.mean
+
+
+def test_an_environment_that_cannot_run_is_refused_before_the_run_is_stopped(lab):
+    lab.choose(small("snake", {"run.pace": 5}))
+    lab.click(lab.toolbar.start)
+    lab.menu("Gymnasium environment…")
+    lab.answer("CarRacing-v3")
+    assert "past the limit" in lab.answer()
+    assert lab.model.status is Status.RUNNING
+
+
+def test_a_run_of_ones_own_task_offers_to_load_its_file(lab):
+    source = ROOT / "examples" / "majority.py"
+    lab.model.workers = 1
+    lab.window.commands.tasks.load([str(source)])
+    lab.until(lambda: lab.model.draft.experiment.code)
+    lab.run(lab.model.draft.experiment.changed({"population.size": 6}), 1)
+    path = lab.model.file.path
+    lab.quit()
+    lab.launch()
+    lab.window.commands.open(path)
+    assert "Load the Python file that defines it?" in lab.answer("Load task…")
+    assert not lab.model.code.offers
+    lab.answer(source)
+    lab.until_playing("Champion")

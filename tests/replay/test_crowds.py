@@ -1,0 +1,91 @@
+"""Crowds and matches, for a game, the lander and a wall of boards."""
+
+import numpy as np
+import pytest
+from building import ROOT, played, small
+
+from neatlab.errors import SettingsError
+from neatlab.execution.executors import Executor
+from neatlab.replay.crowd_replay import CrowdReplay
+from neatlab.replay.match import Match
+from neatlab.replay.replay import Replay
+from neatlab.runs.cast import cast_generation
+from neatlab.runs.rewind import rebuild_generation
+from neatlab.storage.champion_file import load_champion
+from neatlab.storage.run_file import RunFile
+from neatlab.tasks.task import Canvas
+
+CANVAS = Canvas(500, 300, dark=True)
+MARK = "#ff00ff"
+
+
+def champion(name):
+    return load_champion(ROOT / "resources" / "champions" / f"{name}.json")
+
+
+def marked(pixels):
+    return np.argwhere((abs(pixels - np.array([255, 0, 255])) < 30).all(axis=2))
+
+
+@pytest.mark.parametrize("preset", ["race", "snake", "lunar-lander", "cartpole", "xor"])
+def test_each_member_plays_as_in_its_own_replay_and_is_found_by_its_colour(preset, tmp_path):
+    played(small(preset, {"population.size": 30}), 2, tmp_path / "run", executor=Executor())
+    file = RunFile(tmp_path / "run")
+    cast = cast_generation(file, 1)
+    task = cast.agents[0].task
+    networks = [agent.network for agent in cast.agents]
+    assert (len(networks), cast.size) == (min(30, task.largest_crowd), 30)
+    crowd = CrowdReplay(task, networks, cast.seed, cast.limit)
+    traces = [Replay(task, network, cast.seed, cast.limit).trace for network in networks]
+    colours = [MARK] + ["#777777"] * (len(networks) - 1)
+    for step in (cast.limit, 40, 2):
+        frame = crowd.frame(step, CANVAS, colours, 0)
+        assert frame.scores.tolist() == pytest.approx(
+            [each.rewards[:step].sum() for each in traces]
+        )
+    assert frame.steps == max(trace.steps for trace in traces)
+    assert traces[0].score == cast.agents[0].episode.score
+    assert {
+        frame.picture.player_at((x + 0.5, y + 0.5)) for y, x in marked(frame.picture.pixels)
+    } == {0}
+    crowd.close()
+
+
+def test_a_genome_that_is_wanted_joins_a_sample(tmp_path):
+    played(small("snake", {"population.size": 60}), 1, tmp_path / "run")
+    file = RunFile(tmp_path / "run")
+    sample = [agent.origin.genome for agent in cast_generation(file, 0).agents]
+    wanted = min(set(rebuild_generation(file, 0).population.members["id"].tolist()) - set(sample))
+    again = [agent.origin.genome for agent in cast_generation(file, 0, wanted).agents]
+    assert again == [*sample[:-1], wanted]
+
+
+@pytest.mark.parametrize("name", ["snake", "race", "flappy", "lunar-lander"])
+def test_keys_steer_the_human_and_the_rival_gets_its_own_score(name):
+    agent, pictures = champion(name), []
+    key = "space" if name == "flappy" else "up"
+    for held in ({"down"}, {key}):
+        match = Match(agent.task, agent.network, 5)
+        pictures.append(marked(match.frame(12, CANVAS, (MARK, "#777777"), held).picture))
+        last = match.frame(10**6, CANVAS, (MARK, "#777777"), held)
+        match.close()
+    assert key in last.keys
+    assert pictures[0].tolist() != pictures[1].tolist()
+    assert last.ending
+    assert (
+        last.scores[0] < last.scores[1] == Replay(agent.task, agent.network, 5, 10**6).trace.score
+    )
+
+
+def test_the_landers_keys_push_it_the_way_that_they_point():
+    agent, places = champion("lunar-lander"), []
+    for key in ("left", "right"):
+        frame = Match(agent.task, agent.network, 5).frame(25, CANVAS, (MARK, "#777777"), {key})
+        places.append(marked(frame.picture)[:, 1].mean())
+    assert places[0] < places[1]
+
+
+def test_a_task_without_keys_says_so():
+    agent = champion("xor")
+    with pytest.raises(SettingsError, match="XOR has no keys"):
+        Match(agent.task, agent.network, 0)

@@ -1,0 +1,47 @@
+"""The gestures that edit a track and a maze."""
+
+import numpy as np
+
+from neatlab.experiments.experiment import task_from
+
+
+def edited(task, changes):
+    return task_from(task.name, vars(task.rules) | changes)
+
+
+def test_a_track_gains_loses_and_moves_points_and_becomes_ones_own():
+    oval = task_from("race", {"track": "oval"})
+    editor = oval.editor()
+    points = editor.handles
+    longer = edited(oval, editor.add((90, 84), (90, 88)))
+    assert (longer.rules.track, longer.rules.points) == ("own", (points[0], (90, 88), *points[1:]))
+    assert edited(longer, longer.editor().erase((91, 88), 3)).rules.points == points
+    assert editor.add((80, 50), (80, 50)) == editor.erase((80, 50), 3) == {}
+    assert editor.move(3, (900, 50))["points"][3] == [155, 50]
+    inner, outer = editor.outline(editor.move(0, points[1]))
+    assert np.allclose(np.hypot(*np.subtract(inner, outer).T), 10)
+
+
+def test_most_small_drags_of_the_circuit_make_a_track():
+    race, rng, made = task_from("race", {}), np.random.default_rng(0), 0
+    for handle, point in enumerate(race.editor().handles):
+        changes = race.editor().move(handle, point + rng.uniform(-5, 5, 2))
+        made += not list(
+            race.section(
+                **vars(race.rules) | {"points": tuple(map(tuple, changes["points"]))}
+            ).conflicts()
+        )
+    assert made >= 24
+
+
+def test_a_mazes_start_and_goal_move_and_nothing_leaves_its_frame():
+    easy = task_from("maze", {"layout": "easy"})
+    editor = easy.editor()
+    moved = edited(easy, editor.move(1, (150.4, 30))).rules
+    assert (moved.layout, moved.goal, moved.walls) == (
+        "own",
+        (150, 30),
+        editor.settings.chosen_layout.walls,
+    )
+    assert editor.add((260, 160), (400, 160))["walls"][-1] == (260, 160, 280, 160)
+    assert editor.add((20, 20), (21, 21)) == editor.erase((30, 100), 3) == {}
