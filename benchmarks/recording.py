@@ -34,7 +34,7 @@ def started(experiment: Experiment, path: Path | None) -> Run:
 
 def overhead() -> None:
     """The same run with a file and without, taking turns a generation at a time."""
-    for preset, generations in (("snake-classic", 60), ("lunar-lander", 15)):
+    for preset, generations in (("snake", 60), ("lunar-lander", 15)):
         runs = [started(load_preset(preset), path) for path in (new_path(preset), None)]
         seconds = [0.0, 0.0]
         for generation in range(generations + 1):
@@ -52,7 +52,7 @@ def overhead() -> None:
 
 def size() -> None:
     path = new_path("size")
-    run = started(load_preset("snake-classic"), path)
+    run = started(load_preset("snake"), path)
     for _ in range(1000):
         run.step()
     run.close("stopped")
@@ -61,7 +61,7 @@ def size() -> None:
 
 def long_run(generations: int = 10_000) -> RunFile:
     path, memory = new_path("long"), {}
-    run = started(load_preset("snake-classic").changed(BRIEF), path)
+    run = started(load_preset("snake").changed(BRIEF), path)
     for generation in range(1, generations + 1):
         run.step()
         memory[generation] = psutil.Process().memory_info().rss / 1e6

@@ -69,10 +69,8 @@ def breeding() -> None:
 
 
 def snake() -> None:
-    one, two = (
-        rate(load_preset("snake-classic"), workers, 25, "env_steps", skip=30) for workers in (1, 2)
-    )
-    report("The snake-classic preset on two workers, moves a second", two, "one worker", one)
+    one, two = (rate(load_preset("snake"), workers, 25, "env_steps", skip=30) for workers in (1, 2))
+    report("The snake preset on two workers, moves a second", two, "one worker", one)
 
 
 def simulators() -> None:
@@ -162,7 +160,7 @@ def cluster() -> None:
 def scale() -> None:
     costs = []
     for size in (300, 3000):
-        experiment = load_preset("snake-classic").changed({"population.size": size})
+        experiment = load_preset("snake").changed({"population.size": size})
         seconds = size / rate(experiment, 1, 5, "evaluations")
         tracemalloc.start()
         rate(experiment, 1, 5, "evaluations")

@@ -92,7 +92,7 @@ def launch() -> None:
 
 
 def snake() -> None:
-    experiment = replace(load_preset("snake-classic").changed({"run.generations": 70}), seed=1)
+    experiment = replace(load_preset("snake").changed({"run.generations": 70}), seed=1)
     run = Run.start(experiment, executor_for(experiment.task, all_cores()), new_path("bare"))
     began = time.perf_counter()
     bare = len(list(run.evolve())) / (time.perf_counter() - began)

@@ -13,7 +13,7 @@ ADAPTED = {
 
 
 def test_adapted_values_are_plotted_and_overridden_and_unused_settings_hidden(lab):
-    lab.run(small("snake", {"episodes.limit": 5}), 4)
+    lab.run(small("snake-adaptive", {"episodes.limit": 5}), 4)
     settings = lab.pane(SettingsPane)
     history = lab.model.history
     assert history.value("training_limit", 3) > 5
@@ -30,6 +30,6 @@ def test_adapted_values_are_plotted_and_overridden_and_unused_settings_hidden(la
     assert not settings.row_of("mutation.weight_step").isVisible()
     assert not settings.row_of("strategy.highest").isVisible()
 
-    lab.choose(small("snake-classic"))
+    lab.choose(small("snake"))
     assert settings.row_of("mutation.weight_step").isVisible()
     assert [fold.name for fold in settings.folds if not fold.isVisible()] == ["strategy"]

@@ -31,7 +31,7 @@ def test_after_a_crash_the_next_launch_offers_to_continue(lab, tmp_path):
 
 
 def test_fork_change_one_setting_and_see_both_futures(lab):
-    lab.run(small("snake-classic"), 12)
+    lab.run(small("snake"), 12)
     original = lab.model.file.path
     lab.click_plot(lab.pane(panes.FitnessPane), 5)
     lab.menu("Fork from here")
@@ -47,7 +47,7 @@ def test_fork_change_one_setting_and_see_both_futures(lab):
     lab.until(lambda: lab.models.timeline.overlays)
     fitness = lab.pane(panes.FitnessPane)
     assert lab.count(fitness.plot, lab.models.timeline.overlays[original].colour) > 50
-    step = str(load_preset("snake-classic").settings["mutation.weight_step"])
+    step = str(load_preset("snake").settings["mutation.weight_step"])
     assert cells(lab.pane(panes.DifferencesPane).table) == [["Weight step", "2", step]]
     runs.x_axis.setCurrentText("steps")
     lab.idle()
@@ -189,7 +189,7 @@ def test_a_new_user_finds_the_rate_a_generation_and_yesterdays_champion(lab, tmp
     lab.type(settings.search, "mutation rate")
     lab.idle()
     rows = [row for fold in settings.folds for row in fold.rows.values() if row.isVisible()]
-    assert "Step" in [row.name.text() for row in rows]
+    assert "Mutation rate" in [row.name.text() for row in rows]
     lab.run(small("snake"), 22)
     lab.menu("Go to generation…")
     lab.dialog().setIntValue(20)

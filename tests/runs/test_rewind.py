@@ -33,10 +33,10 @@ HARVEST = {"harvest.keep": 3, "harvest.round_length": 6, "harvest.keep_above": 1
 def original(request, tmp_path, monkeypatch):
     monkeypatch.setattr(run_writer, "CHECKPOINT_EVERY", 8)
     if request.param == "neat":
-        experiment = small("snake-classic", {"mutation.add_node": 0.3})
+        experiment = small("snake", {"mutation.add_node": 0.3})
         edits = EDITS | {17: {"speciation.threshold": 0.7}}
     elif request.param in ("adaptive", "es"):
-        experiment = small("snake", {"mutation.add_node": 0.3, "episodes.limit": 20})
+        experiment = small("snake-adaptive", {"mutation.add_node": 0.3, "episodes.limit": 20})
         if request.param == "es":
             experiment = experiment.with_algorithm("es")
         edits = EDITS | {17: {"strategy.step": 0.9}, 22: {"episodes.limit": 33}}
