@@ -151,7 +151,9 @@ class Workers:
         if self._pool is not None:
             pool = self._pool
             self._pool = None
+            jobs = pool._call_queue
             pool.shutdown(kill_workers=True)
+            jobs._reader.close()  # or loky's thread would wait for ever to send a large job
             for end in self._lifeline:
                 end.close()
 

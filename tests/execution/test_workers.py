@@ -4,11 +4,12 @@ import threading
 
 import numpy as np
 import pytest
-from building import UNRULY, continued, own_workers, played, small, story
+from building import UNRULY, continued, own_workers, played, small, story, wait_until
 
 from neatlab.errors import Cancelled, TaskError
 from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import executor_for
+from neatlab.execution.workers import Workers
 from neatlab.runs.run import Run
 from neatlab.storage.run_file import RunFile
 
@@ -79,3 +80,13 @@ def test_scores_that_are_not_finite_are_counted_and_rank_last(unruly, switch, fa
     assert history.series("not_finite")[0] > 0
     assert np.isfinite(history.series("best_fitness")).all()
     assert RunFile(tmp_path / "run").champion().origin.genome == history.champion.genome
+
+
+def test_cancelling_while_a_large_job_is_being_sent_leaves_no_thread():
+    before = set(threading.enumerate())
+    workers = Workers(1, stop := threading.Event())
+    workers.open()
+    stop.set()
+    with pytest.raises(Cancelled):
+        workers.call(len, bytes(10**7))
+    wait_until(lambda: set(threading.enumerate()) <= before, seconds=10)
