@@ -38,7 +38,7 @@ def test_each_member_plays_as_in_its_own_replay_and_is_found_by_its_colour(prese
     crowd = CrowdReplay(task, networks, cast.seed, cast.limit)
     traces = [Replay(task, network, cast.seed, cast.limit).trace for network in networks]
     colours = [MARK] + ["#777777"] * (len(networks) - 1)
-    for step in (cast.limit, 40, 2):
+    for step in (cast.limit, 40, 2, 0):
         frame = crowd.frame(step, Canvas(1400, 800, dark=True), colours, 0)
         assert frame.scores.tolist() == pytest.approx(
             [each.rewards[:step].sum() for each in traces]

@@ -228,6 +228,8 @@ class CrowdModel(ShowModel):
         self.frame = frame
         self.frames_per_second = frame.frames_per_second
         self._is_loaded = True
+        if self._is_late:
+            self._tick()
         self.moved.emit()
 
     def _fail(self, error: NeatlabError) -> None:

@@ -1,6 +1,8 @@
 """The thread that steps a run. It publishes news, which the window reads on a timer."""
 
 import copy
+import os
+import sys
 import threading
 import time
 import traceback
@@ -24,6 +26,7 @@ from neatlab.storage.run_file import RunFile
 from neatlab.tasks.task import Task
 
 IDLE_SECONDS = 0.1
+NICENESS = 8  # so that drawing comes before evolving
 
 Begin = Callable[[Executor, Notify], Run]
 
@@ -114,6 +117,8 @@ class Runner(QThread):
             self._run.writer.save()
 
     def run(self) -> None:
+        if sys.platform == "linux":  # there it holds for this thread, and those that it starts
+            os.nice(NICENESS)
         reason, failure = "stopped", None
         try:
             reason = self._evolve(self._begin_run())

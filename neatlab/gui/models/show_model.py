@@ -110,6 +110,7 @@ class ShowModel(QObject):
         self.restart()  # `watched` counts the seconds of play since then
         self.problem = ""
         self._is_steered = False
+        self._is_late = False  # the last tick found a frame still on its way
         self._asked: object = None
 
     def _begin(self) -> None:
@@ -126,6 +127,7 @@ class ShowModel(QObject):
             self.watched += elapsed
             self._seconds_over = self._seconds_over + elapsed if self.is_over else 0.0
             self._advance(elapsed)
+        self._is_late = not self.drawer.is_idle
         self._fetch()
         self.ticked.emit()
 

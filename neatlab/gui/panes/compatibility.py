@@ -18,6 +18,7 @@ _DISTANCES = (
 
 class CompatibilityPane(CurvesPane):
     title = "Threshold"
+    turn = 3
     needs = Feature.SPECIES
     waiting = "The threshold that separates species, and how many there are, will show here."
     curves = (

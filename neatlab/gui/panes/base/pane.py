@@ -6,13 +6,17 @@ from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QFrame, QLayout, QStackedLayout, QWidget
 
 from neatlab.algorithms.algorithm import Feature
+from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.plain import holding, label, row
+
+TURN_MILLISECONDS = 45
 
 
 class Pane(QFrame):
     title: ClassVar[str]
     needs: ClassVar[Feature | None] = None  # it is offered only for algorithms that have this
+    turn: ClassVar[int] = 0  # during a run, slow panes redraw one after another, and not at once
 
     def __init__(self, models: Models) -> None:
         super().__init__()
@@ -56,12 +60,14 @@ class Pane(QFrame):
 
     def invalidate(self) -> None:
         self._is_stale = True
-        if self.is_shown:
-            self._soon.start()
+        if self.is_shown and not self._soon.isActive():
+            self._soon.start(
+                self.turn * TURN_MILLISECONDS if self.lab.status is Status.RUNNING else 0
+            )
 
     def set_shown(self, is_shown: bool) -> None:
         self.is_shown = is_shown
-        self._soon.start()
+        self._soon.start(0)
 
     def refresh(self) -> None:
         """Bring the content up to date with the models."""
