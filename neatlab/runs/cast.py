@@ -23,8 +23,8 @@ class Cast(NamedTuple):
     size: int  # of the group that they were chosen from
 
     def place_of(self, agent: Agent | None) -> int | None:
-        origins = [member.origin for member in self.agents]
-        return origins.index(agent.origin) if agent and agent.origin in origins else None
+        origin = agent.origin if agent else None
+        return next((at for at, each in enumerate(self.agents) if each.origin == origin), None)
 
 
 def cast_generation(

@@ -12,7 +12,7 @@ from neatlab.gui.gallery.card import Card
 from neatlab.gui.gallery.exhibits import EXHIBITS
 from neatlab.gui.gallery.recent_list import RecentList
 from neatlab.gui.models.models import Models
-from neatlab.gui.models.replay_model import ReplayModel
+from neatlab.gui.models.replay_model import LoopingReplay
 from neatlab.gui.widgets.plain import STRETCH, column, holding, label, row, tip
 from neatlab.gui.widgets.screen import image_of
 from neatlab.gui.widgets.segments import Segments
@@ -46,9 +46,8 @@ class Gallery(QFrame):
         self._hovered: Card | None = None
         self._hover = QTimer(self, singleShot=True, interval=HOVER_MILLISECONDS)
         self._hover.timeout.connect(self._read_champion)
-        self.film = ReplayModel(self, models.stage.drawer)
+        self.film = LoopingReplay(self, models.stage.drawer)
         self.film.moved.connect(self._show_film)
-        self.film.ticked.connect(self._loop_film)
         self._lay_out()
         self._draft.replaced.connect(self._refresh)
         models.library.changed.connect(self._list_recent)
@@ -159,10 +158,6 @@ class Gallery(QFrame):
         if self._hovered and frame and frame.picture is not None:
             self._hovered.film = image_of(frame.picture)
             self._hovered.update()
-
-    def _loop_film(self) -> None:
-        if self.film.has_lingered:
-            self.film.restart()
 
     def _stop_film(self) -> None:
         self._hover.stop()

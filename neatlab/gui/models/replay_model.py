@@ -89,3 +89,12 @@ class ReplayModel(ShowModel):
         self.trace = None
         self.frame = None
         self.loaded.emit()
+
+
+class LoopingReplay(ReplayModel):
+    """It plays its episode over and over."""
+
+    def _tick(self) -> None:
+        super()._tick()
+        if self.has_lingered:
+            self.restart()

@@ -47,6 +47,11 @@ class Selection(QObject):
         return self._own.get(id(self.agent.origin)) if self.agent else None
 
     @property
+    def current(self) -> Agent | None:
+        """The genome on show or, while it follows the run, the newest champion."""
+        return self._lab.champion if self.is_live else self.agent
+
+    @property
     def is_foreign(self) -> bool:
         """Whether the genome on show is of no run that is open."""
         return self.agent is not None and self.origin is None

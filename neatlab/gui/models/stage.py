@@ -60,7 +60,7 @@ class Stage(QObject):
 
     @property
     def rival(self) -> Agent | None:
-        return self._lab.champion if self._selection.is_live else self._selection.agent
+        return self._selection.current
 
     def offers(self, view: View) -> bool:
         own = self._lab.draft.experiment.task

@@ -10,7 +10,7 @@ from neatlab.errors import SettingsError
 from neatlab.experiments.experiment import task_from
 from neatlab.gui.models.drawer import Drawer
 from neatlab.gui.models.lab import Lab
-from neatlab.gui.models.replay_model import ReplayModel
+from neatlab.gui.models.replay_model import LoopingReplay
 from neatlab.gui.models.selection import Selection
 from neatlab.network.compilation import unscaled
 from neatlab.network.graphs import CONNECTION, NODE
@@ -32,8 +32,7 @@ class WorldEditing(QObject):
         super().__init__(parent)
         self._lab = lab
         self._selection = selection
-        self.trial = ReplayModel(self, drawer)
-        self.trial.ticked.connect(self._loop)
+        self.trial = LoopingReplay(self, drawer)
         self.is_active = False
         self.refusal = ""
         self._own_world: Task[Any] | None = None
@@ -123,7 +122,7 @@ class WorldEditing(QObject):
         if vars(task.rules) != self._shown:
             self._shown = vars(task.rules)
             world = task_from(task.name, vars(task.rules) | editor.as_it_is())
-            agent = self._lab.champion if self._selection.is_live else self._selection.agent
+            agent = self._selection.current
             player = self._moved(agent, world) or _idle_agent(world)
             self.trial.load(player, 0, player.spec.step_limit)
             self.trial.play(agent is not None)
@@ -142,10 +141,6 @@ class WorldEditing(QObject):
             return agent
         is_same = vars(agent.task.rules) == vars(world.rules)
         return agent if is_same else agent.in_world_of(world, world.describe())
-
-    def _loop(self) -> None:
-        if self.trial.has_lingered:
-            self.trial.restart()
 
 
 def _idle_agent(task: Task[Any]) -> Agent:
