@@ -98,6 +98,7 @@ def story(path):
             [edit[:3] for edit in record.edits],
             (record.events, record.champion, record.solved, record.ending),
             (outcome.fingerprint, outcome.evaluations.tobytes(), outcome.observed.tobytes()),
+            (outcome.behaviours.tobytes(), outcome.selection.tobytes()),
         )
         for record, outcome in zip(file.records(), file.outcomes(0, 10**9), strict=True)
     ]
@@ -113,7 +114,10 @@ class Breeder:
 
     @property
     def algorithm(self):
-        return ALGORITHMS[self.experiment.algorithm_name](self.experiment.settings, *self.shape)
+        measures = {"first weight": (-2, 2), "last weight": None}
+        return ALGORITHMS[self.experiment.algorithm_name](
+            self.experiment.settings, *self.shape, measures
+        )
 
     @property
     def population(self):
@@ -126,7 +130,9 @@ class Breeder:
     def step(self, fitness=None, changes=(), crowned=-1):
         """Score the population and breed the next. Returns the report on the scored one."""
         selection_fitness = (fitness or weight_sum)(self.population).astype(float)
-        standings = Standings(selection_fitness, selection_fitness, crowned)
+        genes = [network.connections["weight"] for network in self.networks()]
+        behaviours = np.array([(weights[:1].sum(), weights[-1:].sum()) for weights in genes])
+        standings = Standings(selection_fitness, selection_fitness, crowned, behaviours)
         self.state, report = self.algorithm.tell(self.state, self.generation, standings)
         self.experiment, self.generation = (
             self.experiment.changed(dict(changes)),

@@ -34,6 +34,7 @@ class Feature(Enum):
     GROWTH = auto()  # networks gain genes, which have innovation numbers
     DIVERSITY = auto()  # the statistics `diversity` and `mutation_threshold`
     KEPT_GENOMES = auto()  # see `Algorithm.kept_genomes`
+    MAP = auto()  # a map of behaviours, told by the events `MapBegun` and `CellsTaken`
 
 
 class KeptGenomes(NamedTuple):
@@ -59,11 +60,13 @@ class Standings(NamedTuple):
     """A generation's results, as `tell` takes them: one entry for each member.
 
     `selection_fitness` is the fitness that parents are chosen by. It is always finite.
+    `behaviours` has a column for each of the task's measures.
     """
 
     selection_fitness: np.ndarray
     score: np.ndarray
     crowned: int = NOBODY  # the member that has just become the champion
+    behaviours: np.ndarray = np.zeros((0, 0))
 
 
 class Featured(NamedTuple):
@@ -101,17 +104,22 @@ class Algorithm(ABC, Generic[State]):
     state_type: ClassVar[Any]
     features: ClassVar[frozenset[Feature]] = frozenset()
     general: ClassVar[Mapping[str, Any]] = {}  # where its general settings leave the defaults
+    selects_by_fitness: ClassVar[bool] = True  # if not, novelty in its place has no effect
     keeps_none: ClassVar[str] = ""  # what to say where `kept_genomes` gives None
     summary_fields: ClassVar[Mapping[str, type[Document]]] = {}  # see `summary`
 
     settings: Settings
     inputs: int
     outputs: int
+    measures: Mapping[str, tuple[float, float] | None] = field(default_factory=dict)
 
     @classmethod
-    @abstractmethod
     def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
         """(key, reason) for each setting that cannot work with those of another section."""
+        return iter(())
+
+    def check_measures(self) -> None:
+        """Raise a SettingsError if its settings do not fit the task's measures."""
 
     @abstractmethod
     def genes_each(self) -> int:
@@ -142,9 +150,9 @@ class Algorithm(ABC, Generic[State]):
     def tell(self, state: State, generation: int, standings: Standings) -> tuple[State, Report]:
         """Take the standings of the population that `begin` or `ask` proposed."""
 
-    @abstractmethod
     def forget_fitness(self, state: State, generation: int) -> State:
         """Reset the records of best fitness, after an edit that changes what fitness means."""
+        return state
 
     def ranked_challengers(self, state: State, selection_fitness: np.ndarray) -> np.ndarray:
         """The members, by how well they are likely to do in fresh episodes."""

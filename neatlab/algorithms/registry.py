@@ -6,11 +6,13 @@ from neatlab.algorithms.algorithm import Algorithm
 from neatlab.algorithms.es.es import EvolutionStrategy
 from neatlab.algorithms.es.random_search import RandomSearch
 from neatlab.algorithms.ga.ga import GeneticAlgorithm
+from neatlab.algorithms.map_elites.map_elites import MapElites
 from neatlab.algorithms.neat.neat import Neat
 
 ALGORITHMS: dict[str, type[Algorithm[Any]]] = {
     Neat.name: Neat,
     GeneticAlgorithm.name: GeneticAlgorithm,
     EvolutionStrategy.name: EvolutionStrategy,
+    MapElites.name: MapElites,
     RandomSearch.name: RandomSearch,
 }

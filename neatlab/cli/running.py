@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from rich.table import Table
 from typer import Exit, Option
 
-from neatlab.algorithms.algorithm import KeptGenomes
+from neatlab.algorithms.algorithm import Feature, KeptGenomes
 from neatlab.cli import options as o
 from neatlab.cli.console import (
     INTERRUPTED,
@@ -220,6 +220,8 @@ def _report(summary: Summary, run: Run) -> None:
         f"evaluations, {summary.env_steps:,} steps, {summary.seconds:,.1f} s.",
         soft_wrap=True,
     )
+    if Feature.MAP in algorithm.features and summary.model_extra:
+        results.print(f"The map has {summary.model_extra['map']}, from scores in training.")
     if champion := summary.champion:
         score = f"validation score {figure(champion.validation_score)} {unit}"
         if run.champion and run.champion.test:

@@ -31,6 +31,7 @@ class Candidates:
     outputs: int
     scaling: np.ndarray
     evaluations: np.ndarray  # an EVALUATION row for each member
+    behaviours: np.ndarray  # and a row of measures
     founders: int = 0  # so many of the first members challenge whatever their fitness
 
     @property

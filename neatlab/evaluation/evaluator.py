@@ -33,26 +33,16 @@ class Evaluator:
     observed: np.ndarray | None = None
 
     def play(
-        self,
-        compiled: CompiledNetworks,
-        networks: np.ndarray,
-        seeds: np.ndarray,
-        limit: int,
-        observes: bool = False,
+        self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray, limit: int
     ) -> np.ndarray:
         """A RESULT for each network (row) and seed (column)."""
-        episodes = episodes_of(networks, seeds, limit)
-        results = np.empty(len(episodes), RESULT)
-        for batch in self._batches(len(networks), seeds.shape[-1]):
-            played = self.executor.play(self.task, compiled, episodes[batch])
-            if played.used_rng and self.spec.is_exact:
-                raise RandomnessDetected
-            results[batch] = played.results
-            if observes and played.observed is not None:
-                so_far = [] if self.observed is None else [self.observed[None]]
-                self.observed = merged(np.concatenate([*so_far, played.observed]))
-        self.steps += int(results["steps"].sum())
-        return results.reshape(len(networks), -1)
+        return self._play(compiled, networks, seeds, limit, observes=False)[0]
+
+    def play_training(
+        self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray, limit: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """As `play`, with the behaviour of each episode too. What they observe is summed."""
+        return self._play(compiled, networks, seeds, limit, observes=True)
 
     def scores(self, network: Network, seeds: np.ndarray) -> np.ndarray:
         """One network's scores in full-length episodes."""
@@ -65,6 +55,31 @@ class Evaluator:
             Graphs.of([(each.nodes, each.connections) for each in both]), first.scaling
         )
         return self.play(compiled, np.arange(2), seeds, self.spec.step_limit)["score"]
+
+    def _play(
+        self,
+        compiled: CompiledNetworks,
+        networks: np.ndarray,
+        seeds: np.ndarray,
+        limit: int,
+        observes: bool,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        episodes = episodes_of(networks, seeds, limit)
+        results = np.empty(len(episodes), RESULT)
+        behaviours = np.zeros((len(episodes), len(self.spec.measures)))
+        for batch in self._batches(len(networks), seeds.shape[-1]):
+            played = self.executor.play(self.task, compiled, episodes[batch])
+            if played.used_rng and self.spec.is_exact:
+                raise RandomnessDetected
+            results[batch] = played.results
+            if observes and played.behaviours is not None:
+                behaviours[batch] = played.behaviours
+            if observes and played.observed is not None:
+                so_far = [] if self.observed is None else [self.observed[None]]
+                self.observed = merged(np.concatenate([*so_far, played.observed]))
+        self.steps += int(results["steps"].sum())
+        shape = len(networks), seeds.shape[-1]
+        return results.reshape(shape), behaviours.reshape(*shape, len(self.spec.measures))
 
     def _batches(self, networks: int, seeds: int) -> list[slice] | list[np.ndarray]:
         """Places among the episodes, so few at once that what they observe takes little memory."""

@@ -60,6 +60,10 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
         "Which random starts the genomes play. shared: the same for a whole generation, and new "
         "ones for the next. fixed: the same for ever. own: different ones for every genome.",
         effect=Effect.FITNESS, common=True)
+    start_seed: float | str = setting(
+        "auto", "Fixed start",
+        "The seed of the first fixed training episode; the others count up from it. auto derives "
+        "them from the run's seed.", 0, 10**9, effect=Effect.FITNESS, words=("auto",))
     advancing: float = setting(
         0.25, "Share advancing", "The share of a heat's genomes that goes on to the next.",
         0.01, 1, effect=Effect.FITNESS)
@@ -94,7 +98,13 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
         "two standard errors, so that luck is ruled out. validation: its validation mean, as in "
         "the published experiments.")
 
+    def conflicts(self) -> Iterator[tuple[str, str]]:
+        if isinstance(self.start_seed, float) and not self.start_seed.is_integer():
+            yield "episodes.start_seed", f"a seed is a whole number, but got {self.start_seed:g}."
+
     def unused(self) -> Iterator[str]:
+        if self.starts != "fixed":
+            yield "start_seed"
         if not self.heats:
             yield from ("advancing", "heat_growth")
         if self.limit:

@@ -25,8 +25,8 @@ EVALUATION = np.dtype(
 
 def train(
     evaluator: Evaluator, compiled: CompiledNetworks, generation: int, effort: Effort
-) -> np.ndarray:
-    """Play each member's training episodes, and return an EVALUATION row for each.
+) -> tuple[np.ndarray, np.ndarray]:
+    """Play each member's training episodes, and return its EVALUATION and its mean behaviour.
 
     With racing there are several heats, and only the best of one play the next.
     """
@@ -34,6 +34,7 @@ def train(
     counts = _heat_lengths(evaluator, effort.played)
     seeds = _starts(evaluator, generation, size, sum(counts))
     evaluations = np.zeros(size, EVALUATION)
+    behaviours = np.zeros((size, len(evaluator.spec.measures)))
     racing = np.arange(size)
     done = 0
     for count in counts:
@@ -42,7 +43,7 @@ def train(
                 racing, evaluations["fitness"][racing], evaluator.settings.advancing
             )
         heat_seeds = seeds[racing, done : done + count]
-        results = evaluator.play(compiled, racing, heat_seeds, effort.limit, observes=True)
+        results, measured = evaluator.play_training(compiled, racing, heat_seeds, effort.limit)
         if not done:
             evaluations["first_seed"] = seeds[:, 0]
             evaluations["first_limit"] = effort.limit
@@ -51,10 +52,12 @@ def train(
         with np.errstate(invalid="ignore", over="ignore"):  # a task may return any number
             for total in ("fitness", "score", "steps"):
                 evaluations[total][racing] += results[total].sum(axis=1)
+            behaviours[racing] += measured.sum(axis=1)
         evaluations["episodes"][racing] = done
     for total in ("fitness", "score"):
         evaluations[total] /= evaluations["episodes"]
-    return evaluations
+    with np.errstate(over="ignore"):  # single precision halves what a run file holds of them
+        return evaluations, (behaviours / evaluations["episodes"][:, None]).astype(np.float32)
 
 
 def unscored(size: int, seed: int, limit: int) -> np.ndarray:
@@ -108,6 +111,8 @@ def _starts(evaluator: Evaluator, generation: int, size: int, count: int) -> np.
     """A row of seeds for each member."""
     if evaluator.spec.is_exact:
         return np.zeros((size, count), np.int64)
+    if evaluator.settings.starts == "fixed" and evaluator.settings.start_seed != "auto":
+        return np.broadcast_to(int(evaluator.settings.start_seed) + np.arange(count), (size, count))
     rows = size if evaluator.settings.starts == "own" else 1
     generation = 0 if evaluator.settings.starts == "fixed" else generation
     seeds = episode_seeds(evaluator.seed, generation, Purpose.TRAINING, rows * count)

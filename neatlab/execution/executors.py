@@ -45,11 +45,11 @@ class Executor:
             raise Cancelled
         if len(parts) == 1:
             return parts[0]
-        observed = [part.observed for part in parts if part.observed is not None]
         return Rollouts(
             np.concatenate([part.results for part in parts]),
-            np.concatenate(observed) if observed else None,
+            _joined([part.observed for part in parts]),
             any(part.used_rng for part in parts),
+            _joined([part.behaviours for part in parts]),
         )
 
     def cancel(self) -> None:
@@ -194,6 +194,11 @@ def play_in_worker(task: Task[Any], compiled: CompiledNetworks, episodes: np.nda
 
 def check_in_worker(task: Task[Any]) -> Spec:
     return task.check(worker_heartbeat())
+
+
+def _joined(parts: list[np.ndarray | None]) -> np.ndarray | None:
+    given = [part for part in parts if part is not None]
+    return np.concatenate(given) if given else None
 
 
 def _check_in(workers: Workers, task: Task[Any]) -> Spec:

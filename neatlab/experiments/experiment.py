@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
-from neatlab.algorithms.algorithm import MAX_POPULATION_GENES, Algorithm
+from neatlab.algorithms.algorithm import MAX_POPULATION_GENES, Algorithm, Feature
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.errors import SettingsError
+from neatlab.evaluation.novelty import NoveltySettings
 from neatlab.evaluation.settings import GENERAL_EPISODES, EpisodeSettings
 from neatlab.experiments.limits import RunSettings
 from neatlab.network.network import MAX_CONNECTIONS, Network
@@ -52,7 +53,7 @@ class Experiment:
         task = named("task", task_name, TASKS)
         algorithm = named("algorithm", algorithm_name, ALGORITHMS)
         episodes = [EpisodeSettings] if task.has_episode_settings else []
-        sections = [*algorithm.sections, task.section, *episodes, RunSettings]
+        sections = [*algorithm.sections, task.section, *episodes, NoveltySettings, RunSettings]
         return cls(task.name, algorithm.name, Settings(section() for section in sections))
 
     @classmethod
@@ -77,6 +78,16 @@ class Experiment:
         return self.settings.of(EpisodeSettings) if is_declared else EpisodeSettings()
 
     @property
+    def novelty(self) -> NoveltySettings:
+        """As it takes effect."""
+        selects = self.algorithm_type.selects_by_fitness
+        return self.settings.of(NoveltySettings) if selects else NoveltySettings()
+
+    @property
+    def needs_behaviour(self) -> bool:
+        return self.novelty.is_in_use or Feature.MAP in self.algorithm_type.features
+
+    @property
     def limits(self) -> RunSettings:
         return self.settings.of(RunSettings)
 
@@ -90,6 +101,8 @@ class Experiment:
         keys = set(self.algorithm_type.unused(self.settings))
         for section in self.settings.sections.values():
             keys.update(f"{section.name}.{field}" for field in section.unused())
+        if not self.algorithm_type.selects_by_fitness:
+            keys.update(each.key for each in NoveltySettings.declared.values())
         return keys
 
     def notes_on_unused(self, keys: Iterable[str]) -> list[str]:
@@ -103,18 +116,20 @@ class Experiment:
         ]
 
     def algorithm(self, spec: Spec) -> Algorithm[Any]:
-        return self.algorithm_type(self.settings, len(spec.inputs), len(spec.outputs))
+        return self.algorithm_type(
+            self.settings, len(spec.inputs), len(spec.outputs), spec.measures
+        )
 
     def with_code(self, code: UserCode | None) -> Self:
         """Bound to that code, if it defines the task."""
         return replace(self, code=self.task.with_code(code).code)
 
     def with_algorithm(self, name: str) -> Self:
-        """The same task, rules and limits under another algorithm and its general settings."""
+        """Another algorithm's general settings, with the same task, rules, novelty and limits."""
         general = self.general(self.task_name, name)
         if general.algorithm_name == self.algorithm_name:
             return self
-        sections = self.task.section.name, RunSettings.name
+        sections = self.task.section.name, NoveltySettings.name, RunSettings.name
 
         def kept(values: Mapping[str, Any]) -> dict[str, Any]:
             return {key: values[key] for key in values if key.partition(".")[0] in sections}
@@ -155,8 +170,15 @@ class Experiment:
             so_far = so_far.changed(entry.changes)
 
     def check_fit(self, spec: Spec) -> None:
-        """Refuse, before any memory is taken, a population too large or a founder that misfits."""
+        """Refuse, before any memory is taken, a population too large or a missing behaviour."""
+        if self.needs_behaviour and not spec.measures:
+            method = "novelty search" if self.novelty.is_in_use else self.algorithm_type.title
+            raise SettingsError(
+                f"{spec.title} reports no behaviour, which {method} needs. "
+                f"{self.task.how_to_measure}"
+            )
         algorithm = self.algorithm(spec)
+        algorithm.check_measures()
         size = self.settings["population.size"]
         genes = algorithm.genes_each()
         if genes > MAX_CONNECTIONS or genes * size > MAX_POPULATION_GENES:

@@ -66,11 +66,12 @@ class Outcome:
     crowned: int  # the member that became the champion, or NOBODY
     scaling: np.ndarray  # that this generation played under
     observed: np.ndarray  # the run's sums so far, which give the next generation's scaling
+    behaviours: np.ndarray  # a row of measures for each member
+    selection: np.ndarray  # what stood in for fitness, such as novelty; empty if nothing did
 
     def standings(self) -> Standings:
-        return Standings(
-            selection_fitness_of(self.evaluations), self.evaluations["score"], self.crowned
-        )
+        fitness = self.selection if len(self.selection) else selection_fitness_of(self.evaluations)
+        return Standings(fitness, self.evaluations["score"], self.crowned, self.behaviours)
 
 
 def genome_rows(
@@ -91,6 +92,10 @@ def genome_rows(
 
 
 def featured_rows(rows: np.ndarray, featured: list[Featured]) -> np.ndarray:
+    """The fittest member is among them, also where selection went by something else."""
+    fittest = int(rows["rank"].argmin())
+    if all(each.member != fittest for each in featured):
+        featured = [Featured(fittest, 0), *featured]
     members, sizes, stale = zip(*featured, strict=True)
     chosen = rows.take(members)
     chosen["size"], chosen["stale"] = sizes, stale

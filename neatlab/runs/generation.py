@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import NOBODY, Population, Report
+from neatlab.algorithms.algorithm import NOBODY, Algorithm, Population, Report
 from neatlab.errors import EndlessEpisode
-from neatlab.evaluation import championship
+from neatlab.evaluation import championship, novelty
 from neatlab.evaluation.champion import Incumbent
 from neatlab.evaluation.championship import Candidates, ChampionChoice, Spending
 from neatlab.evaluation.effort import Effort, effort_statistics, next_effort
 from neatlab.evaluation.evaluator import Evaluator
+from neatlab.evaluation.novelty import NO_BEHAVIOURS, Judgement
 from neatlab.evaluation.training import train, unscored
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
@@ -26,7 +27,7 @@ from neatlab.runs.editing import Changes, apply_edits
 from neatlab.runs.state import RunState
 from neatlab.settings.declaration import Effect
 from neatlab.storage.layouts import fingerprint
-from neatlab.streams import Purpose, stream
+from neatlab.streams import Purpose, named_stream, stream
 from neatlab.tasks.observed import merged
 from neatlab.tasks.task import Spec
 
@@ -45,6 +46,8 @@ def play_generation(state: RunState, pending: Mapping[str, Any], executor: Execu
     """Breed, evaluate, choose the champion, record. `pending` holds the user's newest edits."""
     began = time.perf_counter()
     state, changes = apply_edits(state, pending, executor)
+    if Effect.RULES in changes.effects(state.experiment):
+        state = replace(state, archive=NO_BEHAVIOURS)
     algorithm = state.experiment.algorithm(state.spec)
     evaluator = state.evaluator(executor)
 
@@ -56,17 +59,21 @@ def play_generation(state: RunState, pending: Mapping[str, Any], executor: Execu
     effort = _effort(state, changes, evaluator)
     try:
         candidates = _evaluate(state, population, evaluator, effort)
-        ranked = algorithm.ranked_challengers(search, candidates.selection_fitness)
+        judgement = _judge(state, candidates)
+        ranked = _challengers(algorithm, search, candidates, judgement)
         choice = _choose_champion(state, changes, candidates, ranked, evaluator)
     except EndlessEpisode as endless:
         candidates, choice = _keep_endless_network(state, population, endless)
+        judgement = Judgement()
         changes = changes.with_event(NeverBeaten(explanation=str(endless)))
 
-    outcome = _outcome(state, candidates, choice, evaluator)
+    outcome = _outcome(state, candidates, choice, evaluator, judgement.selection)
     search, report = algorithm.tell(search, state.generation, outcome.standings())
     measured = effort_statistics(
         evaluator, effort, outcome.evaluations, candidates.selection_fitness
     )
+    if judgement.mean_novelty is not None:
+        measured["novelty"] = judgement.mean_novelty
     measured |= _totals(state, candidates, evaluator, time.perf_counter() - began)
     record = _build_record(state, changes, candidates, choice, report, measured)
     state = replace(
@@ -76,6 +83,9 @@ def play_generation(state: RunState, pending: Mapping[str, Any], executor: Execu
         is_solved=choice.is_solved,
         last=record,
         observed=outcome.observed,
+        archive=novelty.with_admissions(
+            state.archive, outcome.behaviours, state.generation, state.experiment.novelty
+        ),
     )
     return StepResult(state, record, outcome, population, choice.mismatched)
 
@@ -106,8 +116,32 @@ def _evaluate(
 ) -> Candidates:
     scaling = state.input_scaling()
     networks = compile_networks(population.graphs, scaling)
-    evaluations = train(evaluator, networks, state.generation, effort)
-    return _candidates(state, population, scaling, evaluations)
+    evaluations, behaviours = train(evaluator, networks, state.generation, effort)
+    if state.experiment.needs_behaviour:
+        novelty.check_finite(evaluations, behaviours, state.spec.measures)
+    return _candidates(state, population, scaling, evaluations, behaviours)
+
+
+def _judge(state: RunState, candidates: Candidates) -> Judgement:
+    """What selection goes by, if not by fitness alone."""
+    settings = state.experiment.novelty
+    if settings.random:
+        rng = named_stream(stream(state.seed, state.generation, Purpose.BREEDING), "selection")
+        return Judgement(rng.random(len(candidates.evaluations)))
+    if not settings.weight:
+        return Judgement()
+    return novelty.judge(
+        candidates.evaluations, candidates.behaviours, state.archive, state.spec.measures, settings
+    )
+
+
+def _challengers(
+    algorithm: Algorithm[Any], search: Any, candidates: Candidates, judgement: Judgement
+) -> np.ndarray:
+    """An algorithm that was told something else than fitness cannot know who will do well."""
+    if len(judgement.selection):
+        return (-candidates.selection_fitness).argsort(kind="stable")
+    return algorithm.ranked_challengers(search, candidates.selection_fitness)
 
 
 def _choose_champion(
@@ -137,7 +171,8 @@ def _keep_endless_network(
 ) -> tuple[Candidates, ChampionChoice]:
     """Nobody has a fitness, and the network whose episode never ended is the champion."""
     evaluations = unscored(len(population.members), endless.seed, state.spec.step_limit)
-    candidates = _candidates(state, population, state.input_scaling(), evaluations)
+    behaviours = np.full((len(evaluations), len(state.spec.measures)), math.nan, np.float32)
+    candidates = _candidates(state, population, state.input_scaling(), evaluations, behaviours)
     if endless.network == NOBODY and state.champion:
         champion = state.champion.with_endless_episode(endless.seed, state.generation)
     else:
@@ -146,15 +181,25 @@ def _keep_endless_network(
 
 
 def _candidates(
-    state: RunState, population: Population, scaling: np.ndarray, evaluations: np.ndarray
+    state: RunState,
+    population: Population,
+    scaling: np.ndarray,
+    evaluations: np.ndarray,
+    behaviours: np.ndarray,
 ) -> Candidates:
     founders = len(state.experiment.founders) if state.generation == 0 else 0
     outputs = len(state.spec.outputs)
-    return Candidates(state.generation, population, outputs, scaling, evaluations, founders)
+    return Candidates(
+        state.generation, population, outputs, scaling, evaluations, behaviours, founders
+    )
 
 
 def _outcome(
-    state: RunState, candidates: Candidates, choice: ChampionChoice, evaluator: Evaluator
+    state: RunState,
+    candidates: Candidates,
+    choice: ChampionChoice,
+    evaluator: Evaluator,
+    selection: np.ndarray,
 ) -> Outcome:
     observed = state.observed
     if evaluator.observed is not None:
@@ -165,6 +210,8 @@ def _outcome(
         choice.crowned,
         candidates.scaling,
         observed,
+        candidates.behaviours,
+        selection,
     )
 
 

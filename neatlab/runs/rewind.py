@@ -10,14 +10,16 @@ import numpy as np
 from neatlab.algorithms.algorithm import Population
 from neatlab.errors import FileError, SettingsError
 from neatlab.evaluation.champion import Incumbent
+from neatlab.evaluation.novelty import NO_BEHAVIOURS, with_admissions
 from neatlab.experiments.experiment import LIMIT_KEYS, Experiment, Scheduled
 from neatlab.history import records
 from neatlab.history.events import EditSkipped
 from neatlab.history.genome import Genome
-from neatlab.history.records import Outcome
+from neatlab.history.records import GenerationRecord, Outcome
 from neatlab.runs.editing import Changes
 from neatlab.runs.generation import breed_generation
 from neatlab.runs.state import RunState
+from neatlab.settings.declaration import Effect
 from neatlab.storage.layouts import fingerprint
 from neatlab.storage.lineage import Lineage
 from neatlab.storage.run_file import RunFile
@@ -66,6 +68,7 @@ def restore_state(file: RunFile, lineage: Lineage) -> RunState:
         history[-1],
         frozenset(place for place in fired if place is not None),
         file.meta()["task_change"],
+        _novelty_archive(file, experiment, history),
     )
 
 
@@ -121,6 +124,24 @@ def experiment_that_repeats(file: RunFile) -> Experiment:
     return replace(experiment, schedule=tuple(schedule))
 
 
+def _novelty_archive(
+    file: RunFile, experiment: Experiment, history: list[GenerationRecord]
+) -> np.ndarray:
+    """From the stored behaviours, as far back as any can still be in it."""
+    settings = experiment.novelty
+    admitted: list[np.ndarray] = []
+    count = 0
+    for record, outcome in zip(reversed(history), file.outcomes_backwards(), strict=True):
+        entering = with_admissions(NO_BEHAVIOURS, outcome.behaviours, record.generation, settings)
+        if not entering.shape[1] or count >= settings.archive:
+            break
+        admitted.append(entering)
+        count += len(entering)
+        if Effect.RULES in Changes(record.edits, record.events).effects(experiment):
+            break
+    return np.concatenate(admitted[::-1])[-settings.archive :] if admitted else NO_BEHAVIOURS
+
+
 def _rebuild_up_to(file: RunFile, last: int) -> Iterator[PastGeneration]:
     """Each generation from the nearest checkpoint to this one."""
     if not 0 <= last < (count := file.generation_count()):
@@ -129,14 +150,17 @@ def _rebuild_up_to(file: RunFile, last: int) -> Iterator[PastGeneration]:
     checkpoint, search = file.checkpoint_at(last)
     experiment = file.experiment_at(checkpoint)
     first = max(checkpoint, 0)
+    spec = file.spec_at(first)
     for record, outcome in zip(file.records(first, last), file.outcomes(first, last), strict=True):
         generation = record.generation
         if generation > checkpoint:
             if record.edits:
                 experiment = experiment.changed({edit.key: edit.new for edit in record.edits})
             changes = Changes(record.edits, record.events)
-            search = breed_generation(experiment, file.spec, search, generation, changes)
-        algorithm = experiment.algorithm(file.spec)
+            if Effect.RULES in changes.effects(experiment):
+                spec = file.spec_at(generation)
+            search = breed_generation(experiment, spec, search, generation, changes)
+        algorithm = experiment.algorithm(spec)
         population = algorithm.population(search)
         if fingerprint(population) != outcome.fingerprint:
             raise FileError(

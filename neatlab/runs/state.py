@@ -7,6 +7,7 @@ import numpy as np
 
 from neatlab.evaluation.champion import Incumbent
 from neatlab.evaluation.evaluator import Evaluator
+from neatlab.evaluation.novelty import NO_BEHAVIOURS
 from neatlab.evaluation.scaling import scaling_of
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
@@ -27,6 +28,7 @@ class RunState:
     last: GenerationRecord | None = None
     fired: frozenset[int] = field(default_factory=frozenset)  # the schedule's entries so far
     task_change: str | None = None  # one that was noticed, and that the next generation logs
+    archive: np.ndarray = field(default_factory=NO_BEHAVIOURS.copy)  # novelty's past behaviours
 
     @property
     def generation(self) -> int:

@@ -70,6 +70,8 @@ def difference(before: Spec, now: Spec) -> str | None:
         return "its code is not the same"
     if (before.observation_space, before.action_space) != (now.observation_space, now.action_space):
         return "its spaces are not the same"
+    if before.measures != now.measures:
+        return "its measures are not the same"
     if (before.threshold, before.step_limit) != (now.threshold, now.step_limit):
         return "its threshold or step limit is not the same"
     if before.is_exact and not now.is_exact:

@@ -53,12 +53,15 @@ CONNECTIONS = ArrayLayout(
 )
 SCALINGS = ArrayLayout(_fields("offset:<f8 spread:<f8"), SCALING)
 INPUT_SUMS = ArrayLayout(_fields("count:<f8 total:<f8 sizes:<f8 squares:<f8"), SUMS)
+BEHAVIOURS = ArrayLayout(np.dtype("<f4"), np.dtype("<f4"))  # member by member
+SELECTION = ArrayLayout(np.dtype("<f8"), np.dtype("<f8"))
 ARRAYS = EVALUATIONS, GENOME_ROWS, MEMBERS, NODES, CONNECTIONS, SCALINGS, INPUT_SUMS
 
 # The members of JSON objects.
 SPEC_FIELDS = {
     *("title", "inputs", "outputs", "observation_space", "action_space", "unit", "threshold"),
     *("step_limit", "is_exact", "repeats", "ends", "company", "code_digest", "probe_digest"),
+    "measures",
 }
 CHAMPION_RECORD_FIELDS = {"genome", "crowned", "scored", "seeds", "scores", "fitness", "test"}
 

@@ -10,18 +10,29 @@ from neatlab.experiments.experiment import Experiment
 from neatlab.storage.checkpoints import pack_arrays, unpack_arrays
 from neatlab.storage.layouts import pack_text
 from neatlab.storage.tables import Migration
+from neatlab.tasks.games.snake.game import Snake
+from neatlab.tasks.gym.meters import TOUCHDOWN
 from neatlab.tasks.registry import TASKS
+from neatlab.tasks.xor import MEASURES as XOR_MEASURES
 
 # Each setting that version 1 may lack, at the value that it had in effect.
 NEWER_SETTINGS: dict[str, Any] = {
+    "environment.measured": "last",
+    "environment.measures": [],
     "environment.threshold": "auto",
     "episodes.adapt_limit": False,
     "episodes.adapt_training": False,
     "episodes.exact_once": False,
     "episodes.lengthening": 0.02,
     "episodes.limit": 0,
+    "episodes.start_seed": "auto",
     "episodes.validation_share": 1.0,
     "function.call_limit": 0,
+    "novelty.admitted": 4,
+    "novelty.archive": 1000,
+    "novelty.neighbours": 15,
+    "novelty.random": False,
+    "novelty.weight": 0.0,
     "population.breeding": "classic",
     "population.pressure": 1.0,
     "run.watch_each": False,
@@ -35,6 +46,14 @@ NEWER_SETTINGS: dict[str, Any] = {
     "strategy.mirrored": True,
     "strategy.scale_rate": 0.2,
     "strategy.step": 0.6,
+}
+
+# The tasks of version 1 that have a behaviour now, by title.
+_MEASURES = {
+    "Snake": Snake.measures,
+    "XOR": XOR_MEASURES,
+    "LunarLander-v3": TOUCHDOWN,
+    "LunarLanderContinuous-v3": TOUCHDOWN,
 }
 
 
@@ -74,7 +93,9 @@ def _newer(keys: Iterable[str]) -> dict[str, dict[str, Any]]:
 
 def _spec(spec: dict[str, Any]) -> dict[str, Any]:
     """XOR was the one exact task, and the one with this unit."""
-    return spec | {"is_exact": spec.get("unit") == "cases right"}
+    is_exact = spec.get("unit") == "cases right"
+    measures = {} if spec.get("code_digest") else _MEASURES.get(str(spec.get("title")), {})
+    return spec | {"is_exact": is_exact, "measures": measures}
 
 
 def _checkpoint(data: bytes) -> bytes:
@@ -122,7 +143,7 @@ RUN_1 = Migration(
             SELECT generation, title AS record, test
             FROM main.generations LEFT JOIN main.tests USING (generation) WHERE title NOT NULL""",
         "specs": "SELECT generation, spec_2(spec) AS spec FROM main.specs",
-        "outcomes": "SELECT * FROM main.outcomes",
+        "outcomes": "SELECT *, x'' AS behaviours, x'' AS selection FROM main.outcomes",
         "checkpoints": "SELECT generation, checkpoint_2(state) AS state FROM main.checkpoints",
         "genomes": "SELECT * FROM main.genomes",
     },

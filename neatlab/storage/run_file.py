@@ -29,6 +29,7 @@ from neatlab.storage.tables import Damage, Row, Tables
 from neatlab.tasks.task import Spec
 
 NEWEST = 2**31
+PAGE = 100  # generations
 # What decoding raises on damage that no checksum has caught.
 UNDECODABLE = (
     *(ValueError, LookupError, TypeError, AttributeError, OverflowError, EOFError),
@@ -112,6 +113,11 @@ class RunFile:
     def outcomes(self, first: int, last: int) -> list[Outcome]:
         with self.reading() as tables:
             return [run_format.outcome_from(row) for row in _span(tables, "outcomes", first, last)]
+
+    def outcomes_backwards(self) -> Iterator[Outcome]:
+        """From the newest on, read a page at a time."""
+        for last in range(self.generation_count() - 1, -1, -PAGE):
+            yield from reversed(self.outcomes(max(last - PAGE + 1, 0), last))
 
     def edits(self) -> dict[int, tuple[Edit, ...]]:
         with self.reading() as tables:

@@ -32,7 +32,8 @@ RUN = Format(
         "edits": f"{_KEY}, edits TEXT",
         "champions": f"{_KEY}, record TEXT, test TEXT",
         "specs": f"{_KEY}, spec TEXT",
-        "outcomes": f"{_KEY}, fingerprint, evaluations BLOB, crowned, scaling BLOB, observed BLOB",
+        "outcomes": f"{_KEY}, fingerprint, evaluations BLOB, crowned, scaling BLOB, observed BLOB, "
+        "behaviours BLOB, selection BLOB",
         "checkpoints": f"{_KEY}, state BLOB",
         "genomes": "id INTEGER PRIMARY KEY, born, parents TEXT, nodes, genes BLOB",
     },
@@ -134,17 +135,23 @@ def outcome_row(generation: int, outcome: Outcome) -> Row:
         int(outcome.crowned),
         layouts.SCALINGS.pack(outcome.scaling),
         layouts.INPUT_SUMS.pack(outcome.observed),
+        deflated(layouts.BEHAVIOURS.pack(outcome.behaviours)) if outcome.behaviours.size else b"",
+        layouts.SELECTION.pack(outcome.selection),
     )
 
 
 def outcome_from(row: Row) -> Outcome:
-    _, fingerprint, evaluations, crowned, scaling, observed = row
+    _, fingerprint, packed, crowned, scaling, observed, behaviours, selection = row
+    evaluations = layouts.EVALUATIONS.unpack(zlib.decompress(packed))
+    measured = layouts.BEHAVIOURS.unpack(behaviours and zlib.decompress(behaviours))
     return Outcome(
         fingerprint,
-        layouts.EVALUATIONS.unpack(zlib.decompress(evaluations)),
+        evaluations,
         crowned,
         layouts.SCALINGS.unpack(scaling),
         layouts.INPUT_SUMS.unpack(observed),
+        measured.reshape(len(evaluations), -1),
+        layouts.SELECTION.unpack(selection),
     )
 
 

@@ -16,6 +16,7 @@ from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import Controller
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
 from neatlab.settings.declaration import Section
+from neatlab.tasks.behaviour import MAX_MEASURES, Measures
 from neatlab.tasks.user.code import UserCode
 
 if TYPE_CHECKING:
@@ -92,6 +93,7 @@ class Spec(Document):
     unit: str  # of the score
     threshold: float | None
     step_limit: int = Field(ge=1, le=MAX_STEPS)
+    measures: Measures = Field({}, max_length=MAX_MEASURES)  # of an episode's behaviour
     is_exact: bool = False  # it is deterministic, so one episode gives the true score
     # What `Task.check` found by playing:
     repeats: bool = True  # the same network and seed give the same episode
@@ -105,20 +107,34 @@ class Rollouts(NamedTuple):
     """What `Task.play` returns: a RESULT for each episode.
 
     `observed` has a row for each episode too, with the SUMS of each input, for input scaling.
+    So has `behaviours`, with the task's measures.
     """
 
     results: np.ndarray
     observed: np.ndarray | None = None
     used_rng: bool = False  # an episode drew from a generator, which no exact task may
+    behaviours: np.ndarray | None = None
+
+
+class Footprints(NamedTuple):
+    """Where episodes have ended: a byte for each cell of a square grid over an area of the world.
+
+    It is 0 where none has, and larger where more have.
+    """
+
+    area: tuple[float, float, float, float]  # left, top, width and height
+    side: int
+    levels: bytes
 
 
 class Canvas(NamedTuple):
-    """The pixels that a picture may fill, the theme around it, and an input to point out."""
+    """The pixels that a picture may fill, the theme around it, and what else to show in it."""
 
     width: int
     height: int
     dark: bool
-    input: int | None = None
+    input: int | None = None  # to point out
+    footprints: Footprints | None = None
 
 
 class Scene(ABC):
@@ -164,6 +180,7 @@ class Task(ABC, Generic[Rules]):
     can_cut_episodes: ClassVar[bool] = True  # an episode has a score at any step
     may_have_fitness_unit: ClassVar[bool] = False  # one that is not the score's
     plays_together: ClassVar[bool] = False  # one call scores all, as `eval_genomes` does
+    how_to_measure: ClassVar[str] = ""  # what a user must add for it to have a behaviour
     general: ClassVar[Mapping[str, Any]] = {}  # where it needs others than the general settings
 
     rules: Rules
@@ -188,6 +205,11 @@ class Task(ABC, Generic[Rules]):
     @property
     def shares_world(self) -> bool:
         """Whether its crowd is drawn in one world, and not as a wall of boards."""
+        return False
+
+    @property
+    def measures_are_place(self) -> bool:
+        """Whether its first two measures are a place in its picture."""
         return False
 
     @property

@@ -8,10 +8,12 @@ from neatlab.network.forward import cleared_values, respond
 from neatlab.network.graphs import span
 from neatlab.network.network import Network
 from neatlab.settings.declaration import Section
+from neatlab.tasks.behaviour import Measures
 from neatlab.tasks.task import BEATS, RESULT, Backend, Canvas, Rollouts, Scene, Spec, Task
 
 CASES = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 ANSWERS = np.array([0, 1, 1, 0])
+MEASURES: Measures = {f"answer to {a:g}, {b:g}": (0, 1) for a, b in CASES}
 
 
 class XorSettings(Section, name="xor", title="XOR"):
@@ -27,7 +29,7 @@ def answer(units: np.ndarray, links: np.ndarray, scaling: np.ndarray, case: np.n
 
 
 @kernel
-def _play(compiled: CompiledNetworks, episodes: np.ndarray) -> np.ndarray:
+def _play(compiled: CompiledNetworks, episodes: np.ndarray, answers: np.ndarray) -> np.ndarray:
     """Fitness is 4 less the summed squared error; the score counts the right answers."""
     results = np.zeros(len(episodes), RESULT)
     for index in range(len(results)):
@@ -36,7 +38,7 @@ def _play(compiled: CompiledNetworks, episodes: np.ndarray) -> np.ndarray:
         links = span(compiled.links, compiled.link_start, episodes[index].network)
         result.fitness = result.steps = len(CASES)
         for case in range(len(CASES)):
-            output = answer(units, links, compiled.scaling, CASES[case])
+            output = answers[index, case] = answer(units, links, compiled.scaling, CASES[case])
             result.fitness -= (output - ANSWERS[case]) ** 2
             result.score += (output > 0.5) == ANSWERS[case]
     return results
@@ -59,6 +61,7 @@ class Xor(Task[XorSettings]):
             unit="cases right",
             threshold=len(CASES),
             step_limit=len(CASES),
+            measures=MEASURES,
             is_exact=True,
         )
 
@@ -66,7 +69,8 @@ class Xor(Task[XorSettings]):
         self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
     ) -> Rollouts:
         heartbeat[BEATS] += 1
-        return Rollouts(_play(compiled, episodes))
+        answers = np.zeros((len(episodes), len(CASES)))
+        return Rollouts(_play(compiled, episodes, answers), behaviours=answers)
 
     def scene(self) -> Scene:
         return XorScene()

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from building import RESTLESS, Breeder, weight_sum
 
+from neatlab.algorithms.algorithm import Feature
 from neatlab.algorithms.neat.neat import Neat
 from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.experiments.experiment import Experiment
 from neatlab.storage.checkpoints import pack_state, unpack_state
 from neatlab.storage.layouts import fingerprint
 
@@ -79,7 +81,7 @@ def test_a_stored_state_goes_on_as_the_original_does(name, changes):
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_the_size_can_change_between_generations(name):
-    breeder = Breeder(name, ALGORITHMS[name].general)
+    breeder = Breeder(name, Experiment.general("xor", name).settings)
     for size in (77, 3, 31):
         breeder.step(changes={"population.size": size})
         assert len(breeder.population.members) == size
@@ -107,10 +109,12 @@ def test_founders_enter_whole_and_fill_the_population(name, changes):
 
 
 @variants
-def test_parents_lived_in_the_generation_before(name, changes):
+def test_parents_lived_in_the_generation_before_or_were_featured_and_so_stored(name, changes):
     breeder = Breeder(name, changes)
+    featured = {-1}
     for generation in range(1, 8):
-        before = {-1, *breeder.population.members["id"].tolist()}
-        breeder.step()
+        ids = breeder.population.members["id"].tolist()
+        featured |= {ids[each.member] for each in breeder.step().featured}
+        before = {-1, *ids} | (featured if Feature.MAP in breeder.algorithm.features else set())
         members, parents, _ = breeder.population
         assert set(parents[members["born"] == generation].ravel().tolist()) <= before

@@ -1,6 +1,6 @@
 """One generation of the evolution strategy."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,6 @@ from neatlab.algorithms.strategy.family import (
 from neatlab.algorithms.strategy.settings import StrategySettings
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
-from neatlab.settings.values import Settings
 
 
 class EsState(NamedTuple):
@@ -44,10 +43,6 @@ class EvolutionStrategy(Algorithm[EsState]):
     title = "evolution strategy"
     sections = (EsPopulationSettings, StrategySettings, EsNetworkSettings)
     state_type = EsState
-
-    @classmethod
-    def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
-        return iter(())
 
     def genes_each(self) -> int:
         return connection_count(self.settings.of(EsNetworkSettings), self.inputs, self.outputs)
@@ -89,9 +84,6 @@ class EvolutionStrategy(Algorithm[EsState]):
         best = Featured(int(fitness.argmax()), len(fitness))
         statistics = {"step": state.families[0].gaussian.step}
         return state._replace(selection_fitness=fitness), Report(statistics, [best])
-
-    def forget_fitness(self, state: EsState, generation: int) -> EsState:
-        return state
 
     def _drawn(self, state: EsState, generation: int, rng: Generator) -> EsState:
         strategy = self.settings.of(StrategySettings)

@@ -1,7 +1,7 @@
 """Random search: the baseline that learns nothing. Only the champion remembers."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from numpy.random import Generator
@@ -20,7 +20,6 @@ from neatlab.algorithms.es.settings import EsNetworkSettings, EsPopulationSettin
 from neatlab.algorithms.strategy.family import with_numbers
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
-from neatlab.settings.values import Settings
 
 
 class RandomState(NamedTuple):
@@ -33,10 +32,7 @@ class RandomSearch(Algorithm[RandomState]):
     title = "random search"
     sections = (EsPopulationSettings, SamplingSettings, EsNetworkSettings)
     state_type = RandomState
-
-    @classmethod
-    def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
-        return iter(())
+    selects_by_fitness = False
 
     def genes_each(self) -> int:
         return connection_count(self.settings.of(EsNetworkSettings), self.inputs, self.outputs)
@@ -61,9 +57,6 @@ class RandomSearch(Algorithm[RandomState]):
     ) -> tuple[RandomState, Report]:
         fitness = standings.selection_fitness
         return state, Report({}, [Featured(int(fitness.argmax()), len(fitness))])
-
-    def forget_fitness(self, state: RandomState, generation: int) -> RandomState:
-        return state
 
     def _drawn(
         self, founders: Sequence[Network], first_id: int, generation: int, rng: Generator

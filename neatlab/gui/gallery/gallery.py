@@ -110,9 +110,8 @@ class Gallery(QFrame):
 
     def _choose_card(self, card: Card) -> None:
         """A method takes the task's preset for it, where there is one."""
-        name = card.exhibit.preset
-        tuned = f"{name}-{self._chosen_method}"
-        preset = load_preset(tuned if tuned in built_in_presets() else name)
+        exhibit = card.exhibit
+        preset = load_preset(exhibit.tuned.get(self._chosen_method or "", exhibit.preset))
         self._commands.choose_preset(
             preset.with_algorithm(self._chosen_method or preset.algorithm_name)
         )

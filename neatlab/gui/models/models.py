@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from neatlab.files import home
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.compiler import Compiler
+from neatlab.gui.models.exploration import Exploration
 from neatlab.gui.models.highlight import Highlight
 from neatlab.gui.models.job import Job
 from neatlab.gui.models.lab import Lab
@@ -40,6 +41,7 @@ class Models(QObject):
         self.stage = Stage(
             self, self.lab, self.selection, self.playback, self.timeline, self.background
         )
+        self.exploration = Exploration(self, self.lab, self.selection, self.background)
         self.highlight = Highlight(self, self.selection)
         self.library = Library(self, self.lab, self.background)
         self.job = self.new_job()  # for the menus' slow commands

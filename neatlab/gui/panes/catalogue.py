@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt
 
 from neatlab.gui.panes.alignment import AlignmentPane
 from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.panes.behaviour_map import MapPane
+from neatlab.gui.panes.behaviours import BehavioursPane
 from neatlab.gui.panes.compatibility import CompatibilityPane
 from neatlab.gui.panes.differences import DifferencesPane
 from neatlab.gui.panes.episode import EpisodePane
@@ -23,7 +25,7 @@ from neatlab.gui.panes.score_test import ScoreTestPane
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.panes.shares import SharesPane
 from neatlab.gui.panes.species import SpeciesPane
-from neatlab.gui.panes.statistics import AdaptationPane, ComplexityPane, DiversityPane
+from neatlab.gui.panes.statistics import AdaptationPane, ComplexityPane, CoveragePane, DiversityPane
 from neatlab.gui.panes.study import StudyPane
 from neatlab.gui.panes.what_if import WhatIfPane
 
@@ -74,13 +76,15 @@ def _down(share: float, *parts: Split | Stack) -> Split:
 
 
 _STAGE = _across(
-    0.66, _stack(0.65, GamePane), _stack(0.35, NetworkPane, GenomesPane, SpeciesPane, LogPane)
+    0.66,
+    _stack(0.65, GamePane),
+    _stack(0.35, MapPane, NetworkPane, GenomesPane, SpeciesPane, LogPane),
 )
 _PLOTS = _across(
     0.34,
     _stack(0.35, FitnessPane),
-    _stack(0.30, SharesPane, DiversityPane),
-    _stack(0.35, CompatibilityPane, KeptPane, AdaptationPane, ComplexityPane),
+    _stack(0.30, SharesPane, DiversityPane, CoveragePane),
+    _stack(0.35, CompatibilityPane, KeptPane, AdaptationPane, ComplexityPane, BehavioursPane),
 )
 EVOLVE = Workspace(
     "Evolve",

@@ -12,7 +12,7 @@ from neatlab.gui.widgets.plain import STRETCH, column, holding, label, row, tip,
 from neatlab.gui.widgets.setting_row import SettingRow
 from neatlab.settings.declaration import Declaration, Section
 
-OPEN_AT_FIRST = ("population", "strategy", "mutation", "speciation")
+OPEN_AT_FIRST = ("map", "population", "strategy", "mutation", "speciation")
 SHOWN_ELSEWHERE = ("run.pace", "run.watch_each")
 
 
@@ -68,9 +68,11 @@ class SettingsPane(Pane):
     def _rebuild(self) -> None:
         experiment = self.lab.draft.experiment
         own = experiment.task.section.name
-        sections = sorted(experiment.settings.sections.values(), key=lambda each: each.name != own)
+        first = (own, *(["novelty"] if experiment.novelty.is_in_use else []))
+        sections = list(experiment.settings.sections.values())
+        sections.sort(key=lambda each: each.name not in first)
         self.folds = [
-            Fold(self, section, is_open=section.name in (own, *OPEN_AT_FIRST))
+            Fold(self, section, is_open=section.name in (*first, *OPEN_AT_FIRST))
             for section in sections
             if section.declared
         ]

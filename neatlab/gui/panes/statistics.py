@@ -54,3 +54,16 @@ class AdaptationPane(CurvesPane):
 
     def axis_names(self) -> tuple[str, str]:
         return "step, episodes", "length"
+
+
+class CoveragePane(CurvesPane):
+    title = "Coverage"
+    needs = Feature.MAP
+    waiting = "How much of the map is filled, and how well, will show here."
+    curves = (
+        Curve("qd_score", "QD score", "green", width=2),
+        Curve("coverage", "coverage", "blue", "right", width=2, meaning="share of cells filled"),
+    )
+
+    def axis_names(self) -> tuple[str, str]:
+        return "QD score", "coverage"

@@ -11,6 +11,7 @@ class KnownEnvironment(NamedTuple):
     is_reusable: bool = False
     is_open_ended: bool = False  # its registered threshold is a mark to pass, not a solution
     endings: tuple[str, str] = ("ended", "ended")  # after a last reward below, and above, zero
+    touches_down: bool = False  # its observations are the lander's
 
 
 _JOINTS = ("back thigh", "back shin", "back foot", "front thigh", "front shin", "front foot")
@@ -32,6 +33,7 @@ KNOWN = {
         ("coast", "left engine", "main engine", "right engine"),
         is_reusable=True,
         endings=("crashed", "landed"),
+        touches_down=True,
     ),
     "HalfCheetah-v5": KnownEnvironment(
         (
@@ -83,11 +85,12 @@ KNOWN = {
     "FrozenLake-v1": KnownEnvironment(
         outputs=("left", "down", "right", "up"), is_reusable=True, endings=("fell in", "arrived")
     ),
+    "LunarLanderContinuous-v3": KnownEnvironment(is_reusable=True, touches_down=True),
     # Making one of these anew costs more than a short episode of it.
     **dict.fromkeys(
         (
             *("InvertedDoublePendulum-v5", "InvertedPendulum-v5", "Reacher-v5", "Swimmer-v5"),
-            *("Walker2d-v5", "LunarLanderContinuous-v3", "MountainCarContinuous-v0"),
+            *("Walker2d-v5", "MountainCarContinuous-v0"),
         ),
         KnownEnvironment(is_reusable=True),
     ),

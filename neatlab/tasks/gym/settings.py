@@ -1,11 +1,13 @@
 """The settings of a Gymnasium environment."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from pydantic import JsonValue
 
 from neatlab.network.network import MAX_INPUTS
 from neatlab.settings.declaration import Effect, Section, setting
+from neatlab.tasks.behaviour import MAX_MEASURES
 
 DEFAULT_STEP_LIMIT = 1_000
 
@@ -35,8 +37,21 @@ class EnvironmentSettings(Section, name="environment", title="Environment"):
     hide: tuple[int, ...] = setting(
         (), "Inputs left out", "Inputs that the network does not get, counted from 0.",
         0, MAX_INPUTS, effect=Effect.NEW_RUN)
+    measures: tuple[int, ...] = setting(
+        (), "Behaviour",
+        "The inputs that make up an episode's behaviour, counted from 0. With none, it is what the "
+        "environment reports, if anything.", 0, MAX_INPUTS, effect=Effect.NEW_RUN)
+    measured: Literal["last", "mean"] = setting(
+        "last", "Measured as", "Those inputs at an episode's last step, or their means over it.",
+        effect=Effect.NEW_RUN)
+
+    def unused(self) -> Iterator[str]:
+        if not self.measures:
+            yield "measured"
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
+        if not len(set(self.measures)) == len(self.measures) <= MAX_MEASURES:
+            yield "environment.measures", f"list up to {MAX_MEASURES} different inputs."
         if ":" in self.id:
             yield "environment.id", (
                 "an id with a colon would run the code that it names. Load that module with "

@@ -17,6 +17,7 @@ from neatlab.tasks.chance import IMPORT_SEED, globals_were_used
 from neatlab.tasks.gym import making, mujoco_setup, space_descriptions
 from neatlab.tasks.gym.checking import check_environment
 from neatlab.tasks.gym.known import KNOWN, KnownEnvironment
+from neatlab.tasks.gym.meters import Metering, metering_of
 from neatlab.tasks.gym.scene import EnvironmentScene
 from neatlab.tasks.gym.settings import DEFAULT_STEP_LIMIT, EnvironmentSettings
 from neatlab.tasks.observed import SUMS, observe
@@ -33,6 +34,10 @@ class GymTask(Task[EnvironmentSettings]):
     name = "gymnasium"
     section = EnvironmentSettings
     backend = Backend.PROCESSES
+    how_to_measure = (
+        "Set environment.measures to the inputs that describe it, such as [0, 1]. An environment "
+        'of your own can also name them in metadata["measures"], and give info["behaviour"].'
+    )
 
     @property
     def title(self) -> str:
@@ -61,14 +66,13 @@ class GymTask(Task[EnvironmentSettings]):
 
     def spec_of(self, environment: gymnasium.Env) -> Spec:
         observations, actions = environment.observation_space, environment.action_space
-        count = space_descriptions.checked_width(observations, "observation", MAX_INPUTS)
+        inputs = self._observation_names(environment)
+        count = len(inputs)
         actions_count = space_descriptions.checked_width(actions, "action", MAX_OUTPUTS)
         seen, acted = (
             space_descriptions.described(observations),
             space_descriptions.described(actions),
         )
-        named = _own_names(environment, "input_names", count) or self._known.inputs
-        inputs = _named(named, space_descriptions.names(seen, "input"))
         outputs = _own_names(environment, "output_names", actions_count) or self._known.outputs
         if self.rules.hide:
             keep = [index for index in range(count) if index not in self.rules.hide]
@@ -88,6 +92,7 @@ class GymTask(Task[EnvironmentSettings]):
             unit="return",
             threshold=self._threshold(own),
             step_limit=self._step_limit(own),
+            measures=self._metering(environment).measures,
             ends=bool(self.rules.step_limit or own.steps or self._known != KnownEnvironment()),
         )
 
@@ -105,32 +110,38 @@ class GymTask(Task[EnvironmentSettings]):
     def play(
         self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
     ) -> Rollouts:
-        spec = self.describe()
+        with self._environment(IMPORT_SEED) as (environment, _):
+            spec = self.spec_of(environment)
+            new_meter = self._metering(environment).new_meter
         read, act = spaces.reader(spec.observation_space), spaces.actor(spec.action_space)
         results = np.zeros(len(episodes), RESULT)
         observed = np.zeros((len(episodes), len(spec.inputs)), SUMS)
+        behaviours = np.zeros((len(episodes), len(spec.measures)))
         beats = heartbeat.data  # quicker to count in than the array
         used_rng = False
         for index, (network, seed, limit) in enumerate(episodes.tolist()):
             controller = Controller(compiled, network, len(spec.outputs))
             sums = observed[index]
+            meter = new_meter()
             score, steps = 0.0, 0
             with self._environment(seed) as (environment, constructor_drew):
-                observation, _ = environment.reset(seed=seed)
+                observation, info = environment.reset(seed=seed)
                 while steps < limit:
                     inputs = read(observation)
                     controller.step(inputs)
                     observe(inputs, sums)
                     step = environment.step(act(controller.outputs, controller.levels))
-                    observation, reward, terminated, truncated, _ = step
+                    observation, reward, terminated, truncated, info = step
+                    meter.see(observation)
                     score += as_number(reward)
                     steps += 1
                     beats[BEATS] += 1
                     if terminated or truncated:
                         break
+                behaviours[index] = meter.behaviour(observation, info)
                 used_rng = used_rng or constructor_drew or _has_drawn(environment, seed)
             results[index] = score + self.rules.step_weight * steps, score, steps
-        return Rollouts(results, observed, used_rng)
+        return Rollouts(results, observed, used_rng, behaviours)
 
     def scene(self) -> Scene:
         return EnvironmentScene(partial(self._make, draws=True), self.describe(), self._known)
@@ -149,6 +160,16 @@ class GymTask(Task[EnvironmentSettings]):
 
         limit = self.describe().step_limit
         return LanderMatch(self._undrawn_scenes(), network, seed, limit) if self.has_keys else None
+
+    def _observation_names(self, environment: gymnasium.Env) -> list[str]:
+        space = environment.observation_space
+        count = space_descriptions.checked_width(space, "observation", MAX_INPUTS)
+        named = _own_names(environment, "input_names", count) or self._known.inputs
+        return _named(named, space_descriptions.names(space_descriptions.described(space), "input"))
+
+    def _metering(self, environment: gymnasium.Env) -> Metering:
+        names = self._observation_names(environment)
+        return metering_of(environment, self.rules, names, self._known.touches_down)
 
     def _undrawn_scenes(self) -> Callable[[], EnvironmentScene]:
         make = partial(self._make, draws=False)

@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from neatlab.errors import Cancelled, EndlessEpisode, TaskError
+from neatlab.errors import Cancelled, EndlessEpisode
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import Controller
 from neatlab.network.network import Network
@@ -23,13 +23,13 @@ from neatlab.tasks.task import (
     Scene,
     Spec,
     Task,
-    as_number,
     episodes_of,
     new_heartbeat,
 )
 from neatlab.tasks.user.calling import NetworkFunction
 from neatlab.tasks.user.code import missing
 from neatlab.tasks.user.marking import FitnessFunction
+from neatlab.tasks.user.verdict import Verdict
 from neatlab.tasks.user.watchdog import Watchdog
 
 MOST_REPLAYED_CALLS = 10_000
@@ -53,6 +53,9 @@ class FunctionTask(Task[FunctionSettings]):
     section = FunctionSettings
     backend = Backend.PROCESSES
     can_cut_episodes = False
+    how_to_measure = (
+        'Give neatlab.task measures=["x", "y"], and return (fitness, (x, y)) for a network.'
+    )
     general = MappingProxyType(  # a function gets outputs of 0..1, and gives its own inputs
         {"network.output_activation": "sigmoid", "episodes.scale_inputs": "none"}
     )
@@ -82,6 +85,7 @@ class FunctionTask(Task[FunctionSettings]):
             unit="points",
             threshold=function.threshold,
             step_limit=MOST_REPLAYED_CALLS + 1,
+            measures=function.measures,
         )
 
     def check(self, heartbeat: np.ndarray) -> Spec:
@@ -117,6 +121,7 @@ class FunctionTask(Task[FunctionSettings]):
         used_rng = False
         results = np.zeros(len(episodes), RESULT)
         observed = np.zeros((len(episodes), len(compiled.scaling)), SUMS)
+        behaviours = np.zeros((len(episodes), len(self.function.measures)))
         with OwnChance():
             for sharing in self._calls(episodes):
                 members = episodes["network"][sharing]
@@ -126,22 +131,23 @@ class FunctionTask(Task[FunctionSettings]):
                     for n in members
                 ]
                 try:
-                    scores = watchdog.call(partial(self.score, networks, seed), networks, seed)
+                    verdicts = watchdog.call(partial(self.score, networks, seed), networks, seed)
                 except EndlessEpisode as endless:
                     endless.network = int(members[endless.network])
                     raise
                 used_rng = used_rng or globals_were_used(seed)
-                for episode, score, network in zip(sharing, scores, networks, strict=True):
-                    results[episode] = score, score, network.calls
+                for episode, verdict, network in zip(sharing, verdicts, networks, strict=True):
+                    results[episode] = verdict.fitness, verdict.fitness, network.calls
+                    behaviours[episode] = verdict.behaviour
                     observed[episode] = network.observed
-        return Rollouts(results, observed, used_rng)
+        return Rollouts(results, observed, used_rng, behaviours)
 
-    def score(self, networks: list[NetworkFunction], seed: int) -> list[float]:
+    def score(self, networks: list[NetworkFunction], seed: int) -> list[Verdict]:
         """One call of the function."""
         (network,) = networks
         function = self.function
         seed_globals(seed)
-        return [checked_fitness(function(network))]
+        return [Verdict.of(function(network), function.measures)]
 
     def scene(self) -> Scene:
         return FunctionScene(self)
@@ -173,7 +179,8 @@ class FunctionScene(Scene):
         self._calls: list[np.ndarray] = []
         alone = [NetworkFunction(network.controller(), note)]
         try:
-            (self._score,) = watchdog.call(partial(self._task.score, alone, seed), alone, seed)
+            (verdict,) = watchdog.call(partial(self._task.score, alone, seed), alone, seed)
+            self._score = verdict.fitness
             self._ending = "returned"
         except EndlessEpisode:
             self._score = math.nan
@@ -196,10 +203,3 @@ class FunctionScene(Scene):
 
     def gauges(self) -> dict[str, str]:
         return {"Call": f"{min(self._call + 1, len(self._calls)):,}", "Score": f"{self._score:.4g}"}
-
-
-def checked_fitness(fitness: object) -> float:
-    try:
-        return as_number(fitness)
-    except (TypeError, ValueError):
-        raise TaskError(f"A fitness must be one number, but it was {fitness!r:.60}.") from None

@@ -1,13 +1,14 @@
 """`neatlab.task`, which marks a function as a fitness function."""
 
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
 
 from neatlab.errors import SettingsError
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
+from neatlab.tasks.behaviour import Measures, Range, measures_from
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class FitnessFunction:
     outputs: tuple[str, ...]
     threshold: float | None
     together: bool
+    measures: Measures = field(default_factory=dict)
 
     def __call__(self, networks: Any) -> Any:
         return self.function(networks)
@@ -31,20 +33,25 @@ def task(
     outputs: int | Iterable[str],
     threshold: float | None = None,
     together: bool = False,
+    measures: Iterable[str] | Mapping[str, Range] = (),
 ) -> Callable[[Callable[..., Any]], FitnessFunction]:
     """Mark a function from a network to its fitness as a task.
 
     Inputs and outputs are counts, or names. A score of `threshold` solves it. With `together`,
-    the function takes a list of networks and returns their fitnesses.
+    the function takes a list of networks and returns their fitnesses. With `measures`, which are
+    names or names with (low, high), it gives (fitness, behaviour) for a network.
     """
     input_names = _names("input", inputs, MAX_INPUTS)
     output_names = _names("output", outputs, MAX_OUTPUTS)
+    checked_measures = measures_from(measures)
     if threshold is not None and not (isinstance(threshold, Real) and math.isfinite(threshold)):
         raise SettingsError(f"threshold: expected a finite number or None, but got {threshold!r}.")
 
     def mark(function: Callable[..., Any]) -> FitnessFunction:
         name = getattr(function, "__name__", "fitness")
-        return FitnessFunction(function, name, input_names, output_names, threshold, together)
+        return FitnessFunction(
+            function, name, input_names, output_names, threshold, together, checked_measures
+        )
 
     return mark
 

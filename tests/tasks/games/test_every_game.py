@@ -59,7 +59,7 @@ def test_training_replay_and_the_environment_play_the_same_episodes(game):
         assert info["ending"] == scene.ending
         behaviour = environment.playthrough.behaviour()
         assert list(behaviour.values()) == outcomes.behaviours[row].tolist()
-    assert list(behaviour) == list(game.measures or game.inputs)
+    assert list(behaviour) == list(game.measures)
     assert np.ptp(outcomes.behaviours, axis=0).min() > 0 or game.unit == "pipes"
     assert scene.gauges()
 

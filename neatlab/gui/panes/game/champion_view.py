@@ -34,7 +34,7 @@ class ChampionView(GameView):
     def refresh(self) -> None:
         playback = self._playback
         frame = playback.frame
-        playback.canvas = self.picture.canvas()._replace(input=playback.input)
+        playback.canvas = self.annotated_canvas()
         self.transport.refresh()
         self.dice.setEnabled(playback.agent is not None and not playback.agent.spec.is_exact)
         readings = list(frame.gauges.items()) if frame else []

@@ -56,7 +56,7 @@ class GamePane(Pane):
         self._body.customContextMenuRequested.connect(self._show_menu)
         self.set_body(self._body)
         self.watch(stage.changed, stage.editing.changed, models.selection.changed)
-        self.watch(self.lab.changed, self.lab.advanced)
+        self.watch(self.lab.changed, self.lab.advanced, models.exploration.changed)
 
     @property
     def view(self) -> GameView:

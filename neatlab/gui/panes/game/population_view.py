@@ -66,7 +66,7 @@ class PopulationView(GameView):
     def refresh(self) -> None:
         crowd = self._crowd
         frame = crowd.frame
-        crowd.canvas = self.picture.canvas()._replace(input=self.models.playback.input)
+        crowd.canvas = self.annotated_canvas()
         self.transport.refresh()
         pixels = frame.picture.pixels if frame and frame.picture else None
         banner = "Skipped ahead" if crowd.has_just_skipped else ""

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.show_model import ShowModel
 from neatlab.gui.widgets.screen import Screen
+from neatlab.tasks.task import Canvas
 
 
 class GameView(QWidget):
@@ -23,6 +24,13 @@ class GameView(QWidget):
     @property
     def is_newest(self) -> bool:
         return self.models.selection.is_newest
+
+    def annotated_canvas(self) -> Canvas:
+        """The screen's, with the input under the mouse and the places that the run has reached."""
+        footprints = self.models.exploration.footprints()
+        return self.picture.canvas()._replace(
+            input=self.models.playback.input, footprints=footprints
+        )
 
     def follow_live(self) -> None:
         self.models.selection.follow_live()

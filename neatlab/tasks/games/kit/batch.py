@@ -60,7 +60,7 @@ def _blank_outcomes(game: Game[Any], count: int) -> Outcomes:
     return Outcomes(
         results=np.zeros(count, RESULT),
         observed=np.zeros((count, len(game.inputs)), SUMS),
-        behaviours=np.zeros((count, len(game.measures or game.inputs))),
+        behaviours=np.zeros((count, len(game.measures))),
     )
 
 

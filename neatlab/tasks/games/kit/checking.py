@@ -7,6 +7,7 @@ from typing import Any
 
 from neatlab.errors import SettingsError
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
+from neatlab.tasks.behaviour import measures_from
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.kernels import rules_of
 from neatlab.tasks.games.kit.plain_rules import uses_chance
@@ -46,9 +47,13 @@ def _faults(game: Game[Any]) -> Iterator[str]:
         yield "area must be (left, top, width, height)."
     if not (_are_numbers([game.steps_per_second], 1) and game.steps_per_second > 0):
         yield "steps_per_second must be a number above 0."
-    ranges = game.measures.values() if isinstance(game.measures, Mapping) else [None]
-    if bool(game.measures) != bool(game.measure) or not all(_are_numbers(r, 2) for r in ranges):
+    if bool(game.measures) != bool(game.measure) or not isinstance(game.measures, Mapping):
         yield 'measures, such as {"height": (0, 1)}, and the function measure go together.'
+    else:
+        try:
+            measures_from(game.measures)
+        except SettingsError as error:
+            yield str(error)
     keys = game.keys.items() if isinstance(game.keys, Mapping) else [(game.keys, None)]
     if not game.is_continuous and not _is_key(game, ("", game.idle_action)):
         yield "idle_action must be the number of an output."

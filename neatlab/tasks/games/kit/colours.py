@@ -9,6 +9,7 @@ GREY = "#8b94a3"
 PLAYER = "#00a070", "#2fd0a0"
 SENSOR = "#f0a020"
 POINTED_OUT = "#56b4e9"  # the sensor of the input under the mouse
+FOOTPRINT = "#0072b2", "#56b4e9"
 DANGER = "#e06aa8"
 
 

@@ -72,6 +72,7 @@ class Game(Generic[GameSettings]):
     has_many_worlds = False  # whether `rules_for` differs between seeds
     generalisation: Generalisation | None = None
     measures: Mapping[str, tuple[float, float]] = {}  # with the usual range of each
+    measures_are_place = False  # then its picture shows where all episodes so far have ended
 
     keys: Mapping[str, tuple[str, Any]] = {}  # for each key, what it does and its action
     idle_action = 0  # when no key is held; a continuous game gets zeros

@@ -49,7 +49,7 @@ def rules_of(definition: type[Game[Any]]) -> dict[str, Any]:
         "observe": definition.observe,
         "step": definition.step,
         "fitness": definition.fitness or rollout.score_as_fitness,
-        "measure": definition.measure or definition.observe,
+        "measure": definition.measure or rollout.measure_nothing,
     }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
+import numpy as np
 import pygame
 from pygame import Color, Rect
 
@@ -52,6 +53,15 @@ class Painter:
         self._painted.append(
             pygame.draw.circle(self._surface, ink, place, round(radius), thickness)
         )
+
+    def spots(self, centres: np.ndarray, radius: float, colour: Colour) -> None:
+        """Many small discs alike, with a row of (x, y) for each."""
+        size = max(round(radius * self._scale), 1)
+        spot = pygame.Surface((2 * size, 2 * size), pygame.SRCALPHA)
+        pygame.draw.circle(spot, self._ink(colour), (size, size), size)
+        corners = (centres - (self._left, self._top)) * self._scale - size
+        self._surface.fblits([(spot, corner) for corner in corners.tolist()])
+        self._painted.append(self._surface.get_clip())
 
     def box(self, area: Iterable[float], colour: Colour, rounding: float = 0) -> None:
         """A rectangle given as (left, top, width, height), with corners of that radius."""

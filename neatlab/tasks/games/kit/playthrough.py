@@ -50,8 +50,8 @@ class Playthrough:
         return 0.0 if self.is_over else self.act(self.game.action_for(held, self.state))
 
     def behaviour(self) -> dict[str, float]:
-        """The game's measures so far. A game that names none is measured by its inputs."""
-        names = self.game.measures or self.game.inputs
+        """The game's measures so far."""
+        names = self.game.measures
         values = np.zeros(len(names))
         self._kernels.measure(self.state.copy(), self.rules, values)
         return dict(zip(names, values.tolist(), strict=True))

@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.tasks.games.kit.colours import GREY, PAGE
+from neatlab.tasks.games.kit.colours import FOOTPRINT, GREY, PAGE
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.painter import Painter
 from neatlab.tasks.games.kit.picture import Figure, Picture
 from neatlab.tasks.games.kit.sheet import Sheet
 from neatlab.tasks.games.kit.state import PLAYING
 from neatlab.tasks.games.kit.viewport import Point, Viewport, tile
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.task import Canvas, Footprints
 
 FADING = 0.72
+FOOTPRINT_LEVELS = 6
 SMALLEST_WITH_SENSORS = 140  # pixels; in a smaller picture they would hide the player
 NOWHERE = (-math.inf,) * 4
 
@@ -63,7 +64,7 @@ class Renderer:
 
     def _prepare(self, canvas: Canvas, boards: int) -> None:
         """Lay out the boards and draw their scenery, unless that is done."""
-        wanted = canvas.width, canvas.height, canvas.dark, boards
+        wanted = canvas.width, canvas.height, canvas.dark, canvas.footprints, boards
         if wanted == self._prepared_for:
             return
         game = self._game
@@ -79,8 +80,23 @@ class Renderer:
             self._aim(painter, board, (0, 0))
             painter.box(self._view, game.background)
             game.draw_scenery(painter, self._rules)
+            if canvas.footprints:
+                self._draw_footprints(painter, canvas.footprints)
         self._sheet.keep_as_backdrop()
         self._prepared_for = wanted
+
+    def _draw_footprints(self, painter: Painter, footprints: Footprints) -> None:
+        """Where more episodes have ended, the spot is larger and stronger."""
+        left, top, width, height = footprints.area
+        side = footprints.side
+        levels = np.frombuffer(footprints.levels, np.uint8).reshape(side, side)
+        levels = levels.clip(max=FOOTPRINT_LEVELS)
+        for level in range(1, FOOTPRINT_LEVELS + 1):
+            shares = (np.argwhere(levels == level)[:, ::-1] + 0.5) / side
+            strength = level / FOOTPRINT_LEVELS
+            colour = painter.mix(self._game.background, FOOTPRINT, 0.3 + 0.7 * strength)
+            radius = max(width, height) / side * (0.3 + 0.9 * strength)
+            painter.spots((left, top) + shares * (width, height), radius, colour)
 
     def _begin_board(self, painter: Painter, board: int, state: Any) -> Viewport:
         viewport = self._aim(painter, board, self._game.camera(state))

@@ -157,6 +157,11 @@ def score_as_fitness(state: State, rules: Any) -> float:
 
 
 @lean_kernel
+def measure_nothing(state: State, rules: Any, behaviour: np.ndarray) -> None:
+    pass
+
+
+@lean_kernel
 def _end_of_fitting(
     bundle: Bundle, compiled: CompiledNetworks, episodes: np.ndarray, first: int
 ) -> int:

@@ -37,6 +37,10 @@ MOST_OWN_BOARDS = 28
 
 class GameTask(Task[Any]):
     may_have_fitness_unit = True
+    how_to_measure = (
+        'Give its class measures = {"height": (0, 1), "speed": (0, 5)}, and a function '
+        "measure(state, rules, behaviour) that fills them in."
+    )
 
     @property
     @abstractmethod
@@ -61,6 +65,7 @@ class GameTask(Task[Any]):
             unit=game.unit,
             threshold=game.threshold,
             step_limit=game.step_limit,
+            measures=dict(game.measures),
             is_exact=game.is_exact,
         )
 
@@ -68,7 +73,7 @@ class GameTask(Task[Any]):
         self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
     ) -> Rollouts:
         outcomes = play_batch(self.game, compiled, episodes, heartbeat)
-        return Rollouts(outcomes.results, outcomes.observed)
+        return Rollouts(outcomes.results, outcomes.observed, behaviours=outcomes.behaviours)
 
     def _view(self, aspect: float) -> Area:
         return self.game.view(aspect)
@@ -99,6 +104,10 @@ def task_of(definition: Any) -> type[GameTask]:
         @property
         def shares_world(self) -> bool:
             return definition.shares_world
+
+        @property
+        def measures_are_place(self) -> bool:
+            return definition.measures_are_place
 
         def editor(self) -> WorldEditor | None:
             return definition.editor and definition.editor(self.rules, self._view)

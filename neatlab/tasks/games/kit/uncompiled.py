@@ -27,4 +27,4 @@ def play_uncompiled(game: Game[Any], controller: Controller, seed: int, limit: i
             state.score += functions["step"](state, rules, action)
             state.steps += 1
         functions["fitness"](state, rules)
-        functions["measure"](state, rules, np.zeros(len(game.measures or game.inputs)))
+        functions["measure"](state, rules, np.zeros(len(game.measures)))

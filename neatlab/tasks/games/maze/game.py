@@ -47,6 +47,7 @@ class Maze(Game[MazeSettings]):
     }
     legend = drawing.LEGEND
     editor = MazeEditor
+    measures_are_place = True
 
     def __init__(self, settings: MazeSettings) -> None:
         super().__init__(settings)

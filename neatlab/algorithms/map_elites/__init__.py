@@ -1,0 +1,1 @@
+"""MAP-Elites over NEAT's genomes."""

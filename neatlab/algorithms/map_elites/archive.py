@@ -1,0 +1,65 @@
+"""The map's archive: the best genome that each cell of behaviour has had."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.algorithms.algorithm import Population
+from neatlab.network.graphs import Graphs
+
+REACH = 2  # in cells; a holder is compared with those so near
+LEAST_LEAD = 0.001  # as a share of the scores' span, so that every holder keeps a chance
+WEARINESS = 2 / 3
+
+
+class Archive(NamedTuple):
+    """Its arrays have an entry for each holder, and are sorted by cell.
+
+    A score of minus infinity is one from before the rules changed, which any child beats.
+    """
+
+    holders: Population
+    cells: np.ndarray
+    scores: np.ndarray
+    children: np.ndarray  # how many each has had
+
+    @classmethod
+    def empty(cls, like: Population) -> "Archive":
+        none = np.zeros(0, np.int64)
+        return cls(like.take(none), none, np.zeros(0), none)
+
+    def with_entries(
+        self, population: Population, cells: np.ndarray, scores: np.ndarray
+    ) -> tuple["Archive", np.ndarray]:
+        """The archive with those members that beat their cell's holder, and which they are."""
+        members = np.flatnonzero(np.isfinite(scores))
+        all_cells = np.concatenate([self.cells, cells[members]])
+        all_scores = np.concatenate([self.scores, scores[members]])
+        best_first = np.lexsort((-all_scores, all_cells))  # a tie leaves the holder first
+        kept = best_first[np.unique(all_cells[best_first], return_index=True)[1]]
+        entrants = population.take(members)
+        holders = Population(
+            np.concatenate([self.holders.members, entrants.members]),
+            np.concatenate([self.holders.parents, entrants.parents]),
+            Graphs.joined([self.holders.graphs, entrants.graphs]),
+        )
+        children = np.concatenate([self.children, np.zeros(len(members), np.int64)])
+        archive = Archive(holders.take(kept), all_cells[kept], all_scores[kept], children[kept])
+        return archive, members[kept[kept >= len(self.cells)] - len(self.cells)]
+
+    def chances(self, side: int, focus: float) -> np.ndarray:
+        """Of each holder to be a parent. Children land near their parent's cell, and so are most
+        likely to take a cell where it leads those around it. An empty cell counts as far behind."""
+        is_scored = np.isfinite(self.scores)
+        shares = np.zeros(len(self.scores))
+        if is_scored.any():
+            scores = self.scores[is_scored].clip(-1e100, 1e100)
+            shares[is_scored] = (scores - scores.min()) / (np.ptp(scores) or 1)
+        grid = np.full(side * side, -1.0)
+        grid[self.cells[is_scored]] = shares[is_scored]
+        padded = np.pad(grid.reshape(side, side), REACH, constant_values=1.0)
+        windows = np.lib.stride_tricks.sliding_window_view(padded, (2 * REACH + 1,) * 2)
+        around = windows[np.divmod(self.cells, side)].reshape(len(shares), -1)
+        leads = (shares[:, None] - around).clip(min=0).sum(axis=1) + LEAST_LEAD
+        claims = (leads / (1 + self.children) ** WEARINESS) ** focus
+        return claims / claims.sum()

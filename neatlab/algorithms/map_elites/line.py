@@ -1,0 +1,49 @@
+"""Variation along the line between two genomes (Vassiliades and Mouret, 2018)."""
+
+import numpy as np
+
+from neatlab.algorithms.neat.distance import DistanceCoefficients, distance_terms
+from neatlab.algorithms.neat.mutation import LARGEST
+from neatlab.compiled import kernel, lean_kernel
+from neatlab.network.graphs import Graphs, node_index, span
+
+_LIKENESS = DistanceCoefficients(excess=1.0, disjoint=1.0, weights=1.0, uncounted=0)
+
+
+@kernel
+def most_alike(graphs: Graphs, parents: np.ndarray, suitors: np.ndarray) -> np.ndarray:
+    """For each parent, the nearest other genome in its row of suitors."""
+    mates = suitors[:, 0].copy()
+    for child, parent in enumerate(parents):
+        ours = span(graphs.connections, graphs.connection_start, parent)
+        least = np.inf
+        for suitor in suitors[child]:
+            theirs = span(graphs.connections, graphs.connection_start, suitor)
+            excess, disjoint, weights = distance_terms(ours, theirs, _LIKENESS)
+            if suitor != parent and excess + disjoint + weights < least:
+                least = excess + disjoint + weights
+                mates[child] = suitor
+    return mates
+
+
+@kernel
+def move_towards(children: Graphs, graphs: Graphs, mates: np.ndarray, amounts: np.ndarray) -> None:
+    """Move each child's numbers by its amount of the way to those of its mate's matching genes."""
+    for child, mate in enumerate(mates):
+        theirs = span(graphs.connections, graphs.connection_start, mate)
+        place = 0
+        for gene in span(children.connections, children.connection_start, child):
+            while place < len(theirs) and theirs[place].innovation < gene.innovation:
+                place += 1
+            if place < len(theirs) and theirs[place].innovation == gene.innovation:
+                gene.weight = _along(gene.weight, theirs[place].weight, amounts[child])
+        their_nodes = span(graphs.nodes, graphs.node_start, mate)
+        for node in span(children.nodes, children.node_start, child):
+            place = node_index(their_nodes, node.key)
+            if place >= 0:
+                node.bias = _along(node.bias, their_nodes[place].bias, amounts[child])
+
+
+@lean_kernel
+def _along(ours: float, theirs: float, amount: float) -> float:
+    return min(max(ours + amount * (theirs - ours), -LARGEST), LARGEST)

@@ -1,0 +1,197 @@
+"""One generation of MAP-Elites (Mouret and Clune, 2015). Parents come from the map."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from neatlab.algorithms.algorithm import (
+    MAX_POPULATION_GENES,
+    NOBODY,
+    Algorithm,
+    Feature,
+    Featured,
+    Population,
+    Report,
+    Standings,
+    newborn,
+)
+from neatlab.algorithms.event import Event
+from neatlab.algorithms.map_elites.archive import Archive
+from neatlab.algorithms.map_elites.line import most_alike, move_towards
+from neatlab.algorithms.map_elites.settings import BatchSettings, MapSettings
+from neatlab.algorithms.map_events import CellsTaken, MapBegun, MapSummary, map_at
+from neatlab.algorithms.neat.breeding import breed
+from neatlab.algorithms.neat.innovation import ENTRY, Innovations
+from neatlab.algorithms.neat.neat import CHANGES_PER_CHILD, Neat
+from neatlab.algorithms.neat.rates import rates_of
+from neatlab.algorithms.neat.settings import MutationSettings, NetworkSettings
+from neatlab.errors import SettingsError
+from neatlab.network.network import Network
+from neatlab.settings.values import Settings
+from neatlab.tasks.behaviour import cells_of, filled_ranges
+
+GENERAL: dict[str, Any] = {
+    "mutation.add_node": 0.01,
+    "mutation.add_connection": 0.02,
+    "mutation.perturb_weight": 1.0,
+    "mutation.weight_step": 0.25,
+    "mutation.replace_weight": 0.0,
+    "mutation.bias_step": 0.1,
+    "mutation.replace_bias": 0.0,
+    "mutation.new_bias": 0.3,
+    "network.hidden_activation": "tanh",
+    "network.output_activation": "tanh",
+    "network.max_hidden": 30,
+    # Scores in the map must stay comparable, so the episodes stay as they are.
+    "episodes.starts": "fixed",
+    "episodes.adapt_training": False,
+    "episodes.limit": 0,
+    "episodes.adapt_limit": False,
+    "episodes.validation_share": 0.05,
+}
+
+
+class MapState(NamedTuple):
+    population: Population
+    archive: Archive
+    next_innovation: int
+    next_key: int
+    next_id: int
+    ranges: np.ndarray = np.zeros((0, 2))  # of the two measures; empty until a map has begun
+
+
+class MapElites(Algorithm[MapState]):
+    name = "map-elites"
+    title = "MAP-Elites"
+    sections = (MapSettings, BatchSettings, MutationSettings, NetworkSettings)
+    state_type = MapState
+    features = frozenset({Feature.MAP, Feature.GROWTH})
+    general = GENERAL
+    selects_by_fitness = False
+    summary_fields = {"map": MapSummary}  # noqa: RUF012
+
+    @classmethod
+    def unused(cls, settings: Settings) -> Iterator[str]:
+        yield "mutation.innovations"
+
+    def check_measures(self) -> None:
+        settings = self.settings.of(MapSettings)
+        if max(settings.measures) >= len(self.measures):
+            raise SettingsError(
+                f"map.measures: a map needs the measures {list(settings.measures)}, counted from "
+                f"0, but the task has {len(self.measures)}: {', '.join(self.measures)}."
+            )
+        if settings.side**2 * self.genes_each() > MAX_POPULATION_GENES:
+            raise SettingsError(
+                f"map.side: {settings.side**2:,} genomes of {self.genes_each():,} connections are "
+                f"past the limit of {MAX_POPULATION_GENES:,} in all. Use a smaller map."
+            )
+
+    def genes_each(self) -> int:
+        return self._neat.genes_each()
+
+    def misfit(self, founder: Network) -> str | None:
+        return self._neat.misfit(founder)
+
+    def begin(self, founders: Sequence[Network], rng: Generator) -> MapState:
+        first = self._neat.begin(founders, rng)
+        parents = np.pad(first.population.parents, ((0, 0), (0, 1)), constant_values=NOBODY)
+        population = first.population._replace(parents=parents)
+        numbers = first.next_innovation, first.next_key, first.next_id
+        return MapState(population, Archive.empty(population), *numbers)
+
+    def ask(
+        self, state: MapState, generation: int, edited: Collection[str], rng: Generator
+    ) -> MapState:
+        settings = self.settings.of(MapSettings)
+        size = self.settings.of(BatchSettings).size
+        archive = state.archive
+
+        # Choose parents from the map or, while nobody has had a score, from the last generation.
+        if len(archive.cells):
+            pool = archive.holders
+            parents = rng.choice(
+                len(archive.cells), size, p=archive.chances(settings.side, settings.focus)
+            )
+            children = archive.children + np.bincount(parents, minlength=len(archive.cells))
+            archive = archive._replace(children=children)
+        else:
+            pool = state.population
+            parents = rng.integers(pool.graphs.size, size=size)
+
+        # Move each child along the line to a mate, and mutate it.
+        suitors = rng.integers(pool.graphs.size, size=(size, settings.suitors))
+        mates = most_alike(pool.graphs, parents, suitors) if settings.line else parents
+        amounts = rng.normal(0, settings.line, size)
+        crossed = pool.graphs.take(parents)
+        move_towards(crossed, pool.graphs, mates, amounts)
+        rates = rates_of(self._neat.settings, self.inputs, self.outputs, generation)
+        innovations = Innovations.with_room(
+            np.zeros(0, ENTRY), size * CHANGES_PER_CHILD, state.next_innovation, state.next_key
+        )
+        clones = np.arange(size).reshape(size, 1)
+        graphs = breed(crossed, clones, np.zeros(size, bool), rates, innovations, rng)
+
+        ids = pool.members["id"]
+        parent_ids = np.column_stack([ids[parents], np.where(mates == parents, NOBODY, ids[mates])])
+        population = Population(newborn(state.next_id, size, generation), parent_ids, graphs)
+        _, next_innovation, next_key = innovations.contents()
+        numbers = next_innovation, next_key, state.next_id + size
+        return MapState(population, archive, *numbers, state.ranges)
+
+    def population(self, state: MapState) -> Population:
+        return state.population
+
+    def tell(
+        self, state: MapState, generation: int, standings: Standings
+    ) -> tuple[MapState, Report]:
+        settings = self.settings.of(MapSettings)
+        pairs = standings.behaviours[:, settings.measures].astype(float)
+        is_sound = np.isfinite(pairs).all(axis=1)
+        events: list[Event] = []
+        if not len(state.ranges):
+            state = state._replace(ranges=self._ranges(pairs[is_sound]))
+            names = [list(self.measures)[measure] for measure in settings.measures]
+            events.append(
+                MapBegun(measures=names, ranges=state.ranges.tolist(), side=settings.side)
+            )
+        cells = cells_of(np.where(is_sound[:, None], pairs, 0), state.ranges, settings.side)
+        scores = np.where(is_sound, standings.score, math.nan)
+        archive, entrants = state.archive.with_entries(state.population, cells, scores)
+        if len(entrants):
+            ids = state.population.members["id"][entrants]
+            events.append(CellsTaken(cells=cells[entrants].tolist(), genomes=ids.tolist()))
+        best = int(standings.selection_fitness.argmax())
+        featured = [Featured(member, 0) for member in sorted({best, *entrants.tolist()})]
+        summary = MapSummary.of(archive.scores, settings.side, settings.offset)
+        statistics = {"coverage": summary.coverage, "qd_score": summary.qd_score}
+        return state._replace(archive=archive), Report(statistics, featured, events)
+
+    def forget_fitness(self, state: MapState, generation: int) -> MapState:
+        """A new map begins. The old holders are parents until their cells are taken."""
+        archive = state.archive._replace(scores=np.full(len(state.archive.cells), -math.inf))
+        return state._replace(archive=archive, ranges=state.ranges[:0])
+
+    def summary(self, events: Sequence[tuple[int, Event]], featured: np.ndarray) -> dict[str, Any]:
+        settings = self.settings.of(MapSettings)
+        latest = map_at(events, featured, math.inf)
+        scores = featured["score"][latest.held] if latest else np.zeros(0)
+        return {"map": MapSummary.of(scores, settings.side, settings.offset)}
+
+    @cached_property
+    def _neat(self) -> Neat:
+        """NEAT without species, under these settings. Its genomes and mutations are the map's."""
+        own = self.settings.of(MutationSettings), self.settings.of(NetworkSettings)
+        others = [section() for section in Neat.sections if section not in map(type, own)]
+        size = self.settings.of(BatchSettings).size
+        changes = {"population.size": size, "population.elites": 0, "speciation.enabled": False}
+        return Neat(Settings([*own, *others]).unchecked(changes), self.inputs, self.outputs)
+
+    def _ranges(self, pairs: np.ndarray) -> np.ndarray:
+        settings = self.settings.of(MapSettings)
+        own = [list(self.measures.values())[measure] for measure in settings.measures]
+        return filled_ranges(settings.ranges or own, pairs, leaves_room=True)

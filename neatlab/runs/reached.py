@@ -1,0 +1,65 @@
+"""Every behaviour that a run has shown so far, counted on a grid over its first two measures."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.storage.run_file import PAGE, RunFile
+from neatlab.tasks.behaviour import cells_of, filled_ranges
+from neatlab.tasks.task import Footprints
+
+SIDE = 160
+
+
+class Reached(NamedTuple):
+    """From generation `first` to `last`. `newest` holds the behaviours of `last`, by member."""
+
+    first: int
+    last: int
+    names: list[str]
+    ranges: np.ndarray
+    counts: np.ndarray  # by row and column
+    newest: np.ndarray
+
+    @property
+    def levels(self) -> np.ndarray:
+        """0 where nobody has been, 1 for one visit, and one more for each threefold of that."""
+        return np.ceil(np.log(2 * self.counts + 1) / np.log(3) - 1e-9).astype(np.uint8)
+
+    def footprints(self) -> Footprints:
+        left, right, top, bottom = self.ranges.ravel().tolist()
+        return Footprints((left, top, right - left, bottom - top), SIDE, self.levels.tobytes())
+
+
+def read_reached(file: RunFile, first: int, last: int, known: Reached | None = None) -> Reached:
+    """`known` saves reading the generations that it has counted already."""
+    measures = list(file.spec_at(last).measures.items())[:2]
+    names = [name for name, _ in measures]
+    given = [span for _, span in measures] + [(-0.5, 0.5)] * (2 - len(measures))
+    reached = known if known and known.first == first and known.last <= last else None
+    start = reached.last + 1 if reached else first
+    while start <= last:
+        end = min(start + PAGE - 1, last)
+        each = [_pairs(outcome.behaviours) for outcome in file.outcomes(start, end)]
+        pairs = np.concatenate(each)
+        pairs = pairs[np.isfinite(pairs).all(axis=1)]
+        spanned = np.concatenate([reached.ranges.T, pairs]) if reached else pairs
+        if reached is None or (filled_ranges(given, spanned) != reached.ranges).any():
+            ranges = filled_ranges(given, spanned, leaves_room=True)
+            reached = Reached(first, first - 1, names, ranges, np.zeros((SIDE, SIDE), int), pairs)
+            if start > first:  # a measure has outgrown the grid, so all is counted again
+                start = first
+                continue
+        visits = np.bincount(cells_of(pairs, reached.ranges, SIDE), minlength=SIDE**2)
+        counts = reached.counts + visits.reshape(SIDE, SIDE)
+        reached = reached._replace(last=end, counts=counts, newest=each[-1])
+        start = end + 1
+    assert reached is not None
+    return reached
+
+
+def _pairs(behaviours: np.ndarray) -> np.ndarray:
+    """A single measure gets a second one of zero. A generation without any gives no rows."""
+    pairs = np.zeros((len(behaviours) if behaviours.size else 0, 2))
+    pairs[:, : behaviours.shape[1]] = behaviours[: len(pairs), :2]
+    return pairs
