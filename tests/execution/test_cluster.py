@@ -70,6 +70,14 @@ def test_a_study_on_a_cluster_equals_the_local_one(dask, tmp_path):
     assert all(t.champion == play_trial(arms[0].experiment, 0, t.number).champion for t in trials)
 
 
+@pytest.mark.parametrize("algorithm", ["neat", "map-elites"])
+def test_behaviours_on_a_cluster_give_the_local_history(dask, tmp_path, algorithm):
+    experiment = small("maze").with_algorithm(algorithm)
+    played(experiment, 4, tmp_path / "local")
+    played(experiment, 4, tmp_path / "cluster", executor=executor_for(experiment.task, 1, dask[0]))
+    assert story(tmp_path / "cluster") == story(tmp_path / "local")
+
+
 def test_stopping_frees_the_cluster(dask, tmp_path):
     endless = small("xor", {"run.generations": 10**8, "run.keep_going": True})
     runner = StudyRunner(1, threading.Event(), dask[0])

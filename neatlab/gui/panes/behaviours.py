@@ -26,16 +26,17 @@ class BehavioursPane(PlanePane):
         self.reached: Reached | None = None
         self.dots = pg.ScatterPlotItem(size=5, pen=None)
         self.plot.left.addItem(self.dots, ignoreBounds=True)
-        self.watch(models.exploration.changed)
+        self.watch(models.exploration.changed, self.plot.left.sigResized)
 
     def refresh(self) -> None:
         reached = self.reached = self.models.exploration.reached()
         if self.say(self._why_empty()) or reached is None:
             self.set_legend([])
             return
-        pixels = self.blank_cells(len(reached.counts), "blue")
-        strength = 0.35 + 0.65 * (reached.levels / STRONGEST_LEVEL).clip(max=1)
-        pixels[..., 3] = 255 * strength * (reached.counts > 0)
+        levels = self._levels(reached)
+        pixels = self.blank_cells(len(levels), "blue")
+        strength = 0.35 + 0.65 * (levels / STRONGEST_LEVEL).clip(max=1)
+        pixels[..., 3] = 255 * strength * (levels > 0)
         self.show_cells(pixels, reached.ranges.tolist())
         finite = reached.newest[np.isfinite(reached.newest).all(axis=1)]
         self.dots.setData(pos=finite.clip(*reached.ranges.T), brush=self.theme.colour("orange"))
@@ -74,6 +75,13 @@ class BehavioursPane(PlanePane):
         reached = self.reached
         assert reached is not None
         return csv_text(reached.names, reached.newest[:, : len(reached.names)].tolist())
+
+    def _levels(self, reached: Reached) -> np.ndarray:
+        """Cells are merged until each has two pixels, or some would not show."""
+        levels = reached.levels
+        while len(levels) % 2 == 0 and len(levels) > min(self.plot.width(), self.plot.height()) / 2:
+            levels = levels.reshape(len(levels) // 2, 2, -1, 2).max(axis=(1, 3))
+        return levels
 
     def _why_empty(self) -> str:
         file = self.lab.file

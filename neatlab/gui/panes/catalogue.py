@@ -83,8 +83,16 @@ _STAGE = _across(
 _PLOTS = _across(
     0.34,
     _stack(0.35, FitnessPane),
-    _stack(0.30, SharesPane, DiversityPane, CoveragePane),
-    _stack(0.35, CompatibilityPane, KeptPane, AdaptationPane, ComplexityPane, BehavioursPane),
+    _stack(0.30, SharesPane, DiversityPane),
+    _stack(
+        0.35,
+        CompatibilityPane,
+        CoveragePane,
+        KeptPane,
+        AdaptationPane,
+        ComplexityPane,
+        BehavioursPane,
+    ),
 )
 EVOLVE = Workspace(
     "Evolve",

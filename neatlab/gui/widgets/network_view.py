@@ -131,7 +131,7 @@ class NetworkView(QWidget):
 
         def widest(labels: list[str]) -> float:
             width = max(map(metrics.horizontalAdvance, labels), default=-LABEL_GAP) + LABEL_GAP
-            return min(width, self.width() / 4) if self._has_labels else 0
+            return min(width, self.width() * 0.3) if self._has_labels else 0
 
         inputs = widest([place.label for place in places if place.x == 0])
         groups = widest([group.label for group in self.diagram.groups])
@@ -210,7 +210,9 @@ class NetworkView(QWidget):
         if text and self._has_labels:
             area = QRectF(point.x() + offset - 300 * (offset < 0), point.y() - 10, 300, 20)
             side = Qt.AlignmentFlag.AlignRight if offset < 0 else Qt.AlignmentFlag.AlignLeft
-            painter.drawText(area, side | _MIDDLE, text)
+            room = area.right() if offset < 0 else self.width() - area.left()
+            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(room))
+            painter.drawText(area, side | _MIDDLE, shown)
 
 
 def _mixed(start: QColor, end: QColor, share: float) -> QColor:
