@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from neatlab.api.champion import Champion
 from neatlab.api.script_code import ScriptCode
-from neatlab.api.window import imports_by_run
+from neatlab.api.window import code_by_run, follow
 from neatlab.errors import NeatlabError, SaveError
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.workers import MAX_WORKERS, all_cores
@@ -106,9 +106,10 @@ def evolve(
     workers: int | None = None,
     cluster: str | None = None,
     imports: Any = (),
+    window: bool = False,
 ) -> Evolution:
     """Begin a run of a preset, a function marked with `neatlab.task`, or a Gymnasium environment:
-    its id, its class, an instance, or a function that makes one."""
+    its id, its class, an instance, or a function that makes one. A `window` follows it live."""
     script = ScriptCode(imports)
     experiment = script.experiment(what)
     if algorithm is not None:
@@ -125,7 +126,7 @@ def evolve(
     def begin(executor: Executor) -> Run:
         return create_file(partial(Run.start, experiment, executor), path, experiment.label)
 
-    return _begin(experiment, begin, workers, cluster)
+    return _begin(experiment, begin, workers, cluster, window)
 
 
 def resume(
@@ -135,12 +136,13 @@ def resume(
     workers: int | None = None,
     cluster: str | None = None,
     imports: Any = (),
+    window: bool = False,
 ) -> Evolution:
     """Go on with a run. One of your own task needs that task, or its file, in `imports`."""
     file = RunFile(Path(path))
     code = ScriptCode(imports).code_for(file.experiment)
     begin = partial(Run.resume, file, code=code, changes=settings)
-    return _begin(file.experiment.with_code(code), begin, workers, cluster)
+    return _begin(file.experiment.with_code(code), begin, workers, cluster, window)
 
 
 def _begin(
@@ -148,6 +150,7 @@ def _begin(
     begin: Callable[[Executor], Run],
     workers: int | None,
     cluster: str | None,
+    window: bool,
 ) -> Evolution:
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
         raise NeatlabError(f"workers: expected 1 to {MAX_WORKERS}, but got {workers}.")
@@ -156,7 +159,11 @@ def _begin(
         on_failure.callback(executor.close)
         evolution = Evolution(begin(executor))
         on_failure.pop_all()
-    imports_by_run[evolution.path] = experiment.code.import_options if experiment.code else []
+    code = experiment.code
+    stays_here = code is not None and code.objects is not None and experiment.task.plays_together
+    code_by_run[evolution.path] = None if stays_here else code
+    if window:
+        follow(evolution.path, code_by_run[evolution.path])
     return evolution
 
 

@@ -26,6 +26,7 @@ def window(
         Path | None, typer.Argument(help="A preset, run, champion, study or config.")
     ] = None,
     imports: options.Imports = None,
+    piped_code: Annotated[bool, typer.Option("--piped-code", hidden=True)] = False,
 ) -> None:
     """Open the window. This is what `neatlab [FILE]` does."""
     names = [read_import(name).name for name in imports or ()]
@@ -36,7 +37,7 @@ def window(
         raise NeatlabError(reason)
     from neatlab.gui.launch import launch  # only this command needs Qt
 
-    launch(file, names)
+    launch(file, names, sys.stdin.buffer.read() if piped_code else None)
 
 
 COMMANDS: dict[str, Callable[..., None]] = {

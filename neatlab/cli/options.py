@@ -60,6 +60,7 @@ Generations = Annotated[int | None, Option(metavar="N", help="End after this man
 MaxSteps = Annotated[float | None, Option(metavar="N", help="End after this many, such as 5e6.")]
 MaxSeconds = Annotated[float | None, Option(metavar="S", help="End after this long in all.")]
 KeepGoing = Annotated[bool, Option("--keep-going", help="Go on after the task is solved.")]
+OpenWindow = Annotated[bool, Option("--window", help="Follow the run live in the window.")]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
 

@@ -13,6 +13,7 @@ from rich.table import Table
 from typer import Exit, Option
 
 from neatlab.algorithms.algorithm import Feature, KeptGenomes
+from neatlab.api.window import follow
 from neatlab.cli import options as o
 from neatlab.cli.console import (
     INTERRUPTED,
@@ -27,6 +28,7 @@ from neatlab.evaluation.testing import require_code
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.workers import all_cores
 from neatlab.experiments.experiment import Experiment
+from neatlab.gui.desktop import obstacle
 from neatlab.history.summary import Summary
 from neatlab.runs import rewind
 from neatlab.runs.run import Run
@@ -54,6 +56,7 @@ def run(
     cluster: o.Cluster = None,
     imports: o.Imports = None,
     out: o.Out = None,
+    window: o.OpenWindow = False,
     as_json: o.Json = False,
 ) -> None:
     """Evolve a preset without a window."""
@@ -66,7 +69,7 @@ def run(
         start = partial(Run.start, experiment, executor, notify=messages.print)
         return create_file(start, out, experiment.label)
 
-    _evolve(experiment, begin, (workers, cluster), as_json)
+    _evolve(experiment, begin, (workers, cluster), window, as_json)
 
 
 def resume(
@@ -79,6 +82,7 @@ def resume(
     workers: o.Workers = None,
     cluster: o.Cluster = None,
     imports: o.Imports = None,
+    window: o.OpenWindow = False,
     as_json: o.Json = False,
 ) -> None:
     """Go on with a run, exactly as if it had never stopped. Limits are totals for the run."""
@@ -86,7 +90,11 @@ def resume(
     file = RunFile(path)
     experiment = file.experiment.with_code(o.load(imports))
     _evolve(
-        experiment, partial(_resume, file, experiment.code, changes), (workers, cluster), as_json
+        experiment,
+        partial(_resume, file, experiment.code, changes),
+        (workers, cluster),
+        window,
+        as_json,
     )
 
 
@@ -102,6 +110,7 @@ def fork(
     cluster: o.Cluster = None,
     imports: o.Imports = None,
     out: o.Out = None,
+    window: o.OpenWindow = False,
     as_json: o.Json = False,
 ) -> None:
     """Go on from a past generation in a new run. With no change, it repeats the original."""
@@ -117,7 +126,7 @@ def fork(
         forked = create_file(create, out, f"{file.meta()['name']} fork")
         return _resume(forked, experiment.code, {}, executor)
 
-    _evolve(experiment, begin, (workers, cluster), as_json)
+    _evolve(experiment, begin, (workers, cluster), window, as_json)
 
 
 def _resume(
@@ -141,14 +150,22 @@ def _how_to_resume(path: Path, code: UserCode | None) -> str:
 
 
 def _evolve(
-    experiment: Experiment, begin: Callable[[Executor], Run], crew: Crew, as_json: bool
+    experiment: Experiment,
+    begin: Callable[[Executor], Run],
+    crew: Crew,
+    window: bool,
+    as_json: bool,
 ) -> None:
+    if window and (reason := obstacle()):
+        raise NeatlabError(reason)
     workers, cluster = crew
     executor = executor_for(experiment.task, workers or all_cores(), cluster)
     with closing(executor), interrupts_call(executor.cancel):
         run = begin(executor)
         assert run.writer is not None
         messages.print(f"{experiment.label}, seed {run.state.seed}, in {run.writer.path}")
+        if window:
+            follow(run.writer.path, experiment.code)
         resume_note = _how_to_resume(run.writer.path, experiment.code)
         try:
             reason = _until_it_ends(run)

@@ -41,6 +41,7 @@ class Commands:
         self._lab = models.lab
         self._background = models.background
         self._layout = layout
+        self.asks_for_code = True  # for the next run that opens; a script has given all that it can
         self.tasks = TaskCommands(window, models, self.choose_preset)
         self.saving = SavingCommands(window, models)
 
@@ -245,7 +246,8 @@ class Commands:
                 self._layout.enter(EVOLVE)
             if then:
                 then()
-            else:
+            elif self.asks_for_code and not stored.writer:
                 self._ask_for_code(stored.champion)
+            self.asks_for_code = True
 
         self._background.submit(lambda: StoredRun.read(find()), show)

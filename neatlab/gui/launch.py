@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.window import Window
+from neatlab.tasks.user.code import UserCode
 
 FONT_PIXELS = 13
 
@@ -35,7 +36,8 @@ def prepare(application: QApplication) -> None:
     application.setProperty("collector", GarbageCollector())
 
 
-def launch(path: Path | None, imports: list[str]) -> None:
+def launch(path: Path | None, imports: list[str], parcel: bytes | None = None) -> None:
+    """A script that opens the window on its run sends a `parcel`: its code, or nothing."""
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = Window()
@@ -60,6 +62,9 @@ def launch(path: Path | None, imports: list[str]) -> None:
         )  # it is slow
         window.models.playback.drawer.start()
         commands = window.commands
+        if parcel:
+            window.models.lab.code.add(UserCode.from_parcel(parcel))
+        commands.asks_for_code = parcel is None
         if imports:
             commands.tasks.load(imports, partial(commands.open, path) if path else None)
         elif path:

@@ -53,9 +53,11 @@ class Menus(QObject):
         selection = models.selection
         self._file_menu(bar.addMenu("&File"), window, commands)
         run = bar.addMenu("&Run")
-        self.start = self._add(run, "&Start", commands.start_or_pause, "F5")
+        self.start = self._add(
+            run, "&Start", commands.start_or_pause, "F5", lambda: not lab.is_followed
+        )
         self.start.setToolTip("Start, pause or continue the run")
-        self.step = self._add(run, "S&tep", commands.step, "F6")
+        self.step = self._add(run, "S&tep", commands.step, "F6", lambda: not lab.is_followed)
         self.step.setToolTip("Play one generation")
         self.stop = self._add(run, "St&op", lab.stop, "Shift+F5", lambda: lab.is_active)
         self.go_on = self._add(
@@ -202,8 +204,8 @@ class Menus(QObject):
         for action, holds in self._conditions.items():
             action.setEnabled(bool(holds()))
         lab = self._models.lab
-        verb = "&Continue" if lab.is_resumable else "&Start"
-        self.start.setText("Pau&se" if lab.status is Status.RUNNING else verb)
+        verbs = {Status.RUNNING: "Pau&se", Status.FOLLOWING: "Following"}
+        self.start.setText(verbs.get(lab.status, "&Continue" if lab.is_resumable else "&Start"))
         self.changed.emit()
 
 

@@ -10,7 +10,7 @@ from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import eliding_label, label, tip
 from neatlab.runs.warmup import COMPILING
 
-COLOURS = {Status.RUNNING: "green", Status.PAUSED: "orange"}
+COLOURS = {Status.RUNNING: "green", Status.PAUSED: "orange", Status.FOLLOWING: "blue"}
 RATE_GENERATIONS = 10
 NOTE_MILLISECONDS = 6000
 
@@ -50,19 +50,21 @@ class StatusBar(QStatusBar):
         lab = self._lab
         history = self._lab.history
         parts = ["Testing the champion" if lab.is_testing else lab.status.value, lab.message]
+        if lab.is_followed:
+            parts = [f"Following {lab.writer}"]
         if not self._models.compiler.ready.is_set():
             return [*parts, COMPILING]
         if lab.is_compiling:
             return [*parts, "Compiling the game. This happens once."]
         if history.last is None:
-            return [*parts, "starting…" if lab.status is Status.RUNNING else ""]
+            return [*parts, "starting…" if lab.is_advancing else ""]
         last = history.last.generation
         statistics = history.last.statistics
         parts.append(f"generation {last:,}")
         if "species" in statistics:
             parts.append(f"{statistics['species']:g} species")
         parts.append(f"{wording.compact(statistics['env_steps'])} steps")
-        if lab.status is Status.RUNNING and (before := max(last - RATE_GENERATIONS, 0)) < last:
+        if lab.is_advancing and (before := max(last - RATE_GENERATIONS, 0)) < last:
             steps, seconds = (
                 statistics[n] - history.value(n, before) for n in ("env_steps", "seconds")
             )

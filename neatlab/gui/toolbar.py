@@ -30,6 +30,7 @@ PACE_HELP = (
     "generations a second. No pace changes a result."
 )
 TASK_WIDTH = 158
+MAIN_ICONS = {Status.RUNNING: ("pause", "card"), Status.FOLLOWING: ("eye-outline", "muted")}
 
 
 class Toolbar(QToolBar):
@@ -83,7 +84,8 @@ class Toolbar(QToolBar):
         for button, action in self._buttons.items():
             button.setEnabled(action.isEnabled())
         self.start.setText(self._menus.start.iconText())
-        self._theme.adorn(self.start, "pause" if lab.status is Status.RUNNING else "play", "card")
+        self._theme.adorn(self.start, *MAIN_ICONS.get(lab.status, ("play", "card")))
+        self.pace.setEnabled(not lab.is_followed)
         # Beside the main button stands the other way on.
         self.go_on.setVisible(lab.can_continue and not lab.is_resumable)
         self.new_run.setVisible(self.go_on.isHidden())
@@ -98,7 +100,7 @@ class Toolbar(QToolBar):
         )
         if self.seed.text() != str(lab.seed):
             self.seed.setText(str(lab.seed))
-        self.seed.setReadOnly(lab.is_active)
+        self.seed.setReadOnly(lab.is_active or lab.is_followed)
         lock = ("lock", "orange") if lab.is_seed_locked else ("lock-open-variant-outline", "muted")
         self._theme.adorn(self.lock, *lock)
         workspace = self._layout.workspace

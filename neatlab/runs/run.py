@@ -83,7 +83,7 @@ class Run:
         run = cls(state, executor, writer, notify)
         run._say(*task_review.notices_of(spec))
         if writer:
-            writer.add_meta(stop_reason=None)
+            writer.add_stop_reason(None)
         return run
 
     @classmethod
@@ -106,7 +106,7 @@ class Run:
             run.edit(changes or {})
             executor.timeouts = stopping.timeouts(run.limits, state.last)
             run._commit_review(task_review.review_on_resume(state, executor))
-            writer.add_meta(stop_reason=None)
+            writer.add_stop_reason(None)
             run.save()
         except BaseException:
             writer.abandon()
@@ -208,7 +208,7 @@ class Run:
         """Let go without a last checkpoint, when a step may have been cut off halfway."""
         self.executor.close()
         if self.writer:
-            self.writer.add_meta(stop_reason="stopped")
+            self.writer.add_stop_reason("stopped")
             try:
                 self.writer.save()
             finally:

@@ -1,6 +1,7 @@
 """One program writes a run at a time, and only ever to the run's own file."""
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -23,7 +24,7 @@ class WriterLock:
     """Taken as it is made. The system frees it when its process ends, however that happens."""
 
     def __init__(self, path: Path) -> None:
-        self._path = Path(f"{path.resolve()}.lock")
+        self._path = _lock_path(path)
         self._lock = FileLock(self._path, thread_local=False)
         try:
             self._lock.acquire(blocking=False)
@@ -109,11 +110,34 @@ class OwnedFile:
 
 
 def is_being_written(path: Path) -> bool:
+    """The attempt fails while a writer lives, and only clears away the lock of one that died."""
+    if not _lock_path(path).exists():
+        return False
     try:
         WriterLock(path).release()
     except FileError:
         return True
     return False
+
+
+def this_program() -> str:
+    """How this process names itself in a run that it is writing."""
+    started = Path(sys.argv[0])
+    names = {"__main__.py": started.parent.name, "ipykernel_launcher.py": "a notebook"}
+    name = names.get(started.name, started.name)
+    return f"{'Python' if name in ('', '-', '-c') else name} (process {os.getpid()})"
+
+
+def writer_of(file: RunFile) -> str:
+    """The program that is writing a run now. Empty if the run is closed, or its writer died."""
+    meta = file.meta()
+    if meta["stop_reason"] is not None or not is_being_written(file.path):
+        return ""
+    return meta.get("writer") or "another neatlab"
+
+
+def _lock_path(path: Path) -> Path:
+    return Path(f"{path.resolve()}.lock")
 
 
 def outwait_readers(

@@ -16,7 +16,7 @@ from neatlab.history.records import GenerationRecord, Outcome
 from neatlab.storage import run_format
 from neatlab.storage.checkpoints import pack_state
 from neatlab.storage.lineage import Lineage
-from neatlab.storage.ownership import OwnedFile
+from neatlab.storage.ownership import OwnedFile, this_program
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.tables import Row
 from neatlab.tasks.task import Spec
@@ -76,6 +76,10 @@ class RunWriter:
         for row in run_format.meta_rows(meta):
             self._queue("meta", row)
 
+    def add_stop_reason(self, stop_reason: str | None) -> None:
+        """None marks the run as open, and this program as its writer."""
+        self.add_meta(stop_reason=stop_reason, writer=None if stop_reason else this_program())
+
     def save(self) -> None:
         with self.batch_lock:
             self._cancel_timer()
@@ -98,7 +102,7 @@ class RunWriter:
         """Save all and let go. If saving fails, it can be called again."""
         with self.batch_lock:
             self._checkpoint()
-            self.add_meta(stop_reason=stop_reason)
+            self.add_stop_reason(stop_reason)
             self.save()
         self.abandon()
 

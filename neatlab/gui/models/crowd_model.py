@@ -9,7 +9,7 @@ from neatlab.errors import NeatlabError
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.drawer import Drawer
-from neatlab.gui.models.lab import Lab, Status
+from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.show_model import Hurry, ShowModel
 from neatlab.gui.models.timeline import Timeline
@@ -76,7 +76,7 @@ class CrowdModel(ShowModel):
 
     @property
     def hurry(self) -> Hurry | None:
-        return FOLLOWING if self._selection.is_live and self._lab.status is Status.RUNNING else None
+        return FOLLOWING if self._selection.is_live and self._lab.is_advancing else None
 
     @property
     def can_skip(self) -> bool:
@@ -148,7 +148,7 @@ class CrowdModel(ShowModel):
     def _follow_live(self) -> None:
         lab = self._lab
         newest = len(lab.history) - 1
-        is_running = lab.status is Status.RUNNING
+        is_running = lab.is_advancing
         has_had_its_time = is_running and self.watched > FOLLOWING.seconds + 1
         is_seen = self.is_playing and (self.has_lingered or has_had_its_time)
         is_due = is_seen or (self.is_playing and not is_running) or not self._was_live

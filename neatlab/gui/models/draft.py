@@ -40,6 +40,12 @@ class DraftSettings(QObject):
 
     def load_run(self, began_as: Experiment, now: Experiment, history: History) -> None:
         self.load(began_as)
+        self.follow_run(began_as, now, history)
+
+    def follow_run(self, began_as: Experiment, now: Experiment, history: History) -> None:
+        """Show a stored run's settings as they stand, in place of any edits made here."""
+        self._moved = {}
+        self._unapplied = set()
         by_hand = {edit.key: edit.new for _, edit in history.edits if edit.scheduled is None}
         try:
             self.experiment = began_as.changed(by_hand)

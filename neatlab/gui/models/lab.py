@@ -11,12 +11,14 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from neatlab.algorithms.algorithm import Feature
-from neatlab.errors import FileError
+from neatlab.errors import FileError, SettingsError
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.workers import all_cores
 from neatlab.experiments.experiment import Experiment
 from neatlab.gui import wording
+from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.draft import DraftSettings
+from neatlab.gui.models.follower import Follower
 from neatlab.gui.models.loaded_code import LoadedCode
 from neatlab.gui.models.runner import (
     Begin,
@@ -49,6 +51,7 @@ class Status(Enum):
     READY = "Ready"
     RUNNING = "Running"
     PAUSED = "Paused"
+    FOLLOWING = "Following"  # another program writes the run
     ENDED = "Ended"
 
 
@@ -62,7 +65,13 @@ class Lab(QObject):
     failed = Signal(str)
     unsaved = Signal(str)
 
-    def __init__(self, parent: QObject, preset: Experiment, ready: threading.Event) -> None:
+    def __init__(
+        self,
+        parent: QObject,
+        preset: Experiment,
+        ready: threading.Event,
+        background: BackgroundQueue,
+    ) -> None:
         super().__init__(parent)
         self.draft = DraftSettings(self, preset)
         self.draft.send = self._send
@@ -71,6 +80,7 @@ class Lab(QObject):
         self.code = LoadedCode()
         self.file: RunFile | None = None
         self.champion: Agent | None = None
+        self.writer = ""  # the program whose run is followed
         self.seed = fresh_seed()
         self.is_seed_locked = False
         self.has_audience = False  # a view shows each generation, and calls `mark_seen`
@@ -82,11 +92,23 @@ class Lab(QObject):
         self._is_stale = False
         self._timer = QTimer(self, interval=POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
+        self._follower = Follower(self, background)
+        self._follower.arrived.connect(self._follow)
+        self._follower.lost.connect(self._stop_following)
         self._clear()
 
     @property
     def is_active(self) -> bool:
         return self._runner is not None
+
+    @property
+    def is_advancing(self) -> bool:
+        """Whether generations keep coming, from this window or from another program."""
+        return self.status in (Status.RUNNING, Status.FOLLOWING)
+
+    @property
+    def is_followed(self) -> bool:
+        return self.status is Status.FOLLOWING
 
     @property
     def is_testing(self) -> bool:
@@ -126,18 +148,20 @@ class Lab(QObject):
     def show_stored(self, stored: StoredRun) -> None:
         self.close()
         self._forget_run()
-        self.draft.load_run(stored.file.experiment, stored.experiment, stored.history)
+        history = History(stored.records)
+        self.draft.load_run(stored.file.experiment, stored.experiment, history)
         self.draft.take_pending(stored.pending_edits)
         self._is_new_fork = stored.is_new_fork
         self._is_from_file = True
         self.file = stored.file
-        self.history = stored.history
+        self.history = history
         self.champion = stored.champion
         self.seed = stored.experiment.seed or 0
         self._is_seed_used = True
         self.replaced.emit()
-        self.logged.emit(stored.log[-LOG_LINES:])
-        self._become(Status.ENDED, stored.message)
+        self._log(stored.records)
+        self._take_status(stored)
+        self._follower.watch(stored._replace(records=[]))
 
     def set_seed(self, seed: int) -> None:
         """For the next run."""
@@ -194,6 +218,7 @@ class Lab(QObject):
 
     def close(self) -> None:
         """End the run now, and wait for its thread."""
+        self._follower.stop()
         if self._runner:
             self._runner.stop(even_unsaved=True)
             self._runner.wait()
@@ -201,6 +226,7 @@ class Lab(QObject):
 
     def _forget_run(self) -> None:
         """Before the settings change, so that no pane sees them beside another task's run."""
+        self._follower.stop()
         self.file = None
         self.champion = None
         self.history = History()
@@ -236,6 +262,7 @@ class Lab(QObject):
     def _reopen_run(self) -> Runner:
         assert self.file is not None
         file = self.file
+        self._follower.stop()
         limits = self._raised_limits()
         changes = self.draft.unapplied() | limits
         self.draft.note_moved(limits)
@@ -276,6 +303,8 @@ class Lab(QObject):
         return self._runner
 
     def _send(self, changes: dict[str, Any]) -> None:
+        if self.is_followed:
+            raise SettingsError(f"This run belongs to {self.writer}. Fork it, or wait for its end.")
         if self._runner:
             self._runner.edit(changes)
             self._runner.pace = changes.get("run.pace", self._runner.pace)
@@ -292,6 +321,37 @@ class Lab(QObject):
                 file.annotate(**edits_as_meta(file, file.experiment_at(), pending))
         except FileError as error:
             self.failed.emit(f"The edit applies at Continue, but is not saved yet.\n\n{error}")
+
+    def _follow(self, stored: StoredRun) -> None:
+        """Take what another program has added to the run."""
+        if not (self.is_followed or stored.writer or stored.records):
+            return
+        for record in stored.records:
+            self.history.add(record)
+        self.draft.follow_run(stored.file.experiment, stored.experiment, self.history)
+        self.draft.take_pending(stored.pending_edits)
+        self.champion = stored.champion
+        self._is_new_fork = False
+        self._log(stored.records)
+        self._take_status(stored)
+        self.advanced.emit()
+        if not stored.writer:
+            self.logged.emit([f"\t{stored.message}"])
+
+    def _take_status(self, stored: StoredRun) -> None:
+        self.writer = stored.writer
+        self._become(Status.FOLLOWING if stored.writer else Status.ENDED, stored.message)
+
+    def _stop_following(self, reason: str) -> None:
+        if self.is_followed:
+            self._become(Status.ENDED, "It can no longer be followed.")
+            self.failed.emit(reason)
+
+    def _log(self, records: list[GenerationRecord]) -> None:
+        settings = self.draft.experiment.settings
+        lines = [line for each in records for line in wording.log_lines(each, settings, self.unit)]
+        if lines:
+            self.logged.emit(lines[-LOG_LINES:])
 
     def _poll(self) -> None:
         while self._runner and self._runner.news:
@@ -328,8 +388,7 @@ class Lab(QObject):
             if isinstance(event, EditSkipped) and event.scheduled is None:
                 self.draft.take_back(event.kept)
                 self.failed.emit(f"The edit was not made, and the run goes on.\n\n{event.reason}")
-        if lines := wording.log_lines(record, self.draft.experiment.settings, self.unit):
-            self.logged.emit(lines)
+        self._log([record])
 
     def _end(self, runner: Runner, ended: RunEnded) -> None:
         runner.wait()

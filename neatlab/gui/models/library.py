@@ -9,7 +9,7 @@ from neatlab.errors import FileError
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
 from neatlab.storage.library import RunListing, list_runs
-from neatlab.storage.ownership import is_being_written
+from neatlab.storage.ownership import is_being_written, writer_of
 from neatlab.storage.run_file import RunFile
 
 
@@ -33,7 +33,15 @@ class Library(QObject):
         self._background.submit(partial(list_runs, self._opened), self._listed, topic=self)
 
     def annotate(self, path: Path, **meta: str) -> None:
-        self._background.submit(lambda: RunFile(path).annotate(**meta), lambda _: self.reload())
+        is_ours = self._lab.is_active and self._lab.file is not None and self._lab.file.path == path
+
+        def work() -> None:
+            file = RunFile(path)
+            if not is_ours and (writer := writer_of(file)):
+                raise FileError(f"{path.name} belongs to {writer}. Wait for its end.")
+            file.annotate(**meta)
+
+        self._background.submit(work, lambda _: self.reload())
 
     def trash(self, paths: list[Path]) -> None:
         def work() -> None:

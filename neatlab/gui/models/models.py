@@ -34,7 +34,7 @@ class Models(QObject):
         self.theme = Theme(window, str(self.preferences.value("theme", "system")))
         self.compiler = Compiler(self)
         self.background = BackgroundQueue(self)
-        self.lab = Lab(self, load_preset("snake"), self.compiler.ready)
+        self.lab = Lab(self, load_preset("snake"), self.compiler.ready, self.background)
         self.selection = Selection(self, self.lab, self.background)
         self.playback = Playback(self, self.lab, self.selection)
         self.timeline = Timeline(self, self.lab, self.background)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from neatlab.gui.models.drawer import Drawer
-from neatlab.gui.models.lab import Lab, Status
+from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.replay_model import ReplayModel
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.show_model import Hurry, ShowModel
@@ -34,7 +34,7 @@ class Playback(ReplayModel):
     @property
     def hurry(self) -> Hurry | None:
         is_long = self.steps > LONG_SECONDS * self.frames_per_second
-        is_wanted = self._lab.status is Status.RUNNING or is_long
+        is_wanted = self._lab.is_advancing or is_long
         return FOLLOWING if self._selection.is_live and is_wanted else None
 
     @property
@@ -124,7 +124,7 @@ class Playback(ReplayModel):
         is_set_of_cases = self.agent is not None and not self.agent.task.remembers
         is_watched = self.has_lingered or is_set_of_cases or self.watched > FOLLOW_SECONDS
         # While champions keep coming, each gets time to be seen. A paused picture stays.
-        is_due = self.is_playing and (is_watched or self._lab.status is not Status.RUNNING)
+        is_due = self.is_playing and (is_watched or not self._lab.is_advancing)
         if self._selection.is_behind and (is_blank or is_due):
             self._selection.follow_live()
         elif self.agent and self.is_playing and self.has_lingered:

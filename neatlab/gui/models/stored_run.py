@@ -1,12 +1,14 @@
 """Reads all that the window shows of a run file."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from neatlab.evaluation.champion import ChampionRecord
 from neatlab.experiments.experiment import Experiment
-from neatlab.gui import wording
-from neatlab.history.history import History
+from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import STOP_REASONS
 from neatlab.replay.agent import Agent
+from neatlab.storage.ownership import is_being_written, writer_of
 from neatlab.storage.run_file import RunFile
 
 
@@ -14,28 +16,46 @@ class StoredRun(NamedTuple):
     """It is read in the background."""
 
     file: RunFile
-    history: History
+    records: list[GenerationRecord]
+    generations: int
     experiment: Experiment
     champion: Agent | None
+    champion_record: ChampionRecord | None
     message: str
-    log: list[str]
     pending_edits: dict[str, Any]
     is_new_fork: bool  # it has played no generation of its own
+    writer: str  # the program that is writing it now, if any
 
     @classmethod
-    def read(cls, file: RunFile) -> "StoredRun":
-        records = file.records()
-        settings = file.experiment.settings
-        unit = file.spec.unit
+    def read(cls, file: RunFile, earlier: "StoredRun | None" = None) -> "StoredRun":
+        """After an `earlier` reading, only the records that are new."""
+        writer = writer_of(file)  # first, so that a run that has no writer is read to its end
         meta = file.meta()
-        last = len(records) - 1
+        first = earlier.generations if earlier else 0
+        records = file.records(first)
+        last = first + len(records) - 1
+        scored = last + bool(meta["task_change"])
+        record, test = file.champion_record(scored) or (None, None)
+        champion = earlier.champion if earlier and earlier.champion_record == record else None
+        if record and champion is None:
+            champion = file.champion(scored)
+        elif champion and champion.test != test:
+            champion = replace(champion, test=test)
         return cls(
             file,
-            History(records),
-            file.experiment_at(),
-            file.champion(last + bool(meta["task_change"])) if records else None,
-            STOP_REASONS.get(meta["stop_reason"], "It was not closed."),
-            [line for record in records for line in wording.log_lines(record, settings, unit)],
+            records,
+            last + 1,
+            file.experiment_at(last),
+            champion,
+            record,
+            "" if writer else STOP_REASONS.get(meta["stop_reason"], "It was cut off."),
             file.pending_edits(),
             is_new_fork=meta["parent"] is not None and meta["parent"]["generation"] == last,
+            writer=writer,
         )
+
+    def read_on(self) -> "StoredRun":
+        return self.read(self.file, self)
+
+    def has_lost_writer(self) -> bool:
+        return bool(self.writer) and not is_being_written(self.file.path)

@@ -26,16 +26,17 @@ class SettingsPane(Pane):
         self.search.textChanged.connect(self.invalidate)
         self._additions = label(role="muted", wraps=True)
         self._forget = tool_button("Clear", lambda: self.lab.draft.set_founders(()), "link")
+        self.owner = label(role="changed", wraps=True)
         self._nothing = label("No setting matches.", "muted")
         self.scroll_area = QScrollArea(widgetResizable=True)
         self.scroll_area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroll_area.setMinimumWidth(230)
         additions = row(self._additions, self._forget)
-        self.set_body(column(self.search, additions, self._nothing, self.scroll_area))
+        self.set_body(column(self.search, self.owner, additions, self._nothing, self.scroll_area))
         self._rebuild()
         self.lab.draft.replaced.connect(self._rebuild)
-        self.watch(self.lab.draft.changed, self.lab.advanced, self.lab.replaced)
+        self.watch(self.lab.draft.changed, self.lab.advanced, self.lab.replaced, self.lab.changed)
 
     def row_of(self, key: str) -> SettingRow:
         """Unfolded, and scrolled into view."""
@@ -52,6 +53,8 @@ class SettingsPane(Pane):
         unused = self.lab.draft.unused()
         matches = [fold.refresh(words, unused) for fold in self.folds]
         self._nothing.setVisible(not any(matches))
+        self.owner.setText(f"Read only while {self.lab.writer} writes this run.")
+        self.owner.setVisible(self.lab.is_followed)
         experiment = self.lab.draft.experiment
         additions = {
             "Champions to start from": experiment.founders,
@@ -63,7 +66,7 @@ class SettingsPane(Pane):
         lines = [wording.scheduled_text(e, experiment.settings) for e in experiment.schedule[:20]]
         self._additions.setToolTip(tip("\n".join(lines)) if lines else "")
         self._additions.setVisible(any(additions.values()))
-        self._forget.setVisible(bool(experiment.founders))
+        self._forget.setVisible(bool(experiment.founders) and not self.lab.is_followed)
 
     def _rebuild(self) -> None:
         experiment = self.lab.draft.experiment

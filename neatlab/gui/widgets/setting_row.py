@@ -71,17 +71,19 @@ class SettingRow(QWidget):
         differs = self._draft.differs(key)
         is_fixed = self.declaration.effect is Effect.NEW_RUN
         is_late = is_fixed and file is not None and file.experiment.settings[key] != value
-        shown = value, differs, is_late, self._models.theme.palette
+        is_followed = self._models.lab.is_followed
+        shown = value, differs, is_late, is_followed, self._models.theme.palette
         is_dragged = any(isinstance(e, Slider) and e.isSliderDown() for e in self.editors)
         if is_dragged or shown == self._shown:
             return
         self._shown = shown
         for editor in self.editors:
             editor.show_value(value)
+            editor.setEnabled(not is_followed)
         set_role(self.name, "changed" if differs else "")
         if differs:
             self.reset.setIcon(self._models.theme.icon("restore", "orange"))
-        self.reset.setVisible(differs)
+        self.reset.setVisible(differs and not is_followed)
         self.note.setVisible(is_late)
 
     def _lines(self, beside: "SettingRow | None") -> list[Any]:

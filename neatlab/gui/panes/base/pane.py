@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QFrame, QLayout, QStackedLayout, QWidget
 
 from neatlab.algorithms.algorithm import Feature
-from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.plain import holding, label, row
 
@@ -61,9 +60,7 @@ class Pane(QFrame):
     def invalidate(self) -> None:
         self._is_stale = True
         if self.is_shown and not self._soon.isActive():
-            self._soon.start(
-                self.turn * TURN_MILLISECONDS if self.lab.status is Status.RUNNING else 0
-            )
+            self._soon.start(self.turn * TURN_MILLISECONDS if self.lab.is_advancing else 0)
 
     def set_shown(self, is_shown: bool) -> None:
         self.is_shown = is_shown

@@ -1,0 +1,63 @@
+"""Reads what another program adds to a run's file. It never writes, and keeps nobody out."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from neatlab.errors import NeatlabError
+from neatlab.gui.models.background import BackgroundQueue
+from neatlab.gui.models.stored_run import StoredRun
+
+LOOK_MILLISECONDS = 250
+
+
+class Sighting(NamedTuple):
+    """The last that was read of a run, and when its file had been written then."""
+
+    stored: StoredRun
+    written: int | None
+
+
+class Follower(QObject):
+    """It also watches a run that has ended, since a command may resume that."""
+
+    arrived = Signal(StoredRun)  # with only the records that are new
+    lost = Signal(str)
+
+    def __init__(self, parent: QObject, background: BackgroundQueue) -> None:
+        super().__init__(parent)
+        self._background = background
+        self._last: Sighting | None = None
+        self._timer = QTimer(self, singleShot=True, interval=LOOK_MILLISECONDS)
+        self._timer.timeout.connect(self._look)
+
+    def watch(self, stored: StoredRun) -> None:
+        self.stop()
+        self._last = Sighting(stored, None)
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self._background.drop(self)
+
+    def _look(self) -> None:
+        assert self._last is not None
+        stored, before = self._last
+        written = None
+        with suppress(OSError):  # reading it says what is wrong
+            written = stored.file.path.stat().st_mtime_ns
+        if written is not None and written == before and not stored.has_lost_writer():
+            self._timer.start()
+            return
+        self._background.submit(
+            stored.read_on, lambda newer: self._take(Sighting(newer, written)), self, self._fail
+        )
+
+    def _take(self, sighting: Sighting) -> None:
+        self._last = sighting
+        self._timer.start()
+        self.arrived.emit(sighting.stored)
+
+    def _fail(self, error: NeatlabError) -> None:
+        self.lost.emit(str(error))
