@@ -5,8 +5,8 @@ import sys
 import tempfile
 from collections.abc import Callable
 
+from neatlab.evaluation.scores import figure
 from neatlab.runs import warmup
-from neatlab.studies.report import figure
 
 
 def report(what: str, value: float, against: str = "", baseline: float = 0) -> None:

@@ -7,12 +7,47 @@ from neatlab.errors import NeatlabError
 from neatlab.tasks.games.registry import register_games
 
 if TYPE_CHECKING:
-    from neatlab.api import Champion, Evolution, evolve, load, resume, show, task
+    from neatlab.api import (
+        Champion,
+        Evolution,
+        Member,
+        SavedRun,
+        SavedStudy,
+        SavedTrial,
+        evolve,
+        fork,
+        load,
+        read,
+        resume,
+        show,
+        study,
+        task,
+    )
 
 __version__ = "0.1.0"
-__all__ = ["Champion", "Evolution", "NeatlabError", "evolve", "load", "resume", "show", "task"]
+__all__ = [
+    "Champion",
+    "Evolution",
+    "Member",
+    "NeatlabError",
+    "SavedRun",
+    "SavedStudy",
+    "SavedTrial",
+    "evolve",
+    "fork",
+    "load",
+    "read",
+    "resume",
+    "show",
+    "study",
+    "task",
+]
 
 register_games()
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
 
 
 def __getattr__(name: str) -> Any:

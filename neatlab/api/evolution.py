@@ -5,18 +5,23 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
 from neatlab.api.champion import Champion
+from neatlab.api.notebook import LiveOutput, curve_html, progress_html
 from neatlab.api.script_code import ScriptCode
 from neatlab.api.window import code_by_run, follow
-from neatlab.errors import NeatlabError, SaveError
+from neatlab.errors import NeatlabError, SaveError, SettingsError
+from neatlab.exchange.columns import Columns, history_columns
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.workers import MAX_WORKERS, all_cores
 from neatlab.experiments.experiment import Experiment
 from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import Summary
+from neatlab.runs.forking import create_fork
+from neatlab.runs.progress import progress_line, share_done
 from neatlab.runs.run import Run, log_notice
 from neatlab.storage.library import create_file
 from neatlab.storage.preset_document import parsed_seed
@@ -32,6 +37,7 @@ class Evolution:
         self._run = run
         self._champion: Champion | None = None
         self._summary: Summary | None = None
+        self._output = LiveOutput(self._repr_html_)
         self._closer = weakref.finalize(self, _close_forgotten, run)
 
     def __iter__(self) -> Iterator[GenerationRecord]:
@@ -39,7 +45,9 @@ class Evolution:
         if self._summary is not None:
             return
         try:
+            self._output.redraw()
             for record in self._run.evolve():
+                self._output.redraw_if_due()
                 yield record
                 if self._summary is not None:
                     return
@@ -54,6 +62,7 @@ class Evolution:
             self._summary = self._run.summary("stopped")
             with suppress(SaveError):
                 self._run.abandon()
+            self._output.redraw()
             raise
 
     def __enter__(self) -> Self:
@@ -72,6 +81,11 @@ class Evolution:
         self._champion.agent = agent  # it may have been scored again since
         return self._champion
 
+    @property
+    def history(self) -> Columns:
+        """Named columns, with a row for each generation so far."""
+        return history_columns(self._run.history)
+
     def edit(self, settings: Mapping[str, Any]) -> None:
         """Change settings, by their dotted keys, from the next generation on."""
         if self._summary is not None:
@@ -89,10 +103,21 @@ class Evolution:
         """Close the run where it stands. `resume` can go on with it."""
         return self._summary or self._end("stopped")
 
+    def _repr_html_(self) -> str:
+        run = self._run
+        line = progress_line(run) if run.history else "No generation yet"
+        share = share_done(run)
+        if summary := self._summary:
+            line += f". {summary.message}"
+            share = (share or 0) if summary.stop_reason in ("stopped", "failed") else 1
+        curve = curve_html(run.history.series("champion_score"), "champion's score")
+        return progress_html(run.name, share, line) + curve
+
     def _end(self, reason: str) -> Summary:
         self._run.close(reason)
         self._closer.detach()
         self._summary = self._run.summary(reason)
+        self._output.redraw()
         return self._summary
 
 
@@ -145,6 +170,37 @@ def resume(
     return _begin(file.experiment.with_code(code), begin, workers, cluster, window)
 
 
+def fork(
+    path: str | Path,
+    at: int,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    out: str | Path | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    imports: Any = (),
+    window: bool = False,
+) -> Evolution:
+    """Go on from generation `at` in a new run. With no settings, it repeats the original."""
+    if not isinstance(at, Integral):
+        raise SettingsError(f"at: expected the number of a generation, but got {at!r}.")
+    file = RunFile(Path(path))
+    code = ScriptCode(imports).code_for(file.experiment)
+    target = Path(out).absolute() if out else None
+
+    def begin(executor: Executor) -> Run:
+        forked = create_fork(file, int(at), settings or {}, target, code, executor)
+        return Run.resume(forked, executor, code)
+
+    return _begin(file.experiment.with_code(code), begin, workers, cluster, window)
+
+
+def worker_count(workers: int | None) -> int:
+    if workers is not None and not 1 <= workers <= MAX_WORKERS:
+        raise NeatlabError(f"workers: expected 1 to {MAX_WORKERS}, but got {workers}.")
+    return workers or all_cores()
+
+
 def _begin(
     experiment: Experiment,
     begin: Callable[[Executor], Run],
@@ -152,9 +208,7 @@ def _begin(
     cluster: str | None,
     window: bool,
 ) -> Evolution:
-    if workers is not None and not 1 <= workers <= MAX_WORKERS:
-        raise NeatlabError(f"workers: expected 1 to {MAX_WORKERS}, but got {workers}.")
-    executor = executor_for(experiment.task, workers or all_cores(), cluster)
+    executor = executor_for(experiment.task, worker_count(workers), cluster)
     with ExitStack() as on_failure:
         on_failure.callback(executor.close)
         evolution = Evolution(begin(executor))

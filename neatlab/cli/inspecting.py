@@ -32,6 +32,7 @@ from neatlab.gui.desktop import missing_packages
 from neatlab.runs.choosing import experiment_named
 from neatlab.runs.task_review import notices_of
 from neatlab.settings.declaration import spell
+from neatlab.storage import study_file
 from neatlab.storage.presets import built_in_presets, load_preset, save_preset
 from neatlab.streams import MAX_SEED
 
@@ -103,20 +104,29 @@ def evaluate(
 
 
 def export(
-    source: o.Source,
+    source: Annotated[Path, Argument(metavar="SOURCE", help="A run, a champion or a study.")],
     file: Annotated[Path, Argument(metavar="FILE", help="Its extension chooses the format.")],
     numbers: Annotated[
         bool, Option("--numbers", help="Show a network's weights and node numbers.")
+    ] = False,
+    curves: Annotated[
+        bool, Option("--curves", help="Of a study, a row for each generation of each trial.")
     ] = False,
     force: o.Force = False,
     imports: o.Imports = None,
 ) -> None:
     """Write a champion (.json), a policy (.py), its network (.svg, .png) or an episode (.gif); of
-    a run, also its history (.csv) or a preset that repeats it (.toml)."""
-    found = open_run_or_champion(source)
+    a run, also its history (.csv) or a preset that repeats it (.toml); of a study, its trials or
+    their curves (.csv)."""
+    is_study = source.suffix.lower() == study_file.SUFFIX
+    found = study_file.StudyFile(source) if is_study else open_run_or_champion(source)
+    if curves and not is_study:
+        raise FileError("--curves is for a study. A run's .csv has a row for each generation.")
     if not force:
         refuse_existing(file, "add --force")
-    if file.suffix.lower() == ".png":
+    if isinstance(found, study_file.StudyFile):
+        exports.export_study(found, file, curves)
+    elif file.suffix.lower() == ".png":
         _draw_png(network_svg(exports.agent_of(found), has_numbers=numbers), file)
     else:
         exports.export(found, file, o.load(imports), numbers)

@@ -1,7 +1,6 @@
 """The options that several commands share."""
 
 import threading
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +14,7 @@ from neatlab.exchange.opening import open_champion
 from neatlab.execution.discovery import load_code
 from neatlab.execution.workers import MAX_WORKERS
 from neatlab.experiments.experiment import Experiment
+from neatlab.experiments.limits import budget_changes
 from neatlab.runs.choosing import experiment_named
 from neatlab.settings.values import typed_value
 from neatlab.streams import MAX_SEED
@@ -84,18 +84,9 @@ def changes_of(
     max_seconds: float | None,
     keep_going: bool,
 ) -> dict[str, Any]:
-    """Limits given as options take the place of all three that the preset or the run has."""
-    limits = {"generations": generations, "max_steps": max_steps, "max_seconds": max_seconds}
-    changes: dict[str, Any] = {"run.keep_going": True} if keep_going else {}
-    if any(limit is not None for limit in limits.values()):
-        changes |= {f"run.{name}": limit or 0 for name, limit in limits.items()}
+    changes = budget_changes(generations, max_steps, max_seconds, keep_going)
     pairs = (assignment(text, "--set") for text in sets or ())
     return changes | {key: typed_value(value) for key, value in pairs}
-
-
-def report_unused(experiment: Experiment, keys: Iterable[str]) -> None:
-    for note in experiment.notes_on_unused(keys):
-        messages.print(note)
 
 
 def experiment_of(
@@ -109,7 +100,8 @@ def experiment_of(
     if algorithm is not None:
         experiment = experiment.with_algorithm(algorithm)
     experiment = experiment.changed(changes).with_code(code)
-    report_unused(experiment, changes)
+    for note in experiment.notes_on_unused(changes):
+        messages.print(note)
     experiment.check_schedule()
     if founders:
         return replace(experiment, founders=tuple(open_champion(path).network for path in founders))

@@ -24,18 +24,18 @@ from neatlab.cli.console import (
     results,
 )
 from neatlab.errors import Cancelled, FileLost, NeatlabError, SaveError, TaskError
-from neatlab.evaluation.testing import require_code
+from neatlab.evaluation.scores import figure
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.workers import all_cores
 from neatlab.experiments.experiment import Experiment
 from neatlab.gui.desktop import obstacle
 from neatlab.history.summary import Summary
-from neatlab.runs import rewind
+from neatlab.runs.forking import create_fork
+from neatlab.runs.progress import progress_line, share_done
 from neatlab.runs.run import Run
 from neatlab.runs.warmup import COMPILING, is_warm
 from neatlab.storage.library import create_file
 from neatlab.storage.run_file import RunFile
-from neatlab.studies.report import figure
 from neatlab.tasks.user.code import UserCode
 
 Crew = tuple[int | None, str | None]  # the number of workers, and a cluster's address
@@ -116,14 +116,10 @@ def fork(
     """Go on from a past generation in a new run. With no change, it repeats the original."""
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     file = RunFile(path)
-    rewind.edits_as_meta(file, file.experiment_at(at), changes)  # refuse bad ones at once
     experiment = file.experiment.with_code(o.load(imports))
 
     def begin(executor: Executor) -> Run:
-        require_code(experiment.task, file.spec)
-        executor.describe(experiment.task)  # a task that cannot be had must leave no file
-        create = partial(rewind.fork, file, at, changes=changes)
-        forked = create_file(create, out, f"{file.meta()['name']} fork")
+        forked = create_fork(file, at, changes, out, experiment.code, executor)
         return _resume(forked, experiment.code, {}, executor)
 
     _evolve(experiment, begin, (workers, cluster), window, as_json)
@@ -195,33 +191,15 @@ def _until_it_ends(run: Run) -> str:
         try:
             for _ in run.evolve():
                 if not bar.disable:
-                    share = _share_done(run)
-                    status = "Testing the champion" if run.stop_reason() else _status(run)
+                    share = share_done(run)
+                    status = "Testing the champion" if run.stop_reason() else progress_line(run)
                     bar.update(job, description=status, completed=share, total=share and 1)
                 elif time.monotonic() - logged > LOG_SECONDS:
                     logged = time.monotonic()
-                    messages.print(_status(run))
+                    messages.print(progress_line(run))
         except Cancelled:
             return "stopped"
     return run.stop_reason() or "stopped"
-
-
-def _share_done(run: Run) -> float | None:
-    spent = (
-        (run.state.generation, run.limits.generations),
-        (run.state.total("env_steps"), run.limits.max_steps),
-        (run.state.total("seconds"), run.limits.max_seconds),
-    )
-    return max((used / limit for used, limit in spent if limit), default=None)
-
-
-def _status(run: Run) -> str:
-    generation = run.state.generation - 1
-    score = run.history.value("champion_score", generation)
-    return (
-        f"generation {generation}, {run.state.total('env_steps'):,} steps, "
-        f"validation {figure(score)} {run.state.spec.unit}"
-    )
 
 
 def _report(summary: Summary, run: Run) -> None:

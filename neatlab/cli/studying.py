@@ -21,12 +21,11 @@ from neatlab.cli.console import (
 from neatlab.errors import Cancelled, SettingsError, TaskError
 from neatlab.execution.workers import all_cores
 from neatlab.storage.study_file import SUFFIX, StudyFile
-from neatlab.streams import fresh_seed
-from neatlab.studies.arms import ALGORITHM, arm_name, arms_of, varied_values
+from neatlab.studies.arms import varied_values
+from neatlab.studies.plan import DEFAULT_TRIALS, SAVED_TAKES_NO_PLAN, StudyPlan, study_path
+from neatlab.studies.progress import StudyProgress
 from neatlab.studies.report import failure_lines, report_of, tables_of
 from neatlab.studies.trials import StudyRunner
-
-DEFAULT_TRIALS = 10
 
 
 def study(
@@ -59,32 +58,21 @@ def study(
     is_saved = presets[0].lower().endswith(SUFFIX)
     given = presets[1:], trials, vary, algorithm, seed is not None, founders, changes, out
     if is_saved and any(given):
-        raise SettingsError(
-            "A saved study goes on as planned: it takes no presets, seed or settings."
-        )
+        raise SettingsError(SAVED_TAKES_NO_PLAN)
     code = o.load(imports)
     runner = StudyRunner(workers or all_cores(), threading.Event(), cluster, code, messages.print)
     with interrupts_call(runner.stop.set):
         if is_saved:
             planned = runner.reopen(Path(presets[0]))
         else:
-            variations = _variations(vary or [])
-            varied = variations.pop(ALGORITHM, [])
             named = [
-                (
-                    arm_name(Path(each).stem, name if varied else None),
-                    o.experiment_of(each, name, changes, founders, code),
-                )
+                (Path(each).stem, o.experiment_of(each, None, {}, founders, code))
                 for each in presets
-                for name in varied or [algorithm]
             ]
-            for _, experiment in named:
-                o.report_unused(experiment, variations)
-            first_seed = next((s for s in (seed, named[0][1].seed) if s is not None), fresh_seed())
-            arms = arms_of(named, variations, trials or DEFAULT_TRIALS, first_seed)
-            if out and out.suffix.lower() != SUFFIX:
-                out = out.with_name(out.name + SUFFIX)
-            planned = runner.create(arms, out, Path(presets[0]).stem)
+            plan = StudyPlan(
+                named, changes, _variations(vary or []), trials or DEFAULT_TRIALS, seed, algorithm
+            )
+            planned = runner.create(plan.arms(messages.print), study_path(out), named[0][0])
         _play(planned, runner)
     _report(planned, as_json)
     if planned.ended < planned.planned:
@@ -108,9 +96,14 @@ def _play(study: StudyFile, runner: StudyRunner) -> None:
     first_seed = study.arms[0].experiment.seed
     messages.print(f"{study.planned:,} trials from seed {first_seed}, in {study.path}")
     with progress_bar() as bar, suppress(Cancelled):
-        job = bar.add_task("Starting", total=study.planned, completed=study.ended)
-        for _ in runner.play(study):
-            bar.update(job, advance=1, description=f"{study.ended} of {study.planned}")
+        job = bar.add_task("Starting", total=1)
+
+        def show() -> None:
+            bar.update(job, completed=progress.share(), description=progress.line())
+
+        progress = StudyProgress(study, show)
+        for _ in runner.play(study, progress):
+            pass
 
 
 def _report(study: StudyFile, as_json: bool) -> None:

@@ -41,6 +41,11 @@ class Estimate(Scored):
         return _with_error(self.mean, self.error) if self.error > 0 else f"{self.mean:,.6g}"
 
 
+def figure(value: float) -> str:
+    """Three significant digits or more, and never an exponent."""
+    return f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}"
+
+
 def _with_error(mean: float, error: float) -> str:
     """With enough decimals to show the error, however small the task's unit."""
     decimals = 1 if error >= 0.1 else min(1 - math.floor(math.log10(error)), 8)

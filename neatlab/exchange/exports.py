@@ -5,9 +5,10 @@ from pathlib import Path
 
 from neatlab.errors import FileError
 from neatlab.exchange.animation import save_gif
+from neatlab.exchange.columns import study_curve_columns, study_trial_columns
 from neatlab.exchange.network_svg import network_svg
 from neatlab.exchange.policy import policy_source
-from neatlab.exchange.tables import history_csv
+from neatlab.exchange.tables import columns_csv, history_csv
 from neatlab.files import write_text
 from neatlab.history.history import History
 from neatlab.replay.agent import Agent
@@ -15,6 +16,7 @@ from neatlab.runs.rewind import experiment_that_repeats
 from neatlab.storage.champion_file import save_champion
 from neatlab.storage.presets import save_preset
 from neatlab.storage.run_file import RunFile
+from neatlab.storage.study_file import StudyFile
 from neatlab.tasks.user.code import UserCode
 
 OF_AGENT: dict[str, Callable[[Agent, Path], None]] = {
@@ -27,6 +29,14 @@ OF_RUN: dict[str, Callable[[RunFile, Path], None]] = {
     ".csv": lambda file, path: write_text(path, history_csv(History(file.records()))),
     ".toml": lambda file, path: save_preset(experiment_that_repeats(file), path),
 }
+
+
+def export_study(study: StudyFile, path: Path, has_curves: bool) -> None:
+    """A row for each trial or, with curves, for each generation of each trial."""
+    if path.suffix.lower() != ".csv":
+        raise FileError(f"Cannot export {path.name}: a study exports to .csv.")
+    columns = study_curve_columns(study) if has_curves else study_trial_columns(study)
+    write_text(path, columns_csv(columns))
 
 
 def agent_of(source: RunFile | Agent) -> Agent:

@@ -9,9 +9,11 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError
 from contextlib import closing, suppress
+from functools import partial
 from importlib import metadata
 from queue import Empty, SimpleQueue
 from typing import Any
+from uuid import uuid4
 
 from neatlab.errors import Cancelled, SettingsError, TaskError
 from neatlab.execution.worker_process import Answer
@@ -35,6 +37,7 @@ class ClusterWorkers(Workers):
         super().__init__(1, stop, code)
         self._address = address
         self._client: Any = None
+        self._topic = f"neatlab-{uuid4().hex}"  # under which Dask passes on what jobs post
 
     def each(self, function: Callable[..., Answer], jobs: Jobs) -> Iterator[Answer]:
         ended: dict[int, Answer | TaskError] = {}
@@ -59,7 +62,7 @@ class ClusterWorkers(Workers):
             for index, job in enumerate(jobs):
                 sealed = pickle.dumps((function, job))  # only a worker with the code can open it
                 future = self._client.submit(
-                    _attempt, sealed, key, self._parcel, self.timeouts, pure=False
+                    _attempt, sealed, key, self._parcel, self.timeouts, self._topic, pure=False
                 )
                 waiting[future.key] = index, future
                 future.add_done_callback(done.put)
@@ -88,6 +91,7 @@ class ClusterWorkers(Workers):
             get_address_host_port(self._address)  # a client with a malformed one hangs at exit
             self._client = Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
             self.count = self._checked_workers()
+            self._client.subscribe_topic(self._topic, lambda event: self.listen(event[1]))
             self._parcel = parcel and self._client.submit(bytes, parcel, pure=False)  # sent once
         except (OSError, ValueError, RuntimeError, ImportError) as error:
             self.close()
@@ -127,13 +131,16 @@ class ClusterWorkers(Workers):
         raise Cancelled
 
 
-def _attempt(sealed: bytes, key: str, parcel: bytes | None, timeouts: Timeouts) -> Any:
+def _attempt(sealed: bytes, key: str, parcel: bytes | None, timeouts: Timeouts, topic: str) -> Any:
     """Runs a job in a child of the Dask worker, since the code of two runs must not meet."""
+    from distributed import get_worker
+
     multiprocessing.current_process().daemon = False  # a daemon may have no children
     with _idle_guard:
         process = _idle[key].pop() if _idle.get(key) else None
     process = process or Workers(1, _Unwanted(), UserCode.from_parcel(parcel) if parcel else None)
     process.timeouts = timeouts
+    process.listen = partial(get_worker().log_event, topic)
     try:
         return process.call(_open_and_run, sealed)
     except TaskError as failure:

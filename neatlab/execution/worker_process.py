@@ -31,11 +31,19 @@ _PLUMBING = (
 )
 
 _heartbeat = new_heartbeat()
+_progress = b""
 
 
 def worker_heartbeat() -> np.ndarray:
     """The heartbeat that this worker's parent watches."""
     return _heartbeat
+
+
+def post_progress(message: bytes) -> None:
+    """The newest message goes to the parent with the next beat, for its `Workers.listen`."""
+    global _progress
+    _progress = message
+    _heartbeat[BEATS] += 1
 
 
 def become_worker(lifeline: Any, code: bytes | None) -> None:
@@ -50,6 +58,7 @@ def become_worker(lifeline: Any, code: bytes | None) -> None:
 
 
 def run_job(function: Callable[..., Answer], arguments: tuple[Any, ...]) -> Answer:
+    post_progress(b"")  # the last job's is no news of this one
     with task_errors():
         return function(*arguments)
 
@@ -84,5 +93,5 @@ def _keep_in_touch(lifeline: Any) -> None:
         while not lifeline.poll(BEAT_SECONDS):
             if _heartbeat[BEATS] != reported:
                 reported = _heartbeat[BEATS]
-                lifeline.send_bytes(b"")
+                lifeline.send_bytes(_progress)
     os._exit(1)

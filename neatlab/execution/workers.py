@@ -66,6 +66,7 @@ class Workers:
         self.stop = stop
         self.code = code
         self.timeouts = Timeouts()
+        self.listen: Callable[[bytes], None] = lambda message: None  # to what jobs post
         self._environment = _ENVIRONMENT if may_show else _ENVIRONMENT | _UNSEEN
         self._pool: Any = None
 
@@ -102,6 +103,7 @@ class Workers:
         idle: SimpleQueue[Workers] = SimpleQueue()
         for pool in pools:
             pool.timeouts = self.timeouts
+            pool.listen = self.listen
             idle.put(pool)
 
         def attempt(job: tuple[Any, ...]) -> Answer | TaskError:
@@ -161,7 +163,8 @@ class Workers:
         since = time.monotonic()
         while not self.stop.is_set():
             while self._lifeline[0].poll():
-                self._lifeline[0].recv_bytes()
+                if message := self._lifeline[0].recv_bytes():
+                    self.listen(message)
                 since = time.monotonic()
             if wait([future], POLL_SECONDS).done:
                 self._has_answered = True

@@ -1,7 +1,21 @@
 """When a run ends. Limits are checked between generations, and never change its history."""
 
+from typing import Any
+
 from neatlab.execution.workers import HANG_SECONDS
 from neatlab.settings.declaration import Effect, Section, setting
+
+
+def budget_changes(
+    generations: int | None, max_steps: float | None, max_seconds: float | None, keep_going: bool
+) -> dict[str, Any]:
+    """A limit that is given takes the place of all three that a preset or a run has."""
+    limits = {"generations": generations, "max_steps": max_steps, "max_seconds": max_seconds}
+    changes: dict[str, Any] = {"run.keep_going": True} if keep_going else {}
+    if any(limit is not None for limit in limits.values()):
+        changes |= {f"run.{name}": limit or 0 for name, limit in limits.items()}
+    return changes
+
 
 # fmt: off
 

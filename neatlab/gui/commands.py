@@ -19,7 +19,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.models.stored_run import StoredRun
 from neatlab.gui.panes.catalogue import EVOLVE, WATCH
 from neatlab.gui.panes.score_test import ScoreTestPane
-from neatlab.gui.panes.study import StudyPane
+from neatlab.gui.panes.study.pane import StudyPane
 from neatlab.gui.saving_commands import SavingCommands
 from neatlab.gui.task_commands import TaskCommands
 from neatlab.gui.widgets import dialogs
@@ -78,20 +78,25 @@ class Commands:
         else:
             choose()
 
+    def watch(self, agent: Agent, caption: str) -> None:
+        """A champion of no run that is open."""
+        self._models.selection.show(agent, caption)
+        self._layout.enter(WATCH)
+        self._ask_for_code(agent)
+
+    def start_run_of(self, experiment: Experiment) -> None:
+        def start() -> None:
+            self._lab.choose(experiment)
+            self._layout.enter(EVOLVE)
+            self._lab.start()
+
+        self._after_this_run("start the new one", start)
+
     def evolve_shown(self) -> None:
         """A new run whose first generation is the genome on show and its mutants."""
-
-        def begin(experiment: Experiment) -> None:
-            def start() -> None:
-                self._lab.choose(experiment)
-                self._layout.enter(EVOLVE)
-                self._lab.start()
-
-            self._after_this_run("start the new one", start)
-
         if agent := self._models.selection.agent:
             self._background.submit(
-                partial(experiment_to_evolve, self._lab.code.bind(agent)), begin
+                partial(experiment_to_evolve, self._lab.code.bind(agent)), self.start_run_of
             )
 
     def report_failure(self, message: str) -> None:
@@ -120,16 +125,14 @@ class Commands:
         """Show what a file holds. A champion plays beside the run, and never stops it."""
         self._models.recent.add(path)
         if isinstance(content, Agent):
-            self._models.selection.show(content, path.stem)
-            self._layout.enter(WATCH)
-            self._ask_for_code(content)
+            self.watch(content, path.stem)
         elif isinstance(content, Experiment):
             self.choose_preset(replace(content, title=content.title or path.stem))
         elif isinstance(content, RunFile):
             find = partial(RunFile, path.resolve())  # by the name that the library lists
             self._after_this_run("open the other", lambda: self._show_run(find))
         elif isinstance(content, StudyFile):
-            self._layout.pane(StudyPane).show_study(content)
+            self._models.study.show(content)
             self._layout.set_open(StudyPane)
 
     def choose_generation(self) -> None:

@@ -17,7 +17,7 @@ from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.catalogue import WORKSPACES, Workspace
-from neatlab.gui.panes.study import StudyPane
+from neatlab.gui.panes.study.pane import StudyPane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.plain import tip
 

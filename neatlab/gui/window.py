@@ -47,6 +47,8 @@ class Window(QMainWindow):
         self.panes.entered.connect(
             lambda: models.stage.set_evolving(self.panes.workspace is EVOLVE)
         )
+        models.study.watching.connect(self.commands.watch)
+        models.study.replaying.connect(self.commands.start_run_of)
         models.selection.saving.connect(self.commands.saving.save_shown)
         models.what_if.wanted.connect(self._show_what_if)
         geometry = models.preferences.value("geometry")

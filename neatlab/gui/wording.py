@@ -2,14 +2,17 @@
 
 import html
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from neatlab.experiments.experiment import Scheduled
+from neatlab.experiments.experiment import Experiment, Scheduled
 from neatlab.history.records import Edit, GenerationRecord
 from neatlab.replay.agent import Agent
-from neatlab.settings.declaration import spell
+from neatlab.settings.declaration import Declaration, Section, spell
 from neatlab.settings.values import Settings
+from neatlab.storage.presets import built_in_presets, load_preset
+from neatlab.storage.study_file import Arm
+from neatlab.studies.arms import ALGORITHM, varied_keys
 
 LONGEST_VALUE = 24  # characters
 
@@ -57,19 +60,61 @@ def value_text(value: Any) -> str:
     return value if isinstance(value, str) else spell(value)
 
 
+def capitalised(text: str) -> str:
+    """Only its first letter changes."""
+    return text[:1].upper() + text[1:]
+
+
 def is_long(value: Any) -> bool:
     """Whether a value is too long to spell out in a label, as a track's points are."""
     return len(value_text(value)) > LONGEST_VALUE
 
 
+def label_in_section(declaration: Declaration, section: Section) -> str:
+    """A switch that shares a row is named with it: "Adapt threshold", not "Adapt"."""
+    if not declaration.beside:
+        return declaration.label
+    neighbours = list(section.declared.values())
+    return f"{declaration.label} {neighbours[neighbours.index(declaration) - 1].label.lower()}"
+
+
 def setting_name(key: str, settings: Settings) -> str:
     """A name that is clear away from its section's heading: "Population size", not "Size"."""
     declaration = settings.declared[key]
-    heading = settings.sections[key.partition(".")[0]].title
-    label = declaration.label
+    section = settings.sections[key.partition(".")[0]]
+    heading = section.title
+    label = label_in_section(declaration, section)
     if " " in label or label == heading or declaration.has_rows:
         return label
     return f"{heading} {label.lower()}"
+
+
+def arm_labels(arms: Sequence[Arm]) -> list[str]:
+    """What tells each arm of a study from the others. No two are alike."""
+    keys = varied_keys(arms)
+    presets = [_preset_title(arm, keys) for arm in arms]
+    telling = [key for key in keys if len({_varied_text(key, a.experiment) for a in arms}) > 1]
+    labels: list[str] = []
+    for place, (arm, preset) in enumerate(zip(arms, presets, strict=True), start=1):
+        parts = [preset] if len(set(presets)) > 1 or not telling else []
+        parts += [_varied_text(key, arm.experiment) for key in telling]
+        text = capitalised(", ".join(parts))
+        labels.append(f"{text} (arm {place})" if text in labels else text)
+    return labels
+
+
+def _preset_title(arm: Arm, varied: list[str]) -> str:
+    name = arm.name.partition(f" {varied[0]}=")[0] if varied else arm.name
+    is_built_in = name in built_in_presets()
+    return (arm.experiment.title or load_preset(name).label) if is_built_in else name
+
+
+def _varied_text(key: str, experiment: Experiment) -> str:
+    if key == ALGORITHM:
+        return experiment.algorithm_type.title
+    value = experiment.settings[key]
+    text = spell(value) if isinstance(value, float) else value_text(value)
+    return f"{setting_name(key, experiment.settings)} {text}"
 
 
 class EditWords(NamedTuple):

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from neatlab.history.genome import Genome
-from neatlab.network.network import Network
 from neatlab.replay.agent import Agent, Episode, origin_of
-from neatlab.runs.rewind import rebuild_generation
+from neatlab.runs.rewind import PastGeneration, rebuild_generation
 from neatlab.storage.run_file import RunFile
 
 
@@ -51,20 +50,24 @@ def cast_generation(
         )
 
     def agent_of(member: int) -> Agent:
-        genome = Genome.of(past.population, member)
         row = rows[member]
+        agent = _member_agent(best, past, member, row, file)
         is_recorded = (row["first_seed"], row["first_limit"]) == (seed, limit)
-        return replace(
-            best,
-            network=Network(outputs, genome.nodes, genome.connections, past.outcome.scaling),
-            origin=origin_of(genome, generation, file.experiment, best.origin.run),
-            episode=Episode(seed=seed, limit=limit, score=row["first_score"].item())
-            if is_recorded
-            else None,
-        )
+        return agent if is_recorded else replace(agent, episode=None)
 
     agents = [agent_of(member) for member in members]
     return Cast(agents, rows["species"][members].tolist(), seed, limit, len(ranked))
+
+
+def generation_agents(file: RunFile, generation: int) -> list[tuple[Agent, np.void]]:
+    """Every member of a generation with its GENOME_ROW row, the best first."""
+    past = rebuild_generation(file, generation)
+    rows = past.genome_rows(len(file.spec.outputs))
+    first = file.agent(Genome.of(past.population, 0), generation)
+    return [
+        (_member_agent(first, past, member, rows[member], file), rows[member])
+        for member in rows["rank"].argsort()
+    ]
 
 
 def cast_champions(file: RunFile, crownings: Sequence[int], most: int) -> Cast:
@@ -76,6 +79,20 @@ def cast_champions(file: RunFile, crownings: Sequence[int], most: int) -> Cast:
     agents = [agent.in_world_of(newest.task, newest.spec) for agent in champions]
     episode = newest.episode
     return Cast(agents, list(range(len(agents))), episode.seed, episode.limit, len(crownings))
+
+
+def _member_agent(
+    other: Agent, past: PastGeneration, member: int, row: np.void, file: RunFile
+) -> Agent:
+    """A member with its first training episode, on the task of another of its generation."""
+    genome = Genome.of(past.population, member)
+    seed, limit, score = row[["first_seed", "first_limit", "first_score"]].item()
+    return replace(
+        other,
+        network=replace(other.network, nodes=genome.nodes, connections=genome.connections),
+        origin=origin_of(genome, past.generation, file.experiment, other.origin.run),
+        episode=Episode(seed=seed, limit=limit, score=score),
+    )
 
 
 def _evenly(count: int, most: int) -> np.ndarray:

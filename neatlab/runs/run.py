@@ -145,9 +145,9 @@ class Run:
         self.is_testing = True
         self.test_champion()
 
-    def finish(self) -> str:
+    def finish(self, before_each: Callable[[], None] = lambda: None) -> str:
         """Play to the end, and give the reason for it."""
-        for _ in self.evolve():
+        for _ in self.evolve(before_each):
             pass
         return self.stop_reason() or "stopped"
 

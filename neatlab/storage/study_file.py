@@ -12,8 +12,10 @@ import numpy as np
 from neatlab.errors import FileLost
 from neatlab.experiments.experiment import Experiment
 from neatlab.history.summary import Summary
+from neatlab.replay.agent import Agent
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage import layouts, migration
+from neatlab.storage.champion_file import champion_from
 from neatlab.storage.database import Format, damaged
 from neatlab.storage.preset_document import document_of, experiment_from
 from neatlab.storage.run_file import UNDECODABLE
@@ -44,6 +46,9 @@ class Arm(NamedTuple):
     experiment: Experiment
     trials: int
     spec: Spec | None = None
+
+    def seed_of(self, number: int) -> int:
+        return (self.experiment.seed or 0) + number
 
 
 @dataclass(frozen=True)
@@ -98,6 +103,9 @@ class StudyFile:
 
     def failures_of(self, arm: int) -> list[FailedTrial]:
         return sorted(failure for failure in self.failures if failure.arm == arm)
+
+    def champion(self, trial: Trial) -> Agent:
+        return champion_from(trial.champion, self.path)
 
     def add(self, trial: Trial | FailedTrial) -> None:
         lost = FileLost(

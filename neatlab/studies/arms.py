@@ -1,7 +1,8 @@
-"""CompiledNetworks a study's arms, and checks their tasks before any trial is played."""
+"""Makes a study's arms, and checks their tasks before any trial is played."""
 
 import itertools
 import math
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -49,6 +50,16 @@ def arms_of(
             label += f" (arm {len(arms) + 1})"
         arms.append(Arm(label, experiment, trials))
     return arms
+
+
+def varied_keys(arms: Sequence[Arm]) -> list[str]:
+    """The settings that a study varies, as its arms' names give them. One may be "algorithm"."""
+    keys = dict.fromkeys(re.findall(r" ([\w.]+)=", arms[0].name))
+    return [
+        key
+        for key in keys
+        if key == ALGORITHM or all(key in arm.experiment.settings for arm in arms)
+    ]
 
 
 def check_arms(arms: Sequence[Arm], cluster: str | None, stop: Event) -> list[Arm]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neatlab.documents import Scored
+from neatlab.evaluation.scores import figure
 from neatlab.history.summary import Summary
 from neatlab.storage.study_file import StudyFile
 
@@ -85,7 +86,7 @@ def report_of(study: StudyFile) -> StudyReport:
     for place, arm in enumerate(study.arms):
         trials = [trial.summary for trial in study.trials_of(place)]
         failures = [
-            Failure(seed=(arm.experiment.seed or 0) + failure.number, error=failure.message)
+            Failure(seed=arm.seed_of(failure.number), error=failure.message)
             for failure in study.failures_of(place)
         ]
         solved = sum(trial.solved for trial in trials)
@@ -103,11 +104,6 @@ def report_of(study: StudyFile) -> StudyReport:
             report = report.with_changes(difference=_differences(report, reports[0]))
         reports.append(report)
     return StudyReport(study=str(study.path), arms=reports)
-
-
-def figure(value: float) -> str:
-    """Three significant digits or more, and never an exponent."""
-    return f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}"
 
 
 def success_rate(solved: int, trials: int) -> Interval:

@@ -12,7 +12,7 @@ import numpy as np
 
 from neatlab.errors import NeatlabError, TaskError
 from neatlab.execution.executors import Executor, workers_at
-from neatlab.execution.worker_process import worker_heartbeat
+from neatlab.execution.worker_process import post_progress, worker_heartbeat
 from neatlab.execution.workers import Timeouts
 from neatlab.experiments.experiment import Experiment
 from neatlab.runs.run import Notify, Run, log_notice
@@ -22,6 +22,7 @@ from neatlab.storage.library import create_file
 from neatlab.storage.ownership import outwait_readers
 from neatlab.storage.study_file import CURVES, SUFFIX, Arm, FailedTrial, StudyFile, Trial
 from neatlab.studies.arms import check_arms
+from neatlab.studies.progress import StudyProgress, TrialProgress
 from neatlab.tasks.user.code import UserCode
 
 
@@ -45,8 +46,11 @@ class StudyRunner(NamedTuple):
             self._check(study.arms)
         return study
 
-    def play(self, study: StudyFile) -> Generator[Trial | FailedTrial, None, None]:
+    def play(
+        self, study: StudyFile, progress: StudyProgress | None = None
+    ) -> Generator[Trial | FailedTrial, None, None]:
         """Play the missing trials, with the arms taking turns, and yield each as it ends."""
+        progress = progress or StudyProgress(study)
         experiments = [arm.experiment.with_code(self.code) for arm in study.arms]
         ended = {(trial.arm, trial.number) for trial in study.trials}
         ended |= {(failure.arm, failure.number) for failure in study.failures}
@@ -62,12 +66,14 @@ class StudyRunner(NamedTuple):
         count = min(self.workers, len(jobs))
         with closing(workers_at(self.cluster, count, self.stop, code)) as workers:
             workers.timeouts = Timeouts(max(each.limits.hang_seconds for each in experiments))
+            workers.listen = progress.hear
             for index, answer in workers.attempt_each(play_trial, jobs):
                 _, place, number = jobs[index]
                 trial = (
                     answer if isinstance(answer, Trial) else FailedTrial(place, number, str(answer))
                 )
                 outwait_readers(partial(study.add, trial), self.stop, self.notify)
+                progress.note_end(trial)
                 yield trial
 
     def _check(self, arms: Sequence[Arm]) -> list[Arm]:
@@ -83,7 +89,7 @@ def play_trial(experiment: Experiment, arm: int, number: int) -> Trial:
     seeded = replace(experiment, seed=(experiment.seed or 0) + number)
     try:
         run = Run.start(seeded, Executor(worker_heartbeat()), None, notify=lambda _: None)
-        reason = run.finish()
+        reason = run.finish(lambda: post_progress(TrialProgress.of(run, arm, number).packed()))
     except NeatlabError as error:
         raise TaskError(str(error)) from None
     assert run.champion is not None

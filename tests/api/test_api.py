@@ -63,7 +63,12 @@ def test_a_function_of_the_whole_population_runs_in_this_process():
 
 
 @pytest.mark.parametrize(
-    ("example", "ending"), [("majority", "Majority of 1, 0, 1: 1"), ("flock", "Test score: 200.0")]
+    ("example", "ending"),
+    [
+        ("majority", "Majority of 1, 0, 1: 1"),
+        ("flock", "Test score: 200.0"),
+        ("analysis", "=false: a median of 3 cases right"),
+    ],
 )
 def test_the_examples_run_and_import_no_qt(example, ending):
     path = str(ROOT / "examples" / f"{example}.py")

@@ -1,6 +1,8 @@
+import csv
 import json
 import os
 import sys
+from pathlib import Path
 
 import pytest
 from building import FIXTURES, ROOT, UNRULY, spawn, story
@@ -59,6 +61,19 @@ def test_a_study_reports_its_arms(neatlab):
     assert [[trial["seed"] for trial in arm["trials"]] for arm in result["arms"]] == [[5, 6, 7]] * 2
     assert set(result["arms"][1]["difference"]["best_fitness"]) == {"value", "low", "high"}
     assert "Difference from the first" in neatlab("study it.neatstudy")[1]
+    neatlab("export it.neatstudy trials.csv")
+    neatlab("export it.neatstudy curves.csv --curves")
+    trials, curves = (
+        list(csv.DictReader(Path(name).read_text().splitlines()))
+        for name in ("trials.csv", "curves.csv")
+    )
+    assert [(row["speciation.enabled"], row["seed"]) for row in trials] == [
+        (value, seed) for value in ("true", "false") for seed in "567"
+    ]
+    assert [row["generation"] for row in curves] == [*"012"] * 6
+    assert [row["champion_score"] for row in curves[2::3]] == [
+        row["validation_score"] for row in trials
+    ]
 
 
 def test_lists_conversions_and_a_harvests_report(neatlab):

@@ -20,6 +20,7 @@ from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import executor_for, workers_at
 from neatlab.runs.run import Run
 from neatlab.studies.arms import arms_of
+from neatlab.studies.progress import StudyProgress
 from neatlab.studies.trials import StudyRunner, play_trial
 
 distributed = pytest.importorskip("distributed")
@@ -87,7 +88,9 @@ def test_stopping_frees_the_cluster(dask, tmp_path):
         def busy():
             return sum(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
 
-        running = pool.submit(list, runner.play(study))
+        progress = StudyProgress(study)
+        running = pool.submit(list, runner.play(study, progress))
+        wait_until(progress.under_way)
         wait_until(busy)
         runner.stop.set()
         assert isinstance(running.exception(), Cancelled)

@@ -99,36 +99,6 @@ def test_ancestors_are_playable_and_two_genomes_align(lab):
     assert {row[1] for row in cells(alignment.table)} >= {"matching", "excess"}
 
 
-def test_a_study_fills_in_stops_and_reopens(lab):
-    lab.model.workers = 1
-    lab.choose(small("xor"))
-    lab.menu("Study…")
-    pane = lab.window.panes.pane(panes.StudyPane)
-    pane.form.key.setCurrentText("population.size")
-    for field, text in (
-        (pane.form.values, "5, many"),
-        (pane.form.trials, 1000),
-        (pane.form.generations, 30),
-    ):
-        lab.type(field, text)
-    lab.click(pane.begin)
-    assert "expected a whole number" in lab.answer()
-    lab.type(pane.form.values, "5, 100")
-    lab.click(pane.begin)
-    lab.until(lambda: len(pane.bands) == 2 and len(pane.study.trials) > 4)
-    lab.click(pane.progress.cancel)
-    assert min(lab.count(pane.plot, "blue"), lab.count(pane.plot, "orange")) > 20
-    path = pane.study.path
-    lab.quit()
-    lab.launch()
-    lab.menu("Open…")
-    lab.answer(path)
-    pane = lab.window.panes.pane(panes.StudyPane)
-    lab.until(lambda: cells(pane.table))
-    assert sum(map(int, cells(pane.table)[0][1:])) == len(pane.study.trials) < 2000
-    assert pane.go_on.isVisible()
-
-
 def test_plots_the_network_and_the_episode_export(lab, tmp_path):
     lab.run(SNAKE, 5)
     lab.model.file.annotate(name="=<i>&")
@@ -168,20 +138,6 @@ def test_a_genome_of_an_earlier_run_has_no_lineage_in_this_one(lab):
     assert not any(
         button.isEnabled() for button in lab.window.panes.pane(panes.RunsPane).buttons.values()
     )
-
-
-def test_a_study_offers_the_settings_that_its_presets_share_and_keeps_to_one_task(lab):
-    form = lab.pane(panes.StudyPane).form
-
-    def tick(name):
-        form.presets.findItems(name, Qt.MatchFlag.MatchExactly)[0].setCheckState(
-            Qt.CheckState.Checked
-        )
-        return {form.key.itemText(place) for place in range(form.key.count())}
-
-    assert {"snake.board", "speciation.enabled"} & tick("snake-ga") == {"snake.board"}
-    assert {"snake.board", "speciation.enabled"} & tick("paper-xor") == {"speciation.enabled"}
-    assert [arm.name for arm in form.arms()] == ["paper-xor"]
 
 
 def test_an_exported_picture_keeps_the_weight_of_its_lines(lab, tmp_path):

@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton
 
 from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.gui import wording
 from neatlab.gui.commands import Commands
 from neatlab.gui.gallery.card import Card
 from neatlab.gui.gallery.exhibits import EXHIBITS
@@ -33,7 +34,7 @@ class Gallery(QFrame):
         self._models = models
         self._commands = commands
         self._draft = models.lab.draft
-        self._methods = {_capitalised(kind.title): name for name, kind in ALGORITHMS.items()}
+        self._methods = {wording.capitalised(kind.title): name for name, kind in ALGORITHMS.items()}
         self._chosen_method: str | None = None  # until the user picks one, each preset has its own
         self.methods = Segments(self._methods)
         self.methods.clicked.connect(self._choose_method)
@@ -126,7 +127,7 @@ class Gallery(QFrame):
 
     def _refresh(self) -> None:
         preset = self._draft.preset
-        self.methods.show_chosen(_capitalised(preset.algorithm_type.title))
+        self.methods.show_chosen(wording.capitalised(preset.algorithm_type.title))
         self.chosen.setText(f"Chosen: {preset.label}. {preset.description}")
         for card in self.cards.values():
             card.is_chosen = preset.task.title.startswith(card.exhibit.title) and not preset.code
@@ -166,7 +167,3 @@ class Gallery(QFrame):
             self._hovered.film = None
             self._hovered.update()
         self._hovered = None
-
-
-def _capitalised(title: str) -> str:
-    return title[0].upper() + title[1:]

@@ -15,6 +15,7 @@ from neatlab.gui.models.playback import Playback
 from neatlab.gui.models.recent import Recent
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.stage import Stage
+from neatlab.gui.models.study_model import StudyModel
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.timeline import Timeline
 from neatlab.gui.models.what_if import WhatIf
@@ -46,6 +47,7 @@ class Models(QObject):
         self.library = Library(self, self.lab, self.background)
         self.job = self.new_job()  # for the menus' slow commands
         self.what_if = WhatIf(self, self.selection, self.new_job())
+        self.study = StudyModel(self, self.lab, self.new_job(), self.recent)
         self.background.failed.connect(self.failed)
         self.lab.failed.connect(self.failed)
         self.code_loaded.connect(self.playback.reload)

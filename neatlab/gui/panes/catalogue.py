@@ -26,7 +26,7 @@ from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.panes.shares import SharesPane
 from neatlab.gui.panes.species import SpeciesPane
 from neatlab.gui.panes.statistics import AdaptationPane, ComplexityPane, CoveragePane, DiversityPane
-from neatlab.gui.panes.study import StudyPane
+from neatlab.gui.panes.study.pane import StudyPane
 from neatlab.gui.panes.what_if import WhatIfPane
 
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical

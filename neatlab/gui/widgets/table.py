@@ -1,11 +1,11 @@
 """A sortable, read-only table over columns of values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor, QFont, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from neatlab.gui import wording
@@ -24,14 +24,26 @@ class Column(NamedTuple):
 
 
 class Table(QTableView):
-    """`chosen` gives a row's place in the columns, whatever the order on screen."""
+    """`chosen` gives a row's place in the columns, whatever the order on screen.
+
+    A `stretching` column takes the width that the others leave, and its tooltips hold all its text.
+    """
 
     chosen = Signal(int)
 
-    def __init__(self, name: str, sorted_by: int = -1, is_descending: bool = True) -> None:
+    def __init__(
+        self,
+        name: str,
+        sorted_by: int = -1,
+        is_descending: bool = True,
+        stretching: int | None = None,
+    ) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName(name)
-        self._model = _Model(self)
+        if stretching is not None:
+            self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._stretching = stretching
+        self._model = _Model(self, stretching)
         self.setModel(self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -49,11 +61,21 @@ class Table(QTableView):
         header.setSortIndicatorShown(False)  # the title carries an arrow, which takes less room
         self.clicked.connect(self._choose)
 
-    def fill(self, columns: list[Column], marked: np.ndarray | None = None) -> None:
-        """`marked` flags the rows to highlight."""
+    def fill(
+        self,
+        columns: list[Column],
+        marked: np.ndarray | None = None,
+        headings: Collection[int] = (),
+    ) -> None:
+        """`marked` flags the rows to highlight, and `headings` are those to set in bold."""
         scrolled = self.verticalScrollBar().value()
+        self._model.headings = headings
         self._model.fill(columns)
-        self.horizontalHeader().setStretchLastSection(bool(columns) and _is_text(columns[-1]))
+        header = self.horizontalHeader()
+        if self._stretching is None:
+            header.setStretchLastSection(bool(columns) and _is_text(columns[-1]))
+        else:
+            header.setSectionResizeMode(self._stretching, QHeaderView.ResizeMode.Stretch)
         if marked is not None and marked.any():
             self.setAutoScroll(False)
             self.selectRow(int(marked[self._model.order].argmax()))
@@ -73,8 +95,12 @@ class Table(QTableView):
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, stretching: int | None) -> None:
         super().__init__(table)
+        self._stretching = stretching
+        self._bold = table.font()
+        self._bold.setWeight(QFont.Weight.DemiBold)
+        self.headings: Collection[int] = ()
         self._columns: list[Column] = []
         self._sorted_by = -1
         self._is_descending = False
@@ -114,6 +140,10 @@ class _Model(QAbstractTableModel):
         return tip(column.help) if role == _TIP and column.help else None
 
     def data(self, index: Index, role: int = 0) -> Any:
+        if role == _FONT:
+            return self._bold if index.row() in self.headings else None
+        if role == _TIP and index.column() == self._stretching:
+            return tip(self.data(index, _TEXT))
         if role not in (_TEXT, _ALIGNMENT, _SWATCH):
             return None
         column = self._columns[index.column()]
@@ -121,12 +151,14 @@ class _Model(QAbstractTableModel):
         if role == _TEXT:
             return (column.text or (str if isinstance(value, str) else wording.number))(value)
         if role == _SWATCH:
-            return QColor(column.colour(value)) if column.colour else None
+            colour = column.colour and column.colour(value)
+            return QColor(colour) if colour else None
         return _alignment(column)
 
 
 _TEXT, _TIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
 _ALIGNMENT, _SWATCH = int(Qt.ItemDataRole.TextAlignmentRole), int(Qt.ItemDataRole.DecorationRole)
+_FONT = int(Qt.ItemDataRole.FontRole)
 
 
 def _is_text(column: Column) -> bool:

@@ -16,10 +16,11 @@ from neatlab.gui.widgets.plot import LegendEntry, Plot
 from neatlab.gui.widgets.plot_export import export_plot
 
 LEAST_EXPORT = QSize(640, 340)
-LONGEST_NAME = 170  # in pixels; a run's name can be of any length
 
 
 class PlotPane(FigurePane):
+    longest_name = 170  # in pixels; a run's name can be of any length
+
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self.plot = Plot(models.theme)
@@ -96,7 +97,9 @@ class PlotPane(FigurePane):
 
     def _legend_markup(self, entry: LegendEntry) -> str:
         colour = self.theme.colour(entry.colour).name(QColor.NameFormat.HexArgb)
-        name = self.fontMetrics().elidedText(entry.name, Qt.TextElideMode.ElideMiddle, LONGEST_NAME)
+        name = self.fontMetrics().elidedText(
+            entry.name, Qt.TextElideMode.ElideMiddle, self.longest_name
+        )
         # Word joiners keep a line from ending after a dash.
         mark = "".join(f"{sign}&#8288;" for sign in entry.mark)
         return f"<b style='color: {colour}'>{mark}</b>&nbsp;{_unbroken(name)}"

@@ -1,0 +1,67 @@
+"""Genomes that a script can call, let act, take apart and save."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from neatlab.exchange.exports import export
+from neatlab.exchange.network_graph import network_graph
+from neatlab.exchange.network_svg import network_svg
+from neatlab.files import refuse_existing
+from neatlab.replay.agent import Agent
+from neatlab.tasks import spaces
+from neatlab.tasks.user.calling import NetworkFunction
+
+if TYPE_CHECKING:
+    from networkx import MultiDiGraph
+
+
+class Individual(NetworkFunction):
+    """Call it with a network's inputs to get its outputs, or let it `act` in an environment."""
+
+    def __init__(self, agent: Agent) -> None:
+        super().__init__(agent.network.controller())
+        self.agent = agent
+        self.id = agent.origin.genome
+        self.born = agent.origin.born
+        self.parents = agent.origin.parents
+        self._read = spaces.reader(agent.spec.observation_space)
+        self._act = spaces.actor(agent.spec.action_space)
+
+    @property
+    def graph(self) -> "MultiDiGraph[int]":
+        """Its nodes and enabled connections, as a new networkx graph."""
+        return network_graph(self.agent)
+
+    def act(self, observation: Any) -> Any:
+        """What `env.step` takes. Call `reset` before each episode."""
+        if not self.agent.task.remembers:
+            self.reset()
+        return self._act(self(self._read(observation)), self.controller.levels)
+
+    def save(self, path: str | Path, replace: bool = False) -> None:
+        """By its extension: .json, .py, .svg or .gif."""
+        if not replace:
+            refuse_existing(Path(path), "pass replace=True")
+        export(self.agent, Path(path))
+
+    def __repr__(self) -> str:
+        network = self.agent.network
+        return (
+            f"<{type(self).__name__} {self.id} of generation {self.agent.origin.generation}: "
+            f"{network.hidden_nodes} hidden nodes, {network.enabled_connections} connections>"
+        )
+
+    def _repr_svg_(self) -> str:
+        return network_svg(self.agent)
+
+
+class Member(Individual):
+    """A genome of one generation, with what it reached there in training."""
+
+    def __init__(self, agent: Agent, row: np.void) -> None:
+        super().__init__(agent)
+        self.species = int(row["species"])
+        self.fitness = float(row["fitness"])
+        self.score = float(row["score"])

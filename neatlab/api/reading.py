@@ -1,0 +1,22 @@
+"""Opens a run or a study for analysis."""
+
+from pathlib import Path
+
+from neatlab.api.saved_run import SavedRun
+from neatlab.api.saved_study import SavedStudy
+from neatlab.errors import FileError
+from neatlab.exchange.opening import open_file
+from neatlab.replay.agent import Agent
+from neatlab.storage.run_file import RunFile
+from neatlab.storage.study_file import StudyFile
+
+
+def read(path: str | Path) -> SavedRun | SavedStudy:
+    """A run or a study, even one that is still being written. Its file is never changed."""
+    found = open_file(Path(path))
+    if isinstance(found, RunFile):
+        return SavedRun(found)
+    if isinstance(found, StudyFile):
+        return SavedStudy(found)
+    kind, call = ("champion", "load") if isinstance(found, Agent) else ("preset", "evolve")
+    raise FileError(f"{path} is a {kind}, not a run or a study. Give it to neatlab.{call}.")

@@ -1,0 +1,65 @@
+"""A run as it stands in its file, for analysis."""
+
+from functools import cached_property
+from typing import Any
+
+from neatlab.api.champion import Champion
+from neatlab.api.individual import Member
+from neatlab.errors import FileError, SettingsError
+from neatlab.exchange.columns import Columns, history_columns, species_columns
+from neatlab.history.history import History
+from neatlab.runs.cast import generation_agents
+from neatlab.storage.run_file import RunFile
+
+
+class SavedRun:
+    """Of a run that is still being written, it holds the generations that were saved as it was
+    read. `stop_reason` is then None, as it is after a crash."""
+
+    def __init__(self, file: RunFile) -> None:
+        meta = file.meta()
+        self._file = file
+        self._history = History(file.records())
+        self.generations = len(self._history)
+        self._last_scored = self.generations - 1 + bool(meta["task_change"])
+        experiment = file.experiment_at(self.generations - 1)
+        self.path = file.path
+        self.name: str = meta["name"]
+        self.stop_reason: str | None = meta["stop_reason"]
+        self.task = file.spec.title
+        self.unit = file.spec.unit
+        self.algorithm = experiment.algorithm_name
+        self.seed = experiment.seed
+        self.settings: dict[str, Any] = dict(experiment.settings)
+
+    @cached_property
+    def history(self) -> Columns:
+        """Named columns, with a row for each generation."""
+        return history_columns(self._history)
+
+    @cached_property
+    def species(self) -> Columns:
+        """Named columns, with a row for each species in each generation."""
+        return species_columns(self._history)
+
+    @cached_property
+    def champion(self) -> Champion:
+        return Champion(self._file.champion(self._last_scored))
+
+    def population(self, generation: int) -> list[Member]:
+        """Every genome of a generation, the best first. -1 is the last generation."""
+        if not self.generations:
+            raise FileError(f"{self.path} had no finished generation when it was read.")
+        if generation not in range(-self.generations, self.generations):
+            raise SettingsError(
+                f"There is no generation {generation!r}: {self.path} has generations 0 to "
+                f"{self.generations - 1}."
+            )
+        members = generation_agents(self._file, int(generation) % self.generations)
+        return [Member(agent, row) for agent, row in members]
+
+    def __repr__(self) -> str:
+        return (
+            f"<SavedRun {self.name}: {self.task} by {self.algorithm}, seed {self.seed}, "
+            f"{self.generations:,} generations>"
+        )

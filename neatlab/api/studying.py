@@ -1,0 +1,106 @@
+"""Plays a study from a script."""
+
+import os
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from neatlab.api.evolution import worker_count
+from neatlab.api.notebook import LiveOutput, progress_html
+from neatlab.api.saved_study import SavedStudy
+from neatlab.api.script_code import ScriptCode
+from neatlab.errors import SettingsError
+from neatlab.experiments.experiment import Experiment
+from neatlab.runs.run import log_notice
+from neatlab.storage.preset_document import parsed_seed
+from neatlab.storage.study_file import SUFFIX, StudyFile
+from neatlab.studies.plan import DEFAULT_TRIALS, SAVED_TAKES_NO_PLAN, StudyPlan, study_path
+from neatlab.studies.progress import StudyProgress
+from neatlab.studies.report import failure_lines, report_of
+from neatlab.studies.trials import StudyRunner
+from neatlab.tasks.user.code import UserCode
+
+
+def study(
+    what: Any,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    trials: int | None = None,
+    algorithm: str | None = None,
+    seed: int | None = None,
+    out: str | Path | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    imports: Any = (),
+) -> SavedStudy:
+    """Run many seeds of what `evolve` takes, or of a list of those, with an arm for each
+    combination of the values in `vary`. Given a study's file, it plays the trials that are left."""
+    script = ScriptCode(imports)
+    runner = StudyRunner(worker_count(workers), threading.Event(), cluster)
+    if isinstance(what, str | os.PathLike) and Path(what).suffix.lower() == SUFFIX:
+        if any((settings, vary, trials, algorithm, seed is not None, out)):
+            raise SettingsError(SAVED_TAKES_NO_PLAN)
+        runner = runner._replace(code=_code_for(script, _experiments(StudyFile(Path(what)))))
+        return _play(runner.reopen(Path(what)), runner)
+    presets = [
+        _named(script, each) for each in (what if isinstance(what, list | tuple) else [what])
+    ]
+    plan = StudyPlan(
+        presets,
+        settings or {},
+        {key: _listed(key, values) for key, values in (vary or {}).items()},
+        DEFAULT_TRIALS if trials is None else trials,
+        None if seed is None else parsed_seed(seed),
+        algorithm,
+    )
+    arms = plan.arms(log_notice)
+    runner = runner._replace(code=_code_for(script, [arm.experiment for arm in arms]))
+    return _play(runner.create(arms, study_path(out), presets[0][0]), runner)
+
+
+def _play(file: StudyFile, runner: StudyRunner) -> SavedStudy:
+    output = LiveOutput(lambda: progress_html(file.path.name, progress.share(), progress.line()))
+    progress = StudyProgress(file, output.redraw_if_due)
+    output.redraw()
+    try:
+        with closing(runner.play(file, progress)) as trials:
+            for _ in trials:
+                pass
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(f"Continue with: neatlab.study({str(file.path)!r})")
+        raise
+    finally:
+        output.redraw()
+    for line in failure_lines(report_of(file)) if file.failures else ():
+        log_notice(line)
+    return SavedStudy(file)
+
+
+def _named(script: ScriptCode, what: Any) -> tuple[str, Experiment]:
+    experiment = script.experiment(what)
+    return Path(what).stem if isinstance(what, str | os.PathLike) else experiment.label, experiment
+
+
+def _listed(key: str, values: Iterable[Any]) -> list[Any]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise SettingsError(f"vary: expected a list of values for {key}, but got {values!r}.")
+    return list(values)
+
+
+def _experiments(file: StudyFile) -> list[Experiment]:
+    return [arm.experiment for arm in file.arms]
+
+
+def _code_for(script: ScriptCode, experiments: Sequence[Experiment]) -> UserCode | None:
+    """A study's workers hold one code."""
+    by_task = {experiment.task.title: experiment for experiment in experiments}
+    codes = {script.code_for(experiment) for experiment in by_task.values()} - {None}
+    if len(codes) > 1:
+        raise SettingsError(
+            "A study takes one task that the script itself defines. To compare several, put them "
+            "in a file, and name that in `imports`."
+        )
+    return next(iter(codes), None)

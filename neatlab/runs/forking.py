@@ -1,0 +1,30 @@
+"""Makes the file of a fork that is about to be played."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from neatlab.evaluation.testing import require_code
+from neatlab.execution.executors import Executor
+from neatlab.runs import rewind
+from neatlab.storage.library import create_file
+from neatlab.storage.run_file import RunFile
+from neatlab.tasks.user.code import UserCode
+
+
+def create_fork(
+    file: RunFile,
+    generation: int,
+    changes: Mapping[str, Any],
+    out: Path | None,
+    code: UserCode | None,
+    executor: Executor,
+) -> RunFile:
+    """Edits that cannot be made, and a task that cannot be had, leave no file."""
+    rewind.edits_as_meta(file, file.experiment_at(generation), changes)
+    task = file.experiment.with_code(code).task
+    require_code(task, file.spec)
+    executor.describe(task)
+    create = partial(rewind.fork, file, generation, changes=changes)
+    return create_file(create, out, f"{file.meta()['name']} fork")

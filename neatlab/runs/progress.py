@@ -1,0 +1,24 @@
+"""How far a run has come, for progress bars."""
+
+from neatlab.evaluation.scores import figure
+from neatlab.runs.run import Run
+
+
+def share_done(run: Run) -> float | None:
+    """Of the limit that is nearest, if it has any. A run that solves its task ends sooner."""
+    spent = (
+        (run.state.generation, run.limits.generations),
+        (run.state.total("env_steps"), run.limits.max_steps),
+        (run.state.total("seconds"), run.limits.max_seconds),
+    )
+    return max((min(used / limit, 1) for used, limit in spent if limit), default=None)
+
+
+def progress_line(run: Run) -> str:
+    """For a run that has played a generation."""
+    generation = run.state.generation - 1
+    score = run.history.value("champion_score", generation)
+    return (
+        f"generation {generation}, {run.state.total('env_steps'):,} steps, "
+        f"validation {figure(score)} {run.state.spec.unit}"
+    )

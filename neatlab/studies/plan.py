@@ -1,0 +1,67 @@
+"""A study as a user asks for it: from the command, from a script or in the window."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from neatlab.errors import SettingsError
+from neatlab.experiments.experiment import Experiment
+from neatlab.runs.run import Notify
+from neatlab.storage.study_file import SUFFIX, Arm
+from neatlab.streams import fresh_seed
+from neatlab.studies.arms import ALGORITHM, arm_name, arms_of
+
+DEFAULT_TRIALS = 10
+SAVED_TAKES_NO_PLAN = "A saved study goes on as planned: it takes no presets, seed or settings."
+
+
+class StudyPlan(NamedTuple):
+    """`changes` and `algorithm` hold for every arm. With no seed, it takes the first preset's, or
+    a fresh one."""
+
+    presets: Sequence[tuple[str, Experiment]]  # each with its name
+    changes: Mapping[str, Any]
+    variations: Mapping[str, Sequence[Any]]
+    trials: int
+    seed: int | None
+    algorithm: str | None
+
+    def arms(self, notify: Notify) -> list[Arm]:
+        """`notify` hears of settings that have no effect."""
+        self._check()
+        variations = dict(self.variations)
+        algorithms = variations.pop(ALGORITHM, None)
+        named = [
+            (arm_name(name, algorithm if algorithms else None), self._changed(preset, algorithm))
+            for name, preset in self.presets
+            for algorithm in algorithms or [self.algorithm]
+        ]
+        keys = [*self.changes, *variations]
+        for note in dict.fromkeys(n for _, each in named for n in each.notes_on_unused(keys)):
+            notify(note)
+        seeds = self.seed, named[0][1].seed, fresh_seed()
+        first_seed = next(seed for seed in seeds if seed is not None)
+        return arms_of(named, variations, int(self.trials), first_seed)
+
+    def _check(self) -> None:
+        if not self.presets:
+            raise SettingsError("A study needs at least one preset.")
+        if not isinstance(self.trials, Integral) or self.trials < 1:
+            raise SettingsError(f"Trials: expected a whole number above 0, but got {self.trials}.")
+        for key, values in self.variations.items():
+            if not values:
+                raise SettingsError(f"List the values to vary for {key}.")
+
+    def _changed(self, preset: Experiment, algorithm: str | None) -> Experiment:
+        if algorithm is not None:
+            preset = preset.with_algorithm(algorithm)
+        return preset.changed(self.changes)
+
+
+def study_path(out: str | Path | None) -> Path | None:
+    """A study opens again only by its extension."""
+    if out is None:
+        return None
+    path = Path(out)
+    return path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX)
