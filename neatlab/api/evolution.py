@@ -12,7 +12,7 @@ from typing import Any, Self
 from neatlab.api.champion import Champion
 from neatlab.api.notebook import LiveOutput, curve_html, progress_html
 from neatlab.api.script_code import ScriptCode
-from neatlab.api.window import code_by_run, follow
+from neatlab.api.window import follow, remember_code
 from neatlab.errors import NeatlabError, SaveError, SettingsError
 from neatlab.exchange.columns import Columns, history_columns
 from neatlab.execution.executors import Executor, executor_for
@@ -213,11 +213,9 @@ def _begin(
         on_failure.callback(executor.close)
         evolution = Evolution(begin(executor))
         on_failure.pop_all()
-    code = experiment.code
-    stays_here = code is not None and code.objects is not None and experiment.task.plays_together
-    code_by_run[evolution.path] = None if stays_here else code
+    remember_code(evolution.path, experiment.task)
     if window:
-        follow(evolution.path, code_by_run[evolution.path])
+        follow(evolution.path)
     return evolution
 
 

@@ -70,10 +70,7 @@ class SavedStudy:
         return report_of(self._study)
 
     def __repr__(self) -> str:
-        return (
-            f"<SavedStudy {self.path.name}: {len(self.arms)} arms, "
-            f"{self._study.ended:,} of {self.planned:,} trials>"
-        )
+        return f"<SavedStudy {self.path.name}: {self._study.ended:,} of {self.planned:,} trials>"
 
     def _repr_html_(self) -> str:
         tables = map(_table_html, tables_of(self.report))

@@ -11,11 +11,12 @@ from neatlab.api.evolution import worker_count
 from neatlab.api.notebook import LiveOutput, progress_html
 from neatlab.api.saved_study import SavedStudy
 from neatlab.api.script_code import ScriptCode
+from neatlab.api.window import remember_code
 from neatlab.errors import SettingsError
 from neatlab.experiments.experiment import Experiment
 from neatlab.runs.run import log_notice
 from neatlab.storage.preset_document import parsed_seed
-from neatlab.storage.study_file import SUFFIX, StudyFile
+from neatlab.storage.study_file import SUFFIX, Arm, StudyFile
 from neatlab.studies.plan import DEFAULT_TRIALS, SAVED_TAKES_NO_PLAN, StudyPlan, study_path
 from neatlab.studies.progress import StudyProgress
 from neatlab.studies.report import failure_lines, report_of
@@ -43,7 +44,7 @@ def study(
     if isinstance(what, str | os.PathLike) and Path(what).suffix.lower() == SUFFIX:
         if any((settings, vary, trials, algorithm, seed is not None, out)):
             raise SettingsError(SAVED_TAKES_NO_PLAN)
-        runner = runner._replace(code=_code_for(script, _experiments(StudyFile(Path(what)))))
+        runner = runner._replace(code=_code_for(script, StudyFile(Path(what)).arms))
         return _play(runner.reopen(Path(what)), runner)
     presets = [
         _named(script, each) for each in (what if isinstance(what, list | tuple) else [what])
@@ -57,11 +58,12 @@ def study(
         algorithm,
     )
     arms = plan.arms(log_notice)
-    runner = runner._replace(code=_code_for(script, [arm.experiment for arm in arms]))
+    runner = runner._replace(code=_code_for(script, arms))
     return _play(runner.create(arms, study_path(out), presets[0][0]), runner)
 
 
 def _play(file: StudyFile, runner: StudyRunner) -> SavedStudy:
+    remember_code(file.path, file.arms[0].experiment.with_code(runner.code).task)
     output = LiveOutput(lambda: progress_html(file.path.name, progress.share(), progress.line()))
     progress = StudyProgress(file, output.redraw_if_due)
     output.redraw()
@@ -90,13 +92,9 @@ def _listed(key: str, values: Iterable[Any]) -> list[Any]:
     return list(values)
 
 
-def _experiments(file: StudyFile) -> list[Experiment]:
-    return [arm.experiment for arm in file.arms]
-
-
-def _code_for(script: ScriptCode, experiments: Sequence[Experiment]) -> UserCode | None:
+def _code_for(script: ScriptCode, arms: Sequence[Arm]) -> UserCode | None:
     """A study's workers hold one code."""
-    by_task = {experiment.task.title: experiment for experiment in experiments}
+    by_task = {arm.experiment.task.title: arm.experiment for arm in arms}
     codes = {script.code_for(experiment) for experiment in by_task.values()} - {None}
     if len(codes) > 1:
         raise SettingsError(

@@ -5,26 +5,35 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from neatlab.exchange.opening import open_file
+from neatlab.tasks.task import Task
 from neatlab.tasks.user.code import UserCode
 
-# The code that this script has given to each run, and that a window may run too.
-code_by_run: dict[Path, UserCode | None] = {}
+_code_by_file: dict[Path, UserCode | None] = {}
+
+
+def remember_code(path: Path, task: Task[Any]) -> None:
+    """For any window that this script opens on that run or study. A function of the whole
+    population that the script defines stays in the script."""
+    stays_here = task.plays_together and task.code is not None and task.code.objects is not None
+    _code_by_file[path] = None if stays_here else task.code
 
 
 def show(path: str | Path, imports: Iterable[str | Path] = ()) -> subprocess.Popen[bytes]:
     """Open a run, study, champion or preset in the window."""
     open_file(Path(path))
     options = [word for name in imports for word in ("--import", str(name))]
-    if not options and Path(path).resolve() in code_by_run:
-        return follow(path, code_by_run[Path(path).resolve()])
+    if not options and Path(path).resolve() in _code_by_file:
+        return follow(path)
     return _start_window(path, options, b"")
 
 
-def follow(path: str | Path, code: UserCode | None = None) -> subprocess.Popen[bytes]:
-    """Open the window on a run that this process writes. With its `code`, the window can play a
-    user's task, and continue it."""
+def follow(path: str | Path) -> subprocess.Popen[bytes]:
+    """Open the window on a run that this process writes. With the code that was remembered for it,
+    the window can play a user's task, and continue it."""
+    code = _code_by_file.get(Path(path).resolve())
     return _start_window(path, ["--piped-code"], code.parcel if code else b"")
 
 

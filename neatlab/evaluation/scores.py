@@ -43,7 +43,9 @@ class Estimate(Scored):
 
 def figure(value: float) -> str:
     """Three significant digits or more, and never an exponent."""
-    return f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}"
+    is_ordinary = math.isfinite(value) and abs(value) >= 1e-8
+    decimals = max(2 - math.floor(math.log10(abs(value))), 0) if is_ordinary else 2
+    return f"{value:,.{decimals}f}"
 
 
 def _with_error(mean: float, error: float) -> str:

@@ -98,6 +98,8 @@ class Toolbar(QToolBar):
         self._show_pace(
             WATCH_EACH if lab.draft.value("run.watch_each") else lab.draft.value("run.pace")
         )
+        if lab.is_followed:  # the writer keeps its own
+            self.pace.setCurrentIndex(-1)
         if self.seed.text() != str(lab.seed):
             self.seed.setText(str(lab.seed))
         self.seed.setReadOnly(lab.is_active or lab.is_followed)

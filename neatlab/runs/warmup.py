@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from neatlab.compiled import FOLDERS
+from neatlab.errors import NeatlabError
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
 from neatlab.replay.replay import Replay
@@ -20,6 +21,8 @@ from neatlab.tasks.task import Backend, Task, episodes_of, new_heartbeat
 
 ENGINE = "complete"
 COMPILING = "Compiling the engine. This happens once, and takes about half a minute."
+
+_loaded: set[tuple[str, str]] = set()  # algorithms and tasks whose kernels this process has
 
 
 def is_warm(part: str = ENGINE) -> bool:
@@ -48,6 +51,27 @@ def warm_up() -> None:
     observe(np.zeros(1), np.zeros(1, SUMS))
     _mark_as_warm("snake")
     _mark_as_warm(ENGINE)
+
+
+def load_kernels(experiment: Experiment) -> None:
+    """Into this process, so that a run of the experiment is not timed for that."""
+    task = experiment.task
+    if (pair := (experiment.algorithm_name, task.name)) in _loaded:
+        return
+    _loaded.add(pair)
+    sections = [section.name for section in experiment.algorithm_type.sections]
+    own = {
+        key: value
+        for key, value in experiment.settings.items()
+        if key.partition(".")[0] in sections
+    }
+    with suppress(NeatlabError):  # not all settings suit XOR
+        on_xor = Experiment.of("xor", experiment.algorithm_name).changed(
+            own | {"run.generations": 2, "run.keep_going": True}
+        )
+        Run.start(replace(on_xor, seed=0), Executor(), None, lambda _: None).finish()
+    if task.backend is Backend.THREADS:
+        warm_up_game(task)
 
 
 def needs_warming(task: Task[Any]) -> bool:

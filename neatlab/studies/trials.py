@@ -17,6 +17,7 @@ from neatlab.execution.workers import Timeouts
 from neatlab.experiments.experiment import Experiment
 from neatlab.runs.run import Notify, Run, log_notice
 from neatlab.runs.task_review import notices_of
+from neatlab.runs.warmup import load_kernels
 from neatlab.storage.champion_file import champion_text
 from neatlab.storage.library import create_file
 from neatlab.storage.ownership import outwait_readers
@@ -88,6 +89,7 @@ class StudyRunner(NamedTuple):
 def play_trial(experiment: Experiment, arm: int, number: int) -> Trial:
     seeded = replace(experiment, seed=(experiment.seed or 0) + number)
     try:
+        load_kernels(seeded)
         run = Run.start(seeded, Executor(worker_heartbeat()), None, notify=lambda _: None)
         reason = run.finish(lambda: post_progress(TrialProgress.of(run, arm, number).packed()))
     except NeatlabError as error:

@@ -4,8 +4,9 @@ import threading
 from contextlib import closing
 
 import numpy as np
+import psutil
 import pytest
-from building import ROOT, own_workers, story
+from building import ROOT, own_workers, story, wait_until
 
 import neatlab
 from neatlab.execution.workers import Workers
@@ -101,3 +102,19 @@ def test_a_function_that_always_scores_its_threshold_is_solved(score):
     run = neatlab.evolve(steady, {"run.generations": 2})
     assert run.finish().stop_reason == "solved"
     assert str(run.champion.test_score) == str(score)
+
+
+def test_a_window_opens_on_the_run_and_the_run_goes_on_without_it(home):
+    @neatlab.task(inputs=1, outputs=1)
+    def near(network):
+        return -abs(network([1])[0] - 0.25)
+
+    run = neatlab.evolve(near, {"run.generations": 2}, workers=1, window=True)
+    (window,) = [each for each in psutil.Process().children() if "window" in each.cmdline()]
+    preferences = home / "window.ini"  # it lists the files that the window has opened
+    try:
+        wait_until(lambda: preferences.exists() and run.path.name in preferences.read_text())
+    finally:
+        window.terminate()
+    assert window.wait() == 0
+    assert run.finish().generations == 2

@@ -1,10 +1,12 @@
 import csv
+import shutil
 
 from building import FIXTURES, small
 from driver import cells
 from PySide6.QtCore import Qt
 
 from neatlab.gui.panes import catalogue as panes
+from neatlab.storage.study_file import FailedTrial, StudyFile
 
 
 def vary(form, name, values=None):
@@ -109,11 +111,15 @@ def test_the_form_plans_methods_several_settings_and_a_budget_on_one_task(lab):
     assert methods == ["neat", "neat", "es", "es"]
 
 
-def test_a_study_of_the_command_reads_in_the_windows_words_and_fits_its_width(lab):
-    lab.window.commands.open(FIXTURES / "version-1" / "arms.neatstudy")
+def test_a_study_of_the_command_reads_in_the_windows_words_and_fits_its_width(lab, tmp_path):
+    path = shutil.copy(FIXTURES / "version-1" / "arms.neatstudy", tmp_path / "old.neatstudy")
+    StudyFile(path).add(FailedTrial(1, 2, "Traceback\nValueError: <b>no</b>"))
+    lab.window.commands.open(path)
     pane = lab.pane(panes.StudyPane)
     lab.until(lambda: cells(pane.results.statistics))
     assert pane.study.arm_labels == ["Extra heats 0", "Extra heats 1"]
+    assert pane.results.failure.text() == "1 failed. Extra heats 1, seed 9: ValueError: <b>no</b>"
+    assert [row[2] for row in cells(pane.results.trials)] == ["at its limit"] * 4 + ["failed"]
     for name, table in (("Statistics", pane.results.statistics), ("Trials", pane.results.trials)):
         lab.click(pane.results.switch.buttons[name])
         assert lab.window.width() == 1366

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 from contextlib import closing
 
@@ -6,6 +8,7 @@ import pytest
 from building import played, small
 
 from neatlab.errors import SettingsError
+from neatlab.evaluation.scores import figure
 from neatlab.storage.study_file import StudyFile
 from neatlab.studies.arms import arms_of, varied_values
 from neatlab.studies.curves import score_band, solved_band
@@ -62,6 +65,13 @@ def test_varied_values_are_read_as_listed(text, values):
     assert varied_values(text) == values
 
 
+@pytest.mark.parametrize(
+    ("value", "text"), [(12345.6, "12,346"), (4, "4.00"), (-0.001834, "-0.00183"), (0, "0.00")]
+)
+def test_a_figure_has_three_significant_digits_at_any_size(value, text):
+    assert figure(value) == text
+
+
 def test_a_study_that_might_never_end_is_refused():
     endless = small("snake", {"run.generations": 0})
     with pytest.raises(SettingsError, match="might never end"):
@@ -77,3 +87,23 @@ def test_the_share_solved_rises_where_a_solved_trial_ends():
     solved, cut_short = trial(200), trial(1)
     at, band = solved.summary.generations - 1, solved_band([solved, cut_short], "generation", 500)
     assert list(zip(band.x, band.middle, strict=True)) == [(0, 0), (at, 0), (at, 50), (500, 50)]
+
+
+def test_a_workers_first_trial_is_not_timed_for_loading_kernels():
+    script = """
+from numba.core import event
+from neatlab.runs import run
+from neatlab.storage.presets import load_preset
+from neatlab.studies.trials import play_trial
+
+def play_generation(state, *arguments, play=run.play_generation):
+    with event.install_recorder("numba:compiler_lock") as loading:
+        played = play(state, *arguments)
+    if state.experiment.task_name == "snake":
+        print(len(loading.buffer))
+    return played
+
+run.play_generation = play_generation
+play_trial(load_preset("snake").changed({"population.size": 24, "run.generations": 2}), 0, 1)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["0", "0"]

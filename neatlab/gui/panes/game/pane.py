@@ -88,6 +88,7 @@ class GamePane(Pane):
         editor = stage.editing.editor
         self.edit.setVisible(editor is not None)
         self.edit.setText(editor.title if editor else "")
+        self.edit.setEnabled(not self.lab.is_followed or self.models.selection.is_foreign)
         self.edit.setChecked(stage.is_editing)
         self.caption.setText(view.caption)
         self.live.setVisible(self.lab.champion is not None and not stage.is_editing)

@@ -179,6 +179,7 @@ class StudyPane(PlotPane):
             entries.append(LegendEntry(f"the chosen trial, seed {trial.summary.seed}", "text"))
         unit = f", {spec.unit}" if view == "score" and (spec := study.arms[0].spec) else ""
         self.plot.name_axes(VIEWS[view] + unit, bottom=X_AXES[x_axis])
+        self.plot.axes["bottom"].style["finest"] = 0 if x_axis == "seconds" else 1
         self._drawing.draw(bands, trials)
         self._entries = entries
         is_long = len(entries) > MOST_IN_LEGEND
