@@ -22,7 +22,7 @@ class Sighting(NamedTuple):
 class Follower(QObject):
     """It also watches a run that has ended, since a command may resume that."""
 
-    arrived = Signal(StoredRun)  # with only the records that are new
+    arrived = Signal(StoredRun)
     lost = Signal(str)
 
     def __init__(self, parent: QObject, background: BackgroundQueue) -> None:

@@ -148,20 +148,19 @@ class Lab(QObject):
     def show_stored(self, stored: StoredRun) -> None:
         self.close()
         self._forget_run()
-        history = History(stored.records)
-        self.draft.load_run(stored.file.experiment, stored.experiment, history)
+        self.draft.load_run(stored.file.experiment, stored.experiment, stored.history)
         self.draft.take_pending(stored.pending_edits)
         self._is_new_fork = stored.is_new_fork
         self._is_from_file = True
         self.file = stored.file
-        self.history = history
+        self.history = stored.history
         self.champion = stored.champion
         self.seed = stored.experiment.seed or 0
         self._is_seed_used = True
         self.replaced.emit()
-        self._log(stored.records)
+        self.logged.emit(stored.log[-LOG_LINES:])
         self._take_status(stored)
-        self._follower.watch(stored._replace(records=[]))
+        self._follower.watch(stored)
 
     def set_seed(self, seed: int) -> None:
         """For the next run."""
@@ -324,19 +323,18 @@ class Lab(QObject):
 
     def _follow(self, stored: StoredRun) -> None:
         """Take what another program has added to the run."""
-        if not (self.is_followed or stored.writer or stored.records):
+        if not (self.is_followed or stored.writer or stored.new_records):
             return
-        for record in stored.records:
+        for record in stored.new_records:
             self.history.add(record)
         self.draft.follow_run(stored.file.experiment, stored.experiment, self.history)
         self.draft.take_pending(stored.pending_edits)
         self.champion = stored.champion
         self._is_new_fork = False
-        self._log(stored.records)
+        if lines := stored.log + ([] if stored.writer else [f"\t{stored.message}"]):
+            self.logged.emit(lines)
         self._take_status(stored)
         self.advanced.emit()
-        if not stored.writer:
-            self.logged.emit([f"\t{stored.message}"])
 
     def _take_status(self, stored: StoredRun) -> None:
         self.writer = stored.writer
@@ -346,12 +344,6 @@ class Lab(QObject):
         if self.is_followed:
             self._become(Status.ENDED, "It can no longer be followed.")
             self.failed.emit(reason)
-
-    def _log(self, records: list[GenerationRecord]) -> None:
-        settings = self.draft.experiment.settings
-        lines = [line for each in records for line in wording.log_lines(each, settings, self.unit)]
-        if lines:
-            self.logged.emit(lines[-LOG_LINES:])
 
     def _poll(self) -> None:
         while self._runner and self._runner.news:
@@ -388,7 +380,8 @@ class Lab(QObject):
             if isinstance(event, EditSkipped) and event.scheduled is None:
                 self.draft.take_back(event.kept)
                 self.failed.emit(f"The edit was not made, and the run goes on.\n\n{event.reason}")
-        self._log([record])
+        if lines := wording.log_lines(record, self.draft.experiment.settings, self.unit):
+            self.logged.emit(lines)
 
     def _end(self, runner: Runner, ended: RunEnded) -> None:
         runner.wait()

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from neatlab.evaluation.champion import ChampionRecord
 from neatlab.experiments.experiment import Experiment
+from neatlab.gui import wording
+from neatlab.history.history import History
 from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import STOP_REASONS
 from neatlab.replay.agent import Agent
@@ -16,7 +18,9 @@ class StoredRun(NamedTuple):
     """It is read in the background."""
 
     file: RunFile
-    records: list[GenerationRecord]
+    history: History  # of the first reading
+    new_records: list[GenerationRecord]  # since the reading before
+    log: list[str]  # the lines that are new
     generations: int
     experiment: Experiment
     champion: Agent | None
@@ -28,7 +32,7 @@ class StoredRun(NamedTuple):
 
     @classmethod
     def read(cls, file: RunFile, earlier: "StoredRun | None" = None) -> "StoredRun":
-        """After an `earlier` reading, only the records that are new."""
+        """What an `earlier` reading has is not read again."""
         writer = writer_of(file)  # first, so that a run that has no writer is read to its end
         meta = file.meta()
         first = earlier.generations if earlier else 0
@@ -41,9 +45,16 @@ class StoredRun(NamedTuple):
             champion = file.champion(scored)
         elif champion and champion.test != test:
             champion = replace(champion, test=test)
+        settings = file.experiment.settings
         return cls(
             file,
-            records,
+            earlier.history if earlier else History(records),
+            records if earlier else [],
+            [
+                line
+                for each in records
+                for line in wording.log_lines(each, settings, file.spec.unit)
+            ],
             last + 1,
             file.experiment_at(last),
             champion,
