@@ -60,8 +60,9 @@ class Individual(NetworkFunction):
 class Member(Individual):
     """A genome of one generation, with what it reached there in training."""
 
-    def __init__(self, agent: Agent, row: np.void) -> None:
+    def __init__(self, agent: Agent, row: np.void, behaviour: np.ndarray) -> None:
         super().__init__(agent)
         self.species = int(row["species"])
         self.fitness = float(row["fitness"])
         self.score = float(row["score"])
+        self.behaviour = dict(zip(agent.spec.measures, behaviour.tolist(), strict=False))

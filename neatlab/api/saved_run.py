@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+from neatlab.algorithms.map_events import map_at
 from neatlab.api.champion import Champion
 from neatlab.api.individual import Member
 from neatlab.errors import FileError, SettingsError
@@ -43,6 +44,13 @@ class SavedRun:
         return species_columns(self._history)
 
     @cached_property
+    def map(self) -> Columns | None:
+        """Named columns, with a row for each cell that is held. None if the run has no map."""
+        featured = self._history.featured
+        latest = map_at(self._history.events, featured, self.generations)
+        return latest.columns(featured) if latest else None
+
+    @cached_property
     def champion(self) -> Champion:
         return Champion(self._file.champion(self._last_scored))
 
@@ -56,7 +64,7 @@ class SavedRun:
                 f"{self.generations - 1}."
             )
         members = generation_agents(self._file, int(generation) % self.generations)
-        return [Member(agent, row) for agent, row in members]
+        return [Member(*member) for member in members]
 
     def __repr__(self) -> str:
         return (

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neatlab.behaviour import Measures, filled_ranges
 from neatlab.errors import TaskError
 from neatlab.evaluation.training import selection_fitness_of
 from neatlab.settings.declaration import Effect, Section, setting
-from neatlab.tasks.behaviour import Measures, filled_ranges
 
 MAX_ARCHIVE = 10_000
 NO_BEHAVIOURS = np.zeros((0, 0), np.float32)

@@ -59,13 +59,17 @@ def cast_generation(
     return Cast(agents, rows["species"][members].tolist(), seed, limit, len(ranked))
 
 
-def generation_agents(file: RunFile, generation: int) -> list[tuple[Agent, np.void]]:
-    """Every member of a generation with its GENOME_ROW row, the best first."""
+def generation_agents(file: RunFile, generation: int) -> list[tuple[Agent, np.void, np.ndarray]]:
+    """Every member of a generation with its GENOME_ROW row and its behaviour, the best first."""
     past = rebuild_generation(file, generation)
     rows = past.genome_rows(len(file.spec.outputs))
     first = file.agent(Genome.of(past.population, 0), generation)
     return [
-        (_member_agent(first, past, member, rows[member], file), rows[member])
+        (
+            _member_agent(first, past, member, rows[member], file),
+            rows[member],
+            past.outcome.behaviours[member],
+        )
         for member in rows["rank"].argsort()
     ]
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neatlab.behaviour import cells_of, filled_ranges
 from neatlab.storage.run_file import PAGE, RunFile
-from neatlab.tasks.behaviour import cells_of, filled_ranges
 from neatlab.tasks.task import Footprints
 
 SIDE = 160

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, S
 import numpy as np
 from pydantic import Field
 
+from neatlab.behaviour import MAX_MEASURES, Measures
 from neatlab.documents import Document
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import Controller
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
 from neatlab.settings.declaration import Section
-from neatlab.tasks.behaviour import MAX_MEASURES, Measures
 from neatlab.tasks.user.code import UserCode
 
 if TYPE_CHECKING:

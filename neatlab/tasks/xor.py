@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from neatlab.behaviour import Measures
 from neatlab.compiled import kernel
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import cleared_values, respond
 from neatlab.network.graphs import span
 from neatlab.network.network import Network
 from neatlab.settings.declaration import Section
-from neatlab.tasks.behaviour import Measures
 from neatlab.tasks.task import BEATS, RESULT, Backend, Canvas, Rollouts, Scene, Spec, Task
 
 CASES = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from building import Breeder, played, small, weight_sum
 
+import neatlab
 from neatlab.algorithms.map_elites.archive import Archive
 from neatlab.algorithms.map_elites.line import most_alike, move_towards
 from neatlab.algorithms.map_events import EMPTY, MapBegun, map_at
@@ -88,7 +89,9 @@ def test_the_records_tell_the_map_and_every_holder_replays_and_has_its_line(tmp_
         assert np.flatnonzero(told.holders != EMPTY).tolist() == archive.cells.tolist()
         rows = history.featured[told.held]
         assert rows["genome"].tolist() == archive.holders.members["id"].tolist()
-    table = told.columns(history.featured)
+    saved = neatlab.read(file.path)
+    table = saved.map
+    assert list(saved.population(59)[0].behaviour) == ["x", "y"]
     for place, row in enumerate(rows):
         agent = file.agent_of_row(row)
         scene = agent.task.scene()

@@ -54,7 +54,7 @@ def test_each_workspace_is_remembered_maximised_and_reset(lab):
     for name, button in lab.toolbar.workspaces.buttons.items():
         lab.click(button)
         stacks = panes.stacks_of(panes.WORKSPACES[name].arrangement)
-        assert lab.shown() == {stack.panes[0].title for stack in stacks}
+        assert lab.shown() == {next(filter(layout.is_offered, each.panes)).title for each in stacks}
     lab.qtbot.keyClick(lab.window, "1", Qt.KeyboardModifier.ControlModifier)
     lab.idle()
     assert lab.shown() == EVOLVE

@@ -29,10 +29,10 @@ from neatlab.algorithms.neat.innovation import ENTRY, Innovations
 from neatlab.algorithms.neat.neat import CHANGES_PER_CHILD, Neat
 from neatlab.algorithms.neat.rates import rates_of
 from neatlab.algorithms.neat.settings import MutationSettings, NetworkSettings
+from neatlab.behaviour import cells_of, filled_ranges
 from neatlab.errors import SettingsError
 from neatlab.network.network import Network
 from neatlab.settings.values import Settings
-from neatlab.tasks.behaviour import cells_of, filled_ranges
 
 GENERAL: dict[str, Any] = {
     "mutation.add_node": 0.01,

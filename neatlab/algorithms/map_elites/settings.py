@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from neatlab.algorithms.algorithm import MAX_POPULATION
+from neatlab.behaviour import MAX_MEASURES
 from neatlab.settings.declaration import Effect, Section, setting
-from neatlab.tasks.behaviour import MAX_MEASURES
 
 MAX_SIDE = 100
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.algorithms.map_events import EMPTY, BehaviourMap, MapSummary, map_at
+from neatlab.behaviour import cells_of
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
@@ -15,7 +16,6 @@ from neatlab.gui.models.stage import View
 from neatlab.gui.panes.base.plane_pane import PlanePane
 from neatlab.gui.widgets.plain import tool_button
 from neatlab.gui.widgets.plot import fit
-from neatlab.tasks.behaviour import cells_of
 
 SCALE_GAP, SCALE_WIDTH = 0.03, 0.04  # of the map's width
 DARKEST = 3  # the percentile of the scores at which the colours begin

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import gymnasium
 import numpy as np
 
+from neatlab.behaviour import Measures, Range, behaviour_from, measures_from
 from neatlab.errors import SettingsError
 from neatlab.tasks import spaces
-from neatlab.tasks.behaviour import Measures, Range, behaviour_from, measures_from
 from neatlab.tasks.gym import space_descriptions
 from neatlab.tasks.gym.settings import EnvironmentSettings
 

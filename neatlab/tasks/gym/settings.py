@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import JsonValue
 
+from neatlab.behaviour import MAX_MEASURES
 from neatlab.network.network import MAX_INPUTS
 from neatlab.settings.declaration import Effect, Section, setting
-from neatlab.tasks.behaviour import MAX_MEASURES
 
 DEFAULT_STEP_LIMIT = 1_000
 

@@ -26,10 +26,10 @@ from neatlab.tasks.task import (
     episodes_of,
     new_heartbeat,
 )
+from neatlab.tasks.user.appraisal import Appraisal
 from neatlab.tasks.user.calling import NetworkFunction
 from neatlab.tasks.user.code import missing
 from neatlab.tasks.user.marking import FitnessFunction
-from neatlab.tasks.user.verdict import Verdict
 from neatlab.tasks.user.watchdog import Watchdog
 
 MOST_REPLAYED_CALLS = 10_000
@@ -131,23 +131,23 @@ class FunctionTask(Task[FunctionSettings]):
                     for n in members
                 ]
                 try:
-                    verdicts = watchdog.call(partial(self.score, networks, seed), networks, seed)
+                    appraisals = watchdog.call(partial(self.score, networks, seed), networks, seed)
                 except EndlessEpisode as endless:
                     endless.network = int(members[endless.network])
                     raise
                 used_rng = used_rng or globals_were_used(seed)
-                for episode, verdict, network in zip(sharing, verdicts, networks, strict=True):
-                    results[episode] = verdict.fitness, verdict.fitness, network.calls
-                    behaviours[episode] = verdict.behaviour
+                for episode, appraisal, network in zip(sharing, appraisals, networks, strict=True):
+                    results[episode] = appraisal.fitness, appraisal.fitness, network.calls
+                    behaviours[episode] = appraisal.behaviour
                     observed[episode] = network.observed
         return Rollouts(results, observed, used_rng, behaviours)
 
-    def score(self, networks: list[NetworkFunction], seed: int) -> list[Verdict]:
+    def score(self, networks: list[NetworkFunction], seed: int) -> list[Appraisal]:
         """One call of the function."""
         (network,) = networks
         function = self.function
         seed_globals(seed)
-        return [Verdict.of(function(network), function.measures)]
+        return [Appraisal.of(function(network), function.measures)]
 
     def scene(self) -> Scene:
         return FunctionScene(self)
@@ -179,8 +179,8 @@ class FunctionScene(Scene):
         self._calls: list[np.ndarray] = []
         alone = [NetworkFunction(network.controller(), note)]
         try:
-            (verdict,) = watchdog.call(partial(self._task.score, alone, seed), alone, seed)
-            self._score = verdict.fitness
+            (appraisal,) = watchdog.call(partial(self._task.score, alone, seed), alone, seed)
+            self._score = appraisal.fitness
             self._ending = "returned"
         except EndlessEpisode:
             self._score = math.nan

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
 
+from neatlab.behaviour import Measures, Range, measures_from
 from neatlab.errors import SettingsError
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
-from neatlab.tasks.behaviour import Measures, Range, measures_from
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from neatlab.network.forward import Controller
 from neatlab.tasks import probes
 from neatlab.tasks.chance import seed_globals
 from neatlab.tasks.task import Company, Spec, new_heartbeat
+from neatlab.tasks.user.appraisal import Appraisal
 from neatlab.tasks.user.calling import NetworkFunction
 from neatlab.tasks.user.function import FunctionTask
-from neatlab.tasks.user.verdict import Verdict
 
 
 class PopulationTask(FunctionTask):
@@ -26,7 +26,7 @@ class PopulationTask(FunctionTask):
         threshold = None if company == "needed" else spec.threshold
         return spec.with_changes(company=company, threshold=threshold)
 
-    def score(self, networks: list[NetworkFunction], seed: int) -> list[Verdict]:
+    def score(self, networks: list[NetworkFunction], seed: int) -> list[Appraisal]:
         """A network that needs a rival, and has none, meets a fixed random one."""
         function = self.function
         given = list(networks)  # the function may empty its list
@@ -42,7 +42,7 @@ class PopulationTask(FunctionTask):
                 f"{self.rules.id} must return a list with one fitness for each of the "
                 f"{count} networks, but returned {scores!r:.60}."
             )
-        return [Verdict.of(score, function.measures) for score in scores[: len(networks)]]
+        return [Appraisal.of(score, function.measures) for score in scores[: len(networks)]]
 
     def _company(self, heartbeat: np.ndarray) -> Company:
         assert self.code is not None

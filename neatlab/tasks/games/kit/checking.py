@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
+from neatlab.behaviour import measures_from
 from neatlab.errors import SettingsError
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
-from neatlab.tasks.behaviour import measures_from
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.kernels import rules_of
 from neatlab.tasks.games.kit.plain_rules import uses_chance

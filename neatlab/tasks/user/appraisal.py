@@ -2,17 +2,17 @@
 
 from typing import Any, NamedTuple
 
+from neatlab.behaviour import Measures, behaviour_from
 from neatlab.errors import TaskError
-from neatlab.tasks.behaviour import Measures, behaviour_from
 from neatlab.tasks.task import as_number
 
 
-class Verdict(NamedTuple):
+class Appraisal(NamedTuple):
     fitness: float
     behaviour: Any = ()
 
     @classmethod
-    def of(cls, returned: Any, measures: Measures) -> "Verdict":
+    def of(cls, returned: Any, measures: Measures) -> "Appraisal":
         """A fitness or, where there are measures, a pair of a fitness and a behaviour."""
         is_pair = isinstance(returned, tuple | list) and len(returned) == 2
         if measures and not is_pair:
