@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,10 @@ from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
 from neatlab.settings.declaration import Section
 from neatlab.settings.values import Settings
+
+if TYPE_CHECKING:
+    from neatlab.algorithms.birth import Operators
+    from neatlab.algorithms.trace import BreedingTrace
 
 NOBODY = -1
 MAX_POPULATION = 10_000
@@ -112,6 +116,7 @@ class Algorithm(ABC, Generic[State]):
     inputs: int
     outputs: int
     measures: Mapping[str, tuple[float, float] | None] = field(default_factory=dict)
+    trace: "BreedingTrace | None" = None  # if given, `begin` and `ask` note in it how they bred
 
     @classmethod
     def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
@@ -157,6 +162,10 @@ class Algorithm(ABC, Generic[State]):
     def ranked_challengers(self, state: State, selection_fitness: np.ndarray) -> np.ndarray:
         """The members, by how well they are likely to do in fresh episodes."""
         return (-selection_fitness).argsort(kind="stable")
+
+    def operators(self, state: State, generation: int) -> "Operators | None":
+        """Its crossover and mutation as they are in a scored generation, if it has any."""
+        return None
 
     @classmethod
     def unused(cls, settings: Settings) -> Iterator[str]:

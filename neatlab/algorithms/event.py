@@ -25,10 +25,16 @@ class Event:
         return ""
 
 
+class SpeciesFounded(Event, kind="founded"):
+    species: int
+    parent: int  # the species that bred its first member, or -1 if none did
+
+
 class SpeciesEnded(Event, kind="extinct"):
     species: int
-    cause: str  # "stagnant", or "empty" if no child joined it
+    cause: str  # "stagnant", "outranked" if it made room for better ones, or "empty"
 
     def text(self, unit: str) -> str:
-        is_stagnant = self.cause == "stagnant"
-        return f"Species {self.species} removed for making no progress" if is_stagnant else ""
+        reasons = {"stagnant": "for making no progress", "outranked": "in favour of better ones"}
+        reason = reasons.get(self.cause)
+        return f"Species {self.species} removed {reason}" if reason else ""

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neatlab.algorithms.algorithm import NOBODY, Algorithm, Population, Report
+from neatlab.algorithms.trace import BreedingTrace
 from neatlab.errors import EndlessEpisode
 from neatlab.evaluation import championship, novelty
 from neatlab.evaluation.champion import Incumbent
@@ -91,11 +92,16 @@ def play_generation(state: RunState, pending: Mapping[str, Any], executor: Execu
 
 
 def breed_generation(
-    experiment: Experiment, spec: Spec, search: Any, generation: int, changes: Changes
+    experiment: Experiment,
+    spec: Spec,
+    search: Any,
+    generation: int,
+    changes: Changes,
+    trace: BreedingTrace | None = None,
 ) -> Any:
     """The algorithm's state once it has bred a generation. `experiment` is edited already."""
     assert experiment.seed is not None
-    algorithm = experiment.algorithm(spec)
+    algorithm = replace(experiment.algorithm(spec), trace=trace)
     rng = stream(experiment.seed, generation, Purpose.BREEDING)
     if search is None:
         return algorithm.begin(experiment.aligned_founders(algorithm.inputs), rng)

@@ -1,6 +1,6 @@
 """Rebuilds any past generation from a checkpoint and the stored outcomes, playing no episode."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neatlab.algorithms.algorithm import Population
+from neatlab.algorithms.event import Event
 from neatlab.errors import FileError, SettingsError
 from neatlab.evaluation.champion import Incumbent
 from neatlab.evaluation.novelty import NO_BEHAVIOURS, with_admissions
@@ -31,6 +32,7 @@ class PastGeneration(NamedTuple):
     search: Any  # the algorithm's state after it
     population: Population
     outcome: Outcome
+    events: Sequence[Event] = ()  # as the algorithm reports them today; none at a checkpoint
 
     def genome_rows(self, outputs: int) -> np.ndarray:
         evaluations = self.outcome.evaluations
@@ -41,7 +43,7 @@ class PastGeneration(NamedTuple):
 
 
 def rebuild_generation(file: RunFile, generation: int) -> PastGeneration:
-    for last in _rebuild_up_to(file, generation):  # noqa: B007 - earlier ones need not be kept
+    for last in rebuild_span(file, generation, generation):  # noqa: B007 - only it is kept
         pass
     return last
 
@@ -53,7 +55,7 @@ def restore_state(file: RunFile, lineage: Lineage) -> RunState:
         return RunState(experiment, spec, np.zeros(len(spec.inputs), SUMS))
     champion = Incumbent(found[0], file.champion().network)
     history = file.records()
-    for last in _rebuild_up_to(file, len(history) - 1):
+    for last in rebuild_span(file, len(history) - 1, len(history) - 1):
         lineage.follow(last.generation, last.population)
     fired = {edit.scheduled for record in history for edit in record.edits}
     events = (event for record in history for event in record.events)
@@ -142,12 +144,12 @@ def _novelty_archive(
     return np.concatenate(admitted[::-1])[-settings.archive :] if admitted else NO_BEHAVIOURS
 
 
-def _rebuild_up_to(file: RunFile, last: int) -> Iterator[PastGeneration]:
-    """Each generation from the nearest checkpoint to this one."""
+def rebuild_span(file: RunFile, since: int, last: int) -> Iterator[PastGeneration]:
+    """Each generation up to `last`, from the nearest checkpoint at or before `since`."""
     if not 0 <= last < (count := file.generation_count()):
         span = f"generations 0 to {count - 1}" if count else "no finished generation"
         raise SettingsError(f"There is no generation {last}: {file.path} has {span}.")
-    checkpoint, search = file.checkpoint_at(last)
+    checkpoint, search = file.checkpoint_at(since)
     experiment = file.experiment_at(checkpoint)
     first = max(checkpoint, 0)
     spec = file.spec_at(first)
@@ -162,11 +164,19 @@ def _rebuild_up_to(file: RunFile, last: int) -> Iterator[PastGeneration]:
             search = breed_generation(experiment, spec, search, generation, changes)
         algorithm = experiment.algorithm(spec)
         population = algorithm.population(search)
-        if fingerprint(population) != outcome.fingerprint:
-            raise FileError(
-                f"Generation {generation} of {file.path} comes out differently with the package "
-                f"versions installed now. Its checkpoints still work: fork at generation {first}."
-            )
+        check_rebuilt(file, generation, population, outcome)
+        events: Sequence[Event] = ()
         if generation > checkpoint:
-            search, _ = algorithm.tell(search, generation, outcome.standings())
-        yield PastGeneration(generation, search, population, outcome)
+            search, report = algorithm.tell(search, generation, outcome.standings())
+            events = report.events
+        yield PastGeneration(generation, search, population, outcome, events)
+
+
+def check_rebuilt(file: RunFile, generation: int, population: Population, outcome: Outcome) -> None:
+    """Refuse a population that is not the one that earned the stored outcome."""
+    if fingerprint(population) != outcome.fingerprint:
+        checkpoint = max(file.checkpoint_at(generation)[0], 0)
+        raise FileError(
+            f"Generation {generation} of {file.path} comes out differently with the package "
+            f"versions installed now. Its checkpoints still work: fork at generation {checkpoint}."
+        )

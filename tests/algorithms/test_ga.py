@@ -52,7 +52,9 @@ def test_a_genome_is_a_layered_network(name, layers):
         weights = np.reshape([numbers.pop(0) for _ in range(before * after)], (after, before))
         signal = np.tanh(weights @ signal + [biases.pop(0) for _ in range(after)])
     assert controller.outputs == pytest.approx(signal)
-    assert np.abs(encoding.codes(network) - codes[1]).max() <= (name == "float")
+    assert np.abs(encoding.codes(network.nodes, network.connections) - codes[1]).max() <= (
+        name == "float"
+    )
 
 
 @pytest.mark.parametrize(("cuts", "stride"), [(1, 1), (4, 1), (29, 1), (3, 5)])

@@ -58,7 +58,12 @@ def test_when_every_species_stagnates_the_champions_line_survives():
         return 2 * (population.members["id"] == 0) + (population.members["id"] == member)
 
     reports = [breeder.step(fitness, crowned=member)] + [breeder.step(fitness) for _ in range(5)]
-    removed = {e.species for report in reports for e in report.events if e.cause == "stagnant"}
+    removed = {
+        e.species
+        for report in reports
+        for e in report.events
+        if getattr(e, "cause", "") == "stagnant"
+    }
     assert len(removed) > 3
     assert not removed & {0, 2}
     assert {0, member} <= set(breeder.population.members["id"])

@@ -85,9 +85,9 @@ def test_a_scheduled_edit_that_conflicts_is_skipped_and_reported():
         small("xor"), schedule=(Scheduled({"population.elites": 20}, generation=2),)
     )
     history = played(experiment, 4, edits={1: {"population.size": 10}}).history
-    assert [(at, event.kind) for at, event in history.events if event.kind != "extinct"] == [
-        (2, "skipped")
-    ]
+    assert [
+        (at, event.kind) for at, event in history.events if event.kind not in ("extinct", "founded")
+    ] == [(2, "skipped")]
 
 
 def test_a_cancelled_generation_is_played_again_with_its_edit(tmp_path):

@@ -17,6 +17,7 @@ from neatlab.algorithms.algorithm import (
 )
 from neatlab.algorithms.es.layout import connection_count, silent_network
 from neatlab.algorithms.es.settings import EsNetworkSettings, EsPopulationSettings
+from neatlab.algorithms.strategy.births import FamilyBirths, FamilyOperators
 from neatlab.algorithms.strategy.family import (
     Family,
     Units,
@@ -59,7 +60,7 @@ class EvolutionStrategy(Algorithm[EsState]):
         units = Units.of(strategy, self.inputs)
         families = [Family.of(graphs, place, strategy.step, units) for place in range(graphs.size)]
         centres = Population(newborn(0, graphs.size, 0), orphans(graphs.size), graphs)
-        return self._drawn(EsState(centres, tuple(families), graphs.size), 0, rng)
+        return self._drawn(EsState(centres, tuple(families), graphs.size), families, 0, rng)
 
     def ask(
         self, state: EsState, generation: int, edited: Collection[str], rng: Generator
@@ -71,7 +72,12 @@ class EvolutionStrategy(Algorithm[EsState]):
         family = state.families[centre].recombined(centre, children, fitness, strategy)
         if "strategy.step" in edited:
             family = family.with_step(strategy.step)
-        return self._drawn(state._replace(families=(family,)), generation, rng)
+        return self._drawn(state, [family], generation, rng)
+
+    def operators(self, state: EsState, generation: int) -> FamilyOperators:
+        strategy = self.settings.of(StrategySettings)
+        units = Units.of(strategy, self.inputs)
+        return FamilyOperators(state.families, state.population, units, strategy)
 
     def population(self, state: EsState) -> Population:
         return state.population
@@ -85,14 +91,19 @@ class EvolutionStrategy(Algorithm[EsState]):
         statistics = {"step": state.families[0].gaussian.step}
         return state._replace(selection_fitness=fitness), Report(statistics, [best])
 
-    def _drawn(self, state: EsState, generation: int, rng: Generator) -> EsState:
+    def _drawn(
+        self, state: EsState, breeders: Sequence[Family], generation: int, rng: Generator
+    ) -> EsState:
         strategy = self.settings.of(StrategySettings)
         size = self.settings.of(EsPopulationSettings).size
-        count = len(state.families)
+        count = len(breeders)
         families = tuple(
             family.with_children(len(range(count + place, size, count)), strategy, rng)
-            for place, family in enumerate(state.families)
+            for place, family in enumerate(breeders)
         )
         children = [family.children() for family in families]
         population = population_of(families, children, state.population, state.next_id, generation)
+        if self.trace:
+            last = state.families, state.population, state.selection_fitness
+            self.trace.births = FamilyBirths(families, population, *last, strategy)
         return EsState(population, families, state.next_id + size)

@@ -90,11 +90,12 @@ class Encoding:
             nodes, steps * (len(nodes) // size), connections, steps * self.connection_count
         )
 
-    def codes(self, network: Network) -> np.ndarray:
+    def codes(self, nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
         """The nearest genome to a network that has no `misfit`."""
         low = self.settings.lowest
         high = self.settings.highest
-        steps = np.rint((self._numbers(network) - low) / (high - low) * (2**self.bits - 1))
+        numbers = self._numbers(nodes, connections)
+        steps = np.rint((numbers - low) / (high - low) * (2**self.bits - 1))
         whole = steps.astype(np.int64).clip(0, 2**self.bits - 1)
         return to_gray(whole) if self.settings.encoding == "gray" else whole
 
@@ -108,11 +109,12 @@ class Encoding:
             return "it has other activations. Check those of the network section"
         if network.nodes["bias"].any() and not self.settings.biases:
             return "its nodes have biases. Set network.biases to true"
-        low = self._numbers(network).min()
-        high = self._numbers(network).max()
+        numbers = self._numbers(network.nodes, network.connections)
+        low = numbers.min()
+        high = numbers.max()
         if low < self.settings.lowest - 1e-9 or high > self.settings.highest + 1e-9:
             return f"its weights span {low:.3g} to {high:.3g}. Widen network.lowest and highest"
         return None
 
-    def _numbers(self, network: Network) -> np.ndarray:
-        return np.concatenate([network.connections["weight"], network.nodes["bias"]])[: self.length]
+    def _numbers(self, nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
+        return np.concatenate([connections["weight"], nodes["bias"]])[: self.length]

@@ -26,6 +26,7 @@ from neatlab.algorithms.ga import variation
 from neatlab.algorithms.ga.encoding import Encoding
 from neatlab.algorithms.ga.harvest import CodedGenomes, Harvest, update_harvest
 from neatlab.algorithms.ga.harvest_report import FinalRunBegan, HarvestSummary
+from neatlab.algorithms.ga.operators import CodeOperators
 from neatlab.algorithms.ga.selection import select_pairs
 from neatlab.algorithms.ga.settings import (
     GENERAL,
@@ -101,7 +102,7 @@ class GeneticAlgorithm(Algorithm[GaState]):
         state = GaState(nobody, Harvest(kept=nobody, leader=nobody), 0)
         if not founders:
             return self._random(state, 0, rng)
-        codes = np.array([self._encoding.codes(founder) for founder in founders])
+        codes = np.array([self._encoding.codes(each.nodes, each.connections) for each in founders])
         return self._found(state._replace(next_id=len(codes)), _newborn(0, codes, 0), 0, rng)
 
     def ask(
@@ -118,8 +119,12 @@ class GeneticAlgorithm(Algorithm[GaState]):
         return self._random(state, generation, rng)
 
     def population(self, state: GaState) -> Population:
-        members, parents, codes = state.genomes
-        return Population(members, parents, self._encoding.graphs(codes))
+        return state.genomes.decoded(self._encoding)
+
+    def operators(self, state: GaState, generation: int) -> CodeOperators:
+        crossover = self.settings.of(GaCrossoverSettings)
+        step = self.settings.of(GaMutationSettings).step
+        return CodeOperators(self._encoding, crossover, step, self._threshold(state))
 
     def tell(self, state: GaState, generation: int, standings: Standings) -> tuple[GaState, Report]:
         settings = self.settings.of(HarvestSettings)
@@ -185,17 +190,26 @@ class GeneticAlgorithm(Algorithm[GaState]):
         """The founders unchanged, and as many of their children as fill the population."""
         count = len(founders.members)
         state = state._replace(genomes=founders, selection_fitness=np.zeros(count))
-        return self._breed(state, np.arange(count), generation, rng)
+        return self._breed(state, np.arange(count), generation, rng, is_scored=False)
 
     def _breed(
-        self, state: GaState, elites: np.ndarray, generation: int, rng: Generator
+        self,
+        state: GaState,
+        elites: np.ndarray,
+        generation: int,
+        rng: Generator,
+        is_scored: bool = True,
     ) -> GaState:
         members, parents, codes = state.genomes
         count = self._size - len(elites)
         population = self.settings.of(GaPopulationSettings)
         pairs = select_pairs(state.selection_fitness, (count + 1) // 2, population, rng)
-        children, matings = self._cross(codes, pairs, rng)
-        self._mutate(children, self._threshold(state), rng)
+        operators = self.operators(state, generation)
+        if self.trace:
+            fitness = state.selection_fitness if is_scored else None
+            self.trace.births = operators.births(state.genomes, fitness, pairs, len(elites), rng)
+        children, matings = operators.cross_pairs(codes, pairs, rng)
+        operators.mutate_codes(children, rng)
         unchanged = np.column_stack([elites, np.full(len(elites), NOBODY)])
         matings = np.concatenate([unchanged, matings[:count]])
         is_elite = np.arange(self._size) < len(elites)
@@ -204,26 +218,6 @@ class GeneticAlgorithm(Algorithm[GaState]):
             np.concatenate([codes[elites], children[:count]]),
         )
         return state._replace(genomes=genomes, next_id=state.next_id + self._size)
-
-    def _cross(
-        self, codes: np.ndarray, pairs: np.ndarray, rng: Generator
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Two children of each pair, and a row of parents for each child."""
-        settings = self.settings.of(GaCrossoverSettings)
-        bits = self._encoding.bits
-        if not settings.enabled or len(codes) == 1:
-            clones = pairs.ravel()
-            return codes[clones], np.column_stack([clones, np.full(len(clones), NOBODY)])
-        stride = bits if self._encoding.settings.encoding == "float" else 1
-        children = variation.cross(codes, pairs, settings.cuts, bits, stride, rng)
-        return children, pairs.repeat(2, axis=0)
-
-    def _mutate(self, codes: np.ndarray, threshold: float, rng: Generator) -> None:
-        if self._encoding.settings.encoding == "float":
-            step = self.settings.of(GaMutationSettings).step
-            variation.change_weights(codes, threshold, self._encoding.bits, step, rng)
-        else:
-            variation.flip_bits(codes, threshold, self._encoding.bits, rng)
 
 
 def _newborn(first_id: int, codes: np.ndarray, generation: int) -> CodedGenomes:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import MEMBER, NOBODY, Standings
+from neatlab.algorithms.algorithm import MEMBER, NOBODY, Population, Standings
 from neatlab.algorithms.event import Event
+from neatlab.algorithms.ga.encoding import Encoding
 from neatlab.algorithms.ga.harvest_report import GenomeKept
 from neatlab.algorithms.ga.settings import HarvestSettings
 
@@ -24,6 +25,9 @@ class CodedGenomes(NamedTuple):
 
     def take(self, indices: np.ndarray | slice) -> "CodedGenomes":
         return CodedGenomes(*(part[indices] for part in self))
+
+    def decoded(self, encoding: Encoding) -> Population:
+        return Population(self.members, self.parents, encoding.graphs(self.codes))
 
     def joined(self, other: "CodedGenomes") -> "CodedGenomes":
         return CodedGenomes(*(np.concatenate(parts) for parts in zip(self, other, strict=True)))

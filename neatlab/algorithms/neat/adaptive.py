@@ -8,7 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from neatlab.algorithms.algorithm import Population, newborn, orphans
+from neatlab.algorithms.birth import Numbering
 from neatlab.algorithms.neat import growth, stagnation
+from neatlab.algorithms.neat.births import fresh_innovations
 from neatlab.algorithms.neat.founding import blank_genome, founded_genomes, pair_count
 from neatlab.algorithms.neat.innovation import ENTRY, Innovations
 from neatlab.algorithms.neat.niches import FEWEST_CHILDREN, Niche, child_counts, next_niches
@@ -19,9 +21,13 @@ from neatlab.algorithms.neat.settings import (
     PopulationSettings,
     SpeciationSettings,
 )
+from neatlab.algorithms.neat.shares import adaptive_shares
 from neatlab.algorithms.neat.state import NeatState
+from neatlab.algorithms.strategy.births import FamilyBirths, FamilyOperators
 from neatlab.algorithms.strategy.family import Family, Units, population_of
 from neatlab.algorithms.strategy.settings import StrategySettings
+from neatlab.algorithms.trace import BreedingTrace
+from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
 from neatlab.settings.values import Settings
 
@@ -34,6 +40,7 @@ class AdaptiveBreeding:
     settings: Settings
     inputs: int
     outputs: int
+    trace: BreedingTrace | None = None
 
     def begin(self, founders: Sequence[Network], rng: Generator) -> NeatState:
         """A species for each founder, or one around a network that does nothing."""
@@ -63,7 +70,7 @@ class AdaptiveBreeding:
             next_species=count,
             niches=tuple(niches),
         )
-        return self._breed(state, np.zeros(count, bool), 0, rng)
+        return self._noted(state, self._breed(state, np.zeros(count, bool), 0, rng))
 
     def ask(
         self, state: NeatState, generation: int, edited: Collection[str], rng: Generator
@@ -83,12 +90,37 @@ class AdaptiveBreeding:
         stays[best_first[0]] = True
         most = max(self.settings.of(PopulationSettings).size // FEWEST_CHILDREN, 1)
         kept = best_first[stays[best_first]][:most]
-        state = state._replace(
+        breeders = state._replace(
             species=state.species[kept],
             stagnated=np.delete(state.species["id"], kept),
             niches=tuple(niches[place] for place in kept),
         )
-        return self._breed(state, is_stalled[kept], generation, rng)
+        return self._noted(state, self._breed(breeders, is_stalled[kept], generation, rng))
+
+    def operators(self, state: NeatState, generation: int) -> FamilyOperators:
+        rates = rates_of(self.settings, self.inputs, self.outputs, generation + 1)
+
+        def grow(family: Family, numbering: Numbering, rng: Generator) -> Graphs:
+            innovations = fresh_innovations(numbering)
+            return growth.grow_children(family, self._units, rates, innovations, rng)
+
+        strategy = self.settings.of(StrategySettings)
+        numbering = Numbering(state.next_innovation, state.next_key)
+        families = [niche.family for niche in state.niches]
+        return FamilyOperators(families, state.population, self._units, strategy, grow, numbering)
+
+    def _noted(self, last: NeatState, bred: NeatState) -> NeatState:
+        """`bred`, whose births go into the trace if there is one."""
+        if self.trace:
+            self.trace.births = FamilyBirths(
+                [niche.family for niche in bred.niches],
+                bred.population,
+                [niche.family for niche in last.niches],
+                last.population,
+                last.selection_fitness,
+                self.settings.of(StrategySettings),
+            )
+        return bred
 
     @property
     def _units(self) -> Units:
@@ -101,6 +133,8 @@ class AdaptiveBreeding:
         population = self.settings.of(PopulationSettings)
         strategy = self.settings.of(StrategySettings)
         counts = child_counts(is_stalled, population)
+        if self.trace:
+            self.trace.shares = adaptive_shares(state, is_stalled, population)
         niches = tuple(
             niche._replace(family=niche.family.with_children(count, strategy, rng))
             for niche, count in zip(state.niches, counts.tolist(), strict=True)

@@ -18,9 +18,10 @@ from neatlab.algorithms.algorithm import (
     offspring_identities,
     orphans,
 )
-from neatlab.algorithms.event import Event, SpeciesEnded
+from neatlab.algorithms.birth import Numbering, Operators
 from neatlab.algorithms.neat import speciation, stagnation
 from neatlab.algorithms.neat.adaptive import AdaptiveBreeding
+from neatlab.algorithms.neat.births import ClassicOperators, classic_births
 from neatlab.algorithms.neat.breeding import breed
 from neatlab.algorithms.neat.distance import DistanceCoefficients
 from neatlab.algorithms.neat.founding import founded_genomes, loop_count, pair_count, random_genomes
@@ -35,7 +36,9 @@ from neatlab.algorithms.neat.settings import (
     PopulationSettings,
     SpeciationSettings,
 )
+from neatlab.algorithms.neat.shares import classic_shares
 from neatlab.algorithms.neat.state import NeatState
+from neatlab.algorithms.neat.turnover import niche_homes, species_events, splits, with_turnover
 from neatlab.algorithms.strategy.family import centre_first
 from neatlab.algorithms.strategy.settings import StrategySettings
 from neatlab.network.graphs import BIAS_INPUT, Graphs, starts
@@ -91,7 +94,7 @@ class Neat(Algorithm[NeatState]):
     def _adaptive(self) -> AdaptiveBreeding | None:
         if self.settings.of(PopulationSettings).breeding == "classic":
             return None
-        return AdaptiveBreeding(self.settings, self.inputs, self.outputs)
+        return AdaptiveBreeding(self.settings, self.inputs, self.outputs, self.trace)
 
     def genes_each(self) -> int:
         network = self.settings.of(NetworkSettings)
@@ -115,7 +118,8 @@ class Neat(Algorithm[NeatState]):
         if adaptive := self._adaptive:
             state = adaptive.begin(founders, rng)
             # A threshold that rose now would merge founders before any had been scored.
-            return self._speciate(state, _centres(state), 0, may_adapt=len(founders) < 2)
+            state = self._speciate(state, _centres(state), 0, may_adapt=len(founders) < 2)
+            return state._replace(founded=splits(state, niche_homes(state), 0))
         size = self.settings.of(PopulationSettings).size
         rates = rates_of(self.settings, self.inputs, self.outputs, 0)
         network = self.settings.of(NetworkSettings)
@@ -139,9 +143,12 @@ class Neat(Algorithm[NeatState]):
     ) -> NeatState:
         is_set = "speciation.threshold" in edited
         state = state._replace(threshold=self._threshold(state, len(state.species), is_set))
+        scored = state
+        patience = self.settings.of(SpeciationSettings).patience
         if adaptive := self._adaptive:
             state = adaptive.ask(state, generation, edited, rng)
-            return self._speciate(state, _centres(state), generation, not is_set)
+            state = self._speciate(state, _centres(state), generation, not is_set)
+            return with_turnover(scored, state, niche_homes(state), generation, patience)
 
         parents = state.population
         settings = self.settings.of(PopulationSettings)
@@ -155,6 +162,8 @@ class Neat(Algorithm[NeatState]):
         leader = int(state.species["best"].argmax())
         sizes = np.zeros_like(old_sizes)
         sizes[alive] = offspring_shares(fitness[alive], old_sizes[alive], leader, settings)
+        if self.trace:
+            self.trace.shares = classic_shares(scored, fitness, alive, sizes, settings)
 
         # Choose parents, cross them and mutate the children.
         mating_rules = MatingRules.of(settings, self.settings.of(CrossoverSettings))
@@ -165,7 +174,15 @@ class Neat(Algorithm[NeatState]):
 
         # Sort the children into species, around a random member of each old one.
         representatives = ranked[start[:-1][alive] + rng.integers(old_sizes[alive])]
-        return self._speciate(state, parents.graphs.take(representatives), generation, not is_set)
+        state = self._speciate(state, parents.graphs.take(representatives), generation, not is_set)
+        homes = parents.members["species"][matings[:, 0]]
+        return with_turnover(scored, state, homes, generation, patience)
+
+    def operators(self, state: NeatState, generation: int) -> Operators:
+        if adaptive := self._adaptive:
+            return adaptive.operators(state, generation)
+        rates = rates_of(self.settings, self.inputs, self.outputs, generation + 1)
+        return ClassicOperators(rates, Numbering(state.next_innovation, state.next_key))
 
     def population(self, state: NeatState) -> Population:
         return state.population
@@ -194,7 +211,8 @@ class Neat(Algorithm[NeatState]):
                 species["improved"][species["id"] == home] = generation
         stale = generation - species["improved"]
         featured = zip(leaders.tolist(), np.diff(start).tolist(), stale.tolist(), strict=True)
-        return state, Report(_statistics(state), [Featured(*f) for f in featured], _events(state))
+        events = species_events(state)
+        return state, Report(_statistics(state), [Featured(*f) for f in featured], events)
 
     def forget_fitness(self, state: NeatState, generation: int) -> NeatState:
         species = state.species.copy()
@@ -229,6 +247,16 @@ class Neat(Algorithm[NeatState]):
             state.next_key,
         )
         rates = rates_of(self.settings, self.inputs, self.outputs, generation)
+        if self.trace:
+            self.trace.births = classic_births(
+                state.population,
+                state.selection_fitness,
+                matings,
+                is_spared,
+                rates,
+                innovations,
+                rng,
+            )
         members, parents, graphs = state.population
         is_elite = is_spared & (matings[:, 1] == NOBODY)
         children = Population(
@@ -314,11 +342,3 @@ def _statistics(state: NeatState) -> dict[str, float]:
         "distance_disjoint": disjoint,
         "distance_weights": weights,
     }
-
-
-def _events(state: NeatState) -> list[Event]:
-    return [
-        SpeciesEnded(species=species, cause=cause)
-        for cause, gone in (("stagnant", state.stagnated), ("empty", state.emptied))
-        for species in gone.tolist()
-    ]

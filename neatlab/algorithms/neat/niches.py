@@ -63,11 +63,18 @@ def next_niches(
     return following
 
 
-def child_counts(is_stalled: np.ndarray, settings: PopulationSettings) -> np.ndarray:
-    """How many children each species gets. They are listed by standing, the best first, and one
-    that has stalled counts as a place further behind."""
+def child_claims(
+    is_stalled: np.ndarray, settings: PopulationSettings
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each species' place, and its claim on children. They are listed by standing, the best
+    first, and one that has stalled counts as a place further behind."""
     places = np.arange(len(is_stalled)) + is_stalled
-    claims = CLAIM_BEHIND ** (settings.pressure * places)
+    return places, CLAIM_BEHIND ** (settings.pressure * places)
+
+
+def child_counts(is_stalled: np.ndarray, settings: PopulationSettings) -> np.ndarray:
+    """How many children each species gets."""
+    _, claims = child_claims(is_stalled, settings)
     total = settings.size - len(claims)
     rests = apportion(claims, total) < FEWEST_CHILDREN
     rests[claims.argmax()] = False

@@ -43,14 +43,19 @@ def offspring_shares(
     `fitness` is each species' mean above the population's lowest. The method also divides it by
     the population's range, which cancels out of a share.
     """
-    top = fitness.max()
-    claims = (fitness / top) ** settings.pressure if top > 0 else np.ones(len(fitness))
-    earned = np.maximum(claims / claims.sum() * settings.size, settings.elites)
+    earned = np.maximum(earned_shares(fitness, settings) * settings.size, settings.elites)
     sizes = apportion(earned + settings.smoothing * (old_sizes - earned), settings.size)
     if sizes[leader] == 0:
         sizes[sizes.argmax()] -= 1
         sizes[leader] = 1
     return sizes
+
+
+def earned_shares(fitness: np.ndarray, settings: PopulationSettings) -> np.ndarray:
+    """The part of the offspring that each species' fitness earns it."""
+    top = fitness.max()
+    claims = (fitness / top) ** settings.pressure if top > 0 else np.ones(len(fitness))
+    return claims / claims.sum()
 
 
 def apportion(claims: np.ndarray, total: int) -> np.ndarray:

@@ -31,4 +31,6 @@ class NeatState(NamedTuple):
     mean_terms: np.ndarray = np.zeros(3)  # of the distance: excess, disjoint, weights
     stagnated: np.ndarray = _NONE  # the species that were removed for making no progress
     emptied: np.ndarray = _NONE  # and those that no child joined
+    outranked: np.ndarray = _NONE  # and those that made room for better ones
+    founded: np.ndarray = _NONE  # a row for each new species: its id and its parent's
     niches: tuple[Niche, ...] = ()  # the species of adaptive breeding, the best first

@@ -1,0 +1,183 @@
+"""The births of a family: its mean comes from many parents, and a child is drawn around that."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from neatlab.algorithms.algorithm import NOBODY, Population
+from neatlab.algorithms.birth import BLEND, Birth, Inheritance, Numbering, Operators, Relative
+from neatlab.algorithms.strategy.family import Family, Units, children_of, with_numbers
+from neatlab.algorithms.strategy.gaussian import recombination_weights
+from neatlab.algorithms.strategy.settings import StrategySettings
+from neatlab.network.graphs import Graphs
+
+MEAN = "Mean"
+WEIGHTED = "weighted mean"
+KEPT = "kept from before"
+
+
+@dataclass(frozen=True)
+class FamilyBirths:
+    """The births of `population`, which `families` bred. The rest is of the generation before,
+    and has no fitness at the start of a run."""
+
+    families: Sequence[Family]
+    population: Population
+    last_families: Sequence[Family]
+    last: Population
+    fitness: np.ndarray
+    settings: StrategySettings
+
+    def __call__(self, member: int) -> Birth:
+        child = Relative.of(self.population, member)
+        if member < len(self.families):
+            return self._centre(self.families[member], child)
+        broods = children_of(self.families)
+        family = next(
+            own for own, brood in zip(self.families, broods, strict=True) if member in brood
+        )
+        parents, inherited, source = self._mean(family)
+        method = f"It was drawn at a step of {family.gaussian.step:.2g} around {source}."
+        return Birth(child, method, parents, inherited)
+
+    def _mean(self, family: Family) -> tuple[list[Relative], Inheritance, str]:
+        """The parents of the point that a family's children are drawn around, and that point."""
+        genes = with_numbers(family.nodes, family.connections, family.gaussian.mean[None])
+        mean = Relative(*genes.graph(0))
+        listed = family.parents[family.parents != NOBODY]
+        if not len(listed):
+            return [], Inheritance.from_one(MEAN, mean, BLEND, "new start"), "a new start"
+        first = Relative.of(self.last, listed[0], self.fitness)
+        if _are_alike(first, mean):
+            return [first], Inheritance.from_one("Copy", first), "one parent"
+        if len(listed) == 1:
+            source = "a mean that stayed put, as its centre A had no children to learn from"
+            return [first], Inheritance.from_one(MEAN, mean, BLEND, KEPT), source
+        centre, chosen = self._chosen(listed[0])
+        if not chosen:
+            source = "a mean that stayed put, as all the last children were equally fit"
+            return [first], _blended(MEAN, mean, centre, 0, KEPT), source
+        return chosen, _blended(MEAN, mean, centre, 0, WEIGHTED), self._mean_in_words(chosen)
+
+    def _mean_in_words(self, chosen: Sequence[Relative]) -> str:
+        parents = f"the {len(chosen)} fittest children" if len(chosen) > 1 else "the fittest child"
+        decay = f", less {self.settings.decay:.1%} of decay" * bool(self.settings.decay)
+        return f"the weighted mean of {parents} of the last centre{decay}"
+
+    def _centre(self, family: Family, child: Relative) -> Birth:
+        if len(family.parents) < 2:
+            return Birth(child, "It is the centre that a search starts from, and has no parents.")
+        centre, chosen = self._chosen(family.parents[0])
+        kept = self.settings.averaging
+        method = f"It is a centre, which is not mutated: {kept:.0%} of the last centre, and "
+        if chosen:
+            method += f"{1 - kept:.0%} of {self._mean_in_words(chosen)}."
+        else:
+            method += "the rest of a mean that stayed put, as all its children were equally fit."
+        parents = [centre._replace(share=kept, role="last centre")]
+        parents += [parent._replace(share=parent.share * (1 - kept)) for parent in chosen]
+        if not chosen and len(child.connections) > len(centre.connections):
+            parents.append(Relative.of(self.last, family.parents[0], self.fitness))
+        return Birth(child, method, parents, _blended("Centre", child, centre, 1, WEIGHTED))
+
+    def _chosen(self, fittest: int) -> tuple[Relative, list[Relative]]:
+        """The centre that bred a member, and those of its children that moved its mean."""
+        broods = children_of(self.last_families)
+        place = next(place for place, brood in enumerate(broods) if fittest in brood)
+        centre = Relative.of(self.last, place, self.fitness)
+        fitness = self.fitness[broods[place]]
+        if fitness.min() == fitness.max():
+            return centre, []
+        shares = recombination_weights(fitness)
+        return centre, [
+            Relative.of(self.last, broods[place][each], self.fitness)._replace(share=shares[each])
+            for each in (-fitness).argsort(kind="stable")
+            if shares[each] > 0
+        ]
+
+
+@dataclass(frozen=True)
+class FamilyOperators(Operators):
+    """`grow` gives a family's children, which may have gained genes."""
+
+    families: Sequence[Family]
+    population: Population
+    units: Units
+    settings: StrategySettings
+    grow: Callable[[Family, Numbering, Generator], Graphs] | None = None
+    numbering: Numbering = Operators.numbering
+
+    def cross(self, parents: Sequence[Relative], rng: Generator) -> Birth:
+        """As a family of four children weighs its better two."""
+        shares = recombination_weights(np.arange(4.0, 0, -1))[:2]
+        first, second = parents
+        nodes, node_donors = _mixed(first.nodes, second.nodes, "key", "bias", shares[1])
+        connections, connection_donors = _mixed(
+            first.connections, second.connections, "innovation", "weight", shares[1]
+        )
+        inherited = Inheritance(MEAN, nodes, connections, node_donors, connection_donors, WEIGHTED)
+        method = "Each matching gene is a mean that is weighted by rank; the others come from A."
+        weighed = [first._replace(share=shares[0]), second._replace(share=shares[1])]
+        return Birth(Relative(nodes, connections), method, weighed, inherited)
+
+    def mutate(self, parent: Relative, numbering: Numbering, rng: Generator) -> Birth:
+        family = self._around(parent).with_children(1, self.settings, rng)
+        children = self.grow(family, numbering, rng) if self.grow else family.children()
+        method = f"It was drawn at a step of {family.gaussian.step:.2g} around one parent."
+        return Birth.of_clone(Relative(*children.graph(0)), parent)._replace(method=method)
+
+    def _around(self, parent: Relative) -> Family:
+        """Centred on a genome, with what its own family has learned, or else the first one."""
+        ids = self.population.members["id"]
+        homes = [
+            family
+            for centre, (family, brood) in enumerate(
+                zip(self.families, children_of(self.families), strict=True)
+            )
+            if parent.id == ids[centre] or parent.id in ids[brood]
+        ]
+        family = (homes or self.families)[0]
+        if homes or _have_same_genes(family, parent):
+            grown = family.grown(parent.nodes, parent.connections, self.units)
+            return grown.moved_to(NOBODY, parent.nodes, parent.connections)
+        graphs = Graphs.of([(parent.nodes, parent.connections)])
+        return Family.of(graphs, 0, family.gaussian.step, self.units)
+
+
+def _have_same_genes(family: Family, genome: Relative) -> bool:
+    return np.array_equal(family.nodes["key"], genome.nodes["key"]) and np.array_equal(
+        family.connections["innovation"], genome.connections["innovation"]
+    )
+
+
+def _are_alike(one: Relative, other: Relative) -> bool:
+    return np.array_equal(one.nodes, other.nodes) and np.array_equal(
+        one.connections, other.connections
+    )
+
+
+def _blended(
+    name: str, genome: Relative, centre: Relative, fittest: int, blend: str
+) -> Inheritance:
+    """Genes that the last centre lacked are those that its fittest child had gained."""
+    had_node = np.isin(genome.nodes["key"], centre.nodes["key"])
+    had_connection = np.isin(genome.connections["innovation"], centre.connections["innovation"])
+    node_donors = np.where(had_node, BLEND, fittest)
+    connection_donors = np.where(had_connection, BLEND, fittest)
+    return Inheritance(
+        name, genome.nodes, genome.connections, node_donors, connection_donors, blend
+    )
+
+
+def _mixed(
+    ours: np.ndarray, theirs: np.ndarray, identity: str, number: str, their_share: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Our genes, moved towards those of theirs that match, and the donor of each."""
+    _, here, there = np.intersect1d(ours[identity], theirs[identity], return_indices=True)
+    mixed = ours.copy()
+    mixed[number][here] += their_share * (theirs[number][there] - ours[number][here])
+    donors = np.zeros(len(ours), np.int64)
+    donors[here] = BLEND
+    return mixed, donors
