@@ -12,6 +12,7 @@ from neatlab.settings.declaration import spell
 from neatlab.settings.values import Settings
 
 LONGEST_VALUE = 24  # characters
+FATES = {"stagnant": "stagnated", "outranked": "outranked", "empty": "died out"}  # of a species
 
 
 def number(value: float) -> str:

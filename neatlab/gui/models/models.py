@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from neatlab.files import home
 from neatlab.gui.models.background import BackgroundQueue
+from neatlab.gui.models.births import Births
 from neatlab.gui.models.compiler import Compiler
 from neatlab.gui.models.exploration import Exploration
 from neatlab.gui.models.highlight import Highlight
@@ -46,6 +47,7 @@ class Models(QObject):
         self.library = Library(self, self.lab, self.background)
         self.job = self.new_job()  # for the menus' slow commands
         self.what_if = WhatIf(self, self.selection, self.new_job())
+        self.births = Births(self, self.lab, self.selection, self.background)
         self.background.failed.connect(self.failed)
         self.lab.failed.connect(self.failed)
         self.code_loaded.connect(self.playback.reload)

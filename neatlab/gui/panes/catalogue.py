@@ -9,9 +9,11 @@ from neatlab.gui.panes.alignment import AlignmentPane
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.behaviour_map import MapPane
 from neatlab.gui.panes.behaviours import BehavioursPane
+from neatlab.gui.panes.births import BirthsPane
 from neatlab.gui.panes.compatibility import CompatibilityPane
 from neatlab.gui.panes.differences import DifferencesPane
 from neatlab.gui.panes.episode import EpisodePane
+from neatlab.gui.panes.family_tree import FamilyTreePane
 from neatlab.gui.panes.fitness import FitnessPane
 from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.panes.genomes import GenomesPane
@@ -111,13 +113,13 @@ WATCH = Workspace(
 EXPLAIN = Workspace(
     "Explain",
     "Why a genome plays as it does, and where it came from",
-    _down(
+    _across(
         1,
-        _across(0.58, _stack(0.42, GamePane), _stack(0.32, NetworkPane), _stack(0.26, GenomesPane)),
-        _across(
-            0.42,
-            _stack(0.42, EpisodePane, ScoreTestPane),
-            _stack(0.58, LineagePane, WhatIfPane, AlignmentPane),
+        _down(0.39, _stack(0.54, GamePane), _stack(0.46, GenomesPane, SpeciesPane)),
+        _down(
+            0.61,
+            _stack(0.66, NetworkPane, BirthsPane, FamilyTreePane),
+            _stack(0.34, LineagePane, EpisodePane, WhatIfPane, AlignmentPane, ScoreTestPane),
         ),
     ),
 )

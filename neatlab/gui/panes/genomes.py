@@ -75,9 +75,11 @@ class GenomesPane(Pane):
                 "Score",
                 rows["score"],
                 "Its mean score in training, which may be lucky or cut short",
+                is_optional=True,
             ),
-            Column("Hidden", rows["hidden_nodes"], "Hidden nodes"),
-            Column("Conn.", rows["connections"], "Enabled connections"),
+            Column("Hidden", rows["hidden_nodes"], "Hidden nodes", is_optional=True),
+            Column("Conn.", rows["connections"], "Enabled connections", is_optional=True),
+            Column("Genome", rows["genome"], "Its number in the run", str, is_optional=True),
         ]
 
     def _whole(self, generation: int) -> np.ndarray:

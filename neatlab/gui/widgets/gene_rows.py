@@ -28,6 +28,36 @@ class GenePair(NamedTuple):
     second: str
 
 
+class GeneCell(NamedTuple):
+    """`fill` is how much of the colour its box has. With none it is a note, and has no box."""
+
+    text: str
+    colour: str
+    fill: float
+    mark: str = ""  # a letter before the text
+    is_off: bool = False
+
+
+def paint_cell(painter: QPainter, theme: Theme, cell: GeneCell, box: QRectF) -> None:
+    """In the painter's font. A disabled gene is struck through."""
+    colour = theme.colour(cell.colour)
+    colour.setAlphaF(cell.fill)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(box, 3, 3)
+    painter.setPen(theme.colour("text" if cell.fill > 0.1 else "muted"))
+    painter.save()
+    font = painter.font()
+    if cell.mark:
+        painter.drawText(box.adjusted(4, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, cell.mark)
+        box = box.adjusted(10, 0, 0, 0)
+    font.setStrikeOut(cell.is_off)
+    font.setItalic(not cell.fill)
+    painter.setFont(font)
+    painter.drawText(box, _CENTRE, cell.text)
+    painter.restore()
+
+
 class GeneRows(QWidget):
     """On screen all genes share one line. The sheet, for an export, has as many as it needs."""
 
@@ -99,8 +129,9 @@ class GeneRows(QWidget):
             for place, pair in enumerate(pairs):
                 if text := (pair.first, pair.second)[row]:
                     left = corner.x() + HEADING_WIDTH + place * width
-                    cell = QRectF(left, top + 1, width - gap, CELL.height() - 2)
-                    colour = self._theme.colour(KIND_COLOURS[pair.kind])
-                    colour.setAlphaF(0.35 if has_text else 1)
-                    painter.fillRect(cell, colour)
-                    painter.drawText(cell, _CENTRE, text if has_text else "")
+                    box = QRectF(left, top + 1, width - gap, CELL.height() - 2)
+                    colour = KIND_COLOURS[pair.kind]
+                    if has_text:
+                        paint_cell(painter, self._theme, GeneCell(text, colour, 0.35), box)
+                    else:
+                        painter.fillRect(box, self._theme.colour(colour))

@@ -102,10 +102,7 @@ class NetworkView(QWidget):
         shown |= is_highlighted
         self.paths = {}
         for index in sorted(np.flatnonzero(shown).tolist(), key=self._strengths.__getitem__):
-            start, end = self.points[links["source"][index]], self.points[links["target"][index]]
-            bends = curve((start.x(), start.y()), (end.x(), end.y()), links["recurrent"][index])
-            self.paths[index] = path = QPainterPath(start)
-            path.cubicTo(QPointF(*bends[0]), QPointF(*bends[1]), end)
+            self.paths[index] = self._path(links[index])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.lay_out()
@@ -124,6 +121,13 @@ class NetworkView(QWidget):
             self._paint_lit(painter, self.network)
             self._paint_highlight(painter, self.network)
             self._paint_nodes(painter, self.network)
+
+    def _path(self, link: np.void) -> QPainterPath:
+        start, end = self.points[link["source"]], self.points[link["target"]]
+        bends = curve((start.x(), start.y()), (end.x(), end.y()), link["recurrent"])
+        path = QPainterPath(start)
+        path.cubicTo(QPointF(*bends[0]), QPointF(*bends[1]), end)
+        return path
 
     def _margins(self) -> tuple[float, float, float]:
         metrics = QFontMetricsF(self._font)

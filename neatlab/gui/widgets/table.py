@@ -1,11 +1,12 @@
 """A sortable, read-only table over columns of values."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from neatlab.gui import wording
@@ -13,6 +14,7 @@ from neatlab.gui.widgets.plain import tip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+SPARE_PADDING = 6  # pixels that a column can lose and still show all of its text
 
 
 class Column(NamedTuple):
@@ -21,6 +23,11 @@ class Column(NamedTuple):
     help: str = ""
     text: Callable[[Any], str] | None = None
     colour: Callable[[Any], str] | None = None  # for a swatch
+    is_optional: bool = False  # it is left out where the table has no room for it
+
+    def text_at(self, row: int) -> str:
+        value = self.values[row]
+        return (self.text or (str if isinstance(value, str) else wording.number))(value)
 
 
 class Table(QTableView):
@@ -42,17 +49,29 @@ class Table(QTableView):
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(30)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setMinimumSectionSize(1)
         self.setSortingEnabled(True)
         orders = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
         self.sortByColumn(sorted_by, orders[is_descending])
         header.setSortIndicatorShown(False)  # the title carries an arrow, which takes less room
         self.clicked.connect(self._choose)
+        header.sortIndicatorChanged.connect(self._fit_columns)
+
+    @property
+    def columns(self) -> list[Column]:
+        return self._model.columns
+
+    @property
+    def order(self) -> np.ndarray:
+        """The rows' places in the columns, from the top of the screen down."""
+        return self._model.order
 
     def fill(self, columns: list[Column], marked: np.ndarray | None = None) -> None:
         """`marked` flags the rows to highlight."""
         scrolled = self.verticalScrollBar().value()
         self._model.fill(columns)
+        self._fit_columns()
         self.horizontalHeader().setStretchLastSection(bool(columns) and _is_text(columns[-1]))
         if marked is not None and marked.any():
             self.setAutoScroll(False)
@@ -60,6 +79,28 @@ class Table(QTableView):
             self.setAutoScroll(True)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """As wide as their contents. Where that would scroll sideways, their padding gives way,
+        and then the last columns that are optional."""
+        header = self.horizontalHeader()
+        places = range(len(self.columns))
+        for place in places:
+            self.setColumnHidden(place, False)
+        widths = {at: max(header.sectionSizeHint(at), self.sizeHintForColumn(at)) for at in places}
+        room = self.viewport().width()
+        optional = [place for place in places if self.columns[place].is_optional]
+        while optional and sum(widths.values()) - SPARE_PADDING * len(widths) > room:
+            self.setColumnHidden(optional[-1], True)
+            del widths[optional.pop()]
+        excess = sum(widths.values()) - room
+        squeeze = min(max(math.ceil(excess / max(len(widths), 1)), 0), SPARE_PADDING)
+        for place, width in widths.items():
+            header.resizeSection(place, width - squeeze)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex().row()
@@ -75,14 +116,14 @@ class Table(QTableView):
 class _Model(QAbstractTableModel):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self._columns: list[Column] = []
+        self.columns: list[Column] = []
         self._sorted_by = -1
         self._is_descending = False
         self.order = np.zeros(0, np.int64)
 
     def fill(self, columns: list[Column]) -> None:
         self.beginResetModel()
-        self._columns = columns
+        self.columns = columns
         self.order = np.arange(len(columns[0].values) if columns else 0)
         if 0 <= self._sorted_by < len(columns):
             values = np.asarray(columns[self._sorted_by].values)
@@ -94,18 +135,18 @@ class _Model(QAbstractTableModel):
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorted_by = column
         self._is_descending = order == Qt.SortOrder.DescendingOrder
-        self.fill(self._columns)
+        self.fill(self.columns)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self._columns)
+        return 0 if parent.isValid() else len(self.columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self._columns):
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
             return None
-        column = self._columns[section]
+        column = self.columns[section]
         if role == _TEXT:
             arrow = "↓" if self._is_descending else "↑"
             return f"{column.title} {arrow}" if section == self._sorted_by else column.title
@@ -116,10 +157,10 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         if role not in (_TEXT, _ALIGNMENT, _SWATCH):
             return None
-        column = self._columns[index.column()]
+        column = self.columns[index.column()]
         value = column.values[self.order[index.row()]]
         if role == _TEXT:
-            return (column.text or (str if isinstance(value, str) else wording.number))(value)
+            return column.text_at(self.order[index.row()])
         if role == _SWATCH:
             return QColor(column.colour(value)) if column.colour else None
         return _alignment(column)

@@ -1,0 +1,182 @@
+"""The birth of the genome on show, and the children that the user makes from it by hand."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from neatlab.algorithms.algorithm import NOBODY
+from neatlab.algorithms.birth import Birth, Operators, Relative
+from neatlab.errors import NeatlabError
+from neatlab.gui.models.background import BackgroundQueue
+from neatlab.gui.models.lab import Lab
+from neatlab.gui.models.selection import Selection
+from neatlab.replay.agent import Agent, Origin
+from neatlab.runs.births import trace_birth
+from neatlab.runs.hand_breeding import HandBreeder, operators_at
+from neatlab.runs.rewind import rebuild_generation
+from neatlab.storage.run_file import RunFile
+
+Recipe = Callable[[HandBreeder, Operators], tuple[Birth, str]]  # gives a birth and its caption
+
+
+@dataclass(frozen=True)
+class ShownBirth:
+    """`agent` plays the child. One that was made by hand has a `recipe`, and a `previous`."""
+
+    birth: Birth
+    agent: Agent
+    caption: str
+    can_breed: bool
+    recipe: Recipe | None = None
+    previous: "ShownBirth | None" = None
+
+    def is_of(self, other: "ShownBirth") -> bool:
+        """Whether both show the same genome."""
+        return self is other or self.birth.child.id == other.birth.child.id != NOBODY
+
+
+class Births(QObject):
+    changed = Signal()
+
+    def __init__(
+        self, parent: QObject, lab: Lab, selection: Selection, background: BackgroundQueue
+    ) -> None:
+        super().__init__(parent)
+        self._lab = lab
+        self._selection = selection
+        self._background = background
+        self.shown: ShownBirth | None = None
+        self.mate: ShownBirth | None = None
+        self.problem = ""
+        self._wanted: Origin | None = None  # that of the birth on show, or being traced
+        self._breeder = HandBreeder(np.random.default_rng())
+        lab.replaced.connect(self._forget)
+        lab.advanced.connect(self._drop_outdated_mate)
+
+    @property
+    def is_loading(self) -> bool:
+        return self._wanted is not None and not self.problem and self.shown is None
+
+    def follow_selection(self) -> None:
+        """Trace the birth of the genome on show, unless that is done or under way."""
+        selection = self._selection
+        agent = selection.agent
+        if agent and agent.origin is self._wanted:
+            return
+        self._background.drop(self)
+        self._wanted = origin = selection.origin
+        self.problem = ""
+        if agent is None or origin is None:
+            self.shown = None
+            return
+        saved = self._lab.file_when_saved()
+        caption = selection.caption
+
+        def work() -> ShownBirth:
+            file = saved()
+            birth = trace_birth(file, origin.genome, origin.born)
+            return ShownBirth(birth, agent, caption, operators_at(file, 0) is not None)
+
+        self._background.submit(work, self._take, self, self._cannot_trace)
+
+    def select_parent(self, parent: Relative) -> None:
+        def read(file: RunFile) -> Agent:
+            genome = file.genome(parent.id) or rebuild_generation(file, parent.born).genome(
+                parent.id
+            )
+            return file.agent(genome, parent.born)
+
+        caption = f"Genome {parent.id} of generation {parent.born}"
+        self._selection.show_read(read, caption, parent.born)
+
+    def pin_mate(self, is_pinned: bool) -> None:
+        self.mate = self.shown if is_pinned else None
+        self.changed.emit()
+
+    def cross(self) -> None:
+        if self.shown and self.mate:
+            parents = self.shown.birth.child, self.mate.birth.child
+
+            def recipe(breeder: HandBreeder, operators: Operators) -> tuple[Birth, str]:
+                return breeder.cross(operators, *parents), "Crossed by hand"
+
+            self._make(recipe, self.shown)
+
+    def mutate(self, until: str) -> None:
+        if self.shown:
+            parent = self.shown.birth.child
+
+            def recipe(breeder: HandBreeder, operators: Operators) -> tuple[Birth, str]:
+                birth, draws = breeder.mutate(operators, parent, until)
+                return birth, "Mutated by hand" + f", at draw {draws}" * (draws > 1)
+
+            self._make(recipe, self.shown)
+
+    def draw_again(self) -> None:
+        """Another child of the same parents."""
+        if self.shown and self.shown.recipe and self.shown.previous:
+            self._make(self.shown.recipe, self.shown.previous)
+
+    def go_back(self) -> None:
+        if self.shown and self.shown.previous:
+            self._background.drop(self)
+            self._play(self.shown.previous)
+
+    def _make(self, recipe: Recipe, source: ShownBirth) -> None:
+        saved = self._lab.file_when_saved()
+        breeder = self._breeder
+
+        def work() -> ShownBirth:
+            file = saved()
+            operators = operators_at(file, source.agent.origin.generation)
+            assert operators is not None
+            breeder.follow(file)
+            birth, caption = recipe(breeder, operators)
+            return ShownBirth(
+                birth, _child_agent(source.agent, birth), caption, True, recipe, source
+            )
+
+        # Following the run stops, so that a new champion does not take the child's place.
+        if self.shown and (self._selection.is_live or self._wanted is not self.shown.agent.origin):
+            self._play(self.shown)
+        self._background.submit(work, self._play, self)
+
+    def _play(self, shown: ShownBirth) -> None:
+        self._wanted = shown.agent.origin
+        self._take(shown)
+        if shown.recipe:
+            self._selection.show(shown.agent, shown.caption)
+        else:
+            self._selection.show_own(shown.agent, shown.caption, shown.agent.origin.generation)
+
+    def _take(self, shown: ShownBirth) -> None:
+        self.shown = shown
+        self.changed.emit()
+
+    def _cannot_trace(self, error: NeatlabError) -> None:
+        self.shown = None
+        self.problem = str(error)
+        self.changed.emit()
+
+    def _drop_outdated_mate(self) -> None:
+        """The run may now give the numbers of its new genes to others."""
+        if self.mate and self.mate.recipe:
+            self.pin_mate(False)
+
+    def _forget(self) -> None:
+        self._background.drop(self)
+        self.shown = self.mate = None
+        self.problem = ""
+        self._wanted = None
+        self._breeder = HandBreeder(np.random.default_rng())
+        self.changed.emit()
+
+
+def _child_agent(source: Agent, birth: Birth) -> Agent:
+    """It plays under the rules and the input scaling of the genome that it was made from."""
+    network = replace(source.network, nodes=birth.child.nodes, connections=birth.child.connections)
+    parents = [parent.id for parent in birth.parents if parent.id != NOBODY]
+    made = {"genome": NOBODY, "born": source.origin.generation, "parents": parents}
+    return Agent(source.task, source.spec, network, source.origin.model_copy(update=made))

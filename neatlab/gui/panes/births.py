@@ -1,0 +1,94 @@
+"""How the genome on show was born, and crossing and mutating by hand."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from neatlab.algorithms.algorithm import NOBODY, Feature
+from neatlab.errors import NeatlabError
+from neatlab.gui.models.models import Models
+from neatlab.gui.panes.base.figure_pane import FigurePane
+from neatlab.gui.widgets.birth_genes import BirthGenes
+from neatlab.gui.widgets.birth_view import SHEET, BirthView
+from neatlab.gui.widgets.picture_export import export_figure
+from neatlab.gui.widgets.plain import tool_button
+from neatlab.runs.hand_breeding import WISHES
+
+ANY_CHANGE, *GROWTH_WISHES = WISHES
+
+
+class BirthsPane(FigurePane):
+    title = "Births"
+
+    def __init__(self, models: Models) -> None:
+        super().__init__(models)
+        self.model = model = models.births
+        self.view = BirthView(self.theme)
+        self.view.parent_chosen.connect(model.select_parent)
+        self.offer_menu(self.view)
+        self.set_body(self.view)
+        self.back = tool_button("Back", model.go_back, "outline")
+        self.again = tool_button("Again", model.draw_again, "outline")
+        self.save = tool_button("Save…", models.selection.saving.emit, "outline")
+        self.mutate = tool_button("Mutate", partial(model.mutate, ANY_CHANGE), "outline")
+        self.until = tool_button("Mutate until…", lambda: None, "outline")
+        self.pin = tool_button("Pin as mate", lambda: model.pin_mate(not model.mate), "outline")
+        self.cross = tool_button("Cross", model.cross, "outline")
+        wishes = QMenu(self)
+        for wish in GROWTH_WISHES:
+            wishes.addAction(wish, partial(model.mutate, wish))
+        self.until.setMenu(wishes)
+        self.until.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.pin.setCheckable(True)
+        self._buttons = {
+            self.back: "Return to the genome that this child was made from",
+            self.again: "Make another child in the same way",
+            self.save: "Save this child as a champion",
+            self.mutate: "Mutate a copy with the run's settings, until something changes",
+            self.until: "Draw mutants of a copy until one has grown",
+            self.pin: "Keep this genome, to cross it with the next one that you select",
+            self.cross: "Cross copies of this genome and the pinned one, without mutation",
+        }
+        for button, help in self._buttons.items():
+            button.setToolTip(help)
+            self.extras.addWidget(button)
+        self.watch(models.selection.changed, model.changed)
+
+    def refresh(self) -> None:
+        model = self.model
+        model.follow_selection()
+        self._suit_buttons()
+        if model.shown:
+            self.say("")
+            self.view.show_birth(model.shown)
+        elif model.is_loading:
+            self.say("Breeding its generation again…")
+        else:
+            self.say(model.problem or "Select a genome of this run to see how it was born.")
+
+    def csv(self) -> str:
+        assert self.model.shown is not None
+        birth = self.model.shown.birth
+        return BirthGenes(birth, self.model.shown.agent.spec, len(birth.parents)).csv()
+
+    def write_figure(self, path: Path) -> None:
+        if self.model.shown is None:
+            raise NeatlabError("There is no birth on show to export.")
+        export_figure(path, SHEET, self.view.paint_sheet, self.csv())
+
+    def _suit_buttons(self) -> None:
+        shown, mate = self.model.shown, self.model.mate
+        can_breed = shown is not None and shown.can_breed
+        for button in (self.mutate, self.pin, self.cross):
+            button.setVisible(can_breed)
+        self.until.setVisible(can_breed and Feature.GROWTH in self.lab.features)
+        for button in (self.back, self.again, self.save):
+            button.setVisible(shown is not None and shown.recipe is not None)
+        self.pin.setChecked(mate is not None)
+        self.pin.setText(_mate_text(mate.birth.child.id) if mate else "Pin as mate")
+        self.cross.setEnabled(mate is not None and shown is not None and not shown.is_of(mate))
+
+
+def _mate_text(id: int) -> str:
+    return "Mate: a child" if id == NOBODY else f"Mate: {id}"
