@@ -1,6 +1,10 @@
-"""Makes the pictures of the docs from the real window. It needs a display of 1366x768 or more."""
+"""Makes the pictures of the docs from the real window. It needs a display of 1366x768 or more.
+
+Name scenes, such as `breeding`, to make only their pictures.
+"""
 
 import os
+import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -97,11 +101,32 @@ def explain(window: Window) -> None:
     models.lab.start()
     until(lambda: models.lab.can_continue)
     window.panes.enter(panes.EXPLAIN)
+    window.panes.set_open(panes.EpisodePane)
     until(lambda: models.playback.agent is models.lab.champion and models.playback.trace)
     models.playback.play(False)
     models.playback.seek(110)
     until(lambda: models.playback.step == 110 and models.background.is_idle)
     save(window, "explain")
+
+
+def breeding(window: Window) -> None:
+    models = window.models
+    models.theme.choose("light")
+    models.lab.choose(replace(load_preset("xor").changed({"run.pace": 0}), seed=1))
+    models.lab.start()
+    until(lambda: models.lab.can_continue)
+    for pane in (panes.BirthsPane, panes.LineagePane, panes.SpeciesPane):
+        window.panes.set_open(pane, workspace=panes.EXPLAIN)
+    window.panes.pane(panes.SpeciesPane).switch.buttons["Offspring"].click()
+    models.selection.show_row(models.lab.history.featured_at(11)[-1])
+    until(lambda: models.background.is_idle)
+    until(lambda: models.background.is_idle)
+    save(window, "births")
+    window.panes.set_open(panes.FamilyTreePane)
+    wait(0.5)
+    picture_of(window.panes.docks[panes.FamilyTreePane]).save(
+        PICTURES / "family-tree.png", optimize=True
+    )
 
 
 def study(window: Window) -> None:
@@ -126,8 +151,9 @@ def main() -> None:
         prepare(QApplication())
         window = Window()
         window.show()
-        for scene in (gallery, watch, race, explain, study):
-            scene(window)
+        for scene in (gallery, watch, race, explain, breeding, study):
+            if scene.__name__ in (sys.argv[1:] or [scene.__name__]):
+                scene(window)
         window.close()
 
 
