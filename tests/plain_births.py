@@ -31,6 +31,9 @@ def check_birth(birth, recorded_parents, settings):
                 held = [each[gene] for each in theirs if gene in each]
                 assert len(held) > 1
                 assert value == pytest.approx(sum(held) / len(held))
+            elif inherited.blend == "on the line":
+                ends = zip(birth.parents, theirs, strict=True)
+                assert value == pytest.approx(sum(end.share * own[gene] for end, own in ends))
             elif inherited.blend == "weighted mean" and is_fully_weighed(birth):
                 kept = 1 - settings["strategy.decay"]
                 mean = sum(

@@ -20,16 +20,14 @@ class Relative(NamedTuple):
     connections: np.ndarray
     id: int = NOBODY
     born: int = 0
-    fitness: float = math.nan
+    fitness: float = math.nan  # the run adds it, since an algorithm may be told novelty instead
     share: float = math.nan  # of a weighted mean
     role: str = ""  # if it is no ordinary parent
 
     @classmethod
-    def of(cls, population: Population, member: int, fitness: np.ndarray | None = None) -> Self:
-        """`fitness` has an entry for each member, or none if they were not scored."""
+    def of(cls, population: Population, member: int) -> Self:
         id, born, *_ = population.members[member].tolist()
-        own = float(fitness[member]) if fitness is not None and len(fitness) else math.nan
-        return cls(*population.graphs.graph(member), id, born, own)
+        return cls(*population.graphs.graph(member), id, born)
 
 
 class Inheritance(NamedTuple):
@@ -47,6 +45,15 @@ class Inheritance(NamedTuple):
         """These genes, all with one donor."""
         node_donors = np.full(len(genome.nodes), donor)
         connection_donors = np.full(len(genome.connections), donor)
+        return cls(name, genome.nodes, genome.connections, node_donors, connection_donors, blend)
+
+    @classmethod
+    def from_mix(cls, name: str, genome: Relative, mate: Relative, blend: str) -> Self:
+        """The first parent's genes, of which those that the mate has too are blends."""
+        shares_node = np.isin(genome.nodes["key"], mate.nodes["key"])
+        shares_link = np.isin(genome.connections["innovation"], mate.connections["innovation"])
+        node_donors = np.where(shares_node, BLEND, 0)
+        connection_donors = np.where(shares_link, BLEND, 0)
         return cls(name, genome.nodes, genome.connections, node_donors, connection_donors, blend)
 
 

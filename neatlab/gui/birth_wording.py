@@ -25,7 +25,11 @@ def identity(genome: Relative) -> str:
 
 def standing(genome: Relative) -> str:
     """Its role, its fitness and its share of a mean, as far as it has them."""
-    fitness = f"fitness {wording.number(genome.fitness)}" if math.isfinite(genome.fitness) else ""
+    fitness = (
+        f"fitness {wording.number(round(genome.fitness, 4) or 0)}"
+        if math.isfinite(genome.fitness)
+        else ""
+    )
     share = f"share {genome.share:.0%}" if math.isfinite(genome.share) else ""
     return ", ".join(filter(None, [genome.role or fitness, share]))
 

@@ -39,6 +39,7 @@ class SpeciesTree:
     def catch_up(self) -> None:
         rows = self.history.featured[self._rows_read :]
         self._rows_read += len(rows)
+        rows = rows[rows["size"] > 0]  # the others are not their species' best
         for generation, species, size in rows[["generation", "species", "size"]].tolist():
             if species not in self.branches:
                 self.branches[species] = Branch(species, generation, None if generation else NOBODY)

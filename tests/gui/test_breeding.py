@@ -116,7 +116,7 @@ def test_every_method_shows_its_births_and_breeds_by_hand_if_it_can(lab):
 
 
 def show_and_mutate(lab, name):
-    experiment = Experiment.of("xor", name).changed(ALGORITHMS[name].general)
+    experiment = Experiment.general("xor", name)
     lab.run(replace(experiment.changed({"run.keep_going": True}), seed=1), 4)
     pane = lab.pane(panes.BirthsPane)
     lab.selection.show_generation(3)

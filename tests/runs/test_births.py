@@ -118,3 +118,33 @@ def test_genes_made_by_hand_get_numbers_that_nothing_else_has(file):
         assert not new & taken
         taken |= new
         parent = birth.child
+
+
+def test_under_novelty_fitness_is_the_real_one_and_each_species_counts_once(tmp_path):
+    played(small("maze"), 6, tmp_path / "maze.neatlab")
+    maze = RunFile(tmp_path / "maze.neatlab")
+    assert (History(maze.records()).featured["size"] == 0).any()
+    assert sum(branch.genomes for branch in tree_of(maze).branches.values()) == 6 * 24
+    assert max(len(branch.sizes) for branch in tree_of(maze).branches.values()) <= 6
+    before, rows = (rebuild_generation(maze, at).genome_rows(2) for at in (4, 5))
+    row = rows[rows["born"] == 5][0]
+    birth = trace_birth(maze, int(row["genome"]), 5)
+    fitness = dict(before[["genome", "fitness"]].tolist())
+    assert [each.fitness for each in birth.parents] == [fitness[each.id] for each in birth.parents]
+    assert birth.child.fitness == row["fitness"]
+    assert "novelty" in birth.method
+    assert "novelty" in trace_shares(maze, 4).rule
+
+
+def test_parents_from_the_map_may_be_older_than_the_last_generation(tmp_path):
+    experiment = small("maze-fitness").with_algorithm("map-elites")
+    played(experiment.changed({"population.size": 12}), 8, tmp_path / "map.neatlab")
+    run = RunFile(tmp_path / "map.neatlab")
+    past = rebuild_generation(run, 7)
+    parents = []
+    for id in past.population.members["id"].tolist():
+        birth = trace_birth(run, id, 7)
+        check_birth(birth, past.genome(id).parents, experiment.settings)
+        parents += birth.parents
+    assert min(parent.born for parent in parents) < 6
+    assert np.isfinite([parent.fitness for parent in parents]).all()

@@ -190,15 +190,10 @@ class GeneticAlgorithm(Algorithm[GaState]):
         """The founders unchanged, and as many of their children as fill the population."""
         count = len(founders.members)
         state = state._replace(genomes=founders, selection_fitness=np.zeros(count))
-        return self._breed(state, np.arange(count), generation, rng, is_scored=False)
+        return self._breed(state, np.arange(count), generation, rng)
 
     def _breed(
-        self,
-        state: GaState,
-        elites: np.ndarray,
-        generation: int,
-        rng: Generator,
-        is_scored: bool = True,
+        self, state: GaState, elites: np.ndarray, generation: int, rng: Generator
     ) -> GaState:
         members, parents, codes = state.genomes
         count = self._size - len(elites)
@@ -206,8 +201,7 @@ class GeneticAlgorithm(Algorithm[GaState]):
         pairs = select_pairs(state.selection_fitness, (count + 1) // 2, population, rng)
         operators = self.operators(state, generation)
         if self.trace:
-            fitness = state.selection_fitness if is_scored else None
-            self.trace.births = operators.births(state.genomes, fitness, pairs, len(elites), rng)
+            self.trace.births = operators.births(state.genomes, pairs, len(elites), rng)
         children, matings = operators.cross_pairs(codes, pairs, rng)
         operators.mutate_codes(children, rng)
         unchanged = np.column_stack([elites, np.full(len(elites), NOBODY)])

@@ -44,12 +44,7 @@ class CodeOperators(Operators):
             variation.flip_bits(codes, self.threshold, self.encoding.bits, rng)
 
     def births(
-        self,
-        genomes: CodedGenomes,
-        fitness: np.ndarray | None,
-        pairs: np.ndarray,
-        elites: int,
-        rng: Generator,
+        self, genomes: CodedGenomes, pairs: np.ndarray, elites: int, rng: Generator
     ) -> Callable[[int], Birth]:
         """Each member's birth, the elites being first. Call this just before `cross_pairs`."""
         start = deepcopy(rng)
@@ -64,7 +59,7 @@ class CodeOperators(Operators):
             mutated = crossed.copy()
             self.mutate_codes(mutated, rng)
             mates = matings[child][matings[child] != NOBODY]
-            parents = [Relative.of(last, mate, fitness) for mate in mates]
+            parents = [Relative.of(last, mate) for mate in mates]
             if len(parents) == 1:
                 return Birth.of_clone(self._decoded(mutated[child]), parents[0])
             marks = self._marks(len(pairs), deepcopy(start))[child]

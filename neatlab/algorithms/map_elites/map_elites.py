@@ -19,11 +19,14 @@ from neatlab.algorithms.algorithm import (
     Standings,
     newborn,
 )
+from neatlab.algorithms.birth import Numbering
 from neatlab.algorithms.event import Event
 from neatlab.algorithms.map_elites.archive import Archive
+from neatlab.algorithms.map_elites.births import LineBirths, LineOperators
 from neatlab.algorithms.map_elites.line import most_alike, move_towards
 from neatlab.algorithms.map_elites.settings import BatchSettings, MapSettings
 from neatlab.algorithms.map_events import CellsTaken, MapBegun, MapSummary, map_at
+from neatlab.algorithms.neat.births import classic_births
 from neatlab.algorithms.neat.breeding import breed
 from neatlab.algorithms.neat.innovation import ENTRY, Innovations
 from neatlab.algorithms.neat.neat import CHANGES_PER_CHILD, Neat
@@ -134,7 +137,12 @@ class MapElites(Algorithm[MapState]):
             np.zeros(0, ENTRY), size * CHANGES_PER_CHILD, state.next_innovation, state.next_key
         )
         clones = np.arange(size).reshape(size, 1)
-        graphs = breed(crossed, clones, np.zeros(size, bool), rates, innovations, rng)
+        is_spared = np.zeros(size, bool)
+        if self.trace:
+            moved = pool.take(parents)._replace(graphs=crossed)
+            mutants = classic_births(moved, clones, is_spared, rates, innovations, rng)
+            self.trace.births = LineBirths(pool, parents, mates, amounts, mutants)
+        graphs = breed(crossed, clones, is_spared, rates, innovations, rng)
 
         ids = pool.members["id"]
         parent_ids = np.column_stack([ids[parents], np.where(mates == parents, NOBODY, ids[mates])])
@@ -142,6 +150,11 @@ class MapElites(Algorithm[MapState]):
         _, next_innovation, next_key = innovations.contents()
         numbers = next_innovation, next_key, state.next_id + size
         return MapState(population, archive, *numbers, state.ranges)
+
+    def operators(self, state: MapState, generation: int) -> LineOperators:
+        rates = rates_of(self._neat.settings, self.inputs, self.outputs, generation + 1)
+        numbering = Numbering(state.next_innovation, state.next_key)
+        return LineOperators(rates, numbering, self.settings.of(MapSettings).line)
 
     def population(self, state: MapState) -> Population:
         return state.population

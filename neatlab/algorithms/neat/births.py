@@ -23,7 +23,6 @@ ROOM_FOR_ONE_CHILD = 16  # in structural changes
 
 def classic_births(
     parents: Population,
-    fitness: np.ndarray,
     matings: np.ndarray,
     is_spared: np.ndarray,
     rates: Rates,
@@ -37,7 +36,7 @@ def classic_births(
         innovations, rng = deepcopy(start)
         breed(parents.graphs, matings[:child], is_spared[:child], rates, innovations, rng)
         mates = matings[child][matings[child] != NOBODY]
-        relatives = [Relative.of(parents, mate, fitness) for mate in mates]
+        relatives = [Relative.of(parents, mate) for mate in mates]
         return _birth(relatives, bool(is_spared[child]), rates, innovations, rng)
 
     return birth

@@ -249,13 +249,7 @@ class Neat(Algorithm[NeatState]):
         rates = rates_of(self.settings, self.inputs, self.outputs, generation)
         if self.trace:
             self.trace.births = classic_births(
-                state.population,
-                state.selection_fitness,
-                matings,
-                is_spared,
-                rates,
-                innovations,
-                rng,
+                state.population, matings, is_spared, rates, innovations, rng
             )
         members, parents, graphs = state.population
         is_elite = is_spared & (matings[:, 1] == NOBODY)

@@ -49,7 +49,7 @@ class FamilyBirths:
         listed = family.parents[family.parents != NOBODY]
         if not len(listed):
             return [], Inheritance.from_one(MEAN, mean, BLEND, "new start"), "a new start"
-        first = Relative.of(self.last, listed[0], self.fitness)
+        first = Relative.of(self.last, listed[0])
         if _are_alike(first, mean):
             return [first], Inheritance.from_one("Copy", first), "one parent"
         if len(listed) == 1:
@@ -57,12 +57,12 @@ class FamilyBirths:
             return [first], Inheritance.from_one(MEAN, mean, BLEND, KEPT), source
         centre, chosen = self._chosen(listed[0])
         if not chosen:
-            source = "a mean that stayed put, as all the last children were equally fit"
+            source = "a mean that stayed put, as all the last children ranked alike"
             return [first], _blended(MEAN, mean, centre, 0, KEPT), source
         return chosen, _blended(MEAN, mean, centre, 0, WEIGHTED), self._mean_in_words(chosen)
 
     def _mean_in_words(self, chosen: Sequence[Relative]) -> str:
-        parents = f"the {len(chosen)} fittest children" if len(chosen) > 1 else "the fittest child"
+        parents = f"the {len(chosen)} best children" if len(chosen) > 1 else "the best child"
         decay = f", less {self.settings.decay:.1%} of decay" * bool(self.settings.decay)
         return f"the weighted mean of {parents} of the last centre{decay}"
 
@@ -75,24 +75,24 @@ class FamilyBirths:
         if chosen:
             method += f"{1 - kept:.0%} of {self._mean_in_words(chosen)}."
         else:
-            method += "the rest of a mean that stayed put, as all its children were equally fit."
+            method += "the rest of a mean that stayed put, as all its children ranked alike."
         parents = [centre._replace(share=kept, role="last centre")]
         parents += [parent._replace(share=parent.share * (1 - kept)) for parent in chosen]
         if not chosen and len(child.connections) > len(centre.connections):
-            parents.append(Relative.of(self.last, family.parents[0], self.fitness))
+            parents.append(Relative.of(self.last, family.parents[0]))
         return Birth(child, method, parents, _blended("Centre", child, centre, 1, WEIGHTED))
 
     def _chosen(self, fittest: int) -> tuple[Relative, list[Relative]]:
         """The centre that bred a member, and those of its children that moved its mean."""
         broods = children_of(self.last_families)
         place = next(place for place, brood in enumerate(broods) if fittest in brood)
-        centre = Relative.of(self.last, place, self.fitness)
+        centre = Relative.of(self.last, place)
         fitness = self.fitness[broods[place]]
         if fitness.min() == fitness.max():
             return centre, []
         shares = recombination_weights(fitness)
         return centre, [
-            Relative.of(self.last, broods[place][each], self.fitness)._replace(share=shares[each])
+            Relative.of(self.last, broods[place][each])._replace(share=shares[each])
             for each in (-fitness).argsort(kind="stable")
             if shares[each] > 0
         ]
@@ -113,14 +113,14 @@ class FamilyOperators(Operators):
         """As a family of four children weighs its better two."""
         shares = recombination_weights(np.arange(4.0, 0, -1))[:2]
         first, second = parents
-        nodes, node_donors = _mixed(first.nodes, second.nodes, "key", "bias", shares[1])
-        connections, connection_donors = _mixed(
-            first.connections, second.connections, "innovation", "weight", shares[1]
+        mean = Relative(
+            _mixed(first.nodes, second.nodes, "key", "bias", shares[1]),
+            _mixed(first.connections, second.connections, "innovation", "weight", shares[1]),
         )
-        inherited = Inheritance(MEAN, nodes, connections, node_donors, connection_donors, WEIGHTED)
+        inherited = Inheritance.from_mix(MEAN, mean, second, WEIGHTED)
         method = "Each matching gene is a mean that is weighted by rank; the others come from A."
         weighed = [first._replace(share=shares[0]), second._replace(share=shares[1])]
-        return Birth(Relative(nodes, connections), method, weighed, inherited)
+        return Birth(mean, method, weighed, inherited)
 
     def mutate(self, parent: Relative, numbering: Numbering, rng: Generator) -> Birth:
         family = self._around(parent).with_children(1, self.settings, rng)
@@ -173,11 +173,9 @@ def _blended(
 
 def _mixed(
     ours: np.ndarray, theirs: np.ndarray, identity: str, number: str, their_share: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """Our genes, moved towards those of theirs that match, and the donor of each."""
+) -> np.ndarray:
+    """Our genes, moved towards those of theirs that match."""
     _, here, there = np.intersect1d(ours[identity], theirs[identity], return_indices=True)
     mixed = ours.copy()
     mixed[number][here] += their_share * (theirs[number][there] - ours[number][here])
-    donors = np.zeros(len(ours), np.int64)
-    donors[here] = BLEND
-    return mixed, donors
+    return mixed

@@ -87,7 +87,7 @@ class FamilyTreePane(GenerationPane):
             super().choose(generation, height)
             return
         rows = self.lab.history.featured_at(min(max(generation, branch.born), branch.last))
-        self.selection.show_row(rows[rows["species"] == branch.species][0])
+        self.selection.show_row(rows[(rows["species"] == branch.species) & (rows["size"] > 0)][0])
 
     def csv(self) -> str:
         rows = [

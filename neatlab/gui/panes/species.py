@@ -111,6 +111,7 @@ class SpeciesPane(FigurePane):
             return []
         generation = offspring.generation
         featured = self.lab.history.featured_at(generation)
+        featured = featured[featured["size"] > 0]
         self.rows = featured[[featured["species"].tolist().index(id) for id in shares.species]]
         is_due = generation == len(self.lab.history) - 1
         self.note.setText(
