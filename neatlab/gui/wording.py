@@ -15,6 +15,7 @@ from neatlab.storage.study_file import Arm
 from neatlab.studies.arms import ALGORITHM, varied_keys
 
 LONGEST_VALUE = 24  # characters
+FATES = {"stagnant": "stagnated", "outranked": "outranked", "empty": "died out"}  # of a species
 
 
 def number(value: float) -> str:
