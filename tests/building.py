@@ -127,12 +127,12 @@ class Breeder:
         graphs, (inputs, outputs) = self.population.graphs, self.shape
         return [Network(outputs, *graphs.graph(i), unscaled(inputs)) for i in range(graphs.size)]
 
-    def step(self, fitness=None, changes=(), crowned=-1):
+    def step(self, fitness=None, changes=(), crowned=-1, lengths=None):
         """Score the population and breed the next. Returns the report on the scored one."""
         selection_fitness = (fitness or weight_sum)(self.population).astype(float)
         genes = [network.connections["weight"] for network in self.networks()]
         behaviours = np.array([(weights[:1].sum(), weights[-1:].sum()) for weights in genes])
-        standings = Standings(selection_fitness, selection_fitness, crowned, behaviours)
+        standings = Standings(selection_fitness, selection_fitness, crowned, behaviours, lengths)
         self.state, report = self.algorithm.tell(self.state, self.generation, standings)
         self.experiment, self.generation = (
             self.experiment.changed(dict(changes)),

@@ -71,6 +71,7 @@ class Standings(NamedTuple):
     score: np.ndarray
     crowned: int = NOBODY  # the member that has just become the champion
     behaviours: np.ndarray = np.zeros((0, 0))
+    lengths: np.ndarray | None = None  # of its episodes, on average
 
 
 class Featured(NamedTuple):

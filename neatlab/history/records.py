@@ -71,7 +71,8 @@ class Outcome:
 
     def standings(self) -> Standings:
         fitness = self.selection if len(self.selection) else selection_fitness_of(self.evaluations)
-        return Standings(fitness, self.evaluations["score"], self.crowned, self.behaviours)
+        lengths = self.evaluations["steps"] / np.maximum(self.evaluations["episodes"], 1)
+        return Standings(fitness, self.evaluations["score"], self.crowned, self.behaviours, lengths)
 
 
 def genome_rows(

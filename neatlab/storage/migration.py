@@ -36,6 +36,7 @@ NEWER_SETTINGS: dict[str, Any] = {
     "population.breeding": "classic",
     "population.pressure": 1.0,
     "run.watch_each": False,
+    "speciation.restart_after": 0,
     "strategy.adapt": True,
     "strategy.averaging": 0.6,
     "strategy.bias_scale": 0.5,
@@ -46,6 +47,7 @@ NEWER_SETTINGS: dict[str, Any] = {
     "strategy.mirrored": True,
     "strategy.scale_rate": 0.2,
     "strategy.step": 0.6,
+    "strategy.survival": 0.3,
 }
 
 # The tasks of version 1 that have a behaviour now, by title.

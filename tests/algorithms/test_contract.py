@@ -19,6 +19,7 @@ VARIANTS = {
     "adaptive": ("neat", ADAPTIVE | {"network.recurrence": "any", "speciation.patience": 2}),
     "adaptive apart": ("neat", ADAPTIVE | FIXED | {"speciation.threshold": 0.001, "population.size": 9}),
     "adaptive bare": ("neat", ADAPTIVE | {"network.wiring": 0, "network.bias": "input", "crossover.enabled": False}),
+    "adaptive restarting": ("neat", ADAPTIVE | {"speciation.restart_after": 1}),
     "adaptive two": ("neat", ADAPTIVE | {"population.size": 2}),
     "es two": ("es", {"population.size": 2}),
     "es wide": ("es", {"network.hidden": 12, "network.recurrence": "any"}),

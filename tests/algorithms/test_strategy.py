@@ -100,14 +100,38 @@ def test_new_structure_changes_a_network_no_more_than_a_nudge_does():
         assert abs(controller.outputs).max() < 0.01
 
 
-def test_children_go_to_the_leading_species_until_it_stalls():
-    def counts(is_stalled, pressure=1):
-        settings = PopulationSettings(size=63, pressure=pressure)
-        return child_counts(np.array(is_stalled), settings).tolist()
+def test_children_go_to_the_leading_species():
+    assert child_counts(3, PopulationSettings(size=63)).tolist() == [55, 5, 0]
+    assert child_counts(3, PopulationSettings(size=63, pressure=3)).tolist() == [60, 0, 0]
 
-    assert counts([False, False, False]) == [55, 5, 0]
-    assert counts([True, False, False]) == [30, 30, 0]
-    assert counts([False, False, False], pressure=3) == [60, 0, 0]
+
+@pytest.mark.parametrize(("name", "changes"), [("es", {}), ("neat", Neat.general)])
+def test_the_step_shortens_while_children_fail_sooner_than_their_centre(name, changes):
+    def step_after(lasting):
+        breeder = Breeder(name, changes | {"speciation.enabled": False} if changes else {})
+        size = len(breeder.population.members)
+        breeder.step(lengths=np.where(np.arange(size) <= lasting, 100, 20))
+        return breeder.step().statistics["step"]
+
+    assert step_after(0) == pytest.approx(step_after(6) * np.exp(-0.3 * 0.3))
+    assert step_after(0) < step_after(3) < step_after(6) == step_after(16)
+
+
+def test_a_search_that_stalls_starts_again_from_nothing():
+    breeder = Breeder("neat", GROWING | {"speciation.restart_after": 3})
+    for level in (100, 120, 125, 128, 130):
+        assert (breeder.population.parents != -1).any()
+        breeder.step(lambda population, level=level: level - np.arange(19.0))
+    assert (breeder.population.parents != -1).any()
+    old = breeder.state.species["id"]
+    breeder.step(lambda population: 131 - np.arange(19.0))
+    assert (breeder.population.parents == -1).all()
+    assert breeder.population.members["species"].min() > old.max()
+    centre = breeder.networks()[0]
+    assert not centre.hidden_nodes
+    assert not centre.connections["weight"].any()
+    ended = [event.species for event in breeder.step().events if event.kind == "extinct"]
+    assert sorted(ended) == old.tolist()
 
 
 OTHER_VALUES = {
@@ -132,7 +156,10 @@ def another_value(declaration, value):
 def test_a_setting_changes_the_search_exactly_if_it_is_in_use(name, changes):
     def outcome(values):
         breeder = Breeder(name, changes | values)
-        reports = [breeder.step(lambda population: -weights(population)) for _ in range(7)]
+        lengths = 100 / np.arange(1, 1 + len(breeder.population.members))
+        reports = [
+            breeder.step(lambda population: -weights(population), lengths=lengths) for _ in range(7)
+        ]
         return fingerprint(breeder.population), [report.statistics for report in reports]
 
     def weights(population):
@@ -147,6 +174,6 @@ def test_a_setting_changes_the_search_exactly_if_it_is_in_use(name, changes):
         if declaration.effect is not Effect.LIMIT
         and outcome({key: another_value(declaration, experiment.settings[key])}) != usual
     }
-    of_the_search = {key for key in experiment.settings if not key.startswith("run.")}
+    of_the_search = {key for key in experiment.settings if not key.startswith(("run.", "novelty."))}
     later = {"speciation.disjoint"}  # it counts once species have long grown apart
     assert effective - later == of_the_search - experiment.unused - later

@@ -24,6 +24,7 @@ from neatlab.algorithms.strategy.family import (
     centre_first,
     children_of,
     population_of,
+    with_survival,
 )
 from neatlab.algorithms.strategy.settings import StrategySettings
 from neatlab.network.graphs import Graphs
@@ -89,7 +90,9 @@ class EvolutionStrategy(Algorithm[EsState]):
         fitness = standings.selection_fitness
         best = Featured(int(fitness.argmax()), len(fitness))
         statistics = {"step": state.families[0].gaussian.step}
-        return state._replace(selection_fitness=fitness), Report(statistics, [best])
+        families = with_survival(state.families, standings.lengths)
+        state = state._replace(families=families, selection_fitness=fitness)
+        return state, Report(statistics, [best])
 
     def _drawn(
         self, state: EsState, breeders: Sequence[Family], generation: int, rng: Generator

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import Population, newborn, orphans
+from neatlab.algorithms.algorithm import NOBODY, Population, newborn, orphans
 from neatlab.algorithms.birth import Numbering
 from neatlab.algorithms.neat import growth, stagnation
 from neatlab.algorithms.neat.births import fresh_innovations
@@ -46,10 +46,8 @@ class AdaptiveBreeding:
         """A species for each founder, or one around a network that does nothing."""
         network = self.settings.of(NetworkSettings)
         rates = rates_of(self.settings, self.inputs, self.outputs, 0)
-        room = pair_count(network, self.inputs, self.outputs) + self.outputs**2
-        room += sum(len(founder.connections) for founder in founders)
-        first_key = self.inputs + self.outputs
-        innovations = Innovations.with_room(np.zeros(0, ENTRY), room, 0, first_key)
+        room = sum(len(founder.connections) for founder in founders)
+        innovations = self._first_innovations(room)
         if founders:
             centres, _ = founded_genomes(len(founders), founders, rates, innovations, rng)
         else:
@@ -70,11 +68,15 @@ class AdaptiveBreeding:
             next_species=count,
             niches=tuple(niches),
         )
-        return self._noted(state, self._breed(state, np.zeros(count, bool), 0, rng))
+        return self._noted(state, self._breed(state, 0, rng))
 
     def ask(
         self, state: NeatState, generation: int, edited: Collection[str], rng: Generator
     ) -> NeatState:
+        if 0 < self.settings.of(SpeciationSettings).restart_after < generation - 1 - state.improved:
+            fresh = self._restarted(state, generation, rng)
+            return self._noted(state, self._breed(fresh, generation, rng))
+
         strategy = self.settings.of(StrategySettings)
         crosses = self.settings.of(CrossoverSettings).enabled
         niches = next_niches(
@@ -95,7 +97,7 @@ class AdaptiveBreeding:
             stagnated=np.delete(state.species["id"], kept),
             niches=tuple(niches[place] for place in kept),
         )
-        return self._noted(state, self._breed(breeders, is_stalled[kept], generation, rng))
+        return self._noted(state, self._breed(breeders, generation, rng))
 
     def operators(self, state: NeatState, generation: int) -> FamilyOperators:
         rates = rates_of(self.settings, self.inputs, self.outputs, generation + 1)
@@ -108,6 +110,31 @@ class AdaptiveBreeding:
         numbering = Numbering(state.next_innovation, state.next_key)
         families = [niche.family for niche in state.niches]
         return FamilyOperators(families, state.population, self._units, strategy, grow, numbering)
+
+    def _restarted(self, state: NeatState, generation: int, rng: Generator) -> NeatState:
+        """With one new species in place of all, around a network that does nothing."""
+        rates = rates_of(self.settings, self.inputs, self.outputs, generation)
+        innovations = self._first_innovations()
+        centre = blank_genome(self.settings.of(NetworkSettings), rates, innovations, rng)
+        family = Family.of(centre, 0, self.settings.of(StrategySettings).step, self._units)
+        _, next_innovation, next_key = innovations.contents()
+        species = state.next_species, generation, -math.inf, -math.inf
+        return state._replace(
+            species=np.array([species], stagnation.SPECIES),
+            next_species=state.next_species + 1,
+            stagnated=state.species["id"],
+            niches=(Niche(state.next_species, family._replace(parents=np.array([NOBODY]))),),
+            next_innovation=max(next_innovation, state.next_innovation),
+            next_key=max(next_key, state.next_key),
+            record=-math.inf,
+            improved=generation,
+        )
+
+    def _first_innovations(self, more_room: int = 0) -> Innovations:
+        """A restart numbers its first genes as the run's start did, so that the two match."""
+        network = self.settings.of(NetworkSettings)
+        room = pair_count(network, self.inputs, self.outputs) + self.outputs**2 + more_room
+        return Innovations.with_room(np.zeros(0, ENTRY), room, 0, self.inputs + self.outputs)
 
     def _noted(self, last: NeatState, bred: NeatState) -> NeatState:
         """`bred`, whose births go into the trace if there is one."""
@@ -127,14 +154,12 @@ class AdaptiveBreeding:
         has_node_biases = self.settings.of(NetworkSettings).bias == "node"
         return Units.of(self.settings.of(StrategySettings), self.inputs, has_node_biases)
 
-    def _breed(
-        self, state: NeatState, is_stalled: np.ndarray, generation: int, rng: Generator
-    ) -> NeatState:
+    def _breed(self, state: NeatState, generation: int, rng: Generator) -> NeatState:
         population = self.settings.of(PopulationSettings)
         strategy = self.settings.of(StrategySettings)
-        counts = child_counts(is_stalled, population)
+        counts = child_counts(len(state.niches), population)
         if self.trace:
-            self.trace.shares = adaptive_shares(state, is_stalled, population)
+            self.trace.shares = adaptive_shares(state, population)
         niches = tuple(
             niche._replace(family=niche.family.with_children(count, strategy, rng))
             for niche, count in zip(state.niches, counts.tolist(), strict=True)

@@ -27,6 +27,7 @@ from neatlab.algorithms.neat.distance import DistanceCoefficients
 from neatlab.algorithms.neat.founding import founded_genomes, loop_count, pair_count, random_genomes
 from neatlab.algorithms.neat.general import GENERAL
 from neatlab.algorithms.neat.innovation import ENTRY, Innovations
+from neatlab.algorithms.neat.niches import scored_niches
 from neatlab.algorithms.neat.offspring import MatingRules, choose_parents, offspring_shares
 from neatlab.algorithms.neat.rates import rates_of
 from neatlab.algorithms.neat.settings import (
@@ -46,6 +47,7 @@ from neatlab.network.network import Network
 from neatlab.settings.values import Settings
 
 CHANGES_PER_CHILD = 4  # a connection, and a split with its two connections
+PROGRESS = 0.1  # a smaller rise of the best fitness does not put off a restart
 _NONE = np.zeros(0, np.int64)
 _IN_BOTH_BREEDINGS = {
     "mutation.structural",
@@ -85,6 +87,7 @@ class Neat(Algorithm[NeatState]):
     def unused(cls, settings: Settings) -> Iterator[str]:
         if settings.of(PopulationSettings).breeding == "classic":
             yield from (each.key for each in StrategySettings.declared.values())
+            yield "speciation.restart_after"
             return
         for section in (MutationSettings, CrossoverSettings):
             yield from {each.key for each in section.declared.values()} - _IN_BOTH_BREEDINGS
@@ -196,13 +199,16 @@ class Neat(Algorithm[NeatState]):
         self, state: NeatState, generation: int, standings: Standings
     ) -> tuple[NeatState, Report]:
         state = state._replace(selection_fitness=standings.selection_fitness)
+        if state.niches:
+            state = state._replace(niches=scored_niches(state.niches, standings.lengths))
         _, ranked, start = _ranking(state)
         leaders = ranked[start[:-1]]
         species = stagnation.with_progress(
             state.species, state.selection_fitness[leaders], generation
         )
         state = state._replace(species=species)
-        if (best := float(state.selection_fitness.max())) > state.record:
+        best = float(state.selection_fitness.max())
+        if best - (PROGRESS * abs(best) if self._adaptive else 0) > state.record:
             state = state._replace(record=best, improved=generation)
         if standings.crowned != NOBODY:
             home = state.population.members["species"][standings.crowned]

@@ -8,11 +8,12 @@ import numpy as np
 from neatlab.algorithms.algorithm import Population
 from neatlab.algorithms.neat.offspring import apportion
 from neatlab.algorithms.neat.settings import PopulationSettings
-from neatlab.algorithms.strategy.family import Family, Units, children_of
+from neatlab.algorithms.strategy.family import Family, Units, children_of, with_survival
 from neatlab.algorithms.strategy.settings import StrategySettings
 
 FEWEST_CHILDREN = 4  # with fewer a family learns too little, so it rests
 STANDING_RATE = 0.15
+INHERITED = 0.5  # of its parents' standing, or one lucky episode would put a new species first
 CLAIM_BEHIND = 0.1  # of a species, against that of the one ahead of it
 
 
@@ -22,6 +23,11 @@ class Niche(NamedTuple):
     species: int
     family: Family
     standing: float = 0.5
+
+
+def scored_niches(niches: Sequence[Niche], lengths: np.ndarray | None) -> tuple[Niche, ...]:
+    families = with_survival([niche.family for niche in niches], lengths)
+    return tuple(niche._replace(family=own) for niche, own in zip(niches, families, strict=True))
 
 
 def next_niches(
@@ -58,24 +64,21 @@ def next_niches(
             niche = next(each for each, own in zip(niches, children, strict=True) if centre in own)
             genome = population.graphs.graph(centre)
             family = niche.family.grown(*genome, units).moved_to(centre, *genome)
+            niche = niche._replace(standing=INHERITED * niche.standing)
         standing = niche.standing + STANDING_RATE * (float(beaten[centre]) - niche.standing)
         following.append(Niche(species, family, standing))
     return following
 
 
-def child_claims(
-    is_stalled: np.ndarray, settings: PopulationSettings
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each species' place, and its claim on children. They are listed by standing, the best
-    first, and one that has stalled counts as a place further behind."""
-    places = np.arange(len(is_stalled)) + is_stalled
-    return places, CLAIM_BEHIND ** (settings.pressure * places)
+def child_claims(species: int, settings: PopulationSettings) -> np.ndarray:
+    """Each species' claim on children. They are listed by standing, the best first."""
+    return CLAIM_BEHIND ** (settings.pressure * np.arange(species))
 
 
-def child_counts(is_stalled: np.ndarray, settings: PopulationSettings) -> np.ndarray:
+def child_counts(species: int, settings: PopulationSettings) -> np.ndarray:
     """How many children each species gets."""
-    _, claims = child_claims(is_stalled, settings)
+    claims = child_claims(species, settings)
     total = settings.size - len(claims)
     rests = apportion(claims, total) < FEWEST_CHILDREN
-    rests[claims.argmax()] = False
+    rests[0] = False
     return apportion(np.where(rests, 0, claims), total)

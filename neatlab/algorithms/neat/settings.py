@@ -155,6 +155,11 @@ class SpeciationSettings(Section, name="speciation", title="Speciation"):
         0, "Refocus after",
         "When the whole population makes no progress for more generations than this, only the two "
         "best species breed. 0 turns the rule off.", 0, 1000)
+    restart_after: int = setting(
+        0, "Restart after",
+        "When the best fitness has not risen by a tenth for more generations than this, every "
+        "species ends and a new one starts from scratch. The champion stays. 0 turns the rule off.",
+        0, 10_000)
     excess: float = setting(
         1.0, "Excess genes (c1)", "What a gene past the other genome's last adds to the distance.",
         0, 10)

@@ -43,9 +43,7 @@ def classic_shares(
     return OffspringShares(species, steps, rule + ".")
 
 
-def adaptive_shares(
-    state: NeatState, is_stalled: np.ndarray, settings: PopulationSettings
-) -> OffspringShares:
+def adaptive_shares(state: NeatState, settings: PopulationSettings) -> OffspringShares:
     """`state` has the scored population, and the niches that are about to breed."""
     species, sizes = np.unique(state.population.members["species"], return_counts=True)
     breeding = [niche.species for niche in state.niches]
@@ -54,7 +52,7 @@ def adaptive_shares(
         known = dict(zip(breeding, values, strict=True))
         return np.array([known.get(each, removed) for each in species.tolist()])
 
-    places, claims = child_claims(is_stalled, settings)
+    claims = child_claims(len(breeding), settings)
     steps = [
         ShareStep("Size", sizes, _SIZE),
         ShareStep(
@@ -63,15 +61,15 @@ def adaptive_shares(
             "A moving average of the part of the population that its centre beats",
             True,
         ),
-        ShareStep("Place", by_species(places + 1), "By standing; one lower if it has stalled"),
+        ShareStep("Place", by_species(np.arange(len(breeding)) + 1), "By standing"),
         ShareStep("Share", by_species(claims / claims.sum()), "What its place claims", True),
         ShareStep(
             "Children",
-            by_species(child_counts(is_stalled, settings), 0),
+            by_species(child_counts(len(breeding), settings), 0),
             "Its share of the places that the centres leave free",
         ),
     ]
-    _, (first, second) = child_claims(np.zeros(2, bool), settings)
+    first, second = child_claims(2, settings)
     rule = (
         f"Standing gives the place, and each place claims {second / first:.2g} times as much as "
         f"the one ahead. A species that would get under {FEWEST_CHILDREN} children keeps only "

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.random import Generator
 
 from neatlab.algorithms.algorithm import NOBODY, Population, offspring_identities
-from neatlab.algorithms.strategy.gaussian import Gaussian, draw_noise, updated
+from neatlab.algorithms.strategy.gaussian import Gaussian, draw_noise, steadied, updated
 from neatlab.algorithms.strategy.settings import StrategySettings
 from neatlab.network.graphs import BIAS_INPUT, Graphs
 
 MOST_PARENTS_LISTED = 32
+ABOUT_AS_LONG = 0.9
 
 
 class Units(NamedTuple):
@@ -40,7 +41,7 @@ class Family(NamedTuple):
 
     The Gaussian has a dimension for each of the centre's biases, and then each of its weights.
     `parents` are the members of the last population that the centre came from, the fittest
-    first; with only one, the centre is that member.
+    first; with only one, the centre is that member, unless that is NOBODY.
     """
 
     nodes: np.ndarray
@@ -48,6 +49,7 @@ class Family(NamedTuple):
     gaussian: Gaussian
     parents: np.ndarray
     noise: np.ndarray = np.zeros((0, 0))  # a row for each child
+    survival: float = 1.0  # the share of those that lasted about as long as the centre
 
     @classmethod
     def of(cls, graphs: Graphs, member: int, step: float, units: Units) -> "Family":
@@ -76,6 +78,7 @@ class Family(NamedTuple):
         if len(children) < 2:
             return self._replace(parents=np.array([centre]))
         gaussian = updated(self.gaussian, self.noise, fitness[children], settings)
+        gaussian = steadied(gaussian, self.survival, settings)
         old = _numbers(self.nodes, self.connections)
         average = gaussian.mean + settings.averaging * (old - gaussian.mean)
         nodes, connections = with_numbers(self.nodes, self.connections, average[None]).graph(0)
@@ -117,7 +120,7 @@ def population_of(
         row[: len(family.parents)] = family.parents
     matings = np.concatenate([rows, rows.repeat([brood.size for brood in children], axis=0)])
     is_unchanged = np.zeros(len(matings), bool)
-    is_unchanged[: len(families)] = [len(family.parents) == 1 for family in families]
+    is_unchanged[: len(families)] = (rows != NOBODY).sum(axis=1) == 1
     members, parents = offspring_identities(
         last.members, last.parents, matings, is_unchanged, next_id, generation
     )
@@ -129,6 +132,18 @@ def children_of(families: Sequence[Family]) -> list[np.ndarray]:
     """Where each family's children stand in the population."""
     counts = [len(family.noise) for family in families]
     return np.split(len(families) + np.arange(sum(counts)), np.cumsum(counts)[:-1])
+
+
+def with_survival(families: Sequence[Family], lengths: np.ndarray | None) -> tuple[Family, ...]:
+    """`lengths` says how long each member's episodes were, if that is known."""
+    if lengths is None:
+        return tuple(families)
+    broods = children_of(families)
+    lasted = [lengths[own] >= ABOUT_AS_LONG * lengths[centre] for centre, own in enumerate(broods)]
+    return tuple(
+        family._replace(survival=float(own.mean())) if len(own) else family
+        for family, own in zip(families, lasted, strict=True)
+    )
 
 
 def centre_first(families: Sequence[Family], fitness: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ from neatlab.algorithms.strategy.settings import StrategySettings
 MOST_CORRELATED = 100  # with more dimensions, correlations are learned too slowly to pay
 SMALLEST_SCALE = 0.02
 FLAT_GROWTH = 1.3  # of the step, when all samples are equally fit
+STEADYING = 0.3
 FORGETTING = 0.03  # of correlations, so that noise cannot flatten the shape in a long run
 
 
@@ -155,6 +156,15 @@ def updated(
         scale_path=scale_path / overall,
     )
     return _with_step(gaussian, gaussian.step * growth * overall, settings)
+
+
+def steadied(gaussian: Gaussian, survival: float, settings: StrategySettings) -> Gaussian:
+    """With a shorter step if too few samples survived. Those that fail early say little of how
+    to do better than the mean, and the step's path does not show that."""
+    shortfall = settings.survival - survival
+    if shortfall <= 0:
+        return gaussian
+    return _with_step(gaussian, gaussian.step * math.exp(-STEADYING * shortfall), settings)
 
 
 def _with_step(gaussian: Gaussian, step: float, settings: StrategySettings) -> Gaussian:

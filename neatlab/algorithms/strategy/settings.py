@@ -20,6 +20,10 @@ class StrategySettings(Section, name="strategy", title="Strategy"):
         0.1, "Lowest step", "Adapting never takes the step below this.", 0.0001, 100)
     highest: float = setting(
         2.5, "Highest step", "Adapting never takes the step above this.", 0.0001, 100)
+    survival: float = setting(
+        0.3, "Least survival",
+        "The step shortens while a smaller share of the children than this lasts as long as their "
+        "centre. It matters where a mistake ends an episode, as in balancing.", 0, 1)
     scale_rate: float = setting(
         0.2, "Scale learning",
         "How fast each weight learns a scale of its own. 1 is the rate of separable CMA-ES.", 0, 2)
@@ -48,4 +52,4 @@ class StrategySettings(Section, name="strategy", title="Strategy"):
 
     def unused(self) -> Iterator[str]:
         if not self.adapt:
-            yield from ("lowest", "highest")
+            yield from ("lowest", "highest", "survival")
