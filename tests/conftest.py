@@ -10,7 +10,7 @@ from neatlab.runs import warmup
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="50 kills and a long monkey test")
+    parser.addoption("--thorough", action="store_true", help="the long kill, fuzz and monkey tests")
     parser.addoption("--monkey-seed", type=int, default=0)
 
 

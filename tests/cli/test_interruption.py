@@ -25,14 +25,26 @@ def saved(path):
         return 0
 
 
-def test_a_killed_run_always_opens_and_resumes_to_the_uninterrupted_history(tmp_path, thorough):
+KILLED = {
+    "neat": ["snake", "--set", "snake.board=10"],
+    "novelty": ["maze", "--set", "novelty.weight=0.5"],
+    "adaptive": ["flappy", "--algorithm", "neat", "--set", "population.breeding=adaptive"],
+    "es": ["race", "--algorithm", "es"],
+    "map": ["double-pole", "--algorithm", "map-elites", "--set", "episodes.limit=300"],
+    "random": ["flappy", "--algorithm", "random"],
+}
+
+
+@pytest.mark.parametrize("kind", KILLED)
+def test_a_killed_run_always_opens_and_resumes_to_the_uninterrupted_history(
+    tmp_path, thorough, kind
+):
+    if not thorough and kind not in ("neat", "novelty"):
+        pytest.skip("only with --thorough")
     path, rng, count = tmp_path / "killed", random.Random(0), 0
-    for kill in range(50 if thorough else 3):
-        process = (
-            spawn("resume", path)
-            if kill
-            else spawn("run", "snake", *ENDLESS, "--set", "snake.board=10", "--out", path)
-        )
+    for kill in range(10 if thorough else 2):
+        first = "run", *KILLED[kind], *ENDLESS, "--out", path
+        process = spawn("resume", path) if kill else spawn(*first)
         wait_until(lambda count=count: saved(path) > count)
         time.sleep(rng.uniform(0, 1.1))
         process.kill()

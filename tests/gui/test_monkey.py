@@ -8,6 +8,7 @@ from driver import LEFT
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QMenu, QMessageBox, QWidget
 
+from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.gui.models.part import Part
 from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.panes.runs import RunsPane
@@ -69,15 +70,11 @@ def edit_to_an_extreme(lab, rng):
 
 
 def switch_preset(lab, rng):
-    name = rng.choice(
-        ["snake", "snake-ga", "xor", "cartpole", "race", "maze-fitness"] * 6
-        + list(built_in_presets())
-    )
-    lab.choose(
-        small(
-            name, {"harvest.keep": 2} if name.startswith("paper-snake") else {}, rng.randrange(99)
-        )
-    )
+    quick = ["snake", "snake-ga", "xor", "cartpole", "race", "flappy", "maze", "double-pole"]
+    name = rng.choice(quick * 6 + list(built_in_presets()))
+    changes = {"harvest.keep": 2} if name.startswith("paper-snake") else {}
+    preset = small(name, changes, rng.randrange(99))
+    lab.choose(preset.with_algorithm(rng.choice([preset.algorithm_name] * 3 + list(ALGORITHMS))))
 
 
 def open_a_file(lab, rng):

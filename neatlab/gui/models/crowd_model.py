@@ -219,9 +219,7 @@ class CrowdModel(ShowModel):
 
     def _fetch(self) -> None:
         wanted = self.position, self.canvas, self.colours, self.focus
-        is_ready = self._timer.isActive() and self.canvas and self.drawer.is_idle
-        if is_ready and wanted != self._asked:
-            self._asked = wanted
+        if self._takes_turn(wanted):
             self.drawer.fetch(wanted, self._arrived, self._fail)
 
     def _arrived(self, frame: CrowdFrame) -> None:
@@ -233,8 +231,6 @@ class CrowdModel(ShowModel):
         self.moved.emit()
 
     def _fail(self, error: NeatlabError) -> None:
-        self._timer.stop()
-        self.problem = f"They cannot be shown. {error}"
         self.frame = None
         self._lab.has_audience = False
-        self.loaded.emit()
+        self._give_up(f"They cannot be shown. {error}")

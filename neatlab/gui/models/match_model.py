@@ -81,9 +81,7 @@ class MatchModel(ShowModel):
 
     def _fetch(self) -> None:
         wanted = self.position, self.canvas, self.colours
-        is_ready = self._timer.isActive() and self.canvas and self.drawer.is_idle
-        if is_ready and wanted != self._asked:
-            self._asked = wanted
+        if self._takes_turn(wanted):
             self.drawer.fetch((*wanted, self.held | self._tapped), self._arrived, self._fail)
             if self.frame and self.position > self.frame.step:
                 self._tapped.clear()
@@ -97,7 +95,5 @@ class MatchModel(ShowModel):
             self._fetch()
 
     def _fail(self, error: NeatlabError) -> None:
-        self._timer.stop()
-        self.problem = str(error)
         self.frame = None
-        self.loaded.emit()
+        self._give_up(str(error))

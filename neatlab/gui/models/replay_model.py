@@ -84,11 +84,9 @@ class ReplayModel(ShowModel):
         self._simulate()
 
     def _cannot_play(self, error: NeatlabError) -> None:
-        self._timer.stop()
-        self.problem = f"It cannot be played. {error}"
         self.trace = None
         self.frame = None
-        self.loaded.emit()
+        self._give_up(f"It cannot be played. {error}")
 
 
 class LoopingReplay(ReplayModel):

@@ -146,6 +146,19 @@ class ShowModel(QObject):
             self._skipped_at = self.watched
         return min(max(needed, 1.0), 1 + self.watched, FASTEST_HURRY)
 
+    def _takes_turn(self, wanted: object) -> bool:
+        """Whether to ask for this frame now. If so, it counts as asked for."""
+        is_ready = self._timer.isActive() and self.canvas and self.drawer.is_idle
+        is_due = bool(is_ready) and wanted != self._asked
+        if is_due:
+            self._asked = wanted
+        return is_due
+
+    def _give_up(self, problem: str) -> None:
+        self._timer.stop()
+        self.problem = problem
+        self.loaded.emit()
+
     def _fetch(self) -> None:
         """Ask for the frame at `position`, unless it is on show or another is on its way."""
         raise NotImplementedError

@@ -38,6 +38,12 @@ def save_svg_as_png(svg: str, path: Path) -> None:
     _save_png(path, renderer.defaultSize(), lambda on: renderer.render(on, renderer.viewBoxF()))
 
 
+def save_image(image: QImage, path: Path) -> None:
+    data = QBuffer()
+    image.save(data, "PNG")  # type: ignore[call-overload]
+    _write(path, data)
+
+
 def _save_png(path: Path, size: QSize, paint: Callable[[QPainter], None]) -> None:
     scale = min(PNG_SCALE, MOST_PNG_SIDE / max(size.width(), size.height()))
     image = QImage(size * scale, QImage.Format.Format_RGB32)
@@ -45,9 +51,7 @@ def _save_png(path: Path, size: QSize, paint: Callable[[QPainter], None]) -> Non
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(scale, scale)
         paint(painter)
-    data = QBuffer()
-    image.save(data, "PNG")  # type: ignore[call-overload]
-    _write(path, data)
+    save_image(image, path)
 
 
 def _save_svg(path: Path, size: QSize, paint: Callable[[QPainter], None]) -> None:

@@ -12,6 +12,7 @@ from neatlab.gui.widgets.transport import Transport
 
 GAUGES = 6
 GAUGE_WIDTH = 42
+LEGEND_GAP = 12
 
 
 class ChampionView(GameView):
@@ -27,9 +28,9 @@ class ChampionView(GameView):
         self.episode = label(role="muted")
         self._legend = QLabel(textFormat=Qt.TextFormat.RichText)
         figures = [shown for pair in self.gauges for shown in pair]
-        readings = holding(row(*figures, STRETCH, self._legend, self.episode))
-        readings.setMinimumWidth(1)
-        self.setLayout(column(self.picture, readings, self.transport, spacing=4))
+        self._readings = holding(row(*figures, STRETCH, self._legend, self.episode))
+        self._readings.setMinimumWidth(1)
+        self.setLayout(column(self.picture, self._readings, self.transport, spacing=4))
 
     def refresh(self) -> None:
         playback = self._playback
@@ -44,6 +45,14 @@ class ChampionView(GameView):
                 shown.setVisible(bool(text))
         self.picture.display(frame.picture if frame else None, self._banner(), self._message())
         self._describe_episode()
+        self._fit_legend()
+
+    def _fit_legend(self) -> None:
+        """In a narrow pane it makes way for the figures."""
+        needed = self._readings.sizeHint().width()
+        if self._legend.isHidden():
+            needed += self._legend.sizeHint().width() + LEGEND_GAP
+        self._legend.setVisible(needed <= self._readings.width())
 
     def _message(self) -> str:
         playback = self._playback

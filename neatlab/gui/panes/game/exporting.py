@@ -6,21 +6,17 @@ from pathlib import Path
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from neatlab.errors import FileError
 from neatlab.exchange.animation import save_crowd_gif, save_gif
-from neatlab.files import replacing
 from neatlab.gui.models.job import JobContext
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets import dialogs
+from neatlab.gui.widgets.picture_export import save_image
 
 
-def export_image(parent: QWidget, models: Models, image: QImage | None) -> None:
-    def write(path: Path, _: JobContext) -> None:
-        with replacing(path) as draft:
-            if not (image and image.save(str(draft), "PNG")):  # type: ignore[call-overload]
-                raise FileError(f"{path} could not be written.")
-
-    _export(parent, models, "Export this picture", "game.png", write)
+def export_image(parent: QWidget, models: Models, image: QImage) -> None:
+    _export(
+        parent, models, "Export this picture", "game.png", lambda path, _: save_image(image, path)
+    )
 
 
 def export_gif(parent: QWidget, models: Models) -> None:

@@ -100,18 +100,17 @@ class GamePane(Pane):
         view = self.view
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        image = view.picture.image
-        save = menu.addAction(
-            "Export this picture…", lambda: exporting.export_image(self, self.models, image)
-        )
-        save.setEnabled(image is not None)
-        if view is not self.match:
-            film = menu.addAction(
-                "Export as a GIF…", lambda: exporting.export_gif(self, self.models)
+        if (image := view.picture.image) is not None:
+            menu.addAction(
+                "Export this picture…", lambda: exporting.export_image(self, self.models, image)
             )
-            film.setEnabled(image is not None)
+        if image is not None and view is not self.match:
+            menu.addAction("Export as a GIF…", lambda: exporting.export_gif(self, self.models))
         if self._stage.editing.can_try:
             menu.addAction(
                 "Try it in the world of the settings", self._stage.editing.try_in_settings_world
             )
-        menu.popup(self._body.mapToGlobal(position))
+        if not menu.isEmpty():
+            menu.popup(self._body.mapToGlobal(position))
+        else:
+            menu.deleteLater()

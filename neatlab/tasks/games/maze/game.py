@@ -54,7 +54,8 @@ class Maze(Game[MazeSettings]):
         self.rules = MazeRules.of(settings)
         self.step_limit = settings.steps
         (left, top), (right, bottom) = (each.tolist() for each in settings.chosen_layout.corners)
-        self.measures = {"x": (left, right), "y": (top, bottom)}
+        # With no walls, the start and the goal may lie in one line.
+        self.measures = {"x": (left, max(right, left + 1)), "y": (top, max(bottom, top + 1))}
         self.area = (
             left - BORDER,
             top - BORDER,
