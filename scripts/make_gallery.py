@@ -21,7 +21,7 @@ from neatlab.tasks.task import Canvas
 
 SIZE = 600, 380
 # The generation and the step of each crowd, and the step of each champion.
-CROWDS = {"lunar-lander": (0, 58), "race": (16, 330), "flappy": (12, 95), "maze-fitness": (5, 110)}
+CROWDS = {"lunar-lander": (0, 58), "race": (16, 330), "flappy": (12, 95), "maze": (5, 110)}
 CHAMPIONS = {"snake": 2600, "double-pole": 9, "half-cheetah": 83, "xor": 1}
 
 

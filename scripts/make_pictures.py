@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageQt
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
@@ -21,7 +22,7 @@ from neatlab.gui.window import Window
 from neatlab.storage.presets import load_preset
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
-RACE_SEED = 1
+RACE_SEED = MAZE_SEED = 1
 RACE_SCENES = {0: range(0, 100, 5), 6: range(0, 240, 6), 40: range(0, 560, 6)}
 
 
@@ -129,6 +130,46 @@ def breeding(window: Window) -> None:
     )
 
 
+def novelty(window: Window) -> None:
+    """The maze after as many generations by fitness as by novelty, side by side."""
+    models = window.models
+    models.theme.choose("light")
+    halves = []
+    for weight in (0.0, 1.0):
+        changes = {"novelty.weight": weight, "run.generations": 60, "run.keep_going": True}
+        maze = load_preset("maze").changed(changes | {"run.watch_each": False})
+        models.lab.choose(replace(maze, seed=MAZE_SEED))
+        window.panes.enter(panes.EVOLVE)
+        models.lab.start()
+        until(lambda: models.lab.can_continue)
+        until(lambda: models.playback.agent is models.lab.champion and models.playback.trace, 2)
+        models.playback.play(False)
+        models.playback.seek(models.playback.steps - 1)
+        until(lambda: models.playback.step == models.playback.steps - 1)
+        screen = window.panes.pane(panes.GamePane).champion.picture
+        assert screen.image is not None
+        halves.append(ImageQt.fromqimage(screen.image).convert("RGB"))
+    width, height = halves[0].size
+    both = Image.new("RGB", (2 * width, height))
+    for place, half in enumerate(halves):
+        both.paste(half, (place * width, 0))
+    both.save(PICTURES / "novelty.png", optimize=True)
+
+
+def behaviour_map(window: Window) -> None:
+    models = window.models
+    models.theme.choose("dark")
+    models.lab.choose(replace(load_preset("lander-map").changed({"run.generations": 100}), seed=1))
+    window.panes.enter(panes.EVOLVE)
+    models.lab.start()
+    until(lambda: models.lab.can_continue)
+    window.panes.pane(panes.MapPane).choose(np.array([0.3, -0.2]))
+    until(lambda: models.playback.agent is models.selection.agent and models.playback.trace, 2)
+    models.playback.play(False)
+    models.playback.seek(models.playback.steps // 2)
+    save(window, "map")
+
+
 def study(window: Window) -> None:
     window.models.lab.choose(replace(load_preset("paper-xor"), seed=1))
     window.panes.set_open(panes.StudyPane)
@@ -151,7 +192,7 @@ def main() -> None:
         prepare(QApplication())
         window = Window()
         window.show()
-        for scene in (gallery, watch, race, explain, breeding, study):
+        for scene in (gallery, watch, race, explain, breeding, novelty, behaviour_map, study):
             if scene.__name__ in (sys.argv[1:] or [scene.__name__]):
                 scene(window)
         window.close()

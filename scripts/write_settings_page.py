@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.evaluation.novelty import NoveltySettings
 from neatlab.evaluation.settings import EpisodeSettings
 from neatlab.experiments.limits import RunSettings
 from neatlab.settings.declaration import Effect, Section, spell
@@ -36,7 +37,7 @@ def table(section: type[Section]) -> list[str]:
 def page() -> str:
     groups = {f"Algorithm `{name}`": each.sections for name, each in ALGORITHMS.items()}
     groups["Tasks"] = tuple(dict.fromkeys(task.section for task in TASKS.values()))
-    groups["Every run"] = EpisodeSettings, RunSettings
+    groups["Every run"] = EpisodeSettings, NoveltySettings, RunSettings
     lines = [f"| {_short(effect)} | {effect.value} |" for effect in Effect]
     for title, sections in groups.items():
         lines += ["", f"## {title}", *(line for section in sections for line in table(section))]

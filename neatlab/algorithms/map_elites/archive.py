@@ -54,10 +54,11 @@ class Archive(NamedTuple):
         shares = np.zeros(len(self.scores))
         if is_scored.any():
             scores = self.scores[is_scored].clip(-1e100, 1e100)
-            shares[is_scored] = (scores - scores.min()) / (np.ptp(scores) or 1)
+            low, high = np.percentile(scores, [5, 95])  # a few disasters must not set the scale
+            shares[is_scored] = ((scores - low) / (high - low or np.ptp(scores) or 1)).clip(-1, 3)
         grid = np.full(side * side, -1.0)
         grid[self.cells[is_scored]] = shares[is_scored]
-        padded = np.pad(grid.reshape(side, side), REACH, constant_values=1.0)
+        padded = np.pad(grid.reshape(side, side), REACH, constant_values=np.inf)
         windows = np.lib.stride_tricks.sliding_window_view(padded, (2 * REACH + 1,) * 2)
         around = windows[np.divmod(self.cells, side)].reshape(len(shares), -1)
         leads = (shares[:, None] - around).clip(min=0).sum(axis=1) + LEAST_LEAD
