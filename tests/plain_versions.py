@@ -9,6 +9,12 @@ ACTIVATE = [
     lambda x: x,
     math.sin,
     lambda x: math.exp(-x * x),
+    lambda x: max(-1, min(x, 1)),
+    abs,
+    lambda x: 1 / (1 + math.exp(-max(-60, min(5 * x, 60)))),
+    lambda x: math.tanh(2.5 * x),
+    lambda x: math.sin(max(-60, min(5 * x, 60))),
+    lambda x: math.exp(-5 * min(x * x, 3.4 * 3.4)),
 ]
 
 

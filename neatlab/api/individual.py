@@ -38,10 +38,11 @@ class Individual(NetworkFunction):
         """What `env.step` takes. Call `reset` before each episode."""
         if not self.agent.task.remembers:
             self.reset()
-        return self._act(self(self._read(observation)), self.controller.levels)
+        self.controller.step(self._read(observation))
+        return self._act(self.controller.outputs, self.controller.levels)
 
     def save(self, path: str | Path, replace: bool = False) -> None:
-        """By its extension: .json, .py, .svg or .gif."""
+        """By its extension: .json, .py, .onnx, .svg or .gif."""
         if not replace:
             refuse_existing(Path(path), "pass replace=True")
         export(self.agent, Path(path))

@@ -62,21 +62,19 @@ class Controller:
         units = compiled.units[compiled.unit_start[index] : compiled.unit_start[index + 1]]
         links = compiled.links[compiled.link_start[index] : compiled.link_start[index + 1]]
         # Unpickled arrays have copies of their dtypes, which numba would compare at every step.
-        self._units = units.view(UNIT)
-        self._links = links.view(LINK)
-        self._scaling = compiled.scaling.view(SCALING)
+        self.wiring = units.view(UNIT), links.view(LINK), compiled.scaling.view(SCALING)
         self.inputs = len(compiled.scaling)
         first_node = self.inputs + 1
-        self._slots = cleared_values(self.inputs, len(self._units))
-        self.values = self._slots[: first_node + len(self._units)]
-        self.outputs = self._slots[first_node : first_node + outputs]
+        self.slots = cleared_values(self.inputs, len(units))
+        self.values = self.slots[: first_node + len(units)]
+        self.outputs = self.slots[first_node : first_node + outputs]
         self.levels = np.zeros(outputs)
 
     def reset(self) -> None:
-        self._slots[self.inputs + 1 :] = 0
+        self.slots[self.inputs + 1 :] = 0
 
     def step(self, observation: np.ndarray) -> None:
         """Take one observation: a flat float64 array of one number per input."""
         if len(observation) != self.inputs:
             raise ValueError(f"expected {self.inputs} inputs, but got {len(observation)}")
-        respond(self._units, self._links, self._scaling, observation, self._slots, self.levels)
+        respond(*self.wiring, observation, self.slots, self.levels)

@@ -12,7 +12,7 @@ from neatlab.network.forward import Controller
 from neatlab.network.graphs import BIAS_INPUT, Graphs
 
 MAX_INPUTS = 1_000
-MAX_OUTPUTS = 200
+MAX_OUTPUTS = 256
 MAX_NODES = 1_500
 MAX_CONNECTIONS = 20_000
 

@@ -28,6 +28,8 @@ NEWER_SETTINGS: dict[str, Any] = {
     "episodes.start_seed": "auto",
     "episodes.validation_share": 1.0,
     "function.call_limit": 0,
+    "network.direct": True,
+    "network.first_hidden": 0,
     "novelty.admitted": 4,
     "novelty.archive": 1000,
     "novelty.neighbours": 15,

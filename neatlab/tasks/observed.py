@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from neatlab.compiled import lean_kernel
+from neatlab.compiled import kernel, lean_kernel
 
 SUMS = np.dtype([("count", "<f8"), ("total", "<f8"), ("sizes", "<f8"), ("squares", "<f8")])
 
@@ -18,6 +18,12 @@ def observe(observation: np.ndarray, sums: np.ndarray) -> None:
             own.total += value
             own.sizes += abs(value)
             own.squares += value * value
+
+
+@kernel
+def observe_rows(rows: np.ndarray, sums: np.ndarray) -> None:
+    for row in range(len(rows)):
+        observe(rows[row], sums)
 
 
 def merged(rows: np.ndarray) -> np.ndarray:

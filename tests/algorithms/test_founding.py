@@ -1,12 +1,16 @@
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from building import RESTLESS, played
 
 from neatlab.algorithms.neat.neat import Neat
 from neatlab.errors import SettingsError
 from neatlab.experiments.experiment import Experiment
-from neatlab.network.network import MAX_CONNECTIONS
+from neatlab.network.activations import ABS, SIGMOID
+from neatlab.network.compilation import unscaled
+from neatlab.network.network import MAX_CONNECTIONS, Network
 
 XOR = Experiment.of("xor", "neat")
 
@@ -61,3 +65,23 @@ def test_a_wide_network_gets_its_share_of_connections_within_the_limit(wiring, e
 def test_too_many_connections_are_refused_by_their_real_count():
     with pytest.raises(SettingsError, match=r"150 genomes of 40,000 connections.*network settings"):
         first_genomes(1000, 200, {"network.wiring": 0.2}, np.random.default_rng(1))
+
+
+@pytest.mark.parametrize("breeding", ["classic", "adaptive"])
+@pytest.mark.parametrize("direct", [True, False])
+@pytest.mark.parametrize("bias", ["node", "input"])
+def test_the_first_genomes_can_have_a_layer_of_hidden_nodes(breeding, direct, bias):
+    changes = {"network.first_hidden": 3, "network.direct": direct, "network.bias": bias}
+    changes |= {"population.breeding": breeding, "network.hidden_activation": "abs"}
+    nodes, links = first_genomes(2, 1, changes, np.random.default_rng(1)).graph(0)
+    assert nodes[["key", "activation"]].tolist() == [(2, SIGMOID), (3, ABS), (4, ABS), (5, ABS)]
+    biases = [-1] if bias == "input" else []
+    expected = {(source, hidden) for source in (*biases, 0, 1) for hidden in (3, 4, 5)}
+    expected |= {(source, 2) for source in (*biases, *(0, 1) * direct, 3, 4, 5)}
+    assert sorted(links[["source", "target"]].tolist()) == sorted(expected)
+    assert len(set(links["weight"][links["target"] > 2])) == 3 * (2 + len(biases))
+
+    experiment = replace(XOR.changed(changes | RESTLESS | {"population.size": 30}), seed=1)
+    graphs = played(experiment, 8).state.algorithm_state.population.graphs
+    for member in range(graphs.size):
+        Network(1, *graphs.graph(member), unscaled(2)).check()

@@ -1,5 +1,6 @@
 """The genomes of the first generation: random ones, or saved networks and their mutants."""
 
+import math
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from itertools import product
@@ -9,6 +10,7 @@ from numba import boolean, int64
 
 from neatlab.algorithms.algorithm import MAX_POPULATION_GENES, NOBODY
 from neatlab.algorithms.neat.breeding import breed
+from neatlab.algorithms.neat.growth import NODE_GAIN
 from neatlab.algorithms.neat.innovation import Innovations, connection_number
 from neatlab.algorithms.neat.rates import Rates
 from neatlab.algorithms.neat.settings import NetworkSettings
@@ -16,13 +18,24 @@ from neatlab.compiled import kernel
 from neatlab.network.activations import ACTIVATIONS
 from neatlab.network.graphs import BIAS_INPUT, CONNECTION, NODE, Graphs, starts
 from neatlab.network.network import MAX_CONNECTIONS, Network
+from neatlab.streams import named_stream
 
 Wiring = tuple[np.ndarray, np.ndarray]  # a genome's pairs, in order, and a normal draw for each
 
 
 def pair_count(settings: NetworkSettings, inputs: int, outputs: int) -> int:
     """How many connections a fully wired genome of the first generation has."""
-    return (inputs + (settings.bias == "input")) * outputs
+    return sum(len(sources) * len(ends) for sources, ends in _layers(settings, inputs, outputs))
+
+
+def _layers(settings: NetworkSettings, inputs: int, outputs: int) -> list[tuple[range, range]]:
+    """The keys of the sources and the targets that the first generation may join."""
+    input_keys = range(BIAS_INPUT if settings.bias == "input" else 0, inputs)
+    output_keys = range(inputs, inputs + outputs)
+    hidden_keys = range(output_keys.stop, output_keys.stop + settings.first_hidden)
+    is_direct = settings.direct or not hidden_keys
+    direct_keys = input_keys if is_direct else range(input_keys.start, 0)  # or only the bias
+    return [(direct_keys, output_keys), (input_keys, hidden_keys), (hidden_keys, output_keys)]
 
 
 def random_genomes(
@@ -32,18 +45,17 @@ def random_genomes(
     innovations: Innovations,
     rng: np.random.Generator,
 ) -> Graphs:
-    """No hidden nodes; each input is wired to each output with the chance `settings.wiring`."""
-    outputs = np.arange(rates.inputs, rates.inputs + rates.outputs)
-    nodes = np.zeros((size, rates.outputs), NODE)
-    nodes["key"] = outputs
-    nodes["activation"] = ACTIVATIONS.index(settings.output_activation)
+    """Each possible connection is there with the chance `settings.wiring`."""
+    count = rates.outputs + settings.first_hidden
+    nodes = np.zeros((size, count), NODE)
+    nodes["key"] = np.arange(rates.inputs, rates.inputs + count)
+    nodes["activation"] = rates.hidden_activation
+    nodes["activation"][:, : rates.outputs] = ACTIVATIONS.index(settings.output_activation)
     nodes["bias"] = rng.standard_normal(nodes.shape) * rates.bias.new
+    innovations.counters["next_key"] += settings.first_hidden
 
-    sources = np.arange(BIAS_INPUT if rates.has_bias_input else 0, rates.inputs)
-    pairs = np.zeros(len(sources) * len(outputs), CONNECTION)
-    pairs["source"] = np.repeat(sources, len(outputs))
-    pairs["target"] = np.tile(outputs, len(sources))
-    pairs["enabled"] = True
+    layers = _layers(settings, rates.inputs, rates.outputs)
+    pairs = np.concatenate([_pairs_between(*layer) for layer in layers])
     _number_pairs(pairs, innovations)
 
     could_be_full = len(pairs) <= MAX_CONNECTIONS and size * len(pairs) <= MAX_POPULATION_GENES
@@ -51,8 +63,16 @@ def random_genomes(
     wired, normals = zip(*draw(size, len(pairs), settings.wiring, rng), strict=True)
     connections = pairs[np.concatenate(wired)]
     connections["weight"] = np.concatenate(normals) * rates.weight.new
-    node_start = starts([rates.outputs] * size)
+    node_start = starts([count] * size)
     return Graphs(nodes.ravel(), node_start, connections, starts([len(each) for each in wired]))
+
+
+def _pairs_between(sources: range, targets: range) -> np.ndarray:
+    pairs = np.zeros(len(sources) * len(targets), CONNECTION)
+    pairs["source"] = np.repeat(sources, len(targets))
+    pairs["target"] = np.tile(targets, len(sources))
+    pairs["enabled"] = True
+    return pairs
 
 
 @kernel
@@ -93,11 +113,14 @@ def loop_count(settings: NetworkSettings, outputs: int) -> int:
 def blank_genome(
     settings: NetworkSettings, rates: Rates, innovations: Innovations, rng: np.random.Generator
 ) -> Graphs:
-    """One genome whose numbers are all zero. With recurrence, its outputs are wired together."""
+    """One genome that does nothing. With recurrence, its outputs are wired together.
+
+    Its numbers are all zero, but for the weights into hidden nodes, which would else stay alike.
+    """
     nodes, connections = random_genomes(1, settings, rates, innovations, rng).graph(0)
     pairs = [
         (source, target)
-        for source, target in product(nodes["key"].tolist(), repeat=2)
+        for source, target in product(nodes["key"][: rates.outputs].tolist(), repeat=2)
         if rates.any_recurrence or (rates.self_loops and source == target)
     ]
     loops = np.zeros(len(pairs), CONNECTION)
@@ -106,6 +129,10 @@ def blank_genome(
     loops["enabled"] = loops["recurrent"] = True
     connections = np.concatenate([connections, loops[rng.random(len(loops)) < settings.wiring]])
     nodes["bias"] = connections["weight"] = 0.0
+    into_hidden = connections["target"] >= rates.inputs + rates.outputs
+    spread = NODE_GAIN / math.sqrt(max(rates.inputs * settings.wiring, 1))
+    weights = named_stream(rng, "first hidden").normal(0, spread, into_hidden.sum())
+    connections["weight"][into_hidden] = weights
     return Graphs.of([(nodes, connections)])
 
 

@@ -216,8 +216,8 @@ class NetworkSettings(Section, name="network", title="Network"):
         "itself, or any between two nodes.", common=True)
     wiring: float = setting(
         1.0, "Connected at start",
-        "The share of input-to-output connections in the first generation. 0 starts unconnected.",
-        0, 1, effect=Effect.NEW_RUN, common=True)
+        "The share of the possible connections that the first generation has. 0 starts "
+        "unconnected.", 0, 1, effect=Effect.NEW_RUN, common=True)
     hidden_activation: Activation = setting(
         "sigmoid", "Hidden activation", "The activation of a new hidden node.", common=True)
     output_activation: Activation = setting(
@@ -226,8 +226,20 @@ class NetworkSettings(Section, name="network", title="Network"):
     bias: Literal["node", "input"] = setting(
         "node", "Bias", "A bias in each node, or none and one more input that is always 1.",
         effect=Effect.NEW_RUN)
+    first_hidden: int = setting(
+        0, "Hidden at start",
+        "How many hidden nodes the first generation has, in one layer between the inputs and the "
+        "outputs.", 0, 1000, effect=Effect.NEW_RUN)
+    direct: bool = setting(
+        True, "Direct at start",
+        "Inputs start connected to the outputs too, and not only through the hidden nodes.",
+        effect=Effect.NEW_RUN)
     max_hidden: int = setting(
         100, "Most hidden nodes", "A genome with this many gains no more nodes.", 0, 1000)
     max_connections: int = setting(
         2000, "Most connections", "A genome with this many gains no more connections.",
         1, MAX_CONNECTIONS)
+
+    def unused(self) -> Iterator[str]:
+        if not self.first_hidden:
+            yield "direct"
