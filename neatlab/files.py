@@ -12,8 +12,12 @@ from neatlab.errors import FileError
 
 MAX_TEXT_BYTES = 8_000_000
 _PICKLE = (
-    "a pickle, which neatlab never opens, since that can run code. To go on from neat-python, "
-    "bring its config file with `neatlab convert`"
+    "a pickle, which neatlab never opens, since that can run code. To bring a winner of your "
+    "own from neat-python, export it there, and open the JSON:\n"
+    "    from neat.export import export_network_json  # neat-python 1.0 or later\n"
+    "    network = neat.nn.FeedForwardNetwork.create(winner, config)\n"
+    '    export_network_json(network, "winner.json")\n'
+    "Its config file comes across with `neatlab convert`"
 )
 # What users mistake for one of neatlab's text files, by its first bytes.
 _BINARY_KINDS = {

@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 MAX_SEED = 2**31 - 1
+SHORT_SEEDS = 100_000  # those below it can be read off the screen
 _SEED_CLASSES = 4  # stored runs depend on this number, however many purposes there are
 
 
@@ -35,5 +36,4 @@ def episode_seeds(seed: int, generation: int, purpose: Purpose, count: int) -> n
 
 
 def fresh_seed() -> int:
-    """A seed short enough to read off the screen."""
-    return secrets.randbelow(100_000)
+    return secrets.randbelow(SHORT_SEEDS)

@@ -1,14 +1,14 @@
 """Adds to .venv, which has no pip of its own.
 
 Usage: python3 scripts/install.py NAME...
-A name is one of neatlab's extras (cluster, dev, benchmarks), or any package that a task needs.
+A name is an extra of neatlab (cluster, onnx, dev, benchmarks), or any package that a task needs.
 """
 
 import sys
 
 from environment import install, prepare
 
-EXTRAS = ("cluster", "dev", "benchmarks")
+EXTRAS = ("cluster", "onnx", "dev", "benchmarks")
 
 names = sys.argv[1:]
 if not names or names[0] in ("-h", "--help"):

@@ -36,7 +36,7 @@ class SavedRun:
     @cached_property
     def history(self) -> Columns:
         """Named columns, with a row for each generation."""
-        return history_columns(self._history)
+        return history_columns(self._history, self._file.experiment.task.can_play)
 
     @cached_property
     def species(self) -> Columns:

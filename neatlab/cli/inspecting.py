@@ -115,9 +115,9 @@ def export(
     force: o.Force = False,
     imports: o.Imports = None,
 ) -> None:
-    """Write a champion (.json), a policy (.py), its network (.svg, .png) or an episode (.gif); of
-    a run, also its history (.csv) or a preset that repeats it (.toml); of a study, its trials or
-    their curves (.csv)."""
+    """Write a champion (.json), a policy (.py, .onnx), its network (.svg, .png) or an episode
+    (.gif); of a run, also its history (.csv) or a preset that repeats it (.toml); of a study, its
+    trials or their curves (.csv)."""
     is_study = source.suffix.lower() == study_file.SUFFIX
     found = study_file.StudyFile(source) if is_study else open_run_or_champion(source)
     if curves and not is_study:
@@ -142,21 +142,30 @@ def _draw_png(svg: str, file: Path) -> None:
 
 
 def convert(
-    config: Annotated[Path, Argument(metavar="CONFIG", help="A neat-python config file.")],
-    preset: Annotated[Path, Argument(metavar="PRESET.toml", help="The preset to write.")],
+    source: Annotated[
+        Path, Argument(metavar="FILE", help="A neat-python config, or a network (.json, .neatlab).")
+    ],
+    target: Annotated[
+        Path, Argument(metavar="NEW_FILE", help="The preset (.toml) or champion (.json) to write.")
+    ],
     task: Annotated[
         str, Option("--task", metavar="TASK", help="A preset, a Gymnasium id or a loaded task.")
     ] = "xor",
     force: o.Force = False,
     imports: o.Imports = None,
 ) -> None:
-    """Turn a neat-python config file into a preset, and list what is not exact."""
+    """Turn a neat-python config into a preset, and list what is not exact; or make a network
+    from neat-python a champion of a task."""
     if not force:
-        refuse_existing(preset, "add --force")
+        refuse_existing(target, "add --force")
     base = experiment_named(task, o.load(imports))
     with closing(executor_for(base.task, 1)) as executor:
-        experiment, notes = convert_config(config, base, executor.describe(base.task))
-    save_preset(experiment, preset, [f"Converted from {config.name}. Not exact:", *notes])
-    for note in notes:
-        results.print(note, soft_wrap=True)
-    messages.print(f"Wrote {preset}, for {base.task.title}")
+        spec = executor.describe(base.task)
+    if source.suffix.lower() in (".json", ".neatlab"):
+        exports.export(open_champion(source).moved_to(base.task, spec), target, base.code)
+    else:
+        experiment, notes = convert_config(source, base, spec)
+        save_preset(experiment, target, [f"Converted from {source.name}. Not exact:", *notes])
+        for note in notes:
+            results.print(note, soft_wrap=True)
+    messages.print(f"Wrote {target}, for {base.task.title}")

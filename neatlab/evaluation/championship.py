@@ -89,6 +89,8 @@ def choose_champion(
 
     An EndlessEpisode names a member, or NOBODY for the champion.
     """
+    if not evaluator.task.can_play:
+        return _best_in_training(champion, candidates)
     is_uncut = candidates.evaluations["first_limit"][0] == evaluator.spec.step_limit
     if evaluator.spec.is_exact and is_uncut and not evaluator.task.plays_together:
         return _best_in_training(champion, candidates)

@@ -13,8 +13,9 @@ from neatlab.studies.report import METRICS
 Columns = dict[str, np.ndarray]
 
 
-def history_columns(history: History) -> Columns:
-    """One row per generation. `champion_score` is the validation score."""
+def history_columns(history: History, is_validated: bool = True) -> Columns:
+    """One row per generation. `champion_score` is the validation score, where there is one."""
+    renamed = {} if is_validated else {"champion_score": "champion_training_score"}
     changes: list[list[str]] = [[] for _ in range(len(history))]
     for generation, event in history.task_changes:
         changes[generation].append(f"task changed: {event.change}")
@@ -22,7 +23,7 @@ def history_columns(history: History) -> Columns:
         changes[generation].append(f"{edit.key} = {spell(edit.new)}")
     return {
         "generation": np.arange(len(history)),
-        **{name: history.series(name) for name in history.names},
+        **{renamed.get(name, name): history.series(name) for name in history.names},
         "edits": _texts(["; ".join(made) for made in changes]),
     }
 

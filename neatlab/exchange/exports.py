@@ -1,6 +1,7 @@
 """Chooses an export by the extension of its file."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 
 from neatlab.errors import FileError
@@ -9,7 +10,7 @@ from neatlab.exchange.columns import study_curve_columns, study_trial_columns
 from neatlab.exchange.network_svg import network_svg
 from neatlab.exchange.policy import policy_source
 from neatlab.exchange.tables import columns_csv, history_csv
-from neatlab.files import write_text
+from neatlab.files import replacing, write_text
 from neatlab.history.history import History
 from neatlab.replay.agent import Agent
 from neatlab.runs.rewind import experiment_that_repeats
@@ -19,14 +20,32 @@ from neatlab.storage.run_file import RunFile
 from neatlab.storage.study_file import StudyFile
 from neatlab.tasks.user.code import UserCode
 
+
+def _save_onnx(agent: Agent, path: Path) -> None:
+    if find_spec("onnx") is None:
+        raise FileError(
+            "An ONNX model needs neatlab's extra `onnx`. Install it with "
+            "`python3 scripts/install.py onnx`, or with `pip install onnx`."
+        )
+    from neatlab.exchange.onnx_model import onnx_model
+
+    with replacing(path) as draft:
+        draft.write_bytes(onnx_model(agent).SerializeToString())
+
+
+def _save_history(file: RunFile, path: Path) -> None:
+    write_text(path, history_csv(History(file.records()), file.experiment.task.can_play))
+
+
 OF_AGENT: dict[str, Callable[[Agent, Path], None]] = {
     ".json": save_champion,
     ".py": lambda agent, path: write_text(path, policy_source(agent)),
+    ".onnx": _save_onnx,
     ".svg": lambda agent, path: write_text(path, network_svg(agent)),
     ".gif": save_gif,
 }
 OF_RUN: dict[str, Callable[[RunFile, Path], None]] = {
-    ".csv": lambda file, path: write_text(path, history_csv(History(file.records()))),
+    ".csv": _save_history,
     ".toml": lambda file, path: save_preset(experiment_that_repeats(file), path),
 }
 

@@ -2,23 +2,25 @@
 
 import configparser
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from neatlab.errors import SettingsError
-from neatlab.exchange.neat_python_config import DEFAULTS, ConfigLine, read_config
+from neatlab.exchange.neat_python_config import ACTIVATION_NAMES, DEFAULTS, ConfigLine, read_config
 from neatlab.experiments.experiment import Experiment
 from neatlab.settings.declaration import spell
 from neatlab.streams import MAX_SEED
 from neatlab.tasks.task import Spec
 
 SUFFIXES = (".cfg", ".ini", ".conf", ".config", ".txt")
+MEMBERS_PER_ELITE = 5
 
 # Each key that has a counterpart: our keys, and how ours differs, if it does.
 _COUNTERPARTS: dict[str, tuple[tuple[str, ...], str]] = {
     "pop_size": (("population.size",), ""),
+    "num_hidden": (("network.first_hidden",), ""),
     "elitism": (("population.elites",), ""),
     "survival_threshold": (("population.breeding_share",), ""),
     "conn_add_prob": (("mutation.add_connection",), "here it always finds a free pair"),
@@ -48,11 +50,11 @@ _COUNTERPARTS: dict[str, tuple[tuple[str, ...], str]] = {
     "species_elitism": (("speciation.survivors",), ""),
 }
 _TRUTHS = configparser.ConfigParser.BOOLEAN_STATES
-_ACTIVATIONS = {"sin": "sine", "clamped": "tanh", "abs": "relu", "softplus": "relu", "hat": "gauss"}
+_NEAREST_ACTIVATIONS = dict.fromkeys(("softplus", "elu", "lelu", "selu"), "relu") | {"hat": "gauss"}
 # Keys without a counterpart, and the values at which they change nothing.
 _NEUTRAL = {
     r"aggregation_(default|options)": ("sum",),
-    r"(weight|bias)_init_mean|aggregation_mutate_rate|enabled_rate_to_\w+|num_hidden": ("0",),
+    r"(weight|bias)_init_mean|aggregation_mutate_rate|enabled_rate_to_\w+": ("0",),
     r"(response|time_constant)_(init_stdev|mutate_rate|replace_rate|mutate_power)": ("0",),
     r"enabled_mutate_rate": ("0",),
     r"(response|time_constant)_init_mean": ("1",),
@@ -64,7 +66,6 @@ _NEUTRAL = {
 }
 _REASONS = {
     "fitness_threshold": "the task's own threshold decides when it is solved",
-    "num_hidden": "networks start with no hidden nodes, and grow them",
     "reset_on_extinction": "a population never dies out here",
     "min_species_size": "a species that earns no children ends",
     "species_fitness_func": "a species' progress is that of its best",
@@ -97,8 +98,18 @@ def is_config(path: Path) -> bool:
 
 def convert_config(path: Path, base: Experiment, spec: Spec) -> Conversion:
     """`base` gives the task and its episodes; the config gives NEAT's settings."""
+    return convert_lines(read_config(path), path, base, spec)
+
+
+def convert_lines(
+    config: dict[str, ConfigLine],
+    path: Path,
+    base: Experiment,
+    spec: Spec,
+    settings: Mapping[str, Any] = {},
+) -> Conversion:
+    """The same, for a config that has been read from `path`. `settings` give what it cannot."""
     blank = Experiment.of(base.task_name, "neat")
-    config = read_config(path)
     own = (base.task.section.name, "episodes", "run")
     kept = {key: value for key, value in base.settings.items() if key.partition(".")[0] in own}
     converter = _Converter(blank, spec, config)
@@ -112,7 +123,7 @@ def convert_config(path: Path, base: Experiment, spec: Spec) -> Conversion:
         raise SettingsError(f"{path} cannot be converted:{''.join(problems)}")
     converter.take_omitted()
     converter.reconcile()
-    experiment = blank.changed(kept | _ALWAYS | converter.values)
+    experiment = blank.changed(kept | _ALWAYS | dict(settings) | converter.values)
     notes = converter.notes + _lasting_differences(experiment)
     return Conversion(replace(experiment, title=path.stem, seed=converter.seed), notes)
 
@@ -177,6 +188,10 @@ class _Converter:
             if values[key] > limit:
                 self.values[key] = limit
                 self.notes.append(f"{key}: approximated by {spell(limit)}, the most that fits.")
+        # Each species keeps its elites, so too many species would leave no room for children.
+        smallest = MEMBERS_PER_ELITE * max(values["population.elites"], 1)
+        species = min(max(values["population.size"] // smallest, 1), values["speciation.most"])
+        self.values |= {"speciation.most": species, "speciation.fewest": (species + 1) // 2}
 
     def _is_old(self, key: str) -> bool:
         return key in self._config and self._config[key].name != key
@@ -246,32 +261,29 @@ class _Converter:
         shares = {"un": 0, "fu": 1, "fs": 1 / len(self._spec.inputs)}
         wiring = _number(share) if kind.startswith("partial") else shares[kind[:2]]
         self.values["network.wiring"] = self._settings.declared["network.wiring"].parse(wiring)
+        self.values["network.direct"] = "_direct" in kind or kind.startswith("fs")
         remarks = []
         if 0 < wiring < 1:
             remarks.append(f"each connection is there with the chance {wiring:.3g}")
         is_recurrent = not _TRUTHS.get(self._text("feed_forward", "true"), True)
         if is_recurrent and wiring and not kind.startswith("fs"):
-            remarks.append("outputs start with no loops to themselves")
+            remarks.append("nodes start with no loops to themselves")
         return f"approximated; {', and '.join(remarks)}" if remarks else ""
 
     def _take_activation_default(self, text: str) -> str:
         is_drawn = text in ("random", "none")
         options = self._text("activation_options", "").split() if is_drawn else [text]
         first = options[0] if options else "sigmoid"
-        name = self._activation(first)
+        name = _activation(first)
         self.values |= {"network.hidden_activation": name, "network.output_activation": name}
         if is_drawn and len(set(options)) != 1:
             return f"approximated; every new node starts with {name}"
         return _activation_note([first], [name])
 
     def _take_activation_options(self, text: str) -> str:
-        names = [self._activation(name) for name in text.split()]
+        names = [_activation(name) for name in text.split()]
         self.values["mutation.activations"] = tuple(dict.fromkeys(names))
         return _activation_note(text.split(), names)
-
-    def _activation(self, theirs: str) -> str:
-        choices = self._settings.declared["network.hidden_activation"].choices
-        return theirs if theirs in choices else _ACTIVATIONS.get(theirs, "sigmoid")
 
 
 _SPECIAL: dict[str, Callable[[_Converter, str], str]] = {
@@ -286,13 +298,13 @@ _SPECIAL: dict[str, Callable[[_Converter, str], str]] = {
 }
 
 
+def _activation(theirs: str) -> str:
+    return ACTIVATION_NAMES.get(theirs) or _NEAREST_ACTIVATIONS.get(theirs, "sigmoid")
+
+
 def _activation_note(theirs: list[str], ours: list[str]) -> str:
-    """neat-python steepens most functions; only relu and identity are the very same."""
-    changes = [
-        f"{old} is less steep here" if old == new else f"{old} becomes {new}"
-        for old, new in zip(theirs, ours, strict=True)
-        if old not in ("relu", "identity")
-    ]
+    pairs = zip(theirs, ours, strict=True)
+    changes = [f"{old} becomes {new}" for old, new in pairs if old not in ACTIVATION_NAMES]
     return f"approximated; {', '.join(changes)}" if changes else ""
 
 

@@ -4,10 +4,12 @@ from importlib import resources
 from pathlib import Path
 
 from neatlab.errors import FileError
+from neatlab.exchange.neat_python_network import imported_agent, is_exported_network
 from neatlab.experiments.experiment import Experiment
+from neatlab.files import read_text
 from neatlab.replay.agent import Agent
 from neatlab.storage import study_file
-from neatlab.storage.champion_file import load_champion
+from neatlab.storage.champion_file import champion_from
 from neatlab.storage.presets import built_in_presets, load_preset
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.study_file import StudyFile
@@ -19,7 +21,8 @@ def open_file(path: Path) -> Experiment | Agent | RunFile | StudyFile:
     if suffix == ".toml" or (str(path) in built_in_presets() and not path.is_file()):
         return load_preset(path)
     if suffix == ".json":
-        return load_champion(path)
+        text = read_text(path)
+        return (imported_agent if is_exported_network(text) else champion_from)(text, path)
     return StudyFile(path) if suffix == study_file.SUFFIX else RunFile(path)
 
 

@@ -20,8 +20,8 @@ def columns_csv(columns: Columns) -> str:
     return csv_text(list(columns), rows)
 
 
-def history_csv(history: History) -> str:
-    return columns_csv(history_columns(history))
+def history_csv(history: History, is_validated: bool = True) -> str:
+    return columns_csv(history_columns(history, is_validated))
 
 
 def _cell(value: float | str) -> float | str:

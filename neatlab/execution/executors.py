@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from neatlab.algorithms.algorithm import Population
 from neatlab.errors import Cancelled, EndlessEpisode
 from neatlab.execution.cluster import ClusterWorkers
 from neatlab.execution.worker_process import task_errors, worker_heartbeat
@@ -51,6 +52,9 @@ class Executor:
             any(part.used_rng for part in parts),
             _joined([part.behaviours for part in parts]),
         )
+
+    def announce(self, population: Population, compiled: CompiledNetworks) -> None:
+        """Hear whose networks a generation is about to play. Only a script wants their genes."""
 
     def cancel(self) -> None:
         self.stop.set()

@@ -74,8 +74,10 @@ class Experiment:
 
     @property
     def episodes(self) -> EpisodeSettings:
-        is_declared = EpisodeSettings.name in self.settings.sections
-        return self.settings.of(EpisodeSettings) if is_declared else EpisodeSettings()
+        if EpisodeSettings.name in self.settings.sections:
+            return self.settings.of(EpisodeSettings)
+        can_test = TASKS[self.task_name].can_play
+        return EpisodeSettings(solved_by="test" if can_test else "validation")
 
     @property
     def novelty(self) -> NoveltySettings:

@@ -11,6 +11,7 @@ from neatlab.errors import SettingsError
 from neatlab.evaluation.testing import require_code
 from neatlab.exchange.neat_python import is_config
 from neatlab.exchange.neat_python_config import read_config
+from neatlab.exchange.neat_python_network import IMPORTED
 from neatlab.exchange.opening import open_champion, open_file
 from neatlab.experiments.experiment import Experiment
 from neatlab.gui.layout import DockLayout
@@ -126,6 +127,8 @@ class Commands:
         self._models.recent.add(path)
         if isinstance(content, Agent):
             self.watch(content, path.stem)
+            if content.origin.algorithm == IMPORTED and not content.task.can_play:
+                self.tasks.choose_task_for(content, lambda moved: self.watch(moved, path.stem))
         elif isinstance(content, Experiment):
             self.choose_preset(replace(content, title=content.title or path.stem))
         elif isinstance(content, RunFile):

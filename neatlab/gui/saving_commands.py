@@ -15,7 +15,12 @@ from neatlab.replay.agent import Agent
 from neatlab.storage import library
 from neatlab.storage.presets import save_preset
 
-AGENT_KINDS = {".json": "Champion", ".py": "Python policy", ".svg": "Drawing of the network"}
+AGENT_KINDS = {
+    ".json": "Champion",
+    ".py": "Python policy",
+    ".onnx": "ONNX model",
+    ".svg": "Drawing of the network",
+}
 RUN_KINDS = {".csv": "One row per generation", ".toml": "Preset that repeats the run"}
 
 

@@ -15,6 +15,7 @@ from neatlab.experiments.experiment import Experiment
 from neatlab.gui.models.job import JobContext
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets import dialogs
+from neatlab.replay.agent import Agent
 from neatlab.runs.choosing import NO_TASK, experiment_for
 from neatlab.storage.presets import built_in_presets, load_preset
 from neatlab.tasks.task import Spec
@@ -79,9 +80,23 @@ class TaskCommands:
                 dialogs.tell(self._window, text, QMessageBox.Icon.NoIcon)
             self._choose(conversion.experiment)
 
+        self._ask_for_task("A neat-python config names no task", convert_for)
+
+    def choose_task_for(self, agent: Agent, then: Callable[[Agent], object]) -> None:
+        def move_to(name: str) -> None:
+            def work(context: JobContext) -> Agent:
+                experiment = self._named(name)
+                return agent.moved_to(experiment.task, _describe(experiment, context))
+
+            self._models.job.start(work, then)
+
+        sizes = f"inputs: {agent.network.inputs}, outputs: {agent.network.outputs}"
+        self._ask_for_task(f"This neat-python network ({sizes}) names no task", move_to)
+
+    def _ask_for_task(self, reason: str, then: Callable[[str], None]) -> None:
         tasks = [*self._code.offers, *(name for name in built_in_presets() if "paper" not in name)]
-        question = "A neat-python config names no task. Choose one, or type a Gymnasium id:"
-        dialogs.ask_choice(self._window, question, tasks, convert_for)
+        question = f"{reason}. Choose one, or type a Gymnasium id:"
+        dialogs.ask_choice(self._window, question, tasks, then)
 
     def _named(self, name: str) -> Experiment:
         if name in built_in_presets():

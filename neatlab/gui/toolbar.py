@@ -144,6 +144,8 @@ class Toolbar(QToolBar):
         if champion and champion.validation:
             how = "Test" if champion.test else "Validation"
             texts = "Champion" if champion.spec.is_exact else how, *wording.score_parts(champion)
+        elif champion and champion.training:
+            texts = "Best", *wording.score_parts(champion)
         for shown, text in zip((self._title, self.score, self._unit), texts, strict=True):
             shown.setText(text)
             shown.setToolTip("The score of the run's champion")

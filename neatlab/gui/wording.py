@@ -16,6 +16,10 @@ from neatlab.studies.arms import ALGORITHM, varied_keys
 
 LONGEST_VALUE = 24  # characters
 FATES = {"stagnant": "stagnated", "outranked": "outranked", "empty": "died out"}  # of a species
+ONLY_IN_SCRIPT = (
+    "This network comes from a neat-python script, and plays only there.\n"
+    "Any score that it has is a training score: nothing has tested it."
+)
 
 
 def number(value: float) -> str:
@@ -29,11 +33,11 @@ def number(value: float) -> str:
 
 
 def score_parts(agent: Agent) -> tuple[str, str]:
-    """Its test or validation score, and what follows that: any error, and the unit."""
+    """Its test, validation or training score, and what follows that: any error, and the unit."""
     if agent.test and agent.test.error > 0:
         mean, _, error = str(agent.test).partition(" ± ")
         return mean, f"± {error} {agent.spec.unit}"
-    estimate = agent.test or agent.validation
+    estimate = agent.test or agent.validation or agent.training
     return number(estimate.mean if estimate else math.nan), agent.spec.unit
 
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from neatlab.documents import Score, Scored
 from neatlab.evaluation.champion import Incumbent
 from neatlab.evaluation.scores import Estimate
+from neatlab.evaluation.testing import check_network_fits
 from neatlab.experiments.experiment import Experiment
 from neatlab.history.genome import Genome
 from neatlab.network.network import Network
@@ -46,6 +47,7 @@ class Agent:
     episode: Episode | None = None
     validation: Estimate | None = None
     test: Estimate | None = None
+    training: Estimate | None = None  # only where a script gave it, and nothing validated it
 
     def with_code(self, code: UserCode | None) -> Self:
         return replace(self, task=self.task.with_code(code))
@@ -54,7 +56,12 @@ class Agent:
         """Under other rules, for which its scores do not hold."""
         if vars(task.rules) == vars(self.task.rules):
             return self
-        return replace(self, task=task, spec=spec, episode=None, validation=None, test=None)
+        return type(self)(task, spec, self.network, self.origin)
+
+    def moved_to(self, task: Task[Any], spec: Spec) -> Self:
+        """On another task, which its network must fit, and with no scores."""
+        check_network_fits(self.network, spec)
+        return type(self)(task, spec, self.network, self.origin)
 
 
 def origin_of(genome: Genome, generation: int, experiment: Experiment, run: str) -> Origin:
@@ -74,12 +81,16 @@ def champion_agent(
 ) -> Agent:
     """A champion with its first validation episode."""
     record = champion.record
+    origin = origin_of(genome, record.crowned, experiment, run)
+    score = Estimate.of(np.array(record.scores), spec.is_exact)
+    if not experiment.task.can_play:
+        return Agent(experiment.task, spec, champion.network, origin, training=score)
     return Agent(
         experiment.task,
         spec,
         champion.network,
-        origin_of(genome, record.crowned, experiment, run),
+        origin,
         Episode(seed=record.seeds[0], limit=spec.step_limit, score=record.scores[0]),
-        Estimate.of(np.array(record.scores), spec.is_exact),
+        score,
         record.test,
     )

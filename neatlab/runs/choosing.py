@@ -12,12 +12,12 @@ from neatlab.experiments.experiment import Experiment
 from neatlab.replay.agent import Agent
 from neatlab.storage.presets import built_in_presets, load_preset
 from neatlab.tasks.user.code import UserCode
-from neatlab.tasks.user.loading import Offer
+from neatlab.tasks.user.loading import NEAT_PYTHON, Offer
 
 NO_TASK = (
     "This code defines no task. It needs a neatlab.games.Game, a gymnasium.Env class, a wrapper "
     "that makes its own environment, a call of gymnasium.register, or a function marked with "
-    "@neatlab.task."
+    f"@neatlab.task. {NEAT_PYTHON}"
 )
 GENERATIONS = 1000
 MOST_LISTED = 12

@@ -122,6 +122,7 @@ def _evaluate(
 ) -> Candidates:
     scaling = state.input_scaling()
     networks = compile_networks(population.graphs, scaling)
+    evaluator.executor.announce(population, networks)
     evaluations, behaviours = train(evaluator, networks, state.generation, effort)
     if state.experiment.needs_behaviour:
         novelty.check_finite(evaluations, behaviours, state.spec.measures)

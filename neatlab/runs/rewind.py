@@ -75,11 +75,15 @@ def restore_state(file: RunFile, lineage: Lineage) -> RunState:
 
 
 def fork(
-    file: RunFile, generation: int, path: Path, changes: Mapping[str, Any] | None = None
+    file: RunFile,
+    generation: int,
+    path: Path,
+    changes: Mapping[str, Any] | None = None,
+    repeats_edits: bool = True,
 ) -> RunFile:
     """A run of its own with the generations up to this one, and `changes` to go on with.
 
-    The original's later edits join its schedule.
+    With `repeats_edits`, the original's later edits join its schedule.
     """
     rebuild_generation(file, generation)
     by_hand = {
@@ -88,7 +92,8 @@ def fork(
     }
     by_hand[file.generation_count()] = file.pending_edits()
     later = [Scheduled(made, generation=at) for at, made in by_hand.items() if at > generation]
-    schedule = (*file.experiment.schedule, *(entry for entry in later if entry.changes))
+    repeated = [entry for entry in later if entry.changes and repeats_edits]
+    schedule = (*file.experiment.schedule, *repeated)
     meta = {
         "parent": {"name": file.meta()["name"], "file": file.path.name, "generation": generation},
         **edits_as_meta(file, file.experiment_at(generation), changes or {}),

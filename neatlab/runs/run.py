@@ -180,7 +180,8 @@ class Run:
             return None
         record = self.state.champion.record
         state = self.state
-        if self.champion.test is None and not stopping.is_endless(state):
+        can_test = state.experiment.task.can_play and not stopping.is_endless(state)
+        if self.champion.test is None and can_test:
             seeds = fresh_seeds(state.seed, record.scored)
             network = self.champion.network
             try:

@@ -84,6 +84,8 @@ def difference(before: Spec, now: Spec) -> str | None:
 
 def review_on_resume(state: RunState, executor: Executor) -> RunState:
     spec = check_task_again(state.experiment, state.spec, executor, across_processes=True)
+    if not state.experiment.task.can_play:
+        return state if spec == state.spec else replace(state, spec=spec)
     if change := difference(state.spec, spec):
         return rescore_after_change(state, spec, change, executor)
     if state.champion and not spec.repeats:

@@ -37,6 +37,7 @@ class ChampionDocument(_Header, extra="forbid"):
     episode: Episode | None
     validation: Estimate | None
     test: Estimate | None
+    training: Estimate | None = None
     spec: Spec
     network: NetworkDocument
 
@@ -51,12 +52,15 @@ def champion_text(agent: Agent) -> str:
         episode=agent.episode,
         validation=agent.validation,
         test=agent.test,
+        training=agent.training,
         spec=agent.spec,
         network=NetworkDocument.of(agent.network),
     )
     fields = json.loads(
         document.model_dump_json(exclude={"spec": set(Spec.model_fields) - SPEC_FIELDS})
     )
+    if agent.training is None:
+        del fields["training"]
     return _one_gene_a_line({"checksum": _checksum(fields)} | fields, "") + "\n"
 
 
@@ -116,7 +120,7 @@ def _agent(fields: dict[str, Any], source: object) -> Agent:
         raise FileError(f"{source} is damaged at {place}: {reason}. Save it again.") from None
     except (InvalidSettings, ValueError) as error:
         raise FileError(f"{source} is damaged, or cannot be used: {error}") from None
-    scores = document.episode, document.validation, document.test
+    scores = document.episode, document.validation, document.test, document.training
     return Agent(task, document.spec, network, document.origin, *scores)
 
 

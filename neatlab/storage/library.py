@@ -34,6 +34,7 @@ class RunListing:
     generations: int = 0
     validation: float | None = None
     test: Estimate | None = None
+    training: float | None = None  # in place of both, for a script's run
     created: datetime | None = None
     parent: str = ""
     is_open: bool = False  # being written, or left so by a crash
@@ -71,6 +72,8 @@ def read_listing(path: Path) -> RunListing:
         file = RunFile(path)
         meta = file.meta()
         record, test = file.champion_record() or (None, None)
+        score = record.score if record else None
+        is_validated = file.experiment.task.can_play
         parent = meta["parent"]
         return RunListing(
             path,
@@ -81,8 +84,9 @@ def read_listing(path: Path) -> RunListing:
             unit=file.spec.unit,
             algorithm=file.experiment.algorithm_type.title,
             generations=file.generation_count(),
-            validation=record.score if record else None,
+            validation=score if is_validated else None,
             test=test,
+            training=None if is_validated else score,
             created=datetime.fromisoformat(meta["created"]),
             parent=f"{parent['name']}, generation {parent['generation']}" if parent else "",
             is_open=meta["stop_reason"] is None,

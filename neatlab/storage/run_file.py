@@ -197,6 +197,8 @@ class RunFile:
         """The genome of a GENOME_ROW row, with its first training episode."""
         agent = self.agent(genome or self._stored(int(row["genome"])), int(row["generation"]))
         seed, limit, score = row[["first_seed", "first_limit", "first_score"]].item()
+        if not agent.task.can_play:
+            return replace(agent, training=Estimate.of(np.array([score])))
         return replace(agent, episode=Episode(seed=seed, limit=limit, score=score))
 
     def _stored(self, id: int) -> Genome:

@@ -175,6 +175,7 @@ class Task(ABC, Generic[Rules]):
     name: ClassVar[str]
     section: ClassVar[type[Section]]
     backend: ClassVar[Backend]
+    can_play: ClassVar[bool] = True  # if not, a script's training scores are all that there is
     has_episode_settings: ClassVar[bool] = True
     remembers: ClassVar[bool] = True  # a network keeps its memory from one step to the next
     can_cut_episodes: ClassVar[bool] = True  # an episode has a score at any step

@@ -35,7 +35,7 @@ def guess_together(networks):
 USERS_CODE = {"game": example_game(), "function": guess, "population": guess_together}
 
 
-@pytest.fixture(params=TASKS)
+@pytest.fixture(params=[name for name, kind in TASKS.items() if kind.can_play])
 def task(request):
     if request.param not in USERS_CODE:
         return Experiment.of(request.param).task

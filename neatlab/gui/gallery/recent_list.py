@@ -45,5 +45,7 @@ class RecentList(QListWidget):
 def _summary(entry: RunListing) -> str:
     score = entry.test.mean if entry.test else entry.validation
     how = "test" if entry.test else "validation"
+    if entry.training is not None:
+        score, how = entry.training, "training"
     scored = "" if score is None else f" · {how} {wording.number(score)}"
     return f"{entry.generations:,} generations{scored}"

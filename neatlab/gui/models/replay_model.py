@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject
 from neatlab.errors import NeatlabError
 from neatlab.gui.models.drawer import Drawer
 from neatlab.gui.models.show_model import ShowModel
+from neatlab.gui.wording import ONLY_IN_SCRIPT
 from neatlab.replay.agent import Agent
 from neatlab.replay.replay import Frame, Replay, Trace
 
@@ -53,7 +54,11 @@ class ReplayModel(ShowModel):
             self._asked = None
             self._begin()
 
-        if self.agent:
+        if self.agent and not self.agent.task.can_play:
+            self.frame = None
+            self.problem = ONLY_IN_SCRIPT
+            self.loaded.emit()
+        elif self.agent:
             arguments = self.agent.network, self.seed, self.limit
             self.drawer.load(Replay, self.agent, arguments, begin, self._cannot_play)
 

@@ -132,7 +132,7 @@ class WhatIf(QObject):
 
     def _show(self, network: Network) -> Agent:
         assert self.original is not None
-        copy = replace(self.original, network=network, episode=None, validation=None, test=None)
+        copy = Agent(self.original.task, self.original.spec, network, self.original.origin)
         self.copy = copy
         self.after = None
         self.simplification = None

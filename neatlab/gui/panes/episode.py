@@ -58,7 +58,8 @@ class EpisodePane(PlotPane):
         agent = self._playback.agent
         trace = self._playback.trace
         if agent is None or trace is None:
-            self.say("Loading…" if agent else "The episode on show will be plotted here.")
+            waiting = self._playback.problem or "Loading…"
+            self.say(waiting if agent else "The episode on show will be plotted here.")
             return
         self.say("")
         view = self.view.currentText()

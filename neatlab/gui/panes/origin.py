@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton
 
 from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.exchange.neat_python_network import IMPORTED
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.stage import View
@@ -55,6 +56,8 @@ class OriginPane(Pane):
         self._unit.setText(rest)
         self.method.setText(_how_it_was_scored(agent))
         self.origin.setText(_where_it_came_from(agent))
+        self.test.setVisible(agent.task.can_play)
+        self.evolve.setVisible(agent.task.can_play)
         self.play.setVisible(agent.task.has_keys)
         self.try_world.setVisible(self.models.stage.editing.can_try)
 
@@ -67,6 +70,10 @@ def _how_it_was_scored(agent: Agent) -> str:
     if agent.validation:
         episodes = agent.validation.episodes
         return f"Validation score: it was chosen on these {episodes:,} episodes, which flatter it."
+    if agent.training:
+        return "Training score: what its script gave it. Nothing tested it, so it may be luck."
+    if not agent.task.can_play:
+        return "It has no score here, since only its script can give it one."
     return "It has no score of its own here. Test gives it one."
 
 
@@ -76,7 +83,10 @@ def _where_it_came_from(agent: Agent) -> str:
     method = (
         ALGORITHMS[origin.algorithm].title if origin.algorithm in ALGORITHMS else origin.algorithm
     )
+    source = f"From generation {origin.generation:,} of {origin.run} ({method}, seed {origin.seed})"
+    if origin.algorithm == IMPORTED:
+        source = f"From {origin.run}, which neat-python exported"
     return (
-        f"From generation {origin.generation:,} of {origin.run} ({method}, seed {origin.seed}). "
+        f"{source}. "
         f"Hidden nodes: {network.hidden_nodes}. Connections: {network.enabled_connections}."
     )

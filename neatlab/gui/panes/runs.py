@@ -75,11 +75,8 @@ class RunsPane(Pane):
             item = QListWidgetItem(f"{entry.name}\ncannot be read · {size}")
             item.setToolTip(tip(entry.problem or ""))
             return item
-        score = (
-            "no score"
-            if entry.validation is None
-            else f"champion: {wording.number(entry.validation)} {entry.unit}"
-        )
+        best = entry.training if entry.validation is None else entry.validation
+        score = "no score" if best is None else f"champion: {wording.number(best)} {entry.unit}"
         lines = [
             entry.name,
             f"{entry.task} · {entry.algorithm} · {entry.generations:,} gen.",

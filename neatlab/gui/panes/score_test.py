@@ -66,6 +66,9 @@ class ScoreTestPane(PlotPane):
         if self.models.selection.agent is None and self.tested is None:
             self.say("Once a genome is on show, you can test it on 100 fresh episodes here.")
             return
+        if (shown := self.models.selection.agent) and not shown.task.can_play:
+            self.say(wording.ONLY_IN_SCRIPT)
+            return
         self.say("")
         self.worst.setEnabled(len(self.scores) > 1)
         self.begin.setEnabled(self.models.selection.agent is not None)
@@ -89,7 +92,6 @@ class ScoreTestPane(PlotPane):
         self._mean.setPen(self.plot.pen("green", 2))
         self.plot.left.setXRange(self.edges[0], self.edges[-1], padding=0.03)
         fit(self.plot.left, [counts], from_zero=True)
-        shown = self.models.selection.agent
         is_shown = shown is not None and shown.network is agent.network
         self.result.setText(caption if is_shown else f"{caption} (not on show)")
         self.set_legend([(f"mean {score} {agent.spec.unit}", "green")])

@@ -12,6 +12,7 @@ from neatlab.gui.models.what_if import Simplification
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import STRETCH, column, eliding_label, label, named, row
+from neatlab.gui.wording import ONLY_IN_SCRIPT
 
 NOTCHES = 100  # on either side of zero
 
@@ -68,7 +69,8 @@ class WhatIfPane(Pane):
         if original is None or copy is None:
             self.say("Once a genome is on show, you can change a copy of it here, and test that.")
             return
-        self.say("")
+        if self.say("" if original.task.can_play else ONLY_IN_SCRIPT):
+            return
         is_picked = model.part != Part()
         index = model.part.connection
         hint = "Click a connection or a node in the network"

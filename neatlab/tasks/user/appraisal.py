@@ -20,12 +20,12 @@ class Appraisal(NamedTuple):
                 f"With measures, a network needs (fitness, behaviour), but got {returned!r:.60}."
             )
         if measures:
-            return cls(_fitness(returned[0]), behaviour_from(returned[1], measures))
+            return cls(checked_fitness(returned[0]), behaviour_from(returned[1], measures))
         hint = " To return a behaviour too, give neatlab.task its measures." if is_pair else ""
-        return cls(_fitness(returned, hint))
+        return cls(checked_fitness(returned, hint))
 
 
-def _fitness(fitness: object, hint: str = "") -> float:
+def checked_fitness(fitness: object, hint: str = "") -> float:
     try:
         return as_number(fitness)
     except (TypeError, ValueError):

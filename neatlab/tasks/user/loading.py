@@ -25,6 +25,10 @@ OLD_GYM = (
     "`reset(self, seed=None, options=None)` return (observation, info), and `step` return "
     "(observation, reward, terminated, truncated, info)."
 )
+NEAT_PYTHON = (
+    "A neat-python script needs no task: write `from neatlab import neat` in place of "
+    "`import neat`, and run it with Python."
+)
 
 
 class Offer(NamedTuple):
@@ -105,6 +109,8 @@ def _imported(named: Import) -> ModuleType:
     except ModuleNotFoundError as error:
         if error.name == "gym":
             raise SettingsError(f"{named.name} is written for the old gym. {OLD_GYM}") from None
+        if error.name == "neat" and named.module != "neat":
+            raise SettingsError(f"{named.name} imports neat. {NEAT_PYTHON}") from None
         if f"{named.module}.".startswith(f"{error.name}."):
             raise FileError(f"There is no file or module {named.name}. Check the name.") from None
         raise

@@ -37,6 +37,7 @@ class ChampionView(GameView):
         frame = playback.frame
         playback.canvas = self.annotated_canvas()
         self.transport.refresh()
+        self.transport.setVisible(playback.agent is None or playback.agent.task.can_play)
         self.dice.setEnabled(playback.agent is not None and not playback.agent.spec.is_exact)
         readings = list(frame.gauges.items()) if frame else []
         for place, labels in enumerate(self.gauges):

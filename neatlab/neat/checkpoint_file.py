@@ -1,0 +1,93 @@
+"""A script's checkpoint as a file: compressed arrays and JSON, and no pickle."""
+
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from neatlab.algorithms.algorithm import MEMBER
+from neatlab.documents import Document
+from neatlab.errors import FileError
+from neatlab.exchange.neat_python_config import ConfigLine
+from neatlab.files import refuse_binary, replacing
+from neatlab.network.compilation import unscaled
+from neatlab.network.graphs import CONNECTION, NODE, Graphs
+from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
+from neatlab.storage.checkpoints import pack_state, unpack_state
+from neatlab.storage.run_file import UNDECODABLE
+
+
+class CheckpointFacts(Document):
+    """`generation` is the script's number for it, and `run_generation` that in the run's file."""
+
+    format: Literal["neatlab checkpoint 1"] = "neatlab checkpoint 1"
+    run: str
+    run_id: str
+    run_generation: int = Field(ge=0)
+    generation: int = Field(ge=0)
+    inputs: int = Field(ge=1, le=MAX_INPUTS)
+    outputs: int = Field(ge=1, le=MAX_OUTPUTS)
+    config_path: str
+    config: dict[str, ConfigLine]
+    settings: dict[str, Any]
+    created: dict[int, int]
+    improved: dict[int, int]
+    random_state: tuple[int, tuple[int, ...], float | None]
+
+
+class Checkpoint(NamedTuple):
+    """A scored generation. Its arrays have one more entry at the end: the best genome so far."""
+
+    facts_json: str
+    members: np.ndarray
+    fitness: np.ndarray
+    graphs: Graphs
+
+    @property
+    def facts(self) -> CheckpointFacts:
+        return CheckpointFacts.model_validate_json(self.facts_json)
+
+    def networks(self) -> list[Network]:
+        facts = self.facts
+        scaling = unscaled(facts.inputs)
+        graphs = (self.graphs.graph(place) for place in range(self.graphs.size))
+        return [Network(facts.outputs, *graph, scaling) for graph in graphs]
+
+
+def write_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(pack_state(checkpoint))
+
+
+def read_checkpoint(path: Path) -> Checkpoint:
+    try:
+        refuse_binary(path)
+        data = path.read_bytes()
+    except OSError as error:
+        raise FileError(f"Cannot read {path}: {error.strerror}.{_neighbours(path)}") from error
+    try:
+        checkpoint = unpack_state(data, Checkpoint)
+        _check(checkpoint)
+    except UNDECODABLE as error:
+        raise FileError(f"{path} is not a checkpoint of neatlab.neat, or is damaged.") from error
+    return checkpoint
+
+
+def _check(checkpoint: Checkpoint) -> None:
+    """The kernels trust their arrays."""
+    _, members, fitness, graphs = checkpoint
+    kinds = [array.dtype for array in (members, fitness, *graphs)]
+    if kinds != [MEMBER, np.float64, NODE, np.int64, CONNECTION, np.int64]:
+        raise ValueError("an array is of another type")
+    if not 2 < len(members) == len(fitness) == graphs.size == len(graphs.connection_start) - 1:
+        raise ValueError("the arrays differ in length")
+    for network in checkpoint.networks():
+        network.check()
+
+
+def _neighbours(path: Path) -> str:
+    stem = path.name.rstrip("0123456789")
+    found = [each.name for each in path.parent.glob("*") if each.name.startswith(stem)]
+    newest = sorted(found, key=lambda name: (len(name), name))[-5:]
+    return f" There are: {', '.join(newest)}." if stem and newest else ""

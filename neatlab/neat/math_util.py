@@ -1,0 +1,41 @@
+"""The small statistics that scripts borrow from neat-python."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+
+def mean(values: Iterable[float]) -> float:
+    return float(np.mean(list(values)))
+
+
+def median(values: Iterable[float]) -> float:
+    """Of an even number of values, the higher of the middle two."""
+    return float(np.quantile(list(values), 0.5, method="higher"))
+
+
+def median2(values: Iterable[float]) -> float:
+    return float(np.median(list(values)))
+
+
+def variance(values: Iterable[float]) -> float:
+    return float(np.var(list(values)))
+
+
+def stdev(values: Iterable[float]) -> float:
+    return float(np.std(list(values)))
+
+
+def softmax(values: Iterable[float]) -> list[float]:
+    numbers = np.array(list(values), np.float64)
+    powers = np.exp(numbers - numbers.max())
+    return (powers / powers.sum()).tolist()
+
+
+stat_functions: dict[str, Callable[[Iterable[float]], float]] = {
+    "min": min,
+    "max": max,
+    "mean": mean,
+    "median": median,
+    "median2": median2,
+}

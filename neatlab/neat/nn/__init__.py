@@ -1,0 +1,6 @@
+"""The networks that a script makes of its genomes."""
+
+from neatlab.neat.nn.feed_forward import FeedForwardNetwork
+from neatlab.neat.nn.recurrent import RecurrentNetwork
+
+__all__ = ["FeedForwardNetwork", "RecurrentNetwork"]

@@ -1,0 +1,70 @@
+"""Scores genomes in several processes, one genome to a call."""
+
+import multiprocessing
+import random
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, Self
+
+from neatlab.errors import TaskError
+from neatlab.neat.config import Config
+from neatlab.neat.genome import DefaultGenome
+
+GenomeFunction = Callable[[DefaultGenome, Config], Any]
+CHUNKS_EACH = 8  # for a worker in a generation: few enough to send, and enough to end together
+
+
+class ParallelEvaluator:
+    """Its workers are multiprocessing's, as in neat-python, so that they see the same globals."""
+
+    def __init__(
+        self,
+        num_workers: int | None,
+        eval_function: GenomeFunction,
+        timeout: float | None = None,
+        initializer: Callable[..., object] | None = None,
+        initargs: Iterable[Any] = (),
+        maxtasksperchild: int | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self.num_workers = num_workers or multiprocessing.cpu_count()
+        self.eval_function = eval_function
+        self.timeout = timeout
+        self.seed = seed
+        self.pool = multiprocessing.Pool(num_workers, initializer, initargs, maxtasksperchild)
+        self._counts_genomes = timeout is not None or maxtasksperchild is not None
+
+    def evaluate(self, genomes: Sequence[tuple[int, DefaultGenome]], config: Config) -> None:
+        """Set each genome's fitness to what the function returns for it."""
+        members = [genome for _, genome in genomes]
+        usual = len(members) // (CHUNKS_EACH * self.num_workers) + 1
+        size = 1 if self._counts_genomes else usual
+        chunks = [members[first : first + size] for first in range(0, len(members), size)]
+        answers = self.pool.imap(partial(_score, self.eval_function, config, self.seed), chunks)
+        for chunk in chunks:
+            for genome, fitness in zip(chunk, answers.next(self.timeout), strict=True):
+                genome.fitness = fitness
+
+    def close(self) -> None:
+        self.pool.terminate()
+        self.pool.join()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _score(
+    function: GenomeFunction, config: Config, seed: int | None, genomes: list[DefaultGenome]
+) -> list[Any]:
+    scores = []
+    for genome in genomes:
+        if seed is not None:
+            random.seed(seed + genome.key)
+        try:
+            scores.append(function(genome, config))
+        except SystemExit:  # the pool would wait for this worker's answer for ever
+            raise TaskError("The function called quit() in a ParallelEvaluator's worker.") from None
+    return scores

@@ -1,0 +1,121 @@
+"""What a reporter hears, and the reporter that prints it."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from neatlab.neat.config import Config
+from neatlab.neat.genome import DefaultGenome
+from neatlab.neat.math_util import mean, stdev
+from neatlab.neat.species import DefaultSpeciesSet, Species
+
+Members = Mapping[int, DefaultGenome]
+
+
+class BaseReporter:
+    """A script's own reporter overrides the events that it wants."""
+
+    def start_generation(self, generation: int) -> None:
+        """It is about to be bred and scored."""
+
+    def post_evaluate(
+        self,
+        config: Config,
+        population: Members,
+        species: DefaultSpeciesSet,
+        best_genome: DefaultGenome,
+    ) -> None:
+        """Every genome has its fitness. `best_genome` is this generation's best."""
+
+    def end_generation(
+        self, config: Config, population: Members, species_set: DefaultSpeciesSet
+    ) -> None:
+        """A generation has ended without a solution. These are still its scored genomes."""
+
+    def found_solution(self, config: Config, generation: int, best: DefaultGenome) -> None:
+        """The threshold is reached, or a run that has none has ended."""
+
+    def species_stagnant(self, sid: int, species: Species) -> None:
+        """A species was removed for making no progress."""
+
+    def info(self, msg: str) -> None:
+        """Only a script itself sends any."""
+
+    def post_reproduction(
+        self, config: Config, population: Members, species: DefaultSpeciesSet
+    ) -> None:
+        """Never called, as in neat-python."""
+
+    def complete_extinction(self) -> None:
+        """Never called, since the best species always survives."""
+
+
+class ReporterSet:
+    """Passes each of `BaseReporter`'s events on to those of its reporters that have it."""
+
+    def __init__(self) -> None:
+        self.reporters: list[Any] = []
+
+    def add(self, reporter: Any) -> None:
+        self.reporters.append(reporter)
+
+    def remove(self, reporter: Any) -> None:
+        self.reporters.remove(reporter)
+
+    def info(self, msg: str) -> None:
+        self.tell("info", msg)
+
+    def tell(self, event: str, *arguments: Any) -> None:
+        for reporter in list(self.reporters):
+            if hasattr(reporter, event):
+                getattr(reporter, event)(*arguments)
+
+
+class StdOutReporter(BaseReporter):
+    def __init__(self, show_species_detail: bool) -> None:
+        self.show_species_detail = show_species_detail
+        self.generation = 0
+        self.generation_start_time = time.time()
+
+    def start_generation(self, generation: int) -> None:
+        self.generation = generation
+        self.generation_start_time = time.time()
+        print(f"\nGeneration {generation}")
+
+    def post_evaluate(
+        self,
+        config: Config,
+        population: Members,
+        species: DefaultSpeciesSet,
+        best_genome: DefaultGenome,
+    ) -> None:
+        fitness = [genome.fitness for genome in population.values()]
+        nodes, connections = best_genome.size()
+        print(
+            f"Training fitness: best {best_genome.fitness:.6g}, mean {mean(fitness):.6g}, "
+            f"standard deviation {stdev(fitness):.6g}\n"
+            f"Best genome: {best_genome.key}, of species {species.get_species_id(best_genome.key)}"
+            f"; nodes {nodes}, connections {connections}\n"
+            f"{len(population)} genomes in {len(species.species)} species"
+        )
+        if self.show_species_detail:
+            print(f"{'species':>9}{'age':>6}{'size':>6}{'best':>13}{'stagnant':>10}")
+            for each in species.species.values():
+                age, stale = self.generation - each.created, self.generation - each.last_improved
+                print(f"{each.key:9}{age:6}{len(each.members):6}{each.fitness:13.6g}{stale:10}")
+
+    def end_generation(
+        self, config: Config, population: Members, species_set: DefaultSpeciesSet
+    ) -> None:
+        print(f"It took {time.time() - self.generation_start_time:.3f} s")
+
+    def found_solution(self, config: Config, generation: int, best: DefaultGenome) -> None:
+        if not config.no_fitness_termination:
+            print(f"\nGeneration {generation} reaches the fitness threshold, in training.")
+
+    def species_stagnant(self, sid: int, species: Species) -> None:
+        if self.show_species_detail:
+            print(f"Species {sid} made no progress, and was removed")
+
+    def info(self, msg: str) -> None:
+        print(msg)

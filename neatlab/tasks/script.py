@@ -1,0 +1,74 @@
+"""The task of a neat-python script. Only that script can score a network on it."""
+
+from typing import NoReturn
+
+import numpy as np
+
+from neatlab.errors import SettingsError
+from neatlab.network.compilation import CompiledNetworks
+from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
+from neatlab.settings.declaration import Effect, Section, setting
+from neatlab.tasks.task import Backend, Spec, Task
+
+
+# fmt: off
+class ScriptSettings(Section, name="script", title="Script"):
+    id: str = setting(
+        "script", "Name", "The name of the neat-python script.", effect=Effect.NEW_RUN, hidden=True)
+    inputs: int = setting(
+        1, "Inputs", "The config's num_inputs.", 1, MAX_INPUTS, effect=Effect.NEW_RUN, hidden=True)
+    outputs: int = setting(
+        1, "Outputs", "The config's num_outputs.", 1, MAX_OUTPUTS, effect=Effect.NEW_RUN,
+        hidden=True)
+# fmt: on
+
+
+class ScriptTask(Task[ScriptSettings]):
+    """A step is one genome that the script has scored."""
+
+    name = "script"
+    section = ScriptSettings
+    backend = Backend.CALLER
+    can_play = False
+    has_episode_settings = False
+    can_cut_episodes = False
+    plays_together = True
+
+    @property
+    def title(self) -> str:
+        return self.rules.id
+
+    @property
+    def largest_crowd(self) -> int:
+        return 0
+
+    def describe(self) -> Spec:
+        return Spec(
+            title=self.title,
+            inputs=[f"input {place}" for place in range(self.rules.inputs)],
+            outputs=[f"output {place}" for place in range(self.rules.outputs)],
+            observation_space={"kind": "values", "shape": [self.rules.inputs]},
+            action_space={"kind": "values", "shape": [self.rules.outputs]},
+            unit="training fitness",
+            threshold=None,
+            step_limit=1,
+            measures={},
+        )
+
+    def check(self, heartbeat: np.ndarray) -> NoReturn:
+        self._refuse()
+
+    def play(
+        self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
+    ) -> NoReturn:
+        self._refuse()
+
+    def scene(self) -> NoReturn:
+        self._refuse()
+
+    def _refuse(self) -> NoReturn:
+        raise SettingsError(
+            f"{self.title} comes from a neat-python script, and only that script can score it, or "
+            "continue it from a checkpoint. To try the network on a task here, use "
+            "`neatlab convert FILE champion.json --task TASK`."
+        )

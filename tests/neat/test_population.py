@@ -1,0 +1,352 @@
+import copy
+import gc
+import gzip
+import json
+import math
+import pickle
+import random
+import sys
+import zlib
+
+import neat as neat_python
+import numpy as np
+import pytest
+from building import story
+from scripting import CASES, RESTLESS_CONFIG, config_of, score_xor, script_run, xor_fitness
+
+import neatlab
+from neatlab import neat
+from neatlab.errors import FileError, SettingsError, TaskError
+from neatlab.exchange.exports import export
+from neatlab.neat.nn import FeedForwardNetwork, RecurrentNetwork
+from neatlab.runs.rewind import rebuild_generation
+from neatlab.storage.library import list_runs
+from neatlab.storage.run_file import RunFile
+
+ROWS = np.random.default_rng(0).normal(size=(9, 2))
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def stop_reason(population):
+    return RunFile(population.path).meta()["stop_reason"]
+
+
+def test_the_function_is_called_once_a_generation_and_the_file_holds_what_it_gave(tmp_path):
+    population = neat.Population(config_of(tmp_path), seed=1)
+    first, given = list(population.population.values()), []
+
+    def noisy(genomes, config):
+        assert population.generation == len(given)
+        assert given or [genome for _, genome in genomes] == first
+        for _, genome in genomes:
+            genome.fitness = np.array([xor_fitness(genome, config) + random.random()])
+        given.append({key: genome.fitness.item() for key, genome in genomes})
+
+    winner = population.run(noisy, 7)
+    assert (len(given), population.generation, stop_reason(population)) == (7, 7, "generations")
+    assert winner.fitness == max(max(fitness.values()) for fitness in given)
+    file = RunFile(population.path)
+    for generation, fitness in enumerate(given):
+        rows = rebuild_generation(file, generation).genome_rows(1)
+        assert dict(rows[["genome", "fitness"]].tolist()) == fitness
+    assert file.champion().origin.genome == winner.key
+    net = FeedForwardNetwork.create(winner, population.config)
+    champion = neatlab.load(population.path)
+    assert [champion.activate(row) for row in ROWS] == [net.activate(row) for row in ROWS]
+
+
+def test_its_scores_are_training_scores_in_the_list_and_in_files(tmp_path):
+    population = script_run(tmp_path, fitness_threshold=2)
+    best = population.best_genome.fitness
+    (listed,) = list_runs()
+    assert (listed.training, listed.validation, listed.test) == (best, None, None)
+    assert stop_reason(population) == "solved"
+    for name in ("a.json", "a.csv"):
+        export(RunFile(population.path), tmp_path / name)
+    saved = json.loads((tmp_path / "a.json").read_text())
+    assert (saved["training"]["mean"], saved["validation"], saved["test"]) == (best, None, None)
+    assert neatlab.load("a.json").training_score.mean == best
+    assert ",champion_training_score," in (tmp_path / "a.csv").read_text()
+    assert neatlab.read(population.path).history["champion_training_score"][-1] == best
+    with pytest.raises(SettingsError, match="only that script can score it"):
+        neatlab.resume(population.path)
+
+
+@pytest.mark.parametrize(("criterion", "calls"), [("max", 2), ("mean", 4), ("min", 6)])
+def test_the_criterion_decides_when_the_threshold_is_reached(tmp_path, criterion, calls):
+    config = config_of(tmp_path, fitness_criterion=criterion, fitness_threshold=5)
+    population = neat.Population(config)
+
+    def climb(genomes, config):
+        for place, (_, genome) in enumerate(genomes):
+            genome.fitness = population.generation + 4 * (place % 2)
+
+    population.run(climb)
+    assert RunFile(population.path).generation_count() == calls
+
+
+def test_a_seed_repeats_a_run_however_it_is_cut_into_calls(tmp_path):
+    whole = script_run(tmp_path, 6)
+    cut = neat.Population(config_of(tmp_path), seed=1)
+    for count in (1, 2, 0, 3):
+        cut.run(score_xor, count)
+    path = cut.path
+    assert story(path) == story(whole.path)
+    del cut
+    gc.collect()
+    assert RunFile(path).meta()["stop_reason"] == "generations"
+
+
+@pytest.mark.parametrize(
+    ("error", "reason"),
+    [(SystemExit, "stopped"), (KeyboardInterrupt, "stopped"), (ZeroDivisionError, "failed")],
+)
+def test_what_the_function_raises_passes_and_the_run_can_go_on(tmp_path, error, reason):
+    population = neat.Population(config_of(tmp_path), seed=1)
+
+    def failing(genomes, config):
+        if population.generation == 3:
+            raise error
+        score_xor(genomes, config)
+
+    with pytest.raises(error):
+        population.run(failing, 6)
+    assert (RunFile(population.path).generation_count(), stop_reason(population)) == (3, reason)
+    population.run(score_xor, 3)
+    assert story(population.path) == story(script_run(tmp_path, 6).path)
+
+
+def test_a_fitness_must_be_set_but_an_elite_keeps_its_own_and_nan_ranks_last(tmp_path):
+    population = neat.Population(config_of(tmp_path), seed=1)
+    with pytest.raises(TaskError, match="no fitness for genome 29: 1 of the 30"):
+        population.run(lambda genomes, config: score_xor(genomes[:-1], config), 1)
+    kept = []
+
+    def only_the_new(genomes, config):
+        kept.extend(genome for _, genome in genomes if hasattr(genome, "seen"))
+        for key, genome in genomes:
+            if not hasattr(genome, "seen"):
+                genome.seen = True
+                genome.fitness = xor_fitness(genome, config) if key % 30 else math.nan
+
+    assert math.isfinite(population.run(only_the_new, 3).fitness)
+    assert len(kept) >= 4
+
+
+@pytest.mark.parametrize(("size", "elites"), [(6, 2), (20, 2), (30, 3)])
+def test_the_elites_of_a_small_population_leave_room_for_children(tmp_path, size, elites):
+    population = script_run(tmp_path, 8, pop_size=size, elitism=elites)
+    born = rebuild_generation(RunFile(population.path), 7).population.members["born"]
+    assert (born == 7).sum() >= 2 / 3 * size
+
+
+def test_the_window_is_opened_once_on_the_file_of_the_run(tmp_path, monkeypatch):
+    followed = []
+    monkeypatch.setattr("neatlab.api.window.follow", lambda path: followed.append(RunFile(path)))
+    population = neat.Population(config_of(tmp_path), out="mine.neatlab")
+    for _ in range(2):
+        population.run(score_xor, 1, window=True)
+    assert [file.path for file in followed] == [tmp_path / "mine.neatlab"]
+
+
+def test_a_key_that_the_script_sets_is_an_edit_of_the_run(tmp_path):
+    config = config_of(tmp_path)
+    config.genome_config.num_inputs = 3
+    config.note = "the script's own"
+    population = neat.Population(config)
+    sizes = []
+
+    def grow(genomes, config):
+        sizes.append(len(genomes))
+        for _, genome in genomes:
+            genome.fitness = FeedForwardNetwork.create(genome, config).activate([1, 2, 3])[0]
+        config.pop_size += 5
+
+    population.run(grow, 3)
+    assert (sizes, config.genome_config.input_keys) == ([30, 35, 40], [-1, -2, -3])
+    assert RunFile(population.path).edits()[2][0][:3] == ("population.size", 35, 40)
+
+
+def test_reporters_hear_each_event_and_the_statistics_agree_with_the_file(tmp_path, capsys):
+    heard = []
+
+    class Listener(neat.reporting.BaseReporter):
+        def post_evaluate(self, config, population, species, best_genome):
+            assert best_genome.key in species.get_species(best_genome.key).members
+            assert best_genome.fitness == max(each.fitness for each in species.species.values())
+            heard.append("scored")
+
+        def species_stagnant(self, sid, species):
+            assert species.key == sid
+            heard.append("stagnant")
+
+        def found_solution(self, config, generation, best):
+            heard.append(generation)
+
+    config = config_of(tmp_path, no_fitness_termination=True, max_stagnation=1)
+    population = neat.Population(config, seed=1)
+    stats = neat.StatisticsReporter()
+    for reporter in (Listener(), stats, neat.StdOutReporter(True)):
+        population.add_reporter(reporter)
+    winner = population.run(score_xor, 8)
+    assert (heard.count("scored"), "stagnant" in heard, heard[-1]) == (8, True, 8)
+    assert capsys.readouterr().out.count("Training fitness: best") == 8
+    recorded = [record.statistics for record in RunFile(population.path).records()]
+    assert stats.get_fitness_mean() == pytest.approx([each["mean_fitness"] for each in recorded])
+    assert stats.get_fitness_stdev() == pytest.approx([each["fitness_sd"] for each in recorded])
+    sizes = np.array(stats.get_species_sizes())
+    assert (sizes > 0).sum(axis=1).tolist() == [each["species"] for each in recorded]
+    assert set(sizes.sum(axis=1)) == {30}
+    assert stats.best_genome().fitness == winner.fitness
+    stats.save()
+    assert np.loadtxt("fitness_history.csv")[:, 0].max() == winner.fitness
+
+
+def test_neat_python_computes_the_same_from_the_genes_that_a_script_reads(tmp_path):
+    population = script_run(tmp_path, **RESTLESS_CONFIG)
+    their_config = config_of(tmp_path, neat_python)
+    used = set()
+    for genome in population.population.values():
+        theirs = neat_python.nn.FeedForwardNetwork.create(genome, their_config)
+        expected = np.array([theirs.activate(row) for row in ROWS])
+        for each in (genome, genome.get_pruned_copy(population.config.genome_config)):
+            net = FeedForwardNetwork.create(each, population.config)
+            np.testing.assert_allclose([net.activate(row) for row in ROWS], expected, atol=1e-9)
+            assert net.values == pytest.approx(net.values | theirs.values)
+            np.testing.assert_allclose(net(ROWS), expected, atol=1e-9)
+        used |= {node.activation for node in genome.nodes.values()}
+    assert len(used) == 8
+
+
+def test_only_a_recurrent_network_remembers_and_pickles_keep_that(tmp_path):
+    population = script_run(tmp_path, feed_forward=False, conn_add_prob=1, conn_delete_prob=0)
+    remembering = 0
+    for genome in population.population.values():
+        genome = pickle.loads(pickle.dumps(genome))
+        assert len(genome.connections) == len(genome.network.connections)
+        net = RecurrentNetwork.create(genome, population.config)
+        first = net.activate(ROWS[0])
+        twin = pickle.loads(pickle.dumps(net))
+        later = [net.activate(row) for row in ROWS]
+        np.testing.assert_allclose(twin(ROWS), later, atol=1e-12)
+        remembering += later[0] != first
+        net.reset()
+        forgetful = FeedForwardNetwork.create(genome, population.config)
+        assert net.activate(ROWS[0]) == first == forgetful.activate(ROWS[0])
+        assert forgetful.activate(ROWS[0]) == first
+        np.testing.assert_allclose(forgetful(ROWS[[1, 0]])[1], first, atol=1e-12)
+    assert remembering > 10
+
+
+def test_inputs_may_be_any_numbers_but_must_be_as_many_as_the_config_says(tmp_path):
+    net = FeedForwardNetwork.create(script_run(tmp_path, 1).best_genome, None)
+    for inputs in ([True, 0], np.array([1, 0], np.uint8), np.array([[1.0], [0.0]])):
+        assert net.activate(inputs) == net.activate((1.0, 0.0))
+    for inputs in ([], [1], [1, 2, 3], [[1, 2]], [[1, 2], [3, 4]]):
+        with pytest.raises(RuntimeError, match="Expected 2 inputs"):
+            net.activate(inputs)
+    with pytest.raises(TypeError, match="must be numbers"):
+        net.activate([None, 1])
+    with pytest.raises(ValueError, match="table of 2 columns"):
+        net(np.zeros((4, 3)))
+
+
+def quitting(genome, config):
+    sys.exit()
+
+
+def test_workers_give_the_same_run_and_one_that_quits_does_not_hang_it(tmp_path):
+    population = neat.Population(config_of(tmp_path), seed=1)
+    with neat.ParallelEvaluator(2, xor_fitness) as evaluator:
+        population.run(evaluator.evaluate, 6)
+    assert story(population.path) == story(script_run(tmp_path, 6).path)
+    with neat.ParallelEvaluator(1, quitting) as evaluator, pytest.raises(TaskError, match="quit"):
+        population.run(evaluator.evaluate, 1)
+
+
+def with_chance(genomes, config):
+    for _, genome in genomes:
+        genome.fitness = xor_fitness(genome, config) + random.random()
+
+
+@pytest.fixture
+def checkpointed(tmp_path):
+    population = neat.Population(config_of(tmp_path), seed=1)
+    population.add_reporter(neat.Checkpointer(3))
+    population.run(with_chance, 7)
+    return population
+
+
+def test_a_checkpoint_goes_on_exactly_and_leaves_its_run_alone(tmp_path, checkpointed, monkeypatch):
+    assert {path.name[-2:] for path in tmp_path.glob("neat-checkpoint*")} == {"-2", "-5"}
+    original = story(checkpointed.path)
+    restored = neat.checkpoint.Checkpointer.restore_checkpoint("neat-checkpoint-2")
+    best = max(genome.fitness for genome in restored.population.values())
+    assert (restored.generation, best) == (3, original[2][0]["best_fitness"])
+    winner = restored.run(with_chance, 4)
+    assert (winner.key, winner.fitness) == (
+        checkpointed.best_genome.key,
+        checkpointed.best_genome.fitness,
+    )
+    assert restored.path != checkpointed.path
+    assert story(restored.path) == original == story(checkpointed.path)
+
+    larger = neat.Checkpointer.restore_checkpoint(
+        "neat-checkpoint-2", config_of(tmp_path, pop_size=40)
+    )
+    larger.run(with_chance, 1)
+    assert len(larger.population) == 40
+
+
+def test_a_checkpoint_whose_run_is_gone_begins_a_run_with_its_genomes(checkpointed):
+    checkpointed.path.unlink()
+    restored = neat.Checkpointer.restore_checkpoint("neat-checkpoint-5")
+    before = sorted(xor_fitness(genome, None) for genome in restored.population.values())
+    restored.add_reporter(neat.Checkpointer(1, filename_prefix="later-"))
+    restored.run(score_xor, 1)
+    assert sorted(each.fitness for each in restored.population.values()) == pytest.approx(before)
+    again = neat.Checkpointer.restore_checkpoint("later-6")
+    again.run(score_xor, 2)
+    assert (again.generation, RunFile(again.path).generation_count()) == (9, 3)
+
+
+def test_a_checkpoint_that_is_missing_foreign_or_damaged_is_refused(tmp_path, checkpointed):
+    restore = neat.Checkpointer.restore_checkpoint
+    with pytest.raises(FileError, match="There are: neat-checkpoint-2, neat-checkpoint-5"):
+        restore("neat-checkpoint-3")
+    (tmp_path / "theirs").write_bytes(gzip.compress(pickle.dumps(CASES)))
+    with pytest.raises(FileError, match=r"(?s)pickle.*export_network_json"):
+        restore("theirs")
+    whole = (tmp_path / "neat-checkpoint-2").read_bytes()
+    for spoilt in (b"", whole[:-9], whole[:50] + b"x" + whole[51:], zlib.compress(b"text")):
+        (tmp_path / "spoilt").write_bytes(spoilt)
+        with pytest.raises(FileError, match=r"not a checkpoint of neatlab\.neat, or is damaged"):
+            restore("spoilt")
+
+
+def test_what_is_not_covered_is_named(tmp_path):
+    population = script_run(tmp_path, 1)
+    config, genome = population.config, copy.deepcopy(population.best_genome)
+    kinds = neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
+    uses = {
+        "neat.ctrnn": lambda: neat.ctrnn,
+        "The class Mine": lambda: neat.Config(type("Mine", (neat.DefaultGenome,), {}), *kinds, ""),
+        "genome.mutate": lambda: genome.mutate(config.genome_config),
+        "gene's bias": lambda: setattr(genome.nodes[0], "bias", 1),
+        "population's members": lambda: population.population.update({0: genome}),
+        "Setting population.population": lambda: setattr(population, "population", {}),
+        "config.add_activation": lambda: config.genome_config.add_activation("mine", abs),
+        "network.node_evals": lambda: FeedForwardNetwork.create(genome, config).node_evals,
+        "neat.genome.DefaultGenome": lambda: RecurrentNetwork(neat_python.DefaultGenome(1)),
+        "activation cube": lambda: neat.Population(config_of(tmp_path, activation_default="cube")),
+        "aggregation max": lambda: neat.Population(
+            config_of(tmp_path, aggregation_options="sum max", aggregation_mutate_rate=0.1)
+        ),
+    }
+    for name, use in uses.items():
+        with pytest.raises(neat.NotCovered, match=f"{name} is not covered"):
+            use()

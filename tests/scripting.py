@@ -1,0 +1,46 @@
+"""The parts of a neat-python script, for neatlab's module and for neat-python's own."""
+
+import re
+
+from building import ROOT
+
+from neatlab import neat
+
+EXAMPLES = ROOT / "examples" / "neat_python"
+CASES = {(0.0, 0.0): 0.0, (0.0, 1.0): 1.0, (1.0, 0.0): 1.0, (1.0, 1.0): 0.0}
+SHARED_ACTIVATIONS = "sigmoid tanh sin gauss relu identity clamped abs"
+RESTLESS_CONFIG = {
+    "num_hidden": 3,
+    "activation_options": SHARED_ACTIVATIONS,
+    "activation_mutate_rate": 0.5,
+    "node_delete_prob": 0.05,
+    "conn_delete_prob": 0.2,
+}
+
+
+def config_of(folder, module=neat, **changes):
+    """The example's, with 30 genomes and a threshold that nothing reaches."""
+    text = (EXAMPLES / "xor.cfg").read_text()
+    for key, value in ({"pop_size": 30, "fitness_threshold": 99} | changes).items():
+        text, count = re.subn(f"(?m)^{key} = .*", f"{key} = {value}", text)
+        assert count == 1
+    (folder / "xor.cfg").write_text(text)
+    kinds = module.DefaultGenome, module.DefaultReproduction, module.DefaultSpeciesSet
+    return module.Config(*kinds, module.DefaultStagnation, str(folder / "xor.cfg"))
+
+
+def xor_fitness(genome, config, module=neat):
+    net = module.nn.FeedForwardNetwork.create(genome, config)
+    return 4 - sum((net.activate(inputs)[0] - wanted) ** 2 for inputs, wanted in CASES.items())
+
+
+def score_xor(genomes, config):
+    for _, genome in genomes:
+        genome.fitness = xor_fitness(genome, config)
+
+
+def script_run(folder, generations=6, **changes):
+    """The population of a run that has ended."""
+    population = neat.Population(config_of(folder, **changes), seed=1)
+    population.run(score_xor, generations)
+    return population
