@@ -53,11 +53,9 @@ class Menus(QObject):
         selection = models.selection
         self._file_menu(bar.addMenu("&File"), window, commands)
         run = bar.addMenu("&Run")
-        self.start = self._add(
-            run, "&Start", commands.start_or_pause, "F5", lambda: not lab.is_followed
-        )
+        self.start = self._add(run, "&Start", commands.start_or_pause, "F5", lambda: lab.can_drive)
         self.start.setToolTip("Start, pause or continue the run")
-        self.step = self._add(run, "S&tep", commands.step, "F6", lambda: not lab.is_followed)
+        self.step = self._add(run, "S&tep", commands.step, "F6", lambda: lab.can_drive)
         self.step.setToolTip("Play one generation")
         self.stop = self._add(run, "St&op", lab.stop, "Shift+F5", lambda: lab.is_active)
         self.go_on = self._add(
@@ -66,7 +64,11 @@ class Menus(QObject):
         self.go_on.setIconText("Continue")
         self.go_on.setToolTip("Extend the run that has ended")
         self.new_run = self._add(
-            run, "&New run", commands.start_new_run, "Ctrl+N", lambda: lab.file
+            run,
+            "&New run",
+            commands.start_new_run,
+            "Ctrl+N",
+            lambda: lab.file and lab.draft.experiment.task.can_play,
         )
         self.new_run.setToolTip(
             "Begin again with these settings, and a new seed unless it is locked"

@@ -26,5 +26,7 @@ def create_fork(
     task = file.experiment.with_code(code).task
     require_code(task, file.spec)
     executor.describe(task)
+    if not task.can_play:
+        executor.check(task)  # which says why not
     create = partial(rewind.fork, file, generation, changes=changes)
     return create_file(create, out, f"{file.meta()['name']} fork")

@@ -119,8 +119,13 @@ class Lab(QObject):
         return self._runner is not None and self._runner.is_compiling
 
     @property
+    def can_drive(self) -> bool:
+        """Whether the window may play generations, and not only a script or another program."""
+        return not self.is_followed and self.draft.experiment.task.can_play
+
+    @property
     def can_continue(self) -> bool:
-        return self.status is Status.ENDED and self.file is not None
+        return self.status is Status.ENDED and self.file is not None and self.can_drive
 
     @property
     def is_resumable(self) -> bool:
