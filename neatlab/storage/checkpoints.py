@@ -1,7 +1,8 @@
 """An algorithm's state as a compressed .npz archive, with an array for each field by its path.
 
 A field that the archive lacks takes its default, so a state may gain fields. Renaming one is a
-change of format. In a tuple of any length, an item goes by its place.
+change of format. In a tuple of any length, an item goes by its place. A table of genes is stored
+as a PATH:FIELD for each column, which compresses better than rows do.
 """
 
 import io
@@ -12,7 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.storage.layouts import ARRAYS, converted, deflated
+from neatlab.storage.layouts import ARRAYS, CONNECTIONS, NODES, converted, deflated
+
+GENES = NODES, CONNECTIONS
 
 
 def pack_state(state: Any) -> bytes:
@@ -25,13 +28,29 @@ def unpack_state(data: bytes, state_type: Any) -> Any:
 
 def pack_arrays(arrays: Mapping[str, Any]) -> bytes:
     archive = io.BytesIO()
-    np.savez(archive, allow_pickle=False, **arrays)
+    np.savez(archive, allow_pickle=False, **dict(_in_columns(arrays)))
     return deflated(archive.getvalue())
 
 
 def unpack_arrays(data: bytes) -> dict[str, np.ndarray]:
     with np.load(io.BytesIO(zlib.decompress(data)), allow_pickle=False) as archive:
-        return dict(archive)
+        arrays = dict(archive)
+    for layout in GENES:
+        fields = layout.stored.names or ()
+        for path in [key.rpartition(":")[0] for key in arrays if key.endswith(f":{fields[0]}")]:
+            columns = [arrays.pop(f"{path}:{field}") for field in fields]
+            arrays[path] = np.zeros(columns[0].shape, layout.stored)
+            for field, column in zip(fields, columns, strict=True):
+                arrays[path][field] = column
+    return arrays
+
+
+def _in_columns(arrays: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for path, array in arrays.items():
+        if any(layout.stored == getattr(array, "dtype", None) for layout in GENES):
+            yield from ((f"{path}:{field}", array[field]) for field in array.dtype.names)
+        else:
+            yield path, array
 
 
 def _leaves(state: Any, prefix: str) -> Iterator[tuple[str, Any]]:

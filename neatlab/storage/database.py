@@ -32,7 +32,6 @@ class Format(Schema):
         try:
             draft.touch()
             with self._saving(path), closing(_connect(draft, WRITE_SECONDS)) as connection:
-                connection.execute("PRAGMA page_size = 1024")  # a genome wastes a third of 4096
                 connection.execute("PRAGMA journal_mode = MEMORY")
                 connection.execute("BEGIN")
                 tables = Tables(self, connection)

@@ -29,6 +29,15 @@ class ArrayLayout(NamedTuple):
     def unpack(self, data: bytes) -> np.ndarray:
         return converted(np.frombuffer(bytearray(data), self.stored), self.engine)
 
+    def compress(self, rows: np.ndarray) -> bytes:
+        """The first byte of every row, then the second, and so on: like bytes compress better."""
+        table = np.frombuffer(self.pack(rows), np.uint8).reshape(-1, self.stored.itemsize)
+        return deflated(table.T.tobytes()) if rows.size else b""
+
+    def decompress(self, data: bytes) -> np.ndarray:
+        planes = np.frombuffer(data and zlib.decompress(data), np.uint8)
+        return self.unpack(planes.reshape(self.stored.itemsize, -1).T.tobytes())
+
 
 def _fields(text: str) -> np.dtype:
     return np.dtype([tuple(field.split(":")) for field in text.split()])
@@ -50,6 +59,10 @@ NODES = ArrayLayout(_fields("key:<i4 born:<i4 bias:<f8 activation:u1"), NODE)
 CONNECTIONS = ArrayLayout(
     _fields("innovation:<i4 source:<i4 target:<i4 born:<i4 weight:<f8 enabled:? recurrent:?"),
     CONNECTION,
+)
+NODE_PLACES = ArrayLayout(_fields("key:<i4 born:<i4 activation:u1"), NODE)
+CONNECTION_PLACES = ArrayLayout(
+    _fields("innovation:<i4 source:<i4 target:<i4 born:<i4 enabled:? recurrent:?"), CONNECTION
 )
 SCALINGS = ArrayLayout(_fields("offset:<f8 spread:<f8"), SCALING)
 INPUT_SUMS = ArrayLayout(_fields("count:<f8 total:<f8 sizes:<f8 squares:<f8"), SUMS)
@@ -96,9 +109,10 @@ def fingerprint(population: Population) -> int:
     return checksum
 
 
-def deflated(data: bytes) -> bytes:
+def deflated(data: bytes, dictionary: bytes = b"") -> bytes:
     """Compressed with tables as small as the data: clearing the usual ones takes longer."""
-    packer = zlib.compressobj(1, wbits=min(max(len(data).bit_length(), 9), 15), memLevel=4)
+    window_bits = min(max((len(dictionary) + len(data)).bit_length(), 9), 15)
+    packer = zlib.compressobj(wbits=window_bits, memLevel=window_bits - 7, zdict=dictionary)
     return packer.compress(data) + packer.flush()
 
 

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+import zlib
 from collections.abc import Iterable
 from typing import Any
 
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.experiments.experiment import Experiment
 from neatlab.storage.checkpoints import pack_arrays, unpack_arrays
-from neatlab.storage.layouts import pack_text
+from neatlab.storage.layouts import EVALUATIONS, GENOME_ROWS, pack_text
 from neatlab.storage.tables import Migration
 from neatlab.tasks.games.snake.game import Snake
 from neatlab.tasks.gym.meters import TOUCHDOWN
@@ -110,6 +111,8 @@ def _checkpoint(data: bytes) -> bytes:
 
 _FUNCTIONS = {
     "checkpoint_2": _checkpoint,
+    "evaluations_2": lambda data: EVALUATIONS.compress(EVALUATIONS.unpack(zlib.decompress(data))),
+    "featured_2": lambda data: GENOME_ROWS.compress(GENOME_ROWS.unpack(data)),
     "preset_2": lambda text: json.dumps(upgraded_preset(json.loads(text))),
     "spec_2": lambda text: json.dumps(_spec(json.loads(text))),
     "digest": lambda text: hashlib.sha256(str(text).encode()).hexdigest()[:32],
@@ -140,16 +143,20 @@ RUN_1 = Migration(
             FROM main.meta
             UNION ALL SELECT 'pending_edits', '{}' UNION ALL SELECT 'task_change', 'null'""",
         "generations": """
-            SELECT generation, statistics, featured, events, solved, ending
+            SELECT generation, statistics, featured_2(featured) AS featured, events, solved,
+                ending
             FROM main.generations""",
         "edits": "SELECT generation, edits FROM main.generations WHERE edits NOT NULL",
         "champions": """
             SELECT generation, title AS record, test
             FROM main.generations LEFT JOIN main.tests USING (generation) WHERE title NOT NULL""",
         "specs": "SELECT generation, spec_2(spec) AS spec FROM main.specs",
-        "outcomes": "SELECT *, x'' AS behaviours, x'' AS selection FROM main.outcomes",
+        "outcomes": """
+            SELECT generation, fingerprint, evaluations_2(tried) AS evaluations, crowned,
+                scaling, observed, x'' AS behaviours, x'' AS selection
+            FROM main.outcomes""",
         "checkpoints": "SELECT generation, checkpoint_2(state) AS state FROM main.checkpoints",
-        "genomes": "SELECT * FROM main.genomes",
+        "genomes": "SELECT *, 0 AS ancestors FROM main.genomes",
     },
     functions=_FUNCTIONS,
 )

@@ -23,6 +23,7 @@ from neatlab.settings.values import InvalidSettings
 from neatlab.storage import run_format
 from neatlab.storage.checkpoints import unpack_state
 from neatlab.storage.database import damaged
+from neatlab.storage.genome_rows import read_ancestry, read_genome
 from neatlab.storage.preset_document import experiment_from
 from neatlab.storage.run_format import RUN
 from neatlab.storage.tables import Damage, Row, Tables
@@ -151,18 +152,12 @@ class RunFile:
 
     def genome(self, id: int) -> Genome | None:
         with self.reading() as tables:
-            return _genome(tables, id)
+            return read_genome(tables, id)
 
     def ancestry(self, id: int) -> list[Genome]:
         """A genome and its stored first parents, the eldest first."""
-        line: list[Genome] = []
         with self.reading() as tables:
-            while genome := _genome(tables, id):
-                line.append(genome)
-                if not genome.parents or genome.parents[0] >= id:
-                    break
-                id = genome.parents[0]
-        return line[::-1]
+            return read_ancestry(tables, id)
 
     def champion_record(
         self, generation: int = NEWEST
@@ -237,8 +232,3 @@ def _span(tables: Tables, table: str, first: int, last: int) -> Iterator[Row]:
 
 def _until(tables: Tables, table: str, generation: int) -> list[Row]:
     return [row for row in tables.read_all(table) if row[0] <= generation]
-
-
-def _genome(tables: Tables, id: int) -> Genome | None:
-    rows = [row for row in tables.rows("genomes", "id = ?", id) if row[0] == id]
-    return run_format.genome_from(rows[0]) if rows else None

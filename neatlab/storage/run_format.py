@@ -1,7 +1,6 @@
 """The tables of a run file, and how each thing is laid out in them. See docs/formats.md."""
 
 import json
-import zlib
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib import metadata
@@ -11,11 +10,9 @@ from neatlab.algorithms.event import Event
 from neatlab.evaluation.champion import ChampionRecord
 from neatlab.evaluation.scores import Estimate
 from neatlab.experiments.experiment import Experiment
-from neatlab.history.genome import Genome
 from neatlab.history.records import Edit, GenerationRecord, Outcome
 from neatlab.storage import layouts, migration
 from neatlab.storage.database import Format
-from neatlab.storage.layouts import CONNECTIONS, NODES, deflated
 from neatlab.storage.preset_document import document_of
 from neatlab.storage.tables import Row
 from neatlab.tasks.task import Spec
@@ -35,7 +32,7 @@ RUN = Format(
         "outcomes": f"{_KEY}, fingerprint, evaluations BLOB, crowned, scaling BLOB, observed BLOB, "
         "behaviours BLOB, selection BLOB",
         "checkpoints": f"{_KEY}, state BLOB",
-        "genomes": "id INTEGER PRIMARY KEY, born, parents TEXT, nodes, genes BLOB",
+        "genomes": "id INTEGER PRIMARY KEY, born, parents TEXT, nodes, genes BLOB, ancestors",
     },
     counted=("meta", "edits", "champions", "specs"),
     migration=migration.RUN_1,
@@ -72,26 +69,13 @@ def champion_row(record: ChampionRecord, test: Estimate | None = None) -> Row:
     return record.scored, text, test.model_dump_json() if test else None
 
 
-def genome_row(genome: Genome) -> Row:
-    genes = deflated(NODES.pack(genome.nodes) + CONNECTIONS.pack(genome.connections))
-    return genome.id, genome.born, str(genome.parents), len(genome.nodes), genes
-
-
-def genome_from(row: Row) -> Genome:
-    id, born, parents, count, genes = row
-    genes = zlib.decompress(genes)
-    split = count * NODES.stored.itemsize
-    nodes, connections = NODES.unpack(genes[:split]), CONNECTIONS.unpack(genes[split:])
-    return Genome(id, born, json.loads(parents), nodes, connections)
-
-
 def record_row(record: GenerationRecord) -> Row:
     """Its edits and its champion have tables of their own."""
     events = [{"kind": event.kind, **vars(event)} for event in record.events]
     return (
         record.generation,
         json.dumps(record.statistics),
-        layouts.GENOME_ROWS.pack(record.featured),
+        layouts.GENOME_ROWS.compress(record.featured),
         json.dumps(events) if events else None,
         int(record.solved),
         record.ending,
@@ -103,7 +87,7 @@ def record_from(row: Row, edits: tuple[Edit, ...], champion: str | None) -> Gene
     return GenerationRecord(
         generation,
         json.loads(statistics),
-        layouts.GENOME_ROWS.unpack(featured),
+        layouts.GENOME_ROWS.decompress(featured),
         edits,
         tuple(Event.from_fields(**fields) for fields in json.loads(events or "[]")),
         ChampionRecord.model_validate_json(champion) if champion else None,
@@ -131,19 +115,19 @@ def outcome_row(generation: int, outcome: Outcome) -> Row:
     return (
         generation,
         outcome.fingerprint,
-        deflated(layouts.EVALUATIONS.pack(outcome.evaluations)),
+        layouts.EVALUATIONS.compress(outcome.evaluations),
         int(outcome.crowned),
         layouts.SCALINGS.pack(outcome.scaling),
         layouts.INPUT_SUMS.pack(outcome.observed),
-        deflated(layouts.BEHAVIOURS.pack(outcome.behaviours)) if outcome.behaviours.size else b"",
+        layouts.BEHAVIOURS.compress(outcome.behaviours),
         layouts.SELECTION.pack(outcome.selection),
     )
 
 
 def outcome_from(row: Row) -> Outcome:
     _, fingerprint, packed, crowned, scaling, observed, behaviours, selection = row
-    evaluations = layouts.EVALUATIONS.unpack(zlib.decompress(packed))
-    measured = layouts.BEHAVIOURS.unpack(behaviours and zlib.decompress(behaviours))
+    evaluations = layouts.EVALUATIONS.decompress(packed)
+    measured = layouts.BEHAVIOURS.decompress(behaviours)
     return Outcome(
         fingerprint,
         evaluations,

@@ -15,6 +15,7 @@ from neatlab.history.genome import Genome
 from neatlab.history.records import GenerationRecord, Outcome
 from neatlab.storage import run_format
 from neatlab.storage.checkpoints import pack_state
+from neatlab.storage.genome_rows import Line, pack_genome
 from neatlab.storage.lineage import Lineage
 from neatlab.storage.ownership import OwnedFile, this_program
 from neatlab.storage.run_file import RunFile
@@ -39,7 +40,7 @@ class RunWriter:
         self._file = OwnedFile(file)
         self._waiting: defaultdict[str, list[Row]] = defaultdict(list)
         self._timer: threading.Timer | None = None
-        self._stored: set[int] = set()
+        self._stored: dict[int, Line] = {}  # each with the line for its children
         self._stored_with_ancestors: set[int] = set()
         self._uncheckpointed: tuple[int, Population, Any] | None = None  # the last generation
 
@@ -50,12 +51,13 @@ class RunWriter:
         ids = population.members["id"].tolist()
         self.lineage.follow(generation, population)
         wanted = set(record.featured["genome"].tolist())
+        if outcome.crowned != NOBODY:
+            wanted.add(ids[outcome.crowned])
         with self.batch_lock:
-            if outcome.crowned != NOBODY:
-                wanted.add(ids[outcome.crowned])
-                self._add_ancestors(np.array([outcome.crowned]))
-            for id in wanted - self._stored:
-                self._add_genome(Genome.of(population, ids.index(id)))
+            members = [ids.index(id) for id in sorted(wanted) if id not in self._stored]
+            self._add_ancestors(np.array(members, int))
+            for member in members:
+                self._add_genome(Genome.of(population, member))
             self._queue("outcomes", run_format.outcome_row(generation, outcome))
             if record.edits:
                 self._queue("edits", run_format.edits_row(record))
@@ -120,19 +122,21 @@ class RunWriter:
         self._add_ancestors(np.arange(len(population.members)))
         self.lineage.restart()
         living = population.members["id"].tolist() + population.parents[:, 0].tolist()
-        self._stored.intersection_update(living)
+        self._stored = {id: self._stored[id] for id in living if id in self._stored}
         self._stored_with_ancestors.clear()
         self._uncheckpointed = None
 
     def _add_ancestors(self, members: np.ndarray) -> None:
-        for genome in self.lineage.ancestors(members, self._stored_with_ancestors):
+        ancestors = self.lineage.ancestors(members, self._stored_with_ancestors)
+        for genome in sorted(ancestors, key=lambda each: each.id):  # parents before children
             self._stored_with_ancestors.add(genome.id)
             self._add_genome(genome)
 
     def _add_genome(self, genome: Genome) -> None:
         if genome.id not in self._stored:
-            self._stored.add(genome.id)
-            self._queue("genomes", run_format.genome_row(genome))
+            line = self._stored.get(genome.parents[0], ()) if genome.parents else ()
+            row, self._stored[genome.id] = pack_genome(genome, line)
+            self._queue("genomes", row)
 
     def _queue(self, table: str, row: Row) -> None:
         with self.batch_lock:

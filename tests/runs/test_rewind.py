@@ -1,18 +1,22 @@
 """Resume, rebuild, fork and repeat, through edits, a schedule and a harvest."""
 
+import json
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from building import continued, played, small, story
 
+from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.errors import FileError, SettingsError
 from neatlab.execution.executors import Executor
-from neatlab.experiments.experiment import Scheduled
+from neatlab.experiments.experiment import Experiment, Scheduled
 from neatlab.replay.replay import Replay
 from neatlab.runs.ancestry import trace_ancestors
-from neatlab.runs.rewind import experiment_that_repeats, fork, rebuild_generation
+from neatlab.runs.rewind import experiment_that_repeats, fork, rebuild_generation, rebuild_span
 from neatlab.runs.run import Run
 from neatlab.storage import run_writer
 from neatlab.storage.presets import load_preset, save_preset
@@ -125,3 +129,39 @@ def test_when_the_hash_disagrees_only_checkpoints_are_offered(original, tmp_path
         rebuild_generation(RunFile(path), 8).population.members,
         rebuild_generation(original[0], 8).population.members,
     )
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_stored_genomes_are_exact_however_their_chains_were_cut(algorithm, tmp_path, monkeypatch):
+    monkeypatch.setattr("neatlab.storage.genome_rows.LONGEST_CHAIN", 6)
+    monkeypatch.setattr(run_writer, "CHECKPOINT_EVERY", 9)
+    general = Experiment.general("xor", algorithm)
+    experiment = general.changed({"population.size": 24, "run.keep_going": True})
+    file = RunFile(played(replace(experiment, seed=1), 7, tmp_path / "run").writer.path)
+    for generations in (8, 15, 30):  # each new writer stores some genomes again
+        run = Run.resume(file, Executor(), changes={"run.generations": generations})
+        run.close(run.finish())
+    stored = set()
+    for past in rebuild_span(file, 0, 29):
+        for id in past.population.members["id"].tolist():
+            if genome := file.genome(id):
+                stored.add(id)
+                for read in (genome, file.ancestry(id)[-1]):
+                    assert read.nodes.tobytes() == past.genome(id).nodes.tobytes()
+                    assert read.connections.tobytes() == past.genome(id).connections.tobytes()
+    assert stored >= {id for record in file.records() for id in record.featured["genome"].tolist()}
+
+
+def test_a_child_takes_little_room_beside_its_parent_and_is_refused_without_it(tmp_path):
+    path = played(small("snake"), 10, tmp_path / "run").writer.path
+    with RUN.reading(path) as tables:
+        rows = list(tables.rows("genomes"))
+    alone, children = (
+        [len(row[4]) for row in rows if bool(row[5]) is each] for each in (False, True)
+    )
+    assert np.mean(children) < 0.6 * np.mean(alone)
+    id, _, parents, *_ = next(row for row in rows if row[5])
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("DELETE FROM genomes WHERE id = ?", json.loads(parents)[:1])
+    with pytest.raises(FileError, match=f"damaged.*an ancestor of genome {id} is missing"):
+        RunFile(path).genome(id)

@@ -1,0 +1,61 @@
+"""The rows of stored genomes. Each says on how many of its `ancestors` its genes rest."""
+
+import json
+from collections.abc import Iterator
+
+from neatlab.history.genome import Genome
+from neatlab.storage.inheritance import Heritage, pack_genes, unpack_genes
+from neatlab.storage.tables import Damage, Row, Tables
+
+LONGEST_CHAIN = 64  # of genomes to unpack in order to read one
+MOST_BYTES = 32_000  # of a parent's genes; zlib looks no further back
+MOST_ANCESTORS = 10  # that one genome rests on directly
+
+Line = tuple[Heritage, ...]  # a genome's nearest ancestors, the eldest first
+
+
+def pack_genome(genome: Genome, line: Line) -> tuple[Row, Line]:
+    """Its row, and the line for its own children. `line` is the one that its parent gave."""
+    nearest = line[-MOST_ANCESTORS:]
+    packed, own = pack_genes(genome.nodes, genome.connections, nearest)
+    row = genome.id, genome.born, str(genome.parents), len(genome.nodes), packed, len(nearest)
+    goes_on = len(line) + 1 < LONGEST_CHAIN and len(own.structure) <= MOST_BYTES
+    return row, (*line, own) if goes_on else ()
+
+
+def read_genome(tables: Tables, id: int) -> Genome | None:
+    rows = []
+    needed = 0  # further ancestors
+    for row in _rows_backwards(tables, id):
+        rows.append(row)
+        needed = max(needed - 1, row[-1])
+        if not needed:
+            break
+    return _unpacked(rows[::-1])[-1] if rows else None
+
+
+def read_ancestry(tables: Tables, id: int) -> list[Genome]:
+    """A genome and its stored first parents, the eldest first."""
+    return _unpacked(list(_rows_backwards(tables, id))[::-1])
+
+
+def _rows_backwards(tables: Tables, id: int) -> Iterator[Row]:
+    while rows := [row for row in tables.rows("genomes", "id = ?", id) if row[0] == id]:
+        yield rows[0]
+        parents = json.loads(rows[0][2])
+        if not parents or parents[0] >= id:
+            return
+        id = parents[0]
+
+
+def _unpacked(rows: list[Row]) -> list[Genome]:
+    """Each row is the child of the one before."""
+    genomes = []
+    line: list[Heritage] = []
+    for id, born, parents, count, packed, ancestors in rows:
+        if ancestors > len(line):
+            raise Damage(f"an ancestor of genome {id} is missing")
+        nodes, connections = unpack_genes(packed, count, line[len(line) - ancestors :])
+        line = [*line, Heritage.of(nodes, connections)][-MOST_ANCESTORS:]
+        genomes.append(Genome(id, born, json.loads(parents), nodes, connections))
+    return genomes
