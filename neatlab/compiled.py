@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from neatlab.kernel_folders import claim_folder, remove_abandoned_folders
 from neatlab.source_digest import PACKAGE, source_digest
@@ -40,7 +41,9 @@ def _compile(function: Function, **options: Any) -> Function:
     if source not in FOLDERS:
         version = f"{numba.__version__} {np.__version__} {source_digest(source)}"
         FOLDERS[source] = claim_folder(source, version)
-    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    # Nothing calls a kernel through a C pointer, and a wrapper for that takes time to compile.
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher: Any = numba.njit(**options)(function)
     dispatcher._cache = _KernelCache(function)
     return cast(Function, dispatcher)
 
@@ -61,9 +64,26 @@ class _FolderLocator(caching.InTreeCacheLocator):
 class _FolderStorage(caching.CompileResultCacheImpl):
     _locator_classes = [_FolderLocator]  # noqa: RUF012
 
+    def reduce(self, cres: Any) -> Any:
+        """Without the empty environments of numba's own functions. Loading one would import its
+        module, and with that SciPy's linear algebra."""
+        *code, environments = super().reduce(cres)
+        needed = (
+            each
+            for each in environments
+            if each.consts or not each.globals["__name__"].startswith("numba.")
+        )
+        return (*code, tuple(needed))
+
 
 class _KernelCache(caching.FunctionCache):
     _impl_class = _FolderStorage
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba's own first imports all that compiling needs, which takes half a second."""
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
     def _guard_against_spurious_io_errors(self) -> Any:
         """A cache that is read-only, full or cut short costs a compilation, and no more."""

@@ -15,6 +15,7 @@ from neatlab.api.script_code import ScriptCode
 from neatlab.api.window import follow, remember_code
 from neatlab.errors import NeatlabError, SaveError, SettingsError
 from neatlab.exchange.columns import Columns, history_columns
+from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.workers import MAX_WORKERS, all_cores
 from neatlab.experiments.experiment import Experiment
@@ -208,6 +209,7 @@ def _begin(
     cluster: str | None,
     window: bool,
 ) -> Evolution:
+    announce_compiling(log_notice)
     executor = executor_for(experiment.task, worker_count(workers), cluster)
     with ExitStack() as on_failure:
         on_failure.callback(executor.close)

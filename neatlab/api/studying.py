@@ -13,6 +13,7 @@ from neatlab.api.saved_study import SavedStudy
 from neatlab.api.script_code import ScriptCode
 from neatlab.api.window import remember_code
 from neatlab.errors import SettingsError
+from neatlab.execution.compiling import announce_compiling
 from neatlab.experiments.experiment import Experiment
 from neatlab.runs.run import log_notice
 from neatlab.storage.preset_document import parsed_seed
@@ -64,10 +65,12 @@ def study(
 
 def _play(file: StudyFile, runner: StudyRunner) -> SavedStudy:
     remember_code(file.path, file.arms[0].experiment.with_code(runner.code).task)
+    announce_compiling(log_notice)
     output = LiveOutput(lambda: progress_html(file.path.name, progress.share(), progress.line()))
     progress = StudyProgress(file, output.redraw_if_due)
     output.redraw()
     try:
+        runner.warm_up(file)
         with closing(runner.play(file, progress)) as trials:
             for _ in trials:
                 pass

@@ -1,34 +1,20 @@
 """Messages and progress go to standard error, and results to standard output."""
 
-import os
-import shlex
 import signal
-import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Annotated
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-from neatlab.tasks.user.code import UserCode
+from typer import Option
 
 INTERRUPTED = 130
+
+Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
 # Users' text stays text: no markup, and no line is folded.
 messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 results = Console(markup=False, emoji=False, highlight=False)
-
-
-def progress_bar() -> Progress:
-    description = TextColumn("{task.description}", markup=False)
-    columns = SpinnerColumn(), BarColumn(16), TimeElapsedColumn(), description
-    return Progress(*columns, console=messages, transient=True, disable=not messages.is_terminal)
-
-
-def command_line(*words: object, code: UserCode | None) -> str:
-    """A command as it can be pasted into this system's shell, with the code that is loaded."""
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["neatlab", *map(str, words), *(code.import_options if code else ())])
 
 
 @contextmanager

@@ -1,57 +1,28 @@
-"""The commands that evolve nothing: presets, settings, eval, export and convert."""
+"""The commands that evolve nothing: settings, export and convert."""
 
-import json
 import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
-import numpy as np
-from rich.table import Table
 from rich.text import Text
 from typer import Argument, Option
 
 from neatlab.cli import options as o
-from neatlab.cli.console import interrupts_call, messages, progress_bar, results
+from neatlab.cli.console import messages, results
 from neatlab.errors import FileError
-from neatlab.evaluation.testing import (
-    MAX_EPISODES,
-    TEST_EPISODES,
-    check_saved_task,
-    fresh_seeds,
-    play_test,
-)
 from neatlab.exchange import exports
 from neatlab.exchange.neat_python import convert_config
 from neatlab.exchange.network_svg import network_svg
 from neatlab.exchange.opening import open_champion, open_run_or_champion
+from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import executor_for
-from neatlab.execution.workers import all_cores
 from neatlab.files import refuse_existing
 from neatlab.gui.desktop import missing_packages
 from neatlab.runs.choosing import experiment_named
-from neatlab.runs.task_review import notices_of
 from neatlab.settings.declaration import spell
 from neatlab.storage import study_file
-from neatlab.storage.presets import built_in_presets, load_preset, save_preset
-from neatlab.streams import MAX_SEED
-
-
-def presets(as_json: o.Json = False) -> None:
-    """List the built-in presets."""
-    found = {name: load_preset(name) for name in built_in_presets()}
-    if as_json:
-        rows = [
-            {"name": name, "title": preset.title, "description": preset.description}
-            for name, preset in found.items()
-        ]
-        print(json.dumps({"presets": rows}))
-        return
-    table = Table(box=None, show_header=False)
-    table.add_column(no_wrap=True, style="bold")
-    for name, preset in found.items():
-        table.add_row(name, preset.description)
-    results.print(table)
+from neatlab.storage.presets import save_preset
 
 
 def settings(preset: o.Preset, algorithm: o.AlgorithmName = None) -> None:
@@ -66,41 +37,6 @@ def settings(preset: o.Preset, algorithm: o.AlgorithmName = None) -> None:
         results.print(f"    {declaration.help} Takes {declaration.expects}.", soft_wrap=True)
     if keys := [key for key in values if key in unused]:
         results.print(f"\nWith those, these have no effect: {', '.join(keys)}", soft_wrap=True)
-
-
-def evaluate(
-    source: o.Source,
-    episodes: Annotated[int, Option(min=1, max=MAX_EPISODES, metavar="N")] = TEST_EPISODES,
-    seed: Annotated[int, Option(min=0, max=MAX_SEED, metavar="N", help="Picks the episodes.")] = 0,
-    workers: o.Workers = None,
-    imports: o.Imports = None,
-    as_json: o.Json = False,
-) -> None:
-    """Score a champion on fresh, full-length episodes."""
-    agent = open_champion(source).with_code(o.load(imports))
-    task = agent.task
-    network = agent.network
-    seeds = fresh_seeds(seed, count=episodes)
-    executor = executor_for(task, workers or all_cores())
-    with closing(executor), interrupts_call(executor.cancel), progress_bar() as bar:
-        job = bar.add_task("Playing", total=1)
-        spec = check_saved_task(executor, task, agent.spec, network)
-        _, scores, score = play_test(
-            executor, task, spec, network, seeds, lambda share: bar.update(job, completed=share)
-        )
-    for notice in notices_of(spec):
-        messages.print(notice)
-    solved = score.reaches(spec.threshold)
-    if as_json:
-        figures = {"score": score.mean, "score_error": score.error}
-        figures |= {"lowest": scores.min(), "highest": scores.max()}
-        finite = {name: value if np.isfinite(value) else None for name, value in figures.items()}
-        print(json.dumps(finite | {"episodes": len(scores), "seed": seed, "solved": solved}))
-    else:
-        line = f"{spec.title}: {score} {spec.unit}"
-        if len(scores) > 1 or not spec.is_exact:
-            line += f" over {len(scores):,} episodes ({scores.min():,.1f} to {scores.max():,.1f})"
-        results.print(f"{line}. Solved." if solved else f"{line}.", soft_wrap=True)
 
 
 def export(
@@ -118,6 +54,7 @@ def export(
     """Write a champion (.json), a policy (.py, .onnx), its network (.svg, .png) or an episode
     (.gif); of a run, also its history (.csv) or a preset that repeats it (.toml); of a study, its
     trials or their curves (.csv)."""
+    announce_compiling(messages.print)
     is_study = source.suffix.lower() == study_file.SUFFIX
     found = study_file.StudyFile(source) if is_study else open_run_or_champion(source)
     if curves and not is_study:

@@ -1,67 +1,33 @@
-"""The `neatlab` command."""
+"""The `neatlab` command. Only the command that is asked for is imported."""
 
 import difflib
 import io
+import pkgutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
 from neatlab import __version__
-from neatlab.cli import inspecting, options, running, studying
 from neatlab.cli.console import INTERRUPTED, messages
 from neatlab.errors import Cancelled, NeatlabError, SettingsError, TaskError
-from neatlab.exchange.neat_python import is_config, read_config
-from neatlab.exchange.opening import open_file
-from neatlab.gui.desktop import obstacle
-from neatlab.tasks.user.sources import read_import
 
 USER_MISTAKE, TASK_FAILURE = 2, 1
 
-
-def window(
-    file: Annotated[
-        Path | None, typer.Argument(help="A preset, run, champion, study or config.")
-    ] = None,
-    imports: options.Imports = None,
-    piped_code: Annotated[bool, typer.Option("--piped-code", hidden=True)] = False,
-) -> None:
-    """Open the window. This is what `neatlab [FILE]` does."""
-    names = [read_import(name).name for name in imports or ()]
-    if file:
-        read = read_config if is_config(file) else open_file
-        read(file)  # refuse a bad one right here
-    if reason := obstacle():
-        raise NeatlabError(reason)
-    from neatlab.gui.launch import launch  # only this command needs Qt
-
-    launch(file, names, sys.stdin.buffer.read() if piped_code else None)
-
-
-COMMANDS: dict[str, Callable[..., None]] = {
-    "window": window,
-    "presets": inspecting.presets,
-    "settings": inspecting.settings,
-    "run": running.run,
-    "resume": running.resume,
-    "fork": running.fork,
-    "study": studying.study,
-    "eval": inspecting.evaluate,
-    "export": inspecting.export,
-    "convert": inspecting.convert,
+# Each one's function in this package, and its line in `neatlab --help`.
+COMMANDS = {
+    "window": ("launching:window", "Open the window."),
+    "presets": ("listing:presets", "List the built-in presets."),
+    "settings": ("inspecting:settings", "List a preset's settings."),
+    "run": ("running:run", "Evolve a preset without a window."),
+    "resume": ("running:resume", "Go on with a run."),
+    "fork": ("running:fork", "Go on from a past generation, in a new run."),
+    "study": ("studying:study", "Compare presets or values over many seeds."),
+    "eval": ("evaluating:evaluate", "Score a champion on fresh episodes."),
+    "export": ("inspecting:export", "Write a champion, a policy, a picture or a table."),
+    "convert": ("inspecting:convert", "Bring in a file of neat-python's."),
 }
-
-app = typer.Typer(
-    help="A desktop lab for neuroevolution. With no command, `neatlab [FILE]` opens the window.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for name, command in COMMANDS.items():
-    app.command(name)(command)
 
 
 def main() -> None:
@@ -72,12 +38,36 @@ def main() -> None:
         print(f"neatlab {__version__}")
         return
     try:
-        app(_with_command(sys.argv[1:]), prog_name="neatlab")
+        words = _with_command(sys.argv[1:])
+        if words == ["presets"]:  # to parse even no options, typer would import pydantic
+            _import_command(COMMANDS["presets"][0])()
+            sys.exit(0)
+        _app_for(words[0])(words, prog_name="neatlab")
     except NeatlabError as error:
         messages.print("\n".join([f"neatlab: {error}", *getattr(error, "__notes__", ())]))
         sys.exit(TASK_FAILURE if isinstance(error, TaskError) else USER_MISTAKE)
     except Cancelled:
         sys.exit(INTERRUPTED)
+
+
+def _app_for(chosen: str) -> typer.Typer:
+    """The other commands are in it only to be listed."""
+    app = typer.Typer(
+        help="A desktop lab for neuroevolution. "
+        "With no command, `neatlab [FILE]` opens the window.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, (place, summary) in COMMANDS.items():
+        function = _import_command(place) if name == chosen else lambda: None
+        app.command(name, short_help=summary)(function)
+    return app
+
+
+def _import_command(place: str) -> Callable[..., None]:
+    return pkgutil.resolve_name(f"neatlab.cli.{place}")
 
 
 def _with_command(words: list[str]) -> list[str]:

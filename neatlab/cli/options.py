@@ -1,5 +1,8 @@
 """The options that several commands share."""
 
+import os
+import shlex
+import subprocess
 import threading
 from dataclasses import replace
 from pathlib import Path
@@ -61,13 +64,18 @@ MaxSteps = Annotated[float | None, Option(metavar="N", help="End after this many
 MaxSeconds = Annotated[float | None, Option(metavar="S", help="End after this long in all.")]
 KeepGoing = Annotated[bool, Option("--keep-going", help="Go on after the task is solved.")]
 OpenWindow = Annotated[bool, Option("--window", help="Follow the run live in the window.")]
-Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
 
 def load(imports: list[str] | None) -> UserCode | None:
     stop = threading.Event()
     with interrupts_call(stop.set):
         return load_code(imports or (), stop)
+
+
+def command_line(*words: object, code: UserCode | None) -> str:
+    """A command as it can be pasted into this system's shell, with the code that is loaded."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join(["neatlab", *map(str, words), *(code.import_options if code else ())])
 
 
 def assignment(text: str, option: str) -> tuple[str, str]:

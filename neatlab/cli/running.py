@@ -17,23 +17,23 @@ from neatlab.api.window import follow, remember_code
 from neatlab.cli import options as o
 from neatlab.cli.console import (
     INTERRUPTED,
-    command_line,
+    Json,
     interrupts_call,
     messages,
-    progress_bar,
     results,
 )
+from neatlab.cli.progress_bar import progress_bar
 from neatlab.errors import Cancelled, FileLost, NeatlabError, SaveError, TaskError
 from neatlab.evaluation.scores import figure
-from neatlab.execution.executors import Executor, executor_for
-from neatlab.execution.workers import all_cores
+from neatlab.execution.compiling import announce_compiling
+from neatlab.execution.executors import Executor
+from neatlab.execution.handover import executor_for_command
 from neatlab.experiments.experiment import Experiment
 from neatlab.gui.desktop import obstacle
 from neatlab.history.summary import Summary
 from neatlab.runs.forking import create_fork
 from neatlab.runs.progress import progress_line, share_done
 from neatlab.runs.run import Run
-from neatlab.runs.warmup import COMPILING, is_warm
 from neatlab.storage.library import create_file
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.user.code import UserCode
@@ -57,7 +57,7 @@ def run(
     imports: o.Imports = None,
     out: o.Out = None,
     window: o.OpenWindow = False,
-    as_json: o.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Evolve a preset without a window."""
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
@@ -83,7 +83,7 @@ def resume(
     cluster: o.Cluster = None,
     imports: o.Imports = None,
     window: o.OpenWindow = False,
-    as_json: o.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Go on with a run, exactly as if it had never stopped. Limits are totals for the run."""
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
@@ -111,7 +111,7 @@ def fork(
     imports: o.Imports = None,
     out: o.Out = None,
     window: o.OpenWindow = False,
-    as_json: o.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Go on from a past generation in a new run. With no change, it repeats the original."""
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
@@ -142,7 +142,7 @@ def _resume(
 
 
 def _how_to_resume(path: Path, code: UserCode | None) -> str:
-    return f"Continue with: {command_line('resume', path, code=code)}"
+    return f"Continue with: {o.command_line('resume', path, code=code)}"
 
 
 def _evolve(
@@ -154,8 +154,9 @@ def _evolve(
 ) -> None:
     if window and (reason := obstacle()):
         raise NeatlabError(reason)
+    announce_compiling(messages.print)
     workers, cluster = crew
-    executor = executor_for(experiment.task, workers or all_cores(), cluster)
+    executor = executor_for_command(experiment.task, workers, cluster)
     with closing(executor), interrupts_call(executor.cancel):
         run = begin(executor)
         assert run.writer is not None
@@ -187,7 +188,7 @@ def _evolve(
 
 def _until_it_ends(run: Run) -> str:
     with progress_bar() as bar:
-        job = bar.add_task("Starting" if is_warm() else COMPILING, total=None)
+        job = bar.add_task("Starting", total=None)
         logged = time.monotonic()
         try:
             for _ in run.evolve():

@@ -12,13 +12,14 @@ from typer import Argument, Exit, Option
 from neatlab.cli import options as o
 from neatlab.cli.console import (
     INTERRUPTED,
-    command_line,
+    Json,
     interrupts_call,
     messages,
-    progress_bar,
     results,
 )
+from neatlab.cli.progress_bar import progress_bar
 from neatlab.errors import Cancelled, SettingsError, TaskError
+from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.workers import all_cores
 from neatlab.storage.study_file import SUFFIX, StudyFile
 from neatlab.studies.arms import varied_values
@@ -51,7 +52,7 @@ def study(
     cluster: o.Cluster = None,
     imports: o.Imports = None,
     out: o.Out = None,
-    as_json: o.Json = False,
+    as_json: Json = False,
 ) -> None:
     """Run many seeds of presets or values, counting up from --seed, and compare them."""
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
@@ -59,6 +60,7 @@ def study(
     given = presets[1:], trials, vary, algorithm, seed is not None, founders, changes, out
     if is_saved and any(given):
         raise SettingsError(SAVED_TAKES_NO_PLAN)
+    announce_compiling(messages.print)
     code = o.load(imports)
     runner = StudyRunner(workers or all_cores(), threading.Event(), cluster, code, messages.print)
     with interrupts_call(runner.stop.set):
@@ -76,7 +78,7 @@ def study(
         _play(planned, runner)
     _report(planned, as_json)
     if planned.ended < planned.planned:
-        messages.print(f"Continue with: {command_line('study', planned.path, code=code)}")
+        messages.print(f"Continue with: {o.command_line('study', planned.path, code=code)}")
         raise Exit(INTERRUPTED)
     if planned.failures:
         raise TaskError(
@@ -97,6 +99,7 @@ def _play(study: StudyFile, runner: StudyRunner) -> None:
     messages.print(f"{study.planned:,} trials from seed {first_seed}, in {study.path}")
     with progress_bar() as bar, suppress(Cancelled):
         job = bar.add_task("Starting", total=1)
+        runner.warm_up(study)
 
         def show() -> None:
             bar.update(job, completed=progress.share(), description=progress.line())

@@ -10,7 +10,8 @@ from neatlab.files import read_text
 from neatlab.replay.agent import Agent
 from neatlab.storage import study_file
 from neatlab.storage.champion_file import champion_from
-from neatlab.storage.presets import built_in_presets, load_preset
+from neatlab.storage.preset_folders import built_in_presets
+from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.study_file import StudyFile
 

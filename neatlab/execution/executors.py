@@ -2,7 +2,8 @@
 
 import math
 import threading
-from concurrent.futures import ThreadPoolExecutor
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
@@ -12,11 +13,13 @@ import numpy as np
 from neatlab.algorithms.algorithm import Population
 from neatlab.errors import Cancelled, EndlessEpisode
 from neatlab.execution.cluster import ClusterWorkers
+from neatlab.execution.compiling import compiling_seconds
 from neatlab.execution.worker_process import task_errors, worker_heartbeat
 from neatlab.execution.workers import Timeouts, Workers
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.lanes import LANES
-from neatlab.tasks.task import STOP, Backend, Rollouts, Spec, Task, new_heartbeat
+from neatlab.tasks import probes
+from neatlab.tasks.task import STOP, Backend, Rollouts, Spec, Task, episodes_of, new_heartbeat
 from neatlab.tasks.user.code import UserCode
 
 
@@ -29,6 +32,10 @@ class Executor:
         self.stop = stop or threading.Event()
         self.timeouts = Timeouts()
         self._heartbeat = new_heartbeat() if heartbeat is None else heartbeat
+
+    def clock(self) -> float:
+        """Seconds from some moment on, without those that went into compiling."""
+        return time.perf_counter() - compiling_seconds()
 
     def describe(self, task: Task[Any]) -> Spec:
         with task_errors():
@@ -110,6 +117,14 @@ class ProcessExecutor(Executor):
     ) -> None:
         super().__init__(stop=stop)
         self._workers = workers_at(cluster, workers, self.stop, may_show=may_show)
+        self._workers_compiling = 0.0  # seconds
+
+    def clock(self) -> float:
+        return super().clock() - self._workers_compiling
+
+    def start_workers(self, task: Task[Any]) -> list[Future[None]]:
+        """Ahead of their first episodes. Each future is done once a worker is ready to play."""
+        return self._workers_for(task).start(rehearse, task)
 
     def describe(self, task: Task[Any]) -> Spec:
         return self._workers_for(task).call(task.describe)
@@ -146,12 +161,15 @@ class ProcessExecutor(Executor):
             members.append(needed)
         jobs = [(task, compiled.take(own), part) for own, part in zip(members, parts, strict=True)]
         played: list[Rollouts] = []
+        compiling = 0.0  # the longest, since the workers compile side by side
         try:
-            for answer in workers.each(play_in_worker, jobs):
+            for answer, seconds in workers.each(play_in_worker, jobs):
                 played.append(answer)
+                compiling = max(compiling, seconds)
         except EndlessEpisode as endless:
             endless.network = int(members[len(played)][endless.network])
             raise
+        self._workers_compiling += compiling
         return played
 
 
@@ -192,8 +210,20 @@ def shrinking_parts(episodes: np.ndarray, workers: int, fewest: int = 1) -> list
     return parts
 
 
-def play_in_worker(task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray) -> Rollouts:
-    return task.play(compiled, episodes, worker_heartbeat())
+def rehearse(task: Task[Any]) -> None:
+    """Play one step, so that this process has the task's packages and kernels."""
+    spec = task.describe()
+    networks = probes.networks(len(spec.inputs), len(spec.outputs))
+    task.play(networks, episodes_of(np.arange(1), np.arange(1), 1), new_heartbeat())
+
+
+def play_in_worker(
+    task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray
+) -> tuple[Rollouts, float]:
+    """Also the seconds that went into compiling."""
+    before = compiling_seconds()
+    rollouts = task.play(compiled, episodes, worker_heartbeat())
+    return rollouts, compiling_seconds() - before
 
 
 def check_in_worker(task: Task[Any]) -> Spec:

@@ -70,6 +70,10 @@ class Workers:
         self._environment = _ENVIRONMENT if may_show else _ENVIRONMENT | _UNSEEN
         self._pool: Any = None
 
+    def start(self, function: Callable[..., Answer], *arguments: Any) -> list[Future[Answer]]:
+        """Start the workers on a job each, and do not wait for them."""
+        return self._submit(function, [arguments] * self.count)
+
     def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
         (answer,) = self.each(function, [arguments])
         return answer
@@ -78,9 +82,7 @@ class Workers:
         """The answers in the jobs' order. After an error, the jobs still under way are killed."""
         waiting: list[Future[Answer]] = []
         try:
-            self.open()
-            with _interrupts_held():
-                waiting += [self._pool.submit(run_job, function, job) for job in jobs]
+            waiting += self._submit(function, jobs)
             while waiting:
                 self._wait_for(waiting[0])
                 yield waiting.pop(0).result()
@@ -158,6 +160,11 @@ class Workers:
             jobs._reader.close()  # or loky's thread would wait for ever to send a large job
             for end in self._lifeline:
                 end.close()
+
+    def _submit(self, function: Callable[..., Answer], jobs: Jobs) -> list[Future[Answer]]:
+        self.open()
+        with _interrupts_held():
+            return [self._pool.submit(run_job, function, job) for job in jobs]
 
     def _wait_for(self, future: Future[Answer]) -> None:
         since = time.monotonic()

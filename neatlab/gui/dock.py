@@ -17,8 +17,8 @@ class Dock(QDockWidget):
     dismissed = Signal()
     resized = Signal()
 
-    def __init__(self, pane: Pane) -> None:
-        super().__init__(pane.title)
+    def __init__(self, pane: Pane, window: QWidget) -> None:
+        super().__init__(pane.title, window)
         self.setObjectName(pane.title)
         self.pane = pane
         self.setWidget(pane)

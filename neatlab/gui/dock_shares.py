@@ -1,6 +1,6 @@
 """Keeps the docks in proportion. Left to itself, Qt gives all new room to the last of them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow
@@ -26,15 +26,17 @@ def planned_shares(part: Split | Stack, width: float = 1, height: float = 1) -> 
 class DockShares(QObject):
     """It follows what the user does to the docks, but not what the window's size does."""
 
-    def __init__(self, window: QMainWindow, docks: Iterable[Dock]) -> None:
+    def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
         self._window = window
-        self._docks = list(docks)
+        self._docks: list[Dock] = []
         self._shares: Shares = {}
         self._settle = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
         self._settle.timeout.connect(self._measure)
-        for dock in self._docks:
-            dock.resized.connect(self._settle.start)
+
+    def add(self, dock: Dock) -> None:
+        self._docks.append(dock)
+        dock.resized.connect(self._settle.start)
 
     def settled(self) -> Shares:
         """With whatever the user has just done."""

@@ -19,6 +19,7 @@ from neatlab.gui.window import Window
 from neatlab.tasks.user.code import UserCode
 
 FONT_PIXELS = 13
+COLLECT_EVERY = 700  # new objects, but at most once a second
 
 
 def prepare(application: QApplication) -> None:
@@ -33,6 +34,8 @@ def prepare(application: QApplication) -> None:
         font.setFamily("Inter")
     font.setPixelSize(max(FONT_PIXELS, QFontInfo(font).pixelSize()))
     application.setFont(font)
+    gc.disable()
+    gc.set_threshold(COLLECT_EVERY)
     application.setProperty("collector", GarbageCollector())
 
 
@@ -54,13 +57,16 @@ def launch(path: Path | None, imports: list[str], parcel: bytes | None = None) -
         if application.activeModalWidget() is None:
             dialogs.tell(window, f"neatlab failed.\n\n{''.join(traceback.format_exception(error))}")
 
-    def begin() -> None:
+    def settle() -> None:
         gc.freeze()  # what start-up made stays, and would only make each collection slow
-        window.toolbar.start.setFocus()
         window.models.background.submit(
             partial(import_module, "networkx"), lambda _: None
         )  # it is slow
+
+    def begin() -> None:
+        window.toolbar.start.setFocus()
         window.models.playback.drawer.start()
+        window.panes.build_when_idle()
         commands = window.commands
         if parcel:
             window.models.lab.code.add(UserCode.from_parcel(parcel))
@@ -73,6 +79,7 @@ def launch(path: Path | None, imports: list[str], parcel: bytes | None = None) -
             commands.offer_recovery()
 
     sys.excepthook = report
+    window.panes.built.connect(settle)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
     QTimer.singleShot(0, begin)

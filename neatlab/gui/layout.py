@@ -23,19 +23,28 @@ from neatlab.gui.panes.catalogue import (
 
 AnyPane = TypeVar("AnyPane", bound=Pane)
 
+BUILD_MILLISECONDS = 40  # from one pane to the next; most take half of that
+
 
 class DockLayout(QObject):
-    """The gallery is the window's central widget. While it shows, there is no `workspace`."""
+    """The gallery is the window's central widget. While it shows, there is no `workspace`.
+
+    The panes take a third of a launch to build, so that is done while the gallery is already in
+    use, or as soon as any of them is needed.
+    """
 
     changed = Signal()
     entered = Signal()  # another workspace, or the gallery
+    built = Signal()  # every pane
 
     def __init__(self, window: QMainWindow, models: Models) -> None:
         super().__init__(window)
         self._window = window
         self._models = models
-        self.docks = {kind: Dock(kind(models)) for kind in PANES}
-        self._shares = DockShares(window, self.docks.values())
+        self._docks: dict[type[Pane], Dock] = {}
+        self._shares = DockShares(window)
+        self._builder = QTimer(self, interval=BUILD_MILLISECONDS)
+        self._builder.timeout.connect(self._build_next)
         self.workspace: Workspace | None = None
         self._unmaximised: QByteArray | None = None
         self._features: frozenset[Feature] = models.lab.features
@@ -45,14 +54,17 @@ class DockLayout(QObject):
         window.setDockOptions(
             QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks
         )
-        for kind, dock in self.docks.items():
-            dock.setParent(window)
-            dock.hide()
-            dock.double_clicked.connect(partial(self.toggle_maximised, kind))
-            dock.dismissed.connect(partial(self.set_open, kind, False))
-            for moved in (dock.visibilityChanged, dock.dockLocationChanged, dock.topLevelChanged):
-                moved.connect(lambda _: self._retab.start())
         models.lab.draft.replaced.connect(self._suit_algorithm)
+        models.lab.replaced.connect(self._build_rest)  # the log must miss nothing
+
+    @property
+    def docks(self) -> dict[type[Pane], Dock]:
+        self._build_rest()
+        return self._docks
+
+    def build_when_idle(self) -> None:
+        if len(self._docks) < len(PANES):
+            self._builder.start()
 
     def pane(self, kind: type[AnyPane]) -> AnyPane:
         pane = self.docks[kind].pane
@@ -134,6 +146,24 @@ class DockLayout(QObject):
             self.toggle_maximised(focused[0])
         else:
             self._unmaximise()
+
+    def _build_rest(self) -> None:
+        while len(self._docks) < len(PANES):
+            self._build_next()
+
+    def _build_next(self) -> None:
+        kind = PANES[len(self._docks)]
+        dock = Dock(kind(self._models), self._window)
+        dock.hide()
+        dock.double_clicked.connect(partial(self.toggle_maximised, kind))
+        dock.dismissed.connect(partial(self.set_open, kind, False))
+        for moved in (dock.visibilityChanged, dock.dockLocationChanged, dock.topLevelChanged):
+            moved.connect(lambda _: self._retab.start())
+        self._docks[kind] = dock
+        self._shares.add(dock)
+        if len(self._docks) == len(PANES):
+            self._builder.stop()
+            self.built.emit()
 
     def _restore(self, workspace: Workspace) -> None:
         state = self._models.preferences.value(f"{workspace.name}/docks")

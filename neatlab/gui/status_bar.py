@@ -8,7 +8,6 @@ from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import eliding_label, label, tip
-from neatlab.runs.warmup import COMPILING
 
 COLOURS = {Status.RUNNING: "green", Status.PAUSED: "orange", Status.FOLLOWING: "blue"}
 RATE_GENERATIONS = 10
@@ -53,9 +52,12 @@ class StatusBar(QStatusBar):
         if lab.is_followed:
             parts = [f"Following {lab.writer}"]
         if not self._models.compiler.ready.is_set():
-            return [*parts, COMPILING]
+            return [
+                *parts,
+                "Compiling the engine. This happens once, and takes a moment.",
+            ]
         if lab.is_compiling:
-            return [*parts, "Compiling the game. This happens once."]
+            return [*parts, "Compiling for this run. This happens once."]
         if history.last is None:
             return [*parts, "starting…" if lab.is_advancing else ""]
         last = history.last.generation

@@ -17,7 +17,8 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.widgets import dialogs
 from neatlab.replay.agent import Agent
 from neatlab.runs.choosing import NO_TASK, experiment_for
-from neatlab.storage.presets import built_in_presets, load_preset
+from neatlab.storage.preset_folders import built_in_presets
+from neatlab.storage.presets import load_preset
 from neatlab.tasks.task import Spec
 from neatlab.tasks.user.code import UserCode
 from neatlab.tasks.user.loading import Offer

@@ -42,8 +42,7 @@ class Window(QMainWindow):
         models.lab.unsaved.connect(self.commands.offer_retry)
         models.library.opening.connect(self.commands.open)
         models.library.forking.connect(self.commands.fork)
-        self.panes.pane(OriginPane).testing.connect(self.commands.test_shown)
-        self.panes.pane(OriginPane).evolving.connect(self.commands.evolve_shown)
+        self.panes.built.connect(self._connect_panes)
         self.panes.entered.connect(
             lambda: models.stage.set_evolving(self.panes.workspace is EVOLVE)
         )
@@ -74,6 +73,10 @@ class Window(QMainWindow):
         self.panes.remember()
         self.models.preferences.setValue("geometry", self.saveGeometry())
         self.models.close()
+
+    def _connect_panes(self) -> None:
+        self.panes.pane(OriginPane).testing.connect(self.commands.test_shown)
+        self.panes.pane(OriginPane).evolving.connect(self.commands.evolve_shown)
 
     def _quit_unsaved(self) -> None:
         self.models.lab.close()

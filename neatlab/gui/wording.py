@@ -10,7 +10,8 @@ from neatlab.history.records import Edit, GenerationRecord
 from neatlab.replay.agent import Agent
 from neatlab.settings.declaration import Declaration, Section, spell
 from neatlab.settings.values import Settings
-from neatlab.storage.presets import built_in_presets, load_preset
+from neatlab.storage.preset_folders import built_in_presets
+from neatlab.storage.presets import load_preset
 from neatlab.storage.study_file import Arm
 from neatlab.studies.arms import ALGORITHM, varied_keys
 

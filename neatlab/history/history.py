@@ -41,7 +41,11 @@ class History:
         start = self._featured_start[-1]
         end = start + len(record.featured)
         if end > len(self._featured):
-            self._featured = np.resize(self._featured, 2 * end)
+            larger = np.zeros(
+                2 * end, GENOME_ROW
+            )  # its spare half takes no memory until it is used
+            larger[:start] = self._featured[:start]
+            self._featured = larger
         self._featured[start:end] = record.featured
         self._featured_start.append(end)
         self.edits += [(record.generation, edit) for edit in record.edits]

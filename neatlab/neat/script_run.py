@@ -12,6 +12,7 @@ import numpy as np
 
 from neatlab.algorithms.algorithm import Population
 from neatlab.errors import FileError, SaveError, SettingsError
+from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
 from neatlab.history.records import GenerationRecord
@@ -59,6 +60,7 @@ class ScriptRun:
         self._out = out
         self._checkpoint = checkpoint
         self._run: Run | None = None
+        announce_compiling(log_notice)
 
     @property
     def played(self) -> int:

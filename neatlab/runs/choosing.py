@@ -10,7 +10,8 @@ from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.errors import SettingsError
 from neatlab.experiments.experiment import Experiment
 from neatlab.replay.agent import Agent
-from neatlab.storage.presets import built_in_presets, load_preset
+from neatlab.storage.preset_folders import built_in_presets
+from neatlab.storage.presets import load_preset
 from neatlab.tasks.user.code import UserCode
 from neatlab.tasks.user.loading import NEAT_PYTHON, Offer
 

@@ -1,7 +1,6 @@
 """One generation, as a function from a run's state to the next. It changes nothing in place."""
 
 import math
-import time
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -45,7 +44,7 @@ class StepResult(NamedTuple):
 
 def play_generation(state: RunState, pending: Mapping[str, Any], executor: Executor) -> StepResult:
     """Breed, evaluate, choose the champion, record. `pending` holds the user's newest edits."""
-    began = time.perf_counter()
+    began = executor.clock()
     state, changes = apply_edits(state, pending, executor)
     if Effect.RULES in changes.effects(state.experiment):
         state = replace(state, archive=NO_BEHAVIOURS)
@@ -75,7 +74,7 @@ def play_generation(state: RunState, pending: Mapping[str, Any], executor: Execu
     )
     if judgement.mean_novelty is not None:
         measured["novelty"] = judgement.mean_novelty
-    measured |= _totals(state, candidates, evaluator, time.perf_counter() - began)
+    measured |= _totals(state, candidates, evaluator, executor.clock() - began)
     record = _build_record(state, changes, candidates, choice, report, measured)
     state = replace(
         state,

@@ -52,6 +52,7 @@ class Run:
         self.executor = executor
         self.writer = writer
         self.history = History()
+        self._keeps_history = True
         self.champion: Agent | None = None  # `state.champion`, ready to watch and to save
         self.limits = state.experiment.limits
         self.name = writer.path.stem if writer else state.experiment.label
@@ -215,6 +216,11 @@ class Run:
             finally:
                 self.writer.abandon()
 
+    def give_up_history(self) -> History:
+        """To a caller who adds the later records, and wants no `summary`."""
+        self._keeps_history = False
+        return self.history
+
     def summary(self, stop_reason: str) -> Summary:
         path = self.writer.path if self.writer else None
         test = self.champion.test if self.champion else None
@@ -251,7 +257,8 @@ class Run:
                 self.writer.add_generation(record, outcome, population, state.algorithm_state)
                 if applied or before.task_change:
                     self.writer.add_meta(pending_edits=self._pending, task_change=None)
-        self.history.add(record)
+        if self._keeps_history:
+            self.history.add(record)
         if outcome.crowned != NOBODY:
             self._champions_genome = Genome.of(population, outcome.crowned)
         if record.champion:

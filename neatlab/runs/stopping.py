@@ -62,7 +62,7 @@ def summarise(
         run=str(path) if path else None,
         seed=state.seed,
         stop_reason=reason,
-        message=_message(state, reason),
+        message=stop_message(state, reason),
         solved=_is_solved(state, test),
         generations=state.generation,
         evaluations=state.total("evaluations"),
@@ -82,7 +82,7 @@ def _is_solved(state: RunState, test: Estimate | None) -> bool:
     return tested.has_solved(state.spec, state.experiment.episodes)
 
 
-def _message(state: RunState, reason: str) -> str:
+def stop_message(state: RunState, reason: str) -> str:
     if reason == "endless" and (event := _never_beaten(state.last)):
         return event.text(state.spec.unit)
     if reason == "finished" and state.last and state.last.ending:

@@ -1,88 +1,90 @@
-"""Compiles the engine's kernels into the cache, and a game's when it is first played. The window
+"""Compiles kernels into the cache ahead of their use, an algorithm or a game at a time. The window
 has another process do it, and so stays responsive and quick to stop."""
 
+import os
+import sys
+import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.compiled import FOLDERS
-from neatlab.errors import NeatlabError
-from neatlab.execution.executors import Executor
+from neatlab.errors import SettingsError
+from neatlab.execution.executors import Executor, rehearse
 from neatlab.experiments.experiment import Experiment
 from neatlab.replay.replay import Replay
 from neatlab.runs.run import Run
 from neatlab.source_digest import PACKAGE
-from neatlab.tasks import probes
+from neatlab.storage.presets import load_preset
 from neatlab.tasks.observed import SUMS, observe
-from neatlab.tasks.task import Backend, Task, episodes_of, new_heartbeat
+from neatlab.tasks.task import Backend
+from neatlab.tasks.xor import Xor
 
-ENGINE = "complete"
-COMPILING = "Compiling the engine. This happens once, and takes about half a minute."
-
-_loaded: set[tuple[str, str]] = set()  # algorithms and tasks whose kernels this process has
+FIRST_PRESET = "snake"  # the one that the window begins with
+SMALL = {"population.size": 8, "episodes.validation": 2}
 
 
-def is_warm(part: str = ENGINE) -> bool:
-    """`part` may also be the name of a game's task."""
+def is_warm() -> bool:
+    """Whether `warm_up` has nothing left to do."""
+    return all(map(_has_mark, (*ALGORITHMS, FIRST_PRESET)))
+
+
+def is_warm_for(experiment: Experiment) -> bool:
+    task = experiment.task
+    is_game = task.backend is Backend.THREADS
+    return _has_mark(experiment.algorithm_name) and (_has_mark(task.name) or not is_game)
+
+
+def warm_up() -> None:
+    """What the first preset needs, and then every algorithm."""
+    warm_up_for(load_preset(FIRST_PRESET))
+    for algorithm in ALGORITHMS:
+        warm_up_for(Experiment.general(Xor.name, algorithm))
+
+
+def warm_up_for(experiment: Experiment, stop: threading.Event | None = None) -> None:
+    """Its algorithm under any settings, and its task if that is a built-in game."""
+    task = experiment.task
+    is_game = task.backend is Backend.THREADS
+    if is_game and not _has_mark(task.name):
+        rehearse(task)
+        _mark_as_warm(task.name)
+    if not _has_mark(experiment.algorithm_name):
+        for variant in _variants(task.name if is_game else Xor.name, experiment.algorithm_name):
+            with suppress(SettingsError):  # not every variant suits the task
+                _breed(variant, stop)
+        observe(np.zeros(1), np.zeros(1, SUMS))
+        _mark_as_warm(experiment.algorithm_name)
+
+
+def _variants(task: str, algorithm: str) -> Iterator[Experiment]:
+    """Small runs from the general settings and the defaults, with each option of each choice."""
+    for base in (Experiment.general(task, algorithm), Experiment.of(task, algorithm)):
+        sections = base.algorithm_type.sections
+        declared = [each for section in sections for each in section.declared.values()]
+        small = {key: value for key, value in SMALL.items() if key in base.settings}
+        for change in ({}, *({each.key: choice} for each in declared for choice in each.choices)):
+            with suppress(SettingsError):  # not every choice goes with the other settings
+                yield replace(base.changed(small | change), seed=0)
+
+
+def _breed(experiment: Experiment, stop: threading.Event | None) -> None:
+    run = Run.start(experiment, Executor(stop=stop), None, notify=lambda _: None)
+    run.step()
+    run.step()  # the first that breeds
+    assert run.champion is not None
+    Replay(experiment.task, run.champion.network, 0, 1)
+
+
+def _has_mark(part: str) -> bool:
     try:
         return all(mark.exists() for mark in _marks(part))
     except OSError:
         return False
-
-
-def warm_up() -> None:
-    small = {"population.size": 4}
-    floats = small | {"network.encoding": "float", "population.selection": "tournament"}
-    for task, algorithm, changes in (
-        ("snake", "neat", small),
-        ("xor", "neat", small),
-        ("snake", "ga", small),
-        ("snake", "ga", floats),
-    ):
-        experiment = replace(Experiment.of(task, algorithm).changed(changes), seed=0)
-        run = Run.start(experiment, Executor(), None)
-        run.step()
-        run.step()  # the first that breeds
-        assert run.champion is not None
-        Replay(experiment.task, run.champion.network, 0, 1)
-    observe(np.zeros(1), np.zeros(1, SUMS))
-    _mark_as_warm("snake")
-    _mark_as_warm(ENGINE)
-
-
-def load_kernels(experiment: Experiment) -> None:
-    """Into this process, so that a run of the experiment is not timed for that."""
-    task = experiment.task
-    if (pair := (experiment.algorithm_name, task.name)) in _loaded:
-        return
-    _loaded.add(pair)
-    sections = [section.name for section in experiment.algorithm_type.sections]
-    own = {
-        key: value
-        for key, value in experiment.settings.items()
-        if key.partition(".")[0] in sections
-    }
-    with suppress(NeatlabError):  # not all settings suit XOR
-        on_xor = Experiment.of("xor", experiment.algorithm_name).changed(
-            own | {"run.generations": 2, "run.keep_going": True}
-        )
-        Run.start(replace(on_xor, seed=0), Executor(), None, lambda _: None).finish()
-    if task.backend is Backend.THREADS:
-        warm_up_game(task)
-
-
-def needs_warming(task: Task[Any]) -> bool:
-    return task.backend is Backend.THREADS and not is_warm(task.name)
-
-
-def warm_up_game(task: Task[Any]) -> None:
-    spec = task.describe()
-    networks = probes.networks(len(spec.inputs), len(spec.outputs))
-    task.play(networks, episodes_of(np.arange(1), np.arange(1), 1), new_heartbeat())
-    _mark_as_warm(task.name)
 
 
 def _mark_as_warm(part: str) -> None:
@@ -98,4 +100,8 @@ def _marks(part: str) -> list[Path]:
 
 if __name__ == "__main__":
     with suppress(KeyboardInterrupt):  # the window gets it too
+        warm_up_for(load_preset(FIRST_PRESET))
+        print("The first preset is ready.", flush=True)
+        if sys.platform != "win32":
+            os.nice(19)
         warm_up()

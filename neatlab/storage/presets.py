@@ -4,32 +4,17 @@ import difflib
 import re
 import tomllib
 from collections.abc import Sequence
-from importlib import resources
 from pathlib import Path
 
 import tomlkit
 
 from neatlab.errors import FileError, SettingsError
 from neatlab.experiments.experiment import Experiment
-from neatlab.files import home, read_text, write_readable_text
+from neatlab.files import read_text, write_readable_text
 from neatlab.settings import portable
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage.preset_document import document_of, experiment_from
-
-_FIRST = ("snake", "snake-ga", "race", "flappy", "lunar-lander", "half-cheetah", "xor", "cartpole")
-
-
-def built_in_presets() -> dict[str, Path]:
-    """Those in the repository's presets/: the main ones first, the published settings last."""
-    paths = {
-        path.stem: path for path in Path(str(resources.files("neatlab.presets"))).glob("*.toml")
-    }
-    rest = sorted(paths, key=lambda name: (name.startswith("paper-"), name))
-    return {name: paths[name] for name in (*_FIRST, *rest)}
-
-
-def saved_presets() -> list[Path]:
-    return sorted((home() / "presets").glob("*.toml"))
+from neatlab.storage.preset_folders import built_in_presets
 
 
 def load_preset(name_or_path: str | Path) -> Experiment:

@@ -17,7 +17,7 @@ from neatlab.execution.workers import Timeouts
 from neatlab.experiments.experiment import Experiment
 from neatlab.runs.run import Notify, Run, log_notice
 from neatlab.runs.task_review import notices_of
-from neatlab.runs.warmup import load_kernels
+from neatlab.runs.warmup import warm_up_for
 from neatlab.storage.champion_file import champion_text
 from neatlab.storage.library import create_file
 from neatlab.storage.ownership import outwait_readers
@@ -77,6 +77,11 @@ class StudyRunner(NamedTuple):
                 progress.note_end(trial)
                 yield trial
 
+    def warm_up(self, study: StudyFile) -> None:
+        """Compile here and once what each worker would otherwise compile unannounced."""
+        for arm in study.arms:
+            warm_up_for(arm.experiment, self.stop)
+
     def _check(self, arms: Sequence[Arm]) -> list[Arm]:
         bound = [arm._replace(experiment=arm.experiment.with_code(self.code)) for arm in arms]
         checked = check_arms(bound, self.cluster, self.stop)
@@ -89,7 +94,6 @@ class StudyRunner(NamedTuple):
 def play_trial(experiment: Experiment, arm: int, number: int) -> Trial:
     seeded = replace(experiment, seed=(experiment.seed or 0) + number)
     try:
-        load_kernels(seeded)
         run = Run.start(seeded, Executor(worker_heartbeat()), None, notify=lambda _: None)
         reason = run.finish(lambda: post_progress(TrialProgress.of(run, arm, number).packed()))
     except NeatlabError as error:

@@ -218,6 +218,11 @@ class Task(ABC, Generic[Rules]):
         """Whether a human may be able to play it."""
         return False
 
+    @property
+    def is_stock(self) -> bool:
+        """Whether it is an environment of Gymnasium's own that is known not to hang or crash."""
+        return False
+
     def with_code(self, code: UserCode | None) -> Self:
         """Bound to that code if it defines this task, so that no other run ever runs it."""
         offer = code.offer(self.title) if code else None

@@ -8,7 +8,7 @@ import pytest
 from building import FIXTURES, ROOT, UNRULY, spawn, story
 
 from neatlab.cli.main import main
-from neatlab.storage.presets import built_in_presets
+from neatlab.storage.preset_folders import built_in_presets
 
 
 @pytest.fixture
@@ -170,7 +170,7 @@ def test_any_algorithm_runs_and_is_varied_and_a_setting_without_effect_is_named(
     arms = neatlab(f"{line} --workers 1 --json")[1]["arms"]
     assert [arm["name"] for arm in arms] == ["xor algorithm=es", "xor algorithm=random"]
     assert [arm["statistics"]["evaluations"]["mean"] for arm in arms] == [18, 18]
-    assert "Choose one of neat, ga, es, random" in neatlab("run xor --algorithm ppo")[2]
+    assert "Choose one of neat, ga, es, map-elites, random" in neatlab("run xor --algorithm ppo")[2]
     notes = neatlab("run xor --set strategy.step=2 --generations 1")[2]
     assert "strategy.step has no effect" in notes
     listed = neatlab("settings Hopper-v5")[1]

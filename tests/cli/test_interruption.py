@@ -104,7 +104,7 @@ def importing_workers(process):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads memory maps")
 def test_ctrl_c_while_the_workers_start_prints_no_traceback():
-    process = spawn("run", "cartpole", "--workers", 2, start_new_session=True)
+    process = spawn("run", "bipedal-walker", "--workers", 2, start_new_session=True)
     wait_until(lambda: importing_workers(process))
     os.killpg(process.pid, signal.SIGINT)
     assert "Traceback" not in process.communicate()[1]
@@ -113,9 +113,23 @@ def test_ctrl_c_while_the_workers_start_prints_no_traceback():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads memory maps")
 def test_a_starting_worker_leaves_ctrl_c_to_its_parent():
-    process = spawn("run", "cartpole", "--workers", 2, "--generations", 1)
+    process = spawn("run", "CartPole-v0", "--workers", 2, "--generations", 1)
     wait_until(lambda: len(importing_workers(process)) == 2)
     for worker in importing_workers(process):
         worker.send_signal(signal.SIGINT)
     assert "Traceback" not in process.communicate()[1]
     assert process.returncode == 0
+
+
+def test_ctrl_c_ends_a_long_episode_that_the_command_plays_itself(tmp_path):
+    path = tmp_path / "run"
+    process = spawn(
+        "run", "half-cheetah", "--set", "environment.step_limit=100000", "--workers", 1,
+        "--set", "episodes.adapt_limit=false", "--out", path,
+    )  # fmt: skip
+    wait_until(path.exists)
+    time.sleep(0.5)
+    assert not own_workers(psutil.Process(process.pid))
+    process.send_signal(signal.SIGINT)
+    assert "Continue with" in process.communicate()[1]
+    assert (process.returncode, saved(path)) == (130, 0)

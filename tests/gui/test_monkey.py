@@ -13,7 +13,7 @@ from neatlab.gui.models.part import Part
 from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.panes.runs import RunsPane
 from neatlab.gui.panes.settings import SettingsPane
-from neatlab.storage.presets import built_in_presets
+from neatlab.storage.preset_folders import built_in_presets
 
 # These would only take time, without reaching other code.
 MOST = {

@@ -14,7 +14,8 @@ from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.experiments.experiment import Scheduled
 from neatlab.gui.models.lab import Status
 from neatlab.gui.panes import catalogue as panes
-from neatlab.storage.presets import built_in_presets, load_preset
+from neatlab.storage.preset_folders import built_in_presets
+from neatlab.storage.presets import load_preset
 
 
 @pytest.mark.parametrize("theme", ["Light", "Dark"])
@@ -229,3 +230,36 @@ def test_a_shortcut_acts_on_a_value_that_is_still_being_typed(lab):
             assert not lab.model.is_active
     lab.until(lambda: lab.model.history)
     assert lab.model.file.experiment.settings["population.size"] == 37
+
+
+def test_a_stock_environment_s_workers_start_when_it_is_chosen_and_serve_its_run(lab):
+    lab.model.workers = 2
+    before = set(own_workers())
+    lab.choose(small("cartpole", {"run.generations": 0, "run.keep_going": True}))
+    lab.until(lambda: len(set(own_workers()) - before) == 2)
+    waiting = set(own_workers()) - before
+    lab.click(lab.toolbar.start)
+    lab.until(lambda: len(lab.model.history))
+    assert waiting <= set(own_workers())
+    lab.click(lab.toolbar.stop)
+    lab.until_ended()
+    assert not waiting & set(own_workers())
+    before = set(own_workers())
+    lab.choose(small("lunar-lander"))
+    lab.until(lambda: len(set(own_workers()) - before) >= 2)
+    waiting = set(own_workers()) - before
+    lab.choose(small("snake"))
+    assert len(waiting - set(own_workers())) == 2
+
+
+def test_the_gallery_works_before_the_panes_are_built(lab):
+    layout = lab.window.panes
+    built = []
+    layout.built.connect(lambda: built.append(True))
+    assert lab.window.gallery.isVisible()
+    assert not lab.window.findChildren(panes.FitnessPane)
+    layout.build_when_idle()
+    lab.until(lambda: built)
+    assert len(lab.window.findChildren(panes.FitnessPane)) == 1
+    assert lab.window.gallery.isVisible()
+    assert not lab.shown()

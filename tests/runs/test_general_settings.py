@@ -9,7 +9,8 @@ from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.errors import SettingsError
 from neatlab.experiments.experiment import Experiment, Scheduled
 from neatlab.runs.choosing import experiment_named
-from neatlab.storage.presets import built_in_presets, load_preset
+from neatlab.storage.preset_folders import built_in_presets
+from neatlab.storage.presets import load_preset
 from neatlab.tasks.registry import TASKS
 
 

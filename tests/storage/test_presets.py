@@ -6,7 +6,8 @@ from building import played, small
 from neatlab.errors import NeatlabError
 from neatlab.experiments.experiment import Scheduled
 from neatlab.replay.replay import Replay
-from neatlab.storage.presets import built_in_presets, load_preset, save_preset
+from neatlab.storage.preset_folders import built_in_presets
+from neatlab.storage.presets import load_preset, save_preset
 
 CLEAN = (
     'title = "Käärme"\ntask = "snake"\n[mutation]\nadd_node = 0.25\n[snake]\nsignal = "linear"\n'

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import threading
 from contextlib import closing
 
@@ -87,23 +85,3 @@ def test_the_share_solved_rises_where_a_solved_trial_ends():
     solved, cut_short = trial(200), trial(1)
     at, band = solved.summary.generations - 1, solved_band([solved, cut_short], "generation", 500)
     assert list(zip(band.x, band.middle, strict=True)) == [(0, 0), (at, 0), (at, 50), (500, 50)]
-
-
-def test_a_workers_first_trial_is_not_timed_for_loading_kernels():
-    script = """
-from numba.core import event
-from neatlab.runs import run
-from neatlab.storage.presets import load_preset
-from neatlab.studies.trials import play_trial
-
-def play_generation(state, *arguments, play=run.play_generation):
-    with event.install_recorder("numba:compiler_lock") as loading:
-        played = play(state, *arguments)
-    if state.experiment.task_name == "snake":
-        print(len(loading.buffer))
-    return played
-
-run.play_generation = play_generation
-play_trial(load_preset("snake").changed({"population.size": 24, "run.generations": 2}), 0, 1)
-"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["0", "0"]

@@ -19,7 +19,8 @@ from neatlab.gui.widgets.screen import image_of
 from neatlab.gui.widgets.segments import Segments
 from neatlab.replay.agent import Agent
 from neatlab.storage.champion_file import load_champion
-from neatlab.storage.presets import built_in_presets, load_preset, saved_presets
+from neatlab.storage.preset_folders import built_in_presets, saved_presets
+from neatlab.storage.presets import load_preset
 
 COLUMNS = 4
 HOVER_MILLISECONDS = 250  # a mouse that only passes over a card starts nothing

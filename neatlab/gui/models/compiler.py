@@ -5,21 +5,26 @@ import threading
 
 from PySide6.QtCore import QObject, QProcess
 
+from neatlab.experiments.experiment import Experiment
 from neatlab.runs import warmup
 
 
 class Compiler(QObject):
-    """`ready` is set once the cache is full, or once filling it has failed."""
+    """`ready` is set once the cache holds what the first preset needs, or filling it has failed.
 
-    def __init__(self, parent: QObject) -> None:
+    The other algorithms are compiled after that, at a low priority.
+    """
+
+    def __init__(self, parent: QObject, first: Experiment) -> None:
         super().__init__(parent)
         self.ready = threading.Event()
         self._process = QProcess(self)
         self._process.finished.connect(self._done)
         self._process.errorOccurred.connect(self._done)
-        if warmup.is_warm():
+        self._process.readyReadStandardOutput.connect(self._done)
+        if warmup.is_warm_for(first):
             self.ready.set()
-        else:
+        if not warmup.is_warm():
             self._process.start(sys.executable, ["-P", "-m", warmup.__name__])
 
     def close(self) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.errors import FileError, SettingsError
-from neatlab.execution.executors import Executor, executor_for
+from neatlab.execution.executors import Executor
 from neatlab.execution.workers import all_cores
 from neatlab.experiments.experiment import Experiment
 from neatlab.gui import wording
@@ -29,6 +29,7 @@ from neatlab.gui.models.runner import (
     Runner,
     Unsaved,
 )
+from neatlab.gui.models.standby import Standby
 from neatlab.gui.models.stored_run import StoredRun
 from neatlab.history.events import EditSkipped
 from neatlab.history.history import History
@@ -78,6 +79,7 @@ class Lab(QObject):
         self.workers = all_cores()
         self.cluster = ""
         self.code = LoadedCode()
+        self.standby = Standby()
         self.file: RunFile | None = None
         self.champion: Agent | None = None
         self.writer = ""  # the program whose run is followed
@@ -143,6 +145,7 @@ class Lab(QObject):
     def choose(self, preset: Experiment) -> None:
         self.close()
         self._forget_run()
+        self.standby.prepare(preset.task, self.workers, self.cluster)
         self.draft.load(preset)
         if preset.seed is not None:
             self.set_seed(preset.seed)
@@ -297,9 +300,8 @@ class Lab(QObject):
         return raised
 
     def _launch(self, experiment: Experiment, begin: Begin) -> Runner:
-        self._runner = Runner(
-            begin, executor_for(experiment.task, self.workers, self.cluster), self._ready
-        )
+        executor = self.standby.take(experiment.task, self.workers, self.cluster)
+        self._runner = Runner(experiment, begin, executor, self._ready)
         self._runner.pace = self.draft.value("run.pace")
         self._runner.waits_to_be_seen = self.draft.value("run.watch_each")
         self._runner.start()
@@ -392,13 +394,13 @@ class Lab(QObject):
         runner.wait()
         self._runner = None
         self._timer.stop()
-        if ended.summary is None:
+        if ended.message is None:
             self._is_seed_used = self.file is not None
             self._become(Status.ENDED if self.file else Status.READY)
         else:
             self.champion = ended.champion
-            self._become(Status.ENDED, ended.summary.message)
-            self.logged.emit([f"\t{ended.summary.message}"])
+            self._become(Status.ENDED, ended.message)
+            self.logged.emit([f"\t{ended.message}"])
         if ended.failure:
             self.logged.emit([f"\t{ended.failure}"])
             self.failed.emit(ended.failure)

@@ -20,6 +20,7 @@ from neatlab.gui.models.study_model import StudyModel
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.timeline import Timeline
 from neatlab.gui.models.what_if import WhatIf
+from neatlab.runs.warmup import FIRST_PRESET
 from neatlab.storage.presets import load_preset
 
 
@@ -34,9 +35,10 @@ class Models(QObject):
         self.preferences = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat, self)
         self.recent = Recent(self.preferences)
         self.theme = Theme(window, str(self.preferences.value("theme", "system")))
-        self.compiler = Compiler(self)
+        first = load_preset(FIRST_PRESET)
+        self.compiler = Compiler(self, first)
         self.background = BackgroundQueue(self)
-        self.lab = Lab(self, load_preset("snake"), self.compiler.ready, self.background)
+        self.lab = Lab(self, first, self.compiler.ready, self.background)
         self.selection = Selection(self, self.lab, self.background)
         self.playback = Playback(self, self.lab, self.selection)
         self.timeline = Timeline(self, self.lab, self.background)
@@ -66,6 +68,7 @@ class Models(QObject):
         self.closing.emit()
         self.playback.close()
         self.lab.close()
+        self.lab.standby.close()
         self.stage.close()
         self.background.close()
         self.compiler.close()

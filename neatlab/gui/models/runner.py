@@ -1,6 +1,5 @@
 """The thread that steps a run. It publishes news, which the window reads on a timer."""
 
-import copy
 import os
 import sys
 import threading
@@ -16,19 +15,25 @@ from PySide6.QtCore import QThread
 from neatlab.errors import Cancelled, NeatlabError, SaveError
 from neatlab.execution.executors import Executor
 from neatlab.execution.workers import Workers
+from neatlab.experiments.experiment import Experiment
 from neatlab.history.history import History
 from neatlab.history.records import GenerationRecord
-from neatlab.history.summary import Summary
 from neatlab.replay.agent import Agent
 from neatlab.runs import warmup
 from neatlab.runs.run import Notify, Run
+from neatlab.runs.stopping import stop_message
 from neatlab.storage.run_file import RunFile
-from neatlab.tasks.task import Task
 
 IDLE_SECONDS = 0.1
 NICENESS = 8  # so that drawing comes before evolving
 
 Begin = Callable[[Executor, Notify], Run]
+
+
+def lower_priority() -> None:
+    """On Linux it holds for this thread alone, and for what that starts."""
+    if sys.platform == "linux":
+        os.nice(NICENESS)
 
 
 class RunBegan(NamedTuple):
@@ -53,7 +58,7 @@ class Unsaved(NamedTuple):
 
 
 class RunEnded(NamedTuple):
-    summary: Summary | None  # None if the run never began
+    message: str | None  # why it ended; None if it never began
     champion: Agent | None
     failure: str | None
 
@@ -61,7 +66,9 @@ class RunEnded(NamedTuple):
 class Runner(QThread):
     """Drives `Run.evolve`, and holds it between generations to pause or to keep a pace."""
 
-    def __init__(self, begin: Begin, executor: Executor, ready: threading.Event) -> None:
+    def __init__(
+        self, experiment: Experiment, begin: Begin, executor: Executor, ready: threading.Event
+    ) -> None:
         super().__init__()
         self.news: deque[RunBegan | GenerationEnded | Notice | Unsaved | RunEnded] = deque()
         self.pace = 0.0
@@ -69,6 +76,7 @@ class Runner(QThread):
         self._seen = -1  # the last generation that has been watched
         self.is_compiling = False
         self._last_began = -float("inf")
+        self._experiment = experiment
         self._begin = begin
         self._executor = executor
         self._ready = ready
@@ -117,8 +125,7 @@ class Runner(QThread):
             self._run.writer.save()
 
     def run(self) -> None:
-        if sys.platform == "linux":  # there it holds for this thread, and those that it starts
-            os.nice(NICENESS)
+        lower_priority()
         reason, failure = "stopped", None
         try:
             reason = self._evolve(self._begin_run())
@@ -135,24 +142,22 @@ class Runner(QThread):
             self.news.append(RunEnded(None, None, failure))
         else:
             self._close(run, reason)
-            self.news.append(RunEnded(run.summary(reason), run.champion, failure))
+            self.news.append(RunEnded(stop_message(run.state, reason), run.champion, failure))
 
     def _begin_run(self) -> Run:
         while not self._ready.wait(IDLE_SECONDS):
             if self._stops:
                 raise Cancelled
+        self._compile()
         run = self._begin(self._executor, lambda text: self.news.append(Notice(text)))
         assert run.writer is not None
-        self.news.append(
-            RunBegan(RunFile(run.writer.path), copy.deepcopy(run.history), run.champion)
-        )
+        self.news.append(RunBegan(RunFile(run.writer.path), run.give_up_history(), run.champion))
         with self._wake:
             self._run = run
             run.edit(self._early_edits)
         return run
 
     def _evolve(self, run: Run) -> str:
-        self._compile_game(run.state.experiment.task)
         while True:
             try:
                 for record in run.evolve(before_each=lambda: self._await_turn(run)):
@@ -161,12 +166,12 @@ class Runner(QThread):
             except SaveError as error:
                 self._report_unsaved(error)
 
-    def _compile_game(self, task: Task[Any]) -> None:
+    def _compile(self) -> None:
         """In another process, since compiling here would hold up the window."""
-        self.is_compiling = warmup.needs_warming(task)
+        self.is_compiling = not warmup.is_warm_for(self._experiment)
         if self.is_compiling:
             with closing(Workers(1, self._executor.stop)) as worker:
-                worker.call(warmup.warm_up_game, task)
+                worker.call(warmup.warm_up_for, self._experiment.with_code(None))
             self.is_compiling = False
 
     def _await_turn(self, run: Run) -> None:

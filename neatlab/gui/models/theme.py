@@ -1,5 +1,6 @@
 """Light and dark, following the system unless the user chooses."""
 
+from functools import cache
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -21,6 +22,12 @@ _ROLES = {
     "muted": (QPalette.ColorRole.PlaceholderText,),
     "blue": (QPalette.ColorRole.Highlight, QPalette.ColorRole.Link, QPalette.ColorRole.Accent),
 }
+
+
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    """`qtawesome.icon` would load all its twelve fonts."""
+    return qtawesome.IconicFont(*(font for font in qtawesome._BUNDLED_FONTS if font[0] == "mdi6"))
 
 
 class Theme(QObject):
@@ -57,7 +64,7 @@ class Theme(QObject):
 
     def icon(self, name: str, colour: str = "text") -> QIcon:
         faint = self.palette.faint
-        return qtawesome.icon(f"mdi6.{name}", color=self.colour(colour), color_disabled=faint)
+        return _icon_font().icon(f"mdi6.{name}", color=self.colour(colour), color_disabled=faint)
 
     def adorn(self, owner: QAction | QAbstractButton, name: str, colour: str = "text") -> None:
         """Give a lasting button or action an icon that follows the theme."""

@@ -84,7 +84,10 @@ class SettingsPane(Pane):
         if old := self.scroll_area.takeWidget():
             old.deleteLater()
         self.scroll_area.setWidget(holding(layout))
-        self.refresh()
+        if self.is_shown:
+            self.refresh()
+        else:
+            self.invalidate()
 
 
 class Fold(QWidget):

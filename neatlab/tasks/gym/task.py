@@ -22,7 +22,7 @@ from neatlab.tasks.gym.scene import EnvironmentScene
 from neatlab.tasks.gym.settings import DEFAULT_STEP_LIMIT, EnvironmentSettings
 from neatlab.tasks.observed import SUMS, observe
 from neatlab.tasks.scenes import CrowdScene, MatchScene
-from neatlab.tasks.task import BEATS, RESULT, Backend, Rollouts, Scene, Spec, Task, as_number
+from neatlab.tasks.task import BEATS, RESULT, STOP, Backend, Rollouts, Scene, Spec, Task, as_number
 
 LANDER = "LunarLander-v3"
 MOST_LANDERS = 150
@@ -55,6 +55,10 @@ class GymTask(Task[EnvironmentSettings]):
     @property
     def has_keys(self) -> bool:
         return self.shares_world
+
+    @property
+    def is_stock(self) -> bool:
+        return self._known.is_reusable and not self.rules.options
 
     @property
     def largest_crowd(self) -> int:
@@ -136,7 +140,7 @@ class GymTask(Task[EnvironmentSettings]):
                     score += as_number(reward)
                     steps += 1
                     beats[BEATS] += 1
-                    if terminated or truncated:
+                    if terminated or truncated or beats[STOP]:
                         break
                 behaviours[index] = meter.behaviour(observation, info)
                 used_rng = used_rng or constructor_drew or _has_drawn(environment, seed)

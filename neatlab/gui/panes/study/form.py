@@ -26,7 +26,8 @@ from neatlab.gui.panes.study.variation_row import VariationRow
 from neatlab.gui.widgets.plain import column, label, named, tip
 from neatlab.settings.declaration import Declaration, spell
 from neatlab.settings.values import InvalidSettings, typed_value
-from neatlab.storage.presets import built_in_presets, load_preset, saved_presets
+from neatlab.storage.preset_folders import built_in_presets, saved_presets
+from neatlab.storage.presets import load_preset
 from neatlab.streams import MAX_SEED
 from neatlab.studies.arms import ALGORITHM, MAX_TRIALS
 from neatlab.studies.plan import DEFAULT_TRIALS, StudyPlan

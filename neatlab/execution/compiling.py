@@ -1,0 +1,65 @@
+"""Watches numba's compiler in this process, to time it and to tell the user that it is at work."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from numba.core import event
+
+COMPILING = "Compiling what this needs. It happens once, and can take half a minute."
+
+
+class _Stopwatch(event.Listener):
+    """It runs while any thread holds the compiler, or waits for it."""
+
+    def __init__(self) -> None:
+        self._guard = threading.Lock()
+        self._holders = 0
+        self._seconds = 0.0
+        self._moment = 0.0
+
+    def on_start(self, _: object) -> None:
+        self.advance(1)
+
+    def on_end(self, _: object) -> None:
+        self.advance(-1)
+
+    def advance(self, new_holders: int = 0) -> float:
+        """Bring the total up to now, and return it."""
+        with self._guard:
+            now = time.perf_counter()
+            if self._holders:
+                self._seconds += now - self._moment
+            self._moment = now
+            self._holders += new_holders
+            return self._seconds
+
+
+class _Announcer(event.Listener):
+    tell: Callable[[str], None] | None = None
+    _has_spoken = False
+
+    def on_start(self, compilation: event.Event) -> None:
+        is_ours = str(compilation.data["dispatcher"].py_func.__module__).startswith("neatlab.")
+        if is_ours and self.tell and not self._has_spoken:
+            self._has_spoken = True
+            self.tell(COMPILING)
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+_stopwatch = _Stopwatch()
+_announcer = _Announcer()
+event.register("numba:compiler_lock", _stopwatch)
+event.register("numba:compile", _announcer)
+
+
+def compiling_seconds() -> float:
+    """So far, with those of loading kernels from the cache."""
+    return _stopwatch.advance()
+
+
+def announce_compiling(notify: Callable[[str], None]) -> None:
+    """`notify` hears of the first kernel that turns out not to be in the cache."""
+    _announcer.tell = notify

@@ -1,0 +1,21 @@
+"""Where presets lie. Listing them needs none of the engine."""
+
+from importlib import resources
+from pathlib import Path
+
+from neatlab.files import home
+
+_FIRST = ("snake", "snake-ga", "race", "flappy", "lunar-lander", "half-cheetah", "xor", "cartpole")
+
+
+def built_in_presets() -> dict[str, Path]:
+    """Those in the repository's presets/: the main ones first, the published settings last."""
+    paths = {
+        path.stem: path for path in Path(str(resources.files("neatlab.presets"))).glob("*.toml")
+    }
+    rest = sorted(paths, key=lambda name: (name.startswith("paper-"), name))
+    return {name: paths[name] for name in (*_FIRST, *rest)}
+
+
+def saved_presets() -> list[Path]:
+    return sorted((home() / "presets").glob("*.toml"))
