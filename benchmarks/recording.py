@@ -53,10 +53,10 @@ def overhead() -> None:
 def size() -> None:
     path = new_path("size")
     run = started(load_preset("snake"), path)
-    for _ in range(1000):
+    for _ in range(2000):
         run.step()
     run.close("stopped")
-    report("The snake preset's file after 1,000 generations, MB", path.stat().st_size / 1e6)
+    report("The snake preset's file after 2,000 generations, MB", path.stat().st_size / 1e6)
 
 
 def long_run(generations: int = 10_000) -> RunFile:

@@ -30,7 +30,9 @@ from neatlab.storage.run_file import RunFile
 TICK = 0.01
 FIRST_PAINT = """
 import sys
-from neatlab.cli.main import main
+import gc
+from neatlab.__main__ import COLLECT_EVERY, main
+gc.set_threshold(COLLECT_EVERY)  # as `main` does before it imports the window
 from PySide6.QtCore import QTimer
 from neatlab.gui.window import Window
 Window.paintEvent = lambda window, event: (print(flush=True), QTimer.singleShot(500, window.close))
@@ -198,12 +200,18 @@ def soak() -> None:
     lab = window.models.lab
     lab.draft.edit({"run.generations": 0})
     lab.start()
+    in_use, plotted = [], []  # MB
     for sixth in range(1, 7):
         delays_until(lambda sixth=sixth: time.perf_counter() - began > sixth * minutes * 10)
         moment = f"After {sixth * minutes / 6:g} minutes and {len(lab.history):,} generations"
-        report(f"{moment}, MB in use", psutil.Process().memory_info().rss / 1e6)
+        in_use.append(psutil.Process().memory_info().rss / 1e6)
+        series = 8 * len(lab.history) * len(lab.history.names)
+        plotted.append((series + lab.history.featured.nbytes) / 1e6)
+        report(f"{moment}, MB in use", in_use[-1])
         report(f"{moment}, milliseconds to redraw", redraw_milliseconds(window))
         report(f"{moment}, MB on disk", lab.file.path.stat().st_size / 1e6)
+    grown = in_use[-1] - in_use[0]
+    report("Grown after the first sixth, MB", grown, "plotted series", plotted[-1] - plotted[0])
     window.close()
 
 
