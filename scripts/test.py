@@ -7,6 +7,8 @@ from environment import ROOT, install_qt_libraries, missing_qt_libraries, prepar
 
 install_qt_libraries(with_x11=False)
 if missing := missing_qt_libraries(with_x11=False):
-    command = f"sudo apt-get install {' '.join(missing)}"
-    sys.exit(f"The window's tests need system libraries. On Debian or Ubuntu:\n  {command}")
-sys.exit(subprocess.call([prepare("dev"), "-m", "pytest", *sys.argv[1:]], cwd=ROOT))
+    remedy = f"sudo apt-get install {' '.join(missing)}"
+    sys.exit(f"The window's tests need system libraries. On Debian or Ubuntu:\n  {remedy}")
+side_by_side = "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"
+command = [prepare("dev"), "-m", "pytest", *side_by_side, *sys.argv[1:]]
+sys.exit(subprocess.call(command, cwd=ROOT))
