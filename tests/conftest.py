@@ -6,6 +6,7 @@ os.environ.pop("DISPLAY", None)
 import gymnasium
 import pytest
 
+import neatlab.neat  # noqa: F401 - or its kernels would make each later window warm up again
 from neatlab.runs import warmup
 
 

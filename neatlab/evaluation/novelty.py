@@ -114,9 +114,8 @@ def with_admissions(
     count = min(settings.admitted, size)
     entering = behaviours[(generation + np.arange(count) * size // max(count, 1)) % max(size, 1)]
     entering = entering[np.isfinite(entering).all(axis=1)]
-    if archive.shape[1] != entering.shape[1]:
-        return entering
-    return np.concatenate([archive, entering])[-settings.archive :]
+    is_alike = archive.shape[1] == entering.shape[1]
+    return (np.concatenate([archive, entering]) if is_alike else entering)[-settings.archive :]
 
 
 def _ranks(values: np.ndarray) -> np.ndarray:

@@ -51,11 +51,11 @@ def generation_of(evaluator, names, generation=0, effort=None):
     networks = [network_of(2, 1, [(2, name, "identity")], []) for name in names]
     graphs = Graphs.of([(network.nodes, network.connections) for network in networks])
     effort = effort or next_effort(evaluator, generation, {}, (), 0)
-    evaluations, _ = train(evaluator, compile_networks(graphs, unscaled(2)), generation, effort)
+    results = train(evaluator, compile_networks(graphs, unscaled(2)), generation, effort)
     members = newborn(0, len(names), generation)
     members["id"] = names
     population = Population(members, orphans(len(names)), graphs)
-    return championship.Candidates(generation, population, 1, unscaled(2), evaluations)
+    return championship.Candidates(generation, population, 1, unscaled(2), *results)
 
 
 def choose(evaluator, champion, candidates, spent=()):

@@ -1,5 +1,7 @@
 """The window on a run that another program writes."""
 
+import os
+
 from building import played, small, spawn, story, wait_until
 
 from neatlab.execution.executors import Executor
@@ -24,7 +26,7 @@ def test_a_run_is_followed_to_its_end_untouched_and_again_when_it_is_resumed(lab
     run.edit({"population.size": 30})
     advance(run, 3)
     lab.until(lambda: len(lab.model.history) == 3 and lab.playback.frame)
-    assert "Following pytest (process" in lab.window.status.line.text()
+    assert f"(process {os.getpid()})" in lab.window.status.line.text()
     assert lab.model.champion.origin == run.champion.origin
     assert lab.model.draft.value("population.size") == 30
 

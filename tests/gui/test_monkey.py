@@ -12,7 +12,7 @@ from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.gui.models.part import Part
 from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.panes.runs import RunsPane
-from neatlab.gui.panes.settings import SettingsPane
+from neatlab.gui.panes.settings import SHOWN_ELSEWHERE, SettingsPane
 from neatlab.storage.preset_folders import built_in_presets
 
 # These would only take time, without reaching other code.
@@ -63,7 +63,7 @@ def edit_to_an_extreme(lab, rng):
         if declaration.low is not None
         else []
     )
-    if key not in ("run.pace", "run.hang_seconds"):
+    if key not in (*SHOWN_ELSEWHERE, "run.hang_seconds") and not declaration.hidden:
         lab.window.panes.pane(SettingsPane).row_of(key).commit(
             rng.choice([*declaration.choices, *extremes] or [True, False])
         )

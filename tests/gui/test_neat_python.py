@@ -31,8 +31,8 @@ def test_a_script_s_run_shows_with_training_scores_and_exports_as_onnx(lab, tmp_
     lab.answer(tmp_path / "winner.onnx")
     assert onnxruntime.InferenceSession(tmp_path / "winner.onnx").get_inputs()[0].shape[1] == 2
 
-    lab.click(lab.toolbar.start)
-    assert "only that script can score it" in lab.answer()
+    assert not lab.toolbar.start.isEnabled()
+    assert not lab.model.can_continue
     assert RunFile(population.path).meta()["stop_reason"] == "generations"
 
 

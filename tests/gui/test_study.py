@@ -122,6 +122,6 @@ def test_a_study_of_the_command_reads_in_the_windows_words_and_fits_its_width(la
     assert [row[2] for row in cells(pane.results.trials)] == ["at its limit"] * 4 + ["failed"]
     for name, table in (("Statistics", pane.results.statistics), ("Trials", pane.results.trials)):
         lab.click(pane.results.switch.buttons[name])
-        assert lab.window.width() == 1366
+        assert lab.window.size().toTuple() == (1366, 768)
         assert table.horizontalScrollBar().maximum() == 0
         assert table.columnWidth(0) > 150

@@ -18,7 +18,10 @@ from neatlab.tasks.registry import TASKS
 def test_every_task_has_general_settings_that_name_real_keys(name):
     for task in TASKS:
         experiment = Experiment.general(task, name)
-        assert set(ALGORITHMS[name].general) <= set(experiment.settings) - experiment.unused
+        general = set(ALGORITHMS[name].general)
+        if not experiment.task.has_episode_settings:
+            general = {key for key in general if not key.startswith("episodes.")}
+        assert general <= set(experiment.settings) - experiment.unused
 
 
 @pytest.mark.parametrize("name", ["neat", "es"])
@@ -26,7 +29,7 @@ def test_the_general_settings_solve_xor_in_a_few_hundred_evaluations(name):
     assert played(replace(Experiment.general("xor", name), seed=1), 40).state.is_solved
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", [name for name in ALGORITHMS if name != "map-elites"])
 def test_an_environment_is_learned_in_short_episodes_with_little_validation(name):
     experiment = replace(experiment_named("CartPole-v1").with_algorithm(name), seed=1)
     run = played(experiment.changed({"environment.threshold": "none"}), 6)

@@ -53,7 +53,6 @@ GENERAL: dict[str, Any] = {
     "episodes.starts": "fixed",
     "episodes.adapt_training": False,
     "episodes.limit": 0,
-    "episodes.adapt_limit": False,
     "episodes.validation_share": 0.05,
 }
 

@@ -36,7 +36,7 @@ EXHIBITS = (
     ),
     Exhibit("race", "Race", "Draw a track, and race on it", "Learns in seconds"),
     Exhibit("flappy", "Flappy", "A flock through the pipes", "Learns in seconds"),
-    Exhibit("maze", "Maze", "Where fitness misleads, novelty leads", "Learns in seconds"),
+    Exhibit("maze", "Maze", "Where novelty beats fitness", "Learns in seconds"),
     Exhibit("double-pole", "Double pole", "NEAT's classic test", "Learns at once"),
     Exhibit("half-cheetah", "HalfCheetah", "Run on six motors", "Learns in minutes", True),
     Exhibit("xor", "XOR", "Why structure must grow", "Learns at once"),

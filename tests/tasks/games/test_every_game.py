@@ -60,7 +60,7 @@ def test_training_replay_and_the_environment_play_the_same_episodes(game):
         behaviour = environment.playthrough.behaviour()
         assert list(behaviour.values()) == outcomes.behaviours[row].tolist()
     assert list(behaviour) == list(game.measures)
-    assert np.ptp(outcomes.behaviours, axis=0).min() > 0 or game.unit == "pipes"
+    assert np.ptp(outcomes.behaviours, axis=0).all() or game.unit == "pipes"
     assert scene.gauges()
 
 

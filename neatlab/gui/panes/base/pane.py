@@ -43,6 +43,11 @@ class Pane(QFrame):
         """What the pane says in place of its content, if anything."""
         return self._notice.text() if self._stack.currentIndex() == 0 else ""
 
+    def hasHeightForWidth(self) -> bool:
+        """With a label that wraps, Qt would take the preferred height for the least, and enlarge
+        the window to give it."""
+        return False
+
     def set_body(self, body: QWidget | QLayout) -> None:
         self._stack.addWidget(holding(body) if isinstance(body, QLayout) else body)
         self._stack.setCurrentIndex(1)
