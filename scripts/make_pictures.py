@@ -163,7 +163,7 @@ def behaviour_map(window: Window) -> None:
     window.panes.enter(panes.EVOLVE)
     models.lab.start()
     until(lambda: models.lab.can_continue)
-    window.panes.pane(panes.MapPane).choose(np.array([0.3, -0.2]))
+    window.panes.pane(panes.MapPane).choose(np.array([0.02, -0.15]))
     until(lambda: models.playback.agent is models.selection.agent and models.playback.trace, 2)
     models.playback.play(False)
     models.playback.seek(models.playback.steps // 2)

@@ -1,25 +1,35 @@
 """Keeps the docks in proportion. Left to itself, Qt gives all new room to the last of them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow
 
 from neatlab.gui.dock import Dock
-from neatlab.gui.panes.catalogue import ACROSS, DOWN, Split, Stack
+from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.panes.catalogue import ACROSS, DOWN, Split, Stack, stacks_of
 
 SETTLE_MILLISECONDS = 100
 
 Shares = Mapping[str, tuple[float, float]]  # of the window's width and height, by a pane's title
 
 
-def planned_shares(part: Split | Stack, width: float = 1, height: float = 1) -> Shares:
+def planned_shares(
+    part: Split | Stack, is_open: Callable[[type[Pane]], bool], width: float = 1, height: float = 1
+) -> Shares:
+    """A part with no open pane leaves its room to its neighbours."""
     if isinstance(part, Stack):
         return {pane.title: (width, height) for pane in part.panes}
+    filled = sum(
+        each.share
+        for each in part.parts
+        if any(is_open(pane) for stack in stacks_of(each) for pane in stack.panes)
+    )
     shares: dict[str, tuple[float, float]] = {}
     for each in part.parts:
-        across, down = (each.share, 1) if part.direction == ACROSS else (1, each.share)
-        shares |= planned_shares(each, width * across, height * down)
+        share = each.share / (filled or 1)
+        across, down = (share, 1) if part.direction == ACROSS else (1, share)
+        shares |= planned_shares(each, is_open, width * across, height * down)
     return shares
 
 

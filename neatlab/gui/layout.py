@@ -110,6 +110,7 @@ class DockLayout(QObject):
             state = self._unmaximised or self._window.saveState(len(PANES))
             preferences.setValue(f"{self.workspace.name}/docks", state)
             preferences.setValue(f"{self.workspace.name}/shares", dict(self._shares.settled()))
+            preferences.setValue(f"{self.workspace.name}/offered", self._offered(self.workspace))
         for name, closed in self._closed.items():
             preferences.setValue(f"{name}/closed", "|".join(kind.title for kind in closed))
 
@@ -172,6 +173,14 @@ class DockLayout(QObject):
         if isinstance(state, QByteArray) and self._window.restoreState(state, len(PANES)):
             self._show_open()
             self._shares.apply(shares if isinstance(shares, dict) else None)
+            # Another method has other panes, which must not stay behind the tabs of the last.
+            if self._models.preferences.value(f"{workspace.name}/offered") != self._offered(
+                workspace
+            ):
+                self._raise_first_tabs()
+
+    def _offered(self, workspace: Workspace) -> str:
+        return "|".join(kind.title for kind in workspace.panes if self.is_offered(kind))
 
     def _closed_before(self, workspace: str) -> set[type[Pane]]:
         titles = str(self._models.preferences.value(f"{workspace}/closed", "")).split("|")
@@ -201,7 +210,7 @@ class DockLayout(QObject):
                 window.tabifyDockWidget(self._head(stack), self.docks[kind])
         self._show_open()
         self._raise_first_tabs()
-        self._shares.apply(planned_shares(whole))
+        self._shares.apply(planned_shares(whole, self.is_open))
 
     def _head(self, part: Split | Stack) -> Dock:
         return self.docks[next(stacks_of(part)).panes[0]]

@@ -16,12 +16,15 @@ from neatlab.storage.champion_file import load_champion
 
 
 def test_the_gallery_offers_the_map_and_a_cell_plays_and_saves_its_genome(lab, tmp_path):
+    lab.click(lab.toolbar.workspaces.buttons["Evolve"])  # remembered with the panes of NEAT
+    lab.click(lab.toolbar.task)
     gallery = lab.window.gallery
     lab.click(gallery.methods.buttons["MAP-Elites"])
     lab.click(gallery.cards["lunar-lander"])
     assert lab.model.draft.preset.title == "Every way to land"
-    lab.run(small("maze").with_algorithm("map-elites").changed({"map.side": 8}), 6)
+    lab.click(lab.toolbar.workspaces.buttons["Evolve"])
     assert {"Map", "Coverage"} <= lab.shown()
+    lab.run(small("maze").with_algorithm("map-elites").changed({"map.side": 8}), 6)
     pane = lab.pane(MapPane)
     lab.until(lambda: pane.map is not None and len(pane.map.held) > 10)
     table = pane.map.columns(lab.model.history.featured)

@@ -71,7 +71,7 @@ def test_each_workspace_is_remembered_maximised_and_reset(lab):
         lab.qtbot.mouseDClick(header, LEFT)
         lab.idle()
         assert lab.shown() == expected
-    lab.click(layout.docks[panes.NetworkPane].tabs[3])
+    lab.click(layout.docks[panes.NetworkPane].tabs[4])
     lab.menu("Fitness")
     lab.menu("Study…")
     assert layout.workspace is panes.COMPARE

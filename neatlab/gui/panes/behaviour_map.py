@@ -14,7 +14,7 @@ from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.stage import View
 from neatlab.gui.panes.base.plane_pane import PlanePane
-from neatlab.gui.widgets.plain import tool_button
+from neatlab.gui.widgets.plain import STRETCH, column, row, tool_button
 from neatlab.gui.widgets.plot import fit
 
 SCALE_GAP, SCALE_WIDTH = 0.03, 0.04  # of the map's width
@@ -42,8 +42,8 @@ class MapPane(PlanePane):
         self.plot.right.addItem(self._scale, ignoreBounds=True)
         self._outline = self.plot.add_line(self.plot.left)
         self.cursors.append(self._outline)
-        self.save = tool_button("Save genome…", self.selection.saving.emit, "link")
-        self.extras.addWidget(self.save)
+        self.save = tool_button("Save this genome…", self.selection.saving.emit, "link")
+        self.set_body(column(self.figure, row(STRETCH, self.save), spacing=0))
         self.plot.installEventFilter(self)
         self.watch(models.timeline.hovered)
 
@@ -52,7 +52,7 @@ class MapPane(PlanePane):
         hover = self.models.timeline.hover
         generation = len(history) - 1 if hover is None else hover
         self.map = map_at(history.events, history.featured, generation)
-        self.save.setVisible(self._chosen_cell() is not None)
+        self.save.setEnabled(self._chosen_cell() is not None)
         waiting = "The best genome for each kind of behaviour will fill a map here."
         if self.say("" if self.map else waiting) or self.map is None:
             return

@@ -24,6 +24,7 @@ class BehavioursPane(PlanePane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self.reached: Reached | None = None
+        self.set_body(self.figure)
         self.dots = pg.ScatterPlotItem(size=5, pen=None)
         self.plot.left.addItem(self.dots, ignoreBounds=True)
         self.watch(models.exploration.changed, self.plot.left.sigResized)

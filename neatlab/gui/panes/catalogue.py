@@ -80,7 +80,7 @@ def _down(share: float, *parts: Split | Stack) -> Split:
 _STAGE = _across(
     0.66,
     _stack(0.65, GamePane),
-    _stack(0.35, MapPane, NetworkPane, GenomesPane, SpeciesPane, LogPane),
+    _stack(0.35, MapPane, NetworkPane, GenomesPane, SpeciesPane, BehavioursPane, LogPane),
 )
 _PLOTS = _across(
     0.34,
@@ -93,7 +93,6 @@ _PLOTS = _across(
         KeptPane,
         AdaptationPane,
         ComplexityPane,
-        BehavioursPane,
     ),
 )
 EVOLVE = Workspace(

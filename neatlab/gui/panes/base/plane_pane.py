@@ -18,7 +18,6 @@ class PlanePane(PlotPane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self.selection = models.selection
-        self.set_body(self.figure)
         self.image = pg.ImageItem(axisOrder="row-major")
         self.plot.left.addItem(self.image, ignoreBounds=True)
         self.plot.scene().sigMouseMoved.connect(self._pointed)
