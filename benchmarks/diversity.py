@@ -2,7 +2,7 @@
 
 python benchmarks/diversity.py [--folder FOLDER] [--only neatlab|pyribs] [SEED...]
 
-A seed takes about three minutes of one core with neatlab, and eight with pyribs. With a folder the
+A seed plays about 5 million steps with neatlab, and 9 million with pyribs. With a folder the
 results are kept, and a second call plays only what is missing.
 """
 

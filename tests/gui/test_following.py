@@ -36,9 +36,9 @@ def test_a_run_is_followed_to_its_end_untouched_and_again_when_it_is_resumed(lab
     controls = toolbar.start, toolbar.step, toolbar.stop, toolbar.pace, *size.editors
     assert not any(control.isEnabled() for control in controls)
     size.commit(50)
-    assert "belongs to pytest" in lab.answer()
+    assert f"(process {os.getpid()}). Fork it" in lab.answer()
     lab.models.library.annotate(path, name="mine")
-    assert "belongs to pytest" in lab.answer()
+    assert f"(process {os.getpid()}). Fork it" in lab.answer()
     assert path.read_bytes() == before
 
     test = run.test_champion()
