@@ -38,7 +38,7 @@ def test_a_run_is_followed_to_its_end_untouched_and_again_when_it_is_resumed(lab
     size.commit(50)
     assert f"(process {os.getpid()}). Fork it" in lab.answer()
     lab.models.library.annotate(path, name="mine")
-    assert f"(process {os.getpid()}). Fork it" in lab.answer()
+    assert f"(process {os.getpid()}). Wait" in lab.answer()
     assert path.read_bytes() == before
 
     test = run.test_champion()
