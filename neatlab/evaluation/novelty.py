@@ -112,7 +112,7 @@ def with_admissions(
     """The archive after a generation. Its members enter at even steps, whatever they scored."""
     size = len(behaviours)
     count = min(settings.admitted, size)
-    entering = behaviours[(generation + np.arange(count) * size // max(count, 1)) % max(size, 1)]
+    entering = behaviours[(generation + np.arange(count) * size // count) % size]
     entering = entering[np.isfinite(entering).all(axis=1)]
     is_alike = archive.shape[1] == entering.shape[1]
     return (np.concatenate([archive, entering]) if is_alike else entering)[-settings.archive :]
