@@ -28,8 +28,9 @@ from neatlab.algorithms.map_elites.settings import BatchSettings, MapSettings
 from neatlab.algorithms.map_events import CellsTaken, MapBegun, MapSummary, map_at
 from neatlab.algorithms.neat.births import classic_births
 from neatlab.algorithms.neat.breeding import breed
+from neatlab.algorithms.neat.classic import CHANGES_PER_CHILD
 from neatlab.algorithms.neat.innovation import ENTRY, Innovations
-from neatlab.algorithms.neat.neat import CHANGES_PER_CHILD, Neat
+from neatlab.algorithms.neat.neat import Neat
 from neatlab.algorithms.neat.rates import rates_of
 from neatlab.algorithms.neat.settings import MutationSettings, NetworkSettings
 from neatlab.behaviour import cells_of, filled_ranges

@@ -8,6 +8,7 @@ import numpy as np
 from neatlab.algorithms.algorithm import NOBODY, Population
 from neatlab.algorithms.neat import stagnation
 from neatlab.algorithms.neat.niches import Niche
+from neatlab.network.graphs import starts
 
 _NONE = np.zeros(0, np.int64)
 
@@ -34,3 +35,18 @@ class NeatState(NamedTuple):
     outranked: np.ndarray = _NONE  # and those that made room for better ones
     founded: np.ndarray = _NONE  # a row for each new species: its id and its parent's
     niches: tuple[Niche, ...] = ()  # the species of adaptive breeding, the best first
+
+
+def ranking(state: NeatState) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Sort the members by species, and within each from best to worst.
+
+    Returns each member's place in `state.species`, the sorted members, and where each species
+    starts among them. Of two equally fit genomes, the one with fewer connections is first.
+    """
+    groups = state.species["id"].searchsorted(state.population.members["species"])
+    genes = np.diff(state.population.graphs.connection_start)
+    return (
+        groups,
+        np.lexsort((genes, -state.selection_fitness, groups)),
+        starts(np.bincount(groups)),
+    )
