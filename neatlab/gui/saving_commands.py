@@ -49,7 +49,9 @@ class SavingCommands:
     def save_preset(self) -> None:
         lab = self._lab
         folder = home() / "presets"
-        experiment = replace(lab.draft.experiment, seed=lab.seed if lab.is_seed_locked else None)
+        experiment = replace(
+            lab.draft.experiment, seed=lab.seed.value if lab.seed.is_locked else None
+        )
 
         def write(path: Path) -> None:
             save_preset(replace(experiment, title=path.stem, description=""), path)

@@ -100,10 +100,10 @@ class Toolbar(QToolBar):
         )
         if lab.is_followed:  # the writer keeps its own
             self.pace.setCurrentIndex(-1)
-        if self.seed.text() != str(lab.seed):
-            self.seed.setText(str(lab.seed))
+        if self.seed.text() != str(lab.seed.value):
+            self.seed.setText(str(lab.seed.value))
         self.seed.setReadOnly(lab.is_active or lab.is_followed)
-        lock = ("lock", "orange") if lab.is_seed_locked else ("lock-open-variant-outline", "muted")
+        lock = ("lock", "orange") if lab.seed.is_locked else ("lock-open-variant-outline", "muted")
         self._theme.adorn(self.lock, *lock)
         workspace = self._layout.workspace
         self.workspaces.show_chosen(workspace.name if workspace else None)
@@ -165,7 +165,7 @@ class Toolbar(QToolBar):
             self._lab.set_seed(min(int(self.seed.text()), MAX_SEED))
 
     def _toggle_lock(self) -> None:
-        self._lab.is_seed_locked = not self._lab.is_seed_locked
+        self._lab.seed.is_locked = not self._lab.seed.is_locked
         self.refresh()
 
 

@@ -41,9 +41,7 @@ class History:
         start = self._featured_start[-1]
         end = start + len(record.featured)
         if end > len(self._featured):
-            larger = np.zeros(
-                2 * end, GENOME_ROW
-            )  # its spare half takes no memory until it is used
+            larger = np.zeros(2 * end, GENOME_ROW)  # the spare half takes no memory until used
             larger[:start] = self._featured[:start]
             self._featured = larger
         self._featured[start:end] = record.featured

@@ -1,4 +1,4 @@
-"""Makes the file of a fork that is about to be played."""
+"""Makes the file of a fork that is about to be played, and stores its edits."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -9,6 +9,7 @@ from neatlab.evaluation.testing import require_code
 from neatlab.execution.executors import Executor
 from neatlab.runs import rewind
 from neatlab.storage.library import create_file
+from neatlab.storage.ownership import is_being_written
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.user.code import UserCode
 
@@ -30,3 +31,10 @@ def create_fork(
         executor.check(task)  # which says why not
     create = partial(rewind.fork, file, generation, changes=changes)
     return create_file(create, out, f"{file.meta()['name']} fork")
+
+
+def store_edits(fork: RunFile, changes: Mapping[str, Any]) -> None:
+    """Add to the edits that a fork will go on with, unless another program has taken it up."""
+    if not is_being_written(fork.path):
+        pending = fork.pending_edits() | dict(changes)
+        fork.annotate(**rewind.edits_as_meta(fork, fork.experiment_at(), pending))

@@ -1,7 +1,7 @@
 """When a run ends, and what it came to."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import STOP_REASONS, ChampionSummary, Summary
 from neatlab.runs.state import RunState
 from neatlab.settings.declaration import Effect
+from neatlab.settings.values import Settings
 
 LEAST_SECONDS_ALLOWED = 2.0
 GENERATIONS_ALLOWED = 3  # of the usual length
@@ -36,6 +37,23 @@ def stop_reason(state: RunState, limits: RunSettings, pending: Mapping[str, Any]
         "max_seconds": 0 < limits.max_seconds <= last.statistics["seconds"],
     }
     return next((reason for reason, holds in reached.items() if holds), None)
+
+
+def raised_limits(
+    history: History, in_force: Callable[[str], Any], given: Settings
+) -> dict[str, Any]:
+    """The edits that let an ended run go on. A limit that is reached grows by the `given` one."""
+    if (last := history.last) is None:
+        return {}
+    raised: dict[str, Any] = {"run.keep_going": True} if last.solved or last.ending else {}
+    for key, used in (
+        ("run.generations", len(history)),
+        ("run.max_steps", last.statistics["env_steps"]),
+        ("run.max_seconds", last.statistics["seconds"]),
+    ):
+        if 0 < (limit := in_force(key)) <= used:
+            raised[key] = round(used) + (given[key] or limit)
+    return raised
 
 
 def is_endless(state: RunState) -> bool:

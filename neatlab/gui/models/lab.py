@@ -29,18 +29,18 @@ from neatlab.gui.models.runner import (
     Runner,
     Unsaved,
 )
+from neatlab.gui.models.seed_choice import SeedChoice
 from neatlab.gui.models.standby import Standby
 from neatlab.gui.models.stored_run import StoredRun
 from neatlab.history.events import EditSkipped
 from neatlab.history.history import History
 from neatlab.history.records import GenerationRecord
 from neatlab.replay.agent import Agent
-from neatlab.runs.rewind import edits_as_meta
+from neatlab.runs.forking import store_edits
 from neatlab.runs.run import Notify, Run
+from neatlab.runs.stopping import raised_limits
 from neatlab.storage.library import create_file
-from neatlab.storage.ownership import is_being_written
 from neatlab.storage.run_file import RunFile
-from neatlab.streams import fresh_seed
 
 POLL_MILLISECONDS = 50
 POLLS_PER_REDRAW = 5
@@ -83,13 +83,11 @@ class Lab(QObject):
         self.file: RunFile | None = None
         self.champion: Agent | None = None
         self.writer = ""  # the program whose run is followed
-        self.seed = fresh_seed()
-        self.is_seed_locked = False
+        self.seed = SeedChoice()
         self.has_audience = False  # a view shows each generation, and calls `mark_seen`
         self._last_arrived = 0.0
         self._ready = ready
         self._runner: Runner | None = None
-        self._is_seed_used = False
         self._polls = 0
         self._is_stale = False
         self._timer = QTimer(self, interval=POLL_MILLISECONDS)
@@ -147,10 +145,10 @@ class Lab(QObject):
         self._forget_run()
         self.standby.prepare(preset.task, self.workers, self.cluster)
         self.draft.load(preset)
-        if preset.seed is not None:
-            self.set_seed(preset.seed)
-        elif self._is_seed_used and not self.is_seed_locked:
-            self.set_seed(fresh_seed())
+        if preset.seed is None:
+            self.seed.renew()
+        else:
+            self.seed.offer(preset.seed)
         self._clear()
 
     def show_stored(self, stored: StoredRun) -> None:
@@ -163,8 +161,7 @@ class Lab(QObject):
         self.file = stored.file
         self.history = stored.history
         self.champion = stored.champion
-        self.seed = stored.experiment.seed or 0
-        self._is_seed_used = True
+        self.seed.use(stored.experiment.seed or 0)
         self.replaced.emit()
         self.logged.emit(stored.log[-LOG_LINES:])
         self._take_status(stored)
@@ -172,8 +169,7 @@ class Lab(QObject):
 
     def set_seed(self, seed: int) -> None:
         """For the next run."""
-        self.seed = seed
-        self._is_seed_used = False
+        self.seed.offer(seed)
         self.changed.emit()
 
     def start(self) -> None:
@@ -252,10 +248,9 @@ class Lab(QObject):
         self.changed.emit()
 
     def _start_new_run(self) -> Runner:
-        if self._is_seed_used and not self.is_seed_locked:
-            self.seed = fresh_seed()
-        self._is_seed_used = True
-        experiment = replace(self.draft.experiment, seed=self.seed)
+        self.seed.renew()
+        self.seed.is_used = True
+        experiment = replace(self.draft.experiment, seed=self.seed.value)
         experiment = experiment.with_code(self.code.for_task(experiment.task))
         self.draft.forget_run()
         self._clear()
@@ -270,11 +265,10 @@ class Lab(QObject):
         assert self.file is not None
         file = self.file
         self._follower.stop()
-        limits = self._raised_limits()
+        limits = raised_limits(self.history, self.draft.value, self.draft.experiment.settings)
         changes = self.draft.unapplied() | limits
         self.draft.note_moved(limits)
-        self.seed = file.experiment.seed or 0
-        self._is_seed_used = True
+        self.seed.use(file.experiment.seed or 0)
         self._is_new_fork = self._is_from_file = False
         self.notice = ""
         saved = self.champion.spec if self.champion else file.spec
@@ -284,20 +278,6 @@ class Lab(QObject):
             return Run.resume(file, executor, code, changes, notify)
 
         return self._launch(file.experiment.with_code(code), begin)
-
-    def _raised_limits(self) -> dict[str, Any]:
-        """A limit that is reached grows by as much again as the settings give."""
-        if (last := self.history.last) is None:
-            return {}
-        raised: dict[str, Any] = {"run.keep_going": True} if last.solved or last.ending else {}
-        for key, used in (
-            ("run.generations", len(self.history)),
-            ("run.max_steps", last.statistics["env_steps"]),
-            ("run.max_seconds", last.statistics["seconds"]),
-        ):
-            if 0 < (limit := self.draft.value(key)) <= used:
-                raised[key] = round(used) + (self.draft.experiment.settings[key] or limit)
-        return raised
 
     def _launch(self, experiment: Experiment, begin: Begin) -> Runner:
         executor = self.standby.take(experiment.task, self.workers, self.cluster)
@@ -322,9 +302,7 @@ class Lab(QObject):
     def _store_for_fork(self, file: RunFile, changes: dict[str, Any]) -> None:
         """An ended run takes edits only with Continue, since they may be meant for a new run."""
         try:
-            if not is_being_written(file.path):
-                pending = file.pending_edits() | changes
-                file.annotate(**edits_as_meta(file, file.experiment_at(), pending))
+            store_edits(file, changes)
         except FileError as error:
             self.failed.emit(f"The edit applies at Continue, but is not saved yet.\n\n{error}")
 
@@ -395,7 +373,7 @@ class Lab(QObject):
         self._runner = None
         self._timer.stop()
         if ended.message is None:
-            self._is_seed_used = self.file is not None
+            self.seed.is_used = self.file is not None
             self._become(Status.ENDED if self.file else Status.READY)
         else:
             self.champion = ended.champion

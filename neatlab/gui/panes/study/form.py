@@ -95,7 +95,7 @@ class StudyForm(QWidget):
             budget_changes(generations, steps, seconds, self.keep_going.isChecked()),
             variations,
             _whole_number(self.trials, DEFAULT_TRIALS, 1, MAX_TRIALS),
-            _whole_number(self.seed, self._lab.seed, 0, MAX_SEED),
+            _whole_number(self.seed, self._lab.seed.value, 0, MAX_SEED),
             methods[0] if len(methods) == 1 else None,
         )
 
@@ -245,7 +245,7 @@ class StudyForm(QWidget):
         """An empty field shows the value that holds."""
         if not self.isVisible():
             return
-        self.seed.setPlaceholderText(str(self._lab.seed))
+        self.seed.setPlaceholderText(str(self._lab.seed.value))
         self.workers.setPlaceholderText(str(self._lab.workers))
         is_replaced = any(field.text().strip() for field in self._budget)
         keys = "run.generations", "run.max_steps", "run.max_seconds"
