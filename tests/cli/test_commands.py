@@ -79,6 +79,8 @@ def test_a_study_reports_its_arms(neatlab):
 def test_lists_conversions_and_a_harvests_report(neatlab):
     assert [p["name"] for p in neatlab("presets --json")[1]["presets"]] == list(built_in_presets())
     assert "snake.board = 32" in neatlab("settings snake")[1]
+    own = neatlab("settings Bounce --import", ROOT / "examples" / "bounce.py")[1]
+    assert "game.width = 0.12" in own
     assert (
         "num_inputs = 5: Snake has 14"
         in neatlab("convert --task snake", FIXTURES / "config-feedforward", "mine.toml")[1]
