@@ -25,7 +25,9 @@ from neatlab.storage import study_file
 from neatlab.storage.presets import save_preset
 
 
-def settings(preset: o.Preset, algorithm: o.AlgorithmName = None, imports: o.Imports = None) -> None:
+def settings(
+    preset: o.Preset, algorithm: o.AlgorithmName = None, imports: o.Imports = None
+) -> None:
     """List a preset's settings, with their values and ranges."""
     experiment = o.experiment_of(preset, algorithm, {}, None, o.load(imports))
     values = experiment.settings

@@ -136,8 +136,10 @@ def _resume(
     except TaskError as error:
         error.add_note(_how_to_resume(file.path, code))
         raise
-    if run.stop_reason() not in (None, "endless"):
-        messages.print("This run has ended. To go on, raise its limit or add --keep-going.")
+    if (reason := run.stop_reason()) in ("solved", "finished"):
+        messages.print("This run has ended. To go on, add --keep-going.")
+    elif reason not in (None, "endless"):
+        messages.print(f"This run is at its limit. To go on, raise --{reason.replace('_', '-')}.")
     return run
 
 

@@ -25,7 +25,9 @@ class RunSettings(Section, name="run", title="Run"):
         0, "Most generations", "End after this many generations in all. 0 sets no limit.", 0, 10**8,
         effect=Effect.LIMIT, common=True)
     max_steps: int = setting(
-        0, "Most steps", "End after this many steps of the task in all. 0 sets no limit.",
+        0, "Most steps",
+        "End with the generation that passes this many steps in all. The test that shows a task "
+        "to be solved counts too. 0 sets no limit.",
         0, 10**15, effect=Effect.LIMIT, common=True)
     max_seconds: float = setting(
         0.0, "Most seconds", "End after evolving for this long in all. 0 sets no limit.", 0, 10**8,

@@ -17,6 +17,7 @@ from neatlab.studies.arms import ALGORITHM, varied_keys
 
 LONGEST_VALUE = 24  # characters
 FATES = {"stagnant": "stagnated", "outranked": "outranked", "empty": "died out"}  # of a species
+FIRST_GENERATION = "Waiting for the first generation…"
 ONLY_IN_SCRIPT = (
     "This network comes from a neat-python script, and plays only there.\n"
     "Any score that it has is a training score: nothing has tested it."

@@ -136,6 +136,11 @@ class Canvas(NamedTuple):
     input: int | None = None  # to point out
     footprints: Footprints | None = None
 
+    def enlarged(self, pixels: int) -> "Canvas":
+        """So that its longer side has at least so many."""
+        scale = max(pixels / max(self.width, self.height), 1)
+        return self._replace(width=round(scale * self.width), height=round(scale * self.height))
+
 
 class Scene(ABC):
     """One network in one episode, played a step at a time for watching.

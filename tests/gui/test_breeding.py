@@ -170,7 +170,7 @@ def test_the_species_table_shows_the_shares_of_the_selected_generation(lab, exam
     lab.click(pane.switch.buttons["Offspring"])
     lab.until(lambda: pane.note.text() == "Generation 13 will breed 14")
     lab.selection.show_generation(11)
-    lab.until(lambda: pane.note.text() == "Generation 11 bred 12")
+    lab.until(lambda: pane.note.text() == "Generation 11 bred generation 12")
     shares = trace_shares(lab.model.file, 11)
     children = dict(zip(shares.species.tolist(), shares.steps[-1].values.tolist(), strict=True))
     assert {int(row[0]): int(row[-1]) for row in cells(pane.table)} == children

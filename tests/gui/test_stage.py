@@ -69,10 +69,14 @@ def test_a_click_selects_a_member_of_any_generation_and_the_crowd_exports(lab, t
     assert lab.window.panes.pane(panes.NetworkPane).view.network is lab.selection.agent.network
     assert lab.playback.trace.score == lab.selection.agent.episode.score
     assert (crowd.step, crowd.is_playing) == (90, False)
-    export_image(game, lab.models, screen.image)
+    export_image(game.view)
+    lab.until(lambda: lab.stage.drawer.is_idle)
     lab.answer(tmp_path / "still")
     lab.until(lambda: not lab.models.job.is_busy)
-    np.testing.assert_array_equal(Image.open(tmp_path / "still.png"), crowd.frame.picture.pixels)
+    with Image.open(tmp_path / "still.png") as still:
+        assert max(still.size) == 1920
+        shrunk = np.array(still.resize(picture.pixels.shape[1::-1]), int)
+    assert abs(shrunk - picture.pixels).mean() < 3
     screen.parent().parent().customContextMenuRequested.emit(QPoint())
     lab.menu("Export as a GIF…")
     lab.answer(tmp_path / "crowd")
@@ -132,6 +136,29 @@ def test_the_user_races_a_champion_on_a_track_of_their_own(lab):
     lab.qtbot.keyRelease(view, Qt.Key.Key_Up)
     lab.qtbot.keyClick(view, Qt.Key.Key_Return)
     lab.until(lambda: match.frame and match.frame.step == 0)
+
+
+def test_a_paused_run_s_champion_is_raced_on_the_track_that_was_just_drawn(lab):
+    lab.choose(RACE)
+    lab.model.step()
+    lab.until_playing()
+    game = lab.pane(panes.GamePane)
+    lab.click(game.edit)
+    screen = game.view.picture
+    lab.until(lambda: screen.image)
+    points = lab.model.champion.task.rules.points
+    lab.drag(screen, screen.position_of(points[16]), screen.position_of(points[4]))
+    lab.until(lambda: screen.banner.startswith("Not changed"))
+    refused = lab.count(screen, "orange")
+    lab.drag(screen, screen.position_of(points[16]), screen.position_of(np.add(points[16], (0, 4))))
+    lab.until(lambda: not screen.banner)
+    assert lab.count(screen, "orange") < refused - 200
+    lab.click(game.editor.done)
+    lab.until(lambda: "next generation" in game.view.picture.banner)
+    lab.click(game.switch.buttons["Play it"])
+    lab.until(lambda: lab.stage.match.rival)
+    assert lab.stage.match.rival.task.rules.points == lab.model.draft.value("race.points") != points
+    assert game.view.is_newest
 
 
 def test_a_saved_champion_is_tried_in_the_world_of_the_settings(lab):

@@ -98,7 +98,7 @@ class MutationSettings(Section, name="mutation", title="Mutation"):
     activations: tuple[Activation, ...] = setting(
         ("sigmoid", "tanh", "relu"), "Activations", "What a node may change its activation to.")
     innovations: Literal["generation", "run"] = setting(
-        "generation", "Reuse numbers for a",
+        "generation", "Innovations last",
         "For how long the same structural change gets the same innovation number.")
 
     def unused(self) -> Iterator[str]:

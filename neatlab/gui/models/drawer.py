@@ -13,6 +13,7 @@ from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.loaded_code import LoadedCode
 from neatlab.replay import drawing_process
 from neatlab.replay.agent import Agent
+from neatlab.tasks.task import Canvas
 
 Then = Callable[[Any], object]
 Otherwise = Callable[[NeatlabError], object]
@@ -27,10 +28,15 @@ class Drawer(QObject):
         self._stop = threading.Event()
         self._process = Workers(1, self._stop)
         self._background = BackgroundQueue(self)
+        self._last_fetched: tuple[Any, ...] = ()
 
     @property
     def is_idle(self) -> bool:
         return self._background.is_idle
+
+    @property
+    def has_frame(self) -> bool:
+        return any(isinstance(each, Canvas) for each in self._last_fetched)
 
     def start(self) -> None:
         """It takes a second or two, which is better spent before the first picture is wanted."""
@@ -44,6 +50,7 @@ class Drawer(QObject):
     ) -> None:
         """Make `kind(task, *arguments)` the show, on the agent's task with the user's code."""
         task = self._code.bind(agent).task
+        self._last_fetched = ()
 
         def work() -> Any:
             require_code(task, agent.spec)
@@ -54,8 +61,19 @@ class Drawer(QObject):
 
     def fetch(self, arguments: tuple[Any, ...], then: Then, otherwise: Otherwise) -> None:
         """A frame of the show."""
+        self._last_fetched = arguments
         self._background.submit(
             lambda: self._process.call(drawing_process.frame, *arguments), then, self, otherwise
+        )
+
+    def fetch_enlarged(self, pixels: int, then: Then, otherwise: Otherwise) -> None:
+        """The last frame again, on a canvas whose longer side has at least so many pixels."""
+        arguments = [
+            each.enlarged(pixels) if isinstance(each, Canvas) else each
+            for each in self._last_fetched
+        ]
+        self._background.submit(
+            lambda: self._process.call(drawing_process.frame, *arguments), then, None, otherwise
         )
 
     def drop(self) -> None:

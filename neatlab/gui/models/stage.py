@@ -97,7 +97,8 @@ class Stage(QObject):
 
     def play_again(self) -> None:
         self._selection.catch_up()
-        self.match.load(self.rival)
+        is_live = self._selection.is_live  # then an edit may still wait for the next generation
+        self.match.load(self.editing.in_settings_world(self.rival) if is_live else self.rival)
 
     def reload(self) -> None:
         """With the code that is loaded now."""

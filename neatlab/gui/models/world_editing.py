@@ -35,6 +35,7 @@ class WorldEditing(QObject):
         self.trial = LoopingReplay(self, drawer)
         self.is_active = False
         self.refusal = ""
+        self.refused: SettingChanges = {}
         self._own_world: Task[Any] | None = None
         self._undo: list[SettingChanges] = []
         self._shown: object = None
@@ -59,7 +60,10 @@ class WorldEditing(QObject):
     @property
     def can_try(self) -> bool:
         """Whether the settings hold another world for the genome on show."""
-        return self._moved(self._selection.agent, self._settings_task) is not self._selection.agent
+        return self.in_settings_world(self._selection.agent) is not self._selection.agent
+
+    def in_settings_world(self, agent: Agent | None) -> Agent | None:
+        return self._moved(agent, self._settings_task)
 
     def set_active(self, is_active: bool) -> None:
         if is_active != self.is_active:
@@ -78,6 +82,7 @@ class WorldEditing(QObject):
         self._own_world = None
         self._undo = []
         self.refusal = ""
+        self.refused = {}
 
     def try_in_settings_world(self) -> None:
         self._show_selected_in(self._settings_task)
@@ -86,11 +91,13 @@ class WorldEditing(QObject):
         before = {field: getattr(self.task.rules, field) for field in changes}
         if changes and self._set(changes):
             self._undo.append(before)
+        self.refused = changes if self.refusal else {}
         self.changed.emit()
 
     def undo(self) -> None:
         if self._undo and self._set(self._undo[-1]):
             self._undo.pop()
+        self.refused = {}
         self.changed.emit()
 
     @property

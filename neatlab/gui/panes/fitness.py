@@ -20,7 +20,7 @@ LEAST_HEIGHT = 0.15
 class FitnessPane(CurvesPane):
     title = "Fitness"
     turn = 1
-    waiting = "Press Start (F5) to begin.\nFitness, and the champion's score, will climb here."
+    waiting = "Fitness, and the champion's score, will climb here."
     curves = (
         Curve("champion_score", "champion", "green", "right", True, 2, "champion's score"),
         Curve("best_fitness", "best", "blue", meaning="best fitness"),

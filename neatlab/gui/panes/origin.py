@@ -74,7 +74,7 @@ def _how_it_was_scored(agent: Agent) -> str:
         return "Training score: what its script gave it. Nothing tested it, so it may be luck."
     if not agent.task.can_play:
         return "It has no score here, since only its script can give it one."
-    return "It has no score of its own here. Test gives it one."
+    return "No score is stored with it. Test measures one."
 
 
 def _where_it_came_from(agent: Agent) -> str:

@@ -23,6 +23,7 @@ BARS = 20
 
 class ScoreTestPane(PlotPane):
     title = "Test"
+    longest_name = 240
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
@@ -90,7 +91,8 @@ class ScoreTestPane(PlotPane):
         self.bars.setOpts(x0=self.edges[:-1], x1=self.edges[1:], height=counts, **colours)
         self._mean.setPos(finite.mean())
         self._mean.setPen(self.plot.pen("green", 2))
-        self.plot.left.setXRange(self.edges[0], self.edges[-1], padding=0.03)
+        padding = 0.03 if len(counts) > 1 else 1
+        self.plot.left.setXRange(self.edges[0], self.edges[-1], padding=padding)
         fit(self.plot.left, [counts], from_zero=True)
         is_shown = shown is not None and shown.network is agent.network
         self.result.setText(caption if is_shown else f"{caption} (not on show)")
@@ -122,6 +124,8 @@ class ScoreTestPane(PlotPane):
 def _edges(scores: np.ndarray) -> np.ndarray:
     """Whole scores get bars of a whole width, so that no bar holds more values than another."""
     low, high = scores.min(), scores.max()
+    if low == high:
+        return low + np.array([-0.5, 0.5]) * max(abs(low) / 10, 1)
     if (scores % 1).any() or high - low > 1e9:
         return np.histogram_bin_edges(scores, BARS, (low - 1e-6, high + 1e-6))
     width = np.ceil((high - low + 1) / BARS)

@@ -58,7 +58,7 @@ class ChampionView(GameView):
     def _message(self) -> str:
         playback = self._playback
         if playback.agent is None:
-            return "Press Start, and the champion will play here."
+            return self.before_first("Press Start, and the champion will play here.")
         has_no_picture = playback.frame and playback.frame.is_drawn
         return playback.problem or ("This task has no picture." if has_no_picture else "Loading…")
 
@@ -68,7 +68,7 @@ class ChampionView(GameView):
         if trace is None or playback.agent is None:
             return ""
         if playback.step < playback.steps:
-            return "Skipped ahead" if playback.has_just_skipped else ""
+            return "Skipped ahead" if playback.has_just_skipped else self.waiting_edit()
         score = f"{wording.number(trace.score)} {playback.agent.spec.unit}"
         return f"{trace.ending.capitalize()} · {score}" if playback.agent.task.remembers else score
 

@@ -75,11 +75,12 @@ class EditableScreen(Screen):
             return
         drag = self._drag
         handles = list(editor.handles)
-        if drag and (changes := drag.changes(editor)):
+        # A refused shape stays on show, so that its fault can be found.
+        if changes := drag.changes(editor) if drag else self._editing.refused:
             painter.setPen(QPen(self.theme.colour("orange"), 2))
             for line in editor.outline(changes):
                 painter.drawPolyline(QPolygonF([self.position_of(point) for point in line]))
-            if drag.handle is not None:
+            if drag and drag.handle is not None:
                 handles[drag.handle] = drag.end
         painter.setPen(QPen(self.theme.colour("card"), 1.5))
         painter.setBrush(self.theme.colour("blue"))

@@ -2,20 +2,32 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from neatlab.exchange.animation import save_crowd_gif, save_gif
 from neatlab.gui.models.job import JobContext
 from neatlab.gui.models.models import Models
+from neatlab.gui.panes.game.view import GameView
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.picture_export import save_image
+from neatlab.gui.widgets.screen import image_of
+
+PICTURE_PIXELS = 1920  # enough for a slide
 
 
-def export_image(parent: QWidget, models: Models, image: QImage) -> None:
-    _export(
-        parent, models, "Export this picture", "game.png", lambda path, _: save_image(image, path)
+def export_image(view: GameView) -> None:
+    """The frame on show, drawn again at a size that does not depend on the pane's."""
+    models = view.models
+
+    def take(frame: Any) -> None:
+        image = image_of(view.pixels_of(frame))
+        title = "Export this picture"
+        _export(view, models, title, "game.png", lambda path, _: save_image(image, path))
+
+    view.model.drawer.fetch_enlarged(
+        PICTURE_PIXELS, take, lambda error: models.failed.emit(str(error))
     )
 
 

@@ -55,7 +55,9 @@ class MatchView(GameView):
 
     @property
     def is_newest(self) -> bool:
-        return self._match.rival is self.models.lab.champion
+        rival = self._match.rival
+        champion = self.models.lab.champion
+        return bool(rival and champion and rival.network is champion.network)
 
     def follow_live(self) -> None:
         super().follow_live()
@@ -68,7 +70,8 @@ class MatchView(GameView):
         colours = [self.models.theme.colour(name).name() for name in (USER, RIVAL)]
         match.canvas = self.picture.canvas()
         match.colours = colours[0], colours[1]
-        waiting = "Loading…" if match.rival else "Press Start, and play against the champion here."
+        advice = self.before_first("Press Start, and play against the champion here.")
+        waiting = "Loading…" if match.rival else advice
         self.picture.display(frame and frame.picture, self._banner(), match.problem or waiting)
         for key, (cap, meaning) in self.caps.items():
             is_used = frame is not None and key in frame.keys

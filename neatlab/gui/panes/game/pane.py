@@ -100,11 +100,10 @@ class GamePane(Pane):
         view = self.view
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if (image := view.picture.image) is not None:
-            menu.addAction(
-                "Export this picture…", lambda: exporting.export_image(self, self.models, image)
-            )
-        if image is not None and view is not self.match:
+        has_picture = view.picture.image is not None and view.model.drawer.has_frame
+        if has_picture:
+            menu.addAction("Export this picture…", lambda: exporting.export_image(view))
+        if has_picture and view is not self.match:
             menu.addAction("Export as a GIF…", lambda: exporting.export_gif(self, self.models))
         if self._stage.editing.can_try:
             menu.addAction(

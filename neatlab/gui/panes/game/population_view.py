@@ -1,5 +1,8 @@
 """Many genomes at play together. A click selects one."""
 
+from typing import Any
+
+import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox
@@ -63,13 +66,16 @@ class PopulationView(GameView):
     def follow_live(self) -> None:
         self._crowd.skip_to_newest()
 
+    def pixels_of(self, frame: Any) -> np.ndarray:
+        return frame.picture.pixels
+
     def refresh(self) -> None:
         crowd = self._crowd
         frame = crowd.frame
         crowd.canvas = self.annotated_canvas()
         self.transport.refresh()
         pixels = frame.picture.pixels if frame and frame.picture else None
-        banner = "Skipped ahead" if crowd.has_just_skipped else ""
+        banner = "Skipped ahead" if crowd.has_just_skipped else self.waiting_edit()
         self.picture.display(pixels, banner, self._message())
         if frame is None or crowd.cast is None:
             self.living.clear()
@@ -84,7 +90,7 @@ class PopulationView(GameView):
 
     def _message(self) -> str:
         if not self.models.lab.history:
-            return "Press Start, and each generation will play here."
+            return self.before_first("Press Start, and each generation will play here.")
         return self._crowd.problem or (
             "This task has no picture." if self._crowd.frame else "Loading…"
         )
@@ -98,6 +104,8 @@ class PopulationView(GameView):
             parts.append(f"species {crowd.cast.species[player]}")
         unit = crowd.cast.agents[player].spec.unit
         parts.append(f"{wording.number(round(crowd.frame.scores[player], 2))} {unit}")
+        if not crowd.is_over and crowd.frame.alive[player]:
+            parts[-1] += " so far"
         return " · ".join(parts)
 
     def _player_at(self, position: QPointF) -> int | None:

@@ -1,7 +1,12 @@
 """What the game pane's views share."""
 
+from typing import Any
+
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from neatlab.gui import wording
+from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.show_model import ShowModel
 from neatlab.gui.widgets.screen import Screen
@@ -31,6 +36,19 @@ class GameView(QWidget):
         return self.picture.canvas()._replace(
             input=self.models.playback.input, footprints=footprints
         )
+
+    def pixels_of(self, frame: Any) -> np.ndarray:
+        return frame.picture
+
+    def before_first(self, advice: str) -> str:
+        """What to say while there is no generation."""
+        return wording.FIRST_GENERATION if self.models.lab.is_active else advice
+
+    def waiting_edit(self) -> str:
+        """A paused run still shows the world from before an edit."""
+        is_behind = self.models.lab.status is Status.PAUSED and self.models.selection.is_live
+        is_waiting = is_behind and self.models.stage.editing.can_try
+        return "Your edit shows from the next generation on" if is_waiting else ""
 
     def follow_live(self) -> None:
         self.models.selection.follow_live()

@@ -196,6 +196,8 @@ class StudyPane(PlotPane):
     def _begin(self) -> None:
         self.study.begin(self.form.plan(), self.form.worker_count())
         self.results.show_table(TRIALS)
+        if self.form.steps.text().strip():  # the arms' generations may differ in cost
+            self.x_axis.setCurrentIndex([*X_AXES].index("env_steps"))
 
     def _continue(self) -> None:
         self.study.go_on(self.form.worker_count())
