@@ -170,14 +170,23 @@ class DockLayout(QObject):
         state = self._models.preferences.value(f"{workspace.name}/docks")
         shares = self._models.preferences.value(f"{workspace.name}/shares")
         # An arrangement that was saved with other panes would leave the new ones nowhere.
-        if isinstance(state, QByteArray) and self._window.restoreState(state, len(PANES)):
-            self._show_open()
+        if isinstance(state, QByteArray) and self._take_state(state):
             self._shares.apply(shares if isinstance(shares, dict) else None)
             # Another method has other panes, which must not stay behind the tabs of the last.
-            if self._models.preferences.value(f"{workspace.name}/offered") != self._offered(
-                workspace
-            ):
+            offered_then = self._models.preferences.value(f"{workspace.name}/offered")
+            if offered_then != self._offered(workspace):
                 self._raise_first_tabs()
+
+    def _take_state(self, state: QByteArray) -> bool:
+        """Qt also shows other workspaces' docks for a moment, and would grow the window to fit."""
+        layout = self._window.layout()
+        assert layout is not None
+        layout.setEnabled(False)
+        is_taken = self._window.restoreState(state, len(PANES))
+        self._show_open()
+        layout.setEnabled(True)
+        layout.invalidate()
+        return is_taken
 
     def _offered(self, workspace: Workspace) -> str:
         return "|".join(kind.title for kind in workspace.panes if self.is_offered(kind))
@@ -188,7 +197,7 @@ class DockLayout(QObject):
 
     def _unmaximise(self) -> None:
         if self._unmaximised is not None:
-            self._window.restoreState(self._unmaximised, len(PANES))
+            self._take_state(self._unmaximised)
             self._unmaximised = None
             self.fit()
 

@@ -11,6 +11,7 @@ from neatlab.gui.gallery.exhibits import EXHIBITS
 from neatlab.gui.models.lab import Status
 from neatlab.gui.panes import catalogue as panes
 from neatlab.storage.champion_file import load_champion
+from neatlab.storage.presets import load_preset
 
 EVOLVE = {"Settings", "Game", "Network", "Fitness", "Species share", "Threshold"}
 
@@ -46,6 +47,16 @@ def test_the_gallery_comes_first_and_gives_any_task_any_method(lab):
     lab.click(lab.toolbar.task)
     lab.until(gallery.recent.isVisible)
     assert gallery.recent.item(0).text().startswith(lab.model.file.path.stem)
+
+
+def test_no_way_through_the_workspaces_changes_the_window_s_size(lab):
+    lab.window.resize(1366, 768)
+    rng = np.random.default_rng(1)
+    for workspace in rng.choice([None, *panes.WORKSPACES], 30):
+        lab.choose(load_preset(rng.choice(["paper-xor", "lander-map"])))
+        lab.window.panes.enter(panes.WORKSPACES.get(workspace))
+        lab.idle(1)
+        assert lab.window.size().toTuple() == (1366, 768)
 
 
 def test_each_workspace_is_remembered_maximised_and_reset(lab):
