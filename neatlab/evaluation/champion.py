@@ -17,7 +17,8 @@ class ChampionRecord(Scored):
     """A champion's scores.
 
     `crowned` is the generation in which it became the champion. `scored` is the one in which these
-    scores were measured: a later one, if the task's rules have changed since.
+    scores were measured: a later one, if the task's rules have changed or it has played more
+    validation episodes since. A run's file keeps the record under that generation.
     """
 
     genome: int

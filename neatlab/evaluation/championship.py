@@ -98,7 +98,7 @@ def choose_champion(
     if champion and share < 1:
         if spent.validation_steps > share * (spent.steps + evaluator.steps):
             return ChampionChoice(champion)
-        champion = _validate_further(evaluator, champion, spent.evaluations)
+        champion = _validate_further(evaluator, champion, spent.evaluations, candidates.generation)
     if evaluator.spec.is_exact:  # no member was only lucky
         ranked = (-candidates.selection_fitness).argsort(kind="stable")
     best_first = ranked[: evaluator.settings.challengers]
@@ -176,7 +176,9 @@ def _first_seeds(evaluator: Evaluator) -> np.ndarray:
     return episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, count)
 
 
-def _validate_further(evaluator: Evaluator, champion: Incumbent, evaluations: int) -> Incumbent:
+def _validate_further(
+    evaluator: Evaluator, champion: Incumbent, evaluations: int, generation: int
+) -> Incumbent:
     """Double the champion's validation episodes, if the run has grown to afford that.
 
     Their number follows the square root of validation's share of the evaluations, so that a long
@@ -192,7 +194,9 @@ def _validate_further(evaluator: Evaluator, champion: Incumbent, evaluations: in
     seeds = episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, wanted)[played:]
     with attribute_endless_episode(NOBODY):
         scores = evaluator.scores(champion.network, seeds).tolist()
-    return champion.amended(seeds=record.seeds + seeds.tolist(), scores=record.scores + scores)
+    return champion.amended(
+        seeds=record.seeds + seeds.tolist(), scores=record.scores + scores, scored=generation
+    )
 
 
 def _play_test(
