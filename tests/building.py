@@ -66,9 +66,14 @@ def random_network(rng, inputs=3, outputs=2):
 
 
 def small(preset, changes=(), seed=1):
-    experiment = load_preset(preset)
+    experiment = load_preset(preset) if isinstance(preset, str) else preset
     sizes = {key: value for key, value in SMALL.items() if key in experiment.settings}
     return replace(experiment.changed(sizes | dict(changes)), seed=seed)
+
+
+def adaptive_snake(changes):
+    """With the general settings, and memory."""
+    return small(Experiment.general("snake"), {"network.recurrence": "any"} | changes)
 
 
 def played(experiment, generations, path=None, edits=None, executor=None):

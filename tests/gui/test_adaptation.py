@@ -1,6 +1,6 @@
 """What a run adapts is plotted, shown in its field, and can be overridden there."""
 
-from building import small
+from building import adaptive_snake, small
 
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.panes.statistics import AdaptationPane
@@ -13,7 +13,7 @@ ADAPTED = {
 
 
 def test_adapted_values_are_plotted_and_overridden_and_unused_settings_hidden(lab):
-    lab.run(small("snake-adaptive", {"episodes.limit": 5}), 4)
+    lab.run(adaptive_snake({"episodes.limit": 5}), 4)
     settings = lab.pane(SettingsPane)
     history = lab.model.history
     assert history.value("training_limit", 3) > 5

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from building import continued, played, small, story
+from building import adaptive_snake, continued, played, small, story
 
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.errors import FileError, SettingsError
@@ -40,7 +40,7 @@ def original(request, tmp_path, monkeypatch):
         experiment = small("snake", {"mutation.add_node": 0.3})
         edits = EDITS | {17: {"speciation.threshold": 0.7}}
     elif request.param in ("adaptive", "es"):
-        experiment = small("snake-adaptive", {"mutation.add_node": 0.3, "episodes.limit": 20})
+        experiment = adaptive_snake({"mutation.add_node": 0.3, "episodes.limit": 20})
         if request.param == "es":
             experiment = experiment.with_algorithm("es")
         edits = EDITS | {17: {"strategy.step": 0.9}, 22: {"episodes.limit": 33}}
@@ -71,6 +71,14 @@ def test_an_unchanged_fork_repeats_the_original_and_stands_alone(original, at, t
     continued(Run.resume(forked, Executor()), LENGTH)
     assert story(forked.path) == expected
     assert [genome.id for genome in forked.ancestry(champion_line[-1])] == champion_line
+
+
+def test_further_validation_leaves_the_past_as_it_was(tmp_path):
+    run = Run.start(adaptive_snake({"episodes.limit": 20}), Executor(), tmp_path / "run")
+    live = [run.step().champion for _ in range(LENGTH)]
+    run.close("stopped")
+    assert any(record and record.scored > record.crowned for record in live)
+    assert [record.champion for record in RunFile(tmp_path / "run").records()] == live
 
 
 def test_a_changed_fork_shares_only_the_past(original, tmp_path):
