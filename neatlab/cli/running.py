@@ -13,7 +13,6 @@ from rich.table import Table
 from typer import Exit, Option
 
 from neatlab.algorithms.algorithm import Feature, KeptGenomes
-from neatlab.api.window import follow, remember_code
 from neatlab.cli import options as o
 from neatlab.cli.console import (
     INTERRUPTED,
@@ -164,6 +163,8 @@ def _evolve(
         assert run.writer is not None
         messages.print(f"{experiment.label}, seed {run.state.seed}, in {run.writer.path}")
         if window:
+            from neatlab.api.window import follow, remember_code  # the API is slow to import
+
             remember_code(run.writer.path, experiment.task)
             follow(run.writer.path)
         resume_note = _how_to_resume(run.writer.path, experiment.code)
