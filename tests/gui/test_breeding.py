@@ -168,9 +168,9 @@ def test_the_species_table_shows_the_shares_of_the_selected_generation(lab, exam
     show(lab, example)
     pane = lab.pane(panes.SpeciesPane)
     lab.click(pane.switch.buttons["Offspring"])
-    lab.until(lambda: pane.note.text() == "Generation 13 will breed 14")
+    lab.until(lambda: pane.note.text() == "Generation 13 will breed these")
     lab.selection.show_generation(11)
-    lab.until(lambda: pane.note.text() == "Generation 11 bred generation 12")
+    lab.until(lambda: pane.note.text() == "Generation 11 bred these")
     shares = trace_shares(lab.model.file, 11)
     children = dict(zip(shares.species.tolist(), shares.steps[-1].values.tolist(), strict=True))
     assert {int(row[0]): int(row[-1]) for row in cells(pane.table)} == children
@@ -190,7 +190,7 @@ def test_no_table_of_genomes_or_species_scrolls_sideways_on_a_small_screen(lab):
         genomes = lab.pane(panes.GenomesPane)
         assert genomes.table.horizontalScrollBar().maximum() == 0
         assert not any(genomes.table.isColumnHidden(column) for column in range(5))
-        for button in lab.pane(panes.SpeciesPane).switch.buttons.values():
-            lab.click(button)
-            lab.until(lambda: len(species.table.columns) > 1)
+        for view, last in (("Lives", "Fate"), ("Offspring", "Children")):
+            lab.click(lab.pane(panes.SpeciesPane).switch.buttons[view])
+            lab.until(lambda last=last: species.table.columns[-1].title == last)
             assert species.table.horizontalScrollBar().maximum() == 0

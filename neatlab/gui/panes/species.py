@@ -114,14 +114,14 @@ class SpeciesPane(FigurePane):
         featured = featured[featured["size"] > 0]
         self.rows = featured[[featured["species"].tolist().index(id) for id in shares.species]]
         is_due = generation == len(self.lab.history) - 1
-        verb = "will breed" if is_due else "bred"
-        self.note.setText(f"Generation {generation} {verb} generation {generation + 1}")
+        self.note.setText(f"Generation {generation} {'will breed' if is_due else 'bred'} these")
         has_removed = any(np.isnan(step.values).any() for step in shares.steps)
         self.rule.setText(shares.rule + " A dash marks a species that was removed." * has_removed)
-        return [
+        size, *working, share, children = [
             Column(step.name, step.values, step.meaning, _percent if step.is_fraction else _figure)
             for step in shares.steps
         ]
+        return [size, *(each._replace(is_optional=True) for each in working), share, children]
 
     def _show_view(self, view: str) -> None:
         self._view = view
