@@ -10,5 +10,8 @@ if missing := missing_qt_libraries(with_x11=False):
     remedy = f"sudo apt-get install {' '.join(missing)}"
     sys.exit(f"The window's tests need system libraries. On Debian or Ubuntu:\n  {remedy}")
 side_by_side = "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"
-command = [prepare("dev"), "-m", "pytest", *side_by_side, *sys.argv[1:]]
+python = prepare("dev")
+# The tests start hundreds of processes, and Python may have been told to cache no bytecode.
+subprocess.check_call([python, "-m", "compileall", "-q", "neatlab"], cwd=ROOT)
+command = [python, "-m", "pytest", *side_by_side, *sys.argv[1:]]
 sys.exit(subprocess.call(command, cwd=ROOT))

@@ -18,7 +18,8 @@ import loky
 from loky.backend import resource_tracker as loky_tracker
 
 from neatlab.errors import Cancelled, OutOfTime, TaskError
-from neatlab.execution.worker_process import Answer, become_worker, run_job
+from neatlab.execution.worker_process import Answer, run_job
+from neatlab.execution.worker_start import start_worker
 from neatlab.tasks.user.code import UserCode
 
 MAX_WORKERS = 256
@@ -146,7 +147,7 @@ class Workers:
         self._lifeline = Pipe()  # our end, and the one that the workers share
         self._pool = loky.ProcessPoolExecutor(
             self.count,
-            initializer=become_worker,
+            initializer=start_worker,
             initargs=(self._lifeline[1], parcel),
             env=self._environment,
         )

@@ -43,7 +43,7 @@ def test_resume_and_fork_take_limits_as_totals(neatlab, tmp_path):
     start = "run snake --seed 1 --set population.size=20 --json"
     whole = neatlab(f"{start} --generations 6 --out whole")[1]
     neatlab(f"{start} --max-steps 1 --out part --workers 1")
-    assert "has ended" in neatlab("resume part")[2]
+    assert "raise --max-steps" in neatlab("resume part")[2]
     resumed = neatlab("resume part --generations 6 --json")[1]
     forked = neatlab("fork whole --at 2 --out fork --json")[1]
     assert story(tmp_path / "part") == story(tmp_path / "fork") == story(tmp_path / "whole")
