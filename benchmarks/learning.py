@@ -2,8 +2,8 @@
 
 python benchmarks/learning.py [--folder FOLDER] [--only neatlab|pycma] [ID...]
 
-Each line gives the median of three seeds, and their range. All of it takes about an hour of one
-core. With a folder the runs and results are kept, and a second call plays only what is missing.
+Each line gives the median of five seeds, and their range. All of it takes an hour and a half of
+one core. With a folder the results are kept, and a second call plays only what is missing.
 """
 
 import argparse
@@ -18,6 +18,8 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 
+from neatlab.tasks.gym.mujoco_setup import route_warnings
+
 STEPS = {
     "Pendulum-v1": 1_000_000,
     "MountainCarContinuous-v0": 500_000,
@@ -29,7 +31,7 @@ STEPS = {
     "HalfCheetah-v5": 2_000_000,
     "BipedalWalker-v3": 1_000_000,
 }
-SEEDS = 1, 2, 3
+SEEDS = 1, 2, 3, 4, 5
 PYCMA_STEP = 0.3
 PYCMA_TEST_EPISODES = 20
 
@@ -56,6 +58,7 @@ def with_pycma(name: str, seed: int, stem: Path) -> Result:
     """
     import cma
 
+    route_warnings()
     environment = gymnasium.make(name)
     actions = environment.action_space
     assert isinstance(actions, gymnasium.spaces.Box)
@@ -113,8 +116,8 @@ def result_of(search: str, name: str, seed: int, folder: Path) -> Result:
 
 
 def described(results: list[Result]) -> str:
-    low, median, high = sorted(result["score"] for result in results)
-    text = f"{median:,.1f} ({low:,.1f} to {high:,.1f})"
+    scores = [result["score"] for result in results]
+    text = f"{statistics.median(scores):,.1f} ({min(scores):,.1f} to {max(scores):,.1f})"
     if solved := sum(result.get("solved", 0) for result in results):
         text += f", {solved} solved"
     return text

@@ -22,7 +22,7 @@ from neatlab.experiments.experiment import Experiment
 from neatlab.network.compilation import compile_networks, unscaled
 from neatlab.runs.run import Run
 from neatlab.storage.presets import load_preset
-from neatlab.tasks import mujoco_setup
+from neatlab.tasks.gym import mujoco_setup
 from neatlab.tasks.task import episodes_of
 
 Tape = list[tuple[int, list[Any]]]  # each episode's seed and actions
