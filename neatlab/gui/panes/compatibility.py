@@ -30,7 +30,7 @@ class CompatibilityPane(CurvesPane):
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        self.distances = QCheckBox("Distances")
+        self.distances = QCheckBox("Parts")
         self.distances.setToolTip(
             "Also show how far a genome lies from its species' representative, on average.\n"
             "The distance has three parts, and their sum is compared with the threshold."
