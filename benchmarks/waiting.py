@@ -25,8 +25,8 @@ from window import delays_for, delays_until, opened
 
 import neatlab
 from neatlab.gui.models.lab import Status
-from neatlab.gui.panes.catalogue import BirthsPane, ScoreTestPane, StudyPane
 from neatlab.gui.window import Window
+from neatlab.gui.workspaces.catalogue import BirthsPane, ScoreTestPane, StudyPane
 from neatlab.storage.presets import load_preset
 from neatlab.studies.plan import StudyPlan
 

@@ -20,8 +20,8 @@ from neatlab.gui.launch import prepare
 from neatlab.gui.models.stage import View
 from neatlab.gui.models.stored_run import StoredRun
 from neatlab.gui.panes.base.plot_pane import PlotPane
-from neatlab.gui.panes.catalogue import COMPARE, EVOLVE, GamePane
 from neatlab.gui.window import Window
+from neatlab.gui.workspaces.catalogue import COMPARE, EVOLVE, GamePane
 from neatlab.runs.run import Run
 from neatlab.storage.library import new_path
 from neatlab.storage.presets import load_preset
@@ -48,7 +48,7 @@ def opened() -> Window:
     window = Window()
     window.show()
     window.models.lab.set_seed(1)
-    window.models.playback.drawer.start()
+    window.models.playback.renderer.start()
     window.panes.enter(EVOLVE)
     began = time.perf_counter()
     delays_until(lambda: time.perf_counter() - began > 3)

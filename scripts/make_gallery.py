@@ -9,7 +9,7 @@ from PIL import Image
 
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.execution.executors import executor_for
-from neatlab.gui.gallery.exhibits import EXHIBITS, Exhibit
+from neatlab.gui.gallery.entries import ENTRIES, GalleryEntry
 from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.replay.replay import Replay
 from neatlab.runs.cast import cast_generation
@@ -25,10 +25,10 @@ CROWDS = {"lunar-lander": (0, 58), "race": (16, 330), "flappy": (12, 95), "maze"
 CHAMPIONS = {"snake": 2600, "double-pole": 9, "half-cheetah": 83, "xor": 1}
 
 
-def crowd_pictures(exhibit: Exhibit, folder: Path) -> list[np.ndarray]:
-    generation, step = CROWDS[exhibit.preset]
-    experiment = replace(load_preset(exhibit.preset), seed=1)
-    path = folder / f"{exhibit.preset}.neatlab"
+def crowd_pictures(entry: GalleryEntry, folder: Path) -> list[np.ndarray]:
+    generation, step = CROWDS[entry.preset]
+    experiment = replace(load_preset(entry.preset), seed=1)
+    path = folder / f"{entry.preset}.neatlab"
     run = Run.start(experiment, executor_for(experiment.task, 1), path)
     while run.state.generation <= generation:
         run.step()
@@ -41,22 +41,20 @@ def crowd_pictures(exhibit: Exhibit, folder: Path) -> list[np.ndarray]:
     return [frame.picture.pixels for frame in frames]
 
 
-def champion_pictures(exhibit: Exhibit) -> list[np.ndarray]:
-    agent = load_champion(exhibit.champion_path)
-    step = CHAMPIONS[exhibit.preset]
+def champion_pictures(entry: GalleryEntry) -> list[np.ndarray]:
+    agent = load_champion(entry.champion_path)
+    step = CHAMPIONS[entry.preset]
     replay = Replay(agent.task, agent.network, agent.episode.seed, step + 1)
     return [replay.frame(step, Canvas(*SIZE, is_dark)).picture for is_dark in (False, True)]
 
 
 def main() -> None:
-    for exhibit in EXHIBITS:
+    for entry in ENTRIES:
         with TemporaryDirectory() as folder:
-            is_crowd = exhibit.preset in CROWDS
-            pictures = (
-                crowd_pictures(exhibit, Path(folder)) if is_crowd else champion_pictures(exhibit)
-            )
+            is_crowd = entry.preset in CROWDS
+            pictures = crowd_pictures(entry, Path(folder)) if is_crowd else champion_pictures(entry)
         for is_dark, pixels in enumerate(pictures):
-            path = exhibit.picture_path(bool(is_dark))
+            path = entry.picture_path(bool(is_dark))
             path.parent.mkdir(exist_ok=True)
             image = Image.fromarray(pixels).quantize(255, Image.Quantize.FASTOCTREE)
             image.save(path, optimize=True)

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from neatlab.gui.launch import prepare
 from neatlab.gui.models.theme import RESOURCES
-from neatlab.gui.panes import catalogue as panes
 from neatlab.gui.window import Window
+from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.presets import load_preset
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"

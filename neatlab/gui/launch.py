@@ -65,7 +65,7 @@ def launch(path: Path | None, imports: list[str], parcel: bytes | None = None) -
 
     def begin() -> None:
         window.toolbar.start.setFocus()
-        window.models.playback.drawer.start()
+        window.models.playback.renderer.start()
         window.panes.build_when_idle()
         commands = window.commands
         if parcel:

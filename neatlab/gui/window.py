@@ -6,18 +6,18 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QResizeEvent
 from PySide6.QtWidgets import QMainWindow
 
-from neatlab.gui.commands import Commands
+from neatlab.gui.bars.menus import Menus
+from neatlab.gui.bars.status_bar import StatusBar
+from neatlab.gui.bars.toolbar import Toolbar
+from neatlab.gui.commands.commands import Commands
 from neatlab.gui.gallery.gallery import Gallery
-from neatlab.gui.layout import DockLayout
-from neatlab.gui.menus import Menus
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.theme import RESOURCES
-from neatlab.gui.panes.catalogue import EVOLVE
-from neatlab.gui.panes.origin import OriginPane
+from neatlab.gui.panes.champion import ChampionPane
 from neatlab.gui.panes.what_if import WhatIfPane
-from neatlab.gui.status_bar import StatusBar
-from neatlab.gui.toolbar import Toolbar
 from neatlab.gui.widgets import dialogs
+from neatlab.gui.workspaces.catalogue import EVOLVE
+from neatlab.gui.workspaces.layout import DockLayout
 
 
 class Window(QMainWindow):
@@ -75,8 +75,8 @@ class Window(QMainWindow):
         self.models.close()
 
     def _connect_panes(self) -> None:
-        self.panes.pane(OriginPane).testing.connect(self.commands.test_shown)
-        self.panes.pane(OriginPane).evolving.connect(self.commands.evolve_shown)
+        self.panes.pane(ChampionPane).testing.connect(self.commands.test_shown)
+        self.panes.pane(ChampionPane).evolving.connect(self.commands.evolve_shown)
 
     def _quit_unsaved(self) -> None:
         self.models.lab.close()

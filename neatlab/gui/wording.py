@@ -159,9 +159,9 @@ def log_lines(record: GenerationRecord, settings: Settings, unit: str) -> list[s
         for edit in record.edits
     ]
     lines += filter(None, (event.text(unit) for event in record.events))
-    if spoilt := record.statistics["not_finite"]:
+    if not_finite := record.statistics["not_finite"]:
         lines.append(
-            f"{spoilt:g} genomes got a fitness that is not a number or is infinite, and rank last"
+            f"{not_finite:g} genomes rank last, since their fitness is not a finite number"
         )
     if champion := record.champion:
         what = "New champion" if champion.crowned == champion.scored else "Champion scored again"

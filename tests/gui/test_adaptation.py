@@ -21,7 +21,7 @@ def test_adapted_values_are_plotted_and_overridden_and_unused_settings_hidden(la
         assert lab.model.draft.value(key) == history.value(statistic, 3)
         lab.set(key, value)
         lab.click(settings.row_of(switch).editors[0])
-    lab.click(lab.toolbar.go_on)
+    lab.click(lab.toolbar.continue_run)
     lab.until(lambda: len(lab.model.history) == 8 and lab.model.can_continue)
     for statistic, _, value in ADAPTED.values():
         assert lab.model.history.series(statistic)[4:].tolist() == [value] * 4
@@ -32,4 +32,4 @@ def test_adapted_values_are_plotted_and_overridden_and_unused_settings_hidden(la
 
     lab.choose(small("snake"))
     assert settings.row_of("mutation.weight_step").isVisible()
-    assert [fold.name for fold in settings.folds if not fold.isVisible()] == ["strategy"]
+    assert [fold.name for fold in settings.sections if not fold.isVisible()] == ["strategy"]

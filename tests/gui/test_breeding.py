@@ -14,7 +14,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.experiments.experiment import Experiment
-from neatlab.gui.panes import catalogue as panes
+from neatlab.gui.workspaces import catalogue as panes
 from neatlab.runs.births import trace_shares
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.champion_file import load_champion

@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from neatlab.algorithms.neat.distance import DistanceCoefficients, distance_terms
-from neatlab.gui.panes import catalogue as panes
+from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.champion_file import load_champion
 
 SNAKE = small("snake", RESTLESS | {"population.size": 60})
@@ -155,7 +155,7 @@ def test_a_legend_with_no_room_in_the_header_shows_above_the_plot(lab):
     lab.run(SNAKE, 3)
     for kind in (panes.DifferencesPane, panes.WhatIfPane, panes.AlignmentPane):
         lab.pane(kind)
-    pane = lab.pane(panes.CompatibilityPane)
+    pane = lab.pane(panes.ThresholdPane)
     (legend,) = [
         x
         for x in lab.window.findChildren(QLabel)

@@ -132,7 +132,8 @@ def compare_runs(lab, rng):
 
 def drive_the_run(lab, rng):
     rng.choice(
-        [lab.model.start] * 3 + [lab.model.pause, lab.model.step, lab.model.stop, lab.model.go_on]
+        [lab.model.start] * 3
+        + [lab.model.pause, lab.model.step, lab.model.stop, lab.model.continue_run]
     )()
 
 

@@ -5,8 +5,8 @@ from neat.export import export_network_json
 from scripting import config_of, script_run
 
 from neatlab.gui import wording
-from neatlab.gui.panes.catalogue import COMPARE, EVOLVE, EXPLAIN, WATCH
-from neatlab.gui.panes.origin import OriginPane
+from neatlab.gui.panes.champion import ChampionPane
+from neatlab.gui.workspaces.catalogue import COMPARE, EVOLVE, EXPLAIN, WATCH
 from neatlab.storage.run_file import RunFile
 
 
@@ -17,7 +17,7 @@ def test_a_script_s_run_shows_with_training_scores_and_exports_as_onnx(lab, tmp_
     for workspace in (EVOLVE, EXPLAIN, COMPARE, WATCH):
         lab.window.panes.enter(workspace)
         lab.idle(100)
-    origin = lab.pane(OriginPane)
+    origin = lab.pane(ChampionPane)
     assert lab.toolbar.score.text() == wording.number(population.best_genome.fitness)
     assert origin.method.text().startswith("Training score")
     assert not origin.test.isVisible()

@@ -10,7 +10,7 @@ from driver import cells
 from PySide6.QtCore import Qt
 
 from neatlab.execution.executors import Executor
-from neatlab.gui.panes import catalogue as panes
+from neatlab.gui.workspaces import catalogue as panes
 from neatlab.runs.run import Run
 from neatlab.storage.library import new_path
 from neatlab.storage.presets import load_preset
@@ -126,7 +126,7 @@ def test_a_users_task_evolves_with_its_picture_and_goes_on_once_it_is_fixed(lab,
     lab.menu("Load task…")
     lab.answer(path)
     lab.until(lambda: not lab.models.job.is_busy)
-    lab.click(lab.toolbar.go_on)
+    lab.click(lab.toolbar.continue_run)
     lab.until_playing("Champion")
     lab.until(lambda: lab.count(lab.pane(panes.GamePane).view.picture, "#f0a020") > 200)
 
@@ -188,7 +188,7 @@ def test_a_new_user_finds_the_rate_a_generation_and_yesterdays_champion(lab, tmp
     settings = lab.pane(panes.SettingsPane)
     lab.type(settings.search, "mutation rate")
     lab.idle()
-    rows = [row for fold in settings.folds for row in fold.rows.values() if row.isVisible()]
+    rows = [row for fold in settings.sections for row in fold.rows.values() if row.isVisible()]
     assert "Mutation rate" in [row.name.text() for row in rows]
     lab.run(small("snake"), 22)
     lab.menu("Go to generation…")

@@ -14,7 +14,7 @@ from neatlab.gui import wording
 from neatlab.gui.models import playback
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.part import Part
-from neatlab.gui.panes import catalogue as panes
+from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.champion_file import load_champion
 
 SNAKE = small("snake", RESTLESS | {"population.size": 60, "network.recurrence": "any"})
@@ -80,8 +80,8 @@ def test_the_network_shows_the_forward_pass_at_every_step(lab):
         assert view.signals.tolist() == carried
         pictures.append(pixels(game.view.picture))
         observation, *_ = env.step(view.chosen - 14)
-        lab.click(game.view.transport.step)
-    game.view.transport.scrubber.setValue(1)
+        lab.click(game.view.controls.step)
+    game.view.controls.scrubber.setValue(1)
     lab.until(lambda: lab.playback.step == 1)
     assert np.array_equal(pixels(game.view.picture), pictures[1])
     assert not np.array_equal(pictures[1], pictures[2])
@@ -137,11 +137,11 @@ def test_following_waits_for_the_episode_before_it_changes_champion(lab, monkeyp
     first = lab.playback.agent
     for _ in range(2):
         lab.set("run.generations", len(lab.model.history) + 8)
-        lab.click(lab.toolbar.go_on)
+        lab.click(lab.toolbar.continue_run)
         lab.until_ended()
     assert lab.playback.agent is first is not lab.model.champion
     monkeypatch.setattr(playback, "FOLLOW_SECONDS", 0.05)
-    lab.click(lab.pane(panes.GamePane).view.transport.play)
+    lab.click(lab.pane(panes.GamePane).view.controls.play)
     lab.until(lambda: lab.playback.agent.origin == lab.model.champion.origin)
 
 

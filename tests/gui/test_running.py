@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.experiments.experiment import Scheduled
 from neatlab.gui.models.lab import Status
-from neatlab.gui.panes import catalogue as panes
+from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
 
@@ -33,7 +33,7 @@ def test_start_alone_brings_every_pane_to_life(lab, theme):
     for kind, colours in (
         (panes.FitnessPane, ("green", "blue")),
         (panes.SharesPane, SPECIES_COLOURS[:1]),
-        (panes.CompatibilityPane, ("blue", "pink")),
+        (panes.ThresholdPane, ("blue", "pink")),
         (panes.ComplexityPane, ("blue", "pink")),
     ):
         plot = lab.pane(kind).plot
@@ -55,7 +55,7 @@ def test_the_window_and_the_command_line_give_one_history_through_edits(lab, tmp
     lab.until_ended()
     assert "The limit on generations is reached" in lab.window.status.line.text()
     lab.set("speciation.threshold", 0.8)
-    lab.click(lab.toolbar.go_on)
+    lab.click(lab.toolbar.continue_run)
     lab.until(lambda: len(lab.model.history) == 18 and lab.model.can_continue)
     edits = {3: {"population.size": 40, "snake.fruit_weight": 3}, 9: {"speciation.threshold": 0.8}}
     played(small("snake"), 18, tmp_path / "plain", edits)
@@ -131,7 +131,7 @@ def test_a_solved_run_says_so_and_continue_goes_past_it(lab):
     lab.run(small("xor", {"population.size": 150}), 200)
     solved_at = len(lab.model.history)
     assert "The task is solved" in lab.window.status.line.text()
-    lab.click(lab.toolbar.go_on)
+    lab.click(lab.toolbar.continue_run)
     lab.until(lambda: len(lab.model.history) == 200 > solved_at)
 
 

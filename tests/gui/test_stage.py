@@ -7,11 +7,11 @@ from driver import pixels
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
 
-from neatlab.gui.models import crowd_model, playback, show_model
-from neatlab.gui.models.show_model import Hurry
+from neatlab.gui.models import animation, crowd_model, playback
+from neatlab.gui.models.animation import FastForward
 from neatlab.gui.models.stage import View
-from neatlab.gui.panes import catalogue as panes
 from neatlab.gui.panes.game.exporting import export_image
+from neatlab.gui.workspaces import catalogue as panes
 from neatlab.replay.replay import Replay
 from neatlab.storage.presets import load_preset
 
@@ -28,8 +28,8 @@ def crowd_at(lab, step):
 
 
 def test_watch_each_shows_every_generation_and_changes_no_history(lab, tmp_path, monkeypatch):
-    monkeypatch.setattr(crowd_model, "FOLLOWING", Hurry(0.3, 0.1))
-    monkeypatch.setattr(show_model, "LINGER_SECONDS", 0.1)
+    monkeypatch.setattr(crowd_model, "FOLLOWING", FastForward(0.3, 0.1))
+    monkeypatch.setattr(animation, "END_PAUSE_SECONDS", 0.1)
     crowd, seen = lab.stage.crowd, []
     crowd.moved.connect(lambda: seen.append((crowd.shown.generation, len(lab.model.history))))
     lab.choose(RACE.changed({"run.generations": 4}))
@@ -70,7 +70,7 @@ def test_a_click_selects_a_member_of_any_generation_and_the_crowd_exports(lab, t
     assert lab.playback.trace.score == lab.selection.agent.episode.score
     assert (crowd.step, crowd.is_playing) == (90, False)
     export_image(game.view)
-    lab.until(lambda: lab.stage.drawer.is_idle)
+    lab.until(lambda: lab.stage.renderer.is_idle)
     lab.answer(tmp_path / "still")
     lab.until(lambda: not lab.models.job.is_busy)
     with Image.open(tmp_path / "still.png") as still:
@@ -91,7 +91,7 @@ def test_a_click_selects_a_member_of_any_generation_and_the_crowd_exports(lab, t
 
 
 def test_following_a_long_snake_shows_how_long_it_gets(lab, monkeypatch):
-    monkeypatch.setattr(playback, "FOLLOWING", Hurry(2, 0.4))
+    monkeypatch.setattr(playback, "FOLLOWING", FastForward(2, 0.4))
     lab.menu("Snake")
     lab.until_playing()
     screen = lab.pane(panes.GamePane).view.picture
@@ -156,8 +156,10 @@ def test_a_paused_run_s_champion_is_raced_on_the_track_that_was_just_drawn(lab):
     lab.click(game.editor.done)
     lab.until(lambda: "next generation" in game.view.picture.banner)
     lab.click(game.switch.buttons["Play it"])
-    lab.until(lambda: lab.stage.match.rival)
-    assert lab.stage.match.rival.task.rules.points == lab.model.draft.value("race.points") != points
+    lab.until(lambda: lab.stage.match.opponent)
+    assert (
+        lab.stage.match.opponent.task.rules.points == lab.model.draft.value("race.points") != points
+    )
     assert game.view.is_newest
 
 
@@ -165,7 +167,7 @@ def test_a_saved_champion_is_tried_in_the_world_of_the_settings(lab):
     lab.choose(load_preset("race"))
     lab.menu("Race")
     lab.until_playing("race")
-    origin, own_score = lab.pane(panes.OriginPane), lab.playback.trace.score
+    origin, own_score = lab.pane(panes.ChampionPane), lab.playback.trace.score
     assert not origin.try_world.isVisible()
     lab.model.draft.edit({"race.track": "hairpins"})
     lab.until(origin.try_world.isVisible)
@@ -188,7 +190,7 @@ def test_walls_are_drawn_erased_and_undone_during_a_run(lab):
     lab.until(lambda: lab.model.history)
     assert game.view is game.champion
     lab.click(game.edit)
-    lab.until(lambda: screen.image and lab.stage.editing.trial.step)
+    lab.until(lambda: screen.image and lab.stage.editing.preview.step)
     spot = screen.position_of((30, 40)).toPoint()
 
     def is_wall():

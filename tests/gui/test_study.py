@@ -5,7 +5,7 @@ from building import FIXTURES, small
 from driver import cells
 from PySide6.QtCore import Qt
 
-from neatlab.gui.panes import catalogue as panes
+from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.study_file import FailedTrial, StudyFile
 
 
@@ -44,7 +44,7 @@ def test_a_study_fills_in_stops_and_reopens(lab):
     _, small_arm, large_arm, *_ = cells(pane.results.statistics)
     assert (small_arm[0], large_arm[0]) == ("Population size 5", "Population size 100")
     assert int(small_arm[1]) + int(large_arm[1]) == len(pane.study.file.trials) < 2000
-    assert pane.go_on.isVisible()
+    assert pane.continue_run.isVisible()
 
 
 def test_a_trial_shows_while_under_way_and_can_be_watched_replayed_and_exported(lab, tmp_path):

@@ -7,7 +7,7 @@ from neatlab.evaluation import ablation
 from neatlab.evaluation.testing import fresh_seeds, play_test
 from neatlab.execution.executors import Executor
 from neatlab.gui.models.lab import Status
-from neatlab.gui.panes import catalogue as panes
+from neatlab.gui.workspaces import catalogue as panes
 from neatlab.network.pruning import pruned
 from neatlab.storage.champion_file import load_champion
 

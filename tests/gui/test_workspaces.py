@@ -7,9 +7,9 @@ from driver import LEFT, pixels
 from PySide6.QtCore import Qt
 
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.gui.gallery.exhibits import EXHIBITS
+from neatlab.gui.gallery.entries import ENTRIES
 from neatlab.gui.models.lab import Status
-from neatlab.gui.panes import catalogue as panes
+from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset
 
@@ -27,21 +27,21 @@ def test_the_gallery_comes_first_and_gives_any_task_any_method(lab):
             assert len(np.unique(picture.reshape(-1, 3), axis=0)) > 100, card.text()
     for button, algorithm in zip(gallery.methods.buttons.values(), ALGORITHMS, strict=True):
         button.click()
-        for exhibit in EXHIBITS:
-            gallery.cards[exhibit.preset].click()
+        for entry in ENTRIES:
+            gallery.cards[entry.preset].click()
             experiment = lab.model.draft.experiment
             assert experiment.algorithm_name == algorithm
-            assert experiment.task.title == load_champion(exhibit.champion_path).task.title
+            assert experiment.task.title == load_champion(entry.champion_path).task.title
             assert [card.text() for card in gallery.cards.values() if card.is_chosen] == [
-                exhibit.title
+                entry.title
             ]
     card = gallery.cards["race"]
     still = pixels(card)
     card.hovered.emit(True)
-    lab.until(lambda: gallery.film.step > 5)
+    lab.until(lambda: gallery.preview.step > 5)
     assert not np.array_equal(pixels(card), still)
     lab.click(lab.toolbar.start)
-    assert (gallery.isVisible(), gallery.film.agent, card.film) == (False, None, None)
+    assert (gallery.isVisible(), gallery.preview.agent, card.preview) == (False, None, None)
     lab.until(lambda: lab.model.history)
     lab.model.close()
     lab.click(lab.toolbar.task)
@@ -105,7 +105,7 @@ def test_each_workspace_is_remembered_maximised_and_reset(lab):
 
 def test_the_main_button_continues_a_fork_and_a_new_run_is_apart(lab):
     lab.run(small("xor"), 4)
-    assert (lab.toolbar.start.text(), lab.toolbar.go_on.isVisible()) == ("Start", True)
+    assert (lab.toolbar.start.text(), lab.toolbar.continue_run.isVisible()) == ("Start", True)
     lab.window.commands.fork(1)
     lab.until(lambda: lab.toolbar.start.text() == "Continue")
     fork = lab.model.file.path
@@ -124,7 +124,7 @@ def test_a_saved_champion_opens_large_with_its_score_and_evolves_further(lab):
     saved = load_champion(path)
     lab.window.commands.open(path)
     lab.until_playing("flappy")
-    game, origin = (lab.window.panes.pane(kind) for kind in (panes.GamePane, panes.OriginPane))
+    game, origin = (lab.window.panes.pane(kind) for kind in (panes.GamePane, panes.ChampionPane))
     lab.until(lambda: game.view.picture.image)
     assert lab.shown() == {"Game", "Champion", "Network"}
     assert game.view.picture.image.height() > 500

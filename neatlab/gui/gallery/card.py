@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
-from neatlab.gui.gallery.exhibits import Exhibit
+from neatlab.gui.gallery.entries import GalleryEntry
 from neatlab.gui.models.theme import Theme
 from neatlab.tasks.task import Canvas
 
@@ -26,15 +26,15 @@ class Card(QAbstractButton):
     hovered = Signal(bool)
     double_clicked = Signal()
 
-    def __init__(self, exhibit: Exhibit, theme: Theme) -> None:
+    def __init__(self, entry: GalleryEntry, theme: Theme) -> None:
         super().__init__()
-        self.exhibit = exhibit
+        self.entry = entry
         self._theme = theme
         self.is_chosen = False
-        self.film: QImage | None = None
+        self.preview: QImage | None = None
         self._stills: dict[bool, QImage] = {}
-        self.setText(exhibit.title)
-        self.setAccessibleDescription(exhibit.blurb)
+        self.setText(entry.title)
+        self.setAccessibleDescription(entry.blurb)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(110, 120)
@@ -81,14 +81,14 @@ class Card(QAbstractButton):
     def _paint_picture(self, painter: QPainter) -> None:
         is_dark = self._theme.palette.is_dark
         if is_dark not in self._stills:
-            self._stills[is_dark] = QImage(str(self.exhibit.picture_path(is_dark)))
-        image = self.film or self._stills[is_dark]
+            self._stills[is_dark] = QImage(str(self.entry.picture_path(is_dark)))
+        image = self.preview or self._stills[is_dark]
         area = self._picture_area()
         ratio = self.devicePixelRatioF()
         keep = Qt.AspectRatioMode.KeepAspectRatio
         size = QSizeF(image.size()).scaled(area.size(), keep)
         nearly_fits = size.width() * size.height() > 0.85 * area.width() * area.height()
-        if nearly_fits or self.exhibit.can_be_cropped:
+        if nearly_fits or self.entry.can_be_cropped:
             keep = Qt.AspectRatioMode.KeepAspectRatioByExpanding
         smooth = Qt.TransformationMode.SmoothTransformation
         image = image.scaled((area.size() * ratio).toSize(), keep, smooth)
@@ -103,16 +103,16 @@ class Card(QAbstractButton):
         painter.restore()
 
     def _paint_words(self, painter: QPainter) -> None:
-        exhibit = self.exhibit
+        entry = self.entry
         height = self.fontMetrics().height() + 3
         line = QRectF(12, self._picture_area().bottom() + MARGIN, self.width() - 24, height)
         heading = self.font()
         heading.setPixelSize(heading.pixelSize() + 2)
         heading.setWeight(heading.Weight.DemiBold)
         for text, colour, font in (
-            (exhibit.title, "text", heading),
-            (exhibit.blurb, "text", self.font()),
-            (exhibit.wait, "muted", self.font()),
+            (entry.title, "text", heading),
+            (entry.blurb, "text", self.font()),
+            (entry.wait, "muted", self.font()),
         ):
             painter.setFont(font)
             painter.setPen(self._theme.colour(colour))

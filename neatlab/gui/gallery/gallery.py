@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton
 
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.gui import wording
-from neatlab.gui.commands import Commands
+from neatlab.gui.commands.commands import Commands
 from neatlab.gui.gallery.card import Card
-from neatlab.gui.gallery.exhibits import EXHIBITS
+from neatlab.gui.gallery.entries import ENTRIES
 from neatlab.gui.gallery.recent_list import RecentList
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.replay_model import LoopingReplay
-from neatlab.gui.widgets.plain import STRETCH, column, holding, label, row, tip
+from neatlab.gui.widgets.plain import STRETCH, column, container, label, row, tip
 from neatlab.gui.widgets.screen import image_of
 from neatlab.gui.widgets.segments import Segments
 from neatlab.replay.agent import Agent
@@ -40,27 +40,27 @@ class Gallery(QFrame):
         self.methods = Segments(self._methods)
         self.methods.clicked.connect(self._choose_method)
         self.chosen = label(role="muted", wraps=True)
-        self.cards = {exhibit.preset: Card(exhibit, models.theme) for exhibit in EXHIBITS}
+        self.cards = {entry.preset: Card(entry, models.theme) for entry in ENTRIES}
         self.recent = RecentList(models)
         self.recent.opening.connect(commands.open)
-        self._side = holding(column(label("Recent", "strong"), self.recent))
+        self._side = container(column(label("Recent", "strong"), self.recent))
         self._side.setFixedWidth(RECENT_WIDTH)
         self._hovered: Card | None = None
         self._hover = QTimer(self, singleShot=True, interval=HOVER_MILLISECONDS)
         self._hover.timeout.connect(self._read_champion)
-        self.film = LoopingReplay(self, models.stage.drawer)
-        self.film.moved.connect(self._show_film)
+        self.preview = LoopingReplay(self, models.stage.renderer)
+        self.preview.moved.connect(self._show_preview)
         self._lay_out()
         self._draft.replaced.connect(self._refresh)
         models.library.changed.connect(self._list_recent)
-        models.closing.connect(self._stop_film)
+        models.closing.connect(self._stop_preview)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._models.library.reload()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._stop_film()
+        self._stop_preview()
 
     def _lay_out(self) -> None:
         grid = QGridLayout()
@@ -112,8 +112,8 @@ class Gallery(QFrame):
 
     def _choose_card(self, card: Card) -> None:
         """A method takes the task's preset for it, where there is one."""
-        exhibit = card.exhibit
-        preset = load_preset(exhibit.tuned.get(self._chosen_method or "", exhibit.preset))
+        entry = card.entry
+        preset = load_preset(entry.tuned.get(self._chosen_method or "", entry.preset))
         self._commands.choose_preset(
             preset.with_algorithm(self._chosen_method or preset.algorithm_name)
         )
@@ -131,7 +131,7 @@ class Gallery(QFrame):
         self.methods.show_chosen(wording.capitalised(preset.algorithm_type.title))
         self.chosen.setText(f"Chosen: {preset.label}. {preset.description}")
         for card in self.cards.values():
-            card.is_chosen = preset.task.title.startswith(card.exhibit.title) and not preset.code
+            card.is_chosen = preset.task.title.startswith(card.entry.title) and not preset.code
             card.update()
 
     def _list_recent(self) -> None:
@@ -140,31 +140,33 @@ class Gallery(QFrame):
             self._side.setVisible(self.recent.count() > 0)
 
     def _note_hover(self, card: Card, is_over: bool) -> None:
-        self._stop_film()
+        self._stop_preview()
         if is_over:
             self._hovered = card
             self._hover.start()
 
     def _read_champion(self) -> None:
         def play(card: Card, agent: Agent) -> None:
-            self.film.canvas = card.canvas()
-            self.film.load(agent, agent.episode.seed if agent.episode else 0, agent.spec.step_limit)
+            self.preview.canvas = card.canvas()
+            self.preview.load(
+                agent, agent.episode.seed if agent.episode else 0, agent.spec.step_limit
+            )
 
         if (card := self._hovered) and self._models.compiler.ready.is_set():
-            read = partial(load_champion, card.exhibit.champion_path)
+            read = partial(load_champion, card.entry.champion_path)
             self._models.background.submit(read, partial(play, card), topic=self)
 
-    def _show_film(self) -> None:
-        frame = self.film.frame
+    def _show_preview(self) -> None:
+        frame = self.preview.frame
         if self._hovered and frame and frame.picture is not None:
-            self._hovered.film = image_of(frame.picture)
+            self._hovered.preview = image_of(frame.picture)
             self._hovered.update()
 
-    def _stop_film(self) -> None:
+    def _stop_preview(self) -> None:
         self._hover.stop()
         self._models.background.drop(self)
-        self.film.load(None)
+        self.preview.load(None)
         if self._hovered:
-            self._hovered.film = None
+            self._hovered.preview = None
             self._hovered.update()
         self._hovered = None

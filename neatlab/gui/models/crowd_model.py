@@ -7,17 +7,17 @@ from PySide6.QtCore import QObject
 
 from neatlab.errors import NeatlabError
 from neatlab.exchange.palette import SPECIES_COLOURS
+from neatlab.gui.models.animation import Animation, FastForward
 from neatlab.gui.models.background import BackgroundQueue
-from neatlab.gui.models.drawer import Drawer
 from neatlab.gui.models.lab import Lab
+from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.selection import Selection
-from neatlab.gui.models.show_model import Hurry, ShowModel
 from neatlab.gui.models.timeline import Timeline
 from neatlab.replay.agent import Agent
 from neatlab.replay.crowd_replay import CrowdFrame, CrowdReplay
 from neatlab.runs.cast import Cast, cast_champions, cast_generation
 
-FOLLOWING = Hurry(seconds=6, opening=3.5)
+FOLLOWING = FastForward(seconds=6, opening=3.5)
 LONGEST_LEAD = 0.2  # seconds; a crowd that is slow to simulate plays slowly
 MOST_CHAMPIONS = 9
 
@@ -28,25 +28,25 @@ class Players(Enum):
     CHAMPIONS = "Champions so far"
 
 
-class CastRequest(NamedTuple):
+class CrowdRequest(NamedTuple):
     players: Players
     generation: int
     wanted: int | None = None  # a genome that must be among them
 
 
-class CrowdModel(ShowModel):
+class CrowdModel(Animation):
     """The selected genome is its player in focus. Following live, that is the generation's best."""
 
     def __init__(
         self,
         parent: QObject,
-        drawer: Drawer,
+        renderer: RenderProcess,
         lab: Lab,
         selection: Selection,
         timeline: Timeline,
         background: BackgroundQueue,
     ) -> None:
-        super().__init__(parent, drawer)
+        super().__init__(parent, renderer)
         self._lab = lab
         self._selection = selection
         self._timeline = timeline
@@ -55,9 +55,9 @@ class CrowdModel(ShowModel):
         self.is_active = False
         self.cast: Cast | None = None
         self.frame: CrowdFrame | None = None
-        self.shown: CastRequest | None = None
+        self.shown: CrowdRequest | None = None
         self.colours: list[str] = []
-        self._request: CastRequest | None = None
+        self._request: CrowdRequest | None = None
         self._was_live = True
         self._is_loaded = False
         lab.replaced.connect(self.reload)
@@ -75,7 +75,7 @@ class CrowdModel(ShowModel):
         return self.frame.step if self.frame and self._is_loaded else 0
 
     @property
-    def hurry(self) -> Hurry | None:
+    def fast_forward(self) -> FastForward | None:
         return FOLLOWING if self._selection.is_live and self._lab.is_advancing else None
 
     @property
@@ -107,7 +107,7 @@ class CrowdModel(ShowModel):
 
     def reload(self, is_active: bool | None = None) -> None:
         if self.is_active:
-            self.drawer.drop()
+            self.renderer.drop()
         self.is_active = self.is_active if is_active is None else is_active
         self._background.drop(self)
         self.cast = self.frame = self.shown = self._request = None
@@ -123,7 +123,7 @@ class CrowdModel(ShowModel):
 
     def skip_to_newest(self) -> None:
         self._selection.follow_live()
-        self._read(CastRequest(self.players, len(self._lab.history) - 1))
+        self._read(CrowdRequest(self.players, len(self._lab.history) - 1))
 
     def caption_of(self, player: int) -> str:
         assert self.cast is not None
@@ -137,7 +137,7 @@ class CrowdModel(ShowModel):
         lab = self._lab
         is_live = self._selection.is_live
         can_show = bool(lab.history) and lab.draft.experiment.task.largest_crowd > 0
-        lab.has_audience = self.is_active and is_live and can_show and not self.problem
+        lab.is_watched = self.is_active and is_live and can_show and not self.problem
         if self.is_active and can_show:
             if is_live:
                 self._follow_live()
@@ -150,14 +150,14 @@ class CrowdModel(ShowModel):
         newest = len(lab.history) - 1
         is_running = lab.is_advancing
         has_had_its_time = is_running and self.watched > FOLLOWING.seconds + 1
-        is_seen = self.is_playing and (self.has_lingered or has_had_its_time)
+        is_seen = self.is_playing and (self.has_finished or has_had_its_time)
         is_due = is_seen or (self.is_playing and not is_running) or not self._was_live
         if self._request is None or (is_due and self._request.generation != newest):
-            self._read(CastRequest(self.players, newest))
+            self._read(CrowdRequest(self.players, newest))
         elif self.cast and self.cast.place_of(self._selection.agent) is None:
             self._selection.show_live(self.cast.agents[0], self.caption_of(0))
         elif is_seen and self.shown and is_running:
-            lab.mark_seen(self.shown.generation)
+            lab.mark_watched(self.shown.generation)
         elif is_seen:
             self.restart()
 
@@ -166,16 +166,16 @@ class CrowdModel(ShowModel):
         origin = self._selection.origin
         if self.players is Players.CHAMPIONS:
             if self._request is None:
-                self._read(CastRequest(self.players, len(self._lab.history) - 1))
+                self._read(CrowdRequest(self.players, len(self._lab.history) - 1))
         elif generation is not None and origin and origin.generation == generation:
-            is_cast = self.cast and self.cast.place_of(self._selection.agent) is not None
-            request = CastRequest(self.players, generation, origin.genome)
-            if request != self._request and not (is_cast and self._request == self.shown):
+            is_in_crowd = self.cast and self.cast.place_of(self._selection.agent) is not None
+            request = CrowdRequest(self.players, generation, origin.genome)
+            if request != self._request and not (is_in_crowd and self._request == self.shown):
                 self._read(request)
-        if self.is_playing and self.has_lingered:
+        if self.is_playing and self.has_finished:
             self.play(False)
 
-    def _read(self, request: CastRequest) -> None:
+    def _read(self, request: CrowdRequest) -> None:
         """The old crowd stands still until the new one is there."""
         saved = self._lab.file_when_saved()
         crownings = list(self._lab.history.crownings)
@@ -188,7 +188,7 @@ class CrowdModel(ShowModel):
 
         def simulate(cast: Cast) -> None:
             arguments = [agent.network for agent in cast.agents], cast.seed, cast.limit
-            self.drawer.load(
+            self.renderer.load(
                 CrowdReplay, cast.agents[0], arguments, lambda _: begin(cast), self._fail
             )
 
@@ -203,7 +203,7 @@ class CrowdModel(ShowModel):
         self._request = request
         self._is_loaded = False
         self._rewind()
-        self.drawer.drop()
+        self.renderer.drop()
         self._background.submit(read, simulate, self, self._fail)
 
     def _colour(self, species: int) -> str:
@@ -213,14 +213,14 @@ class CrowdModel(ShowModel):
 
     def _advance(self, seconds: float) -> None:
         super()._advance(seconds)
-        if not self.can_skip and not self._is_steered:
+        if not self.can_skip and not self._was_scrubbed:
             lead = LONGEST_LEAD * self.speed_now * self.frames_per_second
             self._position = min(self._position, self.step + lead)
 
     def _fetch(self) -> None:
         wanted = self.position, self.canvas, self.colours, self.focus
-        if self._takes_turn(wanted):
-            self.drawer.fetch(wanted, self._arrived, self._fail)
+        if self._claim_frame(wanted):
+            self.renderer.fetch(wanted, self._arrived, self._fail)
 
     def _arrived(self, frame: CrowdFrame) -> None:
         self.frame = frame
@@ -232,5 +232,5 @@ class CrowdModel(ShowModel):
 
     def _fail(self, error: NeatlabError) -> None:
         self.frame = None
-        self._lab.has_audience = False
+        self._lab.is_watched = False
         self._give_up(f"They cannot be shown. {error}")

@@ -12,7 +12,7 @@ from neatlab.gui.models.stored_run import StoredRun
 LOOK_MILLISECONDS = 250
 
 
-class Sighting(NamedTuple):
+class Snapshot(NamedTuple):
     """The last that was read of a run, and when its file had been written then."""
 
     stored: StoredRun
@@ -28,13 +28,13 @@ class Follower(QObject):
     def __init__(self, parent: QObject, background: BackgroundQueue) -> None:
         super().__init__(parent)
         self._background = background
-        self._last: Sighting | None = None
+        self._last: Snapshot | None = None
         self._timer = QTimer(self, singleShot=True, interval=LOOK_MILLISECONDS)
         self._timer.timeout.connect(self._look)
 
     def watch(self, stored: StoredRun) -> None:
         self.stop()
-        self._last = Sighting(stored, None)
+        self._last = Snapshot(stored, None)
         self._timer.start()
 
     def stop(self) -> None:
@@ -51,13 +51,13 @@ class Follower(QObject):
             self._timer.start()
             return
         self._background.submit(
-            stored.read_on, lambda newer: self._take(Sighting(newer, written)), self, self._fail
+            stored.read_on, lambda newer: self._take(Snapshot(newer, written)), self, self._fail
         )
 
-    def _take(self, sighting: Sighting) -> None:
-        self._last = sighting
+    def _take(self, snapshot: Snapshot) -> None:
+        self._last = snapshot
         self._timer.start()
-        self.arrived.emit(sighting.stored)
+        self.arrived.emit(snapshot.stored)
 
     def _fail(self, error: NeatlabError) -> None:
         self.lost.emit(str(error))

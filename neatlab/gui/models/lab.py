@@ -84,7 +84,7 @@ class Lab(QObject):
         self.champion: Agent | None = None
         self.writer = ""  # the program whose run is followed
         self.seed = SeedChoice()
-        self.has_audience = False  # a view shows each generation, and calls `mark_seen`
+        self.is_watched = False  # a view shows each generation, and calls `mark_seen`
         self._last_arrived = 0.0
         self._ready = ready
         self._runner: Runner | None = None
@@ -175,32 +175,32 @@ class Lab(QObject):
     def start(self) -> None:
         """Go on with a paused run, or else begin a new one."""
         runner = self._runner or self._start_new_run()
-        runner.mark_seen(len(self.history) - 1)
+        runner.mark_watched(len(self.history) - 1)
         runner.resume()
-        self._become(Status.RUNNING)
+        self._set_status(Status.RUNNING)
 
-    def mark_seen(self, generation: int) -> None:
+    def mark_watched(self, generation: int) -> None:
         """At the pace Watch each, the next generation waits for this."""
         if self._runner:
-            self._runner.mark_seen(generation)
+            self._runner.mark_watched(generation)
 
     def pause(self) -> None:
         if self._runner:
             self._runner.pause()
-            self._become(Status.PAUSED)
+            self._set_status(Status.PAUSED)
 
     def step(self) -> None:
         runner = self._runner or (
             self._reopen_run() if self.can_continue else self._start_new_run()
         )
         runner.step()
-        self._become(Status.PAUSED)
+        self._set_status(Status.PAUSED)
 
     def stop(self) -> None:
         if self._runner:
             self._runner.stop()
 
-    def go_on(self) -> None:
+    def continue_run(self) -> None:
         """Continue an ended run, past whatever ended it."""
         if self.can_continue:
             self._reopen_run()
@@ -239,9 +239,9 @@ class Lab(QObject):
     def _clear(self) -> None:
         self._forget_run()
         self.replaced.emit()
-        self._become(Status.READY)
+        self._set_status(Status.READY)
 
-    def _become(self, status: Status, message: str = "", is_unsaved: bool = False) -> None:
+    def _set_status(self, status: Status, message: str = "", is_unsaved: bool = False) -> None:
         self.status = status
         self.message = message
         self.is_unsaved = is_unsaved
@@ -283,7 +283,7 @@ class Lab(QObject):
         executor = self.standby.take(experiment.task, self.workers, self.cluster)
         self._runner = Runner(experiment, begin, executor, self._ready)
         self._runner.pace = self.draft.value("run.pace")
-        self._runner.waits_to_be_seen = self.draft.value("run.watch_each")
+        self._runner.waits_to_be_watched = self.draft.value("run.watch_each")
         self._runner.start()
         self._timer.start()
         return self._runner
@@ -294,8 +294,8 @@ class Lab(QObject):
         if self._runner:
             self._runner.edit(changes)
             self._runner.pace = changes.get("run.pace", self._runner.pace)
-            waits = self._runner.waits_to_be_seen
-            self._runner.waits_to_be_seen = changes.get("run.watch_each", waits)
+            waits = self._runner.waits_to_be_watched
+            self._runner.waits_to_be_watched = changes.get("run.watch_each", waits)
         elif self._is_new_fork and self.file and changes:
             self._store_for_fork(self.file, changes)
 
@@ -323,16 +323,16 @@ class Lab(QObject):
 
     def _take_status(self, stored: StoredRun) -> None:
         self.writer = stored.writer
-        self._become(Status.FOLLOWING if stored.writer else Status.ENDED, stored.message)
+        self._set_status(Status.FOLLOWING if stored.writer else Status.ENDED, stored.message)
 
     def _stop_following(self, reason: str) -> None:
         if self.is_followed:
-            self._become(Status.ENDED, "It can no longer be followed.")
+            self._set_status(Status.ENDED, "It can no longer be followed.")
             self.failed.emit(reason)
 
     def _poll(self) -> None:
-        while self._runner and self._runner.news:
-            match self._runner.news.popleft():
+        while self._runner and self._runner.messages:
+            match self._runner.messages.popleft():
                 case RunBegan(file, history, champion):
                     self.file = file
                     self.history = history
@@ -344,13 +344,13 @@ class Lab(QObject):
                     self._add(record)
                     self.champion = champion
                 case Unsaved(message):
-                    self._become(Status.PAUSED, "Saving failed.", is_unsaved=True)
+                    self._set_status(Status.PAUSED, "Saving failed.", is_unsaved=True)
                     self.unsaved.emit(message)
                 case RunEnded() as ended:
                     self._end(self._runner, ended)
             self._is_stale = True
-        if not self.has_audience and time.monotonic() > self._last_arrived + UNWATCHED_SECONDS:
-            self.mark_seen(len(self.history) - 1)
+        if not self.is_watched and time.monotonic() > self._last_arrived + UNWATCHED_SECONDS:
+            self.mark_watched(len(self.history) - 1)
         self._polls += 1
         if self._is_stale and (self._polls >= POLLS_PER_REDRAW or not self._runner):
             self._polls = 0
@@ -374,10 +374,10 @@ class Lab(QObject):
         self._timer.stop()
         if ended.message is None:
             self.seed.is_used = self.file is not None
-            self._become(Status.ENDED if self.file else Status.READY)
+            self._set_status(Status.ENDED if self.file else Status.READY)
         else:
             self.champion = ended.champion
-            self._become(Status.ENDED, ended.message)
+            self._set_status(Status.ENDED, ended.message)
             self.logged.emit([f"\t{ended.message}"])
         if ended.failure:
             self.logged.emit([f"\t{ended.failure}"])

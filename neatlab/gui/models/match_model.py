@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject
 
 from neatlab.errors import NeatlabError
-from neatlab.gui.models.drawer import Drawer
-from neatlab.gui.models.show_model import ShowModel
+from neatlab.gui.models.animation import Animation
+from neatlab.gui.models.render_process import RenderProcess
 from neatlab.replay.agent import Agent
 from neatlab.replay.match import Match, MatchFrame
 from neatlab.streams import fresh_seed
@@ -12,13 +12,13 @@ from neatlab.streams import fresh_seed
 TICK_MILLISECONDS = 8  # a step is taken close to its time, so that steering feels even
 
 
-class MatchModel(ShowModel):
+class MatchModel(Animation):
     """It waits for a key before it begins, and again after a pause."""
 
-    def __init__(self, parent: QObject, drawer: Drawer) -> None:
-        super().__init__(parent, drawer)
+    def __init__(self, parent: QObject, renderer: RenderProcess) -> None:
+        super().__init__(parent, renderer)
         self._timer.setInterval(TICK_MILLISECONDS)
-        self.rival: Agent | None = None
+        self.opponent: Agent | None = None
         self.seed = 0
         self.frame: MatchFrame | None = None
         self.colours = "#000000", "#000000"  # the user's and the rival's
@@ -27,17 +27,17 @@ class MatchModel(ShowModel):
 
     @property
     def steps(self) -> int:
-        if self.frame is None or self.rival is None:
+        if self.frame is None or self.opponent is None:
             return 0
-        return self.frame.step if self.frame.ending else self.rival.spec.step_limit
+        return self.frame.step if self.frame.ending else self.opponent.spec.step_limit
 
     @property
     def step(self) -> int:
         return self.frame.step if self.frame else 0
 
     def episode_of(self, agent: Agent) -> tuple[int, int] | None:
-        is_rival = self.rival is not None and agent.network is self.rival.network
-        return (self.seed, agent.spec.step_limit) if is_rival else None
+        is_opponent = self.opponent is not None and agent.network is self.opponent.network
+        return (self.seed, agent.spec.step_limit) if is_opponent else None
 
     def play(self, is_playing: bool) -> None:
         """Only a key sets it going."""
@@ -46,19 +46,19 @@ class MatchModel(ShowModel):
     def seek(self, step: int) -> None:
         """A match cannot be wound."""
 
-    def load(self, rival: Agent | None) -> None:
-        if self.rival:
-            self.drawer.drop()
-        self.rival = rival
+    def load(self, opponent: Agent | None) -> None:
+        if self.opponent:
+            self.renderer.drop()
+        self.opponent = opponent
         self.seed = fresh_seed()
         self.frame = None
         self.is_playing = False
         self._tapped.clear()
         self._rewind()
         self.loaded.emit()
-        if rival:
-            arguments = rival.network, self.seed
-            self.drawer.load(Match, rival, arguments, lambda _: self._begin(), self._fail)
+        if opponent:
+            arguments = opponent.network, self.seed
+            self.renderer.load(Match, opponent, arguments, lambda _: self._begin(), self._fail)
 
     def press(self, key: str) -> None:
         """The next step is taken at once, so that the key is seen to act."""
@@ -81,8 +81,8 @@ class MatchModel(ShowModel):
 
     def _fetch(self) -> None:
         wanted = self.position, self.canvas, self.colours
-        if self._takes_turn(wanted):
-            self.drawer.fetch((*wanted, self.held | self._tapped), self._arrived, self._fail)
+        if self._claim_frame(wanted):
+            self.renderer.fetch((*wanted, self.held | self._tapped), self._arrived, self._fail)
             if self.frame and self.position > self.frame.step:
                 self._tapped.clear()
 

@@ -2,15 +2,15 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from neatlab.gui.models.drawer import Drawer
+from neatlab.gui.models.animation import Animation, FastForward
 from neatlab.gui.models.lab import Lab
+from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.replay_model import ReplayModel
 from neatlab.gui.models.selection import Selection
-from neatlab.gui.models.show_model import Hurry, ShowModel
 from neatlab.replay.agent import Agent
 from neatlab.streams import fresh_seed
 
-FOLLOWING = Hurry(seconds=10, opening=2.5)
+FOLLOWING = FastForward(seconds=10, opening=2.5)
 FOLLOW_SECONDS = 15.0  # at a speed of the user's choosing
 LONG_SECONDS = 60.0  # an episode that is hurried even after the run has ended
 
@@ -21,10 +21,10 @@ class Playback(ReplayModel):
     wanted = Signal()  # a pane has asked for an episode that only this can show
 
     def __init__(self, parent: QObject, lab: Lab, selection: Selection) -> None:
-        super().__init__(parent, Drawer(parent, lab.code))
+        super().__init__(parent, RenderProcess(parent, lab.code))
         self._lab = lab
         self._selection = selection
-        self._lead: ShowModel | None = None
+        self._master: Animation | None = None
         self.input: int | None = None
         selection.changed.connect(self._show_selected)
         lab.advanced.connect(self._follow)
@@ -32,7 +32,7 @@ class Playback(ReplayModel):
         self.ticked.connect(self._follow)
 
     @property
-    def hurry(self) -> Hurry | None:
+    def fast_forward(self) -> FastForward | None:
         is_long = self.steps > LONG_SECONDS * self.frames_per_second
         is_wanted = self._lab.is_advancing or is_long
         return FOLLOWING if self._selection.is_live and is_wanted else None
@@ -43,14 +43,14 @@ class Playback(ReplayModel):
         episode = self.agent.episode if self.agent else None
         return episode is not None and (episode.seed, episode.limit) == (self.seed, self.limit)
 
-    def set_lead(self, lead: ShowModel | None) -> None:
-        if lead is self._lead:
+    def synchronise_with(self, master: Animation | None) -> None:
+        if master is self._master:
             return
-        if self._lead:
-            self._lead.loaded.disconnect(self._show_selected)
-        self._lead = lead
-        if lead:
-            lead.loaded.connect(self._show_selected)
+        if self._master:
+            self._master.loaded.disconnect(self._show_selected)
+        self._master = master
+        if master:
+            master.loaded.connect(self._show_selected)
         else:
             self._selection.catch_up()
             self.restart()
@@ -58,20 +58,20 @@ class Playback(ReplayModel):
         self._show_selected()
 
     def play(self, is_playing: bool) -> None:
-        if self._lead:
-            self._lead.play(is_playing)
+        if self._master:
+            self._master.play(is_playing)
         else:
             super().play(is_playing)
 
     def seek(self, step: int) -> None:
-        if self._lead:
-            self._lead.seek(step)
+        if self._master:
+            self._master.seek(step)
         else:
             super().seek(step)
 
     def show_seed(self, seed: int) -> None:
         """A full-length episode."""
-        agent = self._selection.agent if self._lead else self.agent
+        agent = self._selection.agent if self._master else self.agent
         self.wanted.emit()
         if agent:
             self.load(agent, seed, agent.spec.step_limit)
@@ -91,21 +91,21 @@ class Playback(ReplayModel):
 
     def close(self) -> None:
         super().close()
-        self.drawer.close()
+        self.renderer.close()
 
     def _tick(self) -> None:
-        if self._lead is None:
+        if self._master is None:
             super()._tick()
         else:
-            self.is_playing = self._lead.is_playing
-            self._position = min(self._lead.step, self.steps)
+            self.is_playing = self._master.is_playing
+            self._position = min(self._master.step, self.steps)
             self._fetch()
 
     def _show_selected(self) -> None:
         agent = self._selection.agent
         if agent is None:
             self.load(None)
-        elif self._lead and (episode := self._lead.episode_of(agent)):
+        elif self._master and (episode := self._master.episode_of(agent)):
             if agent is not self.agent or episode != (self.seed, self.limit):
                 self.load(agent, *episode)
         elif self.agent and _plays_alike(agent, self.agent):
@@ -118,16 +118,16 @@ class Playback(ReplayModel):
             super().play(True)
 
     def _follow(self) -> None:
-        if self._lead:
+        if self._master:
             return
         is_blank = self.agent is None or (self.problem and not self.trace)
         is_set_of_cases = self.agent is not None and not self.agent.task.remembers
-        is_watched = self.has_lingered or is_set_of_cases or self.watched > FOLLOW_SECONDS
+        is_watched = self.has_finished or is_set_of_cases or self.watched > FOLLOW_SECONDS
         # While champions keep coming, each gets time to be seen. A paused picture stays.
         is_due = self.is_playing and (is_watched or not self._lab.is_advancing)
         if self._selection.is_behind and (is_blank or is_due):
             self._selection.follow_live()
-        elif self.agent and self.is_playing and self.has_lingered:
+        elif self.agent and self.is_playing and self.has_finished:
             if is_set_of_cases or (self._selection.is_live and self.agent.spec.is_exact):
                 self.restart()
             elif self._selection.is_live:

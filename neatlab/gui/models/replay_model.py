@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject
 
 from neatlab.errors import NeatlabError
-from neatlab.gui.models.drawer import Drawer
-from neatlab.gui.models.show_model import ShowModel
+from neatlab.gui.models.animation import Animation
+from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.wording import ONLY_IN_SCRIPT
 from neatlab.replay.agent import Agent
 from neatlab.replay.replay import Frame, Replay, Trace
@@ -15,9 +15,9 @@ NO_OPENGL = (
 )
 
 
-class ReplayModel(ShowModel):
-    def __init__(self, parent: QObject, drawer: Drawer) -> None:
-        super().__init__(parent, drawer)
+class ReplayModel(Animation):
+    def __init__(self, parent: QObject, renderer: RenderProcess) -> None:
+        super().__init__(parent, renderer)
         self.agent: Agent | None = None
         self.trace: Trace | None = None
         self.frame: Frame | None = None
@@ -35,7 +35,7 @@ class ReplayModel(ShowModel):
     def load(self, agent: Agent | None, seed: int = 0, limit: int = 0) -> None:
         """The last picture stays until the first new one arrives."""
         if self.agent:
-            self.drawer.drop()
+            self.renderer.drop()
         self.agent = agent
         self.seed = seed
         self.limit = limit
@@ -60,19 +60,19 @@ class ReplayModel(ShowModel):
             self.loaded.emit()
         elif self.agent:
             arguments = self.agent.network, self.seed, self.limit
-            self.drawer.load(Replay, self.agent, arguments, begin, self._cannot_play)
+            self.renderer.load(Replay, self.agent, arguments, begin, self._cannot_play)
 
     def _fetch(self) -> None:
         wanted = self.position, self.canvas
-        if self.trace is None or wanted == self._asked or not self.drawer.is_idle:
+        if self.trace is None or wanted == self._asked or not self.renderer.is_idle:
             return
         self._asked = wanted
         if self.canvas is None:  # the trace has all that the other panes need
             self._arrived(Frame(self.position, None, {}, is_drawn=False))
         elif self._can_draw:
-            self.drawer.fetch(wanted, self._arrived, self._cannot_draw)
+            self.renderer.fetch(wanted, self._arrived, self._cannot_draw)
         else:
-            self.drawer.fetch((self.position, None), self._arrived, self._cannot_play)
+            self.renderer.fetch((self.position, None), self._arrived, self._cannot_play)
 
     def _arrived(self, frame: Frame) -> None:
         self.frame = frame
@@ -99,5 +99,5 @@ class LoopingReplay(ReplayModel):
 
     def _tick(self) -> None:
         super()._tick()
-        if self.has_lingered:
+        if self.has_finished:
             self.restart()

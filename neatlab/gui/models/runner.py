@@ -70,9 +70,9 @@ class Runner(QThread):
         self, experiment: Experiment, begin: Begin, executor: Executor, ready: threading.Event
     ) -> None:
         super().__init__()
-        self.news: deque[RunBegan | GenerationEnded | Notice | Unsaved | RunEnded] = deque()
+        self.messages: deque[RunBegan | GenerationEnded | Notice | Unsaved | RunEnded] = deque()
         self.pace = 0.0
-        self.waits_to_be_seen = False
+        self.waits_to_be_watched = False
         self._seen = -1  # the last generation that has been watched
         self.is_compiling = False
         self._last_began = -float("inf")
@@ -96,7 +96,7 @@ class Runner(QThread):
     def pause(self) -> None:
         self._allow(0)
 
-    def mark_seen(self, generation: int) -> None:
+    def mark_watched(self, generation: int) -> None:
         with self._wake:
             self._seen = generation
             self._wake.notify_all()
@@ -139,19 +139,21 @@ class Runner(QThread):
             failure = f"neatlab failed.\n\n{traceback.format_exc()}"
         self._executor.close()
         if (run := self._run) is None:
-            self.news.append(RunEnded(None, None, failure))
+            self.messages.append(RunEnded(None, None, failure))
         else:
             self._close(run, reason)
-            self.news.append(RunEnded(stop_message(run.state, reason), run.champion, failure))
+            self.messages.append(RunEnded(stop_message(run.state, reason), run.champion, failure))
 
     def _begin_run(self) -> Run:
         while not self._ready.wait(IDLE_SECONDS):
             if self._stops:
                 raise Cancelled
         self._compile()
-        run = self._begin(self._executor, lambda text: self.news.append(Notice(text)))
+        run = self._begin(self._executor, lambda text: self.messages.append(Notice(text)))
         assert run.writer is not None
-        self.news.append(RunBegan(RunFile(run.writer.path), run.give_up_history(), run.champion))
+        self.messages.append(
+            RunBegan(RunFile(run.writer.path), run.give_up_history(), run.champion)
+        )
         with self._wake:
             self._run = run
             run.edit(self._early_edits)
@@ -161,7 +163,7 @@ class Runner(QThread):
         while True:
             try:
                 for record in run.evolve(before_each=lambda: self._await_turn(run)):
-                    self.news.append(GenerationEnded(record, run.champion))
+                    self.messages.append(GenerationEnded(record, run.champion))
                 return run.stop_reason() or "stopped"
             except SaveError as error:
                 self._report_unsaved(error)
@@ -189,7 +191,7 @@ class Runner(QThread):
         raise Cancelled
 
     def _seconds_to_wait(self, run: Run) -> float:
-        if self.waits_to_be_seen and self._seen < run.state.generation - 1:
+        if self.waits_to_be_watched and self._seen < run.state.generation - 1:
             return float("inf")
         return self._last_began + 1 / self.pace - time.monotonic() if self.pace else 0
 
@@ -208,7 +210,7 @@ class Runner(QThread):
 
     def _report_unsaved(self, error: SaveError) -> None:
         self.pause()
-        self.news.append(Unsaved(str(error)))
+        self.messages.append(Unsaved(str(error)))
 
     def _allow(self, generations: float) -> None:
         with self._wake:

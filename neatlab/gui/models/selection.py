@@ -52,7 +52,7 @@ class Selection(QObject):
         return self._lab.champion if self.is_live else self.agent
 
     @property
-    def is_foreign(self) -> bool:
+    def is_external(self) -> bool:
         """Whether the genome on show is of no run that is open."""
         return self.agent is not None and self.origin is None
 

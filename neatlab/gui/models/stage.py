@@ -6,10 +6,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.crowd_model import CrowdModel
-from neatlab.gui.models.drawer import Drawer
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.match_model import MatchModel
 from neatlab.gui.models.playback import Playback
+from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.timeline import Timeline
 from neatlab.gui.models.world_editing import WorldEditing
@@ -40,10 +40,10 @@ class Stage(QObject):
         self._lab = lab
         self._selection = selection
         self._playback = playback
-        self.drawer = Drawer(self, lab.code)
-        self.crowd = CrowdModel(self, self.drawer, lab, selection, timeline, background)
-        self.match = MatchModel(self, self.drawer)
-        self.editing = WorldEditing(self, self.drawer, lab, selection)
+        self.renderer = RenderProcess(self, lab.code)
+        self.crowd = CrowdModel(self, self.renderer, lab, selection, timeline, background)
+        self.match = MatchModel(self, self.renderer)
+        self.editing = WorldEditing(self, self.renderer, lab, selection)
         self.view = self._evolving_view = View.CHAMPION
         self._is_evolving = False
         self.is_editing = False
@@ -52,21 +52,21 @@ class Stage(QObject):
         # A pane that is moved is hidden for a moment, which must not start its show again.
         self._settle = QTimer(self, singleShot=True, interval=0)
         self._settle.timeout.connect(self._activate)
-        lab.draft.replaced.connect(self._suit_preset)
-        lab.advanced.connect(self._find_rival)
+        lab.draft.replaced.connect(self._follow_preset)
+        lab.advanced.connect(self._find_opponent)
         lab.replaced.connect(self._turn_to_new_run)
-        selection.changed.connect(self._suit_selection)
+        selection.changed.connect(self._follow_selection)
         playback.wanted.connect(lambda: self.show(View.CHAMPION))
 
     @property
-    def rival(self) -> Agent | None:
+    def opponent(self) -> Agent | None:
         return self._selection.current
 
     def offers(self, view: View) -> bool:
         own = self._lab.draft.experiment.task
         if view is View.POPULATION:
             return own.largest_crowd > 0 and (bool(self._lab.history) or not self._selection.agent)
-        return view is View.CHAMPION or (self.rival.task if self.rival else own).has_keys
+        return view is View.CHAMPION or (self.opponent.task if self.opponent else own).has_keys
 
     def show(self, view: View) -> None:
         if self.is_editing:
@@ -98,19 +98,19 @@ class Stage(QObject):
     def play_again(self) -> None:
         self._selection.catch_up()
         is_live = self._selection.is_live  # then an edit may still wait for the next generation
-        self.match.load(self.editing.in_settings_world(self.rival) if is_live else self.rival)
+        self.match.load(self.editing.in_settings_world(self.opponent) if is_live else self.opponent)
 
     def reload(self) -> None:
         """With the code that is loaded now."""
         self.crowd.reload()
-        if self.match.rival:
+        if self.match.opponent:
             self.play_again()
 
     def close(self) -> None:
         self._settle.stop()
-        for model in (self.crowd, self.match, self.editing.trial):
+        for model in (self.crowd, self.match, self.editing.preview):
             model.close()
-        self.drawer.close()
+        self.renderer.close()
 
     def _is_on(self, view: View) -> bool:
         return self._is_shown and not self.is_editing and self.view is view
@@ -125,14 +125,14 @@ class Stage(QObject):
         self.editing.set_active(is_editing)
         self.crowd.set_active(self._is_on(View.POPULATION))
         leads = {View.POPULATION: self.crowd, View.PLAY: self.match}
-        self._playback.set_lead(leads.get(self.view) if self._is_on(self.view) else None)
+        self._playback.synchronise_with(leads.get(self.view) if self._is_on(self.view) else None)
         if self.crowd.is_active and not self._lab.history:
-            self.drawer.start()
-        self._find_rival()
+            self.renderer.start()
+        self._find_opponent()
         self.changed.emit()
 
-    def _find_rival(self) -> None:
-        if self._is_on(View.PLAY) and self.match.rival is None and self.rival:
+    def _find_opponent(self) -> None:
+        if self._is_on(View.PLAY) and self.match.opponent is None and self.opponent:
             self.play_again()
 
     def _turn_to_new_run(self) -> None:
@@ -141,7 +141,7 @@ class Stage(QObject):
             self.editing.forget()
             self.set_editing(False)
 
-    def _suit_preset(self) -> None:
+    def _follow_preset(self) -> None:
         is_watched = self._lab.draft.value("run.watch_each")
         self._evolving_view = View.POPULATION if is_watched else View.CHAMPION
         self.editing.forget()
@@ -149,7 +149,7 @@ class Stage(QObject):
         self.view = self._evolving_view if self._is_evolving else View.CHAMPION
         self._settle.start()
 
-    def _suit_selection(self) -> None:
+    def _follow_selection(self) -> None:
         selection = self._selection
         is_another_choice = not (selection.is_live and self._was_live)
         self._was_live = selection.is_live

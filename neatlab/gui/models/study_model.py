@@ -71,7 +71,7 @@ class StudyModel(QObject):
         label = arms[0].experiment.label
         self._play_after(lambda runner: runner.create(arms, None, label), arms[0], workers)
 
-    def go_on(self, workers: int) -> None:
+    def continue_run(self, workers: int) -> None:
         if file := self.file:
             self.notices = []
             self._play_after(lambda runner: runner.reopen(file.path), file.arms[0], workers)

@@ -66,7 +66,7 @@ class Theme(QObject):
         faint = self.palette.faint
         return _icon_font().icon(f"mdi6.{name}", color=self.colour(colour), color_disabled=faint)
 
-    def adorn(self, owner: QAction | QAbstractButton, name: str, colour: str = "text") -> None:
+    def set_icon(self, owner: QAction | QAbstractButton, name: str, colour: str = "text") -> None:
         """Give a lasting button or action an icon that follows the theme."""
         if self._icons.get(owner) != (name, colour):
             self._icons[owner] = name, colour

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 
 from neatlab.errors import SettingsError
 from neatlab.experiments.experiment import task_from
-from neatlab.gui.models.drawer import Drawer
 from neatlab.gui.models.lab import Lab
+from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.replay_model import LoopingReplay
 from neatlab.gui.models.selection import Selection
 from neatlab.network.compilation import unscaled
@@ -28,11 +28,13 @@ class WorldEditing(QObject):
 
     changed = Signal()
 
-    def __init__(self, parent: QObject, drawer: Drawer, lab: Lab, selection: Selection) -> None:
+    def __init__(
+        self, parent: QObject, renderer: RenderProcess, lab: Lab, selection: Selection
+    ) -> None:
         super().__init__(parent)
         self._lab = lab
         self._selection = selection
-        self.trial = LoopingReplay(self, drawer)
+        self.preview = LoopingReplay(self, renderer)
         self.is_active = False
         self.refusal = ""
         self.refused: SettingChanges = {}
@@ -45,7 +47,7 @@ class WorldEditing(QObject):
     def task(self) -> Task[Any]:
         if self._own_world:
             return self._own_world
-        if self._selection.is_foreign and self._selection.agent:
+        if self._selection.is_external and self._selection.agent:
             return self._selection.agent.task
         return self._settings_task
 
@@ -69,7 +71,7 @@ class WorldEditing(QObject):
         if is_active != self.is_active:
             self.is_active = is_active
             self._shown = None
-            self.trial.load(None)
+            self.preview.load(None)
             self._show_world()
 
     def finish(self) -> None:
@@ -108,7 +110,7 @@ class WorldEditing(QObject):
     def _set(self, changes: SettingChanges) -> bool:
         task = self.task
         try:
-            if self._selection.is_foreign:
+            if self._selection.is_external:
                 self._own_world = task_from(task.name, vars(task.rules) | changes)
                 self._show_world()
             else:
@@ -131,8 +133,8 @@ class WorldEditing(QObject):
             world = task_from(task.name, vars(task.rules) | editor.as_it_is())
             agent = self._selection.current
             player = self._moved(agent, world) or _idle_agent(world)
-            self.trial.load(player, 0, player.spec.step_limit)
-            self.trial.play(agent is not None)
+            self.preview.load(player, 0, player.spec.step_limit)
+            self.preview.play(agent is not None)
 
     def _show_selected_in(self, world: Task[Any]) -> None:
         selection = self._selection

@@ -53,9 +53,9 @@ class AlignmentPane(FigurePane):
     def refresh(self) -> None:
         second = self._selection.agent
         if second is None or self._selection.origin is None:
-            self.say("Select a genome of this run to compare it with another.")
+            self.show_notice("Select a genome of this run to compare it with another.")
             return
-        self.say("")
+        self.show_notice("")
         if self._pinned is None:
             self._names.setText("")
             self.sum.setText("Pin one genome, then select another on a plot or in a table.")

@@ -31,7 +31,7 @@ class MapPane(PlanePane):
     """It shows the newest map or, while the mouse is on a plot of the run, the map back then."""
 
     title = "Map"
-    turn = 2
+    redraw_order = 2
     needs = Feature.MAP
 
     def __init__(self, models: Models) -> None:
@@ -54,7 +54,7 @@ class MapPane(PlanePane):
         self.map = map_at(history.events, history.featured, generation)
         self.save.setEnabled(self._chosen_cell() is not None)
         waiting = "The best genome for each kind of behaviour will fill a map here."
-        if self.say("" if self.map else waiting) or self.map is None:
+        if self.show_notice("" if self.map else waiting) or self.map is None:
             return
         grid, holders = self.map
         is_held = holders != EMPTY

@@ -19,7 +19,7 @@ STRONGEST_LEVEL = 5
 
 class BehavioursPane(PlanePane):
     title = "Behaviours"
-    turn = 2
+    redraw_order = 2
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
@@ -31,7 +31,7 @@ class BehavioursPane(PlanePane):
 
     def refresh(self) -> None:
         reached = self.reached = self.models.exploration.reached()
-        if self.say(self._why_empty()) or reached is None:
+        if self.show_notice(self._why_empty()) or reached is None:
             self.set_legend([])
             return
         levels = self._levels(reached)

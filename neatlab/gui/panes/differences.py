@@ -28,11 +28,11 @@ class DifferencesPane(Pane):
             edited = {edit.key: edit.new for _, edit in self.lab.history.edits}
             runs.insert(0, ("This run", _values(file.experiment) | edited))
         if len(runs) < 2:
-            self.say("Tick runs in the Runs pane to see the settings in which they differ.")
+            self.show_notice("Tick runs in the Runs pane to see the settings in which they differ.")
             return
         keys = dict.fromkeys(key for _, values in runs for key in values)
         differing = [k for k in keys if any(v.get(k) != runs[0][1].get(k) for _, v in runs)]
-        self.say("" if differing else "These runs end with the same seed and settings.")
+        self.show_notice("" if differing else "These runs end with the same seed and settings.")
         rows = [_texts([values.get(key, "–") for _, values in runs]) for key in differing]
         columns = [
             Column(name, [row[place] for row in rows]) for place, (name, _) in enumerate(runs)

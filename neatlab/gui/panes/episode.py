@@ -59,9 +59,9 @@ class EpisodePane(PlotPane):
         trace = self._playback.trace
         if agent is None or trace is None:
             waiting = self._playback.problem or "Loading…"
-            self.say(waiting if agent else "The episode on show will be plotted here.")
+            self.show_notice(waiting if agent else "The episode on show will be plotted here.")
             return
-        self.say("")
+        self.show_notice("")
         view = self.view.currentText()
         self.series = episode_series(agent, trace)[view]
         names = ["All", *self.series]

@@ -22,7 +22,7 @@ PIXELS_PER_POINT = 3
 
 class FamilyTreePane(GenerationPane):
     title = "Family tree"
-    turn = 2
+    redraw_order = 2
     needs = Feature.SPECIES
     waiting = "Each species will get a band here, joined to the one that it split from."
 

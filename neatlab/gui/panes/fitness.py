@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
-from neatlab.gui.near_miss import near_miss
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
+from neatlab.gui.panes.near_miss import near_miss
 from neatlab.gui.widgets.plot import DASHES, MOST_BUCKETS, LegendEntry
 from neatlab.tasks.task import Spec
 
@@ -19,7 +19,7 @@ LEAST_HEIGHT = 0.15
 
 class FitnessPane(CurvesPane):
     title = "Fitness"
-    turn = 1
+    redraw_order = 1
     waiting = "Fitness, and the champion's score, will climb here."
     curves = (
         Curve("champion_score", "champion", "green", "right", True, 2, "champion's score"),

@@ -38,7 +38,9 @@ class GenomesPane(Pane):
     def refresh(self) -> None:
         history = self.lab.history
         chosen = self._selection.generation
-        if self.say("" if len(history) else "The best genomes will be listed here, to replay."):
+        if self.show_notice(
+            "" if len(history) else "The best genomes will be listed here, to replay."
+        ):
             return
         rows = history.featured
         note = ""

@@ -28,8 +28,10 @@ class KeptPane(Pane):
         settings = draft.shown_settings()
         kept = algorithm.kept_genomes(settings, history.events, history.featured, self.lab.unit)
         if kept is None:
-            self.say(algorithm.keeps_none)
-        elif not self.say("" if kept.genomes else "The genomes that are kept will be listed here."):
+            self.show_notice(algorithm.keeps_none)
+        elif not self.show_notice(
+            "" if kept.genomes else "The genomes that are kept will be listed here."
+        ):
             self._note.setText(kept.note)
             if kept.genomes != self.genomes:
                 self.genomes = kept.genomes

@@ -55,9 +55,11 @@ class LineagePane(PlotPane):
     def refresh(self) -> None:
         origin = self._selection.origin
         if origin is None:
-            self.say("Select a genome of this run, or follow its champion, to see its ancestors.")
+            self.show_notice(
+                "Select a genome of this run, or follow its champion, to see its ancestors."
+            )
             return
-        self.say("")
+        self.show_notice("")
         if origin != self._of and origin.genome not in [each.genome.id for each in self._line]:
             self._trace(origin)
         is_fixed = Feature.GROWTH not in self.lab.features

@@ -28,7 +28,7 @@ class LogPane(Pane):
             self.text.appendPlainText("\n".join(self._unshown))
             self._unshown.clear()
         is_empty = self.text.document().isEmpty()
-        self.say("Your edits and each new champion will be noted here." if is_empty else "")
+        self.show_notice("Your edits and each new champion will be noted here." if is_empty else "")
 
     def _add(self, lines: list[str]) -> None:
         self._unshown += lines

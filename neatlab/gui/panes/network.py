@@ -63,7 +63,10 @@ class NetworkPane(Pane):
 
     def refresh(self) -> None:
         agent = self._playback.agent
-        if self.say("" if agent else "The champion's network will be drawn here.") or not agent:
+        if (
+            self.show_notice("" if agent else "The champion's network will be drawn here.")
+            or not agent
+        ):
             return
         network = agent.network
         if agent is not self._agent:

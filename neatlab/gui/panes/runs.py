@@ -38,7 +38,7 @@ class RunsPane(Pane):
             "trash-can-outline": tool_button("Move to the trash", self._trash),
         }
         for icon, button in self.buttons.items():
-            self.theme.adorn(button, icon)
+            self.theme.set_icon(button, icon)
         self.x_axis = named(QComboBox(), "Plot by")
         self.x_axis.addItems(list(X_AXES.values()))
         self.x_axis.currentIndexChanged.connect(lambda at: self._timeline.set_x_axis([*X_AXES][at]))
@@ -56,7 +56,9 @@ class RunsPane(Pane):
         if self._is_outdated:
             self._is_outdated = False
             self._library.reload()
-        self.say("" if self._library.entries else "Every run is saved as it goes, and listed here.")
+        self.show_notice(
+            "" if self._library.entries else "Every run is saved as it goes, and listed here."
+        )
         chosen = {entry.path for entry in self._chosen()}
         scrolled = self.list.verticalScrollBar().value()
         self.list.clear()

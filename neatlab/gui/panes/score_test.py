@@ -65,12 +65,14 @@ class ScoreTestPane(PlotPane):
 
     def refresh(self) -> None:
         if self.models.selection.agent is None and self.tested is None:
-            self.say("Once a genome is on show, you can test it on 100 fresh episodes here.")
+            self.show_notice(
+                "Once a genome is on show, you can test it on 100 fresh episodes here."
+            )
             return
         if (shown := self.models.selection.agent) and not shown.task.can_play:
-            self.say(wording.ONLY_IN_SCRIPT)
+            self.show_notice(wording.ONLY_IN_SCRIPT)
             return
-        self.say("")
+        self.show_notice("")
         self.worst.setEnabled(len(self.scores) > 1)
         self.begin.setEnabled(self.models.selection.agent is not None)
         self.plot.name_axes("episodes", bottom=self.tested[0].spec.unit if self.tested else "score")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea, QWidget
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.widgets.plain import STRETCH, column, holding, label, row, tip, tool_button
+from neatlab.gui.widgets.plain import STRETCH, column, container, label, row, tip, tool_button
 from neatlab.gui.widgets.setting_row import SettingRow
 from neatlab.settings.declaration import Declaration, Section
 
@@ -21,7 +21,7 @@ class SettingsPane(Pane):
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        self.folds: list[Fold] = []
+        self.sections: list[SectionBox] = []
         self.search = QLineEdit(placeholderText="Find a setting", clearButtonEnabled=True)
         self.search.textChanged.connect(self.invalidate)
         self._additions = label(role="muted", wraps=True)
@@ -40,7 +40,7 @@ class SettingsPane(Pane):
 
     def row_of(self, key: str) -> SettingRow:
         """Unfolded, and scrolled into view."""
-        fold = next(fold for fold in self.folds if fold.name == key.partition(".")[0])
+        fold = next(fold for fold in self.sections if fold.name == key.partition(".")[0])
         fold.is_open = fold.shows_all = True
         if not fold.rows:
             fold.build()
@@ -51,7 +51,7 @@ class SettingsPane(Pane):
     def refresh(self) -> None:
         words = self.search.text().lower().split()
         unused = self.lab.draft.unused()
-        matches = [fold.refresh(words, unused) for fold in self.folds]
+        matches = [fold.refresh(words, unused) for fold in self.sections]
         self._nothing.setVisible(not any(matches))
         self.owner.setText(f"Read only while {self.lab.writer} writes this run.")
         self.owner.setVisible(self.lab.is_followed)
@@ -74,23 +74,23 @@ class SettingsPane(Pane):
         first = (own, *(["novelty"] if experiment.novelty.is_in_use else []))
         sections = list(experiment.settings.sections.values())
         sections.sort(key=lambda each: each.name not in first)
-        self.folds = [
-            Fold(self, section, is_open=section.name in (*first, *OPEN_AT_FIRST))
+        self.sections = [
+            SectionBox(self, section, is_open=section.name in (*first, *OPEN_AT_FIRST))
             for section in sections
             if section.declared
         ]
-        layout = column(*self.folds, STRETCH, spacing=2)
+        layout = column(*self.sections, STRETCH, spacing=2)
         layout.setContentsMargins(0, 0, 4, 0)
         if old := self.scroll_area.takeWidget():
             old.deleteLater()
-        self.scroll_area.setWidget(holding(layout))
+        self.scroll_area.setWidget(container(layout))
         if self.is_shown:
             self.refresh()
         else:
             self.invalidate()
 
 
-class Fold(QWidget):
+class SectionBox(QWidget):
     """A section. Its common settings come first, and the rest wait behind More."""
 
     def __init__(self, pane: SettingsPane, section: Section, is_open: bool) -> None:

@@ -22,7 +22,7 @@ MOST_NAMED = 24
 
 class SharesPane(GenerationPane):
     title = "Species share"
-    turn = 2
+    redraw_order = 2
     needs = Feature.SPECIES
     waiting = "Each species will get a band here, as thick as its share of the population."
 

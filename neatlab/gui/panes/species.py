@@ -53,7 +53,7 @@ class SpeciesPane(FigurePane):
         self.watch(self._selection.changed, self.offspring.changed)
 
     def refresh(self) -> None:
-        if self.say("" if len(self.lab.history) else "The species will be listed here."):
+        if self.show_notice("" if len(self.lab.history) else "The species will be listed here."):
             return
         self.note.setText("")
         self.rule.setText("")

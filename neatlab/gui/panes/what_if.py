@@ -67,9 +67,11 @@ class WhatIfPane(Pane):
         original = self.model.original
         copy = self.model.copy
         if original is None or copy is None:
-            self.say("Once a genome is on show, you can change a copy of it here, and test that.")
+            self.show_notice(
+                "Once a genome is on show, you can change a copy of it here, and test that."
+            )
             return
-        if self.say("" if original.task.can_play else ONLY_IN_SCRIPT):
+        if self.show_notice("" if original.task.can_play else ONLY_IN_SCRIPT):
             return
         is_picked = model.part != Part()
         index = model.part.connection

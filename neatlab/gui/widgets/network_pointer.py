@@ -31,7 +31,7 @@ class PointableNetwork(NetworkView):
         super().__init__(theme)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._grip: QPointF | None = None
+        self._drag_offset: QPointF | None = None
         self._pressed = QPointF()
 
     def set_agent(self, agent: Agent) -> None:
@@ -85,17 +85,20 @@ class PointableNetwork(NetworkView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            self._grip = event.position() - self.pan
+            self._drag_offset = event.position() - self.pan
             self._pressed = event.position()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._grip is not None and (event.position() - self._pressed).manhattanLength() < 4:
+        if (
+            self._drag_offset is not None
+            and (event.position() - self._pressed).manhattanLength() < 4
+        ):
             self.clicked.emit(self.part_at(event.position()))
-        self._grip = None
+        self._drag_offset = None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip is not None:
-            self.pan = event.position() - self._grip
+        if self._drag_offset is not None:
+            self.pan = event.position() - self._drag_offset
             self.lay_out()
         elif self.network is not None:
             part = self.part_at(event.position())

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -61,7 +62,7 @@ def column(*items: QWidget | QLayout | None, spacing: int = 6) -> QBoxLayout:
     return _filled(QVBoxLayout(), items, spacing)
 
 
-def holding(layout: QLayout) -> QWidget:
+def container(layout: QLayout) -> QWidget:
     made = QWidget()
     made.setLayout(layout)
     return made
@@ -71,6 +72,13 @@ def set_role(widget: QWidget, role: str) -> None:
     if widget.property("role") != role:
         widget.setProperty("role", role)
         widget.style().polish(widget)
+
+
+def sized_font(font: QFont, pixels: int, is_bold: bool = False) -> QFont:
+    sized = QFont(font)
+    sized.setPixelSize(pixels)
+    sized.setWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
+    return sized
 
 
 def tip(text: str) -> str:

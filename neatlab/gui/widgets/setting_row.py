@@ -12,7 +12,7 @@ from neatlab.gui.widgets.fields import Slider, Switch, editors_for
 from neatlab.gui.widgets.plain import (
     STRETCH,
     column,
-    holding,
+    container,
     label,
     row,
     set_role,
@@ -91,7 +91,7 @@ class SettingRow(QWidget):
             return [row(*self.editors, self.name, self.reset, STRETCH, spacing=2)]
         names = row(self.name, self.reset, spacing=0)
         names.setStretchFactor(self.name, 1)
-        heading = holding(names)
+        heading = container(names)
         if beside is not None:
             *sliders, entry = self.editors  # a very wide range has no slider
             # A run moves it to values such as 0.00123.

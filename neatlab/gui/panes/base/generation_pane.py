@@ -66,7 +66,7 @@ class GenerationPane(PlotPane):
         self.selection.show_generation(generation)
 
     def refresh(self) -> None:
-        if self.say("" if self.has_content() else self.waiting):
+        if self.show_notice("" if self.has_content() else self.waiting):
             self.set_legend([])
             return
         x = self.timeline.positions(self.lab.history)

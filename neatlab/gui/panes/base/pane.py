@@ -7,15 +7,17 @@ from PySide6.QtWidgets import QFrame, QLayout, QStackedLayout, QWidget
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.models.models import Models
-from neatlab.gui.widgets.plain import holding, label, row
+from neatlab.gui.widgets.plain import container, label, row
 
-TURN_MILLISECONDS = 45
+REDRAW_GAP_MILLISECONDS = 45
 
 
 class Pane(QFrame):
     title: ClassVar[str]
     needs: ClassVar[Feature | None] = None  # it is offered only for algorithms that have this
-    turn: ClassVar[int] = 0  # during a run, slow panes redraw one after another, and not at once
+    redraw_order: ClassVar[int] = (
+        0  # during a run, slow panes redraw one after another, and not at once
+    )
 
     def __init__(self, models: Models) -> None:
         super().__init__()
@@ -49,10 +51,10 @@ class Pane(QFrame):
         return False
 
     def set_body(self, body: QWidget | QLayout) -> None:
-        self._stack.addWidget(holding(body) if isinstance(body, QLayout) else body)
+        self._stack.addWidget(container(body) if isinstance(body, QLayout) else body)
         self._stack.setCurrentIndex(1)
 
-    def say(self, notice: str) -> bool:
+    def show_notice(self, notice: str) -> bool:
         """Show why there is nothing to see or, with no text, the content. True if it says so."""
         self._notice.setText(notice)
         self._stack.setCurrentIndex(0 if notice else 1)
@@ -65,7 +67,9 @@ class Pane(QFrame):
     def invalidate(self) -> None:
         self._is_stale = True
         if self.is_shown and not self._soon.isActive():
-            self._soon.start(self.turn * TURN_MILLISECONDS if self.lab.is_advancing else 0)
+            self._soon.start(
+                self.redraw_order * REDRAW_GAP_MILLISECONDS if self.lab.is_advancing else 0
+            )
 
     def set_shown(self, is_shown: bool) -> None:
         self.is_shown = is_shown

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.figure_pane import FigurePane
-from neatlab.gui.widgets.plain import column, holding, label
+from neatlab.gui.widgets.plain import column, container, label
 from neatlab.gui.widgets.plot import LegendEntry, Plot
 from neatlab.gui.widgets.plot_export import export_plot
 
@@ -41,7 +41,7 @@ class PlotPane(FigurePane):
         self.extras.addWidget(self._in_header)
         figure = column(self._above, self.plot, self.remark, spacing=0)
         figure.setStretchFactor(self.plot, 1)
-        self.figure = holding(figure)  # for the pane's body
+        self.figure = container(figure)  # for the pane's body
 
     def set_legend(self, entries: Sequence[tuple[str, ...]], note: str = "") -> None:
         """Each entry has the fields of a LegendEntry."""

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QLabel
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import STRETCH, column, holding, label, row, tip, tool_button
+from neatlab.gui.widgets.plain import STRETCH, column, container, label, row, tip, tool_button
+from neatlab.gui.widgets.playback_controls import PlaybackControls
 from neatlab.gui.widgets.screen import Screen
-from neatlab.gui.widgets.transport import Transport
 
 GAUGES = 6
 GAUGE_WIDTH = 42
@@ -20,24 +20,24 @@ class ChampionView(GameView):
         super().__init__(models, models.playback, Screen(models.theme))
         self._playback = models.playback
         self.dice = tool_button("Another start", self._playback.another_seed)
-        models.theme.adorn(self.dice, "dice-5-outline")
-        self.transport = Transport(self._playback, models.theme, self.dice)
+        models.theme.set_icon(self.dice, "dice-5-outline")
+        self.controls = PlaybackControls(self._playback, models.theme, self.dice)
         self.gauges = [(label(role="muted"), label(role="strong")) for _ in range(GAUGES)]
         for _, figure in self.gauges:
             figure.setMinimumWidth(GAUGE_WIDTH)
         self.episode = label(role="muted")
         self._legend = QLabel(textFormat=Qt.TextFormat.RichText)
         figures = [shown for pair in self.gauges for shown in pair]
-        self._readings = holding(row(*figures, STRETCH, self._legend, self.episode))
+        self._readings = container(row(*figures, STRETCH, self._legend, self.episode))
         self._readings.setMinimumWidth(1)
-        self.setLayout(column(self.picture, self._readings, self.transport, spacing=4))
+        self.setLayout(column(self.picture, self._readings, self.controls, spacing=4))
 
     def refresh(self) -> None:
         playback = self._playback
         frame = playback.frame
         playback.canvas = self.annotated_canvas()
-        self.transport.refresh()
-        self.transport.setVisible(playback.agent is None or playback.agent.task.can_play)
+        self.controls.refresh()
+        self.controls.setVisible(playback.agent is None or playback.agent.task.can_play)
         self.dice.setEnabled(playback.agent is not None and not playback.agent.spec.is_exact)
         readings = list(frame.gauges.items()) if frame else []
         for place, labels in enumerate(self.gauges):

@@ -107,7 +107,7 @@ class EditableScreen(Screen):
 class EditorView(GameView):
     def __init__(self, models: Models) -> None:
         self._editing = editing = models.stage.editing
-        super().__init__(models, editing.trial, EditableScreen(models.theme, editing))
+        super().__init__(models, editing.preview, EditableScreen(models.theme, editing))
         self._hint = label(role="muted", wraps=True)
         self.undo = QPushButton("Undo")
         self.undo.clicked.connect(editing.undo)
@@ -120,16 +120,16 @@ class EditorView(GameView):
 
     @property
     def caption(self) -> str:
-        if self.models.selection.is_foreign:
+        if self.models.selection.is_external:
             return "Only this champion's world changes"
         return "Edits apply at the next generation" if self.models.lab.history else ""
 
     def refresh(self) -> None:
         editing = self._editing
-        frame = editing.trial.frame
+        frame = editing.preview.frame
         editor = editing.editor
-        editing.trial.canvas = self.picture.canvas()
-        message = editing.trial.problem or "Loading…"
+        editing.preview.canvas = self.picture.canvas()
+        message = editing.preview.problem or "Loading…"
         self.picture.display(frame and frame.picture, editing.refusal, message)
         self._hint.setText(editor.hint if editor else "")
         self.undo.setEnabled(editing.can_undo)

@@ -26,7 +26,7 @@ def export_image(view: GameView) -> None:
         title = "Export this picture"
         _export(view, models, title, "game.png", lambda path, _: save_image(image, path))
 
-    view.model.drawer.fetch_enlarged(
+    view.model.renderer.fetch_enlarged(
         PICTURE_PIXELS, take, lambda error: models.failed.emit(str(error))
     )
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QLabel, QPushButton
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import STRETCH, column, holding, label, named, row, set_role
+from neatlab.gui.widgets.plain import STRETCH, column, container, label, named, row, set_role
 from neatlab.gui.widgets.screen import Screen
 
 SPEEDS = {"Full speed": 1.0, "¾ speed": 0.75, "½ speed": 0.5, "¼ speed": 0.25}
@@ -23,7 +23,7 @@ KEY_NAMES = {
     Qt.Key.Key_S: "down",
     Qt.Key.Key_Space: "space",
 }
-USER, RIVAL = "blue", "green"
+USER, OPPONENT = "blue", "green"
 
 
 class MatchView(GameView):
@@ -42,7 +42,7 @@ class MatchView(GameView):
         self.again.clicked.connect(models.stage.play_again)
         for control in (self.speed, self.again):  # the arrow keys stay with the game
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        keys = holding(row(*(shown for pair in self.caps.values() for shown in pair), STRETCH))
+        keys = container(row(*(shown for pair in self.caps.values() for shown in pair), STRETCH))
         keys.setMinimumWidth(1)
         self.setLayout(
             column(self.picture, self.scores, row(keys, self.speed, self.again), spacing=4)
@@ -50,14 +50,14 @@ class MatchView(GameView):
 
     @property
     def caption(self) -> str:
-        rival = self._match.rival
-        return f"Against generation {rival.origin.generation}" if rival else ""
+        opponent = self._match.opponent
+        return f"Against generation {opponent.origin.generation}" if opponent else ""
 
     @property
     def is_newest(self) -> bool:
-        rival = self._match.rival
+        opponent = self._match.opponent
         champion = self.models.lab.champion
-        return bool(rival and champion and rival.network is champion.network)
+        return bool(opponent and champion and opponent.network is champion.network)
 
     def follow_live(self) -> None:
         super().follow_live()
@@ -67,11 +67,11 @@ class MatchView(GameView):
     def refresh(self) -> None:
         match = self._match
         frame = match.frame
-        colours = [self.models.theme.colour(name).name() for name in (USER, RIVAL)]
+        colours = [self.models.theme.colour(name).name() for name in (USER, OPPONENT)]
         match.canvas = self.picture.canvas()
         match.colours = colours[0], colours[1]
         advice = self.before_first("Press Start, and play against the champion here.")
-        waiting = "Loading…" if match.rival else advice
+        waiting = "Loading…" if match.opponent else advice
         self.picture.display(frame and frame.picture, self._banner(), match.problem or waiting)
         for key, (cap, meaning) in self.caps.items():
             is_used = frame is not None and key in frame.keys
@@ -113,8 +113,8 @@ class MatchView(GameView):
     def _score(self, player: int) -> str:
         match = self._match
         assert match.frame is not None
-        assert match.rival is not None
-        return f"{wording.number(round(match.frame.scores[player], 2))} {match.rival.spec.unit}"
+        assert match.opponent is not None
+        return f"{wording.number(round(match.frame.scores[player], 2))} {match.opponent.spec.unit}"
 
     def _banner(self) -> str:
         frame = self._match.frame

@@ -88,7 +88,7 @@ class GamePane(Pane):
         editor = stage.editing.editor
         self.edit.setVisible(editor is not None)
         self.edit.setText(editor.title if editor else "")
-        self.edit.setEnabled(not self.lab.is_followed or self.models.selection.is_foreign)
+        self.edit.setEnabled(not self.lab.is_followed or self.models.selection.is_external)
         self.edit.setChecked(stage.is_editing)
         self.caption.setText(view.caption)
         self.live.setVisible(self.lab.champion is not None and not stage.is_editing)
@@ -100,7 +100,7 @@ class GamePane(Pane):
         view = self.view
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        has_picture = view.picture.image is not None and view.model.drawer.has_frame
+        has_picture = view.picture.image is not None and view.model.renderer.has_frame
         if has_picture:
             menu.addAction("Export this picture…", lambda: exporting.export_image(view))
         if has_picture and view is not self.match:

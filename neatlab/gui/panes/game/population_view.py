@@ -13,8 +13,8 @@ from neatlab.gui.models.crowd_model import Players
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.game.view import GameView
 from neatlab.gui.widgets.plain import column, eliding_label, label, named, row, tip
+from neatlab.gui.widgets.playback_controls import PlaybackControls
 from neatlab.gui.widgets.screen import Screen
-from neatlab.gui.widgets.transport import Transport
 
 
 class PointableScreen(Screen):
@@ -42,13 +42,13 @@ class PopulationView(GameView):
         self.players.activated.connect(
             lambda: crowd.set_players(Players(self.players.currentText()))
         )
-        self.transport = Transport(crowd, models.theme, self.players)
+        self.controls = PlaybackControls(crowd, models.theme, self.players)
         self.living = label(role="strong")
         self.in_focus = eliding_label("muted")
         self.in_focus.setAlignment(Qt.AlignmentFlag.AlignRight)
         readings = row(self.living, self.in_focus)
         readings.setStretch(1, 1)
-        self.setLayout(column(screen, readings, self.transport, spacing=4))
+        self.setLayout(column(screen, readings, self.controls, spacing=4))
 
     @property
     def caption(self) -> str:
@@ -73,7 +73,7 @@ class PopulationView(GameView):
         crowd = self._crowd
         frame = crowd.frame
         crowd.canvas = self.annotated_canvas()
-        self.transport.refresh()
+        self.controls.refresh()
         pixels = frame.picture.pixels if frame and frame.picture else None
         banner = "Skipped ahead" if crowd.has_just_skipped else self.waiting_edit()
         self.picture.display(pixels, banner, self._message())

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from neatlab.gui import wording
+from neatlab.gui.models.animation import Animation
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
-from neatlab.gui.models.show_model import ShowModel
 from neatlab.gui.widgets.screen import Screen
 from neatlab.tasks.task import Canvas
 
@@ -16,7 +16,7 @@ from neatlab.tasks.task import Canvas
 class GameView(QWidget):
     """A screen for one model's pictures, with its controls."""
 
-    def __init__(self, models: Models, model: ShowModel, picture: Screen) -> None:
+    def __init__(self, models: Models, model: Animation, picture: Screen) -> None:
         super().__init__()
         self.models = models
         self.model = model

@@ -16,7 +16,7 @@ from neatlab.gui.panes.study.drawing import Line, StudyDrawing, arm_entry
 from neatlab.gui.panes.study.form import StudyForm
 from neatlab.gui.panes.study.results import TRIALS, StudyResults
 from neatlab.gui.widgets.job_bar import JobBar
-from neatlab.gui.widgets.plain import STRETCH, column, eliding_label, holding, label, named, row
+from neatlab.gui.widgets.plain import STRETCH, column, container, eliding_label, label, named, row
 from neatlab.gui.widgets.plot import LegendEntry
 from neatlab.storage.study_file import StudyFile
 from neatlab.studies.curves import Band, axis_of, score_band, solved_band
@@ -62,8 +62,8 @@ class StudyPane(PlotPane):
         self.begin.clicked.connect(lambda: self._attempt(self._begin))
         self.size_of_plan = label(role="muted")
         self.form.changed.connect(lambda: self.size_of_plan.setText(self.form.size_text()))
-        self.go_on = QPushButton("Continue")
-        self.go_on.clicked.connect(lambda: self._attempt(self._continue))
+        self.continue_run = QPushButton("Continue")
+        self.continue_run.clicked.connect(lambda: self._attempt(self._continue))
         self.x_axis = named(QComboBox(), "Plot by")
         self.x_axis.addItems([f"by {name}" for name in X_AXES.values()])
         self.view = named(QComboBox(), "What to plot")
@@ -85,7 +85,7 @@ class StudyPane(PlotPane):
     def refresh(self) -> None:
         file = self.study.file
         self.begin.setEnabled(not self.study.job.is_busy)
-        self.go_on.setVisible(self.study.can_continue)
+        self.continue_run.setVisible(self.study.can_continue)
         self.status.setText(self._status())
         self.notices.setText("\n".join(self.study.notices))
         self.notices.setVisible(bool(self.study.notices))
@@ -119,9 +119,9 @@ class StudyPane(PlotPane):
         scrolling.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scrolling.setWidget(self.form)
-        side = holding(column(scrolling, row(self.begin, self.size_of_plan, STRETCH), spacing=8))
+        side = container(column(scrolling, row(self.begin, self.size_of_plan, STRETCH), spacing=8))
         side.setFixedWidth(FORM_WIDTH)
-        top = row(self.status, self.progress, self.go_on)
+        top = row(self.status, self.progress, self.continue_run)
         top.setStretchFactor(self.status, 1)
         shown = column(top, self.notices, self._waiting, self.figure, self.results, spacing=4)
         for widget in (self._waiting, self.figure, self.results):
@@ -200,7 +200,7 @@ class StudyPane(PlotPane):
             self.x_axis.setCurrentIndex([*X_AXES].index("env_steps"))
 
     def _continue(self) -> None:
-        self.study.go_on(self.form.worker_count())
+        self.study.continue_run(self.form.worker_count())
 
 
 def _bands(wanted: Summarised, labels: list[str]) -> dict[str, Band]:

@@ -13,7 +13,7 @@ from neatlab.gui.widgets.plain import STRETCH, column, eliding_label, label, row
 from neatlab.replay.agent import Agent
 
 
-class OriginPane(Pane):
+class ChampionPane(Pane):
     title = "Champion"
 
     testing = Signal()
@@ -46,7 +46,7 @@ class OriginPane(Pane):
     def refresh(self) -> None:
         agent = self.models.selection.agent
         advice = "Open a champion (Ctrl+O), or take one from File > Example champions."
-        if self.say("" if agent else advice) or agent is None:
+        if self.show_notice("" if agent else advice) or agent is None:
             return
         title = agent.spec.title
         caption = self.models.selection.caption

@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QMess
 from neatlab import __version__
 from neatlab.exchange.opening import example_champions
 from neatlab.files import home
-from neatlab.gui.commands import Commands
-from neatlab.gui.layout import DockLayout
+from neatlab.gui.commands.commands import Commands
 from neatlab.gui.models import theme
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.panes.catalogue import WORKSPACES, Workspace
 from neatlab.gui.panes.study.pane import StudyPane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.plain import tip
+from neatlab.gui.workspaces.catalogue import WORKSPACES, Workspace
+from neatlab.gui.workspaces.layout import DockLayout
 
 GUIDE = """Press Start, and a population of networks learns the game.
 
@@ -58,11 +58,11 @@ class Menus(QObject):
         self.step = self._add(run, "S&tep", commands.step, "F6", lambda: lab.can_drive)
         self.step.setToolTip("Play one generation")
         self.stop = self._add(run, "St&op", lab.stop, "Shift+F5", lambda: lab.is_active)
-        self.go_on = self._add(
-            run, "Continue the &ended run", commands.go_on, "F7", lambda: lab.can_continue
+        self.continue_run = self._add(
+            run, "Continue the &ended run", commands.continue_run, "F7", lambda: lab.can_continue
         )
-        self.go_on.setIconText("Continue")
-        self.go_on.setToolTip("Extend the run that has ended")
+        self.continue_run.setIconText("Continue")
+        self.continue_run.setToolTip("Extend the run that has ended")
         self.new_run = self._add(
             run,
             "&New run",

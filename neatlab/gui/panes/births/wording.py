@@ -47,10 +47,10 @@ def mutation_text(birth: Birth, spec: Spec) -> str:
         return ""
     links = birth.child.connections
     alone = links[np.isin(links["innovation"], mutation.new_alone)]
-    deeds = [f"added {node_name(key, spec)}" for key in mutation.new.nodes]
-    deeds += [f"added {connection_name(link, spec)}" for link in alone]
-    deeds += [f"removed {node_name(key, spec)}" for key in mutation.lost.nodes]
-    deeds += [
+    changes = [f"added {node_name(key, spec)}" for key in mutation.new.nodes]
+    changes += [f"added {connection_name(link, spec)}" for link in alone]
+    changes += [f"removed {node_name(key, spec)}" for key in mutation.lost.nodes]
+    changes += [
         f"{'enabled' if link['enabled'] else 'disabled'} {connection_name(link, spec)}"
         for link in links[np.isin(links["innovation"], mutation.switched.connections)]
     ]
@@ -60,8 +60,8 @@ def mutation_text(birth: Birth, spec: Spec) -> str:
         ("changed", mutation.changed, ("bias", "weight")),
     ):
         counts = [_counted(len(own), noun) for own, noun in zip(genes, nouns, strict=True) if own]
-        deeds += [f"{verb} {' and '.join(reversed(counts))}"] * bool(counts)
-    listed = ", ".join(deeds[:-1]) + ", and " * (len(deeds) > 1) + deeds[-1]
+        changes += [f"{verb} {' and '.join(reversed(counts))}"] * bool(counts)
+    listed = ", ".join(changes[:-1]) + ", and " * (len(changes) > 1) + changes[-1]
     return f"Mutation {listed}."
 
 

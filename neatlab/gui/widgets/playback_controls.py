@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
-from neatlab.gui.models.show_model import ShowModel
+from neatlab.gui.models.animation import Animation
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.widgets.plain import label, named, row, tool_button
 
@@ -11,8 +11,8 @@ SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 32)
 AUTO_HELP = "Auto plays at the game's own speed, but hurries while it follows a run."
 
 
-class Transport(QWidget):
-    def __init__(self, model: ShowModel, theme: Theme, *extras: QWidget) -> None:
+class PlaybackControls(QWidget):
+    def __init__(self, model: Animation, theme: Theme, *extras: QWidget) -> None:
         super().__init__()
         self._model = model
         self._theme = theme
@@ -30,16 +30,16 @@ class Transport(QWidget):
         for speed in SPEEDS:
             self.speed.addItem(f"{speed:g}×", speed)
         self.speed.currentIndexChanged.connect(self._set_speed)
-        theme.adorn(self.rewind, "skip-backward")
-        theme.adorn(self.step, "skip-next")
+        theme.set_icon(self.rewind, "skip-backward")
+        theme.set_icon(self.step, "skip-next")
         buttons = self.rewind, self.play, self.step
         self.setLayout(row(*buttons, self.scrubber, self.clock, self.speed, *extras))
 
     def refresh(self) -> None:
         model = self._model
-        self._theme.adorn(self.play, "pause" if model.is_playing else "play")
-        hurried = round(model.speed_now) if model.speed is None else 1
-        if self.speed.itemText(0) != (text := f"Auto {hurried}×" if hurried > 1 else "Auto"):
+        self._theme.set_icon(self.play, "pause" if model.is_playing else "play")
+        speed = round(model.speed_now) if model.speed is None else 1
+        if self.speed.itemText(0) != (text := f"Auto {speed}×" if speed > 1 else "Auto"):
             self.speed.setItemText(0, text)
         minutes, seconds = divmod(int(model.position / model.frames_per_second), 60)
         self.clock.setText(f"{minutes}:{seconds:02}")

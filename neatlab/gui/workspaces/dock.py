@@ -28,7 +28,7 @@ class Dock(QDockWidget):
         close.setObjectName("small")
         close.setIconSize(QSize(14, 14))
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu does it by keyboard
-        pane.theme.adorn(close, "close", "faint")
+        pane.theme.set_icon(close, "close", "faint")
         extras = _Extras(pane)
         layout = row(self._tabs, extras, close)
         layout.setStretchFactor(extras, 1)

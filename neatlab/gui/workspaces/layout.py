@@ -8,11 +8,9 @@ from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMainWindow
 
 from neatlab.algorithms.algorithm import Feature
-from neatlab.gui.dock import Dock
-from neatlab.gui.dock_shares import DockShares, planned_shares
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.panes.catalogue import (
+from neatlab.gui.workspaces.catalogue import (
     PANES,
     WORKSPACES,
     Split,
@@ -20,6 +18,8 @@ from neatlab.gui.panes.catalogue import (
     Workspace,
     stacks_of,
 )
+from neatlab.gui.workspaces.dock import Dock
+from neatlab.gui.workspaces.proportions import DockShares, planned_shares
 
 AnyPane = TypeVar("AnyPane", bound=Pane)
 
@@ -54,7 +54,7 @@ class DockLayout(QObject):
         window.setDockOptions(
             QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks
         )
-        models.lab.draft.replaced.connect(self._suit_algorithm)
+        models.lab.draft.replaced.connect(self._follow_algorithm)
         models.lab.replaced.connect(self._build_rest)  # the log must miss nothing
 
     @property
@@ -231,7 +231,7 @@ class DockLayout(QObject):
             if isinstance(part, Split):
                 self._split(part)
 
-    def _suit_algorithm(self) -> None:
+    def _follow_algorithm(self) -> None:
         if (features := self._models.lab.features) != self._features:
             self._unmaximise()
             self._features = features

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from neatlab.exchange.diagram import strengths
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.widgets.birth_genes import MUTATED, GeneId
+from neatlab.gui.panes.births.genes import MUTATED, GeneId
 from neatlab.gui.widgets.network_pointer import PointableNetwork
 from neatlab.network.network import Network
 from neatlab.tasks.task import Spec

@@ -16,9 +16,9 @@ from neatlab.algorithms.algorithm import NOBODY
 from neatlab.algorithms.birth import Relative
 from neatlab.gui.models.births import ShownBirth
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.widgets.birth_genes import GeneId
-from neatlab.gui.widgets.birth_network import BirthNetwork
-from neatlab.gui.widgets.birth_picture import MOST_NETWORKS, BirthPicture
+from neatlab.gui.panes.births.genes import GeneId
+from neatlab.gui.panes.births.network import BirthNetwork
+from neatlab.gui.panes.births.picture import MOST_NETWORKS, BirthPicture
 from neatlab.gui.widgets.plain import tip
 
 # A smaller pane shrinks the picture. One past the larger size magnifies it, for a class to read.

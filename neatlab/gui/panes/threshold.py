@@ -16,9 +16,9 @@ _DISTANCES = (
 )
 
 
-class CompatibilityPane(CurvesPane):
+class ThresholdPane(CurvesPane):
     title = "Threshold"
-    turn = 3
+    redraw_order = 3
     needs = Feature.SPECIES
     waiting = "The threshold that separates species, and how many there are, will show here."
     curves = (

@@ -9,8 +9,8 @@ from neatlab.gui.panes.alignment import AlignmentPane
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.behaviour_map import MapPane
 from neatlab.gui.panes.behaviours import BehavioursPane
-from neatlab.gui.panes.births import BirthsPane
-from neatlab.gui.panes.compatibility import CompatibilityPane
+from neatlab.gui.panes.births.pane import BirthsPane
+from neatlab.gui.panes.champion import ChampionPane
 from neatlab.gui.panes.differences import DifferencesPane
 from neatlab.gui.panes.episode import EpisodePane
 from neatlab.gui.panes.family_tree import FamilyTreePane
@@ -21,7 +21,6 @@ from neatlab.gui.panes.kept import KeptPane
 from neatlab.gui.panes.lineage import LineagePane
 from neatlab.gui.panes.log import LogPane
 from neatlab.gui.panes.network import NetworkPane
-from neatlab.gui.panes.origin import OriginPane
 from neatlab.gui.panes.runs import RunsPane
 from neatlab.gui.panes.score_test import ScoreTestPane
 from neatlab.gui.panes.settings import SettingsPane
@@ -29,6 +28,7 @@ from neatlab.gui.panes.shares import SharesPane
 from neatlab.gui.panes.species import SpeciesPane
 from neatlab.gui.panes.statistics import AdaptationPane, ComplexityPane, CoveragePane, DiversityPane
 from neatlab.gui.panes.study.pane import StudyPane
+from neatlab.gui.panes.threshold import ThresholdPane
 from neatlab.gui.panes.what_if import WhatIfPane
 
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
@@ -88,7 +88,7 @@ _PLOTS = _across(
     _stack(0.30, SharesPane, DiversityPane),
     _stack(
         0.35,
-        CompatibilityPane,
+        ThresholdPane,
         CoveragePane,
         KeptPane,
         AdaptationPane,
@@ -106,7 +106,7 @@ WATCH = Workspace(
     _across(
         1,
         _stack(0.72, GamePane),
-        _down(0.28, _stack(0.36, OriginPane), _stack(0.64, NetworkPane, ScoreTestPane)),
+        _down(0.28, _stack(0.36, ChampionPane), _stack(0.64, NetworkPane, ScoreTestPane)),
     ),
 )
 EXPLAIN = Workspace(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from neatlab.gui.models.theme import RESOURCES
 
 
-class Exhibit(NamedTuple):
+class GalleryEntry(NamedTuple):
     preset: str
     title: str
     blurb: str
@@ -23,21 +23,21 @@ class Exhibit(NamedTuple):
         return RESOURCES / "gallery" / f"{self.preset}-{'dark' if is_dark else 'light'}.png"
 
 
-EXHIBITS = (
-    Exhibit(
+ENTRIES = (
+    GalleryEntry(
         "snake", "Snake", "Seven rays, one fruit", "Learns in seconds", tuned={"ga": "snake-ga"}
     ),
-    Exhibit(
+    GalleryEntry(
         "lunar-lander",
         "LunarLander",
         "Land between the flags",
         "Learns in a minute",
         tuned={"map-elites": "lander-map"},
     ),
-    Exhibit("race", "Race", "Draw a track, and race on it", "Learns in seconds"),
-    Exhibit("flappy", "Flappy", "A flock through the pipes", "Learns in seconds"),
-    Exhibit("maze", "Maze", "Where novelty beats fitness", "Learns in seconds"),
-    Exhibit("double-pole", "Double pole", "NEAT's classic test", "Learns at once"),
-    Exhibit("half-cheetah", "HalfCheetah", "Run on six motors", "Learns in minutes", True),
-    Exhibit("xor", "XOR", "Why structure must grow", "Learns at once"),
+    GalleryEntry("race", "Race", "Draw a track, and race on it", "Learns in seconds"),
+    GalleryEntry("flappy", "Flappy", "A flock through the pipes", "Learns in seconds"),
+    GalleryEntry("maze", "Maze", "Where novelty beats fitness", "Learns in seconds"),
+    GalleryEntry("double-pole", "Double pole", "NEAT's classic test", "Learns at once"),
+    GalleryEntry("half-cheetah", "HalfCheetah", "Run on six motors", "Learns in minutes", True),
+    GalleryEntry("xor", "XOR", "Why structure must grow", "Learns at once"),
 )

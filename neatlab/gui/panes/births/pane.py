@@ -9,13 +9,13 @@ from neatlab.algorithms.algorithm import NOBODY, Feature
 from neatlab.errors import NeatlabError
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.figure_pane import FigurePane
-from neatlab.gui.widgets.birth_genes import BirthGenes
-from neatlab.gui.widgets.birth_view import SHEET, BirthView
+from neatlab.gui.panes.births.genes import BirthGenes
+from neatlab.gui.panes.births.view import SHEET, BirthView
 from neatlab.gui.widgets.picture_export import export_figure
 from neatlab.gui.widgets.plain import tool_button
 from neatlab.runs.hand_breeding import WISHES
 
-ANY_CHANGE, *GROWTH_WISHES = WISHES
+ANY_CHANGE, *GROWTH_GOALS = WISHES
 
 
 class BirthsPane(FigurePane):
@@ -35,10 +35,10 @@ class BirthsPane(FigurePane):
         self.until = tool_button("Mutate until…", lambda: None, "outline")
         self.pin = tool_button("Pin as mate", lambda: model.pin_mate(not model.mate), "outline")
         self.cross = tool_button("Cross", model.cross, "outline")
-        wishes = QMenu(self)
-        for wish in GROWTH_WISHES:
-            wishes.addAction(wish, partial(model.mutate, wish))
-        self.until.setMenu(wishes)
+        goals = QMenu(self)
+        for goal in GROWTH_GOALS:
+            goals.addAction(goal, partial(model.mutate, goal))
+        self.until.setMenu(goals)
         self.until.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.pin.setCheckable(True)
         self._buttons = {
@@ -58,14 +58,14 @@ class BirthsPane(FigurePane):
     def refresh(self) -> None:
         model = self.model
         model.follow_selection()
-        self._suit_buttons()
+        self._refresh_buttons()
         if model.shown:
-            self.say("")
+            self.show_notice("")
             self.view.show_birth(model.shown)
         elif model.is_loading:
-            self.say("Breeding its generation again…")
+            self.show_notice("Breeding its generation again…")
         else:
-            self.say(model.problem or "Select a genome of this run to see how it was born.")
+            self.show_notice(model.problem or "Select a genome of this run to see how it was born.")
 
     def csv(self) -> str:
         assert self.model.shown is not None
@@ -77,7 +77,7 @@ class BirthsPane(FigurePane):
             raise NeatlabError("There is no birth on show to export.")
         export_figure(path, SHEET, self.view.paint_sheet, self.csv())
 
-    def _suit_buttons(self) -> None:
+    def _refresh_buttons(self) -> None:
         shown, mate = self.model.shown, self.model.mate
         can_breed = shown is not None and shown.can_breed
         for button in (self.mutate, self.pin, self.cross):

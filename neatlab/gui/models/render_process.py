@@ -19,7 +19,7 @@ Then = Callable[[Any], object]
 Otherwise = Callable[[NeatlabError], object]
 
 
-class Drawer(QObject):
+class RenderProcess(QObject):
     """It holds one show. Each request takes the place of any that has not been answered."""
 
     def __init__(self, parent: QObject, code: LoadedCode) -> None:

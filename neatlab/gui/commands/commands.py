@@ -14,16 +14,16 @@ from neatlab.exchange.neat_python_config import read_config
 from neatlab.exchange.neat_python_network import IMPORTED
 from neatlab.exchange.opening import open_champion, open_file
 from neatlab.experiments.experiment import Experiment
-from neatlab.gui.layout import DockLayout
+from neatlab.gui.commands.saving import SavingCommands
+from neatlab.gui.commands.tasks import TaskCommands
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.stored_run import StoredRun
-from neatlab.gui.panes.catalogue import EVOLVE, WATCH
 from neatlab.gui.panes.score_test import ScoreTestPane
 from neatlab.gui.panes.study.pane import StudyPane
-from neatlab.gui.saving_commands import SavingCommands
-from neatlab.gui.task_commands import TaskCommands
 from neatlab.gui.widgets import dialogs
+from neatlab.gui.workspaces.catalogue import EVOLVE, WATCH
+from neatlab.gui.workspaces.layout import DockLayout
 from neatlab.network.network import Network
 from neatlab.replay.agent import Agent
 from neatlab.runs import rewind
@@ -51,7 +51,7 @@ class Commands:
         if self._lab.status is Status.RUNNING:
             self._lab.pause()
         elif self._lab.is_resumable and not self._lab.is_active:
-            self.go_on()
+            self.continue_run()
         else:
             self._start(self._lab.start)
 
@@ -60,19 +60,19 @@ class Commands:
             self._start(self._lab.start)
 
     def start_new_run(self) -> None:
-        self._after_this_run("start a new one", lambda: self._start(self._lab.start))
+        self._after_closing_run("start a new one", lambda: self._start(self._lab.start))
 
     def step(self) -> None:
         self._start(self._lab.step)
 
-    def go_on(self) -> None:
-        self._start(self._lab.go_on)
+    def continue_run(self) -> None:
+        self._start(self._lab.continue_run)
 
     def choose_preset(self, preset: Experiment) -> None:
         """A run is stopped only for a task that is known to work."""
 
         def choose(_: object = None) -> None:
-            self._after_this_run("switch the task", lambda: self._lab.choose(preset))
+            self._after_closing_run("switch the task", lambda: self._lab.choose(preset))
 
         if self._lab.is_active and preset.task.backend is Backend.PROCESSES:
             self.tasks.describe(preset, choose)
@@ -91,7 +91,7 @@ class Commands:
             self._layout.enter(EVOLVE)
             self._lab.start()
 
-        self._after_this_run("start the new one", start)
+        self._after_closing_run("start the new one", start)
 
     def evolve_shown(self) -> None:
         """A new run whose first generation is the genome on show and its mutants."""
@@ -133,7 +133,7 @@ class Commands:
             self.choose_preset(replace(content, title=content.title or path.stem))
         elif isinstance(content, RunFile):
             find = partial(RunFile, path.resolve())  # by the name that the library lists
-            self._after_this_run("open the other", lambda: self._show_run(find))
+            self._after_closing_run("open the other", lambda: self._show_run(find))
         elif isinstance(content, StudyFile):
             self._models.study.show(content)
             self._layout.set_open(StudyPane)
@@ -175,7 +175,7 @@ class Commands:
             )
 
         message = f"Forked at generation {at}. Change any settings, then press Continue."
-        self._after_this_run("fork it", lambda: self._show_run(forked, message))
+        self._after_closing_run("fork it", lambda: self._show_run(forked, message))
 
     def start_from_champions(self) -> None:
         def read(paths: list[Path]) -> None:
@@ -188,7 +188,7 @@ class Commands:
                 self._lab.draft.set_founders(founders)
                 self._start(self._lab.start)
 
-            self._after_this_run("start the new one", start)
+            self._after_closing_run("start the new one", start)
 
         kinds = "Champions and runs (*.json *.neatlab)"
         dialogs.choose_files(self._window, "Start from champions", kinds, read, many=True)
@@ -204,7 +204,7 @@ class Commands:
                 f"{crashed.name} was cut off after {crashed.generations:,} generations, which are "
                 "all saved. Continue it?",
                 "Continue",
-                lambda: self._show_run(lambda: RunFile(crashed.path), then=self._lab.go_on),
+                lambda: self._show_run(lambda: RunFile(crashed.path), then=self._lab.continue_run),
                 lambda: self._models.library.annotate(crashed.path, stop_reason="stopped"),
             )
 
@@ -216,7 +216,7 @@ class Commands:
 
     def _start(self, start: Callable[[], None]) -> None:
         """From the gallery, or from a champion of another run, the window turns to the run."""
-        if self._layout.workspace is None or self._models.selection.is_foreign:
+        if self._layout.workspace is None or self._models.selection.is_external:
             self._models.selection.follow_live()
             self._layout.enter(EVOLVE)
         start()
@@ -228,7 +228,7 @@ class Commands:
         except SettingsError as error:
             self._models.failed.emit(str(error))
 
-    def _after_this_run(self, purpose: str, then: Callable[[], None]) -> None:
+    def _after_closing_run(self, purpose: str, then: Callable[[], None]) -> None:
         def stop_first() -> None:
             self._lab.close()
             then()

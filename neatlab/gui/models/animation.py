@@ -5,24 +5,24 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from neatlab.gui.models.drawer import Drawer
+from neatlab.gui.models.render_process import RenderProcess
 from neatlab.replay.agent import Agent
 from neatlab.tasks.task import Canvas
 
 TICK_MILLISECONDS = 30
-LINGER_SECONDS = 1.0  # on an episode's last frame
+END_PAUSE_SECONDS = 1.0  # on an episode's last frame
 SKIP_NOTICE_SECONDS = 1.2
-FASTEST_HURRY = 3.0  # beyond this speed the eye cannot follow, and it skips ahead instead
+TOP_SPEED = 3.0  # beyond this speed the eye cannot follow, and it skips ahead instead
 
 
-class Hurry(NamedTuple):
+class FastForward(NamedTuple):
     """Show a whole episode within `seconds`. A long one skips ahead after `opening` seconds."""
 
     seconds: float
     opening: float
 
 
-class ShowModel(QObject):
+class Animation(QObject):
     """One frame is on its way at a time, so a slow picture skips steps and never lags."""
 
     loaded = Signal()
@@ -30,9 +30,9 @@ class ShowModel(QObject):
     changed = Signal()  # playing, or the problem
     ticked = Signal()
 
-    def __init__(self, parent: QObject, drawer: Drawer) -> None:
+    def __init__(self, parent: QObject, renderer: RenderProcess) -> None:
         super().__init__(parent)
-        self.drawer = drawer
+        self.renderer = renderer
         self.canvas: Canvas | None = None  # without one, nothing is drawn
         self.speed: float | None = None  # None leaves it to `hurry`
         self.speed_now = 1.0
@@ -53,7 +53,7 @@ class ShowModel(QObject):
         raise NotImplementedError
 
     @property
-    def hurry(self) -> Hurry | None:
+    def fast_forward(self) -> FastForward | None:
         return None
 
     @property
@@ -70,8 +70,8 @@ class ShowModel(QObject):
         return 0 < self.steps <= self._position
 
     @property
-    def has_lingered(self) -> bool:
-        return self._seconds_over > LINGER_SECONDS
+    def has_finished(self) -> bool:
+        return self._seconds_over > END_PAUSE_SECONDS
 
     @property
     def has_just_skipped(self) -> bool:
@@ -94,7 +94,7 @@ class ShowModel(QObject):
     def seek(self, step: int) -> None:
         self._position = min(max(step, 0), self.steps)
         self._seconds_over = 0.0
-        self._is_steered = True
+        self._was_scrubbed = True
         self._fetch()
 
     def nudge(self, steps: int) -> None:
@@ -109,7 +109,7 @@ class ShowModel(QObject):
         self._timer.stop()
         self.restart()  # `watched` counts the seconds of play since then
         self.problem = ""
-        self._is_steered = False
+        self._was_scrubbed = False
         self._is_late = False  # the last tick found a frame still on its way
         self._asked: object = None
 
@@ -127,28 +127,28 @@ class ShowModel(QObject):
             self.watched += elapsed
             self._seconds_over = self._seconds_over + elapsed if self.is_over else 0.0
             self._advance(elapsed)
-        self._is_late = not self.drawer.is_idle
+        self._is_late = not self.renderer.is_idle
         self._fetch()
         self.ticked.emit()
 
     def _advance(self, seconds: float) -> None:
-        hurry = None if self.speed or self._is_steered else self.hurry
-        self.speed_now = self._hurried(hurry) if hurry else self.speed or 1.0
+        fast_forward = None if self.speed or self._was_scrubbed else self.fast_forward
+        self.speed_now = self._speed_to_finish(fast_forward) if fast_forward else self.speed or 1.0
         advance = seconds * self.speed_now * self.frames_per_second
         self._position = min(self._position + advance, self.steps)
 
-    def _hurried(self, hurry: Hurry) -> float:
+    def _speed_to_finish(self, fast_forward: FastForward) -> float:
         """The speed that ends the episode in time, after skipping ahead if none does."""
-        steps_in_time = max(hurry.seconds - self.watched, 0.5) * self.frames_per_second
+        steps_in_time = max(fast_forward.seconds - self.watched, 0.5) * self.frames_per_second
         needed = (self.steps - self._position) / steps_in_time
-        if self.can_skip and self.watched > hurry.opening and needed > 1.25 * FASTEST_HURRY:
-            self._position = self.steps - FASTEST_HURRY * steps_in_time
+        if self.can_skip and self.watched > fast_forward.opening and needed > 1.25 * TOP_SPEED:
+            self._position = self.steps - TOP_SPEED * steps_in_time
             self._skipped_at = self.watched
-        return min(max(needed, 1.0), 1 + self.watched, FASTEST_HURRY)
+        return min(max(needed, 1.0), 1 + self.watched, TOP_SPEED)
 
-    def _takes_turn(self, wanted: object) -> bool:
+    def _claim_frame(self, wanted: object) -> bool:
         """Whether to ask for this frame now. If so, it counts as asked for."""
-        is_ready = self._timer.isActive() and self.canvas and self.drawer.is_idle
+        is_ready = self._timer.isActive() and self.canvas and self.renderer.is_idle
         is_due = bool(is_ready) and wanted != self._asked
         if is_due:
             self._asked = wanted

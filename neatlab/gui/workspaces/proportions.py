@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow
 
-from neatlab.gui.dock import Dock
 from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.panes.catalogue import ACROSS, DOWN, Split, Stack, stacks_of
+from neatlab.gui.workspaces.catalogue import ACROSS, DOWN, Split, Stack, stacks_of
+from neatlab.gui.workspaces.dock import Dock
 
 SETTLE_MILLISECONDS = 100
 

@@ -5,14 +5,12 @@ from PySide6.QtGui import QAction, QRegularExpressionValidator
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSizePolicy, QToolBar, QWidget
 
 from neatlab.gui import wording
-from neatlab.gui.layout import DockLayout
-from neatlab.gui.menus import Menus
+from neatlab.gui.bars.menus import Menus
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
-from neatlab.gui.panes.catalogue import WORKSPACES
 from neatlab.gui.widgets.plain import (
     STRETCH,
-    holding,
+    container,
     ignore_wheel,
     label,
     named,
@@ -21,6 +19,8 @@ from neatlab.gui.widgets.plain import (
     tool_button,
 )
 from neatlab.gui.widgets.segments import Segments
+from neatlab.gui.workspaces.catalogue import WORKSPACES
+from neatlab.gui.workspaces.layout import DockLayout
 from neatlab.streams import MAX_SEED
 
 PACES = (1.0, 2.0, 5.0, 20.0, 0.0)
@@ -50,7 +50,7 @@ class Toolbar(QToolBar):
         self.start.setProperty("role", "primary")
         self.step = self._button(menus.step, "skip-next", has_text=False)
         self.stop = self._button(menus.stop, "stop", has_text=False)
-        self.go_on = self._button(menus.go_on)
+        self.continue_run = self._button(menus.continue_run)
         self.new_run = self._button(menus.new_run)
         self.pace = named(QComboBox(), "Pace", tip(PACE_HELP))
         self.pace.setMinimumContentsLength(8)
@@ -84,11 +84,11 @@ class Toolbar(QToolBar):
         for button, action in self._buttons.items():
             button.setEnabled(action.isEnabled())
         self.start.setText(self._menus.start.iconText())
-        self._theme.adorn(self.start, *MAIN_ICONS.get(lab.status, ("play", "card")))
+        self._theme.set_icon(self.start, *MAIN_ICONS.get(lab.status, ("play", "card")))
         self.pace.setEnabled(not lab.is_followed)
         # Beside the main button stands the other way on.
-        self.go_on.setVisible(lab.can_continue and not lab.is_resumable)
-        self.new_run.setVisible(self.go_on.isHidden())
+        self.continue_run.setVisible(lab.can_continue and not lab.is_resumable)
+        self.new_run.setVisible(self.continue_run.isHidden())
         preset = lab.draft.preset
         name = self.fontMetrics().elidedText(
             preset.label, Qt.TextElideMode.ElideRight, TASK_WIDTH - 42
@@ -104,25 +104,25 @@ class Toolbar(QToolBar):
             self.seed.setText(str(lab.seed.value))
         self.seed.setReadOnly(lab.is_active or lab.is_followed)
         lock = ("lock", "orange") if lab.seed.is_locked else ("lock-open-variant-outline", "muted")
-        self._theme.adorn(self.lock, *lock)
+        self._theme.set_icon(self.lock, *lock)
         workspace = self._layout.workspace
         self.workspaces.show_chosen(workspace.name if workspace else None)
         self._show_champion()
 
     def _laid_out(self) -> QWidget:
         """The champion takes the room that is left, so that a longer score moves nothing."""
-        champion = holding(row(STRETCH, self._title, self.score, self._unit, spacing=5))
+        champion = container(row(STRETCH, self._title, self.score, self._unit, spacing=5))
         champion.setMinimumWidth(1)
         champion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        for button in (self.go_on, self.new_run):
+        for button in (self.continue_run, self.new_run):
             button.setFixedWidth(button.fontMetrics().horizontalAdvance("Continue") + 24)
-        run = self.start, self.step, self.stop, self.go_on, self.new_run
+        run = self.start, self.step, self.stop, self.continue_run, self.new_run
         pace = label(" Pace", "muted"), self.pace
         seed = label(" Seed", "muted"), self.seed, self.lock
         layout = row(self.task, *run, *pace, *seed, self.workspaces, champion, self.save, spacing=5)
         layout.setStretchFactor(champion, 1)
         layout.setContentsMargins(0, 2, 0, 6)
-        whole = holding(layout)
+        whole = container(layout)
         whole.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return whole
 
@@ -155,7 +155,7 @@ class Toolbar(QToolBar):
         button.setToolTip(_with_keys(action))
         button.clicked.connect(action.trigger)
         if icon:
-            self._theme.adorn(button, icon)
+            self._theme.set_icon(button, icon)
         self._buttons[button] = action
         return button
 

@@ -9,12 +9,13 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from neatlab.algorithms.birth import BLEND, Relative
-from neatlab.gui import birth_wording
 from neatlab.gui.models.births import ShownBirth
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.widgets.birth_genes import MUTATED, BirthGenes, GeneId, donor_colour
-from neatlab.gui.widgets.birth_network import BirthNetwork
-from neatlab.gui.widgets.gene_chart import GeneChart, sized_font
+from neatlab.gui.panes.births import wording
+from neatlab.gui.panes.births.chart import GeneChart
+from neatlab.gui.panes.births.genes import MUTATED, BirthGenes, GeneId, donor_colour
+from neatlab.gui.panes.births.network import BirthNetwork
+from neatlab.gui.widgets.plain import sized_font
 from neatlab.runs.ancestry import Genes
 
 MOST_NETWORKS = 4
@@ -30,7 +31,7 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter
 _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
-class Portrait(NamedTuple):
+class NetworkPanel(NamedTuple):
     """One network of the row. `sign` stands before it."""
 
     genome: Relative
@@ -59,7 +60,7 @@ class BirthPicture:
         birth, spec = shown.birth, shown.agent.spec
         has_room = size.height() >= TALL or len(birth.parents) == 3
         self.genes = BirthGenes(birth, spec, parents=4 if has_room else 2)
-        self._story = f"{birth.method} {birth_wording.mutation_text(birth, spec)}"
+        self._story = f"{birth.method} {wording.mutation_text(birth, spec)}"
         self._story_area = QFontMetricsF(sized_font(font, 12)).boundingRect(
             QRectF(0, LINE + 1, size.width(), 1), _WRAPPED, self._story
         )
@@ -68,16 +69,16 @@ class BirthPicture:
         self.chart_corner = QPointF(
             (size.width() - self.chart.width) / 2, size.height() - self.chart.height
         )
-        self.portraits = self._portraits()
-        self.networks = networks[: len(self.portraits)]
+        self.panels = self._panels()
+        self.networks = networks[: len(self.panels)]
         top = self._story_area.bottom() + 4
         self.areas = self._arrange(top, max(self.chart_corner.y() - top - CAPTION - 8, 20))
 
     def paint(self, painter: QPainter) -> None:
         """All but the chart, which scrolls."""
         self._paint_words(painter)
-        for portrait, network, area in zip(self.portraits, self.networks, self.areas, strict=True):
-            self._paint_caption(painter, portrait, network, area)
+        for panel, network, area in zip(self.panels, self.networks, self.areas, strict=True):
+            self._paint_caption(painter, panel, network, area)
             painter.translate(area.topLeft())
             network.paint(painter)
             painter.translate(-area.topLeft())
@@ -110,23 +111,23 @@ class BirthPicture:
 
     def parent_at(self, point: QPointF) -> Relative | None:
         """The parent whose caption lies there."""
-        for portrait, area in zip(self.portraits, self.areas, strict=True):
+        for panel, area in zip(self.panels, self.areas, strict=True):
             caption = QRectF(area.left(), area.top() - CAPTION, area.width(), CAPTION)
-            if portrait.is_parent and caption.contains(point):
-                return portrait.genome
+            if panel.is_parent and caption.contains(point):
+                return panel.genome
         return None
 
-    def _portraits(self) -> list[Portrait]:
+    def _panels(self) -> list[NetworkPanel]:
         birth = self._shown.birth
         inherited = birth.inherited
         is_mean = BLEND in self.genes.origins and len(birth.parents) != 2
         has_stage = is_mean and not self.genes.mutation.is_empty
         parents = birth.parents[: MOST_NETWORKS - 1 - has_stage]
-        portraits = [
-            Portrait(
+        panels = [
+            NetworkPanel(
                 parent,
-                f"{birth_wording.letter(place)}: {birth_wording.identity(parent)}",
-                birth_wording.standing(parent),
+                f"{wording.letter(place)}: {wording.identity(parent)}",
+                wording.standing(parent),
                 donor_colour(place),
                 "+" if place else "",
                 is_parent=True,
@@ -137,22 +138,22 @@ class BirthPicture:
         sign = (f"+ {more}\nmore\n→" if more else "→") if parents else ""
         if has_stage and inherited:
             genome = Relative(inherited.nodes, inherited.connections)
-            portraits.append(Portrait(genome, inherited.name, "before mutation", "text", sign))
+            panels.append(NetworkPanel(genome, inherited.name, "before mutation", "text", sign))
             sign = "→"
         return [
-            *portraits,
-            Portrait(birth.child, "Child", birth_wording.standing(birth.child), "text", sign),
+            *panels,
+            NetworkPanel(birth.child, "Child", wording.standing(birth.child), "text", sign),
         ]
 
     def _arrange(self, top: float, height: float) -> list[QRectF]:
         """Give each network its genome and its place. All draw equally wide."""
         agent = self._shown.agent
         has_few_names = len(agent.spec.inputs) + len(agent.spec.outputs) <= FEW_NAMES
-        for portrait, view in zip(self.portraits, self.networks, strict=True):
-            genome = portrait.genome
+        for panel, view in zip(self.panels, self.networks, strict=True):
+            genome = panel.genome
             network = replace(agent.network, nodes=genome.nodes, connections=genome.connections)
             view.resize(100, round(height))
-            self._colour(view, portrait)
+            self._colour(view, panel)
             view.set_network(network, agent.spec)
             view.spread_out()
             is_first, is_last = view is self.networks[0], view is self.networks[-1]
@@ -169,14 +170,14 @@ class BirthPicture:
             left = areas[-1].right() + SIGN
         return areas
 
-    def _colour(self, view: BirthNetwork, portrait: Portrait) -> None:
-        numbers = portrait.genome.connections["innovation"].tolist()
+    def _colour(self, view: BirthNetwork, panel: NetworkPanel) -> None:
+        numbers = panel.genome.connections["innovation"].tolist()
         mutation = self.genes.mutation
-        is_child = portrait.genome is self._shown.birth.child
+        is_child = panel.genome is self._shown.birth.child
         view.highlighted = mutation.new if is_child else Genes()
         view.nudged = self._largest_changes() if is_child else ()
-        if portrait.is_parent:
-            view.colours = dict.fromkeys(numbers, portrait.colour)
+        if panel.is_parent:
+            view.colours = dict.fromkeys(numbers, panel.colour)
         else:
             view.colours = {each: self.genes.child_colour(GeneId(False, each)) for each in numbers}
 
@@ -189,7 +190,7 @@ class BirthPicture:
         """Each entry's mark, colour and words."""
         birth, mutation = self._shown.birth, self.genes.mutation
         donors = [donor for donor in self.genes.origins if donor != BLEND][:MOST_NETWORKS]
-        entries = [("■", donor_colour(at), f"from {birth_wording.letter(at)}") for at in donors]
+        entries = [("■", donor_colour(at), f"from {wording.letter(at)}") for at in donors]
         if BLEND in self.genes.origins and birth.inherited:
             entries.append(("■", donor_colour(BLEND), birth.inherited.blend))
         if any(mutation.new):
@@ -199,7 +200,7 @@ class BirthPicture:
             entries.append(("●", MUTATED, words))
         if any(view.weakest for view in self.networks):
             entries.append(("", "muted", "strongest connections only"))
-        elif not all(each.genome.connections["enabled"].all() for each in self.portraits):
+        elif not all(each.genome.connections["enabled"].all() for each in self.panels):
             entries.append(("⋯", "muted", "disabled"))
         return entries
 
@@ -216,7 +217,7 @@ class BirthPicture:
                 right -= gap
         painter.setPen(self._theme.colour("muted"))
         painter.drawText(self._story_area, _WRAPPED, self._story)
-        headline = birth_wording.headline(shown.birth.child, shown.agent.origin.generation)
+        headline = wording.headline(shown.birth.child, shown.agent.origin.generation)
         bold = sized_font(self._font, 13, is_bold=True)
         headline = QFontMetricsF(bold).elidedText(
             shown.caption if shown.recipe else headline, Qt.TextElideMode.ElideRight, right
@@ -226,18 +227,18 @@ class BirthPicture:
         painter.drawText(QRectF(0, 0, right, LINE), _LEFT, headline)
 
     def _paint_caption(
-        self, painter: QPainter, portrait: Portrait, network: BirthNetwork, area: QRectF
+        self, painter: QPainter, panel: NetworkPanel, network: BirthNetwork, area: QRectF
     ) -> None:
         sides = [point.x() for point in network.points.values()]
         middle = area.left() + (min(sides) + max(sides)) / 2
         line = QRectF(middle - 150, area.top() - CAPTION, 300, 16)
         painter.setFont(sized_font(self._font, 12, is_bold=True))
-        painter.setPen(self._theme.colour(portrait.colour))
-        painter.drawText(line, _CENTRE, portrait.title)
+        painter.setPen(self._theme.colour(panel.colour))
+        painter.drawText(line, _CENTRE, panel.title)
         painter.setFont(sized_font(self._font, 11))
         painter.setPen(self._theme.colour("muted"))
-        painter.drawText(line.translated(0, 15), _CENTRE, portrait.note)
-        painter.setFont(sized_font(self._font, 20 if len(portrait.sign) == 1 else 11))
+        painter.drawText(line.translated(0, 15), _CENTRE, panel.note)
+        painter.setFont(sized_font(self._font, 20 if len(panel.sign) == 1 else 11))
         painter.drawText(
-            QRectF(area.left() - SIGN, area.top(), SIGN, area.height()), _CENTRE, portrait.sign
+            QRectF(area.left() - SIGN, area.top(), SIGN, area.height()), _CENTRE, panel.sign
         )

@@ -7,7 +7,7 @@ import numpy as np
 from neatlab.algorithms.birth import BLEND, Birth, Inheritance, Relative
 from neatlab.algorithms.neat.alignment import aligned
 from neatlab.exchange.tables import csv_text
-from neatlab.gui.birth_wording import letter
+from neatlab.gui.panes.births.wording import letter
 from neatlab.gui.widgets.gene_rows import GeneCell
 from neatlab.network.activations import ACTIVATIONS
 from neatlab.runs.ancestry import connection_name, node_name
@@ -76,7 +76,7 @@ class BirthGenes:
         """The donors that gave any gene."""
         return sorted(set(self.donors.values()))
 
-    def first_of_note(self) -> int:
+    def first_changed(self) -> int:
         """The column of the first new gene, or else of the first that mutation touched."""
         mutation = self.mutation
         for genes in (mutation.new, mutation.lost, mutation.switched, mutation.changed):

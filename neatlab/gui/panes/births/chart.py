@@ -6,8 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.widgets.birth_genes import MUTATED, BirthGenes
+from neatlab.gui.panes.births.genes import MUTATED, BirthGenes
 from neatlab.gui.widgets.gene_rows import paint_cell
+from neatlab.gui.widgets.plain import sized_font
 
 # Lengths at a scale of 1:
 ROW = 21
@@ -45,7 +46,7 @@ class GeneChart:
         self.height = self._table.bottom()
         self.width = self._table.right()
         self.first = 0
-        self.centre_on(genes.first_of_note())
+        self.centre_on(genes.first_changed())
 
     def scroll_to(self, first: int) -> None:
         self.first = max(min(first, len(self.genes.genes) - self.columns), 0)
@@ -129,10 +130,3 @@ class GeneChart:
 
     def _sized(self, pixels: int, is_bold: bool = False) -> QFont:
         return sized_font(self._font, pixels, is_bold)
-
-
-def sized_font(font: QFont, pixels: int, is_bold: bool = False) -> QFont:
-    sized = QFont(font)
-    sized.setPixelSize(pixels)
-    sized.setWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
-    return sized

@@ -1,0 +1,1 @@
+"""The menu bar, the toolbar and the status bar."""

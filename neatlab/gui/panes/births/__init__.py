@@ -1,0 +1,1 @@
+"""The Births pane, and the parts of its picture."""
