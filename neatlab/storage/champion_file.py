@@ -18,11 +18,9 @@ from neatlab.replay.agent import Agent, Episode, Origin
 from neatlab.settings import portable
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage.layouts import SPEC_FIELDS
-from neatlab.storage.migration import upgraded_champion
+from neatlab.storage.migration.documents import OLDER_VERSIONS, VERSION, upgraded_champion
 from neatlab.tasks import spaces
 from neatlab.tasks.task import Spec
-
-VERSION = 2
 
 
 class _Header(Scored, extra="ignore"):
@@ -68,10 +66,9 @@ def champion_from(text: str, source: object) -> Agent:
     """Validates all of it. `source` names it in errors."""
     version = _version(text, source)
     fields = json.loads(text)
-    if version < VERSION and "checksum" not in fields:
-        return _agent(upgraded_champion(fields), source)
-    stored = fields.pop("checksum", None)
-    agent = _agent(fields, source)
+    # Version 1 had no checksum.
+    stored = fields.pop("checksum", _checksum(fields) if version == 1 else None)
+    agent = _agent(upgraded_champion(fields) if version in OLDER_VERSIONS else fields, source)
     if stored is None:  # altered on purpose, so the scores were another network's
         return Agent(agent.task, agent.spec, agent.network, agent.origin)
     if stored != _checksum(fields):

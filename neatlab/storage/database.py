@@ -52,8 +52,8 @@ class Format(Schema):
         with self._saving(path), closing(_connect(path, WRITE_SECONDS)) as connection:
             connection.execute("BEGIN EXCLUSIVE")
             tables = Tables(self, connection)
-            if self._is_older(connection, path):
-                tables.upgrade()
+            if (version := self._version_of(connection, path)) < self.version:
+                tables.upgrade(version)
             yield tables
             connection.execute("COMMIT")
 
@@ -66,8 +66,8 @@ class Format(Schema):
             with closing(_connect(path, READ_SECONDS)) as connection:
                 connection.execute("BEGIN")
                 tables = Tables(self, connection)
-                if self._is_older(connection, path):
-                    tables.view_as_today()
+                if (version := self._version_of(connection, path)) < self.version:
+                    tables.view_as_today(version)
                 yield tables
         except (sqlite3.Error, Damage, UnicodeDecodeError) as error:
             if _code(error) == sqlite3.SQLITE_NOTADB:
@@ -77,7 +77,7 @@ class Format(Schema):
                 raise FileError(f"Cannot read {path}: {error}.") from error
             raise damaged(path, error) from error
 
-    def _is_older(self, connection: sqlite3.Connection, path: Path) -> bool:
+    def _version_of(self, connection: sqlite3.Connection, path: Path) -> int:
         (application_id,) = connection.execute("PRAGMA application_id").fetchone()
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if application_id != self.application_id:
@@ -86,9 +86,9 @@ class Format(Schema):
             raise FileError(
                 f"{path} comes from a newer neatlab, or is damaged. Update neatlab to open it."
             )
-        if version not in (self.version, self.migration.version):
+        if version < 1:
             raise Damage(f"it claims version {version}")
-        return version < self.version
+        return version
 
     def _foreign(self, path: Path) -> FileError:
         return FileError(

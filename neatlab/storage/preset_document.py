@@ -13,10 +13,9 @@ from neatlab.settings import portable
 from neatlab.settings.declaration import spell
 from neatlab.settings.values import InvalidSettings, Problem
 from neatlab.storage.layouts import pack_text, unpack_text
-from neatlab.storage.migration import upgraded_preset
+from neatlab.storage.migration.documents import OLDER_VERSIONS, VERSION, upgraded_preset
 from neatlab.streams import MAX_SEED
 
-VERSION = 2
 _HEAD = (
     "version",
     "title",
@@ -58,11 +57,11 @@ def document_of(experiment: Experiment) -> dict[str, Any]:
 
 def experiment_from(document: Mapping[str, Any]) -> Experiment:
     """Raises InvalidSettings with every problem that can be found."""
-    if document.get("version") == 1:
+    if document.get("version") in OLDER_VERSIONS:
         document = upgraded_preset(dict(document))
     if (version := document.get("version", VERSION)) != VERSION:
         reason = (
-            f"this neatlab reads versions 1 and {VERSION}, not {spell(version)}. Update neatlab."
+            f"this neatlab reads versions 1 to {VERSION}, not {spell(version)}. Update neatlab."
         )
         raise InvalidSettings([Problem("version", reason)])
     if "task" not in document:

@@ -11,8 +11,9 @@ from neatlab.evaluation.champion import ChampionRecord
 from neatlab.evaluation.scores import Estimate
 from neatlab.experiments.experiment import Experiment
 from neatlab.history.records import Edit, GenerationRecord, Outcome
-from neatlab.storage import layouts, migration
+from neatlab.storage import layouts
 from neatlab.storage.database import Format
+from neatlab.storage.migration import version_1, version_2
 from neatlab.storage.preset_document import document_of
 from neatlab.storage.tables import Row
 from neatlab.tasks.task import Spec
@@ -22,7 +23,6 @@ _KEY = "generation INTEGER PRIMARY KEY"
 RUN = Format(
     "run",
     application_id=int.from_bytes(b"NEAT"),
-    version=2,
     tables={
         "meta": "key TEXT PRIMARY KEY, value TEXT",
         "generations": f"{_KEY}, statistics TEXT, featured BLOB, events TEXT, solved, ending TEXT",
@@ -35,7 +35,7 @@ RUN = Format(
         "genomes": "id INTEGER PRIMARY KEY, born, parents TEXT, nodes, genes BLOB, ancestors",
     },
     counted=("meta", "edits", "champions", "specs"),
-    migration=migration.RUN_1,
+    migrations=(version_1.RUN, version_2.RUN),
 )
 _PACKAGES = ("neatlab", "numpy", "numba", "gymnasium")
 

@@ -14,9 +14,10 @@ from neatlab.experiments.experiment import Experiment
 from neatlab.history.summary import Summary
 from neatlab.replay.agent import Agent
 from neatlab.settings.values import InvalidSettings
-from neatlab.storage import layouts, migration
+from neatlab.storage import layouts
 from neatlab.storage.champion_file import champion_from
 from neatlab.storage.database import Format, damaged
+from neatlab.storage.migration import version_1, version_2
 from neatlab.storage.preset_document import document_of, experiment_from
 from neatlab.storage.run_file import UNDECODABLE
 from neatlab.storage.tables import Row
@@ -28,14 +29,13 @@ _TRIAL_KEY = "PRIMARY KEY (arm, number)"
 STUDY = Format(
     "study",
     application_id=int.from_bytes(b"NEAS"),
-    version=2,
     tables={
         "arms": "arm INTEGER PRIMARY KEY, name TEXT, experiment TEXT, trials, spec TEXT",
         "trials": f"arm, number, summary TEXT, curves BLOB, champion TEXT, {_TRIAL_KEY}",
         "failures": f"arm, number, message TEXT, {_TRIAL_KEY}",
     },
     counted=("arms", "trials", "failures"),
-    migration=migration.STUDY_1,
+    migrations=(version_1.STUDY, version_2.STUDY),
 )
 
 

@@ -8,6 +8,7 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from string import Template
 from typing import Any
 from uuid import uuid4
 
@@ -22,22 +23,28 @@ class Damage(Exception):
 
 @dataclass(frozen=True)
 class Migration:
-    """For each of today's tables, a query that gives its rows from a file of the last version."""
+    """The step from one version of a format to the next.
 
-    version: int
-    old_tables: tuple[str, ...]
+    It has a query for each table that changes, which gives that table's new rows. In a query,
+    `$name` stands for the older version's table, without its checksums.
+    """
+
     queries: Mapping[str, str]
-    functions: Mapping[str, Callable[..., Any]]  # that the queries call
+    functions: Mapping[str, Callable[..., Any]]  # the queries may call these
+    dropped: tuple[str, ...] = ()  # the tables that the newer version no longer has
 
 
 @dataclass(frozen=True)
 class Schema:
     noun: str
     application_id: int
-    version: int
     tables: Mapping[str, str]  # each one's columns after the checksum, as SQL
     counted: tuple[str, ...]  # the tables that are read whole
-    migration: Migration
+    migrations: tuple[Migration, ...]  # the first one starts from version 1
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations) + 1
 
 
 class Tables:
@@ -90,33 +97,61 @@ class Tables:
         self._mark_version()
         self.write_manifest(id=uuid4().hex, **dict.fromkeys(self._schema.counted, 0))
 
-    def view_as_today(self) -> None:
-        """Lay today's tables over an older file's, as views that live in memory."""
+    def view_as_today(self, version: int) -> list[str]:
+        """Lay today's tables over an older file's, as views in memory, and return their names."""
         connection = self._connection
-        migration = self._schema.migration
-        for name, function in {"checksum": checksum, **migration.functions}.items():
+        migrations = self._schema.migrations[version - 1 :]
+        functions = {"checksum": checksum, "is_intact": _is_intact}
+        sources = {table: self._checked_rows(table) for table in self._stored_tables()}
+        for migration in migrations:
+            functions |= migration.functions
+            sources |= {
+                table: f"({Template(query).substitute(sources)})"
+                for table, query in migration.queries.items()
+            }
+        for name, function in functions.items():
             connection.create_function(name, -1, function, deterministic=True)
-        for table in self._tables:
-            query = migration.queries[table]
-            columns = ", ".join(self._columns(f"({query})"))
+        changed = [name for name in self._tables if any(name in m.queries for m in migrations)]
+        for table in changed:
+            columns = ", ".join(self._columns(sources[table]))
             connection.execute(
                 f"CREATE TEMP VIEW {table} AS "
-                f"SELECT checksum('{table}', {columns}), {columns} FROM ({query})"
+                f"SELECT checksum('{table}', {columns}), {columns} FROM {sources[table]}"
             )
+        return changed
 
-    def upgrade(self) -> None:
+    def upgrade(self, version: int) -> None:
+        """Rewrite an older file in today's format."""
         connection = self._connection
-        self.view_as_today()
-        for table in self._tables:
+        stored = self._stored_tables()
+        changed = self.view_as_today(version)
+        for table in changed:
             self._create(table, f"upgraded_{table}")
             connection.execute(f"INSERT INTO upgraded_{table} SELECT * FROM temp.{table}")
-        for table in self._tables:
+        for table in changed:
             connection.execute(f"DROP VIEW temp.{table}")
-        for table in self._schema.migration.old_tables:
-            connection.execute(f"DROP TABLE {table}")
-        for table in self._tables:
+        for table in stored:
+            if table in changed or table not in self._tables:
+                connection.execute(f"DROP TABLE {table}")
+        for table in changed:
             connection.execute(f"ALTER TABLE upgraded_{table} RENAME TO {table}")
         self._mark_version()
+
+    def _stored_tables(self) -> list[str]:
+        """Return the names of neatlab's own tables in the file. A user may have added others."""
+        rows = self._connection.execute("SELECT name FROM main.sqlite_master WHERE type = 'table'")
+        known = {*self._tables, *(name for m in self._schema.migrations for name in m.dropped)}
+        return [name for (name,) in rows if name in known]
+
+    def _checked_rows(self, table: str) -> str:
+        """Return a query for a stored table's rows, which fails on a damaged one."""
+        first, *rest = self._columns(f"main.{table}")
+        if first != "checksum":
+            return f"main.{table}"
+        columns = ", ".join(f'"{name}"' for name in rest)
+        return (
+            f"(SELECT {columns} FROM main.{table} WHERE is_intact(checksum, '{table}', {columns}))"
+        )
 
     def _create(self, table: str, name: str) -> None:
         columns = self._tables[table]
@@ -134,6 +169,12 @@ class Tables:
 
     def _count(self, table: str) -> int:
         return self._connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
+def _is_intact(stored: int, table: str, *row: Any) -> bool:
+    if stored != checksum(table, *row):
+        raise Damage(f"a row of {table} fails its checksum")
+    return True
 
 
 def checksum(*values: Any) -> int:

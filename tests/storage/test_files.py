@@ -58,7 +58,7 @@ def spoil(path, how):
         ("missing", "There is no file"),
         ("truncated", "damaged or cut short"),
         ("PRAGMA application_id = 7", "is not a neatlab run"),
-        ("PRAGMA user_version = 3", "from a newer neatlab"),
+        ("PRAGMA user_version = 99", "from a newer neatlab"),
         ("UPDATE genomes SET genes = x'00'", "damaged"),
         ("DELETE FROM meta", "damaged"),
     ],
@@ -81,7 +81,7 @@ def link(document, source, target):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda d: d.update(version=3, novelty=1), "from a newer neatlab"),
+        (lambda d: d.update(version=99, novelty=1), "from a newer neatlab"),
         (lambda d: d.pop("format"), "not a neatlab champion"),
         (lambda d: d.update(task="os:system"), "is not known"),
         (lambda d: d["settings"].update(board=9000), "snake.board: expected"),

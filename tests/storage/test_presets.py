@@ -87,7 +87,7 @@ def test_files_as_people_save_them_read_like_clean_ones(load, text, encoding):
         (CLEAN.replace("task", "Task"), "line 2, Task: .*task"),
         (CLEAN.replace('"snake"', '"snek"'), "line 2, task: .*Did you mean snake"),
         (CLEAN + "seed = 3", "line 7, snake.seed: .*above the first"),
-        ("version = 3\n" + CLEAN, "Update neatlab"),
+        ("version = 99\n" + CLEAN, "Update neatlab"),
         (CLEAN + "[[schedule]]\ngeneration = 3", "line 7, schedule: each"),
         (
             CLEAN + '[[schedule]]\nscore = 3\nset = {"network.wiring" = 0}',

@@ -1,19 +1,15 @@
-"""From version 1 of each format to version 2. Nothing else knows that a file was old."""
+"""The steps from version 1 of each format, which release 0.1.0 wrote, to version 2."""
 
 import hashlib
 import json
 import zlib
-from collections.abc import Iterable
 from typing import Any
 
-from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.experiments.experiment import Experiment
 from neatlab.storage.checkpoints import pack_arrays, unpack_arrays
 from neatlab.storage.layouts import EVALUATIONS, GENOME_ROWS, pack_text
 from neatlab.storage.tables import Migration
 from neatlab.tasks.games.snake.game import Snake
 from neatlab.tasks.gym.meters import TOUCHDOWN
-from neatlab.tasks.registry import TASKS
 from neatlab.tasks.xor import MEASURES as XOR_MEASURES
 
 # Each setting that version 1 may lack, at the value that it had in effect.
@@ -62,38 +58,16 @@ _MEASURES = {
 }
 
 
-def upgraded_preset(document: dict[str, Any]) -> dict[str, Any]:
-    """Runs and studies hold their experiments as presets. A faulty one is left to be refused."""
-    task, algorithm = document.get("task"), document.get("algorithm", "neat")
-    upgraded = document | {"version": 2}
+def preset(document: dict[str, Any]) -> dict[str, Any]:
     if isinstance(founders := document.get("founders"), list):
-        upgraded["founders"] = [pack_text(str(network)) for network in founders]
-    if str(task).strip().lower() in TASKS and str(algorithm).strip().lower() in ALGORITHMS:
-        for section, values in _newer(Experiment.of(str(task), algorithm).settings).items():
-            if isinstance(given := document.get(section, {}), dict):
-                upgraded[section] = values | given
-    return upgraded
+        return document | {"founders": [pack_text(str(network)) for network in founders]}
+    return document
 
 
-def upgraded_champion(document: dict[str, Any]) -> dict[str, Any]:
-    upgraded = document | {"version": 2}
-    task = TASKS.get(str(document.get("task")))
-    if task and isinstance(document.get("settings"), dict):
-        keys = [declaration.key for declaration in task.section.declared.values()]
-        upgraded["settings"] = _newer(keys).get(task.section.name, {}) | document["settings"]
+def champion(document: dict[str, Any]) -> dict[str, Any]:
     if isinstance(document.get("spec"), dict):
-        upgraded["spec"] = _spec(document["spec"])
-    return upgraded
-
-
-def _newer(keys: Iterable[str]) -> dict[str, dict[str, Any]]:
-    """The newer ones among these settings, by section."""
-    sections: dict[str, dict[str, Any]] = {}
-    for key in keys:
-        if key in NEWER_SETTINGS:
-            section, _, field = key.partition(".")
-            sections.setdefault(section, {})[field] = NEWER_SETTINGS[key]
-    return sections
+        return document | {"spec": _spec(document["spec"])}
+    return document
 
 
 def _spec(spec: dict[str, Any]) -> dict[str, Any]:
@@ -113,7 +87,6 @@ _FUNCTIONS = {
     "checkpoint_2": _checkpoint,
     "evaluations_2": lambda data: EVALUATIONS.compress(EVALUATIONS.unpack(zlib.decompress(data))),
     "featured_2": lambda data: GENOME_ROWS.compress(GENOME_ROWS.unpack(data)),
-    "preset_2": lambda text: json.dumps(upgraded_preset(json.loads(text))),
     "spec_2": lambda text: json.dumps(_spec(json.loads(text))),
     "digest": lambda text: hashlib.sha256(str(text).encode()).hexdigest()[:32],
 }
@@ -124,57 +97,53 @@ def _manifest(**queries: str) -> str:
     return " UNION ALL ".join(rows)
 
 
-RUN_1 = Migration(
-    version=1,
-    old_tables=("meta", "generations", "outcomes", "specs", "tests", "checkpoints", "genomes"),
+RUN = Migration(
+    dropped=("tests",),
     queries={
         "manifest": _manifest(
-            id="SELECT digest(group_concat(value)) FROM main.meta "
+            id="SELECT digest(group_concat(value)) FROM $meta "
             "WHERE key IN ('created', 'experiment')",
             stamp="''",
-            generations="SELECT coalesce(max(generation) + 1, 0) FROM main.generations",
-            meta="SELECT count(*) + 2 FROM main.meta",
-            specs="SELECT count(*) FROM main.specs",
-            edits="SELECT count(edits) FROM main.generations",
-            champions="SELECT count(title) FROM main.generations",
+            generations="SELECT coalesce(max(generation) + 1, 0) FROM $generations",
+            meta="SELECT count(*) + 2 FROM $meta",
+            specs="SELECT count(*) FROM $specs",
+            edits="SELECT count(edits) FROM $generations",
+            champions="SELECT count(title) FROM $generations",
         ),
         "meta": """
-            SELECT key, CASE key WHEN 'experiment' THEN preset_2(value) ELSE value END AS value
-            FROM main.meta
+            SELECT key, value FROM $meta
             UNION ALL SELECT 'pending_edits', '{}' UNION ALL SELECT 'task_change', 'null'""",
         "generations": """
             SELECT generation, statistics, featured_2(featured) AS featured, events, solved,
                 ending
-            FROM main.generations""",
-        "edits": "SELECT generation, edits FROM main.generations WHERE edits NOT NULL",
+            FROM $generations""",
+        "edits": "SELECT generation, edits FROM $generations WHERE edits NOT NULL",
         "champions": """
             SELECT generation, title AS record, test
-            FROM main.generations LEFT JOIN main.tests USING (generation) WHERE title NOT NULL""",
-        "specs": "SELECT generation, spec_2(spec) AS spec FROM main.specs",
+            FROM $generations LEFT JOIN $tests USING (generation) WHERE title NOT NULL""",
+        "specs": "SELECT generation, spec_2(spec) AS spec FROM $specs",
         "outcomes": """
             SELECT generation, fingerprint, evaluations_2(tried) AS evaluations, crowned,
                 scaling, observed, x'' AS behaviours, x'' AS selection
-            FROM main.outcomes""",
-        "checkpoints": "SELECT generation, checkpoint_2(state) AS state FROM main.checkpoints",
-        "genomes": "SELECT *, 0 AS ancestors FROM main.genomes",
+            FROM $outcomes""",
+        "checkpoints": "SELECT generation, checkpoint_2(state) AS state FROM $checkpoints",
+        "genomes": "SELECT *, 0 AS ancestors FROM $genomes",
     },
     functions=_FUNCTIONS,
 )
 
-STUDY_1 = Migration(
-    version=1,
-    old_tables=("arms", "trials"),
+STUDY = Migration(
     queries={
         "manifest": _manifest(
-            id="SELECT digest(group_concat(experiment)) FROM main.arms",
-            arms="SELECT count(*) FROM main.arms",
-            trials="SELECT count(*) FROM main.trials",
+            id="SELECT digest(group_concat(experiment)) FROM $arms",
+            arms="SELECT count(*) FROM $arms",
+            trials="SELECT count(*) FROM $trials",
             failures="0",
         ),
         "arms": """
-            SELECT arm, name, preset_2(experiment) AS experiment, trials, NULL AS spec
-            FROM main.arms""",
-        "trials": "SELECT * FROM main.trials",
+            SELECT arm, name, experiment, trials, NULL AS spec
+            FROM $arms""",
+        "trials": "SELECT * FROM $trials",
         "failures": "SELECT 0 AS arm, 0 AS number, '' AS message WHERE FALSE",
     },
     functions=_FUNCTIONS,

@@ -1,0 +1,1 @@
+"""Older files are brought to today's formats here. Nothing else knows that a file was old."""
