@@ -13,7 +13,7 @@ from neatlab.algorithms.algorithm import Standings
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.experiments.experiment import Experiment
-from neatlab.network.activations import ACTIVATIONS
+from neatlab.network.activations import ACTIVATIONS, UNCUT_IDENTITY
 from neatlab.network.compilation import unscaled
 from neatlab.network.graphs import CONNECTION, NODE
 from neatlab.network.network import Network
@@ -56,7 +56,7 @@ def random_network(rng, inputs=3, outputs=2):
         for source, target, recurrent in rng.permutation(np.array(ends, object))
         if rng.random() < (0.1 if recurrent else 0.4)
     ]
-    nodes = [(key, rng.normal(), rng.choice(ACTIVATIONS)) for key in keys]
+    nodes = [(key, rng.normal(), rng.choice(ACTIVATIONS[:UNCUT_IDENTITY])) for key in keys]
     network = network_of(inputs, outputs, nodes, links)
     network.scaling["offset"], network.scaling["spread"] = (
         rng.normal(size=inputs),

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
-from neatlab.network.activations import ACTIVATIONS, CENTRED, LARGEST_SUM
+from neatlab.network import activations
+from neatlab.network.activations import ACTIVATIONS, CENTRED, LARGEST_SUM, UNCUT_IDENTITY
 from neatlab.network.graphs import BIAS_INPUT
 from neatlab.network.network import Network
 from neatlab.network.pruning import pruned
@@ -47,6 +48,13 @@ class _OnnxGraph:
     def add_bell(self, tensor: str, steepness: float) -> str:
         return self.add("Exp", self.add("Mul", self.add("Mul", tensor, tensor), -steepness))
 
+    def add_elu(self, tensor: str, alpha: float) -> str:
+        below = self.add("Sub", self.add("Exp", self.add("Min", tensor, 0.0)), 1.0)
+        return self.add("Add", self.add("Max", tensor, 0.0), self.add("Mul", below, alpha))
+
+    def add_softplus(self, tensor: str) -> str:
+        return self.add("Log", self.add("Add", 1.0, self.add("Exp", tensor)))
+
     def _add_constant(self, value: Any) -> str:
         name = f"constant_{len(self.constants)}"
         self.constants.append(numpy_helper.from_array(np.asarray(value), name))
@@ -66,6 +74,21 @@ _FORMULAS: dict[str, Callable[[_OnnxGraph, str], str]] = {
     "steep_tanh": lambda g, x: g.add("Tanh", g.add("Mul", x, 2.5)),
     "steep_sine": lambda g, x: g.add("Sin", g.add_clip(g.add("Mul", x, 5.0), 60.0)),
     "steep_gauss": lambda g, x: g.add_bell(g.add_clip(x, 3.4), 5.0),
+    "uncut_identity": lambda g, x: x,
+    "uncut_relu": lambda g, x: g.add("Max", x, 0.0),
+    "uncut_abs": lambda g, x: g.add("Abs", x),
+    "elu": lambda g, x: g.add_elu(x, 1.0),
+    "lelu": lambda g, x: g.add("Max", x, g.add("Mul", x, activations.LEAK)),
+    "selu": lambda g, x: g.add("Mul", g.add_elu(x, activations.SELU_ALPHA), activations.SELU_SCALE),
+    "softplus": lambda g, x: g.add(
+        "Mul", g.add_softplus(g.add_clip(g.add("Mul", x, 5.0), 60.0)), 0.2
+    ),
+    "inv": lambda g, x: g.add("Where", g.add("Equal", x, 0.0), 0.0, g.add("Div", 1.0, x)),
+    "log": lambda g, x: g.add("Log", g.add("Max", x, activations.SMALLEST_LOGGED)),
+    "exp": lambda g, x: g.add("Exp", g.add_clip(x, 60.0)),
+    "hat": lambda g, x: g.add("Max", g.add("Sub", 1.0, g.add("Abs", x)), 0.0),
+    "square": lambda g, x: g.add("Mul", x, x),
+    "cube": lambda g, x: g.add("Mul", g.add("Mul", x, x), x),
 }
 
 
@@ -152,8 +175,10 @@ def _add_layer(graph: _OnnxGraph, columns: _Columns, network: Network, nodes: np
     sources = list(weights) or _now([0])
     matrix = np.array([weights[source] for source in sources])
     sums = graph.add("Add", graph.add("MatMul", columns.gather(sources), matrix), biases)
-    formula = _FORMULAS[ACTIVATIONS[nodes["activation"][0]]]
-    columns.append(formula(graph, graph.add_clip(sums, LARGEST_SUM)), _now(nodes["key"].tolist()))
+    activation = nodes["activation"][0]
+    if activation < UNCUT_IDENTITY:
+        sums = graph.add_clip(sums, LARGEST_SUM)
+    columns.append(_FORMULAS[ACTIVATIONS[activation]](graph, sums), _now(nodes["key"].tolist()))
 
 
 def _now(keys: list[int]) -> list[Source]:

@@ -1,6 +1,7 @@
 """The activation functions. Files store a node's activation by its place in this list.
 
-The last six are neat-python's, which steepens the usual ones.
+The settings offer the first twelve, of which six are neat-python's. The others are the rest of
+neat-python's, for its scripts and networks. As in neat-python, they take a sum of any size.
 """
 
 import math
@@ -13,18 +14,30 @@ Activation = Literal[
     "sigmoid", "tanh", "relu", "identity", "sine", "gauss",
     "clamped", "abs", "steep_sigmoid", "steep_tanh", "steep_sine", "steep_gauss",
 ]
-ACTIVATIONS: tuple[str, ...] = get_args(Activation)
+UncutActivation = Literal[
+    "uncut_identity", "uncut_relu", "uncut_abs",
+    "elu", "lelu", "selu", "softplus", "inv", "log", "exp", "hat", "square", "cube",
+]
+ACTIVATIONS: tuple[str, ...] = get_args(Activation) + get_args(UncutActivation)
 (
     SIGMOID, TANH, RELU, IDENTITY, SINE, GAUSS,
     CLAMPED, ABS, STEEP_SIGMOID, STEEP_TANH, STEEP_SINE, STEEP_GAUSS,
+    UNCUT_IDENTITY, UNCUT_RELU, UNCUT_ABS,
+    ELU, LELU, SELU, SOFTPLUS, INV, LOG, EXP, HAT, SQUARE, CUBE,
 ) = range(len(ACTIVATIONS))
 # fmt: on
-CENTRED = TANH, IDENTITY, SINE, CLAMPED, STEEP_TANH, STEEP_SINE  # their values lie around 0
+# The values of these lie around 0.
+CENTRED = TANH, IDENTITY, SINE, CLAMPED, STEEP_TANH, STEEP_SINE, UNCUT_IDENTITY
 LARGEST_SUM = 1e6  # keeps a loop of unbounded nodes finite
+LEAK = 0.005  # the slope of lelu below 0
+SELU_SCALE, SELU_ALPHA = 1.0507009873554805, 1.6732632423543772
+SMALLEST_LOGGED = 1e-7
 
 
 @lean_kernel
 def activate(activation: int, total: float) -> float:
+    if activation >= UNCUT_IDENTITY:
+        return _activate_uncut(activation, total)
     total = within(total, LARGEST_SUM)
     if activation == IDENTITY:
         return total
@@ -49,6 +62,34 @@ def activate(activation: int, total: float) -> float:
     if activation == STEEP_SINE:
         return math.sin(within(5.0 * total, 60.0))
     return math.exp(-5.0 * within(total, 3.4) ** 2)
+
+
+@kernel
+def _activate_uncut(activation: int, total: float) -> float:
+    """This is a kernel of its own, so that it is not compiled into every forward pass."""
+    if activation == UNCUT_IDENTITY:
+        return total
+    if activation == UNCUT_RELU:
+        return total if total > 0.0 else 0.0
+    if activation == UNCUT_ABS:
+        return abs(total)
+    if activation == ELU:
+        return total if total > 0.0 else math.exp(total) - 1.0
+    if activation == LELU:
+        return total if total > 0.0 else LEAK * total
+    if activation == SELU:
+        return SELU_SCALE * (total if total > 0.0 else SELU_ALPHA * (math.exp(total) - 1.0))
+    if activation == SOFTPLUS:
+        return 0.2 * math.log(1.0 + math.exp(within(5.0 * total, 60.0)))
+    if activation == INV:
+        return 1.0 / total if total else 0.0
+    if activation == LOG:
+        return math.log(max(total, SMALLEST_LOGGED))
+    if activation == EXP:
+        return math.exp(within(total, 60.0))
+    if activation == HAT:
+        return max(1.0 - abs(total), 0.0)
+    return total * total if activation == SQUARE else total * total * total
 
 
 @lean_kernel

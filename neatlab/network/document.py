@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from neatlab.documents import Document
-from neatlab.network.activations import ACTIVATIONS, Activation
+from neatlab.network.activations import ACTIVATIONS, Activation, UncutActivation
 from neatlab.network.compilation import SCALING
 from neatlab.network.graphs import BIAS_INPUT, CONNECTION, NODE
 from neatlab.network.network import MAX_CONNECTIONS, MAX_INPUTS, MAX_NODES, MAX_OUTPUTS, Network
@@ -23,7 +23,7 @@ class _Node(Document):
     key: Key
     born: Key
     bias: float
-    activation: Activation
+    activation: Activation | UncutActivation
 
 
 class _Connection(Document):

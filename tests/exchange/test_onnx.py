@@ -59,9 +59,9 @@ def test_every_activation_is_the_same_in_the_model_and_the_policy_at_any_size(tm
     export(agent, tmp_path / "policy.py")
     policy = runpy.run_path(str(tmp_path / "policy.py"))
     controller = network.controller()
-    for total in sums.clip(-1e6, 1e6).tolist():
+    for total in sums.tolist():
         controller.step(np.array([total]))
-        values = [policy["ACTIVATIONS"][name](total) for name in ACTIVATIONS]
+        values = [policy["activate"](name, total) for name in ACTIVATIONS]
         assert values == controller.outputs.tolist()
         assert list(map(policy["level"], ACTIVATIONS, values)) == controller.levels.tolist()
 
