@@ -9,7 +9,7 @@ from neatlab.evaluation.testing import require_code
 from neatlab.execution.executors import Executor
 from neatlab.runs import rewind
 from neatlab.storage.library import create_file
-from neatlab.storage.ownership import is_being_written
+from neatlab.storage.ownership import has_writer
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.user.code import UserCode
 
@@ -35,6 +35,6 @@ def create_fork(
 
 def store_edits(fork: RunFile, changes: Mapping[str, Any]) -> None:
     """Add to the edits that a fork will go on with, unless another program has taken it up."""
-    if not is_being_written(fork.path):
+    if not has_writer(fork):
         pending = fork.pending_edits() | dict(changes)
         fork.annotate(**rewind.edits_as_meta(fork, fork.experiment_at(), pending))

@@ -153,6 +153,7 @@ def _publish(draft: Path, path: Path) -> None:
         if path.exists():
             raise _taken(path) from None
         draft.rename(path)  # FAT has no links
-    for leftover in (Path(f"{path}.lock"), *path.parent.glob(f"{escape(_draft_stem(path))}*")):
+    locks = path.parent.glob(f"{escape(path.name)}.{'[0-9a-f]' * 8}.lock")
+    for leftover in (*locks, *path.parent.glob(f"{escape(_draft_stem(path))}*")):
         with suppress(OSError):
             leftover.unlink()

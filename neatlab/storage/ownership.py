@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -23,8 +24,9 @@ LAST_WAIT_SECONDS = 10.0  # once the user has asked to stop
 class WriterLock:
     """Taken as it is made. The system frees it when its process ends, however that happens."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = _lock_path(path)
+    def __init__(self, file: RunFile) -> None:
+        path = file.path
+        self._path = _lock_path(file)
         self._lock = FileLock(self._path, thread_local=False)
         try:
             self._lock.acquire(blocking=False)
@@ -41,7 +43,7 @@ class WriterLock:
 
     def release(self) -> None:
         if self._lock.is_locked:
-            with suppress(OSError):  # a new run of that name has a lock of its own by now
+            with suppress(OSError):  # it may be gone, and Windows leaves this to filelock
                 if os.path.samestat(self._identity, self._path.stat()):
                     self._path.unlink()
             self._lock.release()
@@ -54,7 +56,7 @@ class OwnedFile:
     def __init__(self, file: RunFile) -> None:
         self.path = file.path
         self._file = file
-        self._lock = WriterLock(file.path)
+        self._lock = WriterLock(file)
         try:
             with file.reading() as tables:
                 self._stamps = {tables.read_manifest("stamp")}
@@ -109,15 +111,23 @@ class OwnedFile:
         )
 
 
-def is_being_written(path: Path) -> bool:
+def has_writer(file: RunFile) -> bool:
     """The attempt fails while a writer lives, and only clears away the lock of one that died."""
-    if not _lock_path(path).exists():
+    if not _lock_path(file).exists():
         return False
     try:
-        WriterLock(path).release()
+        WriterLock(file).release()
     except FileError:
         return True
     return False
+
+
+def is_being_written(path: Path) -> bool:
+    """Return whether the file is a run, and a program is writing it."""
+    try:
+        return has_writer(RunFile(path))
+    except FileError:
+        return False
 
 
 def this_program() -> str:
@@ -131,13 +141,15 @@ def this_program() -> str:
 def writer_of(file: RunFile) -> str:
     """The program that is writing a run now. Empty if the run is closed, or its writer died."""
     meta = file.meta()
-    if meta["stop_reason"] is not None or not is_being_written(file.path):
+    if meta["stop_reason"] is not None or not has_writer(file):
         return ""
     return meta.get("writer") or "another neatlab"
 
 
-def _lock_path(path: Path) -> Path:
-    return Path(f"{path.resolve()}.lock")
+def _lock_path(file: RunFile) -> Path:
+    """Name the lock after both the file and its run. A run whose file was moved still holds its
+    lock, which Windows cannot delete, and must not keep a new run from taking the name."""
+    return Path(f"{file.path}.{zlib.crc32(file.id.encode()):08x}.lock")
 
 
 def outwait_readers(

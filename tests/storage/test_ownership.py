@@ -1,8 +1,6 @@
 """A run writes to its own file only, stores what it accepts, and outwaits readers."""
 
-import os
 import shutil
-import signal
 import sqlite3
 import subprocess
 import sys
@@ -59,6 +57,18 @@ def test_a_run_never_writes_to_another_that_has_taken_its_name(fate, said, tmp_p
     away.replace(path)  # put back, it loses nothing
     continued(first, 6)
     assert story(path) == story(played(small("xor"), 6, tmp_path / "whole").writer.path)
+
+
+def test_a_live_run_that_was_moved_does_not_lock_the_run_that_is_put_in_its_place(tmp_path):
+    path = tmp_path / "run"
+    first = Run.start(small("xor"), Executor(), path)
+    path.rename(tmp_path / "away")
+    played(small("xor", seed=2), 2, tmp_path / "other").writer.path.rename(path)
+    assert not ownership.is_being_written(path)
+    continued(Run.resume(RunFile(path), Executor()), 4)
+    first.writer.abandon()
+    assert RunFile(path).generation_count() == 4
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["away", "run"]
 
 
 def test_an_older_copy_of_itself_is_not_a_runs_own_file(tmp_path):
@@ -129,14 +139,14 @@ def test_a_run_outwaits_a_reader_and_names_the_cause(tmp_path, monkeypatch):
 
 
 KILLED_WHILE_FORKING = """
-import os, pathlib, signal
+import os, pathlib
 from neatlab.runs.rewind import fork
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.tables import Tables
 
 def put_or_die(tables, table, rows, put=Tables.put):
     if table == "genomes":
-        os.kill(os.getpid(), signal.SIGKILL)
+        os._exit(9)  # as after a kill, nothing is tidied
     put(tables, table, rows)
 
 Tables.put = put_or_die
@@ -144,11 +154,10 @@ fork(RunFile(pathlib.Path("parent")), 1, pathlib.Path("child"))
 """
 
 
-@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
 def test_a_file_appears_whole_or_not_at_all(tmp_path):
     parent = RunFile(played(small("xor"), 3, tmp_path / "parent").writer.path)
     done = subprocess.run([sys.executable, "-c", KILLED_WHILE_FORKING], cwd=tmp_path)
-    assert done.returncode == -signal.SIGKILL
+    assert done.returncode == 9
     assert not (tmp_path / "child").exists()
     assert fork(parent, 1, tmp_path / "child").generation_count() == 2
     assert sorted(path.name for path in tmp_path.iterdir()) == ["child", "parent"]

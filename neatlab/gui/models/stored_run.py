@@ -10,7 +10,7 @@ from neatlab.history.history import History
 from neatlab.history.records import GenerationRecord
 from neatlab.history.summary import STOP_REASONS
 from neatlab.replay.agent import Agent
-from neatlab.storage.ownership import is_being_written, writer_of
+from neatlab.storage.ownership import has_writer, writer_of
 from neatlab.storage.run_file import RunFile
 
 
@@ -69,4 +69,4 @@ class StoredRun(NamedTuple):
         return self.read(self.file, self)
 
     def has_lost_writer(self) -> bool:
-        return bool(self.writer) and not is_being_written(self.file.path)
+        return bool(self.writer) and not has_writer(self.file)
