@@ -187,6 +187,12 @@ def test_the_genetic_algorithm_has_its_own_panes_and_its_harvest_replays(lab):
     assert lab.playback.trace.score == float(cells(pane.table)[1][3])
 
 
+def test_the_thread_that_compiles_has_as_much_stack_as_a_main_thread(lab):
+    lab.choose(small("xor"))
+    lab.click(lab.toolbar.start)
+    assert lab.model._runner.stackSize() >= 8 * 2**20  # left at 0, it is 512 KB on macOS
+
+
 @pytest.mark.skipif(os.name == "nt", reason="moves a file that is in use")
 def test_when_saving_fails_the_run_pauses_and_retry_loses_nothing(lab, tmp_path):
     lab.choose(small("snake", {"run.pace": 30}))

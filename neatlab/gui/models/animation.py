@@ -114,13 +114,13 @@ class Animation(QObject):
         self._asked: object = None
 
     def _begin(self) -> None:
-        self._then = time.monotonic()
+        self._then = time.perf_counter()
         self._timer.start()
         self.loaded.emit()
         self._fetch()
 
     def _tick(self) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         elapsed = min(now - self._then, 0.25)
         self._then = now
         if self.is_playing:

@@ -26,6 +26,7 @@ from neatlab.storage.run_file import RunFile
 
 IDLE_SECONDS = 0.1
 NICENESS = 8  # so that drawing comes before evolving
+STACK_BYTES = 16 * 2**20  # numba compiles on this thread, to which macOS would give 512 KB
 
 Begin = Callable[[Executor, Notify], Run]
 
@@ -70,6 +71,7 @@ class Runner(QThread):
         self, experiment: Experiment, begin: Begin, executor: Executor, ready: threading.Event
     ) -> None:
         super().__init__()
+        self.setStackSize(STACK_BYTES)
         self.messages: deque[RunBegan | GenerationEnded | Notice | Unsaved | RunEnded] = deque()
         self.pace = 0.0
         self.waits_to_be_watched = False
@@ -183,7 +185,7 @@ class Runner(QThread):
                 due = self._seconds_to_wait(run) if self._allowed == float("inf") else 0
                 if self._allowed and due <= 0:
                     self._allowed -= 1
-                    self._last_began = time.monotonic()
+                    self._last_began = time.perf_counter()
                     return
                 if not reported and run.writer and (reported := run.writer.failure):
                     self._report_unsaved(reported)
@@ -193,7 +195,7 @@ class Runner(QThread):
     def _seconds_to_wait(self, run: Run) -> float:
         if self.waits_to_be_watched and self._seen < run.state.generation - 1:
             return float("inf")
-        return self._last_began + 1 / self.pace - time.monotonic() if self.pace else 0
+        return self._last_began + 1 / self.pace - time.perf_counter() if self.pace else 0
 
     def _close(self, run: Run, reason: str) -> None:
         while True:
