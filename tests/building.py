@@ -1,5 +1,9 @@
 """Small networks, experiments and runs for tests."""
 
+import ctypes
+import os
+import re
+import signal
 import subprocess
 import sys
 import time
@@ -25,6 +29,20 @@ ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 UNRULY = FIXTURES / "unruly.py"
 NEATLAB = [sys.executable, "-P", "-m", "neatlab"]
+IS_WINDOWS = sys.platform == "win32"
+IS_WINE = IS_WINDOWS and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
+# Options for `subprocess.Popen` that give a program a terminal of its own, for `press_ctrl_c`.
+OWN_TERMINAL = (
+    {"creationflags": subprocess.CREATE_NO_WINDOW} if IS_WINDOWS else {"start_new_session": True}
+)
+CTRL_C_ON_WINDOWS = """
+import ctypes, sys
+kernel = ctypes.WinDLL("kernel32")
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
 SMALL = {"population.size": 24, "episodes.validation": 6}
 RESTLESS = {
     "mutation.add_node": 0.4,
@@ -155,8 +173,16 @@ def weight_sum(population):
 def spawn(*words, **options):
     command = [*NEATLAB, *map(str, words)]
     return subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options
     )
+
+
+def press_ctrl_c(process):
+    """Interrupt every program that shares the terminal of one started with `OWN_TERMINAL`."""
+    if IS_WINDOWS:
+        subprocess.run([sys.executable, "-c", CTRL_C_ON_WINDOWS, str(process.pid)], check=True)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
 
 
 def wait_until(holds, seconds=60):
@@ -178,12 +204,12 @@ def living(processes):
 
 
 def own_workers(parent=None):
-    """Children of this process, but for the trackers that multiprocessing keeps until exit."""
+    """Children of this process, but for multiprocessing's trackers and the system's own helpers."""
     found = []
     for child in living((parent or psutil.Process()).children(recursive=True)):
         try:
-            if "resource_tracker" not in " ".join(child.cmdline()):
+            if not re.search(r"resource_tracker|(conhost|explorer)\.exe", str(child.cmdline())):
                 found.append(child)
-        except psutil.NoSuchProcess:
+        except (psutil.NoSuchProcess, OSError):  # Wine cannot read one that is starting or ending
             pass
     return found

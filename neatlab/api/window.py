@@ -38,11 +38,15 @@ def follow(path: str | Path) -> subprocess.Popen[bytes]:
 
 
 def _start_window(path: str | Path, options: list[str], piped: bytes) -> subprocess.Popen[bytes]:
-    """It has a session of its own, so that a Ctrl+C meant for the run leaves it open."""
+    """The window has its own process group, so that a Ctrl+C meant for the run leaves it open."""
     command = [sys.executable, "-P", "-m", "neatlab", "window", *options, "--", str(path)]
     with tempfile.TemporaryFile() as source:  # a pipe would hold us up until the window reads it
         source.write(piped)
         source.seek(0)
         return subprocess.Popen(
-            command, stdin=source, stdout=subprocess.DEVNULL, start_new_session=True
+            command,
+            stdin=source,
+            stdout=subprocess.DEVNULL,
+            start_new_session=True,  # which Windows ignores
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )

@@ -1,7 +1,6 @@
 """What happens inside a worker process."""
 
 import os
-import signal
 import sys
 import threading
 import traceback
@@ -47,10 +46,15 @@ def post_progress(message: bytes) -> None:
 
 
 def become_worker(lifeline: Any, code: bytes | None) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
-    os.dup2(2, 1)  # what a task prints, even from C or a subprocess, must not spoil --json
+    if sys.stderr is None:  # pythonw, which IDLE runs scripts with, has no streams
+        sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
+    os.dup2(sys.stderr.fileno(), 1)  # what a task prints, even from C, must not spoil --json
     sys.stdout = sys.stderr
     os.environ.pop("PYTHONSAFEPATH", None)  # a program that the task starts runs as usual
+    if sys.platform != "linux" and os.environ.get("SDL_VIDEODRIVER") == "offscreen":
+        # Only Linux's SDL is sure to have that driver. `putenv` tells SDL and not `os.environ`,
+        # since environments such as highway-env draw nothing if they find "dummy" there.
+        os.putenv("SDL_VIDEODRIVER", "dummy")
     event.register("numba:run_pass", _CompilingBeats())
     threading.Thread(target=_keep_in_touch, args=(lifeline,), daemon=True).start()
     if code is not None:

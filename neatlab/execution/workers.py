@@ -6,12 +6,12 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, as_completed, wait
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from functools import cache
 from multiprocessing import Pipe, resource_tracker
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 import loky
@@ -19,10 +19,10 @@ from loky.backend import resource_tracker as loky_tracker
 
 from neatlab.errors import Cancelled, OutOfTime, TaskError
 from neatlab.execution.worker_process import Answer, run_job
-from neatlab.execution.worker_start import start_worker
 from neatlab.tasks.user.code import UserCode
 
 MAX_WORKERS = 256
+OPEN_FILES = 10_000  # enough for the most workers, and within what macOS allows
 POLL_SECONDS = 0.05
 HANG_SECONDS = 120.0
 START_SECONDS = 60.0  # at least, for new workers to import their packages
@@ -35,6 +35,17 @@ _ENVIRONMENT = {
     "PYTHONSAFEPATH": "1",  # a random.py in the working folder must not run
 }
 _UNSEEN = {"SDL_VIDEODRIVER": "offscreen", "SDL_AUDIODRIVER": "dummy"}
+# A worker's first lines. They are text, since a function of ours would first import the package,
+# and on Windows a Ctrl+C would land in that. The collector would take a fifth of the import's time.
+_WORKER_START = """
+import gc, signal
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
+gc.disable()
+from neatlab.execution.worker_process import become_worker
+gc.freeze()
+gc.enable()
+become_worker(lifeline, code)
+"""
 
 Jobs = Sequence[tuple[Any, ...]]
 
@@ -121,7 +132,7 @@ class Workers:
         threads = ThreadPoolExecutor(self.count, "neatlab-workers")
         try:
             places = {threads.submit(attempt, job): index for index, job in enumerate(jobs)}
-            for future in as_completed(places):
+            for future in _as_completed(places):
                 yield places[future], future.result()
         finally:
             stop.set()
@@ -142,13 +153,14 @@ class Workers:
             raise Cancelled
         parcel = self.code.parcel if self.code else None
         with _starting:
+            _raise_file_limit()
             _start_trackers()
         self._has_answered = False
         self._lifeline = Pipe()  # our end, and the one that the workers share
         self._pool = loky.ProcessPoolExecutor(
             self.count,
-            initializer=start_worker,
-            initargs=(self._lifeline[1], parcel),
+            initializer=exec,
+            initargs=(_WORKER_START, {"lifeline": self._lifeline[1], "code": parcel}),
             env=self._environment,
         )
 
@@ -159,6 +171,8 @@ class Workers:
             jobs = pool._call_queue
             pool.shutdown(kill_workers=True)
             jobs._reader.close()  # or loky's thread would wait for ever to send a large job
+            if sys.platform == "win32":  # there a worker that never started keeps the pipe open
+                jobs._writer.close()
             for end in self._lifeline:
                 end.close()
 
@@ -192,6 +206,18 @@ class Workers:
             raise OutOfTime(f"The task made no progress for {seconds:.0f} s, and the time is up.")
 
 
+def _as_completed(futures: Collection[Future[Answer]]) -> Iterator[Future[Answer]]:
+    """Yield each future as it ends. On Windows, a wait with no timeout would hold up Ctrl+C."""
+    ended: SimpleQueue[Future[Answer]] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(ended.put)
+    left = len(futures)
+    while left:
+        with suppress(Empty):
+            yield ended.get(timeout=POLL_SECONDS)
+            left -= 1
+
+
 class _Either(threading.Event):
     """Set once it is set itself, or the other is."""
 
@@ -204,6 +230,16 @@ class _Either(threading.Event):
 
 
 _starting = threading.Lock()
+
+
+@cache
+def _raise_file_limit() -> None:
+    """Each pool holds a dozen pipes or more, and macOS starts a program with room for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
 
 
 @cache

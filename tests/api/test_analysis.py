@@ -6,7 +6,7 @@ import sys
 import networkx as nx
 import numpy as np
 import pytest
-from building import FIXTURES, ROOT, own_workers, played, random_network, small, story
+from building import FIXTURES, IS_WINDOWS, ROOT, own_workers, played, random_network, small, story
 
 import neatlab
 from neatlab.api.individual import Individual
@@ -161,11 +161,12 @@ def test_a_mistake_is_named_and_leaves_no_file(call, message, home):
 
 
 def test_a_notebook_gets_pictures_in_which_names_stay_text(tmp_path):
-    run = neatlab.evolve("xor", {"run.generations": 4}, seed=1, out=tmp_path / "<b>&")
+    name, escaped = ("b&", "b&amp;") if IS_WINDOWS else ("<b>&", "&lt;b&gt;&amp;")  # it bans < >
+    run = neatlab.evolve("xor", {"run.generations": 4}, seed=1, out=tmp_path / name)
     next(iter(run))
     assert 'value="0.250"' in run._repr_html_()
     run.finish()
-    assert "&lt;b&gt;&amp;" in run._repr_html_()
+    assert escaped in run._repr_html_()
     assert run.champion._repr_svg_().count("<path") == run.champion.graph.number_of_edges()
 
 

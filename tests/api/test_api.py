@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 import threading
@@ -6,7 +7,17 @@ from contextlib import closing
 import numpy as np
 import psutil
 import pytest
-from building import ROOT, own_workers, story, wait_until
+from building import (
+    FIXTURES,
+    IS_WINDOWS,
+    OWN_TERMINAL,
+    ROOT,
+    living,
+    own_workers,
+    press_ctrl_c,
+    story,
+    wait_until,
+)
 
 import neatlab
 from neatlab.execution.workers import Workers
@@ -76,7 +87,7 @@ def test_the_examples_run_and_import_no_qt(example, ending):
     script = f"import runpy, sys; runpy.run_path({path!r}, run_name='__main__')"
     script += "; assert 'PySide6' not in sys.modules"
     assert (
-        subprocess.check_output([sys.executable, "-c", script], text=True).strip().endswith(ending)
+        subprocess.check_output([sys.executable, "-Pc", script], text=True).strip().endswith(ending)
     )
 
 
@@ -116,5 +127,26 @@ def test_a_window_opens_on_the_run_and_the_run_goes_on_without_it(home):
         wait_until(lambda: preferences.exists() and run.path.name in preferences.read_text())
     finally:
         window.terminate()
-    assert window.wait() == 0
+    assert window.wait() == (signal.SIGTERM if IS_WINDOWS else 0)  # Windows has no polite kill
     assert run.finish().generations == 2
+
+
+SHOWS_AND_WAITS = """
+import neatlab, sys, time
+print(neatlab.show(sys.argv[1]).pid, flush=True)
+time.sleep(600)
+"""
+
+
+def test_ctrl_c_in_a_script_leaves_its_window_open(home):
+    command = [sys.executable, "-P", "-c", SHOWS_AND_WAITS, FIXTURES / "snake-champion.json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **OWN_TERMINAL) as script:
+        window = psutil.Process(int(script.stdout.readline()))
+        try:
+            wait_until((home / "window.ini").exists)
+            press_ctrl_c(script)
+            script.wait(30)
+            psutil.wait_procs([window], timeout=2)
+            assert living([window])
+        finally:
+            window.kill()

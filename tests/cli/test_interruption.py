@@ -1,6 +1,5 @@
 """Real processes, interrupted and killed."""
 
-import os
 import random
 import signal
 import sys
@@ -9,12 +8,22 @@ import time
 
 import psutil
 import pytest
-from building import UNRULY, living, own_workers, played, spawn, story, wait_until
+from building import (
+    IS_WINDOWS,
+    OWN_TERMINAL,
+    UNRULY,
+    living,
+    own_workers,
+    played,
+    press_ctrl_c,
+    spawn,
+    story,
+    wait_until,
+)
 
 from neatlab.errors import FileError
 from neatlab.storage.run_file import RunFile
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
 ENDLESS = "--seed", 1, "--set", "population.size=30", "--generations", 0, "--keep-going"
 
 
@@ -68,7 +77,7 @@ def test_no_worker_outlives_its_parent(ending, tmp_path):
         2,
         "--out",
         path,
-        start_new_session=True,
+        **OWN_TERMINAL,
     )
     drain = threading.Thread(target=lambda: said.extend(process.stderr))
     said = []
@@ -81,13 +90,14 @@ def test_no_worker_outlives_its_parent(ending, tmp_path):
         assert "being written by another neatlab" in second.communicate()[1]
         process.kill()
     else:
-        os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+        press_ctrl_c(process)
     process.wait()
     wait_until(lambda: not living(children), seconds=20)
     drain.join()
     if ending == "ctrl+c":
         assert process.returncode == 130
-        assert f"Continue with: neatlab resume '{path}'" in "".join(said)
+        quote = '"' if IS_WINDOWS else "'"
+        assert f"Continue with: neatlab resume {quote}{path}{quote}" in "".join(said)
         assert "Traceback" not in "".join(said)
     else:
         assert "leaked" not in "".join(said)
@@ -102,16 +112,16 @@ def importing_workers(process):
     ]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads memory maps")
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has no memory maps")
 def test_ctrl_c_while_the_workers_start_prints_no_traceback():
-    process = spawn("run", "bipedal-walker", "--workers", 2, start_new_session=True)
+    process = spawn("run", "bipedal-walker", "--workers", 2, **OWN_TERMINAL)
     wait_until(lambda: importing_workers(process))
-    os.killpg(process.pid, signal.SIGINT)
+    press_ctrl_c(process)
     assert "Traceback" not in process.communicate()[1]
     assert process.returncode == 130
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads memory maps")
+@pytest.mark.skipif(sys.platform != "linux", reason="reads memory maps, and signals one process")
 def test_a_starting_worker_leaves_ctrl_c_to_its_parent():
     process = spawn("run", "CartPole-v0", "--workers", 2, "--generations", 1)
     wait_until(lambda: len(importing_workers(process)) == 2)
@@ -125,11 +135,28 @@ def test_ctrl_c_ends_a_long_episode_that_the_command_plays_itself(tmp_path):
     path = tmp_path / "run"
     process = spawn(
         "run", "half-cheetah", "--set", "environment.step_limit=100000", "--workers", 1,
-        "--set", "episodes.adapt_limit=false", "--out", path,
+        "--set", "episodes.adapt_limit=false", "--out", path, **OWN_TERMINAL,
     )  # fmt: skip
     wait_until(path.exists)
     time.sleep(0.5)
     assert not own_workers(psutil.Process(process.pid))
-    process.send_signal(signal.SIGINT)
+    press_ctrl_c(process)
     assert "Continue with" in process.communicate()[1]
     assert (process.returncode, saved(path)) == (130, 0)
+
+
+def test_ctrl_c_ends_a_study_in_the_middle_of_a_trial(tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import pathlib, time, neatlab\n"
+        "@neatlab.task(inputs=1, outputs=1, together=True)\n"
+        "def slow(networks):\n"
+        "    if len(networks) == 7:\n"
+        "        pathlib.Path('playing').touch(); time.sleep(600)\n"
+        "    return [1] * len(networks)\n"
+    )
+    words = "study", "slow", "--import", "slow.py", "--set", "population.size=7", "--trials", 1
+    process = spawn(*words, cwd=tmp_path, **OWN_TERMINAL)
+    wait_until((tmp_path / "playing").exists)
+    press_ctrl_c(process)
+    assert "Continue with" in process.communicate(timeout=30)[1]
+    assert process.returncode == 130

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from building import UNRULY, continued, played, small, story, wait_until
+from building import IS_WINE, UNRULY, continued, played, small, story, wait_until
 
 import neatlab
 from neatlab.errors import Cancelled, SettingsError
@@ -24,6 +24,9 @@ from neatlab.studies.progress import StudyProgress
 from neatlab.studies.trials import StudyRunner, play_trial
 
 distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.skipif(
+    IS_WINE, reason="Dask waits for the coarse ticks of Windows' clock, which Wine's lacks"
+)
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,14 @@
 """Real worker processes, and a task that misbehaves in them."""
 
+import subprocess
+import sys
 import threading
+from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
-from building import UNRULY, continued, own_workers, played, small, story, wait_until
+from building import IS_WINDOWS, UNRULY, continued, own_workers, played, small, story, wait_until
 
 from neatlab.errors import Cancelled, TaskError
 from neatlab.execution.discovery import load_code
@@ -90,3 +94,44 @@ def test_cancelling_while_a_large_job_is_being_sent_leaves_no_thread():
     with pytest.raises(Cancelled):
         workers.call(len, bytes(10**7))
     wait_until(lambda: set(threading.enumerate()) <= before, seconds=10)
+
+
+def test_a_worker_starts_pygames_display_on_a_driver_that_shows_nothing():
+    def start_display():
+        import pygame
+
+        pygame.display.init()
+        return pygame.display.get_driver()
+
+    with closing(Workers(1, threading.Event())) as workers:
+        assert workers.call(start_display) == ("offscreen" if sys.platform == "linux" else "dummy")
+
+
+NEAR_THE_FILE_LIMIT = """
+import os, resource, threading
+from neatlab.execution.workers import Workers
+resource.setrlimit(resource.RLIMIT_NOFILE, (256, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+taken = [os.open(os.devnull, os.O_RDONLY) for _ in range(245)]  # as other pools would
+print(*Workers(1, threading.Event()).attempt_each(len, [("abc",)]))
+"""
+
+
+@pytest.mark.skipif(IS_WINDOWS, reason="Windows has no such limit")
+def test_workers_are_not_held_to_the_256_open_files_of_macos():
+    assert subprocess.check_output([sys.executable, "-c", NEAR_THE_FILE_LIMIT]) == b"(0, 3)\n"
+
+
+WITHOUT_A_CONSOLE = """
+import pathlib, threading
+from neatlab.execution.workers import Workers
+answer = Workers(1, threading.Event()).call(eval, "print('unseen') or 3")
+pathlib.Path("answer").write_text(str(answer))
+"""
+
+
+@pytest.mark.skipif(not IS_WINDOWS, reason="only Windows has pythonw")
+def test_workers_start_without_a_console_as_under_idle(tmp_path):
+    pythonw = Path(sys.executable).with_name("pythonw.exe")
+    command = [pythonw, "-c", WITHOUT_A_CONSOLE]
+    subprocess.run(command, cwd=tmp_path, creationflags=subprocess.DETACHED_PROCESS)
+    assert (tmp_path / "answer").read_text() == "3"

@@ -130,8 +130,9 @@ def test_a_champion_saved_on_windows_in_an_accented_folder_reads_the_same(tmp_pa
     path.write_bytes(text.replace("\n", "  \r\n").encode("utf-8-sig"))
     save_champion(load_champion(path), path)
     assert path.read_text("utf-8") == champion_text(load_champion(CHAMPION))
-    played(small("xor"), 2, path.with_name("what? #1.neatlab"))
-    assert RunFile(path.with_name("what? #1.neatlab")).generation_count() == 2
+    run = path.with_name("what #1.neatlab" if os.name == "nt" else "what? #1.neatlab")
+    played(small("xor"), 2, run)
+    assert RunFile(run).generation_count() == 2
 
 
 def test_a_run_is_written_as_it_goes_and_has_one_writer(home):
