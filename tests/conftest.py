@@ -22,7 +22,9 @@ def pytest_sessionstart(session):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Each test has its own data folder, and forgets the ids that it registers."""
+    """Each test has its own data folder and working folder, and forgets the ids that it
+    registers. In the clone's folder, a new Python would not import the installed package."""
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("NEATLAB_HOME", str(tmp_path / "home"))
     before = set(gymnasium.registry)
     yield tmp_path / "home"

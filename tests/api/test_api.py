@@ -87,7 +87,7 @@ def test_the_examples_run_and_import_no_qt(example, ending):
     script = f"import runpy, sys; runpy.run_path({path!r}, run_name='__main__')"
     script += "; assert 'PySide6' not in sys.modules"
     assert (
-        subprocess.check_output([sys.executable, "-Pc", script], text=True).strip().endswith(ending)
+        subprocess.check_output([sys.executable, "-c", script], text=True).strip().endswith(ending)
     )
 
 

@@ -115,7 +115,7 @@ def test_a_users_task_runs_fails_and_resumes_once_it_is_fixed(neatlab, tmp_path)
         ("run snake --workers 0", "--workers"),
         ("run snake --import nothing_here", "no file or module nothing_here"),
         ("run xor --out taken", "exists already"),
-        ("run xor --out taken/below", "taken: File exists"),
+        ("run xor --out taken/below", "Cannot make"),
         ("run taken.py", "--import taken.py"),
         (f"run {FIXTURES}/version-1/neat.neatlab", "neatlab resume"),
         (f"run {FIXTURES}/version-1/champion.json", "run PRESET --from"),
