@@ -170,9 +170,7 @@ class Workers:
             self._pool = None
             jobs = pool._call_queue
             pool.shutdown(kill_workers=True)
-            jobs._reader.close()  # or loky's thread would wait for ever to send a large job
-            if sys.platform == "win32":  # there a worker that never started keeps the pipe open
-                jobs._writer.close()
+            _release_feeder(jobs)
             for end in self._lifeline:
                 end.close()
 
@@ -204,6 +202,16 @@ class Workers:
             )
         if seconds > max(self.timeouts.seconds_allowed, LEAST_SILENCE):
             raise OutOfTime(f"The task made no progress for {seconds:.0f} s, and the time is up.")
+
+
+def _release_feeder(jobs: Any) -> None:
+    """End loky's feeder thread, which would wait for ever to send a large job to dead workers."""
+    if sys.platform == "win32":  # a worker that was killed as it started leaves the pipe open
+        with suppress(EOFError, OSError):
+            while jobs._thread and jobs._thread.is_alive():
+                if jobs._reader.poll(POLL_SECONDS):
+                    jobs._reader.recv_bytes()
+    jobs._reader.close()
 
 
 def _as_completed(futures: Collection[Future[Answer]]) -> Iterator[Future[Answer]]:
