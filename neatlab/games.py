@@ -2,10 +2,9 @@
 
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.games.kit.helpers import below, cast_ray, touches_wall, uniform
 from neatlab.tasks.games.kit.parameters import parameter
-from neatlab.tasks.games.kit.randomness import below, uniform
 from neatlab.tasks.games.kit.state import State, array
-from neatlab.tasks.games.kit.walls import cast_ray, touches_wall
 
 __all__ = [
     "Game",

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import lru_cache
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 from pydantic import JsonValue
 
-from neatlab.errors import SettingsError
+from neatlab.errors import SettingsError, TaskError
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import Controller
 from neatlab.settings.declaration import Effect, Section, setting
@@ -18,11 +18,12 @@ from neatlab.tasks.games.kit.checking import check_game, has_chance
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.parameters import Parameter, section_with
 from neatlab.tasks.games.kit.task import GameTask
-from neatlab.tasks.games.kit.uncompiled import play_uncompiled
+from neatlab.tasks.games.kit.uncompiled import play_both_ways
 from neatlab.tasks.task import Backend, Rollouts, Spec, episodes_of
 from neatlab.tasks.user.code import missing
 
 PROBE_STEPS = 200
+PLAIN_SECONDS = 0.5  # for which the check follows one episode in plain Python
 
 
 # fmt: off
@@ -85,28 +86,41 @@ class UserGameTask(GameTask):
     def play(
         self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
     ) -> Rollouts:
-        """If the rules raise, the episode at fault is played as Python, to show the line."""
-        try:
-            return super().play(compiled, episodes, heartbeat)
-        except (ArithmeticError, IndexError, ValueError, AssertionError) as error:
-            failure = error
+        """An episode that goes wrong is played again beside Python, which can say more of why."""
+        played = self._sound_rollouts(compiled, episodes, heartbeat)
+        if played is not None:
+            return played
         for place, (network, seed, limit) in enumerate(episodes.tolist()):
-            with suppress(type(failure)):
-                super().play(compiled, episodes[place : place + 1], heartbeat)
-                continue
-            controller = Controller(compiled, network, len(self.game.outputs))
-            play_uncompiled(self.game, controller, seed, limit)
-            break
-        raise failure
+            if self._sound_rollouts(compiled, episodes[place : place + 1], heartbeat) is None:
+                controller = Controller(compiled, network, len(self.game.outputs))
+                play_both_ways(self.game, controller, seed, limit, heartbeat)
+                break
+        raise TaskError(f"{self.title} gave a score or an input that is not a finite number.")
 
     def check(self, heartbeat: np.ndarray) -> Spec:
-        """Compile it, and note how it plays, so that other data in its rules gets noticed."""
+        """Compare it with plain Python, and note how it plays, so that other data gets noticed."""
         spec = self.describe()
         networks = probes.networks(len(spec.inputs), len(spec.outputs))
         limit = min(PROBE_STEPS, spec.step_limit)
         episodes = episodes_of(np.arange(probes.COUNT), np.array(probes.SEEDS), limit)
         played = self.play(networks, episodes, heartbeat)
+        for network, seed in zip(range(probes.COUNT), cycle(probes.SEEDS)):
+            controller = Controller(networks, network, len(spec.outputs))
+            play_both_ways(self.game, controller, seed, limit, heartbeat, PLAIN_SECONDS)
         return spec.with_changes(probe_digest=probes.digest(played.results, played.observed))
+
+    def _sound_rollouts(
+        self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
+    ) -> Rollouts | None:
+        """Return None after an index out of range, or a number that is not finite."""
+        try:
+            played = super().play(compiled, episodes, heartbeat)
+        except (IndexError, FloatingPointError):
+            return None
+        results = played.results
+        assert played.behaviours is not None
+        are_finite = np.isfinite(results["score"]).all() and np.isfinite(played.behaviours).all()
+        return played if are_finite and not np.isnan(results["fitness"]).any() else None
 
 
 @lru_cache(maxsize=8, typed=True)

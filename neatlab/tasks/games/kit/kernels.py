@@ -1,6 +1,7 @@
 """Compiles the rollout's templates for one game, when that game is first played."""
 
 import inspect
+import math
 from collections.abc import Callable
 from pathlib import Path
 from types import FunctionType
@@ -14,7 +15,9 @@ from neatlab.source_digest import source_digest
 from neatlab.tasks.games.kit import rollout
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.plain_rules import RULE_OPTIONS, compile_rule
-from neatlab.tasks.games.kit.state import State
+from neatlab.tasks.games.kit.state import PLAYING, State
+from neatlab.tasks.games.kit.strict.compiler import strict_helper
+from neatlab.tasks.games.kit.strict.places import with_places
 
 _TEMPLATES = ("begin", "act", "act_and_observe", "play_until", "play_bundle", "play")
 
@@ -31,6 +34,7 @@ class Kernels(NamedTuple):
 
 
 _kernels: dict[type[Game[Any]], Kernels] = {}
+_rules: dict[type[Game[Any]], dict[str, Any]] = {}
 
 
 def kernels_of(game: Game[Any]) -> Kernels:
@@ -64,35 +68,64 @@ def _built_in_kernels(game: Game[Any]) -> Kernels:
     return _filled_in(game, rules_of(type(game)), compile_template)
 
 
+def compiled_rules(game: Game[Any]) -> dict[str, Any]:
+    """Return a user's rules by name. No file keeps them: numba freezes the globals they read."""
+    if type(game) not in _rules:
+        strict_helper.cache_clear()  # an earlier game's helpers hold the globals of their time
+        state = np.zeros(1, game.state_type)[0]
+        action = np.zeros(len(game.outputs)) if game.is_continuous else 0
+        last: dict[str, Any] = {
+            "observe": [np.zeros(1)],
+            "step": [action],
+            "measure": [np.zeros(1)],
+        }
+        _rules[type(game)] = {
+            name: compile_rule(
+                rule, (state, game.rules, *last.get(name, [])), name in ("step", "fitness")
+            )
+            for name, rule in rules_of(type(game)).items()
+        }
+    return _rules[type(game)]
+
+
 def _users_kernels(game: Game[Any]) -> Kernels:
-    """These are not cached: numba freezes the globals that rules read, which may be any data."""
-    state = np.zeros(1, game.state_type)[0]
-    action = np.zeros(len(game.outputs)) if game.is_continuous else 0
-    last_argument = {"observe": np.zeros(1), "step": action, "measure": np.zeros(1)}
-    rules = {}
-    for name, rule in rules_of(type(game)).items():
-        arguments = (state, game.rules, *([last_argument[name]] if name in last_argument else []))
-        rules[name] = compile_rule(rule, arguments, returns_number=name in ("step", "fitness"))
-
-    rules["observe"] = _from_zeros(rules["observe"])
-
     def compile_template(template: FunctionType) -> Callable[..., Any]:
         options: Any = {"nogil": True, "error_model": "numpy", "_nrt": template.__name__ == "play"}
         is_inner = template.__name__ not in Kernels._fields
         options |= {"no_cpython_wrapper": is_inner, "no_cfunc_wrapper": True}  # quicker to compile
         return numba.njit(forceinline=is_inner, **options)(template)
 
-    return _filled_in(game, rules, compile_template)
+    rules = compiled_rules(game)
+    rules = rules | {"observe": _with_sound_inputs(rules["observe"])}
+    return Kernels(*map(with_places, _filled_in(game, rules, compile_template)))
 
 
-def _from_zeros(observe: Callable[..., None]) -> Callable[..., None]:
+def _with_sound_inputs(observe: Callable[..., None]) -> Callable[..., None]:
     """An input that it leaves unset must not keep what another step or episode put there."""
+
+    aside: Any = {"no_cpython_wrapper": True, "forceinline": False}
+
+    @numba.njit(**RULE_OPTIONS | aside)
+    def observe_the_end(state: State, rules: Any, inputs: np.ndarray) -> None:
+        """Training never observes an ended episode, so its rules need not be able to."""
+        try:  # noqa: SIM105 - numba has no suppress
+            observe(state, rules, inputs)
+        except Exception:
+            pass
 
     @numba.njit(**RULE_OPTIONS)
     def observe_anew(state: State, rules: Any, inputs: np.ndarray) -> None:
         for index in range(len(inputs)):
             inputs[index] = 0.0
+        if state.ending != PLAYING and state.steps:
+            observe_the_end(state, rules, inputs)
+            return
         observe(state, rules, inputs)
+        are_finite = True
+        for index in range(len(inputs)):
+            are_finite &= abs(inputs[index]) < math.inf
+        if not are_finite:
+            raise FloatingPointError("observe gave an input that is not a finite number")
 
     return observe_anew
 

@@ -1,22 +1,23 @@
 """Compiles rules that a user wrote as plain functions, and says which line is at fault."""
 
 import dis
-import linecache
 import re
-import sys
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
-from numba.extending import is_jitted, register_jitable
+from numba.core.typeinfer import IntrinsicCallConstraint
+from numba.extending import is_jitted
 
 from neatlab.errors import SettingsError
 from neatlab.tasks.games.kit.state import KEPT_BY_THE_KIT
+from neatlab.tasks.games.kit.strict.compiler import is_users, strict
+from neatlab.tasks.games.kit.strict.places import Place
 
 # _nrt lets rules make arrays, though the kernels that call them cannot.
-RULE_OPTIONS: Any = {"nogil": True, "boundscheck": True, "forceinline": True, "_nrt": True}
-_LIBRARIES = {"neatlab", "numba", "numpy", "scipy", *sys.stdlib_module_names}
+RULE_OPTIONS: Any = {"nogil": True, "forceinline": True, "_nrt": True, "no_cfunc_wrapper": True}
 _ADVICE = (
     "Rules may use numbers, the state's fields, NumPy arrays, tuples of one kind of number (0.0 "
     "beside 0.5), math and their own functions."
@@ -24,21 +25,20 @@ _ADVICE = (
 
 
 def compile_rule(rule: Any, arguments: tuple[Any, ...], returns_number: bool) -> Callable[..., Any]:
-    """Compile a rule, and the user's functions that it calls, for arguments like these.
-
-    An index out of range and a division by zero raise, as in Python.
-    """
+    """Compile a rule, and the user's functions that it calls, for arguments like these."""
     function = getattr(rule, "py_func", rule)
     _check_arguments(function, len(arguments))
     for reached in reached_functions(function):
-        if _is_users(reached):
+        if is_users(reached):
             _check_instructions(reached, fields=arguments[0].dtype.names)
-    compiled: Any = numba.njit(**RULE_OPTIONS)(function)
-    for helper in reached_functions(function, through_compiled=False):
-        if _is_users(helper):
-            register_jitable(boundscheck=True)(helper)
+    if is_users(function):
+        compiled = strict(function, **RULE_OPTIONS)
+    else:
+        compiled = numba.njit(boundscheck=True, **RULE_OPTIONS)(function)
     try:
         compiled.compile(tuple(map(numba.typeof, arguments)))
+    except SettingsError:
+        raise
     except Exception as error:  # numba raises many kinds
         raise _explained(error, function) from None
     result = compiled.nopython_signatures[0].return_type
@@ -56,14 +56,20 @@ def uses_chance(rule: Any) -> bool:
     return any({"random", "seed"} & set(_names(each.__code__)) for each in reached)
 
 
-def reached_functions(first: FunctionType, through_compiled: bool = True) -> list[FunctionType]:
+def calls_own_kernel(function: FunctionType) -> bool:
+    """Whether it calls a function that the user has compiled, which checks no index."""
+    named = (value for each in reached_functions(function) for value in _named_values(each))
+    return any(is_jitted(value) and is_users(value.py_func) for value in named)
+
+
+def reached_functions(first: FunctionType) -> list[FunctionType]:
     """A function, and all that it names, directly or not, except those of libraries."""
     found = [first]
     for function in found:
         for value in _named_values(function):
-            if is_jitted(value) and through_compiled:
+            if is_jitted(value):
                 value = value.py_func
-            elif not (isinstance(value, FunctionType) and _is_users(value)):
+            elif not (isinstance(value, FunctionType) and is_users(value)):
                 continue
             if value not in found:
                 found.append(value)
@@ -93,10 +99,6 @@ def _names(code: CodeType) -> Iterator[str]:
     return (name for each in _codes(code) for name in each.co_names)
 
 
-def _is_users(function: FunctionType) -> bool:
-    return (function.__module__ or "").partition(".")[0] not in _LIBRARIES
-
-
 def _check_arguments(function: FunctionType, count: int) -> None:
     code = function.__code__
     if code.co_argcount != count or code.co_varnames[0] == "self":
@@ -109,9 +111,19 @@ def _check_instructions(function: FunctionType, fields: Sequence[str]) -> None:
     """Refuse what would spoil scores without a sign, and what numba would give no line for."""
     for code in _codes(function.__code__):
         owner = None
+        previous = ""
         for instruction in dis.get_instructions(code):
             name = instruction.argval
             line = _line_of(instruction)
+            if previous == "PUSH_EXC_INFO" and instruction.opname != "WITH_EXCEPT_START":
+                reason = "Compiled rules cannot catch errors as Python does. Test with `if` first."
+                raise _fault(code.co_filename, line, reason)
+            previous = instruction.opname
+            if instruction.opname == "STORE_GLOBAL" or (
+                instruction.opname == "STORE_DEREF" and name in function.__code__.co_freevars
+            ):
+                reason = f"Rules cannot change {name}. Keep all that changes in the state."
+                raise _fault(code.co_filename, line, reason)
             if instruction.opname == "STORE_ATTR" and name in KEPT_BY_THE_KIT:
                 reason = f"neatlab keeps state.{name} itself. step returns what it scores."
                 raise _fault(code.co_filename, line, reason)
@@ -149,8 +161,11 @@ def _explained(error: Exception, function: FunctionType) -> SettingsError:
     if isinstance(error, KeyError):  # all that numba says of a field that a record lacks
         for file, line in _places_of_attribute(error.args[0], function):
             return _fault(file, line, f"{error.args[0]} is not declared in the state's class.")
+    for file, line in _places_of_misfit(error):
+        reason = "This array cannot change so: it is a constant, or holds only whole numbers."
+        return _fault(file, line, reason)
     report = re.sub(r"\x1b\[\d+m", "", str(error))
-    own = [each.__code__.co_filename for each in reached_functions(function) if _is_users(each)]
+    own = [each.__code__.co_filename for each in reached_functions(function) if is_users(each)]
     places = re.findall(r'File "(.+?)", line (\d+)', report)
     places += re.findall(r"Raised from (.+?) \((\d+)", report)
     code = function.__code__
@@ -165,11 +180,19 @@ def _explained(error: Exception, function: FunctionType) -> SettingsError:
 
 
 def _places_of_attribute(name: str, function: FunctionType) -> Iterator[tuple[str, int | None]]:
-    for reached in filter(_is_users, reached_functions(function)):
+    for reached in filter(is_users, reached_functions(function)):
         for code in _codes(reached.__code__):
             for instruction in dis.get_instructions(code):
                 if instruction.opname == "LOAD_ATTR" and instruction.argval == name:
                     yield code.co_filename, _line_of(instruction)
+
+
+def _places_of_misfit(error: Exception) -> Iterator[tuple[str, int]]:
+    """numba's typing fails with no place at an operator like += that an array cannot take."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        typed = frame.f_locals.get("self")
+        if isinstance(error, AttributeError) and isinstance(typed, IntrinsicCallConstraint):
+            yield typed.loc.filename, typed.loc.line
 
 
 def _line_of(instruction: dis.Instruction) -> int | None:
@@ -182,5 +205,4 @@ def _is_same(file: str, reported: str) -> bool:
 
 
 def _fault(file: str, line: int | None, reason: str) -> SettingsError:
-    source = linecache.getline(file, line or 0).strip()
-    return SettingsError(f"{file}, line {line}:\n    {source}\n{reason}")
+    return SettingsError(Place(file, line or 0).quoted(reason))

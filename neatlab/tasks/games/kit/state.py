@@ -4,12 +4,16 @@ import inspect
 import typing
 from typing import Any
 
+import numba
 import numpy as np
 
 from neatlab.errors import SettingsError
 
 PLAYING = 0
 KEPT_BY_THE_KIT = ("seed", "random", "steps", "score")
+
+# This is all that numba lacks to take a record that holds an array of booleans.
+numba.types.boolean.bitwidth = 8  # type: ignore[attr-defined]
 
 
 class State:
@@ -26,9 +30,17 @@ class State:
     ending: int
 
 
+class Record(np.record):  # type: ignore[misc]
+    """A state as Python code gets it. NumPy's own would hide a field named `size` or `round`."""
+
+    def __getattribute__(self, name: str) -> Any:
+        attribute = np.void.__getattribute__
+        return self[name] if name in attribute(self, "dtype").fields else attribute(self, name)
+
+
 def array(kind: type, *shape: int) -> Any:
     """Declare a field that holds an array: `board: np.ndarray = array(int, 8, 8)`."""
-    return np.dtype((np.uint8 if kind is bool else kind, shape))  # numba has no such bool arrays
+    return np.dtype((kind, shape))
 
 
 def record_type(state: type[State]) -> np.dtype:
@@ -45,4 +57,4 @@ def record_type(state: type[State]) -> np.dtype:
                 "them, with no default. Give it its first value in start."
             )
         fields.append((name, kind))
-    return np.dtype((np.record, fields), align=True)
+    return np.dtype((Record, fields), align=True)

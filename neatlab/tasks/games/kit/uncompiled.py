@@ -1,30 +1,196 @@
-"""Plays a user's rules as plain Python. An error in compiled code has no line; here it gets one."""
+"""Plays a user's rules compiled and as plain Python side by side, and names a line at fault.
 
-from typing import Any
+Both start each call from the same state, so a difference in rounding never grows.
+"""
+
+import math
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from types import FrameType
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from neatlab.errors import Cancelled, TaskError
 from neatlab.network.forward import Controller
 from neatlab.tasks.games.kit.game import Game
-from neatlab.tasks.games.kit.kernels import rules_of
-from neatlab.tasks.games.kit.state import PLAYING
+from neatlab.tasks.games.kit.kernels import compiled_rules, rules_of
+from neatlab.tasks.games.kit.plain_rules import calls_own_kernel, reached_functions
+from neatlab.tasks.games.kit.state import PLAYING, Record
+from neatlab.tasks.games.kit.strict.compiler import is_users
+from neatlab.tasks.games.kit.strict.places import Place, with_places
+from neatlab.tasks.task import BEATS, STOP
+
+TOLERANCE = 1e-5  # allows for float32, which numba widens sooner than NumPy does
+_PYTHONS = np.int64, np.float64, np.bool_
 
 
-def play_uncompiled(game: Game[Any], controller: Controller, seed: int, limit: int) -> None:
-    functions = rules_of(type(game))
-    rules = game.rules_for(seed)
+class _PlainRecord(Record):  # type: ignore[misc]
+    """A state whose int, float and bool fields are Python's own, as they are declared."""
+
+    def __getattribute__(self, name: str) -> Any:
+        value = super().__getattribute__(name)
+        return value.item() if type(value) in _PYTHONS else value
+
+
+class _Call(NamedTuple):
+    """A call of a rule: its state, its last argument if it has one, and what it has returned."""
+
+    state: Any
+    last: tuple[Any, ...]
+    returned: list[Any]
+
+
+class _Value(NamedTuple):
+    """Something that a call gives, by the name that a message uses."""
+
+    name: str
+    read: Callable[[_Call], Any]
+    is_returned: bool = False
+
+
+def play_both_ways(
+    game: Game[Any],
+    controller: Controller,
+    seed: int,
+    limit: int,
+    heartbeat: np.ndarray,
+    seconds: float = math.inf,
+) -> None:
+    """Raise at the first error, difference or number that is not finite in an episode."""
+    deadline = time.monotonic() + seconds
     state = np.zeros(1, game.state_type)[0]
     state.seed = state.random = seed
-    with np.errstate(divide="raise", invalid="raise"):
-        functions["start"](state, rules)
-        while state.ending == PLAYING and state.steps < limit:
-            inputs = np.zeros(len(game.inputs))
-            functions["observe"](state, rules, inputs)
-            controller.step(inputs)
-            action = (
-                2 * controller.levels - 1 if game.is_continuous else controller.outputs.argmax()
+    referee = _Referee(game, state, game.rules_for(seed))
+    referee.call("start")
+    while state.steps < limit:
+        inputs = np.zeros(len(game.inputs))
+        referee.call("observe", inputs)
+        controller.step(inputs)
+        choice = int(controller.outputs.argmax())
+        action = 2 * controller.levels - 1 if game.is_continuous else choice
+        state.score += referee.call("step", action)
+        state.steps += 1
+        heartbeat[BEATS] += 1
+        if heartbeat[STOP]:
+            raise Cancelled
+        if state.ending != PLAYING or time.monotonic() > deadline:
+            break
+    referee.call("fitness")
+    referee.call("measure", np.zeros(len(game.measures)))
+
+
+class _Referee:
+    def __init__(self, game: Game[Any], state: Any, rules: Any) -> None:
+        self._game = game
+        self._state = state
+        self._rules = rules
+        self._plain_type = np.dtype((_PlainRecord, game.state_type))
+        self._compiled = {name: with_places(rule) for name, rule in compiled_rules(game).items()}
+        functions = {name: getattr(f, "py_func", f) for name, f in rules_of(type(game)).items()}
+        self._plain = {name: each for name, each in functions.items() if is_users(each)}
+
+    def call(self, rule: str, *last: Any) -> Any:
+        """Call a rule both ways. The compiled one goes first, since it has the guards."""
+        if rule not in self._plain:
+            return self._compiled[rule](self._state, self._rules, *last)
+        plain = self._copy_of(_Call(self._state, last, []))
+        before = self._copy_of(plain)
+        compiled = _Call(self._state, last, [])
+        failure = None
+        try:
+            compiled.returned.append(self._compiled[rule](self._state, self._rules, *last))
+        except IndexError as error:
+            if calls_own_kernel(self._plain[rule]):
+                raise
+            failure = error
+        self._call_plain(rule, plain)  # after an IndexError too, since Python's names the index
+        if failure:
+            raise failure
+        for value, reason in self._faults(rule, compiled, plain):
+            raise TaskError(self._place_of(rule, value, before).quoted(reason))
+        return compiled.returned[0]
+
+    def _call_plain(self, rule: str, call: _Call) -> None:
+        with np.errstate(all="ignore"):
+            call.returned.append(self._plain[rule](call.state, self._rules, *call.last))
+
+    def _copy_of(self, call: _Call) -> _Call:
+        state = np.frombuffer(bytearray(np.void.tobytes(call.state)), self._plain_type)[0]
+        last = tuple(each.copy() if isinstance(each, np.ndarray) else each for each in call.last)
+        return _Call(state, last, [])
+
+    def _faults(self, rule: str, compiled: _Call, plain: _Call) -> Iterator[tuple[_Value, str]]:
+        values = list(self._results(rule))
+        for value in values:
+            number = value.read(compiled)
+            if math.isnan(number) or (math.isinf(number) and rule != "fitness"):
+                yield value, f"{value.name} is {number}, but must be a finite number."
+        if np.void.tobytes(compiled.state) != np.void.tobytes(plain.state):
+            fields = self._game.state_type.names or ()
+            values += [_Value(f"state.{name}", partial(_field, name)) for name in fields]
+        for value in values:
+            ours, theirs = value.read(compiled), value.read(plain)
+            if not _are_alike(ours, theirs):
+                yield value, (
+                    f"{value.name} is {theirs} in Python, but {ours} when compiled. Write this "
+                    "in another way, with plain floats and ints."
+                )  # fmt: skip
+
+    def _results(self, rule: str) -> Iterator[_Value]:
+        if rule in ("step", "fitness"):
+            yield _Value(f"What {rule} returns", lambda call: call.returned[0], is_returned=True)
+        elif rule != "start":
+            game = self._game
+            noun, names = (
+                ("input", game.inputs) if rule == "observe" else ("measure", game.measures)
             )
-            state.score += functions["step"](state, rules, action)
-            state.steps += 1
-        functions["fitness"](state, rules)
-        functions["measure"](state, rules, np.zeros(len(game.measures)))
+            for index, name in enumerate(names):
+                yield _Value(f'The {noun} "{name}"', partial(_entry, index))
+
+    def _place_of(self, rule: str, value: _Value, call: _Call) -> Place:
+        """Trace the call in Python, to find the last line that set a value, or that returned it."""
+        function = self._plain[rule]
+        files = {
+            each.__code__.co_filename for each in reached_functions(function) if is_users(each)
+        }
+        found = running = Place.of(function.__code__)
+        seen = None if value.is_returned else value.read(call).tobytes()
+
+        def trace(frame: FrameType, event: str, _: Any) -> Any:
+            nonlocal found, running, seen
+            if frame.f_code.co_filename not in files:
+                return None
+            if value.is_returned:
+                found = Place.of(frame.f_code, frame.f_lineno)
+            elif seen != (now := value.read(call).tobytes()):
+                found, seen = running, now
+            next_up = frame.f_back if event == "return" and frame.f_back else frame
+            running = Place.of(next_up.f_code, next_up.f_lineno)
+            return trace
+
+        earlier = sys.gettrace()
+        sys.settrace(trace)
+        try:
+            self._call_plain(rule, call)
+        finally:
+            sys.settrace(earlier)
+        return found
+
+
+def _entry(index: int, call: _Call) -> Any:
+    return call.last[0][index]
+
+
+def _field(name: str, call: _Call) -> Any:
+    return call.state[name]
+
+
+def _are_alike(ours: Any, theirs: Any) -> bool:
+    if np.isscalar(ours) and ours == theirs:
+        return True
+    if np.result_type(ours).kind != "f":
+        return np.array_equal(ours, theirs)
+    return np.allclose(ours, theirs, TOLERANCE, TOLERANCE / 10, equal_nan=True)

@@ -1,0 +1,1 @@
+"""Compiles users' rules so that they do what they do in Python, or stop and name the line."""
