@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
 
 
 class Document(BaseModel):
@@ -25,5 +25,11 @@ def _nan_for_null(value: Any) -> Any:
     return math.nan if value is None else value
 
 
-# JSON has no NaN or infinity, so such a score is stored as null.
-Score = Annotated[float, BeforeValidator(_nan_for_null)]
+def json_score(score: float) -> float | str | None:
+    """JSON has no such numbers, so infinity becomes a word, and NaN and minus infinity null."""
+    return score if math.isfinite(score) else "Infinity" if score > 0 else None
+
+
+Score = Annotated[
+    float, BeforeValidator(_nan_for_null), PlainSerializer(json_score, when_used="json")
+]

@@ -80,6 +80,7 @@ def random_network(rng, inputs=3, outputs=2):
         rng.normal(size=inputs),
         rng.uniform(0.5, 2),
     )
+    network.scaling["squashed"][-1] = True
     return network
 
 

@@ -21,8 +21,10 @@ ACTIVATE = [
 def forward(network, observation, before):
     """Every node's value by key, by recursion. `before` holds those of the last step."""
     values = {-1: 1.0}
-    for key, (offset, spread) in enumerate(network.scaling.tolist()):
+    for key, (offset, spread, is_squashed) in enumerate(network.scaling.tolist()):
         values[key] = (observation[key] - offset) / spread
+        if is_squashed:
+            values[key] = math.copysign(math.log(1 + abs(values[key])), values[key])
     nodes = {int(node["key"]): node for node in network.nodes}
 
     def value(key):

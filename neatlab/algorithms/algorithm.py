@@ -178,8 +178,10 @@ class Algorithm(ABC, Generic[State]):
         """Whether a report is sure to give an `ending` sooner or later."""
         return False
 
-    def summary(self, events: Sequence[tuple[int, Event]], featured: np.ndarray) -> dict[str, Any]:
-        """Its `summary_fields`, from a run's events by generation and its featured genomes."""
+    def summary(
+        self, last: Mapping[str, float], events: Sequence[tuple[int, Event]], featured: np.ndarray
+    ) -> dict[str, Any]:
+        """Return its `summary_fields`, from a run's last statistics, events and featured rows."""
         return {}
 
     @classmethod

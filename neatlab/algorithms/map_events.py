@@ -31,16 +31,16 @@ class CellsTaken(Event, kind="cells taken"):
 
 
 class MapSummary(Scored):
-    """`qd_score` adds up the holders' scores in training, each less the offset."""
+    """`qd_score` adds up the holders' scores in training, each from the map's floor."""
 
     cells: int
     coverage: float
     qd_score: Score
 
     @classmethod
-    def of(cls, scores: np.ndarray, side: int, offset: float) -> Self:
-        scores = scores[np.isfinite(scores)].clip(-1e100, 1e100)
-        qd_score = math.fsum((scores - offset).tolist())
+    def of(cls, scores: np.ndarray, side: int, floor: float) -> Self:
+        scores = scores[scores > -math.inf].clip(-1e100, 1e100)
+        qd_score = math.fsum((scores - floor).clip(min=0).tolist())
         return cls(cells=len(scores), coverage=len(scores) / side**2, qd_score=qd_score)
 
     def __str__(self) -> str:

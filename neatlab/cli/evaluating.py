@@ -4,12 +4,12 @@ import json
 from contextlib import closing
 from typing import Annotated
 
-import numpy as np
 from typer import Option
 
 from neatlab.cli import options as o
 from neatlab.cli.console import Json, interrupts_call, messages, results
 from neatlab.cli.progress_bar import progress_bar
+from neatlab.documents import json_score
 from neatlab.evaluation.testing import (
     MAX_EPISODES,
     TEST_EPISODES,
@@ -51,7 +51,7 @@ def evaluate(
     if as_json:
         figures = {"score": score.mean, "score_error": score.error}
         figures |= {"lowest": scores.min(), "highest": scores.max()}
-        finite = {name: value if np.isfinite(value) else None for name, value in figures.items()}
+        finite = {name: json_score(value) for name, value in figures.items()}
         print(json.dumps(finite | {"episodes": len(scores), "seed": seed, "solved": solved}))
     else:
         line = f"{spec.title}: {score} {spec.unit}"

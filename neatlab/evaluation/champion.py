@@ -50,16 +50,20 @@ class Incumbent:
 
     def has_solved(self, spec: Spec, settings: EpisodeSettings) -> bool:
         if spec.is_exact or settings.solved_by == "validation":
-            return spec.threshold is not None and spec.threshold <= self.record.score < math.inf
+            return spec.threshold is not None and spec.threshold <= self.record.score
         return self.record.test is not None and self.record.test.reaches(spec.threshold)
 
 
 def rank_of(score: float) -> float:
-    """A score that is not finite ranks last."""
-    return score if math.isfinite(score) else -math.inf
+    """Return the score itself, or minus infinity for NaN, which ranks last."""
+    return -math.inf if math.isnan(score) else score
 
 
 def same_scores(ours: np.ndarray, theirs: np.ndarray) -> bool:
-    """Up to rounding. A file keeps no difference between scores that are not finite."""
+    """Compare up to rounding. A file keeps no difference between NaN and minus infinity."""
     pairs = zip(ours.tolist(), theirs.tolist(), strict=True)
     return all(math.isclose(rank_of(first), rank_of(second)) for first, second in pairs)
+
+
+def is_constant(scores: np.ndarray) -> bool:
+    return same_scores(scores, np.full(len(scores), scores[0]))

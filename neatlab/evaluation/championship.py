@@ -10,9 +10,9 @@ import numpy as np
 
 from neatlab.algorithms.algorithm import NOBODY, Population
 from neatlab.errors import EndlessEpisode
-from neatlab.evaluation.champion import ChampionRecord, Incumbent, rank_of, same_scores
-from neatlab.evaluation.evaluator import Evaluator
-from neatlab.evaluation.scores import Estimate, mean_score
+from neatlab.evaluation.champion import ChampionRecord, Incumbent, is_constant, rank_of, same_scores
+from neatlab.evaluation.evaluator import Evaluator, RandomnessDetected
+from neatlab.evaluation.scores import Estimate, comparable, mean_score
 from neatlab.evaluation.testing import fresh_seeds
 from neatlab.evaluation.training import selection_fitness_of
 from neatlab.network.network import Network
@@ -133,8 +133,13 @@ def run_solve_test(
     threshold = evaluator.spec.threshold
     if evaluator.spec.is_exact:
         exact = Estimate.of(np.array(record.scores), is_exact=True)
-        return champion.amended(test=exact), exact.reaches(threshold)
-    if threshold is None or not threshold <= record.score < math.inf:
+        is_solved = exact.reaches(threshold)
+        if evaluator.spec.probe_digest and not is_solved:
+            return champion, False  # a test must still confirm what the check has found
+        if evaluator.spec.probe_digest:
+            _confirm_exact(replace(evaluator), champion)
+        return champion.amended(test=exact), is_solved
+    if threshold is None or not threshold <= record.score:
         return champion, False
     if evaluator.settings.solved_by == "validation":
         return champion, True
@@ -165,6 +170,13 @@ def attribute_endless_episode(member: int) -> Iterator[None]:
     except EndlessEpisode as endless:
         endless.network = member if endless.network == 0 else NOBODY
         raise
+
+
+def _confirm_exact(evaluator: Evaluator, champion: Incumbent) -> None:
+    """Raise RandomnessDetected unless the champion gets its one score on every test seed."""
+    scores = evaluator.scores(champion.network, fresh_seeds(evaluator.seed, champion.record.scored))
+    if not is_constant(np.append(scores, champion.record.score)):
+        raise RandomnessDetected
 
 
 def _first_seeds(evaluator: Evaluator) -> np.ndarray:
@@ -217,7 +229,7 @@ def _play_test(
 
 def _best_in_training(champion: Incumbent | None, candidates: Candidates) -> ChampionChoice:
     scores, fitness = candidates.evaluations["score"], candidates.evaluations["fitness"]
-    worst_last = np.where(np.isfinite(scores), -scores, math.inf)
+    worst_last = -comparable(scores)
     member = int(np.lexsort((-candidates.selection_fitness, worst_last))[0])
     if champion is not None:
         standing = rank_of(champion.record.score), rank_of(champion.record.fitness)
@@ -263,13 +275,18 @@ def _play_match(evaluator: Evaluator, challenger: Network, champion: Incumbent) 
             ours[this_round] = evaluator.scores(challenger, seeds[this_round])
         is_behind = _is_behind(ours[:end], theirs[:end])
         done = end
-    wins = not is_behind and mean_score(ours.tolist()) > rank_of(mean_score(theirs.tolist()))
+    wins = not is_behind and _mean(ours) > _mean(theirs)
     has_repeated = evaluator.spec.company != "irrelevant" or same_scores(theirs, recorded)
     return _Match(ours if wins else None, has_repeated)
 
 
+def _mean(scores: np.ndarray) -> float:
+    return mean_score(comparable(scores).tolist())
+
+
 def _is_behind(ours: np.ndarray, theirs: np.ndarray) -> bool:
     """By more than one standard error."""
+    ours, theirs = comparable(ours), comparable(theirs)
     if not np.isfinite(ours).all():
         return True
     lead = Estimate.of(ours - np.where(np.isfinite(theirs), theirs, math.nan))

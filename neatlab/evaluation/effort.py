@@ -22,6 +22,7 @@ class Effort(NamedTuple):
     episodes: int
     limit: int
     is_review: bool = False  # the generation measures how much its scores owe to chance
+    audit_debt: float = math.inf  # the steps by which audits are past their share; at 0 one is due
 
     @property
     def played(self) -> int:
@@ -39,8 +40,10 @@ def next_effort(
     """`last` holds the statistics of the generation before, and `edited` the keys just set."""
     settings = evaluator.settings
     limit = _next_limit(evaluator, generation, {} if "episodes.limit" in edited else last)
+    audits = settings.limit and settings.adapt_limit and settings.audit_share
+    debt = last.get("audit_debt", 0) if audits else math.inf
     if evaluator.spec.is_exact:
-        return Effort(1, limit)
+        return Effort(1, limit, audit_debt=debt)
     episodes = settings.training
     if "training_episodes" in last and "episodes.training" not in edited:
         episodes = int(last["training_episodes"])
@@ -49,7 +52,7 @@ def next_effort(
             is_stalled = champion_age >= REVIEW_EVERY and limit <= last["training_limit"]
             episodes = _reviewed(episodes, last["chance_share"], is_stalled)
     is_review = settings.adapt_training and (generation + 1) % REVIEW_EVERY == 0
-    return Effort(episodes, limit, is_review)
+    return Effort(episodes, limit, is_review, debt)
 
 
 def effort_statistics(
@@ -65,6 +68,12 @@ def effort_statistics(
         lengths = evaluations["steps"][best] / np.maximum(evaluations["episodes"][best], 1)
         statistics["best_reach_limit"] = int(lengths.max() >= NEAR_THE_LIMIT * effort.limit)
         statistics["best_are_tied"] = int(selection_fitness[best[0]] == selection_fitness[best[-1]])
+    if math.isfinite(effort.audit_debt):
+        has_failed = evaluations["first_limit"][0] > effort.limit
+        allowed = evaluator.settings.audit_share * len(evaluations) * effort.episodes * effort.limit
+        debt = effort.audit_debt + evaluator.audit_steps - allowed
+        statistics["audit_debt"] = 0 if has_failed else max(debt, 0)
+        statistics["audit_failed"] = int(has_failed)
     if effort.is_review and math.isfinite(share := chance_share(evaluations)):
         statistics["chance_share"] = share
     return statistics
@@ -91,7 +100,9 @@ def _next_limit(evaluator: Evaluator, generation: int, last: Mapping[str, float]
         return full
     if settings.limit and "training_limit" in last:
         limit = int(last["training_limit"])
-        if settings.adapt_limit and last.get("best_reach_limit"):
+        if settings.adapt_limit and last.get("audit_failed"):
+            limit *= 2
+        elif settings.adapt_limit and last.get("best_reach_limit"):
             limit += limit if last["best_are_tied"] else math.ceil(settings.lengthening * limit)
     elif settings.limit:
         limit = settings.limit

@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
+from neatlab.evaluation.scaling import Observations
 from neatlab.evaluation.settings import EpisodeSettings
 from neatlab.execution.executors import Executor
 from neatlab.network.compilation import CompiledNetworks, compile_networks
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
-from neatlab.tasks.observed import merged
 from neatlab.tasks.task import RESULT, Spec, Task, episodes_of
 
-MOST_SUMS_AT_ONCE = 1_000_000  # episodes times inputs, at 32 bytes each
+MOST_SUMS_AT_ONCE = 1_000_000  # episodes times inputs, at 64 bytes each
 
 
 class RandomnessDetected(Exception):
-    """A task that was taken for exact has drawn from a generator."""
+    """A task that was taken for exact has drawn from a generator, or has given another score."""
 
 
 @dataclass
@@ -30,7 +30,8 @@ class Evaluator:
     executor: Executor
     seed: int
     steps: int = 0
-    observed: np.ndarray | None = None
+    audit_steps: int = 0  # the part of them that was played twice, short and in full
+    observed: Observations | None = None
 
     def play(
         self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray, limit: int
@@ -43,6 +44,13 @@ class Evaluator:
     ) -> tuple[np.ndarray, np.ndarray]:
         """As `play`, with the behaviour of each episode too. What they observe is summed."""
         return self._play(compiled, networks, seeds, limit, observes=True)
+
+    def play_in_full(
+        self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Play one full episode for each pair of a network and a seed."""
+        played = self._play(compiled, networks, seeds[:, None], self.spec.step_limit, False)
+        return played[0][:, 0], played[1][:, 0]
 
     def scores(self, network: Network, seeds: np.ndarray) -> np.ndarray:
         """One network's scores in full-length episodes."""
@@ -72,11 +80,11 @@ class Evaluator:
             if played.used_rng and self.spec.is_exact:
                 raise RandomnessDetected
             results[batch] = played.results
-            if observes and played.behaviours is not None:
+            if played.behaviours is not None:
                 behaviours[batch] = played.behaviours
             if observes and played.observed is not None:
-                so_far = [] if self.observed is None else [self.observed[None]]
-                self.observed = merged(np.concatenate([*so_far, played.observed]))
+                so_far = self.observed or Observations.none(len(self.spec.inputs))
+                self.observed = so_far.with_episodes(played.observed)
         self.steps += int(results["steps"].sum())
         shape = len(networks), seeds.shape[-1]
         return results.reshape(shape), behaviours.reshape(*shape, len(self.spec.measures))

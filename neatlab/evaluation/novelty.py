@@ -10,7 +10,8 @@ import numpy as np
 
 from neatlab.behaviour import Measures, filled_ranges
 from neatlab.errors import TaskError
-from neatlab.evaluation.training import selection_fitness_of
+from neatlab.evaluation.scores import ranks_of
+from neatlab.evaluation.training import has_fitness, selection_fitness_of
 from neatlab.settings.declaration import Effect, Section, setting
 
 MAX_ARCHIVE = 10_000
@@ -69,20 +70,20 @@ def judge(
     settings: NoveltySettings,
 ) -> Judgement:
     """Fitness and novelty have no common unit, so their ranks are blended."""
-    is_sound = np.isfinite(evaluations["fitness"])
+    is_sound = has_fitness(evaluations)
     if not is_sound.any():
         return Judgement()
     novelty = novelty_of(behaviours[is_sound], archive, measures, settings.neighbours)
     fitness = selection_fitness_of(evaluations)[is_sound]
     selection = np.zeros(len(evaluations))
-    selection[is_sound] = (1 - settings.weight) * _ranks(fitness)
-    selection[is_sound] += settings.weight * _ranks(novelty)
+    selection[is_sound] = (1 - settings.weight) * ranks_of(fitness)
+    selection[is_sound] += settings.weight * ranks_of(novelty)
     return Judgement(selection, float(novelty.mean()))
 
 
 def check_finite(evaluations: np.ndarray, behaviours: np.ndarray, measures: Measures) -> None:
     """Only a member that has no finite fitness either may lack a finite behaviour."""
-    is_sound = np.isfinite(evaluations["fitness"])
+    is_sound = has_fitness(evaluations)
     for _, measure in np.argwhere(~np.isfinite(behaviours) & is_sound[:, None])[:1]:
         raise TaskError(
             f'The measure "{list(measures)[measure]}" was not a finite number in an episode. A '
@@ -116,10 +117,3 @@ def with_admissions(
     entering = entering[np.isfinite(entering).all(axis=1)]
     is_alike = archive.shape[1] == entering.shape[1]
     return (np.concatenate([archive, entering]) if is_alike else entering)[-settings.archive :]
-
-
-def _ranks(values: np.ndarray) -> np.ndarray:
-    """From above 0 to below 1. Ties share theirs."""
-    ordered = np.sort(values)
-    below, up_to = (ordered.searchsorted(values, side) for side in ("left", "right"))
-    return (below + up_to) / (2 * len(values))

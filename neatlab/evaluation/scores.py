@@ -9,12 +9,26 @@ import numpy as np
 
 from neatlab.documents import Score, Scored
 
+LARGEST = 1e100  # scores are cut here before they are added, so that infinity can be compared
+
+
+def comparable(scores: np.ndarray) -> np.ndarray:
+    """Return scores that can be added and sorted. NaN, which ranks last, becomes minus infinity."""
+    return np.fmax(np.minimum(scores, LARGEST), -math.inf)
+
 
 def mean_score(scores: Sequence[float]) -> float:
     """Exact, so that equal scores tie in any order, and a constant score is its own mean."""
     if len(scores) == 1 or not all(map(math.isfinite, scores)):
         return sum(scores) / len(scores)
     return float(statistics.mean(scores))
+
+
+def ranks_of(values: np.ndarray) -> np.ndarray:
+    """Return each value's rank, between 0 and 1. Equal values share theirs."""
+    ordered = np.sort(values)
+    below, up_to = (ordered.searchsorted(values, side) for side in ("left", "right"))
+    return (below + up_to) / (2 * len(values))
 
 
 class Estimate(Scored):
@@ -28,6 +42,8 @@ class Estimate(Scored):
     def of(cls, scores: np.ndarray, is_exact: bool = False) -> Self:
         count = len(scores)
         mean = mean_score(scores.tolist())
+        if scores.min() == math.inf:
+            return cls(mean=mean, error=0, episodes=count)
         if count == 1:
             return cls(mean=mean, error=0 if is_exact else math.nan, episodes=1)
         with np.errstate(invalid="ignore", over="ignore"):
@@ -35,7 +51,7 @@ class Estimate(Scored):
         return cls(mean=mean, error=math.sqrt(variance) / math.sqrt(count), episodes=count)
 
     def reaches(self, threshold: float | None) -> bool:
-        return threshold is not None and threshold <= self.mean - 2 * self.error < math.inf
+        return threshold is not None and threshold <= self.mean - 2 * self.error
 
     def __str__(self) -> str:
         return _with_error(self.mean, self.error) if self.error > 0 else f"{self.mean:,.6g}"

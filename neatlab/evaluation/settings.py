@@ -11,9 +11,10 @@ GENERAL_EPISODES: dict[str, Any] = {  # for a task that has no preset
     "episodes.adapt_training": True,
     "episodes.limit": 100,
     "episodes.adapt_limit": True,
+    "episodes.favour_survivors": True,
     "episodes.validation": 100,
     "episodes.validation_share": 0.15,
-    "episodes.scale_inputs": "standard",
+    "episodes.scale_inputs": "robust",
 }
 
 # fmt: off
@@ -55,6 +56,15 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
     lengthening: float = setting(
         0.02, "Lengthening", "The share by which adapting lengthens episodes in a generation.",
         0, 1)
+    audit_share: float = setting(
+        0.05, "Audit share",
+        "While the length adapts, episodes that were cut are now and then played to their end, for "
+        "about this share of the steps. If those rank the genomes differently, they count in place "
+        "of the short ones, and the length doubles.", 0, 1)
+    favour_survivors: bool = setting(
+        False, "Favour survivors",
+        "If ten generations find nothing better than ending an episode at once, genomes that last "
+        "longer are chosen as parents before those that give up.", effect=Effect.NEW_RUN)
     starts: Literal["shared", "fixed", "own"] = setting(
         "shared", "Training starts",
         "Which random starts the genomes play. shared: the same for a whole generation, and new "
@@ -78,11 +88,12 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
     limit_growth: float = setting(
         0.0, "Step limit growth", "The steps that each generation adds to the first step limit.",
         0, 1000, effect=Effect.FITNESS)
-    scale_inputs: Literal["none", "standard", "size"] = setting(
+    scale_inputs: Literal["none", "robust", "standard", "size"] = setting(
         "none", "Scale inputs",
         "Bring the network's inputs to a like size, judged by all that training has seen. "
-        "standard: to mean 0 and standard deviation 1. size: to an average size of 1, which suits "
-        "inputs that are mostly zero.", effect=Effect.NEW_RUN)
+        "standard: to mean 0 and standard deviation 1. robust: the same, but an input that has "
+        "outliers is squashed around its median. size: to an average size of 1, which suits inputs "
+        "that are mostly zero.", effect=Effect.NEW_RUN)
     challengers: int = setting(
         1, "Challengers", "How many of each generation's best challenge the champion.", 1, 20)
     exact_once: bool = setting(
@@ -114,4 +125,4 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
         if not self.limit:
             yield "adapt_limit"
         if not (self.limit and self.adapt_limit):
-            yield "lengthening"
+            yield from ("lengthening", "audit_share")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neatlab.errors import SettingsError
+from neatlab.evaluation.champion import is_constant
 from neatlab.evaluation.scores import Estimate
 from neatlab.execution.executors import Executor
 from neatlab.network.network import Network
@@ -39,18 +40,25 @@ def play_test(
     seeds: np.ndarray,
     report: Callable[[float], None] | None = None,
 ) -> TestResult:
-    """An exact task plays only the first seed, unless this network makes it draw after all."""
+    """Play a network on these seeds. An exact task's result has only one of them.
+
+    If only the check has found the task to be exact, the first hundred seeds must all give one
+    score to confirm that.
+    """
+    proof = min(len(seeds), TEST_EPISODES) if spec.probe_digest else 1
+    is_exact = spec.is_exact and (proof > 1 or not spec.probe_digest)
     scores = np.zeros(0)
     while len(scores) < len(seeds):
         if report:
             report(len(scores) / len(seeds))
-        is_first_of_exact = spec.is_exact and not len(scores)
-        size = 1 if is_first_of_exact else BATCH if report else TEST_EPISODES
-        episodes = episodes_of(np.arange(1), seeds[len(scores) :][:size], spec.step_limit)
+        size = BATCH if report else TEST_EPISODES
+        remaining = seeds[len(scores) : proof if is_exact else None]
+        episodes = episodes_of(np.arange(1), remaining[:size], spec.step_limit)
         played = executor.play(task, network.compiled, episodes)
         scores = np.concatenate([scores, played.results["score"]])
-        if is_first_of_exact and not played.used_rng:
-            return TestResult(seeds[:1], scores, Estimate.of(scores, is_exact=True))
+        is_exact = is_exact and not played.used_rng and is_constant(scores)
+        if is_exact and len(scores) == proof:
+            return TestResult(seeds[:1], scores[:1], Estimate.of(scores[:1], is_exact=True))
     return TestResult(seeds, scores, Estimate.of(scores))
 
 

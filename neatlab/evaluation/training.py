@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
+from neatlab.evaluation.audit import do_short_episodes_mislead
 from neatlab.evaluation.effort import Effort
 from neatlab.evaluation.evaluator import Evaluator
+from neatlab.evaluation.scores import LARGEST, comparable
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.streams import Purpose, episode_seeds
 
@@ -37,16 +39,21 @@ def train(
     behaviours = np.zeros((size, len(evaluator.spec.measures)))
     racing = np.arange(size)
     done = 0
+    limit = effort.limit
     for count in counts:
         if done:
             racing = _advancing(
                 racing, evaluations["fitness"][racing], evaluator.settings.advancing
             )
         heat_seeds = seeds[racing, done : done + count]
-        results, measured = evaluator.play_training(compiled, racing, heat_seeds, effort.limit)
+        results, measured = evaluator.play_training(compiled, racing, heat_seeds, limit)
         if not done:
+            if not effort.audit_debt and _audit(
+                evaluator, compiled, heat_seeds, limit, results, measured
+            ):
+                limit = evaluator.spec.step_limit
             evaluations["first_seed"] = seeds[:, 0]
-            evaluations["first_limit"] = effort.limit
+            evaluations["first_limit"] = limit
             evaluations["first_score"] = results["score"][:, 0]
         done += count
         with np.errstate(invalid="ignore", over="ignore"):  # a task may return any number
@@ -60,6 +67,32 @@ def train(
         return evaluations, (behaviours / evaluations["episodes"][:, None]).astype(np.float32)
 
 
+def _audit(
+    evaluator: Evaluator,
+    compiled: CompiledNetworks,
+    seeds: np.ndarray,
+    limit: int,
+    results: np.ndarray,
+    behaviours: np.ndarray,
+) -> bool:
+    """Play the episodes that were cut to their end, and return whether the short ones mislead.
+
+    If they do, the full episodes replace them in `results` and `behaviours`.
+    """
+    is_cut = results["steps"] >= limit
+    if limit == evaluator.spec.step_limit or not is_cut.any():
+        return False
+    full = results.copy()
+    full[is_cut], measured = evaluator.play_in_full(compiled, is_cut.nonzero()[0], seeds[is_cut])
+    with np.errstate(invalid="ignore", over="ignore"):  # a task may return any number
+        fitness = results["fitness"].mean(axis=1), full["fitness"].mean(axis=1)
+    misleads = do_short_episodes_mislead(*fitness, is_cut.sum(axis=1) > 0)
+    evaluator.audit_steps = int((results if misleads else full)["steps"][is_cut].sum())
+    if misleads:
+        results[:], behaviours[is_cut] = full, measured
+    return misleads
+
+
 def unscored(size: int, seed: int, limit: int) -> np.ndarray:
     """The EVALUATION rows of a generation that was cut off."""
     evaluations = np.zeros(size, EVALUATION)
@@ -68,15 +101,20 @@ def unscored(size: int, seed: int, limit: int) -> np.ndarray:
     return evaluations
 
 
+def has_fitness(evaluations: np.ndarray) -> np.ndarray:
+    """Return which members have a fitness. NaN and minus infinity are none, but infinity is one."""
+    return evaluations["fitness"] > -math.inf
+
+
 def selection_fitness_of(evaluations: np.ndarray) -> np.ndarray:
     """The fitness that parents are chosen by.
 
     It is the mean fitness, lowered where needed so that a member that left the race early, or has
-    no finite fitness, ranks behind the others.
+    no fitness, ranks behind the others.
     """
-    selection_fitness = evaluations["fitness"].clip(-1e100, 1e100)
+    selection_fitness = evaluations["fitness"].clip(-LARGEST, LARGEST)
     episodes = evaluations["episodes"]
-    is_finite = np.isfinite(evaluations["fitness"])
+    is_finite = has_fitness(evaluations)
     if is_finite.all() and episodes.min() == episodes.max():
         return selection_fitness
     if not is_finite.any():
@@ -103,7 +141,7 @@ def _heat_lengths(evaluator: Evaluator, first: int) -> list[int]:
 
 
 def _advancing(racing: np.ndarray, totals: np.ndarray, share: float) -> np.ndarray:
-    best_first = np.where(np.isfinite(totals), -totals, math.inf).argsort(kind="stable")
+    best_first = (-comparable(totals)).argsort(kind="stable")
     return np.sort(racing[best_first[: math.ceil(share * len(racing))]])
 
 

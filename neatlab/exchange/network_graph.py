@@ -18,8 +18,8 @@ def network_graph(agent: Agent) -> "MultiDiGraph[int]":
 
     network = agent.network
     graph: MultiDiGraph[int] = networkx.MultiDiGraph()
-    for key, (offset, spread) in enumerate(network.scaling.tolist()):
-        graph.add_node(key, kind="input", offset=offset, spread=spread)
+    for key, (offset, spread, squashed) in enumerate(network.scaling.tolist()):
+        graph.add_node(key, kind="input", offset=offset, spread=spread, squashed=squashed)
     if BIAS_INPUT in network.connections["source"]:
         graph.add_node(BIAS_INPUT, kind="bias")
     nodes = network.nodes[["key", "born", "bias", "activation"]].tolist()

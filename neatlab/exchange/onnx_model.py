@@ -121,6 +121,10 @@ def onnx_model(agent: Agent) -> ModelProto:
 
     centred = graph.add("Sub", "inputs", network.scaling["offset"])
     scaled = graph.add("Div", centred, network.scaling["spread"])
+    if network.scaling["squashed"].any():
+        size = graph.add("Log", graph.add("Add", graph.add("Abs", scaled), 1.0))
+        squashed = graph.add("Mul", graph.add("Sign", scaled), size)
+        scaled = graph.add("Where", network.scaling["squashed"], squashed, scaled)
     columns = _Columns(graph, scaled, _now(list(range(network.inputs))))
     if remembered:
         takes.append(_matrix("memory", len(remembered)))

@@ -34,3 +34,8 @@ class NeverBeaten(Event, kind="never beaten"):
 
     def text(self, unit: str) -> str:
         return f"{self.explanation} That network is kept as the champion."
+
+
+class SurvivorsFavoured(Event, kind="survivors favoured"):
+    def text(self, unit: str) -> str:
+        return "Nothing has done better than giving up at once, so survivors now breed first."

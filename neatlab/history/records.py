@@ -9,7 +9,7 @@ import numpy as np
 from neatlab.algorithms.algorithm import Featured, Population, Standings
 from neatlab.algorithms.event import Event
 from neatlab.evaluation.champion import ChampionRecord
-from neatlab.evaluation.training import EVALUATION, selection_fitness_of
+from neatlab.evaluation.training import EVALUATION, has_fitness, selection_fitness_of
 from neatlab.network.graphs import enabled_counts
 
 # One member of one generation, as tables show it. For the best of a species, `size` is that
@@ -104,20 +104,21 @@ def featured_rows(rows: np.ndarray, featured: list[Featured]) -> np.ndarray:
 
 
 def population_statistics(rows: np.ndarray) -> dict[str, float]:
-    """Fitness that is not finite is counted, and left out of the rest."""
+    """Members without a fitness are counted. The mean and its spread leave out infinity too."""
     size = len(rows)
     best = rows[rows["rank"].argmin()]
     fitness = rows["fitness"][np.isfinite(rows["fitness"])].clip(-1e100, 1e100)
     statistics = {
         "population": size,
-        "not_finite": size - len(fitness),
+        "not_finite": size - int(has_fitness(rows).sum()),
         "hidden_nodes": int(rows["hidden_nodes"].sum()) / size,
         "connections": int(rows["connections"].sum()) / size,
     }
+    if has_fitness(best):
+        statistics["best_fitness"] = float(best["fitness"])
     if len(fitness):
         mean = float(fitness.sum()) / len(fitness)
         statistics |= {
-            "best_fitness": float(best["fitness"]),
             "mean_fitness": mean,
             "fitness_sd": math.sqrt(float(((fitness - mean) ** 2).sum()) / len(fitness)),
         }

@@ -11,7 +11,7 @@ import numpy as np
 
 from neatlab.compiled import kernel, lean_kernel
 from neatlab.network.activations import IDENTITY, LARGEST_SUM, RELU, activate
-from neatlab.network.compilation import CompiledNetworks
+from neatlab.network.compilation import CompiledNetworks, squash
 from neatlab.network.graphs import span
 from neatlab.network.lanes import LANES, if_above, load, repeat, store
 
@@ -98,6 +98,9 @@ def forward_bundle(bundle: Bundle, lanes: np.ndarray) -> None:
     for index, scaling in enumerate(bundle.scaling):
         centred = load(bundle.observations, index) - repeat(scaling.offset)
         store(values, index, centred / repeat(scaling.spread))
+        if scaling.squashed:
+            for lane in lanes:
+                values[index, lane] = squash(values[index, lane])
     if bundle.is_recurrent:
         for unit in units:
             store(values, unit.slot + len(units), load(values, unit.slot))

@@ -4,6 +4,7 @@ A network's values lie in one array of slots: the scaled inputs, a constant 1, i
 (so the outputs come first), and those nodes' values of the step before.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +17,9 @@ UNIT = np.dtype(
     [("bias", "f8"), ("slot", "u4"), ("activation", "u4"), ("first", "u4"), ("end", "u4")]
 )
 LINK = np.dtype([("weight", "f8"), ("slot", "u8")])
-# An input enters the network as (observation - offset) / spread.
-SCALING = np.dtype([("offset", "<f8"), ("spread", "<f8")])
+# An input enters the network as (observation - offset) / spread, and then through `squash` if it
+# is squashed.
+SCALING = np.dtype([("offset", "<f8"), ("spread", "<f8"), ("squashed", "?")])
 
 
 class CompiledNetworks(NamedTuple):
@@ -38,7 +40,21 @@ class CompiledNetworks(NamedTuple):
 
 
 def unscaled(inputs: int) -> np.ndarray:
-    return np.array([(0.0, 1.0)] * inputs, SCALING)
+    return np.array([(0.0, 1.0, False)] * inputs, SCALING)
+
+
+@lean_kernel
+def squash(value: float) -> float:
+    """Return about the value itself near zero, and its logarithm far from zero."""
+    return math.copysign(math.log(1.0 + abs(value)), value)
+
+
+def observations_of(inputs: np.ndarray, scaling: np.ndarray) -> np.ndarray:
+    """Undo the scaling of inputs that have a column for each row of SCALING."""
+    inputs = inputs.copy()
+    squashed = inputs[..., scaling["squashed"]]
+    inputs[..., scaling["squashed"]] = np.sign(squashed) * np.expm1(np.abs(squashed))
+    return inputs * scaling["spread"] + scaling["offset"]
 
 
 @kernel

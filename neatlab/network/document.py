@@ -17,6 +17,7 @@ Key = Annotated[int, Field(ge=BIAS_INPUT, lt=2**29)]
 class _Input(Document):
     offset: float
     spread: float
+    squashed: bool = False
 
 
 class _Node(Document):
@@ -60,7 +61,7 @@ class NetworkDocument(Document):
             self.outputs,
             np.array(sorted(nodes), NODE),
             np.array([tuple(vars(link).values()) for link in self.connections], CONNECTION),
-            np.array([(item.offset, item.spread) for item in self.inputs], SCALING),
+            np.array([tuple(vars(item).values()) for item in self.inputs], SCALING),
         )
 
     @model_validator(mode="after")

@@ -4,7 +4,7 @@ import numpy as np
 
 from neatlab.compiled import kernel, lean_kernel
 from neatlab.network.activations import activate, level
-from neatlab.network.compilation import LINK, SCALING, UNIT, CompiledNetworks
+from neatlab.network.compilation import LINK, SCALING, UNIT, CompiledNetworks, squash
 
 
 @kernel
@@ -26,6 +26,8 @@ def forward(
     """One step. Afterwards `values` holds every node's value."""
     for index in range(len(scaling)):
         values[index] = (observation[index] - scaling[index].offset) / scaling[index].spread
+        if scaling[index].squashed:
+            values[index] = squash(values[index])
     for unit in units:
         values[unit.slot + len(units)] = values[unit.slot]
     for unit in units:

@@ -60,7 +60,10 @@ class Network:
         return list(TopologicalSorter(feeders).static_order())
 
     def rescaled(self, scaling: np.ndarray) -> "Network":
-        """The same function of the observations, up to rounding, under another scaling."""
+        """Return the same function of the observations under another scaling, up to rounding.
+
+        For an input that either scaling squashes, the two agree only near its median.
+        """
         nodes, connections = self.nodes.copy(), self.connections.copy()
         from_input = (connections["source"] >= 0) & (connections["source"] < self.inputs)
         fed = connections[from_input]
@@ -82,7 +85,12 @@ class Network:
             )
         if (self.nodes["activation"] >= len(ACTIVATIONS)).any():
             raise ValueError("a node has an unknown activation")
-        numbers = self.nodes["bias"], links["weight"], self.scaling.view("<f8")
+        numbers = (
+            self.nodes["bias"],
+            links["weight"],
+            self.scaling["offset"],
+            self.scaling["spread"],
+        )
         if not np.isfinite(np.concatenate(numbers)).all() or (self.scaling["spread"] <= 0).any():
             raise ValueError("its numbers must be finite, and each input's spread above zero")
         if not (np.isin(links["source"], self.keys) & np.isin(links["target"], keys)).all():

@@ -17,6 +17,7 @@ from neatlab.network.activations import (
     activate,
     within,
 )
+from neatlab.network.compilation import squash
 from neatlab.network.forward import forward
 
 BLOCK = 512  # rows; a small network's values for so many stay in the fastest cache
@@ -93,6 +94,9 @@ def _take_inputs(
             if offset != 0.0 or spread != 1.0:
                 for row in range(len(rows)):
                     own[row] = (own[row] - offset) / spread
+            if scaling[slot].squashed:
+                for row in range(len(rows)):
+                    own[row] = squash(own[row])
     if is_needed[len(scaling)]:
         block[len(scaling)] = 1.0
 

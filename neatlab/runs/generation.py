@@ -10,17 +10,19 @@ import numpy as np
 from neatlab.algorithms.algorithm import NOBODY, Algorithm, Population, Report
 from neatlab.algorithms.trace import BreedingTrace
 from neatlab.errors import EndlessEpisode
-from neatlab.evaluation import championship, novelty
+from neatlab.evaluation import championship, novelty, survivors
 from neatlab.evaluation.champion import Incumbent
 from neatlab.evaluation.championship import Candidates, ChampionChoice, Spending
 from neatlab.evaluation.effort import Effort, effort_statistics, next_effort
 from neatlab.evaluation.evaluator import Evaluator
 from neatlab.evaluation.novelty import NO_BEHAVIOURS, Judgement
+from neatlab.evaluation.scaling import updated_statistics
+from neatlab.evaluation.survivors import GivingUp
 from neatlab.evaluation.training import train, unscored
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import Experiment
 from neatlab.history import records
-from neatlab.history.events import NeverBeaten
+from neatlab.history.events import NeverBeaten, SurvivorsFavoured
 from neatlab.history.records import GenerationRecord, Outcome
 from neatlab.network.compilation import compile_networks
 from neatlab.runs.editing import Changes, apply_edits
@@ -28,7 +30,6 @@ from neatlab.runs.state import RunState
 from neatlab.settings.declaration import Effect
 from neatlab.storage.layouts import fingerprint
 from neatlab.streams import Purpose, named_stream, stream
-from neatlab.tasks.observed import merged
 from neatlab.tasks.task import Spec
 
 
@@ -60,7 +61,7 @@ def play_generation(state: RunState, pending: Mapping[str, Any], executor: Execu
     try:
         candidates = _evaluate(state, population, evaluator, effort)
         judgement = _judge(state, candidates)
-        ranked = _challengers(algorithm, search, candidates, judgement)
+        ranked = _challengers(state, algorithm, search, candidates, judgement)
         choice = _choose_champion(state, changes, candidates, ranked, evaluator)
     except EndlessEpisode as endless:
         candidates, choice = _keep_endless_network(state, population, endless)
@@ -74,6 +75,11 @@ def play_generation(state: RunState, pending: Mapping[str, Any], executor: Execu
     )
     if judgement.mean_novelty is not None:
         measured["novelty"] = judgement.mean_novelty
+    giving_up = _giving_up_after(state, changes, candidates.evaluations)
+    if math.isfinite(giving_up.score):
+        measured |= {"giving_up": giving_up.score, "giving_up_streak": giving_up.streak}
+        if giving_up.streak == survivors.PATIENCE:
+            changes = changes.with_event(SurvivorsFavoured())
     measured |= _totals(state, candidates, evaluator, executor.clock() - began)
     record = _build_record(state, changes, candidates, choice, report, measured)
     state = replace(
@@ -135,19 +141,47 @@ def _judge(state: RunState, candidates: Candidates) -> Judgement:
         rng = named_stream(stream(state.seed, state.generation, Purpose.BREEDING), "selection")
         return Judgement(rng.random(len(candidates.evaluations)))
     if not settings.weight:
-        return Judgement()
+        giving_up = _giving_up(state)
+        if not giving_up.has_prevailed:
+            return Judgement()
+        return Judgement(giving_up.survivors_first(candidates.evaluations))
     return novelty.judge(
         candidates.evaluations, candidates.behaviours, state.archive, state.spec.measures, settings
     )
 
 
+def _giving_up(state: RunState) -> GivingUp:
+    last = state.last.statistics if state.last else {}
+    return GivingUp(last.get("giving_up", math.nan), int(last.get("giving_up_streak", 0)))
+
+
+def _giving_up_after(state: RunState, changes: Changes, evaluations: np.ndarray) -> GivingUp:
+    experiment = state.experiment
+    applies = experiment.episodes.favour_survivors and experiment.task.can_cut_episodes
+    if not (applies and experiment.algorithm_type.selects_by_fitness):
+        return GivingUp()
+    if state.last is None:
+        return GivingUp.first_seen(evaluations, state.spec.step_limit)
+    if Effect.RULES in changes.effects(experiment):
+        return GivingUp()
+    return _giving_up(state).after(evaluations, state.spec.step_limit)
+
+
 def _challengers(
-    algorithm: Algorithm[Any], search: Any, candidates: Candidates, judgement: Judgement
+    state: RunState,
+    algorithm: Algorithm[Any],
+    search: Any,
+    candidates: Candidates,
+    judgement: Judgement,
 ) -> np.ndarray:
     """An algorithm that was told something else than fitness cannot know who will do well."""
-    if len(judgement.selection):
+    if len(judgement.selection) and (
+        state.experiment.novelty.random or state.experiment.novelty.weight
+    ):
         return (-candidates.selection_fitness).argsort(kind="stable")
-    return algorithm.ranked_challengers(search, candidates.selection_fitness)
+    return algorithm.ranked_challengers(
+        search, judgement.selection if len(judgement.selection) else candidates.selection_fitness
+    )
 
 
 def _choose_champion(
@@ -209,7 +243,7 @@ def _outcome(
 ) -> Outcome:
     observed = state.observed
     if evaluator.observed is not None:
-        observed = merged(np.array([observed, evaluator.observed]))
+        observed = updated_statistics(observed, evaluator.observed, evaluator.settings.scale_inputs)
     return Outcome(
         fingerprint(candidates.population),
         candidates.evaluations,
@@ -225,10 +259,11 @@ def _totals(
     state: RunState, candidates: Candidates, evaluator: Evaluator, seconds: float
 ) -> dict[str, float]:
     """What the run has cost, with this generation."""
+    training_steps = int(candidates.evaluations["steps"].sum()) + evaluator.audit_steps
     costs = {
         "evaluations": len(candidates.evaluations),
         "env_steps": evaluator.steps,
-        "validation_steps": evaluator.steps - int(candidates.evaluations["steps"].sum()),
+        "validation_steps": evaluator.steps - training_steps,
         "seconds": seconds,
     }
     return {name: state.total(name) + cost for name, cost in costs.items()}
@@ -247,7 +282,7 @@ def _build_record(
         candidates.population, candidates.evaluations, state.generation, candidates.outputs
     )
     statistics = records.population_statistics(rows) | report.statistics
-    if math.isfinite(score := champion.record.score):
+    if (score := champion.record.score) > -math.inf:
         statistics["champion_score"] = score
     statistics |= measured
     return GenerationRecord(

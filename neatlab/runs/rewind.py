@@ -12,6 +12,7 @@ from neatlab.algorithms.event import Event
 from neatlab.errors import FileError, SettingsError
 from neatlab.evaluation.champion import Incumbent
 from neatlab.evaluation.novelty import NO_BEHAVIOURS, with_admissions
+from neatlab.evaluation.scaling import INPUT_STATISTICS
 from neatlab.experiments.experiment import LIMIT_KEYS, Experiment, Scheduled
 from neatlab.history import records
 from neatlab.history.events import EditSkipped
@@ -24,7 +25,6 @@ from neatlab.settings.declaration import Effect
 from neatlab.storage.layouts import fingerprint
 from neatlab.storage.lineage import Lineage
 from neatlab.storage.run_file import RunFile
-from neatlab.tasks.observed import SUMS
 
 
 class PastGeneration(NamedTuple):
@@ -52,7 +52,7 @@ def restore_state(file: RunFile, lineage: Lineage) -> RunState:
     """The state after the file's last generation. `lineage` follows from the last checkpoint."""
     experiment, spec = file.experiment_at(), file.spec_at()
     if (found := file.champion_record()) is None:
-        return RunState(experiment, spec, np.zeros(len(spec.inputs), SUMS))
+        return RunState(experiment, spec, np.zeros(len(spec.inputs), INPUT_STATISTICS))
     champion = Incumbent(found[0], file.champion().network)
     history = file.records()
     for last in rebuild_span(file, len(history) - 1, len(history) - 1):

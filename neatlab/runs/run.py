@@ -13,6 +13,7 @@ import numpy as np
 from neatlab.algorithms.algorithm import NOBODY
 from neatlab.errors import EndlessEpisode, OutOfTime, SaveError
 from neatlab.evaluation.evaluator import RandomnessDetected
+from neatlab.evaluation.scaling import INPUT_STATISTICS
 from neatlab.evaluation.scores import Estimate
 from neatlab.evaluation.testing import fresh_seeds, play_test, require_code
 from neatlab.execution.executors import Executor
@@ -31,7 +32,6 @@ from neatlab.storage.ownership import outwait_readers
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.run_writer import RunWriter
 from neatlab.streams import fresh_seed
-from neatlab.tasks.observed import SUMS
 from neatlab.tasks.user.code import UserCode
 
 Notify = Callable[[str], None]  # tells the user something that is no error
@@ -80,7 +80,7 @@ class Run:
         experiment.check_fit(spec)
         experiment.check_founders(spec)
         writer = RunWriter(RunFile.create(path, experiment, spec)) if path else None
-        state = RunState(experiment, spec, np.zeros(len(spec.inputs), SUMS))
+        state = RunState(experiment, spec, np.zeros(len(spec.inputs), INPUT_STATISTICS))
         run = cls(state, executor, writer, notify)
         run._say(*task_review.notices_of(spec))
         if writer:

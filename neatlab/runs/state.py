@@ -21,7 +21,7 @@ class RunState:
 
     experiment: Experiment
     spec: Spec
-    observed: np.ndarray  # the SUMS of each input, over all training
+    observed: np.ndarray  # the INPUT_STATISTICS of each input, over all training
     algorithm_state: Any = None
     champion: Incumbent | None = None
     is_solved: bool = False  # by that champion

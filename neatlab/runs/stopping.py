@@ -86,9 +86,11 @@ def summarise(
         evaluations=state.total("evaluations"),
         env_steps=state.total("env_steps"),
         seconds=state.total("seconds"),
-        best_fitness=np.nanmax(best) if np.isfinite(best).any() else None,
+        best_fitness=np.nanmax(best) if not np.isnan(best).all() else None,
         champion=ChampionSummary.of(state.champion, test) if state.champion else None,
-        **state.experiment.algorithm(state.spec).summary(history.events, history.featured),
+        **state.experiment.algorithm(state.spec).summary(
+            state.last.statistics if state.last else {}, history.events, history.featured
+        ),
     )
 
 

@@ -11,12 +11,12 @@ import numpy as np
 from pydantic import BaseModel
 
 from neatlab.algorithms.algorithm import MEMBER, Population
+from neatlab.evaluation.scaling import INPUT_STATISTICS
 from neatlab.evaluation.training import EVALUATION
 from neatlab.files import MAX_TEXT_BYTES
 from neatlab.history.records import GENOME_ROW
 from neatlab.network.compilation import SCALING
 from neatlab.network.graphs import CONNECTION, NODE
-from neatlab.tasks.observed import SUMS
 
 
 class ArrayLayout(NamedTuple):
@@ -39,33 +39,37 @@ class ArrayLayout(NamedTuple):
         return self.unpack(planes.reshape(self.stored.itemsize, -1).T.tobytes())
 
 
-def _fields(text: str) -> np.dtype:
+def packed_fields(text: str) -> np.dtype:
     return np.dtype([tuple(field.split(":")) for field in text.split()])
 
 
 _EVALUATION = (
     "fitness:<f8 score:<f8 episodes:<i4 steps:<i8 first_seed:<i8 first_limit:<i4 first_score:<f8"
 )
-EVALUATIONS = ArrayLayout(_fields(_EVALUATION), EVALUATION)
+EVALUATIONS = ArrayLayout(packed_fields(_EVALUATION), EVALUATION)
 GENOME_ROWS = ArrayLayout(
-    _fields(
+    packed_fields(
         "generation:<i4 genome:<i8 born:<i4 species:<i4 size:<i4 stale:<i4 rank:<i4 "
         f"hidden_nodes:<i4 connections:<i4 {_EVALUATION}"
     ),
     GENOME_ROW,
 )
-MEMBERS = ArrayLayout(_fields("id:<i8 born:<i4 species:<i4"), MEMBER)
-NODES = ArrayLayout(_fields("key:<i4 born:<i4 bias:<f8 activation:u1"), NODE)
+MEMBERS = ArrayLayout(packed_fields("id:<i8 born:<i4 species:<i4"), MEMBER)
+NODES = ArrayLayout(packed_fields("key:<i4 born:<i4 bias:<f8 activation:u1"), NODE)
 CONNECTIONS = ArrayLayout(
-    _fields("innovation:<i4 source:<i4 target:<i4 born:<i4 weight:<f8 enabled:? recurrent:?"),
+    packed_fields("innovation:<i4 source:<i4 target:<i4 born:<i4 weight:<f8 enabled:? recurrent:?"),
     CONNECTION,
 )
-NODE_PLACES = ArrayLayout(_fields("key:<i4 born:<i4 activation:u1"), NODE)
+NODE_PLACES = ArrayLayout(packed_fields("key:<i4 born:<i4 activation:u1"), NODE)
 CONNECTION_PLACES = ArrayLayout(
-    _fields("innovation:<i4 source:<i4 target:<i4 born:<i4 enabled:? recurrent:?"), CONNECTION
+    packed_fields("innovation:<i4 source:<i4 target:<i4 born:<i4 enabled:? recurrent:?"), CONNECTION
 )
-SCALINGS = ArrayLayout(_fields("offset:<f8 spread:<f8"), SCALING)
-INPUT_SUMS = ArrayLayout(_fields("count:<f8 total:<f8 sizes:<f8 squares:<f8"), SUMS)
+SCALINGS = ArrayLayout(packed_fields("offset:<f8 spread:<f8 squashed:?"), SCALING)
+_SUMS = "count:<f8 total:<f8 sizes:<f8 squares:<f8"
+INPUT_SUMS = ArrayLayout(
+    packed_fields(f"{_SUMS} median:<f8 deviation:<f8 generations:<i4 has_outliers:?"),
+    INPUT_STATISTICS,
+)
 BEHAVIOURS = ArrayLayout(np.dtype("<f4"), np.dtype("<f4"))  # member by member
 SELECTION = ArrayLayout(np.dtype("<f8"), np.dtype("<f8"))
 ARRAYS = EVALUATIONS, GENOME_ROWS, MEMBERS, NODES, CONNECTIONS, SCALINGS, INPUT_SUMS

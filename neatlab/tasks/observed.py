@@ -1,15 +1,32 @@
-"""Running sums of what networks observe, from which their inputs can be scaled."""
+"""What networks observe in an episode, summed up so that their inputs can be scaled."""
 
 import numpy as np
 
 from neatlab.compiled import kernel, lean_kernel
 
-SUMS = np.dtype([("count", "<f8"), ("total", "<f8"), ("sizes", "<f8"), ("squares", "<f8")])
+SAMPLES = 8
+GOLDEN_RATIO = 1.618033988749895  # its multiples have evenly spread fractions
+# One input in one episode: sums of its values, and a few of them from all over the episode.
+SUMS = np.dtype(
+    [
+        *(("count", "<f8"), ("total", "<f8"), ("sizes", "<f8"), ("squares", "<f8")),
+        ("samples", "<f4", SAMPLES),
+    ]
+)
+
+
+def without_samples(sums: np.ndarray) -> np.ndarray:
+    """Return SUMS as plain numbers, with a last axis for the four sums."""
+    return sums.view("<f8").reshape(*sums.shape, -1)[..., :4]
 
 
 @lean_kernel
 def observe(observation: np.ndarray, sums: np.ndarray) -> None:
-    """Add to the SUMS of each input. Numbers that are not finite are passed over."""
+    """Add an observation to the SUMS of each input. Numbers that are not finite are passed over."""
+    step = sums[0].count
+    # This is reservoir sampling, with a fixed sequence in place of random numbers.
+    turn = step * GOLDEN_RATIO
+    slot = int(step if step < SAMPLES else (turn - int(turn)) * (step + 1))
     for index in range(len(sums)):
         value = observation[index]
         own = sums[index]
@@ -18,14 +35,11 @@ def observe(observation: np.ndarray, sums: np.ndarray) -> None:
             own.total += value
             own.sizes += abs(value)
             own.squares += value * value
+            if slot < SAMPLES:
+                own.samples[slot] = value
 
 
 @kernel
 def observe_rows(rows: np.ndarray, sums: np.ndarray) -> None:
     for row in range(len(rows)):
         observe(rows[row], sums)
-
-
-def merged(rows: np.ndarray) -> np.ndarray:
-    """The rows added up in their order, so that the result never depends on who played them."""
-    return np.ascontiguousarray(rows).view("<f8").sum(axis=0).view(SUMS)

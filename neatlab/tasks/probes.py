@@ -8,6 +8,7 @@ import numpy as np
 from neatlab.network.activations import SIGMOID
 from neatlab.network.compilation import CompiledNetworks, compile_networks, unscaled
 from neatlab.network.graphs import CONNECTION, NODE, Graphs
+from neatlab.tasks.observed import SUMS, without_samples
 
 COUNT = 4
 SEEDS = (4, 8, 12)  # of the class that no run trains, validates or tests on
@@ -34,5 +35,9 @@ def networks(inputs: int, outputs: int) -> CompiledNetworks:
 
 
 def digest(*arrays: Any) -> str:
-    data = b"|".join(np.asarray(array).tobytes() for array in arrays)
+    """Return a short hash of what the probes did. Runs store it, so it leaves out the samples."""
+    parts = [
+        without_samples(each) if each.dtype == SUMS else each for each in map(np.asarray, arrays)
+    ]
+    data = b"|".join(part.tobytes() for part in parts)
     return hashlib.sha256(data).hexdigest()[:16]

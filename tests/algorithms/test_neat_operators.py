@@ -67,7 +67,7 @@ def test_distance_and_speciation_match_the_plain_versions(form, n):
         return sum(terms)
 
     threshold = np.median([apart(genomes[0], other) for other in genomes]) + 1e-6
-    sorting = assign(graphs, graphs.take(np.array([4, 9])), threshold, coefficients)
+    sorting = assign(graphs, graphs.take(np.array([4, 9])), threshold, coefficients, graphs.size)
     expected = plain_versions.speciate(genomes, [genomes[4], genomes[9]], threshold, apart)
     assert sorting.groups.tolist() == expected
     assert sorting.species == len(set(expected)) > 2

@@ -175,5 +175,6 @@ def test_a_setting_changes_the_search_exactly_if_it_is_in_use(name, changes):
         and outcome({key: another_value(declaration, experiment.settings[key])}) != usual
     }
     of_the_search = {key for key in experiment.settings if not key.startswith(("run.", "novelty."))}
-    later = {"speciation.disjoint"}  # it counts once species have long grown apart
+    # These count once species have long grown apart, and when all children are tied.
+    later = {"speciation.disjoint", "strategy.shorten_after_failure"}
     assert effective - later == of_the_search - experiment.unused - later

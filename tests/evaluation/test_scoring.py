@@ -12,7 +12,12 @@ from neatlab.evaluation import championship
 from neatlab.evaluation.championship import Spending
 from neatlab.evaluation.effort import REVIEW_EVERY, effort_statistics, next_effort
 from neatlab.evaluation.evaluator import Evaluator
-from neatlab.evaluation.scaling import scaling_of
+from neatlab.evaluation.scaling import (
+    INPUT_STATISTICS,
+    Observations,
+    scaling_of,
+    updated_statistics,
+)
 from neatlab.evaluation.scores import Estimate
 from neatlab.evaluation.settings import EpisodeSettings
 from neatlab.evaluation.training import EVALUATION, selection_fitness_of, train
@@ -90,18 +95,11 @@ def test_a_genome_dropped_early_never_outranks_one_that_went_on():
     assert {limit for *_, limit in evaluator.task.log} == {80}
 
 
-def test_fitness_that_is_not_finite_ranks_last():
+def test_infinity_ranks_first_and_nan_last():
     evaluations = np.zeros(5, EVALUATION)
     evaluations["fitness"], evaluations["episodes"] = [np.inf, -1e300, np.nan, 2, -np.inf], 1
-    selection_fitness = selection_fitness_of(evaluations)
-    assert np.isfinite(selection_fitness).all()
-    assert (
-        selection_fitness[3]
-        > selection_fitness[1]
-        > selection_fitness[0]
-        == selection_fitness[2]
-        == selection_fitness[4]
-    )
+    infinite, tiny, nan, two, minus_infinite = selection_fitness_of(evaluations)
+    assert np.inf > infinite > two > tiny > nan == minus_infinite > -np.inf
 
 
 def test_a_lucky_episode_neither_crowns_a_poor_genome_nor_solves_the_task():
@@ -156,13 +154,16 @@ def test_scaling_follows_what_was_observed():
     seen, sums = np.array([[1.0, 5, np.nan], [-3, 5, 2], [5, 5, 4]]), np.zeros(3, SUMS)
     for observation in seen:
         observe(observation, sums)
-    assert scaling_of(sums, "none").tolist() == [(0, 1)] * 3
-    assert scaling_of(sums, "size").tolist() == [(0, 3), (0, 5), (0, 3)]
-    assert scaling_of(sums, "standard").tolist() == [
-        (1, pytest.approx(seen[:, 0].std())),
-        (5, 1),
-        (3, 1),
-    ]
+    observed = Observations.none(3).with_episodes(sums[None])
+
+    def scaling(method):
+        statistics = updated_statistics(np.zeros(3, INPUT_STATISTICS), observed, method)
+        return scaling_of(statistics, method)[["offset", "spread"]].tolist()
+
+    assert scaling("none") == [(0, 1)] * 3
+    assert scaling("size") == [(0, 3), (0, 5), (0, 3)]
+    assert scaling("standard") == [(1, pytest.approx(seen[:, 0].std())), (5, 1), (3, 1)]
+    assert scaling("robust") == scaling("standard")
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,8 @@ def test_pruning_rescaling_and_storing_keep_the_behaviour():
             outputs_of(NetworkDocument.model_validate_json(text).network(), observations)
             == expected
         )
-        rescaled = network.rescaled(random_network(rng).scaling)
+        scaling = random_network(rng).scaling
+        scaling[-1] = network.scaling[-1]  # which is squashed
+        rescaled = network.rescaled(scaling)
         np.testing.assert_allclose(outputs_of(rescaled, observations), expected, atol=1e-9)
     assert removed > 0

@@ -22,7 +22,7 @@ def test_a_table_gives_what_its_rows_give_one_after_another(seed):
         rows = rng.normal(size=(3, count)).T
         expected = np.reshape([singly(row) for row in rows], (count, 2))
         np.testing.assert_allclose(whole(rows), expected, atol=1e-11)
-    assert whole.observed.tolist() == singly.observed.tolist()
+    assert whole.observed.tobytes() == singly.observed.tobytes()
     assert whole.activate([1, 2, 3]) == singly.activate([1, 2, 3])
     assert whole.calls == 4
 

@@ -114,7 +114,7 @@ def test_in_self_play_challenger_and_champion_meet(noise, caplog):
     assert caplog.text.count("only against others") == 1
 
 
-def test_an_exact_function_is_called_a_few_times_a_generation_and_never_for_a_test():
+def test_an_exact_function_is_called_a_few_times_a_generation():
     sizes = []
 
     @neatlab.task(inputs=1, outputs=1, together=True)
@@ -126,8 +126,8 @@ def test_an_exact_function_is_called_a_few_times_a_generation_and_never_for_a_te
     champion = run.finish().champion
     assert (champion.score, champion.score_error) == (-abs(run.champion([1])[0] - 0.3), 0)
     assert sizes.count(12) == 10
-    assert sizes.count(1) == 4  # two in the check, the first champion, and the last
-    assert len(sizes) <= 3 * 10
+    assert sizes.count(1) == 4 + 100  # the check, the first and last champion, and the test
+    assert len(sizes) <= 3 * 10 + 100
 
 
 def test_chance_that_only_a_good_network_meets_ends_the_shortcut(caplog):

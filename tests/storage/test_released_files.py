@@ -109,7 +109,8 @@ def test_reading_leaves_the_file_as_it_was(name, tmp_path):
     assert old.path.read_bytes() == (FIXTURES / name).read_bytes()
 
 
-@pytest.mark.parametrize("name", PLAYABLE)
+# Release 0.2.0 ranked an infinite fitness last, and a fork does not repeat that mistake.
+@pytest.mark.parametrize("name", [name for name in PLAYABLE if "infinite" not in name])
 def test_a_fork_repeats_the_original(name, tmp_path):
     old = RunFile(FIXTURES / name)
     forked = fork(old, 1, tmp_path / "forked")

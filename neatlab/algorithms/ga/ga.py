@@ -1,7 +1,7 @@
 """One generation of the fixed-topology genetic algorithm."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -157,7 +157,9 @@ class GeneticAlgorithm(Algorithm[GaState]):
     def ends_by_itself(cls, settings: Settings) -> bool:
         return settings.of(HarvestSettings).enabled
 
-    def summary(self, events: Sequence[tuple[int, Event]], featured: np.ndarray) -> dict[str, Any]:
+    def summary(
+        self, last: Mapping[str, float], events: Sequence[tuple[int, Event]], featured: np.ndarray
+    ) -> dict[str, Any]:
         is_harvest = self.settings.of(HarvestSettings).enabled
         return {"harvest": HarvestSummary.of(events, featured)} if is_harvest else {}
 

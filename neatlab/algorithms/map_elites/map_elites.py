@@ -1,7 +1,7 @@
 """One generation of MAP-Elites (Mouret and Clune, 2015). Parents come from the map."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -25,7 +25,7 @@ from neatlab.algorithms.map_elites.archive import Archive
 from neatlab.algorithms.map_elites.births import LineBirths, LineOperators
 from neatlab.algorithms.map_elites.line import most_alike, move_towards
 from neatlab.algorithms.map_elites.settings import BatchSettings, MapSettings
-from neatlab.algorithms.map_events import CellsTaken, MapBegun, MapSummary, map_at
+from neatlab.algorithms.map_events import CellsTaken, MapBegun, MapSummary
 from neatlab.algorithms.neat.births import classic_births
 from neatlab.algorithms.neat.breeding import breed
 from neatlab.algorithms.neat.classic import CHANGES_PER_CHILD
@@ -65,6 +65,7 @@ class MapState(NamedTuple):
     next_key: int
     next_id: int
     ranges: np.ndarray = np.zeros((0, 2))  # of the two measures; empty until a map has begun
+    floor: float = math.nan  # the QD score counts from it; NaN until a cell has been taken
 
 
 class MapElites(Algorithm[MapState]):
@@ -149,7 +150,7 @@ class MapElites(Algorithm[MapState]):
         population = Population(newborn(state.next_id, size, generation), parent_ids, graphs)
         _, next_innovation, next_key = innovations.contents()
         numbers = next_innovation, next_key, state.next_id + size
-        return MapState(population, archive, *numbers, state.ranges)
+        return MapState(population, archive, *numbers, state.ranges, state.floor)
 
     def operators(self, state: MapState, generation: int) -> LineOperators:
         rates = rates_of(self._neat.settings, self.inputs, self.outputs, generation + 1)
@@ -180,20 +181,22 @@ class MapElites(Algorithm[MapState]):
             events.append(CellsTaken(cells=cells[entrants].tolist(), genomes=ids.tolist()))
         best = int(standings.selection_fitness.argmax())
         featured = [Featured(member, 0) for member in sorted({best, *entrants.tolist()})]
-        summary = MapSummary.of(archive.scores, settings.side, settings.offset)
+        floor = self._floor(state, archive)
+        summary = MapSummary.of(archive.scores, settings.side, floor)
         statistics = {"coverage": summary.coverage, "qd_score": summary.qd_score}
-        return state._replace(archive=archive), Report(statistics, featured, events)
+        return state._replace(archive=archive, floor=floor), Report(statistics, featured, events)
 
     def forget_fitness(self, state: MapState, generation: int) -> MapState:
         """A new map begins. The old holders are parents until their cells are taken."""
         archive = state.archive._replace(scores=np.full(len(state.archive.cells), -math.inf))
-        return state._replace(archive=archive, ranges=state.ranges[:0])
+        return state._replace(archive=archive, ranges=state.ranges[:0], floor=math.nan)
 
-    def summary(self, events: Sequence[tuple[int, Event]], featured: np.ndarray) -> dict[str, Any]:
-        settings = self.settings.of(MapSettings)
-        latest = map_at(events, featured, math.inf)
-        scores = featured["score"][latest.held] if latest else np.zeros(0)
-        return {"map": MapSummary.of(scores, settings.side, settings.offset)}
+    def summary(
+        self, last: Mapping[str, float], events: Sequence[tuple[int, Event]], featured: np.ndarray
+    ) -> dict[str, Any]:
+        coverage = last.get("coverage", 0)
+        cells = round(coverage * self.settings.of(MapSettings).side ** 2)
+        return {"map": MapSummary(cells=cells, coverage=coverage, qd_score=last.get("qd_score", 0))}
 
     @cached_property
     def _neat(self) -> Neat:
@@ -203,6 +206,16 @@ class MapElites(Algorithm[MapState]):
         size = self.settings.of(BatchSettings).size
         changes = {"population.size": size, "population.elites": 0, "speciation.enabled": False}
         return Neat(Settings([*own, *others]).unchecked(changes), self.inputs, self.outputs)
+
+    def _floor(self, state: MapState, archive: Archive) -> float:
+        offset = self.settings.of(MapSettings).offset
+        if offset != "auto":
+            return float(offset)
+        scores = archive.scores[np.isfinite(archive.scores)]
+        if not math.isnan(state.floor) or not len(scores):
+            return state.floor
+        # Twice the lowest cost, so that cells a little worse than the first ones still count.
+        return 2 * min(float(scores.min()), 0.0)
 
     def _ranges(self, pairs: np.ndarray) -> np.ndarray:
         settings = self.settings.of(MapSettings)

@@ -38,10 +38,11 @@ class MapSettings(Section, name="map", title="Map"):
         (), "Ranges",
         "The map's [low, high] for each of the two. With none they are the task's own, or else "
         "twice what the first generation spans.", -1e9, 1e9, effect=Effect.NEW_RUN)
-    offset: float = setting(
-        0.0, "QD offset",
-        "The QD score adds up each holder's score less this. Set it below the worst score, so that "
-        "each new cell adds something.", -1e9, 1e9, effect=Effect.NEW_RUN)
+    offset: float | str = setting(
+        "auto", "QD offset",
+        "The QD score adds up how far each cell scores above this. auto is 0 or, if the first "
+        "generation's map has negative scores, twice the lowest. Set a number to compare runs.",
+        -1e9, 1e9, effect=Effect.NEW_RUN, words=("auto",))
 
     def unused(self) -> Iterator[str]:
         if not self.line:

@@ -200,7 +200,9 @@ class Neat(Algorithm[NeatState]):
             )
         else:
             reach = threshold if settings.enabled else math.inf
-            sorting = speciation.assign(children.graphs, representatives, reach, coefficients)
+            sorting = speciation.assign(
+                children.graphs, representatives, reach, coefficients, children.graphs.size
+            )
         sizes = np.bincount(sorting.groups, minlength=len(state.species))
         founded = len(sizes) - len(state.species)
         species = np.empty(len(sizes), stagnation.SPECIES)

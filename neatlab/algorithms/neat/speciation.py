@@ -25,14 +25,22 @@ class SpeciesAssignment(NamedTuple):
 
 @kernel
 def assign(
-    children: Graphs, representatives: Graphs, threshold: float, coefficients: DistanceCoefficients
+    children: Graphs,
+    representatives: Graphs,
+    threshold: float,
+    coefficients: DistanceCoefficients,
+    most: int,
 ) -> SpeciesAssignment:
-    """Each child joins the first species within the threshold, or founds a new one."""
+    """Put each child in the first species within the threshold, or let it found a new one.
+
+    The assignment is left unfinished as soon as more than `most` species have members.
+    """
     size, old = len(children.node_start) - 1, len(representatives.node_start) - 1
     groups, founders = np.zeros(size, np.int64), np.zeros(size, np.int64)
     members = np.zeros(old + size, np.int64)
     terms = np.zeros(3)
     count = old
+    living = 0
     for child in range(size):
         genes = span(children.connections, children.connection_start, child)
         nearest = math.inf
@@ -53,10 +61,13 @@ def assign(
             groups[child], founders[count - old] = count, child
             nearest_terms = (0.0, 0.0, 0.0)
             count = count + 1
+        living += members[groups[child]] == 0
+        if living > most:
+            break
         members[groups[child]] += 1
         for term in range(3):
             terms[term] += nearest_terms[term] / size
-    return SpeciesAssignment(groups, int(np.count_nonzero(members)), terms)
+    return SpeciesAssignment(groups, living, terms)
 
 
 def step_threshold(threshold: float, species: int, settings: SpeciationSettings) -> float:
@@ -80,7 +91,7 @@ def search_threshold(
     stride = 1.1
     fallback = None
     for _ in range(SEARCH_TRIES):
-        sorting = assign(children, representatives, threshold, coefficients)
+        sorting = assign(children, representatives, threshold, coefficients, settings.most)
         if settings.fewest <= sorting.species <= settings.most:
             return threshold, sorting
         if sorting.species > settings.most:
@@ -93,10 +104,12 @@ def search_threshold(
         if too_fine and too_coarse < math.inf:
             following = math.sqrt(too_fine * too_coarse)
         if _bounded(following, settings) == threshold:
-            return fallback or (threshold, sorting)
+            break
         threshold = _bounded(following, settings)
         stride = stride * stride
-    return fallback or (threshold, assign(children, representatives, threshold, coefficients))
+    if fallback:
+        return fallback
+    return threshold, assign(children, representatives, threshold, coefficients, children.size)
 
 
 def _bounded(threshold: float, settings: SpeciationSettings) -> float:

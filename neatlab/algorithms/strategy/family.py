@@ -77,7 +77,10 @@ class Family(NamedTuple):
             return self.moved_to(int(children[0]), *self.children().graph(0))
         if len(children) < 2:
             return self._replace(parents=np.array([centre]))
-        gaussian = updated(self.gaussian, self.noise, fitness[children], settings)
+        have_failed = settings.shorten_after_failure and self.survival < settings.survival
+        gaussian = self.gaussian
+        if not (have_failed and np.ptp(fitness[children]) == 0):
+            gaussian = updated(gaussian, self.noise, fitness[children], settings)
         gaussian = steadied(gaussian, self.survival, settings)
         old = _numbers(self.nodes, self.connections)
         average = gaussian.mean + settings.averaging * (old - gaussian.mean)

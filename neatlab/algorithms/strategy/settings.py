@@ -24,6 +24,10 @@ class StrategySettings(Section, name="strategy", title="Strategy"):
         0.3, "Least survival",
         "The step shortens while a smaller share of the children than this lasts as long as their "
         "centre. It matters where a mistake ends an episode, as in balancing.", 0, 1)
+    shorten_after_failure: bool = setting(
+        True, "Shorten after failure",
+        "A tie among the children lengthens the step, but not if they are tied because they all "
+        "failed long before their centre.", hidden=True)
     scale_rate: float = setting(
         0.2, "Scale learning",
         "How fast each weight learns a scale of its own. 1 is the rate of separable CMA-ES.", 0, 2)
@@ -52,4 +56,4 @@ class StrategySettings(Section, name="strategy", title="Strategy"):
 
     def unused(self) -> Iterator[str]:
         if not self.adapt:
-            yield from ("lowest", "highest", "survival")
+            yield from ("lowest", "highest", "survival", "shorten_after_failure")

@@ -15,6 +15,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.plain import column, eliding_label, row
 from neatlab.gui.widgets.plot import AXIS_WIDTH, fit, stepped, thinned
+from neatlab.network.compilation import observations_of
 from neatlab.replay.agent import Agent
 from neatlab.replay.replay import Trace
 from neatlab.tasks import spaces
@@ -135,9 +136,7 @@ def episode_series(agent: Agent, trace: Trace) -> dict[str, dict[str, np.ndarray
     """For each of VIEWS, its lines by name."""
     network = agent.network
     spec = agent.spec
-    observed = (
-        trace.values[:, : network.inputs] * network.scaling["spread"] + network.scaling["offset"]
-    )
+    observed = observations_of(trace.values[:, : network.inputs], network.scaling)
     outputs = trace.values[:, network.inputs + 1 :][:, : network.outputs]
     if spec.action_space["kind"] == "discrete":
         actions = {"action": outputs.argmax(axis=1).astype(float)}

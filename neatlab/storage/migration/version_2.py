@@ -1,14 +1,34 @@
 """The steps from version 2 of each format, which release 0.2.0 wrote, to version 3."""
 
+import math
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from neatlab.evaluation.training import selection_fitness_of
+from neatlab.storage.layouts import (
+    EVALUATIONS,
+    INPUT_SUMS,
+    SCALINGS,
+    SELECTION,
+    ArrayLayout,
+    packed_fields,
+)
 from neatlab.storage.tables import Migration
 
 # Each setting that version 2 lacks, at the value that it had in effect.
-NEWER_SETTINGS: dict[str, Any] = {}
+NEWER_SETTINGS: dict[str, Any] = {
+    "episodes.audit_share": 0.0,
+    "episodes.favour_survivors": False,
+    "strategy.shorten_after_failure": False,
+}
 
 
 def preset(document: dict[str, Any]) -> dict[str, Any]:
+    """An offset of 0 was the default, and let the QD score of negative scores fall."""
+    if isinstance(section := document.get("map"), dict) and section.get("offset") == 0:
+        return document | {"map": section | {"offset": "auto"}}
     return document
 
 
@@ -16,5 +36,32 @@ def champion(document: dict[str, Any]) -> dict[str, Any]:
     return document
 
 
-RUN = Migration(queries={}, functions={})
+def _widened(layout: ArrayLayout, old_fields: str) -> Callable[[bytes], bytes]:
+    return lambda data: layout.pack(np.frombuffer(data, packed_fields(old_fields)))
+
+
+def _selection(evaluations: bytes, selection: bytes) -> bytes:
+    """Write out what parents were chosen by if a fitness was infinite, which then ranked last."""
+    rows = EVALUATIONS.decompress(evaluations)
+    is_infinite = rows["fitness"] == math.inf
+    if selection or not is_infinite.any():
+        return selection
+    rows["fitness"][is_infinite] = math.nan
+    return SELECTION.pack(selection_fitness_of(rows))
+
+
+RUN = Migration(
+    queries={
+        "outcomes": """
+            SELECT generation, fingerprint, evaluations, crowned, scaling_3(scaling) AS scaling,
+                observed_3(observed) AS observed, behaviours,
+                selection_3(evaluations, selection) AS selection
+            FROM $outcomes""",
+    },
+    functions={
+        "scaling_3": _widened(SCALINGS, "offset:<f8 spread:<f8"),
+        "observed_3": _widened(INPUT_SUMS, "count:<f8 total:<f8 sizes:<f8 squares:<f8"),
+        "selection_3": _selection,
+    },
+)
 STUDY = Migration(queries={}, functions={})
