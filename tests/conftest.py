@@ -5,9 +5,14 @@ os.environ.pop("DISPLAY", None)
 
 import gymnasium
 import pytest
+from building import IS_WINDOWS, IS_WINE
 
 import neatlab.neat  # noqa: F401 - or its kernels would make each later window warm up again
 from neatlab.runs import warmup
+
+if IS_WINDOWS:  # there, Qt's offscreen platform has no fonts unless it is given their folder
+    fonts = "Z:/usr/share/fonts/truetype/dejavu" if IS_WINE else f"{os.environ['WINDIR']}/Fonts"
+    os.environ["QT_QPA_FONTDIR"] = fonts
 
 
 def pytest_addoption(parser):

@@ -2,15 +2,18 @@ import gc
 import threading
 
 import pytest
-from building import own_workers
+from building import IS_WINDOWS, IS_WINE, own_workers
 from driver import Driver
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFont
 
 from neatlab.gui.launch import prepare
 
 
 @pytest.fixture(scope="package")
 def application(qapp):
+    if IS_WINDOWS:  # the offscreen platform would take the first font in the alphabet
+        qapp.setFont(QFont("DejaVu Sans" if IS_WINE else "Segoe UI", 9))
     prepare(qapp)
     yield qapp
     qapp.property("collector").timer.stop()
