@@ -4,6 +4,7 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ.pop("DISPLAY", None)
 
 import gymnasium
+import platformdirs
 import pytest
 from building import IS_WINDOWS, IS_WINE
 
@@ -35,6 +36,18 @@ def home(tmp_path, monkeypatch):
     yield tmp_path / "home"
     for id in set(gymnasium.registry) - before:
         del gymnasium.registry[id]
+
+
+@pytest.fixture
+def move_cache(tmp_path, monkeypatch):
+    """A function that gives new processes an empty cache, and returns its folder."""
+
+    def move():
+        for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+            monkeypatch.setenv(name, str(tmp_path / "cache"))
+        return platformdirs.user_cache_path("neatlab", False)
+
+    return move
 
 
 @pytest.fixture

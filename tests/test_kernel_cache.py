@@ -8,10 +8,9 @@ import sys
 import time
 
 import pytest
+from building import IS_WINE
 
 from neatlab.source_digest import PACKAGE, source_digest
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME moves the cache")
 
 FILES = {
     "__init__.py": "",
@@ -31,10 +30,9 @@ LONG_AGO = (time.time() - 40 * 24 * 3600,) * 2
 
 
 @pytest.fixture
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+def cache(move_cache, monkeypatch):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
-    return tmp_path / "cache" / "neatlab"
+    return move_cache()
 
 
 def install(folder):
@@ -75,6 +73,7 @@ def test_an_edit_recompiles_what_it_reaches_and_the_old_cache_goes_once_unused(t
     assert len(versions(cache)) == 1
 
 
+@pytest.mark.skipif(IS_WINE, reason="Wine renews the access time of a file that is only listed")
 def test_other_installations_keep_their_caches_until_they_are_gone_or_idle(tmp_path, cache):
     ours, moved, idle = (install(tmp_path / name) for name in ("ours", "moved", "idle"))
     call(idle)

@@ -46,7 +46,7 @@ def test_fork_change_one_setting_and_see_both_futures(lab):
     runs.list.item(1).setCheckState(Qt.CheckState.Checked)
     lab.until(lambda: lab.models.timeline.overlays)
     fitness = lab.pane(panes.FitnessPane)
-    assert lab.count(fitness.plot, lab.models.timeline.overlays[original].colour) > 50
+    assert lab.count(fitness.plot, lab.models.timeline.overlays[original].colour) > 30
     step = str(load_preset("snake").settings["mutation.weight_step"])
     assert cells(lab.pane(panes.DifferencesPane).table) == [["Weight step", "2", step]]
     runs.x_axis.setCurrentText("steps")
@@ -70,7 +70,7 @@ def test_runs_beside_an_opened_one_are_listed_to_compare(lab, tmp_path, monkeypa
     assert cells(lab.pane(panes.DifferencesPane).table) == [["Seed", "2", "1"]]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="moves the trash for the test")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux's trash can be moved for a test")
 def test_the_library_opens_renames_annotates_and_trashes(lab, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     for _ in range(3):

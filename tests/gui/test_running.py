@@ -193,7 +193,7 @@ def test_the_thread_that_compiles_has_as_much_stack_as_a_main_thread(lab):
     assert lab.model._runner.stackSize() >= 8 * 2**20  # left at 0, it is 512 KB on macOS
 
 
-@pytest.mark.skipif(os.name == "nt", reason="moves a file that is in use")
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot move a file during a save")
 def test_when_saving_fails_the_run_pauses_and_retry_loses_nothing(lab, tmp_path):
     lab.choose(small("snake", {"run.pace": 30}))
     lab.click(lab.toolbar.start)

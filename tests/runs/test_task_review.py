@@ -176,7 +176,7 @@ def test_the_time_limit_holds_for_a_task_that_hangs(tmp_path, monkeypatch):
     assert run.finish().stop_reason == "max_seconds"
 
 
-@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM that can be caught")
 def test_a_hung_together_task_obeys_a_signal_and_its_prints_do_not_spoil_the_json(tmp_path):
     (tmp_path / "random.py").write_text("raise SystemExit('nobody named this file')")
     (tmp_path / "loud.py").write_text(

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 
-import pytest
 from building import spawn
 
 FROM_THE_CACHE = """
@@ -47,10 +46,9 @@ def test_help_and_the_list_of_presets_import_none_of_the_engine():
         assert listed in done.stdout
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME moves the cache")
-def test_a_command_says_that_it_compiles(tmp_path, monkeypatch):
+def test_a_command_says_that_it_compiles(move_cache):
     assert "Compiling" not in spawn("run", "xor", "--generations", 1).communicate()[1]
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    move_cache()
     with spawn("run", "xor") as cold:
         said = [cold.stderr.readline(), cold.stderr.readline()]
         cold.kill()
