@@ -34,7 +34,27 @@ def home() -> Path:
     return Path(chosen).expanduser().resolve()
 
 
+def can_name_file(name: str) -> bool:
+    """Whether this system's encoding of file names, which may be ASCII, has all of its letters."""
+    try:
+        os.fsencode(name)
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def stem_as_text(path: Path) -> str:
+    """Return a file's stem as text that can be stored, though the system could not decode it."""
+    return path.stem.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def check_name(path: Path) -> None:
+    if not can_name_file(str(path)):
+        raise FileError(f"This system cannot name a file {path}. Use only ASCII letters in it.")
+
+
 def read_text(path: Path) -> str:
+    check_name(path)
     try:
         refuse_binary(path)
         if path.stat().st_size > MAX_TEXT_BYTES:
@@ -59,6 +79,7 @@ def refuse_binary(path: Path, but: bytes = b"") -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write that then takes the place of `path`, so a failure leaves the old file."""
+    check_name(path)
     draft = path.parent / f".{uuid4().hex}{path.suffix}"
     try:
         yield draft

@@ -34,12 +34,18 @@ class Individual(NetworkFunction):
         """Its nodes and enabled connections, as a new networkx graph."""
         return network_graph(self.agent)
 
-    def act(self, observation: Any) -> Any:
-        """What `env.step` takes. Call `reset` before each episode."""
+    def act(self, observation: Any, mask: Any = None) -> Any:
+        """Return what `env.step` takes. Call `reset` before each episode.
+
+        Pass the environment's action mask, if it has one that is not in the observation.
+        """
+        spec = self.agent.spec
+        has_mask = spec.is_masked or mask is not None
+        legal = spaces.given_mask(spec.action_space, observation, mask) if has_mask else None
         if not self.agent.task.remembers:
             self.reset()
         self.controller.step(self._read(observation))
-        return self._act(self.controller.outputs, self.controller.levels)
+        return self._act(spaces.legal_only(self.controller.outputs, legal), self.controller.levels)
 
     def save(self, path: str | Path, replace: bool = False) -> None:
         """By its extension: .json, .py, .onnx, .svg or .gif."""

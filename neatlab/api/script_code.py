@@ -12,9 +12,10 @@ from neatlab.errors import NeatlabError
 from neatlab.execution.discovery import load_code
 from neatlab.experiments.experiment import Experiment
 from neatlab.runs.choosing import experiment_for, experiment_named
+from neatlab.tasks import gym_ids
 from neatlab.tasks.gym.from_script import environment_from, registered_by_script
 from neatlab.tasks.user.code import UserCode
-from neatlab.tasks.user.loading import OLD_GYM, Offer, is_game, offer_of
+from neatlab.tasks.user.loading import MANY_AGENTS, OLD_GYM, Offer, is_game, is_pettingzoo, offer_of
 from neatlab.tasks.user.marking import FitnessFunction
 from neatlab.tasks.user.objects import ScriptObjects
 
@@ -25,7 +26,8 @@ class ScriptCode:
     def __init__(self, imports: Any) -> None:
         is_many = isinstance(imports, Iterable) and not isinstance(imports, str)
         listed = list(imports) if is_many else [imports]
-        self._files = load_code(each for each in listed if _is_name(each))
+        self._names = [each for each in listed if _is_name(each)]
+        self._files = load_code(self._names)
         self._objects: dict[str, Any] = {}
         for each in listed:
             if not _is_name(each):
@@ -33,6 +35,9 @@ class ScriptCode:
 
     def experiment(self, what: Any) -> Experiment:
         if _is_name(what):
+            if modules := [each for each in gym_ids.modules_in([what]) if each not in self._names]:
+                self._names += modules
+                self._files = load_code(self._names)
             offer = self._offer(str(what))
             experiment = experiment_for(offer) if offer else experiment_named(what, self._files)
         else:
@@ -52,12 +57,13 @@ class ScriptCode:
         if task.plays_together:  # it stays in this process
             return UserCode(objects=ScriptObjects(tasks, {}), offers=(offer,))
         imports = self._files.imports if self._files else ()
-        return UserCode(imports, ScriptObjects(tasks, registered_by_script(name)), (offer,))
+        return UserCode(imports, ScriptObjects(tasks, registered_by_script(offer.name)), (offer,))
 
     def _offer(self, name: str) -> Offer | None:
         if name in self._objects:
             return offer_of(name, self._objects[name])
         is_in_files = self._files and self._files.offer(name)
+        name = gym_ids.newest(name, gymnasium.registry)
         if not is_in_files and name in gymnasium.registry and name in registered_by_script(name):
             return Offer("gymnasium", name)
         return None
@@ -95,6 +101,8 @@ def _why_not(what: Any) -> str:
     kind = what if inspect.isclass(what) else type(what)
     if any(base.__module__ == "gym.core" for base in kind.__mro__):
         return f"{kind.__name__} is written for the old gym. {OLD_GYM}"
+    if is_pettingzoo(what) or getattr(what, "__name__", "").startswith("pettingzoo."):
+        return MANY_AGENTS
     if callable(what) and not inspect.isclass(what):
         return "Mark the function first: @neatlab.task(inputs=..., outputs=...)"
     return (

@@ -15,6 +15,7 @@ from neatlab.api.window import remember_code
 from neatlab.errors import SettingsError
 from neatlab.execution.compiling import announce_compiling
 from neatlab.experiments.experiment import Experiment
+from neatlab.files import stem_as_text
 from neatlab.runs.run import log_notice
 from neatlab.storage.preset_document import parsed_seed
 from neatlab.storage.study_file import SUFFIX, Arm, StudyFile
@@ -86,7 +87,9 @@ def _play(file: StudyFile, runner: StudyRunner) -> SavedStudy:
 
 def _named(script: ScriptCode, what: Any) -> tuple[str, Experiment]:
     experiment = script.experiment(what)
-    return Path(what).stem if isinstance(what, str | os.PathLike) else experiment.label, experiment
+    return stem_as_text(Path(what)) if isinstance(
+        what, str | os.PathLike
+    ) else experiment.label, experiment
 
 
 def _listed(key: str, values: Iterable[Any]) -> list[Any]:

@@ -29,7 +29,7 @@ def settings(
     preset: o.Preset, algorithm: o.AlgorithmName = None, imports: o.Imports = None
 ) -> None:
     """List a preset's settings, with their values and ranges."""
-    experiment = o.experiment_of(preset, algorithm, {}, None, o.load(imports))
+    experiment = o.experiment_of(preset, algorithm, {}, None, o.load(imports, preset))
     values = experiment.settings
     unused = experiment.unused
     for key, declaration in values.declared.items():
@@ -97,7 +97,7 @@ def convert(
     from neat-python a champion of a task."""
     if not force:
         refuse_existing(target, "add --force")
-    base = experiment_named(task, o.load(imports))
+    base = experiment_named(task, o.load(imports, task))
     with closing(executor_for(base.task, 1)) as executor:
         spec = executor.describe(base.task)
     if source.suffix.lower() in (".json", ".neatlab"):

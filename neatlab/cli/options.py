@@ -21,6 +21,7 @@ from neatlab.experiments.limits import budget_changes
 from neatlab.runs.choosing import experiment_named
 from neatlab.settings.values import typed_value
 from neatlab.streams import MAX_SEED
+from neatlab.tasks.gym_ids import modules_in
 from neatlab.tasks.user.code import UserCode
 
 Preset = Annotated[
@@ -66,10 +67,11 @@ KeepGoing = Annotated[bool, Option("--keep-going", help="Go on after the task is
 OpenWindow = Annotated[bool, Option("--window", help="Follow the run live in the window.")]
 
 
-def load(imports: list[str] | None) -> UserCode | None:
+def load(imports: list[str] | None, *tasks: str) -> UserCode | None:
+    """Load what --import names, and the module of each task that is typed as module:Env-v1."""
     stop = threading.Event()
     with interrupts_call(stop.set):
-        return load_code(imports or (), stop)
+        return load_code([*(imports or ()), *modules_in(tasks)], stop)
 
 
 def command_line(*words: object, code: UserCode | None) -> str:

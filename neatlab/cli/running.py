@@ -60,7 +60,7 @@ def run(
 ) -> None:
     """Evolve a preset without a window."""
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
-    experiment = o.experiment_of(preset, algorithm, changes, founders, o.load(imports))
+    experiment = o.experiment_of(preset, algorithm, changes, founders, o.load(imports, preset))
     if seed is not None:
         experiment = replace(experiment, seed=seed)
 

@@ -21,6 +21,7 @@ from neatlab.cli.progress_bar import progress_bar
 from neatlab.errors import Cancelled, SettingsError, TaskError
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.workers import all_cores
+from neatlab.files import stem_as_text
 from neatlab.storage.study_file import SUFFIX, StudyFile
 from neatlab.studies.arms import varied_values
 from neatlab.studies.plan import DEFAULT_TRIALS, SAVED_TAKES_NO_PLAN, StudyPlan, study_path
@@ -61,14 +62,14 @@ def study(
     if is_saved and any(given):
         raise SettingsError(SAVED_TAKES_NO_PLAN)
     announce_compiling(messages.print)
-    code = o.load(imports)
+    code = o.load(imports, *presets)
     runner = StudyRunner(workers or all_cores(), threading.Event(), cluster, code, messages.print)
     with interrupts_call(runner.stop.set):
         if is_saved:
             planned = runner.reopen(Path(presets[0]))
         else:
             named = [
-                (Path(each).stem, o.experiment_of(each, None, {}, founders, code))
+                (stem_as_text(Path(each)), o.experiment_of(each, None, {}, founders, code))
                 for each in presets
             ]
             plan = StudyPlan(

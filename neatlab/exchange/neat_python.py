@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from neatlab.errors import SettingsError
 from neatlab.exchange.neat_python_config import ACTIVATION_NAMES, DEFAULTS, ConfigLine, read_config
 from neatlab.experiments.experiment import Experiment
+from neatlab.files import stem_as_text
 from neatlab.settings.declaration import spell
 from neatlab.streams import MAX_SEED
 from neatlab.tasks.task import Spec
@@ -125,7 +126,7 @@ def convert_lines(
     converter.reconcile()
     experiment = blank.changed(kept | _ALWAYS | dict(settings) | converter.values)
     notes = converter.notes + _lasting_differences(experiment)
-    return Conversion(replace(experiment, title=path.stem, seed=converter.seed), notes)
+    return Conversion(replace(experiment, title=stem_as_text(path), seed=converter.seed), notes)
 
 
 def _lasting_differences(experiment: Experiment) -> list[str]:

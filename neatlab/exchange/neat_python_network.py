@@ -11,6 +11,7 @@ from neatlab.documents import Document
 from neatlab.errors import FileError
 from neatlab.exchange.neat_python_config import ACTIVATION_NAMES
 from neatlab.experiments.experiment import task_from
+from neatlab.files import stem_as_text
 from neatlab.network.activations import ACTIVATIONS, IDENTITY
 from neatlab.network.compilation import unscaled
 from neatlab.network.graphs import CONNECTION, NODE
@@ -78,7 +79,7 @@ def imported_agent(text: str, path: Path) -> Agent:
         ) from None
     except ValueError as error:
         raise FileError(f"The neat-python network in {path} cannot be used: {error}.") from None
-    rules = {"id": path.stem, "inputs": network.inputs, "outputs": network.outputs}
+    rules = {"id": stem_as_text(path), "inputs": network.inputs, "outputs": network.outputs}
     task = task_from(ScriptTask.name, rules)
     origin = Origin(
         run=path.name, algorithm=IMPORTED, seed=0, generation=0, genome=0, born=0, parents=[]

@@ -134,9 +134,13 @@ def onnx_model(agent: Agent) -> ModelProto:
         _add_layer(graph, columns, network, layer)
 
     outputs = network.nodes[: network.outputs]
-    columns.gather(_now(outputs["key"].tolist()), "outputs")
+    is_masked = agent.spec.is_masked
+    values = columns.gather(_now(outputs["key"].tolist()), "" if is_masked else "outputs")
+    if is_masked:
+        takes.append(_matrix("mask", network.outputs))
+        graph.add("Where", graph.add("Greater", "mask", 0.0), values, -np.inf, name="outputs")
     is_centred = np.isin(outputs["activation"], CENTRED).astype(np.float64)
-    levels = graph.add("Div", graph.add("Add", "outputs", is_centred), 1 + is_centred)
+    levels = graph.add("Div", graph.add("Add", values, is_centred), 1 + is_centred)
     graph.add("Clip", levels, 0.0, 1.0, name="levels")
     if remembered:
         gives.append(_matrix("next_memory", len(remembered)))

@@ -15,10 +15,12 @@ _HEAD = '''"""A policy evolved with neatlab. It needs only NumPy.
     policy = Policy()
     policy.reset()                    # before each episode
     action = policy.act(observation)  # what env.step takes
+
+If IS_MASKED, and the observation holds no action mask, pass it: policy.act(observation, mask).
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -35,6 +37,7 @@ def policy_source(agent: Agent) -> str:
         "TEST_SCORE": str(agent.test) if agent.test else None,
         "OBSERVATION_SPACE": agent.spec.observation_space,
         "ACTION_SPACE": agent.spec.action_space,
+        "IS_MASKED": agent.spec.is_masked,
         "REMEMBERS": agent.task.remembers,
         "SCALING": network.scaling.tolist(),
         "OUTPUTS": list(nodes)[: network.outputs],

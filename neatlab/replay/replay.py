@@ -8,6 +8,7 @@ import numpy as np
 from neatlab.evaluation.testing import check_network_fits
 from neatlab.network.network import Network
 from neatlab.tasks.chance import OwnChance
+from neatlab.tasks.spaces import legal_only
 from neatlab.tasks.task import MAX_STEPS, Canvas, Task
 
 
@@ -23,6 +24,7 @@ class Trace:
     frames_per_second: float
     legend: dict[str, str]
     remembers: bool  # from one step to the next
+    choices: np.ndarray  # the number of its largest legal output
 
     @property
     def steps(self) -> int:
@@ -71,10 +73,12 @@ class Replay:
         rewards: list[float] = []
         values = []
         levels = []
+        choices = []
         score = 0.0
         while scene.ending is None and len(rewards) < limit:
             values.append(scene.controller.values.copy())
             levels.append(scene.controller.levels.copy())
+            choices.append(legal_only(scene.controller.outputs, scene.legal).argmax())
             rewards.append(scene.advance())
             score += rewards[-1]
         return Trace(
@@ -86,6 +90,7 @@ class Replay:
             scene.frames_per_second,
             dict(scene.legend),
             remembers,
+            np.array(choices),
         )
 
 

@@ -12,6 +12,7 @@ from neatlab.experiments.experiment import Experiment
 from neatlab.replay.agent import Agent
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
+from neatlab.tasks import gym_ids
 from neatlab.tasks.user.code import UserCode
 from neatlab.tasks.user.loading import NEAT_PYTHON, Offer
 
@@ -39,16 +40,20 @@ def experiment_for(offer: Offer, code: UserCode | None = None) -> Experiment:
 
 
 def experiment_named(name: str | Path, code: UserCode | None = None) -> Experiment:
-    """A built-in preset, a preset file, a task of the code's, or an id in Gymnasium's registry."""
-    text = str(name)
-    if text not in built_in_presets() and not Path(name).is_file():
+    """A built-in preset, a preset file, a task of the code's, or an id in Gymnasium's registry.
+
+    For a name like module:Env-v1, `code` must hold that module. Nothing is imported here.
+    """
+    module, text = gym_ids.split(str(name))
+    if module and code is None:
+        raise SettingsError(f"Name the task, and load its code: run {text} --import {module}")
+    if module or (text not in built_in_presets() and not Path(name).is_file()):
         if offer := code and code.offer(text):
             return experiment_for(offer, code)
-        if found := re.fullmatch(r"([\w./\\-]{2,}):([\w/-]+)", text):
-            module, task = found.groups()
-            raise SettingsError(f"Name the task, and load its code: run {task} --import {module}")
-        if text in gymnasium.registry or re.fullmatch(r"[\w/-]+-v\d+", text):
-            return experiment_for(Offer("gymnasium", text))
+        is_preset = not module and text.lower() in built_in_presets()
+        id = text if is_preset else gym_ids.newest(text, gymnasium.registry)
+        if module or id in gymnasium.registry or re.fullmatch(r"[\w/-]+-v\d+", id):
+            return experiment_for(Offer("gymnasium", id))
     if advice := _NOT_PRESETS.get(Path(name).suffix.lower()):
         raise SettingsError(advice.format(name))
     try:

@@ -18,6 +18,7 @@ from neatlab.evaluation.scores import Estimate
 from neatlab.evaluation.testing import fresh_seeds, play_test, require_code
 from neatlab.execution.executors import Executor
 from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
+from neatlab.files import stem_as_text
 from neatlab.history.events import TaskChanged
 from neatlab.history.genome import Genome
 from neatlab.history.history import History
@@ -55,7 +56,7 @@ class Run:
         self._keeps_history = True
         self.champion: Agent | None = None  # `state.champion`, ready to watch and to save
         self.limits = state.experiment.limits
-        self.name = writer.path.stem if writer else state.experiment.label
+        self.name = stem_as_text(writer.path) if writer else state.experiment.label
         self.is_testing = False
         self._notify = notify
         self._said: set[str] = set()

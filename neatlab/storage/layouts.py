@@ -78,7 +78,7 @@ ARRAYS = EVALUATIONS, GENOME_ROWS, MEMBERS, NODES, CONNECTIONS, SCALINGS, INPUT_
 SPEC_FIELDS = {
     *("title", "inputs", "outputs", "observation_space", "action_space", "unit", "threshold"),
     *("step_limit", "is_exact", "repeats", "ends", "company", "code_digest", "probe_digest"),
-    "measures",
+    *("measures", "is_masked"),
 }
 CHAMPION_RECORD_FIELDS = {"genome", "crowned", "scored", "seeds", "scores", "fitness", "test"}
 

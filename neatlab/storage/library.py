@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from typing import TypeVar
 
 from neatlab.errors import FileError, NameTaken
 from neatlab.evaluation.scores import Estimate
-from neatlab.files import home
+from neatlab.files import can_name_file, check_name, home
 from neatlab.storage import run_format
 from neatlab.storage.ownership import is_being_written
 from neatlab.storage.run_file import RunFile
@@ -43,6 +44,8 @@ class RunListing:
 
 def slug(label: str) -> str:
     """Any name as part of a file's name."""
+    if not can_name_file(label):
+        label = unicodedata.normalize("NFKD", label).encode("ascii", "ignore").decode()
     return re.sub(r"\W+", "-", label.lower()).strip("-")[:50] or "run"
 
 
@@ -58,6 +61,7 @@ def create_file(
 ) -> Made:
     """Make a file at `out` or else under a free name, which another neatlab may take first."""
     if out is not None:
+        check_name(out)
         if out.suffix[1:].isalpha() and out.suffix.lower() != suffix:  # it would not open again
             raise FileError(f"{out} should end in {suffix}. `neatlab export` writes other formats.")
         return create(out)

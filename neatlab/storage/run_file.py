@@ -15,6 +15,7 @@ from neatlab.errors import FileError, FileLost
 from neatlab.evaluation.champion import ChampionRecord, Incumbent
 from neatlab.evaluation.scores import Estimate
 from neatlab.experiments.experiment import Experiment
+from neatlab.files import stem_as_text
 from neatlab.history.genome import Genome
 from neatlab.history.records import Edit, GenerationRecord, Outcome
 from neatlab.network.network import Network
@@ -57,7 +58,9 @@ class RunFile:
         path = path.parent.resolve() / path.name
         with RUN.creating(path) as tables:
             tables.write_manifest(generations=0, stamp="")
-            tables.put("meta", run_format.meta_rows(run_format.first_meta(experiment, path.stem)))
+            tables.put(
+                "meta", run_format.meta_rows(run_format.first_meta(experiment, stem_as_text(path)))
+            )
             tables.put("specs", [run_format.spec_row(0, spec)])
         return cls(path)
 
@@ -68,7 +71,7 @@ class RunFile:
         path = path.parent.resolve() / path.name
         with RUN.creating(path) as copy, self.reading() as original:
             copy.write_manifest(generations=generation + 1, stamp="")
-            own = run_format.first_meta(experiment, path.stem) | dict(meta)
+            own = run_format.first_meta(experiment, stem_as_text(path)) | dict(meta)
             copy.put("meta", run_format.meta_rows(own))
             for table in ("edits", "champions", "specs"):
                 copy.put(table, [row for row in original.read_all(table) if row[0] <= generation])

@@ -3,10 +3,12 @@
 Exported policies carry a copy of this file's functions, so they may use NumPy alone.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
+
+MASK = "action_mask"
 
 
 def width(space: dict[str, Any]) -> int:
@@ -53,6 +55,58 @@ def actor(space: dict[str, Any]) -> Callable[[np.ndarray, np.ndarray], Any]:
             return lambda outputs, levels: int(levels[0] > 0.5)
         return lambda outputs, levels: (levels > 0.5).astype(np.int8).reshape(shape)
     return _box_actor(space, shape)
+
+
+def observed_mask(observation: Any) -> Any:
+    """Return the action mask that an observation holds, or None."""
+    return observation.get(MASK) if isinstance(observation, Mapping) else None
+
+
+def mask_flattener(space: dict[str, Any]) -> Callable[[Any], np.ndarray]:
+    """Return a function from an action mask to a boolean for each output.
+
+    A space of several choices takes their masks in one row, or nested as the space is.
+    """
+    count, can_be_masked = width(space), _has_only_choices(space)
+
+    def flatten(mask: Any) -> np.ndarray:
+        if not can_be_masked:
+            raise ValueError("action mask needs actions that are Discrete or MultiDiscrete.")
+        flat = _flat_mask(mask, space)
+        legal = flat == 1
+        if len(flat) != count or (legal != flat).any():
+            raise ValueError(f"action mask must hold a 0 or a 1 for each of {count} options.")
+        return legal
+
+    return flatten
+
+
+def legal_only(outputs: np.ndarray, legal: np.ndarray | None) -> np.ndarray:
+    """Return the outputs with the illegal ones lowered, so that the best legal one is chosen."""
+    return outputs if legal is None else np.where(legal, outputs, -np.inf)
+
+
+def given_mask(space: dict[str, Any], observation: Any, mask: Any) -> np.ndarray:
+    """Return the legal outputs by a mask that a caller gives, or else by the observation's."""
+    mask = observed_mask(observation) if mask is None else mask
+    if mask is None:
+        raise ValueError(f'this task has an action mask: call act(observation, info["{MASK}"])')
+    return mask_flattener(space)(mask)
+
+
+def _has_only_choices(space: dict[str, Any]) -> bool:
+    if "parts" in space:
+        return all(map(_has_only_choices, space["parts"]))
+    return bool(space["kind"] == "discrete")
+
+
+def _flat_mask(mask: Any, space: dict[str, Any]) -> np.ndarray:
+    if isinstance(mask, Mapping):
+        mask = [mask.get(key, []) for key in space.get("keys", ())]
+    if not isinstance(mask, list | tuple) or "parts" not in space:
+        return np.ravel(mask)
+    parts = space["parts"] if len(mask) == len(space["parts"]) else [space] * len(mask)
+    return np.concatenate([[], *map(_flat_mask, mask, parts)])
 
 
 def _box_actor(

@@ -94,6 +94,7 @@ class Spec(Document):
     threshold: float | None
     step_limit: int = Field(ge=1, le=MAX_STEPS)
     measures: Measures = Field({}, max_length=MAX_MEASURES)  # of an episode's behaviour
+    is_masked: bool = False  # it says which actions are legal, and the best of those is taken
     is_exact: bool = False  # it is deterministic, so one episode gives the true score
     # What `Task.check` found by playing:
     repeats: bool = True  # the same network and seed give the same episode
@@ -150,6 +151,7 @@ class Scene(ABC):
 
     frames_per_second: float = 30
     legend: Mapping[str, str] = {}  # what the picture's colours mean
+    legal: np.ndarray | None = None  # which outputs may be acted on now, if not all
     controller: Controller
     ending: str | None
 

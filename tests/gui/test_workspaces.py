@@ -149,6 +149,14 @@ def test_an_environment_that_cannot_run_is_refused_before_the_run_is_stopped(lab
     assert lab.model.status is Status.RUNNING
 
 
+def test_an_id_can_be_typed_after_its_module(lab, monkeypatch):
+    monkeypatch.chdir(ROOT / "examples")
+    lab.menu("Gymnasium environment…")
+    lab.answer("catch:Catch")
+    lab.until(lambda: lab.model.draft.experiment.code)
+    assert lab.model.draft.experiment.code.import_options == ["--import", "catch"]
+
+
 def test_a_run_of_ones_own_task_offers_to_load_its_file(lab):
     source = ROOT / "examples" / "majority.py"
     lab.model.workers = 1

@@ -180,7 +180,9 @@ def holds(whole, part):
 
 @pytest.mark.parametrize("name", CHAMPIONS)
 def test_a_champion_keeps_every_field(name):
-    released = json.loads((FIXTURES / name).read_text("utf-8")) | {"version": 3}
+    text = (FIXTURES / name).read_text("utf-8")
+    text = text.replace('left leg", "contact: right leg', 'right leg", "contact: left leg')
+    released = json.loads(text) | {"version": 3}
     released.pop("checksum", None)
     assert holds(json.loads(champion_text(load_champion(FIXTURES / name))), released)
 
@@ -194,6 +196,11 @@ def test_presets_give_the_runs_that_they_were_exported_from(preset, run, tmp_pat
     experiment = load_preset(FIXTURES / f"version-{preset}.toml")
     played(experiment, original.generation_count(), tmp_path / "again")
     assert course(RunFile(tmp_path / "again")) == course(original)
+
+
+def test_a_stored_lander_has_its_legs_named_rightly():
+    legs = RunFile(SECOND / "lander.neatlab").spec.inputs[6:]
+    assert legs == ["contact: right leg", "contact: left leg"]
 
 
 def test_a_study_opens_whole():

@@ -14,6 +14,7 @@ from neatlab.exchange.neat_python_config import read_config
 from neatlab.exchange.neat_python_network import IMPORTED
 from neatlab.exchange.opening import open_champion, open_file
 from neatlab.experiments.experiment import Experiment
+from neatlab.files import stem_as_text
 from neatlab.gui.commands.saving import SavingCommands
 from neatlab.gui.commands.tasks import TaskCommands
 from neatlab.gui.models.lab import Status
@@ -130,7 +131,7 @@ class Commands:
             if content.origin.algorithm == IMPORTED and not content.task.can_play:
                 self.tasks.choose_task_for(content, lambda moved: self.watch(moved, path.stem))
         elif isinstance(content, Experiment):
-            self.choose_preset(replace(content, title=content.title or path.stem))
+            self.choose_preset(replace(content, title=content.title or stem_as_text(path)))
         elif isinstance(content, RunFile):
             find = partial(RunFile, path.resolve())  # by the name that the library lists
             self._after_closing_run("open the other", lambda: self._show_run(find))

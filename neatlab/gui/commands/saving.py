@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from neatlab.exchange import exports
-from neatlab.files import home, make_folder
+from neatlab.files import home, make_folder, stem_as_text
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.game.exporting import export_gif
 from neatlab.gui.widgets import dialogs
@@ -54,7 +54,7 @@ class SavingCommands:
         )
 
         def write(path: Path) -> None:
-            save_preset(replace(experiment, title=path.stem, description=""), path)
+            save_preset(replace(experiment, title=stem_as_text(path), description=""), path)
 
         def choose(_: None) -> None:
             self._write("Save settings", folder / "my-settings", {".toml": "Preset"}, write)

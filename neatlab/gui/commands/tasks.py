@@ -19,6 +19,7 @@ from neatlab.replay.agent import Agent
 from neatlab.runs.choosing import NO_TASK, experiment_for
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
+from neatlab.tasks import gym_ids
 from neatlab.tasks.task import Spec
 from neatlab.tasks.user.code import UserCode
 from neatlab.tasks.user.loading import Offer
@@ -44,7 +45,7 @@ class TaskCommands:
             self._window, "Load task", "Python (*.py)", lambda f: self.load([str(f[0])])
         )
 
-    def load(self, names: list[str], then: Callable[[], None] | None = None) -> None:
+    def load(self, names: list[str], then: Callable[[], object] | None = None) -> None:
         def loaded(code: UserCode | None) -> None:
             assert code is not None
             self._code.add(code)
@@ -97,16 +98,29 @@ class TaskCommands:
     def _ask_for_task(self, reason: str, then: Callable[[str], None]) -> None:
         tasks = [*self._code.offers, *(name for name in built_in_presets() if "paper" not in name)]
         question = f"{reason}. Choose one, or type a Gymnasium id:"
-        dialogs.ask_choice(self._window, question, tasks, then)
+        dialogs.ask_choice(self._window, question, tasks, partial(self._after_its_module, then))
 
     def _named(self, name: str) -> Experiment:
         if name in built_in_presets():
             return load_preset(name)
-        offer = self._code.offers.get(name, Offer("gymnasium", name.strip()))
-        return experiment_for(offer, self._code.defining(name))
+        name = name.strip()
+        code = self._code.defining(name)
+        offer = code and code.offer(name)
+        stock = Offer("gymnasium", gym_ids.newest(name, gymnasium.registry))
+        return experiment_for(offer or stock, code)
 
     def _choose_named(self, name: str) -> None:
-        self._models.background.submit(lambda: self._named(name), self._choose)
+        self._after_its_module(
+            lambda id: self._models.background.submit(lambda: self._named(id), self._choose), name
+        )
+
+    def _after_its_module(self, then: Callable[[str], object], name: str) -> None:
+        """Load the module of an id that is typed as module:Env-v1, and go on with the plain id."""
+        module, id = gym_ids.split(name.strip())
+        if module:
+            self.load([module], partial(then, id))
+        else:
+            then(id)
 
     def _use(self, code: UserCode) -> None:
         """Loading again for the task on show keeps its run, so that Continue can go on with it."""

@@ -139,7 +139,7 @@ def episode_series(agent: Agent, trace: Trace) -> dict[str, dict[str, np.ndarray
     observed = observations_of(trace.values[:, : network.inputs], network.scaling)
     outputs = trace.values[:, network.inputs + 1 :][:, : network.outputs]
     if spec.action_space["kind"] == "discrete":
-        actions = {"action": outputs.argmax(axis=1).astype(float)}
+        actions = {"action": trace.choices.astype(float)}
     else:
         if spec.action_space["kind"] in ("box", "binary"):
             act = spaces.actor(spec.action_space)

@@ -79,11 +79,10 @@ class NetworkPane(Pane):
         self.view.highlight(self.models.highlight.genes_of(agent))
         if self._playback.trace:
             values, signals = decision(network, self._playback.trace, self._playback.step)
-            outputs = range(network.inputs, network.inputs + network.outputs)
+            choices = self._playback.trace.choices
+            chosen = network.inputs + int(choices[min(self._playback.step, len(choices) - 1)])
             is_choice = agent.spec.action_space["kind"] == "discrete"
-            self.view.light(
-                values, signals, max(outputs, key=values.__getitem__) if is_choice else None
-            )
+            self.view.light(values, signals, chosen if is_choice else None)
 
     def choose_export(self, has_numbers: bool) -> None:
         export = partial(self.export, has_numbers=has_numbers)

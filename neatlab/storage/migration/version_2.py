@@ -1,5 +1,6 @@
 """The steps from version 2 of each format, which release 0.2.0 wrote, to version 3."""
 
+import json
 import math
 from collections.abc import Callable
 from typing import Any
@@ -19,10 +20,13 @@ from neatlab.storage.tables import Migration
 
 # Each setting that version 2 lacks, at the value that it had in effect.
 NEWER_SETTINGS: dict[str, Any] = {
+    "environment.masks": False,
     "episodes.audit_share": 0.0,
     "episodes.favour_survivors": False,
     "strategy.shorten_after_failure": False,
 }
+
+_LEGS = ["contact: left leg", "contact: right leg"]
 
 
 def preset(document: dict[str, Any]) -> dict[str, Any]:
@@ -33,7 +37,17 @@ def preset(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def champion(document: dict[str, Any]) -> dict[str, Any]:
+    if isinstance(document.get("spec"), dict):
+        return document | {"spec": _spec(document["spec"])}
     return document
+
+
+def _spec(spec: dict[str, Any]) -> dict[str, Any]:
+    """The names of the lander's last two inputs were swapped."""
+    inputs = spec.get("inputs")
+    if spec.get("title") == "LunarLander-v3" and isinstance(inputs, list) and inputs[-2:] == _LEGS:
+        return spec | {"inputs": inputs[:-2] + _LEGS[::-1]}
+    return spec
 
 
 def _widened(layout: ArrayLayout, old_fields: str) -> Callable[[bytes], bytes]:
@@ -52,6 +66,7 @@ def _selection(evaluations: bytes, selection: bytes) -> bytes:
 
 RUN = Migration(
     queries={
+        "specs": "SELECT generation, spec_3(spec) AS spec FROM $specs",
         "outcomes": """
             SELECT generation, fingerprint, evaluations, crowned, scaling_3(scaling) AS scaling,
                 observed_3(observed) AS observed, behaviours,
@@ -62,6 +77,7 @@ RUN = Migration(
         "scaling_3": _widened(SCALINGS, "offset:<f8 spread:<f8"),
         "observed_3": _widened(INPUT_SUMS, "count:<f8 total:<f8 sizes:<f8 squares:<f8"),
         "selection_3": _selection,
+        "spec_3": lambda text: json.dumps(_spec(json.loads(text))),
     },
 )
 STUDY = Migration(queries={}, functions={})

@@ -4,6 +4,7 @@ import inspect
 import random
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from typing import Any, NamedTuple
 
 import cloudpickle
@@ -14,7 +15,9 @@ from neatlab.errors import SettingsError
 from neatlab.tasks import probes, spaces
 from neatlab.tasks.chance import globals_were_used
 from neatlab.tasks.gym.making import layers, make_seeded, own_generators_were_used, seed_episode
-from neatlab.tasks.task import BEATS, Spec, as_number
+from neatlab.tasks.gym.masks import mask_reader
+from neatlab.tasks.gym.rewards import one_reward
+from neatlab.tasks.task import BEATS, Spec
 from neatlab.tasks.user.loading import OLD_GYM
 
 STEPS = 100  # of each episode that is compared
@@ -28,16 +31,20 @@ class _Trajectory(NamedTuple):
     digest: str
     steps: int
     has_ended: bool
+    had_mask: bool
     start: dict[str, bytes | None]  # the environment's attributes just after `reset`
 
 
-def check_environment(make: Callable[[], gymnasium.Env], spec: Spec, heartbeat: np.ndarray) -> Spec:
+def check_environment(
+    make: Callable[[], gymnasium.Env], spec: Spec, masks: bool, heartbeat: np.ndarray
+) -> Spec:
     """`spec.ends` comes in false if the environment has no step limit."""
+    play = partial(_play, spec=spec, masks=masks, heartbeat=heartbeat)
 
     def play_fresh(seed: int, steps: int = STEPS) -> tuple[_Trajectory, bool]:
         environment, used_rng = make_seeded(make, seed)
         with closing(environment):
-            trajectory = _play(environment, spec, seed, steps, heartbeat)
+            trajectory = play(environment, seed, steps)
             used_rng = used_rng or globals_were_used(seed)
             return trajectory, used_rng or own_generators_were_used(environment, seed)
 
@@ -47,13 +54,14 @@ def check_environment(make: Callable[[], gymnasium.Env], spec: Spec, heartbeat: 
     digests = [trajectory.digest for trajectory in trajectories]
     repeats = digests == [play_fresh(each)[0].digest for each in probes.SEEDS]
     seeds_differ = len(set(digests)) > 1
-    if repeats and _varies_on_reuse(make, spec, first, heartbeat):
+    if repeats and _varies_on_reuse(make, play, first):
         stuck = _stuck_generators(make, trajectories)
         if stuck or not seeds_differ:
             raise _refusal(spec.title, stuck)
     is_start_fixed = None not in first.start.values() and first.start == trajectories[1].start
     ends = spec.ends or any(each.has_ended for each in trajectories)
     return spec.with_changes(
+        is_masked=spec.is_masked or any(each.had_mask for each in trajectories),
         repeats=repeats,
         is_exact=repeats and is_start_fixed and not seeds_differ and not any(chances),
         ends=ends or play_fresh(seed, spec.step_limit)[0].has_ended,
@@ -63,29 +71,38 @@ def check_environment(make: Callable[[], gymnasium.Env], spec: Spec, heartbeat: 
 
 def play_briefly(environment: gymnasium.Env, spec: Spec, heartbeat: np.ndarray) -> str:
     """A digest of the first steps of one episode, under fixed actions."""
-    return _play(environment, spec, probes.SEEDS[0], STEPS // 4, heartbeat).digest
+    return _play(environment, probes.SEEDS[0], STEPS // 4, spec, True, heartbeat).digest
 
 
 def _play(
-    environment: gymnasium.Env, spec: Spec, seed: int, limit: int, heartbeat: np.ndarray
+    environment: gymnasium.Env,
+    seed: int,
+    limit: int,
+    spec: Spec,
+    masks: bool,
+    heartbeat: np.ndarray,
 ) -> _Trajectory:
     read, act = spaces.reader(spec.observation_space), spaces.actor(spec.action_space)
     actions = np.random.default_rng(0)
-    seen: list[Any] = [read(_reset(environment, seed, spec.title))]
+    read_mask = mask_reader(environment, spec.action_space, masks)
+    observation, info = _reset(environment, seed, spec.title)
+    seen: list[Any] = [read(observation)]
     start = _attributes(environment)
     steps = 0
-    has_ended = False
+    has_ended = had_mask = False
     while steps < min(limit, spec.step_limit) and not has_ended:
         levels = actions.random(len(spec.outputs))
-        step = environment.step(act(levels, levels))
+        legal = read_mask(observation, info)
+        had_mask = had_mask or legal is not None
+        step = environment.step(act(spaces.legal_only(levels, legal), levels))
         if len(step) != 5:
             raise SettingsError(f"{spec.title}'s step returns {len(step)} values. {OLD_GYM}")
-        observation, reward, terminated, truncated, _ = step
+        observation, reward, terminated, truncated, info = step
         has_ended = bool(terminated or truncated)
-        seen += [as_number(reward)] if has_ended else [as_number(reward), read(observation)]
+        seen += [one_reward(reward)] if has_ended else [one_reward(reward), read(observation)]
         steps += 1
         heartbeat[BEATS] += 1
-    return _Trajectory(probes.digest(*seen), steps, has_ended, start)
+    return _Trajectory(probes.digest(*seen), steps, has_ended, had_mask, start)
 
 
 def _reset(environment: gymnasium.Env, seed: int, title: str) -> Any:
@@ -96,11 +113,11 @@ def _reset(environment: gymnasium.Env, seed: int, title: str) -> Any:
     returned: Any = environment.reset(seed=seed)
     if not isinstance(returned, tuple | list) or len(returned) != 2:
         raise SettingsError(f"{title}'s reset returns no info. {OLD_GYM}")
-    return returned[0]
+    return returned
 
 
 def _varies_on_reuse(
-    make: Callable[[], gymnasium.Env], spec: Spec, fresh: _Trajectory, heartbeat: np.ndarray
+    make: Callable[[], gymnasium.Env], play: Callable[..., _Trajectory], fresh: _Trajectory
 ) -> bool:
     """Short episodes are tried more often, since a few draws can agree by luck."""
     seed = probes.SEEDS[0]
@@ -109,7 +126,7 @@ def _varies_on_reuse(
     with closing(environment):
         for _ in range(count):
             seed_episode(environment, seed, used_rng)
-            if _play(environment, spec, seed, STEPS, heartbeat).digest != fresh.digest:
+            if play(environment, seed, STEPS).digest != fresh.digest:
                 return True
     return False
 

@@ -28,7 +28,7 @@ KNOWN = {
     "LunarLander-v3": KnownEnvironment(
         (
             *("position: x", "position: y", "velocity: x", "velocity: y"),
-            *("tilt: angle", "tilt: spin", "contact: left leg", "contact: right leg"),
+            *("tilt: angle", "tilt: spin", "contact: right leg", "contact: left leg"),
         ),
         ("coast", "left engine", "main engine", "right engine"),
         is_reusable=True,

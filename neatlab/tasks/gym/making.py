@@ -1,6 +1,7 @@
 """Makes an environment from its id or its constructor, and reads its own limits."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from neatlab.streams import MAX_SEED
 from neatlab.tasks.chance import globals_were_used, seed_globals
 from neatlab.tasks.gym import mujoco_setup
 from neatlab.tasks.user.code import REMEDY
+from neatlab.tasks.user.loading import MANY_AGENTS, is_pettingzoo
 
 Constructor = Callable[..., gymnasium.Env]
 
@@ -53,6 +55,8 @@ def make_environment(
     except gymnasium.error.Error as error:
         raise SettingsError(f"environment.id: {error} Is it your own? {REMEDY}") from None
     except (TypeError, ValueError, AssertionError) as error:
+        if "must inherit from the gymnasium.Env" in str(error) and "pettingzoo" in sys.modules:
+            raise SettingsError(MANY_AGENTS) from None
         if not options:
             raise
         raise SettingsError(f"environment.options: {error}") from None
@@ -131,6 +135,8 @@ def _construct(
 ) -> gymnasium.Env:
     takes_mode = "render_mode" in inspect.signature(constructor).parameters
     environment = constructor(**options, **({"render_mode": render_mode} if takes_mode else {}))
+    if is_pettingzoo(environment):
+        raise SettingsError(MANY_AGENTS)
     if not isinstance(environment, gymnasium.Env):
         raise SettingsError(f"Expected a gymnasium.Env, but got {environment!r:.60}.")
     if not takes_mode or environment.unwrapped.render_mode is None:

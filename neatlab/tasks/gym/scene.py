@@ -1,6 +1,7 @@
 """An episode of a Gymnasium environment, to watch."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -11,15 +12,18 @@ from neatlab.tasks import spaces
 from neatlab.tasks.chance import OwnChance
 from neatlab.tasks.gym.known import KnownEnvironment
 from neatlab.tasks.gym.making import make_seeded
-from neatlab.tasks.task import Canvas, Scene, Spec, as_number, gauges_of
+from neatlab.tasks.gym.masks import mask_reader
+from neatlab.tasks.gym.rewards import one_reward
+from neatlab.tasks.task import Canvas, Scene, Spec, gauges_of
 
 
 class EnvironmentScene(Scene):
     def __init__(
-        self, make: Callable[[], gymnasium.Env], spec: Spec, known: KnownEnvironment
+        self, make: Callable[[], gymnasium.Env], spec: Spec, known: KnownEnvironment, masks: bool
     ) -> None:
         self._make = make
         self._known = known
+        self._read_mask_of = partial(mask_reader, actions=spec.action_space, is_used=masks)
         self._read = spaces.reader(spec.observation_space)
         self._act = spaces.actor(spec.action_space)
         self._environment: gymnasium.Env | None = None
@@ -28,6 +32,7 @@ class EnvironmentScene(Scene):
         if self._environment is None or not self._known.is_reusable:
             self.close()
             self._environment, _ = make_seeded(self._make, seed)
+        self._read_mask = self._read_mask_of(self._environment)
         self.frames_per_second = self._environment.metadata.get("render_fps") or 30
         self.controller = network.controller()
         self.ending = None
@@ -42,14 +47,16 @@ class EnvironmentScene(Scene):
         return self._environment
 
     def chosen_action(self) -> Any:
-        return self._act(self.controller.outputs, self.controller.levels)
+        return self._act(
+            spaces.legal_only(self.controller.outputs, self.legal), self.controller.levels
+        )
 
     def advance(self) -> float:
         return self.act(self.chosen_action())
 
     def act(self, action: Any) -> float:
         self.observation, reward, terminated, truncated, self._info = self.environment.step(action)
-        reward = as_number(reward)
+        reward = one_reward(reward)
         self._score += reward
         self._steps += 1
         if terminated or truncated:
@@ -82,3 +89,4 @@ class EnvironmentScene(Scene):
 
     def _look(self) -> None:
         self.controller.step(self._read(self.observation))
+        self.legal = self._read_mask(self.observation, self._info)

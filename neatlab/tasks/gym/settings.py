@@ -34,6 +34,10 @@ class EnvironmentSettings(Section, name="environment", title="Environment"):
         0.0, "Fitness per step",
         "Adds to the fitness, never to the score. Below 0 it cancels a reward for staying upright, "
         "which standing still would earn.", -10, 10, effect=Effect.FITNESS)
+    masks: bool = setting(
+        True, "Action masks",
+        "Take the best legal action, if the environment offers a mask of its legal ones.",
+        effect=Effect.RULES)
     hide: tuple[int, ...] = setting(
         (), "Inputs left out", "Inputs that the network does not get, counted from 0.",
         0, MAX_INPUTS, effect=Effect.NEW_RUN)

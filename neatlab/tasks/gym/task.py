@@ -12,17 +12,19 @@ from neatlab.errors import NeatlabError, SettingsError
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import Controller
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
-from neatlab.tasks import spaces
+from neatlab.tasks import gym_ids, spaces
 from neatlab.tasks.chance import IMPORT_SEED, globals_were_used
 from neatlab.tasks.gym import making, mujoco_setup, space_descriptions
 from neatlab.tasks.gym.checking import check_environment
 from neatlab.tasks.gym.known import KNOWN, KnownEnvironment
+from neatlab.tasks.gym.masks import declares_mask, mask_reader
 from neatlab.tasks.gym.meters import Metering, metering_of
+from neatlab.tasks.gym.rewards import one_reward
 from neatlab.tasks.gym.scene import EnvironmentScene
 from neatlab.tasks.gym.settings import DEFAULT_STEP_LIMIT, EnvironmentSettings
 from neatlab.tasks.observed import SUMS, observe
 from neatlab.tasks.scenes import CrowdScene, MatchScene
-from neatlab.tasks.task import BEATS, RESULT, STOP, Backend, Rollouts, Scene, Spec, Task, as_number
+from neatlab.tasks.task import BEATS, RESULT, STOP, Backend, Rollouts, Scene, Spec, Task
 
 LANDER = "LunarLander-v3"
 MOST_LANDERS = 150
@@ -45,7 +47,7 @@ class GymTask(Task[EnvironmentSettings]):
 
     @property
     def is_2d(self) -> bool:
-        return not mujoco_setup.is_stock(self.rules.id)
+        return not mujoco_setup.is_stock(self._id)
 
     @property
     def shares_world(self) -> bool:
@@ -86,7 +88,7 @@ class GymTask(Task[EnvironmentSettings]):
                 )
             seen = {"whole": seen, "keep": keep}
             inputs = [inputs[index] for index in keep]
-        own = making.own_limits(environment, None if self._constructor else self.rules.id)
+        own = making.own_limits(environment, None if self._constructor else self._id)
         return Spec(
             title=self.title,
             inputs=inputs,
@@ -97,6 +99,7 @@ class GymTask(Task[EnvironmentSettings]):
             threshold=self._threshold(own),
             step_limit=self._step_limit(own),
             measures=self._metering(environment).measures,
+            is_masked=self._reads_masks and declares_mask(environment),
             ends=bool(self.rules.step_limit or own.steps or self._known != KnownEnvironment()),
         )
 
@@ -105,7 +108,8 @@ class GymTask(Task[EnvironmentSettings]):
         if self._known != KnownEnvironment():
             return spec
         try:
-            return check_environment(partial(self._make, draws=False), spec, heartbeat)
+            make = partial(self._make, draws=False)
+            return check_environment(make, spec, self._reads_masks, heartbeat)
         except NeatlabError:
             raise
         except Exception:  # it may be rare; if not, the run shows it and can be mended
@@ -122,6 +126,7 @@ class GymTask(Task[EnvironmentSettings]):
         observed = np.zeros((len(episodes), len(spec.inputs)), SUMS)
         behaviours = np.zeros((len(episodes), len(spec.measures)))
         beats = heartbeat.data  # quicker to count in than the array
+        reads_masks = self._reads_masks
         used_rng = False
         for index, (network, seed, limit) in enumerate(episodes.tolist()):
             controller = Controller(compiled, network, len(spec.outputs))
@@ -130,14 +135,16 @@ class GymTask(Task[EnvironmentSettings]):
             score, steps = 0.0, 0
             with self._environment(seed) as (environment, constructor_drew):
                 observation, info = environment.reset(seed=seed)
+                read_mask = mask_reader(environment, spec.action_space, reads_masks)
                 while steps < limit:
                     inputs = read(observation)
                     controller.step(inputs)
                     observe(inputs, sums)
-                    step = environment.step(act(controller.outputs, controller.levels))
+                    outputs = spaces.legal_only(controller.outputs, read_mask(observation, info))
+                    step = environment.step(act(outputs, controller.levels))
                     observation, reward, terminated, truncated, info = step
                     meter.see(observation)
-                    score += as_number(reward)
+                    score += one_reward(reward)
                     steps += 1
                     beats[BEATS] += 1
                     if terminated or truncated or beats[STOP]:
@@ -148,7 +155,8 @@ class GymTask(Task[EnvironmentSettings]):
         return Rollouts(results, observed, used_rng, behaviours)
 
     def scene(self) -> Scene:
-        return EnvironmentScene(partial(self._make, draws=True), self.describe(), self._known)
+        make = partial(self._make, draws=True)
+        return EnvironmentScene(make, self.describe(), self._known, self._reads_masks)
 
     def crowd(self, networks: Sequence[Network], seed: int, limit: int) -> CrowdScene | None:
         from neatlab.tasks.gym.lander import LanderCrowd  # keeps SDL out of the window
@@ -177,11 +185,20 @@ class GymTask(Task[EnvironmentSettings]):
 
     def _undrawn_scenes(self) -> Callable[[], EnvironmentScene]:
         make = partial(self._make, draws=False)
-        return partial(EnvironmentScene, make, self.describe(), self._known)
+        return partial(EnvironmentScene, make, self.describe(), self._known, self._reads_masks)
 
     @property
     def _known(self) -> KnownEnvironment:
-        return KnownEnvironment() if self.code else KNOWN.get(self.rules.id, KnownEnvironment())
+        return KnownEnvironment() if self.code else KNOWN.get(self._id, KnownEnvironment())
+
+    @property
+    def _id(self) -> str:
+        """The id with its version. A user's code may register a newer one as it runs."""
+        return gym_ids.newest(self.rules.id, gymnasium.registry)
+
+    @property
+    def _reads_masks(self) -> bool:
+        return self.rules.masks and self._known == KnownEnvironment()
 
     @property
     def _constructor(self) -> making.Constructor | None:
@@ -189,7 +206,8 @@ class GymTask(Task[EnvironmentSettings]):
         return self.code.definitions.constructors.get(self.rules.id) if self.code else None
 
     def _make(self, draws: bool) -> gymnasium.Env:
-        return making.make_environment(self.rules.id, self._constructor, self.rules.options, draws)
+        constructor = self._constructor
+        return making.make_environment(self._id, constructor, self.rules.options, draws)
 
     @contextmanager
     def _environment(self, seed: int) -> Iterator[tuple[gymnasium.Env, bool]]:

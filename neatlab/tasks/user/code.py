@@ -6,6 +6,7 @@ A worker process holds one `UserCode` for its whole life, so two runs never shar
 import ast
 import hashlib
 import pickle
+import sys
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -13,7 +14,8 @@ from uuid import uuid4
 
 from neatlab.errors import SettingsError
 from neatlab.tasks.chance import IMPORT_SEED, seed_globals
-from neatlab.tasks.user.loading import Definitions, Offer, run_import, serve_sources
+from neatlab.tasks.gym_ids import newest
+from neatlab.tasks.user.loading import MANY_AGENTS, Definitions, Offer, run_import, serve_sources
 from neatlab.tasks.user.objects import ScriptObjects
 from neatlab.tasks.user.sources import (
     Import,
@@ -43,7 +45,9 @@ class UserCode:
         return cls(*pickle.loads(parcel))
 
     def offer(self, name: str) -> Offer | None:
-        return next((offer for offer in self.offers if offer.name == name), None)
+        """Return the task of that name. An id with no version stands for its highest."""
+        offers = {offer.name: offer for offer in self.offers}
+        return offers.get(name) or offers.get(newest(name, offers))
 
     @property
     def import_options(self) -> list[str]:
@@ -102,6 +106,8 @@ def discover(code: UserCode) -> tuple[list[Offer], list[Source]]:
     """In a worker: the tasks that the code defines, and helpers that reading it did not show."""
     known = {*imported_own_modules(), *(source.module for source in code._sources)}
     offers = list(code.definitions.offers.values())
+    if not offers and "pettingzoo" in sys.modules:
+        raise SettingsError(MANY_AGENTS)
     late = {name: path for name, path in imported_own_modules().items() if name not in known}
     helpers = [source for name, path in late.items() for source in read_source(name, path)]
     return offers, list(with_helpers(helpers))

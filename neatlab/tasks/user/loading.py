@@ -25,6 +25,10 @@ OLD_GYM = (
     "`reset(self, seed=None, options=None)` return (observation, info), and `step` return "
     "(observation, reward, terminated, truncated, info)."
 )
+MANY_AGENTS = (
+    "An environment must have one agent, and PettingZoo's have several. Wrap it in a gymnasium.Env "
+    "that acts for the others, or score it in a function marked with @neatlab.task."
+)
 NEAT_PYTHON = (
     "A neat-python script needs no task: write `from neatlab import neat` in place of "
     "`import neat`, and run it with Python."
@@ -72,6 +76,13 @@ def offer_of(name: str, value: Any) -> Offer:
 
 def is_game(value: object) -> bool:
     return inspect.isclass(value) and issubclass(value, Game)
+
+
+def is_pettingzoo(value: object) -> bool:
+    """Whether it is one of PettingZoo's environments, or their class."""
+    kind = value if inspect.isclass(value) else type(value)
+    is_theirs = any(base.__module__.partition(".")[0] == "pettingzoo" for base in kind.__mro__)
+    return is_theirs and not issubclass(kind, gymnasium.Env)
 
 
 def serve_sources(sources: Iterable[Source]) -> None:

@@ -147,3 +147,14 @@ def test_an_environment_names_its_inputs_and_outputs_and_shows_its_info(monkeypa
     Counter.metadata["input_names"].append("spare")
     with pytest.raises(SettingsError, match=r'metadata\["input_names"\] must list 1 names'):
         task.describe()
+
+
+def test_the_landers_legs_are_named_by_their_sides():
+    names = task_from("gymnasium", {"id": "LunarLander-v3"}).describe().inputs
+    with gymnasium.make("LunarLander-v3") as environment:
+        environment.reset(seed=0)
+        core = environment.unwrapped
+        sides = [
+            "right" if leg.position.x > core.lander.position.x else "left" for leg in core.legs
+        ]
+    assert names[6:] == [f"contact: {side} leg" for side in sides]

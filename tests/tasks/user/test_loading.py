@@ -185,7 +185,7 @@ def test_a_stock_instance_needs_no_code_unless_it_was_altered():
     [
         ("winner.pkl", "a pickle, which neatlab never opens"),
         ("winner", "a pickle"),
-        ("world.walk:Walk", "run Walk --import world.walk"),
+        ("world.walk:Walk", "no file or module world.walk"),
         (lambda network: 0, "Mark the function first"),
         (7, "is no task"),
     ],

@@ -1,0 +1,25 @@
+"""Gymnasium's ids as `gymnasium.make` takes them: with no version, or after a module's name."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+
+def newest(id: str, known: Iterable[str]) -> str:
+    """Return the id of the highest known version for an id with none, and any other as it is."""
+    if re.search(r"-v\d+$", id):
+        return id
+    pattern = re.compile(rf"{re.escape(id)}-v(\d+)")
+    versions = [found for each in known if (found := pattern.fullmatch(each))]
+    return max(versions, key=lambda found: int(found[1]))[0] if versions else id
+
+
+def modules_in(names: Iterable[object]) -> list[str]:
+    """Return the module of each name like module:Env-v1. Pass only what a user has typed."""
+    return [module for name in names if (module := split(str(name))[0])]
+
+
+def split(name: str) -> tuple[str | None, str]:
+    """Return the module that a name begins with, if any, and the rest."""
+    found = re.fullmatch(r"([\w./\\-]{2,}):([\w./-]+)", name)
+    return (found[1], found[2]) if found and not Path(name).is_file() else (None, name)

@@ -1,0 +1,108 @@
+"""Tasks as other libraries name and write them, and names that a system cannot spell."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from neatlab.api.script_code import ScriptCode
+from neatlab.errors import NeatlabError, SettingsError
+from neatlab.execution.discovery import load_code
+from neatlab.execution.executors import Executor
+from neatlab.experiments.experiment import task_from
+from neatlab.runs.choosing import experiment_named
+from neatlab.storage.champion_file import load_champion
+from neatlab.storage.run_file import RunFile
+
+ENVIRONMENT = """\
+import gymnasium as gym
+import numpy as np
+
+class Once(gym.Env):
+    observation_space, action_space = gym.spaces.Box(0, 1, (1,)), gym.spaces.Discrete(2)
+
+    def reset(self, seed=None, options=None):
+        return np.zeros(1), {{}}
+
+    def step(self, action):
+        return np.zeros(1), {reward}, True, False, {{}}
+
+gym.register("Once-v2", Once)
+gym.register("Once-v10", Once)
+"""
+BRIEFLY = "--generations", "1", "--workers", "1"
+STRICT_ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+
+def neatlab(folder, *words, **variables):
+    command = [sys.executable, "-m", "neatlab", *words]
+    return subprocess.run(
+        command, cwd=folder, env=os.environ | variables, capture_output=True, encoding="utf-8"
+    )
+
+
+def test_an_id_with_no_version_is_the_newest():
+    assert experiment_named("Acrobot").task.title == "Acrobot-v1"
+    spec = task_from("gymnasium", {"id": "CartPole"}).describe()
+    assert (spec.threshold, spec.step_limit, spec.outputs[0]) == (475, 500, "push left")
+
+
+def test_an_id_after_its_module_runs_and_is_stored_without_it(tmp_path):
+    (tmp_path / "once.py").write_text(ENVIRONMENT.format(reward="action"))
+    done = neatlab(tmp_path, "run", "once:Once", *BRIEFLY, "--out", "run.neatlab")
+    assert done.returncode == 0, done.stderr
+    assert RunFile(tmp_path / "run.neatlab").experiment.task.title == "Once-v10"
+
+
+def test_a_script_can_name_an_id_after_its_module(tmp_path, monkeypatch):
+    (tmp_path / "once.py").write_text(ENVIRONMENT.format(reward="action"))
+    monkeypatch.chdir(tmp_path)
+    script = ScriptCode([])
+    experiment = script.experiment("once:Once-v2")
+    assert experiment.task.title == "Once-v2"
+    assert script.code_for(experiment).import_options == ["--import", "once"]
+
+
+def test_a_reward_of_several_numbers_gets_a_plain_message(tmp_path):
+    (tmp_path / "once.py").write_text(ENVIRONMENT.format(reward="np.array([action, -1.0])"))
+    done = neatlab(tmp_path, "run", "Once", "--import", "once.py", *BRIEFLY)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "The reward has 2 numbers" in done.stderr
+
+
+def test_a_file_with_only_a_pettingzoo_environment_gets_a_plain_message(tmp_path):
+    (tmp_path / "pettingzoo.py").write_text("class AECEnv: pass")
+    (tmp_path / "duel.py").write_text("from pettingzoo import AECEnv\nclass Duel(AECEnv): pass")
+    with pytest.raises(SettingsError, match="one agent, and PettingZoo's have several"):
+        load_code([tmp_path / "duel.py"])
+
+
+@pytest.mark.parametrize("form", ["class", "instance", "function"])
+def test_a_scripts_pettingzoo_environment_gets_a_plain_message(form):
+    class Duel(type("AECEnv", (), {"__module__": "pettingzoo.utils.env"})):
+        pass
+
+    def describe(what):
+        script = ScriptCode([])
+        experiment = script.experiment(what)
+        Executor().describe(experiment.with_code(script.code_for(experiment)).task)
+
+    with pytest.raises(NeatlabError, match="one agent, and PettingZoo's have several"):
+        describe({"class": Duel, "instance": Duel(), "function": lambda: Duel()}[form])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only here can file names be ASCII")
+def test_an_accented_title_names_its_run_in_ascii(tmp_path):
+    (tmp_path / "own.toml").write_text('title = "Évolution 進化"\ntask = "xor"', "utf-8")
+    done = neatlab(tmp_path, "run", "own.toml", *BRIEFLY, **STRICT_ASCII)
+    assert done.returncode == 0, done.stderr
+    assert "evolution-1.neatlab" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only here can file names be ASCII")
+def test_an_accented_file_name_stays_the_runs_name_in_ascii(tmp_path):
+    neatlab(tmp_path, "run", "xor", *BRIEFLY, "--out", "été.neatlab", **STRICT_ASCII)
+    done = neatlab(tmp_path, "export", "été.neatlab", "été.json", **STRICT_ASCII)
+    assert done.returncode == 0, done.stderr
+    assert load_champion(tmp_path / "été.json").origin.run == "été"
