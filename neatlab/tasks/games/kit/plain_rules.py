@@ -14,7 +14,7 @@ from numba.extending import is_jitted
 from neatlab.errors import SettingsError
 from neatlab.tasks.games.kit.state import KEPT_BY_THE_KIT
 from neatlab.tasks.games.kit.strict.compiler import is_users, strict
-from neatlab.tasks.games.kit.strict.places import Place
+from neatlab.tasks.games.kit.strict.places import SourceLine
 
 # _nrt lets rules make arrays, though the kernels that call them cannot.
 RULE_OPTIONS: Any = {"nogil": True, "forceinline": True, "_nrt": True, "no_cfunc_wrapper": True}
@@ -205,4 +205,4 @@ def _is_same(file: str, reported: str) -> bool:
 
 
 def _fault(file: str, line: int | None, reason: str) -> SettingsError:
-    return SettingsError(Place(file, line or 0).quoted(reason))
+    return SettingsError(SourceLine(file, line or 0).quoted(reason))

@@ -20,7 +20,7 @@ from neatlab.tasks.games.kit.kernels import compiled_rules, rules_of
 from neatlab.tasks.games.kit.plain_rules import calls_own_kernel, reached_functions
 from neatlab.tasks.games.kit.state import PLAYING, Record
 from neatlab.tasks.games.kit.strict.compiler import is_users
-from neatlab.tasks.games.kit.strict.places import Place, with_places
+from neatlab.tasks.games.kit.strict.places import SourceLine, with_places
 from neatlab.tasks.task import BEATS, STOP
 
 TOLERANCE = 1e-5  # allows for float32, which numba widens sooner than NumPy does
@@ -150,13 +150,13 @@ class _Referee:
             for index, name in enumerate(names):
                 yield _Value(f'The {noun} "{name}"', partial(_entry, index))
 
-    def _place_of(self, rule: str, value: _Value, call: _Call) -> Place:
+    def _place_of(self, rule: str, value: _Value, call: _Call) -> SourceLine:
         """Trace the call in Python, to find the last line that set a value, or that returned it."""
         function = self._plain[rule]
         files = {
             each.__code__.co_filename for each in reached_functions(function) if is_users(each)
         }
-        found = running = Place.of(function.__code__)
+        found = running = SourceLine.of(function.__code__)
         seen = None if value.is_returned else value.read(call).tobytes()
 
         def trace(frame: FrameType, event: str, _: Any) -> Any:
@@ -164,11 +164,11 @@ class _Referee:
             if frame.f_code.co_filename not in files:
                 return None
             if value.is_returned:
-                found = Place.of(frame.f_code, frame.f_lineno)
+                found = SourceLine.of(frame.f_code, frame.f_lineno)
             elif seen != (now := value.read(call).tobytes()):
                 found, seen = running, now
             next_up = frame.f_back if event == "return" and frame.f_back else frame
-            running = Place.of(next_up.f_code, next_up.f_lineno)
+            running = SourceLine.of(next_up.f_code, next_up.f_lineno)
             return trace
 
         earlier = sys.gettrace()

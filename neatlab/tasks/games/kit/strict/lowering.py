@@ -15,7 +15,13 @@ from numba.core.lowering import Lower
 from numba.np.numpy_support import as_dtype
 
 from neatlab.tasks.games.kit.strict import guards
-from neatlab.tasks.games.kit.strict.places import DEPTH, MOST_RECURSION, Place, note_at, note_place
+from neatlab.tasks.games.kit.strict.places import (
+    DEPTH,
+    MOST_RECURSION,
+    SourceLine,
+    note_at,
+    note_place,
+)
 
 _NUMBER = types.Integer, types.Float, types.Boolean
 _MAY_OVERFLOW = {
@@ -36,7 +42,7 @@ class GuardedLower(Lower):
         super().lower_inst(inst)
         if isinstance(inst, ir.Return):
             return
-        place = Place(inst.loc.filename, inst.loc.line, self.func_ir.func_id.func_name)
+        place = SourceLine(inst.loc.filename, inst.loc.line, self.func_ir.func_id.func_name)
         for block in (current, *blocks[first_new:]):
             if isinstance(block.terminator, Ret):  # only an error leaves from within a statement
                 with self.builder.goto_block(block):

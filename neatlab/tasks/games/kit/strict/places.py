@@ -23,13 +23,13 @@ _notes = np.zeros(2 + MOST_FRAMES + 1, np.int64)
 DEPTH, _COUNT, _FIRST = 0, 1, 2
 
 
-class Place(NamedTuple):
+class SourceLine(NamedTuple):
     file: str
     line: int
     function: str = ""
 
     @classmethod
-    def of(cls, code: CodeType, line: int | None = None) -> "Place":
+    def of(cls, code: CodeType, line: int | None = None) -> "SourceLine":
         """Return the place of a line in a function, or else of the function's head."""
         return cls(code.co_filename, line or code.co_firstlineno, code.co_name)
 
@@ -38,10 +38,10 @@ class Place(NamedTuple):
         return f"{self.file}, line {self.line}:\n    {source}\n{reason}"
 
 
-_places: list[Place] = []
+_places: list[SourceLine] = []
 
 
-def note_place(builder: IRBuilder, place: Place) -> None:
+def note_place(builder: IRBuilder, place: SourceLine) -> None:
     """Emit code that adds a place to the notes. Past MOST_FRAMES, it lands in a spare slot."""
     _places.append(place)
     count = builder.load(note_at(builder, _COUNT))
@@ -74,7 +74,7 @@ def with_places(kernel: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-def _frame_at(place: Place, inner: TracebackType | None) -> TracebackType:
+def _frame_at(place: SourceLine, inner: TracebackType | None) -> TracebackType:
     """Python makes a frame only by running code, so this runs a line that returns its own."""
     code = compile("sys._getframe()", place.file, "eval")
     code = code.replace(co_name=place.function, co_firstlineno=place.line)

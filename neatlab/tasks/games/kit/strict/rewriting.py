@@ -12,7 +12,7 @@ from numba.core.analysis import compute_cfg_from_blocks, compute_live_map, compu
 from numba.extending import intrinsic
 
 from neatlab.errors import SettingsError
-from neatlab.tasks.games.kit.strict.places import Place
+from neatlab.tasks.games.kit.strict.places import SourceLine
 
 
 def check_that_variables_are_set(function: ir.FunctionIR) -> None:
@@ -89,7 +89,7 @@ def _refuse_stale_views(function: ir.FunctionIR, field: str) -> None:
             is_new = isinstance(each, ir.SetAttr) and each.value.name not in views
             if is_new and each.attr == field and views & live:
                 reason = f"This overwrites an array that is read later. Keep state.{field}.copy()."
-                raise SettingsError(Place(each.loc.filename, each.loc.line).quoted(reason))
+                raise SettingsError(SourceLine(each.loc.filename, each.loc.line).quoted(reason))
             if isinstance(each, ir.Assign):
                 live.discard(each.target.name)
             live |= {variable.name for variable in _read_by(each)}
