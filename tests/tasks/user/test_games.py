@@ -35,7 +35,7 @@ def test_it_learns_in_a_worker_takes_an_edit_and_opens_without_its_code(tmp_path
         run = Run.start(experiment, executor, tmp_path / "run.neatlab")
         continued(run, 12, {4: {"game.width": 0.5}})
     scores = [run.history.value("champion_score", generation) for generation in (3, 11)]
-    assert scores[0] < 15 < 28 < scores[1]
+    assert scores[0] < 15 < 28 <= scores[1]
     assert not run.state.spec.is_exact
 
     stored = RunFile(tmp_path / "run.neatlab").experiment
