@@ -8,10 +8,11 @@ from neatlab import neat
 
 EXAMPLES = ROOT / "examples" / "neat_python"
 CASES = {(0.0, 0.0): 0.0, (0.0, 1.0): 1.0, (1.0, 0.0): 1.0, (1.0, 1.0): 0.0}
-SHARED_ACTIVATIONS = "sigmoid tanh sin gauss relu identity clamped abs"
+# The others of neat-python's can overflow in a loop, or magnify a rounding error without bound.
+TAME_ACTIVATIONS = "sigmoid tanh sin gauss relu identity clamped abs elu lelu selu softplus hat"
 RESTLESS_CONFIG = {
     "num_hidden": 3,
-    "activation_options": SHARED_ACTIVATIONS,
+    "activation_options": TAME_ACTIVATIONS,
     "activation_mutate_rate": 0.5,
     "node_delete_prob": 0.05,
     "conn_delete_prob": 0.2,
@@ -23,7 +24,8 @@ def config_of(folder, module=neat, **changes):
     text = (EXAMPLES / "xor.cfg").read_text()
     for key, value in ({"pop_size": 30, "fitness_threshold": 99} | changes).items():
         text, count = re.subn(f"(?m)^{key} = .*", f"{key} = {value}", text)
-        assert count == 1
+        if not count:
+            text = text.replace("[DefaultGenome]", f"[DefaultGenome]\n{key} = {value}")
     (folder / "xor.cfg").write_text(text)
     kinds = module.DefaultGenome, module.DefaultReproduction, module.DefaultSpeciesSet
     return module.Config(*kinds, module.DefaultStagnation, str(folder / "xor.cfg"))
@@ -32,6 +34,27 @@ def config_of(folder, module=neat, **changes):
 def xor_fitness(genome, config, module=neat):
     net = module.nn.FeedForwardNetwork.create(genome, config)
     return 4 - sum((net.activate(inputs)[0] - wanted) ** 2 for inputs, wanted in CASES.items())
+
+
+def recall_fitness(genome, config, module=neat):
+    """Hear two bits, and then repeat them. 8 is right every time."""
+    net, right = module.nn.RecurrentNetwork.create(genome, config), 0
+    for bits in CASES:
+        net.reset()
+        for bit in bits:
+            net.activate([bit, 0])
+        right += sum(round(net.activate([0, 1])[0]) == bit for bit in bits)
+    return right
+
+
+def scoring(fitness, module=neat):
+    """The function for a whole generation, from one for a genome."""
+
+    def score(genomes, config):
+        for _, genome in genomes:
+            genome.fitness = fitness(genome, config, module)
+
+    return score
 
 
 def score_xor(genomes, config):

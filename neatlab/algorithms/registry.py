@@ -8,6 +8,7 @@ from neatlab.algorithms.es.random_search import RandomSearch
 from neatlab.algorithms.ga.ga import GeneticAlgorithm
 from neatlab.algorithms.map_elites.map_elites import MapElites
 from neatlab.algorithms.neat.neat import Neat
+from neatlab.algorithms.neat_python.search import NeatPython
 
 ALGORITHMS: dict[str, type[Algorithm[Any]]] = {
     Neat.name: Neat,
@@ -16,3 +17,5 @@ ALGORITHMS: dict[str, type[Algorithm[Any]]] = {
     MapElites.name: MapElites,
     RandomSearch.name: RandomSearch,
 }
+# A script's run may also have the one that follows a neat-python config. No list offers it.
+SCRIPT_ALGORITHMS = ALGORITHMS | {NeatPython.name: NeatPython}

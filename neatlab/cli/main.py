@@ -26,6 +26,7 @@ COMMANDS = {
     "study": ("studying:study", "Compare presets or values over many seeds."),
     "eval": ("evaluating:evaluate", "Score a champion on fresh episodes."),
     "export": ("inspecting:export", "Write a champion, a policy, a picture or a table."),
+    "script": ("scripting:script", "Run a neat-python script on neatlab, unchanged."),
     "convert": ("inspecting:convert", "Bring in a file of neat-python's."),
 }
 
@@ -62,7 +63,9 @@ def _app_for(chosen: str) -> typer.Typer:
     )
     for name, (place, summary) in COMMANDS.items():
         function = _import_command(place) if name == chosen else lambda: None
-        app.command(name, short_help=summary)(function)
+        # What follows a script's name is the script's, options too.
+        parsing = {"allow_interspersed_args": name != "script"}
+        app.command(name, short_help=summary, context_settings=parsing)(function)
     return app
 
 

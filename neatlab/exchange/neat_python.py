@@ -7,10 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from neatlab.algorithms.neat_python.settings import ACTIVATION_NAMES
 from neatlab.errors import SettingsError
-from neatlab.exchange.neat_python_config import ACTIVATION_NAMES, DEFAULTS, ConfigLine, read_config
+from neatlab.exchange.neat_python_config import DEFAULTS, ConfigLine, read_config
 from neatlab.experiments.experiment import Experiment
 from neatlab.files import stem_as_text
+from neatlab.network.activations import LARGEST_SUM
 from neatlab.settings.declaration import spell
 from neatlab.streams import MAX_SEED
 from neatlab.tasks.task import Spec
@@ -51,6 +53,9 @@ _COUNTERPARTS: dict[str, tuple[tuple[str, ...], str]] = {
     "species_elitism": (("speciation.survivors",), ""),
 }
 _TRUTHS = configparser.ConfigParser.BOOLEAN_STATES
+# neat-python's activations that the settings offer, with their names here.
+_OFFERED = {name: ACTIVATION_NAMES[name] for name in ("sigmoid", "tanh", "sin", "gauss")}
+_OFFERED |= {name: name for name in ("relu", "identity", "clamped", "abs")}
 _NEAREST_ACTIVATIONS = dict.fromkeys(("softplus", "elu", "lelu", "selu"), "relu") | {"hat": "gauss"}
 # Keys without a counterpart, and the values at which they change nothing.
 _NEUTRAL = {
@@ -137,7 +142,8 @@ def _lasting_differences(experiment: Experiment) -> list[str]:
         f"The threshold adapts to keep {values['speciation.fewest']} to "
         f"{values['speciation.most']} species; speciation.adapt = false fixes it.",
         f"Size: here a genome stops growing at {values['network.max_hidden']:,} hidden nodes "
-        f"and {values['network.max_connections']:,} connections.",
+        f"and {values['network.max_connections']:,} connections, and a node's sum is cut at "
+        f"±{LARGEST_SUM:,.0f}.",
     ]
 
 
@@ -300,12 +306,12 @@ _SPECIAL: dict[str, Callable[[_Converter, str], str]] = {
 
 
 def _activation(theirs: str) -> str:
-    return ACTIVATION_NAMES.get(theirs) or _NEAREST_ACTIVATIONS.get(theirs, "sigmoid")
+    return _OFFERED.get(theirs) or _NEAREST_ACTIVATIONS.get(theirs, "sigmoid")
 
 
 def _activation_note(theirs: list[str], ours: list[str]) -> str:
     pairs = zip(theirs, ours, strict=True)
-    changes = [f"{old} becomes {new}" for old, new in pairs if old not in ACTIVATION_NAMES]
+    changes = [f"{old} becomes {new}" for old, new in pairs if old not in _OFFERED]
     return f"approximated; {', '.join(changes)}" if changes else ""
 
 

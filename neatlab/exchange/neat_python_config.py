@@ -20,17 +20,6 @@ DEFAULTS = {
     "max_stagnation": "15",
     "species_elitism": "0",
 }
-# neat-python's activations that neatlab has too, with the name of the very same function here.
-ACTIVATION_NAMES = {
-    "sigmoid": "steep_sigmoid",
-    "tanh": "steep_tanh",
-    "sin": "steep_sine",
-    "gauss": "steep_gauss",
-    "relu": "relu",
-    "identity": "identity",
-    "clamped": "clamped",
-    "abs": "abs",
-}
 # Names from before version 0.9. Early versions spelt them with fewer underscores.
 _OLD_NAMES = {
     "input_nodes": "num_inputs",

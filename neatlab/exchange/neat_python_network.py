@@ -7,9 +7,9 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field, StrictInt, TypeAdapter, ValidationError
 
+from neatlab.algorithms.neat_python.settings import ACTIVATION_NAMES
 from neatlab.documents import Document
 from neatlab.errors import FileError
-from neatlab.exchange.neat_python_config import ACTIVATION_NAMES
 from neatlab.experiments.experiment import task_from
 from neatlab.files import stem_as_text
 from neatlab.network.activations import ACTIVATIONS, IDENTITY
@@ -85,6 +85,11 @@ def imported_agent(text: str, path: Path) -> Agent:
         run=path.name, algorithm=IMPORTED, seed=0, generation=0, genome=0, born=0, parents=[]
     )
     return Agent(task, task.describe(), network, origin)
+
+
+def exported_network(document: dict[str, Any]) -> Network:
+    """Return the network that a document in neat-python's export format describes."""
+    return _network(_ExportedNetwork.model_validate(document))
 
 
 def _network(exported: _ExportedNetwork) -> Network:

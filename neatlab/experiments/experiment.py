@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 from neatlab.algorithms.algorithm import MAX_POPULATION_GENES, Algorithm, Feature
-from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.algorithms.registry import ALGORITHMS, SCRIPT_ALGORITHMS
 from neatlab.errors import SettingsError
 from neatlab.evaluation.novelty import NoveltySettings
 from neatlab.evaluation.settings import GENERAL_EPISODES, EpisodeSettings
@@ -51,7 +51,8 @@ class Experiment:
     def of(cls, task_name: str, algorithm_name: str = "neat") -> Self:
         """An experiment with every setting at its default."""
         task = named("task", task_name, TASKS)
-        algorithm = named("algorithm", algorithm_name, ALGORITHMS)
+        algorithms = ALGORITHMS if task.can_play else SCRIPT_ALGORITHMS
+        algorithm = named("algorithm", algorithm_name, algorithms)
         episodes = [EpisodeSettings] if task.has_episode_settings else []
         sections = [*algorithm.sections, task.section, *episodes, NoveltySettings, RunSettings]
         return cls(task.name, algorithm.name, Settings(section() for section in sections))
@@ -70,7 +71,7 @@ class Experiment:
 
     @property
     def algorithm_type(self) -> type[Algorithm[Any]]:
-        return ALGORITHMS[self.algorithm_name]
+        return SCRIPT_ALGORITHMS[self.algorithm_name]
 
     @property
     def episodes(self) -> EpisodeSettings:

@@ -1,15 +1,34 @@
-"""neat-python's interface on neatlab's engine: `from neatlab import neat` for `import neat`.
+"""neat-python's interface on neatlab's engine.
 
+A script gets it by `neatlab script FILE`, or by `from neatlab import neat` for `import neat`.
 The modules, names and arguments are neat-python's, since scripts rely on them.
 """
 
 from typing import NoReturn
 
-from neatlab.neat import math_util, nn
+from neatlab.neat import (
+    activations,
+    aggregations,
+    checkpoint,
+    config,
+    genes,
+    genome,
+    graphs,
+    math_util,
+    nn,
+    parallel,
+    population,
+    reporting,
+    six_util,
+    species,
+    statistics,
+)
 from neatlab.neat.checkpoint import Checkpointer
 from neatlab.neat.config import Config
 from neatlab.neat.coverage import NotCovered
+from neatlab.neat.genes import DefaultConnectionGene, DefaultNodeGene
 from neatlab.neat.genome import DefaultGenome
+from neatlab.neat.mixture import watch_for_neat_python
 from neatlab.neat.parallel import ParallelEvaluator
 from neatlab.neat.population import CompleteExtinctionException, Population
 from neatlab.neat.reporting import StdOutReporter
@@ -17,12 +36,16 @@ from neatlab.neat.reproduction import DefaultReproduction
 from neatlab.neat.species import DefaultSpeciesSet
 from neatlab.neat.stagnation import DefaultStagnation
 from neatlab.neat.statistics import StatisticsReporter
+from neatlab.neat.threaded import ThreadedEvaluator
 
+__version__ = "2.0.0"  # that of the neat-python whose rules it follows
 __all__ = [
     "Checkpointer",
     "CompleteExtinctionException",
     "Config",
+    "DefaultConnectionGene",
     "DefaultGenome",
+    "DefaultNodeGene",
     "DefaultReproduction",
     "DefaultSpeciesSet",
     "DefaultStagnation",
@@ -31,9 +54,25 @@ __all__ = [
     "Population",
     "StatisticsReporter",
     "StdOutReporter",
+    "ThreadedEvaluator",
+    "activations",
+    "aggregations",
+    "checkpoint",
+    "config",
+    "genes",
+    "genome",
+    "graphs",
     "math_util",
     "nn",
+    "parallel",
+    "population",
+    "reporting",
+    "six_util",
+    "species",
+    "statistics",
 ]
+
+watch_for_neat_python()
 
 
 def __getattr__(name: str) -> NoReturn:

@@ -1,13 +1,16 @@
 """The reporter that saves checkpoints, and restores a population from one."""
 
+import random
 import time
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
+from neatlab.errors import SettingsError
 from neatlab.neat.checkpoint_file import read_checkpoint, write_checkpoint
 from neatlab.neat.config import Config
 from neatlab.neat.genome import DefaultGenome
+from neatlab.neat.pickled_checkpoint import read_pickled_checkpoint
 from neatlab.neat.population import Population
 from neatlab.neat.reporting import BaseReporter
 from neatlab.neat.species import DefaultSpeciesSet
@@ -32,19 +35,18 @@ class Checkpointer(BaseReporter):
     def start_generation(self, generation: int) -> None:
         self.current_generation = generation
 
-    def post_evaluate(
+    def end_generation(
         self,
         config: Config,
         population: Mapping[int, DefaultGenome],
-        species: DefaultSpeciesSet,
-        best_genome: DefaultGenome,
+        species_set: DefaultSpeciesSet,
     ) -> None:
         waits = (
             (self.current_generation - self.last_generation_checkpoint, self.generation_interval),
             (time.time() - self.last_time_checkpoint, self.time_interval_seconds),
         )
         if any(interval is not None and waited >= interval for waited, interval in waits):
-            self.save_checkpoint(config, population, species, self.current_generation)
+            self.save_checkpoint(config, population, species_set, self.current_generation)
             self.last_generation_checkpoint = self.current_generation
             self.last_time_checkpoint = time.time()
 
@@ -57,12 +59,19 @@ class Checkpointer(BaseReporter):
     ) -> None:
         """Save the last scored generation. `generation` only ends the file's name."""
         path = Path(f"{self.filename_prefix}{generation}")
+        if (checkpoint := species_set.make_checkpoint()) is None:
+            raise SettingsError("There is nothing to checkpoint until run has scored a generation.")
         print(f"Saving checkpoint to {path}")
-        write_checkpoint(species_set.make_checkpoint(), path)
+        write_checkpoint(checkpoint, path)
 
     @staticmethod
     def restore_checkpoint(
         filename: str | PathLike[str], new_config: Config | None = None
     ) -> Population:
-        """A population that goes on from there, in a run of its own."""
+        """Return a population that goes on from there, in a run of its own."""
+        if state := read_pickled_checkpoint(Path(filename)):
+            generation, config, population, species_set, random_state = state
+            restored = Population(new_config or config, (population, species_set, generation))
+            random.setstate(random_state)
+            return restored
         return Population.restored(read_checkpoint(Path(filename)), new_config)

@@ -1,4 +1,4 @@
-"""A script's checkpoint as a file: compressed arrays and JSON, and no pickle."""
+"""A script's checkpoint as a file: compressed arrays and JSON."""
 
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -7,6 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from neatlab.algorithms.algorithm import MEMBER
+from neatlab.algorithms.neat_python.expression import (
+    NODE_GENE,
+    has_responses,
+)
 from neatlab.documents import Document
 from neatlab.errors import FileError
 from neatlab.exchange.neat_python_config import ConfigLine
@@ -16,6 +20,8 @@ from neatlab.network.graphs import CONNECTION, NODE, Graphs
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
 from neatlab.storage.checkpoints import pack_state, unpack_state
 from neatlab.storage.run_file import UNDECODABLE
+
+MOST_LISTED = 20  # of the checkpoints that a message names
 
 
 class CheckpointFacts(Document):
@@ -37,22 +43,20 @@ class CheckpointFacts(Document):
 
 
 class Checkpoint(NamedTuple):
-    """A scored generation. Its arrays have one more entry at the end: the best genome so far."""
+    """A scored generation. Its arrays have one more entry at the end: the best genome so far.
+
+    `attributes` holds the bytes of what the script has set on its genomes and its config.
+    """
 
     facts_json: str
     members: np.ndarray
     fitness: np.ndarray
     graphs: Graphs
+    attributes: np.ndarray = np.zeros(0, np.uint8)
 
     @property
     def facts(self) -> CheckpointFacts:
         return CheckpointFacts.model_validate_json(self.facts_json)
-
-    def networks(self) -> list[Network]:
-        facts = self.facts
-        scaling = unscaled(facts.inputs)
-        graphs = (self.graphs.graph(place) for place in range(self.graphs.size))
-        return [Network(facts.outputs, *graph, scaling) for graph in graphs]
 
 
 def write_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
@@ -76,18 +80,26 @@ def read_checkpoint(path: Path) -> Checkpoint:
 
 def _check(checkpoint: Checkpoint) -> None:
     """The kernels trust their arrays."""
-    _, members, fitness, graphs = checkpoint
+    _, members, fitness, graphs, _ = checkpoint
+    facts = checkpoint.facts
+    node = NODE_GENE if has_responses(graphs) else NODE
     kinds = [array.dtype for array in (members, fitness, *graphs)]
-    if kinds != [MEMBER, np.float64, NODE, np.int64, CONNECTION, np.int64]:
+    if kinds != [MEMBER, np.float64, node, np.int64, CONNECTION, np.int64]:
         raise ValueError("an array is of another type")
     if not 2 < len(members) == len(fitness) == graphs.size == len(graphs.connection_start) - 1:
         raise ValueError("the arrays differ in length")
-    for network in checkpoint.networks():
-        network.check()
+    for place in range(graphs.size):
+        Network(facts.outputs, *graphs.graph(place), unscaled(facts.inputs)).check()
 
 
 def _neighbours(path: Path) -> str:
     stem = path.name.rstrip("0123456789")
     found = [each.name for each in path.parent.glob("*") if each.name.startswith(stem)]
-    newest = sorted(found, key=lambda name: (len(name), name))[-5:]
-    return f" There are: {', '.join(newest)}." if stem and newest else ""
+    names = sorted(found, key=lambda name: (len(name), name))
+    if not (stem and names):
+        return ""
+    if len(names) > MOST_LISTED:
+        names[MOST_LISTED // 2 : -MOST_LISTED // 2] = ["..."]
+    return (
+        f" There are: {', '.join(names)}. Each is named after the last generation that it scored."
+    )

@@ -1,39 +1,108 @@
 """A neat-python config as a script sees it: keys that it can read and set as attributes."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from neatlab.exchange.neat_python_config import DEFAULTS, ConfigLine, read_config
+from neatlab.algorithms.neat_python.settings import KEYS
+from neatlab.exchange.neat_python_config import ConfigLine, read_config
+from neatlab.neat.activations import ActivationFunctionSet
+from neatlab.neat.aggregations import AggregationFunctionSet
 from neatlab.neat.coverage import NotCovered
 from neatlab.neat.genome import DefaultGenome
+from neatlab.neat.mixture import refuse_neat_pythons
 from neatlab.neat.reproduction import DefaultReproduction
 from neatlab.neat.species import DefaultSpeciesSet
 from neatlab.neat.stagnation import DefaultStagnation
 
-_OMITTED = DEFAULTS | {
-    "fitness_criterion": "max",
-    "fitness_threshold": "inf",
-    "no_fitness_termination": "false",
-    "seed": "none",
-    "aggregation_default": "random",
-    "aggregation_options": "sum",
-    "aggregation_mutate_rate": "0",
-    "activation_mutate_rate": "0",
+# The keys that are no settings of the search, by section, with their defaults.
+_OTHER_KEYS: dict[str, dict[str, Any]] = {
+    "NEAT": {
+        "pop_size": None,
+        "fitness_criterion": "max",
+        "fitness_threshold": float("inf"),
+        "no_fitness_termination": False,
+        "reset_on_extinction": False,
+        "seed": None,
+    },
+    "DefaultGenome": {
+        "num_inputs": None,
+        "num_outputs": None,
+        "aggregation_default": "random",
+        "aggregation_options": ("sum",),
+        "aggregation_mutate_rate": 0.0,
+    },
 }
-_SWITCHES = ("no_fitness_termination", "reset_on_extinction", "feed_forward", "enabled_default")
+SECTIONS = {
+    section: _OTHER_KEYS.get(section, {})
+    | {key: default for key, (_, default, *_) in KEYS.get(section, {}).items()}
+    for section in ("NEAT", *KEYS)
+}
+DEFAULTS = {key: default for keys in SECTIONS.values() for key, default in keys.items()}
+SECTION_NAMES = ("genome_config", "reproduction_config", "species_set_config", "stagnation_config")
+_CLASSES = {
+    "genome_type": DefaultGenome,
+    "reproduction_type": DefaultReproduction,
+    "species_set_type": DefaultSpeciesSet,
+    "stagnation_type": DefaultStagnation,
+}
+_SWITCHES = {key for key, default in DEFAULTS.items() if isinstance(default, bool)}
+_SWITCHES |= {"enabled_default", "structural_mutation_surer"}
 _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
+@dataclass
+class ConfigFile:
+    """The keys that a config and its sections share. The script may have changed them."""
+
+    path: Path
+    _lines: dict[str, ConfigLine]
+    _lists: dict[str, list[str]] = field(default_factory=dict)  # a script may change one in place
+    activations: ActivationFunctionSet = field(default_factory=ActivationFunctionSet)
+    aggregations: AggregationFunctionSet = field(default_factory=AggregationFunctionSet)
+
+    @property
+    def lines(self) -> dict[str, ConfigLine]:
+        for key, items in self._lists.items():
+            if items != self._text(key).split():
+                self._set_text(key, items)
+        return self._lines
+
+    def get(self, key: str) -> Any:
+        if key.endswith("_options"):
+            return self._lists.setdefault(key, self._text(key).split())
+        if key in ("initial_connection", "connection_fraction"):
+            kind, fraction, *_ = *self._text("initial_connection").split(), "none", "none"
+            return kind if key == "initial_connection" else _value(key, fraction)
+        return _value(key, self._text(key))
+
+    def set(self, key: str, value: Any) -> None:
+        if key == "connection_fraction":
+            key, value = "initial_connection", f"{self.get('initial_connection')} {value}"
+        elif key == "initial_connection" and value.startswith("partial") and " " not in value:
+            value = f"{value} {self.get('connection_fraction')}"
+        self._lists.pop(key, None)
+        self._set_text(key, value)
+
+    def _text(self, key: str) -> str:
+        return self._lines[key].text if key in self._lines else _spelt(DEFAULTS[key]).lower()
+
+    def _set_text(self, key: str, value: Any) -> None:
+        line = self._lines.get(key, ConfigLine(key, "", 0))
+        self._lines[key] = line._replace(text=_spelt(value).lower(), overridden=())
+
+
 class ConfigSection:
-    """Every section has every key of the file. Other attributes are the script's own."""
+    """Every section has every key of the file. Any other attribute is the script's own."""
 
-    lines: dict[str, ConfigLine]
-    initial_connection: str
+    __slots__ = ("__dict__", "_neatlab_file")
+    _neatlab_file: ConfigFile
 
-    def __init__(self, lines: dict[str, ConfigLine]) -> None:
-        vars(self)["lines"] = lines
+    def __init__(self, file: ConfigFile) -> None:
+        object.__setattr__(self, "_neatlab_file", file)
 
     @property
     def input_keys(self) -> list[int]:
@@ -43,35 +112,48 @@ class ConfigSection:
     def output_keys(self) -> list[int]:
         return list(range(self.num_outputs))
 
+    def add_activation(self, name: str, func: Callable[..., float]) -> None:
+        self._neatlab_file.activations.add(name, func)
+
+    def add_aggregation(self, name: str, func: Callable[..., float]) -> None:
+        self._neatlab_file.aggregations.add(name, func)
+
     def __getattr__(self, key: str) -> Any:
-        lines = vars(self).get("lines", {})  # there are none yet while it is unpickled
-        if key not in lines and key not in _OMITTED:
-            raise NotCovered.of(f"config.{key}", "Nor is it a key of the config's file.")
-        return _value(key, lines[key].text if key in lines else _OMITTED[key])
+        file = object.__getattribute__(self, "_neatlab_file")
+        if key in DEFAULTS or key in file.lines:
+            return file.get(key)
+        if key in ("activation_defs", "aggregation_defs", "aggregation_function_defs"):
+            return file.activations if key == "activation_defs" else file.aggregations
+        raise NotCovered.of(f"config.{key}", "Nor is it a key of the config's file.")
 
     def __setattr__(self, key: str, value: Any) -> None:
         if key in ("input_keys", "output_keys"):
-            setattr(self, f"num_{key.partition('_')[0]}s", len(value))
-        elif key in self.lines or key in _OMITTED:
-            text = " ".join(value) if isinstance(value, list | tuple) else str(value)
-            line = self.lines.get(key, ConfigLine(key, "", 0))
-            self.lines[key] = line._replace(text=text.lower(), overridden=())
-        elif key == "connection_fraction":
-            self.initial_connection = f"{self.initial_connection.split()[0]} {value}"
-        elif key.endswith("_type"):
-            raise NotCovered.of(f"Setting config.{key}")
+            self._neatlab_file.set(f"num_{key.partition('_')[0]}s", len(value))
+        elif key in DEFAULTS:
+            self._neatlab_file.set(key, value)
+        elif key in _CLASSES:
+            _check_class(value, _CLASSES[key])
         else:
             vars(self)[key] = value
 
+    def __getstate__(self) -> tuple[ConfigFile, dict[str, Any]]:
+        return self._neatlab_file, vars(self)
+
+    def __setstate__(self, state: tuple[ConfigFile, dict[str, Any]] | dict[str, Any]) -> None:
+        if isinstance(state, dict):  # as neatlab 0.2.0 pickled it
+            state = ConfigFile(state.pop("path", Path()), state.pop("lines")), state
+        ConfigSection.__init__(self, state[0])
+        vars(self).update(state[1])
+
 
 class Config(ConfigSection):
-    """A key that the script sets applies from the next generation on, and is logged as an edit."""
+    """A key that the script sets applies to the next breeding, and is logged as an edit."""
 
     genome_type = DefaultGenome
     reproduction_type = DefaultReproduction
     species_set_type = DefaultSpeciesSet
     stagnation_type = DefaultStagnation
-    path: Path
+    config_information: Any = None
 
     def __init__(
         self,
@@ -83,33 +165,55 @@ class Config(ConfigSection):
         config_information: Any = None,
     ) -> None:
         given = genome_type, reproduction_type, species_set_type, stagnation_type
-        usual = DefaultGenome, DefaultReproduction, DefaultSpeciesSet, DefaultStagnation
-        for theirs, ours in zip(given, usual, strict=True):
-            if theirs is not ours:
-                name = getattr(theirs, "__name__", theirs)
-                raise NotCovered.of(f"The class {name}", f"Give neatlab's neat.{ours.__name__}.")
-        self._hold(read_config(Path(filename)), Path(filename))
+        for theirs, ours in zip(given, _CLASSES.values(), strict=True):
+            _check_class(theirs, ours)
+        _hold(self, ConfigFile(Path(filename), read_config(Path(filename))))
         self.config_information = config_information
 
-    @classmethod
-    def of_lines(cls, lines: dict[str, ConfigLine], path: Path) -> "Config":
-        config = cls.__new__(cls)
-        config._hold(lines, path)
-        return config
+    def save(self, filename: str | PathLike[str]) -> None:
+        """Write a file that neat-python reads too, with the values that the keys have now."""
+        values = {key: self._neatlab_file.get(key) for key in DEFAULTS}
+        if (fraction := values.pop("connection_fraction")) is not None:
+            values["initial_connection"] += f" {fraction}"
+        lines = []
+        for section, keys in SECTIONS.items():
+            given = [key for key in keys if values.get(key) is not None]
+            lines += [f"[{section}]", *(f"{key} = {_spelt(values[key])}" for key in given), ""]
+        Path(filename).write_text("\n".join(lines), "utf-8")
 
-    def _hold(self, lines: dict[str, ConfigLine], path: Path) -> None:
-        super().__init__(lines)
-        vars(self)["path"] = path
-        for section in ("genome", "reproduction", "species_set", "stagnation"):
-            setattr(self, f"{section}_config", ConfigSection(lines))
+
+def file_of(config: ConfigSection) -> ConfigFile:
+    return config._neatlab_file
+
+
+def config_from(file: ConfigFile) -> Config:
+    config = Config.__new__(Config)
+    _hold(config, file)
+    return config
+
+
+def _hold(config: Config, file: ConfigFile) -> None:
+    ConfigSection.__init__(config, file)
+    vars(config).update({name: ConfigSection(file) for name in SECTION_NAMES})
+
+
+def _check_class(theirs: object, ours: type) -> None:
+    refuse_neat_pythons(theirs)
+    if theirs is not ours:
+        name = getattr(theirs, "__name__", theirs)
+        raise NotCovered.of(f"The class {name}", f"Give neatlab's neat.{ours.__name__}.")
+
+
+def _spelt(value: Any) -> str:
+    return " ".join(value) if isinstance(value, list | tuple) else str(value)
 
 
 def _value(key: str, text: str) -> Any:
-    if key.endswith("_options"):
-        return text.split()
     if key in _SWITCHES and text in ("0", "1"):
         return text == "1"
     for kind in (int, float):
         with suppress(ValueError):
             return kind(text)
-    return None if text == "none" else _WORDS.get(text, text)
+    if text == "none":
+        return "random" if key.endswith("_default") else None
+    return _WORDS.get(text, text)

@@ -1,8 +1,10 @@
-"""The error for the parts of neat-python that neatlab does not have."""
+"""What a script is told about the parts of neat-python that neatlab does not have."""
 
+from functools import cache
 from typing import Any, ClassVar, Self
 
 from neatlab.errors import NeatlabError
+from neatlab.runs.run import log_notice
 
 
 class NotCovered(NeatlabError, AttributeError):
@@ -16,7 +18,12 @@ class NotCovered(NeatlabError, AttributeError):
 class PartlyCovered:
     """An object that has only some of the attributes that it has in neat-python."""
 
-    known_as: ClassVar[str]  # in a script
+    _known_as: ClassVar[str]  # in a script
 
     def __getattr__(self, name: str) -> Any:
-        raise NotCovered.of(f"{self.known_as}.{name}")
+        raise NotCovered.of(f"{self._known_as}.{name}")
+
+
+@cache
+def say_once(notice: str) -> None:
+    log_notice(notice)

@@ -1,16 +1,18 @@
 """One generation as a script sees it: its genomes, their species, and the fitness it gives them."""
 
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Callable
 from typing import Self
 
 import numpy as np
 
+from neatlab.algorithms.neat_python.reproduction import SPECIES_FITNESS
 from neatlab.errors import TaskError
+from neatlab.evaluation.champion import rank_of
 from neatlab.neat.checkpoint_file import Checkpoint
-from neatlab.neat.genes import ReadOnlyDict
-from neatlab.neat.genome import DefaultGenome, GenePool
+from neatlab.neat.gene_pool import GenePool
+from neatlab.neat.genome import DefaultGenome, move
 from neatlab.neat.species import DefaultSpeciesSet
+from neatlab.network.graphs import Graphs
 from neatlab.tasks.user.appraisal import checked_fitness
 
 
@@ -23,30 +25,42 @@ class ScriptGeneration:
         members: np.ndarray,
         pool: GenePool,
         before: Self | None,
-        make_checkpoint: Callable[[], Checkpoint],
+        species_fitness_func: str,
+        make_checkpoint: Callable[[], Checkpoint | None],
     ) -> None:
         self.number = number
+        self.number_in_run = 0  # once it is scored. A run's file may begin later than the script.
         self.members = members
         self.pool = pool
         self.fitness: list[float] = []  # once the script has given it
-        keys = members["id"].tolist()
-        self.genomes = [DefaultGenome(key, pool, place) for place, key in enumerate(keys)]
+        self.keys: list[int] = members["id"].tolist()
+        self.genomes = [DefaultGenome(key, (pool, place)) for place, key in enumerate(self.keys)]
         ids = np.unique(members["species"]).tolist()
-        created = dict.fromkeys(ids, number)
-        improved = dict.fromkeys(ids, number)
-        if before is not None:
-            for place in np.flatnonzero(np.isin(members["id"], before.members["id"])).tolist():
-                self.genomes[place] = before.by_key[keys[place]]
-            for id in created.keys() & before.species.created.keys():
-                created[id] = before.species.created[id]
-                improved[id] = before.species.improved[id]
         self.species: DefaultSpeciesSet = DefaultSpeciesSet(
-            self.genomes, members["species"], created, improved, make_checkpoint
+            self.genomes,
+            members["species"],
+            species_fitness_func,
+            dict.fromkeys(ids, number),
+            dict.fromkeys(ids, number),
+            make_checkpoint,
         )
+        if before is not None:
+            self._inherit(before)
+        self.by_key = dict(zip(self.keys, self.genomes, strict=True))  # the script may change it
 
-    @cached_property
-    def by_key(self) -> Mapping[int, DefaultGenome]:
-        return ReadOnlyDict(zip(self.members["id"].tolist(), self.genomes, strict=True))
+    @property
+    def is_changed(self) -> bool:
+        """Whether the script has put other genomes into its population, or taken some out."""
+        return list(self.by_key.values()) != self.genomes
+
+    @property
+    def best(self) -> DefaultGenome:
+        ranks = [rank_of(fitness) for fitness in self.fitness]
+        return self.genomes[ranks.index(max(ranks))]
+
+    def holds(self, members: np.ndarray, genes: Graphs) -> bool:
+        pairs = zip((members, *genes), (self.members, *self.pool.genes), strict=True)
+        return all(np.array_equal(*pair) for pair in pairs)
 
     def collect_fitness(self) -> None:
         """Read what the script has set, and leave it in each genome as a plain number."""
@@ -60,8 +74,25 @@ class ScriptGeneration:
                 genome.fitness = checked_fitness(genome.fitness)
         self.fitness = [genome.fitness for genome in self.genomes]
 
+    @np.errstate(all="ignore")  # a fitness may be infinite
     def note_progress(self, featured: np.ndarray) -> None:
-        """Take each species' last improvement from the rows of its record."""
+        """Take each species' last improvement from the rows of its record, and add its fitness."""
+        species = self.species
+        fitness = np.array(self.fitness, np.float64)
         for id, stale in featured[["species", "stale"]].tolist():
-            self.species.improved[id] = self.number - stale
-        vars(self.species).pop("species", None)  # the script may have read them before
+            species.improved[id] = self.number - stale
+            newest = SPECIES_FITNESS[species.measure](fitness[species.ids == id])
+            species.history.setdefault(id, []).append(float(newest))
+        vars(species).pop("species", None)  # the script may have read them before
+
+    def _inherit(self, before: Self) -> None:
+        _, places, old_places = np.intersect1d(
+            self.members["id"], before.members["id"], assume_unique=True, return_indices=True
+        )
+        for place, old_place in zip(places.tolist(), old_places.tolist(), strict=True):
+            self.genomes[place] = before.genomes[old_place]
+            move(self.genomes[place], (self.pool, place))
+        species, old = self.species, before.species
+        for id in species.created.keys() & old.created.keys():
+            species.created[id], species.improved[id] = old.created[id], old.improved[id]
+            species.history[id] = old.history.get(id, [])

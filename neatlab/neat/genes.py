@@ -4,14 +4,17 @@ There the inputs are -1, -2 and so on, the outputs begin at 0, and the hidden no
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from neatlab.exchange.neat_python_config import ACTIVATION_NAMES
+import numpy as np
+
+from neatlab.algorithms.neat_python.expression import NODE_GENE
+from neatlab.algorithms.neat_python.rates import activation_code
+from neatlab.algorithms.neat_python.settings import ACTIVATION_NAMES
 from neatlab.neat.coverage import NotCovered
 from neatlab.network.activations import ACTIVATIONS
-from neatlab.network.graphs import BIAS_INPUT
-from neatlab.network.network import Network
+from neatlab.network.graphs import BIAS_INPUT, CONNECTION
 
 _THEIR_ACTIVATIONS = {ours: theirs for theirs, ours in ACTIVATION_NAMES.items()}
 
@@ -20,7 +23,7 @@ class ReadOnlyDict(dict[Any, Any]):
     """A view of what the engine holds. A change to it would have no effect, and so is refused."""
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
-        raise NotCovered.of("Changing a genome's genes or a population's members")
+        raise NotCovered.of("Changing a genome's genes or a species' members")
 
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse
@@ -30,26 +33,38 @@ class ReadOnlyDict(dict[Any, Any]):
 
 
 class _Gene:
+    key: Any
+
     def __setattr__(self, name: str, value: Any) -> None:
         if name in vars(self):
             raise NotCovered.of(f"Setting a gene's {name}")
         super().__setattr__(name, value)
 
-    def __str__(self: Any) -> str:
-        shown = (f"{field.name}={getattr(self, field.name)}" for field in fields(self))
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Gene) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __lt__(self, other: "_Gene") -> bool:
+        return self.key < other.key
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={value}" for name, value in vars(self).items())
         return f"{type(self).__name__}({', '.join(shown)})"
 
 
-@dataclass(order=True)
+@dataclass(eq=False, repr=False)
 class DefaultNodeGene(_Gene):
     key: int
     bias: float
     response: float
     activation: str
     aggregation: str
+    time_constant: float = 1.0  # only a CTRNN would read it
 
 
-@dataclass(order=True)
+@dataclass(eq=False, repr=False)
 class DefaultConnectionGene(_Gene):
     """A `recurrent` one reads what its source held one step earlier."""
 
@@ -66,25 +81,53 @@ def their_key(key: int, inputs: int) -> int:
     return -1 - key if key < inputs else key - inputs
 
 
-def node_genes(network: Network) -> Mapping[int, DefaultNodeGene]:
+def node_genes(nodes: np.ndarray, inputs: int) -> Mapping[int, DefaultNodeGene]:
+    """Of neatlab's own nodes, which have no response, it is 1."""
     genes = []
-    for key, bias, activation in network.nodes[["key", "bias", "activation"]].tolist():
+    for key, _, bias, activation, *response in nodes.tolist():
         name = _THEIR_ACTIVATIONS.get(ACTIVATIONS[activation], ACTIVATIONS[activation])
-        genes.append(DefaultNodeGene(their_key(key, network.inputs), bias, 1.0, name, "sum"))
+        genes.append(
+            DefaultNodeGene(their_key(key, inputs), bias, (*response, 1.0)[0], name, "sum")
+        )
     return ReadOnlyDict((gene.key, gene) for gene in genes)
 
 
-def connection_genes(network: Network) -> Mapping[tuple[Any, ...], DefaultConnectionGene]:
+def connection_genes(
+    connections: np.ndarray, inputs: int
+) -> Mapping[tuple[Any, ...], DefaultConnectionGene]:
     """Of two that join the same nodes, the recurrent is at (source, target, "recurrent")."""
     columns = ["source", "target", "innovation", "weight", "enabled", "recurrent"]
     genes = [
-        DefaultConnectionGene(
-            (their_key(source, network.inputs), their_key(target, network.inputs)), *rest
-        )
-        for source, target, *rest in network.connections[columns].tolist()
+        DefaultConnectionGene((their_key(source, inputs), their_key(target, inputs)), *rest)
+        for source, target, *rest in connections[columns].tolist()
     ]
     forward = {gene.key for gene in genes if not gene.recurrent}
     return ReadOnlyDict(
         ((*gene.key, "recurrent") if gene.recurrent and gene.key in forward else gene.key, gene)
         for gene in genes
     )
+
+
+def gene_arrays(
+    nodes: Mapping[int, DefaultNodeGene],
+    connections: Mapping[Any, DefaultConnectionGene],
+    inputs: int,
+    feed_forward: bool,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the genes that neat-python has pickled as arrays, which nothing has checked yet."""
+    for node in nodes.values():
+        if node.aggregation != "sum":
+            raise NotCovered.of(f"The aggregation {node.aggregation}")
+        if node.activation not in ACTIVATION_NAMES:
+            raise NotCovered.of(f"The activation {node.activation}")
+    node_rows = [
+        (key + inputs, 0, node.bias, activation_code(node.activation), node.response)
+        for key, node in sorted(nodes.items())
+    ]
+    rows = []
+    for number, ((source, target), gene) in enumerate(connections.items()):
+        if source < -inputs:
+            raise ValueError(f"it reads more than {inputs} inputs")
+        ends = -1 - source if source < 0 else source + inputs, target + inputs
+        rows.append((number, *ends, 0, gene.weight, gene.enabled, source >= 0 and not feed_forward))
+    return np.array(node_rows, NODE_GENE), np.array(rows, CONNECTION)

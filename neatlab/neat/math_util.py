@@ -6,7 +6,8 @@ import numpy as np
 
 
 def mean(values: Iterable[float]) -> float:
-    return float(np.mean(list(values)))
+    numbers = list(values)
+    return sum(map(float, numbers)) / len(numbers)
 
 
 def median(values: Iterable[float]) -> float:
@@ -18,12 +19,13 @@ def median2(values: Iterable[float]) -> float:
     return float(np.median(list(values)))
 
 
+@np.errstate(all="ignore")  # a fitness may be infinite
 def variance(values: Iterable[float]) -> float:
     return float(np.var(list(values)))
 
 
 def stdev(values: Iterable[float]) -> float:
-    return float(np.std(list(values)))
+    return variance(values) ** 0.5
 
 
 def softmax(values: Iterable[float]) -> list[float]:

@@ -1,6 +1,8 @@
 """Scores genomes in several processes, one genome to a call."""
 
 import multiprocessing
+import multiprocessing.pool
+import multiprocessing.util
 import random
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -12,6 +14,19 @@ from neatlab.neat.genome import DefaultGenome
 
 GenomeFunction = Callable[[DefaultGenome, Config], Any]
 CHUNKS_EACH = 8  # for a worker in a generation: few enough to send, and enough to end together
+BEFORE_THE_POOL_ENDS = 20  # a priority at exit. A pool terminates its workers at 15.
+
+
+class _Worker(multiprocessing.Process):
+    def terminate(self) -> None:
+        """pygame catches the usual signal, and the pool would then wait for ever."""
+        self.kill()
+
+
+class _Pool(multiprocessing.pool.Pool):
+    @staticmethod
+    def Process(ctx: object, *args: Any, **kwds: Any) -> _Worker:
+        return _Worker(*args, **kwds)
 
 
 class ParallelEvaluator:
@@ -31,7 +46,10 @@ class ParallelEvaluator:
         self.eval_function = eval_function
         self.timeout = timeout
         self.seed = seed
-        self.pool = multiprocessing.Pool(num_workers, initializer, initargs, maxtasksperchild)
+        self.pool = _Pool(num_workers, initializer, initargs, maxtasksperchild)
+        self._dismiss = multiprocessing.util.Finalize(
+            self, _let_workers_end, (self.pool,), exitpriority=BEFORE_THE_POOL_ENDS
+        )
         self._counts_genomes = timeout is not None or maxtasksperchild is not None
 
     def evaluate(self, genomes: Sequence[tuple[int, DefaultGenome]], config: Config) -> None:
@@ -41,11 +59,16 @@ class ParallelEvaluator:
         size = 1 if self._counts_genomes else usual
         chunks = [members[first : first + size] for first in range(0, len(members), size)]
         answers = self.pool.imap(partial(_score, self.eval_function, config, self.seed), chunks)
-        for chunk in chunks:
-            for genome, fitness in zip(chunk, answers.next(self.timeout), strict=True):
-                genome.fitness = fitness
+        try:
+            for chunk in chunks:
+                for genome, fitness in zip(chunk, answers.next(self.timeout), strict=True):
+                    genome.fitness = fitness
+        except BaseException:
+            self._dismiss.cancel()  # workers may still be busy, so nothing waits for them
+            raise
 
     def close(self) -> None:
+        self._dismiss()
         self.pool.terminate()
         self.pool.join()
 
@@ -54,6 +77,12 @@ class ParallelEvaluator:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _let_workers_end(pool: multiprocessing.pool.Pool) -> None:
+    """Let idle workers exit by themselves, so that what they have printed is not lost."""
+    pool.close()
+    pool.join()
 
 
 def _score(

@@ -2,111 +2,129 @@
 
 import random
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any, NoReturn, Self
+from tempfile import TemporaryDirectory
+from typing import Any, Self
 
 import numpy as np
 
 from neatlab.algorithms import algorithm
-from neatlab.algorithms.event import SpeciesEnded
+from neatlab.algorithms.neat_python.expression import has_responses
+from neatlab.algorithms.neat_python.search import ExpressedPopulation
 from neatlab.errors import SettingsError
 from neatlab.evaluation.champion import rank_of
+from neatlab.files import stem_as_text
+from neatlab.neat import own_attributes
 from neatlab.neat.checkpoint_file import Checkpoint, CheckpointFacts
-from neatlab.neat.config import Config
-from neatlab.neat.coverage import NotCovered, PartlyCovered
+from neatlab.neat.config import Config, ConfigFile, config_from, file_of
+from neatlab.neat.coverage import NotCovered, say_once
+from neatlab.neat.gene_pool import GenePool
 from neatlab.neat.generation import ScriptGeneration
-from neatlab.neat.genome import DefaultGenome, GenePool
+from neatlab.neat.genome import DefaultGenome, founder_of, seat_of
+from neatlab.neat.mixture import refuse_neat_pythons
 from neatlab.neat.reporting import ReporterSet
 from neatlab.neat.script_run import ScriptRun
 from neatlab.neat.species import DefaultSpeciesSet
 from neatlab.neat.translation import translate
-from neatlab.network.compilation import CompiledNetworks, compile_networks, unscaled
+from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.graphs import Graphs
-from neatlab.runs.editing import Changes
-from neatlab.runs.generation import breed_generation
-from neatlab.runs.run import log_notice
-from neatlab.storage.layouts import fingerprint
 from neatlab.streams import SHORT_SEEDS
 
 EvalGenomes = Callable[[list[tuple[int, DefaultGenome]], Config], object]
+InitialState = tuple[Mapping[int, DefaultGenome], Any, int]  # population, species and generation
 
 
 class CompleteExtinctionException(Exception):
-    """Never raised, since the best species always survives. A script may still catch it."""
+    """Every species has stagnated, and the config does not ask for `reset_on_extinction`."""
 
 
-class ScriptPopulation(PartlyCovered):
+class _OtherNetworks(Exception):
+    """The script has scored another kind of network than the run was about to save."""
+
+
+class ScriptPopulation:
     """`out` names its run's file. `settings` are neatlab's own, and override the config."""
-
-    known_as = "population"
 
     def __init__(
         self,
         config: Config,
-        initial_state: object = None,
+        initial_state: InitialState | None = None,
         seed: int | None = None,
         *,
         out: str | PathLike[str] | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        if initial_state is not None:
-            raise NotCovered.of("Population's initial_state", "Restore a checkpoint instead.")
+        refuse_neat_pythons(config)
         self.config = config
         self.reporters = ReporterSet()
         self.best_genome: DefaultGenome | None = None
-        self._name = _script_name(config)
-        self._settings = dict(settings or {})
-        self._lines: Mapping[str, object] = {}
-        self._follow_config()
+        self.generation = 0  # the one being scored, or else the next
         if (seed := config.seed if seed is None else seed) is not None:
             random.seed(seed)
         # Drawn from `random`, so that a script that seeds it repeats, as in neat-python.
         self._run = ScriptRun(random.randrange(SHORT_SEEDS), Path(out).absolute() if out else None)
-        self._generation = 0
-        self._offset = 0  # the generations before those of the run's file
-        self._calls = 0
-        self._has_window = False
+        self._settings = dict(settings or {})
+        self._has_own_genes = False  # those of neatlab's NEAT, which then goes on with them
+        self._translated: object = None  # what `_translation` was made of
         self._newest: ScriptGeneration | None = None
         self._scored: ScriptGeneration | None = None
-        self._previewed: int | None = None  # the fingerprint of a first generation read early
+        self._founders: Sequence[DefaultGenome] = ()  # those that the script has put in
+        self._attributes: own_attributes.OwnAttributes = {}  # for the genomes that are bred next
+        self._is_ending = False  # the reporters have yet to hear of the scored generation's end
+        self._reporters_error: BaseException | None = None
+        self._calls = 0
+        self._has_window = False
+        if initial_state is not None:
+            self._take_state(*initial_state)
+        self._follow_config()
 
     @classmethod
     def restored(cls, checkpoint: Checkpoint, config: Config | None) -> Self:
         facts = checkpoint.facts
-        config = config or Config.of_lines(dict(facts.config), Path(facts.config_path))
-        population = cls(config, settings=facts.settings)
+        if config is None:
+            config = config_from(ConfigFile(Path(facts.config_path), dict(facts.config)))
+            attributes = own_attributes.unpack_attributes(checkpoint.attributes)
+            own_attributes.restore_config_attributes(config, attributes)
+        population = cls(config)
         population._restore(checkpoint)
+        random.setstate(facts.random_state)
         return population
 
     @property
-    def generation(self) -> int:
-        """The one being scored, or else the next."""
-        return self._generation
-
-    @property
-    def population(self) -> Mapping[int, DefaultGenome]:
-        """The newest genomes by their keys. After `run`, they are those that it scored last."""
+    def population(self) -> dict[int, DefaultGenome]:
+        """The newest genomes by their keys. After `run`, they are the next to be scored."""
         return self._current().by_key
+
+    @population.setter
+    def population(self, genomes: dict[int, DefaultGenome]) -> None:
+        self._current().by_key = genomes
 
     @property
     def species(self) -> DefaultSpeciesSet:
         return self._current().species
 
-    @property
-    def path(self) -> Path | None:
-        """The run's file, once `run` has been called."""
-        return self._run.file.path if self._run.file else None
+    def __getattr__(self, name: str) -> Any:
+        """Give the run's `path` and the config's `notes`, unless the script has set its own."""
+        if name == "path":
+            return self._run.file.path if self._run.file else None
+        if name == "notes":
+            return self._translation.notes
+        raise NotCovered.of(f"population.{name}")
 
-    @property
-    def notes(self) -> list[str]:
-        """All of the config that does not carry over exactly."""
-        return self._translation.notes
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("species", "reproduction"):
+            raise NotCovered.of(f"Setting population.{name}")
+        super().__setattr__(name, value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = self.population, self.species, self.generation
+        own = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return type(self), (self.config, state), own
 
     def add_reporter(self, reporter: Any) -> None:
         self.reporters.add(reporter)
@@ -127,12 +145,14 @@ class ScriptPopulation(PartlyCovered):
             return self.best_genome
         self._open(window)
         try:
-            is_solved = self._evolve(fitness_function, n)
+            with TemporaryDirectory(prefix="neatlab-") as self._kinds_folder:
+                is_solved = self._evolve(fitness_function, n)
         except KeyboardInterrupt:
             self._run.abandon()
             raise
         except BaseException as error:
-            self._run.close("stopped" if isinstance(error, SystemExit) else "failed")
+            is_stop = isinstance(error, SystemExit | CompleteExtinctionException)
+            self._run.close("stopped" if is_stop else "failed")
             raise
         self._calls += 1
         if is_solved or self._calls == 1:
@@ -143,151 +163,253 @@ class ScriptPopulation(PartlyCovered):
             self.reporters.tell("found_solution", self.config, self.generation, self.best_genome)
         return self.best_genome
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name in ("generation", "population", "species", "reproduction"):
-            raise NotCovered.of(f"Setting population.{name}")
-        super().__setattr__(name, value)
-
-    def __reduce__(self) -> NoReturn:
-        raise NotCovered.of("Pickling a population", "A Checkpointer saves one.")
-
     def _open(self, wants_window: bool) -> None:
-        is_new = self.path is None
-        self._follow_config()
+        if self._newest and self._newest.is_changed:
+            self._begin_with(list(self._newest.by_key.values()))
+        if self._newest is self._scored:  # the next generation is not bred yet
+            self._follow_config()
+        if not self._run.fork_checkpoint(self._translation.experiment.label):
+            self._begin_with(self._current().genomes)
         self._run.open(self._translation)
-        self._run.follow(self._translation)
-        assert self._run.file is not None
-        if is_new:
-            log_notice(f"neatlab saves this run as {self.path}")
-            if self._run.file.experiment.founders and not self._run.played:
-                self._offset = self._generation
-                self._scored = None  # the new run gives its genomes other keys
+        self._say_notes()
         if wants_window and not self._has_window:
             from neatlab.api.window import follow  # the whole API is slow to import
 
+            assert self._run.file is not None
             follow(self._run.file.path)
             self._has_window = True
 
     def _follow_config(self) -> bool:
         """Translate the config again if the script has changed it, and say whether it had."""
-        has_changed = self.config.lines != self._lines
-        if has_changed:
-            self._translation = translate(self.config, self._name, self._settings)
-            self._lines = dict(self.config.lines)
-        return has_changed
+        file = file_of(self.config)
+        sources = dict(file.lines), dict(self._settings), self._has_own_genes
+        if sources == self._translated:
+            return False
+        name = stem_as_text(Path(getattr(sys.modules["__main__"], "__file__", file.path)))
+        self._translation = translate(file, name, self._settings, self._has_own_genes)
+        self._translated = sources
+        return True
+
+    def _say_notes(self) -> None:
+        for note in self._translation.notes:
+            say_once(f"{file_of(self.config).path}: {note}")
 
     def _evolve(self, function: EvalGenomes, generations: int | None) -> bool:
-        """Returns whether the threshold was reached."""
-        for played in count():
-            self._generation = self._offset + self._run.played
-            if generations is not None and played >= generations:
-                break
-            self.reporters.tell("start_generation", self.generation)
+        """Return whether the threshold was reached."""
+        for _ in islice(count(), generations):
+            scored = self._play(function)
             if self._follow_config():
                 self._run.follow(self._translation)
-            scored, best = self._play(function)
-            self.reporters.tell("post_evaluate", self.config, scored.by_key, scored.species, best)
+                self._say_notes()
             if self._translation.is_solved_by(scored.fitness):
-                self.reporters.tell("found_solution", self.config, self.generation, best)
+                self.reporters.tell("found_solution", self.config, self.generation, scored.best)
                 return True
-            self.reporters.tell("end_generation", self.config, scored.by_key, scored.species)
+            self._is_ending = True
+        self._meet(self._run.preview(self._translation))
         return False
 
-    def _play(self, function: EvalGenomes) -> tuple[ScriptGeneration, DefaultGenome]:
-        """One generation, and its best genome."""
-        before = self._scored
-        record = self._run.step(partial(self._score, function))
-        scored = self._scored = self._current()
+    def _play(self, function: EvalGenomes) -> ScriptGeneration:
+        """Breed a generation, let the script score it, and record it."""
+        try:
+            record = self._run.step(partial(self._score, function))
+        except _OtherNetworks:
+            self._follow_config()
+            self._run.follow(self._translation)
+            record = self._run.step(partial(self._score, function))
+        scored = self._current()
         scored.note_progress(record.featured)
-        for event in record.events:
-            if isinstance(event, SpeciesEnded) and event.cause == "stagnant" and before:
-                ended = before.species.species[event.species]
-                self.reporters.tell("species_stagnant", event.species, ended)
-        ranks = [rank_of(fitness) for fitness in scored.fitness]
-        best = scored.genomes[ranks.index(max(ranks))]
-        if self.best_genome is None or max(ranks) > rank_of(self.best_genome.fitness):
+        if (best := self._best_so_far(scored)) is not self.best_genome:
             self.best_genome = copy(best)  # an elite's fitness is set again
-        return scored, best
+        if error := self._reporters_error:
+            self._reporters_error = None
+            raise error
+        return scored
 
     def _score(
         self, function: EvalGenomes, bred: algorithm.Population, compiled: CompiledNetworks
     ) -> list[float]:
-        if self._previewed is None or self._previewed != fingerprint(bred):
-            self._newest = self._generation_of(bred.members, bred.graphs, compiled)
-        self._previewed = None
-        newest = self._current()
-        function(list(newest.by_key.items()), self.config)
-        newest.collect_fitness()
+        """The reporters speak in here, so that what they do to a genome or a fitness counts."""
+        newest = self._meet(bred)
+        # The genes of neatlab's own NEAT run as they are in a RecurrentNetwork.
+        kind = self._translation.experiment.settings.get("population.network", "recurrent")
+        newest.pool.compiled[kind] = compiled
+        if not newest.fitness:
+            newest.number = self.generation  # a script may count its generations anew
+            self.reporters.tell("start_generation", self.generation)
+            self._call(function, newest)
+            self._check_kind_of_networks()
+        self._scored = newest
+        newest.number_in_run = self._run.stepping
+        try:
+            self.reporters.tell(
+                "post_evaluate", self.config, newest.by_key, newest.species, newest.best
+            )
+            newest.collect_fitness()
+        except BaseException as error:  # as for an early stop. The generation is recorded first.
+            self._reporters_error = error
         return newest.fitness
+
+    def _call(self, function: EvalGenomes, newest: ScriptGeneration) -> None:
+        newest.pool.kinds_folder = self._kinds_folder
+        try:
+            function(list(newest.by_key.items()), self.config)
+        finally:
+            newest.pool.kinds_folder = ""
+        if newest.is_changed:
+            raise NotCovered.of("Changing a population's members during run", "Do it before.")
+        newest.collect_fitness()
+
+    def _check_kind_of_networks(self) -> None:
+        """Make the run save the kind of network that the script scores, whatever the config."""
+        kinds = [file.name for file in Path(self._kinds_folder).iterdir()]
+        settings = self._translation.experiment.settings
+        if len(kinds) > 1:
+            say_once("The script scores both kinds of network. Its run saves only one of them.")
+        elif kinds and self._translation.is_neat_python:
+            if kinds != [settings["population.network"]]:
+                self._settings["population.network"] = kinds[0]
+                raise _OtherNetworks
+        elif kinds == ["feed_forward"] and settings["network.recurrence"] != "none":
+            self._settings["network.recurrence"] = "none"
+            raise _OtherNetworks
 
     def _current(self) -> ScriptGeneration:
         """Before the first `run`, the first generation is bred here, as it will be there."""
         if self._newest is None:
             self._follow_config()
-            spec = self._translation.spec
-            experiment = replace(self._translation.experiment, seed=self._run.seed)
-            search = breed_generation(experiment, spec, None, 0, Changes())
-            bred = experiment.algorithm(spec).population(search)
-            compiled = compile_networks(bred.graphs, unscaled(len(spec.inputs)))
-            self._newest = self._generation_of(bred.members, bred.graphs, compiled)
-            self._previewed = fingerprint(bred)
+            return self._meet(self._run.preview(self._translation))
         return self._newest
 
-    def _generation_of(
-        self, members: np.ndarray, graphs: Graphs, compiled: CompiledNetworks
-    ) -> ScriptGeneration:
-        pool = GenePool(graphs, compiled, len(self._translation.spec.outputs))
-        return ScriptGeneration(self.generation, members, pool, self._scored, self._checkpoint)
+    def _meet(self, bred: algorithm.Population) -> ScriptGeneration:
+        """Return a generation that was just bred as the script's genomes, and end the last one."""
+        genes = bred.genes if isinstance(bred, ExpressedPopulation) else bred.graphs
+        scored = self._scored
+        if self._newest and self._newest is not scored and self._newest.holds(bred.members, genes):
+            return self._newest
+        number = self.generation + (scored is not None and scored.number == self.generation)
+        newest = self._newest = self._generation_of(number, bred.members, genes, scored)
+        if not scored:
+            for genome, founder in zip(newest.genomes, self._founders, strict=False):
+                vars(genome).update(vars(founder), key=genome.key)
+        for key in self._attributes.keys() & newest.by_key.keys():
+            vars(newest.by_key[int(key)]).update(self._attributes[key])
+        self._attributes = {}
+        try:
+            if scored and self._is_ending:
+                self._end_generation(scored, newest)
+        finally:
+            self._is_ending = False
+            self.generation = number
+        return newest
 
-    def _checkpoint(self) -> Checkpoint:
-        """Of the last scored generation. The run's file is brought up to it."""
-        scored, best, file = self._scored, self.best_genome, self._run.file
-        if scored is None or best is None or file is None:
-            raise SettingsError("There is nothing to checkpoint until run has scored a generation.")
+    def _end_generation(self, scored: ScriptGeneration, bred: ScriptGeneration) -> None:
+        ended = sorted(scored.species.created.keys() - bred.species.created.keys())
+        for id in ended:
+            if scored.number - scored.species.improved[id] >= self.config.max_stagnation:
+                self.reporters.tell("species_stagnant", id, scored.species.species[id])
+        if self._translation.is_neat_python and len(ended) == len(scored.species.created):
+            self.reporters.tell("complete_extinction")
+            if not self.config.reset_on_extinction:
+                raise CompleteExtinctionException(
+                    "Every species has stagnated. Set species_elitism to 1 or more to keep the "
+                    "best, or reset_on_extinction to begin anew."
+                )
+        self.reporters.tell("end_generation", self.config, bred.by_key, bred.species)
+
+    def _generation_of(
+        self, number: int, members: np.ndarray, genes: Graphs, before: ScriptGeneration | None
+    ) -> ScriptGeneration:
+        spec = self._translation.spec
+        pool = GenePool(genes, len(spec.inputs), len(spec.outputs))
+        measure = self._translation.experiment.settings.get("config.species_fitness_func", "max")
+        return ScriptGeneration(number, members, pool, before, measure, self._checkpoint)
+
+    def _best_so_far(self, scored: ScriptGeneration) -> DefaultGenome:
+        best, record = scored.best, self.best_genome
+        return best if record is None or _rank(best) > _rank(record) else record
+
+    def _begin_with(self, genomes: Sequence[DefaultGenome]) -> None:
+        """Go on in a new run, whose first generation has these genomes, or the best of them."""
+        if len(genomes) > self.config.pop_size:
+            by_fitness = sorted(genomes, key=_rank, reverse=True)
+            genomes = by_fitness[: self.config.pop_size]
+        founders = tuple(founder_of(genome, self.config) for genome in genomes)
+        self._has_own_genes = not all(has_responses(seat_of(each)[0].genes) for each in genomes)
+        self._run = self._run.successor(founders)
+        self._founders = genomes
+        self._newest = self._scored = None
+        self._attributes = {}
+        self._has_window = False
+        self._follow_config()
+
+    def _take_state(self, genomes: Mapping[int, DefaultGenome], species: Any, number: int) -> None:
+        is_whole = isinstance(species, DefaultSpeciesSet) and [*genomes.values()] == species.genomes
+        self.generation = number
+        if not (is_whole and (checkpoint := species.make_checkpoint())):
+            self._begin_with(list(genomes.values()))
+            return
+        self._restore(checkpoint)
+        self._attributes = {key: own_attributes.attributes_of(genomes[key]) for key in genomes}
+        if number != checkpoint.facts.generation:  # else a Checkpointer gave the scored one's
+            self.generation = number
+
+    def _checkpoint(self) -> Checkpoint | None:
+        """Return that of the last scored generation, up to which the run's file is brought."""
+        scored, file = self._scored, self._run.file
+        if scored is None or file is None:
+            return self._run.checkpoint
         self._run.save()
-        network = best.network
+        best = self._best_so_far(scored)
+        best_pool, place = seat_of(best, self.config)
         facts = CheckpointFacts(
             run=str(file.path),
             run_id=file.id,
-            run_generation=scored.number - self._offset,
+            run_generation=scored.number_in_run,
             generation=scored.number,
-            inputs=network.inputs,
-            outputs=network.outputs,
-            config_path=str(self.config.path),
-            config=self.config.lines,
+            inputs=scored.pool.inputs,
+            outputs=scored.pool.outputs,
+            config_path=str(file_of(self.config).path),
+            config=file_of(self.config).lines,
             settings=self._settings,
             created=scored.species.created,
             improved=scored.species.improved,
             random_state=random.getstate(),
         )
+        genomes = [*scored.genomes, *self._current().genomes]
         return Checkpoint(
             facts.model_dump_json(),
             np.concatenate([scored.members, algorithm.newborn(best.key, 1, 0)]),
             np.array([*scored.fitness, best.fitness], np.float64),
-            Graphs.joined([scored.pool.graphs, Graphs.of([(network.nodes, network.connections)])]),
+            Graphs.joined([scored.pool.genes, best_pool.genes.take(np.array([place]))]),
+            own_attributes.pack_attributes(self.config, genomes, best),
         )
 
     def _restore(self, checkpoint: Checkpoint) -> None:
         facts = checkpoint.facts
-        _, members, fitness, graphs = checkpoint
-        pool = GenePool(graphs, compile_networks(graphs, unscaled(facts.inputs)), facts.outputs)
-        scored = ScriptGeneration(facts.generation, members[:-1], pool, None, self._checkpoint)
+        _, members, fitness, genes, packed = checkpoint
+        self._settings = facts.settings | self._settings
+        self._has_own_genes = not has_responses(genes)
+        self._follow_config()
+        scored = self._generation_of(facts.generation, members[:-1], genes, None)
+        scored.pool.inputs, scored.pool.outputs = facts.inputs, facts.outputs
+        scored.number_in_run = facts.run_generation
+        scored.fitness = fitness[:-1].tolist()
         scored.species.created.update(facts.created)
         scored.species.improved.update(facts.improved)
-        self.best_genome = DefaultGenome(int(members[-1]["id"]), pool, len(members) - 1)
-        genomes = [*scored.genomes, self.best_genome]
-        for genome, value in zip(genomes, fitness.tolist(), strict=True):
-            genome.fitness = value
+        best = DefaultGenome(int(members[-1]["id"]), (scored.pool, len(members) - 1))
+        attributes = own_attributes.unpack_attributes(packed)
+        for genome, value in zip([*scored.genomes, best], fitness.tolist(), strict=True):
+            owner = "best_genome" if genome is best else genome.key
+            vars(genome).update(attributes.get(owner, {}), fitness=value)
+        self._attributes = attributes
+        self.best_genome = best
         self._newest = self._scored = scored
-        self._generation = facts.generation + 1
-        self._offset = facts.generation - facts.run_generation
-        self._run = ScriptRun(self._run.seed, None, checkpoint)
-        random.setstate(facts.random_state)
+        self.generation = facts.generation + 1
+        self._run.checkpoint = checkpoint
 
 
 Population = ScriptPopulation
 
 
-def _script_name(config: Config) -> str:
-    """A notebook has no file, and goes by its config's name."""
-    return Path(getattr(sys.modules["__main__"], "__file__", config.path)).stem
+def _rank(genome: DefaultGenome) -> float:
+    return -np.inf if genome.fitness is None else rank_of(genome.fitness)

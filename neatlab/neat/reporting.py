@@ -16,7 +16,7 @@ class BaseReporter:
     """A script's own reporter overrides the events that it wants."""
 
     def start_generation(self, generation: int) -> None:
-        """It is about to be bred and scored."""
+        """The generation is about to be scored."""
 
     def post_evaluate(
         self,
@@ -30,7 +30,7 @@ class BaseReporter:
     def end_generation(
         self, config: Config, population: Members, species_set: DefaultSpeciesSet
     ) -> None:
-        """A generation has ended without a solution. These are still its scored genomes."""
+        """A generation has ended without a solution. These are the next one's genomes."""
 
     def found_solution(self, config: Config, generation: int, best: DefaultGenome) -> None:
         """The threshold is reached, or a run that has none has ended."""
@@ -47,7 +47,7 @@ class BaseReporter:
         """Never called, as in neat-python."""
 
     def complete_extinction(self) -> None:
-        """Never called, since the best species always survives."""
+        """Every species was removed for making no progress."""
 
 
 class ReporterSet:
@@ -76,6 +76,8 @@ class StdOutReporter(BaseReporter):
         self.show_species_detail = show_species_detail
         self.generation = 0
         self.generation_start_time = time.time()
+        self.generation_times: list[float] = []  # in seconds, of the last ten
+        self.num_extinctions = 0
 
     def start_generation(self, generation: int) -> None:
         self.generation = generation
@@ -98,16 +100,27 @@ class StdOutReporter(BaseReporter):
             f"; nodes {nodes}, connections {connections}\n"
             f"{len(population)} genomes in {len(species.species)} species"
         )
-        if self.show_species_detail:
-            print(f"{'species':>9}{'age':>6}{'size':>6}{'best':>13}{'stagnant':>10}")
-            for each in species.species.values():
-                age, stale = self.generation - each.created, self.generation - each.last_improved
-                print(f"{each.key:9}{age:6}{len(each.members):6}{each.fitness:13.6g}{stale:10}")
 
     def end_generation(
         self, config: Config, population: Members, species_set: DefaultSpeciesSet
     ) -> None:
-        print(f"It took {time.time() - self.generation_start_time:.3f} s")
+        if self.show_species_detail:
+            print(f"{'species':>9}{'age':>6}{'fitness':>13}{'stagnant':>10}{'next size':>11}")
+            for each in species_set.species.values():
+                if each.fitness_history:
+                    age, stale = (
+                        self.generation - each.created,
+                        self.generation - each.last_improved,
+                    )
+                    fitness = each.fitness_history[-1]
+                    print(f"{each.key:9}{age:6}{fitness:13.6g}{stale:10}{len(each.members):11}")
+        seconds = time.time() - self.generation_start_time
+        self.generation_times = [*self.generation_times[-9:], seconds]
+        print(f"It took {seconds:.3f} s")
+
+    def complete_extinction(self) -> None:
+        self.num_extinctions += 1
+        print("Every species has died out")
 
     def found_solution(self, config: Config, generation: int, best: DefaultGenome) -> None:
         if not config.no_fitness_termination:

@@ -19,6 +19,9 @@ from neatlab.history.records import GenerationRecord
 from neatlab.neat.checkpoint_file import Checkpoint
 from neatlab.neat.translation import Translation
 from neatlab.network.compilation import CompiledNetworks
+from neatlab.network.network import Network
+from neatlab.runs.editing import Changes, apply_edits
+from neatlab.runs.generation import breed_generation
 from neatlab.runs.rewind import fork
 from neatlab.runs.run import Run, log_notice
 from neatlab.settings.declaration import Effect
@@ -27,7 +30,7 @@ from neatlab.storage.run_file import RunFile
 from neatlab.tasks.task import RESULT, Rollouts, Spec, Task
 
 Scorer = Callable[[Population, CompiledNetworks], Sequence[float]]
-_NOTES_HEADING = "From a neat-python script.\nThese parts of its config are not exact:"
+_INEXACT = "These parts of its config are not exact:"
 
 
 class ScriptExecutor(Executor):
@@ -52,54 +55,83 @@ class ScriptExecutor(Executor):
 
 
 class ScriptRun:
-    """Its file is made by the first `open`. It can be closed, and opened again."""
+    """Its file is made by the first `open`. It can be closed, and opened again.
 
-    def __init__(self, seed: int, out: Path | None, checkpoint: Checkpoint | None = None) -> None:
+    It begins with random genomes, with its `founders`, or as a fork at its `checkpoint`.
+    """
+
+    def __init__(self, seed: int, out: Path | None, founders: tuple[Network, ...] = ()) -> None:
         self.seed = seed
         self.file: RunFile | None = None
+        self.checkpoint: Checkpoint | None = None
         self._out = out
-        self._checkpoint = checkpoint
+        self._founders = founders
         self._run: Run | None = None
+        self._edits: dict[str, Any] = {}  # all that were made since it was opened
+        self.stepping = 0  # the generation of the newest step, in the run's own count
         announce_compiling(log_notice)
 
-    @property
-    def played(self) -> int:
-        """How many generations the open run has."""
-        assert self._run is not None
-        return self._run.state.generation
+    def successor(self, founders: tuple[Network, ...]) -> "ScriptRun":
+        """End this run, and return a new one that begins with these networks."""
+        self.close("generations")
+        return ScriptRun(self.seed, None if self.file else self._out, founders)
+
+    def fork_checkpoint(self, label: str) -> bool:
+        """Fork the checkpoint's run, if that is due. Return False if it is gone or is damaged."""
+        if self.file is not None or self.checkpoint is None:
+            return True
+        facts = self.checkpoint.facts
+        try:
+            file = RunFile(Path(facts.run))
+            if file.id != facts.run_id:
+                raise FileError(f"{file.path} is another run now.")
+            forked = partial(fork, file, facts.run_generation, repeats_edits=False)
+            self.file = create_file(forked, self._out, label)
+        except FileError as error:
+            log_notice(
+                f"A new run begins with the checkpoint's genomes, without its history. {error}"
+            )
+            return False
+        log_notice(f"neatlab saves this run as {self.file.path}")
+        return True
 
     def open(self, translation: Translation) -> None:
-        if self._run is not None:
-            return
-        self._executor = ScriptExecutor(translation.spec)
-        experiment = replace(translation.experiment, seed=self.seed)
-        if self.file is None and self._checkpoint is not None:
-            self.file = _fork_at(self._checkpoint, experiment.label)
-            experiment = _founded_by(self._checkpoint, experiment)
-        if self.file is None:
-            start = partial(Run.start, experiment, self._executor)
-            self._run = create_file(start, self._out, experiment.label)
-            assert self._run.writer is not None
-            self.file = RunFile(self._run.writer.path)
-            self._run.writer.add_meta(notes="\n".join([_NOTES_HEADING, *translation.notes]))
-        else:
-            _check_sizes(self.file.spec, translation.spec)
-            self._run = Run.resume(self.file, self._executor)
-        self._closer = weakref.finalize(self, _close_forgotten, self._run)
+        if self._run is None:
+            self._executor = ScriptExecutor(translation.spec)
+            self._run = self._resume(translation) if self.file else self._start(translation)
+            self._closer = weakref.finalize(self, _close_forgotten, self._run)
+            self._edits = dict(self.file.pending_edits()) if self.file else {}
         self.follow(translation)
+
+    def preview(self, translation: Translation) -> Population:
+        """Breed the generation that the next step will breed too."""
+        if self._run is None:
+            experiment, spec = self._experiment(translation), translation.spec
+            experiment.check_founders(spec)
+            search = breed_generation(experiment, spec, None, 0, Changes())
+        else:
+            state, changes = apply_edits(self._run.state, self._edits, self._executor)
+            experiment, spec = state.experiment, state.spec
+            search = breed_generation(
+                experiment, spec, state.algorithm_state, state.generation, changes
+            )
+        return experiment.algorithm(spec).population(search)
 
     def follow(self, translation: Translation) -> None:
         """Take the config's values from the next generation on, but for those of the first."""
         assert self._run is not None
         _check_sizes(self._run.state.spec, translation.spec)
         wanted = translation.experiment.settings
-        current = self._run.state.experiment.settings
+        current = dict(self._run.state.experiment.settings) | self._edits
         live = (key for key, each in wanted.declared.items() if each.effect is not Effect.NEW_RUN)
-        self._run.edit({key: wanted[key] for key in live if wanted[key] != current[key]})
+        edits = {key: wanted[key] for key in live if wanted[key] != current[key]}
+        self._run.edit(edits)
+        self._edits |= edits
 
     def step(self, score: Scorer) -> GenerationRecord:
         assert self._run is not None
         self._executor.score = score
+        self.stepping = self._run.state.generation
         try:
             return self._run.step()
         finally:
@@ -121,30 +153,28 @@ class ScriptRun:
                 self._run.abandon()
             self._let_go()
 
+    def _experiment(self, translation: Translation) -> Experiment:
+        return replace(translation.experiment, seed=self.seed, founders=self._founders)
+
+    def _start(self, translation: Translation) -> Run:
+        experiment = self._experiment(translation)
+        start = partial(Run.start, experiment, self._executor)
+        run = create_file(start, self._out, experiment.label)
+        assert run.writer is not None
+        self.file = RunFile(run.writer.path)
+        inexact = [_INEXACT, *translation.notes] if translation.notes else []
+        run.writer.add_meta(notes="\n".join(["From a neat-python script.", *inexact]))
+        log_notice(f"neatlab saves this run as {self.file.path}")
+        return run
+
+    def _resume(self, translation: Translation) -> Run:
+        assert self.file is not None
+        _check_sizes(self.file.spec, translation.spec)
+        return Run.resume(self.file, self._executor)
+
     def _let_go(self) -> None:
         self._closer.detach()
         self._run = None
-
-
-def _fork_at(checkpoint: Checkpoint, label: str) -> RunFile | None:
-    """None if its run is gone, as on another machine, or cannot be rebuilt."""
-    facts = checkpoint.facts
-    try:
-        file = RunFile(Path(facts.run))
-        if file.id != facts.run_id:
-            raise FileError(f"{file.path} is another run now.")
-        forked = partial(fork, file, facts.run_generation, repeats_edits=False)
-        return create_file(forked, None, label)
-    except FileError as error:
-        log_notice(f"A new run begins with the checkpoint's genomes, without its history. {error}")
-        return None
-
-
-def _founded_by(checkpoint: Checkpoint, experiment: Experiment) -> Experiment:
-    networks = checkpoint.networks()
-    best_first = (-checkpoint.fitness[:-1]).argsort(kind="stable")
-    chosen = best_first[: experiment.settings["population.size"]]
-    return replace(experiment, founders=tuple(networks[place] for place in chosen))
 
 
 def _check_sizes(before: Spec, now: Spec) -> None:

@@ -1,9 +1,9 @@
 """The species of one generation, as scripts and their reporters read them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -11,40 +11,50 @@ from neatlab.neat.checkpoint_file import Checkpoint
 from neatlab.neat.coverage import PartlyCovered
 from neatlab.neat.genes import ReadOnlyDict
 from neatlab.neat.genome import DefaultGenome
+from neatlab.neat.math_util import stat_functions
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Species(PartlyCovered):
     """Its `key` is the number that the window shows."""
 
-    known_as: ClassVar[str] = "species"
+    _known_as: ClassVar[str] = "species"
     adjusted_fitness: ClassVar[None] = None
 
     key: int
     created: int
     last_improved: int
     members: Mapping[int, DefaultGenome]
+    fitness_history: list[float]
+    _measure: str  # the config's species_fitness_func
 
     @property
     def fitness(self) -> float | None:
-        """That of its best, by which its progress is judged."""
-        return max((each for each in self.get_fitnesses() if each is not None), default=None)
+        """That by which its progress is judged. Until its members are scored, it is the last."""
+        if None not in (fitnesses := self.get_fitnesses()):
+            return stat_functions[self._measure](fitnesses)
+        return self.fitness_history[-1] if self.fitness_history else None
 
     def get_fitnesses(self) -> list[float]:
         return [genome.fitness for genome in self.members.values()]
 
 
-@dataclass
+@dataclass(eq=False)
 class DefaultSpeciesSet(PartlyCovered):
-    """`ids` holds each genome's species. `created` and `improved` hold generations, by species."""
+    """`ids` holds each genome's species. `created` and `improved` hold generations, by species.
 
-    known_as: ClassVar[str] = "population.species"
+    A Checkpointer is given nothing else of the population, so this also makes its checkpoints.
+    """
+
+    _known_as: ClassVar[str] = "population.species"
 
     genomes: Sequence[DefaultGenome]
     ids: np.ndarray
+    measure: str
     created: dict[int, int]
     improved: dict[int, int]
-    make_checkpoint: Callable[[], Checkpoint]  # a Checkpointer is given nothing else that could
+    make_checkpoint: Callable[[], Checkpoint | None]  # None until a generation is scored
+    history: dict[int, list[float]] = field(default_factory=dict)
 
     @cached_property
     def species(self) -> Mapping[int, Species]:
@@ -52,7 +62,8 @@ class DefaultSpeciesSet(PartlyCovered):
         for id, created in self.created.items():
             members = [self.genomes[place] for place in np.flatnonzero(self.ids == id).tolist()]
             by_key = ReadOnlyDict({genome.key: genome for genome in members})
-            found.append(Species(id, created, self.improved[id], by_key))
+            history = self.history.setdefault(id, [])
+            found.append(Species(id, created, self.improved[id], by_key, history, self.measure))
         return ReadOnlyDict((each.key, each) for each in found)
 
     @cached_property
@@ -65,3 +76,14 @@ class DefaultSpeciesSet(PartlyCovered):
 
     def get_species(self, individual_id: int) -> Species:
         return self.species[self.get_species_id(individual_id)]
+
+    def speciate(self, config: object, population: object, generation: int) -> None:
+        """Do nothing. `run` sorts the genomes that a script has put in, before it scores them."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the checkpoint, from which `Population(config, initial_state)` goes on."""
+        return vars(self) | {"make_checkpoint": self.make_checkpoint()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        checkpoint = state.get("make_checkpoint")
+        vars(self).update(state, make_checkpoint=lambda: checkpoint)

@@ -64,7 +64,7 @@ def link(source, target):
     [
         (lambda d: d.update(network_type="ctrnn"), "its type is 'ctrnn'"),
         (lambda d: d.update(format_version="2.0"), "its format is '2.0'"),
-        (lambda d: d["nodes"][0]["activation"].update(name="cube"), "activation 'cube'"),
+        (lambda d: d["nodes"][0]["activation"].update(name="sinc"), "activation 'sinc'"),
         (lambda d: d["nodes"][0]["activation"].update(custom=True), "only the built-in"),
         (lambda d: d["nodes"][0]["aggregation"].update(name="max"), "aggregation 'max'"),
         (lambda d: d["nodes"][0].update(bias=float("nan")), "nodes.0.bias"),

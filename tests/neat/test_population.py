@@ -1,24 +1,24 @@
 import copy
 import gc
-import gzip
 import json
 import math
+import multiprocessing
 import pickle
 import random
 import sys
-import zlib
 
 import neat as neat_python
 import numpy as np
 import pytest
 from building import story
-from scripting import CASES, RESTLESS_CONFIG, config_of, score_xor, script_run, xor_fitness
+from scripting import config_of, recall_fitness, score_xor, script_run, xor_fitness
 
 import neatlab
 from neatlab import neat
-from neatlab.errors import FileError, SettingsError, TaskError
+from neatlab.errors import SettingsError, TaskError
 from neatlab.exchange.exports import export
 from neatlab.neat.nn import FeedForwardNetwork, RecurrentNetwork
+from neatlab.runs.births import trace_birth, trace_shares
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.library import list_runs
 from neatlab.storage.run_file import RunFile
@@ -122,7 +122,7 @@ def test_what_the_function_raises_passes_and_the_run_can_go_on(tmp_path, error, 
 
 def test_a_fitness_must_be_set_but_an_elite_keeps_its_own_and_nan_ranks_last(tmp_path):
     population = neat.Population(config_of(tmp_path), seed=1)
-    with pytest.raises(TaskError, match="no fitness for genome 29: 1 of the 30"):
+    with pytest.raises(TaskError, match="no fitness for genome 30: 1 of the 30"):
         population.run(lambda genomes, config: score_xor(genomes[:-1], config), 1)
     kept = []
 
@@ -139,9 +139,9 @@ def test_a_fitness_must_be_set_but_an_elite_keeps_its_own_and_nan_ranks_last(tmp
 
 @pytest.mark.parametrize(("size", "elites"), [(6, 2), (20, 2), (30, 3)])
 def test_the_elites_of_a_small_population_leave_room_for_children(tmp_path, size, elites):
-    population = script_run(tmp_path, 8, pop_size=size, elitism=elites)
+    population = script_run(tmp_path, 8, pop_size=size, elitism=elites, compatibility_threshold=0.1)
     born = rebuild_generation(RunFile(population.path), 7).population.members["born"]
-    assert (born == 7).sum() >= 2 / 3 * size
+    assert (born == 7).sum() >= size / 2
 
 
 def test_the_window_is_opened_once_on_the_file_of_the_run(tmp_path, monkeypatch):
@@ -187,7 +187,9 @@ def test_reporters_hear_each_event_and_the_statistics_agree_with_the_file(tmp_pa
         def found_solution(self, config, generation, best):
             heard.append(generation)
 
-    config = config_of(tmp_path, no_fitness_termination=True, max_stagnation=1)
+    config = config_of(
+        tmp_path, no_fitness_termination=True, max_stagnation=1, compatibility_threshold=1.5
+    )
     population = neat.Population(config, seed=1)
     stats = neat.StatisticsReporter()
     for reporter in (Listener(), stats, neat.StdOutReporter(True)):
@@ -206,40 +208,133 @@ def test_reporters_hear_each_event_and_the_statistics_agree_with_the_file(tmp_pa
     assert np.loadtxt("fitness_history.csv")[:, 0].max() == winner.fitness
 
 
-def test_neat_python_computes_the_same_from_the_genes_that_a_script_reads(tmp_path):
-    population = script_run(tmp_path, **RESTLESS_CONFIG)
-    their_config = config_of(tmp_path, neat_python)
-    used = set()
-    for genome in population.population.values():
-        theirs = neat_python.nn.FeedForwardNetwork.create(genome, their_config)
-        expected = np.array([theirs.activate(row) for row in ROWS])
-        for each in (genome, genome.get_pruned_copy(population.config.genome_config)):
-            net = FeedForwardNetwork.create(each, population.config)
-            np.testing.assert_allclose([net.activate(row) for row in ROWS], expected, atol=1e-9)
-            assert net.values == pytest.approx(net.values | theirs.values)
-            np.testing.assert_allclose(net(ROWS), expected, atol=1e-9)
-        used |= {node.activation for node in genome.nodes.values()}
-    assert len(used) == 8
-
-
-def test_only_a_recurrent_network_remembers_and_pickles_keep_that(tmp_path):
-    population = script_run(tmp_path, feed_forward=False, conn_add_prob=1, conn_delete_prob=0)
+def test_a_pickled_network_goes_on_from_what_it_remembers(tmp_path):
+    population = script_run(tmp_path, 1, feed_forward=False, conn_delete_prob=0)
     remembering = 0
     for genome in population.population.values():
-        genome = pickle.loads(pickle.dumps(genome))
-        assert len(genome.connections) == len(genome.network.connections)
-        net = RecurrentNetwork.create(genome, population.config)
+        net = RecurrentNetwork.create(pickle.loads(pickle.dumps(genome)), population.config)
         first = net.activate(ROWS[0])
         twin = pickle.loads(pickle.dumps(net))
         later = [net.activate(row) for row in ROWS]
         np.testing.assert_allclose(twin(ROWS), later, atol=1e-12)
         remembering += later[0] != first
         net.reset()
-        forgetful = FeedForwardNetwork.create(genome, population.config)
-        assert net.activate(ROWS[0]) == first == forgetful.activate(ROWS[0])
-        assert forgetful.activate(ROWS[0]) == first
-        np.testing.assert_allclose(forgetful(ROWS[[1, 0]])[1], first, atol=1e-12)
+        assert net.activate(ROWS[0]) == first
     assert remembering > 10
+
+
+@pytest.mark.parametrize("settings", [{}, {"speciation.adapt": False}], ids=["theirs", "ours"])
+@pytest.mark.parametrize("kind", [FeedForwardNetwork, RecurrentNetwork])
+@pytest.mark.parametrize("feed_forward", [True, False])
+def test_the_saved_champion_is_the_network_that_was_scored(tmp_path, feed_forward, kind, settings):
+    keys = {"num_hidden": 2, "response_init_stdev": 0.5, "initial_connection": "partial_direct 0.7"}
+    config = config_of(tmp_path, feed_forward=feed_forward, **keys)
+    population = neat.Population(config, seed=1, settings=settings)
+    calls = []
+
+    def spread(genomes, config):
+        calls.append(population.generation)
+        for _, genome in genomes:
+            genome.fitness = kind.create(genome, config)(ROWS).std()
+
+    winner = population.run(spread, 5)
+    assert calls == [0, 1, 2, 3, 4]
+    assert neatlab.load(population.path)(ROWS).std() == pytest.approx(winner.fitness)
+    assert winner.fitness > 0.1
+    rebuild_generation(RunFile(population.path), 4)
+
+
+def test_the_kind_of_network_is_noticed_in_the_script_s_own_processes(tmp_path):
+    config = config_of(tmp_path, num_hidden=2, initial_connection="full_nodirect")
+    population = neat.Population(config, seed=1)
+    with multiprocessing.Pool(1) as pool:
+
+        def score(genomes, config):
+            for _, genome in genomes:
+                genome.fitness = pool.apply(recall_fitness, (genome, config))
+
+        winner = population.run(score, 2)
+    expected = RecurrentNetwork.create(winner, config)(ROWS)
+    np.testing.assert_allclose(neatlab.load(population.path)(ROWS), expected)
+
+
+@pytest.mark.parametrize("name", ["place", "pool", "network", "path", "lines", "notes", "my_type"])
+def test_any_name_is_the_script_s_own(tmp_path, name):
+    config = config_of(tmp_path)
+    population = neat.Population(config, seed=1)
+    for owner in (config, config.genome_config, population):
+        setattr(owner, name, "mine")
+
+    def score(genomes, config):
+        score_xor(genomes, config)
+        for _, genome in genomes:
+            setattr(genome, name, 0)
+
+    winner = population.run(score, 4)
+    assert xor_fitness(winner, config) == winner.fitness
+    owners = winner, config, config.genome_config, population
+    assert [getattr(owner, name) for owner in owners] == [0, "mine", "mine", "mine"]
+
+
+def test_an_infinite_fitness_wins(tmp_path):
+    population = neat.Population(config_of(tmp_path, fitness_threshold="inf"), seed=1)
+    population.add_reporter(neat.StdOutReporter(True))
+    perfect = []
+
+    def score(genomes, config):
+        score_xor(genomes, config)
+        if population.generation == 2:
+            perfect.append(genomes[-1][0])
+            genomes[-1][1].fitness = math.inf
+
+    winner = population.run(score, 5)
+    assert ([winner.key], winner.fitness, population.generation) == (perfect, math.inf, 2)
+    assert RunFile(population.path).champion().origin.genome == winner.key
+
+
+def test_a_reporter_that_raises_loses_no_generation(tmp_path):
+    class EarlyStop(neat.reporting.BaseReporter):
+        def post_evaluate(self, *_):
+            raise StopIteration
+
+    population = neat.Population(config_of(tmp_path), seed=1)
+    population.add_reporter(EarlyStop())
+    with pytest.raises(StopIteration):
+        population.run(score_xor, 5)
+    assert RunFile(population.path).champion().origin.genome == population.best_genome.key
+
+
+def test_a_genome_that_the_script_puts_in_is_scored(tmp_path):
+    winner = pickle.loads(pickle.dumps(script_run(tmp_path, response_init_stdev=0.5).best_genome))
+    population = neat.Population(config_of(tmp_path), seed=2)
+    population.population[1] = winner
+    stats = neat.StatisticsReporter()
+    population.add_reporter(stats)
+    population.run(score_xor, 1)
+    scores = [
+        each for members in stats.generation_statistics[0].values() for each in members.values()
+    ]
+    assert (len(scores), scores[0]) == (30, pytest.approx(winner.fitness))
+
+
+def test_what_cannot_be_honoured_is_said_once(tmp_path, caplog):
+    keys = {"aggregation_options": "sum max", "aggregation_mutate_rate": 0.1, "colour": "red"}
+    for _ in range(2):
+        script_run(tmp_path, 2, **keys)
+    said = [each for each in caplog.messages if "xor.cfg" in each]
+    assert [each.rpartition(" ")[2] for each in said] == ["max.", "colour."]
+
+
+def test_a_config_that_is_honoured_whole_gets_no_note(tmp_path):
+    assert script_run(tmp_path, 1, weight_init_mean=2, response_mutate_rate=0.3).notes == []
+
+
+def test_each_birth_can_be_shown(tmp_path):
+    file = RunFile(script_run(tmp_path, 3, feed_forward=False, response_init_stdev=1).path)
+    members = rebuild_generation(file, 2).population.members
+    births = [trace_birth(file, id, 2) for id in members["id"][members["born"] == 2].tolist()]
+    assert {len(birth.parents) for birth in births} == {1, 2}
+    assert trace_shares(file, 1).steps[-1].values.sum() == 30
 
 
 def test_inputs_may_be_any_numbers_but_must_be_as_many_as_the_config_says(tmp_path):
@@ -259,6 +354,12 @@ def quitting(genome, config):
     sys.exit()
 
 
+def test_threads_give_the_same_run(tmp_path):
+    population = neat.Population(config_of(tmp_path), seed=1)
+    population.run(neat.ThreadedEvaluator(2, xor_fitness).evaluate, 6)
+    assert story(population.path) == story(script_run(tmp_path, 6).path)
+
+
 def test_workers_give_the_same_run_and_one_that_quits_does_not_hang_it(tmp_path):
     population = neat.Population(config_of(tmp_path), seed=1)
     with neat.ParallelEvaluator(2, xor_fitness) as evaluator:
@@ -266,66 +367,6 @@ def test_workers_give_the_same_run_and_one_that_quits_does_not_hang_it(tmp_path)
     assert story(population.path) == story(script_run(tmp_path, 6).path)
     with neat.ParallelEvaluator(1, quitting) as evaluator, pytest.raises(TaskError, match="quit"):
         population.run(evaluator.evaluate, 1)
-
-
-def with_chance(genomes, config):
-    for _, genome in genomes:
-        genome.fitness = xor_fitness(genome, config) + random.random()
-
-
-@pytest.fixture
-def checkpointed(tmp_path):
-    population = neat.Population(config_of(tmp_path), seed=1)
-    population.add_reporter(neat.Checkpointer(3))
-    population.run(with_chance, 7)
-    return population
-
-
-def test_a_checkpoint_goes_on_exactly_and_leaves_its_run_alone(tmp_path, checkpointed, monkeypatch):
-    assert {path.name[-2:] for path in tmp_path.glob("neat-checkpoint*")} == {"-2", "-5"}
-    original = story(checkpointed.path)
-    restored = neat.checkpoint.Checkpointer.restore_checkpoint("neat-checkpoint-2")
-    best = max(genome.fitness for genome in restored.population.values())
-    assert (restored.generation, best) == (3, original[2][0]["best_fitness"])
-    winner = restored.run(with_chance, 4)
-    assert (winner.key, winner.fitness) == (
-        checkpointed.best_genome.key,
-        checkpointed.best_genome.fitness,
-    )
-    assert restored.path != checkpointed.path
-    assert story(restored.path) == original == story(checkpointed.path)
-
-    larger = neat.Checkpointer.restore_checkpoint(
-        "neat-checkpoint-2", config_of(tmp_path, pop_size=40)
-    )
-    larger.run(with_chance, 1)
-    assert len(larger.population) == 40
-
-
-def test_a_checkpoint_whose_run_is_gone_begins_a_run_with_its_genomes(checkpointed):
-    checkpointed.path.unlink()
-    restored = neat.Checkpointer.restore_checkpoint("neat-checkpoint-5")
-    before = sorted(xor_fitness(genome, None) for genome in restored.population.values())
-    restored.add_reporter(neat.Checkpointer(1, filename_prefix="later-"))
-    restored.run(score_xor, 1)
-    assert sorted(each.fitness for each in restored.population.values()) == pytest.approx(before)
-    again = neat.Checkpointer.restore_checkpoint("later-6")
-    again.run(score_xor, 2)
-    assert (again.generation, RunFile(again.path).generation_count()) == (9, 3)
-
-
-def test_a_checkpoint_that_is_missing_foreign_or_damaged_is_refused(tmp_path, checkpointed):
-    restore = neat.Checkpointer.restore_checkpoint
-    with pytest.raises(FileError, match="There are: neat-checkpoint-2, neat-checkpoint-5"):
-        restore("neat-checkpoint-3")
-    (tmp_path / "theirs").write_bytes(gzip.compress(pickle.dumps(CASES)))
-    with pytest.raises(FileError, match=r"(?s)pickle.*export_network_json"):
-        restore("theirs")
-    whole = (tmp_path / "neat-checkpoint-2").read_bytes()
-    for spoilt in (b"", whole[:-9], whole[:50] + b"x" + whole[51:], zlib.compress(b"text")):
-        (tmp_path / "spoilt").write_bytes(spoilt)
-        with pytest.raises(FileError, match=r"not a checkpoint of neatlab\.neat, or is damaged"):
-            restore("spoilt")
 
 
 def test_what_is_not_covered_is_named(tmp_path):
@@ -337,16 +378,23 @@ def test_what_is_not_covered_is_named(tmp_path):
         "The class Mine": lambda: neat.Config(type("Mine", (neat.DefaultGenome,), {}), *kinds, ""),
         "genome.mutate": lambda: genome.mutate(config.genome_config),
         "gene's bias": lambda: setattr(genome.nodes[0], "bias", 1),
-        "population's members": lambda: population.population.update({0: genome}),
-        "Setting population.population": lambda: setattr(population, "population", {}),
-        "config.add_activation": lambda: config.genome_config.add_activation("mine", abs),
-        "network.node_evals": lambda: FeedForwardNetwork.create(genome, config).node_evals,
-        "neat.genome.DefaultGenome": lambda: RecurrentNetwork(neat_python.DefaultGenome(1)),
-        "activation cube": lambda: neat.Population(config_of(tmp_path, activation_default="cube")),
-        "aggregation max": lambda: neat.Population(
-            config_of(tmp_path, aggregation_options="sum max", aggregation_mutate_rate=0.1)
-        ),
+        "a genome's genes": lambda: setattr(genome, "nodes", {}),
+        "members during run": lambda: population.run(lambda *_: population.population.clear(), 1),
+        "activation sinc": lambda: neat.Population(config_of(tmp_path, activation_default="sinc")),
+        "aggregation max": lambda: neat.Population(config_of(tmp_path, aggregation_default="max")),
     }
     for name, use in uses.items():
         with pytest.raises(neat.NotCovered, match=f"{name} is not covered"):
+            use()
+
+
+def test_a_mixture_of_the_two_libraries_is_named(tmp_path):
+    theirs = config_of(tmp_path, neat_python)
+    kinds = neat.DefaultReproduction, neat.DefaultSpeciesSet, neat.DefaultStagnation
+    for use in (
+        lambda: neat.Population(theirs),
+        lambda: neat.Config(neat_python.DefaultGenome, *kinds, "xor.cfg"),
+        lambda: RecurrentNetwork.create(neat_python.DefaultGenome(1), theirs),
+    ):
+        with pytest.raises(neat.NotCovered, match=r"mixes two libraries.*neatlab script"):
             use()

@@ -6,7 +6,8 @@ but with each parent's numbers replaced by its place in the list.
 
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -15,19 +16,20 @@ from neatlab.algorithms.algorithm import NOBODY, Population
 from neatlab.algorithms.birth import BLEND, Birth, Inheritance, Numbering, Operators, Relative
 from neatlab.algorithms.neat.breeding import breed
 from neatlab.algorithms.neat.innovation import ENTRY, Innovations
-from neatlab.algorithms.neat.rates import Rates
 from neatlab.network.graphs import Graphs
 
 ROOM_FOR_ONE_CHILD = 16  # in structural changes
+Breed = Callable[..., Graphs]  # a kernel with the arguments of `breed`, for its own kind of rates
 
 
 def classic_births(
     parents: Population,
     matings: np.ndarray,
     is_spared: np.ndarray,
-    rates: Rates,
+    rates: Any,
     innovations: Innovations,
     rng: Generator,
+    breed: Breed = breed,
 ) -> Callable[[int], Birth]:
     """Each child's birth. Call this just before `breed`, with the same arguments."""
     start = deepcopy((innovations, rng))
@@ -37,7 +39,7 @@ def classic_births(
         breed(parents.graphs, matings[:child], is_spared[:child], rates, innovations, rng)
         mates = matings[child][matings[child] != NOBODY]
         relatives = [Relative.of(parents, mate) for mate in mates]
-        return _birth(relatives, bool(is_spared[child]), rates, innovations, rng)
+        return _birth(relatives, bool(is_spared[child]), rates, innovations, rng, breed)
 
     return birth
 
@@ -49,22 +51,24 @@ def fresh_innovations(numbering: Numbering) -> Innovations:
 
 @dataclass(frozen=True)
 class ClassicOperators(Operators):
-    rates: Rates
+    rates: Any
     numbering: Numbering
+    breed: Breed = field(default=breed, kw_only=True)
 
     def cross(self, parents: Sequence[Relative], rng: Generator) -> Birth:
-        return _birth(parents, True, self.rates, fresh_innovations(self.numbering), rng)
+        return _birth(parents, True, self.rates, fresh_innovations(self.numbering), rng, self.breed)
 
     def mutate(self, parent: Relative, numbering: Numbering, rng: Generator) -> Birth:
-        return _birth([parent], False, self.rates, fresh_innovations(numbering), rng)
+        return _birth([parent], False, self.rates, fresh_innovations(numbering), rng, self.breed)
 
 
 def _birth(
     parents: Sequence[Relative],
     is_spared: bool,
-    rates: Rates,
+    rates: Any,
     innovations: Innovations,
     rng: Generator,
+    breed: Breed,
 ) -> Birth:
     graphs = Graphs.of([(parent.nodes, parent.connections) for parent in parents])
     mating = np.arange(len(parents)).reshape(1, -1)

@@ -17,7 +17,7 @@ from neatlab.algorithms.neat.structure import (
     nodes_of,
 )
 from neatlab.compiled import kernel
-from neatlab.network.graphs import CONNECTION, NODE, Graphs, span
+from neatlab.network.graphs import CONNECTION, Graphs, span
 
 
 @kernel
@@ -30,13 +30,13 @@ def breed(
     rng: Generator,
 ) -> Graphs:
     """One child per row of `matings`: indices of its parents, fittest first, then NOBODY."""
-    nodes, node_start, connections, connection_start = _room_for(graphs, matings)
+    nodes, node_start, connections, connection_start = room_for(graphs, matings)
     used = np.zeros(1, USED)
     for child, parents in enumerate(matings):
         buffer = GenomeBuffer(
             nodes[node_start[child] :], connections[connection_start[child] :], used
         )
-        _copy(graphs, parents[0], buffer)
+        copy_genome(graphs, parents[0], buffer)
         count = 1
         while count < len(parents) and parents[count] != NOBODY:
             count += 1
@@ -53,13 +53,13 @@ def breed(
 
 
 @kernel
-def _room_for(graphs: Graphs, matings: np.ndarray) -> Graphs:
+def room_for(graphs: Graphs, matings: np.ndarray) -> Graphs:
     nodes, connections = len(matings) * MOST_NEW_NODES, len(matings) * MOST_NEW_CONNECTIONS
     for parents in matings:
         nodes += len(span(graphs.nodes, graphs.node_start, parents[0]))
         connections += len(span(graphs.connections, graphs.connection_start, parents[0]))
     return Graphs(
-        np.empty(nodes, NODE),
+        np.empty(nodes, graphs.nodes.dtype),
         np.zeros(len(matings) + 1, np.int64),
         np.empty(connections, CONNECTION),
         np.zeros(len(matings) + 1, np.int64),
@@ -67,7 +67,7 @@ def _room_for(graphs: Graphs, matings: np.ndarray) -> Graphs:
 
 
 @kernel
-def _copy(graphs: Graphs, parent: int, buffer: GenomeBuffer) -> None:
+def copy_genome(graphs: Graphs, parent: int, buffer: GenomeBuffer) -> None:
     nodes = span(graphs.nodes, graphs.node_start, parent)
     connections = span(graphs.connections, graphs.connection_start, parent)
     for index in range(len(nodes)):

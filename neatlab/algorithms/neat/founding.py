@@ -55,7 +55,7 @@ def random_genomes(
     innovations.counters["next_key"] += settings.first_hidden
 
     layers = _layers(settings, rates.inputs, rates.outputs)
-    pairs = np.concatenate([_pairs_between(*layer) for layer in layers])
+    pairs = np.concatenate([pairs_between(*layer) for layer in layers])
     _number_pairs(pairs, innovations)
 
     could_be_full = len(pairs) <= MAX_CONNECTIONS and size * len(pairs) <= MAX_POPULATION_GENES
@@ -67,7 +67,7 @@ def random_genomes(
     return Graphs(nodes.ravel(), node_start, connections, starts([len(each) for each in wired]))
 
 
-def _pairs_between(sources: range, targets: range) -> np.ndarray:
+def pairs_between(sources: range, targets: range) -> np.ndarray:
     pairs = np.zeros(len(sources) * len(targets), CONNECTION)
     pairs["source"] = np.repeat(sources, len(targets))
     pairs["target"] = np.tile(targets, len(sources))

@@ -34,6 +34,7 @@ class NeatState(NamedTuple):
     emptied: np.ndarray = _NONE  # and those that no child joined
     outranked: np.ndarray = _NONE  # and those that made room for better ones
     founded: np.ndarray = _NONE  # a row for each new species: its id and its parent's
+    representatives: np.ndarray = _NONE  # each species' member that neat-python measures from
     niches: tuple[Niche, ...] = ()  # the species of adaptive breeding, the best first
 
 

@@ -108,11 +108,20 @@ def delete_node(buffer: GenomeBuffer, rates: Rates, rng: Generator) -> None:
         return
     hidden = rates.outputs + below(len(nodes) - rates.outputs, rng)
     wired = _wiring(nodes, connections, rates.inputs)
+    for connection in connections:
+        connection.enabled |= _bridges(hidden, connection, nodes, wired)
+    remove_node(buffer, hidden)
+
+
+@kernel
+def remove_node(buffer: GenomeBuffer, hidden: int) -> None:
+    """Remove the node at this place, and its connections."""
+    nodes = nodes_of(buffer)
+    connections = connections_of(buffer)
     key = nodes[hidden].key
     kept = 0
     for connection in connections:
         if connection.source != key and connection.target != key:
-            connection.enabled |= _bridges(hidden, connection, nodes, wired)
             connections[kept] = connection
             kept += 1
     for index in range(hidden, len(nodes) - 1):
@@ -209,6 +218,20 @@ def _connect(
     innovations: Innovations,
 ) -> None:
     innovation = connection_number(innovations, source, target, bool(recurrent))
+    insert_connection(buffer, innovation, source, target, bool(recurrent), weight, born)
+
+
+@lean_kernel
+def insert_connection(
+    buffer: GenomeBuffer,
+    innovation: int,
+    source: int,
+    target: int,
+    recurrent: bool,
+    weight: float,
+    born: int,
+) -> int:
+    """Add an enabled connection in the order of innovation numbers, and return its place."""
     room, place = buffer.connection_room, buffer.used[0].connections
     while place > 0 and room[place - 1].innovation > innovation:
         room[place] = room[place - 1]
@@ -219,6 +242,7 @@ def _connect(
     gene.enabled = True
     gene.recurrent = recurrent
     buffer.used[0].connections += 1
+    return place
 
 
 @lean_kernel

@@ -88,13 +88,16 @@ class AlignmentPane(FigurePane):
                 Column("Connection", names),
             ]
         )
+        counts = {kind: int((rows["kind"] == kind).sum()) for kind in KIND_COLOURS}
         settings = self.lab.draft.shown_settings()
+        if "speciation.threshold" not in settings:  # a script's run has neat-python's distance
+            self.sum.setText(", ".join(f"{count} {kind}" for kind, count in counts.items()) + ".")
+            return
         excess, disjoint, weights = distance_terms(
             ours.copy(),
             theirs.copy(),
             DistanceCoefficients.of(settings, first.network.inputs, first.network.outputs),
         )
-        counts = {kind: int((rows["kind"] == kind).sum()) for kind in KIND_COLOURS}
         self.sum.setText(
             f"Distance {excess + disjoint + weights:.3f} = "
             f"{excess:.3f} for {counts['excess']} excess + "

@@ -71,7 +71,8 @@ class ThresholdPane(CurvesPane):
         draft = self.lab.draft
         if Feature.SPECIES not in self.lab.features or not len(self.lab.history):
             return None
-        if not (draft.value("speciation.adapt") and draft.value("speciation.enabled")):
+        adapts = draft.shown_settings().get("speciation.adapt")  # a script's threshold is fixed
+        if not (adapts and draft.value("speciation.enabled")):
             return None
         return draft.value("speciation.fewest"), draft.value("speciation.most")
 

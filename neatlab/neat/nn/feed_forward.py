@@ -4,6 +4,6 @@ from neatlab.neat.nn.phenotype import Phenotype
 
 
 class FeedForwardNetwork(Phenotype):
-    """Its outputs depend on the inputs alone: any recurrent connections carry nothing."""
+    """Its outputs depend on the inputs alone. A node in a cycle, or behind one, stays at 0."""
 
-    remembers = False
+    _kind = "feed_forward"

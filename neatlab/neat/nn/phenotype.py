@@ -3,7 +3,6 @@ innermost loop, so making and calling do as little as they can."""
 
 import struct
 from collections.abc import Callable, Sequence
-from copy import copy
 from functools import cache
 from typing import Any, ClassVar, Self
 
@@ -11,10 +10,12 @@ import numpy as np
 from numba import typeof
 from numpy.typing import ArrayLike
 
+from neatlab.algorithms.neat_python.settings import NetworkKind
 from neatlab.compiled import kernel
-from neatlab.neat.coverage import NotCovered, PartlyCovered
+from neatlab.neat.coverage import PartlyCovered
 from neatlab.neat.genes import their_key
-from neatlab.neat.genome import DefaultGenome
+from neatlab.neat.genome import DefaultGenome, seat_of
+from neatlab.neat.nn.node_evals import NodeEval, genome_from, node_evals_of
 from neatlab.network.compilation import LINK, SCALING, UNIT
 from neatlab.network.forward import forward
 from neatlab.network.table import forward_rows
@@ -23,29 +24,28 @@ from neatlab.network.table import forward_rows
 class Phenotype(PartlyCovered):
     """`activate` takes one set of inputs. Calling it takes a table, with a row for each."""
 
-    known_as = "network"
-    remembers: ClassVar[bool]
+    _known_as = "network"
+    _kind: ClassVar[NetworkKind]
 
-    def __init__(self, genome: DefaultGenome) -> None:
-        if type(genome) is not DefaultGenome:
-            kind = f"{type(genome).__module__}.{type(genome).__name__}"
-            raise NotCovered.of(
-                f"A network made of a {kind}",
-                "A winner from neat-python comes across as JSON; see docs/neat-python.md.",
-            )
-        _, (units, unit_start, links, link_start, scaling), outputs = genome.pool
-        place = genome.place
-        inputs = len(scaling)
+    def __init__(
+        self, inputs: Any, outputs: Sequence[int] = (), node_evals: Sequence[NodeEval] = ()
+    ) -> None:
+        """Take a genome, or the keys of the inputs and outputs and a list of nodes to compute."""
+        genome = genome_from(inputs, outputs, node_evals, self._kind) if outputs else inputs
+        pool, place = seat_of(genome)
+        units, unit_start, links, link_start, scaling = pool.networks(self._kind)
+        inputs = pool.inputs
         self._genome = genome
         self._units = units[unit_start[place] : unit_start[place + 1]]
         self._links = links[link_start[place] : link_start[place + 1]]
         self._scaling = scaling
         self._slots = np.zeros(inputs + 1 + 2 * len(self._units))
-        self._outputs = self._slots[inputs + 1 : inputs + 1 + outputs]
+        self._outputs = self._slots[inputs + 1 : inputs + 1 + pool.outputs]
         self._take_inputs, self._step = _entry_points(inputs)
 
     @classmethod
     def create(cls, genome: DefaultGenome, config: object) -> Self:
+        seat_of(genome, config)
         return cls(genome)
 
     @property
@@ -57,19 +57,20 @@ class Phenotype(PartlyCovered):
         return list(range(len(self._outputs)))
 
     @property
-    def values(self) -> dict[int, float]:
-        """The inputs' and the nodes' values after the last step."""
-        inputs = len(self._scaling)
-        slots = self._slots.tolist()
-        nodes = zip(self._genome.nodes, slots[inputs + 1 :], strict=False)
-        return dict(zip(self.input_nodes, slots, strict=False)) | dict(nodes)
+    def node_evals(self) -> list[NodeEval]:
+        return node_evals_of(self._genome, self._kind)
+
+    @property
+    def values(self) -> Any:
+        """The inputs' and the nodes' values after the last step, by their keys."""
+        return self._values_at(0)
 
     def activate(self, inputs: Sequence[float]) -> list[float]:
         try:
             self._take_inputs(self._slots, 0, *inputs)
         except struct.error:
             self._take_inputs(self._slots, 0, *self._numbers(inputs))
-        self._step(self._units, self._links, self._scaling, self._slots, self.remembers)
+        self._step(self._units, self._links, self._scaling, self._slots)
         return self._outputs.tolist()
 
     def __call__(self, table: ArrayLike) -> np.ndarray:
@@ -80,16 +81,31 @@ class Phenotype(PartlyCovered):
                 f"Expected a table of {len(self._scaling)} columns, but got the shape {rows.shape}."
             )
         wiring = self._units, self._links, self._scaling
-        return _step_rows(*wiring, rows, self._slots, len(self._outputs), self.remembers)
+        self._slots[len(self._scaling)] = 1.0
+        return forward_rows(*wiring, rows, self._slots, len(self._outputs))
 
     def reset(self) -> None:
         self._slots.fill(0.0)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (copy(self._genome),), self._slots.tolist()
+        """The genome goes without the script's attributes, of which one may be this network."""
+        genome = DefaultGenome(self._genome.key, seat_of(self._genome))
+        own = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return type(self), (genome,), (self._slots.tolist(), own)
 
-    def __setstate__(self, slots: list[float]) -> None:
-        self._slots[:] = slots
+    def __setstate__(self, state: Any) -> None:
+        if isinstance(state, dict):  # as neat-python pickles it. Its memory is not kept.
+            Phenotype.__init__(
+                self, state["input_nodes"], state["output_nodes"], state["node_evals"]
+            )
+        else:
+            self._slots[:], own = state if isinstance(state, tuple) else (state, {})
+            vars(self).update(own)
+
+    def _values_at(self, offset: int) -> dict[int, float]:
+        slots = self._slots.tolist()
+        nodes = zip(self._genome.nodes, slots[len(self._scaling) + 1 + offset :], strict=False)
+        return dict(zip(self.input_nodes, slots, strict=False)) | dict(nodes)
 
     def _numbers(self, inputs: Any) -> list[float]:
         """Inputs that are not a plain sequence of numbers, such as a column of an array."""
@@ -106,33 +122,11 @@ class Phenotype(PartlyCovered):
 
 @kernel
 def _step_in_place(
-    units: np.ndarray, links: np.ndarray, scaling: np.ndarray, slots: np.ndarray, remembers: bool
+    units: np.ndarray, links: np.ndarray, scaling: np.ndarray, slots: np.ndarray
 ) -> None:
     """One step from the inputs that lie in the first slots."""
     slots[len(scaling)] = 1.0
-    if not remembers:
-        for unit in units:
-            slots[unit.slot] = 0.0
     forward(units, links, scaling, slots, slots)
-
-
-@kernel
-def _step_rows(
-    units: np.ndarray,
-    links: np.ndarray,
-    scaling: np.ndarray,
-    rows: np.ndarray,
-    slots: np.ndarray,
-    outputs: int,
-    remembers: bool,
-) -> np.ndarray:
-    slots[len(scaling)] = 1.0
-    if not remembers:
-        links = links.copy()
-        for link in links:
-            if link.slot >= len(slots) - len(units):  # it reads the step before
-                link.slot, link.weight = len(scaling), 0.0
-    return forward_rows(units, links, scaling, rows, slots, outputs)
 
 
 @cache
@@ -143,5 +137,5 @@ def _entry_points(inputs: int) -> tuple[Callable[..., None], Callable[..., None]
     """
     arrays = (np.zeros(1, dtype) for dtype in (UNIT, LINK, SCALING, np.float64))
     dispatcher: Any = _step_in_place
-    step = dispatcher.compile((*map(typeof, arrays), typeof(True)))
+    step = dispatcher.compile(tuple(map(typeof, arrays)))
     return struct.Struct(f"{inputs}d").pack_into, step

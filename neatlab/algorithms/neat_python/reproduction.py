@@ -1,0 +1,74 @@
+"""Which species go on, how many children each gets, and who their parents are."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from neatlab.algorithms.algorithm import NOBODY
+from neatlab.algorithms.neat.offspring import offspring_shares
+from neatlab.algorithms.neat.settings import PopulationSettings
+from neatlab.network.graphs import starts
+
+SPECIES_FITNESS: dict[str, Callable[[np.ndarray], Any]] = {
+    "max": np.max,
+    "min": np.min,
+    "mean": np.mean,
+    "median": partial(np.quantile, q=0.5, method="higher"),
+    "median2": np.median,
+}
+
+
+def stagnant(species: np.ndarray, generation: int, config: Any) -> np.ndarray:
+    """Return which species are removed. The fittest `species_elitism` of them always stay."""
+    is_removed = generation - species["improved"] >= config.max_stagnation
+    is_removed[species["best"].argsort(kind="stable")[::-1][: config.species_elitism]] = False
+    return is_removed
+
+
+def share_rules(species: int, size: int, config: Any) -> PopulationSettings:
+    """Return the rules by which species share a generation. `elites` is the least that each gets.
+
+    neat-python gives up if there are too many species for that. Here they then get no minimum.
+    """
+    least = max(config.min_species_size, config.elitism)
+    leaves_room = species * least <= size and species * config.elitism < size
+    return PopulationSettings(size=size, elites=least * leaves_room, smoothing=0.5)
+
+
+def species_sizes(
+    adjusted_fitness: np.ndarray, old_sizes: np.ndarray, leader: int, rules: PopulationSettings
+) -> np.ndarray:
+    sizes = offspring_shares(adjusted_fitness, old_sizes, leader, rules).clip(min=rules.elites)
+    for _ in range(sizes.sum() - rules.size):
+        sizes[sizes.argmax()] -= 1
+    return sizes
+
+
+def choose_parents(
+    ranked: np.ndarray,
+    old_sizes: np.ndarray,
+    sizes: np.ndarray,
+    elites: np.ndarray,
+    fitness: np.ndarray,
+    survival_threshold: float,
+    rng: Generator,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return a row of two parents for each child, the fitter first, and which children are elites.
+
+    `ranked` lists the members species by species, the best first. The sizes and `elites` have an
+    entry for each species. A parent may be drawn twice, and its child is then a mutated copy.
+    """
+    homes = np.arange(len(sizes)).repeat(sizes)
+    places = np.arange(len(homes)) - starts(sizes)[homes]
+    is_elite = places < np.minimum(elites, old_sizes)[homes]
+    breeders = np.minimum(np.ceil(survival_threshold * old_sizes).clip(min=2), old_sizes)
+    ranks = (rng.random((len(homes), 2)) * breeders[homes, None]).astype(np.int64)
+    ranks[is_elite] = places[is_elite, None]
+    matings = ranked[starts(old_sizes)[homes, None] + ranks]
+    is_reversed = fitness[matings[:, 0]] < fitness[matings[:, 1]]
+    matings[is_reversed] = matings[is_reversed, ::-1]
+    matings[matings[:, 0] == matings[:, 1], 1] = NOBODY
+    return matings, is_elite

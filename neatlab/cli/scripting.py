@@ -1,0 +1,33 @@
+"""The script command."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from neatlab.errors import FileError
+
+# Python finds `neat` in this folder first, and so does every process that the script starts.
+ALIAS_FOLDER = Path(__file__).parent.parent / "neat" / "alias"
+
+
+def script(
+    file: Annotated[Path, typer.Argument(help="A Python file that imports neat.")],
+    arguments: Annotated[list[str] | None, typer.Argument(help="Passed on to it.")] = None,
+) -> None:
+    """Run a neat-python script as `python FILE` would, with neatlab's `neat` in place of that."""
+    if not file.is_file():
+        raise FileError(f"There is no file {file}. Check the path.")
+    folder = file.resolve().parent
+    # Python looks beside the script before all else, unless -P tells it not to.
+    has_own_neat = (folder / "neat" / "__init__.py").exists() or (folder / "neat.py").exists()
+    first = [ALIAS_FOLDER, folder] if has_own_neat else [ALIAS_FOLDER]
+    paths = os.pathsep.join(filter(None, [*map(str, first), os.environ.get("PYTHONPATH")]))
+    environment = os.environ | {"PYTHONPATH": paths}
+    command = [sys.executable, *["-P"] * has_own_neat, str(file), *(arguments or ())]
+    if sys.platform == "win32":  # it cannot replace a process
+        sys.exit(subprocess.call(command, env=environment))
+    os.execve(sys.executable, command, environment)
