@@ -26,7 +26,7 @@ from window import delays_for, delays_until, opened
 import neatlab
 from neatlab.gui.models.lab import Status
 from neatlab.gui.window import Window
-from neatlab.gui.workspaces.catalogue import BirthsPane, ScoreTestPane, StudyPane
+from neatlab.gui.workspaces.catalogue import BirthsPane, ChampionPane, StudyPane
 from neatlab.storage.presets import load_preset
 from neatlab.studies.plan import StudyPlan
 
@@ -185,7 +185,7 @@ def evaluate() -> None:
         seconds = command("eval", LANDER, "--episodes", episodes)
         row(f"Test a lander on {episodes:,} episodes", command=seconds)
     with gallery(LANDER) as window:
-        pane = window.panes.pane(ScoreTestPane)
+        pane = window.panes.pane(ChampionPane)
         clicked = click(window.commands.test_shown, lambda: pane.tested)
     row("Test a lander on 100 episodes", window=clicked, command=command("eval", LANDER))
 

@@ -1,13 +1,25 @@
 """Uses the real window as a person would: by its buttons, menus, fields and dialogs."""
 
+import csv
+
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QLineEdit, QMenu, QMessageBox
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+)
 
+from neatlab.gui.models.crowd_model import Players
 from neatlab.gui.models.lab import Status
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.window import Window
+from neatlab.storage.presets import load_preset
 
 LEFT = Qt.MouseButton.LeftButton
 FULL_SPEED = {"run.pace": 0, "run.watch_each": False}
@@ -19,8 +31,7 @@ def pixels(widget):
 
 
 class Driver:
-    def __init__(self, qtbot):
-        self.qtbot = qtbot
+    def __init__(self):
         self.launch()
 
     def launch(self):
@@ -36,6 +47,33 @@ class Driver:
         self.model.close()
         self.window.close()
         self.window.deleteLater()
+
+    def relaunch(self):
+        self.quit()
+        self.launch()
+
+    def reset(self):
+        """Undo what a test has done, which is much quicker than a launch."""
+        for popup in (*self.window.findChildren(QDialog), *self.window.findChildren(QMenu)):
+            popup.close()
+        self.model.choose(load_preset("snake"))
+        self.playback.speed = self.stage.match.speed = None
+        self.models.timeline.overlays.clear()
+        self.models.library.opened = frozenset()
+        if self.models.theme.choice != "system":
+            self.models.theme.choose("system")
+        for box in self.window.findChildren(QComboBox):
+            if box.accessibleName() in ("Plot by", "What to plot", "Which genomes"):
+                box.setCurrentIndex(0)
+        self.stage.crowd.players = Players.GENERATION
+        self.window.panes.enter(None)
+        self.models.preferences.clear()
+        self.window.resize(1366, 768)
+        self.until(lambda: self.models.background.is_idle)
+
+    def open(self, path):
+        self.window.commands.open(path)
+        self.until(lambda: self.model.file and self.model.file.path == path)
 
     def idle(self, milliseconds=30):
         # QTest's own waiting holds the GIL, and would starve the other threads.
@@ -64,12 +102,18 @@ class Driver:
         self.qtbot.keyClicks(field, str(text))
         self.qtbot.keyClick(field, Qt.Key.Key_Return)
 
-    def menu(self, text):
+    def menu(self, text, reply=None):
         menus = self.window.findChildren(QMenu)
         action = next(a for m in menus for a in m.actions() if a.text().replace("&", "") == text)
         assert action.isEnabled()
         action.trigger()
         self.idle()
+        if reply is not None:
+            self.answer(reply)
+
+    def watch(self, example):
+        self.menu(example)
+        self.until_playing()
 
     def pane(self, kind):
         self.window.panes.set_open(kind)
@@ -93,9 +137,12 @@ class Driver:
         self.window.commands.choose_preset(experiment)
         self.idle()
 
-    def run(self, experiment, generations):
-        self.choose(experiment.changed({"run.generations": generations} | FULL_SPEED))
+    def start(self, experiment):
+        self.choose(experiment)
         self.click(self.toolbar.start)
+
+    def run(self, experiment, generations):
+        self.start(experiment.changed({"run.generations": generations} | FULL_SPEED))
         self.until_ended()
 
     def until_ended(self):
@@ -156,6 +203,10 @@ class Driver:
     def click_row(self, table, row):
         table.scrollTo(table.model().index(row, 0))
         self.click(table.viewport(), table.visualRect(table.model().index(row, 0)).center())
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text("utf-8").splitlines()))
 
 
 def cells(table):

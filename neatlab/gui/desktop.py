@@ -43,7 +43,7 @@ def missing_packages(with_x11: bool) -> list[str]:
 
 
 def obstacle() -> str:
-    """Why the window cannot open, with the remedy; empty if it can."""
+    """Return why the window cannot open and how to mend that, or "" if it can."""
     if sys.platform != "linux":
         return ""
     platform, is_wayland = os.environ.get("QT_QPA_PLATFORM"), os.environ.get("WAYLAND_DISPLAY")

@@ -23,9 +23,9 @@ COLLECT_EVERY = 700  # new objects, but at most once a second
 
 
 def prepare(application: QApplication) -> None:
-    """The look that every window has, and a collector that runs on the window's thread only.
+    """Set the application's style and font, and run the garbage collector on its thread.
 
-    Left to itself, Python's collector could destroy a Qt object from the evolution's thread.
+    Python's automatic collector could destroy a Qt object from the evolution's thread.
     """
     application.setApplicationName("neatlab")
     application.setStyle("Fusion")
@@ -40,7 +40,7 @@ def prepare(application: QApplication) -> None:
 
 
 def launch(path: Path | None, imports: list[str], parcel: bytes | None = None) -> None:
-    """A script that opens the window on its run sends a `parcel`: its code, or nothing."""
+    """Open the window. `parcel` is the pickled code of a script that opens it on its run."""
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = Window()
@@ -59,9 +59,8 @@ def launch(path: Path | None, imports: list[str], parcel: bytes | None = None) -
 
     def settle() -> None:
         gc.freeze()  # what start-up made stays, and would only make each collection slow
-        window.models.background.submit(
-            partial(import_module, "networkx"), lambda _: None
-        )  # it is slow
+        # Importing networkx is slow, so it is done before a drawing of a network needs it.
+        window.models.background.submit(partial(import_module, "networkx"), lambda _: None)
 
     def begin() -> None:
         window.toolbar.start.setFocus()

@@ -1,4 +1,4 @@
-"""The main window. It only arranges the panes and the actions."""
+"""The main window, which only assembles the models, the bars and the panes."""
 
 from pathlib import Path
 
@@ -75,7 +75,6 @@ class Window(QMainWindow):
         self.models.close()
 
     def _connect_panes(self) -> None:
-        self.panes.pane(ChampionPane).testing.connect(self.commands.test_shown)
         self.panes.pane(ChampionPane).evolving.connect(self.commands.evolve_shown)
 
     def _quit_unsaved(self) -> None:

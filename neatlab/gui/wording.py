@@ -1,4 +1,4 @@
-"""How figures, edits and events read in the window."""
+"""Formats figures, edits and events as the window's text."""
 
 import html
 import math
@@ -35,7 +35,7 @@ def number(value: float) -> str:
 
 
 def score_parts(agent: Agent) -> tuple[str, str]:
-    """Its test, validation or training score, and what follows that: any error, and the unit."""
+    """Return an agent's best-measured score, and the text after it: any error, and the unit."""
     if agent.test and agent.test.error > 0:
         mean, _, error = str(agent.test).partition(" ± ")
         return mean, f"± {error} {agent.spec.unit}"
@@ -43,8 +43,12 @@ def score_parts(agent: Agent) -> tuple[str, str]:
     return number(estimate.mean if estimate else math.nan), agent.spec.unit
 
 
+def size_text(agent: Agent) -> str:
+    return f"{agent.network.hidden_nodes} hidden, {agent.network.enabled_connections} connections"
+
+
 def legend_markup(colours: Mapping[str, str]) -> str:
-    """Each name after a dot of its colour."""
+    """Return rich text with each name after a dot of its colour."""
     dots = (
         f"<span style='color: {html.escape(colour)}'>●</span>&nbsp;{html.escape(name)}"
         for name, colour in colours.items()
@@ -68,17 +72,17 @@ def value_text(value: Any) -> str:
 
 
 def capitalised(text: str) -> str:
-    """Only its first letter changes."""
+    """Capitalise the first letter, and leave the others as they are."""
     return text[:1].upper() + text[1:]
 
 
 def is_long(value: Any) -> bool:
-    """Whether a value is too long to spell out in a label, as a track's points are."""
+    """Return whether a value is too long for a label, as a track's points are."""
     return len(value_text(value)) > LONGEST_VALUE
 
 
 def label_in_section(declaration: Declaration, section: Section) -> str:
-    """A switch that shares a row is named with it: "Adapt threshold", not "Adapt"."""
+    """Return a setting's label. A switch in another's row becomes, say, "Adapt threshold"."""
     if not declaration.beside:
         return declaration.label
     neighbours = list(section.declared.values())
@@ -86,7 +90,7 @@ def label_in_section(declaration: Declaration, section: Section) -> str:
 
 
 def setting_name(key: str, settings: Settings) -> str:
-    """A name that is clear away from its section's heading: "Population size", not "Size"."""
+    """Return a name that is clear without its section's heading, such as "Population size"."""
     declaration = settings.declared[key]
     section = settings.sections[key.partition(".")[0]]
     heading = section.title
@@ -97,7 +101,7 @@ def setting_name(key: str, settings: Settings) -> str:
 
 
 def arm_labels(arms: Sequence[Arm]) -> list[str]:
-    """What tells each arm of a study from the others. No two are alike."""
+    """Return a distinct label for each arm of a study, from what differs between them."""
     keys = varied_keys(arms)
     presets = [_preset_title(arm, keys) for arm in arms]
     telling = [key for key in keys if len({_varied_text(key, a.experiment) for a in arms}) > 1]
@@ -137,7 +141,7 @@ def edit_words(edit: Edit, settings: Settings) -> EditWords:
 
 
 def edit_summaries(edits: list[EditWords]) -> list[str]:
-    """Ways to say what one generation's edits were, the fullest first."""
+    """Return summaries of one generation's edits, from the longest to the shortest."""
     subjects, texts = zip(*edits, strict=True)
     count = [f"{len(edits)} edits"] if len(edits) > 1 else []
     return [", ".join(texts), ", ".join(subjects), *count]

@@ -7,6 +7,7 @@ from driver import Driver
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFont
 
+from neatlab import files
 from neatlab.gui.launch import prepare
 
 
@@ -20,23 +21,41 @@ def application(qapp):
     gc.enable()
 
 
-@pytest.fixture
-def lab(application, qtbot):
-    """The real window. A test fails if it leaves a dialog, thread, process or widget behind."""
+@pytest.fixture(scope="module")
+def shared_window(application, tmp_path_factory):
+    """One real window for a file's tests, which must leave no thread, process or widget behind."""
     threads = set(threading.enumerate())
-    driver = Driver(qtbot)
-    yield driver
-    dialog = driver.dialog(wait=False)
-    left_open = dialog and (dialog.text() if hasattr(dialog, "text") else dialog.windowTitle())
-    driver.quit()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NEATLAB_HOME", str(tmp_path_factory.mktemp("home")))
+        driver = Driver()
+        yield driver
+        driver.quit()
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert not left_open
     assert own_workers() == []
-
-    def no_thread_is_left():
-        # Python keeps a dummy for each QThread that it has met.
-        assert [t for t in set(threading.enumerate()) - threads if "Dummy" not in t.name] == []
-
-    qtbot.waitUntil(no_thread_is_left)
+    for thread in set(threading.enumerate()) - threads:
+        if "Dummy" not in thread.name:  # Python keeps a dummy for each QThread that it has met
+            thread.join(5)
+            assert not thread.is_alive(), thread.name
     assert [widget for widget in application.topLevelWidgets() if widget.isVisible()] == []
     gc.collect()
+
+
+@pytest.fixture
+def lab(shared_window, home, qtbot):
+    """The window on its gallery, with no run. A test fails if it leaves a dialog open."""
+    shared_window.qtbot = qtbot
+    yield shared_window
+    dialog = shared_window.dialog(wait=False)
+    left_open = dialog and (dialog.text() if hasattr(dialog, "text") else dialog.windowTitle())
+    shared_window.reset()
+    assert not left_open
+
+
+@pytest.fixture
+def fresh_launch(lab):
+    """A newly launched window, for a test of the launch or of what outlives a run."""
+    lab.relaunch()
+    yield
+    lab.quit()
+    (files.home() / "window.ini").unlink()
+    lab.launch()

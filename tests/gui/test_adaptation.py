@@ -1,5 +1,6 @@
 """What a run adapts is plotted, shown in its field, and can be overridden there."""
 
+import pytest
 from building import adaptive_snake, small
 
 from neatlab.gui.panes.settings import SettingsPane
@@ -12,24 +13,36 @@ ADAPTED = {
 }
 
 
-def test_adapted_values_are_plotted_and_overridden_and_unused_settings_hidden(lab):
+@pytest.fixture
+def adapted(lab):
     lab.run(adaptive_snake({"episodes.limit": 5}), 4)
-    settings = lab.pane(SettingsPane)
+    return lab.pane(SettingsPane)
+
+
+def test_an_adapted_value_shows_in_its_field(lab, adapted):
     history = lab.model.history
     assert history.value("training_limit", 3) > 5
-    for key, (statistic, switch, value) in ADAPTED.items():
+    for key, (statistic, _, _) in ADAPTED.items():
         assert lab.model.draft.value(key) == history.value(statistic, 3)
+
+
+def test_an_adapted_value_can_be_overridden(lab, adapted):
+    for key, (_, switch, value) in ADAPTED.items():
         lab.set(key, value)
-        lab.click(settings.row_of(switch).editors[0])
+        lab.click(adapted.row_of(switch).editors[0])
     lab.click(lab.toolbar.continue_run)
     lab.until(lambda: len(lab.model.history) == 8 and lab.model.can_continue)
     for statistic, _, value in ADAPTED.values():
         assert lab.model.history.series(statistic)[4:].tolist() == [value] * 4
+
+
+def test_adapted_values_are_plotted(lab, adapted):
     plot = lab.pane(AdaptationPane).plot
     assert min(lab.count(plot, colour) for colour in ("blue", "green", "pink")) > 60
-    assert not settings.row_of("mutation.weight_step").isVisible()
-    assert not settings.row_of("strategy.highest").isVisible()
 
+
+def test_settings_without_effect_are_hidden(lab, adapted):
+    assert not adapted.row_of("mutation.weight_step").isVisible()
     lab.choose(small("snake"))
-    assert settings.row_of("mutation.weight_step").isVisible()
-    assert [fold.name for fold in settings.sections if not fold.isVisible()] == ["strategy"]
+    assert adapted.row_of("mutation.weight_step").isVisible()
+    assert [box.name for box in adapted.sections if not box.isVisible()] == ["strategy"]

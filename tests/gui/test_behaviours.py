@@ -1,11 +1,9 @@
 """The map, the plot of behaviours, and the places that a maze's robots have reached."""
 
-import csv
-
 import numpy as np
 import pytest
 from building import small
-from driver import pixels
+from driver import pixels, rows_of
 from PySide6.QtCore import Qt
 
 from neatlab.gui.models.stage import View
@@ -15,7 +13,7 @@ from neatlab.gui.panes.game.pane import GamePane
 from neatlab.storage.champion_file import load_champion
 
 
-def test_the_gallery_offers_the_map_and_a_cell_plays_and_saves_its_genome(lab, tmp_path):
+def test_the_gallery_offers_the_map(lab, fresh_launch):
     lab.click(lab.toolbar.workspaces.buttons["Evolve"])  # remembered with the panes of NEAT
     lab.click(lab.toolbar.task)
     gallery = lab.window.gallery
@@ -24,28 +22,56 @@ def test_the_gallery_offers_the_map_and_a_cell_plays_and_saves_its_genome(lab, t
     assert lab.model.draft.preset.title == "Every way to land"
     lab.click(lab.toolbar.workspaces.buttons["Evolve"])
     assert {"Map", "Coverage"} <= lab.shown()
+
+
+@pytest.fixture
+def mapped(lab):
     lab.run(small("maze").with_algorithm("map-elites").changed({"map.side": 8}), 6)
     pane = lab.pane(MapPane)
     lab.until(lambda: pane.map is not None and len(pane.map.held) > 10)
     table = pane.map.columns(lab.model.history.featured)
+    return pane, table
+
+
+def test_the_map_draws_its_cells(lab, mapped):
+    pane, table = mapped
     assert pane.remark.text().startswith(f"{len(table['score'])} cells")
     brightest = np.abs(pixels(pane.plot).astype(int) - (253, 231, 37)).sum(axis=2) < 12
     assert brightest[:, : brightest.shape[1] * 7 // 10].sum() > 200
+
+
+def test_a_cell_of_the_map_plays_its_genome(lab, mapped):
+    pane, table = mapped
     for place in (table["score"].argmin(), table["score"].argmax()):
         lab.click_plot(pane, table["x"][place], table["y"][place])
         lab.until(lambda: lab.selection.agent.origin.genome == table["genome"][place])  # noqa: B023
         lab.until_playing()
         assert lab.playback.trace.rewards.sum() == pytest.approx(table["score"][place])
+
+
+def test_a_cell_chosen_by_key_is_saved(lab, mapped, tmp_path):
+    pane, table = mapped
+    for key in (Qt.Key.Key_Up, Qt.Key.Key_Left):
+        before = lab.selection.agent
+        lab.qtbot.keyClick(pane.plot, key)
+        lab.until(lambda before=before: lab.selection.agent is not before)
     lab.click(pane.save)
     lab.answer(tmp_path / "cell.json")
-    assert load_champion(tmp_path / "cell.json").origin.genome == table["genome"][place]
-    lab.qtbot.keyClick(pane.plot, Qt.Key.Key_Left)
-    lab.until(lambda: lab.selection.agent.origin.genome != table["genome"][place])
+    genome = load_champion(tmp_path / "cell.json").origin.genome
+    assert table["x"][table["genome"] == genome] < table["x"][table["score"].argmax()]
+
+
+def test_the_map_exports_its_cells(mapped, tmp_path):
+    pane, table = mapped
     pane.export(tmp_path / "map.csv")
-    rows = list(csv.DictReader((tmp_path / "map.csv").read_text().splitlines()))
+    rows = rows_of(tmp_path / "map.csv")
     assert [int(row["genome"]) for row in rows] == table["genome"].tolist()
+
+
+def test_the_map_goes_back_to_the_generation_under_the_mouse(lab, mapped):
+    pane, table = mapped
     lab.models.timeline.set_hover(0)
-    lab.until(lambda: len(pane.map.held) < len(rows))
+    lab.until(lambda: len(pane.map.held) < len(table["genome"]))
 
 
 def test_the_maze_shows_every_place_reached_up_to_the_generation_on_show(lab):

@@ -1,6 +1,6 @@
 """Births, breeding by hand, the family tree and the shares of offspring, in the window."""
 
-import csv
+import re
 import shutil
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from building import FIXTURES, played, small, story
-from driver import cells
+from driver import cells, rows_of
 from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 
@@ -19,11 +19,6 @@ from neatlab.runs.births import trace_shares
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset
-
-
-def show(lab, path):
-    lab.window.commands.open(path)
-    lab.until(lambda: lab.model.file and lab.model.file.path == path)
 
 
 def select(lab, generation, species):
@@ -42,10 +37,6 @@ def press(lab, pane, trigger):
     return pane.model.shown.birth
 
 
-def rows_of(path):
-    return list(csv.DictReader(path.read_text("utf-8").splitlines()))
-
-
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
     """The run that docs/breeding.md shows."""
@@ -54,13 +45,19 @@ def example(tmp_path_factory):
     return path
 
 
-def test_the_example_of_the_docs_is_shown_pointed_at_followed_and_exported(lab, example, tmp_path):
-    show(lab, example)
-    pane = select(lab, 11, 22)
-    view, genes = pane.view, pane.view.picture.genes
-    assert min(lab.count(view, colour) for colour in ("blue", "green", "pink")) > 150
+@pytest.fixture
+def birth(lab, example):
+    lab.open(example)
+    return select(lab, 11, 22)
+
+
+def test_the_birth_in_the_docs_is_drawn_in_its_parents_colours(lab, birth):
+    assert min(lab.count(birth.view, colour) for colour in ("blue", "green", "pink")) > 150
+
+
+def test_a_birth_is_exported(lab, birth, tmp_path):
     for name in ("birth.csv", "birth.svg", "birth.png"):
-        pane.export(tmp_path / name)
+        birth.export(tmp_path / name)
     rows = [row for row in rows_of(tmp_path / "birth.csv") if row["innovation"]]
     assert [row["origin"] for row in rows] == [*["from B"] * 4, "", "from A", *["mutation"] * 2]
     child = rebuild_generation(lab.model.file, 11).genome(1167)
@@ -72,31 +69,56 @@ def test_the_example_of_the_docs_is_shown_pointed_at_followed_and_exported(lab, 
     with Image.open(tmp_path / "birth.png") as picture:
         assert (np.ptp(np.array(picture).astype(int), axis=2) > 30).sum() > 50_000
 
+
+def test_an_arrow_key_points_out_a_gene(lab, birth):
+    view, genes = birth.view, birth.view.picture.genes
     plain = lab.count(view, "text")
     lab.qtbot.keyClick(view, Qt.Key.Key_Right)
     assert "from B" in genes.story(view.pointed)
     assert lab.count(view, "text") > plain + 500
+
+
+def test_a_click_on_a_parent_goes_to_its_birth(lab, birth):
+    view = birth.view
     caption = view.picture.areas[1]
     lab.click(view, (QPointF(caption.center().x(), caption.top() - 20) * view.scale).toPoint())
-    lab.until(lambda: pane.model.shown.birth.child.id == 1080)
+    lab.until(lambda: birth.model.shown.birth.child.id == 1080)
     lab.until_playing("Genome 1080")
 
 
-def test_children_made_by_hand_play_are_saved_and_leave_the_run_alone(lab, example, tmp_path):
-    show(lab, example)
-    before = story(example)
+@pytest.fixture
+def mated(lab, example):
+    lab.open(example)
     pane = select(lab, 6, 3)
     fitter = pane.model.shown.birth.child
     assert not pane.cross.isEnabled()
     lab.click(pane.pin)
     weaker = select(lab, 11, 22).model.shown.birth.child
     assert fitter.fitness > weaker.fitness
+    return pane, fitter, weaker
+
+
+def test_the_distance_to_a_pinned_mate_is_added_up(mated):
+    pane, *genomes = mated
+    ours, theirs = ({*each.connections["innovation"].tolist()} for each in genomes)
+    total, *terms, _ = map(float, re.findall(r"\d+\.\d+", pane.distance.text()))
+    excess, disjoint, matching = map(int, re.findall(r"(\d+) [edm]", pane.distance.text()))
+    assert (excess + disjoint, matching) == (len(ours ^ theirs), len(ours & theirs))
+    assert 0 < total == pytest.approx(sum(terms), abs=0.002)
+
+
+def test_a_cross_by_hand_has_the_fitter_parent_s_genes(lab, mated):
+    pane, fitter, weaker = mated
     crossed = press(lab, pane, lambda: lab.click(pane.cross))
     assert [parent.id for parent in crossed.parents] == [fitter.id, weaker.id]
     assert [*crossed.child.connections["innovation"]] == [*fitter.connections["innovation"]]
+
+
+def test_a_child_made_by_hand_is_saved_as_it_plays(lab, birth, tmp_path):
+    pane, parent = birth, birth.model.shown.birth
     grown = press(lab, pane, pane.until.menu().actions()[0].trigger)
     again = press(lab, pane, lambda: lab.click(pane.again))
-    assert len(grown.child.nodes) == len(again.child.nodes) == len(crossed.child.nodes) + 1
+    assert len(grown.child.nodes) == len(again.child.nodes) == len(parent.child.nodes) + 1
     assert grown.child.nodes["key"][-1] < again.child.nodes["key"][-1]
     lab.until_playing("Mutated by hand")
     assert lab.playback.agent.network.connections is again.child.connections
@@ -104,18 +126,20 @@ def test_children_made_by_hand_play_are_saved_and_leave_the_run_alone(lab, examp
     lab.answer(tmp_path / "child.json")
     saved = load_champion(tmp_path / "child.json").network
     assert [*saved.connections["weight"]] == [*again.child.connections["weight"]]
+
+
+def test_breeding_by_hand_can_be_taken_back(lab, example, mated):
+    (pane, _, weaker), before = mated, story(example)
+    crossed = press(lab, pane, lambda: lab.click(pane.cross))
+    press(lab, pane, lambda: lab.click(pane.mutate))
     assert press(lab, pane, lambda: lab.click(pane.back)) is crossed
     assert press(lab, pane, lambda: lab.click(pane.back)).child is weaker
     assert (lab.selection.origin.genome, pane.back.isVisible()) == (weaker.id, False)
     assert story(example) == before
 
 
-def test_every_method_shows_its_births_and_breeds_by_hand_if_it_can(lab):
-    for name in ALGORITHMS:
-        show_and_mutate(lab, name)
-
-
-def show_and_mutate(lab, name):
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_every_method_shows_its_births(lab, name):
     experiment = Experiment.general("xor", name)
     lab.run(replace(experiment.changed({"run.keep_going": True}), seed=1), 4)
     pane = lab.pane(panes.BirthsPane)
@@ -132,28 +156,40 @@ def show_and_mutate(lab, name):
         lab.until_playing("Mutated by hand")
 
 
-def test_no_genes_are_no_error_and_many_scroll_by_their_strip(lab):
+def test_a_birth_without_genes_is_no_error(lab):
     lab.run(small("xor", {"network.wiring": 0, "network.bias": "input"}), 1)
     view = lab.pane(panes.BirthsPane).view
-    lab.until(lambda: view.picture)
+    lab.until(lambda: view.isVisible() and view.picture)
     assert (view.picture.genes.genes, lab.count(view, "text") > 100) == ([], True)
+
+
+def test_many_genes_scroll_by_their_strip(lab):
     lab.run(small("snake"), 3)
     view = lab.pane(panes.BirthsPane).view
-    lab.until(lambda: view.picture.genes.genes)
+    lab.until(lambda: view.picture and len(view.picture.genes.genes) > 80)
     chart = view.picture.chart
     end = QPointF(chart.strip.right() - 2, chart.strip.center().y()) + view.picture.chart_corner
     lab.click(view, (end * view.scale).toPoint())
     assert chart.first == len(view.picture.genes.genes) - chart.columns > 80
 
 
-def test_the_family_tree_of_an_old_run_is_rebuilt_drawn_and_clicked(lab, tmp_path):
-    show(lab, shutil.copy(FIXTURES / "version-1" / "options.neatlab", tmp_path / "old.neatlab"))
+@pytest.fixture
+def old_tree(lab, tmp_path):
+    lab.open(shutil.copy(FIXTURES / "version-1" / "options.neatlab", tmp_path / "old.neatlab"))
     pane = lab.pane(panes.FamilyTreePane)
     lab.until(lambda: pane.lanes and not pane.genealogy.job.is_busy)
-    pane.export(tmp_path / "tree.csv")
+    return pane
+
+
+def test_the_splits_of_an_old_run_are_rebuilt(old_tree, tmp_path):
+    old_tree.export(tmp_path / "tree.csv")
     rows = rows_of(tmp_path / "tree.csv")
     assert all(bool(row["parent"]) == (row["founded"] != "0") for row in rows)
     assert {row["fate"] for row in rows} == {"alive", "stagnated", "died out"}
+
+
+def test_a_click_on_a_species_band_selects_its_best(lab, old_tree):
+    pane = old_tree
     colour = lab.models.timeline.species_colour
     assert min(lab.count(pane.plot, colour(species)) for species in pane.lanes) > 0
     branch = max(pane.genealogy.current_tree().branches.values(), key=lambda each: each.genomes)
@@ -165,7 +201,7 @@ def test_the_family_tree_of_an_old_run_is_rebuilt_drawn_and_clicked(lab, tmp_pat
 
 
 def test_the_species_table_shows_the_shares_of_the_selected_generation(lab, example, tmp_path):
-    show(lab, example)
+    lab.open(example)
     pane = lab.pane(panes.SpeciesPane)
     lab.click(pane.switch.buttons["Offspring"])
     lab.until(lambda: pane.note.text() == "Generation 13 will breed these")

@@ -2,6 +2,7 @@
 
 import os
 
+import pytest
 from building import played, small, spawn, story, wait_until
 
 from neatlab.execution.executors import Executor
@@ -17,7 +18,8 @@ def advance(run, generations):
     run.save()
 
 
-def test_a_run_is_followed_to_its_end_untouched_and_again_when_it_is_resumed(lab, tmp_path):
+@pytest.fixture
+def followed(lab, tmp_path):
     path = tmp_path / "outside.neatlab"
     run = Run.start(small("snake"), Executor(), path)
     run.save()
@@ -26,10 +28,18 @@ def test_a_run_is_followed_to_its_end_untouched_and_again_when_it_is_resumed(lab
     run.edit({"population.size": 30})
     advance(run, 3)
     lab.until(lambda: len(lab.model.history) == 3 and lab.playback.frame)
+    yield run
+    run.writer.abandon()
+
+
+def test_a_followed_run_shows_what_its_writer_does(lab, followed):
     assert f"(process {os.getpid()})" in lab.window.status.line.text()
-    assert lab.model.champion.origin == run.champion.origin
+    assert lab.model.champion.origin == followed.champion.origin
     assert lab.model.draft.value("population.size") == 30
 
+
+def test_a_followed_run_is_read_only(lab, followed):
+    path = followed.writer.path
     before = path.read_bytes()
     toolbar = lab.toolbar
     size = lab.pane(SettingsPane).row_of("population.size")
@@ -41,13 +51,17 @@ def test_a_run_is_followed_to_its_end_untouched_and_again_when_it_is_resumed(lab
     assert f"(process {os.getpid()}). Wait" in lab.answer()
     assert path.read_bytes() == before
 
-    test = run.test_champion()
-    run.close("generations")
+
+def test_a_run_is_followed_again_when_it_is_resumed(lab, followed, tmp_path):
+    path = followed.writer.path
+    test = followed.test_champion()
+    followed.close("generations")
     lab.until_ended()
     assert lab.model.champion.test == test
     assert lab.model.message == "The limit on generations is reached."
-    assert all(editor.isEnabled() for editor in size.editors)
-
+    assert all(
+        each.isEnabled() for each in lab.pane(SettingsPane).row_of("population.size").editors
+    )
     run = Run.resume(RunFile(path), Executor())
     advance(run, 2)
     lab.until(lambda: lab.model.status is Status.FOLLOWING and len(lab.model.history) == 5)

@@ -10,10 +10,15 @@ from neatlab.gui.workspaces.catalogue import COMPARE, EVOLVE, EXPLAIN, WATCH
 from neatlab.storage.run_file import RunFile
 
 
-def test_a_script_s_run_shows_with_training_scores_and_exports_as_onnx(lab, tmp_path):
+@pytest.fixture
+def population(lab, tmp_path):
     population = script_run(tmp_path)
     lab.window.commands.open(population.path)
     lab.until(lambda: lab.playback.problem == wording.ONLY_IN_SCRIPT)
+    return population
+
+
+def test_a_script_s_run_shows_training_scores(lab, population):
     for workspace in (EVOLVE, EXPLAIN, COMPARE, WATCH):
         lab.window.panes.enter(workspace)
         lab.idle(100)
@@ -27,16 +32,20 @@ def test_a_script_s_run_shows_with_training_scores_and_exports_as_onnx(lab, tmp_
     best = RunFile(population.path).records()[2].statistics["best_fitness"]
     assert lab.selection.agent.training.mean == best
 
+
+def test_a_script_s_champion_exports_as_onnx(lab, population, tmp_path):
     lab.window.commands.saving.save_champion()
     lab.answer(tmp_path / "winner.onnx")
     assert onnxruntime.InferenceSession(tmp_path / "winner.onnx").get_inputs()[0].shape[1] == 2
 
+
+def test_a_script_s_run_cannot_be_continued(lab, population):
     assert not lab.toolbar.start.isEnabled()
     assert not lab.model.can_continue
     assert RunFile(population.path).meta()["stop_reason"] == "generations"
 
 
-def test_an_exported_network_asks_for_its_task_and_then_plays_it(lab, tmp_path):
+def test_an_exported_network_plays_the_task_that_is_chosen_for_it(lab, tmp_path):
     config = config_of(tmp_path, neat_python)
     genome = next(iter(neat_python.Population(config, seed=1).population.values()))
     network = neat_python.nn.FeedForwardNetwork.create(genome, config)

@@ -30,7 +30,8 @@ def test_after_a_crash_the_next_launch_offers_to_continue(lab, tmp_path):
     assert story(lab.model.file.path) == story(tmp_path / "whole")
 
 
-def test_fork_change_one_setting_and_see_both_futures(lab):
+@pytest.fixture
+def parent(lab):
     lab.run(small("snake"), 12)
     original = lab.model.file.path
     lab.click_plot(lab.pane(panes.FitnessPane), 5)
@@ -39,7 +40,15 @@ def test_fork_change_one_setting_and_see_both_futures(lab):
     lab.set("mutation.weight_step", 2)
     lab.click(lab.toolbar.start)
     lab.until(lambda: len(lab.model.history) == 12 and lab.model.can_continue)
-    assert story(lab.model.file.path)[:6] == story(original)[:6]
+    return original
+
+
+def test_a_fork_keeps_its_parent_s_past(lab, parent):
+    assert story(lab.model.file.path)[:6] == story(parent)[:6]
+
+
+def test_a_fork_is_compared_with_its_parent(lab, parent):
+    original = parent
     runs = lab.pane(panes.RunsPane)
     lab.until(lambda: runs.list.count() == 2)
     assert f"fork of {original.stem}, generation 5" in runs.list.item(0).text()
@@ -48,7 +57,7 @@ def test_fork_change_one_setting_and_see_both_futures(lab):
     fitness = lab.pane(panes.FitnessPane)
     assert lab.count(fitness.plot, lab.models.timeline.overlays[original].colour) > 30
     step = str(load_preset("snake").settings["mutation.weight_step"])
-    assert cells(lab.pane(panes.DifferencesPane).table) == [["Weight step", "2", step]]
+    assert cells(lab.pane(panes.RunsPane).differences) == [["Weight step", "2", step]]
     runs.x_axis.setCurrentText("steps")
     lab.idle()
     assert (
@@ -67,64 +76,79 @@ def test_runs_beside_an_opened_one_are_listed_to_compare(lab, tmp_path, monkeypa
     for place in range(2):
         runs.list.item(place).setCheckState(Qt.CheckState.Checked)
     lab.until(lambda: len(lab.models.timeline.overlays) == 2)
-    assert cells(lab.pane(panes.DifferencesPane).table) == [["Seed", "2", "1"]]
+    assert cells(lab.pane(panes.RunsPane).differences) == [["Seed", "2", "1"]]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux's trash can be moved for a test")
-def test_the_library_opens_renames_annotates_and_trashes(lab, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+@pytest.fixture
+def runs(lab):
     for _ in range(3):
         played(small("xor"), 4, new_path("old"), {2: {"population.size": 30}})
     runs = lab.pane(panes.RunsPane)
     lab.until(lambda: runs.list.count() == 3)
-    open_run, rename, annotate, trash = runs.buttons.values()
     runs.list.setCurrentRow(0)
+    return runs
+
+
+def test_a_run_takes_a_name_or_notes(lab, runs):
+    _, rename, annotate, _ = runs.buttons.values()
     for button, text in ((rename, "<b>mine"), (annotate, "a note\nmore")):
         lab.click(button)
         lab.answer(text)
     lines = runs.list.item(0).text().splitlines()
     assert (lines[0], lines[1], lines[-1]) == ("<b>mine", "XOR · NEAT · 4 gen.", "a note")
-    lab.click(open_run)
+
+
+def test_a_listed_run_opens(lab, runs):
+    lab.click(runs.buttons["folder-open-outline"])
     lab.until_playing("Champion")
     assert (len(lab.model.history), lab.model.draft.value("population.size")) == (4, 30)
     assert lab.count(lab.pane(panes.FitnessPane).plot, "orange") > 30
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux's trash can be moved for a test")
+def test_runs_are_moved_to_the_trash(lab, runs, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    lab.open(lab.models.library.entries[0].path)
     runs.list.selectAll()
-    lab.click(trash)
+    lab.click(runs.buttons["trash-can-outline"])
     assert "3 runs" in lab.answer("Move to trash")
     assert (runs.list.count(), lab.model.file) == (0, None)
     assert len(list((tmp_path / "Trash" / "files").iterdir())) == 3
 
 
-def test_settings_are_saved_as_a_preset_and_champions_start_a_run(lab, home):
+def test_settings_are_saved_as_a_preset(lab, home):
     lab.choose(small("snake", {"run.generations": 1}))
     lab.set("mutation.add_node", 0.5)
-    lab.menu("Save settings as a preset…")
-    lab.answer(home / "presets" / "Eager")
+    lab.menu("Save settings as a preset…", home / "presets" / "Eager")
     lab.window.gallery.more.menu().aboutToShow.emit()
     lab.menu("Eager")
     lab.until(lambda: lab.toolbar.task.text().strip() == "Eager")
     assert lab.model.draft.preset.settings["mutation.add_node"] == 0.5
-    lab.menu("Start from champions…")
-    lab.answer(ROOT / "resources" / "champions" / "snake.json")
+
+
+def test_champions_start_a_run(lab):
+    lab.choose(small("snake", {"run.generations": 1}))
+    lab.menu("Start from champions…", ROOT / "resources" / "champions" / "snake.json")
     lab.until_ended()
     assert lab.model.champion.test.mean > 30
 
 
-def test_a_users_task_evolves_with_its_picture_and_goes_on_once_it_is_fixed(lab, tmp_path):
+def test_an_opened_file_of_code_is_not_run(lab):
+    lab.window.commands.open(ROOT / "examples" / "catch.py")
+    assert "File > Load task" in lab.answer()
+
+
+def test_a_user_s_task_goes_on_once_it_is_fixed(lab, tmp_path):
     source, path = (ROOT / "examples" / "catch.py").read_text(), tmp_path / "catch.py"
     lab.model.workers = 1
-    lab.window.commands.open(path)
-    assert "File > Load task" in lab.answer()
     path.write_text(source.replace("self.row == 10", "1 / 0"))
-    lab.menu("Load task…")
-    lab.answer(path)
+    lab.menu("Load task…", path)
     lab.until(lambda: lab.toolbar.task.text().strip() == "Catch")
     lab.set("run.generations", 3)
     lab.click(lab.toolbar.start)
     assert "has_landed = 1 / 0" in lab.answer()
     path.write_text(source)
-    lab.menu("Load task…")
-    lab.answer(path)
+    lab.menu("Load task…", path)
     lab.until(lambda: not lab.models.job.is_busy)
     lab.click(lab.toolbar.continue_run)
     lab.until_playing("Champion")
@@ -138,8 +162,7 @@ def test_loaded_code_runs_only_in_the_workers_of_a_run_that_needs_it(lab, tmp_pa
         "@neatlab.task(inputs=1, outputs=1, together=True)\n"
         "def crowd(networks): return [network([1])[0] for network in networks]\n"
     )
-    lab.menu("Load task…")
-    lab.answer(path)
+    lab.menu("Load task…", path)
     lab.until(lambda: lab.toolbar.task.text().strip() == "crowd")
     lab.run(lab.model.draft.experiment, 2)
     lab.until_playing()
@@ -158,8 +181,7 @@ def test_an_edit_to_a_fork_or_a_paused_run_is_stored_at_once(lab):
     lab.set("population.size", 31)
     fork = lab.model.file.path
     assert RunFile(fork).pending_edits() == {"population.size": 31}
-    lab.quit()
-    lab.launch()
+    lab.relaunch()
     lab.window.commands.open(fork)
     lab.until(lambda: lab.model.file)
     assert lab.model.draft.value("population.size") == 31
@@ -171,34 +193,42 @@ def test_an_edit_to_a_fork_or_a_paused_run_is_stored_at_once(lab):
     assert RunFile(fork).pending_edits() == {"population.size": 12}
 
 
-def test_a_neat_python_config_asks_for_its_task_and_any_gymnasium_id_can_be_chosen(lab):
+def test_a_neat_python_config_asks_for_its_task(lab):
     lab.menu("Open…")
     lab.dialog().selectNameFilter(lab.dialog().nameFilters()[-1])
     lab.answer(FIXTURES / "config-feedforward")
     lab.answer("Acrobot-v1")
     assert "num_inputs = 5: Acrobot-v1 has 6" in lab.answer()
     assert lab.model.draft.value("population.size") == 30
-    lab.menu("Gymnasium environment…")
-    lab.answer("CarRacing-v3")
+
+
+def test_any_gymnasium_id_can_be_chosen(lab):
+    lab.menu("Gymnasium environment…", "CarRacing-v3")
     lab.click(lab.toolbar.start)
     assert "27,648 numbers" in lab.answer()
 
 
-def test_a_new_user_finds_the_rate_a_generation_and_yesterdays_champion(lab, tmp_path):
+def test_a_setting_is_found_by_its_words(lab):
     settings = lab.pane(panes.SettingsPane)
     lab.type(settings.search, "mutation rate")
     lab.idle()
     rows = [row for fold in settings.sections for row in fold.rows.values() if row.isVisible()]
     assert "Mutation rate" in [row.name.text() for row in rows]
+    settings.search.clear()
+
+
+def test_a_generation_is_found_by_its_number(lab):
     lab.run(small("snake"), 22)
     lab.menu("Go to generation…")
     lab.dialog().setIntValue(20)
     lab.dialog().accept()
     lab.until_playing("Best of generation 20")
-    lab.menu("Save champion…")
-    lab.answer(tmp_path / "R&D, č.json")
-    lab.quit()
-    lab.launch()
+
+
+def test_a_saved_champion_is_among_the_recent_files(lab, fresh_launch, tmp_path):
+    lab.run(small("snake"), 2)
+    lab.menu("Save champion…", tmp_path / "R&D, č.json")
+    lab.relaunch()
     lab.window.menuBar().actions()[0].menu().aboutToShow.emit()
     lab.menu("RD, č.json")
     lab.until_playing("R&D, č")

@@ -1,6 +1,5 @@
 """What the plots show, by their pixels: axes, the goal, marks, compared runs and exports."""
 
-import csv
 from xml.etree import ElementTree
 
 import numpy as np
@@ -27,8 +26,7 @@ from neatlab.storage.presets import load_preset
 def show(lab, experiment, generations, edits=None):
     path = new_path("shown")
     played(experiment, generations, path, edits)
-    lab.window.commands.open(path)
-    lab.until(lambda: lab.model.file and lab.model.file.path == path)
+    lab.open(path)
     return path
 
 
@@ -91,15 +89,24 @@ def test_a_near_miss_is_explained(tested, last, said):
     assert bool(text) == bool(said)
 
 
-def test_marks_cover_no_data_and_exports_carry_no_cursor(lab, tmp_path):
+@pytest.fixture
+def edited(lab):
     show(lab, small("xor"), 12, {3: {"population.size": 30}, 8: {"mutation.add_node": 0.5}})
-    pane = lab.pane(panes.FitnessPane)
+    return lab.pane(panes.FitnessPane)
+
+
+def test_the_marks_of_edits_cover_no_data(lab, edited):
+    pane = edited
     orange = near(lab, pixels(pane.plot), "orange")
     top = round(pane.plot.left.geometry().top())
     marks = [pixel_at(pane, at, 0).x() for at in (3, 8)]
     assert orange[:top].sum() > 100
     assert all(min(abs(x - at) for at in marks) <= 2 for x in np.nonzero(orange[top + 1 :])[1])
     assert pane.edit_strip.labels[0].text.startswith("Add node")
+
+
+def test_an_export_carries_no_cursor(lab, edited, tmp_path):
+    pane = edited
     pane.export(tmp_path / "plain.png")
     lab.selection.show_generation(5)
     lab.models.timeline.set_hover(6)
@@ -123,7 +130,7 @@ def test_labels_of_edits_never_meet_each_other_or_a_mark(application):
         assert labels or len(xs) > 2
 
 
-def test_an_edit_reads_briefly_and_names_its_setting():
+def test_an_edit_is_named_briefly():
     race, maze = load_preset("race").settings, load_preset("maze-fitness").settings
     points, walls = race["race.points"], maze["maze.walls"]
     for edit, settings, text in (
@@ -171,14 +178,22 @@ def test_species_have_their_own_colours_in_every_pane(lab):
     assert min(lab.count(plot, colour) for colour in colours.values()) > 0
 
 
-def test_lineage_counts_nodes_and_highlights_what_a_row_means(lab):
+@pytest.fixture
+def lineage(lab):
     show(lab, small("paper-xor", RESTLESS, seed=13), 25)
     lineage = lab.pane(panes.LineagePane)
     lab.until(lambda: len(lineage.listed) > 2)
+    return lineage
+
+
+def test_lineage_marks_new_nodes_in_pink(lab, lineage):
     changes = [ancestor.change for ancestor in lineage.listed]
     pink = lab.models.theme.colour("pink")
     is_pink = [point.brush().color() == pink for point in lineage.marks.points()]
     assert is_pink == ["new node" in change for change in changes]
+
+
+def test_a_row_of_the_lineage_highlights_its_new_genes(lab, lineage):
     rows = [change for _, change in cells(lineage.table)]
     view = lab.pane(panes.NetworkPane).view
     assert lab.count(view, "pink") == 0
@@ -197,7 +212,7 @@ def test_lineage_counts_nodes_and_highlights_what_a_row_means(lab):
     lab.until(lambda: lab.count(view, "pink") == 0)
 
 
-def test_two_genomes_and_the_network_export_from_their_menus(lab, tmp_path):
+def test_the_network_exports_from_its_menu(lab, tmp_path):
     path = show(lab, small("xor", RESTLESS, seed=2), 10)
     lab.until_playing("Champion")
     network = lab.model.champion.network
@@ -210,14 +225,6 @@ def test_two_genomes_and_the_network_export_from_their_menus(lab, tmp_path):
     texts = set(ElementTree.parse(tmp_path / "network.svg").getroot().itertext())
     weights = network.connections["weight"][network.connections["enabled"]]
     assert texts >= {f"{weight:.2f}" for weight in weights} | {*map(str, network.nodes["key"])}
-    pane = lab.pane(panes.AlignmentPane)
-    lab.click(pane.pin)
-    lab.selection.show_generation(0)
-    lab.until_playing("Best")
-    for name in ("genes.png", "genes.csv"):
-        export_by_menu(lab, pane.genes, "Export", tmp_path / name)
-    rows = list(csv.DictReader((tmp_path / "genes.csv").read_text().splitlines()))
-    assert [float(r["a_weight"]) for r in rows if r["a_weight"]] == [*network.connections["weight"]]
-    for name in ("network.png", "command.png", "genes.png"):
+    for name in ("network.png", "command.png"):
         with Image.open(tmp_path / name) as picture:
             assert (np.ptp(np.array(picture).astype(int), axis=2) > 30).sum() > 2000, name

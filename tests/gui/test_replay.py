@@ -20,42 +20,48 @@ from neatlab.storage.champion_file import load_champion
 SNAKE = small("snake", RESTLESS | {"population.size": 60, "network.recurrence": "any"})
 
 
-def test_plots_and_tables_select_stored_and_rebuilt_genomes(lab):
+def is_playing(lab, row):
+    selection, background = lab.selection, lab.models.background
+    lab.until(lambda: selection.agent.origin.genome == row["genome"] and background.is_idle)
+    lab.until_playing()
+    return lab.playback.trace.score == row["first_score"]
+
+
+def test_a_click_on_a_plot_plays_that_generation(lab):
     lab.run(SNAKE, 20)
     history, genomes = lab.model.history, lab.pane(panes.GenomesPane)
-
-    def is_playing(row):
-        lab.until(
-            lambda: (
-                lab.selection.agent.origin.genome == row["genome"] and lab.models.background.is_idle
-            )
-        )
-        lab.until_playing()
-        return lab.playback.trace.score == row["first_score"]
-
     lab.click_plot(lab.pane(panes.FitnessPane), 7)
-    assert is_playing(history.best_at(7))
+    assert is_playing(lab, history.best_at(7))
     assert lab.pane(panes.GamePane).caption.text() == "Best of generation 7"
     assert cells(genomes.table)[genomes.table.currentIndex().row()][0] == "7"
     lab.click_plot(lab.pane(panes.SharesPane), 15, 99.5)
-    assert is_playing(history.featured_at(15)[-1])
+    assert is_playing(lab, history.featured_at(15)[-1])
+    lab.click(lab.pane(panes.GamePane).live)
+    lab.until_playing("Champion")
+    assert lab.playback.agent is lab.model.champion
+
+
+def test_a_row_of_genomes_plays_a_stored_or_rebuilt_genome(lab):
+    lab.run(SNAKE, 20)
+    history, genomes = lab.model.history, lab.pane(panes.GenomesPane)
     genomes.table.sortByColumn(3, Qt.SortOrder.AscendingOrder)
     lab.click_row(genomes.table, 0)
     generation = int(history.series("best_fitness").argmin())
-    assert is_playing(history.best_at(generation))
+    assert is_playing(lab, history.best_at(generation))
     genomes.scope.setCurrentText("One whole generation")
     lab.until(lambda: len(cells(genomes.table)) == 60)
     lab.click_row(genomes.table, 0)
-    assert is_playing(genomes.rows[genomes.rows["fitness"].argmin()])
+    assert is_playing(lab, genomes.rows[genomes.rows["fitness"].argmin()])
+
+
+def test_a_row_of_species_plays_its_best(lab):
+    lab.run(SNAKE, 20)
     species = lab.pane(panes.SpeciesPane)
     rows = cells(species.table)
     assert sum(int(row[1]) for row in rows) == 60
     assert all((row[1] == "0") == (" in " in row[5]) for row in rows)
     lab.click_row(species.table, 1)
-    assert is_playing(species.rows[species.rows["species"] == int(rows[1][0])][0])
-    lab.click(lab.pane(panes.GamePane).live)
-    lab.until_playing("Champion")
-    assert lab.playback.agent is lab.model.champion
+    assert is_playing(lab, species.rows[species.rows["species"] == int(rows[1][0])][0])
 
 
 def test_the_network_shows_the_forward_pass_at_every_step(lab):
@@ -92,25 +98,37 @@ def test_the_network_shows_the_forward_pass_at_every_step(lab):
     assert view.reading(Part(node=6)).startswith("ahead: fruit\nvalue")
 
 
-def test_the_network_zooms_and_hides_weak_connections(lab):
-    lab.menu("Snake")
-    lab.until_playing()
-    pane = lab.pane(panes.NetworkPane)
-    shown, spread = len(pane.view.paths), pane.view.points[13].y() - pane.view.points[0].y()
-    pane.weak.setValue(0)
-    assert len(pane.view.paths) == len(lab.playback.agent.network.connections) > shown
-    lab.qtbot.keyClick(pane.view, "+")
-    assert pane.view.points[13].y() - pane.view.points[0].y() == pytest.approx(1.25 * spread)
+@pytest.fixture
+def network(lab):
+    lab.watch("Snake")
+    return lab.pane(panes.NetworkPane)
+
+
+def test_the_network_hides_weak_connections(lab, network):
+    network.weak.setValue(0)
+    assert len(network.view.paths) == len(lab.playback.agent.network.connections)
+    network.weak.setValue(25)
+    assert len(network.view.paths) < len(lab.playback.agent.network.connections)
+
+
+def test_the_network_zooms(lab, network):
+    view = network.view
+    spread = view.points[13].y() - view.points[0].y()
+    for key, factor in (("+", 1.25), ("0", 1)):
+        lab.qtbot.keyClick(view, key)
+        assert view.points[13].y() - view.points[0].y() == pytest.approx(factor * spread)
+
+
+def test_a_pruned_network_plays_alike(lab, network):
     whole = lab.playback.agent
-    pane.show_pruned()
+    network.show_pruned()
     lab.until_playing("snake, pruned")
-    assert pane.view.network.connections["enabled"].all()
+    assert network.view.network.connections["enabled"].all()
     assert lab.playback.trace.score == whole.episode.score
 
 
-def test_a_saved_champion_opens_and_plays_while_evolution_goes_on(lab, tmp_path):
-    lab.choose(small("snake", {"run.pace": 30}))
-    lab.click(lab.toolbar.start)
+def test_a_dropped_champion_plays_while_evolution_goes_on(lab, tmp_path):
+    lab.start(small("snake", {"run.pace": 30}))
     lab.until(lambda: lab.toolbar.save.isEnabled())
     lab.click(lab.toolbar.save)
     lab.answer(tmp_path / "mine")
@@ -120,6 +138,10 @@ def test_a_saved_champion_opens_and_plays_while_evolution_goes_on(lab, tmp_path)
     lab.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *keys))
     lab.until_playing("mine")
     assert lab.playback.trace.score == saved.episode.score
+    assert lab.model.status is Status.RUNNING
+
+
+def test_the_dice_plays_another_episode(lab):
     lab.menu("Lunar lander")
     lab.until_playing("lunar-lander")
     lab.until(lambda: lab.count(lab.pane(panes.GamePane).view.picture, "#8066e6") > 30)  # its hull
@@ -127,7 +149,6 @@ def test_a_saved_champion_opens_and_plays_while_evolution_goes_on(lab, tmp_path)
     seed = lab.playback.seed
     lab.click(lab.pane(panes.GamePane).champion.dice)
     assert lab.playback.seed != seed
-    assert lab.model.status is Status.RUNNING
 
 
 def test_following_waits_for_the_episode_before_it_changes_champion(lab, monkeypatch):
@@ -145,7 +166,7 @@ def test_following_waits_for_the_episode_before_it_changes_champion(lab, monkeyp
     lab.until(lambda: lab.playback.agent.origin == lab.model.champion.origin)
 
 
-def test_without_opengl_the_pane_says_what_to_install_and_the_network_still_plays(lab, monkeypatch):
+def test_without_opengl_only_the_picture_is_missing(lab, fresh_launch, monkeypatch):
     monkeypatch.setenv("MUJOCO_GL", "disable")
     lab.menu("Half cheetah")
     lab.until(lambda: "apt-get install" in lab.pane(panes.GamePane).view.picture.message)

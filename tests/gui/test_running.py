@@ -43,7 +43,7 @@ def test_start_alone_brings_every_pane_to_life(lab, theme):
     assert (pixels(lab.window).mean() > 128) == (theme == "Light")
 
 
-def test_the_window_and_the_command_line_give_one_history_through_edits(lab, tmp_path):
+def test_edits_in_the_window_give_the_history_of_a_plain_run(lab, tmp_path):
     lab.choose(small("snake", {"run.generations": 9}))
     for generation in range(3):
         lab.click(lab.toolbar.step)
@@ -65,38 +65,44 @@ def test_the_window_and_the_command_line_give_one_history_through_edits(lab, tmp
     assert lab.count(lab.pane(panes.FitnessPane).plot, "orange") > 60
 
 
-def test_one_drag_is_one_edit_the_wheel_is_none_and_reset_undoes_it(lab):
-    edits = []
-    lab.model.draft.send = edits.append
+def test_the_wheel_does_not_edit_a_setting(lab):
     row = lab.pane(panes.SettingsPane).row_of("mutation.add_node")
-    slider, preset = row.editors[0], lab.model.draft.value("mutation.add_node")
+    slider = row.editors[0]
     turn = QPointF(5, 5), QPointF(), QPoint(), QPoint(0, 120), Qt.MouseButton.NoButton
     QApplication.sendEvent(
         slider,
         QWheelEvent(*turn, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False),
     )
-    assert (edits, row.reset.isVisible()) == ([], False)
+    assert not lab.model.draft.differs("mutation.add_node")
+
+
+def test_one_drag_is_one_edit(lab, monkeypatch):
+    edits = []
+    monkeypatch.setattr(lab.model.draft, "send", edits.append)
+    slider = lab.pane(panes.SettingsPane).row_of("mutation.add_node").editors[0]
     handle = QPoint(
         5 + (slider.width() - 11) * slider.value() // slider.maximum(), slider.height() // 2
     )
     lab.qtbot.mousePress(slider, LEFT, pos=handle)
-    for pixel in (5, 10, 100):
+    for pixel in (5, 10, 200):
         lab.qtbot.mouseMove(slider, handle + QPoint(pixel, 0))
-    lab.qtbot.mouseRelease(slider, LEFT, pos=handle + QPoint(100, 0))
+    lab.qtbot.mouseRelease(slider, LEFT, pos=handle + QPoint(200, 0))
     assert edits == [{"mutation.add_node": 1}]
-    lab.idle()
+
+
+def test_reset_restores_the_preset_s_value(lab):
+    lab.set("mutation.add_node", 0.5)
+    row = lab.pane(panes.SettingsPane).row_of("mutation.add_node")
     lab.click(row.reset)
-    assert (edits[1:], row.editors[1].text()) == ([{"mutation.add_node": preset}], str(preset))
+    assert (lab.model.draft.value("mutation.add_node"), row.editors[1].text()) == (0.03, "0.03")
 
 
-def test_bad_input_gets_a_dialog_and_the_run_goes_on(lab, tmp_path):
-    lab.choose(small("snake", {"run.pace": 30}))
-    lab.click(lab.toolbar.start)
+def test_bad_input_leaves_the_run_going(lab, tmp_path):
+    lab.start(small("snake", {"run.pace": 30}))
     lab.set("mutation.add_node", "0,5")
     assert "expected a number from 0 to 1" in lab.answer()
     (tmp_path / "<b>.json").write_text("{}")
-    lab.menu("Open…")
-    lab.answer(tmp_path / "<b>.json")
+    lab.menu("Open…", tmp_path / "<b>.json")
     assert lab.dialog().textFormat() == Qt.TextFormat.PlainText
     assert "<b>.json is not a neatlab champion" in lab.answer()
     lab.choose(load_preset("xor"))
@@ -108,26 +114,28 @@ def test_bad_input_gets_a_dialog_and_the_run_goes_on(lab, tmp_path):
     assert lab.pane(panes.SettingsPane).row_of("network.wiring").note.isVisible()
 
 
-def test_a_new_run_gets_a_fresh_seed_unless_it_is_locked_and_none_of_the_scheduled_values(lab):
-    lab.run(
-        replace(
-            small("xor", seed=200_000), schedule=(Scheduled({"population.size": 9}, generation=1),)
-        ),
-        2,
-    )
+def test_a_new_run_has_none_of_the_scheduled_values(lab):
+    schedule = (Scheduled({"population.size": 9}, generation=1),)
+    lab.run(replace(small("xor"), schedule=schedule), 2)
     assert lab.model.draft.value("population.size") == 9
+    lab.click(lab.toolbar.new_run if lab.toolbar.new_run.isVisible() else lab.toolbar.start)
+    lab.until_ended()
+    assert lab.model.history.series("population").tolist() == [24, 9]
+
+
+def test_a_new_run_gets_a_fresh_seed_unless_it_is_locked(lab):
+    lab.run(small("xor", seed=200_000), 2)
     seeds = []
     for _ in range(2):
         lab.click(lab.toolbar.start)
         lab.until_ended()
         seeds.append(lab.model.file.experiment.seed)
         assert lab.toolbar.seed.text() == str(seeds[-1])
-        assert lab.model.history.series("population").tolist() == [24, 9]
         lab.click(lab.toolbar.lock)
     assert 200_000 != seeds[0] == seeds[1]
 
 
-def test_a_solved_run_says_so_and_continue_goes_past_it(lab):
+def test_continue_goes_past_a_solved_task(lab):
     lab.run(small("xor", {"population.size": 150}), 200)
     solved_at = len(lab.model.history)
     assert "The task is solved" in lab.window.status.line.text()
@@ -135,7 +143,7 @@ def test_a_solved_run_says_so_and_continue_goes_past_it(lab):
     lab.until(lambda: len(lab.model.history) == 200 > solved_at)
 
 
-def test_every_preset_runs_and_replays_in_the_window(lab):
+def test_every_preset_replays_in_the_window(lab):
     lab.model.workers, seen = 1, set()
     for name in built_in_presets():
         brief = {"environment.step_limit": 4, "harvest.keep": 2, "run.keep_going": True}
@@ -153,9 +161,8 @@ def test_every_preset_runs_and_replays_in_the_window(lab):
             assert pixels(lab.pane(panes.GamePane).view.picture).std(axis=(0, 1)).max() > 5, name
 
 
-def test_stop_ends_the_workers(lab):
-    lab.choose(load_preset("lunar-lander"))
-    lab.click(lab.toolbar.start)
+def test_stop_ends_the_workers(lab, fresh_launch):
+    lab.start(load_preset("lunar-lander"))
     lab.until(lambda: lab.model.file)
     assert len(own_workers()) >= lab.model.workers
     lab.click(lab.toolbar.stop)
@@ -163,7 +170,13 @@ def test_stop_ends_the_workers(lab):
     assert len(own_workers()) <= 1  # the one that draws
 
 
-def test_the_genetic_algorithm_has_its_own_panes_and_its_harvest_replays(lab):
+def test_the_genetic_algorithm_has_its_own_plot(lab):
+    lab.run(small("snake-ga"), 10)
+    assert "Diversity" in lab.shown()
+    assert lab.count(lab.pane(panes.DiversityPane).plot, "blue") > 20
+
+
+def test_a_genome_kept_by_the_harvest_replays(lab):
     harvest = {
         "harvest.keep": 2,
         "harvest.round_length": 3,
@@ -172,15 +185,15 @@ def test_the_genetic_algorithm_has_its_own_panes_and_its_harvest_replays(lab):
     }
     lab.run(small("paper-snake-2", harvest), 0)
     assert "its final run is complete" in lab.window.status.line.text()
-    shown = {dock.pane.title for dock in lab.window.panes.docks.values() if dock.pane.is_shown}
-    assert shown == {"Settings", "Fitness", "Diversity", "Kept", "Game", "Network"}
-    assert lab.count(lab.pane(panes.DiversityPane).plot, "blue") > 20
-    pane = lab.pane(panes.KeptPane)
+    pane = lab.pane(panes.GenomesPane)
+    pane.scope.setCurrentText("Kept")
+    lab.idle()
     assert [row[:2] for row in cells(pane.table)] == [["2", "2"], ["1", "1"]]
     lab.click_row(pane.table, 1)
     lab.until(
         lambda: (
-            lab.selection.agent.origin.genome == pane.genomes[0][1] and not lab.selection.is_live
+            lab.selection.agent.origin.genome == pane.rows["genome"][0]
+            and not lab.selection.is_live
         )
     )
     lab.until_playing()
@@ -188,15 +201,13 @@ def test_the_genetic_algorithm_has_its_own_panes_and_its_harvest_replays(lab):
 
 
 def test_the_thread_that_compiles_has_as_much_stack_as_a_main_thread(lab):
-    lab.choose(small("xor"))
-    lab.click(lab.toolbar.start)
+    lab.start(small("xor"))
     assert lab.model._runner.stackSize() >= 8 * 2**20  # left at 0, it is 512 KB on macOS
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot move a file during a save")
-def test_when_saving_fails_the_run_pauses_and_retry_loses_nothing(lab, tmp_path):
-    lab.choose(small("snake", {"run.pace": 30}))
-    lab.click(lab.toolbar.start)
+def test_a_run_that_could_not_be_saved_loses_nothing_on_retry(lab, tmp_path):
+    lab.start(small("snake", {"run.pace": 30}))
     lab.until(lambda: len(lab.model.history))
     path = lab.model.file.path
     path.rename(tmp_path / "unplugged")
@@ -212,10 +223,9 @@ def test_when_saving_fails_the_run_pauses_and_retry_loses_nothing(lab, tmp_path)
     assert story(path) == story(tmp_path / "plain")
 
 
-def test_an_option_that_the_environment_refuses_is_taken_back_and_the_run_goes_on(lab):
+def test_an_option_that_the_environment_refuses_is_taken_back(lab):
     lab.model.workers = 1
-    lab.choose(small("cartpole", {"run.keep_going": True, "run.pace": 30}))
-    lab.click(lab.toolbar.start)
+    lab.start(small("cartpole", {"run.keep_going": True, "run.pace": 30}))
     lab.set("environment.options", "{wind = 3}")
     assert "unexpected keyword argument 'wind'" in lab.answer()
     assert (lab.model.status, lab.model.draft.value("environment.options")) == (Status.RUNNING, {})
@@ -238,7 +248,7 @@ def test_a_shortcut_acts_on_a_value_that_is_still_being_typed(lab):
     assert lab.model.file.experiment.settings["population.size"] == 37
 
 
-def test_a_stock_environment_s_workers_start_when_it_is_chosen_and_serve_its_run(lab):
+def test_workers_started_for_a_chosen_environment_serve_its_run(lab, fresh_launch):
     lab.model.workers = 2
     before = set(own_workers())
     lab.choose(small("cartpole", {"run.generations": 0, "run.keep_going": True}))
@@ -250,6 +260,10 @@ def test_a_stock_environment_s_workers_start_when_it_is_chosen_and_serve_its_run
     lab.click(lab.toolbar.stop)
     lab.until_ended()
     assert not waiting & set(own_workers())
+
+
+def test_idle_workers_end_when_a_game_is_chosen(lab, fresh_launch):
+    lab.model.workers = 2
     before = set(own_workers())
     lab.choose(small("lunar-lander"))
     lab.until(lambda: len(set(own_workers()) - before) >= 2)
@@ -258,7 +272,7 @@ def test_a_stock_environment_s_workers_start_when_it_is_chosen_and_serve_its_run
     assert len(waiting - set(own_workers())) == 2
 
 
-def test_the_gallery_works_before_the_panes_are_built(lab):
+def test_the_gallery_works_before_the_panes_are_built(lab, fresh_launch):
     layout = lab.window.panes
     built = []
     layout.built.connect(lambda: built.append(True))

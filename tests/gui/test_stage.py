@@ -27,13 +27,12 @@ def crowd_at(lab, step):
     return crowd
 
 
-def test_watch_each_shows_every_generation_and_changes_no_history(lab, tmp_path, monkeypatch):
+def test_watch_each_shows_every_generation_of_an_unchanged_history(lab, tmp_path, monkeypatch):
     monkeypatch.setattr(crowd_model, "FOLLOWING", FastForward(0.3, 0.1))
     monkeypatch.setattr(animation, "END_PAUSE_SECONDS", 0.1)
     crowd, seen = lab.stage.crowd, []
     crowd.moved.connect(lambda: seen.append((crowd.shown.generation, len(lab.model.history))))
-    lab.choose(RACE.changed({"run.generations": 4}))
-    lab.click(lab.toolbar.start)
+    lab.start(RACE.changed({"run.generations": 4}))
     assert (lab.toolbar.pace.currentText(), lab.stage.view) == ("Watch each", View.POPULATION)
     crowd_at(lab, 5)
     lab.idle(1200)
@@ -43,23 +42,38 @@ def test_watch_each_shows_every_generation_and_changes_no_history(lab, tmp_path,
     assert {(0, 1), (1, 2), (2, 3), (3, 4)} <= set(seen)
     played(RACE, 4, tmp_path / "plain")
     assert story(lab.model.file.path) == story(tmp_path / "plain")
+
+
+def test_a_hidden_game_draws_nothing(lab):
+    lab.run(RACE, 2)
+    lab.stage.show(View.POPULATION)
+    crowd = crowd_at(lab, 5)
     lab.menu("Go to Compare")
-    seen.clear()
     lab.idle(200)
-    assert (seen, crowd.cast, lab.playback.canvas) == ([], None, None)
+    assert (crowd.cast, lab.playback.canvas) == (None, None)
 
 
-def test_a_click_selects_a_member_of_any_generation_and_the_crowd_exports(lab, tmp_path):
+@pytest.fixture
+def game(lab):
     lab.run(RACE, 6)
     game = lab.pane(panes.GamePane)
     lab.click(game.switch.buttons["Population"])
     lab.click_plot(lab.window.panes.pane(panes.FitnessPane), 2)
     lab.until(lambda: game.caption.text() == "Generation 2")
-    crowd, screen = crowd_at(lab, 90), game.view.picture
+    crowd_at(lab, 90)
+    return game
+
+
+def test_a_past_generation_plays_with_its_dead_counted(lab, game):
+    crowd, screen = lab.stage.crowd, game.view.picture
     alive = crowd.frame.alive
     assert 0 < alive.sum() < 24
     assert game.view.living.text() == f"{alive.sum()} of 24 alive"
     assert lab.count(screen, crowd.colours[0]) > 30
+
+
+def test_a_click_selects_a_member_of_the_population(lab, game):
+    crowd, screen = lab.stage.crowd, game.view.picture
     picture = crowd.frame.picture
     middles = (picture.places[:, :2] + picture.places[:, 2:]) / 2
     player = next(n for n in range(23, 0, -1) if picture.player_at(middles[n]) == n)
@@ -69,6 +83,10 @@ def test_a_click_selects_a_member_of_any_generation_and_the_crowd_exports(lab, t
     assert lab.window.panes.pane(panes.NetworkPane).view.network is lab.selection.agent.network
     assert lab.playback.trace.score == lab.selection.agent.episode.score
     assert (crowd.step, crowd.is_playing) == (90, False)
+
+
+def test_the_population_exports_as_a_picture(lab, game, tmp_path):
+    picture = lab.stage.crowd.frame.picture
     export_image(game.view)
     lab.until(lambda: lab.stage.renderer.is_idle)
     lab.answer(tmp_path / "still")
@@ -77,14 +95,18 @@ def test_a_click_selects_a_member_of_any_generation_and_the_crowd_exports(lab, t
         assert max(still.size) == 1920
         shrunk = np.array(still.resize(picture.pixels.shape[1::-1]), int)
     assert abs(shrunk - picture.pixels).mean() < 3
-    screen.parent().parent().customContextMenuRequested.emit(QPoint())
-    lab.menu("Export as a GIF…")
-    lab.answer(tmp_path / "crowd")
+
+
+def test_the_population_exports_as_a_gif(lab, game, tmp_path):
+    game.view.parent().customContextMenuRequested.emit(QPoint())
+    lab.menu("Export as a GIF…", tmp_path / "crowd")
     lab.until(lambda: not lab.models.job.is_busy)
     with Image.open(tmp_path / "crowd.gif") as gif:
         assert gif.n_frames > 50
-    for popup in game.findChildren(type(lab.window.menus.recent)):
-        popup.close()
+
+
+def test_the_champions_so_far_play_together(lab, game):
+    crowd = lab.stage.crowd
     lab.qtbot.keyClick(game.view.players, Qt.Key.Key_End)
     lab.until(lambda: game.caption.text() == "Champions" and crowd.steps)
     assert [a.origin.generation for a in crowd.cast.agents] == lab.model.history.crownings[::-1]
@@ -92,8 +114,7 @@ def test_a_click_selects_a_member_of_any_generation_and_the_crowd_exports(lab, t
 
 def test_following_a_long_snake_shows_how_long_it_gets(lab, monkeypatch):
     monkeypatch.setattr(playback, "FOLLOWING", FastForward(2, 0.4))
-    lab.menu("Snake")
-    lab.until_playing()
+    lab.watch("Snake")
     screen = lab.pane(panes.GamePane).view.picture
     lab.until(lambda: screen.image and lab.playback.step > 3)
     short = lab.count(screen, "#00a070")
@@ -106,8 +127,7 @@ def test_following_a_long_snake_shows_how_long_it_gets(lab, monkeypatch):
 
 
 def test_the_user_races_a_champion_on_a_track_of_their_own(lab):
-    lab.menu("Race")
-    lab.until_playing()
+    lab.watch("Race")
     game, saved = lab.pane(panes.GamePane), lab.selection.agent
     lab.click(game.edit)
     screen = game.view.picture
@@ -178,7 +198,7 @@ def test_a_saved_champion_is_tried_in_the_world_of_the_settings(lab):
     assert origin.score.text() == "–"
 
 
-def test_walls_are_drawn_erased_and_undone_during_a_run(lab):
+def test_walls_are_edited_during_a_run(lab):
     experiment = small("maze-fitness", {"run.pace": 10, "run.watch_each": False})
     walls = load_preset("maze-fitness").settings["maze.walls"]
     lab.choose(experiment)
@@ -208,6 +228,7 @@ def test_walls_are_drawn_erased_and_undone_during_a_run(lab):
     lab.click(game.editor.undo)
     lab.until(is_wall)
     lab.window.activateWindow()
+    lab.until(lab.window.isActiveWindow)
     lab.qtbot.keyClick(lab.window, "z", Qt.KeyboardModifier.ControlModifier)
     lab.until(lambda: not is_wall())
     assert (lab.model.draft.value("maze.walls"), game.editor.undo.isEnabled()) == (walls, False)

@@ -1,11 +1,12 @@
-import csv
 import shutil
 
+import pytest
 from building import FIXTURES, small
-from driver import cells
+from driver import cells, rows_of
 from PySide6.QtCore import Qt
 
 from neatlab.gui.workspaces import catalogue as panes
+from neatlab.storage.presets import load_preset
 from neatlab.storage.study_file import FailedTrial, StudyFile
 
 
@@ -18,27 +19,32 @@ def vary(form, name, values=None):
     return row
 
 
-def test_a_study_fills_in_stops_and_reopens(lab):
+def test_a_study_with_a_bad_value_is_refused(lab, fresh_launch):
     lab.choose(small("xor"))
     lab.menu("Study…")
     pane = lab.pane(panes.StudyPane)
     form = pane.form
-    size = vary(form, "Population: Size", "5, many")
-    for field, text in ((form.trials, 1000), (form.generations, 30), (form.workers, 1)):
-        lab.type(field, text)
+    vary(form, "Population: Size", "5, many")
     lab.click(pane.begin)
     assert lab.answer().startswith("Population size: expected a whole number")
-    lab.type(size.values, "5, 100")
+
+
+def test_a_stopped_study_reopens_with_its_trials(lab, fresh_launch):
+    lab.choose(small("xor"))
+    lab.menu("Study…")
+    pane = lab.pane(panes.StudyPane)
+    form = pane.form
+    vary(form, "Population: Size", "5, 100")
+    for field, text in ((form.trials, 1000), (form.generations, 30), (form.workers, 1)):
+        lab.type(field, text)
     assert pane.size_of_plan.text() == "2 arms, 2,000 trials"
     lab.click(pane.begin)
     lab.until(lambda: len(pane.bands) == 2 and pane.status.text().endswith(" left"))
     lab.click(pane.progress.cancel)
     assert min(lab.count(pane.plot, "blue"), lab.count(pane.plot, "orange")) > 20
     path = pane.study.file.path
-    lab.quit()
-    lab.launch()
-    lab.menu("Open…")
-    lab.answer(path)
+    lab.relaunch()
+    lab.menu("Open…", path)
     pane = lab.window.panes.pane(panes.StudyPane)
     lab.until(lambda: cells(pane.results.statistics))
     _, small_arm, large_arm, *_ = cells(pane.results.statistics)
@@ -47,7 +53,7 @@ def test_a_study_fills_in_stops_and_reopens(lab):
     assert pane.continue_run.isVisible()
 
 
-def test_a_trial_shows_while_under_way_and_can_be_watched_replayed_and_exported(lab, tmp_path):
+def test_a_trial_repeats_as_a_run(lab, fresh_launch, tmp_path):
     lab.choose(small("snake"))
     pane = lab.pane(panes.StudyPane)
     form, results = pane.form, pane.results
@@ -59,9 +65,8 @@ def test_a_trial_shows_while_under_way_and_can_be_watched_replayed_and_exported(
     (trial,) = pane.study.file.trials
     assert (trial.summary.seed, trial.summary.stop_reason) == (7, "max_seconds")
 
-    lab.menu("Curves as CSV…")
-    lab.answer(tmp_path / "curves.csv")
-    rows = list(csv.DictReader((tmp_path / "curves.csv").read_text().splitlines()))
+    lab.menu("Curves as CSV…", tmp_path / "curves.csv")
+    rows = rows_of(tmp_path / "curves.csv")
     assert [float(row["champion_score"]) for row in rows] == trial.curve("champion_score").tolist()
 
     lab.click(results.switch.buttons["Trials"])
@@ -77,7 +82,7 @@ def test_a_trial_shows_while_under_way_and_can_be_watched_replayed_and_exported(
     assert lab.model.champion.test.mean == trial.summary.champion.score
 
 
-def test_the_form_plans_methods_several_settings_and_a_budget_on_one_task(lab):
+def test_the_form_offers_the_settings_that_all_arms_share(lab, fresh_launch):
     form = lab.pane(panes.StudyPane).form
 
     def offered():
@@ -92,12 +97,17 @@ def test_the_form_plans_methods_several_settings_and_a_budget_on_one_task(lab):
     assert tick("Snake (genetic algorithm)") == {"Snake: Board size"}
     assert tick("Thesis: XOR") == {"Speciation: Form species"}
     assert "Speciation: Adapt threshold" in offered()
+
+
+def test_the_form_plans_an_arm_for_each_combination(lab, fresh_launch):
+    lab.choose(load_preset("paper-xor"))
+    form = lab.pane(panes.StudyPane).form
     vary(form, "Speciation: Form species")
     vary(form, "Population: Size", "10, 20")
     form.steps.setText("5e3")
     arms = form.plan().arms(print)
     assert [arm.name for arm in arms] == [
-        f"paper-xor speciation.enabled={species} population.size={size}"
+        f"Thesis: XOR speciation.enabled={species} population.size={size}"
         for species in ("true", "false")
         for size in (10, 20)
     ]
@@ -111,15 +121,25 @@ def test_the_form_plans_methods_several_settings_and_a_budget_on_one_task(lab):
     assert methods == ["neat", "neat", "es", "es"]
 
 
-def test_a_study_of_the_command_reads_in_the_windows_words_and_fits_its_width(lab, tmp_path):
+@pytest.fixture
+def old_study(lab, tmp_path):
     path = shutil.copy(FIXTURES / "version-1" / "arms.neatstudy", tmp_path / "old.neatstudy")
     StudyFile(path).add(FailedTrial(1, 2, "Traceback\nValueError: <b>no</b>"))
     lab.window.commands.open(path)
     pane = lab.pane(panes.StudyPane)
     lab.until(lambda: cells(pane.results.statistics))
+    return pane
+
+
+def test_a_study_of_the_command_reads_in_the_window_s_words(old_study):
+    pane = old_study
     assert pane.study.arm_labels == ["Extra heats 0", "Extra heats 1"]
     assert pane.results.failure.text() == "1 failed. Extra heats 1, seed 9: ValueError: <b>no</b>"
     assert [row[2] for row in cells(pane.results.trials)] == ["at its limit"] * 4 + ["failed"]
+
+
+def test_a_study_s_tables_fit_a_small_screen(lab, old_study):
+    pane = old_study
     for name, table in (("Statistics", pane.results.statistics), ("Trials", pane.results.trials)):
         lab.click(pane.results.switch.buttons[name])
         assert lab.window.size().toTuple() == (1366, 768)

@@ -28,8 +28,7 @@ def fall_behind(lab):
 
 
 def examined(lab):
-    pane = lab.pane(panes.ScoreTestPane)
-    pane.tested = None
+    pane = lab.pane(panes.ChampionPane)
     lab.window.commands.test_shown()
     lab.until(lambda: pane.tested)
     return pane
@@ -41,7 +40,7 @@ def saved(lab, command, path):
     return load_champion(path)
 
 
-def test_a_paused_or_stopped_run_shows_tests_and_saves_its_newest_champion(lab, tmp_path):
+def test_a_paused_or_stopped_run_catches_up_with_its_newest_champion(lab, tmp_path):
     game = fall_behind(lab)
     lab.click(lab.toolbar.start)
     assert lab.model.status is Status.PAUSED
@@ -74,7 +73,7 @@ def test_the_champion_on_show_gains_its_test_score_without_losing_its_place(lab,
     assert saved(lab, "Save the genome on show…", tmp_path / "shown.json").test is not None
 
 
-def test_a_paused_picture_stays_and_is_not_called_live(lab, tmp_path):
+def test_a_paused_picture_stays_selected(lab, tmp_path):
     game = fall_behind(lab)
     lab.playback.play(False)
     older, caption = lab.selection.agent, game.caption.text()
@@ -82,16 +81,22 @@ def test_a_paused_picture_stays_and_is_not_called_live(lab, tmp_path):
     lab.until_ended()
     assert lab.playback.agent is lab.models.what_if.original is older
     assert (game.live.text(), game.caption.text()) == ("Skip to newest", caption)
-    test = examined(lab)
-    assert (test.tested[0], test.result.text()) == (older, caption)
+    assert examined(lab).tested.agent is older
     assert saved(lab, "Save the genome on show…", tmp_path / "shown.json").origin == older.origin
     lab.window.commands.saving.export_episode()
     assert lab.dialog().windowTitle().endswith(caption)
     lab.dialog().reject()
+
+
+def test_saving_the_champion_skips_to_it(lab, tmp_path):
+    game = fall_behind(lab)
+    lab.playback.play(False)
+    older = lab.selection.agent
+    lab.model.stop()
+    lab.until_ended()
     best = saved(lab, "Save champion…", tmp_path / "best.json")
     assert best.origin == lab.playback.agent.origin == lab.model.champion.origin != older.origin
     assert game.live.text() == "● Live"
-    assert test.result.text() == f"{caption} (not on show)"
 
 
 def test_a_simpler_network_that_fails_its_check_is_not_offered(lab, monkeypatch):
@@ -100,8 +105,7 @@ def test_a_simpler_network_that_fails_its_check_is_not_offered(lab, monkeypatch)
         return pruned(ablation.with_connections(network, weakest, enabled=False))
 
     monkeypatch.setattr(ablation, "simplify", careless)
-    lab.menu("Snake")
-    lab.until_playing()
+    lab.watch("Snake")
     champion, pane = lab.selection.agent, lab.pane(panes.WhatIfPane)
     lab.click(pane.simplify)
     lab.until(pane.finding.isVisible)

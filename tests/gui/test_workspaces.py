@@ -16,7 +16,7 @@ from neatlab.storage.presets import load_preset
 EVOLVE = {"Settings", "Game", "Network", "Fitness", "Species share", "Threshold"}
 
 
-def test_the_gallery_comes_first_and_gives_any_task_any_method(lab):
+def test_the_gallery_comes_first_with_a_picture_on_every_card(lab):
     gallery = lab.window.gallery
     assert (gallery.isVisible(), lab.shown()) == (True, set())
     assert [name for name, card in gallery.cards.items() if card.is_chosen] == ["snake"]
@@ -25,6 +25,10 @@ def test_the_gallery_comes_first_and_gives_any_task_any_method(lab):
         for card in gallery.cards.values():
             picture = pixels(card)[12:-80, 12:-12]
             assert len(np.unique(picture.reshape(-1, 3), axis=0)) > 100, card.text()
+
+
+def test_the_gallery_gives_a_task_the_chosen_method(lab, fresh_launch):
+    gallery = lab.window.gallery
     for button, algorithm in zip(gallery.methods.buttons.values(), ALGORITHMS, strict=True):
         button.click()
         for entry in ENTRIES:
@@ -35,6 +39,10 @@ def test_the_gallery_comes_first_and_gives_any_task_any_method(lab):
             assert [card.text() for card in gallery.cards.values() if card.is_chosen] == [
                 entry.title
             ]
+
+
+def test_a_card_plays_while_it_is_pointed_at(lab):
+    gallery = lab.window.gallery
     card = gallery.cards["race"]
     still = pixels(card)
     card.hovered.emit(True)
@@ -42,8 +50,11 @@ def test_the_gallery_comes_first_and_gives_any_task_any_method(lab):
     assert not np.array_equal(pixels(card), still)
     lab.click(lab.toolbar.start)
     assert (gallery.isVisible(), gallery.preview.agent, card.preview) == (False, None, None)
-    lab.until(lambda: lab.model.history)
-    lab.model.close()
+
+
+def test_the_gallery_lists_the_last_run(lab):
+    gallery = lab.window.gallery
+    lab.run(small("xor"), 2)
     lab.click(lab.toolbar.task)
     lab.until(gallery.recent.isVisible)
     assert gallery.recent.item(0).text().startswith(lab.model.file.path.stem)
@@ -59,7 +70,7 @@ def test_no_way_through_the_workspaces_changes_the_window_s_size(lab):
         assert lab.window.size().toTuple() == (1366, 768)
 
 
-def test_each_workspace_is_remembered_maximised_and_reset(lab):
+def test_each_workspace_opens_with_its_first_panes(lab):
     layout = lab.window.panes
     assert lab.window.minimumSizeHint().width() <= 1366
     for name, button in lab.toolbar.workspaces.buttons.items():
@@ -69,25 +80,38 @@ def test_each_workspace_is_remembered_maximised_and_reset(lab):
     lab.qtbot.keyClick(lab.window, "1", Qt.KeyboardModifier.ControlModifier)
     lab.idle()
     assert lab.shown() == EVOLVE
-    game, settings = layout.docks[panes.GamePane], layout.docks[panes.SettingsPane]
+
+
+def test_the_panes_keep_their_proportions_in_any_window(lab):
+    lab.menu("Go to Evolve")
+    game = lab.window.panes.docks[panes.GamePane]
     for size in ((1920, 1080), (1366, 768)):
         lab.window.resize(*size)
         lab.idle()
         assert game.width() / size[0] == pytest.approx(0.51, abs=0.02)
-    lab.window.resizeDocks([settings], [520], Qt.Orientation.Horizontal)
-    lab.idle(200)
-    widened = settings.width() / lab.window.width()
-    header = layout.docks[panes.GamePane].titleBarWidget()
+
+
+def test_a_double_click_maximises_a_pane(lab):
+    lab.menu("Go to Evolve")
+    header = lab.window.panes.docks[panes.GamePane].titleBarWidget()
     for expected in ({"Game"}, EVOLVE):
         lab.qtbot.mouseDClick(header, LEFT)
         lab.idle()
         assert lab.shown() == expected
+
+
+def test_a_layout_is_remembered_until_it_is_reset(lab, fresh_launch):
+    layout = lab.window.panes
+    lab.menu("Go to Evolve")
+    settings = layout.docks[panes.SettingsPane]
+    lab.window.resizeDocks([settings], [520], Qt.Orientation.Horizontal)
+    lab.idle(200)
+    widened = settings.width() / lab.window.width()
     lab.click(layout.docks[panes.NetworkPane].tabs[4])
     lab.menu("Fitness")
     lab.menu("Study…")
     assert layout.workspace is panes.COMPARE
-    lab.quit()
-    lab.launch()
+    lab.relaunch()
     lab.window.resize(1366, 768)  # the screen of these tests is smaller
     lab.menu("Go to Evolve")
     assert lab.shown() == EVOLVE - {"Fitness", "Network"} | {"Log"}
@@ -103,69 +127,72 @@ def test_each_workspace_is_remembered_maximised_and_reset(lab):
     assert "Study" in lab.shown()
 
 
-def test_the_main_button_continues_a_fork_and_a_new_run_is_apart(lab):
+@pytest.fixture
+def fork(lab):
     lab.run(small("xor"), 4)
-    assert (lab.toolbar.start.text(), lab.toolbar.continue_run.isVisible()) == ("Start", True)
     lab.window.commands.fork(1)
     lab.until(lambda: lab.toolbar.start.text() == "Continue")
-    fork = lab.model.file.path
+    return lab.model.file.path
+
+
+def test_the_main_button_continues_a_fork(lab, fork):
     lab.click(lab.toolbar.start)
     lab.until(lambda: len(lab.model.history) == 4 and lab.model.can_continue)
     assert lab.model.file.path == fork
-    lab.window.commands.open(fork)
-    lab.until(lab.toolbar.new_run.isVisible)
+
+
+def test_a_new_run_is_apart_from_a_fork(lab, fork):
     lab.click(lab.toolbar.new_run)
     lab.until_ended()
     assert lab.model.file.meta()["parent"] is None
 
 
-def test_a_saved_champion_opens_large_with_its_score_and_evolves_further(lab):
+@pytest.fixture
+def saved(lab):
     path = ROOT / "resources" / "champions" / "flappy.json"
-    saved = load_champion(path)
     lab.window.commands.open(path)
     lab.until_playing("flappy")
+    return load_champion(path)
+
+
+def test_a_saved_champion_opens_large_with_its_score(lab, saved):
     game, origin = (lab.window.panes.pane(kind) for kind in (panes.GamePane, panes.ChampionPane))
     lab.until(lambda: game.view.picture.image)
     assert lab.shown() == {"Game", "Champion", "Network"}
     assert game.view.picture.image.height() > 500
     assert str(saved.test).startswith(origin.score.text())
     assert f"generation {saved.origin.generation} of {saved.origin.run}" in origin.origin.text()
-    lab.click(origin.test)
-    lab.until(lambda: len(lab.window.panes.pane(panes.ScoreTestPane).scores) == 100)
-    lab.click(origin.play)
-    assert game.view is game.match
-    lab.click(origin.evolve)
+
+
+def test_a_saved_champion_evolves_further(lab, saved):
+    lab.click(lab.pane(panes.ChampionPane).evolve)
     lab.until(lambda: lab.model.champion)
     assert lab.window.panes.workspace is panes.EVOLVE
     assert lab.model.champion.validation.mean > 0.8 * saved.test.mean
 
 
 def test_an_environment_that_cannot_run_is_refused_before_the_run_is_stopped(lab):
-    lab.choose(small("snake", {"run.pace": 5}))
-    lab.click(lab.toolbar.start)
-    lab.menu("Gymnasium environment…")
-    lab.answer("CarRacing-v3")
+    lab.start(small("snake", {"run.pace": 5}))
+    lab.menu("Gymnasium environment…", "CarRacing-v3")
     assert "past the limit" in lab.answer()
     assert lab.model.status is Status.RUNNING
 
 
-def test_an_id_can_be_typed_after_its_module(lab, monkeypatch):
+def test_an_id_can_be_typed_after_its_module(lab, fresh_launch, monkeypatch):
     monkeypatch.chdir(ROOT / "examples")
-    lab.menu("Gymnasium environment…")
-    lab.answer("catch:Catch")
+    lab.menu("Gymnasium environment…", "catch:Catch")
     lab.until(lambda: lab.model.draft.experiment.code)
     assert lab.model.draft.experiment.code.import_options == ["--import", "catch"]
 
 
-def test_a_run_of_ones_own_task_offers_to_load_its_file(lab):
+def test_a_run_of_ones_own_task_offers_to_load_its_file(lab, fresh_launch):
     source = ROOT / "examples" / "majority.py"
     lab.model.workers = 1
     lab.window.commands.tasks.load([str(source)])
     lab.until(lambda: lab.model.draft.experiment.code)
     lab.run(lab.model.draft.experiment.changed({"population.size": 6}), 1)
     path = lab.model.file.path
-    lab.quit()
-    lab.launch()
+    lab.relaunch()
     lab.window.commands.open(path)
     assert "Load the Python file that defines it?" in lab.answer("Load task…")
     assert not lab.model.code.offers

@@ -171,7 +171,7 @@ class Menus(QObject):
     def _add_toggle(
         self, menu: QMenu, layout: DockLayout, workspace: Workspace, kind: type[Pane]
     ) -> None:
-        """A pane that is open out of sight comes forward, and one in sight is closed."""
+        """Add a menu item that closes a visible pane, and otherwise brings it to the front."""
         toggle = menu.addAction(kind.title)
         toggle.setCheckable(True)
 
@@ -212,7 +212,7 @@ class Menus(QObject):
 
 
 def _after_typing(act: Callable[[], object]) -> None:
-    """A shortcut does not leave the field, yet must act on what is typed there."""
+    """Commit any half-typed field, and then act. A shortcut does not move the focus."""
     field = QApplication.focusWidget()
     if isinstance(field, QLineEdit) and field.isModified():
         field.editingFinished.emit()

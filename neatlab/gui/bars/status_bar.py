@@ -1,4 +1,4 @@
-"""One line on the state of the run."""
+"""The status bar, which sums up the state of the run in one line."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
@@ -52,10 +52,7 @@ class StatusBar(QStatusBar):
         if lab.is_followed:
             parts = [f"Following {lab.writer}"]
         if not self._models.compiler.ready.is_set():
-            return [
-                *parts,
-                "Compiling the engine. This happens once, and takes a moment.",
-            ]
+            return [*parts, "Compiling the engine. This happens once, and takes a moment."]
         if lab.is_compiling:
             return [*parts, "Compiling for this run. This happens once."]
         if history.last is None:

@@ -110,7 +110,7 @@ class Toolbar(QToolBar):
         self._show_champion()
 
     def _laid_out(self) -> QWidget:
-        """The champion takes the room that is left, so that a longer score moves nothing."""
+        """Build the row. The score takes the spare room, so that a longer one moves nothing."""
         champion = container(row(STRETCH, self._title, self.score, self._unit, spacing=5))
         champion.setMinimumWidth(1)
         champion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -160,7 +160,7 @@ class Toolbar(QToolBar):
         return button
 
     def _take_seed(self) -> None:
-        """As it is typed, since F5 starts a run without leaving the field."""
+        """Take the seed as it is typed, since F5 starts a run without leaving the field."""
         if self.seed.text():
             self._lab.set_seed(min(int(self.seed.text()), MAX_SEED))
 

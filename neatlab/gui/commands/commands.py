@@ -1,4 +1,4 @@
-"""What menus and buttons do when that takes a file, a question or slow work."""
+"""The commands that start, open and fork runs, and open files."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ from neatlab.gui.commands.tasks import TaskCommands
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.stored_run import StoredRun
-from neatlab.gui.panes.score_test import ScoreTestPane
+from neatlab.gui.panes.champion import ChampionPane
 from neatlab.gui.panes.study.pane import StudyPane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.workspaces.catalogue import EVOLVE, WATCH
@@ -48,7 +48,7 @@ class Commands:
         self.saving = SavingCommands(window, models)
 
     def start_or_pause(self) -> None:
-        """The main button: whatever comes next for the run on show."""
+        """Do what the main button says: start, pause or continue the run."""
         if self._lab.status is Status.RUNNING:
             self._lab.pause()
         elif self._lab.is_resumable and not self._lab.is_active:
@@ -70,7 +70,7 @@ class Commands:
         self._start(self._lab.continue_run)
 
     def choose_preset(self, preset: Experiment) -> None:
-        """A run is stopped only for a task that is known to work."""
+        """Switch to a preset. Its task is checked first if that means stopping a run."""
 
         def choose(_: object = None) -> None:
             self._after_closing_run("switch the task", lambda: self._lab.choose(preset))
@@ -81,7 +81,7 @@ class Commands:
             choose()
 
     def watch(self, agent: Agent, caption: str) -> None:
-        """A champion of no run that is open."""
+        """Play a champion that belongs to no open run, in the Watch workspace."""
         self._models.selection.show(agent, caption)
         self._layout.enter(WATCH)
         self._ask_for_code(agent)
@@ -95,14 +95,14 @@ class Commands:
         self._after_closing_run("start the new one", start)
 
     def evolve_shown(self) -> None:
-        """A new run whose first generation is the genome on show and its mutants."""
+        """Start a new run whose first generation is the selected genome and its mutants."""
         if agent := self._models.selection.agent:
             self._background.submit(
                 partial(experiment_to_evolve, self._lab.code.bind(agent)), self.start_run_of
             )
 
     def report_failure(self, message: str) -> None:
-        """Code that is missing can be loaded from here. None runs unless the user names it."""
+        """Show an error. If it is about missing code, offer to load the user's file."""
         if REMEDY in message:
             question = message.replace(REMEDY, "Load the Python file that defines it?")
             dialogs.ask(self._window, question, "Load task…", self.tasks.choose_code)
@@ -148,8 +148,8 @@ class Commands:
         dialogs.ask_number(self._window, f"Watch the best of generation (0 to {last}):", last, show)
 
     def test_shown(self) -> None:
-        self._layout.set_open(ScoreTestPane)
-        self._layout.pane(ScoreTestPane).test()
+        self._layout.set_open(ChampionPane)
+        self._layout.pane(ChampionPane).start_test()
 
     def choose_cluster(self) -> None:
         def use(address: str) -> None:
@@ -162,7 +162,7 @@ class Commands:
         dialogs.ask_text(self._window, prompt, self._lab.cluster, use)
 
     def fork(self, generation: int | None = None) -> None:
-        """From a generation, the selected one, or else the last."""
+        """Fork the run at the given generation, or else at the selected or the last one."""
         if not self._lab.history:
             return
         saved = self._lab.file_when_saved()
@@ -216,7 +216,7 @@ class Commands:
         dialogs.ask(self._window, question, "Retry", self._lab.start)
 
     def _start(self, start: Callable[[], None]) -> None:
-        """From the gallery, or from a champion of another run, the window turns to the run."""
+        """Call `start`, after leaving the gallery or another run's champion for Evolve."""
         if self._layout.workspace is None or self._models.selection.is_external:
             self._models.selection.follow_live()
             self._layout.enter(EVOLVE)
@@ -242,10 +242,7 @@ class Commands:
         dialogs.ask(self._window, question, "Stop the run", stop_first)
 
     def _show_run(
-        self,
-        find: Callable[[], RunFile],
-        message: str = "",
-        then: Callable[[], None] | None = None,
+        self, find: Callable[[], RunFile], message: str = "", then: Callable[[], None] | None = None
     ) -> None:
         def show(stored: StoredRun) -> None:
             self._lab.show_stored(stored._replace(message=message or stored.message))

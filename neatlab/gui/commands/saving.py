@@ -81,11 +81,6 @@ class SavingCommands:
         self, title: str, stem: Path, kinds: dict[str, str], write: Callable[[Path], None]
     ) -> None:
         def chosen(path: Path) -> None:
-            self._background.submit(lambda: write(path), lambda _: saved(path))
-
-        def saved(path: Path) -> None:
-            self._models.noted.emit(f"Saved {path}")
-            if path.suffix.lower() in (".json", ".toml"):  # the exports that open here again
-                self._models.recent.add(path)
+            self._models.save(path, lambda: write(path))
 
         dialogs.choose_target(self._window, title, stem, kinds, chosen)

@@ -26,7 +26,7 @@ from neatlab.tasks.user.loading import Offer
 
 
 class TaskCommands:
-    """Users' code runs in workers only, so that a fault in it cannot take the window down."""
+    """Loads and chooses tasks. Users' code runs only in workers, to protect the window."""
 
     def __init__(
         self, window: QWidget, models: Models, choose: Callable[[Experiment], None]
@@ -63,7 +63,7 @@ class TaskCommands:
             self._models.job.start(lambda context: load_code(names, context.stop), loaded)
 
     def describe(self, experiment: Experiment, then: Callable[[Spec], object]) -> None:
-        """Make its task once, which fails as a run of it would."""
+        """Build the task once in a worker, and pass its spec on. It fails as a run would."""
         bound = experiment.with_code(experiment.code or self._code.for_task(experiment.task))
         self._models.job.start(partial(_describe, bound), then)
 
@@ -123,7 +123,7 @@ class TaskCommands:
             then(id)
 
     def _use(self, code: UserCode) -> None:
-        """Loading again for the task on show keeps its run, so that Continue can go on with it."""
+        """Choose a task from newly loaded code, unless it defines the open run's task."""
         models = self._models
         names = [offer.name for offer in code.offers]
         own = [offer.name for offer in code.offers if not offer.is_incidental] or names

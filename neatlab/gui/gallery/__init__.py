@@ -1,1 +1,1 @@
-"""The first screen: what there is to evolve."""
+"""The first screen, on which the user picks a task and a method."""

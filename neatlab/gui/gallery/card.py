@@ -1,4 +1,4 @@
-"""One task in the gallery."""
+"""The card of one task in the gallery."""
 
 from PySide6.QtCore import QEvent, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
@@ -21,7 +21,7 @@ LINES = 3
 
 
 class Card(QAbstractButton):
-    """It shows `film` while there is one, and otherwise its still picture."""
+    """A button with a task's picture, or with the frames of `preview` while it is set."""
 
     hovered = Signal(bool)
     double_clicked = Signal()
@@ -59,13 +59,8 @@ class Card(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colour = self._theme.colour
-        edge = (
-            "blue"
-            if self.is_chosen
-            else "muted"
-            if self.hasFocus() or self.underMouse()
-            else "line"
-        )
+        is_pointed_at = self.hasFocus() or self.underMouse()
+        edge = "blue" if self.is_chosen else "muted" if is_pointed_at else "line"
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(colour(edge), 2 if self.is_chosen else 1))

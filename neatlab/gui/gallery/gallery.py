@@ -1,4 +1,4 @@
-"""The gallery: pick a task and a method, and press Start."""
+"""The gallery of tasks, with the choice of method and the recent files."""
 
 from functools import partial
 
@@ -14,7 +14,7 @@ from neatlab.gui.gallery.entries import ENTRIES
 from neatlab.gui.gallery.recent_list import RecentList
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.replay_model import LoopingReplay
-from neatlab.gui.widgets.plain import STRETCH, column, container, label, row, tip
+from neatlab.gui.widgets.plain import STRETCH, button, column, container, label, row, tip
 from neatlab.gui.widgets.screen import image_of
 from neatlab.gui.widgets.segments import Segments
 from neatlab.replay.agent import Agent
@@ -72,15 +72,13 @@ class Gallery(QFrame):
             grid.addWidget(card, *divmod(place, COLUMNS))
         tasks = self._commands.tasks
         self.more = self._menu_button("More games", is_published=False)
-        self.environment = QPushButton("Any Gymnasium environment…")
-        self.environment.clicked.connect(tasks.choose_environment)
-        self.own = QPushButton("Your own task…")
-        self.own.clicked.connect(tasks.choose_code)
+        self.environment = button("Any Gymnasium environment…", tasks.choose_environment)
+        self.own = button("Your own task…", tasks.choose_code)
         self.published = self._menu_button("Published experiments", is_published=True)
-        for place, button in enumerate((self.more, self.environment, self.own, self.published)):
-            button.setProperty("role", "wide")
-            button.setMinimumWidth(110)
-            grid.addWidget(button, len(self.cards) // COLUMNS, place)
+        for place, wide in enumerate((self.more, self.environment, self.own, self.published)):
+            wide.setProperty("role", "wide")
+            wide.setMinimumWidth(110)
+            grid.addWidget(wide, len(self.cards) // COLUMNS, place)
             grid.setColumnStretch(place, 1)
         heading = column(
             label("What shall we evolve?", "title"), label(INVITATION, "muted"), spacing=2
@@ -93,11 +91,11 @@ class Gallery(QFrame):
         self._side.hide()
 
     def _menu_button(self, text: str, is_published: bool) -> QPushButton:
-        button = QPushButton(text)
-        menu = QMenu(button, toolTipsVisible=True)
+        made = QPushButton(text)
+        menu = QMenu(made, toolTipsVisible=True)
         menu.aboutToShow.connect(partial(self._list_presets, menu, is_published))
-        button.setMenu(menu)
-        return button
+        made.setMenu(menu)
+        return made
 
     def _list_presets(self, menu: QMenu, is_published: bool) -> None:
         menu.clear()
@@ -111,7 +109,7 @@ class Gallery(QFrame):
             menu.addAction(path.stem.replace("&", "&&"), partial(self._commands.open, path))
 
     def _choose_card(self, card: Card) -> None:
-        """A method takes the task's preset for it, where there is one."""
+        """Choose a card's task, with its preset for the chosen method if it has one."""
         entry = card.entry
         preset = load_preset(entry.tuned.get(self._chosen_method or "", entry.preset))
         self._commands.choose_preset(

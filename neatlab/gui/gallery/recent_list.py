@@ -1,4 +1,4 @@
-"""The newest runs and files, beside the gallery."""
+"""The list of the newest runs and files, beside the gallery."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Keeps time for an episode that a drawing process plays."""
+"""The base of all episode animations: it keeps time, and asks for frames to be rendered."""
 
 import time
 from typing import NamedTuple
@@ -16,14 +16,14 @@ TOP_SPEED = 3.0  # beyond this speed the eye cannot follow, and it skips ahead i
 
 
 class FastForward(NamedTuple):
-    """Show a whole episode within `seconds`. A long one skips ahead after `opening` seconds."""
+    """A plan to show a whole episode in `seconds`, skipping ahead after `opening` if needed."""
 
     seconds: float
     opening: float
 
 
 class Animation(QObject):
-    """One frame is on its way at a time, so a slow picture skips steps and never lags."""
+    """Plays an episode in real time. A slow renderer makes it drop frames, and never lag."""
 
     loaded = Signal()
     moved = Signal()
@@ -34,7 +34,7 @@ class Animation(QObject):
         super().__init__(parent)
         self.renderer = renderer
         self.canvas: Canvas | None = None  # without one, nothing is drawn
-        self.speed: float | None = None  # None leaves it to `hurry`
+        self.speed: float | None = None  # None means Auto
         self.speed_now = 1.0
         self.is_playing = True
         self.frames_per_second = 30.0
@@ -44,12 +44,12 @@ class Animation(QObject):
 
     @property
     def steps(self) -> int:
-        """0 until the episode is loaded."""
+        """The length of the episode, or 0 until it is loaded."""
         raise NotImplementedError
 
     @property
     def step(self) -> int:
-        """The one that is on show."""
+        """The step whose frame is on screen."""
         raise NotImplementedError
 
     @property
@@ -62,7 +62,7 @@ class Animation(QObject):
 
     @property
     def position(self) -> int:
-        """The step that is wanted, whose frame may still be on its way."""
+        """The step that the clock has reached. Its frame may not have arrived yet."""
         return int(self._position)
 
     @property
@@ -78,7 +78,7 @@ class Animation(QObject):
         return self.watched < self._skipped_at + SKIP_NOTICE_SECONDS
 
     def episode_of(self, agent: Agent) -> tuple[int, int] | None:
-        """The seed and the step limit, if the agent is one of several players here."""
+        """Return the seed and the step limit, if the agent is one of several players here."""
         return None
 
     def play(self, is_playing: bool) -> None:
@@ -105,7 +105,7 @@ class Animation(QObject):
         self._timer.stop()
 
     def _rewind(self) -> None:
-        """For another episode."""
+        """Stop the clock, and reset it for another episode."""
         self._timer.stop()
         self.restart()  # `watched` counts the seconds of play since then
         self.problem = ""
@@ -138,7 +138,7 @@ class Animation(QObject):
         self._position = min(self._position + advance, self.steps)
 
     def _speed_to_finish(self, fast_forward: FastForward) -> float:
-        """The speed that ends the episode in time, after skipping ahead if none does."""
+        """Return the speed that ends the episode in time. Skip ahead if none is fast enough."""
         steps_in_time = max(fast_forward.seconds - self.watched, 0.5) * self.frames_per_second
         needed = (self.steps - self._position) / steps_in_time
         if self.can_skip and self.watched > fast_forward.opening and needed > 1.25 * TOP_SPEED:
@@ -147,7 +147,7 @@ class Animation(QObject):
         return min(max(needed, 1.0), 1 + self.watched, TOP_SPEED)
 
     def _claim_frame(self, wanted: object) -> bool:
-        """Whether to ask for this frame now. If so, it counts as asked for."""
+        """Return whether to request this frame now, and if so note it as requested."""
         is_ready = self._timer.isActive() and self.canvas and self.renderer.is_idle
         is_due = bool(is_ready) and wanted != self._asked
         if is_due:
@@ -160,5 +160,5 @@ class Animation(QObject):
         self.loaded.emit()
 
     def _fetch(self) -> None:
-        """Ask for the frame at `position`, unless it is on show or another is on its way."""
+        """Request the frame at `position`, unless it is on screen or another is on its way."""
         raise NotImplementedError

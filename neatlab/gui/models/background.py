@@ -1,4 +1,4 @@
-"""Slow work on a thread of its own, with the result handed back on the window's thread."""
+"""Runs slow work on a background thread, and hands the result to the window's thread."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 class BackgroundQueue(QObject):
-    """Works in order. Of the work on one topic, only the last one asked for reports back."""
+    """Does work in order. Newer work on a topic cancels the older work on that topic."""
 
     failed = Signal(str)
     _finished = Signal(object)
@@ -47,7 +47,7 @@ class BackgroundQueue(QObject):
             self._wanted.pop(topic)[0].cancel()
 
     def close(self) -> None:
-        """Finishes the work that was asked for without a topic, such as saving a file."""
+        """Finish the work that has no topic, such as saving a file, and cancel the rest."""
         self._is_closed = True
         for topic in [topic for topic in self._wanted if not isinstance(topic, Future)]:
             self.drop(topic)

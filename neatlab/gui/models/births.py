@@ -1,4 +1,4 @@
-"""The birth of the genome on show, and the children that the user makes from it by hand."""
+"""The birth of the selected genome, and the children that the user breeds from it by hand."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from neatlab.algorithms.algorithm import NOBODY
 from neatlab.algorithms.birth import Birth, Operators, Relative
 from neatlab.errors import NeatlabError
-from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.selection import Selection
 from neatlab.replay.agent import Agent, Origin
@@ -23,7 +22,7 @@ Recipe = Callable[[HandBreeder, Operators], tuple[Birth, str]]  # gives a birth 
 
 @dataclass(frozen=True)
 class ShownBirth:
-    """`agent` plays the child. One that was made by hand has a `recipe`, and a `previous`."""
+    """A birth, with an agent that plays its child. `recipe` repeats a birth made by hand."""
 
     birth: Birth
     agent: Agent
@@ -33,24 +32,22 @@ class ShownBirth:
     previous: "ShownBirth | None" = None
 
     def is_of(self, other: "ShownBirth") -> bool:
-        """Whether both show the same genome."""
+        """Return whether both births have the same child."""
         return self is other or self.birth.child.id == other.birth.child.id != NOBODY
 
 
 class Births(QObject):
     changed = Signal()
 
-    def __init__(
-        self, parent: QObject, lab: Lab, selection: Selection, background: BackgroundQueue
-    ) -> None:
+    def __init__(self, parent: QObject, lab: Lab, selection: Selection) -> None:
         super().__init__(parent)
         self._lab = lab
         self._selection = selection
-        self._background = background
+        self._background = lab.background
         self.shown: ShownBirth | None = None
         self.mate: ShownBirth | None = None
         self.problem = ""
-        self._wanted: Origin | None = None  # that of the birth on show, or being traced
+        self._wanted: Origin | None = None  # the genome whose birth is shown or being traced
         self._breeder = HandBreeder(np.random.default_rng())
         lab.replaced.connect(self._forget)
         lab.advanced.connect(self._drop_outdated_mate)
@@ -60,7 +57,7 @@ class Births(QObject):
         return self._wanted is not None and not self.problem and self.shown is None
 
     def follow_selection(self) -> None:
-        """Trace the birth of the genome on show, unless that is done or under way."""
+        """Trace the birth of the selected genome, unless that is done or under way."""
         selection = self._selection
         agent = selection.agent
         if agent and agent.origin is self._wanted:
@@ -115,7 +112,7 @@ class Births(QObject):
             self._make(recipe, self.shown)
 
     def draw_again(self) -> None:
-        """Another child of the same parents."""
+        """Breed another child from the same parents, in the same way."""
         if self.shown and self.shown.recipe and self.shown.previous:
             self._make(self.shown.recipe, self.shown.previous)
 
@@ -161,7 +158,7 @@ class Births(QObject):
         self.changed.emit()
 
     def _drop_outdated_mate(self) -> None:
-        """The run may now give the numbers of its new genes to others."""
+        """Unpin a hand-bred mate, since the run may now reuse its new innovation numbers."""
         if self.mate and self.mate.recipe:
             self.pin_mate(False)
 
@@ -175,7 +172,7 @@ class Births(QObject):
 
 
 def _child_agent(source: Agent, birth: Birth) -> Agent:
-    """It plays under the rules and the input scaling of the genome that it was made from."""
+    """Return an agent for the child, with the task and the input scaling of `source`."""
     network = replace(source.network, nodes=birth.child.nodes, connections=birth.child.connections)
     parents = [parent.id for parent in birth.parents if parent.id != NOBODY]
     made = {"genome": NOBODY, "born": source.origin.generation, "parents": parents}

@@ -10,7 +10,7 @@ from neatlab.runs import warmup
 
 
 class Compiler(QObject):
-    """`ready` is set once the cache holds what the first preset needs, or filling it has failed.
+    """Fills the kernel cache, and sets `ready` once the first preset's part is done or failed.
 
     The other algorithms are compiled after that, at a low priority.
     """

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject
 from neatlab.errors import NeatlabError
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.gui.models.animation import Animation, FastForward
-from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.selection import Selection
@@ -35,7 +34,7 @@ class CrowdRequest(NamedTuple):
 
 
 class CrowdModel(Animation):
-    """The selected genome is its player in focus. Following live, that is the generation's best."""
+    """Animates a generation. It highlights the selected genome, or else the generation's best."""
 
     def __init__(
         self,
@@ -44,13 +43,12 @@ class CrowdModel(Animation):
         lab: Lab,
         selection: Selection,
         timeline: Timeline,
-        background: BackgroundQueue,
     ) -> None:
         super().__init__(parent, renderer)
         self._lab = lab
         self._selection = selection
         self._timeline = timeline
-        self._background = background
+        self._background = lab.background
         self.players = Players.GENERATION
         self.is_active = False
         self.cast: Cast | None = None
@@ -176,7 +174,7 @@ class CrowdModel(Animation):
             self.play(False)
 
     def _read(self, request: CrowdRequest) -> None:
-        """The old crowd stands still until the new one is there."""
+        """Load the requested genomes in the background. The last picture stays meanwhile."""
         saved = self._lab.file_when_saved()
         crownings = list(self._lab.history.crownings)
 

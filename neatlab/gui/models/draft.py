@@ -1,4 +1,4 @@
-"""The settings as the panel shows them."""
+"""The settings that the panel shows and edits."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -43,7 +43,7 @@ class DraftSettings(QObject):
         self.follow_run(began_as, now, history)
 
     def follow_run(self, began_as: Experiment, now: Experiment, history: History) -> None:
-        """Show a stored run's settings as they stand, in place of any edits made here."""
+        """Show a stored run's current settings, and drop any edits made in the window."""
         self._moved = {}
         self._unapplied = set()
         by_hand = {edit.key: edit.new for _, edit in history.edits if edit.scheduled is None}
@@ -64,7 +64,7 @@ class DraftSettings(QObject):
         return self.experiment.settings.unchecked(self._moved)
 
     def unused(self) -> set[str]:
-        """The settings that have no effect, with any scheduled edits that the run has made."""
+        """Return the keys of the settings that have no effect, counting scheduled edits."""
         scheduled = {key: value for key, value in self._moved.items() if key not in self._mirrors}
         settings = self.experiment.settings.unchecked(scheduled)
         return replace(self.experiment, settings=settings).unused
@@ -74,7 +74,7 @@ class DraftSettings(QObject):
         return shown != self.preset.settings[key]
 
     def edit(self, changes: Mapping[str, Any]) -> None:
-        """Raises a SettingsError, and changes nothing, if the draft or the run refuses them."""
+        """Apply edits. If the draft or the run refuses any, raise SettingsError and apply none."""
         experiment = self.experiment.changed(changes)
         declared = experiment.settings.declared
         live = [key for key in changes if declared[key].effect is not Effect.NEW_RUN]
@@ -86,7 +86,7 @@ class DraftSettings(QObject):
         self.changed.emit()
 
     def take_back(self, values: Mapping[str, Any]) -> None:
-        """Return to the values that a run kept when it could not make an edit."""
+        """Restore the values that the run kept when it could not apply an edit."""
         settings = self.experiment.settings
         self.experiment = replace(
             self.experiment, settings=settings.unchecked(settings.parsed(values))
@@ -95,7 +95,7 @@ class DraftSettings(QObject):
         self.changed.emit()
 
     def take_pending(self, values: Mapping[str, Any]) -> None:
-        """Show the edits that a stored run has accepted, and not made yet."""
+        """Show the edits that a stored run has accepted but not yet applied."""
         self.experiment = replace(
             self.experiment, settings=self.experiment.settings.unchecked(values)
         )
@@ -104,7 +104,7 @@ class DraftSettings(QObject):
         self.changed.emit()
 
     def bind(self, code: UserCode) -> None:
-        """Take this code for the task, if it defines that."""
+        """Attach a user's code to the experiment, if that code defines its task."""
         if self.experiment.with_code(code).code:
             self.experiment = self.experiment.with_code(code)
 
@@ -118,7 +118,7 @@ class DraftSettings(QObject):
         self.changed.emit()
 
     def unapplied(self) -> dict[str, Any]:
-        """Edits that no generation has taken yet."""
+        """Return the edits that no generation has applied yet."""
         return {key: self.experiment.settings[key] for key in self._unapplied}
 
     def note_moved(self, values: Mapping[str, Any]) -> None:

@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.selection import Selection
 from neatlab.runs.reached import Reached, read_reached
@@ -13,17 +12,15 @@ REST_MILLISECONDS = 600  # between two readings, since each makes the run save
 
 
 class Exploration(QObject):
-    """It reads only when a pane asks, and says when it has something newer."""
+    """Reads the run's behaviours in the background when a pane asks for them."""
 
     changed = Signal()
 
-    def __init__(
-        self, parent: QObject, lab: Lab, selection: Selection, background: BackgroundQueue
-    ) -> None:
+    def __init__(self, parent: QObject, lab: Lab, selection: Selection) -> None:
         super().__init__(parent)
         self._lab = lab
         self._selection = selection
-        self._background = background
+        self._background = lab.background
         self._reached: Reached | None = None
         self._footprints: Footprints | None = None
         self._asked: int | None = None
@@ -33,7 +30,7 @@ class Exploration(QObject):
         lab.replaced.connect(self._forget)
 
     def reached(self) -> Reached | None:
-        """The latest that has been read."""
+        """Return the behaviours that were read last, and start a new read if they are stale."""
         history = self._lab.history
         chosen = self._selection.generation
         wanted = len(history) - 1 if chosen is None else chosen
@@ -44,7 +41,7 @@ class Exploration(QObject):
         return self._reached
 
     def footprints(self) -> Footprints | None:
-        """For the game's picture, if the genome on show plays in a world where they lie."""
+        """Return where episodes have ended, if the selected genome's picture can show that."""
         is_placed = self._lab.draft.experiment.task.measures_are_place
         is_shown = is_placed and not self._selection.is_outside_generations
         return self._footprints if is_shown and self.reached() else None
@@ -70,7 +67,7 @@ class Exploration(QObject):
         self.changed.emit()
 
     def _last_change_of_rules(self, generation: int) -> int:
-        """What was reached under other rules says nothing of these."""
+        """Return the generation in which the rules last changed. Older behaviours do not count."""
         history = self._lab.history
         declared = self._lab.draft.experiment.settings.declared
         changes = [at for at, edit in history.edits if declared[edit.key].effect is Effect.RULES]

@@ -1,4 +1,4 @@
-"""Reads what another program adds to a run's file. It never writes, and keeps nobody out."""
+"""Follows a run that another program writes. It takes no lock, and never writes."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -13,14 +13,14 @@ LOOK_MILLISECONDS = 250
 
 
 class Snapshot(NamedTuple):
-    """The last that was read of a run, and when its file had been written then."""
+    """The last reading of a run, with the file's modification time at that moment."""
 
     stored: StoredRun
     written: int | None
 
 
 class Follower(QObject):
-    """It also watches a run that has ended, since a command may resume that."""
+    """Polls a run's file for new generations, even after its end, since it may be resumed."""
 
     arrived = Signal(StoredRun)
     lost = Signal(str)

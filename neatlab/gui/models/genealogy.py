@@ -1,4 +1,4 @@
-"""The family tree of the species, kept up to date with the run on show."""
+"""The family tree of the species, kept up to date with the open run."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -21,7 +21,7 @@ class Genealogy(QObject):
         lab.replaced.connect(job.cancel)
 
     def current_tree(self) -> SpeciesTree:
-        """Up to date. Splits that the run's file lacks are rebuilt once, in the background."""
+        """Return the up-to-date tree. Splits that the file lacks are rebuilt in the background."""
         if self._tree is None or self._tree.history is not self._lab.history:
             self._tree = SpeciesTree(self._lab.history)
             self._is_rebuilt = False

@@ -20,14 +20,14 @@ Result = TypeVar("Result")
 
 
 class JobContext:
-    """What a job's work gets, on its own thread: a way to report progress, and to be stopped."""
+    """Lets a job's work report its progress, play episodes, and notice that it is cancelled."""
 
     def __init__(self, job: "Job") -> None:
         self.stop = threading.Event()
         self._job = job
 
     def report(self, share: float) -> None:
-        """Raises Cancelled if the work is no longer wanted."""
+        """Report the share that is done. Raise Cancelled if the job was cancelled."""
         if self.stop.is_set():
             raise Cancelled
         self._job.progressed.emit(share)
@@ -35,7 +35,7 @@ class JobContext:
     def scores(
         self, agent: Agent, seeds: np.ndarray, span: tuple[float, float] | None
     ) -> np.ndarray:
-        """Full-length episodes. Progress goes from one end of `span` to the other."""
+        """Play full episodes and return their scores. Progress runs over the range `span`."""
         agent, executor = self._job.prepare(agent, self.stop)
 
         def report(share: float) -> None:
@@ -48,7 +48,7 @@ class JobContext:
 
 
 class Job(QObject):
-    """Does one thing at a time; a new one takes the place of the last."""
+    """Runs one piece of long work at a time. Starting another cancels the last."""
 
     progressed = Signal(float)
     changed = Signal()
@@ -81,7 +81,7 @@ class Job(QObject):
         self._background.submit(lambda: work(context), done, self, failed)
 
     def cancel(self) -> None:
-        """Also ends the workers, which are otherwise kept for the next piece of work."""
+        """Cancel the work, and end the workers that are otherwise kept for the next."""
         self._set(None)
         self._background.drop(self)
         for executor in list(self._executors.values()):
@@ -93,7 +93,7 @@ class Job(QObject):
         self._background.close()
 
     def prepare(self, agent: Agent, stop: threading.Event) -> tuple[Agent, Executor]:
-        """For the working thread: the agent on its task as that is now, and where it plays."""
+        """Return the agent with its task checked, and an executor. The job's thread calls this."""
         task = self._lab.code.bind(agent).task
         if task.name not in self._executors:
             self._executors[task.name] = executor_for(task, self._lab.workers)

@@ -57,7 +57,7 @@ class Status(Enum):
 
 
 class Lab(QObject):
-    """The run on show. It starts a `Runner` thread, and reads that one's news on a timer."""
+    """The open run. It starts a `Runner` thread, and polls that thread's messages."""
 
     replaced = Signal()  # another run, or none
     advanced = Signal()  # more generations
@@ -78,6 +78,7 @@ class Lab(QObject):
         self.draft.send = self._send
         self.workers = all_cores()
         self.cluster = ""
+        self.background = background  # for all reading of the run's file
         self.code = LoadedCode()
         self.standby = Standby()
         self.file: RunFile | None = None
@@ -120,7 +121,7 @@ class Lab(QObject):
 
     @property
     def can_drive(self) -> bool:
-        """Whether the window may play generations, and not only a script or another program."""
+        """Whether the window can play generations. A script's or a followed run's it cannot."""
         return not self.is_followed and self.draft.experiment.task.can_play
 
     @property
@@ -129,7 +130,7 @@ class Lab(QObject):
 
     @property
     def is_resumable(self) -> bool:
-        """Whether going on is the natural next step: it is paused, or was forked or opened."""
+        """Whether the run is paused, or was forked or opened from a file."""
         return self.status is Status.PAUSED or (self.can_continue and self._is_from_file)
 
     @property
@@ -168,19 +169,19 @@ class Lab(QObject):
         self._follower.watch(stored)
 
     def set_seed(self, seed: int) -> None:
-        """For the next run."""
+        """Set the seed of the next run."""
         self.seed.offer(seed)
         self.changed.emit()
 
     def start(self) -> None:
-        """Go on with a paused run, or else begin a new one."""
+        """Resume a paused run, or else start a new one."""
         runner = self._runner or self._start_new_run()
         runner.mark_watched(len(self.history) - 1)
         runner.resume()
         self._set_status(Status.RUNNING)
 
     def mark_watched(self, generation: int) -> None:
-        """At the pace Watch each, the next generation waits for this."""
+        """Note that a generation was shown. At the pace Watch each, the next waits for this."""
         if self._runner:
             self._runner.mark_watched(generation)
 
@@ -201,13 +202,13 @@ class Lab(QObject):
             self._runner.stop()
 
     def continue_run(self) -> None:
-        """Continue an ended run, past whatever ended it."""
+        """Continue an ended run, after raising the limit that ended it."""
         if self.can_continue:
             self._reopen_run()
             self.start()
 
     def file_when_saved(self) -> Callable[[], RunFile]:
-        """A function, for any thread, that gives the file with every generation shown so far."""
+        """Return a function that saves the run and returns its file. Any thread may call it."""
         assert self.file is not None
         file = self.file
         runner = self._runner
@@ -228,7 +229,7 @@ class Lab(QObject):
             self._poll()
 
     def _forget_run(self) -> None:
-        """Before the settings change, so that no pane sees them beside another task's run."""
+        """Drop the run. Do so before the settings change, or panes would mix two tasks."""
         self._follower.stop()
         self.file = None
         self.champion = None
@@ -300,14 +301,14 @@ class Lab(QObject):
             self._store_for_fork(self.file, changes)
 
     def _store_for_fork(self, file: RunFile, changes: dict[str, Any]) -> None:
-        """An ended run takes edits only with Continue, since they may be meant for a new run."""
+        """Store edits in a new fork's file. Other ended runs take edits only with Continue."""
         try:
             store_edits(file, changes)
         except FileError as error:
             self.failed.emit(f"The edit applies at Continue, but is not saved yet.\n\n{error}")
 
     def _follow(self, stored: StoredRun) -> None:
-        """Take what another program has added to the run."""
+        """Add the generations that another program has written to the run."""
         if not (self.is_followed or stored.writer or stored.new_records):
             return
         for record in stored.new_records:

@@ -1,4 +1,4 @@
-"""The user's runs as a model: listing, renaming, annotating and trashing them."""
+"""Lists, renames, annotates and trashes the user's runs."""
 
 from functools import partial
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 from PySide6.QtCore import QFile, QObject, Signal
 
 from neatlab.errors import FileError
-from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
 from neatlab.storage.library import RunListing, list_runs
 from neatlab.storage.ownership import is_being_written, writer_of
@@ -19,18 +18,18 @@ class Library(QObject):
     opening = Signal(Path)
     forking = Signal(int)
 
-    def __init__(self, parent: QObject, lab: Lab, background: BackgroundQueue) -> None:
+    def __init__(self, parent: QObject, lab: Lab) -> None:
         super().__init__(parent)
         self._lab = lab
-        self._background = background
+        self._background = lab.background
         self.entries: list[RunListing] = []
-        self._opened: frozenset[Path] = frozenset()
+        self.opened: frozenset[Path] = frozenset()
         self._seen: object = None
         lab.changed.connect(self._check)
         lab.advanced.connect(self._check)
 
     def reload(self) -> None:
-        self._background.submit(partial(list_runs, self._opened), self._listed, topic=self)
+        self._background.submit(partial(list_runs, self.opened), self._listed, topic=self)
 
     def annotate(self, path: Path, **meta: str) -> None:
         is_ours = self._lab.is_active and self._lab.file is not None and self._lab.file.path == path
@@ -66,5 +65,5 @@ class Library(QObject):
         if now != self._seen:
             self._seen = now
             if self._lab.file:
-                self._opened |= {self._lab.file.path}
+                self.opened |= {self._lab.file.path}
             self.outdated.emit()

@@ -9,7 +9,7 @@ from neatlab.tasks.user.loading import Offer
 
 
 class LoadedCode:
-    """Loading the same files again takes the place of their earlier code."""
+    """Holds the loaded code. Loading the same files again replaces their earlier version."""
 
     def __init__(self) -> None:
         self._newest_first: list[UserCode] = []
@@ -26,7 +26,7 @@ class LoadedCode:
         return next((code for code in self._newest_first if code.offer(name)), None)
 
     def for_task(self, task: Task[Any], saved: Spec | None = None) -> UserCode | None:
-        """Where several define it: the task's own files, or the code that it was saved with."""
+        """Return the code that defines a task, preferring its own files or its saved digest."""
 
         def is_its_own(code: UserCode) -> bool:
             if task.code is not None:

@@ -1,4 +1,4 @@
-"""The user against a network, by keyboard."""
+"""A match between the user, on the keyboard, and a network."""
 
 from PySide6.QtCore import QObject
 
@@ -13,7 +13,7 @@ TICK_MILLISECONDS = 8  # a step is taken close to its time, so that steering fee
 
 
 class MatchModel(Animation):
-    """It waits for a key before it begins, and again after a pause."""
+    """Animates a match. It waits for a key at the start, and again after a pause."""
 
     def __init__(self, parent: QObject, renderer: RenderProcess) -> None:
         super().__init__(parent, renderer)
@@ -40,11 +40,11 @@ class MatchModel(Animation):
         return (self.seed, agent.spec.step_limit) if is_opponent else None
 
     def play(self, is_playing: bool) -> None:
-        """Only a key sets it going."""
+        """Pause the match. Only a key press starts it."""
         self.pause()
 
     def seek(self, step: int) -> None:
-        """A match cannot be wound."""
+        """Matches do not support seeking."""
 
     def load(self, opponent: Agent | None) -> None:
         if self.opponent:
@@ -61,7 +61,7 @@ class MatchModel(Animation):
             self.renderer.load(Match, opponent, arguments, lambda _: self._begin(), self._fail)
 
     def press(self, key: str) -> None:
-        """The next step is taken at once, so that the key is seen to act."""
+        """Hold a key down, and take the next step at once so that the key feels responsive."""
         if self.frame and key in self.frame.keys and not self.frame.ending:
             self.held.add(key)
             self._tapped.add(key)

@@ -1,4 +1,7 @@
-"""The models that panes show, made and closed together."""
+"""Creates and closes all the models that the panes show."""
+
+from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
@@ -8,7 +11,6 @@ from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.births import Births
 from neatlab.gui.models.compiler import Compiler
 from neatlab.gui.models.exploration import Exploration
-from neatlab.gui.models.highlight import Highlight
 from neatlab.gui.models.job import Job
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.library import Library
@@ -27,7 +29,7 @@ from neatlab.storage.presets import load_preset
 class Models(QObject):
     failed = Signal(str)  # a message for a dialog
     noted = Signal(str)  # a word for the status bar
-    code_loaded = Signal()  # what is on show must be played by the new code
+    code_loaded = Signal()  # the replays must be loaded again
     closing = Signal()
 
     def __init__(self, window: QWidget) -> None:
@@ -39,19 +41,16 @@ class Models(QObject):
         self.compiler = Compiler(self, first)
         self.background = BackgroundQueue(self)
         self.lab = Lab(self, first, self.compiler.ready, self.background)
-        self.selection = Selection(self, self.lab, self.background)
+        self.selection = Selection(self, self.lab)
         self.playback = Playback(self, self.lab, self.selection)
-        self.timeline = Timeline(self, self.lab, self.background)
-        self.stage = Stage(
-            self, self.lab, self.selection, self.playback, self.timeline, self.background
-        )
-        self.exploration = Exploration(self, self.lab, self.selection, self.background)
-        self.highlight = Highlight(self, self.selection)
-        self.library = Library(self, self.lab, self.background)
+        self.timeline = Timeline(self, self.lab)
+        self.stage = Stage(self, self.lab, self.selection, self.playback, self.timeline)
+        self.exploration = Exploration(self, self.lab, self.selection)
+        self.library = Library(self, self.lab)
         self.job = self.new_job()  # for the menus' slow commands
         self.what_if = WhatIf(self, self.selection, self.new_job())
         self.study = StudyModel(self, self.lab, self.new_job(), self.recent)
-        self.births = Births(self, self.lab, self.selection, self.background)
+        self.births = Births(self, self.lab, self.selection)
         self.background.failed.connect(self.failed)
         self.lab.failed.connect(self.failed)
         self.code_loaded.connect(self.playback.reload)
@@ -62,6 +61,16 @@ class Models(QObject):
         job.failed.connect(self.failed)
         self.closing.connect(job.close)
         return job
+
+    def save(self, path: Path, write: Callable[[], object]) -> None:
+        """Call `write` in the background, and then note the file in the status bar."""
+
+        def note(_: object) -> None:
+            self.noted.emit(f"Saved {path}")
+            if path.suffix.lower() in (".json", ".toml"):  # the exports that open here again
+                self.recent.add(path)
+
+        self.background.submit(write, note)
 
     def close(self) -> None:
         self.lab.stop()

@@ -1,4 +1,4 @@
-"""How the species of a generation shared their offspring, traced in the background."""
+"""Works out, in the background, how a generation's species shared their offspring."""
 
 import time
 
@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from neatlab.algorithms.trace import OffspringShares
 from neatlab.errors import NeatlabError
-from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab, Status
 from neatlab.runs.births import trace_shares
 
@@ -14,14 +13,14 @@ REST_FACTOR = 20  # behind a live run, it rests this many times as long as it wo
 
 
 class Offspring(QObject):
-    """The shares of one generation. They stay until those of the next have been traced."""
+    """Holds one generation's shares of offspring, until those of another are ready."""
 
     changed = Signal()
 
-    def __init__(self, parent: QObject, lab: Lab, background: BackgroundQueue) -> None:
+    def __init__(self, parent: QObject, lab: Lab) -> None:
         super().__init__(parent)
         self._lab = lab
-        self._background = background
+        self._background = lab.background
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self.changed)
         self.generation = 0
@@ -32,7 +31,7 @@ class Offspring(QObject):
         lab.replaced.connect(self._forget)
 
     def trace(self, chosen: int | None) -> None:
-        """Those of a generation, or of the newest."""
+        """Start working out the shares of the chosen generation, or else of the newest."""
         newest = len(self._lab.history) - 1
         generation = newest if chosen is None else chosen
         wanted = generation, generation == newest  # an edit may yet change the newest

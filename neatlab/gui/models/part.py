@@ -7,7 +7,7 @@ from neatlab.runs.ancestry import connection_name, node_name
 
 
 class Part(NamedTuple):
-    """A node by its key, a connection by its index, or neither."""
+    """A node's key or a connection's index. With neither, nothing is picked."""
 
     node: int | None = None
     connection: int | None = None

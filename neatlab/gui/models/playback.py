@@ -12,11 +12,11 @@ from neatlab.streams import fresh_seed
 
 FOLLOWING = FastForward(seconds=10, opening=2.5)
 FOLLOW_SECONDS = 15.0  # at a speed of the user's choosing
-LONG_SECONDS = 60.0  # an episode that is hurried even after the run has ended
+LONG_SECONDS = 60.0  # an episode that is sped up even after the run has ended
 
 
 class Playback(ReplayModel):
-    """While a crowd or a match leads, it keeps that one's seed and step, to light the network."""
+    """Animates the selected genome. It can follow a crowd's or a match's clock instead."""
 
     wanted = Signal()  # a pane has asked for an episode that only this can show
 
@@ -70,7 +70,7 @@ class Playback(ReplayModel):
             super().seek(step)
 
     def show_seed(self, seed: int) -> None:
-        """A full-length episode."""
+        """Play a full-length episode of the selected genome on this seed."""
         agent = self._selection.agent if self._master else self.agent
         self.wanted.emit()
         if agent:
@@ -78,7 +78,7 @@ class Playback(ReplayModel):
             self.play(True)
 
     def reload(self) -> None:
-        """With the code that is loaded now."""
+        """Load the episode again, after the user's code has changed."""
         self.load(self.agent, self.seed, self.limit)
 
     def point_at(self, input: int | None) -> None:
@@ -113,7 +113,7 @@ class Playback(ReplayModel):
         else:
             if agent.episode:
                 self.load(agent, agent.episode.seed, agent.episode.limit)
-            else:  # it plays the start that was on show
+            else:  # it plays the seed of the last replay
                 self.load(agent, self.seed, agent.spec.step_limit)
             super().play(True)
 
@@ -137,5 +137,5 @@ class Playback(ReplayModel):
 
 
 def _plays_alike(one: Agent, other: Agent) -> bool:
-    """Whether the two differ at most in their stored scores."""
+    """Return whether two agents differ at most in their stored scores."""
     return one.network is other.network and one.task is other.task and one.episode is other.episode

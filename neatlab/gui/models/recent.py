@@ -13,7 +13,7 @@ class Recent:
         self._preferences = preferences
 
     def paths(self) -> list[Path]:
-        """Those that can still be read, the newest first."""
+        """Return the recent files that can still be read, the newest first."""
         names = str(self._preferences.value("recent", "")).splitlines()
         return [path for path in map(Path, names) if os.access(path, os.R_OK)]
 

@@ -1,4 +1,4 @@
-"""A drawing process, and the queue of requests to it."""
+"""The process that simulates and draws episodes, and the queue of requests to it."""
 
 import threading
 from collections.abc import Callable
@@ -20,7 +20,7 @@ Otherwise = Callable[[NeatlabError], object]
 
 
 class RenderProcess(QObject):
-    """It holds one show. Each request takes the place of any that has not been answered."""
+    """Holds one replay in a worker process. A new request cancels any unanswered one."""
 
     def __init__(self, parent: QObject, code: LoadedCode) -> None:
         super().__init__(parent)
@@ -39,7 +39,7 @@ class RenderProcess(QObject):
         return any(isinstance(each, Canvas) for each in self._last_fetched)
 
     def start(self) -> None:
-        """It takes a second or two, which is better spent before the first picture is wanted."""
+        """Start the process early, since that takes a second or two."""
         if self.is_idle:
             self._background.submit(
                 lambda: self._process.call(drawing_process.start), lambda _: None, self
@@ -48,7 +48,7 @@ class RenderProcess(QObject):
     def load(
         self, kind: type, agent: Agent, arguments: tuple[Any, ...], then: Then, otherwise: Otherwise
     ) -> None:
-        """Make `kind(task, *arguments)` the show, on the agent's task with the user's code."""
+        """Create the replay `kind(task, *arguments)` in the process, on the agent's task."""
         task = self._code.bind(agent).task
         self._last_fetched = ()
 
@@ -60,14 +60,14 @@ class RenderProcess(QObject):
         self._background.submit(work, then, self, otherwise)
 
     def fetch(self, arguments: tuple[Any, ...], then: Then, otherwise: Otherwise) -> None:
-        """A frame of the show."""
+        """Request a frame of the loaded replay."""
         self._last_fetched = arguments
         self._background.submit(
             lambda: self._process.call(drawing_process.frame, *arguments), then, self, otherwise
         )
 
     def fetch_enlarged(self, pixels: int, then: Then, otherwise: Otherwise) -> None:
-        """The last frame again, on a canvas whose longer side has at least so many pixels."""
+        """Request the last frame again, with at least `pixels` along its longer side."""
         arguments = [
             each.enlarged(pixels) if isinstance(each, Canvas) else each
             for each in self._last_fetched

@@ -1,4 +1,4 @@
-"""One agent's episode."""
+"""Animates one agent's episode."""
 
 from PySide6.QtCore import QObject
 
@@ -33,7 +33,7 @@ class ReplayModel(Animation):
         return self.frame.step if self.frame else 0
 
     def load(self, agent: Agent | None, seed: int = 0, limit: int = 0) -> None:
-        """The last picture stays until the first new one arrives."""
+        """Load an episode. The last picture stays until the first new one arrives."""
         if self.agent:
             self.renderer.drop()
         self.agent = agent
@@ -95,7 +95,7 @@ class ReplayModel(Animation):
 
 
 class LoopingReplay(ReplayModel):
-    """It plays its episode over and over."""
+    """A replay that starts again whenever its episode ends."""
 
     def _tick(self) -> None:
         super()._tick()

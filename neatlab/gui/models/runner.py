@@ -1,4 +1,4 @@
-"""The thread that steps a run. It publishes news, which the window reads on a timer."""
+"""The thread that steps a run, and the messages that it sends to the window."""
 
 import os
 import sys
@@ -32,7 +32,7 @@ Begin = Callable[[Executor, Notify], Run]
 
 
 def lower_priority() -> None:
-    """On Linux it holds for this thread alone, and for what that starts."""
+    """Lower this thread's priority on Linux. What the thread starts inherits it."""
     if sys.platform == "linux":
         os.nice(NICENESS)
 
@@ -53,7 +53,7 @@ class Notice(NamedTuple):
 
 
 class Unsaved(NamedTuple):
-    """The run has paused itself. Resuming tries again."""
+    """Saving failed, and the run has paused itself. Resuming tries to save again."""
 
     message: str
 
@@ -108,7 +108,7 @@ class Runner(QThread):
             self._allow(1 if self._allowed == float("inf") else self._allowed + 1)
 
     def stop(self, even_unsaved: bool = False) -> None:
-        """A second stop gives up on generations that cannot be saved."""
+        """Stop the run. A second stop abandons any generations that cannot be saved."""
         with self._wake:
             self._stops += 1 + even_unsaved
             self._wake.notify_all()
@@ -171,7 +171,7 @@ class Runner(QThread):
                 self._report_unsaved(error)
 
     def _compile(self) -> None:
-        """In another process, since compiling here would hold up the window."""
+        """Compile the run's kernels in another process, so that the window stays responsive."""
         self.is_compiling = not warmup.is_warm_for(self._experiment)
         if self.is_compiling:
             with closing(Workers(1, self._executor.stop)) as worker:

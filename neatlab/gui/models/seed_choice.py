@@ -1,4 +1,4 @@
-"""The seed in the toolbar."""
+"""The choice of a run's seed."""
 
 from dataclasses import dataclass, field
 
@@ -7,14 +7,14 @@ from neatlab.streams import fresh_seed
 
 @dataclass
 class SeedChoice:
-    """That of the run on show, or of the next one. Only a locked seed serves two runs."""
+    """The seed of the open run, or of the next one. Only a locked seed serves two runs."""
 
     value: int = field(default_factory=fresh_seed)
     is_locked: bool = False
     is_used: bool = False
 
     def offer(self, value: int) -> None:
-        """For the next run."""
+        """Set the seed of the next run."""
         self.value = value
         self.is_used = False
 

@@ -1,4 +1,4 @@
-"""Which genome the game and the network show: the live champion, or one that the user chose."""
+"""The selected genome, which most panes show: the live champion, or the user's choice."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,23 +7,24 @@ from weakref import WeakValueDictionary
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
 from neatlab.replay.agent import Agent, Origin
+from neatlab.runs.ancestry import Ancestor
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile
 
 
 class Selection(QObject):
     changed = Signal()
-    saving = Signal()  # a pane asks to save the genome on show
+    saving = Signal()  # a pane asks to save the selected genome
 
-    def __init__(self, parent: QObject, lab: Lab, background: BackgroundQueue) -> None:
+    def __init__(self, parent: QObject, lab: Lab) -> None:
         super().__init__(parent)
         self._lab = lab
-        self._background = background
+        self._background = lab.background
         self.agent: Agent | None = None
         self.caption = ""
+        self.ancestor: Ancestor | None = None  # the one whose new genes the network highlights
         self.generation: int | None = None  # the one chosen on the plots
         self.is_live = True  # it follows the champion, though perhaps an episode behind
         self._own: WeakValueDictionary[int, Origin] = WeakValueDictionary()  # by their id()
@@ -33,32 +34,32 @@ class Selection(QObject):
 
     @property
     def is_behind(self) -> bool:
-        """Whether it follows the champion, and there is a newer one."""
+        """Whether the selection follows the run, but a newer champion exists."""
         return self.is_live and self.agent is not self._lab.champion
 
     @property
     def is_newest(self) -> bool:
-        """Whether it follows the champion, and shows the newest."""
+        """Whether the selection follows the run, and is its newest champion."""
         return self.is_live and not self.is_behind
 
     @property
     def origin(self) -> Origin | None:
-        """Where the genome on show lies in the lab's run, if it is of that run."""
+        """The selected genome's origin, or None unless it belongs to the open run."""
         return self._own.get(id(self.agent.origin)) if self.agent else None
 
     @property
     def current(self) -> Agent | None:
-        """The genome on show or, while it follows the run, the newest champion."""
+        """The selected genome or, while the selection follows the run, the newest champion."""
         return self._lab.champion if self.is_live else self.agent
 
     @property
     def is_external(self) -> bool:
-        """Whether the genome on show is of no run that is open."""
+        """Whether the selected genome comes from outside the open run."""
         return self.agent is not None and self.origin is None
 
     @property
     def is_outside_generations(self) -> bool:
-        """Whether it is a champion from a file, or an altered copy."""
+        """Whether the selection has no generation, as a saved champion or an altered copy has."""
         return not self.is_live and self.generation is None
 
     def follow_live(self) -> None:
@@ -66,10 +67,15 @@ class Selection(QObject):
         if champion := self._lab.champion:
             self._own[id(champion.origin)] = champion.origin
         self.agent = champion
-        self.generation = None
+        self.generation = self.ancestor = None
         self.is_live = True
         self.caption = f"Champion of generation {champion.origin.generation}" if champion else ""
         self.changed.emit()
+
+    def hold(self) -> None:
+        """Stop following the run, so that no newer champion replaces the selected genome."""
+        if self.is_live and self.agent:
+            self.show(self.agent, self.caption)
 
     def catch_up(self) -> None:
         if self.is_behind:
@@ -84,12 +90,12 @@ class Selection(QObject):
         self.changed.emit()
 
     def show_own(self, agent: Agent, caption: str, generation: int) -> None:
-        """A genome of the lab's run."""
+        """Select a genome of the open run."""
         self._own[id(agent.origin)] = agent.origin
         self.show(agent, caption, generation)
 
     def show_live(self, agent: Agent, caption: str) -> None:
-        """Go on following the run, by one of its newest genomes in place of the champion."""
+        """Keep following the run, but select one of its newest genomes and not its champion."""
         self._own[id(agent.origin)] = agent.origin
         self.agent = agent
         self.caption = caption
@@ -99,7 +105,7 @@ class Selection(QObject):
         self.show_row(self._lab.history.best_at(generation))
 
     def show_row(self, row: np.void) -> None:
-        """A GENOME_ROW row's genome. One that was not stored is rebuilt."""
+        """Select the genome of a GENOME_ROW row, rebuilding it if it was not stored."""
         row = row.copy()
         generation, id = int(row["generation"]), int(row["genome"])
 
@@ -117,7 +123,7 @@ class Selection(QObject):
         self.show_read(read, caption, generation)
 
     def show_read(self, read: Callable[[RunFile], Agent], caption: str, generation: int) -> None:
-        """Mark the generation at once, and show its genome when the run's file has given it."""
+        """Mark the generation at once, and select the genome once `read` has loaded it."""
         if self._lab.file is None:
             return
         saved = self._lab.file_when_saved()
@@ -129,7 +135,7 @@ class Selection(QObject):
         self._background.submit(lambda: read(saved()), show, topic=self)
 
     def _take_test_score(self) -> None:
-        """A run tests its champion as it ends. The one on show is then saved with that score."""
+        """Refresh the selected champion when the run's end gives it a test score."""
         newest = self._lab.champion
         if newest and self.agent and newest.origin is self.agent.origin:
             self.catch_up()

@@ -1,10 +1,9 @@
-"""What the game pane shows. Only that view is simulated and drawn."""
+"""The choice of the game pane's view. Only the chosen view is simulated and drawn."""
 
 from enum import Enum
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.crowd_model import CrowdModel
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.match_model import MatchModel
@@ -23,7 +22,7 @@ class View(Enum):
 
 
 class Stage(QObject):
-    """The crowd, the match and the editor take turns in one drawing process."""
+    """Switches between the game's views. All but Champion share one render process."""
 
     changed = Signal()
 
@@ -34,14 +33,13 @@ class Stage(QObject):
         selection: Selection,
         playback: Playback,
         timeline: Timeline,
-        background: BackgroundQueue,
     ) -> None:
         super().__init__(parent)
         self._lab = lab
         self._selection = selection
         self._playback = playback
         self.renderer = RenderProcess(self, lab.code)
-        self.crowd = CrowdModel(self, self.renderer, lab, selection, timeline, background)
+        self.crowd = CrowdModel(self, self.renderer, lab, selection, timeline)
         self.match = MatchModel(self, self.renderer)
         self.editing = WorldEditing(self, self.renderer, lab, selection)
         self.view = self._evolving_view = View.CHAMPION
@@ -49,7 +47,7 @@ class Stage(QObject):
         self.is_editing = False
         self._is_shown = False
         self._was_live = True
-        # A pane that is moved is hidden for a moment, which must not start its show again.
+        # A pane that is moved is hidden for a moment, which must not restart its replay.
         self._settle = QTimer(self, singleShot=True, interval=0)
         self._settle.timeout.connect(self._activate)
         lab.draft.replaced.connect(self._follow_preset)
@@ -77,7 +75,7 @@ class Stage(QObject):
         self._activate()
 
     def set_evolving(self, is_evolving: bool) -> None:
-        """The workspace Evolve keeps its view. The others open on the champion."""
+        """Note whether Evolve is open. It remembers its view; other workspaces show Champion."""
         if self._is_evolving:
             self._evolving_view = self.view
         self._is_evolving = is_evolving
@@ -101,7 +99,7 @@ class Stage(QObject):
         self.match.load(self.editing.in_settings_world(self.opponent) if is_live else self.opponent)
 
     def reload(self) -> None:
-        """With the code that is loaded now."""
+        """Load the crowd and the match again, after the user's code has changed."""
         self.crowd.reload()
         if self.match.opponent:
             self.play_again()
@@ -116,7 +114,7 @@ class Stage(QObject):
         return self._is_shown and not self.is_editing and self.view is view
 
     def _activate(self) -> None:
-        """Those that stop let go of the drawing process before another takes it."""
+        """Start the chosen view, after the others have released the render process."""
         is_editing = self._is_shown and self.is_editing
         if not self._is_on(View.POPULATION):
             self.crowd.set_active(False)

@@ -9,7 +9,7 @@ from neatlab.tasks.task import Task
 
 
 class Standby:
-    """It holds at most one set of idle workers, which serve any stock environment."""
+    """Holds at most one set of idle workers, which can serve any stock environment."""
 
     def __init__(self) -> None:
         self._waiting: Future[Executor] | None = None
@@ -25,7 +25,7 @@ class Standby:
             thread.shutdown(wait=False)
 
     def take(self, task: Task[Any], workers: int, cluster: str) -> Executor:
-        """An executor for a run, which is then the run's to close."""
+        """Return an executor for a run. The run must close it."""
         if self._waiting and self._suits(task, workers, cluster):
             executor = self._waiting.result()
             self._waiting = None

@@ -1,4 +1,4 @@
-"""Reads all that the window shows of a run file."""
+"""Reads everything that the window shows of a run's file."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from neatlab.storage.run_file import RunFile
 
 
 class StoredRun(NamedTuple):
-    """It is read in the background."""
+    """One reading of a run's file. It is made on the background thread."""
 
     file: RunFile
     history: History  # of the first reading
@@ -32,7 +32,7 @@ class StoredRun(NamedTuple):
 
     @classmethod
     def read(cls, file: RunFile, earlier: "StoredRun | None" = None) -> "StoredRun":
-        """What an `earlier` reading has is not read again."""
+        """Read the file, skipping the generations that an `earlier` reading has."""
         writer = writer_of(file)  # first, so that a run that has no writer is read to its end
         meta = file.meta()
         first = earlier.generations if earlier else 0

@@ -1,4 +1,4 @@
-"""The study on show, and the job that plays its trials."""
+"""The open study, and the job that plays its trials."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -22,7 +22,7 @@ TICK_MILLISECONDS = 500
 
 
 class StudyModel(QObject):
-    """A trial is known by its arm's place and its number."""
+    """Runs and holds a study. A trial's key is its arm's index and its own number."""
 
     changed = Signal()
     completed = Signal()  # its last trial has ended
@@ -50,7 +50,7 @@ class StudyModel(QObject):
 
     @property
     def chosen_trial(self) -> Trial | None:
-        """None unless it has reached its end."""
+        """The chosen trial, or None unless it has ended."""
         trials = self.file.trials if self.file else ()
         return next((each for each in trials if (each.arm, each.number) == self.chosen), None)
 
@@ -64,7 +64,7 @@ class StudyModel(QObject):
         self.changed.emit()
 
     def begin(self, plan: StudyPlan, workers: int) -> None:
-        """Raises a SettingsError that says what to mend."""
+        """Start a study. Raise SettingsError if the plan is invalid."""
         notices: list[str] = []
         arms = plan.arms(notices.append)
         self.notices = notices
@@ -82,8 +82,7 @@ class StudyModel(QObject):
             self.watching.emit(self.file.champion(trial), caption)
 
     def replay_chosen(self) -> None:
-        """A study keeps no generations, but the seed gives them again. A trial that had a time
-        limit is played for as many generations as it had then."""
+        """Repeat the chosen trial as a run. A time limit becomes the generations it reached."""
         if self.file is None or self.chosen is None:
             return
         place, number = self.chosen

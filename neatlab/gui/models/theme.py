@@ -1,4 +1,4 @@
-"""Light and dark, following the system unless the user chooses."""
+"""The light and dark themes. The window follows the system's unless the user chooses."""
 
 from functools import cache
 from importlib import resources
@@ -26,7 +26,7 @@ _ROLES = {
 
 @cache
 def _icon_font() -> qtawesome.IconicFont:
-    """`qtawesome.icon` would load all its twelve fonts."""
+    """Load the one icon font that is used. `qtawesome.icon` would load all twelve."""
     return qtawesome.IconicFont(*(font for font in qtawesome._BUNDLED_FONTS if font[0] == "mdi6"))
 
 
@@ -59,7 +59,7 @@ class Theme(QObject):
         self.changed.emit()
 
     def colour(self, name: str) -> QColor:
-        """A colour of the palette by its name, or one written as #rrggbb."""
+        """Return a colour of the palette by its name, or a colour written as #rrggbb."""
         return QColor(getattr(self.palette, name, name))
 
     def icon(self, name: str, colour: str = "text") -> QIcon:
@@ -67,7 +67,7 @@ class Theme(QObject):
         return _icon_font().icon(f"mdi6.{name}", color=self.colour(colour), color_disabled=faint)
 
     def set_icon(self, owner: QAction | QAbstractButton, name: str, colour: str = "text") -> None:
-        """Give a lasting button or action an icon that follows the theme."""
+        """Give a long-lived button or action an icon that follows the theme."""
         if self._icons.get(owner) != (name, colour):
             self._icons[owner] = name, colour
             owner.setIcon(self.icon(name, colour))

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 
 from neatlab.exchange.species_colours import SpeciesColours
 from neatlab.experiments.experiment import Experiment
-from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
 from neatlab.history.history import History
 from neatlab.storage.run_file import RunFile
@@ -38,10 +37,10 @@ class Timeline(QObject):
     compared = Signal()  # the overlays changed
     hovered = Signal()
 
-    def __init__(self, parent: QObject, lab: Lab, background: BackgroundQueue) -> None:
+    def __init__(self, parent: QObject, lab: Lab) -> None:
         super().__init__(parent)
         self._lab = lab
-        self._background = background
+        self._background = lab.background
         self.x_axis = "generation"
         self.overlays: dict[Path, Overlay] = {}
         self.hover: int | None = None
@@ -53,13 +52,13 @@ class Timeline(QObject):
         self.compared.connect(self.changed)
 
     def species_colour(self, species: int) -> str:
-        """A species' colour, as #rrggbb. A run without species has one colour for everyone."""
+        """Return a species' colour, as #rrggbb. A run without species has a single colour."""
         if self._species_colours.history is not self._lab.history:
             self._species_colours = SpeciesColours(self._lab.history)
         return self._species_colours.of(int(species))
 
     def positions(self, history: History) -> np.ndarray:
-        """Where each generation lies on the axis."""
+        """Return each generation's position on the horizontal axis."""
         if self.x_axis == "generation":
             return np.arange(len(history), dtype=float)
         return history.series(self.x_axis)
@@ -77,7 +76,7 @@ class Timeline(QObject):
         return int(np.abs(positions - position).argmin()) if len(positions) else None
 
     def zoom(self, low: float, high: float) -> None:
-        """Zooming all the way out follows the run again."""
+        """Show this range of the axis. After zooming all the way out, it grows with the run."""
         extent = self.extent()
         width = max(high - low, 4 if self.x_axis == "generation" else extent / 1000)
         low = min(max(low, 0), extent - width)
@@ -95,7 +94,7 @@ class Timeline(QObject):
             self.hovered.emit()
 
     def why_incomparable(self, task: str, unit: str) -> str:
-        """Empty if such a run can be laid over the one on show, or else over the first ticked."""
+        """Return why a run of this task and unit cannot be overlaid, or "" if it can."""
         first = self._lab.file or next(iter(self.overlays.values()), None)
         if first and task != first.spec.title:
             return f"it is not {first.spec.title}"

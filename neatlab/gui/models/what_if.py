@@ -1,4 +1,4 @@
-"""A copy of the genome on show, to alter, and its score before and after."""
+"""An editable copy of the selected genome, with its scores before and after the edits."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,12 +16,12 @@ from neatlab.network.network import Network
 from neatlab.replay.agent import Agent
 
 EPISODES = 30
-# Simplifying chooses on seeds of its own, so that no score on show is tuned on.
+# Simplifying chooses on seeds of its own, so that no displayed score is tuned on.
 SHOWN_SEED, CHOOSING_SEED, CONFIRMING_SEED, CHECKING_SEED = 1, 2, 3, 4
 
 
 class Simplification(NamedTuple):
-    """A simpler network, how many connections it lacks, and its check on untouched seeds."""
+    """A simplified network, the connections that it lost, and a check on unused seeds."""
 
     network: Network
     removed: int
@@ -48,7 +48,7 @@ class WhatIf(QObject):
 
     @property
     def connections(self) -> np.ndarray:
-        """Those that the chosen part stands for."""
+        """The indices of the picked connection, or of those that carry the picked node."""
         if self.part.node is not None and self.copy:
             return ablation.carriers(self.copy.network, self.part.node)
         return np.array([self.part.connection] if self.part.connection is not None else [], int)
@@ -58,10 +58,8 @@ class WhatIf(QObject):
         return bool(self.copy and self.copy.network.connections["enabled"][self.connections].any())
 
     def pick(self, part: Part) -> None:
-        """Picking stops following the run, so that the network holds still."""
-        selection = self._selection
-        if selection.is_live and selection.agent:
-            selection.show(selection.agent, selection.caption)
+        """Pick a node or a connection. This stops following the run, so the network stays."""
+        self._selection.hold()
         self.part = part
         self.changed.emit()
         self.wanted.emit()
@@ -119,7 +117,7 @@ class WhatIf(QObject):
             self.changed.emit()
 
     def _offer(self, simplification: Simplification, original_scores: np.ndarray) -> None:
-        """Only a network that holds takes the copy's place. The scores are of whichever stays."""
+        """Show the result of Simplify. It replaces the copy only if it passed its check."""
         check = simplification.check
         self.before = original_scores
         self.after = None if self.copy is self.original else check.before
@@ -144,11 +142,8 @@ class WhatIf(QObject):
         copy = self._show(network)
         assert original is not None
         seeds = fresh_seeds(SHOWN_SEED, count=EPISODES)
-        if self.before is not None and len(self.before) not in (
-            1,
-            len(seeds),
-        ):  # they are of a check
-            self.before = None
+        if self.before is not None and len(self.before) not in (1, len(seeds)):
+            self.before = None  # those scores came from Simplify's check, on other seeds
         before = self.before
 
         def work(context: JobContext) -> tuple[np.ndarray, np.ndarray]:

@@ -1,4 +1,4 @@
-"""Edits of a game's world, with undo, while a genome plays in it."""
+"""Edits a game's track or maze, with undo, while a genome plays in it."""
 
 from dataclasses import replace
 from typing import Any
@@ -24,7 +24,7 @@ CHANGED_WORLD = ", in a changed world"
 
 
 class WorldEditing(QObject):
-    """It edits the settings, and so any run. A champion from a file gets a world of its own."""
+    """Applies edits to the settings, or to a private world if the genome came from a file."""
 
     changed = Signal()
 
@@ -61,7 +61,7 @@ class WorldEditing(QObject):
 
     @property
     def can_try(self) -> bool:
-        """Whether the settings hold another world for the genome on show."""
+        """Whether the settings hold another track or maze than the selected genome's own."""
         return self.in_settings_world(self._selection.agent) is not self._selection.agent
 
     def in_settings_world(self, agent: Agent | None) -> Agent | None:
@@ -75,7 +75,7 @@ class WorldEditing(QObject):
             self._show_world()
 
     def finish(self) -> None:
-        """Unless the run is about to take the new world up, the genome on show stays in it."""
+        """Stop editing. The selected genome moves to the new world, unless a run takes it."""
         if self._undo and not (self._lab.is_active and self._selection.is_live):
             self._show_selected_in(self.task)
         self.forget()
@@ -145,7 +145,7 @@ class WorldEditing(QObject):
 
     @staticmethod
     def _moved(agent: Agent | None, world: Task[Any]) -> Agent | None:
-        """The agent in that world, if it is another world of the agent's own game."""
+        """Return the agent in `world`, or unchanged if that is its own world or another game."""
         if agent is None or agent.task.name != world.name or world.editor() is None:
             return agent
         is_same = vars(agent.task.rules) == vars(world.rules)
@@ -153,7 +153,7 @@ class WorldEditing(QObject):
 
 
 def _idle_agent(task: Task[Any]) -> Agent:
-    """One with no connections, to stand at the start while there is no champion."""
+    """Return an agent with no connections, which stands at the start until a champion exists."""
     spec = task.describe()
     inputs, outputs = len(spec.inputs), len(spec.outputs)
     nodes = np.zeros(outputs, NODE)

@@ -1,1 +1,1 @@
-"""One file per pane. A pane takes a model and shows it."""
+"""The panes. Each one shows part of the models, and holds no state of the run."""

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtWidgets import QMenu
 
 from neatlab.algorithms.algorithm import Feature
@@ -19,16 +18,10 @@ from neatlab.gui.widgets.plot import fit
 
 SCALE_GAP, SCALE_WIDTH = 0.03, 0.04  # of the map's width
 DARKEST = 3  # the percentile of the scores at which the colours begin
-_MOVES: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (0, -1),
-    Qt.Key.Key_Right: (0, 1),
-    Qt.Key.Key_Up: (1, 0),
-    Qt.Key.Key_Down: (-1, 0),
-}
 
 
 class MapPane(PlanePane):
-    """It shows the newest map or, while the mouse is on a plot of the run, the map back then."""
+    """Shows the newest map, or the map of the generation under the mouse on another plot."""
 
     title = "Map"
     redraw_order = 2
@@ -44,7 +37,6 @@ class MapPane(PlanePane):
         self.cursors.append(self._outline)
         self.save = tool_button("Save this genome…", self.selection.saving.emit, "link")
         self.set_body(column(self.figure, row(STRETCH, self.save), spacing=0))
-        self.plot.installEventFilter(self)
         self.watch(models.timeline.hovered)
 
     def refresh(self) -> None:
@@ -100,13 +92,8 @@ class MapPane(PlanePane):
         save.setEnabled(self._chosen_cell() is not None)
         super().fill_menu(menu, position)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
-            return self._moved_by(event.key())
-        return super().eventFilter(watched, event)
-
     def _frame(self, shown: BehaviourMap, low: float, high: float) -> None:
-        """The axes, and the scale of colours beside the map."""
+        """Set up the axes, and the colour scale beside the map."""
         (left, right), upward = shown.grid.ranges
         width = right - left
         self.plot.set_span(left, right + (SCALE_GAP + SCALE_WIDTH) * width)
@@ -139,27 +126,26 @@ class MapPane(PlanePane):
         return (found[0][0], found[0][1]) if found else None
 
     def _cell_at(self, point: np.ndarray) -> tuple[int, int] | None:
-        """Its row and column, if it has a holder."""
+        """Return the row and column of the cell at a point, if it holds an elite."""
         if self.map is None or point[0] > self.map.grid.ranges[0][1]:
             return None
         grid = self.map.grid
         cell = divmod(int(cells_of(point[None], np.array(grid.ranges), grid.side)[0]), grid.side)
         return cell if self.map.holders[cell] != EMPTY else None
 
-    def _moved_by(self, key: int) -> bool:
-        """To the next holder in an arrow's direction, or else to the best."""
-        if key not in _MOVES or self.map is None:
-            return False
+    def move_selection(self, right: int, up: int) -> None:
+        """Select the next elite in an arrow key's direction, or the best if none is selected."""
+        if self.map is None:
+            return
         held = np.argwhere(self.map.holders != EMPTY)
         chosen = self._chosen_cell()
         if chosen is None:
             merit = self.lab.history.featured["score"][self.map.holders[tuple(held.T)]]
         else:
-            held = held[(held - chosen) @ _MOVES[key] > 0]
+            held = held[(held - chosen) @ (up, right) > 0]
             merit = -np.hypot(*(held - chosen).T)
         if len(held):
             self._show(tuple(held[merit.argmax()].tolist()))
-        return True
 
     def _show(self, cell: tuple[int, int]) -> None:
         assert self.map is not None

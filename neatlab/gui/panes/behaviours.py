@@ -1,4 +1,4 @@
-"""Where a generation's behaviours lie, among all that the run has reached."""
+"""Plots one generation's behaviours over all that the run has reached."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -78,7 +78,7 @@ class BehavioursPane(PlanePane):
         return csv_text(reached.names, reached.newest[:, : len(reached.names)].tolist())
 
     def _levels(self, reached: Reached) -> np.ndarray:
-        """Cells are merged until each has two pixels, or some would not show."""
+        """Return the grid of visits, merged until each cell is at least two pixels wide."""
         levels = reached.levels
         while len(levels) % 2 == 0 and len(levels) > min(self.plot.width(), self.plot.height()) / 2:
             levels = levels.reshape(len(levels) // 2, 2, -1, 2).max(axis=(1, 3))

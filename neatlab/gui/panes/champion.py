@@ -1,53 +1,99 @@
-"""The genome on show: its score, where it came from, and what to do with it."""
+"""The selected genome's score and origin, with a histogram of its test episodes."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPushButton
 
 from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.evaluation.scores import Estimate
+from neatlab.evaluation.testing import fresh_seeds
 from neatlab.exchange.neat_python_network import IMPORTED
+from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
-from neatlab.gui.models.stage import View
-from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.widgets.plain import STRETCH, column, eliding_label, label, row
+from neatlab.gui.panes.base.plot_pane import PlotPane
+from neatlab.gui.widgets.job_bar import JobBar
+from neatlab.gui.widgets.plain import STRETCH, button, column, eliding_label, label, row
+from neatlab.gui.widgets.plot import fit
 from neatlab.replay.agent import Agent
 
+BARS = 20
 
-class ChampionPane(Pane):
+
+class PlayedTest(NamedTuple):
+    agent: Agent
+    seeds: np.ndarray
+    scores: np.ndarray
+
+
+class ChampionPane(PlotPane):
     title = "Champion"
-
-    testing = Signal()
     evolving = Signal()
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
+        self.job = models.new_job()
+        self._last_test: PlayedTest | None = None
         self.name = eliding_label("strong")
         self.score = label(role="headline")
         self._unit = label(role="muted")
         self.method = label(role="muted", wraps=True)
         self.origin = label(wraps=True)
-        self.test = QPushButton("Test")
-        self.test.setToolTip("Play 100 fresh episodes")
-        self.test.clicked.connect(self.testing)
-        self.play = QPushButton("Play against it")
-        self.play.clicked.connect(lambda: models.stage.show(View.PLAY))
-        self.evolve = QPushButton("Evolve further")
-        self.evolve.setToolTip("Start a new run from this network and its mutants")
-        self.evolve.clicked.connect(self.evolving)
-        self.try_world = QPushButton("Try it in the world of the settings")
-        self.try_world.clicked.connect(models.stage.editing.try_in_settings_world)
-        buttons = row(self.test, self.play, self.evolve, STRETCH)
-        score = row(self.score, self._unit, STRETCH)
-        self.set_body(
-            column(self.name, score, self.method, self.origin, STRETCH, self.try_world, buttons)
+        self.test = button("Test", self.start_test, "Play 100 fresh episodes (Ctrl+T)")
+        self.evolve = button(
+            "Evolve further", self.evolving.emit, "Start a new run from this network's mutants"
         )
+        self.worst = button("Watch the worst", lambda: self._watch_worst(-np.inf, np.inf))
+        self.try_world = button(
+            "Try it in the world of the settings", models.stage.editing.try_in_settings_world
+        )
+        self.edges = np.zeros(0)
+        self.bars = pg.BarGraphItem(x0=[0], x1=[0], height=[0])
+        self._mean = pg.InfiniteLine()
+        for item in (self.bars, self._mean):
+            self.plot.left.addItem(item, ignoreBounds=True)
+        self.plot.axes["left"].style["finest"] = 1
+        words = self.name, row(self.score, self._unit, STRETCH), self.method, self.origin
+        buttons = row(self.test, self.evolve, self.worst, STRETCH)
+        body = column(*words, self.figure, STRETCH, JobBar(self.job), self.try_world, buttons)
+        body.setStretchFactor(self.figure, 100)
+        self.set_body(body)
         self.watch(models.selection.changed, self.lab.draft.changed)
+
+    @property
+    def tested(self) -> PlayedTest | None:
+        """The last test, if the selected genome played it under its present rules."""
+        agent, test = self.models.selection.agent, self._last_test
+        if agent is None or test is None or agent.network is not test.agent.network:
+            return None
+        return test if vars(agent.task.rules) == vars(test.agent.task.rules) else None
+
+    def start_test(self) -> None:
+        agent = self.models.selection.agent
+        if agent is None or not agent.task.can_play:
+            return
+        if self.lab.is_advancing:
+            self.models.selection.hold()
+        seeds = fresh_seeds(0)
+
+        def show(scores: np.ndarray) -> None:
+            self.job.cancel()
+            self._last_test = PlayedTest(agent, seeds[: len(scores)], scores)
+            self.invalidate()
+
+        self.job.start(lambda context: context.scores(agent, seeds, (0, 1)), show)
 
     def refresh(self) -> None:
         agent = self.models.selection.agent
         advice = "Open a champion (Ctrl+O), or take one from File > Example champions."
         if self.show_notice("" if agent else advice) or agent is None:
             return
+        scores = self.tested.scores if self.tested else np.zeros(0)
+        if len(scores):
+            agent = replace(agent, test=Estimate.of(scores, is_exact=len(scores) == 1))
         title = agent.spec.title
         caption = self.models.selection.caption
         self.name.setText(title if caption.lower() == title.lower() else f"{title} · {caption}")
@@ -58,8 +104,61 @@ class ChampionPane(Pane):
         self.origin.setText(_where_it_came_from(agent))
         self.test.setVisible(agent.task.can_play)
         self.evolve.setVisible(agent.task.can_play)
-        self.play.setVisible(agent.task.has_keys)
         self.try_world.setVisible(self.models.stage.editing.can_try)
+        self._draw_histogram(scores[np.isfinite(scores)].clip(-1e100, 1e100), agent.spec.unit)
+
+    def csv(self) -> str:
+        rows = zip(self.tested.seeds, self.tested.scores, strict=True) if self.tested else ()
+        return csv_text(["seed", "score"], rows)
+
+    def export_title(self) -> str:
+        return f"{self.name.text()}: {self.score.text()} {self._unit.text()}"
+
+    def _draw_histogram(self, scores: np.ndarray, unit: str) -> None:
+        has_spread = len(scores) > 1
+        self.figure.setVisible(has_spread)
+        self.worst.setVisible(has_spread)
+        self.origin.setVisible(not has_spread)
+        if not has_spread:
+            return
+        counts, self.edges = np.histogram(scores, _edges(scores))
+        colours = {"brush": self.theme.colour("blue"), "pen": self.plot.pen("card")}
+        self.bars.setOpts(x0=self.edges[:-1], x1=self.edges[1:], height=counts, **colours)
+        self._mean.setPos(scores.mean())
+        self._mean.setPen(self.plot.pen("green", 2))
+        padding = 0.03 if len(counts) > 1 else 1
+        self.plot.left.setXRange(self.edges[0], self.edges[-1], padding=padding)
+        fit(self.plot.left, [counts], from_zero=True)
+        self.plot.name_axes("episodes", bottom=unit)
+
+    def pointed(self, point: np.ndarray | None) -> None:
+        self.show_readings([] if point is None else ["Click a bar to watch its worst episode."])
+
+    def choose(self, point: np.ndarray) -> None:
+        bounds = np.r_[-np.inf, self.edges[1:-1], np.inf]
+        bar = bounds.searchsorted(point[0])
+        self._watch_worst(bounds[bar - 1], bounds[bar])
+
+    def _watch_worst(self, low: float, high: float) -> None:
+        """Replay the worst test episode whose score is at least `low` and below `high`."""
+        if test := self.tested:
+            within = np.flatnonzero((low <= test.scores) & (test.scores < high))
+            if len(within):
+                self.models.selection.hold()
+                self.models.playback.show_seed(
+                    int(test.seeds[within[test.scores[within].argmin()]])
+                )
+
+
+def _edges(scores: np.ndarray) -> np.ndarray:
+    """Return the histogram's bin edges. Whole scores get whole widths, so bins are even."""
+    low, high = scores.min(), scores.max()
+    if low == high:
+        return low + np.array([-0.5, 0.5]) * max(abs(low) / 10, 1)
+    if (scores % 1).any() or high - low > 1e9:
+        return np.histogram_bin_edges(scores, BARS, (low - 1e-6, high + 1e-6))
+    width = np.ceil((high - low + 1) / BARS)
+    return np.arange(low - 0.5, high + width, width)
 
 
 def _how_it_was_scored(agent: Agent) -> str:

@@ -1,11 +1,9 @@
-"""The episode on show, step by step: what the network saw, what it did, and what it earned."""
+"""Plots the playing episode step by step: the observations, the actions and the rewards."""
 
 import math
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from neatlab.exchange.palette import species_colour
@@ -13,7 +11,7 @@ from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
-from neatlab.gui.widgets.plain import column, eliding_label, row
+from neatlab.gui.widgets.plain import column, eliding_label, named, row
 from neatlab.gui.widgets.plot import AXIS_WIDTH, fit, stepped, thinned
 from neatlab.network.compilation import observations_of
 from neatlab.replay.agent import Agent
@@ -30,10 +28,8 @@ class EpisodePane(PlotPane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self._playback = models.playback
-        self.view = QComboBox()
-        self.which = QComboBox()
-        self.view.setAccessibleName("What to plot")
-        self.which.setAccessibleName("Which line")
+        self.view = named(QComboBox(), "What to plot")
+        self.which = named(QComboBox(), "Which line")
         self.which.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.view.addItems(VIEWS)
         self.ending = eliding_label("muted")
@@ -43,7 +39,6 @@ class EpisodePane(PlotPane):
         self.cursors.append(self.cursor_line)
         self.plot.left.addItem(self.cursor_line, ignoreBounds=True)
         self.plot.axes["bottom"].style["finest"] = 1
-        self.plot.scene().sigMouseClicked.connect(self._clicked)
         self.plot.left.setMouseEnabled(x=True, y=False)
         self.plot.left.sigRangeChangedManually.connect(self._zoom)
         self._span = 0.0, math.inf
@@ -126,14 +121,13 @@ class EpisodePane(PlotPane):
             self.cursor_line.setPos(self._playback.step)
             self.cursor_line.setPen(self.plot.pen("text"))
 
-    def _clicked(self, event: Any) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._playback.play(False)
-            self._playback.seek(round(self.plot.left.mapSceneToView(event.scenePos()).x()))
+    def choose(self, point: np.ndarray) -> None:
+        self._playback.play(False)
+        self._playback.seek(round(point[0]))
 
 
 def episode_series(agent: Agent, trace: Trace) -> dict[str, dict[str, np.ndarray]]:
-    """For each of VIEWS, its lines by name."""
+    """Return the named series of values for each of VIEWS."""
     network = agent.network
     spec = agent.spec
     observed = observations_of(trace.values[:, : network.inputs], network.scaling)

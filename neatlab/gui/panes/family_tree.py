@@ -1,4 +1,4 @@
-"""Which species split from which, and when and why each ended."""
+"""Draws which species split from which, and when and why each ended."""
 
 from collections import defaultdict
 
@@ -29,7 +29,7 @@ class FamilyTreePane(GenerationPane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self.genealogy = Genealogy(self, self.lab, models.new_job())
-        self.lanes: dict[int, int] = {}  # of the species on show
+        self.lanes: dict[int, int] = {}  # by species
         self._item = TreeItem(self.theme)
         self.plot.left.addItem(self._item, ignoreBounds=True)
         self.plot.left.invertY()
@@ -82,9 +82,9 @@ class FamilyTreePane(GenerationPane):
             fate,
         ]
 
-    def choose(self, generation: int, height: float) -> None:
+    def select(self, generation: int, height: float) -> None:
         if (branch := self._branch_at(generation, height)) is None:
-            super().choose(generation, height)
+            super().select(generation, height)
             return
         rows = self.lab.history.featured_at(min(max(generation, branch.born), branch.last))
         self.selection.show_row(rows[(rows["species"] == branch.species) & (rows["size"] > 0)][0])
@@ -126,7 +126,7 @@ class FamilyTreePane(GenerationPane):
         return next(iter(rows["species"][rows["genome"] == origin.genome].tolist()), None)
 
     def _branch_at(self, generation: int, height: float) -> Branch | None:
-        """The species in that lane that is nearest in time, if it is near."""
+        """Return the species nearest in time in the lane at `height`, if one is near."""
         branches = self.genealogy.current_tree().branches
         in_lane = [
             branches[species]
@@ -154,8 +154,7 @@ class FamilyTreePane(GenerationPane):
 
 
 def _forks(branches: list[Branch], x: np.ndarray) -> dict[int, float]:
-    """Where each species leaves its parent: in the step before its first generation, and apart
-    from those that leave other parents in that step."""
+    """Return the x at which each species leaves its parent. Splits in one step are spread out."""
     parents: defaultdict[int, list[int | None]] = defaultdict(list)
     for branch in branches:
         if branch.parent not in parents[branch.born]:

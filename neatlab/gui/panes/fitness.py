@@ -1,4 +1,4 @@
-"""Fitness with its spread, the champion's score, and the score that solves the task."""
+"""Plots fitness with its spread, the champion's score, and the score that solves the task."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -81,7 +81,7 @@ class FitnessPane(CurvesPane):
         return lines
 
     def _spec(self) -> Spec | None:
-        """That of the run on show under its newest rules, or else of the first one ticked."""
+        """Return the open run's spec under its newest rules, or else the first compared run's."""
         if self.lab.file is None:
             return next((overlay.spec for overlay in self.timeline.overlays.values()), None)
         return self.lab.champion.spec if self.lab.champion else self.lab.file.spec

@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QComboBox
 from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.widgets.plain import STRETCH, column, label, named, row
+from neatlab.gui.widgets.plain import column, label, named
 from neatlab.gui.widgets.table import Column, Table
 from neatlab.history.records import GENOME_ROW
 from neatlab.runs.rewind import rebuild_generation
 
-SCOPES = ("Each generation's best", "Each species' best", "One whole generation")
-BEST, SPECIES, WHOLE = range(len(SCOPES))
+SCOPES = ("Each generation's best", "Each species' best", "One whole generation", "Kept")
+BEST, SPECIES, WHOLE, KEPT = range(len(SCOPES))
 
 
 class GenomesPane(Pane):
@@ -24,14 +24,16 @@ class GenomesPane(Pane):
         self.scope = named(QComboBox(), "Which genomes")
         self.scope.addItems(SCOPES)
         self.scope.currentIndexChanged.connect(self._rescope)
-        self._note = label(role="muted")
+        self._note = label(role="muted", wraps=True)
         self._note.setMinimumWidth(1)
         self.rows: np.ndarray = np.zeros(0, GENOME_ROW)
         self.table = Table("Genomes", sorted_by=0)
         self.table.chosen.connect(self._replay)
         self._members: np.ndarray = self.rows
         self._rebuilding: int | None = None
-        self.set_body(column(row(self.scope, self._note, STRETCH), self.table))
+        self.set_body(column(self.scope, self._note, self.table))
+        self._offer_scopes()
+        self.lab.draft.replaced.connect(self._offer_scopes)
         self.lab.replaced.connect(self._rescope)
         self.watch(self.lab.advanced, self._selection.changed)
 
@@ -43,8 +45,10 @@ class GenomesPane(Pane):
         ):
             return
         rows = history.featured
-        note = ""
-        if self.scope.currentIndex() == BEST:
+        note, columns = "", None
+        if self.scope.currentIndex() == KEPT:
+            rows, note, columns = self._kept()
+        elif self.scope.currentIndex() == BEST:
             rows = rows[rows["rank"] == 0]
         elif self.scope.currentIndex() == WHOLE:
             wanted = next(g for g in (chosen, self._rebuilding, len(history) - 1) if g is not None)
@@ -56,10 +60,30 @@ class GenomesPane(Pane):
         self.rows = rows
         agent = self._selection.agent
         self._note.setText(note)
+        self._note.setVisible(bool(note))
         is_playing = (rows["generation"] == chosen) & (
             rows["genome"] == (agent and agent.origin.genome)
         )
-        self.table.fill(self._columns(rows), is_playing)
+        self.table.fill(columns or self._columns(rows), is_playing)
+
+    def _offer_scopes(self) -> None:
+        """List the kept genomes as a choice only for a method that keeps any."""
+        self.scope.clear()
+        self.scope.addItems(SCOPES if Feature.KEPT_GENOMES in self.lab.features else SCOPES[:KEPT])
+
+    def _kept(self) -> tuple[np.ndarray, str, list[Column] | None]:
+        """Return the rows of the genomes that the method has set aside, a note, and columns."""
+        history, draft = self.lab.history, self.lab.draft
+        algorithm = draft.experiment.algorithm_type
+        rows = history.featured
+        kept = algorithm.kept_genomes(draft.shown_settings(), history.events, rows, self.lab.unit)
+        if kept is None:
+            return rows[:0], algorithm.keeps_none, None
+        places = [
+            np.flatnonzero((rows["generation"] == generation) & (rows["genome"] == genome))[0]
+            for generation, genome in kept.genomes
+        ]
+        return rows[places], kept.note, [Column(*column) for column in kept.columns.items()]
 
     def _columns(self, rows: np.ndarray) -> list[Column]:
         colour = self.models.timeline.species_colour
@@ -85,7 +109,7 @@ class GenomesPane(Pane):
         ]
 
     def _whole(self, generation: int) -> np.ndarray:
-        """The members of a generation, or none until they are rebuilt."""
+        """Return every member of a generation, or no rows while they are being rebuilt."""
         saved = self.lab.file_when_saved()
 
         def work() -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The ancestry of the genome on show, as a timeline of its structural innovations."""
+"""Plots the ancestry of the selected genome, as a timeline of its structural innovations."""
 
 from typing import Any
 
@@ -122,7 +122,7 @@ class LineagePane(PlotPane):
         self._selection.show_read(
             lambda file: file.agent(genome, genome.born), caption, genome.born
         )
-        self.models.highlight.show_gains(self.listed[place])
+        self._selection.ancestor = self.listed[place]
 
     def _mark_clicked(self, _: object, points: Any, __: object) -> None:
         self._play(points[0].index())

@@ -1,4 +1,4 @@
-"""What happened, by generation: edits, champions, extinctions and failures."""
+"""Lists the run's events by generation: edits, champions, extinctions and failures."""
 
 from collections import deque
 

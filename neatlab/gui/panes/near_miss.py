@@ -8,10 +8,10 @@ from neatlab.gui.wording import number
 def near_miss(
     goal: float, champion: ChampionRecord, last_test: Estimate | None, was_lucky: bool
 ) -> str:
-    """Empty if the goal is plainly not reached.
+    """Return why the task is not solved, or "" if the champion is plainly short of the goal.
 
-    `last_test` is the one made as the run ended, and `was_lucky` says whether some genome's
-    training score has reached the goal.
+    `last_test` is the test made as the run ended. `was_lucky` says whether any genome's training
+    score has reached the goal.
     """
     test = last_test or champion.test
     if test and test.reaches(goal):

@@ -1,4 +1,4 @@
-"""The network of the genome at play, lit in step with the game."""
+"""Draws the playing genome's network, lit in step with the game."""
 
 from dataclasses import replace
 from functools import partial
@@ -16,10 +16,12 @@ from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.network_pointer import PointableNetwork
 from neatlab.gui.widgets.picture_export import PICTURE_KINDS, save_svg_as_png
-from neatlab.gui.widgets.plain import STRETCH, column, label, row
+from neatlab.gui.widgets.plain import STRETCH, column, label, named, offer_menu, row
+from neatlab.gui.wording import size_text
 from neatlab.network.pruning import pruned
 from neatlab.replay.agent import Agent
 from neatlab.replay.replay import decision
+from neatlab.runs.ancestry import Genes
 
 RELIGHT_MILLISECONDS = 90  # during play; lighting every frame would slow evolution down
 
@@ -34,14 +36,12 @@ class NetworkPane(Pane):
         self.view = PointableNetwork(models.theme)
         self.view.pointed.connect(self._pointed)
         self.view.clicked.connect(self._clicked)
-        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.view.customContextMenuRequested.connect(self._show_menu)
+        offer_menu(self.view, self._fill_menu)
         self._what_if = models.what_if
         self._what_if.changed.connect(self._show_picked)
-        self.weak = QSlider(Qt.Orientation.Horizontal)
+        self.weak = named(QSlider(Qt.Orientation.Horizontal), "Hide weak connections")
         self.weak.setRange(0, 100)
         self.weak.setValue(25)
-        self.weak.setAccessibleName("Hide weak connections")
         self.weak.setToolTip("Hide weak and disabled connections. At the far left, all are shown.")
         self.weak.setFixedWidth(70)
         self.weak.valueChanged.connect(self._hide_weak)
@@ -59,7 +59,7 @@ class NetworkPane(Pane):
         self._relight = QTimer(self, singleShot=True, interval=RELIGHT_MILLISECONDS)
         self._relight.timeout.connect(self.invalidate)
         self._playback.moved.connect(self._moved)
-        self.watch(self._playback.loaded, models.highlight.changed)
+        self.watch(self._playback.loaded, models.selection.changed)
 
     def refresh(self) -> None:
         agent = self._playback.agent
@@ -73,10 +73,10 @@ class NetworkPane(Pane):
             self._agent = agent
             self.view.set_agent(agent)
             self._show_picked()
-            self._size.setText(
-                f"{network.hidden_nodes} hidden, {network.enabled_connections} connections"
-            )
-        self.view.highlight(self.models.highlight.genes_of(agent))
+            self._size.setText(size_text(agent))
+        ancestor = self.models.selection.ancestor
+        is_ancestor = ancestor and ancestor.genome.id == agent.origin.genome
+        self.view.highlight(ancestor.gained if ancestor and is_ancestor else Genes())
         if self._playback.trace:
             values, signals = decision(network, self._playback.trace, self._playback.step)
             choices = self._playback.trace.choices
@@ -89,10 +89,9 @@ class NetworkPane(Pane):
         dialogs.choose_target(self, "Export Network", Path("network"), PICTURE_KINDS, export)
 
     def export(self, path: Path, has_numbers: bool = False) -> None:
-        """Weak connections are left out as on screen, unless the numbers are wanted."""
+        """Export the network. Weak connections are hidden as on screen, unless `has_numbers`."""
         agent = self._agent
         weakest = 0 if has_numbers else self.view.weakest
-        noted = self.models.noted
         if agent is None:
             return
 
@@ -105,7 +104,7 @@ class NetworkPane(Pane):
             else:
                 raise FileError(f"Cannot export {path.name}: a network exports to .png or .svg.")
 
-        self.models.background.submit(write, lambda _: noted.emit(f"Exported {path.name}"))
+        self.models.save(path, write)
 
     def show_pruned(self) -> None:
         selection = self.models.selection
@@ -130,11 +129,9 @@ class NetworkPane(Pane):
     def _show_picked(self) -> None:
         self.view.pick(self._what_if.part if self._what_if.copy is self._agent else Part())
 
-    def _show_menu(self, position: QPoint) -> None:
-        menu = QMenu(self)
+    def _fill_menu(self, menu: QMenu, position: QPoint) -> None:
         part = self.view.part_at(QPointF(position))
         agent = self._agent
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
         def try_changing(is_switched_off: bool) -> None:
             if agent and agent is not self._what_if.copy:  # a newer champion has come meanwhile
@@ -151,7 +148,6 @@ class NetworkPane(Pane):
         menu.addAction("Fit to the pane", lambda: self.view.zoom_by(0, QPointF()))
         menu.addAction("Export picture…", lambda: self.choose_export(False))
         menu.addAction("Export with weights and node numbers…", lambda: self.choose_export(True))
-        menu.popup(self.view.mapToGlobal(position))
 
     def _hide_weak(self) -> None:
         self.view.weakest = self.weak.value() / 100

@@ -1,4 +1,6 @@
-"""The library of runs. Ticking one lays it over the plots."""
+"""Lists the saved runs. Ticking one lays it over the plots, and lists the differences."""
+
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
@@ -8,8 +10,10 @@ from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.timeline import X_AXES
 from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.panes.differences import difference_columns
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.plain import STRETCH, column, label, named, row, tip, tool_button
+from neatlab.gui.widgets.table import Table
 from neatlab.storage.library import RunListing
 
 _TICKS = Qt.CheckState.Unchecked, Qt.CheckState.Checked
@@ -43,7 +47,14 @@ class RunsPane(Pane):
         self.x_axis.addItems(list(X_AXES.values()))
         self.x_axis.currentIndexChanged.connect(lambda at: self._timeline.set_x_axis([*X_AXES][at]))
         hint = row(label("Compare ticked runs by", "muted"), self.x_axis, STRETCH)
-        self.set_body(column(row(*self.buttons.values(), STRETCH), self.list, hint))
+        self.differences = Table("Differences")
+        self._heading = label(role="strong", wraps=True)
+        lists = self.list, hint, self._heading, self.differences
+        body = column(row(*self.buttons.values(), STRETCH), *lists)
+        body.setStretchFactor(self.list, 2)
+        body.setStretchFactor(self.differences, 1)
+        self.set_body(body)
+        self.lab.advanced.connect(self._show_differences)
         self._enable_buttons()
         self._library.outdated.connect(self._outdate)
         self.watch(self._library.changed, self._timeline.compared)
@@ -70,6 +81,22 @@ class RunsPane(Pane):
         self.list.doItemsLayout()
         self.list.verticalScrollBar().setValue(scrolled)
         self._enable_buttons()
+        self._show_differences()
+
+    def _show_differences(self) -> None:
+        if not self.is_shown:
+            return
+        overlays, file = self._timeline.overlays, self.lab.file
+        runs = [(overlay.name, overlay.experiment) for overlay in overlays.values()]
+        if file is not None and file.path not in overlays:
+            edited = {edit.key: edit.new for _, edit in self.lab.history.edits}
+            settings = file.experiment.settings.unchecked(edited)
+            runs.insert(0, ("This run", replace(file.experiment, settings=settings)))
+        self.differences.fill(difference_columns(runs) if len(runs) > 1 else [])
+        differs = len(self.differences.order) > 0
+        self.differences.setVisible(differs)
+        self._heading.setText("Differences" if differs else "Their seeds and settings are equal.")
+        self._heading.setVisible(len(runs) > 1)
 
     def _item(self, entry: RunListing) -> QListWidgetItem:
         size = f"{wording.compact(entry.size)}B" if entry.size >= 1000 else f"{entry.size} B"

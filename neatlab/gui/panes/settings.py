@@ -39,7 +39,7 @@ class SettingsPane(Pane):
         self.watch(self.lab.draft.changed, self.lab.advanced, self.lab.replaced, self.lab.changed)
 
     def row_of(self, key: str) -> SettingRow:
-        """Unfolded, and scrolled into view."""
+        """Return a setting's row, after unfolding it and scrolling it into view."""
         fold = next(fold for fold in self.sections if fold.name == key.partition(".")[0])
         fold.is_open = fold.shows_all = True
         if not fold.rows:

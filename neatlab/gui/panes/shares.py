@@ -1,4 +1,4 @@
-"""The species' shares of the population, stacked, drawn as one image."""
+"""Plots the species' shares of the population as stacked bands."""
 
 from collections.abc import Callable
 
@@ -65,7 +65,7 @@ class SharesPane(GenerationPane):
             f"best fitness: {wording.number(row['fitness'])}",
         ]
 
-    def choose(self, generation: int, height: float) -> None:
+    def select(self, generation: int, height: float) -> None:
         self.selection.show_row(self._row_at(generation, height))
 
     def csv(self) -> str:
@@ -81,7 +81,7 @@ class SharesPane(GenerationPane):
 def stacked_image(
     history: History, generations: np.ndarray, height: int, colour_of: Callable[[int], str]
 ) -> np.ndarray:
-    """RGB rows from the bottom up, with a column for each (fractional) generation."""
+    """Return an RGB image, bottom row first, with a column for each (fractional) generation."""
     before = generations.astype(int)
     after = np.minimum(before + 1, len(history) - 1)
     sampled = np.unique(np.r_[before, after])

@@ -1,4 +1,4 @@
-"""A table of the species: all of a run, or how those of one generation shared its offspring."""
+"""Lists the run's species, or how those of one generation shared their offspring."""
 
 import math
 from pathlib import Path
@@ -11,7 +11,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.models.offspring import Offspring
 from neatlab.gui.panes.base.figure_pane import FigurePane
 from neatlab.gui.widgets.picture_export import export_figure
-from neatlab.gui.widgets.plain import STRETCH, column, label, row
+from neatlab.gui.widgets.plain import STRETCH, column, label, offer_menu, row
 from neatlab.gui.widgets.segments import Segments
 from neatlab.gui.widgets.table import Column, Table
 from neatlab.gui.widgets.table_sheet import TableSheet
@@ -32,7 +32,7 @@ class SpeciesPane(FigurePane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self._selection = models.selection
-        self.offspring = Offspring(self, self.lab, models.background)
+        self.offspring = Offspring(self, self.lab)
         self.rows: np.ndarray = np.zeros(0, GENOME_ROW)
         self.switch = Segments([LIVES, OFFSPRING])
         self.switch.buttons[LIVES].setToolTip("Every species of the run, living and gone")
@@ -44,7 +44,7 @@ class SpeciesPane(FigurePane):
         self.rule.setMinimumWidth(1)
         self.table = Table("Species", sorted_by=1)
         self.table.chosen.connect(self._replay)
-        self.offer_menu(self.table)
+        offer_menu(self.table, self.fill_menu)
         self.set_body(
             column(row(self.switch, self.note, STRETCH), self.table, self.rule, spacing=3)
         )

@@ -1,4 +1,4 @@
-"""The plots that are no more than a few of a run's statistics."""
+"""The plots that only show a few of a run's statistics."""
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
@@ -13,9 +13,7 @@ class ComplexityPane(CurvesPane):
         Curve("hidden_nodes", "hidden nodes", "pink", "right", meaning="mean hidden nodes"),
     )
     from_zero = ("right",)
-
-    def axis_names(self) -> tuple[str, str]:
-        return "connections", "hidden nodes"
+    axis_titles = "connections", "hidden nodes"
 
 
 class DiversityPane(CurvesPane):
@@ -38,9 +36,7 @@ class DiversityPane(CurvesPane):
             meaning="chance that a child mutates, and then once more",
         ),
     )
-
-    def axis_names(self) -> tuple[str, str]:
-        return "spread", "chance"
+    axis_titles = "spread", "chance"
 
 
 class AdaptationPane(CurvesPane):
@@ -51,9 +47,7 @@ class AdaptationPane(CurvesPane):
         Curve("training_episodes", "episodes", "green", is_stepped=True, width=2),
         Curve("training_limit", "episode length", "pink", "right", is_stepped=True, width=2),
     )
-
-    def axis_names(self) -> tuple[str, str]:
-        return "step, episodes", "length"
+    axis_titles = "step, episodes", "length"
 
 
 class CoveragePane(CurvesPane):
@@ -64,6 +58,4 @@ class CoveragePane(CurvesPane):
         Curve("qd_score", "QD score", "green", width=2),
         Curve("coverage", "coverage", "blue", "right", width=2, meaning="share of cells filled"),
     )
-
-    def axis_names(self) -> tuple[str, str]:
-        return "QD score", "coverage"
+    axis_titles = "QD score", "coverage"

@@ -1,4 +1,4 @@
-"""The threshold that separates species, with their number and the distances within them."""
+"""Plots the threshold that separates species, their number, and the distances within them."""
 
 import numpy as np
 import pyqtgraph as pg
@@ -27,6 +27,7 @@ class ThresholdPane(CurvesPane):
         *_DISTANCES,
     )
     undrawn = (Curve("species_size", "genomes in an average species", ""),)
+    axis_titles = "distance", "species"
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
@@ -47,11 +48,8 @@ class ThresholdPane(CurvesPane):
     def shown_curves(self) -> list[Curve]:
         return [c for c in self.curves if self.distances.isChecked() or c not in _DISTANCES]
 
-    def axis_names(self) -> tuple[str, str]:
-        return "distance", "species"
-
     def backdrop(self, x: np.ndarray, seen: slice, spanned: dict[str, list[np.ndarray]]) -> None:
-        """A band marks the number of species that is wanted."""
+        """Shade the target range for the number of species."""
         wanted = self._wanted_species()
         self._wanted.setVisible(wanted is not None)
         if wanted:

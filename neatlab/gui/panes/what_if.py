@@ -1,8 +1,8 @@
-"""What if this connection were gone, or that weight were different?"""
+"""The What if pane, which tests a genome with a part switched off or a weight changed."""
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QPushButton, QSlider
+from PySide6.QtWidgets import QCheckBox, QSlider
 
 from neatlab.evaluation.ablation import TOLERATED_LOSS, Verdict
 from neatlab.evaluation.scores import Estimate
@@ -11,8 +11,8 @@ from neatlab.gui.models.part import Part, part_name
 from neatlab.gui.models.what_if import Simplification
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.job_bar import JobBar
-from neatlab.gui.widgets.plain import STRETCH, column, eliding_label, label, named, row
-from neatlab.gui.wording import ONLY_IN_SCRIPT
+from neatlab.gui.widgets.plain import STRETCH, button, column, eliding_label, label, named, row
+from neatlab.gui.wording import ONLY_IN_SCRIPT, size_text
 
 NOTCHES = 100  # on either side of zero
 
@@ -41,13 +41,13 @@ class WhatIfPane(Pane):
             )
         ]
         self.finding = label(wraps=True)
-        self.simplify = QPushButton("Simplify")
-        self.undo = QPushButton("Undo all")
-        self.save = QPushButton("Save as a champion…")
-        self.simplify.setToolTip("Remove whatever makes no measurable difference to the score")
-        self.simplify.clicked.connect(model.simplify)
-        self.undo.clicked.connect(model.undo)
-        self.save.clicked.connect(models.selection.saving)
+        self.simplify = button(
+            "Simplify",
+            model.simplify,
+            "Remove whatever makes no measurable difference to the score",
+        )
+        self.undo = button("Undo all", model.undo)
+        self.save = button("Save as a champion…", models.selection.saving.emit)
         self.progress = JobBar(model.job)
         part = row(self._part, self.switch, self.weight, self._value)
         part.setStretch(0, 3)
@@ -92,10 +92,8 @@ class WhatIfPane(Pane):
         change = None if before is None or after is None else after - before
         for shown, scores in zip(self.scores, (before, after, change), strict=True):
             shown.setText("–" if scores is None else str(Estimate.of(scores)))
-        for shown, network in zip(self._sizes, (original.network, copy.network), strict=False):
-            shown.setText(
-                f"{network.hidden_nodes} hidden, {network.enabled_connections} connections"
-            )
+        self._sizes[0].setText(size_text(original))
+        self._sizes[1].setText(size_text(copy))
         seeds = 0 if change is None else len(change)
         self._sizes[2].setText(copy.spec.unit + (f", on {seeds:,} episodes" if seeds > 1 else ""))
         evaluations = model.simplification
@@ -107,7 +105,7 @@ class WhatIfPane(Pane):
 
 
 def finding(simplification: Simplification, unit: str) -> str:
-    """What Simplify did, and what its check showed."""
+    """Return a sentence on what Simplify did, and what its check showed."""
     _, removed, check = simplification
     if not removed:
         return "Simplify found no connection that it could safely remove."

@@ -41,7 +41,7 @@ def ask_text(
 def ask_choice(
     parent: QWidget, prompt: str, choices: list[str], then: Callable[[str], object]
 ) -> None:
-    """One of the choices, or anything typed."""
+    """Ask for one of the choices, or for any typed text."""
     dialog = _input(parent, prompt)
     dialog.setComboBoxItems(choices)
     dialog.setComboBoxEditable(True)
@@ -74,7 +74,7 @@ def choose_files(
 def choose_target(
     parent: QWidget, title: str, stem: Path, kinds: dict[str, str], then: Callable[[Path], object]
 ) -> None:
-    """`kinds` names each extension. The dialog asks before it replaces a file."""
+    """Ask where to save. `kinds` names each extension. Replacing a file needs confirming."""
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
     dialog = QFileDialog(parent, title, f"{stem}{next(iter(kinds))}", ";;".join(filters))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -34,7 +34,7 @@ class EditStrip(QGraphicsItem):
     def show_marks(
         self, marks: Sequence[EditMark], area: QRectF, font: QFont, colour: QColor
     ) -> None:
-        """`marks` go from left to right."""
+        """Show the marks, which must be sorted from left to right."""
         self.prepareGeometryChange()
         self._marks = marks
         self._area = area
@@ -66,7 +66,7 @@ class EditStrip(QGraphicsItem):
 def placed_labels(
     marks: Sequence[EditMark], area: QRectF, metrics: QFontMetricsF
 ) -> list[EditLabel]:
-    """Each label lies beside its mark, clear of all others. The newest has first choice."""
+    """Place a label beside each mark, clear of the others. The newest is placed first."""
     labels = []
     taken_from = area.right()
     for place, (x, wordings) in reversed(list(enumerate(marks))):

@@ -39,7 +39,7 @@ class ChoiceField(QComboBox):
 
 
 class TextField(QLineEdit):
-    """Takes a value as a preset would, so that both are read and refused alike."""
+    """A text field that reads and refuses values exactly as a preset does."""
 
     def __init__(self, declaration: Declaration, commit: Commit) -> None:
         super().__init__()
@@ -76,7 +76,7 @@ def _item_text(item: Any) -> str:
 
 
 class Slider(QSlider):
-    """Its scale bends so that small values get room. One drag is one edit."""
+    """A slider whose scale gives small values more room. One drag makes one edit."""
 
     def __init__(
         self, declaration: Declaration, usual: float, entry: TextField, commit: Commit
@@ -120,7 +120,7 @@ Editor = Switch | ChoiceField | TextField | Slider
 
 
 def editors_for(declaration: Declaration, usual: Any, commit: Commit) -> list[Editor]:
-    """A number gets a slider and an entry; any other setting gets one editor."""
+    """Return a slider and a field for a number, and one editor for any other setting."""
     if declaration.type is bool:
         return [Switch(commit)]
     if declaration.choices and not declaration.is_list:

@@ -7,7 +7,7 @@ from neatlab.gui.widgets.plain import row, tool_button
 
 
 class JobBar(QWidget):
-    """Shows while a job is busy."""
+    """A progress bar that is visible while its job is busy."""
 
     def __init__(self, job: Job, verb: str = "Cancel") -> None:
         super().__init__()

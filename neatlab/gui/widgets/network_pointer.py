@@ -8,18 +8,13 @@ from PySide6.QtWidgets import QToolTip
 from neatlab.gui.models.part import Part, part_name
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.widgets.network_view import NetworkView
-from neatlab.gui.widgets.plain import tip
+from neatlab.gui.widgets.plain import ARROWS, tip
 from neatlab.network.activations import ACTIVATIONS
 from neatlab.replay.agent import Agent
 
 REACH = 9  # pixels
 MOST_ZOOM = 60
-_PANS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (30, 0),
-    Qt.Key.Key_Right: (-30, 0),
-    Qt.Key.Key_Up: (0, 30),
-    Qt.Key.Key_Down: (0, -30),
-}
+PAN_STEP = 30  # pixels
 _ZOOMS = {"+": 1.25, "=": 1.25, "-": 0.8, "0": 0.0}
 
 
@@ -110,8 +105,9 @@ class PointableNetwork(NetworkView):
         self.point_at(Part())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _PANS:
-            self.pan += QPointF(*_PANS[event.key()])
+        if event.key() in ARROWS:
+            right, up = ARROWS[event.key()]
+            self.pan += QPointF(-right, up) * PAN_STEP
             self.lay_out()
         elif event.text() in ("[", "]") and self.paths:  # go through the connections
             shown = sorted(self.paths)

@@ -1,5 +1,7 @@
 """Draws a network that can be panned, zoomed and pointed at, and lights it up with its values."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -18,6 +20,7 @@ from PySide6.QtWidgets import QWidget
 from neatlab.exchange.diagram import Diagram, curve, diagram_of, strengths
 from neatlab.gui.models.part import Part
 from neatlab.gui.models.theme import Theme
+from neatlab.gui.widgets.plain import painted
 from neatlab.network.network import Network
 from neatlab.runs.ancestry import Genes
 from neatlab.tasks.task import Spec
@@ -29,7 +32,7 @@ _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
 class NetworkView(QWidget):
-    """Blue is positive and orange negative. Zoom spreads the nodes, and leaves text its size."""
+    """Draws positive weights blue and negative ones orange. Zooming does not scale text."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -46,7 +49,7 @@ class NetworkView(QWidget):
         self.zoom = 1.0
         self.pan = QPointF()
         self.points: dict[int, QPointF] = {}
-        self.paths: dict[int, QPainterPath] = {}  # of the connections on show, by index
+        self.paths: dict[int, QPainterPath] = {}  # the visible connections, by index
         self._backdrop: QPixmap | None = None
         self.setMinimumSize(120, 80)
         theme.changed.connect(self.lay_out)
@@ -111,7 +114,7 @@ class NetworkView(QWidget):
         if self.network is None:
             return
         if self._backdrop is None or self._backdrop.devicePixelRatio() != self.devicePixelRatioF():
-            self._backdrop = self._drawn_backdrop(self.network)
+            self._backdrop = painted(self, partial(self._paint_weights, self.network))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), self._theme.colour("card"))
@@ -141,17 +144,11 @@ class NetworkView(QWidget):
         groups = widest([group.label for group in self.diagram.groups])
         return inputs + groups + 6, widest([p.label for p in places if p.x == 1]) + 8, inputs
 
-    def _drawn_backdrop(self, network: Network) -> QPixmap:
-        """The weights change only with the network, so they are drawn once."""
-        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
-        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, path in self.paths.items():
-                link, strength = network.connections[index], self._strengths[index]
-                painter.strokePath(path, self._pen(link, strength, 0.2))
-        return pixmap
+    def _paint_weights(self, network: Network, painter: QPainter) -> None:
+        for index, path in self.paths.items():
+            painter.strokePath(
+                path, self._pen(network.connections[index], self._strengths[index], 0.2)
+            )
 
     def _paint_lit(self, painter: QPainter, network: Network) -> None:
         if self.focus is not None:
@@ -178,11 +175,17 @@ class NetworkView(QWidget):
         for key in self.points.keys() & self.highlighted.nodes:
             radius = self._radius * 1.25 + 4
             painter.drawEllipse(self.points[key], radius, radius)
-            above = self.points[key] - QPointF(0, radius + 10)
-            name = QFontMetricsF(self._font).boundingRect(f"node {key}").adjusted(-3, 0, 3, 0)
-            name.moveCenter(above)
-            painter.fillRect(name, self._theme.colour("card"))
-            painter.drawText(name, Qt.AlignmentFlag.AlignCenter, f"node {key}")
+            self._paint_name(painter, key, f"node {key}", "pink")
+
+    def _paint_name(self, painter: QPainter, key: int, name: str, colour: str) -> None:
+        """Write a name above a hidden node."""
+        metrics = QFontMetricsF(self._font)
+        area = QRectF(0, 0, metrics.horizontalAdvance(name) + 4, metrics.ascent())
+        above = self._radius * 1.25 + 8 + 5 * (key in self.highlighted.nodes)
+        area.moveCenter(self.points[key] - QPointF(0, above))
+        painter.fillRect(area, self._theme.colour("card"))
+        painter.setPen(self._theme.colour(colour))
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, name)
 
     def _pen(self, link: np.void, strength: float, least_alpha: float) -> QPen:
         if not link["enabled"]:
@@ -221,8 +224,5 @@ class NetworkView(QWidget):
 
 def _mixed(start: QColor, end: QColor, share: float) -> QColor:
     share = share if share >= 0 else 0  # NaN shows as unlit
-    return QColor.fromRgbF(
-        start.redF() + (end.redF() - start.redF()) * share,
-        start.greenF() + (end.greenF() - start.greenF()) * share,
-        start.blueF() + (end.blueF() - start.blueF()) * share,
-    )
+    ends = np.array([start.getRgbF(), end.getRgbF()])
+    return QColor.fromRgbF(*(ends[0] + share * (ends[1] - ends[0])))

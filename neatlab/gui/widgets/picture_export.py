@@ -31,7 +31,7 @@ def export_figure(path: Path, size: QSize, paint: Callable[[QPainter], None], cs
 
 
 def save_svg_as_png(svg: str, path: Path) -> None:
-    """It needs no display."""
+    """Render an SVG to a PNG file. This needs no display."""
     if QGuiApplication.instance() is None:  # fonts need one
         QGuiApplication(["neatlab", *(["-platform", "offscreen"] * (sys.platform == "linux"))])
     renderer = QSvgRenderer(svg.encode())

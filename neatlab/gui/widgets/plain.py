@@ -4,13 +4,15 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QFont
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QFont, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
+    QPushButton,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -19,6 +21,13 @@ from superqt import QElidingLabel
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 STRETCH = None
+# Each arrow key's direction, as (right, up).
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, 1),
+    Qt.Key.Key_Down: (0, -1),
+}
 
 
 def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
@@ -37,14 +46,14 @@ def eliding_label(role: str = "") -> QLabel:
 
 
 def named(widget: AnyWidget, name: str, help: str = "") -> AnyWidget:
-    """With the name that a screen reader speaks, and a tooltip."""
+    """Give a widget a name for screen readers and a tooltip, and return it."""
     widget.setAccessibleName(name)
     widget.setToolTip(help)
     return widget
 
 
 def tool_button(name: str, on_click: Callable[[], object], role: str = "") -> QToolButton:
-    """With a role it shows its name; without one it is to get an icon."""
+    """Return a flat button. It shows its name if it has a role, and else needs an icon."""
     made = QToolButton()
     made.setText(name)
     made.setAccessibleName(name)
@@ -52,6 +61,29 @@ def tool_button(name: str, on_click: Callable[[], object], role: str = "") -> QT
     made.setToolTip("" if role else name)
     made.clicked.connect(lambda: on_click())
     return made
+
+
+def button(text: str, on_click: Callable[[], object], help: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setToolTip(help)
+    made.clicked.connect(lambda: on_click())
+    return made
+
+
+def offer_menu(widget: QWidget, fill: Callable[[QMenu, QPoint], object]) -> None:
+    """Give a widget a context menu, which `fill` builds for the clicked position."""
+
+    def show(position: QPoint) -> None:
+        menu = QMenu(widget)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        fill(menu, position)
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
+            menu.popup(widget.mapToGlobal(position))
+
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    widget.customContextMenuRequested.connect(show)
 
 
 def row(*items: QWidget | QLayout | None, spacing: int = 6) -> QBoxLayout:
@@ -81,13 +113,24 @@ def sized_font(font: QFont, pixels: int, is_bold: bool = False) -> QFont:
     return sized
 
 
+def painted(widget: QWidget, paint: Callable[[QPainter], object]) -> QPixmap:
+    """Return what `paint` draws on a clear pixmap of a widget's size, to keep between frames."""
+    pixmap = QPixmap(widget.size() * widget.devicePixelRatioF())
+    pixmap.setDevicePixelRatio(widget.devicePixelRatioF())
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint(painter)
+    return pixmap
+
+
 def tip(text: str) -> str:
-    """Plain text as a tooltip, which Qt would otherwise read as markup."""
+    """Escape plain text for a tooltip, which Qt would otherwise read as markup."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
 
 
 def ignore_wheel(widget: QWidget) -> None:
-    """The wheel then scrolls the panel around the widget, and leaves its value alone."""
+    """Make the mouse wheel scroll the panel around a widget, and not change its value."""
     widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     widget.installEventFilter(_WheelGuard(widget))
 

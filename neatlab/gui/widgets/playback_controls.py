@@ -1,4 +1,4 @@
-"""The buttons that steer an episode on show."""
+"""The buttons, the slider and the speed that control an episode's playback."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget

@@ -36,7 +36,7 @@ class Axis(pg.AxisItem):
         return [self.first_prefix + text for text in texts[:1]] + texts[1:]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        """One level of round ticks, as many as have room for their labels."""
+        """Return one level of round ticks, as many as have room for their labels."""
         room = 56 if self.orientation == "bottom" else 26
         least = max(abs(high - low) * room / max(size, 1), self.style["finest"], 1e-12)
         unit = 10 ** math.floor(math.log10(least))
@@ -44,7 +44,7 @@ class Axis(pg.AxisItem):
 
 
 class Plot(pg.PlotWidget):
-    """Items go into `left` or `right`, which share the horizontal axis."""
+    """A plot with two view boxes, `left` and `right`, which share the horizontal axis."""
 
     def __init__(self, theme: Theme) -> None:
         self.axes = {side: Axis(side) for side in ("left", "right", "bottom")}
@@ -92,14 +92,14 @@ class Plot(pg.PlotWidget):
             self.plotItem.layout.setContentsMargins(0, height, 0, 0)
 
     def put(self, item: Any, side: str) -> None:
-        """Have an item measured by that side's axis."""
+        """Move an item into the view box of the left or the right axis."""
         if item.parentItem() is not self.boxes[side].childGroup:
             if item.scene():
                 item.getViewBox().removeItem(item)
             self.boxes[side].addItem(item, ignoreBounds=True)
 
     def name_axes(self, left: str, right: str = "", bottom: str = "") -> None:
-        """A side with no name shows no ticks."""
+        """Label the axes. A right axis without a name is hidden."""
         for side, name in (("left", left), ("right", right), ("bottom", bottom)):
             axis = self.axes[side]
             text = html.escape(name)
@@ -129,7 +129,7 @@ class Plot(pg.PlotWidget):
 
     @contextmanager
     def at_scale(self, scale: float) -> Iterator[None]:
-        """Pens count in device pixels, so a picture at another scale needs others meanwhile."""
+        """Scale the pens for an export meanwhile, since their widths are in device pixels."""
         pens = {
             item: item.opts["pen"] if isinstance(item, pg.PlotCurveItem) else item.pen
             for item in self.scene().items()
@@ -167,7 +167,7 @@ def fit(box: Any, columns: Iterable[np.ndarray], from_zero: bool = False) -> Non
 
 
 def thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """At most a few hundred points that keep every peak and trough, and both ends."""
+    """Reduce a line to a few hundred points, keeping its peaks, troughs and both ends."""
     if len(x) <= 2 * MOST_BUCKETS:
         return x, y
     size = math.ceil(len(x) / MOST_BUCKETS)
@@ -179,7 +179,7 @@ def thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def stepped(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A line that holds each value until the next."""
+    """Return the points of a line that holds each value until the next."""
     if len(x) < 2:
         return x, y
     changes = np.flatnonzero(np.r_[True, y[1:-1] != y[:-2], True])

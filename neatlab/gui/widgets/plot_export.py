@@ -30,7 +30,7 @@ def export_plot(
     theme: Theme,
     path: Path,
 ) -> None:
-    """The title and the legend go above the plot, and the remark below it."""
+    """Export a plot with its title and legend above it, and its remark below."""
     captions = _captions(plot, title, legend)
     area = plot.rect().translated(MARGIN, captions[-1].place.y() + MARGIN)
     below = area.translated(0, area.height() + MARGIN * bool(remark))
@@ -54,7 +54,7 @@ def export_plot(
 
 
 def _captions(plot: Plot, title: str, legend: Sequence[LegendEntry]) -> list[Caption]:
-    """The title and then the legend, on as many lines as they need."""
+    """Lay out the title and then the legend, on as many lines as they need."""
     width_of = plot.fontMetrics().horizontalAdvance
     y = MARGIN + 12
     captions = [Caption(QPoint(MARGIN, y), title, "text")]

@@ -17,7 +17,7 @@ def image_of(picture: np.ndarray) -> QImage:
 
 
 class Screen(QWidget):
-    """A picture as large as fits, with a banner over it, or else a message."""
+    """Shows a picture as large as fits, with a banner over it, or else a message."""
 
     resized = Signal()
 
@@ -45,7 +45,7 @@ class Screen(QWidget):
         return Canvas(size.width(), size.height(), self.theme.palette.is_dark)
 
     def pixel_at(self, position: QPointF) -> tuple[float, float]:
-        """The picture's pixel under a point of the widget."""
+        """Return the picture's pixel under a point of the widget."""
         area = self.image_area
         scale = self.image.width() / max(area.width(), 1) if self.image else 1
         return (position.x() - area.left()) * scale, (position.y() - area.top()) * scale
@@ -73,7 +73,7 @@ class Screen(QWidget):
                 self._paint_banner(painter)
 
     def paint_over(self, painter: QPainter) -> None:
-        """Add to the picture."""
+        """Paint on top of the picture. Subclasses override this."""
 
     def _paint_image(self, painter: QPainter, image: QImage) -> None:
         area = self.image_area

@@ -9,7 +9,7 @@ from neatlab.gui.widgets.plain import row, tool_button
 
 
 class Segments(QFrame):
-    """A click only asks. `show_chosen` says what came of it."""
+    """Segmented buttons. A click only emits `clicked`; `show_chosen` marks the choice."""
 
     clicked = Signal(str)
 

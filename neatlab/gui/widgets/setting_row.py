@@ -1,4 +1,4 @@
-"""One setting in the panel: its name, its editors, and a reset once it differs from the preset."""
+"""The row of one setting: its name, its editors, and a button that resets it."""
 
 from typing import Any
 

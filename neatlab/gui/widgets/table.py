@@ -31,20 +31,14 @@ class Column(NamedTuple):
 
 
 class Table(QTableView):
-    """`chosen` gives a row's place in the columns, whatever the order on screen.
+    """A table whose signal `chosen` gives a row's index in the data, whatever the sorting.
 
-    A `stretching` column takes the width that the others leave, and its tooltips hold all its text.
+    The `stretching` column takes the spare width, and its tooltips hold its whole text.
     """
 
     chosen = Signal(int)
 
-    def __init__(
-        self,
-        name: str,
-        sorted_by: int = -1,
-        is_descending: bool = True,
-        stretching: int | None = None,
-    ) -> None:
+    def __init__(self, name: str, sorted_by: int = -1, stretching: int | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName(name)
         if stretching is not None:
@@ -64,8 +58,7 @@ class Table(QTableView):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setMinimumSectionSize(1)
         self.setSortingEnabled(True)
-        orders = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
-        self.sortByColumn(sorted_by, orders[is_descending])
+        self.sortByColumn(sorted_by, Qt.SortOrder.DescendingOrder)
         header.setSortIndicatorShown(False)  # the title carries an arrow, which takes less room
         self.clicked.connect(self._choose)
         header.sortIndicatorChanged.connect(self._fit_columns)
@@ -76,7 +69,7 @@ class Table(QTableView):
 
     @property
     def order(self) -> np.ndarray:
-        """The rows' places in the columns, from the top of the screen down."""
+        """The rows' indices in the data, in their order on screen."""
         return self._model.order
 
     def fill(
@@ -85,7 +78,7 @@ class Table(QTableView):
         marked: np.ndarray | None = None,
         headings: Collection[int] = (),
     ) -> None:
-        """`marked` flags the rows to highlight, and `headings` are those to set in bold."""
+        """Show these columns. `marked` flags rows to highlight, and `headings` are set in bold."""
         scrolled = self.verticalScrollBar().value()
         self._model.headings = headings
         self._model.fill(columns)
@@ -107,8 +100,7 @@ class Table(QTableView):
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        """As wide as their contents. Where that would scroll sideways, their padding gives way,
-        and then the last columns that are optional."""
+        """Fit the columns to their contents. If too wide, cut padding, then optional columns."""
         header = self.horizontalHeader()
         places = range(len(self.columns))
         for place in places:

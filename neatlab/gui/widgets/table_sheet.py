@@ -1,4 +1,4 @@
-"""A table as a picture or as CSV, in the order that it has on screen."""
+"""Exports a table as a picture or as CSV, in the order that it has on screen."""
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter

@@ -16,7 +16,7 @@ THICKEST = 26
 
 
 class SpeciesBand(NamedTuple):
-    """`x` and `shares` give its part of the largest species' size along its life."""
+    """One species' band. `shares` is its size at each `x`, relative to the largest species."""
 
     name: str
     colour: str
@@ -30,7 +30,7 @@ class SpeciesBand(NamedTuple):
 
 
 class TreeItem(pg.GraphicsObject):
-    """It is placed in the plot's units, but draws in pixels, so that nothing is stretched."""
+    """A plot item that paints the bands in pixels, so that zooming stretches no text or mark."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -80,7 +80,7 @@ class TreeItem(pg.GraphicsObject):
         painter.strokePath(path, QPen(self._theme.colour(band.colour).darker(115), 1.3))
 
     def _paint_fork(self, painter: QPainter, band: SpeciesBand, to_pixels: QTransform) -> None:
-        """A dot on the parent, which tells it from the bands that the line only passes."""
+        """Paint a dot on the parent's band, to tell it from those that the line crosses."""
         if band.parent_lane is not None:
             painter.setPen(QPen(self._theme.colour("card"), 0.8))
             painter.setBrush(self._theme.colour("text"))
@@ -108,7 +108,7 @@ class TreeItem(pg.GraphicsObject):
         )
 
     def _paint_name(self, painter: QPainter, band: SpeciesBand, to_pixels: QTransform) -> None:
-        """On the band, where that is long enough, and still in view when its start is not."""
+        """Paint the species' number at the visible start of its band, if it fits there."""
         start = to_pixels.map(QPointF(max(band.x[0], self.viewRect().left()), band.lane))
         end = to_pixels.map(QPointF(band.x[-1], band.lane))
         metrics = painter.fontMetrics()

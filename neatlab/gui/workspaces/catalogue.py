@@ -5,24 +5,20 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 
-from neatlab.gui.panes.alignment import AlignmentPane
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.behaviour_map import MapPane
 from neatlab.gui.panes.behaviours import BehavioursPane
 from neatlab.gui.panes.births.pane import BirthsPane
 from neatlab.gui.panes.champion import ChampionPane
-from neatlab.gui.panes.differences import DifferencesPane
 from neatlab.gui.panes.episode import EpisodePane
 from neatlab.gui.panes.family_tree import FamilyTreePane
 from neatlab.gui.panes.fitness import FitnessPane
 from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.panes.genomes import GenomesPane
-from neatlab.gui.panes.kept import KeptPane
 from neatlab.gui.panes.lineage import LineagePane
 from neatlab.gui.panes.log import LogPane
 from neatlab.gui.panes.network import NetworkPane
 from neatlab.gui.panes.runs import RunsPane
-from neatlab.gui.panes.score_test import ScoreTestPane
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.panes.shares import SharesPane
 from neatlab.gui.panes.species import SpeciesPane
@@ -35,7 +31,7 @@ ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 class Stack(NamedTuple):
-    """Panes behind tabs. Its share is of the split that holds it."""
+    """Panes that take turns in one place. `share` is its part of the split that holds it."""
 
     share: float
     panes: tuple[type[Pane], ...]
@@ -86,14 +82,7 @@ _PLOTS = _across(
     0.34,
     _stack(0.35, FitnessPane),
     _stack(0.30, SharesPane, DiversityPane),
-    _stack(
-        0.35,
-        ThresholdPane,
-        CoveragePane,
-        KeptPane,
-        AdaptationPane,
-        ComplexityPane,
-    ),
+    _stack(0.35, ThresholdPane, CoveragePane, AdaptationPane, ComplexityPane),
 )
 EVOLVE = Workspace(
     "Evolve",
@@ -106,7 +95,7 @@ WATCH = Workspace(
     _across(
         1,
         _stack(0.72, GamePane),
-        _down(0.28, _stack(0.36, ChampionPane), _stack(0.64, NetworkPane, ScoreTestPane)),
+        _down(0.28, _stack(0.48, ChampionPane), _stack(0.52, NetworkPane)),
     ),
 )
 EXPLAIN = Workspace(
@@ -117,19 +106,15 @@ EXPLAIN = Workspace(
         _down(0.39, _stack(0.54, GamePane), _stack(0.46, GenomesPane, SpeciesPane)),
         _down(
             0.61,
-            _stack(0.66, NetworkPane, BirthsPane, FamilyTreePane),
-            _stack(0.34, LineagePane, EpisodePane, WhatIfPane, AlignmentPane, ScoreTestPane),
+            _stack(0.66, NetworkPane, BirthsPane, FamilyTreePane, ChampionPane),
+            _stack(0.34, LineagePane, EpisodePane, WhatIfPane),
         ),
     ),
 )
 COMPARE = Workspace(
     "Compare",
     "Runs side by side, and studies of many seeds",
-    _across(
-        1,
-        _down(0.27, _stack(0.62, RunsPane), _stack(0.38, DifferencesPane)),
-        _stack(0.73, FitnessPane, ComplexityPane, StudyPane),
-    ),
+    _across(1, _stack(0.27, RunsPane), _stack(0.73, FitnessPane, ComplexityPane, StudyPane)),
 )
 WORKSPACES = {workspace.name: workspace for workspace in (EVOLVE, WATCH, EXPLAIN, COMPARE)}
 PANES = list(dict.fromkeys(pane for workspace in WORKSPACES.values() for pane in workspace.panes))

@@ -10,14 +10,7 @@ from PySide6.QtWidgets import QMainWindow
 from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.workspaces.catalogue import (
-    PANES,
-    WORKSPACES,
-    Split,
-    Stack,
-    Workspace,
-    stacks_of,
-)
+from neatlab.gui.workspaces.catalogue import PANES, WORKSPACES, Split, Stack, Workspace, stacks_of
 from neatlab.gui.workspaces.dock import Dock
 from neatlab.gui.workspaces.proportions import DockShares, planned_shares
 
@@ -81,7 +74,7 @@ class DockLayout(QObject):
         return self.is_offered(kind) and kind not in self._closed[workspace.name]
 
     def enter(self, workspace: Workspace | None) -> None:
-        """As it was left. None shows the gallery."""
+        """Enter a workspace as the user left it, or the gallery for None."""
         if workspace is self.workspace:
             return
         self.remember()
@@ -93,12 +86,12 @@ class DockLayout(QObject):
         self.changed.emit()
 
     def fit(self) -> None:
-        """To a new size of the window."""
+        """Keep the panes' proportions after the window was resized."""
         if self._unmaximised is None:
             self._shares.apply()
 
     def reset(self) -> None:
-        """Only the workspace on show."""
+        """Restore the default layout of the current workspace."""
         if self.workspace:
             self._closed[self.workspace.name].clear()
             self._arrange()
@@ -117,7 +110,7 @@ class DockLayout(QObject):
     def set_open(
         self, kind: type[Pane], is_open: bool = True, workspace: Workspace | None = None
     ) -> None:
-        """Opening a pane goes to a workspace that has it: by default this one, or the first."""
+        """Open or close a pane. Opening it enters a workspace that has it, if this one does not."""
         choices = workspace, self.workspace, *WORKSPACES.values()
         workspace = next(each for each in choices if each and kind in each.panes)
         self._unmaximise()
@@ -178,7 +171,7 @@ class DockLayout(QObject):
                 self._raise_first_tabs()
 
     def _take_state(self, state: QByteArray) -> bool:
-        """Qt also shows other workspaces' docks for a moment, and would grow the window to fit."""
+        """Restore saved docks. Layout is suspended, or Qt would grow the window to fit them all."""
         layout = self._window.layout()
         assert layout is not None
         layout.setEnabled(False)
@@ -202,7 +195,7 @@ class DockLayout(QObject):
             self.fit()
 
     def _arrange(self) -> None:
-        """The workspace as the catalogue has it."""
+        """Dock the workspace's panes in their default places."""
         window = self._window
         self._unmaximised = None
         for dock in self.docks.values():

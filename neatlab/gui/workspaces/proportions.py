@@ -17,7 +17,7 @@ Shares = Mapping[str, tuple[float, float]]  # of the window's width and height, 
 def planned_shares(
     part: Split | Stack, is_open: Callable[[type[Pane]], bool], width: float = 1, height: float = 1
 ) -> Shares:
-    """A part with no open pane leaves its room to its neighbours."""
+    """Return each pane's default share. A part with no open pane yields to its neighbours."""
     if isinstance(part, Stack):
         return {pane.title: (width, height) for pane in part.panes}
     filled = sum(
@@ -34,7 +34,7 @@ def planned_shares(
 
 
 class DockShares(QObject):
-    """It follows what the user does to the docks, but not what the window's size does."""
+    """Remembers the docks' proportions as the user sets them, and keeps them on resizing."""
 
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
@@ -49,14 +49,14 @@ class DockShares(QObject):
         dock.resized.connect(self._settle.start)
 
     def settled(self) -> Shares:
-        """With whatever the user has just done."""
+        """Return the shares, including any drag that the user has only just made."""
         self._window.layout().activate()  # type: ignore[union-attr]
         if self._settle.isActive():
             self._measure()
         return self._shares
 
     def apply(self, shares: Shares | None = None) -> None:
-        """These, or else those that it has."""
+        """Resize the docks to the given shares, or else to the remembered ones."""
         self._shares = shares = shares or self._shares
         window = self._window
         window.layout().activate()  # type: ignore[union-attr]

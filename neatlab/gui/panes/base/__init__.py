@@ -1,1 +1,1 @@
-"""What panes share. Each class extends the one before: pane, figure, plot, generations, curves."""
+"""The base classes of panes. Each adds to the last: pane, figure, plot, generations, curves."""

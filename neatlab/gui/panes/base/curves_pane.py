@@ -23,11 +23,12 @@ class Curve(NamedTuple):
 
 
 class CurvesPane(GenerationPane):
-    """The first curve is also drawn for each run that is ticked for comparison."""
+    """Plots `curves` of the open run, and the first of them for each compared run too."""
 
     curves: ClassVar[tuple[Curve, ...]]
     undrawn: ClassVar[tuple[Curve, ...]] = ()  # only in the tooltip and the exported numbers
-    from_zero: tuple[str, ...] = ("left", "right")  # the axes that include it
+    axis_titles: ClassVar[tuple[str, str]]  # left and right
+    from_zero: tuple[str, ...] = ("left", "right")  # the axes that always include zero
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
@@ -37,8 +38,7 @@ class CurvesPane(GenerationPane):
         self.overlaid: list[Any] = []
 
     def axis_names(self) -> tuple[str, str]:
-        """Of the left axis and the right one."""
-        raise NotImplementedError
+        return self.axis_titles
 
     def shown_curves(self) -> list[Curve]:
         return list(self.curves)
@@ -47,7 +47,7 @@ class CurvesPane(GenerationPane):
         return curve.side
 
     def backdrop(self, x: np.ndarray, seen: slice, spanned: dict[str, list[np.ndarray]]) -> None:
-        """Draw what lies behind the curves, and add to the values that each axis must span."""
+        """Draw what lies behind the curves, and add the values that each axis must span."""
 
     def backdrop_legend(self) -> list[LegendEntry]:
         return []

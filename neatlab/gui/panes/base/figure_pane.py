@@ -1,10 +1,9 @@
 """A pane with a picture that its context menu exports."""
 
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QMenu
 
 from neatlab.errors import NeatlabError
 from neatlab.gui.panes.base.pane import Pane
@@ -18,12 +17,8 @@ class FigurePane(Pane):
         raise NotImplementedError
 
     def csv(self) -> str:
-        """The numbers in the picture."""
+        """Return the picture's numbers as CSV."""
         raise NotImplementedError
-
-    def offer_menu(self, widget: QWidget) -> None:
-        widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        widget.customContextMenuRequested.connect(partial(self._show_menu, widget))
 
     def fill_menu(self, menu: QMenu, position: QPoint) -> None:
         menu.addAction("Export picture or numbers…", self.choose_export)
@@ -39,9 +34,3 @@ class FigurePane(Pane):
             self.models.failed.emit(str(error))
         else:
             self.models.noted.emit(f"Exported {path.name}")
-
-    def _show_menu(self, widget: QWidget, position: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.fill_menu(menu, position)
-        menu.popup(widget.mapToGlobal(position))

@@ -1,23 +1,19 @@
-"""A plot along the run: the shared axis, marks for edits, hovering, and a click that selects."""
+"""The base of plots over the run's generations, with edit marks, a tooltip and selection."""
 
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QCursor, QKeyEvent
-from PySide6.QtWidgets import QMenu, QToolTip
+from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtWidgets import QMenu
 
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.timeline import X_AXES
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.edit_strip import EditMark, EditStrip
-from neatlab.gui.widgets.plain import tip
 from neatlab.gui.widgets.plot import TOP_MARGIN
 
-_ARROWS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 TASK_CHANGED = wording.EditWords("Task", "The task changed")
 LABEL_MARGIN = 18
 TALL = 260  # a plot of this height has room for a name below its axis
@@ -43,27 +39,36 @@ class GenerationPane(PlotPane):
             self.plot.left.addItem(item, ignoreBounds=True)
         self.plot.left.setMouseEnabled(x=True, y=False)
         self.plot.left.sigRangeChangedManually.connect(self._zoomed)
-        self.plot.scene().sigMouseMoved.connect(self._pointed)
-        self.plot.scene().sigMouseClicked.connect(self._clicked)
-        self.plot.installEventFilter(self)
-        self.plot.viewport().installEventFilter(self)
         self.plot.left.sigResized.connect(self.invalidate)
         self.watch(self.timeline.changed, self.selection.changed)
         self.timeline.hovered.connect(self._place_cursors)
 
     def draw(self, x: np.ndarray, seen: slice) -> None:
-        """`x` places each generation on the axis, and `seen` picks those in view."""
+        """Draw the plot. `x` holds each generation's position, and `seen` slices those in view."""
         raise NotImplementedError
 
     def readings(self, generation: int, height: float) -> list[str]:
-        """The lines of the tooltip at a point."""
+        """Return the lines of the tooltip at a point."""
         raise NotImplementedError
 
     def has_content(self) -> bool:
         return len(self.lab.history) > 0
 
-    def choose(self, generation: int, height: float) -> None:
+    def select(self, generation: int, height: float) -> None:
         self.selection.show_generation(generation)
+
+    def choose(self, point: np.ndarray) -> None:
+        if (generation := self._generation_at(point)) is not None:
+            self.select(generation, point[1])
+
+    def pointed(self, point: np.ndarray | None) -> None:
+        generation = self._generation_at(point)
+        self.timeline.set_hover(generation)
+        lines = []
+        if generation is not None and point is not None:
+            lines = [f"Generation {generation}", *self.readings(generation, point[1])]
+            lines += [f"Edit: {edit.text}" for edit in self._edits().get(generation, [])]
+        self.show_readings(lines)
 
     def refresh(self) -> None:
         if self.show_notice("" if self.has_content() else self.waiting):
@@ -93,29 +98,18 @@ class GenerationPane(PlotPane):
         self.refresh()
 
     def fill_menu(self, menu: QMenu, position: QPoint) -> None:
-        generation, _ = self._under(self.plot.mapToScene(position))
+        generation = self._generation_at(self.point_under(self.plot.mapToScene(position)))
         if generation is not None:
             fork = f"Fork from here (generation {generation})"
             menu.addAction(fork, lambda: self.models.library.forking.emit(generation))
         menu.addAction("Show the whole run", lambda: self.timeline.zoom(0, np.inf))
         super().fill_menu(menu, position)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip:  # the scene has none, and would hide our readings
-            return True
-        if event.type() == QEvent.Type.Leave:
-            self.timeline.set_hover(None)
-        is_key = event.type() == QEvent.Type.KeyPress
-        return is_key and isinstance(event, QKeyEvent) and self._moved_by(event.key())
-
-    def _moved_by(self, key: int) -> bool:
-        if key not in _ARROWS or not self.lab.history:
-            return False
-        last = len(self.lab.history) - 1
-        chosen = self.selection.generation
-        wanted = last if chosen is None else chosen + _ARROWS[key]
-        self.selection.show_generation(min(max(wanted, 0), last))
-        return True
+    def move_selection(self, right: int, up: int) -> None:
+        if right and self.lab.history:
+            last, chosen = len(self.lab.history) - 1, self.selection.generation
+            wanted = last if chosen is None else chosen + right
+            self.selection.show_generation(min(max(wanted, 0), last))
 
     def _edits(self) -> dict[int, list[wording.EditWords]]:
         settings = self.lab.draft.experiment.settings
@@ -159,25 +153,8 @@ class GenerationPane(PlotPane):
                 line.setPos(x[generation])
                 line.setPen(self.plot.pen(colour))
 
-    def _under(self, point: QPointF) -> tuple[int | None, float]:
-        at = self.plot.left.mapSceneToView(point)
-        is_inside = self.plot.left.sceneBoundingRect().contains(point)
-        return self.timeline.generation_at(at.x()) if is_inside else None, at.y()
-
-    def _pointed(self, point: QPointF) -> None:
-        generation, height = self._under(point)
-        self.timeline.set_hover(generation)
-        if generation is None:
-            QToolTip.hideText()
-            return
-        lines = self.readings(generation, height)
-        lines += [f"Edit: {edit.text}" for edit in self._edits().get(generation, [])]
-        QToolTip.showText(QCursor.pos(), tip("\n".join([f"Generation {generation}", *lines])), self)
-
-    def _clicked(self, event: Any) -> None:
-        generation, height = self._under(event.scenePos())
-        if generation is not None and event.button() == Qt.MouseButton.LeftButton:
-            self.choose(generation, height)
+    def _generation_at(self, point: np.ndarray | None) -> int | None:
+        return None if point is None else self.timeline.generation_at(point[0])
 
     def _zoomed(self) -> None:
         self.timeline.zoom(*self.plot.left.viewRange()[0])

@@ -1,4 +1,4 @@
-"""What all panes share: a title, room in the header, and doing no work while out of sight."""
+"""The base of all panes. A pane refreshes only while it is visible."""
 
 from typing import ClassVar
 
@@ -42,12 +42,11 @@ class Pane(QFrame):
 
     @property
     def notice(self) -> str:
-        """What the pane says in place of its content, if anything."""
+        """The message that the pane shows in place of its content, if any."""
         return self._notice.text() if self._stack.currentIndex() == 0 else ""
 
     def hasHeightForWidth(self) -> bool:
-        """With a label that wraps, Qt would take the preferred height for the least, and enlarge
-        the window to give it."""
+        """Return False, or Qt would enlarge the window to a wrapped label's preferred height."""
         return False
 
     def set_body(self, body: QWidget | QLayout) -> None:
@@ -55,7 +54,7 @@ class Pane(QFrame):
         self._stack.setCurrentIndex(1)
 
     def show_notice(self, notice: str) -> bool:
-        """Show why there is nothing to see or, with no text, the content. True if it says so."""
+        """Show any message in place of the content, and return whether there is one."""
         self._notice.setText(notice)
         self._stack.setCurrentIndex(0 if notice else 1)
         return bool(notice)
@@ -79,7 +78,7 @@ class Pane(QFrame):
         """Bring the content up to date with the models."""
 
     def fit_header(self) -> None:
-        """Suit the extras to a new `header_room`."""
+        """Fit the header's widgets into a changed `header_room`."""
 
     def _refresh_if_seen(self) -> None:
         if self.is_shown and self._is_stale:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLabel, QSizePolicy
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QCursor, QKeyEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip
 
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.figure_pane import FigurePane
-from neatlab.gui.widgets.plain import column, container, label
+from neatlab.gui.widgets.plain import ARROWS, column, container, label, offer_menu, tip
 from neatlab.gui.widgets.plot import LegendEntry, Plot
 from neatlab.gui.widgets.plot_export import export_plot
 
@@ -27,7 +28,11 @@ class PlotPane(FigurePane):
         self.plot.setAccessibleName(f"{self.title} plot")
         # Beside labels that wrap, its preferred height would count as its least.
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.offer_menu(self.plot)
+        offer_menu(self.plot, self.fill_menu)
+        self.plot.scene().sigMouseMoved.connect(lambda at: self.pointed(self.point_under(at)))
+        self.plot.scene().sigMouseClicked.connect(self._clicked)
+        self.plot.installEventFilter(self)
+        self.plot.viewport().installEventFilter(self)
         self.legend: list[LegendEntry] = []
         self.cursors: list[Any] = []  # lines that follow the user, and are left out of exports
         self.is_exporting = False
@@ -43,8 +48,38 @@ class PlotPane(FigurePane):
         figure.setStretchFactor(self.plot, 1)
         self.figure = container(figure)  # for the pane's body
 
+    def point_under(self, position: QPointF) -> np.ndarray | None:
+        """Return the plot's (x, y) at a position in its scene, or None outside the axes."""
+        at = self.plot.left.mapSceneToView(position)
+        is_inside = self.plot.left.sceneBoundingRect().contains(position) and not self.notice
+        return np.array([at.x(), at.y()]) if is_inside else None
+
+    def pointed(self, point: np.ndarray | None) -> None:
+        """React to the mouse at a point of the plot, or to its leaving the plot."""
+
+    def choose(self, point: np.ndarray) -> None:
+        """React to a click at a point of the plot."""
+
+    def move_selection(self, right: int, up: int) -> None:
+        """React to an arrow key."""
+
+    def show_readings(self, lines: list[str]) -> None:
+        QToolTip.showText(QCursor.pos(), tip("\n".join(lines)) if lines else "", self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.pointed(None)
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.key() in ARROWS
+        ):
+            self.move_selection(*ARROWS[event.key()])
+            return True
+        return event.type() == QEvent.Type.ToolTip  # Qt's empty one would hide the readings
+
     def set_legend(self, entries: Sequence[tuple[str, ...]], note: str = "") -> None:
-        """Each entry has the fields of a LegendEntry."""
+        """Show a legend, and a note after it. Each entry has the fields of a LegendEntry."""
         self.legend = [LegendEntry(*entry) for entry in entries]
         marks = [self._legend_markup(entry) for entry in self.legend]
         for shown in (self._in_header, self._above):
@@ -52,12 +87,12 @@ class PlotPane(FigurePane):
         self.fit_header()
 
     def set_remark(self, text: str) -> None:
-        """A sentence below the plot."""
+        """Show a sentence below the plot."""
         self.remark.setText(text)
         self.remark.setVisible(bool(text))
 
     def fit_header(self) -> None:
-        """A legend that has no room in the header goes above the plot."""
+        """Put the legend in the header if it fits there, and otherwise above the plot."""
         others = self.extras.sizeHint().width()
         if not self._in_header.isHidden():
             others -= self._in_header.sizeHint().width() + self.extras.spacing()
@@ -73,11 +108,11 @@ class PlotPane(FigurePane):
         return self.legend
 
     def redraw(self) -> None:
-        """Suit the picture to a new size at once."""
+        """Lay the plot out again at once, after its size has changed."""
         self.plot.plotItem.layout.activate()
 
     def write_figure(self, path: Path) -> None:
-        """A small pane's plot is enlarged meanwhile."""
+        """Export the plot. A small one is enlarged for the export."""
         size = self.plot.size()
         self.is_exporting = True
         self.plot.resize(size.expandedTo(LEAST_EXPORT))
@@ -94,6 +129,11 @@ class PlotPane(FigurePane):
             self.is_exporting = False
             self.plot.resize(size)
             self.redraw()
+
+    def _clicked(self, event: Any) -> None:
+        point = self.point_under(event.scenePos())
+        if point is not None and event.button() == Qt.MouseButton.LeftButton:
+            self.choose(point)
 
     def _legend_markup(self, entry: LegendEntry) -> str:
         colour = self.theme.colour(entry.colour).name(QColor.NameFormat.HexArgb)

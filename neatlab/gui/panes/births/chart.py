@@ -1,13 +1,13 @@
-"""Paints a birth's genes: as many columns as fit, below a strip of all where some do not."""
+"""Paints the table of a birth's genes. If they do not all fit, an overview strip is added."""
 
 import math
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.panes.births.genes import MUTATED, BirthGenes
-from neatlab.gui.widgets.gene_rows import paint_cell
+from neatlab.gui.panes.births.genes import MUTATED, BirthGenes, GeneCell
 from neatlab.gui.widgets.plain import sized_font
 
 # Lengths at a scale of 1:
@@ -22,12 +22,12 @@ _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class GeneChart:
-    """`first` is the leftmost column on show."""
+    """A table of genes that scrolls sideways. `first` is its leftmost visible column."""
 
     def __init__(self, genes: BirthGenes, theme: Theme, font: QFont, width: float) -> None:
         self.genes = genes
         self._theme = theme
-        self._font = font
+        self._sized = partial(sized_font, font)
         count = max(len(genes.genes), 1)
         room = max(width - HEADINGS_WIDTH, NARROWEST)
         self.columns = min(count, int(room // NARROWEST))
@@ -86,7 +86,7 @@ class GeneChart:
             for row, cell in enumerate(self.genes.cells(gene)):
                 box = QRectF(area.left() + 1, rows_top + row * ROW + 1, area.width() - 2, ROW - 2)
                 if cell:
-                    paint_cell(painter, self._theme, cell, box)
+                    _paint_cell(painter, self._theme, cell, box)
         if self.strip.height():
             self._paint_strip(painter)
 
@@ -100,7 +100,7 @@ class GeneChart:
             painter.drawText(box, _CENTRE, text)
 
     def _paint_strip(self, painter: QPainter) -> None:
-        """Where genes outnumber pixels, a pixel shows the first of its genes that was mutated."""
+        """Paint the overview of all genes. Where several share a pixel, a mutated one wins."""
         genes = self.genes.genes
         strip = self.strip
         stride = math.ceil(len(genes) / strip.width())
@@ -128,5 +128,22 @@ class GeneChart:
         lines = {line for gene in self.genes.genes[:500] for line in self.genes.title(gene)}
         return max(map(metrics.horizontalAdvance, lines))
 
-    def _sized(self, pixels: int, is_bold: bool = False) -> QFont:
-        return sized_font(self._font, pixels, is_bold)
+
+def _paint_cell(painter: QPainter, theme: Theme, cell: GeneCell, box: QRectF) -> None:
+    """Paint one cell in the painter's font. A disabled gene is struck through."""
+    colour = theme.colour(cell.colour)
+    colour.setAlphaF(cell.fill)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour)
+    painter.drawRoundedRect(box, 3, 3)
+    painter.setPen(theme.colour("text" if cell.fill > 0.1 else "muted"))
+    painter.save()
+    font = painter.font()
+    if cell.mark:
+        painter.drawText(box.adjusted(4, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, cell.mark)
+        box = box.adjusted(10, 0, 0, 0)
+    font.setStrikeOut(cell.is_off)
+    font.setItalic(not cell.fill)
+    painter.setFont(font)
+    painter.drawText(box, _CENTRE, cell.text)
+    painter.restore()

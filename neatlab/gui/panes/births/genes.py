@@ -8,7 +8,6 @@ from neatlab.algorithms.birth import BLEND, Birth, Inheritance, Relative
 from neatlab.algorithms.neat.alignment import aligned
 from neatlab.exchange.tables import csv_text
 from neatlab.gui.panes.births.wording import letter
-from neatlab.gui.widgets.gene_rows import GeneCell
 from neatlab.network.activations import ACTIVATIONS
 from neatlab.runs.ancestry import connection_name, node_name
 from neatlab.runs.mutation import Mutation
@@ -25,7 +24,7 @@ def donor_colour(donor: int) -> str:
 
 
 class GeneId(NamedTuple):
-    """A connection by its innovation number, or a node by its key."""
+    """Identifies a connection by its innovation number, or a node by its key."""
 
     is_node: bool
     number: int
@@ -36,9 +35,22 @@ class GeneValue(NamedTuple):
     switch: Any  # whether a connection is enabled, or a node's activation
 
 
+class GeneCell(NamedTuple):
+    """One cell of the table. `fill` is the opacity of its box; at 0 the cell is only a note."""
+
+    text: str
+    colour: str
+    fill: float
+    mark: str = ""  # a letter before the text
+    is_off: bool = False
+
+
 class BirthGenes:
-    """Connections come first, by innovation number, and then nodes. Only so many parents have
-    a row. The inherited genes have one where they differ from both a parent's and the child's."""
+    """The genes of a birth, as columns: connections by innovation number, and then nodes.
+
+    The rows are the first `parents` parents, the inherited genes if they differ from both a
+    parent's and the child's, the mutation, and the child.
+    """
 
     def __init__(self, birth: Birth, spec: Spec, parents: int) -> None:
         self.birth = birth
@@ -73,11 +85,11 @@ class BirthGenes:
 
     @property
     def origins(self) -> list[int]:
-        """The donors that gave any gene."""
+        """The indices of the parents that gave any gene, with BLEND for a mixture."""
         return sorted(set(self.donors.values()))
 
     def first_changed(self) -> int:
-        """The column of the first new gene, or else of the first that mutation touched."""
+        """Return the column of the first new gene, or else of the first mutated one."""
         mutation = self.mutation
         for genes in (mutation.new, mutation.lost, mutation.switched, mutation.changed):
             if genes.connections:
@@ -88,7 +100,7 @@ class BirthGenes:
         return self._inherited.get(gene) != self._child.get(gene)
 
     def step(self, gene: GeneId) -> float:
-        """How far mutation moved an inherited weight or bias."""
+        """Return how far mutation moved an inherited weight or bias."""
         return self._child[gene].number - self._inherited[gene].number
 
     def child_colour(self, gene: GeneId) -> str:
@@ -97,7 +109,7 @@ class BirthGenes:
         return "muted" if gene in self._inherited else MUTATED
 
     def title(self, gene: GeneId) -> tuple[str, str, str]:
-        """Three short lines."""
+        """Return the three lines above a gene's column."""
         if gene.is_node:
             return "", "bias of", node_name(gene.number, self._spec)
         link = self._links[gene.number]
@@ -106,7 +118,7 @@ class BirthGenes:
         return str(gene.number), source, f"{arrow} {target}"
 
     def cells(self, gene: GeneId) -> list[GeneCell | None]:
-        """One for each heading."""
+        """Return a gene's cells, one for each row."""
         donor = self.donors.get(gene)
         cells: list[GeneCell | None] = []
         for place, parent in enumerate(self._parents):
@@ -122,7 +134,7 @@ class BirthGenes:
         return [*cells, _cell(gene, self._child, colour, GIVEN, mark)]
 
     def story(self, gene: GeneId) -> str:
-        """What happened to a gene, for a tooltip."""
+        """Return the tooltip that tells where a gene came from, and how it changed."""
         lines = [self._name(gene)]
         kind = self._kinds.get(gene.number) if not gene.is_node else None
         lines += [] if gene.is_node else [f"Innovation {gene.number}" + f", {kind}" * bool(kind)]
@@ -172,7 +184,7 @@ class BirthGenes:
         return "" if gene.is_node else self._kinds.get(gene.number, "")
 
     def _mark(self, donor: int | None) -> str:
-        """The donor's letter, so that colour is not the only sign."""
+        """Return the letter of the parent that gave a gene, so that colour is not the only sign."""
         has_choice = len(self.birth.parents) > 1
         return letter(donor) if donor is not None and donor != BLEND and has_choice else ""
 

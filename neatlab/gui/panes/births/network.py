@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -24,7 +24,7 @@ SPREAD, SIDESTEP, ZIGZAG = 0.4, 0.28, 0.13  # as parts of the height
 
 
 class BirthNetwork(PointableNetwork):
-    """It is never shown itself. The birth's picture paints it, on screen and in exports."""
+    """A hidden network view, which the birth's picture paints on screen and in exports."""
 
     def __init__(self, theme: Theme, owner: QWidget) -> None:
         super().__init__(theme)
@@ -40,7 +40,7 @@ class BirthNetwork(PointableNetwork):
         super().set_network(network, spec)
 
     def keep_labels(self, of_inputs: bool, of_outputs: bool) -> None:
-        """In a row of networks, only the outer sides may have room for names."""
+        """Drop the names of the inputs or outputs, where the row of networks has no room."""
         places = {
             key: place if (of_outputs if place.x else of_inputs) else place._replace(label="")
             for key, place in self.diagram.places.items()
@@ -49,8 +49,7 @@ class BirthNetwork(PointableNetwork):
         self.diagram = self.diagram._replace(places=places, groups=groups)
 
     def spread_out(self) -> None:
-        """Let a few nodes use the whole height. A node that is alone in its layer steps aside if it
-        is new or one of several, so that it does not hide the connections that pass it."""
+        """Spread the nodes over the height, and shift lone ones off the connections that pass."""
         places = dict(self.diagram.places)
         reach = max(abs(place.y - 0.5) for place in places.values())
         stretch = max(SPREAD / reach, 1) if reach else 1
@@ -128,19 +127,8 @@ class BirthNetwork(PointableNetwork):
         for key in self.highlighted.nodes:
             painter.drawEllipse(self.points[key], radius, radius)
 
-    def _paint_name(self, painter: QPainter, key: int, name: str, colour: str) -> None:
-        metrics = QFontMetricsF(self._font)
-        area = QRectF(0, 0, metrics.horizontalAdvance(name) + 4, metrics.ascent())
-        above = self._radius * 1.25 + 8 + 5 * (key in self.highlighted.nodes)
-        area.moveCenter(self.points[key] - QPointF(0, above))
-        card = self._theme.colour("card")
-        card.setAlphaF(0.8)
-        painter.fillRect(area, card)
-        painter.setPen(self._theme.colour(colour))
-        painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, name)
-
     def _margins(self) -> tuple[float, float, float]:
-        """Unlike a pane's network, it is given the room that its names need."""
+        """Return margins that fit the nodes' names, whatever the view's width."""
         metrics = QFontMetricsF(self._font)
 
         def widest(labels: list[str]) -> float:

@@ -1,4 +1,4 @@
-"""How the genome on show was born, and crossing and mutating by hand."""
+"""The pane that shows the selected genome's birth, with buttons to breed by hand."""
 
 from functools import partial
 from pathlib import Path
@@ -11,8 +11,9 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.figure_pane import FigurePane
 from neatlab.gui.panes.births.genes import BirthGenes
 from neatlab.gui.panes.births.view import SHEET, BirthView
+from neatlab.gui.panes.births.wording import distance_text
 from neatlab.gui.widgets.picture_export import export_figure
-from neatlab.gui.widgets.plain import tool_button
+from neatlab.gui.widgets.plain import column, label, offer_menu, tool_button
 from neatlab.runs.hand_breeding import WISHES
 
 ANY_CHANGE, *GROWTH_GOALS = WISHES
@@ -26,8 +27,12 @@ class BirthsPane(FigurePane):
         self.model = model = models.births
         self.view = BirthView(self.theme)
         self.view.parent_chosen.connect(model.select_parent)
-        self.offer_menu(self.view)
-        self.set_body(self.view)
+        offer_menu(self.view, self.fill_menu)
+        self.distance = label(wraps=True)
+        self.distance.setMinimumWidth(1)
+        body = column(self.view, self.distance)
+        body.setStretchFactor(self.view, 1)
+        self.set_body(body)
         self.back = tool_button("Back", model.go_back, "outline")
         self.again = tool_button("Again", model.draw_again, "outline")
         self.save = tool_button("Save…", models.selection.saving.emit, "outline")
@@ -59,6 +64,8 @@ class BirthsPane(FigurePane):
         model = self.model
         model.follow_selection()
         self._refresh_buttons()
+        self.distance.setText(self._distance_to_mate())
+        self.distance.setVisible(bool(self.distance.text()))
         if model.shown:
             self.show_notice("")
             self.view.show_birth(model.shown)
@@ -76,6 +83,13 @@ class BirthsPane(FigurePane):
         if self.model.shown is None:
             raise NeatlabError("There is no birth on show to export.")
         export_figure(path, SHEET, self.view.paint_sheet, self.csv())
+
+    def _distance_to_mate(self) -> str:
+        shown, mate = self.model.shown, self.model.mate
+        if not (shown and mate and Feature.SPECIES in self.lab.features) or shown.is_of(mate):
+            return ""
+        settings = self.lab.draft.shown_settings()
+        return distance_text(shown.agent.network, mate.agent.network, settings)
 
     def _refresh_buttons(self) -> None:
         shown, mate = self.model.shown, self.model.mate

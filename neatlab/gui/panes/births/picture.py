@@ -32,7 +32,7 @@ _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
 class NetworkPanel(NamedTuple):
-    """One network of the row. `sign` stands before it."""
+    """One network in the row, with its caption. `sign` is the + or arrow to its left."""
 
     genome: Relative
     title: str
@@ -43,7 +43,7 @@ class NetworkPanel(NamedTuple):
 
 
 class BirthPicture:
-    """It draws with the given networks, until another picture takes them."""
+    """The layout of one birth. It borrows `networks`, until another picture takes them."""
 
     def __init__(
         self,
@@ -75,7 +75,7 @@ class BirthPicture:
         self.areas = self._arrange(top, max(self.chart_corner.y() - top - CAPTION - 8, 20))
 
     def paint(self, painter: QPainter) -> None:
-        """All but the chart, which scrolls."""
+        """Paint everything but the table of genes, which scrolls."""
         self._paint_words(painter)
         for panel, network, area in zip(self.panels, self.networks, self.areas, strict=True):
             self._paint_caption(painter, panel, network, area)
@@ -110,7 +110,7 @@ class BirthPicture:
         return None
 
     def parent_at(self, point: QPointF) -> Relative | None:
-        """The parent whose caption lies there."""
+        """Return the parent whose caption lies at a point."""
         for panel, area in zip(self.panels, self.areas, strict=True):
             caption = QRectF(area.left(), area.top() - CAPTION, area.width(), CAPTION)
             if panel.is_parent and caption.contains(point):
@@ -146,7 +146,7 @@ class BirthPicture:
         ]
 
     def _arrange(self, top: float, height: float) -> list[QRectF]:
-        """Give each network its genome and its place. All draw equally wide."""
+        """Give each network view its genome, and return their equally wide areas."""
         agent = self._shown.agent
         has_few_names = len(agent.spec.inputs) + len(agent.spec.outputs) <= FEW_NAMES
         for panel, view in zip(self.panels, self.networks, strict=True):
@@ -187,7 +187,7 @@ class BirthPicture:
         return [changed[place] for place in np.argsort(sizes)[::-1][:MOST_DOTS]]
 
     def _legend(self) -> list[tuple[str, str, str]]:
-        """Each entry's mark, colour and words."""
+        """Return the mark, the colour and the text of each entry of the legend."""
         birth, mutation = self._shown.birth, self.genes.mutation
         donors = [donor for donor in self.genes.origins if donor != BLEND][:MOST_NETWORKS]
         entries = [("■", donor_colour(at), f"from {wording.letter(at)}") for at in donors]

@@ -1,5 +1,7 @@
 """Shows a birth's picture, scrolls its genes, and points one out in every network."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, QPointF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QKeyEvent,
@@ -19,13 +21,12 @@ from neatlab.gui.models.theme import Theme
 from neatlab.gui.panes.births.genes import GeneId
 from neatlab.gui.panes.births.network import BirthNetwork
 from neatlab.gui.panes.births.picture import MOST_NETWORKS, BirthPicture
-from neatlab.gui.widgets.plain import tip
+from neatlab.gui.widgets.plain import ARROWS, painted, tip
 
 # A smaller pane shrinks the picture. One past the larger size magnifies it, for a class to read.
 SMALLEST, LARGEST = QSizeF(640, 300), QSizeF(1000, 500)
 SHEET = QSize(1000, 540)  # of an export
 MARGIN = 12
-_ARROWS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
 class BirthView(QWidget):
@@ -55,7 +56,7 @@ class BirthView(QWidget):
             self._lay_out()
 
     def paint_sheet(self, painter: QPainter) -> None:
-        """At the size SHEET, around the genes that are on show."""
+        """Paint the birth for an export, at the size SHEET, around the visible genes."""
         self._lay_out(QSizeF(SHEET) - QSizeF(2 * MARGIN, 2 * MARGIN))
         painter.fillRect(0, 0, SHEET.width(), SHEET.height(), self._theme.colour("card"))
         painter.translate(MARGIN, MARGIN)
@@ -71,7 +72,7 @@ class BirthView(QWidget):
         if self.picture is None:
             return
         if self._backdrop is None or self._backdrop.devicePixelRatio() != self.devicePixelRatioF():
-            self._backdrop = self._drawn_backdrop(self.picture)
+            self._backdrop = painted(self, partial(self._paint_scaled, self.picture))
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -128,12 +129,13 @@ class BirthView(QWidget):
             self._point_at(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The arrows go from gene to gene."""
-        if event.key() not in _ARROWS or self.picture is None or not self.picture.genes.genes:
+        """Move the highlight from gene to gene with the arrow keys."""
+        step, _ = ARROWS.get(event.key(), (0, 0))
+        if not step or self.picture is None or not self.picture.genes.genes:
             super().keyPressEvent(event)
             return
         genes, chart = self.picture.genes.genes, self.picture.chart
-        column = genes.index(self.pointed) + _ARROWS[event.key()] if self.pointed else chart.first
+        column = genes.index(self.pointed) + step if self.pointed else chart.first
         column = min(max(column, 0), len(genes) - 1)
         chart.scroll_to(min(max(chart.first, column - chart.columns + 1), column))
         self._point_at(genes[column])
@@ -147,7 +149,7 @@ class BirthView(QWidget):
         self.update()
 
     def _lay_out(self, size: QSizeF | None = None) -> None:
-        """For this widget, unless another size is given."""
+        """Lay the picture out for this widget, or for the given size."""
         if self._shown is None:
             return
         shrunk, magnified = (
@@ -164,12 +166,6 @@ class BirthView(QWidget):
         self._backdrop = None
         self.update()
 
-    def _drawn_backdrop(self, picture: BirthPicture) -> QPixmap:
-        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
-        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
-        pixmap.fill(self._theme.colour("card"))
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(self.scale, self.scale)
-            picture.paint(painter)
-        return pixmap
+    def _paint_scaled(self, picture: BirthPicture, painter: QPainter) -> None:
+        painter.scale(self.scale, self.scale)
+        picture.paint(painter)

@@ -1,20 +1,25 @@
-"""How a birth reads in the window."""
+"""The captions and sentences that describe a birth."""
 
 import math
+from collections import Counter
 from string import ascii_uppercase
 
 import numpy as np
 
 from neatlab.algorithms.algorithm import NOBODY
 from neatlab.algorithms.birth import Birth, Relative
+from neatlab.algorithms.neat.alignment import aligned
+from neatlab.algorithms.neat.distance import DistanceCoefficients, distance_terms
 from neatlab.gui import wording
+from neatlab.network.network import Network
 from neatlab.runs.ancestry import Genes, connection_name, node_name
 from neatlab.runs.mutation import Mutation
+from neatlab.settings.values import Settings
 from neatlab.tasks.task import Spec
 
 
 def letter(parent: int) -> str:
-    """A, B and so on, and then A2, B2."""
+    """Return a parent's letter: A, B and so on, and after Z then A2, B2."""
     lap, place = divmod(parent, len(ascii_uppercase))
     return ascii_uppercase[place] + (str(lap + 1) if lap else "")
 
@@ -24,7 +29,7 @@ def identity(genome: Relative) -> str:
 
 
 def standing(genome: Relative) -> str:
-    """Its role, its fitness and its share of a mean, as far as it has them."""
+    """Return a genome's role or fitness, and its share of a weighted mean if it has one."""
     fitness = (
         f"fitness {wording.number(round(genome.fitness, 4) or 0)}"
         if math.isfinite(genome.fitness)
@@ -35,13 +40,13 @@ def standing(genome: Relative) -> str:
 
 
 def headline(child: Relative, generation: int) -> str:
-    """For a genome of the run that is on show in this generation."""
+    """Return the heading for a genome of the run that was selected in `generation`."""
     born = f"Genome {child.id}, born in generation {child.born}"
     return born + f", and passed on unchanged to {generation}" * (generation > child.born)
 
 
 def mutation_text(birth: Birth, spec: Spec) -> str:
-    """What mutation did, as a sentence. It is empty if nothing changed."""
+    """Return a sentence on what mutation did, or "" if it changed nothing."""
     mutation = Mutation.of(birth)
     if birth.inherited is None or mutation.is_empty:
         return ""
@@ -63,6 +68,20 @@ def mutation_text(birth: Birth, spec: Spec) -> str:
         changes += [f"{verb} {' and '.join(reversed(counts))}"] * bool(counts)
     listed = ", ".join(changes[:-1]) + ", and " * (len(changes) > 1) + changes[-1]
     return f"Mutation {listed}."
+
+
+def distance_text(one: Network, mate: Network, settings: Settings) -> str:
+    """Add up the compatibility distance between two genomes, term by term."""
+    coefficients = DistanceCoefficients.of(settings, one.inputs, one.outputs)
+    terms = distance_terms(one.connections.copy(), mate.connections.copy(), coefficients)
+    excess, disjoint, weights = terms
+    threshold = settings["speciation.threshold"]
+    counts = Counter(aligned(one.connections, mate.connections)["kind"].tolist())
+    return (
+        f"Distance to the mate: {sum(terms):.3f} = {excess:.3f} for {counts['excess']} excess "
+        f"genes + {disjoint:.3f} for {counts['disjoint']} disjoint + {weights:.3f} for the weights "
+        f"of {counts['matching']} matching. The threshold is {threshold:.3f}."
+    )
 
 
 def _counted(count: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""The selected genome at play."""
+"""The game's Champion view, which plays the selected genome."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
@@ -49,7 +49,7 @@ class ChampionView(GameView):
         self._fit_legend()
 
     def _fit_legend(self) -> None:
-        """In a narrow pane it makes way for the figures."""
+        """Hide the legend if the pane is too narrow for it and the figures."""
         needed = self._readings.sizeHint().width()
         if self._legend.isHidden():
             needed += self._legend.sizeHint().width() + LEGEND_GAP

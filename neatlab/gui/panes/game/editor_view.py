@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QPainter, QPen, QPolygonF, QShortcut
-from PySide6.QtWidgets import QPushButton
 
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.world_editing import WorldEditing
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import column, label, row
+from neatlab.gui.widgets.plain import button, column, label, row
 from neatlab.gui.widgets.screen import Screen
 from neatlab.tasks.games.kit.editor import SettingChanges, WorldEditor
 from neatlab.tasks.games.kit.viewport import Point, Viewport
@@ -109,10 +108,8 @@ class EditorView(GameView):
         self._editing = editing = models.stage.editing
         super().__init__(models, editing.preview, EditableScreen(models.theme, editing))
         self._hint = label(role="muted", wraps=True)
-        self.undo = QPushButton("Undo")
-        self.undo.clicked.connect(editing.undo)
-        self.done = QPushButton("Done")
-        self.done.clicked.connect(lambda: models.stage.set_editing(False))
+        self.undo = button("Undo", editing.undo)
+        self.done = button("Done", lambda: models.stage.set_editing(False))
         QShortcut(QKeySequence.StandardKey.Undo, self, editing.undo)
         controls = row(self._hint, self.undo, self.done)
         controls.setStretch(0, 1)

@@ -18,7 +18,7 @@ PICTURE_PIXELS = 1920  # enough for a slide
 
 
 def export_image(view: GameView) -> None:
-    """The frame on show, drawn again at a size that does not depend on the pane's."""
+    """Export the visible frame, drawn again at a size that does not depend on the pane's."""
     models = view.models
 
     def take(frame: Any) -> None:
@@ -32,7 +32,7 @@ def export_image(view: GameView) -> None:
 
 
 def export_gif(parent: QWidget, models: Models) -> None:
-    """The crowd if one is on show, and otherwise the selected genome's episode."""
+    """Export the visible population as a GIF, or else the selected genome's episode."""
     crowd = models.stage.crowd
     playback = models.playback
     is_dark = models.theme.palette.is_dark

@@ -1,13 +1,22 @@
-"""The user against the champion."""
+"""The game's Play it view, in which the user plays against the champion."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QPushButton
+from PySide6.QtWidgets import QComboBox, QLabel
 
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import STRETCH, column, container, label, named, row, set_role
+from neatlab.gui.widgets.plain import (
+    STRETCH,
+    button,
+    column,
+    container,
+    label,
+    named,
+    row,
+    set_role,
+)
 from neatlab.gui.widgets.screen import Screen
 
 SPEEDS = {"Full speed": 1.0, "¾ speed": 0.75, "½ speed": 0.5, "¼ speed": 0.25}
@@ -37,9 +46,7 @@ class MatchView(GameView):
         self.speed = named(QComboBox(), "Speed", "Slows both players down")
         self.speed.addItems(list(SPEEDS))
         self.speed.activated.connect(self._set_speed)
-        self.again = QPushButton("New game")
-        self.again.setToolTip("On another start (Enter)")
-        self.again.clicked.connect(models.stage.play_again)
+        self.again = button("New game", models.stage.play_again, "Play a new episode (Enter)")
         for control in (self.speed, self.again):  # the arrow keys stay with the game
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         keys = container(row(*(shown for pair in self.caps.values() for shown in pair), STRETCH))

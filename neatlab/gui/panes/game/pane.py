@@ -1,4 +1,4 @@
-"""The game, in whichever view the stage has on."""
+"""The game pane, which shows the view that the stage has chosen."""
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget
@@ -12,7 +12,7 @@ from neatlab.gui.panes.game.editor_view import EditorView
 from neatlab.gui.panes.game.match_view import MatchView
 from neatlab.gui.panes.game.population_view import PopulationView
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import eliding_label, set_role, tool_button
+from neatlab.gui.widgets.plain import eliding_label, offer_menu, set_role, tool_button
 from neatlab.gui.widgets.segments import Segments
 
 HELP = {
@@ -52,8 +52,7 @@ class GamePane(Pane):
             self.watch(model.loaded, model.moved, model.changed, view.picture.resized)
         for each, text in HELP.items():
             self.switch.buttons[each.value].setToolTip(text)
-        self._body.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self._body.customContextMenuRequested.connect(self._show_menu)
+        offer_menu(self._body, self._fill_menu)
         self.set_body(self._body)
         self.watch(stage.changed, stage.editing.changed, models.selection.changed)
         self.watch(self.lab.changed, self.lab.advanced, models.exploration.changed)
@@ -96,10 +95,8 @@ class GamePane(Pane):
         self.live.setText("● Live" if view.is_newest else offer)
         set_role(self.live, "live" if view.is_newest else "link")
 
-    def _show_menu(self, position: QPoint) -> None:
+    def _fill_menu(self, menu: QMenu, position: QPoint) -> None:
         view = self.view
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         has_picture = view.picture.image is not None and view.model.renderer.has_frame
         if has_picture:
             menu.addAction("Export this picture…", lambda: exporting.export_image(view))
@@ -109,7 +106,3 @@ class GamePane(Pane):
             menu.addAction(
                 "Try it in the world of the settings", self._stage.editing.try_in_settings_world
             )
-        if not menu.isEmpty():
-            menu.popup(self._body.mapToGlobal(position))
-        else:
-            menu.deleteLater()

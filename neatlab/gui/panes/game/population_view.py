@@ -1,4 +1,4 @@
-"""Many genomes at play together. A click selects one."""
+"""The game's Population view, in which many genomes play together. A click selects one."""
 
 from typing import Any
 
@@ -39,9 +39,7 @@ class PopulationView(GameView):
         screen.clicked.connect(self._select)
         self.players = named(QComboBox(), "Who plays")
         self.players.addItems([players.value for players in Players])
-        self.players.activated.connect(
-            lambda: crowd.set_players(Players(self.players.currentText()))
-        )
+        self.players.activated.connect(lambda at: crowd.set_players([*Players][at]))
         self.controls = PlaybackControls(crowd, models.theme, self.players)
         self.living = label(role="strong")
         self.in_focus = eliding_label("muted")

@@ -1,4 +1,4 @@
-"""What the game pane's views share."""
+"""The base of the game pane's views."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from neatlab.tasks.task import Canvas
 
 
 class GameView(QWidget):
-    """A screen for one model's pictures, with its controls."""
+    """A screen for one animation's frames, with its controls."""
 
     def __init__(self, models: Models, model: Animation, picture: Screen) -> None:
         super().__init__()
@@ -31,7 +31,7 @@ class GameView(QWidget):
         return self.models.selection.is_newest
 
     def annotated_canvas(self) -> Canvas:
-        """The screen's, with the input under the mouse and the places that the run has reached."""
+        """Return the screen's canvas, with the hovered input and the places the run has reached."""
         footprints = self.models.exploration.footprints()
         return self.picture.canvas()._replace(
             input=self.models.playback.input, footprints=footprints
@@ -41,11 +41,11 @@ class GameView(QWidget):
         return frame.picture
 
     def before_first(self, advice: str) -> str:
-        """What to say while there is no generation."""
+        """Return the message for the time before the first generation."""
         return wording.FIRST_GENERATION if self.models.lab.is_active else advice
 
     def waiting_edit(self) -> str:
-        """A paused run still shows the world from before an edit."""
+        """Return a banner if a paused run still shows the world from before an edit."""
         is_behind = self.models.lab.status is Status.PAUSED and self.models.selection.is_live
         is_waiting = is_behind and self.models.stage.editing.can_try
         return "Your edit shows from the next generation on" if is_waiting else ""
@@ -54,5 +54,5 @@ class GameView(QWidget):
         self.models.selection.follow_live()
 
     def refresh(self) -> None:
-        """Bring it up to date with the model, and tell that how large to draw."""
+        """Show the animation's current frame, and tell it how large to draw the next."""
         raise NotImplementedError

@@ -18,7 +18,7 @@ Line = tuple[np.ndarray, np.ndarray]
 
 
 def arm_entry(place: int, name: str) -> LegendEntry:
-    """Once the colours are used up, they come again as dashes."""
+    """Return an arm's legend entry. When the colours run out, they repeat with dashes."""
     turn, colour = divmod(place, len(COLOURS))
     entry = LegendEntry(name, COLOURS[colour])
     return entry._replace(mark=DASHES) if turn % 2 else entry
@@ -33,7 +33,7 @@ class StudyDrawing:
     def draw(
         self, bands: Sequence[tuple[LegendEntry, Band]], trials: Sequence[tuple[str, float, Line]]
     ) -> None:
-        """A trial has a colour and a width."""
+        """Draw the arms' bands, and single trials given as (colour, width, line)."""
         while self._drawn:
             self._plot.left.removeItem(self._drawn.pop())
         tint = TINT * min(3 / max(len(bands), 1), 1)  # many would hide each other

@@ -78,7 +78,7 @@ class StudyForm(QWidget):
         self._offer_settings()
 
     def plan(self) -> StudyPlan:
-        """Raises a SettingsError that says what to mend."""
+        """Return the study that the form describes. Raise SettingsError if a field is invalid."""
         if not (presets := self._chosen()):
             raise SettingsError("Tick at least one preset.")
         methods = self._methods()
@@ -103,7 +103,7 @@ class StudyForm(QWidget):
         return _whole_number(self.workers, self._lab.workers, 1, MAX_WORKERS)
 
     def size_text(self) -> str:
-        """How large the study would be. Empty while the form cannot be read."""
+        """Return the number of arms and trials as text, or "" while the form is invalid."""
         try:
             plan = self.plan()
         except SettingsError:
@@ -112,7 +112,7 @@ class StudyForm(QWidget):
         return f"{arms:,} arms, {arms * plan.trials:,} trials" if arms > 1 else ""
 
     def explain(self, error: NeatlabError) -> str:
-        """An error, with settings under the names that the window gives them."""
+        """Return an error's message, with settings under the names that the window uses."""
         if not isinstance(error, InvalidSettings):
             return str(error)
         names = {
@@ -157,7 +157,7 @@ class StudyForm(QWidget):
         self.setLayout(layout)
 
     def _list_presets(self) -> None:
-        """They are read only once the form is seen. A saved one that cannot be read is left out."""
+        """List the presets, when the form is first shown. Unreadable saved ones are left out."""
         for name in (*built_in_presets(), *map(str, saved_presets())):
             with suppress(NeatlabError):
                 if name not in self._presets or name not in built_in_presets():
@@ -177,7 +177,7 @@ class StudyForm(QWidget):
         return [item for item in items if item.checkState() == _TICKED]
 
     def _preset(self, item: QListWidgetItem) -> tuple[str, Experiment]:
-        """With the name that its arms are stored under."""
+        """Return the name that a preset's arms are stored under, and the preset."""
         name = item.data(_NAME)
         preset = self._presets[name] if name else self._lab.draft.experiment
         return name if name in built_in_presets() else preset.label, preset
@@ -196,7 +196,7 @@ class StudyForm(QWidget):
         ]
 
     def _tick_preset(self, item: QListWidgetItem) -> None:
-        """Scores of different tasks cannot be compared, so a tick clears those of other tasks."""
+        """Untick the presets of other tasks, since their scores cannot be compared."""
         if item.checkState() == _TICKED:
             task = self._preset(item)[1].task.title
             for other in self._ticked():
@@ -208,7 +208,7 @@ class StudyForm(QWidget):
         self._tick_preset(self.presets.item(0))
 
     def _offer_settings(self) -> None:
-        """Those that all the arms have, and use."""
+        """Offer to vary the settings that all the arms have and use."""
         if not self.isVisible():
             return
         chosen = self._experiments()
@@ -228,7 +228,7 @@ class StudyForm(QWidget):
         self._arrange_rows()
 
     def _arrange_rows(self) -> None:
-        """The last row is the only empty one, and invites another setting."""
+        """Keep exactly one empty row, at the end, in which to choose another setting."""
         for row in self.variations[:-1]:
             if row.key is None:
                 self.variations.remove(row)
@@ -242,7 +242,7 @@ class StudyForm(QWidget):
         self.changed.emit()
 
     def _show_defaults(self) -> None:
-        """An empty field shows the value that holds."""
+        """Show each empty field's default as its placeholder."""
         if not self.isVisible():
             return
         self.seed.setPlaceholderText(str(self._lab.seed.value))

@@ -1,11 +1,11 @@
-"""A study in the window: its form, and median curves that fill in as its trials end."""
+"""The Study pane, whose median curves fill in as the trials end."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QPushButton, QScrollArea
+from PySide6.QtWidgets import QComboBox, QScrollArea
 
 from neatlab.errors import NeatlabError
 from neatlab.exchange.tables import csv_text
@@ -16,7 +16,16 @@ from neatlab.gui.panes.study.drawing import Line, StudyDrawing, arm_entry
 from neatlab.gui.panes.study.form import StudyForm
 from neatlab.gui.panes.study.results import TRIALS, StudyResults
 from neatlab.gui.widgets.job_bar import JobBar
-from neatlab.gui.widgets.plain import STRETCH, column, container, eliding_label, label, named, row
+from neatlab.gui.widgets.plain import (
+    STRETCH,
+    button,
+    column,
+    container,
+    eliding_label,
+    label,
+    named,
+    row,
+)
 from neatlab.gui.widgets.plot import LegendEntry
 from neatlab.storage.study_file import StudyFile
 from neatlab.studies.curves import Band, axis_of, score_band, solved_band
@@ -35,7 +44,7 @@ WAITING = (
 
 
 class Summarised(NamedTuple):
-    """What the bands and the statistics are worked out from."""
+    """The inputs from which the bands and the statistics are computed."""
 
     study: StudyFile
     ended: int
@@ -57,13 +66,11 @@ class StudyPane(PlotPane):
         self._entries: list[LegendEntry] = []
         self._drawing = StudyDrawing(self.plot, self.theme)
         self.form = StudyForm(self.lab)
-        self.begin = QPushButton("Run study")
+        self.begin = button("Run study", lambda: self._attempt(self._begin))
         self.begin.setProperty("role", "primary")
-        self.begin.clicked.connect(lambda: self._attempt(self._begin))
         self.size_of_plan = label(role="muted")
         self.form.changed.connect(lambda: self.size_of_plan.setText(self.form.size_text()))
-        self.continue_run = QPushButton("Continue")
-        self.continue_run.clicked.connect(lambda: self._attempt(self._continue))
+        self.continue_run = button("Continue", lambda: self._attempt(self._continue))
         self.x_axis = named(QComboBox(), "Plot by")
         self.x_axis.addItems([f"by {name}" for name in X_AXES.values()])
         self.view = named(QComboBox(), "What to plot")
@@ -142,7 +149,7 @@ class StudyPane(PlotPane):
         return f"{task}: {file.ended:,} of {file.planned:,} trials, in {file.path.name}"
 
     def _summarise(self, wanted: Summarised) -> None:
-        """One at a time, or trials that end faster than this takes would leave nothing shown."""
+        """Compute the bands in the background. A running computation is never restarted."""
         if self._summarised and self._summarised.study is not wanted.study:
             self.bands = {}
             self._report = None

@@ -1,4 +1,4 @@
-"""What lies below a study's plot: its statistics or its trials, and what can be done with them."""
+"""The tables below a study's plot, and the buttons that act on a trial."""
 
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.study.drawing import arm_entry
 from neatlab.gui.panes.study.tables import TrialRow, statistics_columns, trial_columns, trial_rows
 from neatlab.gui.widgets import dialogs
-from neatlab.gui.widgets.plain import STRETCH, column, label, row, tip
+from neatlab.gui.widgets.plain import STRETCH, button, column, label, row, tip
 from neatlab.gui.widgets.segments import Segments
 from neatlab.gui.widgets.table import Table
 from neatlab.studies.report import StudyReport
@@ -38,11 +38,8 @@ class StudyResults(QWidget):
         self._tables.addWidget(self.trials)
         self.switch = Segments((STATISTICS, TRIALS))
         self.switch.clicked.connect(self.show_table)
-        self.watch = QPushButton("Watch champion")
-        self.watch.clicked.connect(self._study.watch_chosen)
-        self.replay = QPushButton("Open as a run")
-        self.replay.setToolTip(tip(REPLAY_HELP))
-        self.replay.clicked.connect(self._study.replay_chosen)
+        self.watch = button("Watch champion", self._study.watch_chosen)
+        self.replay = button("Open as a run", self._study.replay_chosen, tip(REPLAY_HELP))
         self.exports = QMenu(self)
         self.exports.addAction("Trials as CSV…", partial(self._choose_export, False))
         self.exports.addAction("Curves as CSV…", partial(self._choose_export, True))
@@ -60,8 +57,8 @@ class StudyResults(QWidget):
     def show_table(self, name: str) -> None:
         self.switch.show_chosen(name)
         self._tables.setCurrentWidget(self.trials if name == TRIALS else self.statistics)
-        for button in (self.watch, self.replay):
-            button.setVisible(name == TRIALS)
+        self.watch.setVisible(name == TRIALS)
+        self.replay.setVisible(name == TRIALS)
         if name == STATISTICS:
             self._study.choose(None)
 
@@ -86,7 +83,7 @@ class StudyResults(QWidget):
             self.show_table(STATISTICS)
 
     def _show_failure(self) -> None:
-        """That of the chosen trial, or else the first."""
+        """Show the chosen trial's failure, or else the first failure."""
         study = self._study
         assert study.file is not None
         failures = sorted(study.file.failures, key=lambda each: each[:2] != study.chosen)
@@ -109,10 +106,7 @@ class StudyResults(QWidget):
         what = "curves" if has_curves else "trials"
 
         def write(path: Path) -> None:
-            self._models.background.submit(
-                partial(export_study, file, path, has_curves),
-                lambda _: self._models.noted.emit(f"Saved {path}"),
-            )
+            self._models.save(path, partial(export_study, file, path, has_curves))
 
         stem = Path(f"{file.path.stem}-{what}")
         dialogs.choose_target(self, f"Export the {what}", stem, {".csv": "Table"}, write)

@@ -33,7 +33,7 @@ class TrialRow(NamedTuple):
 def statistics_columns(
     report: StudyReport, labels: Sequence[str], colour: Colouring
 ) -> tuple[list[Column], set[int]]:
-    """A group of rows for each measure, and the rows that are the groups' headings."""
+    """Return columns with a group of rows for each metric, and the indices of the headings."""
     arms = list(zip(labels, report.arms, strict=True))
     groups = {
         metric.label: [(label, *_spread_cells(arm, name)) for label, arm in arms]
@@ -59,7 +59,7 @@ def statistics_columns(
 
 
 def trial_rows(study: StudyFile, progress: StudyProgress | None) -> list[TrialRow]:
-    """Those under way come first."""
+    """Return a row for each trial, with those under way first."""
     ended = [TrialRow((each.arm, each.number), "failed") for each in list(study.failures)]
     for trial in list(study.trials):
         summary = trial.summary

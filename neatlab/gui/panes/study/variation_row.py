@@ -1,4 +1,4 @@
-"""One setting that a study varies, and its values."""
+"""The row of the study's form that picks one setting to vary, and its values."""
 
 from typing import Any
 
@@ -40,7 +40,7 @@ class VariationRow(QWidget):
         return self.setting.currentData()
 
     def offer(self, settings: dict[str, tuple[Declaration, Any]]) -> None:
-        """Each under its name, with the value that it has now. A choice that is gone is dropped."""
+        """Offer settings by name, each with its current value. A vanished choice is cleared."""
         chosen = self.key
         self._offered = settings
         self.setting.blockSignals(True)
