@@ -30,17 +30,17 @@ class NoveltySettings(Section, name="novelty", title="Novelty"):
     random: bool = setting(
         False, "Select at random",
         "The control for an experiment: parents are chosen by chance alone.",
-        effect=Effect.FITNESS, common=True)
+        effect=Effect.FITNESS)
     neighbours: int = setting(
         15, "Neighbours",
         "Novelty is the mean distance to so many of the nearest behaviours, in the generation and "
         "the archive.", 1, 100, effect=Effect.FITNESS)
     admitted: int = setting(
-        4, "Admitted", "How many behaviours of each generation enter the archive.", 1, 100,
-        effect=Effect.NEW_RUN)
+        4, "Added to archive", "How many behaviours of each generation enter the archive.", 1, 100,
+        effect=Effect.NEW_RUN, hidden=True)
     archive: int = setting(
         1000, "Archive size", "Once the archive holds this many behaviours, the oldest leave.",
-        1, MAX_ARCHIVE, effect=Effect.NEW_RUN)
+        1, MAX_ARCHIVE, effect=Effect.NEW_RUN, hidden=True)
 
     @property
     def is_in_use(self) -> bool:

@@ -30,7 +30,8 @@ class Declaration:
 
     `mirrors` names the statistic that holds its value while a run moves it. A switch that stands
     `beside` shares the panel's row of the setting before it. A number may also be one of `words`.
-    A `hidden` setting is neatlab's to fill in, and the panel leaves it out.
+    The panel shows a `common` setting at first sight: a few of each task's, and two or three of
+    each search. It never shows a `hidden` one, which presets and commands can still set.
     """
 
     default: Any

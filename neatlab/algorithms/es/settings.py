@@ -19,11 +19,11 @@ class EsNetworkSettings(Section, name="network", title="Network"):
     hidden: int = setting(
         4, "Hidden nodes",
         "One layer of them, beside the direct connections from inputs to outputs.", 0, 1000,
-        effect=Effect.NEW_RUN, common=True)
+        effect=Effect.NEW_RUN)
     recurrence: Literal["none", "self", "any"] = setting(
         "none", "Recurrence",
         "What each node also reads from the step before: nothing, itself, or every node.",
-        effect=Effect.NEW_RUN, common=True)
+        effect=Effect.NEW_RUN)
     hidden_activation: Activation = setting(
         "tanh", "Hidden activation", "The activation of the hidden nodes.", effect=Effect.NEW_RUN)
     output_activation: Activation = setting(

@@ -52,5 +52,5 @@ def _on_line(
     way = "towards" if amount >= 0 else "away from"
     method = f"It has A's genes. Those that match moved {way} B's, by {abs(amount):.0%} of the gap."
     parents = [parent._replace(share=1 - amount), mate._replace(share=amount)]
-    inherited = Inheritance.from_mix("Line step", moved, mate, "on the line")
+    inherited = Inheritance.from_mix("Blend", moved, mate, "on the line")
     return Birth(child, method, parents, inherited)

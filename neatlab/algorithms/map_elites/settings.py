@@ -21,16 +21,16 @@ class MapSettings(Section, name="map", title="Map"):
         30, "Cells a side", "The map is a square grid with so many cells along each measure.",
         2, MAX_SIDE, effect=Effect.NEW_RUN, common=True)
     focus: float = setting(
-        3.0, "Favour promising",
+        3.0, "Prefer strong cells",
         "At 0 every holder is as likely to be a parent. Above that, it is more likely the further "
-        "it outscores the cells around it, and the fewer children it has had.", 0, 6, common=True)
+        "it outscores the cells around it, and the fewer children it has had.", 0, 6)
     line: float = setting(
-        0.3, "Line step",
+        0.3, "Pull of the mate",
         "A child moves along the line from its parent through a mate. This is the standard "
-        "deviation of how far, where 1 reaches the mate. At 0 it has no mate.", 0, 2, common=True)
+        "deviation of how far, where 1 reaches the mate. At 0 it has no mate.", 0, 2)
     suitors: int = setting(
         8, "Suitors", "The mate is the one most like the parent among so many random holders.",
-        1, 50)
+        1, 50, hidden=True)
     measures: tuple[int, int] = setting(
         (0, 1), "Measures", "Which two of the task's measures span the map, counted from 0.",
         0, MAX_MEASURES - 1, effect=Effect.NEW_RUN)
@@ -42,7 +42,7 @@ class MapSettings(Section, name="map", title="Map"):
         "auto", "QD offset",
         "The QD score adds up how far each cell scores above this. auto is 0 or, if the first "
         "generation's map has negative scores, twice the lowest. Set a number to compare runs.",
-        -1e9, 1e9, effect=Effect.NEW_RUN, words=("auto",))
+        -1e9, 1e9, effect=Effect.NEW_RUN, words=("auto",), hidden=True)
 
     def unused(self) -> Iterator[str]:
         if not self.line:

@@ -25,7 +25,7 @@ def classic_shares(
     shares[alive] = earned_shares(adjusted[alive], settings)
     power = f" to the power {settings.pressure:g}" if settings.pressure != 1 else ""
     rule = f"Adjusted is the mean fitness less the lowest of all, {round(lowest, 4) or 0:.4g}. "
-    rule += f"Shares of {settings.size} go with that{power}"
+    rule += f"The {settings.size} children are shared in proportion to it{power}"
     if settings.smoothing:
         rule += f", and sizes move {1 - settings.smoothing:.0%} of the way there"
     steps = [

@@ -17,37 +17,39 @@ class StrategySettings(Section, name="strategy", title="Strategy"):
         True, "Adapt", "Lengthen the step while the centre keeps its course, and shorten it when "
         "the centre goes to and fro.", common=True, beside=True)
     lowest: float = setting(
-        0.1, "Lowest step", "Adapting never takes the step below this.", 0.0001, 100)
+        0.1, "Lowest step", "Adapting never takes the step below this.", 0.0001, 100, hidden=True)
     highest: float = setting(
-        2.5, "Highest step", "Adapting never takes the step above this.", 0.0001, 100)
+        2.5, "Highest step", "Adapting never takes the step above this.", 0.0001, 100, hidden=True)
     survival: float = setting(
         0.3, "Least survival",
         "The step shortens while a smaller share of the children than this lasts as long as their "
-        "centre. It matters where a mistake ends an episode, as in balancing.", 0, 1)
+        "centre. It matters where a mistake ends an episode, as in balancing.", 0, 1, hidden=True)
     shorten_after_failure: bool = setting(
         True, "Shorten after failure",
         "A tie among the children lengthens the step, but not if they are tied because they all "
         "failed long before their centre.", hidden=True)
     scale_rate: float = setting(
         0.2, "Scale learning",
-        "How fast each weight learns a scale of its own. 1 is the rate of separable CMA-ES.", 0, 2)
+        "How fast each weight learns a scale of its own. 1 is the rate of separable CMA-ES.", 0, 2,
+        hidden=True)
     correlation_rate: float = setting(
         0.8, "Correlation learning",
         "How fast a network of up to 100 weights learns which of them should move together. 1 is "
-        "the rate of CMA-ES.", 0, 2)
+        "the rate of CMA-ES.", 0, 2, hidden=True)
     mirrored: bool = setting(
-        True, "Mirror children", "Draw children in pairs, on opposite sides of the centre.")
+        True, "Mirror children", "Draw children in pairs, on opposite sides of the centre.",
+        hidden=True)
     averaging: float = setting(
         0.6, "Averaging",
         "The centre that plays is a moving average, which keeps this much of its old weights.",
-        0, 0.99)
+        0, 0.99, hidden=True)
     decay: float = setting(
         0.012, "Decay",
         "The share that every weight loses in a generation. Without it weights drift until nodes "
-        "saturate, and a step no longer changes anything.", 0, 0.5)
+        "saturate, and a step no longer changes anything.", 0, 0.5, hidden=True)
     bias_scale: float = setting(
         0.5, "Bias scale", "A bias moves this many times as far as a weight. At 0 none moves.",
-        0, 10, effect=Effect.NEW_RUN)
+        0, 10, effect=Effect.NEW_RUN, hidden=True)
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         if self.lowest > self.highest:

@@ -13,7 +13,7 @@ from neatlab.gui.widgets.setting_row import SettingRow
 from neatlab.settings.declaration import Declaration, Section
 
 OPEN_AT_FIRST = ("map", "population", "strategy", "mutation", "speciation")
-SHOWN_ELSEWHERE = ("run.pace", "run.watch_each")
+SHOWN_ELSEWHERE = ("run.pace", "run.watch_each", "run.watch_first")
 
 
 class SettingsPane(Pane):

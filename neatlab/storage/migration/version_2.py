@@ -23,6 +23,7 @@ NEWER_SETTINGS: dict[str, Any] = {
     "environment.masks": False,
     "episodes.audit_share": 0.0,
     "episodes.favour_survivors": False,
+    "run.watch_first": 0,
     "strategy.shorten_after_failure": False,
 }
 

@@ -17,7 +17,7 @@ DEFAULT_STEP_LIMIT = 1_000
 class EnvironmentSettings(Section, name="environment", title="Environment"):
     id: str = setting(
         "CartPole-v1", "Id", "The id under which Gymnasium knows the environment.",
-        effect=Effect.NEW_RUN, common=True)
+        effect=Effect.NEW_RUN)
     options: dict[str, JsonValue] = setting(
         {}, "Options", "Keyword arguments for the environment, such as {enable_wind = true}.",
         effect=Effect.RULES, common=True)

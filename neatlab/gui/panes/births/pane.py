@@ -86,9 +86,9 @@ class BirthsPane(FigurePane):
 
     def _distance_to_mate(self) -> str:
         shown, mate = self.model.shown, self.model.mate
-        if not (shown and mate and Feature.SPECIES in self.lab.features) or shown.is_of(mate):
-            return ""
         settings = self.lab.draft.shown_settings()
+        if not (shown and mate and "speciation.threshold" in settings) or shown.is_of(mate):
+            return ""
         return distance_text(shown.agent.network, mate.agent.network, settings)
 
     def _refresh_buttons(self) -> None:

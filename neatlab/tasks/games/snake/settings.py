@@ -18,18 +18,18 @@ class SnakeSettings(Section, name="snake", title="Snake"):
         effect=Effect.FITNESS, common=True)
     turn_weight: float = setting(
         0.0, "Bonus for turning", "Fitness for the first left turn, and for the first right.",
-        0, 1000, effect=Effect.FITNESS, common=True)
+        0, 1000, effect=Effect.FITNESS)
     haste_weight: float = setting(
         0.0, "Bonus for speed",
         "Fitness for a fruit reached at once. It falls to nothing over as many moves as the "
-        "starting energy.", 0, 100, effect=Effect.FITNESS, common=True)
+        "starting energy.", 0, 100, effect=Effect.FITNESS)
     board: int = setting(
         32, "Board size", "The side of the board in cells, counting the wall.", 8, LARGEST_BOARD,
-        effect=Effect.RULES)
+        effect=Effect.RULES, common=True)
     energy: int = setting(
         100, "Energy",
         "Moves before starving. A fruit sets the energy to this times the fruit eaten so far.",
-        1, 1000, effect=Effect.RULES)
+        1, 1000, effect=Effect.RULES, common=True)
     signal: Literal["square", "linear"] = setting(
         "square", "Sight fades by",
         "How a ray's signal fades over a gap of empty cells: 1 / (1 + gap²) or 1 / (1 + 3·gap).",
