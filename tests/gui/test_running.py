@@ -101,10 +101,11 @@ def test_bad_input_leaves_the_run_going(lab, tmp_path):
     lab.start(small("snake", {"run.pace": 30}))
     lab.set("mutation.add_node", "0,5")
     assert "expected a number from 0 to 1" in lab.answer()
-    (tmp_path / "<b>.json").write_text("{}")
-    lab.menu("Open…", tmp_path / "<b>.json")
+    name = "&amp;.json" if os.name == "nt" else "<b>.json"  # Windows bans < and > in names
+    (tmp_path / name).write_text("{}")
+    lab.menu("Open…", tmp_path / name)
     assert lab.dialog().textFormat() == Qt.TextFormat.PlainText
-    assert "<b>.json is not a neatlab champion" in lab.answer()
+    assert f"{name} is not a neatlab champion" in lab.answer()
     lab.choose(load_preset("xor"))
     assert "Stop this run" in lab.answer("Cancel")
     lab.set("network.wiring", 0.5)
