@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from neatlab.cli.console import interrupts_call
 from neatlab.errors import FileError
 
 # Python finds `neat` in this folder first, and so does every process that the script starts.
@@ -29,5 +30,6 @@ def script(
     environment = os.environ | {"PYTHONPATH": paths}
     command = [sys.executable, *["-P"] * has_own_neat, str(file), *(arguments or ())]
     if sys.platform == "win32":  # it cannot replace a process
-        sys.exit(subprocess.call(command, env=environment))
+        with interrupts_call(lambda: None):  # Ctrl+C is the script's to handle, in its own time
+            sys.exit(subprocess.call(command, env=environment))
     os.execve(sys.executable, command, environment)

@@ -160,3 +160,17 @@ def test_ctrl_c_ends_a_study_in_the_middle_of_a_trial(tmp_path):
     press_ctrl_c(process)
     assert "Continue with" in process.communicate(timeout=30)[1]
     assert process.returncode == 130
+
+
+def test_a_neat_python_script_has_time_to_save_after_ctrl_c(tmp_path):
+    (tmp_path / "saves.py").write_text(
+        "import time\n"
+        "try:\n"
+        "    print('waiting', flush=True); time.sleep(600)\n"
+        "except KeyboardInterrupt:\n"
+        "    time.sleep(1); print('saved')\n"
+    )
+    process = spawn("script", "saves.py", **OWN_TERMINAL)
+    assert process.stdout.readline() == "waiting\n"
+    press_ctrl_c(process)
+    assert (process.communicate(timeout=30)[0], process.returncode) == ("saved\n", 0)
