@@ -36,7 +36,7 @@ class _Gene:
     key: Any
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in vars(self):
+        if name in vars(self) and name in type(self).__annotations__:
             raise NotCovered.of(f"Setting a gene's {name}")
         super().__setattr__(name, value)
 

@@ -62,7 +62,11 @@ class DefaultGenome(PartlyCovered):
 
     def size(self) -> tuple[int, int]:
         """Return how many nodes and enabled connections it has."""
-        return len(self.nodes), sum(gene.enabled for gene in self.connections.values())
+        if self._neatlab_seat is None:
+            return len(self.nodes), sum(gene.enabled for gene in self.connections.values())
+        pool, place = self._neatlab_seat
+        nodes, connections = pool.genes.graph(place)
+        return len(nodes), int(connections["enabled"].sum())
 
     def get_pruned_copy(self, genome_config: Any) -> Self:
         """Return a copy without the disabled connections, and the genes that reach no output."""

@@ -28,7 +28,7 @@ def read_pickled_checkpoint(path: Path) -> tuple[int, Config, Any, Any, Any] | N
         raise FileError(f"{path} cannot be restored as a checkpoint: {error}.") from error
 
 
-def _converted(theirs: unpickling.Record, path: Path) -> Config:
+def _converted(theirs: unpickling.InertObject, path: Path) -> Config:
     """Return a config with the keys of one that neat-python has pickled."""
     file = ConfigFile(path, {})
     values = dict(vars(theirs))

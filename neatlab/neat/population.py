@@ -37,6 +37,10 @@ from neatlab.streams import SHORT_SEEDS
 
 EvalGenomes = Callable[[list[tuple[int, DefaultGenome]], Config], object]
 InitialState = tuple[Mapping[int, DefaultGenome], Any, int]  # population, species and generation
+_CROWDED = (
+    "The config's compatibility_threshold gives more species than pop_size has room for, so "
+    "neatlab raises it for as long as that lasts."
+)
 
 
 class CompleteExtinctionException(Exception):
@@ -218,6 +222,9 @@ class ScriptPopulation:
             record = self._run.step(partial(self._score, function))
         scored = self._current()
         scored.note_progress(record.featured)
+        wanted = self._translation.experiment.settings.get("config.compatibility_threshold", np.inf)
+        if record.statistics["threshold"] > wanted:
+            say_once(_CROWDED)
         if (best := self._best_so_far(scored)) is not self.best_genome:
             self.best_genome = copy(best)  # an elite's fitness is set again
         if error := self._reporters_error:

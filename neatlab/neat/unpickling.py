@@ -1,7 +1,7 @@
 """Reads the pickles in checkpoints without running foreign code.
 
 They may hold plain data, NumPy's arrays, this package's objects and those of the script's own
-classes. neat-python's genomes become ours, and its other objects become inert records.
+classes. neat-python's genomes become ours, and its other objects become inert.
 """
 
 import io
@@ -43,7 +43,7 @@ _RENAMED = {
 }
 
 
-class Record:
+class InertObject:
     """Stands for an object that only neat-python can run. It has that object's attributes."""
 
     def __init__(self, *_: object) -> None:
@@ -57,7 +57,7 @@ class _Unpickler(pickle.Unpickler):
         if name in _DATA.get(ours, "").split() or (is_activation and name.isidentifier()):
             return super().find_class(ours, name)
         if module.partition(".")[0] == "neat":
-            return Record
+            return InertObject
         found = vars(sys.modules[module]).get(name) if _is_the_scripts(module) else None
         if isinstance(found, type) and _is_the_scripts(found.__module__):
             return found

@@ -15,8 +15,10 @@ from scripting import config_of, recall_fitness, score_xor, script_run, xor_fitn
 
 import neatlab
 from neatlab import neat
+from neatlab.algorithms.birth import Relative
 from neatlab.errors import SettingsError, TaskError
 from neatlab.exchange.exports import export
+from neatlab.neat.coverage import say_once
 from neatlab.neat.nn import FeedForwardNetwork, RecurrentNetwork
 from neatlab.runs.births import trace_birth, trace_shares
 from neatlab.runs.rewind import rebuild_generation
@@ -142,6 +144,14 @@ def test_the_elites_of_a_small_population_leave_room_for_children(tmp_path, size
     population = script_run(tmp_path, 8, pop_size=size, elitism=elites, compatibility_threshold=0.1)
     born = rebuild_generation(RunFile(population.path), 7).population.members["born"]
     assert (born == 7).sum() >= size / 2
+
+
+def test_too_many_species_raise_the_threshold_and_that_is_said(tmp_path, caplog):
+    say_once.cache_clear()
+    population = script_run(tmp_path, 10, pop_size=100, num_hidden=2, initial_connection="full")
+    counts = [record.statistics["species"] for record in RunFile(population.path).records()]
+    assert max(counts) <= 10
+    assert caplog.text.count("more species than pop_size has room for") == 1
 
 
 def test_the_window_is_opened_once_on_the_file_of_the_run(tmp_path, monkeypatch):
@@ -327,6 +337,19 @@ def test_what_cannot_be_honoured_is_said_once(tmp_path, caplog):
 
 def test_a_config_that_is_honoured_whole_gets_no_note(tmp_path):
     assert script_run(tmp_path, 1, weight_init_mean=2, response_mutate_rate=0.3).notes == []
+
+
+def test_genomes_can_be_bred_by_hand(tmp_path):
+    file = RunFile(script_run(tmp_path, 3, feed_forward=False, weight_mutate_rate=1).path)
+    past = rebuild_generation(file, 2)
+    operators = file.experiment_at(2).algorithm(file.spec).operators(past.search, 2)
+    parents = [Relative.of(past.population, member) for member in (0, 1)]
+    rng = np.random.default_rng(0)
+    child = operators.cross(parents, rng).child
+    weights = {weight for parent in parents for weight in parent.connections["weight"]}
+    assert set(child.connections["weight"]) <= weights
+    mutant = operators.mutate(child, operators.numbering, rng).child
+    assert weights.isdisjoint(mutant.connections["weight"])
 
 
 def test_each_birth_can_be_shown(tmp_path):

@@ -12,6 +12,7 @@ from neatlab.algorithms.neat.offspring import offspring_shares
 from neatlab.algorithms.neat.settings import PopulationSettings
 from neatlab.network.graphs import starts
 
+ROOMY = 5  # times its least size is room enough for a species
 SPECIES_FITNESS: dict[str, Callable[[np.ndarray], Any]] = {
     "max": np.max,
     "min": np.min,
@@ -28,14 +29,24 @@ def stagnant(species: np.ndarray, generation: int, config: Any) -> np.ndarray:
     return is_removed
 
 
-def share_rules(species: int, size: int, config: Any) -> PopulationSettings:
-    """Return the rules by which species share a generation. `elites` is the least that each gets.
+def has_room(species: int, size: int, config: Any) -> bool:
+    """Return whether so many species can each have their least size, with a child among them."""
+    return species * _least_size(config) <= size and species * config.elitism < size
 
-    neat-python gives up if there are too many species for that. Here they then get no minimum.
-    """
-    least = max(config.min_species_size, config.elitism)
-    leaves_room = species * least <= size and species * config.elitism < size
-    return PopulationSettings(size=size, elites=least * leaves_room, smoothing=0.5)
+
+def few_species(size: int, config: Any) -> int:
+    """Return how many species leave most of a population to children."""
+    return max(size // (ROOMY * _least_size(config)), 1)
+
+
+def share_rules(species: int, size: int, config: Any) -> PopulationSettings:
+    """Return the rules by which species share a generation. `elites` is the least for each."""
+    least = _least_size(config) if has_room(species, size, config) else 0
+    return PopulationSettings(size=size, elites=least, smoothing=0.5)
+
+
+def _least_size(config: Any) -> int:
+    return max(config.min_species_size, config.elitism, 1)
 
 
 def species_sizes(

@@ -39,6 +39,8 @@ from neatlab.network.network import Network
 from neatlab.settings.values import Settings
 
 FIRST_KEY = 1  # neat-python counts genomes and species from 1
+THRESHOLD_STEP = 1.1  # the factor by which too many species raise the threshold
+LOWEST_RAISED = 0.1  # so that a threshold of 0 can rise too
 _NONE = np.zeros(0, np.int64)
 
 
@@ -116,7 +118,10 @@ class NeatPython(Algorithm[NeatState]):
             emptied=scored.species["id"][(sizes == 0) & ~is_stagnant],
         )
         representatives = scored.population.graphs.take(scored.representatives[sizes > 0])
-        state = self._speciate(state, representatives, generation)
+        last_threshold = (
+            -math.inf if "config.compatibility_threshold" in edited else state.threshold
+        )
+        state = self._speciate(state, representatives, generation, last_threshold)
         return with_turnover(scored, state, homes, generation, self._config.max_stagnation - 1)
 
     def population(self, state: NeatState) -> Population:
@@ -220,17 +225,32 @@ class NeatPython(Algorithm[NeatState]):
         )
         return Population(*identities, breed(genes, *arguments)), innovations
 
-    def _speciate(self, state: NeatState, old: Graphs, generation: int) -> NeatState:
-        """`old` holds the representative of each of the state's species."""
+    def _speciate(
+        self, state: NeatState, old: Graphs, generation: int, last_threshold: float = -math.inf
+    ) -> NeatState:
+        """`old` holds the representative of each of the state's species.
+
+        neat-python gives up when its species are too many for the population. Here the threshold
+        then rises until they are few, and falls back over the next generations as far as it can.
+        """
         members, _, genes = state.population
+        config, size = self._config, len(members)
+        few = max(old.size, reproduction.few_species(size, config))
+        is_crowded = last_threshold > config.compatibility_threshold
         compatibility = Compatibility(
-            self._config.compatibility_threshold,
-            self._config.compatibility_disjoint_coefficient,
-            self._config.compatibility_weight_coefficient,
+            max(config.compatibility_threshold, last_threshold / THRESHOLD_STEP),
+            config.compatibility_disjoint_coefficient,
+            config.compatibility_weight_coefficient,
         )
-        groups, representatives, terms = speciate(
-            genes, members["id"].argsort(), old, compatibility
-        )
+        while True:
+            groups, representatives, terms = speciate(
+                genes, members["id"].argsort(), old, compatibility
+            )
+            is_crowded |= not reproduction.has_room(len(representatives), size, config)
+            if not is_crowded or len(representatives) <= few:
+                break
+            raised = max(compatibility.threshold * THRESHOLD_STEP, LOWEST_RAISED)
+            compatibility = compatibility._replace(threshold=raised)
         ids = range(state.next_species, state.next_species + len(representatives) - old.size)
         founded = np.array([(id, generation, -math.inf, -math.inf) for id in ids], SPECIES)
         species = np.concatenate([state.species, founded])

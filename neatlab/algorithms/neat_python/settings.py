@@ -73,7 +73,7 @@ KEYS: dict[str, dict[str, tuple[Any, ...]]] = {
         **_keys_of_number("bias", 0.0, 1.0, 0.7),
         **_keys_of_number("response", 1.0, 0.0, 0.0),
     },
-    "DefaultSpeciesSet": {"compatibility_threshold": (float, 3.0, -LARGEST, LARGEST)},
+    "DefaultSpeciesSet": {"compatibility_threshold": (float, 3.0, 0, LARGEST)},
     "DefaultStagnation": {
         "species_fitness_func": (_one_of("max", "min", "mean", "median", "median2"), "mean"),
         "max_stagnation": (int, 15, 0, 10**18),
