@@ -1,6 +1,7 @@
 """The parts of a neat-python script, for neatlab's module and for neat-python's own."""
 
 import re
+import sys
 
 from building import ROOT
 
@@ -55,6 +56,11 @@ def scoring(fitness, module=neat):
             genome.fitness = fitness(genome, config, module)
 
     return score
+
+
+def quitting(genome, config):
+    """A spawned worker can import this file, but not a test's."""
+    sys.exit()
 
 
 def score_xor(genomes, config):

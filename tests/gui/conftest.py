@@ -33,7 +33,8 @@ def shared_window(application, tmp_path_factory):
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert own_workers() == []
     for thread in set(threading.enumerate()) - threads:
-        if "Dummy" not in thread.name:  # Python keeps a dummy for each QThread that it has met
+        # Python keeps a dummy for each QThread that it has met, and Windows times tests by thread.
+        if not thread.name.startswith(("Dummy", "pytest_timeout")):
             thread.join(5)
             assert not thread.is_alive(), thread.name
     assert [widget for widget in application.topLevelWidgets() if widget.isVisible()] == []

@@ -5,13 +5,12 @@ import math
 import multiprocessing
 import pickle
 import random
-import sys
 
 import neat as neat_python
 import numpy as np
 import pytest
 from building import story
-from scripting import config_of, recall_fitness, score_xor, script_run, xor_fitness
+from scripting import config_of, quitting, recall_fitness, score_xor, script_run, xor_fitness
 
 import neatlab
 from neatlab import neat
@@ -371,10 +370,6 @@ def test_inputs_may_be_any_numbers_but_must_be_as_many_as_the_config_says(tmp_pa
         net.activate([None, 1])
     with pytest.raises(ValueError, match="table of 2 columns"):
         net(np.zeros((4, 3)))
-
-
-def quitting(genome, config):
-    sys.exit()
 
 
 def test_threads_give_the_same_run(tmp_path):
