@@ -24,7 +24,8 @@ from neatlab.network.network import Network
 from neatlab.runs.run import Run
 from neatlab.storage.champion_file import load_champion
 from neatlab.tasks.games.kit.crowd import GameCrowd
-from neatlab.tasks.task import Canvas, Task, episodes_of
+from neatlab.tasks.scenes import Canvas
+from neatlab.tasks.task import Task, episodes_of
 
 ROOT = Path(__file__).parent.parent
 plain_games = runpy.run_path(str(ROOT / "tests" / "plain_games.py"))
@@ -115,7 +116,7 @@ def _run_of(what: Any, changes: dict[str, Any], generations: int) -> Run:
 
 def _population(run: Run) -> CompiledNetworks:
     state = run.state
-    graphs = state.experiment.algorithm(state.spec).population(state.algorithm_state).graphs
+    graphs = state.experiment.algorithm(state.spec).population(state.search).graphs
     return compile_networks(graphs, state.champion.network.scaling)
 
 
@@ -124,7 +125,7 @@ def crowds() -> None:
     for preset in ("race", "flappy", "maze-fitness", "snake"):
         run = _run_of(preset, {}, 15)
         state = run.state
-        graphs = state.experiment.algorithm(state.spec).population(state.algorithm_state).graphs
+        graphs = state.experiment.algorithm(state.spec).population(state.search).graphs
         best = state.champion.network
         networks = [
             Network(best.outputs, *graphs.graph(each), best.scaling) for each in range(graphs.size)

@@ -7,9 +7,9 @@ from pathlib import Path
 import psutil
 from reporting import main, report
 
+from neatlab.engine.experiment import Experiment
 from neatlab.execution.executors import executor_for
 from neatlab.execution.workers import all_cores
-from neatlab.experiments.experiment import Experiment
 from neatlab.gui.models.stored_run import StoredRun
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.runs.run import Run

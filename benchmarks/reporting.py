@@ -5,7 +5,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 
-from neatlab.evaluation.scores import figure
+from neatlab.engine.evaluation.scores import figure
 from neatlab.runs import warmup
 
 

@@ -15,10 +15,10 @@ import numpy as np
 import rival
 from reporting import main, report
 
-from neatlab.algorithms.algorithm import Standings
-from neatlab.algorithms.neat.neat import Neat
+from neatlab.algorithms.results import EVALUATION, Results
+from neatlab.algorithms.species.neat import Neat
+from neatlab.engine.experiment import Experiment
 from neatlab.execution.executors import Executor, executor_for
-from neatlab.experiments.experiment import Experiment
 from neatlab.network.compilation import compile_networks, unscaled
 from neatlab.runs.run import Run
 from neatlab.storage.presets import load_preset
@@ -61,7 +61,8 @@ def breeding() -> None:
     state, times = neat.begin((), rng), []
     for generation in range(11):
         began, selection_fitness = time.perf_counter(), rng.random(1000)
-        state, _ = neat.tell(state, generation, Standings(selection_fitness, selection_fitness))
+        results = Results(np.ones(1000, EVALUATION), np.zeros(0), selection_fitness, unscaled(14))
+        state, _ = neat.tell(state, generation, results)
         state = neat.ask(state, generation + 1, (), rng)
         times.append(time.perf_counter() - began)
     ours, theirs = 1 / np.mean(times[1:]), 1 / rival.breeding_seconds(3)

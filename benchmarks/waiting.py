@@ -25,8 +25,10 @@ from window import delays_for, delays_until, opened
 
 import neatlab
 from neatlab.gui.models.lab import Status
+from neatlab.gui.panes.births.pane import BirthsPane
+from neatlab.gui.panes.champion import ChampionPane
+from neatlab.gui.panes.study.pane import StudyPane
 from neatlab.gui.window import Window
-from neatlab.gui.workspaces.catalogue import BirthsPane, ChampionPane, StudyPane
 from neatlab.storage.presets import load_preset
 from neatlab.studies.plan import StudyPlan
 

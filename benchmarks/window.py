@@ -20,8 +20,9 @@ from neatlab.gui.launch import prepare
 from neatlab.gui.models.stage import View
 from neatlab.gui.models.stored_run import StoredRun
 from neatlab.gui.panes.base.plot_pane import PlotPane
+from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.window import Window
-from neatlab.gui.workspaces.catalogue import COMPARE, EVOLVE, GamePane
+from neatlab.gui.workspaces.catalogue import COMPARE, EVOLVE
 from neatlab.runs.run import Run
 from neatlab.storage.library import new_path
 from neatlab.storage.presets import load_preset

@@ -17,7 +17,7 @@ from neatlab.runs.run import Run
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 SIZE = 600, 380
 # The generation and the step of each crowd, and the step of each champion.

@@ -11,7 +11,7 @@ from neatlab.network.compilation import compile_networks
 from neatlab.runs.run import Run
 from neatlab.storage.presets import load_preset
 from neatlab.tasks.games.kit.crowd import Crowd
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 PICTURE = Path(__file__).parent.parent / "docs" / "pictures" / "games.png"
 WIDTH, HEIGHT, GAP = 640, 402, 12
@@ -29,7 +29,7 @@ def picture_of(preset: str, generations: int, step: int, is_dark: bool) -> Image
     for _ in range(generations):
         run.step()
     state = run.state
-    population = state.experiment.algorithm(state.spec).population(state.algorithm_state)
+    population = state.experiment.algorithm(state.spec).population(state.search)
     networks = compile_networks(population.graphs, state.champion.network.scaling)
     crowd = Crowd(state.experiment.task.game, networks, seed=1)
     crowd.seek(step)

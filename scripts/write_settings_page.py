@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.evaluation.novelty import NoveltySettings
-from neatlab.evaluation.settings import EpisodeSettings
-from neatlab.experiments.limits import RunSettings
+from neatlab.engine.evaluation.novelty import NoveltySettings
+from neatlab.engine.evaluation.settings import EpisodeSettings
+from neatlab.engine.limits import RunSettings
 from neatlab.settings.declaration import Effect, Section, spell
 from neatlab.tasks.registry import TASKS
 

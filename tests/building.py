@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from neatlab.algorithms.algorithm import Standings
 from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.algorithms.results import EVALUATION, Results
+from neatlab.engine.experiment import Experiment
 from neatlab.execution.executors import Executor, executor_for
-from neatlab.experiments.experiment import Experiment
 from neatlab.network.activations import ACTIVATIONS, UNCUT_IDENTITY
 from neatlab.network.compilation import unscaled
 from neatlab.network.graphs import CONNECTION, NODE
@@ -121,8 +121,8 @@ def story(path):
             record.featured.tobytes(),
             [edit[:3] for edit in record.edits],
             (record.events, record.champion, record.solved, record.ending),
-            (outcome.fingerprint, outcome.evaluations.tobytes(), outcome.observed.tobytes()),
-            (outcome.behaviours.tobytes(), outcome.selection.tobytes()),
+            (outcome.fingerprint, outcome.inputs.tobytes(), outcome.schedule, outcome.giving_up),
+            [array.tobytes() for array in outcome.results[:4]],
         )
         for record, outcome in zip(file.records(), file.outcomes(0, 10**9), strict=True)
     ]
@@ -151,13 +151,16 @@ class Breeder:
         graphs, (inputs, outputs) = self.population.graphs, self.shape
         return [Network(outputs, *graphs.graph(i), unscaled(inputs)) for i in range(graphs.size)]
 
-    def step(self, fitness=None, changes=(), crowned=-1, lengths=None):
+    def step(self, fitness=None, changes=(), new_champion=-1, lengths=None):
         """Score the population and breed the next. Returns the report on the scored one."""
         selection_fitness = (fitness or weight_sum)(self.population).astype(float)
         genes = [network.connections["weight"] for network in self.networks()]
         behaviours = np.array([(weights[:1].sum(), weights[-1:].sum()) for weights in genes])
-        standings = Standings(selection_fitness, selection_fitness, crowned, behaviours, lengths)
-        self.state, report = self.algorithm.tell(self.state, self.generation, standings)
+        evaluations = np.ones(len(genes), EVALUATION)
+        evaluations["fitness"] = evaluations["score"] = selection_fitness
+        evaluations["steps"] = 1 if lengths is None else lengths
+        results = Results(evaluations, behaviours, selection_fitness, unscaled(0), new_champion)
+        self.state, report = self.algorithm.tell(self.state, self.generation, results)
         self.experiment, self.generation = (
             self.experiment.changed(dict(changes)),
             self.generation + 1,

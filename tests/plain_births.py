@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from neatlab.algorithms.algorithm import NOBODY
 from neatlab.algorithms.birth import BLEND
+from neatlab.algorithms.population import NOBODY
 
 
 def check_birth(birth, recorded_parents, settings):

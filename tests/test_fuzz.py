@@ -10,15 +10,16 @@ import numpy as np
 import pytest
 from building import FIXTURES, ROOT, played
 
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
+from neatlab.engine.experiment import task_from
 from neatlab.exchange.exports import export
 from neatlab.exchange.neat_python import convert_config
-from neatlab.experiments.experiment import task_from
 from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset, save_preset
 from neatlab.tasks import probes
-from neatlab.tasks.task import Canvas, episodes_of, new_heartbeat
+from neatlab.tasks.scenes import Canvas
+from neatlab.tasks.task import episodes_of, new_heartbeat
 
 ODD_TEXT = [
     *("0", "1", "-1", "2", "0.5", "1e308", "-1e-320", "nan", "inf", "9" * 30, "true", "None", ""),

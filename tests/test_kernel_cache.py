@@ -10,15 +10,15 @@ import time
 import pytest
 from building import IS_WINE
 
-from neatlab.source_digest import PACKAGE, source_digest
+from neatlab.core.source_digest import PACKAGE, source_digest
 
 FILES = {
     "__init__.py": "",
     "base.py": "BASE = 1\n",
     "derived.py": "from neatlab import (\n    base,\n)\nVALUE = base.BASE * 10\n",
-    "inner.py": "from neatlab.compiled import kernel\nfrom .derived import VALUE\n"
+    "inner.py": "from neatlab.core.compiled import kernel\nfrom .derived import VALUE\n"
     "@kernel\ndef inner():\n    return VALUE\n",
-    "outer.py": "from neatlab.compiled import kernel\nfrom neatlab.inner import inner\n"
+    "outer.py": "from neatlab.core.compiled import kernel\nfrom neatlab.inner import inner\n"
     "@kernel\ndef outer():\n    return inner() + 1\n",
     "unrelated.py": "",
 }
@@ -37,9 +37,9 @@ def cache(move_cache, monkeypatch):
 
 def install(folder):
     package = folder / "neatlab"
-    package.mkdir(parents=True)
+    (package / "core").mkdir(parents=True)
     for name in ("compiled.py", "kernel_folders.py", "source_digest.py"):
-        shutil.copy(PACKAGE / name, package)
+        shutil.copy(PACKAGE / "core" / name, package / "core")
     for name, text in FILES.items():
         (package / name).write_text(text)
     return package
@@ -112,7 +112,7 @@ def test_kernels_run_with_a_cache_that_is_cut_short_or_cannot_be_made(tmp_path, 
     ("edited", "reached"),
     [
         ("tasks/task.py", {"tasks/xor.py"}),
-        ("algorithms/algorithm.py", {"algorithms/neat/breeding.py"}),
+        ("algorithms/population.py", {"algorithms/genes/breeding.py"}),
         ("gui/window.py", set()),
     ],
 )
@@ -123,7 +123,7 @@ def test_the_engine_s_constants_reach_their_kernels_only(tmp_path, monkeypatch, 
         shutil.copytree(PACKAGE, package, ignore=shutil.ignore_patterns("__pycache__"))
         with (package / edited).open("a") as file:
             file.write(addition)
-        monkeypatch.setattr("neatlab.source_digest.PACKAGE", package)
-        kernels = "tasks/xor.py", "algorithms/neat/breeding.py", "network/forward.py"
+        monkeypatch.setattr("neatlab.core.source_digest.PACKAGE", package)
+        kernels = "tasks/xor.py", "algorithms/genes/breeding.py", "network/forward.py"
         digests.append({name: source_digest(package / name) for name in kernels})
     assert {name for name, _ in digests[0].items() - digests[1].items()} == reached

@@ -1,4 +1,4 @@
-from neatlab.streams import Purpose, episode_seeds, named_stream, stream
+from neatlab.core.streams import Purpose, episode_seeds, named_stream, stream
 
 
 def test_a_named_stream_repeats_and_leaves_its_parent_alone():

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import NOBODY, Population
+from neatlab.algorithms.population import NOBODY, Population
 
 BLEND = -1  # the donor of a gene that no one parent gave
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.core.compiled import kernel, lean_kernel
 
 
 @lean_kernel

@@ -7,8 +7,8 @@ from neatlab.algorithms.es.es import EvolutionStrategy
 from neatlab.algorithms.es.random_search import RandomSearch
 from neatlab.algorithms.ga.ga import GeneticAlgorithm
 from neatlab.algorithms.map_elites.map_elites import MapElites
-from neatlab.algorithms.neat.neat import Neat
 from neatlab.algorithms.neat_python.search import NeatPython
+from neatlab.algorithms.species.neat import Neat
 
 ALGORITHMS: dict[str, type[Algorithm[Any]]] = {
     Neat.name: Neat,

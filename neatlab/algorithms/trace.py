@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import NOBODY, Population
 from neatlab.algorithms.birth import Birth, Relative
+from neatlab.algorithms.population import NOBODY, Population
 
 
 class ShareStep(NamedTuple):

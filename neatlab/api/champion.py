@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from neatlab.api.individual import Individual
-from neatlab.evaluation.scores import Estimate
+from neatlab.engine.evaluation.scores import Estimate
 from neatlab.exchange.opening import open_champion
 from neatlab.execution.executors import Executor
 from neatlab.runs.choosing import experiment_named

@@ -13,14 +13,14 @@ from neatlab.api.champion import Champion
 from neatlab.api.notebook import LiveOutput, curve_html, progress_html
 from neatlab.api.script_code import ScriptCode
 from neatlab.api.window import follow, remember_code
-from neatlab.errors import NeatlabError, SaveError, SettingsError
+from neatlab.core.errors import NeatlabError, SaveError, SettingsError
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.records import GenerationRecord
+from neatlab.engine.history.summary import Summary
 from neatlab.exchange.columns import Columns, history_columns
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.workers import MAX_WORKERS, all_cores
-from neatlab.experiments.experiment import Experiment
-from neatlab.history.records import GenerationRecord
-from neatlab.history.summary import Summary
 from neatlab.runs.forking import create_fork
 from neatlab.runs.progress import progress_line, share_done
 from neatlab.runs.run import Run, log_notice

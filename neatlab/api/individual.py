@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from neatlab.core.files import refuse_existing
+from neatlab.engine.agent import Agent
 from neatlab.exchange.exports import export
 from neatlab.exchange.network_graph import network_graph
 from neatlab.exchange.network_svg import network_svg
-from neatlab.files import refuse_existing
-from neatlab.replay.agent import Agent
 from neatlab.tasks import spaces
 from neatlab.tasks.user.calling import NetworkFunction
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from neatlab.api.saved_run import SavedRun
 from neatlab.api.saved_study import SavedStudy
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
+from neatlab.engine.agent import Agent
 from neatlab.exchange.opening import open_file
-from neatlab.replay.agent import Agent
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.study_file import StudyFile
 

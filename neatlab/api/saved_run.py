@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import Any
 
-from neatlab.algorithms.map_events import map_at
+from neatlab.algorithms.map_elites.events import map_at
 from neatlab.api.champion import Champion
 from neatlab.api.individual import Member
-from neatlab.errors import FileError, SettingsError
+from neatlab.core.errors import FileError, SettingsError
+from neatlab.engine.history.history import History
 from neatlab.exchange.columns import Columns, history_columns, species_columns
-from neatlab.history.history import History
 from neatlab.runs.cast import generation_agents
 from neatlab.storage.run_file import RunFile
 

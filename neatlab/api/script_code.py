@@ -8,9 +8,9 @@ from typing import Any
 
 import gymnasium
 
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
+from neatlab.engine.experiment import Experiment
 from neatlab.execution.discovery import load_code
-from neatlab.experiments.experiment import Experiment
 from neatlab.runs.choosing import experiment_for, experiment_named
 from neatlab.tasks import gym_ids
 from neatlab.tasks.gym.from_script import environment_from, registered_by_script

@@ -12,10 +12,10 @@ from neatlab.api.notebook import LiveOutput, progress_html
 from neatlab.api.saved_study import SavedStudy
 from neatlab.api.script_code import ScriptCode
 from neatlab.api.window import remember_code
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
+from neatlab.core.files import stem_as_text
+from neatlab.engine.experiment import Experiment
 from neatlab.execution.compiling import announce_compiling
-from neatlab.experiments.experiment import Experiment
-from neatlab.files import stem_as_text
 from neatlab.runs.run import log_notice
 from neatlab.storage.preset_document import parsed_seed
 from neatlab.storage.study_file import SUFFIX, Arm, StudyFile

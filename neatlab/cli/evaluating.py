@@ -9,19 +9,19 @@ from typer import Option
 from neatlab.cli import options as o
 from neatlab.cli.console import Json, interrupts_call, messages, results
 from neatlab.cli.progress_bar import progress_bar
-from neatlab.documents import json_score
-from neatlab.evaluation.testing import (
+from neatlab.core.documents import json_score
+from neatlab.core.streams import MAX_SEED
+from neatlab.engine.evaluation.testing import (
     MAX_EPISODES,
     TEST_EPISODES,
     check_saved_task,
     fresh_seeds,
     play_test,
 )
+from neatlab.engine.task_review import notices_of
 from neatlab.exchange.opening import open_champion
 from neatlab.execution.compiling import announce_compiling
-from neatlab.execution.handover import executor_for_command
-from neatlab.runs.task_review import notices_of
-from neatlab.streams import MAX_SEED
+from neatlab.execution.stock import executor_for_command
 
 
 def evaluate(

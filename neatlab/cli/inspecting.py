@@ -10,14 +10,14 @@ from typer import Argument, Option
 
 from neatlab.cli import options as o
 from neatlab.cli.console import messages, results
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
+from neatlab.core.files import refuse_existing
 from neatlab.exchange import exports
 from neatlab.exchange.neat_python import convert_config
 from neatlab.exchange.network_svg import network_svg
 from neatlab.exchange.opening import open_champion, open_run_or_champion
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import executor_for
-from neatlab.files import refuse_existing
 from neatlab.gui.desktop import missing_packages
 from neatlab.runs.choosing import experiment_named
 from neatlab.settings.declaration import spell

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from neatlab.cli import options
-from neatlab.errors import NeatlabError
-from neatlab.exchange.neat_python import is_config, read_config
+from neatlab.core.errors import NeatlabError
+from neatlab.exchange.neat_python import is_config
+from neatlab.exchange.neat_python_config import read_config
 from neatlab.exchange.opening import open_file
 from neatlab.gui.desktop import obstacle
 from neatlab.tasks.user.sources import read_import

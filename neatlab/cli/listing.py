@@ -6,7 +6,7 @@ import tomllib
 from rich.table import Table
 
 from neatlab.cli.console import Json, results
-from neatlab.files import read_text
+from neatlab.core.files import read_text
 from neatlab.storage.preset_folders import built_in_presets
 
 

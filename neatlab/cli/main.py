@@ -11,7 +11,7 @@ import typer
 
 from neatlab import __version__
 from neatlab.cli.console import INTERRUPTED, messages
-from neatlab.errors import Cancelled, NeatlabError, SettingsError, TaskError
+from neatlab.core.errors import Cancelled, NeatlabError, SettingsError, TaskError
 
 USER_MISTAKE, TASK_FAILURE = 2, 1
 

@@ -12,15 +12,15 @@ from typer import Argument, Option
 
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.cli.console import interrupts_call, messages
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
+from neatlab.core.streams import MAX_SEED
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.limits import budget_changes
 from neatlab.exchange.opening import open_champion
 from neatlab.execution.discovery import load_code
 from neatlab.execution.workers import MAX_WORKERS
-from neatlab.experiments.experiment import Experiment
-from neatlab.experiments.limits import budget_changes
 from neatlab.runs.choosing import experiment_named
 from neatlab.settings.values import typed_value
-from neatlab.streams import MAX_SEED
 from neatlab.tasks.gym_ids import modules_in
 from neatlab.tasks.user.code import UserCode
 

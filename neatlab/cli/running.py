@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from rich.table import Table
 from typer import Exit, Option
 
-from neatlab.algorithms.algorithm import Feature, KeptGenomes
+from neatlab.algorithms.ga.harvest_report import HarvestSummary
 from neatlab.cli import options as o
 from neatlab.cli.console import (
     INTERRUPTED,
@@ -22,14 +22,14 @@ from neatlab.cli.console import (
     results,
 )
 from neatlab.cli.progress_bar import progress_bar
-from neatlab.errors import Cancelled, FileLost, NeatlabError, SaveError, TaskError
-from neatlab.evaluation.scores import figure
+from neatlab.core.errors import Cancelled, FileLost, NeatlabError, SaveError, TaskError
+from neatlab.engine.evaluation.scores import figure
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.summary import Summary
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import Executor
-from neatlab.execution.handover import executor_for_command
-from neatlab.experiments.experiment import Experiment
+from neatlab.execution.stock import executor_for_command
 from neatlab.gui.desktop import obstacle
-from neatlab.history.summary import Summary
 from neatlab.runs.forking import create_fork
 from neatlab.runs.progress import progress_line, share_done
 from neatlab.runs.run import Run
@@ -210,18 +210,16 @@ def _until_it_ends(run: Run) -> str:
 def _report(summary: Summary, run: Run) -> None:
     experiment = run.state.experiment
     unit = run.state.spec.unit
-    algorithm = experiment.algorithm_type
-    if kept := algorithm.kept_genomes(
-        experiment.settings, run.history.events, run.history.featured, unit
-    ):
-        _report_kept(kept)
+    extras = summary.model_extra or {}
+    if harvest := extras["harvest"]:
+        _report_harvest(harvest, experiment.settings["harvest.keep"], unit)
     results.print(
         f"{summary.message} {summary.generations:,} generations, {summary.evaluations:,} "
         f"evaluations, {summary.env_steps:,} steps, {summary.seconds:,.1f} s.",
         soft_wrap=True,
     )
-    if Feature.MAP in algorithm.features and summary.model_extra:
-        results.print(f"The map has {summary.model_extra['map']}, from scores in training.")
+    if extras["map"]:
+        results.print(f"The map has {extras['map']}, from scores in training.")
     if champion := summary.champion:
         score = f"validation score {figure(champion.validation_score)} {unit}"
         if run.champion and run.champion.test:
@@ -235,10 +233,11 @@ def _report(summary: Summary, run: Run) -> None:
         )
 
 
-def _report_kept(kept: KeptGenomes) -> None:
-    table = Table(*kept.columns, box=None)
-    for row in zip(*kept.columns.values(), strict=True):
+def _report_harvest(harvest: HarvestSummary, wanted: int, unit: str) -> None:
+    columns = harvest.columns(unit)
+    table = Table(*columns, box=None)
+    for row in zip(*columns.values(), strict=True):
         table.add_row(*(f"{value:g}" for value in row))
-    if kept.genomes:
+    if harvest.kept:
         results.print(table)
-    results.print(kept.note, soft_wrap=True)
+    results.print(harvest.note(wanted, unit), soft_wrap=True)

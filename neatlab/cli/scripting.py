@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from neatlab.cli.console import interrupts_call
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
 
 # Python finds `neat` in this folder first, and so does every process that the script starts.
 ALIAS_FOLDER = Path(__file__).parent.parent / "neat" / "alias"

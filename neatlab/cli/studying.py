@@ -18,10 +18,10 @@ from neatlab.cli.console import (
     results,
 )
 from neatlab.cli.progress_bar import progress_bar
-from neatlab.errors import Cancelled, SettingsError, TaskError
+from neatlab.core.errors import Cancelled, SettingsError, TaskError
+from neatlab.core.files import stem_as_text
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.workers import all_cores
-from neatlab.files import stem_as_text
 from neatlab.storage.study_file import SUFFIX, StudyFile
 from neatlab.studies.arms import varied_values
 from neatlab.studies.plan import DEFAULT_TRIALS, SAVED_TAKES_NO_PLAN, StudyPlan, study_path

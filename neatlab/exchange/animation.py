@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from neatlab.errors import FileError
-from neatlab.evaluation.testing import require_code
+from neatlab.core.errors import FileError
+from neatlab.core.files import replacing
+from neatlab.engine.agent import Agent
+from neatlab.engine.evaluation.testing import require_code
 from neatlab.execution.workers import Workers
-from neatlab.files import replacing
 from neatlab.replay import drawing_process
-from neatlab.replay.agent import Agent
 from neatlab.replay.crowd_replay import CrowdFrame, CrowdReplay
 from neatlab.replay.replay import Replay, Trace
 from neatlab.runs.cast import Cast
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 SIZE = 600, 400
 TRIED_EPISODES = 5  # the median of them is shown, since one alone may be a poor one

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neatlab.history.history import History
+from neatlab.engine.history.history import History
 from neatlab.settings.declaration import spell
 from neatlab.storage.study_file import CURVES, FailedTrial, StudyFile, Trial
 from neatlab.studies.arms import ALGORITHM, varied_keys

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
+from neatlab.core.files import replacing, write_text
+from neatlab.engine.agent import Agent
+from neatlab.engine.history.history import History
 from neatlab.exchange.animation import save_gif
 from neatlab.exchange.columns import study_curve_columns, study_trial_columns
 from neatlab.exchange.network_svg import network_svg
 from neatlab.exchange.policy import policy_source
 from neatlab.exchange.tables import columns_csv, history_csv
-from neatlab.files import replacing, write_text
-from neatlab.history.history import History
-from neatlab.replay.agent import Agent
-from neatlab.runs.rewind import experiment_that_repeats
+from neatlab.runs.forking import experiment_that_repeats
 from neatlab.storage.champion_file import save_champion
 from neatlab.storage.presets import save_preset
 from neatlab.storage.run_file import RunFile

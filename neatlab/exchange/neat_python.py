@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from neatlab.algorithms.neat_python.settings import ACTIVATION_NAMES
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
+from neatlab.core.files import stem_as_text
+from neatlab.core.streams import MAX_SEED
+from neatlab.engine.experiment import Experiment
 from neatlab.exchange.neat_python_config import DEFAULTS, ConfigLine, read_config
-from neatlab.experiments.experiment import Experiment
-from neatlab.files import stem_as_text
 from neatlab.network.activations import LARGEST_SUM
 from neatlab.settings.declaration import spell
-from neatlab.streams import MAX_SEED
 from neatlab.tasks.task import Spec
 
 SUFFIXES = (".cfg", ".ini", ".conf", ".config", ".txt")

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from neatlab.errors import FileError
-from neatlab.files import read_text
+from neatlab.core.errors import FileError
+from neatlab.core.files import read_text
 
 # What neat-python 2.0 takes for an omitted key, less those that change nothing here.
 # It refuses a file that omits any other.

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from neatlab.engine.agent import Agent
 from neatlab.network.activations import ACTIVATIONS
 from neatlab.network.graphs import BIAS_INPUT
-from neatlab.replay.agent import Agent
 from neatlab.runs.ancestry import node_name
 
 if TYPE_CHECKING:

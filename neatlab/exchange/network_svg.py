@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 
+from neatlab.engine.agent import Agent
 from neatlab.exchange.diagram import Point, curve, diagram_of, strengths
 from neatlab.exchange.palette import LIGHT
 from neatlab.network.graphs import BIAS_INPUT
-from neatlab.replay.agent import Agent
 
 SPAN, ROW, TOP, BOTTOM = 620, 26, 64, 44
 LETTER = 7.5  # about as wide as one, in pixels

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
+from neatlab.engine.agent import Agent
 from neatlab.network import activations
 from neatlab.network.activations import ACTIVATIONS, CENTRED, LARGEST_SUM, UNCUT_IDENTITY
 from neatlab.network.graphs import BIAS_INPUT
 from neatlab.network.network import Network
 from neatlab.network.pruning import pruned
-from neatlab.replay.agent import Agent
 
 OPSET = 17
 IR_VERSION = 8  # the oldest that has this opset, so that old runtimes load it

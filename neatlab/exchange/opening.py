@@ -3,11 +3,11 @@
 from importlib import resources
 from pathlib import Path
 
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
+from neatlab.core.files import read_text
+from neatlab.engine.agent import Agent
+from neatlab.engine.experiment import Experiment
 from neatlab.exchange.neat_python_network import imported_agent, is_exported_network
-from neatlab.experiments.experiment import Experiment
-from neatlab.files import read_text
-from neatlab.replay.agent import Agent
 from neatlab.storage import study_file
 from neatlab.storage.champion_file import champion_from
 from neatlab.storage.preset_folders import built_in_presets

@@ -4,9 +4,9 @@ import inspect
 import pprint
 from importlib import resources
 
+from neatlab.engine.agent import Agent
 from neatlab.network.activations import ACTIVATIONS
 from neatlab.network.pruning import pruned
-from neatlab.replay.agent import Agent
 from neatlab.settings import portable
 from neatlab.tasks import spaces
 

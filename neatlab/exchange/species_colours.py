@@ -4,8 +4,8 @@ from collections import Counter
 
 import numpy as np
 
+from neatlab.engine.history.history import History
 from neatlab.exchange.palette import SPECIES_COLOURS, SPECIES_COLOURS_FOR_ALL_EYES
-from neatlab.history.history import History
 
 
 class SpeciesColours:

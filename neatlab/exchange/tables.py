@@ -5,8 +5,8 @@ import io
 import math
 from collections.abc import Iterable, Sequence
 
+from neatlab.engine.history.history import History
 from neatlab.exchange.columns import Columns, history_columns
-from neatlab.history.history import History
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[float | str]]) -> str:

@@ -15,7 +15,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 from uuid import uuid4
 
-from neatlab.errors import Cancelled, SettingsError, TaskError
+from neatlab.core.errors import Cancelled, SettingsError, TaskError
 from neatlab.execution.worker_process import Answer
 from neatlab.execution.workers import POLL_SECONDS, Jobs, Timeouts, Workers
 from neatlab.tasks.user.code import UserCode

@@ -3,15 +3,14 @@
 import math
 import threading
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import Population
-from neatlab.errors import Cancelled, EndlessEpisode
+from neatlab.core.errors import Cancelled, EndlessEpisode
 from neatlab.execution.cluster import ClusterWorkers
 from neatlab.execution.compiling import compiling_seconds
 from neatlab.execution.worker_process import task_errors, worker_heartbeat
@@ -59,9 +58,6 @@ class Executor:
             any(part.used_rng for part in parts),
             _joined([part.behaviours for part in parts]),
         )
-
-    def announce(self, population: Population, compiled: CompiledNetworks) -> None:
-        """Hear whose networks a generation is about to play. Only a script wants their genes."""
 
     def cancel(self) -> None:
         self.stop.set()
@@ -121,10 +117,6 @@ class ProcessExecutor(Executor):
 
     def clock(self) -> float:
         return super().clock() - self._workers_compiling
-
-    def start_workers(self, task: Task[Any]) -> list[Future[None]]:
-        """Ahead of their first episodes. Each future is done once a worker is ready to play."""
-        return self._workers_for(task).start(rehearse, task)
 
     def describe(self, task: Task[Any]) -> Spec:
         return self._workers_for(task).call(task.describe)

@@ -13,7 +13,7 @@ import gymnasium
 import numpy as np
 from numba.core import event
 
-from neatlab.errors import Cancelled, NeatlabError, TaskError
+from neatlab.core.errors import Cancelled, NeatlabError, TaskError
 from neatlab.tasks.task import BEATS, new_heartbeat
 from neatlab.tasks.user.code import adopt_code
 

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import loky
 from loky.backend import resource_tracker as loky_tracker
 
-from neatlab.errors import Cancelled, OutOfTime, TaskError
+from neatlab.core.errors import Cancelled, OutOfTime, TaskError
 from neatlab.execution.worker_process import Answer, run_job
 from neatlab.tasks.user.code import UserCode
 

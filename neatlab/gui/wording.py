@@ -5,9 +5,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from neatlab.experiments.experiment import Experiment, Scheduled
-from neatlab.history.records import Edit, GenerationRecord
-from neatlab.replay.agent import Agent
+from neatlab.engine.agent import Agent
+from neatlab.engine.experiment import Experiment, Scheduled
+from neatlab.engine.history.records import Edit, GenerationRecord
 from neatlab.settings.declaration import Declaration, Section, spell
 from neatlab.settings.values import Settings
 from neatlab.storage.preset_folders import built_in_presets

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.neat.checkpoint_file import read_checkpoint, write_checkpoint
 from neatlab.neat.config import Config
 from neatlab.neat.genome import DefaultGenome

@@ -6,15 +6,15 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from neatlab.algorithms.algorithm import MEMBER
 from neatlab.algorithms.neat_python.expression import (
     NODE_GENE,
     has_responses,
 )
-from neatlab.documents import Document
-from neatlab.errors import FileError
+from neatlab.algorithms.population import MEMBER
+from neatlab.core.documents import Document
+from neatlab.core.errors import FileError
+from neatlab.core.files import refuse_binary, replacing
 from neatlab.exchange.neat_python_config import ConfigLine
-from neatlab.files import refuse_binary, replacing
 from neatlab.network.compilation import unscaled
 from neatlab.network.graphs import CONNECTION, NODE, Graphs
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network

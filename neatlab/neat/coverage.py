@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any, ClassVar, Self
 
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
 from neatlab.runs.run import log_notice
 
 

@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from neatlab.algorithms.neat_python.reproduction import SPECIES_FITNESS
-from neatlab.errors import TaskError
-from neatlab.evaluation.champion import rank_of
+from neatlab.core.errors import TaskError
+from neatlab.engine.evaluation.champion import rank_of
 from neatlab.neat.checkpoint_file import Checkpoint
 from neatlab.neat.gene_pool import GenePool
 from neatlab.neat.genome import DefaultGenome, move

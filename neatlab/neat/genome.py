@@ -10,7 +10,7 @@ from neatlab.algorithms.neat_python.expression import (
     has_responses,
     with_responses_in_weights,
 )
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.neat.coverage import NotCovered, PartlyCovered
 from neatlab.neat.gene_pool import GenePool
 from neatlab.neat.genes import (

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, Self
 
-from neatlab.errors import TaskError
+from neatlab.core.errors import TaskError
 from neatlab.neat.config import Config
 from neatlab.neat.genome import DefaultGenome
 
@@ -18,9 +18,19 @@ BEFORE_THE_POOL_ENDS = 20  # a priority at exit. A pool terminates its workers a
 
 
 class _Worker(multiprocessing.Process):
+    def __init__(self, target: Callable[..., None], args: tuple[Any, ...]) -> None:
+        super().__init__(target=target, args=args)
+        self._answering = args[1]._wlock  # of the pool's queue of answers; Windows has none
+
     def terminate(self) -> None:
-        """pygame catches the usual signal, and the pool would then wait for ever."""
+        """Kill the worker, since pygame catches the usual signal.
+
+        One that died while it answered would hold the queue's lock, and the pool would never end.
+        """
+        is_held = self._answering and self._answering.acquire(timeout=1)
         self.kill()
+        if is_held:
+            self._answering.release()
 
 
 class _Pool(multiprocessing.pool.Pool):

@@ -4,7 +4,7 @@ import gzip
 from pathlib import Path
 from typing import Any
 
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
 from neatlab.neat import unpickling
 from neatlab.neat.config import DEFAULTS, SECTION_NAMES, Config, ConfigFile, config_from
 

@@ -13,12 +13,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from neatlab.algorithms import algorithm
 from neatlab.algorithms.neat_python.expression import has_responses
 from neatlab.algorithms.neat_python.search import ExpressedPopulation
-from neatlab.errors import SettingsError
-from neatlab.evaluation.champion import rank_of
-from neatlab.files import stem_as_text
+from neatlab.algorithms.population import Population as Bred
+from neatlab.algorithms.population import newborn
+from neatlab.core.errors import SettingsError
+from neatlab.core.files import stem_as_text
+from neatlab.core.streams import SHORT_SEEDS
+from neatlab.engine.evaluation.champion import rank_of
 from neatlab.neat import own_attributes
 from neatlab.neat.checkpoint_file import Checkpoint, CheckpointFacts
 from neatlab.neat.config import Config, ConfigFile, config_from, file_of
@@ -33,7 +35,6 @@ from neatlab.neat.species import DefaultSpeciesSet
 from neatlab.neat.translation import translate
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.graphs import Graphs
-from neatlab.streams import SHORT_SEEDS
 
 EvalGenomes = Callable[[list[tuple[int, DefaultGenome]], Config], object]
 InitialState = tuple[Mapping[int, DefaultGenome], Any, int]  # population, species and generation
@@ -232,9 +233,7 @@ class ScriptPopulation:
             raise error
         return scored
 
-    def _score(
-        self, function: EvalGenomes, bred: algorithm.Population, compiled: CompiledNetworks
-    ) -> list[float]:
+    def _score(self, function: EvalGenomes, bred: Bred, compiled: CompiledNetworks) -> list[float]:
         """The reporters speak in here, so that what they do to a genome or a fitness counts."""
         newest = self._meet(bred)
         # The genes of neatlab's own NEAT run as they are in a RecurrentNetwork.
@@ -287,7 +286,7 @@ class ScriptPopulation:
             return self._meet(self._run.preview(self._translation))
         return self._newest
 
-    def _meet(self, bred: algorithm.Population) -> ScriptGeneration:
+    def _meet(self, bred: Bred) -> ScriptGeneration:
         """Return a generation that was just bred as the script's genomes, and end the last one."""
         genes = bred.genes if isinstance(bred, ExpressedPopulation) else bred.graphs
         scored = self._scored
@@ -385,7 +384,7 @@ class ScriptPopulation:
         genomes = [*scored.genomes, *self._current().genomes]
         return Checkpoint(
             facts.model_dump_json(),
-            np.concatenate([scored.members, algorithm.newborn(best.key, 1, 0)]),
+            np.concatenate([scored.members, newborn(best.key, 1, 0)]),
             np.array([*scored.fitness, best.fitness], np.float64),
             Graphs.joined([scored.pool.genes, best_pool.genes.take(np.array([place]))]),
             own_attributes.pack_attributes(self.config, genomes, best),

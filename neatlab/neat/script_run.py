@@ -1,4 +1,4 @@
-"""The run behind a script's population: its file, and the executor that lets the script score."""
+"""The run behind a script's population: its file, and the scorer that asks the script."""
 
 import weakref
 from collections.abc import Callable, Sequence
@@ -6,52 +6,67 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import Population
-from neatlab.errors import FileError, SaveError, SettingsError
+from neatlab.algorithms.population import Population
+from neatlab.algorithms.results import EVALUATION, Results
+from neatlab.core.errors import FileError, SaveError, SettingsError
+from neatlab.engine.editing import apply_edits
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.records import GenerationRecord
+from neatlab.engine.score_source import ScoreSource
+from neatlab.engine.setup import Setup
+from neatlab.engine.stages.search import Search
+from neatlab.engine.stages.stage import Plan, Scorer
+from neatlab.engine.state import RunState
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import Executor
-from neatlab.experiments.experiment import Experiment
-from neatlab.history.records import GenerationRecord
 from neatlab.neat.checkpoint_file import Checkpoint
 from neatlab.neat.translation import Translation
-from neatlab.network.compilation import CompiledNetworks
+from neatlab.network.compilation import CompiledNetworks, compile_networks
 from neatlab.network.network import Network
-from neatlab.runs.editing import Changes, apply_edits
-from neatlab.runs.generation import breed_generation
-from neatlab.runs.rewind import fork
+from neatlab.runs.forking import fork
 from neatlab.runs.run import Run, log_notice
 from neatlab.settings.declaration import Effect
 from neatlab.storage.library import create_file
 from neatlab.storage.run_file import RunFile
-from neatlab.tasks.task import RESULT, Rollouts, Spec, Task
+from neatlab.tasks.task import Spec
 
-Scorer = Callable[[Population, CompiledNetworks], Sequence[float]]
+Evaluate = Callable[[Population, CompiledNetworks], Sequence[float]]
 _INEXACT = "These parts of its config are not exact:"
 
 
-class ScriptExecutor(Executor):
+class ScriptScorer(Scorer):
     """Asks the script for a generation's fitnesses. What the script raises passes unchanged."""
 
-    score: Scorer
+    def __init__(self, setup: Setup, state: np.ndarray, evaluate: Evaluate) -> None:
+        super().__init__(setup, state)
+        self._evaluate = evaluate
+
+    def play(self, population: Population, plan: Plan) -> Results:
+        """Each genome counts as one episode of one step."""
+        fitness = self._evaluate(population, compile_networks(population.graphs, self.scaling))
+        evaluations = np.ones(population.size, EVALUATION)
+        evaluations["fitness"] = evaluations["score"] = evaluations["first_score"] = fitness
+        evaluations["first_seed"] = plan.seeds[:, 0]
+        return Results.of(evaluations, np.zeros((population.size, 0), np.float32), self.scaling)
+
+
+class ScriptScores(ScoreSource):
+    """A run's scores come from whichever function the script has passed to `run`."""
+
+    evaluate: Evaluate
 
     def __init__(self, spec: Spec) -> None:
-        super().__init__()
-        self.spec = spec
+        super().__init__(Executor())
+        self._spec = spec
 
-    def check(self, task: Task[Any], across_processes: bool = False) -> Spec:
-        return self.spec
+    def check(self, experiment: Experiment, before: Spec | None = None) -> Spec:
+        return self._spec
 
-    def announce(self, population: Population, compiled: CompiledNetworks) -> None:
-        self._population = population
-
-    def play(self, task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray) -> Rollouts:
-        results = np.ones(len(episodes), RESULT)
-        results["fitness"] = results["score"] = self.score(self._population, compiled)
-        return Rollouts(results)
+    def scorer(self, setup: Setup, state: RunState) -> Scorer:
+        return ScriptScorer(setup, state.inputs, self.evaluate)
 
 
 class ScriptRun:
@@ -67,7 +82,6 @@ class ScriptRun:
         self._out = out
         self._founders = founders
         self._run: Run | None = None
-        self._edits: dict[str, Any] = {}  # all that were made since it was opened
         self.stepping = 0  # the generation of the newest step, in the run's own count
         announce_compiling(log_notice)
 
@@ -97,10 +111,9 @@ class ScriptRun:
 
     def open(self, translation: Translation) -> None:
         if self._run is None:
-            self._executor = ScriptExecutor(translation.spec)
+            self._source = ScriptScores(translation.spec)
             self._run = self._resume(translation) if self.file else self._start(translation)
             self._closer = weakref.finalize(self, _close_forgotten, self._run)
-            self._edits = dict(self.file.pending_edits()) if self.file else {}
         self.follow(translation)
 
     def preview(self, translation: Translation) -> Population:
@@ -108,34 +121,27 @@ class ScriptRun:
         if self._run is None:
             experiment, spec = self._experiment(translation), translation.spec
             experiment.check_founders(spec)
-            search = breed_generation(experiment, spec, None, 0, Changes())
-        else:
-            state, changes = apply_edits(self._run.state, self._edits, self._executor)
-            experiment, spec = state.experiment, state.spec
-            search = breed_generation(
-                experiment, spec, state.algorithm_state, state.generation, changes
-            )
-        return experiment.algorithm(spec).population(search)
+            return Search(Setup(experiment, spec, 0), None).ask()
+        state, setup = apply_edits(self._run.state, self._run.edits.waiting, self._source)
+        return Search(setup, state.search).ask()
 
     def follow(self, translation: Translation) -> None:
         """Take the config's values from the next generation on, but for those of the first."""
         assert self._run is not None
         _check_sizes(self._run.state.spec, translation.spec)
         wanted = translation.experiment.settings
-        current = dict(self._run.state.experiment.settings) | self._edits
+        current = {**self._run.state.experiment.settings, **self._run.edits.waiting}
         live = (key for key, each in wanted.declared.items() if each.effect is not Effect.NEW_RUN)
-        edits = {key: wanted[key] for key in live if wanted[key] != current[key]}
-        self._run.edit(edits)
-        self._edits |= edits
+        self._run.edit({key: wanted[key] for key in live if wanted[key] != current[key]})
 
-    def step(self, score: Scorer) -> GenerationRecord:
+    def step(self, evaluate: Evaluate) -> GenerationRecord:
         assert self._run is not None
-        self._executor.score = score
+        self._source.evaluate = evaluate
         self.stepping = self._run.state.generation
         try:
             return self._run.step()
         finally:
-            del self._executor.score  # it would keep the population, and so the file, open
+            del self._source.evaluate  # it would keep the population, and so the file, open
 
     def save(self) -> None:
         if self._run is not None:
@@ -158,7 +164,7 @@ class ScriptRun:
 
     def _start(self, translation: Translation) -> Run:
         experiment = self._experiment(translation)
-        start = partial(Run.start, experiment, self._executor)
+        start = partial(Run.start, experiment, self._source)
         run = create_file(start, self._out, experiment.label)
         assert run.writer is not None
         self.file = RunFile(run.writer.path)
@@ -170,7 +176,7 @@ class ScriptRun:
     def _resume(self, translation: Translation) -> Run:
         assert self.file is not None
         _check_sizes(self.file.spec, translation.spec)
-        return Run.resume(self.file, self._executor)
+        return Run.resume(self.file, self._source)
 
     def _let_go(self) -> None:
         self._closer.detach()

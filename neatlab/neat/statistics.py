@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from neatlab.evaluation.champion import rank_of
+from neatlab.engine.evaluation.champion import rank_of
 from neatlab.neat.config import Config
 from neatlab.neat.genome import DefaultGenome
 from neatlab.neat.math_util import mean, median2, stdev

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from neatlab.algorithms.neat_python.search import NeatPython
 from neatlab.algorithms.neat_python.settings import ACTIVATION_NAMES, LARGEST, ConfigSettings
-from neatlab.errors import SettingsError
-from neatlab.evaluation.champion import rank_of
+from neatlab.core.errors import SettingsError
+from neatlab.engine.evaluation.champion import rank_of
+from neatlab.engine.experiment import Experiment
 from neatlab.exchange.neat_python import convert_lines
-from neatlab.experiments.experiment import Experiment
 from neatlab.neat.config import DEFAULTS, ConfigFile
 from neatlab.neat.coverage import NotCovered
 from neatlab.neat.math_util import stat_functions

@@ -7,7 +7,7 @@ neat-python's, for its scripts and networks. As in neat-python, they take a sum 
 import math
 from typing import Literal, get_args
 
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.core.compiled import kernel, lean_kernel
 
 # fmt: off
 Activation = Literal[

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.core.compiled import kernel, lean_kernel
 from neatlab.network.activations import IDENTITY, LARGEST_SUM, RELU, activate
 from neatlab.network.compilation import CompiledNetworks, squash
 from neatlab.network.graphs import span

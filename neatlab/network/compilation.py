@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.core.compiled import kernel, lean_kernel
 from neatlab.network.graphs import BIAS_INPUT, Graphs, node_index, span, take_spans
 
 # A unit is a node to compute, from links[first:end]; a link is an enabled connection.

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from neatlab.documents import Document
+from neatlab.core.documents import Document
 from neatlab.network.activations import ACTIVATIONS, Activation, UncutActivation
 from neatlab.network.compilation import SCALING
 from neatlab.network.graphs import BIAS_INPUT, CONNECTION, NODE

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.core.compiled import kernel, lean_kernel
 from neatlab.network.activations import activate, level
 from neatlab.network.compilation import LINK, SCALING, UNIT, CompiledNetworks, squash
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.core.compiled import kernel, lean_kernel
 
 BIAS_INPUT = -1  # the source key of an input that is always 1
 

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.core.compiled import kernel, lean_kernel
 from neatlab.network.activations import (
     SIGMOID,
     STEEP_SIGMOID,

@@ -8,7 +8,8 @@ import numpy as np
 from neatlab.network.network import Network
 from neatlab.replay.wall import BoardWall
 from neatlab.tasks.games.kit.picture import Picture
-from neatlab.tasks.task import Canvas, Task
+from neatlab.tasks.scenes import Canvas
+from neatlab.tasks.task import Task
 
 
 class CrowdFrame(NamedTuple):

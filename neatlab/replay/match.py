@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.network.network import Network
-from neatlab.tasks.task import Canvas, Task, episodes_of, new_heartbeat
+from neatlab.tasks.scenes import Canvas
+from neatlab.tasks.task import Task, episodes_of, new_heartbeat
 
 
 class MatchFrame(NamedTuple):

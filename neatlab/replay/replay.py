@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neatlab.evaluation.testing import check_network_fits
+from neatlab.engine.evaluation.testing import check_network_fits
 from neatlab.network.network import Network
 from neatlab.tasks.chance import OwnChance
+from neatlab.tasks.scenes import Canvas
 from neatlab.tasks.spaces import legal_only
-from neatlab.tasks.task import MAX_STEPS, Canvas, Task
+from neatlab.tasks.task import MAX_STEPS, Task
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from neatlab.replay.replay import Replay
 from neatlab.tasks.games.kit.colours import PAGE, themed
 from neatlab.tasks.games.kit.picture import Picture
 from neatlab.tasks.games.kit.viewport import Area, Viewport, tile
-from neatlab.tasks.scenes import CrowdScene
-from neatlab.tasks.task import Canvas, Task
+from neatlab.tasks.scenes import Canvas, CrowdScene
+from neatlab.tasks.task import Task
 
 FADING = 0.72
 FRAME, FRAME_IN_FOCUS = 2, 4  # pixels

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.history.genome import Genome
+from neatlab.engine.history.genome import Genome
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.task import Spec

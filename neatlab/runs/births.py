@@ -5,13 +5,20 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import Population
 from neatlab.algorithms.birth import Birth, Relative
 from neatlab.algorithms.event import SpeciesFounded
+from neatlab.algorithms.population import Population
 from neatlab.algorithms.trace import BreedingTrace, OffspringShares
-from neatlab.runs.editing import Changes
-from neatlab.runs.generation import breed_generation
-from neatlab.runs.rewind import PastGeneration, check_rebuilt, rebuild_generation, rebuild_span
+from neatlab.engine.setup import Setup
+from neatlab.engine.stages.rankers import FitnessRanker, RankerState, ranker_for
+from neatlab.engine.stages.search import Search
+from neatlab.runs.rewind import (
+    PastGeneration,
+    check_rebuilt,
+    rebuild_generation,
+    rebuild_span,
+    setup_of,
+)
 from neatlab.storage.run_file import RunFile
 
 FOUNDER = "It is a saved champion that the run started from, and has no parents here."
@@ -22,9 +29,9 @@ def trace_birth(file: RunFile, id: int, born: int) -> Birth:
     last = rebuild_generation(file, born - 1) if born else None
     trace, population = _breed_again(file, last)
     (outcome,) = file.outcomes(born, born)
-    check_rebuilt(file, born, population, outcome)
+    check_rebuilt(population, file, born, outcome)
     member = population.members["id"].tolist().index(id)
-    fitness = float(outcome.evaluations["fitness"][member])
+    fitness = float(outcome.results.evaluations["fitness"][member])
     child = Relative.of(population, member)._replace(fitness=fitness)
     if born == 0 and member < len(file.experiment.founders):
         return Birth(child, FOUNDER)
@@ -55,22 +62,26 @@ def rebuild_splits(
 
 
 def _breed_again(file: RunFile, last: PastGeneration | None) -> tuple[BreedingTrace, Population]:
-    """The generation after `last`, or the first."""
+    """Breed the generation after `last`, or the first."""
     generation = last.generation + 1 if last else 0
-    records = file.records(generation, generation)
-    changes = Changes(records[0].edits, records[0].events) if records else Changes()
-    experiment = file.experiment_at(generation)
-    spec = file.spec_at(generation)
     trace = BreedingTrace()
-    search = breed_generation(experiment, spec, last and last.search, generation, changes, trace)
-    return trace, experiment.algorithm(spec).population(search)
+    return trace, Search(_setup_at(file, generation), last and last.search, trace).ask()
+
+
+def _setup_at(file: RunFile, generation: int) -> Setup:
+    """Return a generation's setup. The one after the file's last has no edits yet."""
+    experiment, spec = file.experiment_at(generation), file.spec_at(generation)
+    records = file.records(generation, generation)
+    return (
+        setup_of(records[0], experiment, spec) if records else Setup(experiment, spec, generation)
+    )
 
 
 def _fitness(file: RunFile, parent: Relative, last: PastGeneration | None) -> float:
     """In the generation before its child. One from an archive has that of its birth, if stored."""
     if last is None:
         return math.nan
-    found = last.outcome.evaluations["fitness"][last.population.members["id"] == parent.id]
+    found = last.outcome.results.evaluations["fitness"][last.population.members["id"] == parent.id]
     if not len(found):
         featured = file.records(parent.born, parent.born)[0].featured
         found = featured["fitness"][featured["genome"] == parent.id]
@@ -78,10 +89,9 @@ def _fitness(file: RunFile, parent: Relative, last: PastGeneration | None) -> fl
 
 
 def _stand_in(file: RunFile, scored: PastGeneration) -> str:
-    """What selection went by, if that was not fitness."""
-    if not len(scored.outcome.selection):
+    """Return what parents were chosen by, or nothing if that was fitness."""
+    if scored.outcome.results.is_ranked_by_fitness:
         return ""
-    novelty = file.experiment_at(scored.generation).novelty
-    if novelty.random:
-        return "a random number"
-    return "a rank in novelty" if novelty.weight == 1 else "a rank in novelty and fitness"
+    state = RankerState(giving_up=scored.outcome.giving_up)
+    ranker = ranker_for(_setup_at(file, scored.generation), state)
+    return "" if type(ranker) is FitnessRanker else ranker.basis

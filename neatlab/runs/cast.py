@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.history.genome import Genome
-from neatlab.replay.agent import Agent, Episode, origin_of
+from neatlab.engine.agent import Agent, Episode, origin_of
+from neatlab.engine.history.genome import Genome
 from neatlab.runs.rewind import PastGeneration, rebuild_generation
 from neatlab.storage.run_file import RunFile
 
@@ -68,7 +68,7 @@ def generation_agents(file: RunFile, generation: int) -> list[tuple[Agent, np.vo
         (
             _member_agent(first, past, member, rows[member], file),
             rows[member],
-            past.outcome.behaviours[member],
+            past.outcome.results.behaviours[member],
         )
         for member in rows["rank"].argsort()
     ]

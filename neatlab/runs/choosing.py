@@ -7,9 +7,9 @@ from pathlib import Path
 import gymnasium
 
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.errors import SettingsError
-from neatlab.experiments.experiment import Experiment
-from neatlab.replay.agent import Agent
+from neatlab.core.errors import SettingsError
+from neatlab.engine.agent import Agent
+from neatlab.engine.experiment import Experiment
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
 from neatlab.tasks import gym_ids

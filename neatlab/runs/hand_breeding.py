@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from neatlab.algorithms.birth import Birth, Numbering, Operators, Relative
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
 from neatlab.runs.mutation import Mutation
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile

@@ -1,6 +1,6 @@
 """How far a run has come, for progress bars."""
 
-from neatlab.evaluation.scores import figure
+from neatlab.engine.evaluation.scores import figure
 from neatlab.runs.run import Run
 
 

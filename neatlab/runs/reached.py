@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.behaviour import cells_of, filled_ranges
+from neatlab.core.behaviour import cells_of, filled_ranges
 from neatlab.storage.run_file import PAGE, RunFile
-from neatlab.tasks.task import Footprints
+from neatlab.tasks.scenes import Footprints
 
 SIDE = 160
 
@@ -40,7 +40,7 @@ def read_reached(file: RunFile, first: int, last: int, known: Reached | None = N
     start = reached.last + 1 if reached else first
     while start <= last:
         end = min(start + PAGE - 1, last)
-        each = [_pairs(outcome.behaviours) for outcome in file.outcomes(start, end)]
+        each = [_pairs(outcome.results.behaviours) for outcome in file.outcomes(start, end)]
         pairs = np.concatenate(each)
         pairs = pairs[np.isfinite(pairs).all(axis=1)]
         spanned = np.concatenate([reached.ranges.T, pairs]) if reached else pairs

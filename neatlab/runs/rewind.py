@@ -1,30 +1,32 @@
 """Rebuilds any past generation from a checkpoint and the stored outcomes, playing no episode."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import Population
 from neatlab.algorithms.event import Event
-from neatlab.errors import FileError, SettingsError
-from neatlab.evaluation.champion import Incumbent
-from neatlab.evaluation.novelty import NO_BEHAVIOURS, with_admissions
-from neatlab.evaluation.scaling import INPUT_STATISTICS
-from neatlab.experiments.experiment import LIMIT_KEYS, Experiment, Scheduled
-from neatlab.history import records
-from neatlab.history.events import EditSkipped
-from neatlab.history.genome import Genome
-from neatlab.history.records import GenerationRecord, Outcome
-from neatlab.runs.editing import Changes
-from neatlab.runs.generation import breed_generation
-from neatlab.runs.state import RunState
-from neatlab.settings.declaration import Effect
+from neatlab.algorithms.population import Population
+from neatlab.algorithms.results import Results
+from neatlab.core.errors import FileError, SettingsError
+from neatlab.engine.evaluation import novelty
+from neatlab.engine.evaluation.champion import Incumbent
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.generation import Stages, play_generation
+from neatlab.engine.history import records
+from neatlab.engine.history.events import EditSkipped
+from neatlab.engine.history.genome import Genome
+from neatlab.engine.history.records import GenerationRecord
+from neatlab.engine.outcome import Outcome
+from neatlab.engine.setup import Setup
+from neatlab.engine.stages.rankers import RankerState, archive_after
+from neatlab.engine.stages.search import Search
+from neatlab.engine.stages.stage import Keeper, Plan, Ranker, Schedule, Scorer
+from neatlab.engine.state import RunState
 from neatlab.storage.layouts import fingerprint
 from neatlab.storage.lineage import Lineage
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.task import Spec
 
 
 class PastGeneration(NamedTuple):
@@ -35,11 +37,36 @@ class PastGeneration(NamedTuple):
     events: Sequence[Event] = ()  # as the algorithm reports them today; none at a checkpoint
 
     def genome_rows(self, outputs: int) -> np.ndarray:
-        evaluations = self.outcome.evaluations
+        evaluations = self.outcome.results.evaluations
         return records.genome_rows(self.population, evaluations, self.generation, outputs)
 
     def genome(self, id: int) -> Genome:
         return Genome.of(self.population, self.population.members["id"].tolist().index(id))
+
+
+class StoredStages(Schedule, Scorer, Ranker, Keeper):
+    """Stands in for every stage but the search, and answers from the run's file."""
+
+    follows_fitness = False
+
+    def __init__(self, file: RunFile, generation: int, outcome: Outcome) -> None:
+        self._stored = file, generation, outcome
+
+    def plan(self, population: Population) -> Plan:
+        return Plan(np.zeros((population.size, 0), np.int64), [], 0)
+
+    def play(self, population: Population, plan: Plan) -> Results:
+        check_rebuilt(population, *self._stored)
+        return self._stored[-1].results
+
+    def rank(self, results: Results) -> Results:
+        return results
+
+    def update(self, population: Population, results: Results, challengers: np.ndarray) -> Results:
+        return results
+
+    def review(self, results: Results) -> None:
+        pass
 
 
 def rebuild_generation(file: RunFile, generation: int) -> PastGeneration:
@@ -48,11 +75,51 @@ def rebuild_generation(file: RunFile, generation: int) -> PastGeneration:
     return last
 
 
+def rebuild_span(file: RunFile, since: int, last: int) -> Iterator[PastGeneration]:
+    """Yield each generation up to `last`, from the nearest checkpoint at or before `since`."""
+    if not 0 <= last < (count := file.generation_count()):
+        span = f"generations 0 to {count - 1}" if count else "no finished generation"
+        raise SettingsError(f"There is no generation {last}: {file.path} has {span}.")
+    checkpoint, state = file.checkpoint_at(since)
+    first = max(checkpoint, 0)
+    experiment, spec = file.experiment_at(checkpoint), file.spec_at(first)
+    for record, outcome in zip(file.records(first, last), file.outcomes(first, last), strict=True):
+        generation = record.generation
+        if generation == checkpoint:
+            population = experiment.algorithm(spec).population(state)
+            check_rebuilt(population, file, generation, outcome)
+            yield PastGeneration(generation, state, population, outcome)
+            continue
+        if record.edits:
+            experiment = experiment.changed({edit.key: edit.new for edit in record.edits})
+        setup = setup_of(record, experiment, spec)
+        if setup.changes_rules:
+            setup = setup._replace(spec=(spec := file.spec_at(generation)))
+        search, stored = Search(setup, state), StoredStages(file, generation, outcome)
+        population, _ = play_generation(Stages(search, stored, stored, stored, stored))
+        state = search.state
+        yield PastGeneration(generation, state, population, outcome, search.events)
+
+
+def setup_of(record: GenerationRecord, experiment: Experiment, spec: Spec) -> Setup:
+    return Setup.after(record.edits, record.events, experiment, spec, record.generation)
+
+
+def check_rebuilt(population: Population, file: RunFile, generation: int, outcome: Outcome) -> None:
+    """Refuse a population that is not the one that earned the stored outcome."""
+    if fingerprint(population) != outcome.fingerprint:
+        checkpoint = max(file.checkpoint_at(generation)[0], 0)
+        raise FileError(
+            f"Generation {generation} of {file.path} comes out differently with the package "
+            f"versions installed now. Its checkpoints still work: fork at generation {checkpoint}."
+        )
+
+
 def restore_state(file: RunFile, lineage: Lineage) -> RunState:
-    """The state after the file's last generation. `lineage` follows from the last checkpoint."""
+    """Return the state after the file's last generation, and let `lineage` catch up with it."""
     experiment, spec = file.experiment_at(), file.spec_at()
     if (found := file.champion_record()) is None:
-        return RunState(experiment, spec, np.zeros(len(spec.inputs), INPUT_STATISTICS))
+        return RunState.first(experiment, spec)
     champion = Incumbent(found[0], file.champion().network)
     history = file.records()
     for last in rebuild_span(file, len(history) - 1, len(history) - 1):
@@ -63,125 +130,29 @@ def restore_state(file: RunFile, lineage: Lineage) -> RunState:
     return RunState(
         experiment,
         spec,
-        last.outcome.observed,
+        last.outcome.inputs,
         last.search,
+        last.outcome.schedule,
+        RankerState(_refilled_archive(file, experiment, spec, history), last.outcome.giving_up),
         champion,
         champion.has_solved(spec, experiment.episodes),
         history[-1],
-        frozenset(place for place in fired if place is not None),
+        frozenset(index for index in fired if index is not None),
         file.meta()["task_change"],
-        _novelty_archive(file, experiment, history),
     )
 
 
-def fork(
-    file: RunFile,
-    generation: int,
-    path: Path,
-    changes: Mapping[str, Any] | None = None,
-    repeats_edits: bool = True,
-) -> RunFile:
-    """A run of its own with the generations up to this one, and `changes` to go on with.
-
-    With `repeats_edits`, the original's later edits join its schedule.
-    """
-    rebuild_generation(file, generation)
-    by_hand = {
-        at: {edit.key: edit.new for edit in edits if edit.scheduled is None}
-        for at, edits in file.edits().items()
-    }
-    by_hand[file.generation_count()] = file.pending_edits()
-    later = [Scheduled(made, generation=at) for at, made in by_hand.items() if at > generation]
-    repeated = [entry for entry in later if entry.changes and repeats_edits]
-    schedule = (*file.experiment.schedule, *repeated)
-    meta = {
-        "parent": {"name": file.meta()["name"], "file": file.path.name, "generation": generation},
-        **edits_as_meta(file, file.experiment_at(generation), changes or {}),
-    }
-    return file.copy_until(generation, path, replace(file.experiment, schedule=schedule), meta)
-
-
-def edits_as_meta(
-    file: RunFile, experiment: Experiment, changes: Mapping[str, Any]
-) -> dict[str, Any]:
-    """How a file holds edits for a run to go on with. Any that cannot be made is refused."""
-    parsed = experiment.live_changes(changes)
-    edited = experiment.changed(parsed)
-    edited.check_fit(file.spec)
-    pending = {key: value for key, value in parsed.items() if key not in LIMIT_KEYS}
-    return {"pending_edits": pending, "limits": vars(edited.limits)}
-
-
-def experiment_that_repeats(file: RunFile) -> Experiment:
-    """An experiment that gives the same run again, with the logged edits as its schedule."""
-    edits, count = file.edits(), file.generation_count()
-    fired = {edit.scheduled for made in edits.values() for edit in made}
-    schedule = [
-        Scheduled({edit.key: edit.new for edit in made}, generation=at)
-        for at, made in edits.items()
-    ]
-    schedule += [
-        entry
-        for place, entry in enumerate(file.experiment.schedule)
-        if place not in fired and (entry.generation is None or entry.generation >= count)
-    ]
-    went_on = any(record.solved or record.ending for record in file.records(last=count - 2))
-    limits = {"generations": count, "max_steps": 0, "max_seconds": 0, "keep_going": went_on}
-    experiment = file.experiment.changed({f"run.{name}": value for name, value in limits.items()})
-    return replace(experiment, schedule=tuple(schedule))
-
-
-def _novelty_archive(
-    file: RunFile, experiment: Experiment, history: list[GenerationRecord]
+def _refilled_archive(
+    file: RunFile, experiment: Experiment, spec: Spec, history: list[GenerationRecord]
 ) -> np.ndarray:
-    """From the stored behaviours, as far back as any can still be in it."""
+    """Admit the stored behaviours to novelty's archive again, from as far back as it remembers."""
     settings = experiment.novelty
-    admitted: list[np.ndarray] = []
-    count = 0
-    for record, outcome in zip(reversed(history), file.outcomes_backwards(), strict=True):
-        entering = with_admissions(NO_BEHAVIOURS, outcome.behaviours, record.generation, settings)
-        if not entering.shape[1] or count >= settings.archive:
-            break
-        admitted.append(entering)
-        count += len(entering)
-        if Effect.RULES in Changes(record.edits, record.events).effects(experiment):
-            break
-    return np.concatenate(admitted[::-1])[-settings.archive :] if admitted else NO_BEHAVIOURS
-
-
-def rebuild_span(file: RunFile, since: int, last: int) -> Iterator[PastGeneration]:
-    """Each generation up to `last`, from the nearest checkpoint at or before `since`."""
-    if not 0 <= last < (count := file.generation_count()):
-        span = f"generations 0 to {count - 1}" if count else "no finished generation"
-        raise SettingsError(f"There is no generation {last}: {file.path} has {span}.")
-    checkpoint, search = file.checkpoint_at(since)
-    experiment = file.experiment_at(checkpoint)
-    first = max(checkpoint, 0)
-    spec = file.spec_at(first)
-    for record, outcome in zip(file.records(first, last), file.outcomes(first, last), strict=True):
-        generation = record.generation
-        if generation > checkpoint:
-            if record.edits:
-                experiment = experiment.changed({edit.key: edit.new for edit in record.edits})
-            changes = Changes(record.edits, record.events)
-            if Effect.RULES in changes.effects(experiment):
-                spec = file.spec_at(generation)
-            search = breed_generation(experiment, spec, search, generation, changes)
-        algorithm = experiment.algorithm(spec)
-        population = algorithm.population(search)
-        check_rebuilt(file, generation, population, outcome)
-        events: Sequence[Event] = ()
-        if generation > checkpoint:
-            search, report = algorithm.tell(search, generation, outcome.standings())
-            events = report.events
-        yield PastGeneration(generation, search, population, outcome, events)
-
-
-def check_rebuilt(file: RunFile, generation: int, population: Population, outcome: Outcome) -> None:
-    """Refuse a population that is not the one that earned the stored outcome."""
-    if fingerprint(population) != outcome.fingerprint:
-        checkpoint = max(file.checkpoint_at(generation)[0], 0)
-        raise FileError(
-            f"Generation {generation} of {file.path} comes out differently with the package "
-            f"versions installed now. Its checkpoints still work: fork at generation {checkpoint}."
-        )
+    span = settings.archive // settings.admitted + 1 if spec.measures else 1
+    while True:
+        first = max(len(history) - span, 0)
+        archive = novelty.EMPTY_ARCHIVE
+        for record, outcome in zip(history[first:], file.outcomes_since(first), strict=True):
+            archive = archive_after(archive, setup_of(record, experiment, spec), outcome.results)
+        if not first or not spec.measures or len(archive) == settings.archive:
+            return archive
+        span *= 4  # fewer behaviours were admitted than the settings allow

@@ -1,38 +1,37 @@
 """The one loop that the window, the command line, the Python API and studies all drive."""
 
 import logging
-import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
-from neatlab.algorithms.algorithm import NOBODY
-from neatlab.errors import EndlessEpisode, OutOfTime, SaveError
-from neatlab.evaluation.evaluator import RandomnessDetected
-from neatlab.evaluation.scaling import INPUT_STATISTICS
-from neatlab.evaluation.scores import Estimate
-from neatlab.evaluation.testing import fresh_seeds, play_test, require_code
+from neatlab.algorithms.population import NOBODY
+from neatlab.core.errors import EndlessEpisode, OutOfTime, SaveError
+from neatlab.core.files import stem_as_text
+from neatlab.core.streams import fresh_seed
+from neatlab.engine import task_review
+from neatlab.engine.agent import Agent, champion_agent
+from neatlab.engine.editing import EditQueue, apply_edits
+from neatlab.engine.evaluation.evaluator import RandomnessDetected
+from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.evaluation.testing import require_code
+from neatlab.engine.experiment import LIMIT_KEYS, Experiment
+from neatlab.engine.generation import Generation, next_generation
+from neatlab.engine.history.events import TaskChanged
+from neatlab.engine.history.genome import Genome
+from neatlab.engine.history.history import History
+from neatlab.engine.history.records import GenerationRecord
+from neatlab.engine.history.summary import Summary
+from neatlab.engine.score_source import ScoreSource, TaskEpisodes
+from neatlab.engine.state import RunState
 from neatlab.execution.executors import Executor
-from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
-from neatlab.files import stem_as_text
-from neatlab.history.events import TaskChanged
-from neatlab.history.genome import Genome
-from neatlab.history.history import History
-from neatlab.history.records import GenerationRecord
-from neatlab.history.summary import Summary
-from neatlab.replay.agent import Agent, champion_agent
-from neatlab.runs import stopping, task_review
-from neatlab.runs.generation import StepResult, play_generation
+from neatlab.runs import stopping
 from neatlab.runs.rewind import restore_state
-from neatlab.runs.state import RunState
 from neatlab.storage.ownership import outwait_readers
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.run_writer import RunWriter
-from neatlab.streams import fresh_seed
 from neatlab.tasks.user.code import UserCode
 
 Notify = Callable[[str], None]  # tells the user something that is no error
@@ -47,11 +46,12 @@ class Run:
     """
 
     def __init__(
-        self, state: RunState, executor: Executor, writer: RunWriter | None, notify: Notify
+        self, state: RunState, source: ScoreSource, writer: RunWriter | None, notify: Notify
     ) -> None:
         self.state = state
-        self.executor = executor
+        self.source = source
         self.writer = writer
+        self.edits = EditQueue()
         self.history = History()
         self._keeps_history = True
         self.champion: Agent | None = None  # `state.champion`, ready to watch and to save
@@ -61,28 +61,31 @@ class Run:
         self._notify = notify
         self._said: set[str] = set()
         self._champions_genome: Genome | None = None
-        self._pending: dict[str, Any] = {}
         self._is_out_of_time = False
-        self._guard = writer.batch_lock if writer else threading.RLock()
+        self._batch = writer.batch_lock if writer else nullcontext()
 
     @classmethod
     def start(
         cls,
         experiment: Experiment,
-        executor: Executor,
+        source: ScoreSource | Executor,
         path: Path | None,
         notify: Notify = log_notice,
     ) -> Self:
-        """A new run, with a fresh seed unless the experiment has one. No path, no file."""
+        """Begin a run, with a fresh seed unless the experiment has one.
+
+        An executor as the `source` plays the task's own episodes. With no `path` there is no file.
+        """
+        source = TaskEpisodes(source) if isinstance(source, Executor) else source
         if experiment.seed is None:
             experiment = replace(experiment, seed=fresh_seed())
-        executor.timeouts = stopping.timeouts(experiment.limits, None)
-        spec = task_review.check_task(experiment, executor)
+        source.executor.timeouts = stopping.timeouts(experiment.limits, None)
+        spec = source.check(experiment)
         experiment.check_fit(spec)
         experiment.check_founders(spec)
         writer = RunWriter(RunFile.create(path, experiment, spec)) if path else None
-        state = RunState(experiment, spec, np.zeros(len(spec.inputs), INPUT_STATISTICS))
-        run = cls(state, executor, writer, notify)
+        run = cls(RunState.first(experiment, spec), source, writer, notify)
+        run.take_edits_from(run.edits)
         run._say(*task_review.notices_of(spec))
         if writer:
             writer.add_stop_reason(None)
@@ -92,22 +95,23 @@ class Run:
     def resume(
         cls,
         file: RunFile,
-        executor: Executor,
+        source: ScoreSource | Executor,
         code: UserCode | None = None,
         changes: Mapping[str, Any] | None = None,
         notify: Notify = log_notice,
     ) -> Self:
-        """`code` is what the user has loaded, and `changes` are edits to go on with."""
+        """Go on with a stored run. `code` is what the user has loaded, and `changes` are edits."""
+        source = TaskEpisodes(source) if isinstance(source, Executor) else source
         writer = RunWriter(file)
         try:
             state = restore_state(file, writer.lineage)
             state = replace(state, experiment=state.experiment.with_code(code))
             require_code(state.experiment.task, state.spec)
-            run = cls(state, executor, writer, notify)
+            run = cls(state, source, writer, notify)
             run._load_from_file(file)
-            run.edit(changes or {})
-            executor.timeouts = stopping.timeouts(run.limits, state.last)
-            run._commit_review(task_review.review_on_resume(state, executor))
+            run.take_edits_from(EditQueue({**file.pending_edits(), **(changes or {})}))
+            source.executor.timeouts = stopping.timeouts(run.limits, state.last)
+            run._commit_review(source.review_on_resume(state))
             writer.add_stop_reason(None)
             run.save()
         except BaseException:
@@ -115,23 +119,20 @@ class Run:
             raise
         return run
 
+    @property
+    def executor(self) -> Executor:
+        return self.source.executor
+
     def edit(self, changes: Mapping[str, Any]) -> None:
-        """Check changes and store them now. They apply at the next generation; limits at once."""
-        if not changes:
-            return
-        with self._guard:
-            experiment = self.state.experiment
-            pending = self._pending | experiment.live_changes(changes)
-            limits = {f"run.{field}": value for field, value in vars(self.limits).items()}
-            experiment = experiment.changed(limits | pending)
-            experiment.check_fit(self.state.spec)
-            self._pending = {key: value for key, value in pending.items() if key not in LIMIT_KEYS}
-            self.limits = experiment.limits
-            self._is_out_of_time = False
-            if self.writer:
-                self.writer.add_meta(pending_edits=self._pending, limits=vars(self.limits))
-                with suppress(SaveError):  # it stays in the queue, and the next step reports it
-                    self.writer.save()
+        """Check changes and store them. They apply at the next generation, and limits at once."""
+        self.edits.add(changes)
+
+    def take_edits_from(self, edits: EditQueue) -> None:
+        """Use the caller's queue from now on. Edits that the run has accepted move into it."""
+        with edits.lock:
+            edits.waiting = {**self.edits.waiting, **edits.waiting}
+            edits.attach(self._accept)
+            self.edits = edits
 
     def evolve(self, before_each: Callable[[], None] = lambda: None) -> Iterator[GenerationRecord]:
         """Play generations until there is a reason to stop, and then test the champion."""
@@ -158,42 +159,35 @@ class Run:
         if self.writer and self.writer.failure:
             self.save()
         self.executor.timeouts = stopping.timeouts(self.limits, self.state.last)
-        pending = self._pending
-        generation = self._play(pending)
-        self._commit_generation(generation, pending)
+        waiting = self.edits.waiting
+        generation = self._play(waiting)
+        self._commit_generation(generation, waiting)
         unit = self.state.spec.unit
         self._say(*(event.text(unit) for event in generation.record.events if event.is_notice))
         if not stopping.is_endless(self.state):
-            mismatched = generation.mismatched
             is_last = self.stop_reason() is not None
-            self._commit_review(
-                task_review.review_after_generation(self.state, mismatched, is_last, self.executor)
-            )
+            review = self.source.review_after_generation
+            self._commit_review(review(self.state, generation.mismatched, is_last))
         return generation.record
 
     def stop_reason(self) -> str | None:
         if self._is_out_of_time:
             return "max_seconds"
-        return stopping.stop_reason(self.state, self.limits, self._pending)
+        return stopping.stop_reason(self.state, self.limits, self.edits.waiting)
 
     def test_champion(self) -> Estimate | None:
-        """The champion's test score. Made only to report, it changes nothing in the run."""
+        """Return the champion's test score. It is made only to report, and changes nothing."""
         if self.champion is None or self.state.champion is None:
             return None
-        record = self.state.champion.record
-        state = self.state
-        can_test = state.experiment.task.can_play and not stopping.is_endless(state)
-        if self.champion.test is None and can_test:
-            seeds = fresh_seeds(state.seed, record.scored)
-            network = self.champion.network
+        if self.champion.test is None and not stopping.is_endless(self.state):
             try:
-                test = play_test(self.executor, state.experiment.task, state.spec, network, seeds)
+                test = self.source.test(self.state)
             except (EndlessEpisode, OutOfTime) as error:
                 self._say(f"The champion has no test score. {error}")
                 return None
-            self.champion = replace(self.champion, test=test.estimate)
-            if self.writer:
-                self.writer.add_champion(record, test.estimate)
+            self.champion = replace(self.champion, test=test)
+            if self.writer and test:
+                self.writer.add_champion(self.state.champion.record, test)
         return self.champion.test
 
     def save(self) -> None:
@@ -230,44 +224,52 @@ class Run:
     def _load_from_file(self, file: RunFile) -> None:
         self.history = History(file.records())
         self.name = file.meta()["name"]
-        self._pending = file.pending_edits()
         if self.state.champion:
             self.champion = file.champion().with_code(self.state.experiment.code)
             self._champions_genome = file.genome(self.state.champion.record.genome)
 
-    def _play(self, pending: Mapping[str, Any]) -> StepResult:
+    def _accept(self, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Check and store the queue's edits. Return those that wait for the next generation."""
+        limits = {f"run.{field}": value for field, value in vars(self.limits).items()}
+        edited = self.state.experiment.edited({**limits, **changes}, self.state.spec)
+        waiting = {key: edited.settings[key] for key in changes if key not in LIMIT_KEYS}
+        self.limits = edited.limits
+        self._is_out_of_time = False
+        if self.writer:
+            self.writer.add_meta(pending_edits=waiting, limits=vars(self.limits))
+            with suppress(SaveError):  # the writer keeps it, and the next step reports the error
+                self.writer.save()
+        return waiting
+
+    def _play(self, waiting: Mapping[str, Any]) -> Generation:
         try:
-            return play_generation(self.state, pending, self.executor)
+            return next_generation(*apply_edits(self.state, waiting, self.source), self.source)
         except RandomnessDetected:
             self._commit_review(task_review.rescore_as_stochastic(self.state, self.executor))
-            return play_generation(self.state, pending, self.executor)
+            return next_generation(*apply_edits(self.state, waiting, self.source), self.source)
 
-    def _commit_generation(self, generation: StepResult, applied: Mapping[str, Any]) -> None:
-        state, record, outcome, population, _ = generation
-        with self._guard:
+    def _commit_generation(self, generation: Generation, made: Mapping[str, Any]) -> None:
+        state, population, record, outcome, _ = generation
+        with self.edits.lock, self._batch:
             before = self.state
             self.state = state
-            self._pending = {
-                key: value
-                for key, value in self._pending.items()
-                if key not in applied or applied[key] is not value
-            }
+            self.edits.remove(made)
             if self.writer:
                 if state.spec is not before.spec:
                     self.writer.add_spec(record.generation, state.spec)
-                self.writer.add_generation(record, outcome, population, state.algorithm_state)
-                if applied or before.task_change:
-                    self.writer.add_meta(pending_edits=self._pending, task_change=None)
+                self.writer.add_generation(record, outcome, population, state.search)
+                if made or before.task_change:
+                    self.writer.add_meta(pending_edits=self.edits.waiting, task_change=None)
         if self._keeps_history:
             self.history.add(record)
-        if outcome.crowned != NOBODY:
-            self._champions_genome = Genome.of(population, outcome.crowned)
+        if outcome.results.new_champion != NOBODY:
+            self._champions_genome = Genome.of(population, outcome.results.new_champion)
         if record.champion:
             self._update_champion_agent()
 
     def _commit_review(self, reviewed: RunState) -> None:
         """Take a state in which only the task, and with it the champion's score, may differ."""
-        with self._guard:
+        with self.edits.lock, self._batch:
             before = self.state
             self.state = reviewed
             if self.writer and reviewed.spec is not before.spec:

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.evaluation.scores import Estimate
+from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.history.events import NeverBeaten
+from neatlab.engine.history.history import History
+from neatlab.engine.history.records import GenerationRecord
+from neatlab.engine.history.summary import STOP_REASONS, ChampionSummary, Summary
+from neatlab.engine.limits import RunSettings
+from neatlab.engine.state import RunState
 from neatlab.execution.workers import Timeouts
-from neatlab.experiments.limits import RunSettings
-from neatlab.history.events import NeverBeaten
-from neatlab.history.history import History
-from neatlab.history.records import GenerationRecord
-from neatlab.history.summary import STOP_REASONS, ChampionSummary, Summary
-from neatlab.runs.state import RunState
 from neatlab.settings.declaration import Effect
 from neatlab.settings.values import Settings
 

@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.compiled import FOLDERS
-from neatlab.errors import SettingsError
+from neatlab.core.compiled import FOLDERS
+from neatlab.core.errors import SettingsError
+from neatlab.core.source_digest import PACKAGE
+from neatlab.engine.experiment import Experiment
 from neatlab.execution.executors import Executor, rehearse
-from neatlab.experiments.experiment import Experiment
 from neatlab.replay.replay import Replay
 from neatlab.runs.run import Run
-from neatlab.source_digest import PACKAGE
 from neatlab.storage.presets import load_preset
 from neatlab.tasks.observed import SUMS, observe
 from neatlab.tasks.task import Backend

@@ -3,9 +3,10 @@
 import difflib
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.settings.declaration import Declaration, Section
 
 AnySection = TypeVar("AnySection", bound=Section)
@@ -43,7 +44,7 @@ class Settings(Mapping[str, Any]):
     def __len__(self) -> int:
         return len(self.declared)
 
-    @property
+    @cached_property
     def declared(self) -> dict[str, Declaration]:
         return {
             declaration.key: declaration

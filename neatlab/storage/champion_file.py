@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from neatlab.documents import Scored
-from neatlab.errors import FileError
-from neatlab.evaluation.scores import Estimate
-from neatlab.experiments.experiment import task_from
-from neatlab.files import read_text, write_readable_text
+from neatlab.core.documents import Scored
+from neatlab.core.errors import FileError
+from neatlab.core.files import read_text, write_readable_text
+from neatlab.engine.agent import Agent, Episode, Origin
+from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.experiment import task_from
 from neatlab.network.document import NetworkDocument
 from neatlab.network.network import MAX_INPUTS, Network
-from neatlab.replay.agent import Agent, Episode, Origin
 from neatlab.settings import portable
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage.layouts import SPEC_FIELDS

@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import quote
 from uuid import uuid4
 
-from neatlab.errors import FileBusy, FileError, NameTaken, SaveError
-from neatlab.files import make_folder, refuse_binary
+from neatlab.core.errors import FileBusy, FileError, NameTaken, SaveError
+from neatlab.core.files import make_folder, refuse_binary
 from neatlab.storage.tables import Damage, Schema, Tables
 
 READ_SECONDS = 10.0  # that a reader waits for a writer

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from neatlab.history.genome import Genome
+from neatlab.engine.history.genome import Genome
 from neatlab.storage.inheritance import Heritage, pack_genes, unpack_genes
 from neatlab.storage.tables import Damage, Row, Tables
 

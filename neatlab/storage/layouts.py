@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from neatlab.algorithms.algorithm import MEMBER, Population
-from neatlab.evaluation.scaling import INPUT_STATISTICS
-from neatlab.evaluation.training import EVALUATION
-from neatlab.files import MAX_TEXT_BYTES
-from neatlab.history.records import GENOME_ROW
+from neatlab.algorithms.population import MEMBER, Population
+from neatlab.algorithms.results import EVALUATION
+from neatlab.core.files import MAX_TEXT_BYTES
+from neatlab.engine.evaluation.scaling import INPUT_STATISTICS
+from neatlab.engine.history.records import GENOME_ROW
 from neatlab.network.compilation import SCALING
 from neatlab.network.graphs import CONNECTION, NODE
 

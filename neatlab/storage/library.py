@@ -11,9 +11,9 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-from neatlab.errors import FileError, NameTaken
-from neatlab.evaluation.scores import Estimate
-from neatlab.files import can_name_file, check_name, home
+from neatlab.core.errors import FileError, NameTaken
+from neatlab.core.files import can_name_file, check_name, home
+from neatlab.engine.evaluation.scores import Estimate
 from neatlab.storage import run_format
 from neatlab.storage.ownership import is_being_written
 from neatlab.storage.run_file import RunFile

@@ -5,8 +5,8 @@ An ancestor is a first parent: the fittest of a cross, which gives the child its
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import Population
-from neatlab.history.genome import Genome
+from neatlab.algorithms.population import Population
+from neatlab.engine.history.genome import Genome
 
 MOST_GENES_HELD = 4_000_000
 FEW_GENES = 5_000  # a population this small is cheaper to keep whole than to sift

@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
-from neatlab.errors import FileBusy, FileError, FileLost, SaveError
+from neatlab.core.errors import FileBusy, FileError, FileLost, SaveError
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.run_format import RUN
 from neatlab.storage.tables import Tables

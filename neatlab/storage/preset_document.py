@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from neatlab.experiments.experiment import LIMIT_KEYS, Experiment, Scheduled
+from neatlab.core.streams import MAX_SEED
+from neatlab.engine.experiment import LIMIT_KEYS, Experiment, Scheduled
 from neatlab.network.document import NetworkDocument
 from neatlab.network.network import Network
 from neatlab.settings import portable
@@ -14,7 +15,6 @@ from neatlab.settings.declaration import spell
 from neatlab.settings.values import InvalidSettings, Problem
 from neatlab.storage.layouts import pack_text, unpack_text
 from neatlab.storage.migration.documents import OLDER_VERSIONS, VERSION, upgraded_preset
-from neatlab.streams import MAX_SEED
 
 _HEAD = (
     "version",

@@ -3,7 +3,7 @@
 from importlib import resources
 from pathlib import Path
 
-from neatlab.files import home
+from neatlab.core.files import home
 
 _FIRST = ("snake", "snake-ga", "race", "flappy", "lunar-lander", "half-cheetah", "xor", "cartpole")
 

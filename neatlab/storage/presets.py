@@ -8,9 +8,9 @@ from pathlib import Path
 
 import tomlkit
 
-from neatlab.errors import FileError, SettingsError
-from neatlab.experiments.experiment import Experiment
-from neatlab.files import read_text, write_readable_text
+from neatlab.core.errors import FileError, SettingsError
+from neatlab.core.files import read_text, write_readable_text
+from neatlab.engine.experiment import Experiment
 from neatlab.settings import portable
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage.preset_document import document_of, experiment_from

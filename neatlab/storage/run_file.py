@@ -11,15 +11,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from neatlab.errors import FileError, FileLost
-from neatlab.evaluation.champion import ChampionRecord, Incumbent
-from neatlab.evaluation.scores import Estimate
-from neatlab.experiments.experiment import Experiment
-from neatlab.files import stem_as_text
-from neatlab.history.genome import Genome
-from neatlab.history.records import Edit, GenerationRecord, Outcome
+from neatlab.core.errors import FileError, FileLost
+from neatlab.core.files import stem_as_text
+from neatlab.engine.agent import Agent, Episode, champion_agent, origin_of
+from neatlab.engine.evaluation.champion import ChampionRecord, Incumbent
+from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.genome import Genome
+from neatlab.engine.history.records import Edit, GenerationRecord
+from neatlab.engine.outcome import Outcome
 from neatlab.network.network import Network
-from neatlab.replay.agent import Agent, Episode, champion_agent, origin_of
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage import run_format
 from neatlab.storage.checkpoints import unpack_state
@@ -118,10 +119,10 @@ class RunFile:
         with self.reading() as tables:
             return [run_format.outcome_from(row) for row in _span(tables, "outcomes", first, last)]
 
-    def outcomes_backwards(self) -> Iterator[Outcome]:
-        """From the newest on, read a page at a time."""
-        for last in range(self.generation_count() - 1, -1, -PAGE):
-            yield from reversed(self.outcomes(max(last - PAGE + 1, 0), last))
+    def outcomes_since(self, first: int) -> Iterator[Outcome]:
+        """Yield the outcomes up to the newest, read a page at a time to bound the memory."""
+        for page in range(first, self.generation_count(), PAGE):
+            yield from self.outcomes(page, page + PAGE - 1)
 
     def edits(self) -> dict[int, tuple[Edit, ...]]:
         with self.reading() as tables:
@@ -206,7 +207,7 @@ class RunFile:
 
     def _network(self, genome: Genome, generation: int) -> Network:
         with self._decoding():
-            scaling = self.outcomes(generation, generation)[0].scaling
+            scaling = self.outcomes(generation, generation)[0].results.scaling
             network = Network(len(self.spec.outputs), genome.nodes, genome.connections, scaling)
             network.check()
             return network

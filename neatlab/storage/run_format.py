@@ -7,10 +7,15 @@ from importlib import metadata
 from typing import Any
 
 from neatlab.algorithms.event import Event
-from neatlab.evaluation.champion import ChampionRecord
-from neatlab.evaluation.scores import Estimate
-from neatlab.experiments.experiment import Experiment
-from neatlab.history.records import Edit, GenerationRecord, Outcome
+from neatlab.algorithms.population import Population
+from neatlab.algorithms.results import Results, selection_fitness_of
+from neatlab.engine.evaluation.champion import ChampionRecord
+from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.evaluation.survivors import GivingUp
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.records import Edit, GenerationRecord
+from neatlab.engine.outcome import Outcome
+from neatlab.engine.stages.schedule import ScheduleState
 from neatlab.storage import layouts
 from neatlab.storage.database import Format
 from neatlab.storage.migration import version_1, version_2
@@ -30,7 +35,7 @@ RUN = Format(
         "champions": f"{_KEY}, record TEXT, test TEXT",
         "specs": f"{_KEY}, spec TEXT",
         "outcomes": f"{_KEY}, fingerprint, evaluations BLOB, crowned, scaling BLOB, observed BLOB, "
-        "behaviours BLOB, selection BLOB",
+        "behaviours BLOB, selection BLOB, states TEXT",
         "checkpoints": f"{_KEY}, state BLOB",
         "genomes": "id INTEGER PRIMARY KEY, born, parents TEXT, nodes, genes BLOB, ancestors",
     },
@@ -111,32 +116,46 @@ def edits_from(text: str) -> tuple[Edit, ...]:
     )
 
 
-def outcome_row(generation: int, outcome: Outcome) -> Row:
+def outcome_row(generation: int, population: Population, outcome: Outcome) -> Row:
+    results = outcome.results
+    states = {"schedule": _changed(outcome.schedule), "giving_up": _changed(outcome.giving_up)}
     return (
         generation,
-        outcome.fingerprint,
-        layouts.EVALUATIONS.compress(outcome.evaluations),
-        int(outcome.crowned),
-        layouts.SCALINGS.pack(outcome.scaling),
-        layouts.INPUT_SUMS.pack(outcome.observed),
-        layouts.BEHAVIOURS.compress(outcome.behaviours),
-        layouts.SELECTION.pack(outcome.selection),
+        layouts.fingerprint(population),
+        layouts.EVALUATIONS.compress(results.evaluations),
+        int(results.new_champion),
+        layouts.SCALINGS.pack(results.scaling),
+        layouts.INPUT_SUMS.pack(outcome.inputs),
+        layouts.BEHAVIOURS.compress(results.behaviours),
+        b"" if results.is_ranked_by_fitness else layouts.SELECTION.pack(results.selection_fitness),
+        json.dumps(states),
     )
 
 
 def outcome_from(row: Row) -> Outcome:
-    _, fingerprint, packed, crowned, scaling, observed, behaviours, selection = row
+    _, fingerprint, packed, new_champion, scaling, inputs, behaviours, selection, text = row
     evaluations = layouts.EVALUATIONS.decompress(packed)
-    measured = layouts.BEHAVIOURS.decompress(behaviours)
-    return Outcome(
-        fingerprint,
+    results = Results(
         evaluations,
-        crowned,
+        layouts.BEHAVIOURS.decompress(behaviours).reshape(len(evaluations), -1),
+        layouts.SELECTION.unpack(selection) if selection else selection_fitness_of(evaluations),
         layouts.SCALINGS.unpack(scaling),
-        layouts.INPUT_SUMS.unpack(observed),
-        measured.reshape(len(evaluations), -1),
-        layouts.SELECTION.unpack(selection),
+        new_champion,
     )
+    states = json.loads(text)
+    return Outcome(
+        results,
+        layouts.INPUT_SUMS.unpack(inputs),
+        ScheduleState(**states.get("schedule", {})),
+        GivingUp(**states.get("giving_up", {})),
+        fingerprint,
+    )
+
+
+def _changed(state: Any) -> dict[str, Any]:
+    """Return the fields of a NamedTuple that are not at their defaults."""
+    defaults = state._field_defaults
+    return {name: value for name, value in state._asdict().items() if value != defaults[name]}
 
 
 def _as_parsed(value: Any) -> Any:

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import NOBODY, Population
-from neatlab.errors import SaveError
-from neatlab.evaluation.champion import ChampionRecord
-from neatlab.evaluation.scores import Estimate
-from neatlab.history.genome import Genome
-from neatlab.history.records import GenerationRecord, Outcome
+from neatlab.algorithms.population import NOBODY, Population
+from neatlab.core.errors import SaveError
+from neatlab.engine.evaluation.champion import ChampionRecord
+from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.history.genome import Genome
+from neatlab.engine.history.records import GenerationRecord
+from neatlab.engine.outcome import Outcome
 from neatlab.storage import run_format
 from neatlab.storage.checkpoints import pack_state
 from neatlab.storage.genome_rows import Line, pack_genome
@@ -51,14 +52,14 @@ class RunWriter:
         ids = population.members["id"].tolist()
         self.lineage.follow(generation, population)
         wanted = set(record.featured["genome"].tolist())
-        if outcome.crowned != NOBODY:
-            wanted.add(ids[outcome.crowned])
+        if outcome.results.new_champion != NOBODY:
+            wanted.add(ids[outcome.results.new_champion])
         with self.batch_lock:
             members = [ids.index(id) for id in sorted(wanted) if id not in self._stored]
             self._add_ancestors(np.array(members, int))
             for member in members:
                 self._add_genome(Genome.of(population, member))
-            self._queue("outcomes", run_format.outcome_row(generation, outcome))
+            self._queue("outcomes", run_format.outcome_row(generation, population, outcome))
             if record.edits:
                 self._queue("edits", run_format.edits_row(record))
             if record.champion:

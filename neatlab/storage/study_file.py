@@ -9,10 +9,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from neatlab.errors import FileLost
-from neatlab.experiments.experiment import Experiment
-from neatlab.history.summary import Summary
-from neatlab.replay.agent import Agent
+from neatlab.core.errors import FileLost
+from neatlab.engine.agent import Agent
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.summary import Summary
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage import layouts
 from neatlab.storage.champion_file import champion_from

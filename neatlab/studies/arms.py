@@ -9,15 +9,15 @@ from dataclasses import replace
 from threading import Event
 from typing import Any
 
-from neatlab.errors import SettingsError
-from neatlab.evaluation.testing import require_code
+from neatlab.core.errors import SettingsError
+from neatlab.core.streams import MAX_SEED
+from neatlab.engine import task_review
+from neatlab.engine.evaluation.testing import require_code
+from neatlab.engine.experiment import Experiment
 from neatlab.execution.executors import executor_for
-from neatlab.experiments.experiment import Experiment
-from neatlab.runs import task_review
 from neatlab.settings.declaration import spell
 from neatlab.settings.values import typed_value
 from neatlab.storage.study_file import Arm
-from neatlab.streams import MAX_SEED
 from neatlab.tasks.task import Spec
 
 MAX_TRIALS = 10_000
@@ -89,8 +89,7 @@ def check_arms(arms: Sequence[Arm], cluster: str | None, stop: Event) -> list[Ar
 
 def _check_it_ends(name: str, experiment: Experiment) -> None:
     limits = experiment.limits
-    algorithm = experiment.algorithm_type
-    ends_by_itself = algorithm.ends_by_itself(experiment.settings) and not limits.keep_going
+    ends_by_itself = experiment.settings.get("harvest.enabled") and not limits.keep_going
     if not (limits.generations or limits.max_steps or limits.max_seconds or ends_by_itself):
         raise SettingsError(
             f"The trials of {name} might never end. Set a limit on generations, steps or seconds."

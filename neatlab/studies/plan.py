@@ -5,11 +5,11 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from neatlab.errors import SettingsError
-from neatlab.experiments.experiment import Experiment
+from neatlab.core.errors import SettingsError
+from neatlab.core.streams import fresh_seed
+from neatlab.engine.experiment import Experiment
 from neatlab.runs.run import Notify
 from neatlab.storage.study_file import SUFFIX, Arm
-from neatlab.streams import fresh_seed
 from neatlab.studies.arms import ALGORITHM, arm_name, arms_of
 
 DEFAULT_TRIALS = 10

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.documents import Scored
-from neatlab.evaluation.scores import figure
-from neatlab.history.summary import Summary
+from neatlab.core.documents import Scored
+from neatlab.engine.evaluation.scores import figure
+from neatlab.engine.history.summary import Summary
 from neatlab.storage.study_file import StudyFile
 
 CONFIDENCE = 0.95

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.errors import NeatlabError, TaskError
+from neatlab.core.errors import NeatlabError, TaskError
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.task_review import notices_of
 from neatlab.execution.executors import Executor, workers_at
 from neatlab.execution.worker_process import post_progress, worker_heartbeat
 from neatlab.execution.workers import Timeouts
-from neatlab.experiments.experiment import Experiment
 from neatlab.runs.run import Notify, Run, log_notice
-from neatlab.runs.task_review import notices_of
 from neatlab.runs.warmup import warm_up_for
 from neatlab.storage.champion_file import champion_text
 from neatlab.storage.library import create_file

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.core.compiled import kernel, lean_kernel
 
 SAMPLES = 8
 GOLDEN_RATIO = 1.618033988749895  # its multiples have evenly spread fractions

@@ -1,10 +1,11 @@
 """The task of a neat-python script. Only that script can score a network on it."""
 
+from types import MappingProxyType
 from typing import NoReturn
 
 import numpy as np
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
 from neatlab.settings.declaration import Effect, Section, setting
@@ -30,9 +31,8 @@ class ScriptTask(Task[ScriptSettings]):
     section = ScriptSettings
     backend = Backend.CALLER
     can_play = False
-    has_episode_settings = False
+    fixed_episodes = MappingProxyType({"solved_by": "validation"})
     can_cut_episodes = False
-    plays_together = True
 
     @property
     def title(self) -> str:

@@ -5,23 +5,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from numbers import Real
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from pydantic import Field
 
-from neatlab.behaviour import MAX_MEASURES, Measures
-from neatlab.documents import Document
+from neatlab.core.behaviour import MAX_MEASURES, Measures
+from neatlab.core.documents import Document
 from neatlab.network.compilation import CompiledNetworks
-from neatlab.network.forward import Controller
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
 from neatlab.settings.declaration import Section
+from neatlab.tasks.scenes import CrowdScene, MatchScene, Scene
 from neatlab.tasks.user.code import UserCode
 
 if TYPE_CHECKING:
     from neatlab.tasks.games.kit.editor import WorldEditor
-    from neatlab.tasks.scenes import CrowdScene, MatchScene
 
 MOST_BOARDS = 12  # on a wall whose boards each have a simulator
 MAX_STEPS = 1_000_000
@@ -58,17 +56,6 @@ def as_number(reward: Any) -> float:
     if isinstance(reward, np.ndarray):
         reward = reward.item()
     return math.nan if reward is None else float(reward)
-
-
-def gauges_of(figures: Mapping[Any, Any]) -> dict[str, str]:
-    """The numbers among these, as labels and short texts."""
-    gauges = {}
-    for name, value in figures.items():
-        if isinstance(value, Real):
-            size = abs(float(value))
-            decimals = 0 if size.is_integer() or size >= 100 else 1 if size >= 10 else 2
-            gauges[str(name).replace("_", " ").capitalize()] = f"{float(value):,.{decimals}f}"
-    return gauges
 
 
 class Backend(Enum):
@@ -117,64 +104,6 @@ class Rollouts(NamedTuple):
     behaviours: np.ndarray | None = None
 
 
-class Footprints(NamedTuple):
-    """Where episodes have ended: a byte for each cell of a square grid over an area of the world.
-
-    It is 0 where none has, and larger where more have.
-    """
-
-    area: tuple[float, float, float, float]  # left, top, width and height
-    side: int
-    levels: bytes
-
-
-class Canvas(NamedTuple):
-    """The pixels that a picture may fill, the theme around it, and what else to show in it."""
-
-    width: int
-    height: int
-    dark: bool
-    input: int | None = None  # to point out
-    footprints: Footprints | None = None
-
-    def enlarged(self, pixels: int) -> "Canvas":
-        """So that its longer side has at least so many."""
-        scale = max(pixels / max(self.width, self.height), 1)
-        return self._replace(width=round(scale * self.width), height=round(scale * self.height))
-
-
-class Scene(ABC):
-    """One network in one episode, played a step at a time for watching.
-
-    `controller` holds the decision that the network has just made.
-    """
-
-    frames_per_second: float = 30
-    legend: Mapping[str, str] = {}  # what the picture's colours mean
-    legal: np.ndarray | None = None  # which outputs may be acted on now, if not all
-    controller: Controller
-    ending: str | None
-
-    @abstractmethod
-    def begin(self, network: Network, seed: int) -> None:
-        """Go to the start of an episode, and let the network look at it."""
-
-    @abstractmethod
-    def advance(self) -> float:
-        """Act, look again unless that sets `ending`, and return what the step scored."""
-
-    @abstractmethod
-    def draw(self, canvas: Canvas) -> np.ndarray | None:
-        """RGB rows, as with Gymnasium's `rgb_array`; None if the task has no picture."""
-
-    @abstractmethod
-    def gauges(self) -> dict[str, str]:
-        """The few figures to show beside the picture."""
-
-    def close(self) -> None:  # noqa: B027 - most scenes hold nothing
-        """Release the simulator."""
-
-
 @dataclass(frozen=True)
 class Task(ABC, Generic[Rules]):
     """A task under its settings, with any code of a user's that defines it."""
@@ -183,7 +112,8 @@ class Task(ABC, Generic[Rules]):
     section: ClassVar[type[Section]]
     backend: ClassVar[Backend]
     can_play: ClassVar[bool] = True  # if not, a script's training scores are all that there is
-    has_episode_settings: ClassVar[bool] = True
+    # A task whose episodes leave nothing to choose gives their settings here, by field.
+    fixed_episodes: ClassVar[Mapping[str, Any] | None] = None
     remembers: ClassVar[bool] = True  # a network keeps its memory from one step to the next
     can_cut_episodes: ClassVar[bool] = True  # an episode has a score at any step
     may_have_fitness_unit: ClassVar[bool] = False  # one that is not the score's
@@ -253,11 +183,11 @@ class Task(ABC, Generic[Rules]):
     def scene(self) -> Scene:
         """A new one, in which to watch an episode."""
 
-    def crowd(self, networks: Sequence[Network], seed: int, limit: int) -> "CrowdScene | None":
+    def crowd(self, networks: Sequence[Network], seed: int, limit: int) -> CrowdScene | None:
         """With None, each network is shown in a `scene` of its own."""
         return None
 
-    def match(self, network: Network, seed: int) -> "MatchScene | None":
+    def match(self, network: Network, seed: int) -> MatchScene | None:
         """A human against the network, if the task `has_keys`."""
         return None
 

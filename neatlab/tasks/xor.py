@@ -1,15 +1,18 @@
 """XOR: four cases, with an exact score."""
 
+from types import MappingProxyType
+
 import numpy as np
 
-from neatlab.behaviour import Measures
-from neatlab.compiled import kernel
+from neatlab.core.behaviour import Measures
+from neatlab.core.compiled import kernel
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import cleared_values, respond
 from neatlab.network.graphs import span
 from neatlab.network.network import Network
 from neatlab.settings.declaration import Section
-from neatlab.tasks.task import BEATS, RESULT, Backend, Canvas, Rollouts, Scene, Spec, Task
+from neatlab.tasks.scenes import Canvas, Scene
+from neatlab.tasks.task import BEATS, RESULT, Backend, Rollouts, Spec, Task
 
 CASES = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 ANSWERS = np.array([0, 1, 1, 0])
@@ -48,7 +51,7 @@ class Xor(Task[XorSettings]):
     name = "xor"
     section = XorSettings
     backend = Backend.CALLER
-    has_episode_settings = False
+    fixed_episodes = MappingProxyType({})
     remembers = False
 
     def describe(self) -> Spec:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pygame
 
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 SAMPLES = 96
 MARGIN = 0.25  # of the inputs' range, around the four corners

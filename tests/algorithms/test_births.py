@@ -8,11 +8,11 @@ from algorithms.test_contract import VARIANTS
 from building import Breeder, weight_sum
 from plain_births import check_birth
 
-from neatlab.algorithms.algorithm import NOBODY
 from neatlab.algorithms.birth import BLEND, Relative
 from neatlab.algorithms.event import SpeciesEnded, SpeciesFounded
+from neatlab.algorithms.population import NOBODY
 from neatlab.algorithms.trace import BreedingTrace
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
 from neatlab.network.compilation import unscaled
 from neatlab.network.network import Network
 from neatlab.runs.hand_breeding import HandBreeder

@@ -5,9 +5,9 @@ import pytest
 from building import RESTLESS, Breeder, weight_sum
 
 from neatlab.algorithms.algorithm import Feature
-from neatlab.algorithms.neat.neat import Neat
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.experiments.experiment import Experiment
+from neatlab.algorithms.species.neat import Neat
+from neatlab.engine.experiment import Experiment
 from neatlab.storage.checkpoints import pack_state, unpack_state
 from neatlab.storage.layouts import fingerprint
 

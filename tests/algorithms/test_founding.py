@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from building import RESTLESS, played
 
-from neatlab.algorithms.neat.neat import Neat
-from neatlab.errors import SettingsError
-from neatlab.experiments.experiment import Experiment
+from neatlab.algorithms.species.neat import Neat
+from neatlab.core.errors import SettingsError
+from neatlab.engine.experiment import Experiment
 from neatlab.network.activations import ABS, SIGMOID
 from neatlab.network.compilation import unscaled
 from neatlab.network.network import MAX_CONNECTIONS, Network
@@ -82,6 +82,6 @@ def test_the_first_genomes_can_have_a_layer_of_hidden_nodes(breeding, direct, bi
     assert len(set(links["weight"][links["target"] > 2])) == 3 * (2 + len(biases))
 
     experiment = replace(XOR.changed(changes | RESTLESS | {"population.size": 30}), seed=1)
-    graphs = played(experiment, 8).state.algorithm_state.population.graphs
+    graphs = played(experiment, 8).state.search.population.graphs
     for member in range(graphs.size):
         Network(1, *graphs.graph(member), unscaled(2)).check()

@@ -4,9 +4,9 @@ from building import Breeder, played, small, weight_sum
 
 import neatlab
 from neatlab.algorithms.map_elites.archive import Archive
+from neatlab.algorithms.map_elites.events import EMPTY, MapBegun, map_at
 from neatlab.algorithms.map_elites.line import most_alike, move_towards
-from neatlab.algorithms.map_events import EMPTY, MapBegun, map_at
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.runs.ancestry import trace_ancestors
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile

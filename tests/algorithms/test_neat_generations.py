@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from building import RESTLESS, Breeder, weight_sum
 
-from neatlab.algorithms.neat.offspring import offspring_shares
-from neatlab.algorithms.neat.settings import PopulationSettings
-from neatlab.algorithms.neat.speciation import MAX_SPECIES
+from neatlab.algorithms.species.offspring import offspring_shares
+from neatlab.algorithms.species.settings import PopulationSettings
+from neatlab.algorithms.species.speciation import MAX_SPECIES
 from neatlab.storage.layouts import fingerprint
 
 MANY_SPECIES = {"population.size": 60, "speciation.adapt": False, "speciation.threshold": 0.5}
@@ -57,7 +57,9 @@ def test_when_every_species_stagnates_the_champions_line_survives():
     def fitness(population):  # the first genome is the fittest, and the champion comes next
         return 2 * (population.members["id"] == 0) + (population.members["id"] == member)
 
-    reports = [breeder.step(fitness, crowned=member)] + [breeder.step(fitness) for _ in range(5)]
+    reports = [breeder.step(fitness, new_champion=member)] + [
+        breeder.step(fitness) for _ in range(5)
+    ]
     removed = {
         e.species
         for report in reports

@@ -5,14 +5,14 @@ import plain_versions
 import pytest
 from building import RESTLESS, Breeder, network_of
 
-from neatlab.algorithms.neat.alignment import aligned
-from neatlab.algorithms.neat.breeding import breed
-from neatlab.algorithms.neat.distance import DistanceCoefficients, distance_terms
-from neatlab.algorithms.neat.innovation import ENTRY, Innovations
-from neatlab.algorithms.neat.offspring import MatingRules, choose_parents
-from neatlab.algorithms.neat.rates import rates_of
-from neatlab.algorithms.neat.speciation import assign
-from neatlab.experiments.experiment import Experiment
+from neatlab.algorithms.genes.alignment import aligned
+from neatlab.algorithms.genes.breeding import breed
+from neatlab.algorithms.genes.innovation import ENTRY, Innovations
+from neatlab.algorithms.genes.rates import rates_of
+from neatlab.algorithms.species.distance import DistanceCoefficients, distance_terms
+from neatlab.algorithms.species.offspring import MatingRules, choose_parents
+from neatlab.algorithms.species.speciation import assign
+from neatlab.engine.experiment import Experiment
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
 

@@ -5,12 +5,12 @@ import pytest
 from building import Breeder
 from cmaes import SepCMA
 
-from neatlab.algorithms.neat.neat import Neat
-from neatlab.algorithms.neat.niches import child_counts
-from neatlab.algorithms.neat.settings import PopulationSettings
+from neatlab.algorithms.species.neat import Neat
+from neatlab.algorithms.species.niches import child_counts
+from neatlab.algorithms.species.settings import PopulationSettings
 from neatlab.algorithms.strategy.gaussian import Gaussian, draw_noise, updated
 from neatlab.algorithms.strategy.settings import StrategySettings
-from neatlab.experiments.experiment import Experiment
+from neatlab.engine.experiment import Experiment
 from neatlab.settings.declaration import Effect
 from neatlab.storage.layouts import fingerprint
 

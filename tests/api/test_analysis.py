@@ -10,9 +10,9 @@ from building import FIXTURES, IS_WINDOWS, ROOT, own_workers, played, random_net
 
 import neatlab
 from neatlab.api.individual import Individual
+from neatlab.engine.agent import Agent
 from neatlab.execution.executors import Executor
 from neatlab.network.activations import ACTIVATIONS, activate
-from neatlab.replay.agent import Agent
 from neatlab.runs.run import Run
 
 OLD = FIXTURES / "version-1"
@@ -79,6 +79,8 @@ def test_a_graph_holds_all_that_its_network_computes(seed):
             node = graph.nodes[key]
             if node["kind"] in ("input", "bias"):
                 values[key] = 1 if key < 0 else (inputs[key] - node["offset"]) / node["spread"]
+                if node.get("squashed"):
+                    values[key] = np.sign(values[key]) * np.log1p(abs(values[key]))
                 continue
             total = node["bias"] + sum(
                 gene["weight"] * (before if gene["recurrent"] else values)[source]

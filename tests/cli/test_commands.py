@@ -145,7 +145,7 @@ def test_a_mistake_gets_its_cause_and_status_2(neatlab, line, message, tmp_path,
 
 def test_any_letter_reaches_a_pipe_whatever_the_systems_code_page(tmp_path):
     path, legacy = tmp_path / "Žaba č #1 100%.neatlab", os.environ | {"PYTHONIOENCODING": "cp1252"}
-    process = spawn("run", "xor", "--json", "--out", path, env=legacy, encoding="utf-8")
+    process = spawn("run", "xor", "--json", "--out", path, env=legacy)
     assert json.loads(process.communicate()[0])["run"] == str(path)
     assert story(path)
 

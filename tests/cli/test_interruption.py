@@ -21,7 +21,7 @@ from building import (
     wait_until,
 )
 
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
 from neatlab.storage.run_file import RunFile
 
 ENDLESS = "--seed", 1, "--set", "population.size=30", "--generations", 0, "--keep-going"

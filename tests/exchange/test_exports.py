@@ -14,18 +14,18 @@ import pytest
 from building import RESTLESS, played, random_network, small
 from PIL import Image
 
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
+from neatlab.engine.experiment import task_from
 from neatlab.exchange.diagram import diagram_of
 from neatlab.exchange.exports import export
 from neatlab.exchange.opening import example_champions
 from neatlab.exchange.tables import csv_text
 from neatlab.execution.workers import Workers
-from neatlab.experiments.experiment import task_from
 from neatlab.replay import drawing_process
 from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.run_file import RunFile
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 NASTY = '"""\nraise SystemExit #<b>&amp;\\'
 

@@ -1,7 +1,7 @@
 import pytest
 from building import FIXTURES, played
 
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
 from neatlab.exchange.neat_python import convert_config
 from neatlab.storage.presets import load_preset
 

@@ -11,7 +11,7 @@ from neat.export import export_network_json
 from scripting import RESTLESS_CONFIG, config_of
 
 import neatlab
-from neatlab.errors import FileError, SettingsError
+from neatlab.core.errors import FileError, SettingsError
 
 ROWS = np.random.default_rng(0).normal(size=(12, 2)) * np.geomspace(0.1, 30, 12)[:, None]
 

@@ -9,7 +9,7 @@ import onnxruntime
 import pytest
 from building import network_of, random_network
 
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
 from neatlab.exchange.exports import export
 from neatlab.exchange.opening import example_champions
 from neatlab.network.activations import ACTIVATIONS

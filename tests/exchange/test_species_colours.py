@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from neatlab.engine.history.history import History
+from neatlab.engine.history.records import GENOME_ROW, GenerationRecord
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.exchange.species_colours import SpeciesColours
-from neatlab.history.history import History
-from neatlab.history.records import GENOME_ROW, GenerationRecord
 
 
 def comings_and_goings(rng, most):

@@ -14,7 +14,7 @@ import pytest
 from building import IS_WINE, UNRULY, continued, played, small, story, wait_until
 
 import neatlab
-from neatlab.errors import Cancelled, SettingsError
+from neatlab.core.errors import Cancelled, SettingsError
 from neatlab.execution import cluster
 from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import executor_for, workers_at

@@ -7,7 +7,7 @@ from driver import Driver
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFont
 
-from neatlab import files
+from neatlab.core import files
 from neatlab.gui.launch import prepare
 
 

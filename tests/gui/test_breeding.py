@@ -13,7 +13,7 @@ from PIL import Image
 from PySide6.QtCore import QPointF, Qt
 
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.experiments.experiment import Experiment
+from neatlab.engine.experiment import Experiment
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.runs.births import trace_shares
 from neatlab.runs.rewind import rebuild_generation

@@ -12,13 +12,13 @@ from PySide6.QtGui import QFont, QFontMetricsF
 from PySide6.QtWidgets import QMenu
 
 from neatlab.cli import inspecting
-from neatlab.evaluation.champion import ChampionRecord
-from neatlab.evaluation.scores import Estimate
+from neatlab.engine.evaluation.champion import ChampionRecord
+from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.history.records import Edit
 from neatlab.gui import wording
 from neatlab.gui.panes.near_miss import near_miss
 from neatlab.gui.widgets.edit_strip import EditMark, placed_labels
 from neatlab.gui.workspaces import catalogue as panes
-from neatlab.history.records import Edit
 from neatlab.storage.library import new_path
 from neatlab.storage.presets import load_preset
 

@@ -10,8 +10,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from neatlab.engine.experiment import Scheduled
 from neatlab.exchange.palette import SPECIES_COLOURS
-from neatlab.experiments.experiment import Scheduled
 from neatlab.gui.models.lab import Status
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.preset_folders import built_in_presets
@@ -78,7 +78,7 @@ def test_the_wheel_does_not_edit_a_setting(lab):
 
 def test_one_drag_is_one_edit(lab, monkeypatch):
     edits = []
-    monkeypatch.setattr(lab.model.draft, "send", edits.append)
+    monkeypatch.setattr(lab.model.draft, "before_edit", edits.append)
     slider = lab.pane(panes.SettingsPane).row_of("mutation.add_node").editors[0]
     handle = QPoint(
         5 + (slider.width() - 11) * slider.value() // slider.maximum(), slider.height() // 2

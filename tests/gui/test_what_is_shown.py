@@ -3,8 +3,8 @@
 import numpy as np
 from building import RESTLESS, small
 
-from neatlab.evaluation import ablation
-from neatlab.evaluation.testing import fresh_seeds, play_test
+from neatlab.engine.evaluation import ablation
+from neatlab.engine.evaluation.testing import fresh_seeds, play_test
 from neatlab.execution.executors import Executor
 from neatlab.gui.models.lab import Status
 from neatlab.gui.workspaces import catalogue as panes

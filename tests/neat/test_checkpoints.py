@@ -12,7 +12,7 @@ from building import story
 from scripting import CASES, config_of, score_xor, scoring, xor_fitness
 
 from neatlab import neat
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
 from neatlab.storage.run_file import RunFile
 
 

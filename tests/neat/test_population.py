@@ -15,7 +15,7 @@ from scripting import config_of, quitting, recall_fitness, score_xor, script_run
 import neatlab
 from neatlab import neat
 from neatlab.algorithms.birth import Relative
-from neatlab.errors import SettingsError, TaskError
+from neatlab.core.errors import SettingsError, TaskError
 from neatlab.exchange.exports import export
 from neatlab.neat.coverage import say_once
 from neatlab.neat.nn import FeedForwardNetwork, RecurrentNetwork

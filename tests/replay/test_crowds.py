@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from building import ROOT, played, small
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.execution.executors import Executor
 from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.replay.match import Match
@@ -13,7 +13,7 @@ from neatlab.runs.cast import cast_generation
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.run_file import RunFile
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 CANVAS = Canvas(500, 300, dark=True)
 MARK = "#ff00ff"

@@ -5,9 +5,10 @@ import pytest
 from building import FIXTURES, played, small
 from plain_births import check_birth
 
-from neatlab.algorithms.algorithm import NOBODY, Feature
-from neatlab.history.history import History
-from neatlab.history.species_tree import SpeciesTree
+from neatlab.algorithms.algorithm import Feature
+from neatlab.algorithms.population import NOBODY
+from neatlab.engine.history.history import History
+from neatlab.engine.history.species_tree import SpeciesTree
 from neatlab.runs.births import FOUNDER, rebuild_splits, trace_birth, trace_shares
 from neatlab.runs.hand_breeding import HandBreeder, operators_at
 from neatlab.runs.mutation import Mutation

@@ -6,8 +6,8 @@ import pytest
 from building import played, small
 
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.errors import SettingsError
-from neatlab.experiments.experiment import Experiment, Scheduled
+from neatlab.core.errors import SettingsError
+from neatlab.engine.experiment import Experiment, Scheduled
 from neatlab.runs.choosing import experiment_named
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
@@ -19,7 +19,7 @@ def test_every_task_has_general_settings_that_name_real_keys(name):
     for task in TASKS:
         experiment = Experiment.general(task, name)
         general = set(ALGORITHMS[name].general)
-        if not experiment.task.has_episode_settings:
+        if experiment.task.fixed_episodes is not None:
             general = {key for key in general if not key.startswith("episodes.")}
         assert general <= set(experiment.settings) - experiment.unused
 

@@ -11,9 +11,9 @@ import pytest
 from building import played, small
 
 import neatlab
-from neatlab.evaluation import evaluator
-from neatlab.evaluation.scores import mean_score
-from neatlab.experiments.experiment import task_from
+from neatlab.engine.evaluation import evaluator
+from neatlab.engine.evaluation.scores import mean_score
+from neatlab.engine.experiment import task_from
 from neatlab.replay.replay import Replay
 from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
@@ -214,9 +214,9 @@ def test_memory_does_not_grow_with_episodes_times_inputs(monkeypatch):
     for training in (5, 30):
         settings = {"environment.id": "Wide-v0", "episodes.training": training, "episodes.heats": 0}
         tracemalloc.start()
-        sums.append(played(small("gymnasium", settings), 1).state.observed)
+        sums.append(played(small("gymnasium", settings), 1).state.inputs)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.2 * peaks[0]
     monkeypatch.undo()
-    assert played(small("gymnasium", settings), 1).state.observed.tobytes() == sums[1].tobytes()
+    assert played(small("gymnasium", settings), 1).state.inputs.tobytes() == sums[1].tobytes()

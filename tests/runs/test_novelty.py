@@ -10,13 +10,16 @@ from building import continued, played, small, story
 
 import neatlab
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.errors import SettingsError, TaskError
-from neatlab.evaluation.novelty import NoveltySettings, judge, novelty_of
-from neatlab.evaluation.training import EVALUATION
+from neatlab.algorithms.results import EVALUATION, Results
+from neatlab.core.errors import SettingsError, TaskError
+from neatlab.engine.evaluation.novelty import novelty_of
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.setup import Setup
+from neatlab.engine.stages.rankers import RankerState, ranker_for
 from neatlab.execution.executors import Executor, executor_for
-from neatlab.experiments.experiment import Experiment
+from neatlab.runs.forking import fork
 from neatlab.runs.reached import read_reached
-from neatlab.runs.rewind import fork, rebuild_generation
+from neatlab.runs.rewind import rebuild_generation
 from neatlab.runs.run import Run
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks import spaces
@@ -46,8 +49,10 @@ def test_the_weight_blends_the_ranks_and_a_failure_is_last(weight, best):
     evaluations = np.zeros(5, EVALUATION)
     evaluations["fitness"], evaluations["episodes"] = [9e9, 2, 3, 1, math.nan], 1
     behaviours = np.array([[0, 0], [0, 0], [0.3, 0], [1, 0], [math.nan, 0]])
-    settings = NoveltySettings(weight=weight, neighbours=1)
-    selection = judge(evaluations, behaviours, behaviours[:0], UNITS, settings).selection
+    experiment = Experiment.of("maze").changed({"novelty.weight": weight, "novelty.neighbours": 1})
+    setup = Setup(experiment, experiment.task.describe().with_changes(measures=UNITS), 0)
+    results = Results.of(evaluations, behaviours, np.zeros(0))
+    selection = ranker_for(setup, RankerState()).rank(results).selection_fitness
     assert (selection.argmax(), selection.argmin()) == (best, 4)
 
 
@@ -63,7 +68,7 @@ def test_a_run_resumes_forks_and_rebuilds_exactly_while_the_slider_moves(tmp_pat
         9: {"novelty.weight": 1.0},
     }
     whole = played(experiment, 12, tmp_path / "whole.neatlab", edits)
-    assert len(whole.state.archive) == 10 or not experiment.algorithm_type.selects_by_fitness
+    assert len(whole.state.ranker.archive) == 10 or not experiment.algorithm_type.selects_by_fitness
     expected = story(tmp_path / "whole.neatlab")
     played(experiment, 1, tmp_path / "pieces.neatlab", edits)
     for end in (4, 6, 7, 12):
@@ -105,7 +110,7 @@ def test_the_lander_reports_its_touchdown_on_the_fixed_start(tmp_path):
     past = rebuild_generation(file, 0)
     act = spaces.actor(file.spec.action_space)
     kinds = set()
-    for id, behaviour in enumerate(outcome.behaviours):
+    for id, behaviour in enumerate(outcome.results.behaviours):
         controller = file.agent(past.genome(id), 0).network.controller()
         environment = gymnasium.make("LunarLander-v3")
         seen, is_over = [environment.reset(seed=52)[0]], False
@@ -130,7 +135,10 @@ def test_any_environment_can_be_measured_by_its_observations(tmp_path):
     position, spin = file.spec.measures.items()
     assert position == ("last cart: position", pytest.approx((-4.8, 4.8)))
     assert spin == ("last pole: spin", None)
-    assert np.abs(last[0].behaviours[:, 1]).mean() > 1.5 * np.abs(mean[0].behaviours[:, 1]).mean()
+    assert (
+        np.abs(last[0].results.behaviours[:, 1]).mean()
+        > 1.5 * np.abs(mean[0].results.behaviours[:, 1]).mean()
+    )
     reached = read_reached(file, 0, 3, read_reached(file, 0, 0))
     assert reached.counts.sum() == 4 * 24
     assert reached.counts[[0, -1]].sum() == 0  # the open measure was never cut off
@@ -167,7 +175,9 @@ def evolved(task, algorithm="neat", **options):
 def test_a_function_returns_its_own_behaviour(make):
     file = evolved(function_returning(make, measures={"a": (0, 1), "b": None}), "map-elites")
     for outcome in file.outcomes(0, 2):
-        assert outcome.behaviours[:, 0] == pytest.approx(outcome.evaluations["fitness"])
+        assert outcome.results.behaviours[:, 0] == pytest.approx(
+            outcome.results.evaluations["fitness"]
+        )
 
 
 @pytest.mark.parametrize(
@@ -205,5 +215,7 @@ def test_an_environment_reports_its_own_behaviour_from_a_worker():
             return self.place, action[0], self.steps == 5, False, {"behaviour": self.place}
 
     for outcome in evolved(Walk, workers=1).outcomes(0, 2):
-        assert outcome.behaviours[:, 0] == pytest.approx(outcome.evaluations["score"], abs=1e-5)
-        assert len(outcome.selection) == len(outcome.evaluations)
+        assert outcome.results.behaviours[:, 0] == pytest.approx(
+            outcome.results.evaluations["score"], abs=1e-5
+        )
+        assert not outcome.results.is_ranked_by_fitness

@@ -11,12 +11,13 @@ import pytest
 from building import adaptive_snake, continued, played, small, story
 
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.errors import FileError, SettingsError
+from neatlab.core.errors import FileError, SettingsError
+from neatlab.engine.experiment import Experiment, Scheduled
 from neatlab.execution.executors import Executor
-from neatlab.experiments.experiment import Experiment, Scheduled
 from neatlab.replay.replay import Replay
 from neatlab.runs.ancestry import trace_ancestors
-from neatlab.runs.rewind import experiment_that_repeats, fork, rebuild_generation, rebuild_span
+from neatlab.runs.forking import experiment_that_repeats, fork
+from neatlab.runs.rewind import rebuild_generation, rebuild_span
 from neatlab.runs.run import Run
 from neatlab.storage import run_writer
 from neatlab.storage.presets import load_preset, save_preset

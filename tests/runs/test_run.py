@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from building import continued, played, small, story
 
-from neatlab.errors import Cancelled, SettingsError
+from neatlab.core.errors import Cancelled, SettingsError
+from neatlab.engine.experiment import Scheduled
+from neatlab.engine.history.records import Edit
 from neatlab.execution.executors import Executor
-from neatlab.experiments.experiment import Scheduled
-from neatlab.history.records import Edit
-from neatlab.runs.rewind import experiment_that_repeats
+from neatlab.runs.forking import experiment_that_repeats
 from neatlab.runs.run import Run
 from neatlab.storage.presets import load_preset, save_preset
 from neatlab.storage.run_file import RunFile
@@ -98,7 +98,7 @@ def test_a_cancelled_generation_is_played_again_with_its_edit(tmp_path):
     run.executor.cancel()
     with pytest.raises(Cancelled):
         run.step()
-    run.executor = Executor()
+    run.source.executor = Executor()
     continued(run, 4)
     assert story(tmp_path / "cancelled") == story(tmp_path / "whole")
 

@@ -10,10 +10,10 @@ import pytest
 from building import FIXTURES, Breeder, network_of, played
 
 from neatlab.api.script_code import ScriptCode
-from neatlab.evaluation.audit import do_short_episodes_mislead
-from neatlab.evaluation.testing import fresh_seeds, play_test
+from neatlab.engine.evaluation.audit import do_short_episodes_mislead
+from neatlab.engine.evaluation.testing import fresh_seeds, play_test
+from neatlab.engine.history.events import SurvivorsFavoured
 from neatlab.execution.executors import Executor
-from neatlab.history.events import SurvivorsFavoured
 from neatlab.runs.run import Run
 from neatlab.storage.champion_file import champion_from, champion_text
 from neatlab.storage.run_file import RunFile
@@ -86,7 +86,7 @@ def test_short_episodes_must_rank_as_full_ones_do(short, full, cut, misleads):
 def test_outliers_do_not_break_the_scaling_of_inputs(signal):
     run = evolved(general("Sign", {"environment.options": {"signal": signal}}), 40)
     assert run.history.series("mean_fitness")[-5:].mean() > 35
-    assert run.state.input_scaling()["squashed"].tolist() == [True, False]
+    assert run.state.inputs["has_outliers"].tolist() == [True, False]
 
 
 def test_a_search_does_not_settle_for_giving_up():

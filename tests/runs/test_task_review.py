@@ -11,9 +11,9 @@ import pytest
 from building import spawn, story, wait_until
 
 import neatlab
+from neatlab.engine.history.history import History
 from neatlab.exchange.tables import history_csv
 from neatlab.execution import workers
-from neatlab.history.history import History
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from numba.core import event
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.execution.executors import Executor
-from neatlab.experiments.experiment import Experiment
+from neatlab.engine.experiment import Experiment
 from neatlab.runs.run import Run
 
 with event.install_recorder("numba:compile") as compiled:

@@ -1,6 +1,6 @@
 import pytest
 
-from neatlab.experiments.experiment import Experiment
+from neatlab.engine.experiment import Experiment
 from neatlab.settings.values import InvalidSettings, typed_value
 
 SETTINGS = Experiment.of("snake").settings

@@ -12,11 +12,12 @@ import numpy as np
 import pytest
 from building import FIXTURES, network_of, played, small, story
 
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
+from neatlab.engine.experiment import Scheduled, task_from
 from neatlab.exchange.exports import export
 from neatlab.execution.executors import Executor
-from neatlab.experiments.experiment import Scheduled, task_from
-from neatlab.runs.rewind import experiment_that_repeats, rebuild_generation
+from neatlab.runs.forking import experiment_that_repeats
+from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.champion_file import champion_text, load_champion, save_champion
 from neatlab.storage.presets import load_preset, save_preset
 from neatlab.storage.run_file import RunFile

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from building import FIXTURES, continued, played, small, story, wait_until
 
-from neatlab.errors import FileError, SaveError
+from neatlab.core.errors import FileError, SaveError
 from neatlab.exchange.opening import example_champions
 from neatlab.execution.executors import Executor
 from neatlab.runs.run import Run
@@ -174,7 +174,7 @@ def test_a_full_disk_loses_no_generation(tmp_path):
 
 READ_ONLY = """
 import os, pathlib
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
 from neatlab.execution.executors import Executor
 from neatlab.runs.run import Run
 from neatlab.storage.run_file import RunFile

@@ -10,9 +10,9 @@ import pytest
 from building import continued, played, small, story
 
 import neatlab
-from neatlab.errors import FileBusy, FileLost
+from neatlab.core.errors import FileBusy, FileLost
 from neatlab.execution.executors import Executor
-from neatlab.runs.rewind import fork
+from neatlab.runs.forking import fork
 from neatlab.runs.run import Run
 from neatlab.storage import ownership
 from neatlab.storage.run_file import RunFile
@@ -140,7 +140,7 @@ def test_a_run_outwaits_a_reader_and_names_the_cause(tmp_path, monkeypatch):
 
 KILLED_WHILE_FORKING = """
 import os, pathlib
-from neatlab.runs.rewind import fork
+from neatlab.runs.forking import fork
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.tables import Tables
 

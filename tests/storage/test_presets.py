@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 from building import played, small
 
-from neatlab.errors import NeatlabError
-from neatlab.experiments.experiment import Scheduled
+from neatlab.core.errors import NeatlabError
+from neatlab.engine.experiment import Scheduled
 from neatlab.replay.replay import Replay
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset, save_preset

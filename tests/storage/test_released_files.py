@@ -16,14 +16,15 @@ import pytest
 from building import FIXTURES, ROOT, continued, played
 
 from neatlab import neat
-from neatlab.errors import FileError, SaveError
-from neatlab.evaluation.champion import ChampionRecord
+from neatlab.core.errors import FileError, SaveError
+from neatlab.engine.evaluation.champion import ChampionRecord
+from neatlab.engine.history.history import History
 from neatlab.exchange.tables import history_csv
 from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import Executor, executor_for
-from neatlab.history.history import History
 from neatlab.replay.replay import Replay
-from neatlab.runs.rewind import fork, rebuild_generation, rebuild_span
+from neatlab.runs.forking import fork
+from neatlab.runs.rewind import rebuild_generation, rebuild_span
 from neatlab.runs.run import Run
 from neatlab.storage import layouts
 from neatlab.storage.champion_file import champion_from, champion_text, load_champion
@@ -54,8 +55,8 @@ def course(file):
     return [
         (
             outcome.fingerprint,
-            outcome.evaluations.tobytes(),
-            outcome.crowned,
+            outcome.results.evaluations.tobytes(),
+            outcome.results.new_champion,
             record.statistics["env_steps"],
         )
         for outcome, record in zip(outcomes, file.records(), strict=True)
@@ -268,10 +269,10 @@ def test_the_layouts_hold_all_that_the_engine_has():
 
 def test_a_column_or_a_field_that_the_engine_gains_reads_as_its_default(monkeypatch):
     file = RunFile(FIRST / "xor.neatlab")
-    before, (_, state) = file.outcomes(3, 3)[0].evaluations, file.checkpoint_at(0)
+    before, (_, state) = file.outcomes(3, 3)[0].results.evaluations, file.checkpoint_at(0)
     wider = np.dtype([("novelty", "f8"), *layouts.EVALUATIONS.engine.descr])
     monkeypatch.setattr(layouts, "EVALUATIONS", layouts.EVALUATIONS._replace(engine=wider))
-    after = file.outcomes(3, 3)[0].evaluations
+    after = file.outcomes(3, 3)[0].results.evaluations
     assert (after["score"].tolist(), after["novelty"].any()) == (before["score"].tolist(), False)
 
     class Grown(typing.NamedTuple):

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from building import played, small
 
-from neatlab.errors import SettingsError
-from neatlab.evaluation.scores import figure
+from neatlab.core.errors import SettingsError
+from neatlab.engine.evaluation.scores import figure
 from neatlab.storage.study_file import StudyFile
 from neatlab.studies.arms import arms_of, varied_values
 from neatlab.studies.curves import score_band, solved_band

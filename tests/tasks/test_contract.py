@@ -9,12 +9,13 @@ from playing import example_game
 
 import neatlab
 from neatlab.api.script_code import ScriptCode
-from neatlab.experiments.experiment import Experiment
+from neatlab.engine.experiment import Experiment
 from neatlab.network.compilation import compile_networks
 from neatlab.network.graphs import Graphs
 from neatlab.replay.replay import Replay
 from neatlab.tasks.registry import TASKS
-from neatlab.tasks.task import Canvas, episodes_of, new_heartbeat
+from neatlab.tasks.scenes import Canvas
+from neatlab.tasks.task import episodes_of, new_heartbeat
 
 LIMIT = 40
 SEEDS = np.array([5, 6, 7])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from gymnasium.spaces import Box, Dict, Discrete, MultiDiscrete, Sequence, Text, Tuple
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.tasks.gym.space_descriptions import checked_width, described
 from neatlab.tasks.spaces import actor
 

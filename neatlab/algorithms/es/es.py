@@ -6,17 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import (
-    Algorithm,
-    Featured,
-    Population,
-    Report,
-    Standings,
-    newborn,
-    orphans,
-)
+from neatlab.algorithms.algorithm import Algorithm, Featured, Report
 from neatlab.algorithms.es.layout import connection_count, silent_network
 from neatlab.algorithms.es.settings import EsNetworkSettings, EsPopulationSettings
+from neatlab.algorithms.population import Population, newborn, orphans
+from neatlab.algorithms.results import Results
 from neatlab.algorithms.strategy.births import FamilyBirths, FamilyOperators
 from neatlab.algorithms.strategy.family import (
     Family,
@@ -83,14 +77,14 @@ class EvolutionStrategy(Algorithm[EsState]):
     def population(self, state: EsState) -> Population:
         return state.population
 
-    def ranked_challengers(self, state: EsState, selection_fitness: np.ndarray) -> np.ndarray:
+    def likely_best(self, state: EsState, selection_fitness: np.ndarray) -> np.ndarray:
         return centre_first(state.families, selection_fitness)
 
-    def tell(self, state: EsState, generation: int, standings: Standings) -> tuple[EsState, Report]:
-        fitness = standings.selection_fitness
+    def tell(self, state: EsState, generation: int, results: Results) -> tuple[EsState, Report]:
+        fitness = results.selection_fitness
         best = Featured(int(fitness.argmax()), len(fitness))
         statistics = {"step": state.families[0].gaussian.step}
-        families = with_survival(state.families, standings.lengths)
+        families = with_survival(state.families, results.lengths)
         state = state._replace(families=families, selection_fitness=fitness)
         return state, Report(statistics, [best])
 

@@ -6,17 +6,11 @@ from typing import NamedTuple
 
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import (
-    Algorithm,
-    Featured,
-    Population,
-    Report,
-    Standings,
-    newborn,
-    orphans,
-)
+from neatlab.algorithms.algorithm import Algorithm, Featured, Report
 from neatlab.algorithms.es.layout import connection_count, silent_network
 from neatlab.algorithms.es.settings import EsNetworkSettings, EsPopulationSettings, SamplingSettings
+from neatlab.algorithms.population import Population, newborn, orphans
+from neatlab.algorithms.results import Results
 from neatlab.algorithms.strategy.family import with_numbers
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
@@ -53,9 +47,9 @@ class RandomSearch(Algorithm[RandomState]):
         return state.population
 
     def tell(
-        self, state: RandomState, generation: int, standings: Standings
+        self, state: RandomState, generation: int, results: Results
     ) -> tuple[RandomState, Report]:
-        fitness = standings.selection_fitness
+        fitness = results.selection_fitness
         return state, Report({}, [Featured(int(fitness.argmax()), len(fitness))])
 
     def _drawn(

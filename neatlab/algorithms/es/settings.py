@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from neatlab.algorithms.algorithm import MAX_POPULATION
+from neatlab.algorithms.population import MAX_POPULATION
 from neatlab.network.activations import Activation
 from neatlab.settings.declaration import Effect, Section, setting
 

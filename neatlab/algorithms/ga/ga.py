@@ -9,18 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import (
-    NOBODY,
-    Algorithm,
-    Feature,
-    Featured,
-    KeptGenomes,
-    Population,
-    Report,
-    Standings,
-    newborn,
-    offspring_identities,
-)
+from neatlab.algorithms.algorithm import Algorithm, Feature, Featured, Report
 from neatlab.algorithms.event import Event
 from neatlab.algorithms.ga import variation
 from neatlab.algorithms.ga.encoding import Encoding
@@ -36,6 +25,8 @@ from neatlab.algorithms.ga.settings import (
     GaPopulationSettings,
     HarvestSettings,
 )
+from neatlab.algorithms.population import NOBODY, Population, newborn, offspring_identities
+from neatlab.algorithms.results import Results
 from neatlab.network.network import Network
 from neatlab.settings.values import Settings
 
@@ -60,11 +51,7 @@ class GeneticAlgorithm(Algorithm[GaState]):
     )
     state_type = GaState
     general = GENERAL
-    features = frozenset({Feature.DIVERSITY, Feature.KEPT_GENOMES})
-    keeps_none = (
-        "This run has no harvest. Turn one on under Harvest in the settings,\n"
-        "or choose one of the thesis's Snake presets."
-    )
+    features = frozenset({Feature.DIVERSITY, Feature.HARVEST})
     summary_fields = MappingProxyType({"harvest": HarvestSummary})
 
     @classmethod
@@ -126,23 +113,23 @@ class GeneticAlgorithm(Algorithm[GaState]):
         step = self.settings.of(GaMutationSettings).step
         return CodeOperators(self._encoding, crossover, step, self._threshold(state))
 
-    def tell(self, state: GaState, generation: int, standings: Standings) -> tuple[GaState, Report]:
+    def tell(self, state: GaState, generation: int, results: Results) -> tuple[GaState, Report]:
         settings = self.settings.of(HarvestSettings)
         harvest = state.harvest
-        best = int(standings.selection_fitness.argmax())
-        featured = [Featured(best, len(standings.selection_fitness))]
+        best = int(results.selection_fitness.argmax())
+        featured = [Featured(best, len(results.selection_fitness))]
         events: list[Event] = []
         if settings.enabled and not harvest.is_final:
             harvest, leader, events = update_harvest(
-                harvest, state.genomes, standings, generation, settings
+                harvest, state.genomes, results, generation, settings
             )
             if leader not in (NOBODY, best):
                 featured.append(Featured(leader, 0))
         elif harvest.is_final and generation == harvest.began:
             events = [FinalRunBegan()]
-        record = max(state.record, float(standings.selection_fitness[best]))
+        record = max(state.record, float(results.selection_fitness[best]))
         state = state._replace(
-            harvest=harvest, selection_fitness=standings.selection_fitness, record=record
+            harvest=harvest, selection_fitness=results.selection_fitness, record=record
         )
         statistics = {
             "diversity": float(self._encoding.fractions(state.genomes.codes).std(axis=0).mean()),
@@ -153,30 +140,11 @@ class GeneticAlgorithm(Algorithm[GaState]):
     def forget_fitness(self, state: GaState, generation: int) -> GaState:
         return state._replace(record=-math.inf, harvest=state.harvest.without_leader())
 
-    @classmethod
-    def ends_by_itself(cls, settings: Settings) -> bool:
-        return settings.of(HarvestSettings).enabled
-
     def summary(
         self, last: Mapping[str, float], events: Sequence[tuple[int, Event]], featured: np.ndarray
     ) -> dict[str, Any]:
         is_harvest = self.settings.of(HarvestSettings).enabled
         return {"harvest": HarvestSummary.of(events, featured)} if is_harvest else {}
-
-    @classmethod
-    def kept_genomes(
-        cls,
-        settings: Settings,
-        events: Sequence[tuple[int, Event]],
-        featured: np.ndarray,
-        unit: str,
-    ) -> KeptGenomes | None:
-        harvest = settings.of(HarvestSettings)
-        return (
-            HarvestSummary.of(events, featured).table(harvest.keep, unit)
-            if harvest.enabled
-            else None
-        )
 
     def _threshold(self, state: GaState) -> float:
         return variation.mutation_threshold(state.record, self.settings.of(GaMutationSettings))

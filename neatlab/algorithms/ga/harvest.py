@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import MEMBER, NOBODY, Population, Standings
 from neatlab.algorithms.event import Event
 from neatlab.algorithms.ga.encoding import Encoding
 from neatlab.algorithms.ga.harvest_report import GenomeKept
 from neatlab.algorithms.ga.settings import HarvestSettings
+from neatlab.algorithms.population import MEMBER, NOBODY, Population
+from neatlab.algorithms.results import Results
 
 
 class CodedGenomes(NamedTuple):
@@ -66,7 +67,7 @@ class Harvest(NamedTuple):
 def update_harvest(
     harvest: Harvest,
     genomes: CodedGenomes,
-    standings: Standings,
+    results: Results,
     generation: int,
     settings: HarvestSettings,
 ) -> tuple[Harvest, int, list[Event]]:
@@ -74,8 +75,8 @@ def update_harvest(
 
     Returns the new harvest, the member that has just taken the lead or NOBODY, and any events.
     """
-    selection_fitness = standings.selection_fitness
-    score = np.nan_to_num(standings.score, nan=-math.inf)
+    selection_fitness = results.selection_fitness
+    score = np.nan_to_num(results.evaluations["score"], nan=-math.inf)
     at_once = bool(selection_fitness.max() > settings.keep_at_once)
     member = int(
         selection_fitness.argmax() if at_once else np.lexsort((-selection_fitness, -score))[0]

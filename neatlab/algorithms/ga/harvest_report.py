@@ -5,9 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import KeptGenomes
 from neatlab.algorithms.event import Event
-from neatlab.documents import Score, Scored
+from neatlab.core.documents import Score, Scored
 
 
 class GenomeKept(Event, kind="kept"):
@@ -56,7 +55,8 @@ class HarvestSummary(Scored):
         generation = int(best["generation"]) - began
         return cls(kept=kept, final_best_score=best["score"], final_best_generation=generation)
 
-    def table(self, wanted: int, unit: str) -> KeptGenomes:
+    def columns(self, unit: str) -> dict[str, list[float]]:
+        """Return a table of the kept genomes, by the titles of its columns."""
         titles = {
             "index": "Kept",
             "round": "Round",
@@ -64,14 +64,15 @@ class HarvestSummary(Scored):
             "score": f"Training {unit}",
             "fitness": "Fitness",
         }
+        return {
+            title: [getattr(kept, name) for kept in self.kept] for name, title in titles.items()
+        }
+
+    def note(self, wanted: int, unit: str) -> str:
         note = f"{len(self.kept)} of {wanted} kept."
         if self.final_best_score is not None:
             note += (
                 f" Best of the final run, in training: {self.final_best_score:g} {unit}, in its "
                 f"generation {self.final_best_generation}."
             )
-        return KeptGenomes(
-            [(kept.generation, kept.genome) for kept in self.kept],
-            {title: [getattr(kept, name) for kept in self.kept] for name, title in titles.items()},
-            note,
-        )
+        return note

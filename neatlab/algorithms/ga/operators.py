@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import NOBODY
 from neatlab.algorithms.birth import BLEND, Birth, Inheritance, Numbering, Operators, Relative
 from neatlab.algorithms.ga import variation
 from neatlab.algorithms.ga.encoding import Encoding
 from neatlab.algorithms.ga.harvest import CodedGenomes
 from neatlab.algorithms.ga.settings import GaCrossoverSettings
+from neatlab.algorithms.population import NOBODY
 
 
 @dataclass(frozen=True)

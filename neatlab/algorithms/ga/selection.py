@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from neatlab.algorithms.draws import draw_to_front, sort_front, spin_to_front
 from neatlab.algorithms.ga.settings import GaPopulationSettings
-from neatlab.compiled import kernel
+from neatlab.core.compiled import kernel
 
 
 def select_pairs(

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from neatlab.algorithms.draws import below, draw_to_front
 from neatlab.algorithms.ga.settings import GaMutationSettings
-from neatlab.compiled import kernel
+from neatlab.core.compiled import kernel
 
 
 @kernel

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import Population
+from neatlab.algorithms.population import Population
 from neatlab.network.graphs import Graphs
 
 REACH = 2  # in cells; a holder is compared with those so near

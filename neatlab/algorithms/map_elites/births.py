@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import Population
 from neatlab.algorithms.birth import Birth, Inheritance, Relative
+from neatlab.algorithms.genes.births import ClassicOperators
 from neatlab.algorithms.map_elites.line import move_towards
-from neatlab.algorithms.neat.births import ClassicOperators
+from neatlab.algorithms.population import Population
 from neatlab.network.graphs import Graphs
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from neatlab.algorithms.neat.distance import DistanceCoefficients, distance_terms
-from neatlab.algorithms.neat.mutation import LARGEST
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.algorithms.genes.mutation import LARGEST
+from neatlab.algorithms.species.distance import DistanceCoefficients, distance_terms
+from neatlab.core.compiled import kernel, lean_kernel
 from neatlab.network.graphs import Graphs, node_index, span
 
 _LIKENESS = DistanceCoefficients(excess=1.0, disjoint=1.0, weights=1.0, uncounted=0)

@@ -2,39 +2,29 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import (
-    MAX_POPULATION_GENES,
-    NOBODY,
-    Algorithm,
-    Feature,
-    Featured,
-    Population,
-    Report,
-    Standings,
-    newborn,
-)
+from neatlab.algorithms.algorithm import Algorithm, Feature, Featured, Report
 from neatlab.algorithms.birth import Numbering
 from neatlab.algorithms.event import Event
+from neatlab.algorithms.genes.births import classic_births
+from neatlab.algorithms.genes.breeding import breed
+from neatlab.algorithms.genes.founding import first_population, misfit, pair_count
+from neatlab.algorithms.genes.innovation import CHANGES_PER_CHILD, ENTRY, Innovations
+from neatlab.algorithms.genes.rates import rates_of
+from neatlab.algorithms.genes.settings import MutationSettings, NetworkSettings
 from neatlab.algorithms.map_elites.archive import Archive
 from neatlab.algorithms.map_elites.births import LineBirths, LineOperators
+from neatlab.algorithms.map_elites.events import CellsTaken, MapBegun, MapSummary
 from neatlab.algorithms.map_elites.line import most_alike, move_towards
 from neatlab.algorithms.map_elites.settings import BatchSettings, MapSettings
-from neatlab.algorithms.map_events import CellsTaken, MapBegun, MapSummary
-from neatlab.algorithms.neat.births import classic_births
-from neatlab.algorithms.neat.breeding import breed
-from neatlab.algorithms.neat.classic import CHANGES_PER_CHILD
-from neatlab.algorithms.neat.innovation import ENTRY, Innovations
-from neatlab.algorithms.neat.neat import Neat
-from neatlab.algorithms.neat.rates import rates_of
-from neatlab.algorithms.neat.settings import MutationSettings, NetworkSettings
-from neatlab.behaviour import cells_of, filled_ranges
-from neatlab.errors import SettingsError
+from neatlab.algorithms.population import MAX_POPULATION_GENES, NOBODY, Population, newborn
+from neatlab.algorithms.results import Results
+from neatlab.core.behaviour import cells_of, filled_ranges
+from neatlab.core.errors import SettingsError
 from neatlab.network.network import Network
 from neatlab.settings.values import Settings
 
@@ -96,17 +86,21 @@ class MapElites(Algorithm[MapState]):
             )
 
     def genes_each(self) -> int:
-        return self._neat.genes_each()
+        network = self.settings.of(NetworkSettings)
+        return round(pair_count(network, self.inputs, self.outputs) * network.wiring)
 
     def misfit(self, founder: Network) -> str | None:
-        return self._neat.misfit(founder)
+        return misfit(founder, self.settings.of(NetworkSettings))
 
     def begin(self, founders: Sequence[Network], rng: Generator) -> MapState:
-        first = self._neat.begin(founders, rng)
-        parents = np.pad(first.population.parents, ((0, 0), (0, 1)), constant_values=NOBODY)
-        population = first.population._replace(parents=parents)
-        numbers = first.next_innovation, first.next_key, first.next_id
-        return MapState(population, Archive.empty(population), *numbers)
+        size = self.settings.of(BatchSettings).size
+        rates = rates_of(self.settings, self.inputs, self.outputs, 0)
+        network = self.settings.of(NetworkSettings)
+        population, innovations = first_population(size, founders, network, rates, rng)
+        parents = np.pad(population.parents, ((0, 0), (0, 1)), constant_values=NOBODY)
+        population = population._replace(parents=parents)
+        _, next_innovation, next_key = innovations.contents()
+        return MapState(population, Archive.empty(population), next_innovation, next_key, size)
 
     def ask(
         self, state: MapState, generation: int, edited: Collection[str], rng: Generator
@@ -133,7 +127,7 @@ class MapElites(Algorithm[MapState]):
         amounts = rng.normal(0, settings.line, size)
         crossed = pool.graphs.take(parents)
         move_towards(crossed, pool.graphs, mates, amounts)
-        rates = rates_of(self._neat.settings, self.inputs, self.outputs, generation)
+        rates = rates_of(self.settings, self.inputs, self.outputs, generation)
         innovations = Innovations.with_room(
             np.zeros(0, ENTRY), size * CHANGES_PER_CHILD, state.next_innovation, state.next_key
         )
@@ -153,18 +147,16 @@ class MapElites(Algorithm[MapState]):
         return MapState(population, archive, *numbers, state.ranges, state.floor)
 
     def operators(self, state: MapState, generation: int) -> LineOperators:
-        rates = rates_of(self._neat.settings, self.inputs, self.outputs, generation + 1)
+        rates = rates_of(self.settings, self.inputs, self.outputs, generation + 1)
         numbering = Numbering(state.next_innovation, state.next_key)
         return LineOperators(rates, numbering, self.settings.of(MapSettings).line)
 
     def population(self, state: MapState) -> Population:
         return state.population
 
-    def tell(
-        self, state: MapState, generation: int, standings: Standings
-    ) -> tuple[MapState, Report]:
+    def tell(self, state: MapState, generation: int, results: Results) -> tuple[MapState, Report]:
         settings = self.settings.of(MapSettings)
-        pairs = standings.behaviours[:, settings.measures].astype(float)
+        pairs = results.behaviours[:, settings.measures].astype(float)
         is_sound = np.isfinite(pairs).all(axis=1)
         events: list[Event] = []
         if not len(state.ranges):
@@ -174,12 +166,12 @@ class MapElites(Algorithm[MapState]):
                 MapBegun(measures=names, ranges=state.ranges.tolist(), side=settings.side)
             )
         cells = cells_of(np.where(is_sound[:, None], pairs, 0), state.ranges, settings.side)
-        scores = np.where(is_sound, standings.score, math.nan)
+        scores = np.where(is_sound, results.evaluations["score"], math.nan)
         archive, entrants = state.archive.with_entries(state.population, cells, scores)
         if len(entrants):
             ids = state.population.members["id"][entrants]
             events.append(CellsTaken(cells=cells[entrants].tolist(), genomes=ids.tolist()))
-        best = int(standings.selection_fitness.argmax())
+        best = int(results.selection_fitness.argmax())
         featured = [Featured(member, 0) for member in sorted({best, *entrants.tolist()})]
         floor = self._floor(state, archive)
         summary = MapSummary.of(archive.scores, settings.side, floor)
@@ -197,15 +189,6 @@ class MapElites(Algorithm[MapState]):
         coverage = last.get("coverage", 0)
         cells = round(coverage * self.settings.of(MapSettings).side ** 2)
         return {"map": MapSummary(cells=cells, coverage=coverage, qd_score=last.get("qd_score", 0))}
-
-    @cached_property
-    def _neat(self) -> Neat:
-        """NEAT without species, under these settings. Its genomes and mutations are the map's."""
-        own = self.settings.of(MutationSettings), self.settings.of(NetworkSettings)
-        others = [section() for section in Neat.sections if section not in map(type, own)]
-        size = self.settings.of(BatchSettings).size
-        changes = {"population.size": size, "population.elites": 0, "speciation.enabled": False}
-        return Neat(Settings([*own, *others]).unchecked(changes), self.inputs, self.outputs)
 
     def _floor(self, state: MapState, archive: Archive) -> float:
         offset = self.settings.of(MapSettings).offset

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from neatlab.algorithms.algorithm import MAX_POPULATION
-from neatlab.behaviour import MAX_MEASURES
+from neatlab.algorithms.population import MAX_POPULATION
+from neatlab.core.behaviour import MAX_MEASURES
 from neatlab.settings.declaration import Effect, Section, setting
 
 MAX_SIDE = 100

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from neatlab.algorithms.draws import below
 from neatlab.algorithms.neat_python.rates import DRAWN, ConfigRates, NumberRates
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.core.compiled import kernel, lean_kernel
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import Any
 from numpy.random import Generator
 
 from neatlab.algorithms.birth import Birth, Numbering, Relative
-from neatlab.algorithms.neat.births import ClassicOperators
+from neatlab.algorithms.genes.births import ClassicOperators
 from neatlab.algorithms.neat_python.expression import as_genes, express
 from neatlab.algorithms.neat_python.settings import NetworkKind
 from neatlab.network.graphs import Graphs

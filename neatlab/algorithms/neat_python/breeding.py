@@ -4,11 +4,10 @@ import numpy as np
 from numba import int64
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import NOBODY
 from neatlab.algorithms.draws import below
-from neatlab.algorithms.neat.breeding import copy_genome, room_for
-from neatlab.algorithms.neat.innovation import Innovations, connection_number
-from neatlab.algorithms.neat.structure import (
+from neatlab.algorithms.genes.breeding import copy_genome, room_for
+from neatlab.algorithms.genes.innovation import Innovations, connection_number
+from neatlab.algorithms.genes.structure import (
     USED,
     GenomeBuffer,
     connections_of,
@@ -19,7 +18,8 @@ from neatlab.algorithms.neat.structure import (
 )
 from neatlab.algorithms.neat_python.attributes import draw_attributes, mutate_attributes
 from neatlab.algorithms.neat_python.rates import ConfigRates
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.algorithms.population import NOBODY
+from neatlab.core.compiled import kernel, lean_kernel
 from neatlab.network.graphs import Graphs, node_index, span
 from neatlab.network.network import MAX_CONNECTIONS, MAX_NODES
 

@@ -7,7 +7,7 @@ as a `RecurrentNetwork`. The search breeds the genes. A run scores, shows and sa
 import numpy as np
 
 from neatlab.algorithms.neat_python.settings import NetworkKind
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.core.compiled import kernel, lean_kernel
 from neatlab.network.activations import UNCUT_IDENTITY
 from neatlab.network.graphs import NODE, Graphs, node_index, span
 

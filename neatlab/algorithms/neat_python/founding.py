@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.neat.founding import pairs_between
-from neatlab.algorithms.neat.innovation import Innovations
+from neatlab.algorithms.genes.founding import pairs_between
+from neatlab.algorithms.genes.innovation import Innovations
 from neatlab.algorithms.neat_python.attributes import draw_attributes
 from neatlab.algorithms.neat_python.breeding import direct_number
 from neatlab.algorithms.neat_python.expression import NODE_GENE, as_genes
 from neatlab.algorithms.neat_python.rates import ConfigRates
-from neatlab.compiled import kernel
+from neatlab.core.compiled import kernel
 from neatlab.network.graphs import Graphs, starts
 from neatlab.network.network import Network
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import NOBODY
-from neatlab.algorithms.neat.offspring import offspring_shares
-from neatlab.algorithms.neat.settings import PopulationSettings
+from neatlab.algorithms.population import NOBODY
+from neatlab.algorithms.species.offspring import offspring_shares
+from neatlab.algorithms.species.settings import PopulationSettings
 from neatlab.network.graphs import starts
 
 ROOMY = 5  # times its least size is room enough for a species

@@ -7,26 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import (
-    NOBODY,
-    Algorithm,
-    Feature,
-    Featured,
-    Population,
-    Report,
-    Standings,
-    newborn,
-    offspring_identities,
-    orphans,
-)
+from neatlab.algorithms.algorithm import Algorithm, Feature, Featured, Report
 from neatlab.algorithms.birth import Numbering, Operators
-from neatlab.algorithms.neat.births import classic_births
-from neatlab.algorithms.neat.classic import CHANGES_PER_CHILD
-from neatlab.algorithms.neat.innovation import ENTRY, Innovations
-from neatlab.algorithms.neat.shares import classic_shares
-from neatlab.algorithms.neat.stagnation import SPECIES, with_progress
-from neatlab.algorithms.neat.state import NeatState, ranking
-from neatlab.algorithms.neat.turnover import species_events, with_turnover
+from neatlab.algorithms.genes.births import classic_births
+from neatlab.algorithms.genes.innovation import CHANGES_PER_CHILD, ENTRY, Innovations
 from neatlab.algorithms.neat_python import founding, reproduction
 from neatlab.algorithms.neat_python.births import NeatPythonOperators, expressed_birth
 from neatlab.algorithms.neat_python.breeding import breed, first_free_innovation
@@ -34,6 +18,12 @@ from neatlab.algorithms.neat_python.expression import express
 from neatlab.algorithms.neat_python.rates import ConfigRates
 from neatlab.algorithms.neat_python.settings import ConfigSettings, ScriptPopulationSettings
 from neatlab.algorithms.neat_python.speciation import Compatibility, speciate
+from neatlab.algorithms.population import NOBODY, Population, newborn, offspring_identities, orphans
+from neatlab.algorithms.results import Results
+from neatlab.algorithms.species.shares import classic_shares
+from neatlab.algorithms.species.stagnation import SPECIES, with_progress
+from neatlab.algorithms.species.state import NeatState, ranking
+from neatlab.algorithms.species.turnover import species_events, with_turnover
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
 from neatlab.settings.values import Settings
@@ -130,10 +120,8 @@ class NeatPython(Algorithm[NeatState]):
         population.genes = genes
         return population
 
-    def tell(
-        self, state: NeatState, generation: int, standings: Standings
-    ) -> tuple[NeatState, Report]:
-        state = state._replace(selection_fitness=standings.selection_fitness)
+    def tell(self, state: NeatState, generation: int, results: Results) -> tuple[NeatState, Report]:
+        state = state._replace(selection_fitness=results.selection_fitness)
         _, ranked, start = ranking(state)
         measure = reproduction.SPECIES_FITNESS[self._config.species_fitness_func]
         by_species = np.split(state.selection_fitness[ranked], start[1:-1])

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from neatlab.algorithms.algorithm import MAX_POPULATION
+from neatlab.algorithms.population import MAX_POPULATION
 from neatlab.settings.declaration import Section, setting
 
 LARGEST = 1e100  # stands for a config's "inf", since settings are finite

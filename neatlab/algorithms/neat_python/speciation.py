@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.algorithms.neat.speciation import MAX_SPECIES
-from neatlab.compiled import kernel, lean_kernel
+from neatlab.algorithms.species.speciation import MAX_SPECIES
+from neatlab.core.compiled import kernel, lean_kernel
 from neatlab.network.graphs import Graphs
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import NOBODY, Population
 from neatlab.algorithms.birth import BLEND, Birth, Inheritance, Numbering, Operators, Relative
+from neatlab.algorithms.population import NOBODY, Population
 from neatlab.algorithms.strategy.family import Family, Units, children_of, with_numbers
 from neatlab.algorithms.strategy.gaussian import recombination_weights
 from neatlab.algorithms.strategy.settings import StrategySettings

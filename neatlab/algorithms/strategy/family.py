@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import NOBODY, Population, offspring_identities
+from neatlab.algorithms.population import NOBODY, Population, offspring_identities
 from neatlab.algorithms.strategy.gaussian import Gaussian, draw_noise, steadied, updated
 from neatlab.algorithms.strategy.settings import StrategySettings
 from neatlab.network.graphs import BIAS_INPUT, Graphs

@@ -8,8 +8,8 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QMessageBox
 
 from neatlab import __version__
+from neatlab.core.files import home
 from neatlab.exchange.opening import example_champions
-from neatlab.files import home
 from neatlab.gui.commands.commands import Commands
 from neatlab.gui.models import theme
 from neatlab.gui.models.lab import Status

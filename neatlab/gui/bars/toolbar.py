@@ -4,6 +4,7 @@ from PySide6.QtCore import QRegularExpression, Qt
 from PySide6.QtGui import QAction, QRegularExpressionValidator
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSizePolicy, QToolBar, QWidget
 
+from neatlab.core.streams import MAX_SEED
 from neatlab.gui import wording
 from neatlab.gui.bars.menus import Menus
 from neatlab.gui.models.lab import Status
@@ -21,7 +22,6 @@ from neatlab.gui.widgets.plain import (
 from neatlab.gui.widgets.segments import Segments
 from neatlab.gui.workspaces.catalogue import WORKSPACES
 from neatlab.gui.workspaces.layout import DockLayout
-from neatlab.streams import MAX_SEED
 
 PACES = (1.0, 2.0, 5.0, 20.0, 0.0)
 WATCH_EACH = -1.0  # its place in the list of paces

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from neatlab.errors import SettingsError
-from neatlab.evaluation.testing import require_code
+from neatlab.core.errors import SettingsError
+from neatlab.core.files import stem_as_text
+from neatlab.engine.agent import Agent
+from neatlab.engine.evaluation.testing import require_code
+from neatlab.engine.experiment import Experiment
 from neatlab.exchange.neat_python import is_config
 from neatlab.exchange.neat_python_config import read_config
 from neatlab.exchange.neat_python_network import IMPORTED
 from neatlab.exchange.opening import open_champion, open_file
-from neatlab.experiments.experiment import Experiment
-from neatlab.files import stem_as_text
 from neatlab.gui.commands.saving import SavingCommands
 from neatlab.gui.commands.tasks import TaskCommands
 from neatlab.gui.models.lab import Status
@@ -26,8 +27,7 @@ from neatlab.gui.widgets import dialogs
 from neatlab.gui.workspaces.catalogue import EVOLVE, WATCH
 from neatlab.gui.workspaces.layout import DockLayout
 from neatlab.network.network import Network
-from neatlab.replay.agent import Agent
-from neatlab.runs import rewind
+from neatlab.runs import forking
 from neatlab.runs.choosing import experiment_to_evolve
 from neatlab.storage import library
 from neatlab.storage.run_file import RunFile
@@ -172,7 +172,7 @@ class Commands:
         def forked() -> RunFile:
             file = saved()
             return library.create_file(
-                partial(rewind.fork, file, at), None, f"{file.meta()['name']} fork"
+                partial(forking.fork, file, at), None, f"{file.meta()['name']} fork"
             )
 
         message = f"Forked at generation {at}. Change any settings, then press Continue."

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from neatlab.core.files import home, make_folder, stem_as_text
+from neatlab.engine.agent import Agent
 from neatlab.exchange import exports
-from neatlab.files import home, make_folder, stem_as_text
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.game.exporting import export_gif
 from neatlab.gui.widgets import dialogs
-from neatlab.replay.agent import Agent
 from neatlab.storage import library
 from neatlab.storage.presets import save_preset
 

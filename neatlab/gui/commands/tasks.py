@@ -8,14 +8,14 @@ from pathlib import Path
 import gymnasium
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from neatlab.engine.agent import Agent
+from neatlab.engine.experiment import Experiment
 from neatlab.exchange.neat_python import Conversion, convert_config
 from neatlab.execution.discovery import load_code
 from neatlab.execution.workers import Workers
-from neatlab.experiments.experiment import Experiment
 from neatlab.gui.models.job import JobContext
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets import dialogs
-from neatlab.replay.agent import Agent
 from neatlab.runs.choosing import NO_TASK, experiment_for
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from neatlab.gui.gallery.entries import GalleryEntry
 from neatlab.gui.models.theme import Theme
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 MARGIN = 8
 LINES = 3

@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton
 
 from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.engine.agent import Agent
 from neatlab.gui import wording
 from neatlab.gui.commands.commands import Commands
 from neatlab.gui.gallery.card import Card
@@ -17,7 +18,6 @@ from neatlab.gui.models.replay_model import LoopingReplay
 from neatlab.gui.widgets.plain import STRETCH, button, column, container, label, row, tip
 from neatlab.gui.widgets.screen import image_of
 from neatlab.gui.widgets.segments import Segments
-from neatlab.replay.agent import Agent
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.preset_folders import built_in_presets, saved_presets
 from neatlab.storage.presets import load_preset

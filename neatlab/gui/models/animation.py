@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from neatlab.engine.agent import Agent
 from neatlab.gui.models.render_process import RenderProcess
-from neatlab.replay.agent import Agent
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 TICK_MILLISECONDS = 30
 END_PAUSE_SECONDS = 1.0  # on an episode's last frame

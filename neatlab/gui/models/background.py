@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from neatlab.errors import Cancelled, NeatlabError
+from neatlab.core.errors import Cancelled, NeatlabError
 
 Result = TypeVar("Result")
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from neatlab.algorithms.algorithm import NOBODY
 from neatlab.algorithms.birth import Birth, Operators, Relative
-from neatlab.errors import NeatlabError
+from neatlab.algorithms.population import NOBODY
+from neatlab.core.errors import NeatlabError
+from neatlab.engine.agent import Agent, Origin
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.selection import Selection
-from neatlab.replay.agent import Agent, Origin
 from neatlab.runs.births import trace_birth
 from neatlab.runs.hand_breeding import HandBreeder, operators_at
 from neatlab.runs.rewind import rebuild_generation

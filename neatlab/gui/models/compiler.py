@@ -5,7 +5,7 @@ import threading
 
 from PySide6.QtCore import QObject, QProcess
 
-from neatlab.experiments.experiment import Experiment
+from neatlab.engine.experiment import Experiment
 from neatlab.runs import warmup
 
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
+from neatlab.engine.agent import Agent
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.gui.models.animation import Animation, FastForward
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.timeline import Timeline
-from neatlab.replay.agent import Agent
 from neatlab.replay.crowd_replay import CrowdFrame, CrowdReplay
 from neatlab.runs.cast import Cast, cast_champions, cast_generation
 

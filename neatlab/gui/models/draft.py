@@ -6,10 +6,11 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from neatlab.errors import SettingsError
-from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
-from neatlab.history.history import History
-from neatlab.history.records import Edit, GenerationRecord
+from neatlab.core.errors import SettingsError
+from neatlab.engine.editing import EditQueue
+from neatlab.engine.experiment import LIMIT_KEYS, Experiment
+from neatlab.engine.history.history import History
+from neatlab.engine.history.records import Edit, GenerationRecord
 from neatlab.network.network import Network
 from neatlab.settings.declaration import Effect
 from neatlab.settings.values import Settings
@@ -28,13 +29,13 @@ class DraftSettings(QObject):
 
     def __init__(self, parent: QObject, preset: Experiment) -> None:
         super().__init__(parent)
-        self.send: Callable[[dict[str, Any]], None] = lambda changes: None
+        self.before_edit: Callable[[dict[str, Any]], None] = lambda changes: None
         self.load(preset)
 
     def load(self, preset: Experiment) -> None:
         self.preset = self.experiment = preset
         self._moved: dict[str, Any] = {}
-        self._unapplied: set[str] = set()
+        self.edits = EditQueue()  # a run that starts or goes on takes its edits from here
         self._mirrors = {k: d.mirrors for k, d in preset.settings.declared.items() if d.mirrors}
         self.replaced.emit()
 
@@ -45,7 +46,7 @@ class DraftSettings(QObject):
     def follow_run(self, began_as: Experiment, now: Experiment, history: History) -> None:
         """Show a stored run's current settings, and drop any edits made in the window."""
         self._moved = {}
-        self._unapplied = set()
+        self.edits = EditQueue()
         by_hand = {edit.key: edit.new for _, edit in history.edits if edit.scheduled is None}
         try:
             self.experiment = began_as.changed(by_hand)
@@ -77,10 +78,11 @@ class DraftSettings(QObject):
         """Apply edits. If the draft or the run refuses any, raise SettingsError and apply none."""
         experiment = self.experiment.changed(changes)
         declared = experiment.settings.declared
-        live = [key for key in changes if declared[key].effect is not Effect.NEW_RUN]
-        self.send({key: experiment.settings[key] for key in live})
+        keys = [key for key in changes if declared[key].effect is not Effect.NEW_RUN]
+        live = {key: experiment.settings[key] for key in keys}
+        self.before_edit(live)
+        self.edits.add(live)
         self.experiment = experiment
-        self._unapplied.update(live)
         for key in changes:
             self._moved.pop(key, None)
         self.changed.emit()
@@ -91,7 +93,6 @@ class DraftSettings(QObject):
         self.experiment = replace(
             self.experiment, settings=settings.unchecked(settings.parsed(values))
         )
-        self._unapplied -= set(values)
         self.changed.emit()
 
     def take_pending(self, values: Mapping[str, Any]) -> None:
@@ -99,7 +100,7 @@ class DraftSettings(QObject):
         self.experiment = replace(
             self.experiment, settings=self.experiment.settings.unchecked(values)
         )
-        self._unapplied.update(values)
+        self.edits.add(values)
         self._moved = {key: value for key, value in self._moved.items() if key not in values}
         self.changed.emit()
 
@@ -114,25 +115,16 @@ class DraftSettings(QObject):
 
     def forget_run(self) -> None:
         self._moved = {}
-        self._unapplied = set()
+        self.edits = EditQueue()
         self.changed.emit()
-
-    def unapplied(self) -> dict[str, Any]:
-        """Return the edits that no generation has applied yet."""
-        return {key: self.experiment.settings[key] for key in self._unapplied}
 
     def note_moved(self, values: Mapping[str, Any]) -> None:
         self._moved |= values
-        self._unapplied -= set(values)
 
     def follow(self, record: GenerationRecord) -> None:
         self._note_edits(record.edits)
         for key, statistic in self._mirrors.items():
-            if statistic not in record.statistics:
-                continue
-            if record.statistics[statistic] == self.experiment.settings[key]:
-                self._unapplied.discard(key)
-            if key not in self._unapplied:
+            if statistic in record.statistics and key not in self.edits.waiting:
                 self._moved[key] = record.statistics[statistic]
 
     def _note_edits(self, edits: Iterable[Edit]) -> None:
@@ -140,5 +132,4 @@ class DraftSettings(QObject):
             if edit.scheduled is not None:
                 self.note_moved({edit.key: edit.new})
             elif edit.new == self.experiment.settings[edit.key]:
-                self._unapplied.discard(edit.key)
                 self._moved.pop(edit.key, None)

@@ -6,7 +6,7 @@ from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.selection import Selection
 from neatlab.runs.reached import Reached, read_reached
 from neatlab.settings.declaration import Effect
-from neatlab.tasks.task import Footprints
+from neatlab.tasks.scenes import Footprints
 
 REST_MILLISECONDS = 600  # between two readings, since each makes the run save
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.stored_run import StoredRun
 

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QObject, Signal
 
 from neatlab.algorithms.event import SpeciesFounded
+from neatlab.engine.history.species_tree import SpeciesTree
 from neatlab.gui.models.job import Job, JobContext
 from neatlab.gui.models.lab import Lab
-from neatlab.history.species_tree import SpeciesTree
 from neatlab.runs.births import rebuild_splits
 
 

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from neatlab.errors import Cancelled, NeatlabError
-from neatlab.evaluation.testing import check_saved_task, play_test
+from neatlab.core.errors import Cancelled, NeatlabError
+from neatlab.engine.agent import Agent
+from neatlab.engine.evaluation.testing import check_saved_task, play_test
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
-from neatlab.replay.agent import Agent
 from neatlab.tasks.task import Spec
 
 Result = TypeVar("Result")

@@ -11,10 +11,15 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from neatlab.algorithms.algorithm import Feature
-from neatlab.errors import FileError, SettingsError
-from neatlab.execution.executors import Executor
+from neatlab.core.errors import FileError, SettingsError
+from neatlab.engine.agent import Agent
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.events import EditSkipped
+from neatlab.engine.history.history import History
+from neatlab.engine.history.records import GenerationRecord
+from neatlab.execution.executors import Executor, executor_for
+from neatlab.execution.stock import StockExecutor
 from neatlab.execution.workers import all_cores
-from neatlab.experiments.experiment import Experiment
 from neatlab.gui import wording
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.draft import DraftSettings
@@ -28,19 +33,16 @@ from neatlab.gui.models.runner import (
     RunEnded,
     Runner,
     Unsaved,
+    lower_priority,
 )
 from neatlab.gui.models.seed_choice import SeedChoice
-from neatlab.gui.models.standby import Standby
 from neatlab.gui.models.stored_run import StoredRun
-from neatlab.history.events import EditSkipped
-from neatlab.history.history import History
-from neatlab.history.records import GenerationRecord
-from neatlab.replay.agent import Agent
 from neatlab.runs.forking import store_edits
 from neatlab.runs.run import Notify, Run
 from neatlab.runs.stopping import raised_limits
 from neatlab.storage.library import create_file
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.task import Task
 
 POLL_MILLISECONDS = 50
 POLLS_PER_REDRAW = 5
@@ -75,12 +77,13 @@ class Lab(QObject):
     ) -> None:
         super().__init__(parent)
         self.draft = DraftSettings(self, preset)
-        self.draft.send = self._send
+        self.draft.before_edit = self._before_edit
+        self.draft.changed.connect(self._send_pace)
         self.workers = all_cores()
         self.cluster = ""
         self.background = background  # for all reading of the run's file
         self.code = LoadedCode()
-        self.standby = Standby()
+        self._prepared: StockExecutor | None = None
         self.file: RunFile | None = None
         self.champion: Agent | None = None
         self.writer = ""  # the program whose run is followed
@@ -144,7 +147,7 @@ class Lab(QObject):
     def choose(self, preset: Experiment) -> None:
         self.close()
         self._forget_run()
-        self.standby.prepare(preset.task, self.workers, self.cluster)
+        self._prepare_executor(preset.task)
         self.draft.load(preset)
         if preset.seed is None:
             self.seed.renew()
@@ -228,6 +231,12 @@ class Lab(QObject):
             self._runner.wait()
             self._poll()
 
+    def close_prepared(self) -> None:
+        """End the workers that are waiting for a run."""
+        if self._prepared:
+            self._prepared.close()
+            self._prepared = None
+
     def _forget_run(self) -> None:
         """Drop the run. Do so before the settings change, or panes would mix two tasks."""
         self._follower.stop()
@@ -267,7 +276,7 @@ class Lab(QObject):
         file = self.file
         self._follower.stop()
         limits = raised_limits(self.history, self.draft.value, self.draft.experiment.settings)
-        changes = self.draft.unapplied() | limits
+        self.draft.edits.add(limits)
         self.draft.note_moved(limits)
         self.seed.use(file.experiment.seed or 0)
         self._is_new_fork = self._is_from_file = False
@@ -276,28 +285,45 @@ class Lab(QObject):
         code = self.code.for_task(self.draft.experiment.task, saved)
 
         def begin(executor: Executor, notify: Notify) -> Run:
-            return Run.resume(file, executor, code, changes, notify)
+            return Run.resume(file, executor, code, self.draft.edits.waiting, notify)
 
         return self._launch(file.experiment.with_code(code), begin)
 
     def _launch(self, experiment: Experiment, begin: Begin) -> Runner:
-        executor = self.standby.take(experiment.task, self.workers, self.cluster)
-        self._runner = Runner(experiment, begin, executor, self._ready)
-        self._runner.pace = self.draft.value("run.pace")
-        self._runner.waits_to_be_watched = self.draft.value("run.watch_each")
+        executor = self._take_executor(experiment.task)
+        self._runner = Runner(experiment, begin, executor, self.draft.edits, self._ready)
+        self._send_pace()
         self._runner.start()
         self._timer.start()
         return self._runner
 
-    def _send(self, changes: dict[str, Any]) -> None:
+    def _prepare_executor(self, task: Task[Any]) -> None:
+        """Start a stock environment's workers when it is chosen, so that Start finds them ready."""
+        if not self._is_prepared_for(task):
+            self.close_prepared()
+        if task.is_stock and not self.cluster and self._prepared is None:
+            self._prepared = StockExecutor(self.workers, plays_meanwhile=False)
+            self._prepared.expect_work(task, lower_priority)
+
+    def _take_executor(self, task: Task[Any]) -> Executor:
+        if self._prepared and self._is_prepared_for(task):
+            prepared, self._prepared = self._prepared, None
+            return prepared
+        self.close_prepared()
+        return executor_for(task, self.workers, self.cluster)
+
+    def _is_prepared_for(self, task: Task[Any]) -> bool:
+        count = self._prepared and self._prepared.workers
+        return task.is_stock and not self.cluster and count == self.workers
+
+    def _send_pace(self) -> None:
+        if self._runner:
+            self._runner.set_pace(self.draft.value("run.pace"), self.draft.value("run.watch_each"))
+
+    def _before_edit(self, changes: dict[str, Any]) -> None:
         if self.is_followed:
             raise SettingsError(f"This run belongs to {self.writer}. Fork it, or wait for its end.")
-        if self._runner:
-            self._runner.edit(changes)
-            self._runner.pace = changes.get("run.pace", self._runner.pace)
-            waits = self._runner.waits_to_be_watched
-            self._runner.waits_to_be_watched = changes.get("run.watch_each", waits)
-        elif self._is_new_fork and self.file and changes:
+        if not self._runner and self._is_new_fork and self.file and changes:
             self._store_for_fork(self.file, changes)
 
     def _store_for_fork(self, file: RunFile, changes: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QFile, QObject, Signal
 
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
 from neatlab.gui.models.lab import Lab
 from neatlab.storage.library import RunListing, list_runs
 from neatlab.storage.ownership import is_being_written, writer_of

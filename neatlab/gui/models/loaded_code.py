@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from neatlab.replay.agent import Agent
+from neatlab.engine.agent import Agent
 from neatlab.tasks.task import Spec, Task
 from neatlab.tasks.user.code import UserCode
 from neatlab.tasks.user.loading import Offer

@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QObject
 
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
+from neatlab.core.streams import fresh_seed
+from neatlab.engine.agent import Agent
 from neatlab.gui.models.animation import Animation
 from neatlab.gui.models.render_process import RenderProcess
-from neatlab.replay.agent import Agent
 from neatlab.replay.match import Match, MatchFrame
-from neatlab.streams import fresh_seed
 
 TICK_MILLISECONDS = 8  # a step is taken close to its time, so that steering feels even
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
-from neatlab.files import home
+from neatlab.core.files import home
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.births import Births
 from neatlab.gui.models.compiler import Compiler
@@ -17,7 +17,7 @@ from neatlab.gui.models.library import Library
 from neatlab.gui.models.playback import Playback
 from neatlab.gui.models.recent import Recent
 from neatlab.gui.models.selection import Selection
-from neatlab.gui.models.stage import Stage
+from neatlab.gui.models.stage import StageModel
 from neatlab.gui.models.study_model import StudyModel
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.timeline import Timeline
@@ -44,7 +44,7 @@ class Models(QObject):
         self.selection = Selection(self, self.lab)
         self.playback = Playback(self, self.lab, self.selection)
         self.timeline = Timeline(self, self.lab)
-        self.stage = Stage(self, self.lab, self.selection, self.playback, self.timeline)
+        self.stage = StageModel(self, self.lab, self.selection, self.playback, self.timeline)
         self.exploration = Exploration(self, self.lab, self.selection)
         self.library = Library(self, self.lab)
         self.job = self.new_job()  # for the menus' slow commands
@@ -77,7 +77,7 @@ class Models(QObject):
         self.closing.emit()
         self.playback.close()
         self.lab.close()
-        self.lab.standby.close()
+        self.lab.close_prepared()
         self.stage.close()
         self.background.close()
         self.compiler.close()

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from neatlab.algorithms.trace import OffspringShares
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
 from neatlab.gui.models.lab import Lab, Status
 from neatlab.runs.births import trace_shares
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from neatlab.replay.agent import Agent
+from neatlab.engine.agent import Agent
 from neatlab.runs.ancestry import connection_name, node_name
 
 

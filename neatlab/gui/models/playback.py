@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from neatlab.core.streams import fresh_seed
+from neatlab.engine.agent import Agent
 from neatlab.gui.models.animation import Animation, FastForward
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.replay_model import ReplayModel
 from neatlab.gui.models.selection import Selection
-from neatlab.replay.agent import Agent
-from neatlab.streams import fresh_seed
 
 FOLLOWING = FastForward(seconds=10, opening=2.5)
 FOLLOW_SECONDS = 15.0  # at a speed of the user's choosing

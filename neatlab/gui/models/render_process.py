@@ -6,14 +6,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
-from neatlab.errors import NeatlabError
-from neatlab.evaluation.testing import require_code
+from neatlab.core.errors import NeatlabError
+from neatlab.engine.agent import Agent
+from neatlab.engine.evaluation.testing import require_code
 from neatlab.execution.workers import Workers
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.loaded_code import LoadedCode
 from neatlab.replay import drawing_process
-from neatlab.replay.agent import Agent
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 Then = Callable[[Any], object]
 Otherwise = Callable[[NeatlabError], object]

@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QObject
 
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
+from neatlab.engine.agent import Agent
 from neatlab.gui.models.animation import Animation
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.wording import ONLY_IN_SCRIPT
-from neatlab.replay.agent import Agent
 from neatlab.replay.replay import Frame, Replay, Trace
 
 NO_OPENGL = (

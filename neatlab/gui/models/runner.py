@@ -6,19 +6,20 @@ import threading
 import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import closing
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QThread
 
-from neatlab.errors import Cancelled, NeatlabError, SaveError
+from neatlab.core.errors import Cancelled, NeatlabError, SaveError
+from neatlab.engine.agent import Agent
+from neatlab.engine.editing import EditQueue
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.history import History
+from neatlab.engine.history.records import GenerationRecord
 from neatlab.execution.executors import Executor
 from neatlab.execution.workers import Workers
-from neatlab.experiments.experiment import Experiment
-from neatlab.history.history import History
-from neatlab.history.records import GenerationRecord
-from neatlab.replay.agent import Agent
 from neatlab.runs import warmup
 from neatlab.runs.run import Notify, Run
 from neatlab.runs.stopping import stop_message
@@ -68,22 +69,27 @@ class Runner(QThread):
     """Drives `Run.evolve`, and holds it between generations to pause or to keep a pace."""
 
     def __init__(
-        self, experiment: Experiment, begin: Begin, executor: Executor, ready: threading.Event
+        self,
+        experiment: Experiment,
+        begin: Begin,
+        executor: Executor,
+        edits: EditQueue,
+        ready: threading.Event,
     ) -> None:
         super().__init__()
         self.setStackSize(STACK_BYTES)
         self.messages: deque[RunBegan | GenerationEnded | Notice | Unsaved | RunEnded] = deque()
-        self.pace = 0.0
-        self.waits_to_be_watched = False
+        self._pace = 0.0
+        self._waits_to_be_watched = False
         self._seen = -1  # the last generation that has been watched
         self.is_compiling = False
         self._last_began = -float("inf")
         self._experiment = experiment
         self._begin = begin
         self._executor = executor
+        self._edits = edits
         self._ready = ready
         self._run: Run | None = None
-        self._early_edits: dict[str, Any] = {}
         self._wake = threading.Condition()
         self._allowed: float = 0  # generations that it may still play
         self._stops = 0  # how often it has been asked to stop
@@ -114,12 +120,11 @@ class Runner(QThread):
             self._wake.notify_all()
         self._executor.cancel()
 
-    def edit(self, changes: Mapping[str, Any]) -> None:
+    def set_pace(self, pace: float, waits_to_be_watched: bool) -> None:
         with self._wake:
-            if self._run is None:
-                self._early_edits |= changes
-            else:
-                self._run.edit(changes)
+            self._pace = pace
+            self._waits_to_be_watched = waits_to_be_watched
+            self._wake.notify_all()
 
     def save(self) -> None:
         """Bring the file up to date, so that the newest genomes can be read from it."""
@@ -139,6 +144,7 @@ class Runner(QThread):
         except Exception:  # a fault of ours must still end the run in good order
             reason = "failed"
             failure = f"neatlab failed.\n\n{traceback.format_exc()}"
+        self._edits.attach(None)  # later edits wait for Continue
         self._executor.close()
         if (run := self._run) is None:
             self.messages.append(RunEnded(None, None, failure))
@@ -156,9 +162,8 @@ class Runner(QThread):
         self.messages.append(
             RunBegan(RunFile(run.writer.path), run.give_up_history(), run.champion)
         )
-        with self._wake:
-            self._run = run
-            run.edit(self._early_edits)
+        self._run = run
+        run.take_edits_from(self._edits)
         return run
 
     def _evolve(self, run: Run) -> str:
@@ -193,9 +198,9 @@ class Runner(QThread):
         raise Cancelled
 
     def _seconds_to_wait(self, run: Run) -> float:
-        if self.waits_to_be_watched and self._seen < run.state.generation - 1:
+        if self._waits_to_be_watched and self._seen < run.state.generation - 1:
             return float("inf")
-        return self._last_began + 1 / self.pace - time.perf_counter() if self.pace else 0
+        return self._last_began + 1 / self._pace - time.perf_counter() if self._pace else 0
 
     def _close(self, run: Run, reason: str) -> None:
         while True:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from neatlab.streams import fresh_seed
+from neatlab.core.streams import fresh_seed
 
 
 @dataclass

@@ -7,8 +7,8 @@ from weakref import WeakValueDictionary
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from neatlab.engine.agent import Agent, Origin
 from neatlab.gui.models.lab import Lab
-from neatlab.replay.agent import Agent, Origin
 from neatlab.runs.ancestry import Ancestor
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile

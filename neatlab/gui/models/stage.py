@@ -4,6 +4,7 @@ from enum import Enum
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from neatlab.engine.agent import Agent
 from neatlab.gui.models.crowd_model import CrowdModel
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.match_model import MatchModel
@@ -12,7 +13,6 @@ from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.timeline import Timeline
 from neatlab.gui.models.world_editing import WorldEditing
-from neatlab.replay.agent import Agent
 
 
 class View(Enum):
@@ -21,7 +21,7 @@ class View(Enum):
     PLAY = "Play it"
 
 
-class Stage(QObject):
+class StageModel(QObject):
     """Switches between the game's views. All but Champion share one render process."""
 
     changed = Signal()

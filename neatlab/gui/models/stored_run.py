@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from neatlab.evaluation.champion import ChampionRecord
-from neatlab.experiments.experiment import Experiment
+from neatlab.engine.agent import Agent
+from neatlab.engine.evaluation.champion import ChampionRecord
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.history import History
+from neatlab.engine.history.records import GenerationRecord
+from neatlab.engine.history.summary import STOP_REASONS
 from neatlab.gui import wording
-from neatlab.history.history import History
-from neatlab.history.records import GenerationRecord
-from neatlab.history.summary import STOP_REASONS
-from neatlab.replay.agent import Agent
 from neatlab.storage.ownership import has_writer, writer_of
 from neatlab.storage.run_file import RunFile
 

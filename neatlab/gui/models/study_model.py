@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from neatlab.errors import Cancelled
-from neatlab.experiments.experiment import Experiment
+from neatlab.core.errors import Cancelled
+from neatlab.engine.agent import Agent
+from neatlab.engine.experiment import Experiment
 from neatlab.gui import wording
 from neatlab.gui.models.job import Job, JobContext
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.recent import Recent
-from neatlab.replay.agent import Agent
 from neatlab.storage.study_file import Arm, StudyFile, Trial
 from neatlab.studies.plan import StudyPlan
 from neatlab.studies.progress import StudyProgress

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.history import History
 from neatlab.exchange.species_colours import SpeciesColours
-from neatlab.experiments.experiment import Experiment
 from neatlab.gui.models.lab import Lab
-from neatlab.history.history import History
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.task import Spec
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from neatlab.evaluation import ablation
-from neatlab.evaluation.ablation import Comparison, Verdict
-from neatlab.evaluation.testing import fresh_seeds
+from neatlab.engine.agent import Agent
+from neatlab.engine.evaluation import ablation
+from neatlab.engine.evaluation.ablation import Comparison, Verdict
+from neatlab.engine.evaluation.testing import fresh_seeds
 from neatlab.gui.models.job import Job, JobContext
 from neatlab.gui.models.part import Part
 from neatlab.gui.models.selection import Selection
 from neatlab.network.network import Network
-from neatlab.replay.agent import Agent
 
 EPISODES = 30
 # Simplifying chooses on seeds of its own, so that no displayed score is tuned on.

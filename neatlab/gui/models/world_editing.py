@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from neatlab.errors import SettingsError
-from neatlab.experiments.experiment import task_from
+from neatlab.core.errors import SettingsError
+from neatlab.engine.agent import Agent, Origin
+from neatlab.engine.experiment import task_from
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.replay_model import LoopingReplay
@@ -15,7 +16,6 @@ from neatlab.gui.models.selection import Selection
 from neatlab.network.compilation import unscaled
 from neatlab.network.graphs import CONNECTION, NODE
 from neatlab.network.network import Network
-from neatlab.replay.agent import Agent, Origin
 from neatlab.settings.values import InvalidSettings
 from neatlab.tasks.games.kit.editor import SettingChanges, WorldEditor
 from neatlab.tasks.task import Task

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtWidgets import QMenu
 
 from neatlab.algorithms.algorithm import Feature
-from neatlab.algorithms.map_events import EMPTY, BehaviourMap, MapSummary, map_at
-from neatlab.behaviour import cells_of
+from neatlab.algorithms.map_elites.events import EMPTY, BehaviourMap, MapSummary, map_at
+from neatlab.core.behaviour import cells_of
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models

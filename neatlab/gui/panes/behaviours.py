@@ -3,12 +3,12 @@
 import numpy as np
 import pyqtgraph as pg
 
+from neatlab.engine.agent import Agent
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plane_pane import PlanePane
 from neatlab.gui.widgets.plot import LegendEntry
-from neatlab.replay.agent import Agent
 from neatlab.runs.reached import Reached
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile

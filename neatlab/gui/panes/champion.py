@@ -8,8 +8,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.evaluation.scores import Estimate
-from neatlab.evaluation.testing import fresh_seeds
+from neatlab.engine.agent import Agent
+from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.evaluation.testing import fresh_seeds
 from neatlab.exchange.neat_python_network import IMPORTED
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
@@ -18,7 +19,6 @@ from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import STRETCH, button, column, eliding_label, label, row
 from neatlab.gui.widgets.plot import fit
-from neatlab.replay.agent import Agent
 
 BARS = 20
 

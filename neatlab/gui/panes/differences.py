@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
+from neatlab.engine.experiment import LIMIT_KEYS, Experiment
 from neatlab.gui import wording
 from neatlab.gui.widgets.table import Column
 

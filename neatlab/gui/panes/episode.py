@@ -6,6 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QComboBox
 
+from neatlab.engine.agent import Agent
 from neatlab.exchange.palette import species_colour
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
@@ -14,7 +15,6 @@ from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.plain import column, eliding_label, named, row
 from neatlab.gui.widgets.plot import AXIS_WIDTH, fit, stepped, thinned
 from neatlab.network.compilation import observations_of
-from neatlab.replay.agent import Agent
 from neatlab.replay.replay import Trace
 from neatlab.tasks import spaces
 

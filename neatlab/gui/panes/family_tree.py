@@ -4,7 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import NOBODY, Feature
+from neatlab.algorithms.algorithm import Feature
+from neatlab.algorithms.population import NOBODY
+from neatlab.engine.history.species_tree import Branch
 from neatlab.exchange.tables import csv_text
 from neatlab.gui.models.genealogy import Genealogy
 from neatlab.gui.models.models import Models
@@ -12,7 +14,6 @@ from neatlab.gui.panes.base.generation_pane import GenerationPane
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.tree_item import SpeciesBand, TreeItem
 from neatlab.gui.wording import FATES
-from neatlab.history.species_tree import Branch
 
 END_MARKS = {"stagnant": "✕", "outranked": "▽", "empty": "○"}
 LANE_PIXELS = 13  # the least height at which every species gets a lane of its own

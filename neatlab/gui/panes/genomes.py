@@ -4,15 +4,20 @@ import numpy as np
 from PySide6.QtWidgets import QComboBox
 
 from neatlab.algorithms.algorithm import Feature
+from neatlab.algorithms.ga.harvest_report import HarvestSummary
+from neatlab.engine.history.records import GENOME_ROW
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import column, label, named
 from neatlab.gui.widgets.table import Column, Table
-from neatlab.history.records import GENOME_ROW
 from neatlab.runs.rewind import rebuild_generation
 
 SCOPES = ("Each generation's best", "Each species' best", "One whole generation", "Kept")
 BEST, SPECIES, WHOLE, KEPT = range(len(SCOPES))
+NO_HARVEST = (
+    "This run has no harvest. Turn one on under Harvest in the settings, or choose one of the "
+    "thesis's Snake presets."
+)
 
 
 class GenomesPane(Pane):
@@ -69,21 +74,23 @@ class GenomesPane(Pane):
     def _offer_scopes(self) -> None:
         """List the kept genomes as a choice only for a method that keeps any."""
         self.scope.clear()
-        self.scope.addItems(SCOPES if Feature.KEPT_GENOMES in self.lab.features else SCOPES[:KEPT])
+        self.scope.addItems(SCOPES if Feature.HARVEST in self.lab.features else SCOPES[:KEPT])
 
     def _kept(self) -> tuple[np.ndarray, str, list[Column] | None]:
-        """Return the rows of the genomes that the method has set aside, a note, and columns."""
-        history, draft = self.lab.history, self.lab.draft
-        algorithm = draft.experiment.algorithm_type
+        """Return the rows of the genomes that the harvest has kept, a note, and columns."""
+        history, settings, unit = self.lab.history, self.lab.draft.shown_settings(), self.lab.unit
         rows = history.featured
-        kept = algorithm.kept_genomes(draft.shown_settings(), history.events, rows, self.lab.unit)
-        if kept is None:
-            return rows[:0], algorithm.keeps_none, None
+        if not settings["harvest.enabled"]:
+            return rows[:0], NO_HARVEST, None
+        harvest = HarvestSummary.of(history.events, rows)
         places = [
-            np.flatnonzero((rows["generation"] == generation) & (rows["genome"] == genome))[0]
-            for generation, genome in kept.genomes
+            np.flatnonzero(
+                (rows["generation"] == kept.generation) & (rows["genome"] == kept.genome)
+            )[0]
+            for kept in harvest.kept
         ]
-        return rows[places], kept.note, [Column(*column) for column in kept.columns.items()]
+        columns = [Column(*column) for column in harvest.columns(unit).items()]
+        return rows[places], harvest.note(settings["harvest.keep"], unit), columns
 
     def _columns(self, rows: np.ndarray) -> list[Column]:
         colour = self.models.timeline.species_colour

@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QCheckBox
 
 from neatlab.algorithms.algorithm import Feature
+from neatlab.engine.agent import Origin
 from neatlab.exchange.tables import csv_text
 from neatlab.gui.models.job import JobContext
 from neatlab.gui.models.models import Models
@@ -15,7 +16,6 @@ from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import column, row
 from neatlab.gui.widgets.plot import LegendEntry, fit, stepped
 from neatlab.gui.widgets.table import Column, Table
-from neatlab.replay.agent import Origin
 from neatlab.runs.ancestry import Ancestor, trace_ancestors
 
 NEW_NODE = LegendEntry("new node", "pink", "●")

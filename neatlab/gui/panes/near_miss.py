@@ -1,7 +1,7 @@
 """Explains why a run that seems to have reached its goal has not solved its task."""
 
-from neatlab.evaluation.champion import ChampionRecord
-from neatlab.evaluation.scores import Estimate
+from neatlab.engine.evaluation.champion import ChampionRecord
+from neatlab.engine.evaluation.scores import Estimate
 from neatlab.gui.wording import number
 
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtWidgets import QMenu, QSlider
 
-from neatlab.errors import FileError
+from neatlab.core.errors import FileError
+from neatlab.core.files import write_text
+from neatlab.engine.agent import Agent
 from neatlab.exchange.network_svg import network_svg
-from neatlab.files import write_text
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.part import Part, part_name
 from neatlab.gui.panes.base.pane import Pane
@@ -19,7 +20,6 @@ from neatlab.gui.widgets.picture_export import PICTURE_KINDS, save_svg_as_png
 from neatlab.gui.widgets.plain import STRETCH, column, label, named, offer_menu, row
 from neatlab.gui.wording import size_text
 from neatlab.network.pruning import pruned
-from neatlab.replay.agent import Agent
 from neatlab.replay.replay import decision
 from neatlab.runs.ancestry import Genes
 

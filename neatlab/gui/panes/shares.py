@@ -7,13 +7,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from neatlab.algorithms.algorithm import Feature
+from neatlab.engine.history.history import History
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.generation_pane import GenerationPane
 from neatlab.gui.widgets.picture_export import PNG_SCALE
 from neatlab.gui.widgets.plot import LegendEntry
-from neatlab.history.history import History
 from neatlab.network.graphs import take_spans
 
 EDGE_SHADE = 0.45

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QSlider
 
-from neatlab.evaluation.ablation import TOLERATED_LOSS, Verdict
-from neatlab.evaluation.scores import Estimate
+from neatlab.engine.evaluation.ablation import TOLERATED_LOSS, Verdict
+from neatlab.engine.evaluation.scores import Estimate
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.part import Part, part_name
 from neatlab.gui.models.what_if import Simplification

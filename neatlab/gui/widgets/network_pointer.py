@@ -5,12 +5,12 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainterPathStroker, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
+from neatlab.engine.agent import Agent
 from neatlab.gui.models.part import Part, part_name
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.widgets.network_view import NetworkView
 from neatlab.gui.widgets.plain import ARROWS, tip
 from neatlab.network.activations import ACTIVATIONS
-from neatlab.replay.agent import Agent
 
 REACH = 9  # pixels
 MOST_ZOOM = 60

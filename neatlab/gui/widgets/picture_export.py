@@ -8,8 +8,8 @@ from PySide6.QtCore import QBuffer, QRectF, QSize
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 
-from neatlab.errors import FileError
-from neatlab.files import replacing, write_text
+from neatlab.core.errors import FileError
+from neatlab.core.files import replacing, write_text
 
 PICTURE_KINDS = {".png": "Picture", ".svg": "Drawing"}
 FIGURE_KINDS = PICTURE_KINDS | {".csv": "Numbers"}

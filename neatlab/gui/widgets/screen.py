@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QResizeEv
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from neatlab.gui.models.theme import Theme
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 CORNER = 6
 

@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.fields import Slider, Switch, editors_for

@@ -11,7 +11,7 @@ from numba import typeof
 from numpy.typing import ArrayLike
 
 from neatlab.algorithms.neat_python.settings import NetworkKind
-from neatlab.compiled import kernel
+from neatlab.core.compiled import kernel
 from neatlab.neat.coverage import PartlyCovered
 from neatlab.neat.genes import their_key
 from neatlab.neat.genome import DefaultGenome, seat_of

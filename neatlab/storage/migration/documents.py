@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.experiments.experiment import Experiment
+from neatlab.engine.experiment import Experiment
 from neatlab.storage.migration import version_1, version_2
 from neatlab.tasks.registry import TASKS
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.evaluation.training import selection_fitness_of
+from neatlab.algorithms.results import selection_fitness_of
 from neatlab.storage.layouts import (
     EVALUATIONS,
     INPUT_SUMS,
@@ -65,19 +65,32 @@ def _selection(evaluations: bytes, selection: bytes) -> bytes:
     return SELECTION.pack(selection_fitness_of(rows))
 
 
+def _states(statistics: str) -> str:
+    """Take the schedule's state from a generation's statistics, where version 2 kept it."""
+    names = {"training_episodes": "episodes", "training_limit": "limit"}
+    names |= {name: name for name in ("best_reach_limit", "best_are_tied", "chance_share")}
+    found = json.loads(statistics)
+    return json.dumps({"schedule": {new: found[old] for old, new in names.items() if old in found}})
+
+
 RUN = Migration(
     queries={
         "specs": "SELECT generation, spec_3(spec) AS spec FROM $specs",
         "outcomes": """
             SELECT generation, fingerprint, evaluations, crowned, scaling_3(scaling) AS scaling,
                 observed_3(observed) AS observed, behaviours,
-                selection_3(evaluations, selection) AS selection
-            FROM $outcomes""",
+                selection_3(evaluations, selection) AS selection,
+                states_3((
+                    SELECT statistics FROM $generations AS record
+                    WHERE record.generation = outcome.generation
+                )) AS states
+            FROM $outcomes AS outcome""",
     },
     functions={
         "scaling_3": _widened(SCALINGS, "offset:<f8 spread:<f8"),
         "observed_3": _widened(INPUT_SUMS, "count:<f8 total:<f8 sizes:<f8 squares:<f8"),
         "selection_3": _selection,
+        "states_3": _states,
         "spec_3": lambda text: json.dumps(_spec(json.loads(text))),
     },
 )

@@ -11,7 +11,7 @@ import cloudpickle
 import gymnasium
 import numpy as np
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.tasks import probes, spaces
 from neatlab.tasks.chance import globals_were_used
 from neatlab.tasks.gym.making import layers, make_seeded, own_generators_were_used, seed_episode

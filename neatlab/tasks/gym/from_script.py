@@ -11,7 +11,7 @@ import cloudpickle
 import gymnasium
 from gymnasium.envs.registration import EnvSpec, load_env_creator
 
-from neatlab.errors import SettingsError, TaskError
+from neatlab.core.errors import SettingsError, TaskError
 from neatlab.tasks import probes
 from neatlab.tasks.chance import OwnChance
 from neatlab.tasks.gym.checking import play_briefly

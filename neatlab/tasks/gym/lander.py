@@ -11,8 +11,7 @@ from neatlab.tasks.games.kit.renderer import Renderer
 from neatlab.tasks.games.kit.state import PLAYING
 from neatlab.tasks.gym.lander_drawing import CRASHED, LANDED, LanderDrawing
 from neatlab.tasks.gym.scene import EnvironmentScene
-from neatlab.tasks.scenes import CrowdScene, MatchScene
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas, CrowdScene, MatchScene
 
 # The left engine of Gymnasium's names pushes the lander to the left.
 KEYS = {"up": ("main engine", 2), "left": ("go left", 1), "right": ("go right", 3)}

@@ -10,8 +10,8 @@ import gymnasium
 from gymnasium import wrappers
 from gymnasium.utils import seeding
 
-from neatlab.errors import SettingsError
-from neatlab.streams import MAX_SEED
+from neatlab.core.errors import SettingsError
+from neatlab.core.streams import MAX_SEED
 from neatlab.tasks.chance import globals_were_used, seed_globals
 from neatlab.tasks.gym import mujoco_setup
 from neatlab.tasks.user.code import REMEDY

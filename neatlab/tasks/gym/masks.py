@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.tasks import spaces
 
 METHOD = "action_masks"

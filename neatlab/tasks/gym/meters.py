@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import gymnasium
 import numpy as np
 
-from neatlab.behaviour import Measures, Range, behaviour_from, measures_from
-from neatlab.errors import SettingsError
+from neatlab.core.behaviour import Measures, Range, behaviour_from, measures_from
+from neatlab.core.errors import SettingsError
 from neatlab.tasks import spaces
 from neatlab.tasks.gym import space_descriptions
 from neatlab.tasks.gym.settings import EnvironmentSettings

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.tasks.task import as_number
 
 

@@ -14,7 +14,8 @@ from neatlab.tasks.gym.known import KnownEnvironment
 from neatlab.tasks.gym.making import make_seeded
 from neatlab.tasks.gym.masks import mask_reader
 from neatlab.tasks.gym.rewards import one_reward
-from neatlab.tasks.task import Canvas, Scene, Spec, gauges_of
+from neatlab.tasks.scenes import Canvas, Scene, gauges_of
+from neatlab.tasks.task import Spec
 
 
 class EnvironmentScene(Scene):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from neatlab.behaviour import MAX_MEASURES
+from neatlab.core.behaviour import MAX_MEASURES
 from neatlab.network.network import MAX_INPUTS
 from neatlab.settings.declaration import Effect, Section, setting
 

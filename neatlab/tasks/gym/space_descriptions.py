@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 
 _SIMPLE = (spaces.Box, spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
 _SUPPORTED = "neatlab takes Box, Discrete, MultiDiscrete, MultiBinary, Tuple and Dict."

@@ -8,7 +8,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from neatlab.errors import NeatlabError, SettingsError
+from neatlab.core.errors import NeatlabError, SettingsError
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import Controller
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
@@ -23,8 +23,8 @@ from neatlab.tasks.gym.rewards import one_reward
 from neatlab.tasks.gym.scene import EnvironmentScene
 from neatlab.tasks.gym.settings import DEFAULT_STEP_LIMIT, EnvironmentSettings
 from neatlab.tasks.observed import SUMS, observe
-from neatlab.tasks.scenes import CrowdScene, MatchScene
-from neatlab.tasks.task import BEATS, RESULT, STOP, Backend, Rollouts, Scene, Spec, Task
+from neatlab.tasks.scenes import CrowdScene, MatchScene, Scene
+from neatlab.tasks.task import BEATS, RESULT, STOP, Backend, Rollouts, Spec, Task
 
 LANDER = "LunarLander-v3"
 MOST_LANDERS = 150

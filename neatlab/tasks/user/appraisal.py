@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from neatlab.behaviour import Measures, behaviour_from
-from neatlab.errors import TaskError
+from neatlab.core.behaviour import Measures, behaviour_from
+from neatlab.core.errors import TaskError
 from neatlab.tasks.task import as_number
 
 

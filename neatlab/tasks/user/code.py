@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Any, Self
 from uuid import uuid4
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.tasks.chance import IMPORT_SEED, seed_globals
 from neatlab.tasks.gym_ids import newest
 from neatlab.tasks.user.loading import MANY_AGENTS, Definitions, Offer, run_import, serve_sources

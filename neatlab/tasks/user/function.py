@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from neatlab.errors import Cancelled, EndlessEpisode
+from neatlab.core.errors import Cancelled, EndlessEpisode
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import Controller
 from neatlab.network.network import Network
@@ -14,13 +14,12 @@ from neatlab.settings.declaration import Effect, Section, setting
 from neatlab.tasks import probes
 from neatlab.tasks.chance import OwnChance, globals_were_used, seed_globals
 from neatlab.tasks.observed import SUMS
+from neatlab.tasks.scenes import Canvas, Scene
 from neatlab.tasks.task import (
     MAX_STEPS,
     RESULT,
     Backend,
-    Canvas,
     Rollouts,
-    Scene,
     Spec,
     Task,
     episodes_of,

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from pydantic import JsonValue
 
-from neatlab.errors import SettingsError, TaskError
+from neatlab.core.errors import SettingsError, TaskError
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import Controller
 from neatlab.settings.declaration import Effect, Section, setting

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import gymnasium
 
-from neatlab.errors import FileError, SettingsError
+from neatlab.core.errors import FileError, SettingsError
 from neatlab.tasks.chance import IMPORT_SEED, seed_globals
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.user.marking import FitnessFunction

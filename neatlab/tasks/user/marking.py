@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any
 
-from neatlab.behaviour import Measures, Range, measures_from
-from neatlab.errors import SettingsError
+from neatlab.core.behaviour import Measures, Range, measures_from
+from neatlab.core.errors import SettingsError
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
 
 

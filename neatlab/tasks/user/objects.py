@@ -17,7 +17,7 @@ import cloudpickle
 import gymnasium
 from gymnasium.envs.registration import EnvSpec
 
-from neatlab.errors import TaskError
+from neatlab.core.errors import TaskError
 from neatlab.tasks.user.loading import Definitions
 from neatlab.tasks.user.sources import Source, imported_own_modules, read_source, with_helpers
 

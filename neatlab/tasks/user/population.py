@@ -5,7 +5,7 @@ from contextlib import redirect_stdout
 
 import numpy as np
 
-from neatlab.errors import TaskError
+from neatlab.core.errors import TaskError
 from neatlab.network.forward import Controller
 from neatlab.tasks import probes
 from neatlab.tasks.chance import seed_globals

@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from neatlab.errors import FileError
-from neatlab.files import read_text
+from neatlab.core.errors import FileError
+from neatlab.core.files import read_text
 
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 _PACKAGE_FILE = "__init__.py"

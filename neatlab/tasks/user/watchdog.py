@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.errors import Cancelled, EndlessEpisode
+from neatlab.core.errors import Cancelled, EndlessEpisode
 from neatlab.tasks.task import BEATS, STOP
 from neatlab.tasks.user.calling import NetworkFunction
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from neatlab.experiments.experiment import task_from
+from neatlab.engine.experiment import task_from
 
 
 def edited(task, changes):

@@ -14,7 +14,7 @@ from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.kit.task import GameScene
 from neatlab.tasks.games.registry import GAMES
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 BUILT_IN = {path.partition(":")[2]: pkgutil.resolve_name(path) for path in GAMES}
 CASES = [

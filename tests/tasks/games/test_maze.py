@@ -3,12 +3,12 @@ import plain_games
 import pytest
 from playing import action_of, champion, count_of, random_players
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.tasks.games.kit.colours import SENSOR
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.maze.game import Maze
 from neatlab.tasks.games.maze.layouts import LAYOUTS
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 ROOM = [[0, 0, 200, 0], [200, 0, 200, 100], [200, 100, 0, 100], [0, 100, 0, 0]]
 OWN = {"start": [21, 52], "goal": [180, 50], "walls": ROOM}

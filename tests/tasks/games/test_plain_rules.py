@@ -4,7 +4,7 @@ import runpy
 
 import pytest
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.tasks.games.kit.plain_rules import uses_chance
 from neatlab.tasks.games.kit.playthrough import Playthrough
 

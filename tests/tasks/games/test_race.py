@@ -4,7 +4,7 @@ import pytest
 from building import continued, small
 from playing import action_of, champion, outcomes_of, random_players
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.execution.executors import Executor
 from neatlab.runs.run import Run
 from neatlab.storage.run_file import RunFile

@@ -4,8 +4,8 @@ import pytest
 from building import FIXTURES, network_of
 from playing import count_of, outcomes_of
 
+from neatlab.engine.experiment import task_from
 from neatlab.execution.executors import Executor
-from neatlab.experiments.experiment import task_from
 from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
 from neatlab.tasks.games.kit.environment import GameEnv
@@ -13,7 +13,8 @@ from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.snake.drawing import RAY_COLOURS
 from neatlab.tasks.games.snake.game import Snake
 from neatlab.tasks.games.snake.rules import FRUIT, ROW
-from neatlab.tasks.task import Canvas, episodes_of
+from neatlab.tasks.scenes import Canvas
+from neatlab.tasks.task import episodes_of
 
 # Each ray's output likes its fruit and shuns its obstacle; else it goes ahead.
 GREEDY = network_of(

@@ -8,7 +8,7 @@ import pytest
 from building import network_of
 
 from neatlab.api.script_code import ScriptCode
-from neatlab.errors import SettingsError, TaskError
+from neatlab.core.errors import SettingsError, TaskError
 from neatlab.execution.executors import Executor
 from neatlab.tasks.games.kit.kernels import compiled_rules
 from neatlab.tasks.games.kit.playthrough import Playthrough

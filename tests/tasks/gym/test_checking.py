@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from building import network_of, played, small
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
+from neatlab.engine.experiment import task_from
 from neatlab.execution.executors import Executor
-from neatlab.experiments.experiment import task_from
 from neatlab.replay.replay import Replay
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 
 class Plain(gym.Env):
@@ -170,7 +170,7 @@ def test_an_exact_environment_plays_one_episode_and_its_champion_a_full_one(firs
         1,
     )
     assert run.state.total("env_steps") == steps
-    assert (run.champion.test.mean, run.champion.test.episodes) == (10, 1)
+    assert (run.champion.validation.mean, run.champion.validation.episodes) == (10, 1)
 
 
 @pytest.mark.parametrize("environment", [FromGlobals, NeverPassesItsSeedOn])

@@ -8,9 +8,9 @@ from building import Breeder, network_of, random_network
 from gymnasium import spaces as gym
 from gymnasium.envs.registration import EnvSpec
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
+from neatlab.engine.experiment import task_from
 from neatlab.execution.executors import Executor
-from neatlab.experiments.experiment import task_from
 from neatlab.network.compilation import compile_networks, unscaled
 from neatlab.replay.replay import Replay
 from neatlab.tasks import spaces

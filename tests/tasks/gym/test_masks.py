@@ -10,10 +10,10 @@ from building import network_of
 
 from neatlab.api.individual import Individual
 from neatlab.api.script_code import ScriptCode
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
+from neatlab.engine.agent import Agent, Origin
 from neatlab.exchange.exports import export
 from neatlab.execution.executors import Executor
-from neatlab.replay.agent import Agent, Origin
 from neatlab.replay.replay import Replay
 from neatlab.storage.migration.documents import upgraded_preset
 from neatlab.tasks import spaces

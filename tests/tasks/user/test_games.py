@@ -9,7 +9,7 @@ from building import ROOT, continued, network_of
 from playing import example_game
 
 from neatlab.api.script_code import ScriptCode
-from neatlab.errors import SettingsError, TaskError
+from neatlab.core.errors import SettingsError, TaskError
 from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.games import Game, parameter
@@ -19,7 +19,7 @@ from neatlab.runs.run import Run
 from neatlab.storage.champion_file import load_champion, save_champion
 from neatlab.storage.presets import load_preset, save_preset
 from neatlab.storage.run_file import RunFile
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 
 def experiment_of(game):

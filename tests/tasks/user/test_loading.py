@@ -13,7 +13,7 @@ from building import ROOT
 from PIL import Image
 
 import neatlab
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
 from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import executor_for
 from neatlab.runs.choosing import experiment_named

@@ -4,12 +4,12 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from neatlab.engine.history.history import History
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.generation_pane import GenerationPane
 from neatlab.gui.widgets.plot import LegendEntry, fit, stepped, thinned
-from neatlab.history.history import History
 
 
 class Curve(NamedTuple):

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
 
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.picture_export import FIGURE_KINDS

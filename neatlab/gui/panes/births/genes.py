@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neatlab.algorithms.birth import BLEND, Birth, Inheritance, Relative
-from neatlab.algorithms.neat.alignment import aligned
+from neatlab.algorithms.genes.alignment import aligned
 from neatlab.exchange.tables import csv_text
 from neatlab.gui.panes.births.wording import letter
 from neatlab.network.activations import ACTIVATIONS

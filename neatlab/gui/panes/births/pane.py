@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QToolButton
 
-from neatlab.algorithms.algorithm import NOBODY, Feature
-from neatlab.errors import NeatlabError
+from neatlab.algorithms.algorithm import Feature
+from neatlab.algorithms.population import NOBODY
+from neatlab.core.errors import NeatlabError
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.figure_pane import FigurePane
 from neatlab.gui.panes.births.genes import BirthGenes

@@ -14,8 +14,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from neatlab.algorithms.algorithm import NOBODY
 from neatlab.algorithms.birth import Relative
+from neatlab.algorithms.population import NOBODY
 from neatlab.gui.models.births import ShownBirth
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.panes.births.genes import GeneId

@@ -6,10 +6,10 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from neatlab.algorithms.algorithm import NOBODY
 from neatlab.algorithms.birth import Birth, Relative
-from neatlab.algorithms.neat.alignment import aligned
-from neatlab.algorithms.neat.distance import DistanceCoefficients, distance_terms
+from neatlab.algorithms.genes.alignment import aligned
+from neatlab.algorithms.population import NOBODY
+from neatlab.algorithms.species.distance import DistanceCoefficients, distance_terms
 from neatlab.gui import wording
 from neatlab.network.network import Network
 from neatlab.runs.ancestry import Genes, connection_name, node_name

@@ -10,7 +10,7 @@ from neatlab.gui.models.animation import Animation
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.screen import Screen
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 
 class GameView(QWidget):

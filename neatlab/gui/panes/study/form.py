@@ -16,10 +16,11 @@ from PySide6.QtWidgets import (
 )
 
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.errors import NeatlabError, SettingsError
+from neatlab.core.errors import NeatlabError, SettingsError
+from neatlab.core.streams import MAX_SEED
+from neatlab.engine.experiment import LIMIT_KEYS, Experiment
+from neatlab.engine.limits import budget_changes
 from neatlab.execution.workers import MAX_WORKERS
-from neatlab.experiments.experiment import LIMIT_KEYS, Experiment
-from neatlab.experiments.limits import budget_changes
 from neatlab.gui import wording
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.panes.study.variation_row import VariationRow
@@ -28,7 +29,6 @@ from neatlab.settings.declaration import Declaration, spell
 from neatlab.settings.values import InvalidSettings, typed_value
 from neatlab.storage.preset_folders import built_in_presets, saved_presets
 from neatlab.storage.presets import load_preset
-from neatlab.streams import MAX_SEED
 from neatlab.studies.arms import ALGORITHM, MAX_TRIALS
 from neatlab.studies.plan import DEFAULT_TRIALS, StudyPlan
 

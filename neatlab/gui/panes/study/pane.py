@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QScrollArea
 
-from neatlab.errors import NeatlabError
+from neatlab.core.errors import NeatlabError
 from neatlab.exchange.tables import csv_text
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.timeline import X_AXES

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from neatlab.evaluation.scores import figure
+from neatlab.engine.evaluation.scores import figure
 from neatlab.gui import wording
 from neatlab.gui.widgets.table import Column
 from neatlab.storage.study_file import StudyFile

@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.gui import wording
 from neatlab.gui.widgets.plain import column, ignore_wheel, named, tip
 from neatlab.settings.declaration import Declaration, spell

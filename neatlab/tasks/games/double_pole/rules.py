@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.compiled import lean_kernel
+from neatlab.core.compiled import lean_kernel
 from neatlab.tasks.games.double_pole.settings import DoublePoleSettings
 from neatlab.tasks.games.kit.state import State, array
 

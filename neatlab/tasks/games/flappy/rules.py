@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.compiled import lean_kernel
+from neatlab.core.compiled import lean_kernel
 from neatlab.tasks.games.flappy.settings import FlappySettings
 from neatlab.tasks.games.kit.randomness import uniform
 from neatlab.tasks.games.kit.state import State, array

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-from neatlab.behaviour import measures_from
-from neatlab.errors import SettingsError
+from neatlab.core.behaviour import measures_from
+from neatlab.core.errors import SettingsError
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.kernels import rules_of

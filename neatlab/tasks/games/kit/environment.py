@@ -7,10 +7,10 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from neatlab.streams import MAX_SEED
+from neatlab.core.streams import MAX_SEED
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.playthrough import Playthrough
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 CANVAS = Canvas(768, 512, dark=True)
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from neatlab.compiled import lean_kernel
+from neatlab.core.compiled import lean_kernel
 from neatlab.tasks.games.kit import randomness
 from neatlab.tasks.games.kit import walls as geometry
 from neatlab.tasks.games.kit.state import State

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-from neatlab.compiled import kernel, lean_kernel
-from neatlab.source_digest import source_digest
+from neatlab.core.compiled import kernel, lean_kernel
+from neatlab.core.source_digest import source_digest
 from neatlab.tasks.games.kit import rollout
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.plain_rules import RULE_OPTIONS, compile_rule

@@ -8,8 +8,7 @@ from neatlab.tasks.games.kit.crowd import GameCrowd
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.picture import Figure, Picture
 from neatlab.tasks.games.kit.playthrough import Playthrough
-from neatlab.tasks.scenes import MatchScene
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas, MatchScene
 
 
 class GameMatch(MatchScene):

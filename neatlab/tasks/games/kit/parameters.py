@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from types import new_class
 from typing import Any, NamedTuple
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.settings.declaration import Effect, Section, setting
 
 MAX_PARAMETERS = 50

@@ -11,7 +11,7 @@ import numba
 from numba.core.typeinfer import IntrinsicCallConstraint
 from numba.extending import is_jitted
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.tasks.games.kit.state import KEPT_BY_THE_KIT
 from neatlab.tasks.games.kit.strict.compiler import is_users, strict
 from neatlab.tasks.games.kit.strict.places import SourceLine

@@ -11,7 +11,7 @@ from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.kernels import kernels_of
 from neatlab.tasks.games.kit.picture import Figure, Picture
 from neatlab.tasks.games.kit.state import PLAYING
-from neatlab.tasks.task import Canvas
+from neatlab.tasks.scenes import Canvas
 
 if TYPE_CHECKING:
     from neatlab.tasks.games.kit.renderer import Renderer

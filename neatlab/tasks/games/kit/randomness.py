@@ -5,7 +5,7 @@ The generator is SplitMix64 (Steele, Lea and Flood, 2014), since a kernel cannot
 
 import numpy as np
 
-from neatlab.compiled import lean_kernel
+from neatlab.core.compiled import lean_kernel
 from neatlab.tasks.games.kit.state import State
 
 

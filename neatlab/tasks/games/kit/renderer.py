@@ -13,7 +13,7 @@ from neatlab.tasks.games.kit.picture import Figure, Picture
 from neatlab.tasks.games.kit.sheet import Sheet
 from neatlab.tasks.games.kit.state import PLAYING
 from neatlab.tasks.games.kit.viewport import Point, Viewport, tile
-from neatlab.tasks.task import Canvas, Footprints
+from neatlab.tasks.scenes import Canvas, Footprints
 
 FADING = 0.72
 FOOTPRINT_LEVELS = 6

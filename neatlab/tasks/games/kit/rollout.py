@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neatlab.compiled import lean_kernel
+from neatlab.core.compiled import lean_kernel
 from neatlab.network.activations import level
 from neatlab.network.bundle import Bundle, find_largest, fits, forward_bundle, new_bundle, seat
 from neatlab.network.compilation import CompiledNetworks

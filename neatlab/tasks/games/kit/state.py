@@ -7,7 +7,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 
 PLAYING = 0
 KEPT_BY_THE_KIT = ("seed", "random", "steps", "score")

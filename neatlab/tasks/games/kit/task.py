@@ -20,16 +20,8 @@ from neatlab.tasks.games.kit.match import GameMatch
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.kit.viewport import Area
 from neatlab.tasks.gym.space_descriptions import described
-from neatlab.tasks.task import (
-    Backend,
-    Canvas,
-    Rollouts,
-    Scene,
-    Spec,
-    Task,
-    gauges_of,
-    new_heartbeat,
-)
+from neatlab.tasks.scenes import Canvas, Scene, gauges_of
+from neatlab.tasks.task import Backend, Rollouts, Spec, Task, new_heartbeat
 
 MOST_IN_ONE_WORLD = 300
 MOST_OWN_BOARDS = 28

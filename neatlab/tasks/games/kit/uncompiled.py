@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neatlab.errors import Cancelled, TaskError
+from neatlab.core.errors import Cancelled, TaskError
 from neatlab.network.forward import Controller
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.kernels import compiled_rules, rules_of

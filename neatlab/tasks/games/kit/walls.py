@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from neatlab.compiled import lean_kernel
+from neatlab.core.compiled import lean_kernel
 
 
 @lean_kernel

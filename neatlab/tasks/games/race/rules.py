@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.compiled import lean_kernel
+from neatlab.core.compiled import lean_kernel
 from neatlab.tasks.games.kit.state import State, array
 from neatlab.tasks.games.kit.walls import ray_to_wall
 from neatlab.tasks.games.race.settings import RaceSettings

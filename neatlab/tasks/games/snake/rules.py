@@ -11,7 +11,7 @@ import numpy as np
 from numba import int64, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from neatlab.compiled import lean_kernel
+from neatlab.core.compiled import lean_kernel
 from neatlab.tasks.games.kit.randomness import below
 from neatlab.tasks.games.kit.state import State, array
 from neatlab.tasks.games.snake.settings import LARGEST_BOARD, SnakeSettings

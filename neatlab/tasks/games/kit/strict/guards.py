@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from neatlab.compiled import lean_kernel
+from neatlab.core.compiled import lean_kernel
 
 TOO_LARGE = "this whole number does not fit in 64 bits. Use a float, or keep it small with %."
 

@@ -11,7 +11,7 @@ from numba.core import cgutils, ir, ir_utils
 from numba.core.analysis import compute_cfg_from_blocks, compute_live_map, compute_use_defs
 from numba.extending import intrinsic
 
-from neatlab.errors import SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.tasks.games.kit.strict.places import SourceLine
 
 

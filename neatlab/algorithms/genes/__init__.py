@@ -1,0 +1,1 @@
+"""NEAT's genes and their operators: innovation numbers, crossover and mutation."""

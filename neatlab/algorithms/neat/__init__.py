@@ -1,1 +1,0 @@
-"""NEAT, after Stanley and Miikkulainen (2002) and Zadro (2019)."""

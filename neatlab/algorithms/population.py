@@ -1,0 +1,63 @@
+"""A generation's genomes, with their ids and their parents."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.network.graphs import Graphs
+
+NOBODY = -1
+MAX_POPULATION = 10_000
+MAX_POPULATION_GENES = 20_000_000
+MEMBER = np.dtype([("id", "<i8"), ("born", "<i4"), ("species", "<i4")])
+
+
+class Population(NamedTuple):
+    """The genomes of one generation. Each is called a member, and is known by its index."""
+
+    members: np.ndarray  # a MEMBER row for each
+    parents: np.ndarray  # a row of genome ids for each, the fittest first, padded with NOBODY
+    graphs: Graphs
+
+    @property
+    def size(self) -> int:
+        return len(self.members)
+
+    def take(self, indices: np.ndarray) -> "Population":
+        return Population(self.members[indices], self.parents[indices], self.graphs.take(indices))
+
+
+def newborn(first_id: int, count: int, generation: int) -> np.ndarray:
+    """Return MEMBER rows with new ids."""
+    members = np.zeros(count, MEMBER)
+    members["id"] = np.arange(first_id, first_id + count)
+    members["born"] = generation
+    return members
+
+
+def orphans(count: int) -> np.ndarray:
+    """Return the `parents` of members that have none."""
+    return np.full((count, 1), NOBODY, np.int64)
+
+
+def offspring_identities(
+    members: np.ndarray,
+    their_parents: np.ndarray,
+    matings: np.ndarray,
+    is_elite: np.ndarray,
+    next_id: int,
+    generation: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the members and parents of a new generation.
+
+    `matings` holds a row of indices into `members` for each child, padded with NOBODY. An elite
+    keeps its id, its birth and its parents.
+    """
+    elites = matings[is_elite, 0]
+    children = newborn(next_id, len(matings), generation)
+    children[is_elite] = members[elites]
+    width = max(matings.shape[1], their_parents.shape[1])
+    parents = np.full((len(matings), width), NOBODY, np.int64)
+    parents[:, : matings.shape[1]] = np.where(matings == NOBODY, NOBODY, members["id"][matings])
+    parents[is_elite, : their_parents.shape[1]] = their_parents[elites]
+    return children, parents

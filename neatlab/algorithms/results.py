@@ -1,0 +1,94 @@
+"""A generation's results, which the stages fill in, the search is told and a run stores."""
+
+import math
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from neatlab.algorithms.population import NOBODY
+
+LARGEST = 1e100  # fitness is cut here before it is added up, so that infinity can be compared
+# How a member did in training: its mean fitness and score, and its first episode, for replay.
+EVALUATION = np.dtype(
+    [
+        ("fitness", "<f8"),
+        ("score", "<f8"),
+        ("episodes", "<i4"),
+        ("steps", "<i8"),
+        ("first_seed", "<i8"),
+        ("first_limit", "<i4"),
+        ("first_score", "<f8"),
+    ]
+)
+
+
+class Results(NamedTuple):
+    """How each member of a population did. The first three arrays have an entry for each member."""
+
+    evaluations: np.ndarray  # EVALUATION rows
+    behaviours: np.ndarray  # a column for each of the task's measures
+    selection_fitness: np.ndarray  # parents are chosen by it; a ranker may have replaced it
+    scaling: np.ndarray  # the SCALING of the inputs that the members played under
+    new_champion: int = NOBODY  # the member that has just become the champion
+    audit_steps: int = 0  # the steps of episodes that were played twice, short and in full
+
+    @classmethod
+    def of(cls, evaluations: np.ndarray, behaviours: np.ndarray, scaling: np.ndarray) -> Self:
+        """Return results in which parents are chosen by fitness."""
+        return cls(evaluations, behaviours, selection_fitness_of(evaluations), scaling)
+
+    @property
+    def is_ranked_by_fitness(self) -> bool:
+        return np.array_equal(self.selection_fitness, selection_fitness_of(self.evaluations))
+
+    @property
+    def fittest_first(self) -> np.ndarray:
+        """The members are listed here by their fitness, whatever parents are chosen by."""
+        return (-selection_fitness_of(self.evaluations)).argsort(kind="stable")
+
+    @property
+    def lengths(self) -> np.ndarray:
+        """Each member's episodes lasted so many steps on average."""
+        return self.evaluations["steps"] / np.maximum(self.evaluations["episodes"], 1)
+
+    @property
+    def limit(self) -> int:
+        """The episodes were cut after so many steps."""
+        return int(self.evaluations["first_limit"][0])
+
+    @property
+    def steps(self) -> int:
+        """Training took so many steps in all."""
+        return int(self.evaluations["steps"].sum()) + self.audit_steps
+
+
+def has_fitness(evaluations: np.ndarray) -> np.ndarray:
+    """Return which members have a fitness. NaN and minus infinity are none, but infinity is one."""
+    return evaluations["fitness"] > -math.inf
+
+
+def selection_fitness_of(evaluations: np.ndarray) -> np.ndarray:
+    """Return each member's fitness as a finite number that parents can be chosen by.
+
+    It is lowered where needed, so that a member that was dropped in an early round of racing, or
+    has no fitness, ranks behind the others.
+    """
+    selection_fitness = evaluations["fitness"].clip(-LARGEST, LARGEST)
+    episodes = evaluations["episodes"]
+    is_scored = has_fitness(evaluations)
+    if is_scored.all() and episodes.min() == episodes.max():
+        return selection_fitness
+    if not is_scored.any():
+        return np.zeros(len(evaluations))
+    floor = math.inf
+    for count in np.unique(episodes[is_scored])[::-1]:
+        dropped_together = is_scored & (episodes == count)
+        if (top := selection_fitness[dropped_together].max()) >= floor:
+            selection_fitness[dropped_together] -= top - _just_below(floor)
+        floor = selection_fitness[dropped_together].min()
+    selection_fitness[~is_scored] = _just_below(floor)
+    return selection_fitness
+
+
+def _just_below(value: float) -> float:
+    return value - 1e-6 * max(abs(value), 1.0)

@@ -1,0 +1,66 @@
+"""What NEAT asks of a way of breeding. `classic` and `adaptive` are the two that it has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from neatlab.algorithms.birth import Operators
+from neatlab.algorithms.results import Results
+from neatlab.algorithms.species.state import NeatState
+from neatlab.algorithms.trace import BreedingTrace
+from neatlab.network.graphs import Graphs
+from neatlab.network.network import Network
+from neatlab.settings.values import Settings
+
+
+class Brood(NamedTuple):
+    """A new generation that has not been assigned to species yet."""
+
+    state: NeatState
+    representatives: Graphs  # a genome of each of the state's species, to measure distances from
+    homes: np.ndarray  # the species that bred each member, or NOBODY
+    may_adapt: bool = True  # the threshold may move while they are assigned
+
+
+@dataclass(frozen=True)
+class Breeding(ABC):
+    """It makes each generation's genomes. The caller assigns them to species."""
+
+    settings: Settings
+    inputs: int
+    outputs: int
+    trace: BreedingTrace | None = None
+
+    @staticmethod
+    @abstractmethod
+    def unused() -> Iterator[str]:
+        """Yield the keys of NEAT's settings that have no effect on this way of breeding."""
+
+    @abstractmethod
+    def first_connections(self) -> int:
+        """Return how many connections a fully wired genome of the first generation has."""
+
+    @abstractmethod
+    def begin(self, founders: Sequence[Network], rng: Generator) -> Brood: ...
+
+    @abstractmethod
+    def ask(
+        self, state: NeatState, generation: int, edited: Collection[str], rng: Generator
+    ) -> Brood: ...
+
+    @abstractmethod
+    def tell(self, state: NeatState, generation: int, results: Results) -> NeatState:
+        """Note whether the population has made progress. Its species have been updated already."""
+
+    @abstractmethod
+    def operators(self, state: NeatState, generation: int) -> Operators: ...
+
+    def likely_best(self, state: NeatState, selection_fitness: np.ndarray) -> np.ndarray:
+        return (-selection_fitness).argsort(kind="stable")
+
+    def statistics(self, state: NeatState) -> dict[str, float]:
+        return {}

@@ -1,0 +1,90 @@
+"""The decorators that compile kernels, and keep them in a cache.
+
+numba's own cache misses an edit to a constant or a kernel in another file. Here a file's kernels
+are kept in a folder that is named after all the source that can reach them.
+"""
+
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import caching
+from numba.core.runtime import rtsys
+
+from neatlab.core.kernel_folders import claim_folder, remove_abandoned_folders
+from neatlab.core.source_digest import PACKAGE, source_digest
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+FOLDERS: dict[Path, Path] = {}  # for each file whose kernels this process has imported
+
+remove_abandoned_folders(PACKAGE)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that runs without the GIL."""
+    return _compile(function)
+
+
+def lean_kernel(function: Function) -> Function:
+    """Compile into its callers, without reference counting, a kernel that makes no array."""
+    return _compile(function, _nrt=False, forceinline=True)
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    source = Path(inspect.getfile(function))
+    if source not in FOLDERS:
+        version = f"{numba.__version__} {np.__version__} {source_digest(source)}"
+        FOLDERS[source] = claim_folder(source, version)
+    # Nothing calls a kernel through a C pointer, and a wrapper for that takes time to compile.
+    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher: Any = numba.njit(**options)(function)
+    dispatcher._cache = _KernelCache(function)
+    return cast(Function, dispatcher)
+
+
+class _FolderLocator(caching.InTreeCacheLocator):
+    """Points numba at the claimed folder, even where that can only be read."""
+
+    _py_file: str
+
+    def get_cache_path(self) -> str:
+        return str(FOLDERS[Path(self._py_file)])
+
+    @classmethod
+    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> "_FolderLocator":
+        return cls(py_func, py_file)
+
+
+class _FolderStorage(caching.CompileResultCacheImpl):
+    _locator_classes = [_FolderLocator]  # noqa: RUF012
+
+    def reduce(self, cres: Any) -> Any:
+        """Without the empty environments of numba's own functions. Loading one would import its
+        module, and with that SciPy's linear algebra."""
+        *code, environments = super().reduce(cres)
+        needed = (
+            each
+            for each in environments
+            if each.consts or not each.globals["__name__"].startswith("numba.")
+        )
+        return (*code, tuple(needed))
+
+
+class _KernelCache(caching.FunctionCache):
+    _impl_class = _FolderStorage
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba's own first imports all that compiling needs, which takes half a second."""
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+    def _guard_against_spurious_io_errors(self) -> Any:
+        """A cache that is read-only, full or cut short costs a compilation, and no more."""
+        return suppress(OSError, EOFError, UnpicklingError)

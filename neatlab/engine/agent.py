@@ -1,0 +1,96 @@
+"""An agent: a network with its task, its origin and its scores, ready to play or to save."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from pydantic import Field
+
+from neatlab.core.documents import Score, Scored
+from neatlab.core.streams import MAX_SEED
+from neatlab.engine.evaluation.champion import Incumbent
+from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.evaluation.testing import check_network_fits
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.genome import Genome
+from neatlab.network.network import Network
+from neatlab.tasks.task import MAX_STEPS, Spec, Task
+from neatlab.tasks.user.code import UserCode
+
+
+class Episode(Scored):
+    """An episode that a genome has played, and what it scored there."""
+
+    seed: int = Field(ge=0, le=MAX_SEED)
+    limit: int = Field(ge=1, le=MAX_STEPS)
+    score: Score
+
+
+class Origin(Scored):
+    """Where a genome comes from. `generation` is the one whose scaling and rules it plays by."""
+
+    run: str
+    algorithm: str
+    seed: int
+    generation: int
+    genome: int
+    born: int
+    parents: list[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Agent:
+    task: Task[Any]
+    spec: Spec
+    network: Network
+    origin: Origin
+    episode: Episode | None = None
+    validation: Estimate | None = None
+    test: Estimate | None = None
+    training: Estimate | None = None  # only where a script gave it, and nothing validated it
+
+    def with_code(self, code: UserCode | None) -> Self:
+        return replace(self, task=self.task.with_code(code))
+
+    def in_world_of(self, task: Task[Any], spec: Spec) -> Self:
+        """Under other rules, for which its scores do not hold."""
+        if vars(task.rules) == vars(self.task.rules):
+            return self
+        return type(self)(task, spec, self.network, self.origin)
+
+    def moved_to(self, task: Task[Any], spec: Spec) -> Self:
+        """On another task, which its network must fit, and with no scores."""
+        check_network_fits(self.network, spec)
+        return type(self)(task, spec, self.network, self.origin)
+
+
+def origin_of(genome: Genome, generation: int, experiment: Experiment, run: str) -> Origin:
+    return Origin(
+        run=run,
+        algorithm=experiment.algorithm_name,
+        seed=experiment.seed or 0,
+        generation=generation,
+        genome=genome.id,
+        born=genome.born,
+        parents=genome.parents,
+    )
+
+
+def champion_agent(
+    champion: Incumbent, genome: Genome, experiment: Experiment, spec: Spec, run: str
+) -> Agent:
+    """A champion with its first validation episode."""
+    record = champion.record
+    origin = origin_of(genome, record.crowned, experiment, run)
+    score = Estimate.of(np.array(record.scores), spec.is_exact)
+    if not experiment.task.can_play:
+        return Agent(experiment.task, spec, champion.network, origin, training=score)
+    return Agent(
+        experiment.task,
+        spec,
+        champion.network,
+        origin,
+        Episode(seed=record.seeds[0], limit=spec.step_limit, score=record.scores[0]),
+        score,
+        record.test,
+    )

@@ -1,0 +1,39 @@
+"""Decides whether episodes that are cut short rank genomes as full episodes do."""
+
+import numpy as np
+
+from neatlab.algorithms.results import LARGEST
+from neatlab.engine.evaluation.scores import ranks_of
+
+LEAST_AGREEMENT = 0.3
+
+
+def do_short_episodes_mislead(short: np.ndarray, full: np.ndarray, is_cut: np.ndarray) -> bool:
+    """Compare each genome's fitness in short and in full episodes, from the same starts.
+
+    `is_cut` says which genomes were still playing at the short episodes' limit.
+    """
+    short, full = _comparable(short), _comparable(full)
+    if full.min() == full.max():
+        return True  # nothing has confirmed the short ones
+    # Episodes lengthen only while the best reach the limit, so giving up would win for good.
+    is_among_best = short >= np.percentile(short, 75)
+    if is_cut[full.argmax()] and not (is_cut & is_among_best).any():
+        return True
+    return _agreement(short, full) < LEAST_AGREEMENT
+
+
+def _agreement(short: np.ndarray, full: np.ndarray) -> float:
+    """Return the share of the gain from selecting by full episodes that short ones give too.
+
+    The gain is the covariance of the full fitness with the ranks that are selected by. The share
+    is 1 if both rank alike, about 0 if short episodes say nothing, and negative if they mislead.
+    """
+    centred = full - full.mean()
+    return float((ranks_of(short) * centred).sum() / (ranks_of(full) * centred).sum())
+
+
+def _comparable(fitness: np.ndarray) -> np.ndarray:
+    """Return finite values in the same order, with NaN among the worst."""
+    worst = fitness[np.isfinite(fitness)].min(initial=0)
+    return np.nan_to_num(fitness, nan=worst, neginf=worst).clip(-LARGEST, LARGEST)

@@ -1,0 +1,69 @@
+"""The champion of a run, and the record of its scores."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from neatlab.core.documents import Score, Scored
+from neatlab.engine.evaluation.scores import Estimate, mean_score
+from neatlab.engine.evaluation.settings import EpisodeSettings
+from neatlab.network.network import Network
+from neatlab.tasks.task import Spec
+
+
+class ChampionRecord(Scored):
+    """A champion's scores.
+
+    `crowned` is the generation in which it became the champion. `scored` is the one in which these
+    scores were measured: a later one, if the task's rules have changed or it has played more
+    validation episodes since. A run's file keeps the record under that generation.
+    """
+
+    genome: int
+    crowned: int
+    scored: int
+    seeds: list[int]  # the validation episodes, which its challengers must play too
+    scores: list[Score]
+    fitness: Score
+    test: Estimate | None = None  # made only if it may have solved the task
+
+    @property
+    def score(self) -> float:
+        return mean_score(self.scores)
+
+
+@dataclass(frozen=True)
+class Incumbent:
+    """A run's current champion: its network, and the scores that a challenger must beat."""
+
+    record: ChampionRecord
+    network: Network
+
+    def amended(self, **changes: object) -> Self:
+        return type(self)(self.record.with_changes(**changes), self.network)
+
+    def with_endless_episode(self, seed: int, generation: int) -> Self:
+        """With no score, since its episode on this seed did not end."""
+        return self.amended(seeds=[seed], scores=[math.nan], scored=generation, test=None)
+
+    def has_solved(self, spec: Spec, settings: EpisodeSettings) -> bool:
+        if spec.is_exact or settings.solved_by == "validation":
+            return spec.threshold is not None and spec.threshold <= self.record.score
+        return self.record.test is not None and self.record.test.reaches(spec.threshold)
+
+
+def rank_of(score: float) -> float:
+    """Return the score itself, or minus infinity for NaN, which ranks last."""
+    return -math.inf if math.isnan(score) else score
+
+
+def same_scores(ours: np.ndarray, theirs: np.ndarray) -> bool:
+    """Compare up to rounding. A file keeps no difference between NaN and minus infinity."""
+    pairs = zip(ours.tolist(), theirs.tolist(), strict=True)
+    return all(math.isclose(rank_of(first), rank_of(second)) for first, second in pairs)
+
+
+def is_constant(scores: np.ndarray) -> bool:
+    return same_scores(scores, np.full(len(scores), scores[0]))

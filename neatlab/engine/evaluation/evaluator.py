@@ -1,0 +1,97 @@
+"""Plays networks on a run's task, and counts the steps that this costs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from neatlab.engine.evaluation.scaling import Observations
+from neatlab.engine.evaluation.settings import EpisodeSettings
+from neatlab.execution.executors import Executor
+from neatlab.network.compilation import CompiledNetworks, compile_networks
+from neatlab.network.graphs import Graphs
+from neatlab.network.network import Network
+from neatlab.tasks.task import RESULT, Spec, Task, episodes_of
+
+MOST_SUMS_AT_ONCE = 1_000_000  # episodes times inputs, at 64 bytes each
+
+
+class RandomnessDetected(Exception):
+    """A task that was taken for exact has drawn from a generator, or has given another score."""
+
+
+@dataclass
+class Evaluator:
+    """Plays one generation's episodes, counts their steps, and sums the training observations."""
+
+    task: Task[Any]
+    spec: Spec
+    settings: EpisodeSettings
+    executor: Executor
+    seed: int
+    steps: int = 0
+    observed: Observations | None = None
+
+    def play(
+        self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray, limit: int
+    ) -> np.ndarray:
+        """A RESULT for each network (row) and seed (column)."""
+        return self._play(compiled, networks, seeds, limit, observes=False)[0]
+
+    def play_training(
+        self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray, limit: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """As `play`, with the behaviour of each episode too. What they observe is summed."""
+        return self._play(compiled, networks, seeds, limit, observes=True)
+
+    def play_in_full(
+        self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Play one full episode for each pair of a network and a seed."""
+        played = self._play(compiled, networks, seeds[:, None], self.spec.step_limit, False)
+        return played[0][:, 0], played[1][:, 0]
+
+    def scores(self, network: Network, seeds: np.ndarray) -> np.ndarray:
+        """One network's scores in full-length episodes."""
+        return self.play(network.compiled, np.arange(1), seeds, self.spec.step_limit)["score"][0]
+
+    def scores_together(self, first: Network, second: Network, seeds: np.ndarray) -> np.ndarray:
+        """A row of scores for each of two networks that share each episode."""
+        both = first, second.rescaled(first.scaling)
+        compiled = compile_networks(
+            Graphs.of([(each.nodes, each.connections) for each in both]), first.scaling
+        )
+        return self.play(compiled, np.arange(2), seeds, self.spec.step_limit)["score"]
+
+    def _play(
+        self,
+        compiled: CompiledNetworks,
+        networks: np.ndarray,
+        seeds: np.ndarray,
+        limit: int,
+        observes: bool,
+    ) -> tuple[np.ndarray, np.ndarray]:
+        episodes = episodes_of(networks, seeds, limit)
+        results = np.empty(len(episodes), RESULT)
+        behaviours = np.zeros((len(episodes), len(self.spec.measures)))
+        for batch in self._batches(len(networks), seeds.shape[-1]):
+            played = self.executor.play(self.task, compiled, episodes[batch])
+            if played.used_rng and self.spec.is_exact:
+                raise RandomnessDetected
+            results[batch] = played.results
+            if played.behaviours is not None:
+                behaviours[batch] = played.behaviours
+            if observes and played.observed is not None:
+                so_far = self.observed or Observations.none(len(self.spec.inputs))
+                self.observed = so_far.with_episodes(played.observed)
+        self.steps += int(results["steps"].sum())
+        shape = len(networks), seeds.shape[-1]
+        return results.reshape(shape), behaviours.reshape(*shape, len(self.spec.measures))
+
+    def _batches(self, networks: int, seeds: int) -> list[slice] | list[np.ndarray]:
+        """Places among the episodes, so few at once that what they observe takes little memory."""
+        count = networks * seeds
+        most = MOST_SUMS_AT_ONCE // len(self.spec.inputs)
+        if not self.task.plays_together or count <= most:
+            return [slice(first, first + most) for first in range(0, count, most)]
+        return [np.arange(column, count, seeds) for column in range(seeds)]

@@ -1,0 +1,189 @@
+"""Validation episodes compare a challenger with the champion, and a test may solve the task."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.algorithms.population import NOBODY
+from neatlab.core.errors import EndlessEpisode
+from neatlab.core.streams import Purpose, episode_seeds
+from neatlab.engine.evaluation.champion import Incumbent, is_constant, same_scores
+from neatlab.engine.evaluation.evaluator import Evaluator, RandomnessDetected
+from neatlab.engine.evaluation.scores import Estimate, comparable, mean_score
+from neatlab.engine.evaluation.testing import fresh_seeds
+from neatlab.network.network import Network
+
+FIRST_ROUND = 4  # episodes
+TEST_ROUND = 10
+
+
+class Challenge(NamedTuple):
+    winning_scores: np.ndarray | None  # the challenger's on the champion's seeds, if it has won
+    champion_repeated: bool  # the champion's scores were those on record, if it played at all
+
+
+def first_seeds(evaluator: Evaluator) -> np.ndarray:
+    """Return the validation seeds of a run's first champion."""
+    if evaluator.spec.is_exact:
+        return np.zeros(1, np.int64)
+    count = evaluator.settings.validation
+    if evaluator.settings.validation_share < 1:
+        count = min(count, FIRST_ROUND)
+    return episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, count)
+
+
+def play_match(evaluator: Evaluator, challenger: Network, champion: Incumbent) -> Challenge:
+    """Play the champion's seeds in rounds that double, until the challenger is clearly behind.
+
+    Networks that play together meet in each episode. Otherwise the champion's scores stand.
+    """
+    seeds, recorded = np.array(champion.record.seeds), np.array(champion.record.scores)
+    ours = np.zeros(len(seeds))
+    theirs = recorded.copy()
+    done = 0
+    is_behind = False
+    while done < len(seeds) and not is_behind:
+        end = max(FIRST_ROUND, 2 * done) if evaluator.settings.drop_early else len(seeds)
+        this_round = slice(done, end)
+        if evaluator.task.plays_together:
+            both = evaluator.scores_together(challenger, champion.network, seeds[this_round])
+            ours[this_round], theirs[this_round] = both
+        else:
+            ours[this_round] = evaluator.scores(challenger, seeds[this_round])
+        is_behind = _is_behind(ours[:end], theirs[:end])
+        done = end
+    interact = evaluator.spec.company != "irrelevant"
+    has_repeated = interact or same_scores(theirs, recorded)
+    if is_behind or _mean(ours) <= _mean(theirs):
+        return Challenge(None, has_repeated)
+    if interact or not has_repeated:
+        ours = evaluator.scores(challenger, seeds)  # a champion's scores are from playing alone
+    return Challenge(ours, has_repeated)
+
+
+def validate_further(
+    evaluator: Evaluator, champion: Incumbent, evaluations: float, generation: int
+) -> Incumbent:
+    """Double the champion's validation episodes, if the run has grown to afford that.
+
+    Their number follows the square root of validation's share of the evaluations, so that a long
+    run has both more challenges and closer ones.
+    """
+    settings = evaluator.settings
+    record = champion.record
+    played = len(record.seeds)
+    wanted = min(2 * played, settings.validation)
+    affordable = math.sqrt(settings.validation_share * evaluations)
+    if evaluator.spec.is_exact or not played < wanted <= affordable:
+        return champion
+    seeds = episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, wanted)[played:]
+    with endless_episode_of(NOBODY):
+        scores = evaluator.scores(champion.network, seeds).tolist()
+    return champion.amended(
+        seeds=record.seeds + seeds.tolist(), scores=record.scores + scores, scored=generation
+    )
+
+
+def score_again(evaluator: Evaluator, champion: Incumbent, generation: int) -> Incumbent:
+    """Measure the champion's validation scores anew, after the rules have changed."""
+    seeds = first_seeds(evaluator)
+    with endless_episode_of(NOBODY):
+        scores = evaluator.scores(champion.network, seeds).tolist()
+    return champion.amended(seeds=seeds.tolist(), scores=scores, scored=generation, test=None)
+
+
+def test_if_promising(
+    evaluator: Evaluator, champion: Incumbent, was_solved: bool
+) -> tuple[Incumbent, bool]:
+    """Test a newly scored champion if it may solve the task. Return it, and whether it does.
+
+    The test's episodes then become the validation episodes. Otherwise a champion that had been
+    lucky on the first few would fail its test, and yet be hard to beat. If the run was solved
+    already and this test passes, the validation seeds stay and its steps are not counted. Of a test
+    that ended early, only the round in which it failed is kept.
+    """
+    record = champion.record
+    threshold = evaluator.spec.threshold
+    if evaluator.spec.is_exact:
+        return _test_exact(replace(evaluator), champion)
+    if threshold is None or not threshold <= record.score:
+        return champion, False
+    if evaluator.settings.solved_by == "validation":
+        return champion, True
+    seeds = fresh_seeds(evaluator.seed, record.scored)
+    uncounted = replace(evaluator)
+    scores = _play_test(uncounted, champion.network, seeds, threshold)
+    if len(scores) < len(seeds):
+        evaluator.steps = uncounted.steps
+        failed = slice(len(scores) - TEST_ROUND, len(scores))
+        champion = champion.amended(seeds=seeds[failed].tolist(), scores=scores[failed].tolist())
+        return champion, False
+    test = Estimate.of(scores)
+    if was_solved and test.reaches(threshold):
+        return champion.amended(test=test), True
+    evaluator.steps = uncounted.steps
+    champion = champion.amended(test=test, seeds=seeds.tolist(), scores=scores.tolist())
+    return champion, test.reaches(threshold)
+
+
+@contextmanager
+def endless_episode_of(member: int) -> Iterator[None]:
+    """Make an EndlessEpisode name the member that played it, and not its place in a match.
+
+    Place 0 is `member`. Place 1 is the standing champion, which is no member, and so NOBODY.
+    """
+    try:
+        yield
+    except EndlessEpisode as endless:
+        endless.network = member if endless.network == 0 else NOBODY
+        raise
+
+
+def _test_exact(evaluator: Evaluator, champion: Incumbent) -> tuple[Incumbent, bool]:
+    """Take the champion's one score as its test score.
+
+    A task that only the check has found to be exact must confirm that before it counts as solved.
+    """
+    record = champion.record
+    exact = Estimate.of(np.array(record.scores), is_exact=True)
+    is_solved = exact.reaches(evaluator.spec.threshold)
+    if evaluator.spec.probe_digest:
+        if not is_solved:
+            return champion, False
+        scores = evaluator.scores(champion.network, fresh_seeds(evaluator.seed, record.scored))
+        if not is_constant(np.append(scores, record.score)):
+            raise RandomnessDetected
+    return champion.amended(test=exact), is_solved
+
+
+def _play_test(
+    evaluator: Evaluator, network: Network, seeds: np.ndarray, threshold: float
+) -> np.ndarray:
+    """Return the test's scores. Under a validation share, it ends once it is on course to fail."""
+    if evaluator.settings.validation_share == 1:
+        return evaluator.scores(network, seeds)
+    scores = np.zeros(0)
+    for batch in seeds.reshape(-1, TEST_ROUND):
+        scores = np.concatenate([scores, evaluator.scores(network, batch)])
+        so_far = Estimate.of(scores)
+        error_at_end = so_far.error * math.sqrt(len(scores) / len(seeds))
+        if not so_far.mean - 2 * error_at_end >= threshold:
+            break
+    return scores
+
+
+def _mean(scores: np.ndarray) -> float:
+    return mean_score(comparable(scores).tolist())
+
+
+def _is_behind(ours: np.ndarray, theirs: np.ndarray) -> bool:
+    """Return whether the challenger trails by more than one standard error."""
+    ours, theirs = comparable(ours), comparable(theirs)
+    if not np.isfinite(ours).all():
+        return True
+    lead = Estimate.of(ours - np.where(np.isfinite(theirs), theirs, math.nan))
+    return lead.mean + lead.error < 0

@@ -1,0 +1,244 @@
+"""All that determines a run: a task, an algorithm, settings, a schedule and a seed."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+from neatlab.algorithms.algorithm import Algorithm, Feature
+from neatlab.algorithms.population import MAX_POPULATION_GENES
+from neatlab.algorithms.registry import ALGORITHMS, SCRIPT_ALGORITHMS
+from neatlab.algorithms.trace import BreedingTrace
+from neatlab.core.errors import SettingsError
+from neatlab.engine.evaluation.novelty import NoveltySettings
+from neatlab.engine.evaluation.settings import GENERAL_EPISODES, EpisodeSettings
+from neatlab.engine.limits import RunSettings
+from neatlab.network.network import MAX_CONNECTIONS, Network
+from neatlab.settings.declaration import Effect
+from neatlab.settings.values import InvalidSettings, Problem, Settings
+from neatlab.tasks.registry import TASKS
+from neatlab.tasks.task import Spec, Task
+from neatlab.tasks.user.code import UserCode
+
+Registered = TypeVar("Registered")
+
+
+@dataclass(frozen=True)
+class Scheduled:
+    """Changes that apply once: at a generation, or when the champion has reached a score."""
+
+    changes: dict[str, Any]
+    generation: int | None = None
+    score: float | None = None
+
+    def is_due(self, generation: int, score: float | None) -> bool:
+        if self.score is None:
+            return generation == self.generation
+        return score is not None and score >= self.score
+
+
+@dataclass(frozen=True)
+class Experiment:
+    task_name: str
+    algorithm_name: str
+    settings: Settings
+    title: str = ""
+    description: str = ""
+    seed: int | None = None
+    schedule: tuple[Scheduled, ...] = ()
+    founders: tuple[Network, ...] = ()
+    code: UserCode | None = field(default=None, compare=False)  # never stored
+
+    @classmethod
+    def of(cls, task_name: str, algorithm_name: str = "neat") -> Self:
+        """An experiment with every setting at its default."""
+        task = named("task", task_name, TASKS)
+        algorithms = ALGORITHMS if task.can_play else SCRIPT_ALGORITHMS
+        algorithm = named("algorithm", algorithm_name, algorithms)
+        episodes = [EpisodeSettings] if task.fixed_episodes is None else []
+        sections = [*algorithm.sections, task.section, *episodes, NoveltySettings, RunSettings]
+        return cls(task.name, algorithm.name, Settings(section() for section in sections))
+
+    @classmethod
+    def general(cls, task_name: str, algorithm_name: str = "neat") -> Self:
+        """An experiment with the settings that suit most tasks, and that adapt to this one."""
+        blank = cls.of(task_name, algorithm_name)
+        values = {**GENERAL_EPISODES, **blank.algorithm_type.general, **blank.task.general}
+        return blank.changed({key: value for key, value in values.items() if key in blank.settings})
+
+    @cached_property
+    def task(self) -> Task[Any]:
+        task = TASKS[self.task_name]
+        return task(self.settings.of(task.section), code=self.code)
+
+    @property
+    def algorithm_type(self) -> type[Algorithm[Any]]:
+        return SCRIPT_ALGORITHMS[self.algorithm_name]
+
+    @cached_property
+    def episodes(self) -> EpisodeSettings:
+        fixed = TASKS[self.task_name].fixed_episodes
+        return self.settings.of(EpisodeSettings) if fixed is None else EpisodeSettings(**fixed)
+
+    @cached_property
+    def novelty(self) -> NoveltySettings:
+        """As it takes effect."""
+        selects = self.algorithm_type.selects_by_fitness
+        return self.settings.of(NoveltySettings) if selects else NoveltySettings()
+
+    @property
+    def needs_behaviour(self) -> bool:
+        return self.novelty.is_in_use or Feature.MAP in self.algorithm_type.features
+
+    @property
+    def limits(self) -> RunSettings:
+        return self.settings.of(RunSettings)
+
+    @property
+    def label(self) -> str:
+        return self.title or f"{self.task.title} ({self.algorithm_type.title})"
+
+    @property
+    def unused(self) -> set[str]:
+        """The settings that have no effect, given the others."""
+        keys = set(self.algorithm_type.unused(self.settings))
+        for section in self.settings.sections.values():
+            keys.update(f"{section.name}.{field}" for field in section.unused())
+        if not self.algorithm_type.selects_by_fitness:
+            keys.update(each.key for each in NoveltySettings.declared.values())
+        return keys
+
+    def notes_on_unused(self, keys: Iterable[str]) -> list[str]:
+        """What to tell a user who has set these keys."""
+        unused = self.unused
+        return [
+            f"{key} has no effect with the other settings. `neatlab settings PRESET` lists those "
+            "in use."
+            for key in keys
+            if key in unused
+        ]
+
+    def algorithm(self, spec: Spec, trace: BreedingTrace | None = None) -> Algorithm[Any]:
+        return self.algorithm_type(
+            self.settings, len(spec.inputs), len(spec.outputs), spec.measures, trace
+        )
+
+    def with_code(self, code: UserCode | None) -> Self:
+        """Bound to that code, if it defines the task."""
+        return replace(self, code=self.task.with_code(code).code)
+
+    def with_algorithm(self, name: str) -> Self:
+        """Another algorithm's general settings, with the same task, rules, novelty and limits."""
+        general = self.general(self.task_name, name)
+        if general.algorithm_name == self.algorithm_name:
+            return self
+        sections = self.task.section.name, NoveltySettings.name, RunSettings.name
+
+        def kept(values: Mapping[str, Any]) -> dict[str, Any]:
+            return {key: values[key] for key in values if key.partition(".")[0] in sections}
+
+        schedule = [replace(entry, changes=kept(entry.changes)) for entry in self.schedule]
+        return replace(
+            general.changed(kept(self.settings)),
+            seed=self.seed,
+            schedule=tuple(entry for entry in schedule if entry.changes),
+            founders=self.founders,
+            code=self.code,
+        )
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """The experiment with other values, which must be valid and work together."""
+        settings = self.settings.changed(changes)
+        if conflicts := list(self.algorithm_type.conflicts(settings)):
+            raise InvalidSettings(Problem(*conflict) for conflict in conflicts)
+        return replace(self, settings=settings)
+
+    def live_changes(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The changes, parsed, if each can be made to a run under way."""
+        parsed = self.settings.parsed(changes)
+        declared = self.settings.declared
+        if fixed := [key for key in parsed if declared[key].effect is Effect.NEW_RUN]:
+            reason = "it cannot change during a run. Start a new run with it."
+            raise InvalidSettings(Problem(key, reason) for key in fixed)
+        return parsed
+
+    def edited(self, changes: Mapping[str, Any], spec: Spec) -> Self:
+        """Return the experiment of a run under way with these edits, or refuse them.
+
+        Every edit of a run is checked here, whoever makes it.
+        """
+        experiment = self.changed(self.live_changes(changes))
+        experiment.check_fit(spec)
+        return experiment
+
+    def check_schedule(self) -> None:
+        """Scheduled changes must work with the settings before them."""
+        for entry in self.schedule:
+            if entry.score is not None:
+                self.changed(entry.changes)
+        timed = [entry for entry in self.schedule if entry.score is None]
+        so_far = self
+        for entry in sorted(timed, key=lambda entry: entry.generation or 0):
+            so_far = so_far.changed(entry.changes)
+
+    def check_fit(self, spec: Spec) -> None:
+        """Refuse, before any memory is taken, a population too large or a missing behaviour."""
+        if self.needs_behaviour and not spec.measures:
+            method = "novelty search" if self.novelty.is_in_use else self.algorithm_type.title
+            raise SettingsError(
+                f"{spec.title} reports no behaviour, which {method} needs. "
+                f"{self.task.how_to_measure}"
+            )
+        algorithm = self.algorithm(spec)
+        algorithm.check_measures()
+        size = self.settings["population.size"]
+        genes = algorithm.genes_each()
+        if genes > MAX_CONNECTIONS or genes * size > MAX_POPULATION_GENES:
+            raise SettingsError(
+                f"{size:,} genomes of {genes:,} connections are past the limits of "
+                f"{MAX_CONNECTIONS:,} each and {MAX_POPULATION_GENES:,} in all. "
+                "Use a smaller population, or fewer connections in the network settings."
+            )
+
+    def check_founders(self, spec: Spec) -> None:
+        if len(self.founders) > self.settings["population.size"]:
+            raise SettingsError("There are more champions to start from than population.size.")
+        wanted = len(spec.inputs), len(spec.outputs)
+        for place, founder in enumerate(self.aligned_founders(wanted[0]), start=1):
+            if (founder.inputs, founder.outputs) == wanted:
+                reason = self.algorithm(spec).misfit(founder)
+            else:
+                reason = (
+                    f"it has {founder.inputs} inputs and {founder.outputs} outputs, but "
+                    f"{spec.title} has {wanted[0]} and {wanted[1]}"
+                )
+            if reason:
+                aligned = ", under the first one's input scaling," if place > 1 else ""
+                raise SettingsError(f"Champion {place}{aligned} cannot start this run: {reason}.")
+
+    def aligned_founders(self, inputs: int) -> list[Network]:
+        """The founders under the first one's input scaling, which their run keeps."""
+        return [
+            founder.rescaled(self.founders[0].scaling) if founder.inputs == inputs else founder
+            for founder in self.founders
+        ]
+
+
+def named(kind: str, name: object, registry: Mapping[str, Registered]) -> Registered:
+    known = str(name).strip().lower()
+    if known in registry:
+        return registry[known]
+    close = difflib.get_close_matches(known, list(registry), n=1)
+    remedy = f"Did you mean {close[0]}?" if close else f"Choose one of {', '.join(registry)}."
+    raise InvalidSettings([Problem(kind, f'"{name}" is not known. {remedy}')])
+
+
+def task_from(name: str, values: Mapping[str, Any]) -> Task[Any]:
+    """A task under settings given by their field names, as champion files hold them."""
+    task = named("task", name, TASKS)
+    changes = {f"{task.section.name}.{field}": value for field, value in values.items()}
+    return task(Settings([task.section()]).changed(changes).of(task.section))
+
+
+LIMIT_KEYS = frozenset(declaration.key for declaration in RunSettings.declared.values())

@@ -1,0 +1,113 @@
+"""One generation, as a row of stages. Start reading here.
+
+A live run, a neat-python script and a rewind all call `play_generation`. They differ only in the
+stages that they give it.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from neatlab.algorithms.population import Population
+from neatlab.algorithms.results import Results
+from neatlab.core.errors import EndlessEpisode
+from neatlab.engine.evaluation.champion import Incumbent
+from neatlab.engine.history.records import (
+    GenerationRecord,
+    featured_rows,
+    genome_rows,
+    population_statistics,
+)
+from neatlab.engine.outcome import Outcome
+from neatlab.engine.score_source import ScoreSource
+from neatlab.engine.setup import Setup
+from neatlab.engine.stages.rankers import ranker_for
+from neatlab.engine.stages.schedule import EpisodeSchedule
+from neatlab.engine.stages.search import Search
+from neatlab.engine.stages.stage import Keeper, Ranker, Schedule, Scorer
+from neatlab.engine.state import RunState
+
+
+class Stages(NamedTuple):
+    """The stages of one generation. `stages/stage.py` says what each of them must do."""
+
+    search: Search  # breeds the genomes: NEAT, an evolution strategy, a genetic algorithm...
+    schedule: Schedule  # decides which episodes they play
+    scorer: Scorer  # plays those, asks a script, or reads the run's file
+    ranker: Ranker  # decides what parents are chosen by: fitness, novelty...
+    keeper: Keeper  # chooses the champion, and tests it
+
+
+def play_generation(stages: Stages) -> tuple[Population, Results]:
+    """Call each stage in turn. Afterwards each holds its state for the next generation."""
+    search, schedule, scorer, ranker, keeper = stages
+    population = search.ask()
+    plan = schedule.plan(population)
+    try:
+        results = scorer.play(population, plan)
+        results = ranker.rank(results)
+        challengers = (
+            search.likely_best(results) if ranker.follows_fitness else results.fittest_first
+        )
+        results = keeper.update(population, results, challengers)
+    except EndlessEpisode as endless:  # a network was never beaten, which ends the run
+        results = keeper.keep_endless(population, scorer.unscored(population, endless), endless)
+    schedule.review(results)
+    search.tell(results)
+    return population, results
+
+
+class Generation(NamedTuple):
+    """A finished generation, and the state of its run after it."""
+
+    state: RunState
+    population: Population
+    record: GenerationRecord  # what the window and the reports show
+    outcome: Outcome  # what a rewind needs
+    mismatched: Incumbent | None  # a champion that did not repeat its scores: has the task changed?
+
+
+def next_generation(state: RunState, setup: Setup, source: ScoreSource) -> Generation:
+    """Play a run's next generation. `state` is not changed, so a cancelled one leaves no trace."""
+    began = source.executor.clock()
+    search = Search(setup, state.search)
+    schedule = EpisodeSchedule(setup, state.schedule, state.champion_age)
+    scorer = source.scorer(setup, state)
+    ranker = ranker_for(setup, state.ranker)
+    keeper = source.keeper(setup, state)
+    stages = Stages(search, schedule, scorer, ranker, keeper)
+
+    population, results = play_generation(stages)
+
+    costs = {
+        "evaluations": population.size,
+        "env_steps": results.steps + keeper.steps,
+        "validation_steps": keeper.steps,
+        "seconds": source.executor.clock() - began,
+    }
+    statistics = {name: state.total(name) + cost for name, cost in costs.items()}
+    for stage in stages:
+        statistics |= stage.statistics
+    rows = genome_rows(population, results.evaluations, setup.generation, len(setup.spec.outputs))
+    assert keeper.champion is not None
+    record = GenerationRecord(
+        setup.generation,
+        population_statistics(rows) | statistics,
+        featured_rows(rows, search.report.featured),
+        setup.edits,
+        (*setup.events, *(event for stage in stages for event in stage.events)),
+        None if keeper.champion is state.champion else keeper.champion.record,
+        keeper.is_solved,
+        search.report.ending,
+    )
+    state = replace(
+        state,
+        search=search.state,
+        schedule=schedule.state,
+        inputs=scorer.state,
+        ranker=ranker.state,
+        champion=keeper.champion,
+        is_solved=keeper.is_solved,
+        last=record,
+    )
+    outcome = Outcome(results, scorer.state, schedule.state, ranker.state.giving_up)
+    return Generation(state, population, record, outcome, keeper.mismatched)

@@ -1,0 +1,23 @@
+"""What a run stores of each generation, so that it can be rebuilt without playing an episode."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.algorithms.results import Results
+from neatlab.engine.evaluation.survivors import GivingUp
+from neatlab.engine.stages.schedule import ScheduleState
+
+
+class Outcome(NamedTuple):
+    """A generation's results, and the small states that its stages left.
+
+    The large states are not here. The search's is in the checkpoints, and novelty's archive is
+    filled again from the results.
+    """
+
+    results: Results
+    inputs: np.ndarray  # the scorer's INPUT_STATISTICS
+    schedule: ScheduleState
+    giving_up: GivingUp
+    fingerprint: int = 0  # of the population; the file adds it, to check a rebuilt one against

@@ -1,0 +1,48 @@
+"""All that is in force during one generation."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+from neatlab.algorithms.event import Event
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.events import TaskChanged
+from neatlab.engine.history.records import Edit
+from neatlab.settings.declaration import Effect
+from neatlab.tasks.task import Spec
+
+
+class Setup(NamedTuple):
+    """A generation's settings and task, and what changed just before it. Every stage gets this."""
+
+    experiment: Experiment  # with the edits made
+    spec: Spec
+    generation: int
+    edits: tuple[Edit, ...] = ()
+    events: tuple[Event, ...] = ()
+    changes_rules: bool = False  # older scores no longer hold
+    changes_fitness: bool = False  # older fitness can no longer be compared with
+
+    @classmethod
+    def after(
+        cls,
+        edits: Sequence[Edit],
+        events: Sequence[Event],
+        experiment: Experiment,
+        spec: Spec,
+        generation: int,
+    ) -> Self:
+        """Work out the effect of these edits and events. This is done nowhere else."""
+        effects = {experiment.settings.declared[edit.key].effect for edit in edits}
+        rules = Effect.RULES in effects or any(isinstance(each, TaskChanged) for each in events)
+        fitness = rules or Effect.FITNESS in effects
+        return cls(experiment, spec, generation, tuple(edits), tuple(events), rules, fitness)
+
+    @property
+    def seed(self) -> int:
+        assert self.experiment.seed is not None
+        return self.experiment.seed
+
+    @property
+    def edited(self) -> set[str]:
+        """These are the keys of the settings that have just changed."""
+        return {edit.key for edit in self.edits}

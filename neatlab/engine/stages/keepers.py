@@ -1,0 +1,166 @@
+"""Decides whether a member of the generation takes the champion's place."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from neatlab.algorithms.population import NOBODY, Population
+from neatlab.algorithms.results import Results, selection_fitness_of
+from neatlab.core.errors import EndlessEpisode
+from neatlab.engine.evaluation import validation
+from neatlab.engine.evaluation.champion import ChampionRecord, Incumbent, rank_of
+from neatlab.engine.evaluation.evaluator import Evaluator
+from neatlab.engine.evaluation.scores import comparable
+from neatlab.engine.history.events import NeverBeaten
+from neatlab.engine.setup import Setup
+from neatlab.engine.stages.stage import Keeper
+from neatlab.network.network import Network
+
+
+class TrainingKeeper(Keeper):
+    """The champion is the genome with the best score in training so far. No episode is played."""
+
+    def __init__(self, setup: Setup, champion: Incumbent | None, is_solved: bool) -> None:
+        super().__init__(setup)
+        self.champion = champion
+        self.is_solved = is_solved  # by that champion
+        self.mismatched: Incumbent | None = None  # a champion that did not repeat its scores
+        self.steps = 0  # of the keeper's own episodes
+
+    def update(self, population: Population, results: Results, challengers: np.ndarray) -> Results:
+        self._population, self._results = population, results
+        member = self._choose(challengers)
+        assert self.champion is not None
+        if (score := self.champion.record.score) > -math.inf:
+            self.statistics["champion_score"] = score
+        return results._replace(new_champion=member)
+
+    def keep_endless(
+        self, population: Population, results: Results, endless: EndlessEpisode
+    ) -> Results:
+        self._population, self._results = population, results
+        if endless.network == NOBODY and self.champion:
+            self.champion = self.champion.with_endless_episode(endless.seed, self.setup.generation)
+        else:
+            self._install(endless.network, [endless.seed], [math.nan])
+        self.is_solved = False
+        self.events.append(NeverBeaten(explanation=str(endless)))
+        return results._replace(new_champion=endless.network)
+
+    def _choose(self, challengers: np.ndarray) -> int:
+        """Set `champion` and `is_solved`. Return the member that became champion, or NOBODY."""
+        member = self._take_best_in_training()
+        if member != NOBODY and self.champion:
+            self.is_solved = self.champion.has_solved(
+                self.setup.spec, self.setup.experiment.episodes
+            )
+        return member
+
+    def _take_best_in_training(self) -> int:
+        """Install the best scorer if it beats the champion. Fitness breaks a tie in scores."""
+        evaluations = self._results.evaluations
+        scores, fitness = evaluations["score"], evaluations["fitness"]
+        member = int(np.lexsort((-selection_fitness_of(evaluations), -comparable(scores)))[0])
+        if self.champion is not None:
+            record = self.champion.record
+            to_beat = rank_of(record.score), rank_of(record.fitness)
+            if (rank_of(scores[member]), rank_of(fitness[member])) <= to_beat:
+                return NOBODY
+        self._install(member, [0], [scores[member]])
+        return member
+
+    def _install(self, member: int, seeds: list[int], scores: list[float]) -> None:
+        """Make a member the champion, with these scores on these seeds."""
+        record = ChampionRecord(
+            genome=int(self._population.members["id"][member]),
+            crowned=self.setup.generation,
+            scored=self.setup.generation,
+            seeds=seeds,
+            scores=scores,
+            fitness=self._results.evaluations["fitness"][member],
+        )
+        self.champion = Incumbent(record, self._network(member))
+
+    def _network(self, member: int) -> Network:
+        nodes, connections = self._population.graphs.graph(member)
+        outputs = len(self.setup.spec.outputs)
+        return Network(outputs, nodes.copy(), connections.copy(), self._results.scaling)
+
+
+class ValidatingKeeper(TrainingKeeper):
+    """A challenger must beat the champion on the champion's own validation episodes.
+
+    A new champion that may solve the task is then tested on fresh ones. `totals` holds the
+    statistics of the last generation, whose counts of steps are for the whole run.
+    """
+
+    def __init__(
+        self,
+        setup: Setup,
+        champion: Incumbent | None,
+        is_solved: bool,
+        totals: Mapping[str, float],
+        evaluator: Evaluator,
+    ) -> None:
+        super().__init__(setup, champion, is_solved)
+        self._totals = totals
+        self._evaluator = evaluator
+
+    def _choose(self, challengers: np.ndarray) -> int:
+        setup, evaluator, before = self.setup, self._evaluator, self.champion
+        if self.champion and setup.changes_rules:
+            self.champion = validation.score_again(evaluator, self.champion, setup.generation)
+            self.is_solved = False
+        is_uncut = self._results.limit == setup.spec.step_limit
+        if setup.spec.is_exact and is_uncut and not evaluator.task.plays_together:
+            member = self._take_best_in_training()  # training has given the true scores
+        else:
+            member = self._hold_challenges(challengers)
+        if self.champion and self.champion is not before:
+            with validation.endless_episode_of(member):
+                self.champion, self.is_solved = validation.test_if_promising(
+                    evaluator, self.champion, self.is_solved
+                )
+        self.steps = evaluator.steps
+        return member
+
+    def _hold_challenges(self, challengers: np.ndarray) -> int:
+        setup, settings = self.setup, self._evaluator.settings
+        if self.champion and settings.validation_share < 1:
+            if self._has_had_its_share():
+                return NOBODY
+            evaluations = self._totals["evaluations"]
+            self.champion = validation.validate_further(
+                self._evaluator, self.champion, evaluations, setup.generation
+            )
+        if setup.spec.is_exact:  # no member was only lucky
+            challengers = self._results.fittest_first
+        founders = len(setup.experiment.founders) if setup.generation == 0 else 0
+        ids = self._population.members["id"]
+        winner = NOBODY
+        for member in dict.fromkeys(
+            [*range(founders), *challengers[: settings.challengers].tolist()]
+        ):
+            if self.champion is None or ids[member] != self.champion.record.genome:
+                with validation.endless_episode_of(member):
+                    winner = member if self._challenge(member) else winner
+        return winner
+
+    def _has_had_its_share(self) -> bool:
+        steps = self._totals["env_steps"] + self._results.steps + self._evaluator.steps
+        return self._totals["validation_steps"] > self._evaluator.settings.validation_share * steps
+
+    def _challenge(self, member: int) -> bool:
+        """Let a member challenge the champion, and return whether it has taken its place."""
+        evaluator, challenger = self._evaluator, self._network(member)
+        if self.champion is None:
+            seeds = validation.first_seeds(evaluator)
+            self._install(member, seeds.tolist(), evaluator.scores(challenger, seeds).tolist())
+            return True
+        winning_scores, has_repeated = validation.play_match(evaluator, challenger, self.champion)
+        if not has_repeated:
+            self.mismatched = self.champion
+        if winning_scores is not None:
+            self._install(member, self.champion.record.seeds, winning_scores.tolist())
+        return winning_scores is not None

@@ -1,0 +1,63 @@
+"""A run between two generations."""
+
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from neatlab.engine.evaluation.champion import Incumbent
+from neatlab.engine.evaluation.scaling import INPUT_STATISTICS
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.records import GenerationRecord
+from neatlab.engine.stages.rankers import RankerState
+from neatlab.engine.stages.schedule import ScheduleState
+from neatlab.tasks.task import Spec
+
+
+@dataclass(frozen=True)
+class RunState:
+    """All that a run carries from one generation to the next. It is never changed in place."""
+
+    experiment: Experiment  # with the settings as they have been edited so far
+    spec: Spec
+    # Each stage's state:
+    inputs: np.ndarray  # the scorer's INPUT_STATISTICS
+    search: Any = None
+    schedule: ScheduleState = field(default_factory=ScheduleState)
+    ranker: RankerState = field(default_factory=RankerState)
+    champion: Incumbent | None = None
+    is_solved: bool = False  # by that champion
+    # The run's own:
+    last: GenerationRecord | None = None
+    fired: frozenset[int] = frozenset()  # the scheduled edits that have been made, by their index
+    task_change: str | None = None  # one that was noticed, and that the next generation logs
+
+    @classmethod
+    def first(cls, experiment: Experiment, spec: Spec) -> Self:
+        """Return the state before generation 0."""
+        return cls(experiment, spec, np.zeros(len(spec.inputs), INPUT_STATISTICS))
+
+    @property
+    def generation(self) -> int:
+        """This is the number of the generation to play next."""
+        return self.last.generation + 1 if self.last else 0
+
+    @property
+    def seed(self) -> int:
+        assert self.experiment.seed is not None
+        return self.experiment.seed
+
+    @property
+    def champion_age(self) -> int:
+        return self.generation - self.champion.record.crowned if self.champion else 0
+
+    def total(self, statistic: str) -> Any:
+        """Return a statistic that adds up over the run, such as `env_steps`."""
+        return self.last.statistics.get(statistic, 0) if self.last else 0
+
+    def current(self, key: str) -> Any:
+        """Return a setting's value now, which the run itself may have moved."""
+        mirrored = self.experiment.settings.declared[key].mirrors
+        if self.last and mirrored in self.last.statistics:
+            return self.last.statistics[mirrored]
+        return self.experiment.settings[key]

@@ -1,0 +1,101 @@
+"""Decides when workers start for one of Gymnasium's own environments: once work is expected.
+
+The window expects work as soon as such a task is chosen. A command plays it in its own process at
+first, and expects work once that has taken long enough.
+"""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any
+
+import numpy as np
+
+from neatlab.execution.executors import Executor, ProcessExecutor, executor_for, rehearse
+from neatlab.execution.workers import Workers, all_cores
+from neatlab.network.compilation import CompiledNetworks
+from neatlab.tasks.task import Rollouts, Spec, Task
+
+WORTH_WORKERS = 2.0  # seconds of play; they take about one to start
+PART_SECONDS = 0.05
+
+
+class StockExecutor(ProcessExecutor):
+    """If it `plays_meanwhile`, it plays in this process until one of its workers is ready.
+
+    The window must stay responsive, and a script may have altered Gymnasium, so only commands do.
+    """
+
+    def __init__(self, workers: int, plays_meanwhile: bool) -> None:
+        super().__init__(workers, None, None)
+        self.workers = workers
+        self._plays_meanwhile = plays_meanwhile
+        self._played_seconds = 0.0
+        self._starting: Future[list[Future[None]]] | None = None
+
+    def expect_work(self, task: Task[Any], first: Callable[[], None] | None = None) -> None:
+        """Start the workers from another thread, which calls `first` before it does."""
+        if self._starting is None:
+            thread = ThreadPoolExecutor(1, "neatlab-starter", first)
+            start = super()._workers_for
+            self._starting = thread.submit(lambda: start(task).start(rehearse, task))
+            thread.shutdown(wait=False)
+
+    def describe(self, task: Task[Any]) -> Spec:
+        return Executor.describe(self, task) if self._plays_here(task) else super().describe(task)
+
+    def close(self) -> None:
+        self._wait_for_start()
+        super().close()
+        self._starting = None
+
+    def _workers_for(self, task: Task[Any]) -> Workers:
+        self._wait_for_start()
+        return super()._workers_for(task)
+
+    def _wait_for_start(self) -> None:
+        if self._starting:
+            wait([self._starting])
+
+    def _plays_here(self, task: Task[Any]) -> bool:
+        if not (self._plays_meanwhile and task.is_stock):  # an edit can make a task another one
+            return False
+        jobs = self._starting.result() if self._starting and self._starting.done() else []
+        return not any(job.done() for job in jobs)
+
+    def _check(self, task: Task[Any], across_processes: bool) -> Spec:
+        if self._plays_here(task):
+            return Executor._check(self, task, across_processes)
+        return super()._check(task, across_processes)
+
+    def _play_parts(
+        self, task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray
+    ) -> list[Rollouts]:
+        if self._plays_here(task) and not self._played_seconds:
+            rehearse(task)  # or loading it would pass for a long episode
+        played: list[Rollouts] = []
+        size = 1
+        while len(episodes) and self._plays_here(task):
+            part, episodes = episodes[:size], episodes[size:]
+            began = time.thread_time()  # on a busy machine, workers are slow to start too
+            played += Executor._play_parts(self, task, compiled, part)
+            if self.stop.is_set():
+                return played
+            seconds = time.thread_time() - began
+            self._played_seconds += seconds
+            expected = self._played_seconds + seconds / len(part) * len(episodes)
+            if expected > WORTH_WORKERS and self.workers > 1:
+                self.expect_work(task)
+            if seconds < PART_SECONDS:
+                size *= 2
+        return played + super()._play_parts(task, compiled, episodes) if len(episodes) else played
+
+
+def executor_for_command(
+    task: Task[Any], workers: int | None, cluster: str | None = None
+) -> Executor:
+    """Return a command's executor, which by default has a worker for each core."""
+    count = workers or all_cores()
+    if task.is_stock and not cluster:
+        return StockExecutor(count, plays_meanwhile=True)
+    return executor_for(task, count, cluster)

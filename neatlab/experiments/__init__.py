@@ -1,1 +1,0 @@
-"""What determines a run: its task, algorithm, settings, limits and schedule."""
