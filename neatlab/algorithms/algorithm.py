@@ -70,6 +70,9 @@ class Algorithm(ABC, Generic[State]):
     state_type: ClassVar[Any]
     features: ClassVar[frozenset[Feature]] = frozenset()
     general: ClassVar[Mapping[str, Any]] = {}  # where its general settings leave the defaults
+    # These come on top of those, where a task's steps cost little and where they cost much.
+    general_if_cheap: ClassVar[Mapping[str, Any]] = {}
+    general_if_dear: ClassVar[Mapping[str, Any]] = {}
     selects_by_fitness: ClassVar[bool] = True  # if not, novelty in its place has no effect
     summary_fields: ClassVar[Mapping[str, type[Document]]] = {}  # see `summary`
 

@@ -64,7 +64,9 @@ class Experiment:
     def general(cls, task_name: str, algorithm_name: str = "neat") -> Self:
         """An experiment with the settings that suit most tasks, and that adapt to this one."""
         blank = cls.of(task_name, algorithm_name)
-        values = {**GENERAL_EPISODES, **blank.algorithm_type.general, **blank.task.general}
+        algorithm, task = blank.algorithm_type, blank.task
+        by_kind = algorithm.general_if_dear if task.steps_are_dear else algorithm.general_if_cheap
+        values = {**GENERAL_EPISODES, **algorithm.general, **by_kind, **task.general}
         return blank.changed({key: value for key, value in values.items() if key in blank.settings})
 
     @cached_property

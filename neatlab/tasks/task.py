@@ -114,6 +114,7 @@ class Task(ABC, Generic[Rules]):
     can_play: ClassVar[bool] = True  # if not, a script's training scores are all that there is
     # A task whose episodes leave nothing to choose gives their settings here, by field.
     fixed_episodes: ClassVar[Mapping[str, Any] | None] = None
+    steps_are_dear: ClassVar[bool] = False  # a step costs far more than a network's answer does
     remembers: ClassVar[bool] = True  # a network keeps its memory from one step to the next
     can_cut_episodes: ClassVar[bool] = True  # an episode has a score at any step
     may_have_fitness_unit: ClassVar[bool] = False  # one that is not the score's

@@ -36,6 +36,7 @@ class GymTask(Task[EnvironmentSettings]):
     name = "gymnasium"
     section = EnvironmentSettings
     backend = Backend.PROCESSES
+    steps_are_dear = True
     how_to_measure = (
         "Set environment.measures to the inputs that describe it, such as [0, 1]. An environment "
         'of your own can also name them in metadata["measures"], and give info["behaviour"].'
