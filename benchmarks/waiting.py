@@ -35,7 +35,7 @@ from neatlab.studies.plan import StudyPlan
 ROOT = Path(__file__).parent.parent
 LANDER = ROOT / "resources/champions/lunar-lander.json"
 CONFIG = ROOT / "tests/fixtures/config-feedforward"
-FULL_SPEED = {"run.pace": 0, "run.watch_each": False}
+FULL_SPEED = {"run.pace": 0, "run.watch_each": False, "run.watch_first": 0}
 RUN_LENGTHS = 10, 1000
 SEED = 7
 LOOKING_SECONDS = 2  # between a click on a task and one on Start

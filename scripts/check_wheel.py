@@ -17,6 +17,7 @@ USE = """
 import neatlab
 from PySide6.QtWidgets import QApplication
 from neatlab.gui.launch import prepare
+from neatlab.gui.widgets.manual import DOCS
 from neatlab.gui.window import Window
 from neatlab.exchange.opening import example_champions
 
@@ -30,6 +31,9 @@ window = Window()
 window.show()
 assert window.gallery.cards["race"].entry.picture_path(True).exists()
 assert window.toolbar.start.isVisible() and not window.windowIcon().isNull()
+window.menus.lesson.trigger()
+assert "A lesson of 90 minutes" in window.menus.manual.text.toPlainText()
+assert (DOCS / "pictures" / "evolve.png").exists()
 window.close()
 print("The installed neatlab opens its window, finds its files and learns.")
 """

@@ -43,7 +43,7 @@ assert kernel.AttachConsole(int(sys.argv[1]))
 kernel.SetConsoleCtrlHandler(None, True)
 assert kernel.GenerateConsoleCtrlEvent(0, 0)
 """
-SMALL = {"population.size": 24, "episodes.validation": 6}
+SMALL = {"population.size": 24, "episodes.validation": 6, "run.watch_first": 0}
 RESTLESS = {
     "mutation.add_node": 0.4,
     "mutation.add_connection": 0.7,

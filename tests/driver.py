@@ -22,7 +22,7 @@ from neatlab.gui.window import Window
 from neatlab.storage.presets import load_preset
 
 LEFT = Qt.MouseButton.LeftButton
-FULL_SPEED = {"run.pace": 0, "run.watch_each": False}
+FULL_SPEED = {"run.pace": 0, "run.watch_each": False, "run.watch_first": 0}
 
 
 def pixels(widget):
@@ -44,8 +44,7 @@ class Driver:
         self.idle()
 
     def quit(self):
-        self.model.close()
-        self.window.close()
+        self.window.quit_unasked()
         self.window.deleteLater()
 
     def relaunch(self):
@@ -59,13 +58,14 @@ class Driver:
         self.model.choose(load_preset("snake"))
         self.playback.speed = self.stage.match.speed = None
         self.models.timeline.overlays.clear()
-        self.models.library.opened = frozenset()
+        self.models.library.opened, self.models.library.entries = frozenset(), []
         if self.models.theme.choice != "system":
             self.models.theme.choose("system")
         for box in self.window.findChildren(QComboBox):
             if box.accessibleName() in ("Plot by", "What to plot", "Which genomes"):
                 box.setCurrentIndex(0)
         self.stage.crowd.players = Players.GENERATION
+        self.window.panes.pane(SettingsPane).show_all(False)
         self.window.panes.enter(None)
         self.models.preferences.clear()
         self.window.resize(1366, 768)
@@ -121,6 +121,15 @@ class Driver:
         self.until(lambda: pane.is_shown)
         return pane
 
+    def more(self, title):
+        (button,) = [
+            d.more
+            for d in self.window.panes.docks.values()
+            if d.more.isVisible() and d.pane.is_shown
+        ]
+        next(action for action in button.menu().actions() if action.text() == title).trigger()
+        self.idle()
+
     def shown(self):
         return {dock.pane.title for dock in self.window.panes.docks.values() if dock.pane.is_shown}
 
@@ -132,6 +141,11 @@ class Driver:
 
     def set(self, key, value):
         self.type(self.pane(SettingsPane).row_of(key).editors[-1], value)
+
+    def seed_row(self):
+        settings = self.pane(SettingsPane)
+        settings.show_all(True)
+        return settings.seed
 
     def choose(self, experiment):
         self.window.commands.choose_preset(experiment)

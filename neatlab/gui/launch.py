@@ -34,6 +34,7 @@ def prepare(application: QApplication) -> None:
         font.setFamily("Inter")
     font.setPixelSize(max(FONT_PIXELS, QFontInfo(font).pixelSize()))
     application.setFont(font)
+    application.setProperty("text_size", font.pixelSize())  # which Larger text multiplies
     gc.disable()
     gc.set_threshold(COLLECT_EVERY)
     application.setProperty("collector", GarbageCollector())

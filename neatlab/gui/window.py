@@ -35,7 +35,8 @@ class Window(QMainWindow):
         self.toolbar = Toolbar(models, self.menus, self.panes)
         self.gallery = Gallery(models, self.commands)
         self.setCentralWidget(self.gallery)
-        self.status = StatusBar(models)
+        self.status = StatusBar(models, self.commands)
+        self._may_quit = False
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         models.failed.connect(self.commands.report_failure)
@@ -68,7 +69,11 @@ class Window(QMainWindow):
         if self.models.lab.is_unsaved:
             event.ignore()
             question = "The last generations could not be saved. Quit without them?"
-            dialogs.ask(self, question, "Quit", self._quit_unsaved)
+            dialogs.ask(self, question, "Quit", self.quit_unasked)
+            return
+        if not self._may_quit and self.models.stage.editing.unsaved_drawing():
+            event.ignore()
+            self.commands.after_asking_about_drawing(self.quit_unasked)
             return
         self.panes.remember()
         self.models.preferences.setValue("geometry", self.saveGeometry())
@@ -77,7 +82,8 @@ class Window(QMainWindow):
     def _connect_panes(self) -> None:
         self.panes.pane(ChampionPane).evolving.connect(self.commands.evolve_shown)
 
-    def _quit_unsaved(self) -> None:
+    def quit_unasked(self) -> None:
+        self._may_quit = True
         self.models.lab.close()
         self.close()
 

@@ -38,13 +38,38 @@ def score_parts(agent: Agent) -> tuple[str, str]:
     """Return an agent's best-measured score, and the text after it: any error, and the unit."""
     if agent.test and agent.test.error > 0:
         mean, _, error = str(agent.test).partition(" ± ")
-        return mean, f"± {error} {agent.spec.unit}"
+        return mean, f"± {error} {unit_name(agent.spec.unit)}"
     estimate = agent.test or agent.validation or agent.training
-    return number(estimate.mean if estimate else math.nan), agent.spec.unit
+    return number(estimate.mean if estimate else math.nan), unit_name(agent.spec.unit)
 
 
 def size_text(agent: Agent) -> str:
     return f"{agent.network.hidden_nodes} hidden, {agent.network.enabled_connections} connections"
+
+
+def how_it_was_scored(agent: Agent) -> str:
+    if agent.spec.is_exact and (agent.test or agent.validation):
+        return "Its exact score: this task has no chance in it."
+    if agent.test:
+        return f"Test score: the mean of {agent.test.episodes:,} fresh episodes."
+    if agent.validation:
+        episodes = agent.validation.episodes
+        return f"Validation score: it was chosen on these {episodes:,} episodes, which flatter it."
+    if agent.training:
+        return "Training score: what its script gave it. Nothing tested it, so it may be luck."
+    if not agent.task.can_play:
+        return "It has no score here, since only its script can give it one."
+    return "No score is stored with it. Test measures one."
+
+
+def unit_name(unit: str) -> str:
+    """Return a score's unit as the window says it. Gymnasium's "return" puzzles newcomers."""
+    return "points" if unit == "return" else unit
+
+
+def has_code(text: str) -> bool:
+    """Return whether a message quotes code, as the indented lines of a traceback do."""
+    return "\n  " in text
 
 
 def legend_markup(colours: Mapping[str, str]) -> str:

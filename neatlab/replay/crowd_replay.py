@@ -19,6 +19,7 @@ class CrowdFrame(NamedTuple):
     picture: Picture | None
     alive: np.ndarray
     scores: np.ndarray
+    focus: int  # the player that the picture follows
 
 
 class CrowdReplay:
@@ -34,7 +35,8 @@ class CrowdReplay:
         if not alive[focus] and alive.any():
             focus = int(np.where(alive, scores, -np.inf).argmax())
         picture = scene.draw(canvas, colours, focus)
-        return CrowdFrame(scene.step, scene.steps, scene.frames_per_second, picture, alive, scores)
+        timing = scene.step, scene.steps, scene.frames_per_second
+        return CrowdFrame(*timing, picture, alive, scores, focus)
 
     def close(self) -> None:
         self._scene.close()

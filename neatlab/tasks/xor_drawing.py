@@ -8,6 +8,7 @@ import pygame
 from neatlab.tasks.scenes import Canvas
 
 SAMPLES = 96
+AXIS_INSET = 0.065  # of the picture's side
 MARGIN = 0.25  # of the inputs' range, around the four corners
 
 
@@ -31,6 +32,18 @@ def draw(
     surface = pygame.transform.smoothscale(surface, (side, side))
     pygame.font.init()
     font = pygame.font.Font(None, max(side // 4, 8))  # drawn large, then shrunk for smooth edges
+
+    def write(text: str, colour: str, centre: tuple[float, float]) -> None:
+        label = pygame.transform.smoothscale_by(font.render(text, True, colour), 0.25)
+        surface.blit(label, label.get_rect(center=centre))
+
+    near, far = (side * (value + MARGIN) / (1 + 2 * MARGIN) for value in (0, 1))
+    edge = side * AXIS_INSET
+    corners = (edge, edge), (edge, side - edge), (side - edge, side - edge)
+    pygame.draw.lines(surface, ink, False, corners, max(side // 300, 1))
+    for text, along in (("0", near), ("a", side / 2), ("1", far)):
+        write(text, ink, (along, side - edge / 2))
+        write(text.replace("a", "b"), ink, (edge / 2, side - along))
     for index, (case, wanted) in enumerate(cases):
         x, y = (np.array([case[0], 1 - case[1]]) + MARGIN) / (1 + 2 * MARGIN) * side
         radius = side / 20
@@ -39,7 +52,6 @@ def draw(
         pygame.draw.aacircle(surface, ink, (x, y), radius * 1.12)
         pygame.draw.aacircle(surface, colours[wanted], (x, y), radius)
         verdict = "right" if (answer(case) > 0.5) == wanted else "wrong"
-        for text, colour, drop in ((str(wanted), "#14171c", 0), (verdict, ink, radius * 2.2)):
-            label = pygame.transform.smoothscale_by(font.render(text, True, colour), 0.3)
-            surface.blit(label, label.get_rect(center=(x, y + drop)))
+        write(str(wanted), "#14171c", (x, y))
+        write(verdict, ink, (x + radius * 3.3 * (1 - 2 * case[0]), y))
     return pygame.surfarray.array3d(surface).swapaxes(0, 1)

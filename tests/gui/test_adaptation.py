@@ -30,15 +30,20 @@ def test_an_adapted_value_can_be_overridden(lab, adapted):
     for key, (_, switch, value) in ADAPTED.items():
         lab.set(key, value)
         lab.click(adapted.row_of(switch).editors[0])
-    lab.click(lab.toolbar.continue_run)
+    lab.click(lab.toolbar.start)
     lab.until(lambda: len(lab.model.history) == 8 and lab.model.can_continue)
     for statistic, _, value in ADAPTED.values():
         assert lab.model.history.series(statistic)[4:].tolist() == [value] * 4
 
 
-def test_adapted_values_are_plotted(lab, adapted):
+def test_only_the_adapted_values_that_move_are_plotted(lab, adapted):
+    assert len(set(lab.model.history.series("training_episodes"))) == 1
     plot = lab.pane(AdaptationPane).plot
-    assert min(lab.count(plot, colour) for colour in ("blue", "green", "pink")) > 60
+    assert [lab.count(plot, colour) > 60 for colour in ("blue", "pink", "green")] == [
+        True,
+        True,
+        False,
+    ]
 
 
 def test_settings_without_effect_are_hidden(lab, adapted):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
+import plain_versions
 import pytest
 from building import FIXTURES, played, small, story
 from driver import cells, rows_of
@@ -230,3 +231,20 @@ def test_no_table_of_genomes_or_species_scrolls_sideways_on_a_small_screen(lab):
             lab.click(lab.pane(panes.SpeciesPane).switch.buttons[view])
             lab.until(lambda last=last: species.table.columns[-1].title == last)
             assert species.table.horizontalScrollBar().maximum() == 0
+
+
+def test_a_birth_says_why_an_enabled_gene_arrives_disabled(birth, tmp_path):
+    birth.export(tmp_path / "birth.svg")
+    words = " ".join(
+        " ".join(ElementTree.parse(tmp_path / "birth.svg").getroot().itertext()).split()
+    )
+    assert "usually stays so: here gene 1, disabled in A." in words
+
+
+def test_a_child_made_by_hand_has_its_fitness(lab, birth):
+    child = press(lab, birth, lambda: lab.click(birth.mutate)).child
+    network = lab.selection.agent.network
+    cases = [(a, b, a ^ b) for a in (0, 1) for b in (0, 1)]
+    errors = [plain_versions.forward(network, (a, b), {})[2] - wanted for a, b, wanted in cases]
+    assert child.fitness == pytest.approx(4 - sum(error**2 for error in errors))
+    assert birth.view.picture.panels[-1].note.startswith("fitness ")

@@ -43,7 +43,7 @@ def test_a_followed_run_is_read_only(lab, followed):
     before = path.read_bytes()
     toolbar = lab.toolbar
     size = lab.pane(SettingsPane).row_of("population.size")
-    controls = toolbar.start, toolbar.step, toolbar.stop, toolbar.pace, *size.editors
+    controls = toolbar.start, toolbar.stop, toolbar.pace, *size.editors
     assert not any(control.isEnabled() for control in controls)
     size.commit(50)
     assert f"(process {os.getpid()}). Fork it" in lab.answer()

@@ -169,9 +169,12 @@ def test_an_exported_picture_keeps_the_weight_of_its_lines(lab, tmp_path):
 def test_a_legend_with_no_room_in_the_header_shows_above_the_plot(lab):
     lab.run(SNAKE, 3)
     pane = lab.pane(panes.ThresholdPane)
+    pane.distances.trigger()
+    lab.idle()
     (legend,) = [
         x
         for x in lab.window.findChildren(QLabel)
-        if x.isVisible() and "threshold" in x.text() and "&nbsp;wanted" in x.text()
+        if x.isVisible() and "threshold" in x.text() and "&nbsp;disjoint" in x.text()
     ]
+    pane.distances.trigger()
     assert pane.isAncestorOf(legend)

@@ -138,9 +138,7 @@ def drive_the_run(lab, rng):
 
 
 def quit_and_return(lab, rng):
-    lab.window.close()
-    lab.window.deleteLater()
-    lab.launch()
+    lab.relaunch()
 
 
 MOVES = {

@@ -4,12 +4,15 @@ import os
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from building import FIXTURES, ROOT, played, small, story
-from driver import cells
+from driver import cells, pixels
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 from neatlab.execution.executors import Executor
+from neatlab.gui.models.stage import View
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.runs.run import Run
 from neatlab.storage.library import new_path
@@ -150,7 +153,7 @@ def test_a_user_s_task_goes_on_once_it_is_fixed(lab, tmp_path):
     path.write_text(source)
     lab.menu("Load task…", path)
     lab.until(lambda: not lab.models.job.is_busy)
-    lab.click(lab.toolbar.continue_run)
+    lab.click(lab.toolbar.start)
     lab.until_playing("Champion")
     lab.until(lambda: lab.count(lab.pane(panes.GamePane).view.picture, "#f0a020") > 200)
 
@@ -186,7 +189,7 @@ def test_an_edit_to_a_fork_or_a_paused_run_is_stored_at_once(lab):
     lab.until(lambda: lab.model.file)
     assert lab.model.draft.value("population.size") == 31
     lab.model.draft.edit({"run.generations": 9})
-    lab.click(lab.toolbar.step)
+    lab.menu("Step")
     lab.until(lambda: len(lab.model.history) == 5)
     assert lab.model.history.value("population", 4) == 31
     lab.set("population.size", 12)
@@ -210,11 +213,12 @@ def test_any_gymnasium_id_can_be_chosen(lab):
 
 def test_a_setting_is_found_by_its_words(lab):
     settings = lab.pane(panes.SettingsPane)
-    lab.type(settings.search, "mutation rate")
+    lab.click(settings.switch)
+    lab.type(settings.search, "chance node")
     lab.idle()
     rows = [row for fold in settings.sections for row in fold.rows.values() if row.isVisible()]
-    assert "Mutation rate" in [row.name.text() for row in rows]
-    settings.search.clear()
+    assert {"Add node", "Delete node"} <= {row.name.text() for row in rows}
+    assert "Mutation rate" not in {row.name.text() for row in rows}
 
 
 def test_a_generation_is_found_by_its_number(lab):
@@ -232,3 +236,41 @@ def test_a_saved_champion_is_among_the_recent_files(lab, fresh_launch, tmp_path)
     lab.window.menuBar().actions()[0].menu().aboutToShow.emit()
     lab.menu("RD, č.json")
     lab.until_playing("R&D, č")
+
+
+@pytest.fixture
+def typo(lab, fresh_launch, tmp_path):
+    """A loaded game whose figures have a typo, after its champion has failed to play."""
+    source = (ROOT / "examples" / "bounce.py").read_text()
+    path = tmp_path / "bounce.py"
+    path.write_text(f"{source}\n    def info(self, state):\n        return stat.missing\n")
+    lab.model.workers = 1
+    lab.menu("Load task…", path)
+    lab.until(lambda: lab.model.draft.experiment.code)
+    lab.run(lab.model.draft.experiment.changed({"population.size": 8}), 1)
+    lab.stage.show(View.CHAMPION)
+    screen = lab.pane(panes.GamePane).champion.picture
+    lab.until(lambda: "stat.missing" in screen.message)
+    return screen, lambda: path.write_text(source)
+
+
+def test_a_saved_file_is_offered_for_reloading(lab, typo):
+    (screen, mend), offer = typo, lab.window.status.reload
+    # The carets of a traceback line up only if it is set flush left.
+    assert np.flatnonzero((pixels(screen) != pixels(screen)[0, 0]).any(axis=(0, 2)))[0] < 20
+    assert not offer.isVisible()
+    mend()
+    lab.until(offer.isVisible)
+    assert offer.text().startswith("bounce.py")
+    lab.click(offer)
+    lab.until(lambda: screen.image is not None)
+    assert (lab.playback.problem, offer.isVisible()) == ("", False)
+
+
+def test_a_traceback_is_set_in_a_fixed_font(lab):
+    lab.models.failed.emit('File "game.py", line 3\n    stat.missing\n    ^^^^')
+    (text,) = [each for each in lab.dialog().findChildren(QLabel) if "^^^^" in each.text()]
+    assert text.fontMetrics().horizontalAdvance("iiii") == text.fontMetrics().horizontalAdvance(
+        "^^^^"
+    )
+    lab.answer()

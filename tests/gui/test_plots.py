@@ -56,7 +56,7 @@ def test_one_unit_has_one_axis_with_the_goal_on_it(lab):
     assert green[start.y() - 1 : start.y() + 2, start.x()].any()
     assert green[goal.y() - 1 : goal.y() + 2, goal.x() :].sum() > 15  # past the curves' end
     assert pane.axis_names() == ("pipes", "")
-    assert pane.legend[-1].name == "solved at 5.7"
+    assert pane.goal_label.toPlainText() == "solved at 5.7"
     show(lab, small("snake"), 3)
     assert pane.axis_names() == ("fitness", "fruit")
     assert not pane.goal.isVisible()
@@ -152,7 +152,8 @@ def test_only_runs_of_one_task_are_overlaid(lab):
     lab.until(lambda: timeline.overlays)
     plot, colour = lab.pane(panes.FitnessPane).plot, timeline.overlays[snake].colour
     assert lab.count(plot, colour) > 50
-    assert "Cannot compare: it is not Snake" in runs.list.item(0).text()
+    assert "it is not Snake" in runs.list.item(0).toolTip()
+    assert "Snake" not in runs.list.item(0).text()
     assert not runs.list.item(0).flags() & Qt.ItemFlag.ItemIsUserCheckable
     timeline.compare(xor, True)
     lab.until(lambda: lab.models.background.is_idle)
@@ -161,7 +162,7 @@ def test_only_runs_of_one_task_are_overlaid(lab):
     assert (lab.count(lab.pane(panes.FitnessPane).plot, colour), timeline.extent()) == (0, 10)
     runs = lab.pane(panes.RunsPane)
     lab.until(lambda: runs.list.count() == 3)
-    assert ["Cannot" in runs.list.item(row).text() for row in range(3)] == [False, False, True]
+    assert ["is not" in runs.list.item(row).toolTip() for row in range(3)] == [False, False, True]
 
 
 def test_species_have_their_own_colours_in_every_pane(lab):
@@ -228,3 +229,15 @@ def test_the_network_exports_from_its_menu(lab, tmp_path):
     for name in ("network.png", "command.png"):
         with Image.open(tmp_path / name) as picture:
             assert (np.ptp(np.array(picture).astype(int), axis=2) > 30).sum() > 2000, name
+
+
+def test_an_exported_curve_is_one_smooth_line(lab, tmp_path):
+    show(lab, small("xor"), 30)
+    lab.pane(panes.FitnessPane).export(tmp_path / "plot.svg")
+    blue = lab.models.theme.colour("blue").name()
+    groups = ElementTree.parse(tmp_path / "plot.svg").findall(f".//{{*}}g[@stroke='{blue}']")
+    assert [
+        len(group.findall("{*}polyline") + group.findall("{*}path"))
+        for group in groups
+        if group.find("{*}text") is None and len(group)
+    ] == [1]

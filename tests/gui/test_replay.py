@@ -144,7 +144,7 @@ def test_a_dropped_champion_plays_while_evolution_goes_on(lab, tmp_path):
 def test_the_dice_plays_another_episode(lab):
     lab.menu("Lunar lander")
     lab.until_playing("lunar-lander")
-    lab.until(lambda: lab.count(lab.pane(panes.GamePane).view.picture, "#8066e6") > 30)  # its hull
+    lab.until(lambda: lab.count(lab.pane(panes.GamePane).view.picture, "#00a070") > 300)  # its hull
     assert lab.playback.trace.ending == "landed"
     seed = lab.playback.seed
     lab.click(lab.pane(panes.GamePane).champion.dice)
@@ -158,7 +158,7 @@ def test_following_waits_for_the_episode_before_it_changes_champion(lab, monkeyp
     first = lab.playback.agent
     for _ in range(2):
         lab.set("run.generations", len(lab.model.history) + 8)
-        lab.click(lab.toolbar.continue_run)
+        lab.click(lab.toolbar.start)
         lab.until_ended()
     assert lab.playback.agent is first is not lab.model.champion
     monkeypatch.setattr(playback, "FOLLOW_SECONDS", 0.05)

@@ -23,8 +23,10 @@ def test_start_alone_brings_every_pane_to_life(lab, theme):
     lab.menu(theme)
     assert lab.toolbar.task.text().strip() == "Snake (NEAT)"
     assert lab.window.gallery.isVisible()
-    lab.type(lab.toolbar.seed, 500)
+    lab.model.set_seed(500)
     lab.click(lab.toolbar.start)
+    lab.qtbot.keyClick(lab.toolbar.pace, Qt.Key.Key_End)
+    lab.click(lab.pane(panes.GamePane).switch.buttons["Champion"])
     lab.until(lambda: len(lab.model.history) > 12)
     lab.click(lab.toolbar.stop)
     lab.until_ended()
@@ -46,7 +48,7 @@ def test_start_alone_brings_every_pane_to_life(lab, theme):
 def test_edits_in_the_window_give_the_history_of_a_plain_run(lab, tmp_path):
     lab.choose(small("snake", {"run.generations": 9}))
     for generation in range(3):
-        lab.click(lab.toolbar.step)
+        lab.menu("Step")
         lab.until(lambda generation=generation: len(lab.model.history) == generation + 1)
     assert (lab.model.status, lab.toolbar.start.text()) == (Status.PAUSED, "Continue")
     lab.set("population.size", 40)
@@ -55,7 +57,7 @@ def test_edits_in_the_window_give_the_history_of_a_plain_run(lab, tmp_path):
     lab.until_ended()
     assert "The limit on generations is reached" in lab.window.status.line.text()
     lab.set("speciation.threshold", 0.8)
-    lab.click(lab.toolbar.continue_run)
+    lab.click(lab.toolbar.start)
     lab.until(lambda: len(lab.model.history) == 18 and lab.model.can_continue)
     edits = {3: {"population.size": 40, "snake.fruit_weight": 3}, 9: {"speciation.threshold": 0.8}}
     played(small("snake"), 18, tmp_path / "plain", edits)
@@ -119,7 +121,7 @@ def test_a_new_run_has_none_of_the_scheduled_values(lab):
     schedule = (Scheduled({"population.size": 9}, generation=1),)
     lab.run(replace(small("xor"), schedule=schedule), 2)
     assert lab.model.draft.value("population.size") == 9
-    lab.click(lab.toolbar.new_run if lab.toolbar.new_run.isVisible() else lab.toolbar.start)
+    lab.click(lab.toolbar.new_run)
     lab.until_ended()
     assert lab.model.history.series("population").tolist() == [24, 9]
 
@@ -128,11 +130,11 @@ def test_a_new_run_gets_a_fresh_seed_unless_it_is_locked(lab):
     lab.run(small("xor", seed=200_000), 2)
     seeds = []
     for _ in range(2):
-        lab.click(lab.toolbar.start)
+        lab.click(lab.toolbar.new_run)
         lab.until_ended()
         seeds.append(lab.model.file.experiment.seed)
-        assert lab.toolbar.seed.text() == str(seeds[-1])
-        lab.click(lab.toolbar.lock)
+        assert lab.seed_row().field.text() == str(seeds[-1])
+        lab.click(lab.seed_row().lock)
     assert 200_000 != seeds[0] == seeds[1]
 
 
@@ -140,7 +142,7 @@ def test_continue_goes_past_a_solved_task(lab):
     lab.run(small("xor", {"population.size": 150}), 200)
     solved_at = len(lab.model.history)
     assert "The task is solved" in lab.window.status.line.text()
-    lab.click(lab.toolbar.continue_run)
+    lab.click(lab.toolbar.start)
     lab.until(lambda: len(lab.model.history) == 200 > solved_at)
 
 
@@ -253,8 +255,9 @@ def test_workers_started_for_a_chosen_environment_serve_its_run(lab, fresh_launc
     lab.model.workers = 2
     before = set(own_workers())
     lab.choose(small("cartpole", {"run.generations": 0, "run.keep_going": True}))
-    lab.until(lambda: len(set(own_workers()) - before) == 2)
-    waiting = set(own_workers()) - before
+    lab.until(lambda: len(set(own_workers()) - before) >= 2)
+    # A process that draws may start a moment later.
+    waiting = set(sorted(set(own_workers()) - before, key=lambda each: each.create_time())[:2])
     lab.click(lab.toolbar.start)
     lab.until(lambda: len(lab.model.history))
     assert waiting <= set(own_workers())

@@ -167,12 +167,7 @@ def test_a_paused_run_s_champion_is_raced_on_the_track_that_was_just_drawn(lab):
     screen = game.view.picture
     lab.until(lambda: screen.image)
     points = lab.model.champion.task.rules.points
-    lab.drag(screen, screen.position_of(points[16]), screen.position_of(points[4]))
-    lab.until(lambda: screen.banner.startswith("Not changed"))
-    refused = lab.count(screen, "orange")
     lab.drag(screen, screen.position_of(points[16]), screen.position_of(np.add(points[16], (0, 4))))
-    lab.until(lambda: not screen.banner)
-    assert lab.count(screen, "orange") < refused - 200
     lab.click(game.editor.done)
     lab.until(lambda: "next generation" in game.view.picture.banner)
     lab.click(game.switch.buttons["Play it"])
@@ -222,7 +217,8 @@ def test_walls_are_edited_during_a_run(lab):
     ((_, edit),) = lab.model.history.edits
     assert (edit.key, edit.new) == ("maze.walls", (*walls, (30, 20, 30, 60)))
     lab.drag(screen, screen.position_of((105, 100)), screen.position_of((105, 160)))
-    assert "the robot would start inside a wall" in screen.banner
+    assert "the robot would start inside a wall" in game.editor.hint.text()
+    lab.click(game.editor.undo)  # the wall was drawn as far as it could be
     lab.qtbot.mouseClick(screen, Qt.MouseButton.RightButton, pos=spot)
     lab.until(lambda: not is_wall())
     lab.click(game.editor.undo)

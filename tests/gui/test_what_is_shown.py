@@ -1,12 +1,16 @@
 """What the window labels is what it shows, tests and saves."""
 
 import numpy as np
+import pytest
 from building import RESTLESS, small
+from driver import pixels
+from PySide6.QtWidgets import QLabel
 
 from neatlab.engine.evaluation import ablation
 from neatlab.engine.evaluation.testing import fresh_seeds, play_test
 from neatlab.execution.executors import Executor
 from neatlab.gui.models.lab import Status
+from neatlab.gui.models.stage import View
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.network.pruning import pruned
 from neatlab.storage.champion_file import load_champion
@@ -130,3 +134,134 @@ def test_a_simplified_network_holds_on_yet_other_seeds(lab):
         for agent in (champion, simple)
     )
     assert after > 0.95 * before
+
+
+def test_a_test_s_histogram_leaves_with_its_genome(lab):
+    lab.watch("Flappy")
+    pane = examined(lab)
+    assert lab.count(pane, "blue") > 500
+    lab.watch("Race")
+    assert (pane.plot.isVisible(), lab.count(pane, "blue") < 200) == (False, True)
+    assert str(lab.selection.agent.test).startswith(pane.score.text())
+
+
+def test_the_toolbar_names_an_opened_champion_s_task(lab):
+    lab.watch("Race")
+    assert lab.toolbar.task.text().strip() == "Race"
+    assert lab.toolbar.score.text() == lab.pane(panes.ChampionPane).score.text()
+    lab.click(lab.toolbar.start)
+    lab.until(lambda: lab.model.file)
+    assert (lab.model.file.spec.title, lab.model.file.experiment.founders) == ("Race", ())
+
+
+def test_evolve_shows_no_champion_of_another_task_beside_its_plots(lab):
+    lab.run(small("xor"), 2)
+    lab.watch("Race")
+    lab.menu("Go to Evolve")
+    assert (lab.selection.agent, lab.toolbar.task.text().strip()) == (lab.model.champion, "XOR")
+
+
+@pytest.mark.parametrize(("limit", "axes"), [(0, ("laps", "")), (30, ("fitness", "laps"))])
+def test_fitness_from_shorter_episodes_has_an_axis_of_its_own(lab, limit, axes):
+    lab.run(small("race", {"episodes.limit": limit, "race.seconds": 6}), 2)
+    plot = lab.pane(panes.FitnessPane).plot
+    assert (plot.axes["left"].labelText, plot.axes["right"].labelText) == axes
+
+
+def test_the_caption_describes_the_bird_that_the_picture_follows(lab):
+    lab.run(small("flappy", {"population.size": 60}), 3)
+    lab.stage.show(View.POPULATION)
+    crowd, view = lab.stage.crowd, lab.pane(panes.GamePane).population
+    lab.until(lambda: crowd.steps)
+    crowd.play(False)
+    crowd.seek(crowd.steps - 2)
+    lab.until(lambda: crowd.step == crowd.steps - 2)
+    frame = crowd.frame
+    crowd.select(int(np.flatnonzero(~frame.alive)[-1]))
+    lab.idle(200)
+    assert view.in_focus.text().endswith(f"{round(frame.scores.max(), 2):g} pipes so far")
+    assert frame.scores.max() > frame.scores[crowd.focus]
+
+
+@pytest.mark.parametrize("theme", ["Light", "Dark"])
+def test_a_lander_has_one_picture_in_both_views(lab, theme):
+    lab.menu(theme)
+    lab.model.workers = 1
+    lab.run(small("lunar-lander", {"population.size": 8, "environment.step_limit": 20}), 1)
+    game, corners = lab.pane(panes.GamePane), []
+    for view in (View.CHAMPION, View.POPULATION):
+        lab.stage.show(view)
+        screen = game.view.picture
+        lab.until(lambda: game.view.model.step)
+        lab.until(lambda s=screen: s.image and abs(s.image.width() - s.width()) <= 1)  # not scaled
+        corners.append(pixels(screen)[[3, -10], 20].tolist())
+    assert corners[0] == corners[1]
+    card = lab.models.theme.colour("card").getRgb()[:3]
+    assert np.abs(np.subtract(corners[0][1], card)).sum() > 80  # the ground
+
+
+def test_a_map_s_best_cell_plays_beside_it(lab):
+    lab.run(small("maze").with_algorithm("map-elites"), 8)
+    pane = lab.window.panes.pane(panes.MapPane)
+    best = max(pane.map.columns(lab.model.history.featured)["score"])
+    lab.until(lambda: lab.playback.trace and lab.playback.trace.score == pytest.approx(best))
+    assert lab.selection.caption.startswith("Best cell")
+    assert pane.plot.left.width() > 500 > lab.window.panes.pane(panes.GamePane).width()
+
+
+def test_testing_a_cell_scores_it_beside_the_map(lab):
+    lab.run(small("maze").with_algorithm("map-elites"), 2)
+    lab.until_playing("Best cell")
+    card = examined(lab)
+    assert {"Map", "Champion"} <= lab.shown()
+    assert float(card.score.text()) == pytest.approx(lab.playback.trace.score, abs=0.06)
+
+
+@pytest.mark.parametrize("view", ["champion", "population"])
+def test_no_caption_is_cut_short_on_a_small_screen(lab, view):
+    lab.run(small("race", {"race.seconds": 5}), 2)
+    for name in ("Evolve", "Watch", "Explain"):
+        lab.menu(f"Go to {name}")
+        lab.stage.show(View(view.capitalize()))
+        game = lab.pane(panes.GamePane)
+        lab.until(lambda game=game: game.view.caption)
+        text = game.view.caption
+        labels = lab.window.panes.docks[panes.GamePane].findChildren(QLabel)
+        (caption,) = [each for each in labels if each.text() == text and each.isVisible()]
+        assert caption.fontMetrics().horizontalAdvance(text) <= caption.width()
+
+
+def paused_crowd(lab, step):
+    lab.stage.show(View.POPULATION)
+    crowd = lab.stage.crowd
+    lab.until(lambda: crowd.steps)
+    crowd.play(False)
+    crowd.seek(step)
+    lab.until(lambda: crowd.step == step)
+    return crowd, pixels(lab.pane(panes.GamePane).view.picture).astype(int)
+
+
+def test_the_snakes_of_a_population_stand_out_from_their_boards(lab):
+    lab.menu("Light")
+    lab.run(small("snake"), 1)
+    crowd, picture = paused_crowd(lab, 1)
+    dark_pixels = (picture.sum(axis=2) < 400).sum()
+    assert dark_pixels > 40 * len(crowd.frame.alive)
+
+
+def test_a_dark_car_stands_out_from_the_dark_road(lab):
+    lab.menu("Dark")
+    lab.run(small("race", {"race.seconds": 5}), 1)
+    crowd, _ = paused_crowd(lab, 40)
+    crowd.colours = ["#202050"] * len(crowd.colours)
+    lab.idle(300)
+    left, top, right, bottom = crowd.frame.picture.places[crowd.frame.focus].astype(int)
+    assert (crowd.frame.picture.pixels[top:bottom, left:right].min(axis=2) > 110).sum() > 10
+
+
+def test_xor_s_picture_has_axes(lab):
+    lab.menu("Light")
+    lab.watch("XOR")
+    lab.until(lambda: lab.playback.frame.picture is not None)
+    is_ink = lab.playback.frame.picture.astype(int).sum(axis=2) < 150
+    assert min(is_ink.mean(axis=0).max(), is_ink.mean(axis=1).max()) > 0.8

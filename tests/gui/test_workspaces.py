@@ -6,7 +6,6 @@ from building import ROOT, small
 from driver import LEFT, pixels
 from PySide6.QtCore import Qt
 
-from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.gui.gallery.entries import ENTRIES
 from neatlab.gui.models.lab import Status
 from neatlab.gui.workspaces import catalogue as panes
@@ -29,7 +28,9 @@ def test_the_gallery_comes_first_with_a_picture_on_every_card(lab):
 
 def test_the_gallery_gives_a_task_the_chosen_method(lab, fresh_launch):
     gallery = lab.window.gallery
-    for button, algorithm in zip(gallery.methods.buttons.values(), ALGORITHMS, strict=True):
+    for button, algorithm in zip(
+        gallery.methods.buttons.values(), ("neat", "es", "ga", "map-elites"), strict=True
+    ):
         button.click()
         for entry in ENTRIES:
             gallery.cards[entry.preset].click()
@@ -75,7 +76,7 @@ def test_each_workspace_opens_with_its_first_panes(lab):
     assert lab.window.minimumSizeHint().width() <= 1366
     for name, button in lab.toolbar.workspaces.buttons.items():
         lab.click(button)
-        stacks = panes.stacks_of(panes.WORKSPACES[name].arrangement)
+        stacks = panes.stacks_of(panes.WORKSPACES[name].arrange(layout.is_offered))
         assert lab.shown() == {next(filter(layout.is_offered, each.panes)).title for each in stacks}
     lab.qtbot.keyClick(lab.window, "1", Qt.KeyboardModifier.ControlModifier)
     lab.idle()
@@ -88,7 +89,7 @@ def test_the_panes_keep_their_proportions_in_any_window(lab):
     for size in ((1920, 1080), (1366, 768)):
         lab.window.resize(*size)
         lab.idle()
-        assert game.width() / size[0] == pytest.approx(0.51, abs=0.02)
+        assert game.width() / size[0] == pytest.approx(0.57, abs=0.02)
 
 
 def test_a_double_click_maximises_a_pane(lab):
@@ -107,7 +108,7 @@ def test_a_layout_is_remembered_until_it_is_reset(lab, fresh_launch):
     lab.window.resizeDocks([settings], [520], Qt.Orientation.Horizontal)
     lab.idle(200)
     widened = settings.width() / lab.window.width()
-    lab.click(layout.docks[panes.NetworkPane].tabs[4])
+    lab.more("Log")
     lab.menu("Fitness")
     lab.menu("Study…")
     assert layout.workspace is panes.COMPARE
@@ -131,7 +132,7 @@ def test_a_layout_is_remembered_until_it_is_reset(lab, fresh_launch):
 def fork(lab):
     lab.run(small("xor"), 4)
     lab.window.commands.fork(1)
-    lab.until(lambda: lab.toolbar.start.text() == "Continue")
+    lab.until(lambda: len(lab.model.history) == 2)
     return lab.model.file.path
 
 

@@ -1,7 +1,7 @@
 """The menus, with the actions that the toolbar shares."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -17,6 +17,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.study.pane import StudyPane
 from neatlab.gui.widgets import dialogs
+from neatlab.gui.widgets.manual import LESSON, TOUR, Manual
 from neatlab.gui.widgets.plain import tip
 from neatlab.gui.workspaces.catalogue import WORKSPACES, Workspace
 from neatlab.gui.workspaces.layout import DockLayout
@@ -29,8 +30,9 @@ GUIDE = """Press Start, and a population of networks learns the game.
 • Scroll on a plot or on the network to zoom, and drag to pan. Right-click for more.
 • Double-click a pane's header to maximise it, and drag the header to move it.
 
-Fitness breeds, and may be shaped. A score is in the game's own unit. The validation score chooses \
-the champion, and so flatters it a little; the test score comes from 100 fresh episodes."""
+Fitness decides which networks become parents, and may reward more than the game's own score. The \
+champion is the network with the best score so far. Point at its score to see how that was \
+measured."""
 ABOUT = f"""neatlab {__version__}, a desktop lab for neuroevolution.
 
 NEAT follows Stanley and Miikkulainen (2002) and Zadro (2019). Snake and the genetic algorithm \
@@ -46,6 +48,7 @@ class Menus(QObject):
         self, window: QMainWindow, models: Models, commands: Commands, layout: DockLayout
     ) -> None:
         super().__init__(window)
+        self._window = window
         self._models = models
         self._conditions: dict[QAction, Callable[[], object]] = {}
         bar = window.menuBar()
@@ -53,16 +56,13 @@ class Menus(QObject):
         selection = models.selection
         self._file_menu(bar.addMenu("&File"), window, commands)
         run = bar.addMenu("&Run")
-        self.start = self._add(run, "&Start", commands.start_or_pause, "F5", lambda: lab.can_drive)
+        self.start = self._add(run, "&Start", commands.start_or_pause, "", lambda: lab.can_drive)
+        self.start.setShortcuts([QKeySequence("F5"), QKeySequence("F7")])
         self.start.setToolTip("Start, pause or continue the run")
         self.step = self._add(run, "S&tep", commands.step, "F6", lambda: lab.can_drive)
         self.step.setToolTip("Play one generation")
         self.stop = self._add(run, "St&op", lab.stop, "Shift+F5", lambda: lab.is_active)
-        self.continue_run = self._add(
-            run, "Continue the &ended run", commands.continue_run, "F7", lambda: lab.can_continue
-        )
-        self.continue_run.setIconText("Continue")
-        self.continue_run.setToolTip("Extend the run that has ended")
+        self.stop.setToolTip("End the run. It stays saved")
         self.new_run = self._add(
             run,
             "&New run",
@@ -91,12 +91,20 @@ class Menus(QObject):
         help_menu = bar.addMenu("&Help")
         information = QMessageBox.Icon.NoIcon
         self._add(help_menu, "&Quick guide", lambda: dialogs.tell(window, GUIDE, information), "F1")
+        self._add(help_menu, "&Manual", lambda: self.manual.show_page(TOUR))
+        self.lesson = self._add(
+            help_menu, "A &lesson of 90 minutes", lambda: self.manual.show_page(LESSON)
+        )
         self._add(
             help_menu, "&About", lambda: dialogs.tell(window, f"{ABOUT}{home()}", information)
         )
         for signal in (lab.changed, lab.advanced, selection.changed):
             signal.connect(self._refresh)
         self._refresh()
+
+    @cached_property
+    def manual(self) -> Manual:
+        return Manual(self._window, self._models.theme)
 
     def _file_menu(self, menu: QMenu, window: QMainWindow, commands: Commands) -> None:
         lab = self._models.lab
@@ -165,6 +173,15 @@ class Menus(QObject):
             action.setCheckable(True)
             action.setChecked(choice == self._models.theme.choice)
             group.addAction(action)
+        look = self._models.theme
+        larger = self._add(
+            menu,
+            "&Larger text",
+            lambda: look.set_large_text(not look.has_large_text),
+            "Ctrl+Shift+L",
+        )
+        larger.setCheckable(True)
+        larger.setChecked(look.has_large_text)
         self._add(menu, "&Maximise the pane in focus", layout.toggle_focused, "Ctrl+Shift+M")
         self._add(menu, "&Reset this workspace", layout.reset)
 
@@ -207,7 +224,8 @@ class Menus(QObject):
             action.setEnabled(bool(holds()))
         lab = self._models.lab
         verbs = {Status.RUNNING: "Pau&se", Status.FOLLOWING: "Following"}
-        self.start.setText(verbs.get(lab.status, "&Continue" if lab.is_resumable else "&Start"))
+        is_resumable = lab.status is Status.PAUSED or lab.can_continue
+        self.start.setText(verbs.get(lab.status, "&Continue" if is_resumable else "&Start"))
         self.changed.emit()
 
 

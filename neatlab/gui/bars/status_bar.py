@@ -4,10 +4,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from neatlab.gui import wording
+from neatlab.gui.commands.commands import Commands
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.job_bar import JobBar
-from neatlab.gui.widgets.plain import eliding_label, label, tip
+from neatlab.gui.widgets.plain import button, eliding_label, label, tip
 
 COLOURS = {Status.RUNNING: "green", Status.PAUSED: "orange", Status.FOLLOWING: "blue"}
 RATE_GENERATIONS = 10
@@ -15,16 +16,21 @@ NOTE_MILLISECONDS = 6000
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, models: Models) -> None:
+    def __init__(self, models: Models, commands: Commands) -> None:
         super().__init__(sizeGripEnabled=False)
         self._models = models
         self._lab = models.lab
         self._dot = label("●")
         self.line = eliding_label()
         self.note = label(role="muted")
+        self.reload = button("", commands.reload_code)
+        self.reload.setProperty("role", "offer")
         self.addWidget(self._dot)
         self.addWidget(self.line, 1)
         self.addPermanentWidget(self.note)
+        self.addPermanentWidget(self.reload)
+        models.code_watcher.changed.connect(self._offer_reload)
+        self._offer_reload()
         self.progress = JobBar(models.job)
         self.addPermanentWidget(self.progress)
         self.progress.hide()
@@ -68,9 +74,16 @@ class StatusBar(QStatusBar):
                 statistics[n] - history.value(n, before) for n in ("env_steps", "seconds")
             )
             parts.append(f"{wording.compact(steps / max(seconds, 1e-9))} steps/s")
-        if lab.file is not None:
+        if lab.file is not None and (lab.is_unsaved or not lab.is_advancing):
             parts.append("not saved" if lab.is_unsaved else f"saved in {lab.file.path.name}")
         return parts
+
+    def _offer_reload(self) -> None:
+        saved = self._models.code_watcher.saved
+        self.reload.setText(
+            f"{saved.name} has changed. Reload it".replace("&", "&&") if saved else ""
+        )
+        self.reload.setVisible(saved is not None)
 
     def _show_note(self, text: str) -> None:
         self.note.setText(text if len(text) < 70 else f"{text[:25]}…{text[-44:]}")

@@ -1,75 +1,75 @@
-"""The row of controls: the task, the run's buttons, pace, seed, workspaces, and the champion."""
+"""The row of controls: the task, the run's buttons, the pace, the workspaces and the score."""
 
-from PySide6.QtCore import QRegularExpression, Qt
-from PySide6.QtGui import QAction, QRegularExpressionValidator
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSizePolicy, QToolBar, QWidget
+from typing import NamedTuple
 
-from neatlab.core.streams import MAX_SEED
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QToolBar, QWidget
+
+from neatlab.engine.agent import Agent
 from neatlab.gui import wording
 from neatlab.gui.bars.menus import Menus
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
-from neatlab.gui.widgets.plain import (
-    STRETCH,
-    container,
-    ignore_wheel,
-    label,
-    named,
-    row,
-    tip,
-    tool_button,
-)
+from neatlab.gui.widgets.plain import STRETCH, container, ignore_wheel, label, named, row, tip
 from neatlab.gui.widgets.segments import Segments
 from neatlab.gui.workspaces.catalogue import WORKSPACES
 from neatlab.gui.workspaces.layout import DockLayout
 
-PACES = (1.0, 2.0, 5.0, 20.0, 0.0)
-WATCH_EACH = -1.0  # its place in the list of paces
+
+class Pace(NamedTuple):
+    """The values of the settings `run.pace`, `run.watch_each` and `run.watch_first`."""
+
+    pace: float = 0.0
+    watch_each: bool = False
+    watch_first: int = 0
+
+    @property
+    def name(self) -> str:
+        if self.watch_each or self.watch_first:
+            return "Watch each" if self.watch_each else "Slow start"
+        return f"{self.pace:g} generation{'s' * (self.pace != 1)}/s" if self.pace else "Full speed"
+
+
+PACES = (Pace(watch_each=True), Pace(watch_first=3), Pace(1), Pace(2), Pace(5), Pace(20), Pace())
 PACE_HELP = (
-    "Watch each lets every generation play on screen before the next is bred. The others limit the "
-    "generations a second. No pace changes a result."
+    "Watch each lets every generation play on screen before the next is bred. Slow start does so "
+    "for the first few, and then goes at full speed. No pace changes a result."
 )
-TASK_WIDTH = 158
+TASK_WIDTH, PACE_WIDTH = 170, 150
 MAIN_ICONS = {Status.RUNNING: ("pause", "card"), Status.FOLLOWING: ("eye-outline", "muted")}
 
 
 class Toolbar(QToolBar):
+    """Every action keeps its place and its colour, whatever the state of the run."""
+
     def __init__(self, models: Models, menus: Menus, layout: DockLayout) -> None:
         super().__init__("Controls", movable=False)
         self.setObjectName("controls")
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._lab = models.lab
+        self._selection = models.selection
         self._theme = models.theme
         self._menus = menus
         self._layout = layout
         self._buttons: dict[QPushButton, QAction] = {}
+        self._paces: list[Pace] = []
         self.task = named(self._button(menus.gallery, "view-grid-outline"), "Task")
         self.task.setObjectName("task")
         self.task.setFixedWidth(TASK_WIDTH)
         self.start = self._button(menus.start, "play")
         self.start.setProperty("role", "primary")
-        self.step = self._button(menus.step, "skip-next", has_text=False)
         self.stop = self._button(menus.stop, "stop", has_text=False)
-        self.continue_run = self._button(menus.continue_run)
         self.new_run = self._button(menus.new_run)
         self.pace = named(QComboBox(), "Pace", tip(PACE_HELP))
-        self.pace.setMinimumContentsLength(8)
+        self._pace_label = label(" Pace", "muted")
         self.pace.activated.connect(self._take_pace)
         ignore_wheel(self.pace)
-        self.seed = named(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), "Seed")
-        self.seed.setToolTip("The same seed, settings and edits give the same run.")
-        self.seed.setValidator(
-            QRegularExpressionValidator(QRegularExpression(r"[0-9]{0,10}"), self)
-        )
-        self.seed.setFixedWidth(68)
-        self.seed.textEdited.connect(self._take_seed)
-        self.seed.editingFinished.connect(self.refresh)
-        self.lock = tool_button("Keep this seed for new runs", self._toggle_lock)
         self.workspaces = Segments(WORKSPACES)
         self.workspaces.clicked.connect(lambda name: layout.enter(WORKSPACES[name]))
         for name, action in menus.workspaces.items():
             self.workspaces.buttons[name].setToolTip(_with_keys(action))
-        self._title = label(role="muted")
+        self.headline = label(role="muted")
         self.score = label(role="score")
         self._unit = label(role="muted")
         self.save = self._button(menus.save, "content-save-outline", has_text=False)
@@ -77,6 +77,7 @@ class Toolbar(QToolBar):
         draft = self._lab.draft
         for signal in (menus.changed, draft.changed, draft.replaced, layout.entered):
             signal.connect(self.refresh)
+        self._theme.resized.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
@@ -85,70 +86,63 @@ class Toolbar(QToolBar):
             button.setEnabled(action.isEnabled())
         self.start.setText(self._menus.start.iconText())
         self._theme.set_icon(self.start, *MAIN_ICONS.get(lab.status, ("play", "card")))
-        self.pace.setEnabled(not lab.is_followed)
-        # Beside the main button stands the other way on.
-        self.continue_run.setVisible(lab.can_continue and not lab.is_resumable)
-        self.new_run.setVisible(self.continue_run.isHidden())
-        preset = lab.draft.preset
-        name = self.fontMetrics().elidedText(
-            preset.label, Qt.TextElideMode.ElideRight, TASK_WIDTH - 42
-        )
-        self.task.setText(" " + name.replace("&", "&&"))
-        self.task.setToolTip(tip(f"{preset.label}\n{preset.description}\nClick for the gallery."))
-        self._show_pace(
-            WATCH_EACH if lab.draft.value("run.watch_each") else lab.draft.value("run.pace")
-        )
-        if lab.is_followed:  # the writer keeps its own
-            self.pace.setCurrentIndex(-1)
-        if self.seed.text() != str(lab.seed.value):
-            self.seed.setText(str(lab.seed.value))
-        self.seed.setReadOnly(lab.is_active or lab.is_followed)
-        lock = ("lock", "orange") if lab.seed.is_locked else ("lock-open-variant-outline", "muted")
-        self._theme.set_icon(self.lock, *lock)
         workspace = self._layout.workspace
         self.workspaces.show_chosen(workspace.name if workspace else None)
-        self._show_champion()
+        visitor = self._selection.visitor if workspace else None
+        self._show_task(visitor)
+        self._show_pace()
+        self._show_champion(visitor or lab.champion)
 
     def _laid_out(self) -> QWidget:
         """Build the row. The score takes the spare room, so that a longer one moves nothing."""
-        champion = container(row(STRETCH, self._title, self.score, self._unit, spacing=5))
+        champion = container(row(STRETCH, self.headline, self.score, self._unit, spacing=5))
         champion.setMinimumWidth(1)
         champion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        for button in (self.continue_run, self.new_run):
-            button.setFixedWidth(button.fontMetrics().horizontalAdvance("Continue") + 24)
-        run = self.start, self.step, self.stop, self.continue_run, self.new_run
-        pace = label(" Pace", "muted"), self.pace
-        seed = label(" Seed", "muted"), self.seed, self.lock
-        layout = row(self.task, *run, *pace, *seed, self.workspaces, champion, self.save, spacing=5)
+        run = self.start, self.stop, self.new_run, self._pace_label, self.pace
+        layout = row(self.task, *run, self.workspaces, champion, self.save)
+        layout.insertSpacing(layout.indexOf(self.workspaces), 10)
         layout.setStretchFactor(champion, 1)
         layout.setContentsMargins(0, 2, 0, 6)
         whole = container(layout)
         whole.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return whole
 
-    def _show_pace(self, pace: float) -> None:
-        if self.pace.currentData() != pace:
+    def _show_task(self, visitor: Agent | None) -> None:
+        preset = self._lab.draft.preset
+        name, about = preset.label, preset.description
+        if visitor and self._selection.is_of_another_task:
+            name, about = visitor.spec.title, "The task of the champion that you have opened."
+        room = TASK_WIDTH - 42
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
+        self.task.setText(" " + short.replace("&", "&&"))
+        self.task.setToolTip(tip(f"{name}\n{about}\nClick for the gallery."))
+
+    def _show_pace(self) -> None:
+        now = Pace(*(self._lab.draft.value(f"run.{field}") for field in Pace._fields))
+        paces = list({pace.name: pace for pace in (*PACES, now)}.values())
+        if paces != self._paces:
+            self._paces = paces
             self.pace.clear()
-            names = {WATCH_EACH: "Watch each", 0.0: "Full speed"}
-            for choice in sorted({WATCH_EACH, *PACES, pace}, key=lambda each: each or float("inf")):
-                self.pace.addItem(names.get(choice, f"{choice:g} a second"), choice)
-            self.pace.setCurrentIndex(self.pace.findData(pace))
+            self.pace.addItems([pace.name for pace in paces])
+        widest = max(self.pace.fontMetrics().horizontalAdvance(pace.name) for pace in paces)
+        self.pace.view().setMinimumWidth(widest + 24)
+        self.pace.setFixedWidth(min(widest + 42, PACE_WIDTH))
+        self._pace_label.setVisible(not self._theme.has_large_text)  # the score needs the room
+        self.pace.setEnabled(not self._lab.is_followed)  # its writer keeps a pace of its own
+        self.pace.setCurrentIndex(-1 if self._lab.is_followed else paces.index(now))
 
-    def _take_pace(self) -> None:
-        pace = self.pace.currentData()
-        self._lab.draft.edit({"run.pace": max(pace, 0), "run.watch_each": pace == WATCH_EACH})
+    def _take_pace(self, index: int) -> None:
+        values = self._paces[index]._asdict()
+        self._lab.draft.edit({f"run.{field}": value for field, value in values.items()})
 
-    def _show_champion(self) -> None:
-        champion = self._lab.champion
-        texts = ("", "", "")
-        if champion and champion.validation:
-            how = "Test" if champion.test else "Validation"
-            texts = "Champion" if champion.spec.is_exact else how, *wording.score_parts(champion)
-        elif champion and champion.training:
-            texts = "Best", *wording.score_parts(champion)
-        for shown, text in zip((self._title, self.score, self._unit), texts, strict=True):
+    def _show_champion(self, champion: Agent | None) -> None:
+        texts, help = ("", "", ""), ""
+        if champion and (champion.test or champion.validation or champion.training):
+            texts = "Champion", *wording.score_parts(champion)
+            help = wording.how_it_was_scored(champion)
+        for shown, text in zip((self.headline, self.score, self._unit), texts, strict=True):
             shown.setText(text)
-            shown.setToolTip("The score of the run's champion")
+            shown.setToolTip(help)
 
     def _button(self, action: QAction, icon: str = "", has_text: bool = True) -> QPushButton:
         button = named(QPushButton(action.iconText() if has_text else ""), action.iconText())
@@ -158,15 +152,6 @@ class Toolbar(QToolBar):
             self._theme.set_icon(button, icon)
         self._buttons[button] = action
         return button
-
-    def _take_seed(self) -> None:
-        """Take the seed as it is typed, since F5 starts a run without leaving the field."""
-        if self.seed.text():
-            self._lab.set_seed(min(int(self.seed.text()), MAX_SEED))
-
-    def _toggle_lock(self) -> None:
-        self._lab.seed.is_locked = not self._lab.seed.is_locked
-        self.refresh()
 
 
 def _with_keys(action: QAction) -> str:

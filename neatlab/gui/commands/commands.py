@@ -51,17 +51,37 @@ class Commands:
         """Do what the main button says: start, pause or continue the run."""
         if self._lab.status is Status.RUNNING:
             self._lab.pause()
-        elif self._lab.is_resumable and not self._lab.is_active:
+        elif self._lab.can_continue:
             self.continue_run()
         else:
-            self._start(self._lab.start)
+            self._start_shown_task()
 
     def start_chosen(self) -> None:
         if self._lab.status is Status.READY:
             self._start(self._lab.start)
 
     def start_new_run(self) -> None:
-        self._after_closing_run("start a new one", lambda: self._start(self._lab.start))
+        self._after_closing_run("start a new one", self._start_shown_task)
+
+    def reload_code(self) -> None:
+        imports = self._models.code_watcher.imports
+        self._after_closing_run("reload its code", lambda: self.tasks.load(imports))
+
+    def after_asking_about_drawing(
+        self, then: Callable[[], object], in_settings: bool = True
+    ) -> None:
+        """Call `then`, after asking if it would lose a track or maze that is saved nowhere."""
+        noun = self._models.stage.editing.unsaved_drawing(in_settings)
+        if noun:
+            how = (
+                "save the settings as a preset"
+                if self._models.stage.editing.drawing() and in_settings
+                else "save the genome on show"
+            )
+            question = f"Discard the {noun} that you drew? To keep it, {how} in the File menu."
+            dialogs.ask(self._window, question, "Discard", then, is_destructive=True)
+        else:
+            then()
 
     def step(self) -> None:
         self._start(self._lab.step)
@@ -69,11 +89,21 @@ class Commands:
     def continue_run(self) -> None:
         self._start(self._lab.continue_run)
 
-    def choose_preset(self, preset: Experiment) -> None:
-        """Switch to a preset. Its task is checked first if that means stopping a run."""
+    def choose_preset(self, preset: Experiment, keeps_drawing: bool = False) -> None:
+        """Switch to a preset. Its task is checked first if that means stopping a run.
+
+        With `keeps_drawing`, a track or maze that was drawn for the same game is carried over.
+        """
+        drawing = self._models.stage.editing.drawing() if keeps_drawing else {}
+        drawing = drawing if preset.task_name == self._lab.draft.experiment.task_name else {}
+
+        def switch() -> None:
+            self._lab.choose(preset)
+            if drawing:
+                self._lab.draft.edit(drawing)
 
         def choose(_: object = None) -> None:
-            self._after_closing_run("switch the task", lambda: self._lab.choose(preset))
+            self._replace_run("switch the task", switch, loses_settings=not drawing)
 
         if self._lab.is_active and preset.task.backend is Backend.PROCESSES:
             self.tasks.describe(preset, choose)
@@ -82,9 +112,13 @@ class Commands:
 
     def watch(self, agent: Agent, caption: str) -> None:
         """Play a champion that belongs to no open run, in the Watch workspace."""
-        self._models.selection.show(agent, caption)
-        self._layout.enter(WATCH)
-        self._ask_for_code(agent)
+
+        def show() -> None:
+            self._models.selection.show(agent, caption)
+            self._layout.enter(WATCH)
+            self._ask_for_code(agent)
+
+        self.after_asking_about_drawing(show, in_settings=False)
 
     def start_run_of(self, experiment: Experiment) -> None:
         def start() -> None:
@@ -92,7 +126,8 @@ class Commands:
             self._layout.enter(EVOLVE)
             self._lab.start()
 
-        self._after_closing_run("start the new one", start)
+        self._models.stage.editing.note_saved(experiment.task)  # the new run's file will hold it
+        self._replace_run("start the new one", start)
 
     def evolve_shown(self) -> None:
         """Start a new run whose first generation is the selected genome and its mutants."""
@@ -134,7 +169,7 @@ class Commands:
             self.choose_preset(replace(content, title=content.title or stem_as_text(path)))
         elif isinstance(content, RunFile):
             find = partial(RunFile, path.resolve())  # by the name that the library lists
-            self._after_closing_run("open the other", lambda: self._show_run(find))
+            self._replace_run("open the other", lambda: self._show_run(find))
         elif isinstance(content, StudyFile):
             self._models.study.show(content)
             self._layout.set_open(StudyPane)
@@ -176,7 +211,7 @@ class Commands:
             )
 
         message = f"Forked at generation {at}. Change any settings, then press Continue."
-        self._after_closing_run("fork it", lambda: self._show_run(forked, message))
+        self._replace_run("fork it", lambda: self._show_run(forked, message))
 
     def start_from_champions(self) -> None:
         def read(paths: list[Path]) -> None:
@@ -215,12 +250,37 @@ class Commands:
         question = f"The run is paused, and nothing is lost yet.\n\n{message}"
         dialogs.ask(self._window, question, "Retry", self._lab.start)
 
+    def _start_shown_task(self) -> None:
+        """Start the task that the toolbar names. That may be an opened champion's."""
+        selection, agent = self._models.selection, self._models.selection.agent
+        is_named = (
+            self._layout.workspace and selection.is_of_another_task and not self._lab.is_active
+        )
+        if agent and is_named and agent.task.can_play:
+            self._background.submit(
+                partial(experiment_to_evolve, self._lab.code.bind(agent)),
+                lambda experiment: self.start_run_of(replace(experiment, founders=())),
+            )
+        else:
+            self._start(self._lab.start)
+
     def _start(self, start: Callable[[], None]) -> None:
         """Call `start`, after leaving the gallery or another run's champion for Evolve."""
-        if self._layout.workspace is None or self._models.selection.is_external:
-            self._models.selection.follow_live()
-            self._layout.enter(EVOLVE)
-        start()
+
+        def turn_to_run() -> None:
+            if self._layout.workspace is None or self._models.selection.is_external:
+                self._models.selection.follow_live()
+                self._layout.enter(EVOLVE)
+            start()
+
+        self.after_asking_about_drawing(turn_to_run, in_settings=False)
+
+    def _replace_run(
+        self, purpose: str, then: Callable[[], None], loses_settings: bool = True
+    ) -> None:
+        self.after_asking_about_drawing(
+            lambda: self._after_closing_run(purpose, then), loses_settings
+        )
 
     def _ask_for_code(self, agent: Agent | None) -> None:
         try:

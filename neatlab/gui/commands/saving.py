@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +15,7 @@ from neatlab.gui.panes.game.exporting import export_gif
 from neatlab.gui.widgets import dialogs
 from neatlab.storage import library
 from neatlab.storage.presets import save_preset
+from neatlab.tasks.task import Task
 
 AGENT_KINDS = {
     ".json": "Champion",
@@ -57,7 +59,8 @@ class SavingCommands:
             save_preset(replace(experiment, title=stem_as_text(path), description=""), path)
 
         def choose(_: None) -> None:
-            self._write("Save settings", folder / "my-settings", {".toml": "Preset"}, write)
+            stem = folder / "my-settings"
+            self._write("Save settings", stem, {".toml": "Preset"}, write, experiment.task)
 
         self._background.submit(lambda: make_folder(folder), choose)
 
@@ -75,12 +78,18 @@ class SavingCommands:
                 stem,
                 AGENT_KINDS,
                 lambda path: exports.export(self._lab.code.bind(agent), path),
+                agent.task,
             )
 
     def _write(
-        self, title: str, stem: Path, kinds: dict[str, str], write: Callable[[Path], None]
+        self,
+        title: str,
+        stem: Path,
+        kinds: dict[str, str],
+        write: Callable[[Path], None],
+        task: Task[Any] | None = None,
     ) -> None:
         def chosen(path: Path) -> None:
-            self._models.save(path, lambda: write(path))
+            self._models.save(path, lambda: write(path), task)
 
         dialogs.choose_target(self._window, title, stem, kinds, chosen)

@@ -49,6 +49,9 @@ class TaskCommands:
         def loaded(code: UserCode | None) -> None:
             assert code is not None
             self._code.add(code)
+            self._models.code_watcher.add_files(
+                [source.path for each in code.imports for source in each.sources]
+            )
             self._models.code_loaded.emit()
             if then:
                 then()
@@ -60,6 +63,7 @@ class TaskCommands:
                 "Stop the run first, so that its task does not change under it."
             )
         else:
+            self._models.code_watcher.watch(names)
             self._models.job.start(lambda context: load_code(names, context.stop), loaded)
 
     def describe(self, experiment: Experiment, then: Callable[[Spec], object]) -> None:

@@ -23,6 +23,7 @@ class GalleryEntry(NamedTuple):
         return RESOURCES / "gallery" / f"{self.preset}-{'dark' if is_dark else 'light'}.png"
 
 
+METHODS = ("neat", "es", "ga", "map-elites")  # random search is only a control for studies
 ENTRIES = (
     GalleryEntry(
         "snake", "Snake", "Seven rays, one fruit", "Learns in seconds", tuned={"ga": "snake-ga"}
@@ -34,7 +35,7 @@ ENTRIES = (
         "Learns in a minute",
         tuned={"map-elites": "lander-map"},
     ),
-    GalleryEntry("race", "Race", "Draw a track, and race on it", "Learns in seconds"),
+    GalleryEntry("race", "Race", "Bend the track, and race on it", "Learns in seconds"),
     GalleryEntry("flappy", "Flappy", "A flock through the pipes", "Learns in seconds"),
     GalleryEntry("maze", "Maze", "Where novelty beats fitness", "Learns in seconds"),
     GalleryEntry("double-pole", "Double pole", "NEAT's classic test", "Learns at once"),

@@ -6,12 +6,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton
 
+from neatlab.algorithms.algorithm import Feature
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.engine.agent import Agent
 from neatlab.gui import wording
 from neatlab.gui.commands.commands import Commands
 from neatlab.gui.gallery.card import Card
-from neatlab.gui.gallery.entries import ENTRIES
+from neatlab.gui.gallery.entries import ENTRIES, METHODS
 from neatlab.gui.gallery.recent_list import RecentList
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.replay_model import LoopingReplay
@@ -24,7 +25,10 @@ from neatlab.storage.presets import load_preset
 
 COLUMNS = 4
 HOVER_MILLISECONDS = 250  # a mouse that only passes over a card starts nothing
-RECENT_WIDTH = 250
+RECENT_WIDTH = 230
+NO_MEASURES = (
+    "This task reports no behaviour to make a map of. Set its Behaviour under All settings."
+)
 INVITATION = "Pick a game and press Start. Point at one to see a trained champion play."
 
 
@@ -35,7 +39,7 @@ class Gallery(QFrame):
         self._models = models
         self._commands = commands
         self._draft = models.lab.draft
-        self._methods = {wording.capitalised(kind.title): name for name, kind in ALGORITHMS.items()}
+        self._methods = {wording.capitalised(ALGORITHMS[name].title): name for name in METHODS}
         self._chosen_method: str | None = None  # until the user picks one, each preset has its own
         self.methods = Segments(self._methods)
         self.methods.clicked.connect(self._choose_method)
@@ -44,7 +48,6 @@ class Gallery(QFrame):
         self.recent = RecentList(models)
         self.recent.opening.connect(commands.open)
         self._side = container(column(label("Recent", "strong"), self.recent))
-        self._side.setFixedWidth(RECENT_WIDTH)
         self._hovered: Card | None = None
         self._hover = QTimer(self, singleShot=True, interval=HOVER_MILLISECONDS)
         self._hover.timeout.connect(self._read_champion)
@@ -52,6 +55,7 @@ class Gallery(QFrame):
         self.preview.moved.connect(self._show_preview)
         self._lay_out()
         self._draft.replaced.connect(self._refresh)
+        self._draft.changed.connect(self._refresh)
         models.library.changed.connect(self._list_recent)
         models.closing.connect(self._stop_preview)
         self._refresh()
@@ -72,7 +76,7 @@ class Gallery(QFrame):
             grid.addWidget(card, *divmod(place, COLUMNS))
         tasks = self._commands.tasks
         self.more = self._menu_button("More games", is_published=False)
-        self.environment = button("Any Gymnasium environment…", tasks.choose_environment)
+        self.environment = button("From Gymnasium…", tasks.choose_environment)
         self.own = button("Your own task…", tasks.choose_code)
         self.published = self._menu_button("Published experiments", is_published=True)
         for place, wide in enumerate((self.more, self.environment, self.own, self.published)):
@@ -112,9 +116,8 @@ class Gallery(QFrame):
         """Choose a card's task, with its preset for the chosen method if it has one."""
         entry = card.entry
         preset = load_preset(entry.tuned.get(self._chosen_method or "", entry.preset))
-        self._commands.choose_preset(
-            preset.with_algorithm(self._chosen_method or preset.algorithm_name)
-        )
+        method = self._chosen_method or preset.algorithm_name
+        self._commands.choose_preset(preset.with_algorithm(method), keeps_drawing=True)
 
     def _choose_method(self, title: str) -> None:
         self._chosen_method = self._methods[title]
@@ -122,7 +125,8 @@ class Gallery(QFrame):
         if card:
             self._choose_card(card)
         else:
-            self._commands.choose_preset(self._draft.experiment.with_algorithm(self._chosen_method))
+            experiment = self._draft.experiment.with_algorithm(self._chosen_method)
+            self._commands.choose_preset(experiment, keeps_drawing=True)
 
     def _refresh(self) -> None:
         preset = self._draft.preset
@@ -131,10 +135,19 @@ class Gallery(QFrame):
         for card in self.cards.values():
             card.is_chosen = preset.task.title.startswith(card.entry.title) and not preset.code
             card.update()
+        # A map needs measures of behaviour, which a stock environment has only if it is given some.
+        is_unmeasured = self._draft.experiment.settings.get("environment.measures") == ()
+        is_card = any(card.is_chosen for card in self.cards.values())
+        for title, name in self._methods.items():
+            needs_measures = Feature.MAP in ALGORITHMS[name].features
+            works = is_card or bool(preset.code) or not (needs_measures and is_unmeasured)
+            self.methods.buttons[title].setEnabled(works)
+            self.methods.buttons[title].setToolTip("" if works else NO_MEASURES)
 
     def _list_recent(self) -> None:
         if self.isVisible():
             self.recent.refresh()
+            self._side.setFixedWidth(self._models.theme.scaled(RECENT_WIDTH))
             self._side.setVisible(self.recent.count() > 0)
 
     def _note_hover(self, card: Card, is_over: bool) -> None:

@@ -44,8 +44,6 @@ class RecentList(QListWidget):
 
 def _summary(entry: RunListing) -> str:
     score = entry.test.mean if entry.test else entry.validation
-    how = "test" if entry.test else "validation"
-    if entry.training is not None:
-        score, how = entry.training, "training"
-    scored = "" if score is None else f" · {how} {wording.number(score)}"
+    score = entry.training if score is None else score
+    scored = "" if score is None else f" · champion {wording.number(score)}"
     return f"{entry.generations:,} generations{scored}"

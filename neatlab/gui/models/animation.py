@@ -20,6 +20,7 @@ class FastForward(NamedTuple):
 
     seconds: float
     opening: float
+    first_speed: float = 1.0  # from which it speeds up
 
 
 class Animation(QObject):
@@ -144,7 +145,8 @@ class Animation(QObject):
         if self.can_skip and self.watched > fast_forward.opening and needed > 1.25 * TOP_SPEED:
             self._position = self.steps - TOP_SPEED * steps_in_time
             self._skipped_at = self.watched
-        return min(max(needed, 1.0), 1 + self.watched, TOP_SPEED)
+        ramp = fast_forward.first_speed * (1 + self.watched * fast_forward.first_speed)
+        return min(max(needed, 1.0), ramp, TOP_SPEED)
 
     def _claim_frame(self, wanted: object) -> bool:
         """Return whether to request this frame now, and if so note it as requested."""

@@ -10,6 +10,8 @@ from neatlab.algorithms.birth import Birth, Operators, Relative
 from neatlab.algorithms.population import NOBODY
 from neatlab.core.errors import NeatlabError
 from neatlab.engine.agent import Agent, Origin
+from neatlab.engine.evaluation.testing import fresh_seeds
+from neatlab.gui.models.job import Job, JobContext
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.selection import Selection
 from neatlab.runs.births import trace_birth
@@ -39,11 +41,12 @@ class ShownBirth:
 class Births(QObject):
     changed = Signal()
 
-    def __init__(self, parent: QObject, lab: Lab, selection: Selection) -> None:
+    def __init__(self, parent: QObject, lab: Lab, selection: Selection, job: Job) -> None:
         super().__init__(parent)
         self._lab = lab
         self._selection = selection
         self._background = lab.background
+        self.job = job  # breeds a child by hand, and measures its fitness
         self.shown: ShownBirth | None = None
         self.mate: ShownBirth | None = None
         self.problem = ""
@@ -62,7 +65,7 @@ class Births(QObject):
         agent = selection.agent
         if agent and agent.origin is self._wanted:
             return
-        self._background.drop(self)
+        self._cancel()
         self._wanted = origin = selection.origin
         self.problem = ""
         if agent is None or origin is None:
@@ -118,27 +121,42 @@ class Births(QObject):
 
     def go_back(self) -> None:
         if self.shown and self.shown.previous:
-            self._background.drop(self)
+            self._cancel()
             self._play(self.shown.previous)
+
+    def _cancel(self) -> None:
+        self._background.drop(self)
+        if self.job.is_busy:
+            self.job.cancel()
 
     def _make(self, recipe: Recipe, source: ShownBirth) -> None:
         saved = self._lab.file_when_saved()
         breeder = self._breeder
+        # The child plays as many training episodes as its parent's generation, and as long ones.
+        count, limit = (
+            self._lab.history.value(name, source.agent.origin.generation)
+            for name in ("training_episodes", "training_limit")
+        )
+        seeds = fresh_seeds(0, count=int(count) if count >= 1 else 1)
+        limit = int(limit) if limit >= 1 else source.agent.spec.step_limit
 
-        def work() -> ShownBirth:
+        def work(context: JobContext) -> ShownBirth:
             file = saved()
             operators = operators_at(file, source.agent.origin.generation)
             assert operators is not None
             breeder.follow(file)
             birth, caption = recipe(breeder, operators)
-            return ShownBirth(
-                birth, _child_agent(source.agent, birth), caption, True, recipe, source
-            )
+            agent = _child_agent(source.agent, birth)
+            if agent.task.can_play:
+                child = birth.child._replace(fitness=context.fitness(agent, seeds, limit))
+                birth = birth._replace(child=child)
+            return ShownBirth(birth, agent, caption, True, recipe, source)
 
         # Following the run stops, so that a new champion does not take the child's place.
         if self.shown and (self._selection.is_live or self._wanted is not self.shown.agent.origin):
             self._play(self.shown)
-        self._background.submit(work, self._play, self)
+        self._background.drop(self)
+        self.job.start(work, self._play)
 
     def _play(self, shown: ShownBirth) -> None:
         self._wanted = shown.agent.origin
@@ -164,6 +182,7 @@ class Births(QObject):
 
     def _forget(self) -> None:
         self._background.drop(self)
+        self.job.cancel()
         self.shown = self.mate = None
         self.problem = ""
         self._wanted = None

@@ -1,5 +1,6 @@
 """Plays many of the run's genomes together, and follows the run from one generation to the next."""
 
+import math
 from enum import Enum
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from neatlab.replay.crowd_replay import CrowdFrame, CrowdReplay
 from neatlab.runs.cast import Cast, cast_champions, cast_generation
 
 FOLLOWING = FastForward(seconds=6, opening=3.5)
+SLOW_START = FastForward(seconds=4, opening=math.inf, first_speed=0.3)  # the clumsy die at once
 LONGEST_LEAD = 0.2  # seconds; a crowd that is slow to simulate plays slowly
 MOST_CHAMPIONS = 9
 
@@ -74,7 +76,10 @@ class CrowdModel(Animation):
 
     @property
     def fast_forward(self) -> FastForward | None:
-        return FOLLOWING if self._selection.is_live and self._lab.is_advancing else None
+        if not (self._selection.is_live and self._lab.is_advancing):
+            return None
+        is_early = self.shown and self.shown.generation < self._lab.draft.value("run.watch_first")
+        return SLOW_START if is_early else FOLLOWING
 
     @property
     def can_skip(self) -> bool:
@@ -147,7 +152,9 @@ class CrowdModel(Animation):
         lab = self._lab
         newest = len(lab.history) - 1
         is_running = lab.is_advancing
-        has_had_its_time = is_running and self.watched > FOLLOWING.seconds + 1
+        has_had_its_time = (
+            is_running and self.watched > (self.fast_forward or FOLLOWING).seconds + 1
+        )
         is_seen = self.is_playing and (self.has_finished or has_had_its_time)
         is_due = is_seen or (self.is_playing and not is_running) or not self._was_live
         if self._request is None or (is_due and self._request.generation != newest):

@@ -14,7 +14,7 @@ from neatlab.engine.evaluation.testing import check_saved_task, play_test
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.lab import Lab
-from neatlab.tasks.task import Spec
+from neatlab.tasks.task import Spec, episodes_of
 
 Result = TypeVar("Result")
 
@@ -45,6 +45,13 @@ class JobContext:
                 raise Cancelled
 
         return play_test(executor, agent.task, agent.spec, agent.network, seeds, report).scores
+
+    def fitness(self, agent: Agent, seeds: np.ndarray, limit: int) -> float:
+        """Return an agent's mean fitness over episodes that are cut after `limit` steps."""
+        agent, executor = self._job.prepare(agent, self.stop)
+        episodes = episodes_of(np.arange(1), seeds, limit)
+        played = executor.play(agent.task, agent.network.compiled, episodes)
+        return float(played.results["fitness"].mean())
 
 
 class Job(QObject):

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum
 from functools import partial
+from math import inf
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -132,17 +133,21 @@ class Lab(QObject):
         return self.status is Status.ENDED and self.file is not None and self.can_drive
 
     @property
-    def is_resumable(self) -> bool:
-        """Whether the run is paused, or was forked or opened from a file."""
-        return self.status is Status.PAUSED or (self.can_continue and self._is_from_file)
-
-    @property
     def features(self) -> frozenset[Feature]:
         return self.draft.experiment.algorithm_type.features
 
     @property
     def unit(self) -> str:
-        return self.file.spec.unit if self.file else "score"
+        return wording.unit_name(self.file.spec.unit) if self.file else "score"
+
+    def settings_in_use(self) -> dict[str, bool]:
+        """Return whether each setting is on and in effect, either now or at the run's start."""
+        is_on: dict[str, bool] = {}
+        for experiment in (self.draft.experiment, *([self.file.experiment] if self.file else [])):
+            unused = experiment.unused
+            for key, value in experiment.settings.items():
+                is_on[key] = is_on.get(key, False) or (bool(value) and key not in unused)
+        return is_on
 
     def choose(self, preset: Experiment) -> None:
         self.close()
@@ -161,7 +166,6 @@ class Lab(QObject):
         self.draft.load_run(stored.file.experiment, stored.experiment, stored.history)
         self.draft.take_pending(stored.pending_edits)
         self._is_new_fork = stored.is_new_fork
-        self._is_from_file = True
         self.file = stored.file
         self.history = stored.history
         self.champion = stored.champion
@@ -243,7 +247,7 @@ class Lab(QObject):
         self.file = None
         self.champion = None
         self.history = History()
-        self._is_new_fork = self._is_from_file = False
+        self._is_new_fork = False
         self.notice = ""
 
     def _clear(self) -> None:
@@ -279,7 +283,7 @@ class Lab(QObject):
         self.draft.edits.add(limits)
         self.draft.note_moved(limits)
         self.seed.use(file.experiment.seed or 0)
-        self._is_new_fork = self._is_from_file = False
+        self._is_new_fork = False
         self.notice = ""
         saved = self.champion.spec if self.champion else file.spec
         code = self.code.for_task(self.draft.experiment.task, saved)
@@ -318,7 +322,9 @@ class Lab(QObject):
 
     def _send_pace(self) -> None:
         if self._runner:
-            self._runner.set_pace(self.draft.value("run.pace"), self.draft.value("run.watch_each"))
+            value = self.draft.value
+            watched = inf if value("run.watch_each") else value("run.watch_first")
+            self._runner.set_pace(value("run.pace"), watched)
 
     def _before_edit(self, changes: dict[str, Any]) -> None:
         if self.is_followed:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from neatlab.core.files import home
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.births import Births
+from neatlab.gui.models.code_watcher import CodeWatcher
 from neatlab.gui.models.compiler import Compiler
 from neatlab.gui.models.exploration import Exploration
 from neatlab.gui.models.job import Job
@@ -24,6 +26,7 @@ from neatlab.gui.models.timeline import Timeline
 from neatlab.gui.models.what_if import WhatIf
 from neatlab.runs.warmup import FIRST_PRESET
 from neatlab.storage.presets import load_preset
+from neatlab.tasks.task import Task
 
 
 class Models(QObject):
@@ -36,7 +39,9 @@ class Models(QObject):
         super().__init__(window)
         self.preferences = QSettings(str(home() / "window.ini"), QSettings.Format.IniFormat, self)
         self.recent = Recent(self.preferences)
-        self.theme = Theme(window, str(self.preferences.value("theme", "system")))
+        is_large = bool(self.preferences.value("larger_text", False, bool))
+        self.theme = Theme(window, str(self.preferences.value("theme", "system")), is_large)
+        self.code_watcher = CodeWatcher(self)
         first = load_preset(FIRST_PRESET)
         self.compiler = Compiler(self, first)
         self.background = BackgroundQueue(self)
@@ -50,7 +55,7 @@ class Models(QObject):
         self.job = self.new_job()  # for the menus' slow commands
         self.what_if = WhatIf(self, self.selection, self.new_job())
         self.study = StudyModel(self, self.lab, self.new_job(), self.recent)
-        self.births = Births(self, self.lab, self.selection)
+        self.births = Births(self, self.lab, self.selection, self.new_job())
         self.background.failed.connect(self.failed)
         self.lab.failed.connect(self.failed)
         self.code_loaded.connect(self.playback.reload)
@@ -62,13 +67,15 @@ class Models(QObject):
         self.closing.connect(job.close)
         return job
 
-    def save(self, path: Path, write: Callable[[], object]) -> None:
-        """Call `write` in the background, and then note the file in the status bar."""
+    def save(self, path: Path, write: Callable[[], object], task: Task[Any] | None = None) -> None:
+        """Call `write` in the background, and then note the file, which may hold a `task`."""
 
         def note(_: object) -> None:
             self.noted.emit(f"Saved {path}")
             if path.suffix.lower() in (".json", ".toml"):  # the exports that open here again
                 self.recent.add(path)
+                if task:
+                    self.stage.editing.note_saved(task)
 
         self.background.submit(write, note)
 
@@ -82,4 +89,5 @@ class Models(QObject):
         self.background.close()
         self.compiler.close()
         self.preferences.setValue("theme", self.theme.choice)
+        self.preferences.setValue("larger_text", self.theme.has_large_text)
         self.preferences.sync()

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from neatlab.algorithms.algorithm import Feature
 from neatlab.core.streams import fresh_seed
 from neatlab.engine.agent import Agent
 from neatlab.gui.models.animation import Animation, FastForward
@@ -128,7 +129,9 @@ class Playback(ReplayModel):
         if self._selection.is_behind and (is_blank or is_due):
             self._selection.follow_live()
         elif self.agent and self.is_playing and self.has_finished:
-            if is_set_of_cases or (self._selection.is_live and self.agent.spec.is_exact):
+            # A cell of a map earned its place in one episode, which is the one to see.
+            has_one_episode = self.agent.spec.is_exact or Feature.MAP in self._lab.features
+            if is_set_of_cases or (self._selection.is_live and has_one_episode):
                 self.restart()
             elif self._selection.is_live:
                 self.load(self.agent, fresh_seed(), self.agent.spec.step_limit)

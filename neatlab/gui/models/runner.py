@@ -80,7 +80,7 @@ class Runner(QThread):
         self.setStackSize(STACK_BYTES)
         self.messages: deque[RunBegan | GenerationEnded | Notice | Unsaved | RunEnded] = deque()
         self._pace = 0.0
-        self._waits_to_be_watched = False
+        self._watched_generations = 0.0  # so many of the first are each shown before the next
         self._seen = -1  # the last generation that has been watched
         self.is_compiling = False
         self._last_began = -float("inf")
@@ -120,10 +120,10 @@ class Runner(QThread):
             self._wake.notify_all()
         self._executor.cancel()
 
-    def set_pace(self, pace: float, waits_to_be_watched: bool) -> None:
+    def set_pace(self, pace: float, watched_generations: float) -> None:
         with self._wake:
             self._pace = pace
-            self._waits_to_be_watched = waits_to_be_watched
+            self._watched_generations = watched_generations
             self._wake.notify_all()
 
     def save(self) -> None:
@@ -198,7 +198,7 @@ class Runner(QThread):
         raise Cancelled
 
     def _seconds_to_wait(self, run: Run) -> float:
-        if self._waits_to_be_watched and self._seen < run.state.generation - 1:
+        if self._seen < run.state.generation - 1 < self._watched_generations:
             return float("inf")
         return self._last_began + 1 / self._pace - time.perf_counter() if self._pace else 0
 

@@ -7,6 +7,9 @@ from weakref import WeakValueDictionary
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from neatlab.algorithms.algorithm import Feature
+from neatlab.algorithms.map_elites.events import map_at
+from neatlab.algorithms.population import NOBODY
 from neatlab.engine.agent import Agent, Origin
 from neatlab.gui.models.lab import Lab
 from neatlab.runs.ancestry import Ancestor
@@ -28,14 +31,23 @@ class Selection(QObject):
         self.generation: int | None = None  # the one chosen on the plots
         self.is_live = True  # it follows the champion, though perhaps an episode behind
         self._own: WeakValueDictionary[int, Origin] = WeakValueDictionary()  # by their id()
-        lab.replaced.connect(lambda: self._own.clear())
+        self._best_cell: Agent | None = None
+        self._best_cell_wanted: tuple[int, int] | None = None  # its generation and its genome
+        lab.replaced.connect(self._forget_run)
+        for signal in (lab.replaced, lab.advanced):
+            signal.connect(self._read_best_cell)
         lab.replaced.connect(self.follow_live)
         lab.changed.connect(self._take_test_score)
 
     @property
+    def leader(self) -> Agent | None:
+        """The genome that following the run shows: its champion, or the best cell of its map."""
+        return self._best_cell if Feature.MAP in self._lab.features else self._lab.champion
+
+    @property
     def is_behind(self) -> bool:
         """Whether the selection follows the run, but a newer champion exists."""
-        return self.is_live and self.agent is not self._lab.champion
+        return self.is_live and self.agent is not self.leader
 
     @property
     def is_newest(self) -> bool:
@@ -50,12 +62,25 @@ class Selection(QObject):
     @property
     def current(self) -> Agent | None:
         """The selected genome or, while the selection follows the run, the newest champion."""
-        return self._lab.champion if self.is_live else self.agent
+        return self.leader if self.is_live else self.agent
 
     @property
     def is_external(self) -> bool:
         """Whether the selected genome comes from outside the open run."""
         return self.agent is not None and self.origin is None
+
+    @property
+    def visitor(self) -> Agent | None:
+        """The selected genome, if it is another run's and not a child bred by hand in this one."""
+        agent = self.agent
+        is_bred_here = agent and agent.origin.genome == NOBODY and not self.is_of_another_task
+        return agent if self.is_external and not (is_bred_here and self._lab.file) else None
+
+    @property
+    def is_of_another_task(self) -> bool:
+        """Whether the selected genome plays another task than the settings describe."""
+        own = self._lab.draft.experiment.task
+        return self.agent is not None and self.agent.task.title != own.title
 
     @property
     def is_outside_generations(self) -> bool:
@@ -64,12 +89,14 @@ class Selection(QObject):
 
     def follow_live(self) -> None:
         self._background.drop(self)
-        if champion := self._lab.champion:
-            self._own[id(champion.origin)] = champion.origin
-        self.agent = champion
+        self.agent = leader = self.leader
+        self.caption = ""
+        if leader:
+            self._own[id(leader.origin)] = leader.origin
+            who = "Best cell, from" if leader is self._best_cell else "Champion of"
+            self.caption = f"{who} generation {leader.origin.generation}"
         self.generation = self.ancestor = None
         self.is_live = True
-        self.caption = f"Champion of generation {champion.origin.generation}" if champion else ""
         self.changed.emit()
 
     def hold(self) -> None:
@@ -106,21 +133,14 @@ class Selection(QObject):
 
     def show_row(self, row: np.void) -> None:
         """Select the genome of a GENOME_ROW row, rebuilding it if it was not stored."""
-        row = row.copy()
         generation, id = int(row["generation"]), int(row["genome"])
-
-        def read(file: RunFile) -> Agent:
-            return file.agent_of_row(
-                row, file.genome(id) or rebuild_generation(file, generation).genome(id)
-            )
-
         if row["rank"] == 0:
             caption = f"Best of generation {generation}"
         elif row["size"]:
-            caption = f"Best of species {row['species']} in {generation}"
+            caption = f"Best of species {row['species']} in generation {generation}"
         else:
             caption = f"Genome {id} of generation {generation}"
-        self.show_read(read, caption, generation)
+        self.show_read(partial(_agent_of_row, row.copy()), caption, generation)
 
     def show_read(self, read: Callable[[RunFile], Agent], caption: str, generation: int) -> None:
         """Mark the generation at once, and select the genome once `read` has loaded it."""
@@ -134,8 +154,41 @@ class Selection(QObject):
         self.changed.emit()
         self._background.submit(lambda: read(saved()), show, topic=self)
 
+    def _forget_run(self) -> None:
+        self._own.clear()
+        self._background.drop(self._read_best_cell)
+        self._best_cell = self._best_cell_wanted = None
+
+    def _read_best_cell(self) -> None:
+        history = self._lab.history
+        if Feature.MAP not in self._lab.features:
+            return
+        cells = map_at(history.events, history.featured, len(history) - 1)
+        if cells is None or not len(cells.held):
+            return
+        elites = history.featured[cells.held]
+        row = elites[elites["score"].argmax()]
+        wanted = int(row["generation"]), int(row["genome"])
+
+        def take(agent: Agent) -> None:
+            self._best_cell = agent
+            if self.agent is None:
+                self.catch_up()
+
+        if wanted != self._best_cell_wanted:
+            self._best_cell_wanted = wanted
+            saved = self._lab.file_when_saved()
+            self._background.submit(lambda: _agent_of_row(row, saved()), take, self._read_best_cell)
+
     def _take_test_score(self) -> None:
         """Refresh the selected champion when the run's end gives it a test score."""
         newest = self._lab.champion
         if newest and self.agent and newest.origin is self.agent.origin:
             self.catch_up()
+
+
+def _agent_of_row(row: np.void, file: RunFile) -> Agent:
+    generation, id = int(row["generation"]), int(row["genome"])
+    return file.agent_of_row(
+        row, file.genome(id) or rebuild_generation(file, generation).genome(id)
+    )

@@ -44,6 +44,8 @@ class StageModel(QObject):
         self.editing = WorldEditing(self, self.renderer, lab, selection)
         self.view = self._evolving_view = View.CHAMPION
         self._is_evolving = False
+        self._is_slow_start = False  # it shows the population, and then turns to the champion
+        self._is_chosen_by_user = False
         self.is_editing = False
         self._is_shown = False
         self._was_live = True
@@ -52,9 +54,12 @@ class StageModel(QObject):
         self._settle.timeout.connect(self._activate)
         lab.draft.replaced.connect(self._follow_preset)
         lab.advanced.connect(self._find_opponent)
+        lab.advanced.connect(self._follow_slow_start)
+        lab.replaced.connect(self._follow_slow_start)
         lab.replaced.connect(self._turn_to_new_run)
         selection.changed.connect(self._follow_selection)
         playback.wanted.connect(lambda: self.show(View.CHAMPION))
+        self._follow_slow_start()
 
     @property
     def opponent(self) -> Agent | None:
@@ -65,6 +70,11 @@ class StageModel(QObject):
         if view is View.POPULATION:
             return own.largest_crowd > 0 and (bool(self._lab.history) or not self._selection.agent)
         return view is View.CHAMPION or (self.opponent.task if self.opponent else own).has_keys
+
+    def choose(self, view: View) -> None:
+        """Show the view that the user has clicked. A slow start then leaves it alone."""
+        self._is_chosen_by_user = True
+        self.show(view)
 
     def show(self, view: View) -> None:
         if self.is_editing:
@@ -79,6 +89,8 @@ class StageModel(QObject):
         if self._is_evolving:
             self._evolving_view = self.view
         self._is_evolving = is_evolving
+        if is_evolving and self._selection.is_of_another_task:
+            self._selection.follow_live()  # or it would play beside the plots of another task
         is_kept = is_evolving and not self._selection.is_outside_generations
         self.show(self._evolving_view if is_kept else View.CHAMPION)
 
@@ -139,7 +151,21 @@ class StageModel(QObject):
             self.editing.forget()
             self.set_editing(False)
 
+    def _follow_slow_start(self) -> None:
+        lab = self._lab
+        first = lab.draft.value("run.watch_first")
+        is_slow = first > 0 and len(lab.history) <= first and (lab.is_active or not lab.history)
+        if is_slow == self._is_slow_start:
+            return
+        self._is_slow_start = is_slow
+        if self._is_chosen_by_user or lab.draft.value("run.watch_each"):
+            return
+        self._evolving_view = View.POPULATION if is_slow else View.CHAMPION
+        if self._is_evolving and not self.is_editing and (is_slow or self._selection.is_live):
+            self.show(self._evolving_view)
+
     def _follow_preset(self) -> None:
+        self._is_slow_start = self._is_chosen_by_user = False
         is_watched = self._lab.draft.value("run.watch_each")
         self._evolving_view = View.POPULATION if is_watched else View.CHAMPION
         self.editing.forget()

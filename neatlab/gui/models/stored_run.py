@@ -53,7 +53,7 @@ class StoredRun(NamedTuple):
             [
                 line
                 for each in records
-                for line in wording.log_lines(each, settings, file.spec.unit)
+                for line in wording.log_lines(each, settings, wording.unit_name(file.spec.unit))
             ],
             last + 1,
             file.experiment_at(last),

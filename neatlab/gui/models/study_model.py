@@ -87,7 +87,7 @@ class StudyModel(QObject):
             return
         place, number = self.chosen
         arm = self.file.arms[place]
-        changes = {"run.pace": 0, "run.watch_each": False}
+        changes = {"run.pace": 0, "run.watch_each": False, "run.watch_first": 0}
         if (trial := self.chosen_trial) and arm.experiment.limits.max_seconds:
             changes |= {"run.generations": trial.summary.generations, "run.max_seconds": 0}
         experiment = replace(arm.experiment.changed(changes), seed=arm.seed_of(number))

@@ -8,11 +8,13 @@ from string import Template
 import qtawesome
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QPalette
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from neatlab.exchange.palette import DARK, LIGHT, Palette
 
 CHOICES = ("system", "light", "dark")
+LARGE_TEXT = 1.3  # times the usual size, for a projector
+_SIZES = {"score": 18, "figure": 19, "title": 22, "headline": 30, "main_button": 92}  # in pixels
 RESOURCES = Path(str(resources.files("neatlab.resources")))
 _ROLES = {
     "window": (QPalette.ColorRole.Window,),
@@ -33,9 +35,12 @@ def _icon_font() -> qtawesome.IconicFont:
 class Theme(QObject):
     changed = Signal()
 
-    def __init__(self, window: QWidget, choice: str) -> None:
+    resized = Signal()  # the text has another size
+
+    def __init__(self, window: QWidget, choice: str, has_large_text: bool) -> None:
         super().__init__(window)
         self._window = window
+        self.has_large_text = has_large_text
         self._icons: dict[QAction | QAbstractButton, tuple[str, str]] = {}
         self.choose(choice)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
@@ -53,10 +58,23 @@ class Theme(QObject):
         QGuiApplication.setPalette(palette)
         images = {name: (RESOURCES / f"{name}.svg").as_posix() for name in ("caret", "tick")}
         sheet = Template((RESOURCES / "theme.qss").read_text("utf-8"))
-        self._window.setStyleSheet(sheet.substitute(self.palette._asdict() | images))
+        font = QApplication.font()
+        font.setPixelSize(self.scaled(QApplication.instance().property("text_size")))  # type: ignore[union-attr]
+        QApplication.setFont(font)
+        sizes = {f"{name}_size": f"{self.scaled(size)}px" for name, size in _SIZES.items()}
+        self._window.setStyleSheet(sheet.substitute(self.palette._asdict() | images | sizes))
         for owner, (name, colour) in self._icons.items():
             owner.setIcon(self.icon(name, colour))
         self.changed.emit()
+
+    def set_large_text(self, is_large: bool) -> None:
+        self.has_large_text = is_large
+        self.choose(self.choice)
+        self.resized.emit()
+
+    def scaled(self, pixels: float) -> int:
+        """Return a length that grows with the text."""
+        return round(pixels * (LARGE_TEXT if self.has_large_text else 1))
 
     def colour(self, name: str) -> QColor:
         """Return a colour of the palette by its name, or a colour written as #rrggbb."""

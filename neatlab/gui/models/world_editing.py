@@ -1,7 +1,8 @@
 """Edits a game's track or maze, with undo, while a genome plays in it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -18,9 +19,18 @@ from neatlab.network.graphs import CONNECTION, NODE
 from neatlab.network.network import Network
 from neatlab.settings.values import InvalidSettings
 from neatlab.tasks.games.kit.editor import SettingChanges, WorldEditor
+from neatlab.tasks.games.kit.viewport import Point
 from neatlab.tasks.task import Task
 
 CHANGED_WORLD = ", in a changed world"
+DRAG_STEPS = 16  # the places along a refused drag that are tried, from its end backwards
+
+
+class Fault(NamedTuple):
+    """Why a gesture could not be carried out in full, and where in the world the trouble is."""
+
+    reason: str
+    place: Point
 
 
 class WorldEditing(QObject):
@@ -36,8 +46,9 @@ class WorldEditing(QObject):
         self._selection = selection
         self.preview = LoopingReplay(self, renderer)
         self.is_active = False
-        self.refusal = ""
-        self.refused: SettingChanges = {}
+        self.fault: Fault | None = None
+        self._saved_drawings: list[dict[str, Any]] = []
+        self._last_own_drawing: dict[str, Any] = {}
         self._own_world: Task[Any] | None = None
         self._undo: list[SettingChanges] = []
         self._shown: object = None
@@ -64,6 +75,38 @@ class WorldEditing(QObject):
         """Whether the settings hold another track or maze than the selected genome's own."""
         return self.in_settings_world(self._selection.agent) is not self._selection.agent
 
+    @property
+    def try_text(self) -> str:
+        return f"Try it with your {_noun(self._settings_task)}"
+
+    def drawing(self) -> dict[str, Any]:
+        """Return the settings of the drawn track or maze, or {} if it is the preset's."""
+        task = self._settings_task
+        if _drawn(task) == _drawn(self._lab.draft.preset.task) or (editor := task.editor()) is None:
+            return {}
+        return {f"{task.section.name}.{name}": vars(task.rules)[name] for name in editor.as_it_is()}
+
+    def unsaved_drawing(self, in_settings: bool = True) -> str:
+        """Return "track" or "maze" if the user has drawn one that no file holds, and else ""."""
+        agent = self._selection.agent
+        if self._own_world or (agent and self._selection.is_external):
+            drawn = _drawn(self.task)
+            if drawn and drawn == self._last_own_drawing and drawn not in self._saved_drawings:
+                return _noun(self.task)
+        if not in_settings or self._lab.is_active or not self.drawing():
+            return ""
+        saved = list(self._saved_drawings)
+        if file := self._lab.file:
+            edits = {edit.key: edit.new for _, edit in self._lab.history.edits}
+            settings = file.experiment.settings
+            latest = settings.unchecked(settings.parsed(edits))
+            saved.append(_drawn(replace(file.experiment, settings=latest).task))
+        return "" if _drawn(self._settings_task) in saved else _noun(self._settings_task)
+
+    def note_saved(self, task: Task[Any]) -> None:
+        """Note that a task's track or maze needs no more protecting."""
+        self._saved_drawings.append(_drawn(task))
+
     def in_settings_world(self, agent: Agent | None) -> Agent | None:
         return self._moved(agent, self._settings_task)
 
@@ -83,23 +126,48 @@ class WorldEditing(QObject):
     def forget(self) -> None:
         self._own_world = None
         self._undo = []
-        self.refusal = ""
-        self.refused = {}
+        self.fault = None
 
     def try_in_settings_world(self) -> None:
         self._show_selected_in(self._settings_task)
+
+    def furthest_legal(
+        self, gesture: Callable[[float], SettingChanges], end: Point
+    ) -> SettingChanges:
+        """Return the changes of as much of a gesture as is legal, and note what stopped it.
+
+        `gesture` gives the changes after a share of its way, and `end` is where it ends.
+        """
+        self.fault = None
+        editor = self.editor
+        for step in range(DRAG_STEPS, 0, -1):
+            changes = gesture(step / DRAG_STEPS)
+            try:
+                self._changed(changes)
+            except InvalidSettings as error:
+                place = editor.place_of_fault(changes) if editor else None
+                self.fault = Fault(f"It stops here: {error.problems[0].reason}", place or end)
+            else:
+                break
+        else:
+            changes = {}
+        self.changed.emit()
+        return changes
+
+    def handles_after(self, changes: SettingChanges) -> Sequence[Point]:
+        editor = self._changed(changes).editor()
+        return editor.handles if editor else ()
 
     def apply(self, changes: SettingChanges) -> None:
         before = {field: getattr(self.task.rules, field) for field in changes}
         if changes and self._set(changes):
             self._undo.append(before)
-        self.refused = changes if self.refusal else {}
         self.changed.emit()
 
     def undo(self) -> None:
         if self._undo and self._set(self._undo[-1]):
             self._undo.pop()
-        self.refused = {}
+        self.fault = None
         self.changed.emit()
 
     @property
@@ -107,22 +175,23 @@ class WorldEditing(QObject):
         draft = self._lab.draft
         return replace(draft.experiment, settings=draft.shown_settings()).task
 
-    def _set(self, changes: SettingChanges) -> bool:
+    def _changed(self, changes: SettingChanges) -> Task[Any]:
         task = self.task
+        return task_from(task.name, vars(task.rules) | changes)
+
+    def _set(self, changes: SettingChanges) -> bool:
         try:
             if self._selection.is_external:
-                self._own_world = task_from(task.name, vars(task.rules) | changes)
+                self._own_world = self._changed(changes)
+                self._last_own_drawing = _drawn(self._own_world)
                 self._show_world()
             else:
-                section = task.section.name
+                section = self.task.section.name
                 self._lab.draft.edit({f"{section}.{name}": new for name, new in changes.items()})
-        except InvalidSettings as error:
-            self.refusal = f"Not changed: {error.problems[0].reason}"
         except SettingsError as error:
-            self.refusal = f"Not changed: {error}"
-        else:
-            self.refusal = ""
-        return not self.refusal
+            self._lab.failed.emit(f"The edit was not made.\n\n{error}")
+            return False
+        return True
 
     def _show_world(self) -> None:
         if not self.is_active or (editor := self.editor) is None:
@@ -150,6 +219,18 @@ class WorldEditing(QObject):
             return agent
         is_same = vars(agent.task.rules) == vars(world.rules)
         return agent if is_same else agent.in_world_of(world, world.describe())
+
+
+def _drawn(task: Task[Any]) -> dict[str, Any]:
+    """Return the task's lists of points and walls, which its editor draws."""
+    editor = task.editor()
+    fields = editor.as_it_is() if editor else ()
+    return {name: vars(task.rules)[name] for name in fields if task.section.declared[name].is_list}
+
+
+def _noun(task: Task[Any]) -> str:
+    editor = task.editor()
+    return editor.title.removeprefix("Edit ") if editor else "world"
 
 
 def _idle_agent(task: Task[Any]) -> Agent:

@@ -13,7 +13,7 @@ from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.stage import View
 from neatlab.gui.panes.base.plane_pane import PlanePane
-from neatlab.gui.widgets.plain import STRETCH, column, row, tool_button
+from neatlab.gui.widgets.plain import tool_button
 from neatlab.gui.widgets.plot import fit
 
 SCALE_GAP, SCALE_WIDTH = 0.03, 0.04  # of the map's width
@@ -36,7 +36,8 @@ class MapPane(PlanePane):
         self._outline = self.plot.add_line(self.plot.left)
         self.cursors.append(self._outline)
         self.save = tool_button("Save this genome…", self.selection.saving.emit, "link")
-        self.set_body(column(self.figure, row(STRETCH, self.save), spacing=0))
+        self.extras.addWidget(self.save)
+        self.set_body(self.figure)
         self.watch(models.timeline.hovered)
 
     def refresh(self) -> None:
@@ -118,7 +119,7 @@ class MapPane(PlanePane):
 
     def _chosen_cell(self) -> tuple[int, int] | None:
         origin = self.selection.origin
-        if self.map is None or origin is None or self.selection.is_live:
+        if self.map is None or origin is None:
             return None
         holders = self.map.holders
         is_chosen = self.lab.history.featured["genome"][holders] == origin.genome

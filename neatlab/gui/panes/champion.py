@@ -47,9 +47,7 @@ class ChampionPane(PlotPane):
             "Evolve further", self.evolving.emit, "Start a new run from this network's mutants"
         )
         self.worst = button("Watch the worst", lambda: self._watch_worst(-np.inf, np.inf))
-        self.try_world = button(
-            "Try it in the world of the settings", models.stage.editing.try_in_settings_world
-        )
+        self.try_world = button("", models.stage.editing.try_in_settings_world)
         self.edges = np.zeros(0)
         self.bars = pg.BarGraphItem(x0=[0], x1=[0], height=[0])
         self._mean = pg.InfiniteLine()
@@ -100,12 +98,15 @@ class ChampionPane(PlotPane):
         mean, rest = wording.score_parts(agent)
         self.score.setText(mean)
         self._unit.setText(rest)
-        self.method.setText(_how_it_was_scored(agent))
+        self.method.setText(wording.how_it_was_scored(agent))
         self.origin.setText(_where_it_came_from(agent))
         self.test.setVisible(agent.task.can_play)
         self.evolve.setVisible(agent.task.can_play)
+        self.try_world.setText(self.models.stage.editing.try_text)
         self.try_world.setVisible(self.models.stage.editing.can_try)
-        self._draw_histogram(scores[np.isfinite(scores)].clip(-1e100, 1e100), agent.spec.unit)
+        self._draw_histogram(
+            scores[np.isfinite(scores)].clip(-1e100, 1e100), wording.unit_name(agent.spec.unit)
+        )
 
     def csv(self) -> str:
         rows = zip(self.tested.seeds, self.tested.scores, strict=True) if self.tested else ()
@@ -159,21 +160,6 @@ def _edges(scores: np.ndarray) -> np.ndarray:
         return np.histogram_bin_edges(scores, BARS, (low - 1e-6, high + 1e-6))
     width = np.ceil((high - low + 1) / BARS)
     return np.arange(low - 0.5, high + width, width)
-
-
-def _how_it_was_scored(agent: Agent) -> str:
-    if agent.spec.is_exact and (agent.test or agent.validation):
-        return "Its exact score: this task has no chance in it."
-    if agent.test:
-        return f"Test score: the mean of {agent.test.episodes:,} fresh episodes."
-    if agent.validation:
-        episodes = agent.validation.episodes
-        return f"Validation score: it was chosen on these {episodes:,} episodes, which flatter it."
-    if agent.training:
-        return "Training score: what its script gave it. Nothing tested it, so it may be luck."
-    if not agent.task.can_play:
-        return "It has no score here, since only its script can give it one."
-    return "No score is stored with it. Test measures one."
 
 
 def _where_it_came_from(agent: Agent) -> str:

@@ -54,7 +54,7 @@ class EpisodePane(PlotPane):
         agent = self._playback.agent
         trace = self._playback.trace
         if agent is None or trace is None:
-            waiting = self._playback.problem or "Loading…"
+            waiting = self._playback.problem.strip().rpartition("\n")[2] or "Loading…"
             self.show_notice(waiting if agent else "The episode on show will be plotted here.")
             return
         self.show_notice("")
@@ -88,16 +88,18 @@ class EpisodePane(PlotPane):
         self.plot.set_span(first, last)
         left = self.plot.axes["left"]
         left.setTicks([list(enumerate(agent.spec.outputs))] if is_choice else None)
-        left.setWidth(96 if is_choice else AXIS_WIDTH)
+        self.plot.left_width = 96 if is_choice else AXIS_WIDTH
         self.plot.colour_right_axis("green")
         self.plot.name_axes(
-            "" if is_choice else view.lower(), agent.spec.unit if is_reward else "", "step"
+            "" if is_choice else view.lower(),
+            wording.unit_name(agent.spec.unit) if is_reward else "",
+            "step",
         )
         named = list(zip(chosen, colours, strict=True)) if 1 < len(chosen) <= MOST_NAMED else []
         self.set_legend([("this step", "blue"), ("total so far", "green")] if is_reward else named)
         self.ending.setText(
             f"After {trace.steps:,} steps: {trace.ending}, with {wording.number(trace.score)} "
-            f"{agent.spec.unit}"
+            f"{wording.unit_name(agent.spec.unit)}"
         )
         self._place_cursor()
 

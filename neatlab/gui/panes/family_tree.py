@@ -35,7 +35,7 @@ class FamilyTreePane(GenerationPane):
         self.plot.left.addItem(self._item, ignoreBounds=True)
         self.plot.left.invertY()
         self.plot.axes["left"].setOpacity(0)
-        self.plot.axes["left"].setWidth(24)
+        self.plot.left_width = 24
         self.edit_marks.hide()
         self.figure.layout().addWidget(JobBar(self.genealogy.job))  # type: ignore[union-attr]
         self.watch(self.genealogy.changed, self.genealogy.job.changed)

@@ -8,7 +8,8 @@ from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 from neatlab.gui.panes.near_miss import near_miss
-from neatlab.gui.widgets.plot import DASHES, MOST_BUCKETS, LegendEntry
+from neatlab.gui.widgets.plain import sized_font
+from neatlab.gui.widgets.plot import MOST_BUCKETS, LegendEntry
 from neatlab.tasks.task import Spec
 
 # A fitness that stays this close to the score counts the same thing, with credit for a part.
@@ -36,6 +37,7 @@ class FitnessPane(CurvesPane):
         self._band.setPen(pg.mkPen(None))
         self.plot.left.addItem(self._band, ignoreBounds=True)
         self.goal = pg.InfiniteLine(angle=0)
+        self.goal_label = pg.InfLineLabel(self.goal, position=0.01, anchors=[(0, 0.1)] * 2)
         self.goal.setZValue(-1)
         self._is_goal_far = False
         self._rows_compared = 0
@@ -53,7 +55,7 @@ class FitnessPane(CurvesPane):
 
     def axis_names(self) -> tuple[str, str]:
         spec = self._spec()
-        unit = spec.unit if spec else "score"
+        unit = wording.unit_name(spec.unit) if spec else "score"
         return ("fitness", unit) if self.has_two_units else (unit, "")
 
     def backdrop(self, x: np.ndarray, seen: slice, spanned: dict[str, list[np.ndarray]]) -> None:
@@ -69,10 +71,9 @@ class FitnessPane(CurvesPane):
         self._draw_goal(side, spanned[side])
 
     def backdrop_legend(self) -> list[LegendEntry]:
-        if (goal := self._goal()) is None:
-            return []
-        mark = "↑" if self._is_goal_far else DASHES
-        return [LegendEntry(f"solved at {wording.number(goal)}", "green", mark)]
+        """Name the goal here only if it lies too high to be drawn."""
+        is_far = self._goal() is not None and self._is_goal_far
+        return [LegendEntry(self.goal_label.format, "green", "↑")] if is_far else []
 
     def readings(self, generation: int, height: float) -> list[str]:
         lines = super().readings(generation, height)
@@ -103,6 +104,9 @@ class FitnessPane(CurvesPane):
             spanned.append(np.array([goal]))
         self.plot.put(self.goal, side)
         self.goal.setPos(goal)
+        self.goal_label.setFormat(f"solved at {wording.number(goal)}")
+        self.goal_label.setColor(self.theme.colour("green"))
+        self.goal_label.setFont(sized_font(self.font(), self.theme.scaled(11)))
         self.goal.setPen(self.plot.pen("green", is_dashed=True))
 
     def _near_miss(self) -> str:
@@ -114,10 +118,17 @@ class FitnessPane(CurvesPane):
         if champion.spec.is_exact or history.champion is None:
             return ""
         since = history.featured[history.featured_start[history.champion.scored] :]
-        was_lucky = bool((since["score"] >= goal).any())
+        # Luck in training is the rule while a run goes on, and needs no remark then.
+        was_lucky = not self.lab.is_active and bool((since["score"] >= goal).any())
         return near_miss(goal, history.champion, champion.test, was_lucky)
 
     def _compare_units(self) -> None:
+        """Use two axes if fitness has its own unit, or was earned in shorter episodes."""
+        spec = self._spec()
+        if spec and self.lab.history:
+            self.has_two_units |= bool(
+                (self.lab.history.series("training_limit") < spec.step_limit).any()
+            )
         rows = self.lab.history.featured[self._rows_compared :]
         self._rows_compared += len(rows)
         if self.lab.file and self.lab.file.experiment.task.may_have_fitness_unit:

@@ -105,19 +105,21 @@ class RunsPane(Pane):
             item.setToolTip(tip(entry.problem or ""))
             return item
         best = entry.training if entry.validation is None else entry.validation
-        score = "no score" if best is None else f"champion: {wording.number(best)} {entry.unit}"
+        score = (
+            "no score"
+            if best is None
+            else f"champion: {wording.number(best)} {wording.unit_name(entry.unit)}"
+        )
         lines = [
             entry.name,
             f"{entry.task} · {entry.algorithm} · {entry.generations:,} gen.",
-            f"tested: {entry.test} {entry.unit}" if entry.test else score,
+            f"tested: {entry.test} {wording.unit_name(entry.unit)}" if entry.test else score,
             f"{entry.created.astimezone():%Y-%m-%d %H:%M} · {size}",
         ]
         if entry.parent:
             lines.append(f"fork of {entry.parent}")
         lines += entry.notes.splitlines()[:1]
         obstacle = self._timeline.why_incomparable(entry.task, entry.unit)
-        if obstacle:
-            lines.append(f"Cannot compare: {obstacle}")
         item = QListWidgetItem("\n".join(lines))
         overlay = self._timeline.overlays.get(entry.path)
         refusal = f"Only runs of one task and unit can be compared, and {obstacle}." * bool(

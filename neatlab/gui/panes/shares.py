@@ -24,6 +24,7 @@ class SharesPane(GenerationPane):
     title = "Species share"
     redraw_order = 2
     needs = Feature.SPECIES
+    needs_any_of = ("speciation.enabled",)
     waiting = "Each species will get a band here, as thick as its share of the population."
 
     def __init__(self, models: Models) -> None:
@@ -31,7 +32,7 @@ class SharesPane(GenerationPane):
         self._image = pg.ImageItem(axisOrder="row-major")
         self.plot.left.addItem(self._image, ignoreBounds=True)
         self.plot.left.setYRange(0, 100, padding=0)
-        self.plot.axes["left"].setWidth(44)
+        self.plot.left_width = 44
         self.edit_marks.hide()  # the marks above the bands are enough
         self.plot.axes["left"].setTicks([[(0, "0"), (50, "50%"), (100, "100%")]])
 

@@ -1,5 +1,7 @@
 """The plots that only show a few of a run's statistics."""
 
+import numpy as np
+
 from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 
@@ -7,6 +9,7 @@ from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 class ComplexityPane(CurvesPane):
     title = "Complexity"
     needs = Feature.GROWTH
+    needs_any_of = ("mutation.structural",)
     waiting = "The size of the average network, in connections and hidden nodes, will show here."
     curves = (
         Curve("connections", "connections", "blue", meaning="mean connections"),
@@ -41,13 +44,31 @@ class DiversityPane(CurvesPane):
 
 class AdaptationPane(CurvesPane):
     title = "Adaptation"
+    needs_any_of = (
+        "strategy.adapt",
+        "episodes.adapt_training",
+        "episodes.adapt_limit",
+        "episodes.first_limit",
+    )
     waiting = "The step of the search, and the number and length of its episodes, will show here."
     curves = (
         Curve("step", "step", "blue", width=2),
         Curve("training_episodes", "episodes", "green", is_stepped=True, width=2),
         Curve("training_limit", "episode length", "pink", "right", is_stepped=True, width=2),
     )
-    axis_titles = "step, episodes", "length"
+
+    def shown_curves(self) -> list[Curve]:
+        """Leave out the curves that have never moved, unless none has."""
+        history = self.lab.history
+        known = [curve for curve in self.curves if curve.statistic in history.names]
+        return [each for each in known if np.ptp(history.series(each.statistic)) > 0] or known
+
+    def side_of(self, curve: Curve) -> str:
+        return curve.side if len(self.shown_curves()) > 1 else "left"
+
+    def axis_names(self) -> tuple[str, str]:
+        left = [curve.name for curve in self.shown_curves() if self.side_of(curve) == "left"]
+        return ", ".join(left), "length"
 
 
 class CoveragePane(CurvesPane):

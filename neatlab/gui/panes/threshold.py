@@ -2,7 +2,9 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.models.models import Models
@@ -20,6 +22,7 @@ class ThresholdPane(CurvesPane):
     title = "Threshold"
     redraw_order = 3
     needs = Feature.SPECIES
+    needs_any_of = ("speciation.enabled",)
     waiting = "The threshold that separates species, and how many there are, will show here."
     curves = (
         Curve("threshold", "threshold", "blue", is_stepped=True, width=2),
@@ -31,12 +34,7 @@ class ThresholdPane(CurvesPane):
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
-        self.distances = QCheckBox("Parts")
-        self.distances.setToolTip(
-            "Also show how far a genome lies from its species' representative, on average.\n"
-            "The distance has three parts, and their sum is compared with the threshold."
-        )
-        self.extras.addWidget(self.distances)
+        self.distances = QAction("Show the three parts of the distance", self, checkable=True)
         self.watch(self.distances.toggled)
         self._wanted = pg.LinearRegionItem(
             orientation="horizontal", movable=False, pen=pg.mkPen(None)
@@ -44,6 +42,10 @@ class ThresholdPane(CurvesPane):
         self._wanted.setZValue(-1)
         self.plot.right.addItem(self._wanted, ignoreBounds=True)
         self.plot.axes["right"].style["finest"] = 1
+
+    def fill_menu(self, menu: QMenu, position: QPoint) -> None:
+        menu.addAction(self.distances)
+        super().fill_menu(menu, position)
 
     def shown_curves(self) -> list[Curve]:
         return [c for c in self.curves if self.distances.isChecked() or c not in _DISTANCES]
@@ -60,10 +62,12 @@ class ThresholdPane(CurvesPane):
         spanned["left"].append(self.lab.history.series("threshold")[seen] * 1.15)
 
     def backdrop_legend(self) -> list[LegendEntry]:
+        return [LegendEntry("target", self._tint(70), "■")] if self._wanted_species() else []
+
+    def readings(self, generation: int, height: float) -> list[str]:
         wanted = self._wanted_species()
-        return (
-            [LegendEntry("{} to {} wanted".format(*wanted), self._tint(70), "■")] if wanted else []
-        )
+        target = ["The threshold moves to keep {} to {} species.".format(*wanted)] if wanted else []
+        return [*super().readings(generation, height), *target]
 
     def _wanted_species(self) -> tuple[int, int] | None:
         draft = self.lab.draft

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QSlider
 
 from neatlab.engine.evaluation.ablation import TOLERATED_LOSS, Verdict
 from neatlab.engine.evaluation.scores import Estimate
+from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.part import Part, part_name
 from neatlab.gui.models.what_if import Simplification
@@ -95,9 +96,13 @@ class WhatIfPane(Pane):
         self._sizes[0].setText(size_text(original))
         self._sizes[1].setText(size_text(copy))
         seeds = 0 if change is None else len(change)
-        self._sizes[2].setText(copy.spec.unit + (f", on {seeds:,} episodes" if seeds > 1 else ""))
+        self._sizes[2].setText(
+            wording.unit_name(copy.spec.unit) + (f", on {seeds:,} episodes" if seeds > 1 else "")
+        )
         evaluations = model.simplification
-        self.finding.setText(finding(evaluations, copy.spec.unit) if evaluations else "")
+        self.finding.setText(
+            finding(evaluations, wording.unit_name(copy.spec.unit)) if evaluations else ""
+        )
         self.finding.setVisible(evaluations is not None)
         self.simplify.setEnabled(evaluations is None)  # a second try would be fitted to the check
         self.undo.setEnabled(copy is not original)

@@ -4,7 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+
+from neatlab.gui import wording
+from neatlab.gui.widgets.plain import code_font
 
 
 def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
@@ -19,11 +23,12 @@ def ask(
     verb: str,
     on_yes: Callable[[], object],
     on_no: Callable[[], object] = lambda: None,
+    is_destructive: bool = False,
 ) -> None:
     box = _box(parent, question, QMessageBox.Icon.Question)
     yes = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
-    box.addButton(QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(yes)
+    no = box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(no if is_destructive else yes)
     box.finished.connect(lambda: on_yes() if box.clickedButton() is yes else on_no())
     _show(box)
 
@@ -91,6 +96,8 @@ def _box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text if len(text) < 3000 else f"{text[:1000]}\n…\n{text[-2000:]}")
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    if wording.has_code(text):
+        box.setStyleSheet(f'QLabel {{ font-family: "{QFontInfo(code_font(parent)).family()}"; }}')
     return box
 
 

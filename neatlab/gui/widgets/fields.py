@@ -47,11 +47,14 @@ class TextField(QLineEdit):
         self._commit = commit
         if declaration.type in (int, float):
             self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._is_table = isinstance(declaration.default, dict)
+        self.setPlaceholderText("{name = value}" if self._is_table else "")
         self.editingFinished.connect(self._finish)
 
     def show_value(self, value: Any) -> None:
         is_list = self._declaration.is_list
         text = ", ".join(map(_item_text, value)) if is_list else wording.value_text(value)
+        text = "" if self._is_table and not value else text
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
@@ -60,7 +63,7 @@ class TextField(QLineEdit):
         if not self.isModified():
             return
         self.setModified(False)
-        text = self.text().strip()
+        text = self.text().strip() or "{}" * self._is_table
         if self._declaration.has_rows:
             self._commit(typed_value(text if re.match(r"\[\s*[][]", text) else f"[{text}]"))
         elif self._declaration.is_list:
@@ -127,6 +130,5 @@ def editors_for(declaration: Declaration, usual: Any, commit: Commit) -> list[Ed
         return [ChoiceField(declaration.choices, commit)]
     entry = TextField(declaration, commit)
     if declaration.type in (int, float) and (declaration.high or 0) <= WIDEST_SLIDER:
-        entry.setFixedWidth(entry.fontMetrics().horizontalAdvance("0.000") + 18)
         return [Slider(declaration, usual, entry, commit), entry]
     return [entry]

@@ -83,7 +83,7 @@ class NetworkView(QWidget):
         row_height = self.height() * self.zoom / diagram.rows
         self._radius = min(max(row_height * 0.27, 1.5), 7)
         self._font = QFont(self.font())
-        self._font.setPixelSize(round(min(max(row_height * 0.78, 9), 13)))
+        self._font.setPixelSize(round(min(max(row_height * 0.78, 9), self._theme.scaled(12))))
         self._has_labels = row_height >= 9
         left, right, self._group_offset = self._margins()
         width = max(self.width() - left - right, 30)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QFont, QPainter, QPixmap
+from PySide6.QtGui import QFont, QFontDatabase, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -122,6 +122,13 @@ def painted(widget: QWidget, paint: Callable[[QPainter], object]) -> QPixmap:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         paint(painter)
     return pixmap
+
+
+def code_font(widget: QWidget) -> QFont:
+    """Return a fixed font to match a widget's, in which a traceback's carets line up."""
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setStyleHint(QFont.StyleHint.Monospace)
+    return sized_font(font, widget.fontInfo().pixelSize() - 1)
 
 
 def tip(text: str) -> str:

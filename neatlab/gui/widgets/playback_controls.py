@@ -8,7 +8,7 @@ from neatlab.gui.models.theme import Theme
 from neatlab.gui.widgets.plain import label, named, row, tool_button
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 32)
-AUTO_HELP = "Auto plays at the game's own speed, but hurries while it follows a run."
+AUTO_HELP = "Auto plays at the game's own speed, but speeds up while it follows a run."
 
 
 class PlaybackControls(QWidget):

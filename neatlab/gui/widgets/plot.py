@@ -12,8 +12,9 @@ from PySide6.QtCore import Qt
 
 from neatlab.gui import wording
 from neatlab.gui.models.theme import Theme
+from neatlab.gui.widgets.plain import sized_font
 
-AXIS_WIDTH = 56
+AXIS_WIDTH = 54
 BARE_EDGE = 14  # in place of an axis: room for half of the last tick's label
 OVERHANG = 40  # how far a tick's label may reach past the end of its axis
 TOP_MARGIN = 8
@@ -30,6 +31,8 @@ class LegendEntry(NamedTuple):
 class Axis(pg.AxisItem):
     first_prefix = ""  # names the axis where a label would take too much room
 
+    text_size = 12  # in pixels
+
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         is_large = max(map(abs, values), default=0) >= 10_000 and spacing >= 500
         texts = [wording.compact(value) if is_large else f"{value:.7g}" for value in values]
@@ -37,7 +40,7 @@ class Axis(pg.AxisItem):
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         """Return one level of round ticks, as many as have room for their labels."""
-        room = 56 if self.orientation == "bottom" else 26
+        room = self.text_size * (4.3 if self.orientation == "bottom" else 2)
         least = max(abs(high - low) * room / max(size, 1), self.style["finest"], 1e-12)
         unit = 10 ** math.floor(math.log10(least))
         return [(next(unit * step for step in (1, 2, 5, 10) if unit * step >= least), 0)]
@@ -48,18 +51,17 @@ class Plot(pg.PlotWidget):
 
     def __init__(self, theme: Theme) -> None:
         self.axes = {side: Axis(side) for side in ("left", "right", "bottom")}
-        for side, axis in self.axes.items():
+        for axis in self.axes.values():
             axis.style["finest"] = 0
             axis.setStyle(tickLength=3, tickTextOffset=3, hideOverlappingLabels=OVERHANG)
             axis.enableAutoSIPrefix(False)
-            if side != "bottom":
-                axis.setWidth(AXIS_WIDTH)
         super().__init__(axisItems=self.axes, enableMenu=False)
         self._theme = theme
         self.left = self.plotItem.vb
         self.right = pg.ViewBox(enableMenu=False)
         self.boxes = {"left": self.left, "right": self.right}
         self._right_colour = "muted"
+        self.left_width = AXIS_WIDTH  # at the usual size of text
         self.plotItem.hideButtons()
         self.plotItem.showAxis("right")
         self.set_top_margin(TOP_MARGIN)
@@ -78,7 +80,11 @@ class Plot(pg.PlotWidget):
 
     def restyle(self, scale: float = 0) -> None:
         self.setBackground(self._theme.palette.card)
+        font = sized_font(self.font(), self._theme.scaled(Axis.text_size))
         for side, axis in self.axes.items():
+            axis.text_size = font.pixelSize()
+            axis.setTickFont(font)
+            axis.label.setFont(font)
             axis.setPen(self._theme.palette.line, width=scale or self.devicePixelRatioF())
             axis.setTextPen(self._theme.colour(self._right_colour if side == "right" else "muted"))
 
@@ -107,7 +113,8 @@ class Plot(pg.PlotWidget):
                 axis.setLabel(text)
                 axis.resizeEvent()  # which centres it
         self.axes["right"].setOpacity(1 if right else 0)
-        self.axes["right"].setWidth(AXIS_WIDTH if right else BARE_EDGE)
+        self.axes["left"].setWidth(self._theme.scaled(self.left_width))
+        self.axes["right"].setWidth(self._theme.scaled(AXIS_WIDTH if right else BARE_EDGE))
 
     def set_span(self, low: float, high: float) -> None:
         for box in (self.left, self.right):
@@ -125,6 +132,7 @@ class Plot(pg.PlotWidget):
             self._theme.colour(colour), width=width * self.devicePixelRatioF(), style=style
         )
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         return pen
 
     @contextmanager
@@ -142,12 +150,18 @@ class Plot(pg.PlotWidget):
         dots = [item for item in self.scene().items() if isinstance(item, pg.ScatterPlotItem)]
         for item in dots:
             item.setExportMode(True, {"resolutionScale": scale})
+        lines = [item for item in pens if isinstance(item, pg.PlotCurveItem)]
+        modes = [line.opts["segmentedLineMode"] for line in lines]
+        for line in lines:  # separate segments are quick, but overlap like beads
+            line.setSegmentedLineMode("off")
         self.restyle(scale)
         try:
             yield
         finally:
             for item, pen in pens.items():
                 item.setPen(pen)
+            for line, mode in zip(lines, modes, strict=True):
+                line.setSegmentedLineMode(mode)
             for item in dots:
                 item.setExportMode(False)
             self.restyle()

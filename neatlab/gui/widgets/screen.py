@@ -5,7 +5,9 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from neatlab.gui import wording
 from neatlab.gui.models.theme import Theme
+from neatlab.gui.widgets.plain import code_font
 from neatlab.tasks.scenes import Canvas
 
 CORNER = 6
@@ -64,8 +66,7 @@ class Screen(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.image is None:
                 painter.setPen(self.theme.colour("muted"))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.image_area, flags, self.message)
+                self._paint_message(painter)
             else:
                 self._paint_image(painter, self.image)
                 self.paint_over(painter)
@@ -74,6 +75,14 @@ class Screen(QWidget):
 
     def paint_over(self, painter: QPainter) -> None:
         """Paint on top of the picture. Subclasses override this."""
+
+    def _paint_message(self, painter: QPainter) -> None:
+        alignment = Qt.AlignmentFlag.AlignCenter
+        if wording.has_code(self.message):
+            alignment = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+            painter.setFont(code_font(self))
+        area = self.image_area.adjusted(12, 0, -12, 0)
+        painter.drawText(area, alignment | Qt.TextFlag.TextWordWrap, self.message)
 
     def _paint_image(self, painter: QPainter, image: QImage) -> None:
         area = self.image_area

@@ -3,16 +3,14 @@
 from typing import Any
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from neatlab.core.errors import SettingsError
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
-from neatlab.gui.widgets.fields import Slider, Switch, editors_for
+from neatlab.gui.widgets.fields import Slider, TextField, editors_for
 from neatlab.gui.widgets.plain import (
-    STRETCH,
     column,
-    container,
     label,
     row,
     set_role,
@@ -20,8 +18,6 @@ from neatlab.gui.widgets.plain import (
     tool_button,
 )
 from neatlab.settings.declaration import Declaration, Effect, spell
-
-NAME_WIDTH = 126
 
 
 class SettingRow(QWidget):
@@ -53,8 +49,9 @@ class SettingRow(QWidget):
         )
         for editor in self.editors:
             editor.setAccessibleName(declaration.label)
-            editor.setMinimumWidth(editor.minimumWidth() or 20)
-        self.setLayout(column(*self._lines(beside), self.note, spacing=2))
+        layout = column(*self._lines(beside), self.note, spacing=0)
+        layout.setContentsMargins(0, 0, 0, 0 if declaration.beside else 9)
+        self.setLayout(layout)
 
     def commit(self, value: Any) -> None:
         try:
@@ -88,16 +85,16 @@ class SettingRow(QWidget):
 
     def _lines(self, beside: "SettingRow | None") -> list[Any]:
         if self.declaration.beside:
-            return [row(*self.editors, self.name, self.reset, STRETCH, spacing=2)]
+            self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+            return [row(*self.editors, self.name, self.reset, spacing=0)]
         names = row(self.name, self.reset, spacing=0)
         names.setStretchFactor(self.name, 1)
-        heading = container(names)
-        if beside is not None:
-            *sliders, entry = self.editors  # a very wide range has no slider
-            # A run moves it to values such as 0.00123.
-            entry.setFixedWidth(entry.fontMetrics().horizontalAdvance("0.000") + 32)
-            return [row(heading, STRETCH, beside, entry), *sliders]
-        heading.setFixedWidth(NAME_WIDTH)
-        if isinstance(self.editors[0], Switch):
-            return [row(heading, *self.editors, STRETCH)]
-        return [row(heading, *self.editors)]
+        *sliders, field = self.editors
+        below = [row(*sliders, *filter(None, [beside]))] if sliders or beside else []
+        if isinstance(field, TextField) and self.declaration.type not in (int, float):
+            return [column(names, field, spacing=3)]
+        if isinstance(field, TextField):  # a run can move a number to one such as 0.00123
+            field.setProperty("role", "number")
+            field.setFixedWidth(self._models.theme.scaled(60 if sliders else 84))
+        names.addWidget(field)
+        return [names, *below]

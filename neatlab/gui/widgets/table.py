@@ -51,7 +51,6 @@ class Table(QTableView):
         self.setTabKeyNavigation(False)
         self.setMinimumSize(100, 50)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(30)
@@ -80,6 +79,7 @@ class Table(QTableView):
     ) -> None:
         """Show these columns. `marked` flags rows to highlight, and `headings` are set in bold."""
         scrolled = self.verticalScrollBar().value()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self._model.headings = headings
         self._model.fill(columns)
         self._fit_columns()
@@ -131,7 +131,7 @@ class _Model(QAbstractTableModel):
     def __init__(self, table: Table, stretching: int | None) -> None:
         super().__init__(table)
         self._stretching = stretching
-        self._bold = table.font()
+        self._bold = QFont()
         self._bold.setWeight(QFont.Weight.DemiBold)
         self.headings: Collection[int] = ()
         self.columns: list[Column] = []

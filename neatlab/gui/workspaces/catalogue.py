@@ -1,6 +1,6 @@
 """Every pane, and where it lies in each workspace. A new pane is added here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -43,14 +43,23 @@ class Split(NamedTuple):
     parts: tuple["Split | Stack", ...]
 
 
+IsOffered = Callable[[type[Pane]], bool]
+
+
 class Workspace(NamedTuple):
+    """`arrange` gives the default layout, knowing which panes suit the run.
+
+    Without `has_tabs`, the panes that are out of sight are listed under More.
+    """
+
     name: str
     help: str
-    arrangement: Split
+    arrange: Callable[[IsOffered], Split]
+    has_tabs: bool = True
 
     @property
     def panes(self) -> list[type[Pane]]:
-        return [pane for stack in stacks_of(self.arrangement) for pane in stack.panes]
+        return [pane for stack in stacks_of(self.arrange(lambda _: True)) for pane in stack.panes]
 
 
 def stacks_of(part: Split | Stack) -> Iterator[Stack]:
@@ -73,48 +82,64 @@ def _down(share: float, *parts: Split | Stack) -> Split:
     return Split(share, DOWN, parts)
 
 
-_STAGE = _across(
-    0.66,
-    _stack(0.65, GamePane),
-    _stack(0.35, MapPane, NetworkPane, GenomesPane, SpeciesPane, BehavioursPane, LogPane),
+# Evolve shows the first three plots that suit the run.
+_PLOTS = (
+    FitnessPane,
+    SharesPane,
+    ThresholdPane,
+    CoveragePane,
+    DiversityPane,
+    AdaptationPane,
+    ComplexityPane,
 )
-_PLOTS = _across(
-    0.34,
-    _stack(0.35, FitnessPane),
-    _stack(0.30, SharesPane, DiversityPane),
-    _stack(0.35, ThresholdPane, CoveragePane, AdaptationPane, ComplexityPane),
+_BESIDE_THE_GAME = (
+    NetworkPane,
+    ChampionPane,
+    GenomesPane,
+    SpeciesPane,
+    BehavioursPane,
+    LogPane,
+    RunsPane,
 )
-EVOLVE = Workspace(
-    "Evolve",
-    "Watch a run learn, and change its settings",
-    _across(1, _stack(0.205, SettingsPane, RunsPane), _down(0.795, _STAGE, _PLOTS)),
-)
-WATCH = Workspace(
-    "Watch",
-    "One champion, large",
-    _across(
-        1,
-        _stack(0.72, GamePane),
-        _down(0.28, _stack(0.48, ChampionPane), _stack(0.52, NetworkPane)),
-    ),
-)
+
+
+def _plots(share: float, most: int, is_offered: IsOffered) -> Split:
+    """Return a row of at most so many plots. All the others wait behind the last one."""
+    *alone, last = [plot for plot in _PLOTS if is_offered(plot)][:most]
+    rest = [plot for plot in _PLOTS if plot not in (*alone, last)]
+    return _across(share, *(_stack(1, plot) for plot in alone), _stack(1, last, *rest))
+
+
+def _evolve(is_offered: IsOffered) -> Split:
+    settings = _stack(0.17, SettingsPane)
+    if is_offered(MapPane):
+        large = _down(0.52, _stack(0.71, MapPane), _plots(0.29, 2, is_offered))
+        side = _down(0.31, _stack(0.52, GamePane), _stack(0.48, *_BESIDE_THE_GAME))
+        return _across(1, settings, large, side)
+    top = _across(0.71, _stack(0.7, GamePane), _stack(0.3, *_BESIDE_THE_GAME))
+    return _across(1, settings, _down(0.83, top, _plots(0.29, 3, is_offered)))
+
+
+def _watch(_: IsOffered) -> Split:
+    side = _down(0.28, _stack(0.47, ChampionPane), _stack(0.53, NetworkPane))
+    return _across(1, _stack(0.72, GamePane), side)
+
+
+def _explain(_: IsOffered) -> Split:
+    left = _down(0.39, _stack(0.54, GamePane), _stack(0.46, GenomesPane, SpeciesPane))
+    large = _stack(0.66, NetworkPane, BirthsPane, FamilyTreePane, ChampionPane)
+    return _across(1, left, _down(0.61, large, _stack(0.34, LineagePane, EpisodePane, WhatIfPane)))
+
+
+def _compare(_: IsOffered) -> Split:
+    return _across(1, _stack(0.27, RunsPane), _stack(0.73, FitnessPane, ComplexityPane, StudyPane))
+
+
+EVOLVE = Workspace("Evolve", "Watch a run learn, and change its settings", _evolve, has_tabs=False)
+WATCH = Workspace("Watch", "Watch one champion, large", _watch)
 EXPLAIN = Workspace(
-    "Explain",
-    "Why a genome plays as it does, and where it came from",
-    _across(
-        1,
-        _down(0.39, _stack(0.54, GamePane), _stack(0.46, GenomesPane, SpeciesPane)),
-        _down(
-            0.61,
-            _stack(0.66, NetworkPane, BirthsPane, FamilyTreePane, ChampionPane),
-            _stack(0.34, LineagePane, EpisodePane, WhatIfPane),
-        ),
-    ),
+    "Explain", "See why a genome plays as it does, and where it came from", _explain
 )
-COMPARE = Workspace(
-    "Compare",
-    "Runs side by side, and studies of many seeds",
-    _across(1, _stack(0.27, RunsPane), _stack(0.73, FitnessPane, ComplexityPane, StudyPane)),
-)
+COMPARE = Workspace("Compare", "Compare runs, and study many seeds", _compare)
 WORKSPACES = {workspace.name: workspace for workspace in (EVOLVE, WATCH, EXPLAIN, COMPARE)}
 PANES = list(dict.fromkeys(pane for workspace in WORKSPACES.values() for pane in workspace.panes))

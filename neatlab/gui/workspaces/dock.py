@@ -1,10 +1,10 @@
-"""A dock for one pane. Its header shows the tabs of all the docks that it is stacked with."""
+"""A dock for one pane. Its header has the tabs of its stack, or a More menu of hidden panes."""
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QDockWidget, QFrame, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDockWidget, QFrame, QMenu, QToolButton, QWidget
 
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import row, tool_button
@@ -14,7 +14,6 @@ HEADER_HEIGHT = 29
 
 class Dock(QDockWidget):
     double_clicked = Signal()
-    dismissed = Signal()
     resized = Signal()
 
     def __init__(self, pane: Pane, window: QWidget) -> None:
@@ -24,13 +23,13 @@ class Dock(QDockWidget):
         self.setWidget(pane)
         self._tabs = row(spacing=4)
         self._stack: list[Dock] = []
-        close = tool_button(f"Close {pane.title}", self.dismissed.emit)
-        close.setObjectName("small")
-        close.setIconSize(QSize(14, 14))
-        close.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu does it by keyboard
-        pane.theme.set_icon(close, "close", "faint")
+        self.more = tool_button("More ▾", lambda: None, "link")
+        self.more.setToolTip("Show another pane")
+        self.more.setMenu(QMenu(self))
+        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.more.hide()
         extras = _Extras(pane)
-        layout = row(self._tabs, extras, close)
+        layout = row(self._tabs, extras, self.more)
         layout.setStretchFactor(extras, 1)
         self.setTitleBarWidget(_TitleBar(layout, self.double_clicked.emit))
         self.visibilityChanged.connect(pane.set_shown)
@@ -47,7 +46,7 @@ class Dock(QDockWidget):
             tab.setObjectName("")
             tab.hide()
             tab.deleteLater()
-        for dock in stack:
+        for dock in stack if len(stack) > 1 or self.pane.shows_title else ():
             tab = tool_button(dock.pane.title, dock.come_forward, "tab")
             tab.setObjectName("tab")
             if dock is self:  # dragging or double-clicking its own tab reaches the header
@@ -57,6 +56,16 @@ class Dock(QDockWidget):
                 tab.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             tab.setMinimumWidth(24)
             self._tabs.addWidget(tab)
+
+    def offer_more(self, hidden: list["Dock"]) -> None:
+        menu = self.more.menu()
+        if [action.text() for action in menu.actions()] != [dock.pane.title for dock in hidden]:
+            for action in menu.actions():
+                menu.removeAction(action)
+                action.deleteLater()
+            for dock in hidden:
+                menu.addAction(dock.pane.title, dock.come_forward)
+        self.more.setVisible(bool(hidden))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -85,7 +94,7 @@ class _TitleBar(QFrame):
         super().__init__()
         self.setObjectName("header")
         self._on_double_click = on_double_click
-        layout.setContentsMargins(6, 4, 6, 2)
+        layout.setContentsMargins(8, 5, 8, 3)
         layout.addStrut(HEADER_HEIGHT - 6)
         self.setLayout(layout)
 

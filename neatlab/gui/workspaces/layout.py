@@ -1,5 +1,6 @@
 """Arranges the docks by workspace, remembers each arrangement, and maximises one pane."""
 
+import zlib
 from functools import partial
 from itertools import pairwise
 from typing import TypeVar
@@ -7,7 +8,6 @@ from typing import TypeVar
 from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMainWindow
 
-from neatlab.algorithms.algorithm import Feature
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.workspaces.catalogue import PANES, WORKSPACES, Split, Stack, Workspace, stacks_of
@@ -40,14 +40,15 @@ class DockLayout(QObject):
         self._builder.timeout.connect(self._build_next)
         self.workspace: Workspace | None = None
         self._unmaximised: QByteArray | None = None
-        self._features: frozenset[Feature] = models.lab.features
+        self._offered = self._suitable_panes()
         self._closed = {name: self._closed_before(name) for name in WORKSPACES}
         self._retab = QTimer(self, singleShot=True, interval=0)
         self._retab.timeout.connect(self._show_tabs)
         window.setDockOptions(
             QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks
         )
-        models.lab.draft.replaced.connect(self._follow_algorithm)
+        for signal in (models.lab.draft.replaced, models.lab.draft.changed, models.lab.replaced):
+            signal.connect(self._follow_settings)
         models.lab.replaced.connect(self._build_rest)  # the log must miss nothing
 
     @property
@@ -65,7 +66,7 @@ class DockLayout(QObject):
         return pane
 
     def is_offered(self, kind: type[Pane]) -> bool:
-        return kind.needs is None or kind.needs in self._features
+        return kind in self._offered
 
     def is_open(self, kind: type[Pane], workspace: Workspace | None = None) -> bool:
         workspace = workspace or self.workspace
@@ -79,9 +80,7 @@ class DockLayout(QObject):
             return
         self.remember()
         self.workspace = workspace
-        self._arrange()
-        if workspace:
-            self._restore(workspace)
+        self._restore()
         self.entered.emit()
         self.changed.emit()
 
@@ -100,12 +99,11 @@ class DockLayout(QObject):
     def remember(self) -> None:
         preferences = self._models.preferences
         if self.workspace:
-            state = self._unmaximised or self._window.saveState(len(PANES))
-            preferences.setValue(f"{self.workspace.name}/docks", state)
-            preferences.setValue(f"{self.workspace.name}/shares", dict(self._shares.settled()))
-            preferences.setValue(f"{self.workspace.name}/offered", self._offered(self.workspace))
+            key = self._key(self._offered)
+            preferences.setValue(f"{key}/docks", self._unmaximised or self._window.saveState())
+            preferences.setValue(f"{key}/shares", dict(self._shares.settled()))
         for name, closed in self._closed.items():
-            preferences.setValue(f"{name}/closed", "|".join(kind.title for kind in closed))
+            preferences.setValue(f"layouts/{name}", "|".join(kind.title for kind in closed))
 
     def set_open(
         self, kind: type[Pane], is_open: bool = True, workspace: Workspace | None = None
@@ -129,7 +127,7 @@ class DockLayout(QObject):
         if self._unmaximised is not None:
             self._unmaximise()
             return
-        self._unmaximised = self._window.saveState(len(PANES))
+        self._unmaximised = self._window.saveState()
         for other, dock in self.docks.items():
             dock.setVisible(other is kind)
 
@@ -150,7 +148,6 @@ class DockLayout(QObject):
         dock = Dock(kind(self._models), self._window)
         dock.hide()
         dock.double_clicked.connect(partial(self.toggle_maximised, kind))
-        dock.dismissed.connect(partial(self.set_open, kind, False))
         for moved in (dock.visibilityChanged, dock.dockLocationChanged, dock.topLevelChanged):
             moved.connect(lambda _: self._retab.start())
         self._docks[kind] = dock
@@ -159,33 +156,44 @@ class DockLayout(QObject):
             self._builder.stop()
             self.built.emit()
 
-    def _restore(self, workspace: Workspace) -> None:
-        state = self._models.preferences.value(f"{workspace.name}/docks")
-        shares = self._models.preferences.value(f"{workspace.name}/shares")
-        # An arrangement that was saved with other panes would leave the new ones nowhere.
-        if isinstance(state, QByteArray) and self._take_state(state):
+    def _key(self, offered: set[type[Pane]]) -> str:
+        """Return the name under which the current workspace is remembered, with these panes.
+
+        Each default layout has its own, so a method with other plots leaves this one's alone.
+        So does a release with other panes, whose saved state would leave the new ones nowhere.
+        """
+        if self.workspace is None:
+            return ""
+        stacks = stacks_of(self.workspace.arrange(offered.__contains__))
+        titles = [[pane.title for pane in stack.panes] for stack in stacks]
+        return f"layouts/{self.workspace.name}-{zlib.crc32(repr(titles).encode()):x}"
+
+    def _restore(self) -> None:
+        """Dock the workspace's panes as the user left them, or else in their default places."""
+        self._arrange()
+        key = self._key(self._offered)
+        state = self._models.preferences.value(f"{key}/docks")
+        shares = self._models.preferences.value(f"{key}/shares")
+        if self.workspace and isinstance(state, QByteArray) and self._take_state(state):
             self._shares.apply(shares if isinstance(shares, dict) else None)
-            # Another method has other panes, which must not stay behind the tabs of the last.
-            offered_then = self._models.preferences.value(f"{workspace.name}/offered")
-            if offered_then != self._offered(workspace):
-                self._raise_first_tabs()
 
     def _take_state(self, state: QByteArray) -> bool:
         """Restore saved docks. Layout is suspended, or Qt would grow the window to fit them all."""
         layout = self._window.layout()
         assert layout is not None
         layout.setEnabled(False)
-        is_taken = self._window.restoreState(state, len(PANES))
+        is_taken = self._window.restoreState(state)
         self._show_open()
         layout.setEnabled(True)
         layout.invalidate()
         return is_taken
 
-    def _offered(self, workspace: Workspace) -> str:
-        return "|".join(kind.title for kind in workspace.panes if self.is_offered(kind))
+    def _suitable_panes(self) -> set[type[Pane]]:
+        in_use = self._models.lab.settings_in_use()
+        return {kind for kind in PANES if kind.suits(self._models.lab.features, in_use)}
 
     def _closed_before(self, workspace: str) -> set[type[Pane]]:
-        titles = str(self._models.preferences.value(f"{workspace}/closed", "")).split("|")
+        titles = str(self._models.preferences.value(f"layouts/{workspace}", "")).split("|")
         return {kind for kind in PANES if kind.title in titles}
 
     def _unmaximise(self) -> None:
@@ -204,14 +212,17 @@ class DockLayout(QObject):
         window.centralWidget().setVisible(self.workspace is None)  # type: ignore[union-attr]
         if self.workspace is None:
             return
-        whole = self.workspace.arrangement
+        whole = self.workspace.arrange(self.is_offered)
         window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, self._head(whole))
         self._split(whole)
         for stack in stacks_of(whole):
             for kind in stack.panes[1:]:
                 window.tabifyDockWidget(self._head(stack), self.docks[kind])
         self._show_open()
-        self._raise_first_tabs()
+        window.layout().activate()  # type: ignore[union-attr]
+        for stack in stacks_of(whole):
+            for kind in filter(self.is_open, reversed(stack.panes)):
+                self.docks[kind].raise_()
         self._shares.apply(planned_shares(whole, self.is_open))
 
     def _head(self, part: Split | Stack) -> Dock:
@@ -224,19 +235,18 @@ class DockLayout(QObject):
             if isinstance(part, Split):
                 self._split(part)
 
-    def _follow_algorithm(self) -> None:
-        if (features := self._models.lab.features) != self._features:
-            self._unmaximise()
-            self._features = features
+    def _follow_settings(self) -> None:
+        if (offered := self._suitable_panes()) == self._offered:
+            return
+        self._unmaximise()
+        is_rearranged = self._key(offered) != self._key(self._offered)
+        self.remember()
+        self._offered = offered
+        if is_rearranged:
+            self._restore()
+        elif self.workspace:
             self._show_open()
-            self._raise_first_tabs()
-            self.changed.emit()
-
-    def _raise_first_tabs(self) -> None:
-        self._window.layout().activate()  # type: ignore[union-attr]
-        for kind in reversed(self.workspace.panes if self.workspace else []):
-            if self.is_open(kind):
-                self.docks[kind].raise_()
+        self.changed.emit()
 
     def _show_open(self) -> None:
         # Showing comes first, so that no stack is empty for a moment and loses its size.
@@ -245,7 +255,18 @@ class DockLayout(QObject):
         self._retab.start()
 
     def _show_tabs(self) -> None:
-        shown = [self.docks[kind] for kind in (self.workspace.panes if self.workspace else [])]
-        for dock in shown:
+        """Give each dock its stack's tabs. Without tabs, the deepest stack gets the More menu."""
+        if self.workspace is None:
+            return
+        docks = [self.docks[kind] for kind in self.workspace.panes]
+        docks = [dock for dock in docks if not dock.isHidden()]
+        stacks = {}
+        for dock in docks:
             stacked = [dock, *self._window.tabifiedDockWidgets(dock)]
-            dock.show_tabs([each for each in shown if each in stacked and not each.isHidden()])
+            stacks[dock] = [each for each in docks if each in stacked]
+        has_tabs = self.workspace.has_tabs
+        deepest = max(stacks.values(), key=len, default=[])
+        hidden = [dock for dock in docks if not dock.pane.is_shown]
+        for dock, stack in stacks.items():
+            dock.show_tabs(stack if has_tabs else [dock])
+            dock.offer_more(hidden if dock in deepest and not has_tabs else [])

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from neatlab.network.network import Network
+from neatlab.tasks.games.kit.colours import PLAYER
 from neatlab.tasks.games.kit.picture import Figure, Picture
 from neatlab.tasks.games.kit.renderer import Renderer
 from neatlab.tasks.games.kit.state import PLAYING
 from neatlab.tasks.gym.lander_drawing import CRASHED, LANDED, LanderDrawing
 from neatlab.tasks.gym.scene import EnvironmentScene
-from neatlab.tasks.scenes import Canvas, CrowdScene, MatchScene
+from neatlab.tasks.scenes import Canvas, CrowdScene, MatchScene, Scene
 
 # The left engine of Gymnasium's names pushes the lander to the left.
 KEYS = {"up": ("main engine", 2), "left": ("go left", 1), "right": ("go right", 3)}
@@ -31,11 +32,12 @@ class Flight:
     def is_over(self) -> bool:
         return self.scene.ending is not None or len(self.states) > self._limit
 
-    def advance(self, action: int | None = None) -> None:
-        """With no action, the network chooses."""
+    def advance(self, action: int | None = None) -> float:
+        """Take a step, and return its reward. With no action, the network chooses."""
         chosen = self.scene.chosen_action() if action is None else action
-        score = self.states[-1]["score"] + self.scene.act(chosen)
-        self.states.append(self._state(score, int(chosen)))
+        reward = self.scene.act(chosen)
+        self.states.append(self._state(self.states[-1]["score"] + reward, int(chosen)))
+        return reward
 
     def state_at(self, step: int) -> dict[str, Any]:
         while len(self.states) <= step and not self.is_over:
@@ -51,6 +53,36 @@ class Flight:
         x, y, _, _, angle, _, _, _ = self.scene.observation.tolist()
         ending = {"crashed": CRASHED, "landed": LANDED}.get(self.scene.ending or "", PLAYING)
         return {"x": x, "y": y, "angle": angle, "action": action, "score": score, "ending": ending}
+
+
+class LanderScene(Scene):
+    """One lander, in the same picture as the crowd's, and not in Gymnasium's own."""
+
+    def __init__(self, scene: EnvironmentScene, limit: int) -> None:
+        self._scene = scene
+        self._limit = limit
+
+    def begin(self, network: Network, seed: int) -> None:
+        self._flight = Flight(self._scene, network, seed, self._limit)
+        self._renderer = self._flight.renderer()
+        self.frames_per_second = self._scene.frames_per_second
+        self.controller = self._scene.controller
+        self.ending = None
+
+    def advance(self) -> float:
+        reward = self._flight.advance()
+        self.ending = self._scene.ending
+        return reward
+
+    def draw(self, canvas: Canvas) -> np.ndarray:
+        figure = Figure(self._flight.states[-1], PLAYER)
+        return self._renderer.render(canvas, [figure], 0, np.zeros(0)).pixels
+
+    def gauges(self) -> dict[str, str]:
+        return self._scene.gauges()
+
+    def close(self) -> None:
+        self._scene.close()
 
 
 class LanderCrowd(CrowdScene):

@@ -14,9 +14,13 @@ WIDTH, HEIGHT = 600, 400
 PIXELS_A_METRE = 30
 PAD_HEIGHT, LEG_LENGTH = 100, 18
 CRASHED, LANDED = 1, 2
-_SKY = "#eef2f8", "#101318"
-_GROUND = "#b9c1cd", "#3a4250"
+STARS = 70
+_SKY = "#dce8f7", "#0e1420"
+_STAR = "#ffffff", "#5d6b85"
+_GROUND = "#aab3c2", "#3a4250"
+_RIDGE = "#8b94a3", "#5d6675"
 _HULL = (-14, -17), (-17, 0), (-17, 10), (17, 10), (17, 0), (14, -17)
+_WINDOW = (-7, -11), (-8, -3), (8, -3), (7, -11)
 _LEGS = ((-15, 8), (-23, 19)), ((15, 8), (23, 19))
 # By the number of the action. An engine pushes away from its flame.
 _FLAMES = {
@@ -33,11 +37,18 @@ class LanderDrawing(Game[Any]):
     good_ending = LANDED
 
     def view(self, aspect: float) -> Area:
-        return Area(0, 0, WIDTH, HEIGHT)
+        return Area(0, 0, WIDTH, HEIGHT).grown_to(max(aspect, WIDTH / HEIGHT))
 
     def draw_scenery(self, painter: Painter, rules: list[Point]) -> None:
         skyline = [(x * PIXELS_A_METRE, HEIGHT - y * PIXELS_A_METRE) for x, y in rules]
-        painter.polygon([*skyline, (WIDTH, HEIGHT), (0, HEIGHT)], _GROUND)
+        # In a wide picture, the ground goes on level past the edges of the environment's.
+        left, right = painter.area.left, painter.area.right
+        horizon = [(left, skyline[0][1]), *skyline, (right, skyline[-1][1])]
+        for star in range(1, STARS):  # scattered by two irrational steps
+            place = left + (star * 0.7549 % 1) * (right - left), (star * 0.5698 % 1) * HEIGHT
+            painter.circle(place, 0.6 + star % 3 * 0.3, _STAR)
+        painter.polygon([*horizon, (right, HEIGHT), (left, HEIGHT)], _GROUND)
+        painter.line(horizon, 2, _RIDGE)
         for x, y in skyline[4], skyline[6]:
             painter.line([(x, y), (x, y - 46)], 1.5, GREY)
             painter.polygon([(0, -46), (22, -40), (0, -34)], SENSOR, at=(x, y))
@@ -54,5 +65,6 @@ class LanderDrawing(Game[Any]):
             painter.polygon(_FLAMES[state["action"]], flame, place, turn)
         if painter.in_focus:
             painter.polygon(_HULL, colour, place, turn)
+            painter.polygon(_WINDOW, _SKY, place, turn)
         else:
             painter.line([*_HULL, _HULL[0]], 1.2, colour, place, turn)

@@ -156,6 +156,10 @@ class GymTask(Task[EnvironmentSettings]):
         return Rollouts(results, observed, used_rng, behaviours)
 
     def scene(self) -> Scene:
+        if self.shares_world:
+            from neatlab.tasks.gym.lander import LanderScene  # keeps SDL out of the window
+
+            return LanderScene(self._undrawn_scenes()(), self.describe().step_limit)
         make = partial(self._make, draws=True)
         return EnvironmentScene(make, self.describe(), self._known, self._reads_masks)
 

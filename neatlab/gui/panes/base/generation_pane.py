@@ -79,7 +79,7 @@ class GenerationPane(PlotPane):
         self.plot.set_span(*self.timeline.span())
         history = self.lab.history
         has_labels = self.labels_edits and (history.edits or history.task_changes)
-        self.plot.set_top_margin(LABEL_MARGIN if has_labels else TOP_MARGIN)
+        self.plot.set_top_margin(self.theme.scaled(LABEL_MARGIN if has_labels else TOP_MARGIN))
         self.draw(x, self.in_view(x))
         self._mark_edits(x)
         self._place_cursors()
@@ -136,7 +136,7 @@ class GenerationPane(PlotPane):
             for at, words in edits.items()
         ]
         font = self.plot.font()
-        font.setPixelSize(12)
+        font.setPixelSize(self.theme.scaled(12))
         margin = QRectF(0, 0, self.plot.width(), frame.top())
         self.edit_strip.show_marks(marks, margin, font, self.theme.colour("orange"))
 

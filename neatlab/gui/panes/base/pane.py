@@ -1,5 +1,6 @@
 """The base of all panes. A pane refreshes only while it is visible."""
 
+from collections.abc import Mapping, Set
 from typing import ClassVar
 
 from PySide6.QtCore import Qt, QTimer, SignalInstance
@@ -18,6 +19,10 @@ class Pane(QFrame):
     redraw_order: ClassVar[int] = (
         0  # during a run, slow panes redraw one after another, and not at once
     )
+
+    # Without any of these settings in use, its lines would be flat, and it is not offered.
+    needs_any_of: ClassVar[tuple[str, ...]] = ()
+    shows_title: ClassVar[bool] = True
 
     def __init__(self, models: Models) -> None:
         super().__init__()
@@ -39,6 +44,15 @@ class Pane(QFrame):
         self._soon.timeout.connect(self._refresh_if_seen)
         self.setContentsMargins(8, 0, 8, 6)
         self.watch(models.theme.changed)
+
+    @classmethod
+    def suits(cls, features: Set[Feature], is_on: Mapping[str, bool]) -> bool:
+        """Return whether to offer the pane for a run with these features and settings."""
+        if cls.needs is not None and cls.needs not in features:
+            return False
+        switches = [is_on[key] for key in cls.needs_any_of if key in is_on]
+        # A script's run has its features without our settings for them.
+        return any(switches) if switches else cls.needs is not None or not cls.needs_any_of
 
     @property
     def notice(self) -> str:

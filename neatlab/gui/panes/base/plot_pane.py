@@ -12,11 +12,19 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QToolTip
 
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.figure_pane import FigurePane
-from neatlab.gui.widgets.plain import ARROWS, column, container, label, offer_menu, tip
+from neatlab.gui.widgets.plain import (
+    ARROWS,
+    column,
+    container,
+    eliding_label,
+    offer_menu,
+    tip,
+)
 from neatlab.gui.widgets.plot import LegendEntry, Plot
 from neatlab.gui.widgets.plot_export import export_plot
 
 LEAST_EXPORT = QSize(640, 340)
+WRAPPING_HEIGHT = 240  # a lower pane cuts its remark to one line
 
 
 class PlotPane(FigurePane):
@@ -36,7 +44,7 @@ class PlotPane(FigurePane):
         self.legend: list[LegendEntry] = []
         self.cursors: list[Any] = []  # lines that follow the user, and are left out of exports
         self.is_exporting = False
-        self.remark = label(role="muted", wraps=True)
+        self.remark = eliding_label("muted")
         self.remark.setMinimumWidth(1)
         self.remark.hide()
         self._in_header = _legend_label()
@@ -90,6 +98,8 @@ class PlotPane(FigurePane):
         """Show a sentence below the plot."""
         self.remark.setText(text)
         self.remark.setVisible(bool(text))
+        self.remark.setToolTip(tip(text))
+        self.remark.setWordWrap(self.height() > self.theme.scaled(WRAPPING_HEIGHT))
 
     def fit_header(self) -> None:
         """Put the legend in the header if it fits there, and otherwise above the plot."""

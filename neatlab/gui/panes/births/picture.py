@@ -60,7 +60,8 @@ class BirthPicture:
         birth, spec = shown.birth, shown.agent.spec
         has_room = size.height() >= TALL or len(birth.parents) == 3
         self.genes = BirthGenes(birth, spec, parents=4 if has_room else 2)
-        self._story = f"{birth.method} {wording.mutation_text(birth, spec)}"
+        sentences = birth.method, wording.disabled_text(birth), wording.mutation_text(birth, spec)
+        self._story = " ".join(filter(None, sentences))
         self._story_area = QFontMetricsF(sized_font(font, 12)).boundingRect(
             QRectF(0, LINE + 1, size.width(), 1), _WRAPPED, self._story
         )

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from neatlab.algorithms.birth import Birth, Relative
+from neatlab.algorithms.birth import BLEND, Birth, Relative
 from neatlab.algorithms.genes.alignment import aligned
 from neatlab.algorithms.population import NOBODY
 from neatlab.algorithms.species.distance import DistanceCoefficients, distance_terms
@@ -16,6 +16,8 @@ from neatlab.runs.ancestry import Genes, connection_name, node_name
 from neatlab.runs.mutation import Mutation
 from neatlab.settings.values import Settings
 from neatlab.tasks.task import Spec
+
+MOST_LISTED = 3
 
 
 def letter(parent: int) -> str:
@@ -43,6 +45,27 @@ def headline(child: Relative, generation: int) -> str:
     """Return the heading for a genome of the run that was selected in `generation`."""
     born = f"Genome {child.id}, born in generation {child.born}"
     return born + f", and passed on unchanged to {generation}" * (generation > child.born)
+
+
+def disabled_text(birth: Birth) -> str:
+    """Explain any genes that are enabled in the parent that gave them, yet arrive disabled."""
+    if birth.inherited is None:
+        return ""
+    links = birth.inherited.connections
+    off = [each.connections["innovation"][~each.connections["enabled"]] for each in birth.parents]
+    reasons = [
+        f"gene {number}, disabled in {letter(carrier)}"
+        for (number, is_on), donor in zip(
+            links[["innovation", "enabled"]].tolist(),
+            birth.inherited.connection_donors,
+            strict=True,
+        )
+        if not is_on and (donor == BLEND or number not in off[donor])
+        for carrier in [place for place, numbers in enumerate(off) if number in numbers][:1]
+    ]
+    listed = "; ".join(reasons[:MOST_LISTED]) + "; and others" * (len(reasons) > MOST_LISTED)
+    rule = "A gene that either parent has disabled usually stays so"
+    return f"{rule}: here {listed}." if reasons else ""
 
 
 def mutation_text(birth: Birth, spec: Spec) -> str:

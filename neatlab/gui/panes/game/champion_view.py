@@ -19,7 +19,7 @@ class ChampionView(GameView):
     def __init__(self, models: Models) -> None:
         super().__init__(models, models.playback, Screen(models.theme))
         self._playback = models.playback
-        self.dice = tool_button("Another start", self._playback.another_seed)
+        self.dice = tool_button("Play a new episode", self._playback.another_seed)
         models.theme.set_icon(self.dice, "dice-5-outline")
         self.controls = PlaybackControls(self._playback, models.theme, self.dice)
         self.gauges = [(label(role="muted"), label(role="strong")) for _ in range(GAUGES)]
@@ -42,7 +42,7 @@ class ChampionView(GameView):
         readings = list(frame.gauges.items()) if frame else []
         for place, labels in enumerate(self.gauges):
             for shown, text in zip(labels, (readings + [("", "")] * GAUGES)[place], strict=True):
-                shown.setText(text)
+                shown.setText("Points" if text == "Return" else text)
                 shown.setVisible(bool(text))
         self.picture.display(frame.picture if frame else None, self._banner(), self._message())
         self._describe_episode()
@@ -69,7 +69,7 @@ class ChampionView(GameView):
             return ""
         if playback.step < playback.steps:
             return "Skipped ahead" if playback.has_just_skipped else self.waiting_edit()
-        score = f"{wording.number(trace.score)} {playback.agent.spec.unit}"
+        score = f"{wording.number(trace.score)} {wording.unit_name(playback.agent.spec.unit)}"
         return f"{trace.ending.capitalize()} · {score}" if playback.agent.task.remembers else score
 
     def _describe_episode(self) -> None:
@@ -82,8 +82,8 @@ class ChampionView(GameView):
             return
         self._legend.setText(wording.legend_markup(playback.trace.legend))
         is_cut = playback.limit < agent.spec.step_limit
-        kind = "Its training start" if is_cut else "A start it was scored on"
-        self.episode.setText(f"  {kind if playback.is_recorded else 'A new start'}")
+        self.episode.setText("  Replay" if playback.is_recorded else "  New episode")
         self.episode.setVisible(not agent.spec.is_exact)
         cut = f", cut after {playback.limit:,} steps. The dice plays a full one" if is_cut else ""
-        self.episode.setToolTip(tip(f"Seed {playback.seed}{cut}."))
+        kind = "An episode that counted towards its score" if playback.is_recorded else "An episode"
+        self.episode.setToolTip(tip(f"{kind}, with seed {playback.seed}{cut}."))

@@ -1,6 +1,7 @@
 """Edits the world with the mouse, while a genome plays in it."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
@@ -10,13 +11,14 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.world_editing import WorldEditing
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import button, column, label, row
+from neatlab.gui.widgets.plain import button, column, label, row, set_role
 from neatlab.gui.widgets.screen import Screen
 from neatlab.tasks.games.kit.editor import SettingChanges, WorldEditor
 from neatlab.tasks.games.kit.viewport import Point, Viewport
 
 HANDLE = 5  # its radius, in pixels
 REACH = 12
+FAULT_RING = 22
 
 
 class Drag(NamedTuple):
@@ -24,10 +26,13 @@ class Drag(NamedTuple):
     start: Point
     end: Point
 
-    def changes(self, editor: WorldEditor) -> SettingChanges:
+    def changes(self, editor: WorldEditor, share: float = 1) -> SettingChanges:
+        """Return what the drag changes, if it stops after this share of its way."""
+        (x, y), (to_x, to_y) = self.start, self.end
+        end = x + share * (to_x - x), y + share * (to_y - y)
         if self.handle is None:
-            return editor.add(self.start, self.end)
-        return editor.move(self.handle, self.end) if self.end != self.start else {}
+            return editor.add(self.start, end)
+        return editor.move(self.handle, end) if end != self.start else {}
 
 
 class EditableScreen(Screen):
@@ -35,6 +40,7 @@ class EditableScreen(Screen):
         super().__init__(theme)
         self._editing = editing
         self._drag: Drag | None = None
+        self._dragged: SettingChanges = {}  # the legal part of the drag under way
         self.setMouseTracking(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
@@ -48,7 +54,9 @@ class EditableScreen(Screen):
         point = self._point_at(event)
         if event.button() == Qt.MouseButton.RightButton:
             self._drag = None
-            self._editing.apply(editor.erase(point, REACH / self._viewport().scale))
+            erased = editor.erase(point, REACH / self._viewport().scale)
+            legal = self._editing.furthest_legal(lambda share: erased if share == 1 else {}, point)
+            self._editing.apply(legal)
         elif event.button() == Qt.MouseButton.LeftButton:
             self._drag = Drag(self._handle_at(editor, point), point, point)
 
@@ -57,30 +65,34 @@ class EditableScreen(Screen):
         if editor is None or self.image is None:
             return
         if self._drag:
-            self._drag = self._drag._replace(end=self._point_at(event))
-            self.update()
+            self._drag_to(editor, self._drag._replace(end=self._point_at(event)))
         else:
             is_free = self._handle_at(editor, self._point_at(event)) is None
             self.setCursor(Qt.CursorShape.CrossCursor if is_free else Qt.CursorShape.OpenHandCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        drag = self._drag
+        if self._drag and (editor := self._editing.editor):
+            self._drag_to(editor, self._drag._replace(end=self._point_at(event)))
+            self._editing.apply(self._dragged)
         self._drag = None
-        if drag and (editor := self._editing.editor):
-            self._editing.apply(drag._replace(end=self._point_at(event)).changes(editor))
+        self._dragged = {}
+
+    def _drag_to(self, editor: WorldEditor, drag: Drag) -> None:
+        self._drag = drag
+        self._dragged = self._editing.furthest_legal(partial(drag.changes, editor), drag.end)
 
     def paint_over(self, painter: QPainter) -> None:
         if (editor := self._editing.editor) is None:
             return
-        drag = self._drag
-        handles = list(editor.handles)
-        # A refused shape stays on show, so that its fault can be found.
-        if changes := drag.changes(editor) if drag else self._editing.refused:
-            painter.setPen(QPen(self.theme.colour("orange"), 2))
-            for line in editor.outline(changes):
+        handles = editor.handles
+        if self._dragged:
+            painter.setPen(QPen(self.theme.colour("blue"), 2))
+            for line in editor.outline(self._dragged):
                 painter.drawPolyline(QPolygonF([self.position_of(point) for point in line]))
-            if drag and drag.handle is not None:
-                handles[drag.handle] = drag.end
+            handles = self._editing.handles_after(self._dragged)
+        if fault := self._editing.fault:
+            painter.setPen(QPen(self.theme.colour("orange"), 3))
+            painter.drawEllipse(self.position_of(fault.place), FAULT_RING, FAULT_RING)
         painter.setPen(QPen(self.theme.colour("card"), 1.5))
         painter.setBrush(self.theme.colour("blue"))
         for handle in handles:
@@ -107,11 +119,11 @@ class EditorView(GameView):
     def __init__(self, models: Models) -> None:
         self._editing = editing = models.stage.editing
         super().__init__(models, editing.preview, EditableScreen(models.theme, editing))
-        self._hint = label(role="muted", wraps=True)
+        self.hint = label(role="muted", wraps=True)
         self.undo = button("Undo", editing.undo)
         self.done = button("Done", lambda: models.stage.set_editing(False))
         QShortcut(QKeySequence.StandardKey.Undo, self, editing.undo)
-        controls = row(self._hint, self.undo, self.done)
+        controls = row(self.hint, self.undo, self.done)
         controls.setStretch(0, 1)
         self.setLayout(column(self.picture, controls, spacing=4))
 
@@ -127,6 +139,8 @@ class EditorView(GameView):
         editor = editing.editor
         editing.preview.canvas = self.picture.canvas()
         message = editing.preview.problem or "Loading…"
-        self.picture.display(frame and frame.picture, editing.refusal, message)
-        self._hint.setText(editor.hint if editor else "")
+        self.picture.display(frame and frame.picture, "", message)
+        self.hint.setText(editing.fault.reason if editing.fault else editor.hint if editor else "")
+        self.hint.setFixedHeight(2 * self.fontMetrics().lineSpacing())  # or the picture would jump
+        set_role(self.hint, "changed" if editing.fault else "muted")
         self.undo.setEnabled(editing.can_undo)

@@ -63,7 +63,7 @@ class MatchView(GameView):
     @property
     def is_newest(self) -> bool:
         opponent = self._match.opponent
-        champion = self.models.lab.champion
+        champion = self.models.selection.leader
         return bool(opponent and champion and opponent.network is champion.network)
 
     def follow_live(self) -> None:
@@ -121,7 +121,8 @@ class MatchView(GameView):
         match = self._match
         assert match.frame is not None
         assert match.opponent is not None
-        return f"{wording.number(round(match.frame.scores[player], 2))} {match.opponent.spec.unit}"
+        unit = wording.unit_name(match.opponent.spec.unit)
+        return f"{wording.number(round(match.frame.scores[player], 2))} {unit}"
 
     def _banner(self) -> str:
         frame = self._match.frame

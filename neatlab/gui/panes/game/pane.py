@@ -12,11 +12,12 @@ from neatlab.gui.panes.game.editor_view import EditorView
 from neatlab.gui.panes.game.match_view import MatchView
 from neatlab.gui.panes.game.population_view import PopulationView
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import eliding_label, offer_menu, set_role, tool_button
+from neatlab.gui.widgets.plain import column, eliding_label, offer_menu, set_role, tool_button
 from neatlab.gui.widgets.segments import Segments
 
+LONG_CAPTION = "Champion of generation 1000"
 HELP = {
-    View.POPULATION: "A whole generation on one start. Click a player to select it.",
+    View.POPULATION: "A whole generation plays the same episode. Click a player to select it.",
     View.CHAMPION: "The champion, or the genome that you have selected",
     View.PLAY: "You against the champion, by keyboard",
 }
@@ -24,6 +25,7 @@ HELP = {
 
 class GamePane(Pane):
     title = "Game"
+    shows_title = False
 
     def __init__(self, models: Models) -> None:
         super().__init__(models)
@@ -34,17 +36,18 @@ class GamePane(Pane):
         self.editor = EditorView(models)
         self._views = self.population, self.champion, self.match, self.editor
         self.switch = Segments(view.value for view in View)
-        self.switch.clicked.connect(lambda name: stage.show(View(name)))
+        self.switch.clicked.connect(lambda name: stage.choose(View(name)))
         self.edit = tool_button("Edit", lambda: stage.set_editing(not stage.is_editing), "outline")
         self.edit.setCheckable(True)
-        self.caption = eliding_label("muted")
-        self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.caption = eliding_label("strong")
+        self._caption_below = eliding_label("strong")  # where the header has no room
         self.caption.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.live = tool_button("Follow live", lambda: self.view.follow_live(), "link")
         self.extras.addWidget(self.switch)
-        self.extras.addWidget(self.edit)
+        self.extras.addSpacing(6)
         self.extras.addWidget(self.caption, 1)
         self.extras.addWidget(self.live)
+        self.extras.addWidget(self.edit)
         self._body = QStackedWidget()
         for view in self._views:
             self._body.addWidget(view)
@@ -53,7 +56,7 @@ class GamePane(Pane):
         for each, text in HELP.items():
             self.switch.buttons[each.value].setToolTip(text)
         offer_menu(self._body, self._fill_menu)
-        self.set_body(self._body)
+        self.set_body(column(self._caption_below, self._body, spacing=2))
         self.watch(stage.changed, stage.editing.changed, models.selection.changed)
         self.watch(self.lab.changed, self.lab.advanced, models.exploration.changed)
 
@@ -79,6 +82,17 @@ class GamePane(Pane):
         view.refresh()
         self._refresh_header(view)
 
+    def fit_header(self) -> None:
+        """Put the caption in the header if a long one would fit there, and else below it."""
+        text = self.view.caption
+        beside = (self.switch, self.live, self.edit)
+        taken = sum(each.sizeHint().width() + 6 for each in beside if not each.isHidden())
+        needed = max(map(self.caption.fontMetrics().horizontalAdvance, (text, LONG_CAPTION)))
+        fits = self.header_room - taken >= needed + 24
+        self.caption.setText(text if fits else "")
+        self._caption_below.setText(text)
+        self._caption_below.setVisible(not fits)
+
     def _refresh_header(self, view: GameView) -> None:
         stage = self._stage
         self.switch.show_chosen(None if stage.is_editing else stage.view.value)
@@ -89,11 +103,11 @@ class GamePane(Pane):
         self.edit.setText(editor.title if editor else "")
         self.edit.setEnabled(not self.lab.is_followed or self.models.selection.is_external)
         self.edit.setChecked(stage.is_editing)
-        self.caption.setText(view.caption)
         self.live.setVisible(self.lab.champion is not None and not stage.is_editing)
         offer = "Skip to newest" if self.models.selection.is_live else "Follow live"
         self.live.setText("● Live" if view.is_newest else offer)
         set_role(self.live, "live" if view.is_newest else "link")
+        self.fit_header()
 
     def _fill_menu(self, menu: QMenu, position: QPoint) -> None:
         view = self.view
@@ -103,6 +117,4 @@ class GamePane(Pane):
         if has_picture and view is not self.match:
             menu.addAction("Export as a GIF…", lambda: exporting.export_gif(self, self.models))
         if self._stage.editing.can_try:
-            menu.addAction(
-                "Try it in the world of the settings", self._stage.editing.try_in_settings_world
-            )
+            menu.addAction(self._stage.editing.try_text, self._stage.editing.try_in_settings_world)

@@ -84,7 +84,7 @@ class PopulationView(GameView):
             alive = [f"{frame.alive.sum()} of {count} alive"] if can_die else []
             sample = [f"{count} of {crowd.cast.size:,} shown"] if count < crowd.cast.size else []
             self.living.setText(" · ".join(alive + sample))
-            self.in_focus.setText(self._describe(crowd.focus))
+            self.in_focus.setText(self._describe(frame.focus))
 
     def _message(self) -> str:
         if not self.models.lab.history:
@@ -100,7 +100,7 @@ class PopulationView(GameView):
         parts = [crowd.caption_of(player)]
         if Feature.SPECIES in self.models.lab.features and crowd.players is not Players.CHAMPIONS:
             parts.append(f"species {crowd.cast.species[player]}")
-        unit = crowd.cast.agents[player].spec.unit
+        unit = wording.unit_name(crowd.cast.agents[player].spec.unit)
         parts.append(f"{wording.number(round(crowd.frame.scores[player], 2))} {unit}")
         if not crowd.is_over and crowd.frame.alive[player]:
             parts[-1] += " so far"

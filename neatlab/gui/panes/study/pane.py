@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QScrollArea
 
 from neatlab.core.errors import NeatlabError
 from neatlab.exchange.tables import csv_text
+from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.timeline import X_AXES
 from neatlab.gui.panes.base.plot_pane import PlotPane
@@ -127,7 +128,8 @@ class StudyPane(PlotPane):
         scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scrolling.setWidget(self.form)
         side = container(column(scrolling, row(self.begin, self.size_of_plan, STRETCH), spacing=8))
-        side.setFixedWidth(FORM_WIDTH)
+        side.setFixedWidth(self.theme.scaled(FORM_WIDTH))
+        self.theme.resized.connect(lambda: side.setFixedWidth(self.theme.scaled(FORM_WIDTH)))
         top = row(self.status, self.progress, self.continue_run)
         top.setStretchFactor(self.status, 1)
         shown = column(top, self.notices, self._waiting, self.figure, self.results, spacing=4)
@@ -184,7 +186,11 @@ class StudyPane(PlotPane):
         if view == "score" and (trial := self.study.chosen_trial):
             trials.append(("text", 1.5, (axis_of(trial, x_axis), trial.curve("champion_score"))))
             entries.append(LegendEntry(f"the chosen trial, seed {trial.summary.seed}", "text"))
-        unit = f", {spec.unit}" if view == "score" and (spec := study.arms[0].spec) else ""
+        unit = (
+            f", {wording.unit_name(spec.unit)}"
+            if view == "score" and (spec := study.arms[0].spec)
+            else ""
+        )
         self.plot.name_axes(VIEWS[view] + unit, bottom=X_AXES[x_axis])
         self.plot.axes["bottom"].style["finest"] = 0 if x_axis == "seconds" else 1
         self._drawing.draw(bands, trials)

@@ -47,6 +47,10 @@ class WorldEditor(ABC):
     def outline(self, changes: SettingChanges) -> list[Sequence[Point]]:
         """Lines that show a gesture under way. The changes need not be valid."""
 
+    def place_of_fault(self, changes: SettingChanges) -> Point | None:
+        """Return where invalid changes go wrong, if that is not simply under the mouse."""
+        return None
+
 
 def distances_to(segments: Sequence[Segment], point: Point) -> np.ndarray:
     starts, ends = np.array(segments, float).reshape(-1, 2, 2).transpose(1, 0, 2)

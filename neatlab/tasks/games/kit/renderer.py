@@ -16,6 +16,7 @@ from neatlab.tasks.games.kit.viewport import Point, Viewport, tile
 from neatlab.tasks.scenes import Canvas, Footprints
 
 FADING = 0.72
+FADING_ON_OWN_BOARD = 0.3  # where a cross marks the dead, and they are in nobody's way
 FOOTPRINT_LEVELS = 6
 SMALLEST_WITH_SENSORS = 140  # pixels; in a smaller picture they would hide the player
 NOWHERE = (-math.inf,) * 4
@@ -45,7 +46,8 @@ class Renderer:
         for player in order:
             state, colour = figures[player]
             painter.in_focus = player == focus
-            painter.fading = 0.0 if is_alive[player] or painter.in_focus else FADING
+            fading = FADING if game.shares_world else FADING_ON_OWN_BOARD
+            painter.fading = 0.0 if is_alive[player] or painter.in_focus else fading
             if not game.shares_world:
                 viewport = self._begin_board(painter, player, state)
             if painter.in_focus and is_alive[player] and self._has_room_for_sensors:

@@ -24,7 +24,7 @@ from neatlab.tasks.scenes import Canvas, Scene, gauges_of
 from neatlab.tasks.task import Backend, Rollouts, Spec, Task, new_heartbeat
 
 MOST_IN_ONE_WORLD = 300
-MOST_OWN_BOARDS = 28
+MOST_OWN_BOARDS = 8  # more would each be too small to follow
 
 
 class GameTask(Task[Any]):

@@ -31,6 +31,7 @@ def _mirrored(*half: tuple[float, float]) -> list[tuple[float, float]]:
 
 
 _BODY = _mirrored((2.2, 0.45), (1.9, 0.88), (1.2, 1.0), (-1.7, 1.0), (-2.1, 0.75))
+_OUTLINE = [(x * 1.1, y * 1.22) for x, y in _BODY]
 _GLASS = _mirrored((1.05, 0.35), (0.85, 0.76), (-1.2, 0.72), (-1.4, 0.4))
 _ROOF = _mirrored((0.3, 0.66), (-0.85, 0.66))
 _LIGHTS = _mirrored((-1.85, 0.9), (-2.45, 0.8))
@@ -75,6 +76,8 @@ def draw_car(painter: "Painter", state: CarState, colour: Colour) -> None:
     heading = state.heading
     if state.throttle < -0.1:
         painter.polygon(_LIGHTS, _BRAKING, place, heading)
+    if not painter.fading:  # a pale edge sets even a dark car off from the road
+        painter.polygon(_OUTLINE, _WHITE, place, heading)
     painter.polygon(_BODY, colour, place, heading)
     if painter.pixel < 0.5:
         painter.polygon(_GLASS, painter.mix(colour, _BLACK, 0.75), place, heading)

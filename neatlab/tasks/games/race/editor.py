@@ -7,12 +7,13 @@ import numpy as np
 from neatlab.tasks.games.kit.editor import SettingChanges, WorldEditor, distances_to
 from neatlab.tasks.games.kit.viewport import Point
 from neatlab.tasks.games.race.settings import RaceSettings
-from neatlab.tasks.games.race.track import FIELD, curve_through
+from neatlab.tasks.games.race.track import FIELD, BadTrack, curve_through, track_through
 
 OUTLINE_POINTS = 300
-# A dragged point takes its neighbours along by these shares, or most drags would make a kink.
-PULL = {0: 1.0, 1: 0.55, -1: 0.55, 2: 0.12, -2: 0.12}
-FEWEST_FOR_PULL = 16
+# A dragged point takes its neighbours along by these shares, the nearest first, or most drags would
+# make a kink. The first pull that gives a legal track is used.
+PULLS = ((0.55, 0.12), (0.8, 0.45, 0.12), (0.9, 0.65, 0.35, 0.1), (0.3,), ())
+POINTS_PER_NEIGHBOUR = 7  # a track with few points takes few along
 
 
 class TrackEditor(WorldEditor):
@@ -29,11 +30,13 @@ class TrackEditor(WorldEditor):
         return {"track": "own", "points": self.handles}
 
     def move(self, handle: int, to: Point) -> SettingChanges:
-        points = np.array(self.handles, float)
-        shift = to - points[handle]
-        for offset, share in (PULL if len(points) >= FEWEST_FOR_PULL else {0: 1.0}).items():
-            points[(handle + offset) % len(points)] += share * shift
-        return self._track(points)
+        pulls = [pull for pull in PULLS if len(pull) * POINTS_PER_NEIGHBOUR <= len(self.handles)]
+        tracks = [self._pulled(handle, to, pull) for pull in pulls]
+        return next((track for track in tracks if self._fault(track) is None), tracks[0])
+
+    def place_of_fault(self, changes: SettingChanges) -> Point | None:
+        fault = self._fault(changes)
+        return fault.place if fault else None
 
     def add(self, start: Point, end: Point) -> SettingChanges:
         points = self.handles
@@ -60,6 +63,20 @@ class TrackEditor(WorldEditor):
         return [
             (curve(along) + side * self.settings.width / 2 * sideways).tolist() for side in (-1, 1)
         ]
+
+    def _pulled(self, handle: int, to: Point, pull: Sequence[float]) -> SettingChanges:
+        points = np.array(self.handles, float)
+        shift = to - points[handle]
+        for offset, share in enumerate((*reversed(pull), 1, *pull), start=-len(pull)):
+            points[(handle + offset) % len(points)] += share * shift
+        return self._track(points)
+
+    def _fault(self, changes: SettingChanges) -> BadTrack | None:
+        try:
+            track_through(tuple(map(tuple, changes["points"])), self.settings.width)
+        except BadTrack as fault:
+            return fault
+        return None
 
     def _track(self, points: np.ndarray) -> SettingChanges:
         margin = self.settings.width / 2

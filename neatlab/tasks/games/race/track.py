@@ -29,7 +29,11 @@ class Track(NamedTuple):
 
 
 class BadTrack(ValueError):
-    """Points and a width that make no track. The message says why."""
+    """Points and a width that make no track. The message says why, and `place` where."""
+
+    def __init__(self, message: str, place: np.ndarray | None = None) -> None:
+        super().__init__(message)
+        self.place = None if place is None else (float(place[0]), float(place[1]))
 
 
 @lru_cache(maxsize=16)
@@ -78,9 +82,11 @@ def _check_corners(track: Track) -> None:
     turns = np.hypot(*(np.roll(track.forward, -1, axis=0) - track.forward).T)
     tightness = np.maximum(abs(track.curvature), turns * len(turns) / track.length)
     if tightness.max() > 2 / (track.width + VERGE):
+        corner = track.middle[tightness.argmax()]
         raise BadTrack(
-            f"the corner near {_spelt(track.middle[tightness.argmax()])} is too tight for a width "
-            f"of {track.width:g}. Round it off, or narrow the track."
+            f"the corner near {_spelt(corner)} is too tight for a width of {track.width:g}. Round "
+            "it off, or narrow the track.",
+            corner,
         )
 
 
@@ -95,9 +101,11 @@ def _check_crossings(track: Track) -> None:
     if len(first):
         gaps = np.hypot(*(track.middle[first] - track.middle[second]).T)
         fault = "crosses itself" if gaps.min() < CELL else "runs into itself"
+        place = track.middle[first[gaps.argmin()]]
         raise BadTrack(
-            f"the track {fault} near {_spelt(track.middle[first[gaps.argmin()]])}. Its parts must "
-            f"keep {room:g} metres apart, middle to middle."
+            f"the track {fault} near {_spelt(place)}. Its parts must keep {room:g} metres apart, "
+            "middle to middle.",
+            place,
         )
 
 
