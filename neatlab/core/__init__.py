@@ -1,1 +1,1 @@
-"""What every other package may use: errors, files, random streams and compiled kernels."""
+"""This package holds what all others may use: errors, files, random streams and compilation."""

@@ -1,4 +1,4 @@
-"""An episode's behaviour: a few named numbers, its measures, that say how it went."""
+"""A behaviour descriptor is a few named numbers, the measures, that say how an episode went."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -16,7 +16,7 @@ Measures = dict[str, Range | None]  # by name, each with its usual range if that
 
 
 def measures_from(given: Any) -> Measures:
-    """From a list of names, or a dict from names to (low, high), as a user wrote it."""
+    """Check a user's list of names, or dict of names to (low, high), and return it as Measures."""
     is_list = isinstance(given, list | tuple) and all(isinstance(name, str) for name in given)
     named = dict.fromkeys(given) if is_list and len(set(given)) == len(given) else given
     if not isinstance(named, Mapping) or not all(map(_is_measure, named.items())):
@@ -30,7 +30,7 @@ def measures_from(given: Any) -> Measures:
 
 
 def behaviour_from(given: Any, measures: Measures) -> np.ndarray:
-    """From a user's code: a number for each measure, in their order or by their names."""
+    """Check a behaviour from a user's code, a sequence or a dict by measure. Return an array."""
     is_named = isinstance(given, Mapping) and given.keys() == measures.keys()
     try:
         behaviour = np.array([given[name] for name in measures] if is_named else given, float)
@@ -47,8 +47,10 @@ def behaviour_from(given: Any, measures: Measures) -> np.ndarray:
 def filled_ranges(
     ranges: Iterable[Range | None], behaviours: np.ndarray, leaves_room: bool = False
 ) -> np.ndarray:
-    """A row of (low, high) for each measure. One that is not known is what these behaviours span,
-    or twice that if it `leaves_room`."""
+    """Return a row of (low, high) for each behaviour measure, filling in the unknown ranges.
+
+    An unknown range is what `behaviours` span, or twice that if `leaves_room`.
+    """
 
     def spanned(values: np.ndarray) -> Range:
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
@@ -60,9 +62,9 @@ def filled_ranges(
 
 
 def cells_of(behaviours: np.ndarray, ranges: np.ndarray, side: int) -> np.ndarray:
-    """Where pairs of measures lie on a square grid, as row * side + column.
+    """Return each 2-D behaviour's cell on a square grid, as row * side + column.
 
-    The first measure gives the column. One outside its range counts as at the edge.
+    The first measure gives the column. A value outside its range counts as at the edge.
     """
     shares = (behaviours - ranges[:, 0]) / (ranges[:, 1] - ranges[:, 0])
     columns, rows = (shares * side).clip(0, side - 1).astype(np.int64).T

@@ -1,4 +1,4 @@
-"""The decorators that compile kernels, and keep them in a cache.
+"""These decorators compile functions with numba, as kernels, and cache them on disk.
 
 numba's own cache misses an edit to a constant or a kernel in another file. Here a file's kernels
 are kept in a folder that is named after all the source that can reach them.
@@ -21,18 +21,18 @@ from neatlab.core.source_digest import PACKAGE, source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-FOLDERS: dict[Path, Path] = {}  # for each file whose kernels this process has imported
+FOLDERS: dict[Path, Path] = {}  # the cache folder of each imported source file
 
 remove_abandoned_folders(PACKAGE)
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that runs without the GIL."""
+    """Compile a function with numba, cached on disk, so that it runs without the GIL."""
     return _compile(function)
 
 
 def lean_kernel(function: Function) -> Function:
-    """Compile into its callers, without reference counting, a kernel that makes no array."""
+    """Compile a function that allocates no array, inlined and without reference counting."""
     return _compile(function, _nrt=False, forceinline=True)
 
 
@@ -49,7 +49,7 @@ def _compile(function: Function, **options: Any) -> Function:
 
 
 class _FolderLocator(caching.InTreeCacheLocator):
-    """Points numba at the claimed folder, even where that can only be read."""
+    """This locator points numba at our cache folder for a file, even if that is read-only."""
 
     _py_file: str
 
@@ -65,8 +65,7 @@ class _FolderStorage(caching.CompileResultCacheImpl):
     _locator_classes = [_FolderLocator]  # noqa: RUF012
 
     def reduce(self, cres: Any) -> Any:
-        """Without the empty environments of numba's own functions. Loading one would import its
-        module, and with that SciPy's linear algebra."""
+        """Serialise a kernel without numba's own empty environments, which would import SciPy."""
         *code, environments = super().reduce(cres)
         needed = (
             each
@@ -80,11 +79,11 @@ class _KernelCache(caching.FunctionCache):
     _impl_class = _FolderStorage
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """numba's own first imports all that compiling needs, which takes half a second."""
+        """Load a cached kernel without importing numba's compiler, which takes half a second."""
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(sig, target_context)
 
     def _guard_against_spurious_io_errors(self) -> Any:
-        """A cache that is read-only, full or cut short costs a compilation, and no more."""
+        """Ignore a cache that is read-only, full or truncated: the kernel is compiled instead."""
         return suppress(OSError, EOFError, UnpicklingError)

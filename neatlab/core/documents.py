@@ -1,4 +1,4 @@
-"""The base of all that neatlab writes as JSON and validates as it reads."""
+"""This module holds the base classes of all that neatlab writes as JSON and validates."""
 
 import math
 from typing import Annotated, Any, Self
@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
 
 
 class Document(BaseModel):
-    """It has no unknown fields, and only finite numbers."""
+    """A document is an immutable JSON model that refuses unknown fields, NaN and infinity."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -16,7 +16,7 @@ class Document(BaseModel):
 
 
 class Scored(Document):
-    """A document that holds scores, which a task can make NaN or infinite."""
+    """This kind of document allows NaN and infinity, since a task can give such scores."""
 
     model_config = ConfigDict(allow_inf_nan=True)
 
@@ -26,7 +26,7 @@ def _nan_for_null(value: Any) -> Any:
 
 
 def json_score(score: float) -> float | str | None:
-    """JSON has no such numbers, so infinity becomes a word, and NaN and minus infinity null."""
+    """Return a score as JSON can hold it: infinity as a word, and NaN or -infinity as None."""
     return score if math.isfinite(score) else "Infinity" if score > 0 else None
 
 

@@ -1,16 +1,16 @@
-"""Failures that users are told about in plain words, with the cause and the remedy."""
+"""These errors tell users in plain words what failed, and how to mend it."""
 
 
 class NeatlabError(Exception):
-    """Its message is written for the user, and is shown without a traceback."""
+    """The base of errors whose message is written for the user, and shown without a traceback."""
 
 
 class SettingsError(NeatlabError):
-    """Settings that are unknown, out of range or cannot work together."""
+    """Some settings are unknown, out of range or cannot work together."""
 
 
 class FileError(NeatlabError):
-    """A file that cannot be read or written, or is not what it should be."""
+    """A file cannot be read or written, or does not hold what it should."""
 
 
 class NameTaken(FileError):
@@ -22,11 +22,11 @@ class SaveError(FileError):
 
 
 class FileBusy(SaveError):
-    """Another program is using the file. It can be written once that has ended."""
+    """Another program is using the file. It can be written once that program lets go."""
 
 
 class FileLost(SaveError):
-    """A run's name no longer leads to its own file."""
+    """A run's file has been moved, deleted or replaced while the run was open."""
 
 
 class TaskError(NeatlabError):
@@ -38,8 +38,7 @@ class OutOfTime(TaskError):
 
 
 class EndlessEpisode(TaskError):
-    """A fitness function was cut off while `network` still played. That is an index among the
-    networks that were given to play."""
+    """A fitness function was cut off, because the network at index `network` never lost."""
 
     def __init__(self, message: str, network: int = 0, seed: int = 0) -> None:
         super().__init__(message)

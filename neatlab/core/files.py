@@ -1,4 +1,4 @@
-"""Where neatlab keeps its data, and how it reads and writes users' small files."""
+"""This module says where neatlab keeps its data, and reads and writes users' small files."""
 
 import os
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _PICKLE = (
     '    export_network_json(network, "winner.json")\n'
     "Its config file comes across with `neatlab convert`"
 )
-# What users mistake for one of neatlab's text files, by its first bytes.
+# Users mistake these kinds of file for neatlab's text files. The keys are their first bytes.
 _BINARY_KINDS = {
     b"\x80": _PICKLE,
     b"\x1f\x8b": f"compressed. A neat-python checkpoint is also {_PICKLE}",
@@ -29,13 +29,13 @@ _BINARY_KINDS = {
 
 
 def home() -> Path:
-    """The folder of runs, saved presets and preferences."""
+    """Return the folder that holds runs, saved presets and preferences."""
     chosen = os.environ.get("NEATLAB_HOME") or platformdirs.user_data_path("neatlab", False)
     return Path(chosen).expanduser().resolve()
 
 
 def can_name_file(name: str) -> bool:
-    """Whether this system's encoding of file names, which may be ASCII, has all of its letters."""
+    """Return whether this system's encoding of file names, which may be ASCII, can hold `name`."""
     try:
         os.fsencode(name)
     except UnicodeEncodeError:
@@ -44,7 +44,7 @@ def can_name_file(name: str) -> bool:
 
 
 def stem_as_text(path: Path) -> str:
-    """Return a file's stem as text that can be stored, though the system could not decode it."""
+    """Return a file's stem as valid text, replacing any bytes that the system cannot decode."""
     return path.stem.encode(errors="surrogateescape").decode(errors="replace")
 
 
@@ -78,7 +78,7 @@ def refuse_binary(path: Path, but: bytes = b"") -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write that then takes the place of `path`, so a failure leaves the old file."""
+    """Yield a temporary path to write, and then move it to `path`. A failure keeps the old file."""
     check_name(path)
     draft = path.parent / f".{uuid4().hex}{path.suffix}"
     try:
@@ -92,7 +92,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_readable_text(path: Path, text: str) -> None:
-    """For a file that neatlab must be able to read again."""
+    """Write a text file, but refuse text that is too large for neatlab to read back."""
     if (size := len(text.encode())) > MAX_TEXT_BYTES:
         raise FileError(
             f"{path} was not written: at {size / 1e6:.1f} MB it would be past the limit of "

@@ -1,4 +1,4 @@
-"""The folders that hold compiled kernels, and their removal once nothing uses them.
+"""This module manages the cache folders of compiled kernels, and removes the unused ones.
 
     kernels/OWNER/source            the path of the file whose kernels these are
     kernels/OWNER/VERSION/          the kernels of one version of that file
@@ -23,7 +23,7 @@ IDLE_SECONDS = 30 * 24 * 3600
 
 
 def claim_folder(source: Path, version: str) -> Path:
-    """Mark a version's folder as used by this process, and remove the versions that it replaces."""
+    """Return the cache folder of a source file's version, marked in use. Remove unused ones."""
     owner = CACHE / "kernels" / f"{source.stem}-{_short_hash(f'{sys.prefix} {source}')}"
     folder = owner / _short_hash(version)
     with suppress(OSError):
@@ -66,9 +66,9 @@ def _is_abandoned(owner: Path) -> bool:
 
 
 def _is_outdated(folder: Path, package: Path) -> bool:
-    """Whether a folder of release 0.1.0 was this package's own, or has not been read for a month.
+    """Return whether a cache folder of release 0.1.0 is this install's, or unread for a month.
 
-    It names no users, and its owner only by numba's hash of a path.
+    Such a folder lists no processes, and names its owner only by numba's hash of a path.
     """
     if (folder / f"network_{hashlib.sha1(bytes(package / 'network')).hexdigest()}").exists():
         return True

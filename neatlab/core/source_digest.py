@@ -1,4 +1,4 @@
-"""A hash of a source file and of every neatlab module that it imports, directly or not."""
+"""This module hashes a source file with every neatlab module that it imports, directly or not."""
 
 import hashlib
 import re
@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
-# Parsing the files would add a tenth of a second to the start of every process.
+# A pattern finds the imports, since parsing would add 0.1 s to the start of every process.
 _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -23,13 +23,13 @@ def source_digest(path: Path) -> str:
 
 @cache
 def _text(path: Path) -> str:
-    """Read once, since this process keeps the code that it imported, whatever is edited later."""
+    """Return a source file's text as first read, since a process keeps the code it imported."""
     return path.read_text("utf-8")
 
 
 @cache
 def _imported(path: Path) -> frozenset[Path]:
-    """The files of the neatlab modules that a file's import statements name."""
+    """Return the files of the neatlab modules that a file imports directly."""
     stems = []
     for origin, listed in _IMPORT.findall(_text(path)):
         names = re.findall(r"[\w.]+", listed)

@@ -1,4 +1,4 @@
-"""Every random stream of a run, derived from (seed, generation, purpose)."""
+"""This module derives every random stream of a run from (seed, generation, purpose)."""
 
 import secrets
 from enum import IntEnum
@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 MAX_SEED = 2**31 - 1
-SHORT_SEEDS = 100_000  # those below it can be read off the screen
+SHORT_SEEDS = 100_000  # a new run's seed is below this, so that it is easy to read and type
 _SEED_CLASSES = 4  # stored runs depend on this number, however many purposes there are
 
 
@@ -22,7 +22,7 @@ def stream(seed: int, generation: int, purpose: Purpose) -> np.random.Generator:
 
 
 def named_stream(parent: np.random.Generator, name: str) -> np.random.Generator:
-    """An operator's own stream. Its draws leave the parent's, and so stored runs, as they are."""
+    """Return a child generator for a named operator. It leaves the parent's draws unchanged."""
     seeds = parent.bit_generator.seed_seq
     assert isinstance(seeds, np.random.SeedSequence)
     key = (*seeds.spawn_key, *name.encode())
@@ -30,7 +30,7 @@ def named_stream(parent: np.random.Generator, name: str) -> np.random.Generator:
 
 
 def episode_seeds(seed: int, generation: int, purpose: Purpose, count: int) -> np.ndarray:
-    """A seed's remainder names its purpose, so no test begins with a start used for another."""
+    """Return seeds for episodes. Training, validation and test seeds differ in their remainder."""
     draws = stream(seed, generation, purpose).integers(MAX_SEED // _SEED_CLASSES, size=count)
     return draws * _SEED_CLASSES + int(purpose) % _SEED_CLASSES
 

@@ -1,4 +1,4 @@
-"""The kit for games of your own. docs/games.md shows how to write one."""
+"""This package is the kit for writing games of your own. docs/games.md shows how."""
 
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.game import Game

@@ -1,1 +1,1 @@
-"""The immutable network that plays, and its compiled forward pass."""
+"""This package holds the immutable network that plays, and its compiled forward pass."""

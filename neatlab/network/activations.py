@@ -1,4 +1,4 @@
-"""The activation functions. Files store a node's activation by its place in this list.
+"""These are the activation functions. Files store a node's activation by its index in this list.
 
 The settings offer the first twelve, of which six are neat-python's. The others are the rest of
 neat-python's, for its scripts and networks. As in neat-python, they take a sum of any size.
@@ -26,7 +26,7 @@ ACTIVATIONS: tuple[str, ...] = get_args(Activation) + get_args(UncutActivation)
     ELU, LELU, SELU, SOFTPLUS, INV, LOG, EXP, HAT, SQUARE, CUBE,
 ) = range(len(ACTIVATIONS))
 # fmt: on
-# The values of these lie around 0.
+# These activations give values around 0.
 CENTRED = TANH, IDENTITY, SINE, CLAMPED, STEEP_TANH, STEEP_SINE, UNCUT_IDENTITY
 LARGEST_SUM = 1e6  # keeps a loop of unbounded nodes finite
 LEAK = 0.005  # the slope of lelu below 0
@@ -66,7 +66,7 @@ def activate(activation: int, total: float) -> float:
 
 @kernel
 def _activate_uncut(activation: int, total: float) -> float:
-    """This is a kernel of its own, so that it is not compiled into every forward pass."""
+    """Apply an activation that takes an unclamped sum. It is not inlined, to save compile time."""
     if activation == UNCUT_IDENTITY:
         return total
     if activation == UNCUT_RELU:
@@ -99,7 +99,7 @@ def within(value: float, bound: float) -> float:
 
 @kernel
 def level(activation: int, value: float) -> float:
-    """An output on the scale 0..1: centred activations map there from -1..1. NaN gives 0."""
+    """Map an output to 0..1, from -1..1 if its activation is centred on 0. NaN gives 0."""
     if activation in CENTRED:
         value = (value + 1.0) / 2.0
     return min(value, 1.0) if value > 0.0 else 0.0

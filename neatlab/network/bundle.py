@@ -1,4 +1,4 @@
-"""The forward pass of up to eight networks at once, one in each lane.
+"""This module runs the forward pass of up to eight networks at once, one in each SIMD lane.
 
 They must be wired alike, and may differ in their weights: one genome in several episodes, or
 members of a population with a fixed topology. Each lane adds in the order that `forward` does, so
@@ -17,13 +17,13 @@ from neatlab.network.lanes import LANES, if_above, load, repeat, store
 
 
 class Bundle(NamedTuple):
-    """The wiring of its networks, and tables with a column for each lane."""
+    """A bundle holds networks of one topology. Its arrays have a column, or lane, per network."""
 
     units: np.ndarray
     links: np.ndarray
     scaling: np.ndarray
     is_recurrent: bool
-    activations: np.ndarray  # of its nodes by key, so the outputs' come first
+    activations: np.ndarray  # each node's activation, in key order, so the outputs' come first
     observations: np.ndarray  # a row per input
     biases: np.ndarray  # a row per unit
     weights: np.ndarray  # a row per link
@@ -32,7 +32,7 @@ class Bundle(NamedTuple):
 
 @kernel
 def new_bundle(compiled: CompiledNetworks, network: int) -> Bundle:
-    """Empty lanes for networks that are wired like this one."""
+    """Return an empty bundle for networks with the topology of the network at index `network`."""
     units = span(compiled.units, compiled.unit_start, network)
     links = span(compiled.links, compiled.link_start, network)
     inputs = len(compiled.scaling)
@@ -63,7 +63,7 @@ def _table(rows: int) -> np.ndarray:
 
 @lean_kernel
 def fits(bundle: Bundle, compiled: CompiledNetworks, network: int) -> bool:
-    """Whether a network is wired like those of the bundle."""
+    """Return whether a network has the same topology and activations as the bundle."""
     first_unit, first_link = compiled.unit_start[network], compiled.link_start[network]
     if compiled.unit_start[network + 1] - first_unit != len(bundle.units):
         return False
@@ -81,7 +81,7 @@ def fits(bundle: Bundle, compiled: CompiledNetworks, network: int) -> bool:
 
 @lean_kernel
 def seat(bundle: Bundle, lane: int, compiled: CompiledNetworks, network: int) -> None:
-    """Put a network that fits into a lane, with nothing remembered."""
+    """Copy a network's weights into one lane of a bundle, and clear that lane's state."""
     first_unit, first_link = compiled.unit_start[network], compiled.link_start[network]
     for index, unit in enumerate(bundle.units):
         bundle.biases[index, lane] = compiled.units[first_unit + index].bias
@@ -93,7 +93,7 @@ def seat(bundle: Bundle, lane: int, compiled: CompiledNetworks, network: int) ->
 
 @lean_kernel
 def forward_bundle(bundle: Bundle, lanes: np.ndarray) -> None:
-    """One step from `bundle.observations`. Only the listed lanes get right values."""
+    """Run one forward pass on `bundle.observations`. Only the listed lanes get valid values."""
     units, links, values = bundle.units, bundle.links, bundle.values
     for index, scaling in enumerate(bundle.scaling):
         centred = load(bundle.observations, index) - repeat(scaling.offset)
@@ -121,7 +121,7 @@ def forward_bundle(bundle: Bundle, lanes: np.ndarray) -> None:
 
 @lean_kernel
 def find_largest(bundle: Bundle, outputs: int, choices: np.ndarray) -> None:
-    """Fill the one row of `choices` with the number of each lane's first largest output."""
+    """Write the index of each lane's largest output to `choices[0]`. A tie goes to the first."""
     first = len(bundle.scaling) + 1
     largest = _nan_as_infinity(load(bundle.values, first))
     choice = repeat(0.0)
@@ -134,5 +134,5 @@ def find_largest(bundle: Bundle, outputs: int, choices: np.ndarray) -> None:
 
 @lean_kernel
 def _nan_as_infinity(values: Any) -> Any:
-    """NumPy's argmax, which replays and exports use, takes NaN for the largest."""
+    """Replace NaN with infinity, to match NumPy's argmax, which replays and exports use."""
     return if_above(repeat(np.inf), values, values, repeat(np.inf))

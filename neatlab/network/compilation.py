@@ -1,4 +1,4 @@
-"""Compiles graphs for the forward pass: the order of their nodes, and where each value lies.
+"""This module prepares graphs for the forward pass: it orders the nodes and lays out their values.
 
 A network's values lie in one array of slots: the scaled inputs, a constant 1, its nodes by key
 (so the outputs come first), and those nodes' values of the step before.
@@ -23,7 +23,7 @@ SCALING = np.dtype([("offset", "<f8"), ("spread", "<f8"), ("squashed", "?")])
 
 
 class CompiledNetworks(NamedTuple):
-    """Many networks in flat arrays, as in `Graphs`. They share one scaling of their inputs."""
+    """This holds many networks, ready to run, in flat arrays. They share one input scaling."""
 
     units: np.ndarray
     unit_start: np.ndarray
@@ -45,12 +45,12 @@ def unscaled(inputs: int) -> np.ndarray:
 
 @lean_kernel
 def squash(value: float) -> float:
-    """Return about the value itself near zero, and its logarithm far from zero."""
+    """Return sign(x) * log(1 + |x|), which is about x near zero and tames large values."""
     return math.copysign(math.log(1.0 + abs(value)), value)
 
 
 def observations_of(inputs: np.ndarray, scaling: np.ndarray) -> np.ndarray:
-    """Undo the scaling of inputs that have a column for each row of SCALING."""
+    """Convert scaled inputs back to observations. The last axis has an entry for each input."""
     inputs = inputs.copy()
     squashed = inputs[..., scaling["squashed"]]
     inputs[..., scaling["squashed"]] = np.sign(squashed) * np.expm1(np.abs(squashed))
@@ -75,7 +75,7 @@ def compile_networks(graphs: Graphs, scaling: np.ndarray) -> CompiledNetworks:
 def _link(
     nodes: np.ndarray, connections: np.ndarray, inputs: int, units: np.ndarray, links: np.ndarray
 ) -> None:
-    """Give each node its unit, and its enabled connections in their order as its links."""
+    """Fill in a unit for each node, and group the enabled connections by target as its links."""
     for connection in connections:
         units[node_index(nodes, connection.target)].end += connection.enabled
     first = 0
@@ -105,7 +105,7 @@ def _source_slot(nodes: np.ndarray, connection: np.record, inputs: int) -> int:
 
 @kernel
 def _sort_topologically(units: np.ndarray, links: np.ndarray, first_slot: int) -> None:
-    """Put each unit after those that it reads. The forward links hold no cycle."""
+    """Sort nodes so that each follows those that feed it. Only recurrent links may form cycles."""
     known = np.ones(first_slot + 2 * len(units), np.bool_)
     for unit in units:
         known[unit.slot] = False

@@ -1,4 +1,4 @@
-"""A network as JSON, for champion files and presets. Reading one validates it whole."""
+"""This module gives a network a JSON form, for champions and presets, and validates it."""
 
 from typing import Annotated, Self
 

@@ -1,4 +1,4 @@
-"""The forward pass, over the slots that `compilation` describes."""
+"""This module runs one network's forward pass, over the array of values `compilation` lays out."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from neatlab.network.compilation import LINK, SCALING, UNIT, CompiledNetworks, s
 
 @kernel
 def cleared_values(inputs: int, nodes: int) -> np.ndarray:
-    """The slots of a network that remembers nothing yet."""
+    """Return the array of node values for a network that has not yet taken a step."""
     values = np.zeros(inputs + 1 + 2 * nodes)
     values[inputs] = 1.0
     return values
@@ -23,7 +23,7 @@ def forward(
     observation: np.ndarray,
     values: np.ndarray,
 ) -> None:
-    """One step. Afterwards `values` holds every node's value."""
+    """Run one forward pass on an observation, leaving every node's value in `values`."""
     for index in range(len(scaling)):
         values[index] = (observation[index] - scaling[index].offset) / scaling[index].spread
         if scaling[index].squashed:
@@ -46,7 +46,7 @@ def respond(
     values: np.ndarray,
     levels: np.ndarray,
 ) -> None:
-    """One step that also fills `levels` with the outputs on the scale 0..1."""
+    """Run one forward pass, and fill `levels` with the outputs on the scale 0..1."""
     forward(units, links, scaling, observation, values)
     for unit in units:
         output = unit.slot - len(scaling) - 1
@@ -55,7 +55,7 @@ def respond(
 
 
 class Controller:
-    """Runs one compiled network step by step, and holds its memory between steps.
+    """A controller runs one compiled network step by step, and holds its state between steps.
 
     After `step`, `outputs` holds the output nodes' values, and `levels` the same scaled to 0..1.
     """
@@ -76,7 +76,7 @@ class Controller:
         self.slots[self.inputs + 1 :] = 0
 
     def step(self, observation: np.ndarray) -> None:
-        """Take one observation: a flat float64 array of one number per input."""
+        """Run one forward pass on a flat float64 array with one number for each input."""
         if len(observation) != self.inputs:
             raise ValueError(f"expected {self.inputs} inputs, but got {len(observation)}")
         respond(*self.wiring, observation, self.slots, self.levels)

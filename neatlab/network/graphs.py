@@ -1,4 +1,4 @@
-"""Nodes and connections in flat arrays: the form of genes, and of networks, in both algorithms.
+"""Genomes and networks of every algorithm hold their nodes and connections in these flat arrays.
 
 Inputs have the keys 0..I-1 and no node of their own, outputs the next O keys, and hidden nodes
 those above. A graph's nodes are sorted by key, and its connections by innovation number.
@@ -28,7 +28,7 @@ CONNECTION = np.dtype(
 
 
 class Graphs(NamedTuple):
-    """Graph i owns nodes[node_start[i]:node_start[i + 1]], and its connections likewise."""
+    """This holds many graphs in flat arrays. Graph i has nodes[node_start[i]:node_start[i + 1]]."""
 
     nodes: np.ndarray
     node_start: np.ndarray
@@ -72,7 +72,7 @@ class Graphs(NamedTuple):
 
 
 def starts(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
-    """Where each span begins, and then where the last one ends."""
+    """Return the offset of each of some consecutive spans, and then the end of the last."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.add.accumulate(lengths, out=offsets[1:])
     return offsets
@@ -81,7 +81,7 @@ def starts(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
 def take_spans(
     items: np.ndarray, start: np.ndarray, indices: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The chosen spans of a flat array, and their new starts."""
+    """Return the chosen spans of a flat array, joined, and their offsets in the new array."""
     lengths = start[indices + 1] - start[indices]
     new_start = starts(lengths)
     shifts = np.repeat(start[indices] - new_start[:-1], lengths)
@@ -95,7 +95,7 @@ def span(items: np.ndarray, start: np.ndarray, index: int) -> np.ndarray:
 
 @lean_kernel
 def node_index(nodes: np.ndarray, key: int) -> int:
-    """Where the node with this key lies, or -1 for an input or a key that the graph lacks."""
+    """Return the index of the node with this key, or -1 for an input or an unknown key."""
     low = 0
     high = len(nodes)
     while low < high:

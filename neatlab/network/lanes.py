@@ -1,4 +1,4 @@
-"""Eight floats that kernels treat as one number, in the processor's vector registers.
+"""This module gives kernels a SIMD vector of eight floats, each of which is called a lane.
 
 numba does not vectorise loops this short, so the type is declared to it here. Each lane rounds
 exactly as a single float would.
@@ -45,7 +45,7 @@ _declare_arithmetic(operator.truediv, ir.IRBuilder.fdiv)
 
 @intrinsic
 def load(_: Any, table: Any, row: Any) -> Any:
-    """load(table, row): a row of a contiguous float64 array of shape (rows, LANES)."""
+    """Load a row of a contiguous float64 array of shape (rows, LANES) as a vector."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=8)
@@ -55,7 +55,7 @@ def load(_: Any, table: Any, row: Any) -> Any:
 
 @intrinsic
 def store(_: Any, table: Any, row: Any, lanes: Any) -> Any:
-    """store(table, row, lanes): the reverse of `load`."""
+    """Store a vector in a row of a contiguous float64 array of shape (rows, LANES)."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=8)
@@ -65,7 +65,7 @@ def store(_: Any, table: Any, row: Any, lanes: Any) -> Any:
 
 @intrinsic
 def repeat(_: Any, number: Any) -> Any:
-    """repeat(number): the same number in every lane."""
+    """Return a vector with the same number in every lane."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
         lanes = _VECTOR(ir.Undefined)
@@ -78,7 +78,7 @@ def repeat(_: Any, number: Any) -> Any:
 
 @intrinsic
 def if_above(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
-    """if_above(left, right, then, otherwise): in each lane, `then` if left > right."""
+    """Return a vector with `then` in the lanes where left > right, and `otherwise` in the rest."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
         left, right, then, otherwise = arguments

@@ -1,4 +1,4 @@
-"""One immutable network: the same format for both algorithms, in memory and in files."""
+"""This module defines the immutable network, which all algorithms and files share."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,7 +19,7 @@ MAX_CONNECTIONS = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """See `graphs` for the nodes and connections, and `compilation` for the input scaling."""
+    """A network has NODE and CONNECTION records (see `graphs`), and a SCALING for each input."""
 
     outputs: int
     nodes: np.ndarray
@@ -40,7 +40,7 @@ class Network:
 
     @property
     def keys(self) -> list[int]:
-        """The key behind each of a controller's `values`."""
+        """Return the keys of the inputs, the bias and the nodes, in a controller's order."""
         return [*range(self.inputs), BIAS_INPUT, *self.nodes["key"].tolist()]
 
     @cached_property
@@ -51,7 +51,7 @@ class Network:
         return Controller(self.compiled, 0, self.outputs)
 
     def order(self) -> list[int]:
-        """The nodes' keys, each after those that feed it. Disabled connections count."""
+        """Return the node keys in topological order. Disabled connections count, recurrent not."""
         feeders: dict[int, list[int]] = {key: [] for key in self.nodes["key"].tolist()}
         ends = self.connections[["source", "target", "recurrent"]].tolist()
         for source, target, recurrent in ends:
@@ -60,9 +60,9 @@ class Network:
         return list(TopologicalSorter(feeders).static_order())
 
     def rescaled(self, scaling: np.ndarray) -> "Network":
-        """Return the same function of the observations under another scaling, up to rounding.
+        """Return a network that computes the same function under another input scaling.
 
-        For an input that either scaling squashes, the two agree only near its median.
+        The two differ by rounding. If a scaling squashes an input, they agree only near its median.
         """
         nodes, connections = self.nodes.copy(), self.connections.copy()
         from_input = (connections["source"] >= 0) & (connections["source"] < self.inputs)

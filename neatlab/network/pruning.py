@@ -1,4 +1,4 @@
-"""A view of a network without the structure that cannot reach an output."""
+"""This module removes the parts of a network that cannot affect an output."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from neatlab.network.network import Network
 
 
 def pruned(network: Network) -> Network:
-    """Drop disabled and zero connections, and dead ends. The outputs stay exactly the same."""
+    """Return the network without disabled or zero connections and dead ends. Outputs are equal."""
     live = network.connections[
         network.connections["enabled"] & (network.connections["weight"] != 0)
     ]

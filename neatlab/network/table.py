@@ -1,4 +1,4 @@
-"""The forward pass over the rows of a table, in one compiled call.
+"""This module runs a network's forward pass over all rows of a table, in one compiled call.
 
 A network without memory is computed node by node for a block of rows, in loops that the processor
 vectorises. Its sums are those of `forward`. Its sigmoids and tanh differ in the last bit or two.
@@ -36,14 +36,14 @@ def forward_rows(
     values: np.ndarray,
     outputs: int,
 ) -> np.ndarray:
-    """A step for each of the rows (rows, inputs), in order. Returns (rows, outputs).
+    """Run a forward pass on each row of a (rows, inputs) array in turn. Return (rows, outputs).
 
-    Afterwards `values` holds the last row's, as after `forward`.
+    Afterwards `values` holds the nodes' values for the last row.
     """
     results = np.empty((len(rows), outputs))
     first_output = len(scaling) + 1
     is_needed = _needed_slots(units, links, len(values), first_output, outputs)
-    if is_needed[first_output + len(units) :].any():  # it reads the step before
+    if is_needed[first_output + len(units) :].any():  # the network is recurrent
         for row in range(len(rows)):
             forward(units, links, scaling, rows[row], values)
             for output in range(outputs):
@@ -70,7 +70,7 @@ def forward_rows(
 def _needed_slots(
     units: np.ndarray, links: np.ndarray, slots: int, first_output: int, outputs: int
 ) -> np.ndarray:
-    """Which slots the outputs read in one step, directly or not."""
+    """Return a boolean for each of a network's values: whether an output depends on it."""
     is_needed = np.zeros(slots, np.bool_)
     is_needed[first_output : first_output + outputs] = True
     for unit in units[::-1]:
@@ -84,7 +84,7 @@ def _needed_slots(
 def _take_inputs(
     scaling: np.ndarray, is_needed: np.ndarray, rows: np.ndarray, block: np.ndarray
 ) -> None:
-    """Fill the block's first slots with the scaled inputs and the constant 1."""
+    """Fill a block's first rows with the scaled inputs and the constant 1."""
     for slot in range(len(scaling)):
         if is_needed[slot]:
             offset, spread = scaling[slot].offset, scaling[slot].spread
@@ -126,7 +126,7 @@ def _compute_unit(unit: np.record, links: np.ndarray, block: np.ndarray, count: 
 
 @lean_kernel
 def _exp(power: float) -> float:
-    """For powers within ±700. The library's is a call, which no loop can vectorise."""
+    """Return e to a power within ±700. Unlike a call of math.exp, this can be vectorised."""
     rounded = np.float64(power * (1 / math.log(2.0)) + _ROUNDER)
     twos = rounded - _ROUNDER
     rest = power - twos * _LN2_HIGH - twos * _LN2_LOW

@@ -1,1 +1,1 @@
-"""Episodes to watch, and the process that draws them."""
+"""This package plays episodes for watching, in a process that draws them."""

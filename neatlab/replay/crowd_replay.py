@@ -1,4 +1,4 @@
-"""Plays many networks on one seed for watching: in one world if they can share it."""
+"""This module plays many networks on one seed for watching, in one world if they can share it."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from neatlab.tasks.task import Task
 
 class CrowdFrame(NamedTuple):
     step: int
-    steps: int | None  # after which all have ended, if that is known yet
+    steps: int | None  # the length of the longest episode, if that is known yet
     frames_per_second: float
     picture: Picture | None
     alive: np.ndarray
@@ -27,7 +27,7 @@ class CrowdReplay:
         self._scene = task.crowd(networks, seed, limit) or BoardWall(task, networks, seed, limit)
 
     def frame(self, step: int, canvas: Canvas, colours: Sequence[str], focus: int) -> CrowdFrame:
-        """Once the player in focus is dead, the picture follows the best of the living."""
+        """Return a step's frame. If the player in focus is dead, follow the best living player."""
         scene = self._scene
         scene.seek(step)
         alive = scene.alive

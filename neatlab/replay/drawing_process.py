@@ -1,4 +1,4 @@
-"""What a drawing process does. SDL and OpenGL live there, so that they never meet Qt."""
+"""These functions run in a drawing process, which keeps SDL and OpenGL apart from Qt."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,16 +9,16 @@ from neatlab.replay.replay import Replay, Trace
 
 Show = Replay | CrowdReplay | Match
 
-_shows: list[Show] = []  # at most one
+_shows: list[Show] = []  # the replay or match that is loaded, if any
 
 
 def start() -> None:
-    """Import what drawing needs, ahead of the first picture."""
+    """Import pygame ahead of time, so that the first picture comes sooner."""
     import pygame  # noqa: F401
 
 
 def load(kind: Callable[..., Show], *arguments: Any) -> Trace | None:
-    """Replace what is on show. A replay of one network gives its trace."""
+    """Replace the loaded replay or match. Return the trace, if it is one network's replay."""
     while _shows:
         _shows.pop().close()
     _shows.append(show := kind(*arguments))
@@ -26,5 +26,5 @@ def load(kind: Callable[..., Show], *arguments: Any) -> Trace | None:
 
 
 def frame(*arguments: Any) -> Any:
-    """See `frame` of the kind that is on show."""
+    """Return a frame of the loaded replay or match."""
     return _shows[0].frame(*arguments)

@@ -1,4 +1,4 @@
-"""A human against a network, on one seed."""
+"""This module lets a human play against a network, on the same seed."""
 
 from collections.abc import Mapping, Sequence, Set
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from neatlab.tasks.task import Task, episodes_of, new_heartbeat
 
 
 class MatchFrame(NamedTuple):
-    """Once the human's episode has an `ending`, the network's score is its whole episode's."""
+    """A frame of a match. After the human's episode ends, it shows the network's final score."""
 
     step: int
     frames_per_second: float
@@ -36,7 +36,7 @@ class Match:
     def frame(
         self, step: int, canvas: Canvas, colours: Sequence[str], held: Set[str]
     ) -> MatchFrame:
-        """Play on to a step, with these keys held."""
+        """Advance the match to `step` with these keys held, and return that step's frame."""
         scene = self._scene
         while self._step < step and scene.ending is None:
             scene.advance(held)

@@ -1,4 +1,4 @@
-"""Plays one episode for watching. Seeking simulates again from the seed; no frame is kept."""
+"""This module replays one episode. It keeps no frames: seeking back simulates from the seed."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -15,17 +15,17 @@ from neatlab.tasks.task import MAX_STEPS, Task
 
 @dataclass(frozen=True)
 class Trace:
-    """Row t of `values` holds the network's decision after t steps, laid out as `Network.keys`."""
+    """A trace records what a network computed and earned in an episode, with a row per step."""
 
-    values: np.ndarray
-    levels: np.ndarray  # its outputs on the scale 0..1
+    values: np.ndarray  # every node's value, in the order of `Network.keys`
+    levels: np.ndarray  # the outputs, on the scale 0..1
     rewards: np.ndarray
     score: float
     ending: str
     frames_per_second: float
     legend: dict[str, str]
-    remembers: bool  # from one step to the next
-    choices: np.ndarray  # the number of its largest legal output
+    remembers: bool  # whether the network keeps its state between steps
+    choices: np.ndarray  # the index of the largest legal output
 
     @property
     def steps(self) -> int:
@@ -36,11 +36,11 @@ class Frame(NamedTuple):
     step: int
     picture: np.ndarray | None
     gauges: dict[str, str]
-    is_drawn: bool  # if so, no picture means that the task has none
+    is_drawn: bool  # whether a picture was asked for; if so, None means that the task has none
 
 
 class Replay:
-    """It has the global generators to itself, so that several can be watched side by side."""
+    """A replay shows one episode. Its own global random state keeps it apart from other replays."""
 
     def __init__(self, task: Task[Any], network: Network, seed: int, limit: int) -> None:
         self._network = network
@@ -53,7 +53,7 @@ class Replay:
         self._step = self.trace.steps
 
     def frame(self, step: int, canvas: Canvas | None) -> Frame:
-        """The scene after so many steps. Without a canvas, nothing is drawn."""
+        """Return the frame after `step` steps. Without a canvas, the frame has no picture."""
         step = min(step, self.trace.steps)
         with self._chance:
             if step < self._step:
@@ -96,7 +96,7 @@ class Replay:
 
 
 def decision(network: Network, trace: Trace, step: int) -> tuple[dict[int, float], np.ndarray]:
-    """Each node's value by its key, and the signal on each connection, after so many steps."""
+    """Return each node's value by its key, and each connection's signal, at a step of a trace."""
     step = min(step, trace.steps - 1)
     keys = network.keys
     links = network.connections

@@ -1,4 +1,4 @@
-"""A wall of boards: the crowd of any 2-D task whose players cannot share a picture."""
+"""This module shows many networks on a 2-D task whose players cannot share one picture."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,7 +19,7 @@ FRAME, FRAME_IN_FOCUS = 2, 4  # pixels
 
 
 class BoardWall(CrowdScene):
-    """A player counts as dead once it has ended before the others."""
+    """A grid with a board for each player. Players that end before the last one count as dead."""
 
     steps: int
 
@@ -72,7 +72,7 @@ class BoardWall(CrowdScene):
             replay.close()
 
     def _board(self, player: int, canvas: Canvas) -> Image.Image | None:
-        """One that has ended is drawn only once."""
+        """Return a player's picture. It is cached, so a finished episode is drawn only once."""
         wanted = min(self.step, self._lifetimes[player]), canvas
         if player not in self._boards or self._boards[player][0] != wanted:
             pixels = self._replays[player].frame(*wanted).picture

@@ -1,1 +1,1 @@
-"""The machinery to declare and validate settings."""
+"""This package declares and validates settings."""

@@ -1,4 +1,4 @@
-"""A setting is declared once; the panel, `--set`, presets and the reference all read that."""
+"""A setting is declared once. The panel, `--set`, presets and the docs all read the declaration."""
 
 import json
 import typing
@@ -15,7 +15,7 @@ from neatlab.settings import portable
 
 
 class Effect(Enum):
-    """What an edit does to a run under way. The values are shown to users."""
+    """An effect says what editing a setting does to a live run. The values are shown to users."""
 
     BREEDING = "applies at the next generation"
     FITNESS = "applies at the next generation, and resets the records of best fitness"
@@ -26,7 +26,7 @@ class Effect(Enum):
 
 @dataclass(frozen=True)
 class Declaration:
-    """One setting.
+    """A declaration gives one setting's default, label, help, bounds and effect on a run.
 
     `mirrors` names the statistic that holds its value while a run moves it. A switch that stands
     `beside` shares the panel's row of the setting before it. A number may also be one of `words`.
@@ -58,7 +58,7 @@ class Declaration:
 
     @property
     def has_rows(self) -> bool:
-        """Whether it is a list of lists, such as points."""
+        """Return whether the setting is a list of lists, such as points."""
         return typing.get_origin(self.item_type) is tuple
 
     @property
@@ -68,7 +68,7 @@ class Declaration:
 
     @property
     def expects(self) -> str:
-        """The allowed values, in words."""
+        """Return the setting's allowed values in words, for an error message."""
         if self.choices:
             return ("any of " if self.is_list else "one of ") + ", ".join(self.choices)
         if self.low is not None:
@@ -77,7 +77,7 @@ class Declaration:
         return {bool: "true or false", str: "text"}.get(self.type, "a table such as {name = 1}")
 
     def parse(self, value: Any) -> Any:
-        """The value in this setting's type. Raises ValueError with what was expected."""
+        """Convert a value to this setting's type, or raise ValueError with what was expected."""
         problem = ValueError(f"expected {self.expects}, but got {spell(value)}")
         if isinstance(value, str) and value.strip().lower() in self.words:
             return value.strip().lower()
@@ -105,7 +105,7 @@ class Declaration:
 
 
 def _noun(kind: Any, plural: str = "") -> str:
-    """A type of numbers in words, such as "list of lists of 2 numbers"."""
+    """Return a numeric type in words, such as "list of lists of 2 numbers"."""
     if typing.get_origin(kind) is not tuple:
         return ("whole number" if kind is int else "number") + plural
     parts = typing.get_args(kind)
@@ -119,7 +119,7 @@ def _holds_bool(value: Any) -> bool:
 
 
 def spell(value: Any) -> str:
-    """A value much as it is typed in a preset."""
+    """Return a value as text, much as it is typed in a preset."""
     if isinstance(value, float):
         return f"{value:.10g}"
     if isinstance(value, dict):
@@ -128,14 +128,14 @@ def spell(value: Any) -> str:
 
 
 def setting(default: Any, label: str, help: str, *bounds: float, **details: Any) -> Any:
-    """Declare a field of a `Section`; see `Declaration`. Numbers state their bounds."""
+    """Declare a field of a `Section`. A number needs both bounds; `Declaration` lists the rest."""
     low, high = bounds or (None, None)
     return Declaration(default, label, help, low, high, **details)
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 class Section:
-    """A named group of settings: a table in a preset, and a fold in the panel."""
+    """A section is a named group of settings: a table in a preset, and a fold in the panel."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -147,21 +147,21 @@ class Section:
         cls.declared = _declarations(cls)
 
     def __init__(self, **values: Any) -> None:
-        """Takes values that are parsed already; those left out get their defaults."""
+        """Set the fields from values that are already parsed. The others get their defaults."""
         for field, declaration in self.declared.items():
             setattr(self, field, values.get(field, declaration.default))
 
     @classmethod
     def extended_by(cls, values: Mapping[str, Any]) -> type["Section"]:
-        """The section to hold these values, if some of them declare further settings."""
+        """Return the section class for these values, which may declare further settings."""
         return cls
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
-        """(key, reason) for each value that cannot work with the others of this section."""
+        """Yield (key, reason) for each value that cannot work with the others of this section."""
         return iter(())
 
     def unused(self) -> Iterator[str]:
-        """The fields that have no effect, given the others of this section."""
+        """Yield the fields that have no effect, given the other values of this section."""
         return iter(())
 
 

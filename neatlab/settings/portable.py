@@ -1,4 +1,4 @@
-"""Values that TOML or JSON cannot hold, written as tables such as {"$value" = "none"}."""
+"""This module writes values that TOML or JSON cannot hold as tables like {"$value" = "none"}."""
 
 import math
 from typing import Any

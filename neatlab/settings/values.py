@@ -1,4 +1,4 @@
-"""A complete, valid set of settings, and the way to change one."""
+"""This module holds a complete, valid set of settings, and checks changes to it."""
 
 import difflib
 import tomllib
@@ -18,7 +18,7 @@ class Problem(NamedTuple):
 
 
 class InvalidSettings(SettingsError):
-    """Every problem at once, so that one round of fixes is enough."""
+    """This error lists every invalid setting at once, so that one round of fixes is enough."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = list(problems)
@@ -29,7 +29,7 @@ class InvalidSettings(SettingsError):
 
 
 class Settings(Mapping[str, Any]):
-    """An immutable map from dotted keys, such as `mutation.add_node`, to valid values."""
+    """Settings are an immutable map from dotted keys, such as `mutation.add_node`, to values."""
 
     def __init__(self, sections: Iterable[Section]) -> None:
         self.sections = {section.name: section for section in sections}
@@ -56,7 +56,7 @@ class Settings(Mapping[str, Any]):
         return cast(AnySection, self.sections[section.name])
 
     def parsed(self, changes: Mapping[str, Any]) -> dict[str, Any]:
-        """The changes in their settings' types, each checked by itself."""
+        """Convert each changed value to its setting's type, or raise InvalidSettings."""
         declared = self.declared
         values = {}
         problems = []
@@ -81,7 +81,7 @@ class Settings(Mapping[str, Any]):
         return settings
 
     def unchecked(self, values: Mapping[str, Any]) -> Self:
-        """With values that are parsed already, whether or not they work together."""
+        """Return a copy with these parsed values, without checking that they work together."""
         fields = {name: dict(vars(section)) for name, section in self.sections.items()}
         for key, value in values.items():
             name, _, field = key.partition(".")
@@ -89,7 +89,7 @@ class Settings(Mapping[str, Any]):
         return type(self)(type(section)(**fields[name]) for name, section in self.sections.items())
 
     def _extended_by(self, changes: Mapping[str, Any]) -> Self:
-        """With any settings that the changes themselves declare."""
+        """Return a copy with any new settings that the changes declare, such as a game's."""
         sections = []
         for name, section in self.sections.items():
             prefix = f"{name}."
@@ -114,7 +114,7 @@ def _unknown(key: str, declared: Iterable[str]) -> str:
 
 
 def typed_value(text: str) -> Any:
-    """What a user typed, read as in a preset; a bare word needs no quotes."""
+    """Parse typed text as a TOML value. Text that is not one, such as a bare word, stays text."""
     try:
         return tomllib.loads(f"value = {text}")["value"]
     except (tomllib.TOMLDecodeError, RecursionError):

@@ -1,1 +1,1 @@
-"""What networks are asked to do. Tasks know nothing of evolution."""
+"""Tasks are the problems that networks are scored on. They know nothing of evolution."""

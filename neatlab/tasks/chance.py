@@ -1,4 +1,4 @@
-"""The global generators of `random` and `numpy.random`, from which users' code often draws."""
+"""This module seeds and isolates `random` and `numpy.random`, which users' code often uses."""
 
 import random
 import threading
@@ -20,13 +20,15 @@ def seed_globals(seed: int) -> None:
 
 
 def globals_were_used(seed: int) -> bool:
-    """Whether anything has drawn since `seed_globals(seed)`. Seed them again after asking."""
+    """Return whether the global generators were used since `seed_globals(seed)`. Reseed after."""
     return _draw() != _first_draw(seed)
 
 
 class OwnChance:
-    """Inside it, the global generators go on from where they were when it was last left.
-    Outside it they are as if it had never been entered."""
+    """A context with its own state of the global random generators, kept between entries.
+
+    Code outside the context draws the same numbers as if it had never been entered.
+    """
 
     def __init__(self) -> None:
         self._inside: tuple[Any, Any] | None = None

@@ -1,4 +1,4 @@
-"""Gymnasium's ids as `gymnasium.make` takes them: with no version, or after a module's name."""
+"""This module parses Gymnasium ids, which may lack a version or begin with a module's name."""
 
 import re
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def newest(id: str, known: Iterable[str]) -> str:
-    """Return the id of the highest known version for an id with none, and any other as it is."""
+    """Add the highest known version to an id that has none. Return any other id unchanged."""
     if re.search(r"-v\d+$", id):
         return id
     pattern = re.compile(rf"{re.escape(id)}-v(\d+)")
@@ -20,6 +20,6 @@ def modules_in(names: Iterable[object]) -> list[str]:
 
 
 def split(name: str) -> tuple[str | None, str]:
-    """Return the module that a name begins with, if any, and the rest."""
+    """Split `module:Env-v1` into the module and the id. The module is None if there is none."""
     found = re.fullmatch(r"([\w./\\-]{2,}):([\w./-]+)", name)
     return (found[1], found[2]) if found and not Path(name).is_file() else (None, name)

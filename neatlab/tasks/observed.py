@@ -1,4 +1,4 @@
-"""What networks observe in an episode, summed up so that their inputs can be scaled."""
+"""This module sums up what networks observe in episodes, so that their inputs can be scaled."""
 
 import numpy as np
 
@@ -6,7 +6,8 @@ from neatlab.core.compiled import kernel, lean_kernel
 
 SAMPLES = 8
 GOLDEN_RATIO = 1.618033988749895  # its multiples have evenly spread fractions
-# One input in one episode: sums of its values, and a few of them from all over the episode.
+# SUMS describes one input in one episode: sums of its values, and samples from all over the
+# episode.
 SUMS = np.dtype(
     [
         *(("count", "<f8"), ("total", "<f8"), ("sizes", "<f8"), ("squares", "<f8")),
@@ -16,13 +17,13 @@ SUMS = np.dtype(
 
 
 def without_samples(sums: np.ndarray) -> np.ndarray:
-    """Return SUMS as plain numbers, with a last axis for the four sums."""
+    """Return the count and the three sums of each SUMS record as floats, along a new last axis."""
     return sums.view("<f8").reshape(*sums.shape, -1)[..., :4]
 
 
 @lean_kernel
 def observe(observation: np.ndarray, sums: np.ndarray) -> None:
-    """Add an observation to the SUMS of each input. Numbers that are not finite are passed over."""
+    """Add an observation to each input's running sums. Skip any number that is not finite."""
     step = sums[0].count
     # This is reservoir sampling, with a fixed sequence in place of random numbers.
     turn = step * GOLDEN_RATIO

@@ -1,4 +1,4 @@
-"""The fixed networks and seeds with which a task is checked before a run."""
+"""Probes are the fixed networks and seeds with which a task is tested before a run."""
 
 import hashlib
 from typing import Any
@@ -11,12 +11,12 @@ from neatlab.network.graphs import CONNECTION, NODE, Graphs
 from neatlab.tasks.observed import SUMS, without_samples
 
 COUNT = 4
-SEEDS = (4, 8, 12)  # of the class that no run trains, validates or tests on
+SEEDS = (4, 8, 12)  # no run trains, validates or tests on these seeds
 MOST_INPUTS_EACH = 16
 
 
 def networks(inputs: int, outputs: int) -> CompiledNetworks:
-    """Random ones with no hidden node. Their outputs lie in 0..1, which any task takes."""
+    """Return fixed random networks with no hidden node. Their outputs of 0..1 suit any task."""
     rng = np.random.default_rng(0)
     fan_in = min(inputs, MOST_INPUTS_EACH)
     graphs = []
@@ -35,7 +35,7 @@ def networks(inputs: int, outputs: int) -> CompiledNetworks:
 
 
 def digest(*arrays: Any) -> str:
-    """Return a short hash of what the probes did. Runs store it, so it leaves out the samples."""
+    """Return a short hash of test episodes. Observation samples are left out, as in stored runs."""
     parts = [
         without_samples(each) if each.dtype == SUMS else each for each in map(np.asarray, arrays)
     ]

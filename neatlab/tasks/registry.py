@@ -1,4 +1,4 @@
-"""The tasks, by the name that presets use."""
+"""This module lists the tasks, by the names that presets use."""
 
 import pkgutil
 from typing import Any

@@ -1,4 +1,4 @@
-"""The ways to watch a task: one network, a crowd of them, or a human against a network."""
+"""Scenes are the ways to watch a task: one network, many at once, or a human against a network."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence, Set
@@ -13,7 +13,7 @@ from neatlab.tasks.games.kit.picture import Picture
 
 
 def gauges_of(figures: Mapping[Any, Any]) -> dict[str, str]:
-    """The numbers among these, as labels and short texts."""
+    """Format the numeric values of a mapping for display. Return their texts by label."""
     gauges = {}
     for name, value in figures.items():
         if isinstance(value, Real):
@@ -24,9 +24,9 @@ def gauges_of(figures: Mapping[Any, Any]) -> dict[str, str]:
 
 
 class Footprints(NamedTuple):
-    """Where episodes have ended: a byte for each cell of a square grid over an area of the world.
+    """Footprints are a heat map of where episodes have ended, on a square grid over `area`.
 
-    It is 0 where none has, and larger where more have.
+    `levels` has a byte for each cell: 0 where no episode has ended, and larger where more have.
     """
 
     area: tuple[float, float, float, float]  # left, top, width and height
@@ -35,96 +35,96 @@ class Footprints(NamedTuple):
 
 
 class Canvas(NamedTuple):
-    """The pixels that a picture may fill, the theme around it, and what else to show in it."""
+    """A canvas asks for a picture: it gives the largest size in pixels, the theme and overlays."""
 
     width: int
     height: int
     dark: bool
-    input: int | None = None  # to point out
+    input: int | None = None  # the input whose sensor is highlighted
     footprints: Footprints | None = None
 
     def enlarged(self, pixels: int) -> "Canvas":
-        """So that its longer side has at least so many."""
+        """Return this canvas, scaled up until its longer side has at least `pixels`."""
         scale = max(pixels / max(self.width, self.height), 1)
         return self._replace(width=round(scale * self.width), height=round(scale * self.height))
 
 
 class Scene(ABC):
-    """One network in one episode, played a step at a time for watching.
+    """A scene plays one network's episode a step at a time, for watching.
 
-    `controller` holds the decision that the network has just made.
+    `controller` is the running network, and holds the outputs that it has just computed.
     """
 
     frames_per_second: float = 30
     legend: Mapping[str, str] = {}  # what the picture's colours mean
-    legal: np.ndarray | None = None  # which outputs may be acted on now, if not all
+    legal: np.ndarray | None = None  # the action mask over the outputs, or None if all are legal
     controller: Controller
     ending: str | None
 
     @abstractmethod
     def begin(self, network: Network, seed: int) -> None:
-        """Go to the start of an episode, and let the network look at it."""
+        """Start an episode, and give the network its first observation."""
 
     @abstractmethod
     def advance(self) -> float:
-        """Act, look again unless that sets `ending`, and return what the step scored."""
+        """Take the network's action and return the reward. Observe again unless it was the last."""
 
     @abstractmethod
     def draw(self, canvas: Canvas) -> np.ndarray | None:
-        """RGB rows, as with Gymnasium's `rgb_array`; None if the task has no picture."""
+        """Return the picture as a (height, width, 3) RGB array, or None if the task has none."""
 
     @abstractmethod
     def gauges(self) -> dict[str, str]:
-        """The few figures to show beside the picture."""
+        """Return the figures to show beside the picture, as texts by label."""
 
     def close(self) -> None:  # noqa: B027 - most scenes hold nothing
         """Release the simulator."""
 
 
 class CrowdScene(ABC):
-    """Many networks on one seed. Each plays just as it would alone."""
+    """A crowd scene shows many networks on one seed. Each plays just as it would alone."""
 
     frames_per_second: float
-    steps: int | None  # after which all have ended; None while that is not known
+    steps: int | None  # the length of the longest episode, or None while that is not known
     step: int
 
     @property
     @abstractmethod
     def alive(self) -> np.ndarray:
-        """For each player, whether it is still playing or has ended well."""
+        """Return a boolean for each player: whether it is still playing or has succeeded."""
 
     @property
     @abstractmethod
     def scores(self) -> np.ndarray:
-        """Each player's so far."""
+        """Return each player's score so far."""
 
     @abstractmethod
     def seek(self, step: int) -> None:
-        """Go to a step, or to the end if that comes first."""
+        """Move all players to `step`, or to the last step if the episodes end sooner."""
 
     @abstractmethod
     def draw(self, canvas: Canvas, colours: Sequence[str], focus: int) -> Picture | None:
-        """The player in focus lies on top. None if the task has no picture."""
+        """Draw all players, with player `focus` on top. Return None if the task has no picture."""
 
     def close(self) -> None:  # noqa: B027 - most scenes hold nothing
         """Release the simulators."""
 
 
 class MatchScene(ABC):
-    """A human and a network on one seed, a step at a time."""
+    """A match scene lets a human and a network play the same seed, a step at a time."""
 
     frames_per_second: float
-    keys: Mapping[str, str]  # what each does, by its name: left, right, up, down or space
-    ending: str | None  # of the human's episode
+    keys: Mapping[str, str]  # what each key (left, right, up, down or space) does
+    ending: str | None  # how the human's episode ended
     scores: tuple[float, float]  # the human's and the network's, so far
 
     @abstractmethod
     def advance(self, held: Set[str]) -> None:
-        """Both take a step: the human as these keys say, and the network unless it has ended."""
+        """Step the human's episode with these keys held, and the network's unless it has ended."""
 
     @abstractmethod
     def draw(self, canvas: Canvas, colours: Sequence[str]) -> Picture:
-        """`colours` are the human's and the network's."""
+        """Draw both players. `colours` holds the human's colour and then the network's."""
 
     def close(self) -> None:  # noqa: B027 - most scenes hold nothing
         """Release the simulators."""

@@ -1,4 +1,4 @@
-"""The task of a neat-python script. Only that script can score a network on it."""
+"""This module stands for the task of a neat-python script, which only that script can score."""
 
 from types import MappingProxyType
 from typing import NoReturn
@@ -25,7 +25,7 @@ class ScriptSettings(Section, name="script", title="Script"):
 
 
 class ScriptTask(Task[ScriptSettings]):
-    """A step is one genome that the script has scored."""
+    """A placeholder for a neat-python script's task. Each genome it scores counts as one step."""
 
     name = "script"
     section = ScriptSettings

@@ -1,6 +1,6 @@
-"""Observations into inputs, and outputs into actions, from plain descriptions of the spaces.
+"""This module turns observations into network inputs, and network outputs into actions.
 
-Exported policies carry a copy of this file's functions, so they may use NumPy alone.
+It reads plain descriptions of spaces. Exported policies copy its functions, so they use only NumPy.
 """
 
 from collections.abc import Callable, Mapping
@@ -12,14 +12,14 @@ MASK = "action_mask"
 
 
 def width(space: dict[str, Any]) -> int:
-    """How many inputs or outputs stand for a space. A choice takes one for each option."""
+    """Return how many inputs or outputs a space needs. A discrete space needs one per option."""
     if "parts" in space:
         return sum(width(part) for part in space["parts"])
     return space["n"] if space["kind"] == "discrete" else int(np.prod(space["shape"]))
 
 
 def reader(space: dict[str, Any]) -> Callable[[Any], np.ndarray]:
-    """A function from an observation to a new flat float64 array."""
+    """Return a function that flattens an observation into a new float64 array."""
     if "keep" in space:
         whole = reader(space["whole"])
         keep = np.array(space["keep"])
@@ -40,7 +40,7 @@ def reader(space: dict[str, Any]) -> Callable[[Any], np.ndarray]:
 
 
 def actor(space: dict[str, Any]) -> Callable[[np.ndarray, np.ndarray], Any]:
-    """A function from the outputs, and the same on the scale 0..1, to a legal action."""
+    """Return a function from a network's outputs, raw and on the scale 0..1, to a valid action."""
     kind = space["kind"]
     if "parts" in space:
         return _parts_actor(space)
@@ -63,9 +63,9 @@ def observed_mask(observation: Any) -> Any:
 
 
 def mask_flattener(space: dict[str, Any]) -> Callable[[Any], np.ndarray]:
-    """Return a function from an action mask to a boolean for each output.
+    """Return a function that flattens an action mask to a boolean for each network output.
 
-    A space of several choices takes their masks in one row, or nested as the space is.
+    If an action has several discrete parts, their masks may be in one row or nested like the space.
     """
     count, can_be_masked = width(space), _has_only_choices(space)
 
@@ -82,12 +82,12 @@ def mask_flattener(space: dict[str, Any]) -> Callable[[Any], np.ndarray]:
 
 
 def legal_only(outputs: np.ndarray, legal: np.ndarray | None) -> np.ndarray:
-    """Return the outputs with the illegal ones lowered, so that the best legal one is chosen."""
+    """Return the outputs with the illegal ones at -inf, so that argmax picks a legal action."""
     return outputs if legal is None else np.where(legal, outputs, -np.inf)
 
 
 def given_mask(space: dict[str, Any], observation: Any, mask: Any) -> np.ndarray:
-    """Return the legal outputs by a mask that a caller gives, or else by the observation's."""
+    """Return a boolean for each output, from `mask` or else from the observation's action mask."""
     mask = observed_mask(observation) if mask is None else mask
     if mask is None:
         raise ValueError(f'this task has an action mask: call act(observation, info["{MASK}"])')
@@ -136,8 +136,8 @@ def _box_actor(
 def _large_integer_actor(
     space: dict[str, Any], shape: tuple[int, ...]
 ) -> Callable[[np.ndarray, np.ndarray], Any]:
-    """In Python's integers, since a float cannot hold every integer of this size."""
-    most = int(np.iinfo(space["dtype"]).max)  # as a float, it is one too many
+    """Return the output-to-action function for a Box of integers too large for floats to hold."""
+    most = int(np.iinfo(space["dtype"]).max)  # as a float, this bound would round up by one
     ends = zip(space["low"], space["high"], strict=True)
     bounds = [(min(int(low), most), min(int(high), most)) for low, high in ends]
 

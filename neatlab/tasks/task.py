@@ -1,4 +1,4 @@
-"""What every task offers: a description, episodes to score networks on, and a scene to watch."""
+"""This module defines what every task offers: a description, episodes to score, and a scene."""
 
 import math
 from abc import ABC, abstractmethod
@@ -21,18 +21,18 @@ from neatlab.tasks.user.code import UserCode
 if TYPE_CHECKING:
     from neatlab.tasks.games.kit.editor import WorldEditor
 
-MOST_BOARDS = 12  # on a wall whose boards each have a simulator
+MOST_BOARDS = 12  # the most networks to show at once, if each needs its own simulator
 MAX_STEPS = 1_000_000
-# An episode to play: a network by its index, a seed and a step limit. A RESULT is what it gave.
-# Fitness drives selection, and may be shaped. The score is in the task's own unit: it chooses the
-# champion, and is compared with the threshold.
+# An EPISODE says what to play: a network's index, a seed and a step limit. In its RESULT, fitness
+# drives selection and may be shaped. The score is in the task's own unit: it chooses the champion,
+# and is compared with the threshold.
 EPISODE = np.dtype([("network", "i8"), ("seed", "i8"), ("limit", "i8")])
 RESULT = np.dtype([("fitness", "f8"), ("score", "f8"), ("steps", "i8")])
 # A heartbeat is an array that a task shares with whoever waits for it. The task counts up
 # heartbeat[BEATS] as it makes progress, and gives up once heartbeat[STOP] is set.
 STOP, BEATS = 0, 1
 
-# Whether the networks that play together affect each other's scores, or have none when alone.
+# Networks that play together may affect each other's scores, or need each other to score at all.
 Company = Literal["irrelevant", "matters", "needed"]
 
 Rules = TypeVar("Rules", bound=Section)
@@ -43,7 +43,7 @@ def new_heartbeat() -> np.ndarray:
 
 
 def episodes_of(networks: np.ndarray, seeds: np.ndarray, limit: int) -> np.ndarray:
-    """Each network on each seed, network by network. `seeds` is one row, or one per network."""
+    """Return an EPISODE for each network on each seed. `seeds` is one row, or a row per network."""
     episodes = np.empty((len(networks), seeds.shape[-1]), EPISODE)
     episodes["network"] = networks[:, None]
     episodes["seed"] = seeds
@@ -52,22 +52,22 @@ def episodes_of(networks: np.ndarray, seeds: np.ndarray, limit: int) -> np.ndarr
 
 
 def as_number(reward: Any) -> float:
-    """A reward or a fitness as users' code returns it. None counts as NaN."""
+    """Convert a reward or fitness that a user's code has returned to a float. None becomes NaN."""
     if isinstance(reward, np.ndarray):
         reward = reward.item()
     return math.nan if reward is None else float(reward)
 
 
 class Backend(Enum):
-    """Where a task's episodes are played."""
+    """A backend says where a task's episodes are played."""
 
-    CALLER = auto()  # too quick to be worth handing out
-    THREADS = auto()  # compiled, and frees the GIL
+    CALLER = auto()  # in the calling thread, for episodes too quick to hand out
+    THREADS = auto()  # for compiled code, which frees the GIL
     PROCESSES = auto()
 
 
 class Spec(Document):
-    """A task's inputs, outputs, threshold and step limit, and what `Task.check` measured.
+    """A spec describes a task: its inputs, outputs and limits, and what `Task.check` found.
 
     An input named "group: part" is drawn beside the others of its group.
     """
@@ -77,54 +77,54 @@ class Spec(Document):
     outputs: list[str] = Field(min_length=1, max_length=MAX_OUTPUTS)
     observation_space: dict[str, Any]
     action_space: dict[str, Any]
-    unit: str  # of the score
+    unit: str  # the unit of the score
     threshold: float | None
     step_limit: int = Field(ge=1, le=MAX_STEPS)
-    measures: Measures = Field({}, max_length=MAX_MEASURES)  # of an episode's behaviour
-    is_masked: bool = False  # it says which actions are legal, and the best of those is taken
-    is_exact: bool = False  # it is deterministic, so one episode gives the true score
-    # What `Task.check` found by playing:
+    measures: Measures = Field({}, max_length=MAX_MEASURES)  # the behaviour descriptor's parts
+    is_masked: bool = False  # the task has an action mask, and the best legal action is taken
+    is_exact: bool = False  # the task is deterministic, so one episode gives the true score
+    # `Task.check` finds the rest by playing.
     repeats: bool = True  # the same network and seed give the same episode
-    ends: bool = True  # it ends its episodes itself, or has a step limit
+    ends: bool = True  # the task ends its episodes itself, or has a step limit
     company: Company = "irrelevant"
-    code_digest: str = ""  # of the user's code that defines it
-    probe_digest: str = ""  # of the check's episodes
+    code_digest: str = ""  # a hash of the user's code that defines the task
+    probe_digest: str = ""  # a hash of the test episodes
 
 
 class Rollouts(NamedTuple):
-    """What `Task.play` returns: a RESULT for each episode.
+    """Rollouts are what `Task.play` returns. Each array has a row for each episode.
 
-    `observed` has a row for each episode too, with the SUMS of each input, for input scaling.
-    So has `behaviours`, with the task's measures.
+    A row is a RESULT in `results`, each input's SUMS (for input scaling) in `observed`, and the
+    behaviour descriptor in `behaviours`.
     """
 
     results: np.ndarray
     observed: np.ndarray | None = None
-    used_rng: bool = False  # an episode drew from a generator, which no exact task may
+    used_rng: bool = False  # an episode drew random numbers, so the task is not deterministic
     behaviours: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
 class Task(ABC, Generic[Rules]):
-    """A task under its settings, with any code of a user's that defines it."""
+    """A task is a problem that networks are scored on, with its settings and any user's code."""
 
     name: ClassVar[str]
     section: ClassVar[type[Section]]
     backend: ClassVar[Backend]
     can_play: ClassVar[bool] = True  # if not, a script's training scores are all that there is
-    # A task whose episodes leave nothing to choose gives their settings here, by field.
+    # A task that allows no choice of episode settings gives their values here, by field.
     fixed_episodes: ClassVar[Mapping[str, Any] | None] = None
-    steps_are_dear: ClassVar[bool] = False  # a step costs far more than a network's answer does
+    steps_are_dear: ClassVar[bool] = False  # a step costs far more than a forward pass
     remembers: ClassVar[bool] = True  # a network keeps its memory from one step to the next
     can_cut_episodes: ClassVar[bool] = True  # an episode has a score at any step
-    may_have_fitness_unit: ClassVar[bool] = False  # one that is not the score's
+    may_have_fitness_unit: ClassVar[bool] = False  # fitness may be in another unit than the score
     plays_together: ClassVar[bool] = False  # one call scores all, as `eval_genomes` does
-    how_to_measure: ClassVar[str] = ""  # what a user must add for it to have a behaviour
-    general: ClassVar[Mapping[str, Any]] = {}  # where it needs others than the general settings
+    how_to_measure: ClassVar[str] = ""  # tells a user how to add a behaviour descriptor
+    general: ClassVar[Mapping[str, Any]] = {}  # overrides the general default settings
 
     rules: Rules
     code: UserCode | None = field(default=None, kw_only=True, compare=False)
-    # After so long, an episode that cannot be cut counts as endless.
+    # An episode that cannot be cut short counts as endless after this many seconds.
     seconds_allowed: float = field(default=math.inf, kw_only=True, compare=False)
 
     @property
@@ -133,65 +133,65 @@ class Task(ABC, Generic[Rules]):
 
     @property
     def is_2d(self) -> bool:
-        """Whether it is drawn in 2-D, and so cheaply enough to show many at once."""
+        """Return whether the task is drawn in 2-D, which is cheap enough to show many at once."""
         return True
 
     @property
     def largest_crowd(self) -> int:
-        """How many networks can be watched at once."""
+        """Return how many networks can be watched at once."""
         return MOST_BOARDS if self.is_2d else 0
 
     @property
     def shares_world(self) -> bool:
-        """Whether its crowd is drawn in one world, and not as a wall of boards."""
+        """Return whether many players are drawn in one world, rather than on a board each."""
         return False
 
     @property
     def measures_are_place(self) -> bool:
-        """Whether its first two measures are a place in its picture."""
+        """Return whether the first two behaviour measures are an (x, y) in the task's picture."""
         return False
 
     @property
     def has_keys(self) -> bool:
-        """Whether a human may be able to play it."""
+        """Return whether the task may have keyboard controls for a human player."""
         return False
 
     @property
     def is_stock(self) -> bool:
-        """Whether it is an environment of Gymnasium's own that is known not to hang or crash."""
+        """Return whether this is a built-in Gymnasium environment, known not to hang or crash."""
         return False
 
     def with_code(self, code: UserCode | None) -> Self:
-        """Bound to that code if it defines this task, so that no other run ever runs it."""
+        """Return a copy of the task that holds the user's code only if that code defines it."""
         offer = code.offer(self.title) if code else None
         return replace(self, code=code if offer and offer.task == self.name else None)
 
     @abstractmethod
     def describe(self) -> Spec:
-        """Its inputs, outputs and limits."""
+        """Return the task's inputs, outputs and limits, without playing."""
 
     def check(self, heartbeat: np.ndarray) -> Spec:
-        """The description, completed by playing a little. Our own tasks declare it all."""
+        """Return the description with what test episodes show. Built-in tasks need to play none."""
         return self.describe()
 
     @abstractmethod
     def play(
         self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
     ) -> Rollouts:
-        """Play each EPISODE. A result depends on nothing but its network, seed and limit."""
+        """Play each episode. Its result must depend only on its network, seed and step limit."""
 
     @abstractmethod
     def scene(self) -> Scene:
-        """A new one, in which to watch an episode."""
+        """Return a new scene, in which one network's episode can be watched."""
 
     def crowd(self, networks: Sequence[Network], seed: int, limit: int) -> CrowdScene | None:
-        """With None, each network is shown in a `scene` of its own."""
+        """Return a scene that shows all networks together, or None if each needs its own scene."""
         return None
 
     def match(self, network: Network, seed: int) -> MatchScene | None:
-        """A human against the network, if the task `has_keys`."""
+        """Return a scene in which a human plays against the network, or None if there is none."""
         return None
 
     def editor(self) -> "WorldEditor | None":
-        """Of its world, if that can be edited with the mouse."""
+        """Return the mouse editor of the task's world, such as a maze, or None if it has none."""
         return None

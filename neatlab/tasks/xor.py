@@ -1,4 +1,4 @@
-"""XOR: four cases, with an exact score."""
+"""This module defines the XOR task, whose four cases give an exact score."""
 
 from types import MappingProxyType
 
@@ -20,12 +20,12 @@ MEASURES: Measures = {f"answer to {a:g}, {b:g}": (0, 1) for a, b in CASES}
 
 
 class XorSettings(Section, name="xor", title="XOR"):
-    """XOR has none."""
+    """XOR has no settings."""
 
 
 @kernel
 def answer(units: np.ndarray, links: np.ndarray, scaling: np.ndarray, case: np.ndarray) -> float:
-    """A network's output on the scale 0..1, with nothing remembered of other cases."""
+    """Return a network's output for one XOR case, on the scale 0..1, from a cleared state."""
     levels = np.zeros(1)
     respond(units, links, scaling, case, cleared_values(2, len(units)), levels)
     return levels[0]
@@ -33,7 +33,7 @@ def answer(units: np.ndarray, links: np.ndarray, scaling: np.ndarray, case: np.n
 
 @kernel
 def _play(compiled: CompiledNetworks, episodes: np.ndarray, answers: np.ndarray) -> np.ndarray:
-    """Fitness is 4 less the summed squared error; the score counts the right answers."""
+    """Score networks on XOR. Fitness is 4 less the squared error; the score counts cases right."""
     results = np.zeros(len(episodes), RESULT)
     for index in range(len(results)):
         result = results[index]
@@ -80,7 +80,7 @@ class Xor(Task[XorSettings]):
 
 
 class XorScene(Scene):
-    """Goes through the four cases, on the surface of the network's output."""
+    """This scene steps through the four XOR cases, over a map of the network's output."""
 
     frames_per_second = 1
     legend = {"output 1": "#e69f00", "output 0": "#3d8fc6"}  # noqa: RUF012

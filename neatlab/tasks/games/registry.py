@@ -1,4 +1,4 @@
-"""The built-in games. They are named here, not imported, so that `import neatlab` stays quick."""
+"""This module lists the built-in games without importing them, so `import neatlab` stays quick."""
 
 import gymnasium
 
@@ -12,7 +12,7 @@ GAMES = (
 
 
 def register_games() -> None:
-    """Make each game the Gymnasium environment `neatlab/NAME-v0`."""
+    """Register each built-in game as the Gymnasium environment `neatlab/NAME-v0`."""
     for game in GAMES:
         gymnasium.register(
             f"neatlab/{game.partition(':')[2]}-v0",

@@ -1,1 +1,1 @@
-"""Gymnasium environments as tasks."""
+"""This package turns Gymnasium environments into tasks."""

@@ -1,4 +1,4 @@
-"""Checks an environment before a run: does a seed repeat, do seeds differ, does an episode end?"""
+"""This module tests whether an environment's seeds repeat and differ, and its episodes end."""
 
 import inspect
 import random
@@ -20,10 +20,10 @@ from neatlab.tasks.gym.rewards import one_reward
 from neatlab.tasks.task import BEATS, Spec
 from neatlab.tasks.user.loading import OLD_GYM
 
-STEPS = 100  # of each episode that is compared
+STEPS = 100  # the steps of each episode that are compared
 MOST_REUSES = 12
 _GENERATORS = random.Random, np.random.Generator, np.random.RandomState
-# What holds the seed or a wrapped environment, and says nothing of an episode.
+# These attributes hold the seed or a wrapped environment, and say nothing of an episode.
 _BOOKKEEPING = {"_np_random", "_np_random_seed", "spec", "_cached_spec", "env"}
 
 
@@ -38,7 +38,10 @@ class _Trajectory(NamedTuple):
 def check_environment(
     make: Callable[[], gymnasium.Env], spec: Spec, masks: bool, heartbeat: np.ndarray
 ) -> Spec:
-    """`spec.ends` comes in false if the environment has no step limit."""
+    """Play test episodes, and return `spec` with what they show. Refuse ill-seeded environments.
+
+    The caller sets `spec.ends` to False if the environment has no step limit.
+    """
     play = partial(_play, spec=spec, masks=masks, heartbeat=heartbeat)
 
     def play_fresh(seed: int, steps: int = STEPS) -> tuple[_Trajectory, bool]:
@@ -70,7 +73,7 @@ def check_environment(
 
 
 def play_briefly(environment: gymnasium.Env, spec: Spec, heartbeat: np.ndarray) -> str:
-    """A digest of the first steps of one episode, under fixed actions."""
+    """Play the first steps of an episode with fixed actions, and return a hash of them."""
     return _play(environment, probes.SEEDS[0], STEPS // 4, spec, True, heartbeat).digest
 
 
@@ -119,9 +122,9 @@ def _reset(environment: gymnasium.Env, seed: int, title: str) -> Any:
 def _varies_on_reuse(
     make: Callable[[], gymnasium.Env], play: Callable[..., _Trajectory], fresh: _Trajectory
 ) -> bool:
-    """Short episodes are tried more often, since a few draws can agree by luck."""
+    """Return whether one seed gives different episodes when an environment instance is reused."""
     seed = probes.SEEDS[0]
-    count = min(2 * STEPS // fresh.steps, MOST_REUSES)
+    count = min(2 * STEPS // fresh.steps, MOST_REUSES)  # short episodes can agree by luck
     environment, used_rng = make_seeded(make, seed)
     with closing(environment):
         for _ in range(count):
@@ -134,7 +137,7 @@ def _varies_on_reuse(
 def _stuck_generators(
     make: Callable[[], gymnasium.Env], trajectories: tuple[_Trajectory, ...]
 ) -> list[str]:
-    """The attributes that hold a generator which `reset` does not seed."""
+    """Return the names of the environment's random generators that `reset` does not seed."""
     first, second = trajectories[0].start, trajectories[1].start
     with closing(make()) as environment:
         names = [name for name, value in _items(environment) if isinstance(value, _GENERATORS)]
@@ -155,7 +158,7 @@ def _attributes(environment: gymnasium.Env) -> dict[str, bytes | None]:
 def _pickled(value: Any) -> bytes | None:
     try:
         return cloudpickle.dumps(value)
-    except Exception:  # such as a physics engine's world, of which we then know nothing
+    except Exception:  # some values, such as a physics engine's world, cannot be pickled
         return None
 
 

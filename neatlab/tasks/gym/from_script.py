@@ -1,4 +1,4 @@
-"""Turns an id, a class or an instance from the calling script into code that workers can run."""
+"""This module turns a script's environment (an id, class or instance) into code for workers."""
 
 import pickle
 import runpy
@@ -30,7 +30,7 @@ _ADDED_BY_MAKE = (
 
 
 class ScriptEnvironment(NamedTuple):
-    """With no constructor, it is the stock environment of that id under these options."""
+    """A recipe for a script's environment. With no constructor, `name` is a Gymnasium id."""
 
     name: str
     constructor: Callable[..., gymnasium.Env] | None
@@ -38,8 +38,10 @@ class ScriptEnvironment(NamedTuple):
 
 
 def registered_by_script(needed: str) -> dict[str, EnvSpec]:
-    """The ids that a new process would lack, or know otherwise. Unless it is the `needed` one, an
-    id that cannot be sent to that process is left out."""
+    """Return the Gymnasium ids that the script has registered or changed, which workers lack.
+
+    An id that cannot be pickled is left out, unless it is the `needed` one.
+    """
     stock = _stock_registry()
     own = {"__main__", *imported_own_modules()}
     found = {}
@@ -59,7 +61,7 @@ def registered_by_script(needed: str) -> dict[str, EnvSpec]:
 
 
 def environment_from(what: Any) -> ScriptEnvironment:
-    """`what` is an environment, its class, or a function that makes one."""
+    """Return the recipe for an environment, given its instance, its class or a factory function."""
     if not isinstance(what, gymnasium.Env):
         name = getattr(what, "__name__", "")
         return ScriptEnvironment(name if name.isidentifier() else "Environment", what, {})
@@ -77,7 +79,7 @@ def environment_from(what: Any) -> ScriptEnvironment:
 
 
 def _stock_settings(environment: gymnasium.Env) -> dict[str, Any] | None:
-    """The settings that name it, if `gymnasium.make` alone made it from a stock id."""
+    """Return settings that recreate an unmodified built-in Gymnasium environment, or else None."""
     spec = environment.unwrapped.spec
     wrapping = list(layers(environment))[:-1]
     if (
@@ -104,14 +106,14 @@ def _stock_settings(environment: gymnasium.Env) -> dict[str, Any] | None:
 
 
 def _plays_alike(original: gymnasium.Env, make: Callable[[], gymnasium.Env]) -> bool:
-    """One that does not even repeat itself cannot be told from its copy."""
+    """Return whether `make`'s copies play as the original does, or are too random to compare."""
     task = GymTask(EnvironmentSettings(id=next(iter(gymnasium.registry))))
     spec = task.spec_of(original).with_changes(title=_name_of(original), step_limit=100)
 
     def played(environment: gymnasium.Env) -> str:
         core = environment.unwrapped
         mode = environment.unwrapped.render_mode
-        core.render_mode = None  # it must open no window
+        core.render_mode = None  # playing must not open a window
         seed_episode(environment, probes.SEEDS[0], constructor_drew=False)
         try:
             return play_briefly(environment, spec, new_heartbeat())
@@ -128,7 +130,7 @@ def _plays_alike(original: gymnasium.Env, make: Callable[[], gymnasium.Env]) -> 
 
 
 def _name_of(environment: gymnasium.Env) -> str:
-    """Never a registered id, which would stand for the unwrapped one without this code."""
+    """Return a name for an environment. It is never a registered id, which means the bare one."""
     spec = environment.unwrapped.spec
     outermost = type(environment)
     if spec is None:
@@ -138,7 +140,7 @@ def _name_of(environment: gymnasium.Env) -> str:
 
 @cache
 def _stock_registry() -> dict[str, EnvSpec]:
-    """The script may have registered its ids before it imported neatlab."""
+    """Return Gymnasium's registry as shipped, without the ids that a script has registered."""
     current = dict(gymnasium.registry)
     gymnasium.registry.clear()
     try:
@@ -150,7 +152,10 @@ def _stock_registry() -> dict[str, EnvSpec]:
 
 
 def _same(ours: EnvSpec, stock: EnvSpec) -> bool:
-    """A stock entry point that is a function only raises, to say what became of its id."""
+    """Return whether a registry entry is still as Gymnasium ships it.
+
+    A shipped entry point that is a function is only a stub, which says that its id is retired.
+    """
     if callable(stock.entry_point):
         return getattr(ours.entry_point, "__module__", "") == gymnasium.envs.__name__
     return ours == stock

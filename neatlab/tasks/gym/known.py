@@ -1,17 +1,17 @@
-"""What the inputs and outputs of well-known environments mean, after Gymnasium's documentation."""
+"""This module names the inputs and outputs of well-known environments, after Gymnasium's docs."""
 
 from typing import NamedTuple
 
 
 class KnownEnvironment(NamedTuple):
-    """`is_reusable`: a used environment is tested to play as a fresh one does."""
+    """What we know of an environment. `is_reusable` says that a used one plays like a new one."""
 
     inputs: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
     is_reusable: bool = False
     is_open_ended: bool = False  # its registered threshold is a mark to pass, not a solution
-    endings: tuple[str, str] = ("ended", "ended")  # after a last reward below, and above, zero
-    touches_down: bool = False  # its observations are the lander's
+    endings: tuple[str, str] = ("ended", "ended")  # after a negative and a positive last reward
+    touches_down: bool = False  # whether it has LunarLander's observations
 
 
 _JOINTS = ("back thigh", "back shin", "back foot", "front thigh", "front shin", "front foot")
@@ -86,7 +86,7 @@ KNOWN = {
         outputs=("left", "down", "right", "up"), is_reusable=True, endings=("fell in", "arrived")
     ),
     "LunarLanderContinuous-v3": KnownEnvironment(is_reusable=True, touches_down=True),
-    # Making one of these anew costs more than a short episode of it.
+    # Making one of these environments costs more than playing a short episode in it.
     **dict.fromkeys(
         (
             *("InvertedDoublePendulum-v5", "InvertedPendulum-v5", "Reacher-v5", "Swimmer-v5"),

@@ -1,4 +1,4 @@
-"""LunarLander with many landers in one picture. Each flies in a stock environment of its own."""
+"""This module draws many LunarLanders in one picture. Each flies in its own environment."""
 
 from collections.abc import Callable, Sequence, Set
 from typing import Any
@@ -20,7 +20,7 @@ HUMAN_STEPS_PER_SECOND = 30
 
 
 class Flight:
-    """One lander's episode, and its state after each step so far."""
+    """A flight is one lander's episode. It records the lander's state after each step."""
 
     def __init__(self, scene: EnvironmentScene, network: Network, seed: int, limit: int) -> None:
         self.scene = scene
@@ -56,7 +56,7 @@ class Flight:
 
 
 class LanderScene(Scene):
-    """One lander, in the same picture as the crowd's, and not in Gymnasium's own."""
+    """This scene draws one lander in the crowd's style, in place of Gymnasium's own picture."""
 
     def __init__(self, scene: EnvironmentScene, limit: int) -> None:
         self._scene = scene
@@ -86,7 +86,7 @@ class LanderScene(Scene):
 
 
 class LanderCrowd(CrowdScene):
-    """A step of all takes milliseconds, so none is simulated before it is wanted."""
+    """Many landers fly on one seed. Steps take milliseconds, so each is simulated on demand."""
 
     def __init__(
         self,
@@ -137,7 +137,7 @@ class LanderMatch(MatchScene):
         self._renderer = self._human.renderer()
 
     def advance(self, held: Set[str]) -> None:
-        """One engine fires at a time, so keys that are held together take turns."""
+        """Step both landers. Only one engine can fire, so keys held together take turns."""
         human = self._human
         actions = [action for key, (_, action) in KEYS.items() if key in held] or [0]
         human.advance(actions[len(human.states) % len(actions)])

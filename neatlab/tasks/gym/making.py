@@ -1,4 +1,4 @@
-"""Makes an environment from its id or its constructor, and reads its own limits."""
+"""This module makes and seeds Gymnasium environments, and reads their limits."""
 
 import inspect
 import sys
@@ -19,7 +19,7 @@ from neatlab.tasks.user.loading import MANY_AGENTS, is_pettingzoo
 
 Constructor = Callable[..., gymnasium.Env]
 
-# Wrappers whose `step` hands the reward on as it is.
+# These `step` methods of wrappers pass the reward on unchanged.
 _KEEPING_REWARDS = {
     kind.step
     for kind in (
@@ -42,7 +42,7 @@ class OwnLimits(NamedTuple):
 def make_environment(
     id: str, constructor: Constructor | None, options: Mapping[str, Any], draws: bool
 ) -> gymnasium.Env:
-    """A new environment. Gymnasium adds no step limit to it, since the caller counts steps."""
+    """Make an environment without Gymnasium's step limit, since the caller counts the steps."""
     try:
         make = partial(_construct, constructor) if constructor else partial(_make_registered, id)
         environment = make(**options)
@@ -64,7 +64,7 @@ def make_environment(
 
 
 def make_seeded(make: Callable[[], gymnasium.Env], seed: int) -> tuple[gymnasium.Env, bool]:
-    """An environment that is ready for `reset(seed=seed)`, and whether making it used chance."""
+    """Make and seed an environment. Return it, and whether its constructor drew random numbers."""
     seed_globals(seed)
     environment = make()
     used_rng = globals_were_used(seed)
@@ -73,7 +73,7 @@ def make_seeded(make: Callable[[], gymnasium.Env], seed: int) -> tuple[gymnasium
 
 
 def seed_episode(environment: gymnasium.Env, seed: int, constructor_drew: bool) -> None:
-    """Seed every generator in reach, also where `reset` does not pass its seed on."""
+    """Seed the global, the environment's and its spaces' generators, in case `reset` does not."""
     # A constructor may have seeded the globals itself, and the episode must not repeat its draws.
     seed_globals(abs(MAX_SEED - seed) if constructor_drew else seed)
     environment.unwrapped.np_random, _ = seeding.np_random(seed)
@@ -82,7 +82,7 @@ def seed_episode(environment: gymnasium.Env, seed: int, constructor_drew: bool) 
 
 
 def own_generators_were_used(environment: gymnasium.Env, seed: int) -> bool:
-    """Whether anything has drawn from them since `seed_episode`."""
+    """Return whether the environment or its spaces drew random numbers since `seed_episode`."""
     generators = [environment.unwrapped.np_random]
     generators += [space.np_random for space in _spaces(environment)]
     return any(
@@ -92,15 +92,18 @@ def own_generators_were_used(environment: gymnasium.Env, seed: int) -> bool:
 
 
 def layers(environment: gymnasium.Env) -> Iterator[gymnasium.Env]:
-    """Its wrappers from the outside in, and then the environment itself."""
+    """Yield an environment's wrappers from the outside in, and then the environment itself."""
     yield environment
     if isinstance(environment, gymnasium.Wrapper):
         yield from layers(environment.env)
 
 
 def own_limits(environment: gymnasium.Env, id: str | None) -> OwnLimits:
-    """Those registered under `id`. With none, a wrapper has those of what it wraps, but for a
-    threshold that it has made void."""
+    """Return an environment's step limit and reward threshold, as registered under `id`.
+
+    With no id, use those of the wrapped environment. Its threshold is dropped if a wrapper may
+    change the rewards or the step limit.
+    """
     wrapping = list(layers(environment))[:-1]
     limits = [each._max_episode_steps for each in wrapping if isinstance(each, wrappers.TimeLimit)]
     if id is not None:
@@ -117,7 +120,7 @@ def own_limits(environment: gymnasium.Env, id: str | None) -> OwnLimits:
 
 
 def _spaces(environment: gymnasium.Env) -> list[gymnasium.Space]:
-    """Those from which the environment itself may sample, each once."""
+    """Return the unwrapped environment's action and observation spaces, without duplicates."""
     core = environment.unwrapped
     found = [getattr(core, name, None) for name in ("action_space", "observation_space")]
     return list({id(space): space for space in found if space is not None}.values())

@@ -1,4 +1,4 @@
-"""Finds which actions an environment calls legal, in any of the three usual ways."""
+"""This module reads an environment's action mask from a method, the info or the observation."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -12,12 +12,12 @@ from neatlab.tasks import spaces
 METHOD = "action_masks"
 REMEDY = "To play without it, set environment.masks to false."
 
-# From an observation and its info to a boolean for each output, or to None if all are legal.
+# A mask reader maps an observation and its info to a boolean per output, or None if all are legal.
 MaskReader = Callable[[Any, Any], np.ndarray | None]
 
 
 def declares_mask(environment: gymnasium.Env) -> bool:
-    """Whether it is known to offer a mask before it is played. One in `info` shows only then."""
+    """Return whether an environment shows an action mask before play. A mask in `info` does not."""
     seen = environment.observation_space
     is_observed = isinstance(seen, gymnasium.spaces.Dict) and spaces.MASK in seen.spaces
     return is_observed or environment.has_wrapper_attr(METHOD)

@@ -1,4 +1,4 @@
-"""Meters watch an episode of a Gymnasium environment, and then give its behaviour."""
+"""A meter watches an episode of a Gymnasium environment, and returns its behaviour descriptor."""
 
 import math
 from collections.abc import Callable
@@ -19,20 +19,20 @@ TOUCHDOWN: Measures = {"touchdown position": (-1.0, 1.0), "touchdown speed": (-3
 
 
 class Meter:
-    """This one measures nothing."""
+    """A meter computes an episode's behaviour descriptor. This base class returns an empty one."""
 
     def see(self, observation: Any) -> None:
-        """Take the observation after a step."""
+        """Record the observation that follows a step."""
 
     def behaviour(self, observation: Any, info: dict[str, Any]) -> Any:
-        """Given the last step's observation and info."""
+        """Return the episode's behaviour descriptor, given its last observation and info."""
         return ()
 
 
 class TouchdownMeter(Meter):
-    """The lander's x and vertical speed as a leg first touches, as in pyribs's tutorial.
+    """This meter gives the lander's x and vertical speed at touchdown, as in pyribs's tutorial.
 
-    If none does, they are its last x and its fastest fall.
+    If no leg touches the ground, it gives the last x and the fastest fall.
     """
 
     def __init__(self) -> None:
@@ -71,7 +71,7 @@ class MeanMeter(LastMeter):
 
 
 class InfoMeter(Meter):
-    """What the environment itself reports."""
+    """This meter returns the behaviour that the environment reports in its last `info`."""
 
     def __init__(self, measures: Measures) -> None:
         self._measures = measures
@@ -81,7 +81,7 @@ class InfoMeter(Meter):
 
 
 class Metering(NamedTuple):
-    """An environment's measures, and how to make an episode's meter."""
+    """This pairs an environment's behaviour measures with a function that makes their meter."""
 
     measures: Measures
     new_meter: Callable[[], Meter]
@@ -90,7 +90,7 @@ class Metering(NamedTuple):
 def metering_of(
     environment: gymnasium.Env, settings: EnvironmentSettings, names: list[str], is_lander: bool
 ) -> Metering:
-    """The chosen observations, or else the environment's own measures. `names` are the inputs'."""
+    """Return how to measure behaviour: by the chosen inputs, or as the environment does."""
     if settings.measures:
         return _of_observations(environment.observation_space, settings, names)
     if is_lander:

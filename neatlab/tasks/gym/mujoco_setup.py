@@ -1,4 +1,4 @@
-"""What MuJoCo's environments need from us. None of it touches their physics."""
+"""This module sets up MuJoCo's logging and drawing. It never changes the physics."""
 
 import logging
 import os
@@ -14,14 +14,14 @@ def is_stock(id: str) -> bool:
 
 
 def route_warnings() -> None:
-    """Left alone, MuJoCo prints them and drops a log file into the working folder."""
+    """Send MuJoCo's warnings to `logging`, or it would print them and leave a log file behind."""
     import mujoco
 
     mujoco.set_mju_user_warning(logging.getLogger("mujoco").info)
 
 
 def prepare_drawing(environment: Any) -> None:
-    """Any other kind of environment is left alone."""
+    """Make a MuJoCo environment quick to draw, with a tracking camera. Leave other kinds alone."""
     if not hasattr(environment, "mujoco_renderer"):
         return
     import mujoco
@@ -33,7 +33,7 @@ def prepare_drawing(environment: Any) -> None:
     if (camera := mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_CAMERA, "track")) >= 0:
         environment.mujoco_renderer.camera_id = camera
     floors = (model.geom_type == mujoco.mjtGeom.mjGEOM_PLANE) & (model.geom_matid >= 0)
-    model.geom_size[floors, :2] = 0  # endless
+    model.geom_size[floors, :2] = 0  # a size of 0 makes the floor endless
     model.mat_texrepeat[model.geom_matid[floors]] = 1
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ.setdefault("MUJOCO_GL", "egl")

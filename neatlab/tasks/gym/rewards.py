@@ -1,4 +1,4 @@
-"""Reads the reward that an environment's step returns."""
+"""This module reads the reward that an environment's step returns."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""An episode of a Gymnasium environment, to watch."""
+"""This module plays an episode of a Gymnasium environment step by step, for watching."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -69,7 +69,7 @@ class EnvironmentScene(Scene):
     def draw(self, canvas: Canvas) -> np.ndarray | None:
         if self._environment is None or self._environment.render_mode != "rgb_array":
             return None
-        # Drawing must not use up the draws that the episode would make.
+        # Rendering must not use up random numbers that the episode would draw.
         generator = self._environment.unwrapped.np_random.bit_generator
         state = generator.state
         with OwnChance():
@@ -78,7 +78,8 @@ class EnvironmentScene(Scene):
         return picture
 
     def gauges(self) -> dict[str, str]:
-        """An environment that we know nothing of also shows the numbers in its `info`."""
+        """Return the score and step count to display, and for an unknown environment its `info`
+        too."""
         gauges = {"Return": f"{self._score:,.1f}", "Steps": f"{self._steps:,}"}
         if self._known == KnownEnvironment() and isinstance(self._info, Mapping):
             gauges = gauges | gauges_of(self._info) | gauges

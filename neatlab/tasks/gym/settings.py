@@ -1,4 +1,4 @@
-"""The settings of a Gymnasium environment."""
+"""This module declares the settings of a Gymnasium environment."""
 
 from collections.abc import Iterator
 from typing import Literal

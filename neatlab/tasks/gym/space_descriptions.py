@@ -1,4 +1,4 @@
-"""Describes Gymnasium's spaces in the plain form that `spaces` reads, and names their numbers."""
+"""This module describes Gymnasium's spaces as plain dictionaries, and names their components."""
 
 import math
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _SUPPORTED = "neatlab takes Box, Discrete, MultiDiscrete, MultiBinary, Tuple and
 
 
 def checked_width(space: spaces.Space, what: str, limit: int) -> int:
-    """How many numbers stand for a space. Too many are refused before anything is built."""
+    """Return how many numbers a space flattens to. Refuse an unsupported or too large space."""
     leaves = dict(_leaves(space, what))
     causes = [
         f"{path} is a {type(leaf).__name__} space, which has no fixed set of numbers."
@@ -45,7 +45,7 @@ def _parts(space: spaces.Space) -> dict[Any, spaces.Space]:
 
 
 def _leaves(space: spaces.Space, path: str) -> Iterator[tuple[str, spaces.Space]]:
-    """Each space that has no parts, and the expression that picks it out."""
+    """Yield each innermost space of nested Dicts and Tuples, with a path such as `action[0]`."""
     if not isinstance(space, spaces.Dict | spaces.Tuple):
         yield path, space
     for key, part in _parts(space).items():
@@ -53,7 +53,7 @@ def _leaves(space: spaces.Space, path: str) -> Iterator[tuple[str, spaces.Space]
 
 
 def _width(space: spaces.Space) -> float:
-    """Infinite for a space that no fixed set of numbers can stand for."""
+    """Return how many numbers a space flattens to, or infinity if their count is not fixed."""
     if isinstance(space, spaces.Dict | spaces.Tuple):
         return sum(map(_width, _parts(space).values()))
     if isinstance(space, spaces.MultiDiscrete):
@@ -97,7 +97,7 @@ def described(space: spaces.Space) -> dict[str, Any]:
 
 
 def _box(space: spaces.Box) -> dict[str, Any]:
-    # An open side lies 2 from the closed one, and a box open on both spans -1..1.
+    # An unbounded side is put 2 from the bounded one. A box with neither bound spans -1..1.
     lows, highs = [], []
     for low, high, has_low, has_high in zip(
         space.low.ravel().tolist(),
@@ -124,7 +124,7 @@ def _box(space: spaces.Box) -> dict[str, Any]:
 
 
 def _plain_bound(bound: Any, inward: float) -> float:
-    """A float where one is exact. A large integer stays one, and a long double is rounded in."""
+    """Return a Box's bound as a float, rounded inward. An integer too large for one is kept."""
     nearest = float(bound)
     if isinstance(bound, int):
         return nearest if nearest == bound else bound

@@ -1,4 +1,4 @@
-"""A Gymnasium environment as a task: one from its registry, or one that a user's code defines."""
+"""This module makes a task of a Gymnasium environment, whether registered or a user's own."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -29,7 +29,7 @@ from neatlab.tasks.task import BEATS, RESULT, STOP, Backend, Rollouts, Spec, Tas
 LANDER = "LunarLander-v3"
 MOST_LANDERS = 150
 
-_reusable: dict[str, gymnasium.Env] = {}  # this process's last stock environment, by its settings
+_reusable: dict[str, gymnasium.Env] = {}  # the last reusable environment, by its settings
 
 
 class GymTask(Task[EnvironmentSettings]):
@@ -52,7 +52,7 @@ class GymTask(Task[EnvironmentSettings]):
 
     @property
     def shares_world(self) -> bool:
-        """The lander's drawing knows its stock actions only."""
+        """Return whether this is the discrete LunarLander, whose landers can share one picture."""
         return self._known is KNOWN[LANDER] and not self.rules.options.get("continuous")
 
     @property
@@ -113,7 +113,7 @@ class GymTask(Task[EnvironmentSettings]):
             return check_environment(make, spec, self._reads_masks, heartbeat)
         except NeatlabError:
             raise
-        except Exception:  # it may be rare; if not, the run shows it and can be mended
+        except Exception:  # the error may be rare; if not, the run will show it
             return spec.with_changes(ends=True)
 
     def play(
@@ -126,7 +126,7 @@ class GymTask(Task[EnvironmentSettings]):
         results = np.zeros(len(episodes), RESULT)
         observed = np.zeros((len(episodes), len(spec.inputs)), SUMS)
         behaviours = np.zeros((len(episodes), len(spec.measures)))
-        beats = heartbeat.data  # quicker to count in than the array
+        beats = heartbeat.data  # a memoryview is quicker to count in than the array
         reads_masks = self._reads_masks
         used_rng = False
         for index, (network, seed, limit) in enumerate(episodes.tolist()):
@@ -198,7 +198,7 @@ class GymTask(Task[EnvironmentSettings]):
 
     @property
     def _id(self) -> str:
-        """The id with its version. A user's code may register a newer one as it runs."""
+        """Return the environment's id with its version. A user's code may register a newer one."""
         return gym_ids.newest(self.rules.id, gymnasium.registry)
 
     @property
@@ -207,7 +207,7 @@ class GymTask(Task[EnvironmentSettings]):
 
     @property
     def _constructor(self) -> making.Constructor | None:
-        """Asking also runs the user's code, which registers its ids."""
+        """Run the user's code, which registers its ids. Return its constructor for this id."""
         return self.code.definitions.constructors.get(self.rules.id) if self.code else None
 
     def _make(self, draws: bool) -> gymnasium.Env:
@@ -216,7 +216,7 @@ class GymTask(Task[EnvironmentSettings]):
 
     @contextmanager
     def _environment(self, seed: int) -> Iterator[tuple[gymnasium.Env, bool]]:
-        """One for an episode, and whether making it used chance."""
+        """Yield an environment for one episode, and whether its constructor drew random numbers."""
         if self._known.is_reusable:
             key = repr((self.rules.id, self.rules.options))
             if key not in _reusable:
@@ -224,7 +224,7 @@ class GymTask(Task[EnvironmentSettings]):
                 _reusable[key] = self._make(draws=False)
             yield _reusable[key], True
             return
-        _ = self._constructor  # so that the user's import does not draw under this seed
+        _ = self._constructor  # run the user's code first, so that it does not draw on this seed
         environment, constructor_drew = making.make_seeded(partial(self._make, draws=False), seed)
         with environment:
             yield environment, constructor_drew
@@ -246,7 +246,10 @@ def _has_drawn(environment: gymnasium.Env, seed: int) -> bool:
 
 
 def _own_names(environment: gymnasium.Env, key: str, count: int) -> tuple[str, ...]:
-    """Those that its metadata gives. A wrapper may have changed the spaces that they name."""
+    """Return the input or output names that an environment's metadata lists under `key`.
+
+    Their count is not checked if a wrapper has replaced the spaces.
+    """
     names = environment.metadata.get(key)
     if names is None:
         return ()
@@ -261,5 +264,5 @@ def _own_names(environment: gymnasium.Env, key: str, count: int) -> tuple[str, .
 
 
 def _named(known: tuple[str, ...], generic: list[str]) -> list[str]:
-    """Options can change an environment's spaces, and its known names then no longer fit."""
+    """Return the known names, or the generic ones if an option has changed the space's size."""
     return list(known) if len(known) == len(generic) else generic

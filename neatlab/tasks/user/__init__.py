@@ -1,1 +1,1 @@
-"""Users' own code: reading it, binding it to a run, and fitness functions as tasks."""
+"""This package reads and runs users' own code, and makes tasks of their functions and games."""

@@ -1,4 +1,4 @@
-"""What a user's function returns for one network."""
+"""This module checks what a user's fitness function returns for one network."""
 
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ class Appraisal(NamedTuple):
 
     @classmethod
     def of(cls, returned: Any, measures: Measures) -> "Appraisal":
-        """A fitness or, where there are measures, a pair of a fitness and a behaviour."""
+        """Check a returned fitness, or a (fitness, behaviour) pair if the task has measures."""
         is_pair = isinstance(returned, tuple | list) and len(returned) == 2
         if measures and not is_pair:
             raise TaskError(

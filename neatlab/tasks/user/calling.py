@@ -1,4 +1,4 @@
-"""A network as a function that users call."""
+"""This module wraps a network as a function that users can call."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,13 +12,13 @@ from neatlab.tasks.observed import SUMS, observe, observe_rows
 
 
 class Outputs(np.ndarray):
-    """An array that also has a list's `index`, for the habit `outputs.index(max(outputs))`."""
+    """This array of outputs also has a list's `index`, for `outputs.index(max(outputs))`."""
 
     def index(self, value: float) -> int:
         return self.tolist().index(value)
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        """Whatever is computed from it is a plain array or number."""
+        """Make the result of any computation on the outputs a plain array or number."""
         plain = array.view(np.ndarray)
         return plain[()] if return_scalar else plain
 
@@ -30,7 +30,7 @@ class Outputs(np.ndarray):
 
 
 class NetworkFunction:
-    """A network as a function from inputs to outputs. Recurrent ones remember until `reset`."""
+    """This wraps a network as a function. A recurrent network keeps its state until `reset`."""
 
     def __init__(
         self, controller: Controller, on_call: Callable[["NetworkFunction"], None] = lambda _: None
@@ -42,8 +42,10 @@ class NetworkFunction:
         self.observed = np.zeros(controller.inputs, SUMS)
 
     def __call__(self, inputs: ArrayLike) -> np.ndarray:
-        """The outputs for one set of inputs of any shape, or a row of them for each row of a
-        table that has a column for each input. A table's rows are steps, in their order."""
+        """Return the outputs for one set of inputs, of any shape.
+
+        Given a (rows, inputs) table, take a step for each row in order, and return (rows, outputs).
+        """
         given = np.asarray(inputs, np.float64)
         if given.ndim == 2 and given.shape[1] == self.controller.inputs:
             return self._call_with_rows(given)
@@ -51,7 +53,7 @@ class NetworkFunction:
         return self._outputs.copy()
 
     def activate(self, inputs: ArrayLike) -> list[float]:
-        """The outputs for one set of inputs, as a list."""
+        """Return the outputs for one set of inputs as a list, as neat-python does."""
         self._step(np.asarray(inputs, np.float64))
         return self.controller.outputs.tolist()
 

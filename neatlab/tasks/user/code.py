@@ -1,4 +1,4 @@
-"""A user's code, bound to the tasks that need it. No file that neatlab opens can name any.
+"""This module binds a user's code to its tasks. No run, preset or champion file can load code.
 
 A worker process holds one `UserCode` for its whole life, so two runs never share a module.
 """
@@ -32,7 +32,7 @@ _resident: "UserCode | None" = None  # in a worker: the code that it was started
 
 @dataclass(frozen=True, eq=False)
 class UserCode:
-    """Files and modules that a user named together, or objects from the calling script."""
+    """This is a user's code: files and modules loaded together, or the calling script's objects."""
 
     imports: tuple[Import, ...] = ()
     objects: ScriptObjects | None = None
@@ -45,19 +45,21 @@ class UserCode:
         return cls(*pickle.loads(parcel))
 
     def offer(self, name: str) -> Offer | None:
-        """Return the task of that name. An id with no version stands for its highest."""
+        """Return the code's task of that name, or None. An unversioned id means the newest."""
         offers = {offer.name: offer for offer in self.offers}
         return offers.get(name) or offers.get(newest(name, offers))
 
     @property
     def import_options(self) -> list[str]:
-        """The words that load the same files on a command line."""
+        """Return the command-line arguments that load the same files."""
         return [word for named in self.imports for word in ("--import", named.name)]
 
     @cached_property
     def digest(self) -> str:
-        """Begins with its kind, since files and objects cannot be compared. Comments, layout
-        and the names of files do not count."""
+        """Return a hash of the code that ignores comments, layout and the names of files.
+
+        It begins with "files" or "objects", since hashes of the two kinds cannot be compared.
+        """
         if self.objects is not None:
             return f"objects:{self.objects.digest}"
         texts = sorted({ast.unparse(source.tree()) for source in self._sources})
@@ -65,7 +67,7 @@ class UserCode:
 
     @cached_property
     def definitions(self) -> Definitions:
-        """Runs the code. Only a worker may ask, unless the objects are this process's own."""
+        """Run the code and return what it defines. Files may be run only in their worker."""
         definitions = Definitions()
         if self is _resident:
             serve_sources(self._sources)
@@ -80,14 +82,14 @@ class UserCode:
 
     @cached_property
     def parcel(self) -> bytes:
-        """All of it, for a new worker."""
+        """Return the whole code as bytes, to send to a new worker."""
         return pickle.dumps((self.imports, self.objects, self.offers, self.late_helpers, self.key))
 
     def with_discovery(self, offers: list[Offer], helpers: list[Source]) -> Self:
         return replace(self, offers=tuple(offers), late_helpers=tuple(helpers), key=uuid4().hex)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A job carries only the key; its worker has the code already."""
+        """Pickle only the code's key, since the worker that gets a job already has the code."""
         return _resident_code, (self.key,)
 
     @property
@@ -97,13 +99,13 @@ class UserCode:
 
 
 def adopt_code(parcel: bytes) -> None:
-    """Make this process a worker for that code. It runs when a job first needs it."""
+    """Give this worker process the user's code, which is run when a job first needs it."""
     global _resident
     _resident = UserCode.from_parcel(parcel)
 
 
 def discover(code: UserCode) -> tuple[list[Offer], list[Source]]:
-    """In a worker: the tasks that the code defines, and helpers that reading it did not show."""
+    """Run a user's code in a worker. Return its tasks, and modules that only running revealed."""
     known = {*imported_own_modules(), *(source.module for source in code._sources)}
     offers = list(code.definitions.offers.values())
     if not offers and "pettingzoo" in sys.modules:

@@ -1,4 +1,4 @@
-"""A user's fitness function as a task. An episode is one call, under one global seed."""
+"""This module makes a task of a user's fitness function. An episode is one seeded call of it."""
 
 import math
 from functools import partial
@@ -46,7 +46,7 @@ class FunctionSettings(Section, name="function", title="Function"):
 
 
 class FunctionTask(Task[FunctionSettings]):
-    """A step is one call of the network."""
+    """This task scores networks with a user's function. Each call of a network counts as a step."""
 
     name = "function"
     section = FunctionSettings
@@ -88,7 +88,7 @@ class FunctionTask(Task[FunctionSettings]):
         )
 
     def check(self, heartbeat: np.ndarray) -> Spec:
-        """The function is given no seed. So it is exact if it repeats, and draws nothing."""
+        """Test the function on fixed networks. It is exact if it repeats and uses no randomness."""
         spec = self.describe()
         first = self.play_probes(range(probes.COUNT), heartbeat)
         second = first and self.play_probes(range(probes.COUNT), heartbeat)
@@ -102,7 +102,7 @@ class FunctionTask(Task[FunctionSettings]):
     def play_probes(
         self, which: range, heartbeat: np.ndarray, seed: int = probes.SEEDS[0]
     ) -> Rollouts | None:
-        """None if the function fails or never ends. The run itself will show that in full."""
+        """Score the fixed test networks. Return None on a failure, which the run will report."""
         networks = probes.networks(len(self.function.inputs), len(self.function.outputs))
         episodes = episodes_of(np.array(which), np.array([seed]), MAX_STEPS)
         try:
@@ -142,7 +142,7 @@ class FunctionTask(Task[FunctionSettings]):
         return Rollouts(results, observed, used_rng, behaviours)
 
     def score(self, networks: list[NetworkFunction], seed: int) -> list[Appraisal]:
-        """One call of the function."""
+        """Seed the global generators, call the fitness function once, and return its results."""
         (network,) = networks
         function = self.function
         seed_globals(seed)
@@ -152,7 +152,7 @@ class FunctionTask(Task[FunctionSettings]):
         return FunctionScene(self)
 
     def _calls(self, episodes: np.ndarray) -> list[list[int]]:
-        """The episodes, by their places, that each call of the function plays."""
+        """Group the episodes' indices by the call of the fitness function that plays them."""
         if not self.plays_together:
             return [[place] for place in range(len(episodes))]
         seeds = episodes["seed"]
@@ -160,7 +160,7 @@ class FunctionTask(Task[FunctionSettings]):
 
 
 class FunctionScene(Scene):
-    """No picture: it steps through the network's calls, and then gives the score."""
+    """This scene steps through a fitness function's calls of a network. It has no picture."""
 
     frames_per_second = 5
 

@@ -1,4 +1,4 @@
-"""A user's game as a task. Its settings carry its parameters, so they need none of its code."""
+"""This module makes a task of a user's game. Its settings can be read without the game's code."""
 
 import json
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ from neatlab.tasks.task import Backend, Rollouts, Spec, episodes_of
 from neatlab.tasks.user.code import missing
 
 PROBE_STEPS = 200
-PLAIN_SECONDS = 0.5  # for which the check follows one episode in plain Python
+PLAIN_SECONDS = 0.5  # how long the check follows one episode in plain Python
 
 
 # fmt: off
@@ -43,7 +43,7 @@ class UserGameSettings(Section, name="game", title="Game"):
         return _section_for(json.dumps(values["parameters"], default=str))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Its class is made at run time, so pickle cannot find that by name."""
+        """Pickle the settings by value, since their class is made at run time."""
         return _unpickle, (vars(self),)
 
 
@@ -71,8 +71,7 @@ class UserGameTask(GameTask):
 
     @property
     def game(self) -> Game[Any]:
-        """A parameter that the file has gained since has its default, and one that it has lost is
-        left out."""
+        """Return the user's game under these settings. New parameters take their defaults."""
         games = self.code.definitions.games if self.code else {}
         if self.rules.id not in games:
             raise missing(f'the game "{self.rules.id}"')
@@ -86,7 +85,7 @@ class UserGameTask(GameTask):
     def play(
         self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
     ) -> Rollouts:
-        """An episode that goes wrong is played again beside Python, which can say more of why."""
+        """Play the episodes. Replay a faulty one beside plain Python, to name the line at fault."""
         played = self._sound_rollouts(compiled, episodes, heartbeat)
         if played is not None:
             return played
@@ -98,7 +97,7 @@ class UserGameTask(GameTask):
         raise TaskError(f"{self.title} gave a score or an input that is not a finite number.")
 
     def check(self, heartbeat: np.ndarray) -> Spec:
-        """Compare it with plain Python, and note how it plays, so that other data gets noticed."""
+        """Compare the compiled game with plain Python. Hash its play, to notice later changes."""
         spec = self.describe()
         networks = probes.networks(len(spec.inputs), len(spec.outputs))
         limit = min(PROBE_STEPS, spec.step_limit)
@@ -112,7 +111,7 @@ class UserGameTask(GameTask):
     def _sound_rollouts(
         self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
     ) -> Rollouts | None:
-        """Return None after an index out of range, or a number that is not finite."""
+        """Play the episodes, or return None on an index out of range, a NaN or an infinity."""
         try:
             played = super().play(compiled, episodes, heartbeat)
         except (IndexError, FloatingPointError):

@@ -1,4 +1,4 @@
-"""Runs a user's modules in a worker process, and collects the tasks that they define."""
+"""This module runs a user's modules in a worker process, and collects the tasks they define."""
 
 import importlib
 import inspect
@@ -36,17 +36,17 @@ NEAT_PYTHON = (
 
 
 class Offer(NamedTuple):
-    """A task that some code defines: the kind of task, and its id or function name."""
+    """An offer names a task that a user's code defines: its kind, and its id or function name."""
 
     task: str
     name: str
     is_incidental: bool = False  # an installed package registered it, along with many others
-    parameters: Mapping[str, Any] = {}  # of a game
+    parameters: Mapping[str, Any] = {}  # a game's declared parameters
 
 
 @dataclass
 class Definitions:
-    """What a user's code defines. Its ids are in Gymnasium's registry, which is this process's."""
+    """This collects what a user's code defines. Ids go into this process's Gymnasium registry."""
 
     functions: dict[str, FitnessFunction] = field(default_factory=dict)
     constructors: dict[str, Callable[..., gymnasium.Env]] = field(default_factory=dict)
@@ -55,7 +55,7 @@ class Definitions:
     findings: dict[str, Any] = field(default_factory=dict)  # what checks have found, by task
 
     def add(self, name: str, value: Any) -> None:
-        """A fitness function, a game, or something to call for an environment."""
+        """Record a fitness function, a game class or an environment's constructor under a name."""
         self.offers[name] = offer_of(name, value)
         if isinstance(value, FitnessFunction):
             self.functions[name] = value
@@ -79,19 +79,19 @@ def is_game(value: object) -> bool:
 
 
 def is_pettingzoo(value: object) -> bool:
-    """Whether it is one of PettingZoo's environments, or their class."""
+    """Return whether a value is a PettingZoo environment, or the class of one."""
     kind = value if inspect.isclass(value) else type(value)
     is_theirs = any(base.__module__.partition(".")[0] == "pettingzoo" for base in kind.__mro__)
     return is_theirs and not issubclass(kind, gymnasium.Env)
 
 
 def serve_sources(sources: Iterable[Source]) -> None:
-    """Import these modules from their texts, whatever their files hold by now."""
+    """Make later imports of these modules use the saved texts, whatever the files hold by then."""
     sys.meta_path.insert(0, _Finder(sources))
 
 
 def run_import(named: Import, definitions: Definitions) -> None:
-    """A later file's task takes the place of an earlier one's of the same name."""
+    """Import a user's module, and add its tasks. They replace earlier tasks of the same name."""
     if named.name != named.module:
         sys.path.append(str(Path(named.name).parent))  # for modules that it imports by a string
     before = dict(gymnasium.registry)
@@ -128,7 +128,7 @@ def _imported(named: Import) -> ModuleType:
 
 
 def _is_own_environment(value: object, own_modules: set[str], file: str) -> bool:
-    """A wrapper counts only if it makes the environment that it wraps."""
+    """Return whether a value is a user's environment class that needs no `env` to wrap."""
     if not inspect.isclass(value) or value.__module__ not in own_modules:
         return False
     if not issubclass(value, gymnasium.Env):

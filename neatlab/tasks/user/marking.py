@@ -1,4 +1,4 @@
-"""`neatlab.task`, which marks a function as a fitness function."""
+"""This module defines `neatlab.task`, the decorator that marks a fitness function."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -13,7 +13,7 @@ from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
 
 @dataclass(frozen=True)
 class FitnessFunction:
-    """A function as `neatlab.task` marks it. It can still be called."""
+    """This is a function that `neatlab.task` has marked, with its inputs and outputs."""
 
     function: Callable[..., Any]
     name: str
@@ -37,7 +37,7 @@ def task(
 ) -> Callable[[Callable[..., Any]], FitnessFunction]:
     """Mark a function from a network to its fitness as a task.
 
-    Inputs and outputs are counts, or names. A score of `threshold` solves it. With `together`,
+    Inputs and outputs are counts or names. A score of `threshold` solves the task. With `together`,
     the function takes a list of networks and returns their fitnesses. With `measures`, which are
     names or names with (low, high), it gives (fitness, behaviour) for a network.
     """

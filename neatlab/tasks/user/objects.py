@@ -1,4 +1,4 @@
-"""Functions, classes and ids that live in the calling script, and how they reach a worker."""
+"""This module sends the calling script's functions, classes and Gymnasium ids to workers."""
 
 import hashlib
 import importlib
@@ -24,12 +24,12 @@ from neatlab.tasks.user.sources import Source, imported_own_modules, read_source
 
 class Frozen(NamedTuple):
     data: bytes
-    digest: str  # of the user's functions in it
-    sources: tuple[Source, ...]  # the helper modules that those import
+    digest: str  # a hash of the user's functions in the data
+    sources: tuple[Source, ...]  # the helper modules that those functions import
 
 
 class ScriptObjects:
-    """Workers get a copy, as the objects were when the first worker needed one."""
+    """These are a script's tasks and ids. Workers get them as they were when first needed."""
 
     def __init__(self, tasks: Mapping[str, Any], registered: Mapping[str, EnvSpec]) -> None:
         self._live: tuple[Mapping[str, Any], Mapping[str, EnvSpec]] | None = tasks, registered
@@ -40,7 +40,7 @@ class ScriptObjects:
 
     @property
     def digest(self) -> str:
-        """A function that stays in the calling process need not be one that can be copied."""
+        """Return a hash of the user's functions. A `together` function need not be picklable."""
         tasks = self._live[0].values() if self._live else ()
         staying = [task.function for task in tasks if getattr(task, "together", False)]
         if not staying:
@@ -57,7 +57,7 @@ class ScriptObjects:
         for package in {
             re.split("[.:]", each)[0] for each in entry_points if isinstance(each, str)
         }:
-            with suppress(ImportError):  # later, it would register its ids over the script's
+            with suppress(ImportError):  # imported later, it would overwrite the script's ids
                 importlib.import_module(package)
         gymnasium.registry.update(registered)
         for name, value in tasks.items():
@@ -68,8 +68,10 @@ class ScriptObjects:
 
 
 def freeze(value: Any) -> Frozen:
-    """The script's helper modules go by value, with whatever the script has drawn or set in them.
-    Where that cannot be, a worker imports them."""
+    """Pickle a script's object for workers, with its helper modules' current state if possible.
+
+    Where that fails, each worker imports the helper modules anew.
+    """
     with suppress(Exception), _helpers_by_value():
         return _pickled(value)
     try:
@@ -125,7 +127,7 @@ def _digest(codes: list[CodeType]) -> str:
 
 
 def _meaning(constant: Any) -> str:
-    """A function's instructions and constants, without its place in its file."""
+    """Return a text of a code object or constant that ignores its place in its file."""
     if isinstance(constant, CodeType):
         return repr((constant.co_code, constant.co_names, [*map(_meaning, constant.co_consts)]))
     return repr(sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant)

@@ -1,4 +1,4 @@
-"""A fitness function that scores many networks in one call, such as a flock or a tournament."""
+"""This module handles a fitness function that scores many networks at once, as in a tournament."""
 
 import sys
 from contextlib import redirect_stdout
@@ -20,14 +20,14 @@ class PopulationTask(FunctionTask):
     plays_together = True
 
     def check(self, heartbeat: np.ndarray) -> Spec:
-        """Scores that exist only against rivals say nothing of whether a task is solved."""
+        """Test whether networks affect each other. If a score needs rivals, drop the threshold."""
         spec = super().check(heartbeat)
         company = self._company(heartbeat) if spec.probe_digest else "irrelevant"
         threshold = None if company == "needed" else spec.threshold
         return spec.with_changes(company=company, threshold=threshold)
 
     def score(self, networks: list[NetworkFunction], seed: int) -> list[Appraisal]:
-        """A network that needs a rival, and has none, meets a fixed random one."""
+        """Score the networks in one call. A lone network that needs a rival gets a random one."""
         function = self.function
         given = list(networks)  # the function may empty its list
         if len(networks) == 1 and self._company(new_heartbeat()) == "needed":
@@ -53,7 +53,7 @@ class PopulationTask(FunctionTask):
         return findings[self.rules.id]
 
     def _find_company(self, heartbeat: np.ndarray) -> Company:
-        """Compare the best and the worst probe's scores in company with their scores alone."""
+        """Find whether networks interact, by scoring test networks both together and alone."""
         if (together := self.play_probes(range(probes.COUNT), heartbeat)) is None:
             return "irrelevant"
         scores = together.results["score"]

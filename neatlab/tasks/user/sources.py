@@ -1,4 +1,4 @@
-"""Reads a user's files, and the helper modules that they import. Nothing here runs them."""
+"""This module reads a user's files and the helper modules that they import, but runs none."""
 
 import ast
 import importlib.util
@@ -19,7 +19,7 @@ _PACKAGE_FILE = "__init__.py"
 
 
 class Source(NamedTuple):
-    """A module's text as it was when the user loaded it."""
+    """A source is a module's text, as it was when the user loaded it."""
 
     module: str
     path: str
@@ -30,7 +30,7 @@ class Source(NamedTuple):
         return Path(self.path).name == _PACKAGE_FILE
 
     def tree(self) -> ast.Module:
-        """Empty if the text is not Python. Running it then says why."""
+        """Return the module's syntax tree. It is empty on a syntax error, which running shows."""
         try:
             return ast.parse(self.text)
         except (SyntaxError, ValueError, RecursionError):
@@ -38,7 +38,7 @@ class Source(NamedTuple):
 
 
 class Import(NamedTuple):
-    """A file or module that a user named, with all that it needs of the user's own code."""
+    """An import is a file or module that a user named, with all of their own code that it needs."""
 
     name: str  # a full path or a module's name, as --import takes it
     module: str
@@ -60,7 +60,7 @@ def read_import(file_or_module: str | Path) -> Import:
 
 
 def with_helpers(sources: Iterable[Source], folders: Iterable[Path] = ()) -> tuple[Source, ...]:
-    """These, and the user's own modules that they import anywhere, also inside functions."""
+    """Return the sources and all the user's modules that they import, even inside functions."""
     roots = [*folders, *_search_path()]
     found = {source.module: source for source in sources}
     unread = list(found.values())
@@ -74,7 +74,7 @@ def with_helpers(sources: Iterable[Source], folders: Iterable[Path] = ()) -> tup
 
 
 def imported_own_modules() -> dict[str, Path]:
-    """The file of each module in this process that is the user's own."""
+    """Return the path of each imported module that is the user's own, by module name."""
     files = {
         name: getattr(module, "__dict__", {}).get("__file__")
         for name, module in list(sys.modules.items())
@@ -85,7 +85,7 @@ def imported_own_modules() -> dict[str, Path]:
 
 
 def read_source(module: str, path: Path) -> list[Source]:
-    """None if it cannot be read. Importing it then says why."""
+    """Return a list with a module's source, or an empty list if its file cannot be read."""
     with suppress(OSError, SyntaxError, UnicodeDecodeError), tokenize.open(path) as file:
         return [Source(module, str(path), file.read())]
     return []
@@ -100,7 +100,7 @@ def _read_module(name: str) -> Import:
 
 
 def _module_of(file: Source) -> tuple[str, Path]:
-    """The name under which a file is imported, and the folder in which that name begins."""
+    """Return the module name under which a file is imported, and the folder it is found from."""
     path = Path(file.path)
     root = path.parent
     parts = [] if file.is_package else [path.stem]
@@ -113,7 +113,7 @@ def _module_of(file: Source) -> tuple[str, Path]:
 
 
 def _find(name: str, roots: Iterable[Path]) -> list[Source]:
-    """The packages that lead to one of the user's own modules, and then that module."""
+    """Return the sources of a user's module and its parent packages, the outermost first."""
     parts = name.split(".")
     if _is_installed(parts[0]):
         return []
@@ -149,12 +149,12 @@ def _search_path() -> list[Path]:
 
 
 def _is_installed(top: str) -> bool:
-    """Such a name is never the user's, so that a stray random.py replaces nothing."""
+    """Return whether a top-level module is installed, so a stray random.py cannot replace it."""
     if top in sys.stdlib_module_names or top in ("neatlab", "__main__"):
         return True
     try:
         spec = importlib.util.find_spec(top)
-    except ValueError:  # it is imported already, and came from no file
+    except ValueError:  # the module is already imported, and came from no file
         return False
     places = [spec.origin] if spec and spec.origin else spec and spec.submodule_search_locations
     return any(not _is_own(Path(place)) for place in places or ())

@@ -1,4 +1,4 @@
-"""Watches the calls of a fitness function, which neatlab cannot cut short as it can an episode."""
+"""This module stops a user's fitness function that never returns, from within a network's call."""
 
 import math
 import time
@@ -13,14 +13,14 @@ from neatlab.tasks.user.calling import NetworkFunction
 
 
 class _CutOff(BaseException):
-    """No Exception, so that the function's own `except Exception` lets it through."""
+    """This stops a fitness function. As a BaseException, it passes their `except Exception`."""
 
 
 class Watchdog:
-    """Give `on_call` to each network. It shows signs of life, and ends a game that never does."""
+    """A watchdog sees each call of a network, beats the heartbeat, and stops an endless game."""
 
     def __init__(self, heartbeat: np.ndarray, call_limit: int, seconds: float) -> None:
-        self._heartbeat = heartbeat.data  # quicker to count in than the array
+        self._heartbeat = heartbeat.data  # a memoryview is quicker to count in than the array
         self._call_limit = call_limit or math.inf
         self._seconds = seconds
         self._deadline = math.inf
@@ -33,7 +33,7 @@ class Watchdog:
         self._beat()
 
     def call(self, function: Callable[[], Any], networks: list[NetworkFunction], seed: int) -> Any:
-        """What the function returns. An EndlessEpisode names one of `networks`."""
+        """Call a fitness function and return its result. Raise EndlessEpisode if it was cut off."""
         self._deadline = time.monotonic() + self._seconds
         try:
             returned = function()

@@ -1,1 +1,1 @@
-"""Two poles on one cart, after Stanley and Miikkulainen (2002)."""
+"""In this game a cart balances two poles, after Stanley and Miikkulainen (2002)."""

@@ -1,4 +1,4 @@
-"""The double pole as a game of the kit."""
+"""This module joins the double pole's rules, settings and drawing into a game."""
 
 from typing import TYPE_CHECKING
 

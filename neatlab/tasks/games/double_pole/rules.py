@@ -1,4 +1,4 @@
-"""The double pole's rules, in metres, kilograms, seconds and radians from upright."""
+"""These are the double pole's rules, in metres, kilograms, seconds and radians from upright."""
 
 import math
 from typing import NamedTuple
@@ -11,14 +11,14 @@ from neatlab.tasks.games.kit.state import State, array
 
 ENDINGS = ("left the track", "dropped the long pole", "dropped the short pole")
 OFF_TRACK, LONG_FELL, SHORT_FELL = range(1, 4)
-TRACK = 2.4  # to either side
+TRACK = 2.4  # the track's length to either side of its middle
 LARGEST_ANGLE = math.radians(36)
 LONG_POLE = 1.0
 MASS_PER_METRE = 0.1
 GRAVITY = -9.8
 HINGE_FRICTION = 0.000002
-TICK = 0.01  # a step is two of these
-AT_REST = 1e-60  # dying down further would lead to denormal numbers, which are slow
+TICK = 0.01  # the integration step, in seconds; a game step has two
+AT_REST = 1e-60  # smaller motion is set to zero, since denormal numbers are slow
 CALM_STEPS = 100
 VARIED_STARTS = 5**4
 
@@ -34,7 +34,7 @@ class CartState(State):
     short_angle: float
     short_rate: float
     push: float  # the last action
-    unrest: np.ndarray = array(float, CALM_STEPS)  # a ring over the last steps
+    unrest: np.ndarray = array(float, CALM_STEPS)  # a ring buffer of how far from rest it was
 
 
 class Pole(NamedTuple):
@@ -94,7 +94,7 @@ def observe(state: CartState, rules: CartRules, inputs: np.ndarray) -> None:
 
 @lean_kernel
 def step(state: CartState, rules: CartRules, action: np.ndarray) -> float:
-    """A step that ends within bounds scores 1."""
+    """Push the cart for one step. Return a reward of 1 if cart and poles stay within bounds."""
     state.push = action[0]
     motion = (
         state.x,
@@ -147,7 +147,7 @@ def _unrest(state: CartState) -> float:
 
 @lean_kernel
 def _runge_kutta(motion: Motion, force: float, rules: CartRules) -> Motion:
-    """The motion one tick later, by the classical method of the fourth order."""
+    """Return the motion of cart and poles one tick later, by fourth-order Runge-Kutta."""
     first = _rates(motion, force, rules)
     second = _rates(_moved(motion, first, TICK / 2), force, rules)
     third = _rates(_moved(motion, second, TICK / 2), force, rules)
@@ -170,7 +170,7 @@ def _moved(motion: Motion, rates: Motion, time: float) -> Motion:
 
 @lean_kernel
 def _rates(motion: Motion, force: float, rules: CartRules) -> Motion:
-    """The equations of motion, for a cart of 1 kg."""
+    """Return the time derivatives of the motion of the poles and of a cart of 1 kg."""
     _, speed, long_angle, long_rate, short_angle, short_rate = motion
     long_cos, long_pull, long_force, long_mass = _pole_terms(rules.long, long_angle, long_rate)
     short_cos, short_pull, short_force, short_mass = _pole_terms(
@@ -189,7 +189,7 @@ def _rates(motion: Motion, force: float, rules: CartRules) -> Motion:
 
 @lean_kernel
 def _pole_terms(pole: Pole, angle: float, rate: float) -> tuple[float, float, float, float]:
-    """Its cosine, the pull of gravity and friction on it, and its force and mass on the cart."""
+    """Return a pole's cosine, its gravity and friction term, and its effective force and mass."""
     sin, cos = _sin_cos(angle)
     pull = GRAVITY * sin + HINGE_FRICTION / (pole.mass * pole.half_length) * rate
     force = pole.mass * pole.half_length * rate * rate * sin + 0.75 * pole.mass * cos * pull
@@ -198,7 +198,7 @@ def _pole_terms(pole: Pole, angle: float, rate: float) -> tuple[float, float, fl
 
 @lean_kernel
 def _sin_cos(angle: float) -> tuple[float, float]:
-    """By their series, which is thrice as quick as the library and within 1e-12 up to 36°."""
+    """Return sine and cosine by Taylor series: 3 times as quick as math's, within 1e-12 to 36°."""
     a2 = angle * angle
     a4 = a2 * a2
     sin = (1 - a2 * (1 / 6)) + a4 * (

@@ -1,4 +1,4 @@
-"""The double pole's settings. The defaults are the published rules."""
+"""This module declares the double pole's settings. The defaults are the published rules."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Flappy as a game of the kit."""
+"""This module joins Flappy's rules, settings and drawing into a game."""
 
 import math
 from typing import TYPE_CHECKING

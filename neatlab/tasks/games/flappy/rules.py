@@ -1,4 +1,4 @@
-"""Flappy's rules. x grows as the bird flies, and y from 0 at the top to the ground."""
+"""These are Flappy's rules. x grows as the bird flies, and y from 0 at the top to the ground."""
 
 from typing import NamedTuple
 
@@ -13,23 +13,23 @@ ENDINGS = ("hit a pipe", "hit the ground", "flew too high", "passed every pipe")
 HIT_PIPE, HIT_GROUND, TOO_HIGH, FINISHED = range(1, 5)
 STEPS_PER_SECOND = 60
 GROUND = 100.0
-BIRD = 2.5  # its radius
-PIPE = 12.0  # its width
+BIRD = 2.5  # the bird's radius
+PIPE = 12.0  # a pipe's width
 FIRST_PIPE = 70.0
-MARGIN = 6.0  # the least of a pipe that stands above and below its opening
+MARGIN = 6.0  # the least length of pipe above and below an opening
 FLAP_STEPS = 8  # a flap takes this long, and no other can begin meanwhile
-RING = 16  # openings that are known at a time,
-AHEAD = 12  # of which these are still to come
+RING = 16  # how many openings the state holds
+AHEAD = 12  # how many of those lie ahead of the bird
 
 
 class BirdState(State):
     x: float
     y: float
-    fall: float  # per second
+    fall: float  # the downward speed, per second
     passed: int
     flaps: int
     flapping: int  # the steps that are left of a flap
-    offsets: float  # from the middle of each opening that it passed, summed
+    offsets: float  # the bird's summed offsets from the middles of the openings it passed
     openings: np.ndarray = array(float, RING)  # the y of their middles, by pipe number
 
 
@@ -65,7 +65,7 @@ def observe(state: BirdState, rules: BirdRules, inputs: np.ndarray) -> None:
 
 @lean_kernel
 def step(state: BirdState, rules: BirdRules, action: int) -> float:
-    """A pipe scores 1 once the whole bird is past it."""
+    """Move the bird one step. Return a reward of 1 when the whole bird has just passed a pipe."""
     state.fall += rules.gravity * (1 / STEPS_PER_SECOND)
     if state.flapping:
         state.flapping -= 1
@@ -97,7 +97,7 @@ def step(state: BirdState, rules: BirdRules, action: int) -> float:
 
 @lean_kernel
 def fitness(state: BirdState, rules: BirdRules) -> float:
-    """The way flown, in pipes, less a little for ending far from the opening."""
+    """Return the distance flown, in pipes, less a little for ending far from the next opening."""
     if state.ending == FINISHED:
         return (_pipe_left(rules, rules.pipes) + PIPE) / rules.spacing
     return state.x / rules.spacing - abs(state.y - _opening(state, state.passed)) / GROUND

@@ -1,4 +1,4 @@
-"""Flappy's settings. The sky is 100 units high, and a second has 60 steps."""
+"""This module declares Flappy's settings. The sky is 100 units high, and a second has 60 steps."""
 
 from neatlab.settings.declaration import Effect, Section, setting
 

@@ -1,1 +1,1 @@
-"""The kit: from one definition of a game it derives training, replay, pictures and play."""
+"""The game kit derives training, replay, pictures and human play from one definition of a game."""

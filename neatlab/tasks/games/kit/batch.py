@@ -1,4 +1,4 @@
-"""Plays a batch of episodes in a game's compiled rollout."""
+"""This module plays a batch of a game's episodes in compiled code."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from neatlab.tasks.task import EPISODE, RESULT
 def play_batch(
     game: Game[Any], compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
 ) -> Outcomes:
-    """Play each EPISODE. An outcome depends on nothing but its network, seed and limit."""
+    """Play each episode. Its result depends only on its network, seed and step limit."""
     outcomes = _blank_outcomes(game, len(episodes))
     play = kernels_of(game).play
     scratch = new_scratch(game)
@@ -39,7 +39,7 @@ def play_batch(
 def generalise(
     test: Generalisation, compiled: CompiledNetworks, network: int, heartbeat: np.ndarray
 ) -> tuple[int, int]:
-    """How many of the further episodes a network lasts, and the steps that they take."""
+    """Play a generalisation test. Return how many episodes the network survives, and all steps."""
     episodes = np.array([(network, seed, test.limit) for seed in test.seeds], EPISODE)
     steps = play_batch(test.game, compiled, episodes, heartbeat).results["steps"]
     return int((steps >= test.limit).sum()), int(steps.sum())
@@ -65,7 +65,7 @@ def _blank_outcomes(game: Game[Any], count: int) -> Outcomes:
 
 
 def _by_rules(game: Game[Any], seeds: np.ndarray) -> list[tuple[Any, np.ndarray]]:
-    """Each set of rules that these seeds play by, with the rows of its seeds."""
+    """Group episodes by their world. Return each world's `rules` with the rows of its seeds."""
     if not game.has_many_worlds:
         return [(game.rules, np.arange(len(seeds)))]
     return [(game.rules_for(seed), np.flatnonzero(seeds == seed)) for seed in set(seeds.tolist())]

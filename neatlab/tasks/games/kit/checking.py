@@ -1,4 +1,4 @@
-"""Checks what a user's game declares, before any of it is compiled."""
+"""This module checks what a user's game declares, before any of it is compiled."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence

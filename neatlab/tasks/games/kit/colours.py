@@ -1,4 +1,4 @@
-"""The colours that games share. A pair holds one for the light theme and one for the dark."""
+"""Games share these colours. A pair holds one for the light theme and one for the dark."""
 
 Colour = str | tuple[str, str]
 

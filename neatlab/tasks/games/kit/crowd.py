@@ -1,4 +1,4 @@
-"""Many networks on one seed, to be watched together."""
+"""This module plays many networks on one seed of a game, to be watched together."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class GameCrowd(CrowdScene):
-    """`states` holds a record for each network, after `step` steps or at its end."""
+    """Many networks play one seed of a game. `states` holds each player's current state."""
 
     steps: int
 
@@ -48,7 +48,7 @@ class GameCrowd(CrowdScene):
         return self.states["score"].copy()
 
     def seek(self, step: int) -> None:
-        """Going back plays again from the seed."""
+        """Move all players to `step`. Going back replays their episodes from the seed."""
         if step < self.step:
             self._restart()
         self.step = min(step, self.steps)
@@ -59,7 +59,8 @@ class GameCrowd(CrowdScene):
 
     def draw(self, canvas: Canvas, colours: Sequence[str], focus: int) -> Picture:
         inputs = np.zeros(len(self._game.inputs))
-        self._kernels.observe(self.states[focus].copy(), self._rules, inputs)  # in case it writes
+        # it may write to the state
+        self._kernels.observe(self.states[focus].copy(), self._rules, inputs)
         figures = [Figure(*pair) for pair in zip(self.states, colours, strict=True)]
         return self._renderer.render(canvas, figures, focus, inputs)
 

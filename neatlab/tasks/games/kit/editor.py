@@ -1,4 +1,4 @@
-"""How a game's world is edited with the mouse. Each gesture gives changes of its settings."""
+"""This module defines how a game's world is edited with the mouse."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -13,39 +13,42 @@ Segment = tuple[Point, Point]
 
 
 class WorldEditor(ABC):
-    """The world of one game, in its own coordinates. A gesture that means nothing gives {}."""
+    """An editor turns mouse gestures, in world coordinates, into changes of a game's settings.
 
-    title: ClassVar[str]  # of the button
+    A gesture that means nothing returns no changes.
+    """
+
+    title: ClassVar[str]  # the label of the editor's button
     hint: ClassVar[str]
 
     def __init__(self, settings: Any, view: Callable[[float], Area]) -> None:
         self.settings = settings
-        self.view = view  # as `Game.view`
+        self.view = view  # the game's `view` method
 
     @abstractmethod
     def as_it_is(self) -> SettingChanges:
-        """The settings that give the world whose handles are on show."""
+        """Return the setting changes that make the world on show the user's own, editable world."""
 
     @property
     @abstractmethod
     def handles(self) -> Sequence[Point]:
-        """The points that can be dragged."""
+        """Return the points of the world that can be dragged."""
 
     @abstractmethod
     def move(self, handle: int, to: Point) -> SettingChanges:
-        """A handle is dragged."""
+        """Return the setting changes for dragging a handle to a new point."""
 
     @abstractmethod
     def add(self, start: Point, end: Point) -> SettingChanges:
-        """The mouse is dragged from a place with no handle."""
+        """Return the setting changes for a drag that starts away from any handle."""
 
     @abstractmethod
     def erase(self, at: Point, reach: float) -> SettingChanges:
-        """Remove what lies within reach of a point."""
+        """Return the setting changes that remove what lies within `reach` of a point."""
 
     @abstractmethod
     def outline(self, changes: SettingChanges) -> list[Sequence[Point]]:
-        """Lines that show a gesture under way. The changes need not be valid."""
+        """Return the lines that preview an unfinished drag. Its changes need not be valid."""
 
     def place_of_fault(self, changes: SettingChanges) -> Point | None:
         """Return where invalid changes go wrong, if that is not simply under the mouse."""

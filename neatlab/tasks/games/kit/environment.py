@@ -1,4 +1,4 @@
-"""Any game as a Gymnasium environment."""
+"""This module wraps any game of the kit as a Gymnasium environment."""
 
 import pkgutil
 from typing import Any
@@ -25,7 +25,7 @@ def action_space(game: Game[Any]) -> spaces.Space[Any]:
 
 
 class GameEnv(gymnasium.Env[np.ndarray, Any]):
-    """`game` is a class, or "module:Class". Other keyword arguments are the game's settings."""
+    """A game as a Gymnasium environment. `game` is a class or "module:Class"; options set it up."""
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 30}  # noqa: RUF012
 

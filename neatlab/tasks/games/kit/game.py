@@ -1,4 +1,4 @@
-"""What a game is made of. docs/games.md explains it to users."""
+"""This module defines the base class of games. docs/games.md explains it to users."""
 
 from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence, Set
@@ -24,12 +24,12 @@ GameSettings = TypeVar("GameSettings", bound=Section)
 
 @cache
 def _tuple_of(*fields: str) -> Any:
-    """One class for all values, since numba would compile the rules again for each class."""
+    """Return a cached named tuple class, since numba would compile anew for each new class."""
     return namedtuple("Rules", fields)
 
 
 class Generalisation(NamedTuple):
-    """Further episodes for a network that lasts a full one. Each that it lasts scores a point."""
+    """A test of further episodes for a network that survives a full one. Each survival scores 1."""
 
     game: "Game[Any]"
     seeds: range
@@ -37,7 +37,7 @@ class Generalisation(NamedTuple):
 
 
 class Game(Generic[GameSettings]):
-    """A game under its settings. An attribute that depends on them is set in `__init__`.
+    """Subclass this to define a game. Set attributes that depend on its settings in `__init__`.
 
     The rules are functions that numba compiles. `rules` holds what they read of the settings:
 
@@ -61,33 +61,33 @@ class Game(Generic[GameSettings]):
     inputs: Sequence[str] = ()
     outputs: Sequence[str] = ()
     input_range: tuple[float, float] = (-inf, inf)
-    sampled_every = 1  # steps between the observations that scale the inputs; a power of two
+    sampled_every = 1  # steps between the samples for input scaling; a power of two
 
     unit = "points"
     threshold: float | None = None
     step_limit = 1_000
     endings: Sequence[str] = ("game over",)
-    good_ending: int | None = None  # the number of the one that is no death
-    is_exact = False  # no chance in it, so that every seed gives the same episode
+    good_ending: int | None = None  # the number of the ending that is a success
+    is_exact = False  # the game is deterministic, so every seed gives the same episode
     has_many_worlds = False  # whether `rules_for` differs between seeds
     generalisation: Generalisation | None = None
-    measures: Mapping[str, tuple[float, float]] = {}  # with the usual range of each
-    measures_are_place = False  # then its picture shows where all episodes so far have ended
+    measures: Mapping[str, tuple[float, float]] = {}  # each behaviour measure, with its usual range
+    measures_are_place = False  # the measures are an (x, y), so the picture can map episodes' ends
 
     keys: Mapping[str, tuple[str, Any]] = {}  # for each key, what it does and its action
-    idle_action = 0  # when no key is held; a continuous game gets zeros
+    idle_action = 0  # the action when no key is held; a continuous game gets zeros
     human_steps_per_second: float | None = None  # where the usual pace is too fast for a human
     editor: ClassVar[type[WorldEditor] | None] = None
 
     steps_per_second: float = 30
     area: Sequence[float] = (0, 0, 1, 1)  # the left, top, width and height of the world
     background: Colour = FLOOR
-    faded_into: Colour | None = None  # what the dead are mixed with, if not the background
+    faded_into: Colour | None = None  # the colour that dead players fade to, if not the background
     legend: Mapping[str, str] = {}
-    shares_world = True  # if not, a crowd is a wall of boards
+    shares_world = True  # if not, each player is drawn on a board of its own
 
     def __init_subclass__(cls) -> None:
-        """A game without a section of its own gets one of its parameters."""
+        """Build a settings section from a game's parameters, unless the game brings its own."""
         if cls.parameters() or not hasattr(cls, "section"):
             cls.section = section_with(cls.parameters(), Section, cls.__name__)
 
@@ -103,7 +103,7 @@ class Game(Generic[GameSettings]):
 
     @classmethod
     def with_options(cls, **options: Any) -> Self:
-        """The game under its default settings, but for these. Raises InvalidSettings."""
+        """Return the game with these settings changed from their defaults, if they are valid."""
         changes = {f"{cls.section.name}.{name}": value for name, value in options.items()}
         settings: Any = Settings([cls.section()]).changed(changes).of(cls.section)
         return cls(settings)
@@ -114,31 +114,31 @@ class Game(Generic[GameSettings]):
 
     @cached_property
     def rules(self) -> Any:
-        """A named tuple of numbers and arrays. Unless a game makes its own, it is the settings."""
+        """Return the named tuple of constants that the rules read: by default, the settings."""
         values = vars(self.settings)
         return _tuple_of(*values)(**values)
 
     def rules_for(self, seed: int) -> Any:
-        """The rules of one episode. A game may build each seed a world of its own."""
+        """Return the constants for one episode. A game may build a new world for each seed."""
         return self.rules
 
     def info(self, state: Any) -> dict[str, float]:
-        """The few figures to show beside the picture."""
+        """Return the figures to show beside the picture, by label."""
         return {self.unit: state.score, "steps": state.steps}
 
     def action_for(self, held: Set[str], state: Any) -> Any:
-        """The action of a human who holds these keys."""
+        """Return the action of a human player who holds these keys."""
         actions = [action for key, (_, action) in self.keys.items() if key in held]
         if self.is_continuous:
             return np.clip(sum(map(np.array, actions), np.zeros(len(self.outputs))), -1, 1)
         return actions[0] if len(actions) == 1 else self.idle_action
 
     def view(self, aspect: float) -> Area:
-        """The area to show where a picture could be `aspect` times as wide as high."""
+        """Return the area of the world to show, given the picture's ratio of width to height."""
         return Area(*self.area)
 
     def camera(self, state: Any) -> Point:
-        """How far the view has moved to follow a player. The scenery stays."""
+        """Return how far the view has moved to follow a player. The scenery does not move."""
         return 0.0, 0.0
 
     @property
@@ -150,10 +150,10 @@ class Game(Generic[GameSettings]):
         """Draw what stays the same through an episode."""
 
     def draw_world(self, painter: "Painter", state: Any) -> None:
-        """Draw what moves but is no player, as the player in focus has it."""
+        """Draw the moving things other than players, from the state of the player in focus."""
 
     def draw_player(self, painter: "Painter", state: Any, colour: Colour) -> None:
         """Draw one player."""
 
     def draw_sensors(self, painter: "Painter", state: Any, inputs: np.ndarray) -> None:
-        """Draw what the player in focus sees. `painter.pointed_out` may name an input."""
+        """Draw what the player in focus senses, highlighting the input `painter.pointed_out`."""

@@ -1,4 +1,4 @@
-"""The kit's functions as users' rules get them, which refuse arguments that they cannot use."""
+"""Users' rules call these versions of the kit's functions, which check their arguments."""
 
 import math
 

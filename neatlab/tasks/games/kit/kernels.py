@@ -1,4 +1,4 @@
-"""Compiles the rollout's templates for one game, when that game is first played."""
+"""This module compiles the episode loops of `rollout` for a game, when it is first played."""
 
 import inspect
 import math
@@ -23,7 +23,7 @@ _TEMPLATES = ("begin", "act", "act_and_observe", "play_until", "play_bundle", "p
 
 
 class Kernels(NamedTuple):
-    """See `rollout` and `Game` for what each does."""
+    """These are one game's compiled functions. `rollout` and `Game` say what each does."""
 
     play: Callable[..., None]
     play_until: Callable[..., None]
@@ -38,7 +38,7 @@ _rules: dict[type[Game[Any]], dict[str, Any]] = {}
 
 
 def kernels_of(game: Game[Any]) -> Kernels:
-    """Those of its class. Settings reach them as arguments, so an edit compiles nothing."""
+    """Return a game's compiled functions. Settings are arguments, so an edit compiles nothing."""
     definition = type(game)
     if definition not in _kernels:
         is_built_in = definition.__module__.startswith("neatlab.")
@@ -47,7 +47,7 @@ def kernels_of(game: Game[Any]) -> Kernels:
 
 
 def rules_of(definition: type[Game[Any]]) -> dict[str, Any]:
-    """The functions that the templates call, with defaults for those that a game leaves out."""
+    """Return a game's rule functions by name, with defaults for `fitness` and `measure`."""
     return {
         "start": definition.start,
         "observe": definition.observe,
@@ -58,7 +58,7 @@ def rules_of(definition: type[Game[Any]]) -> dict[str, Any]:
 
 
 def _built_in_kernels(game: Game[Any]) -> Kernels:
-    """The cache goes by a function's name, so each name holds a hash of the game's source."""
+    """Compile a built-in game. numba caches by name, so each name holds a hash of the source."""
     version = source_digest(Path(inspect.getfile(type(game))))[:12]
 
     def compile_template(template: FunctionType) -> Callable[..., Any]:
@@ -69,7 +69,7 @@ def _built_in_kernels(game: Game[Any]) -> Kernels:
 
 
 def compiled_rules(game: Game[Any]) -> dict[str, Any]:
-    """Return a user's rules by name. No file keeps them: numba freezes the globals they read."""
+    """Compile a user's rules, by name. None is cached on disk, as numba freezes their globals."""
     if type(game) not in _rules:
         strict_helper.cache_clear()  # an earlier game's helpers hold the globals of their time
         state = np.zeros(1, game.state_type)[0]
@@ -101,13 +101,13 @@ def _users_kernels(game: Game[Any]) -> Kernels:
 
 
 def _with_sound_inputs(observe: Callable[..., None]) -> Callable[..., None]:
-    """An input that it leaves unset must not keep what another step or episode put there."""
+    """Wrap a user's `observe`, so that inputs start at zero and must end up finite."""
 
     aside: Any = {"no_cpython_wrapper": True, "forceinline": False}
 
     @numba.njit(**RULE_OPTIONS | aside)
     def observe_the_end(state: State, rules: Any, inputs: np.ndarray) -> None:
-        """Training never observes an ended episode, so its rules need not be able to."""
+        """Observe an ended episode, ignoring errors: training never asks the rules to do this."""
         try:  # noqa: SIM105 - numba has no suppress
             observe(state, rules, inputs)
         except Exception:

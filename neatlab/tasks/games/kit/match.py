@@ -1,4 +1,4 @@
-"""A human against a network, in any game that has keys."""
+"""This module lets a human play against a network, in any game that has keys."""
 
 from collections.abc import Sequence, Set
 from typing import Any

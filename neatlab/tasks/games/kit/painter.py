@@ -1,4 +1,4 @@
-"""Draws shapes with pygame, in the coordinates of a game's world and the colours of a theme."""
+"""This module draws shapes with pygame, in a game's world coordinates and a theme's colours."""
 
 import math
 from collections.abc import Iterable
@@ -17,10 +17,10 @@ THIN = 4  # pixels of the surface; lines below this need no round joints
 
 
 class Painter:
-    """`pixel` is the size of one of the picture's pixels in the world, and `area` the part on show.
+    """A painter draws shapes in world coordinates. `pixel` is the size of one pixel in those.
 
-    `pointed_out` is the input under the mouse, if any. `in_focus` says whether the player that is
-    being drawn is the one to follow, and not one of the crowd around it.
+    `area` is the visible part of the world, and `pointed_out` the input under the mouse, if any.
+    `in_focus` says whether the player that is being drawn is the one that the view follows.
     """
 
     def __init__(
@@ -41,11 +41,11 @@ class Painter:
         self._surface.set_clip(self._rect(*area))
 
     def mix(self, colour: Colour, other: Colour, share: float) -> str:
-        """A colour that lies `share` of the way to another."""
+        """Return the colour that lies `share` of the way from `colour` to `other`."""
         return _mixed(themed(colour, self._is_dark), themed(other, self._is_dark), share)
 
     def circle(self, centre: Point, radius: float, colour: Colour, outline: float = 0) -> None:
-        """A disc, or a ring that is `outline` thick."""
+        """Draw a disc, or a ring that is `outline` thick."""
         radius = max(radius * self._scale, self._fineness * 0.7)
         thickness = round(self._width(outline)) if outline else 0
         ink = self._ink(colour)
@@ -55,7 +55,7 @@ class Painter:
         )
 
     def spots(self, centres: np.ndarray, radius: float, colour: Colour) -> None:
-        """Many small discs alike, with a row of (x, y) for each."""
+        """Draw many equal discs. `centres` has a row of (x, y) for each."""
         size = max(round(radius * self._scale), 1)
         spot = pygame.Surface((2 * size, 2 * size), pygame.SRCALPHA)
         pygame.draw.circle(spot, self._ink(colour), (size, size), size)
@@ -64,7 +64,7 @@ class Painter:
         self._painted.append(self._surface.get_clip())
 
     def box(self, area: Iterable[float], colour: Colour, rounding: float = 0) -> None:
-        """A rectangle given as (left, top, width, height), with corners of that radius."""
+        """Draw the rectangle (left, top, width, height), with corners of radius `rounding`."""
         ink = self._ink(colour)
         radius = round(rounding * self._scale)
         self._painted.append(pygame.draw.rect(self._surface, ink, self._rect(*area), 0, radius))
@@ -72,7 +72,7 @@ class Painter:
     def polygon(
         self, corners: Iterable[Point], colour: Colour, at: Point = (0, 0), turn: float = 0
     ) -> None:
-        """The corners are turned clockwise by `turn` radians, and then moved to `at`."""
+        """Fill a polygon, turned clockwise by `turn` radians and then moved to `at`."""
         self._fill(self._placed(corners, at, turn), colour)
 
     def line(
@@ -83,7 +83,7 @@ class Painter:
         at: Point = (0, 0),
         turn: float = 0,
     ) -> None:
-        """A line with round ends, at least a pixel wide. It is placed as a polygon is."""
+        """Draw a round-ended line, at least a pixel wide, turned by `turn` and moved to `at`."""
         ink = self._ink(colour)
         width = self._width(width)
         places = self._placed(points, at, turn)
@@ -99,7 +99,7 @@ class Painter:
             self._fill(corners, colour)
 
     def dots(self, start: Point, end: Point, colour: Colour) -> None:
-        """A dotted line."""
+        """Draw a dotted line."""
         count = int(min(math.dist(start, end) / self.pixel / 6, 1000))
         across, down = end[0] - start[0], end[1] - start[1]
         for dot in range(1, count):

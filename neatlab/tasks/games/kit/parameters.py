@@ -1,4 +1,4 @@
-"""The parameters of a user's game. They are plain data, so that files can hold them."""
+"""This module declares the parameters of a user's game, as plain data that files can hold."""
 
 import keyword
 import math
@@ -14,7 +14,7 @@ _TAKEN = {"id", "parameters", "name", "title", "declared", *dir(Section)}
 
 
 class Parameter(NamedTuple):
-    """A number between two bounds, or a switch, whose bounds do not matter."""
+    """A game's parameter is a number between two bounds, or a switch, which ignores its bounds."""
 
     default: Any
     low: float
@@ -23,15 +23,15 @@ class Parameter(NamedTuple):
 
 
 def parameter(default: float, low: float = 0, high: float = 1, help: str = "") -> Any:
-    """Declare a slider of a game, or with True or False a switch.
+    """Declare an adjustable number of a game, or a switch if the default is True or False.
 
-    It is a whole number if all three numbers are. The rules read it as `rules.NAME`.
+    The number is an integer if its default and both bounds are. The rules read it as `rules.NAME`.
     """
     return Parameter(default, low, high, help)
 
 
 def section_with(parameters: Mapping[str, Parameter], base: type[Section], title: str) -> Any:
-    """A section named `game`, with the settings of `base` and one for each parameter."""
+    """Return a settings section named `game`: `base`, with one more setting for each parameter."""
     if len(parameters) > MAX_PARAMETERS:
         raise SettingsError(f"{len(parameters)} parameters are past the limit of {MAX_PARAMETERS}.")
     fields = dict(getattr(base, "declared", {}))

@@ -1,4 +1,4 @@
-"""What goes into a picture of a game, and what comes out. Neither needs pygame."""
+"""These types go into and come out of drawing a game. They do not need pygame."""
 
 from typing import Any, NamedTuple
 
@@ -11,14 +11,14 @@ CLICK_REACH = 14  # pixels
 
 
 class Figure(NamedTuple):
-    """A player to draw."""
+    """A figure is a player to draw: its state and its colour."""
 
     state: Any
     colour: Colour
 
 
 class Picture(NamedTuple):
-    """RGB rows, and what is needed to tell what lies under the mouse."""
+    """A picture holds RGB pixels and the players' places, to tell who is under the mouse."""
 
     pixels: np.ndarray
     viewport: Viewport
@@ -26,7 +26,7 @@ class Picture(NamedTuple):
     order: np.ndarray  # the players, from the one on top downwards
 
     def player_at(self, pixel: Point) -> int | None:
-        """The topmost player at a pixel, or else the nearest within reach."""
+        """Return the topmost player at a pixel, or else the nearest within reach, or else None."""
         places = self.places[self.order]
         outside = np.maximum(places[:, :2] - pixel, pixel - places[:, 2:]).clip(min=0)
         distances = np.hypot(*outside.T)

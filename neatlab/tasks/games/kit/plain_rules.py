@@ -1,4 +1,4 @@
-"""Compiles rules that a user wrote as plain functions, and says which line is at fault."""
+"""This module compiles a user's plain Python rules, and names the line of any fault."""
 
 import dis
 import re
@@ -51,19 +51,19 @@ def compile_rule(rule: Any, arguments: tuple[Any, ...], returns_number: bool) ->
 
 
 def uses_chance(rule: Any) -> bool:
-    """Whether a rule, or anything that it calls, may read the episode's seed or its generator."""
+    """Return whether a rule, or anything it calls, may read the episode's seed or generator."""
     reached = reached_functions(getattr(rule, "py_func", rule))
     return any({"random", "seed"} & set(_names(each.__code__)) for each in reached)
 
 
 def calls_own_kernel(function: FunctionType) -> bool:
-    """Whether it calls a function that the user has compiled, which checks no index."""
+    """Return whether a rule calls a function that the user compiled, which checks no indices."""
     named = (value for each in reached_functions(function) for value in _named_values(each))
     return any(is_jitted(value) and is_users(value.py_func) for value in named)
 
 
 def reached_functions(first: FunctionType) -> list[FunctionType]:
-    """A function, and all that it names, directly or not, except those of libraries."""
+    """Return a function and all that it refers to, directly or not, except plain library ones."""
     found = [first]
     for function in found:
         for value in _named_values(function):
@@ -77,7 +77,7 @@ def reached_functions(first: FunctionType) -> list[FunctionType]:
 
 
 def _named_values(function: FunctionType) -> list[Any]:
-    """The globals that it names, what it closes over, and the like attributes of modules."""
+    """Return the globals, closure variables and module attributes that a function refers to."""
     names = list(_names(function.__code__))
     values = [function.__globals__[name] for name in names if name in function.__globals__]
     values += [cell.cell_contents for cell in function.__closure__ or ()]
@@ -108,7 +108,7 @@ def _check_arguments(function: FunctionType, count: int) -> None:
 
 
 def _check_instructions(function: FunctionType, fields: Sequence[str]) -> None:
-    """Refuse what would spoil scores without a sign, and what numba would give no line for."""
+    """Refuse code in a rule that would silently spoil scores, or fail in numba without a line."""
     for code in _codes(function.__code__):
         owner = None
         previous = ""
@@ -157,8 +157,8 @@ def _is_global_generator(value: Any) -> bool:
 
 
 def _explained(error: Exception, function: FunctionType) -> SettingsError:
-    """numba's report is long, and nests. Its first place in the user's files is the deepest."""
-    if isinstance(error, KeyError):  # all that numba says of a field that a record lacks
+    """Turn numba's long report into a short error that quotes the user's line at fault."""
+    if isinstance(error, KeyError):  # numba gives only the name of a field that the state lacks
         for file, line in _places_of_attribute(error.args[0], function):
             return _fault(file, line, f"{error.args[0]} is not declared in the state's class.")
     for file, line in _places_of_misfit(error):
@@ -188,7 +188,7 @@ def _places_of_attribute(name: str, function: FunctionType) -> Iterator[tuple[st
 
 
 def _places_of_misfit(error: Exception) -> Iterator[tuple[str, int]]:
-    """numba's typing fails with no place at an operator like += that an array cannot take."""
+    """Yield the file and line of an operator like += that an array refused. numba omits them."""
     for frame, _ in traceback.walk_tb(error.__traceback__):
         typed = frame.f_locals.get("self")
         if isinstance(error, AttributeError) and isinstance(typed, IntrinsicCallConstraint):
@@ -200,7 +200,7 @@ def _line_of(instruction: dis.Instruction) -> int | None:
 
 
 def _is_same(file: str, reported: str) -> bool:
-    """numba reports a path from the working folder."""
+    """Return whether the relative path in a report of numba's names `file`."""
     return file.replace("\\", "/").endswith(reported.replace("\\", "/").lstrip("./"))
 
 

@@ -1,4 +1,4 @@
-"""One episode, a step at a time, for whoever acts in it: a network, an agent or a human."""
+"""This module plays a game's episode a step at a time, for a network, an agent or a human."""
 
 from collections.abc import Set
 from functools import cached_property
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Playthrough:
-    """`inputs` holds what the player sees now, and changes in place."""
+    """A playthrough is one running episode. `inputs` is its observation, updated in place."""
 
     def __init__(self, game: Game[Any], seed: int) -> None:
         self.game = game
@@ -31,7 +31,7 @@ class Playthrough:
 
     @property
     def ending(self) -> str | None:
-        """How the rules ended the episode, if they have."""
+        """Return the name of the episode's ending, or None if the rules have not ended it."""
         number = self.state["ending"]
         if number == PLAYING:
             return None
@@ -42,22 +42,22 @@ class Playthrough:
         return bool(self.state["ending"] != PLAYING or self.state["steps"] >= self.game.step_limit)
 
     def act(self, action: Any) -> float:
-        """Take a step, and return what it scored. The action must be a legal one."""
+        """Take a step with a valid action, and return the reward."""
         return float(self._kernels.act_and_observe(self.state, self.rules, action, self.inputs))
 
     def press(self, held: Set[str]) -> float:
-        """Take a step for a human who holds these keys. After the end nothing happens."""
+        """Take a step with the keys that a human holds. Return the reward, or 0 after the end."""
         return 0.0 if self.is_over else self.act(self.game.action_for(held, self.state))
 
     def behaviour(self) -> dict[str, float]:
-        """The game's measures so far."""
+        """Return the behaviour measures of the episode so far, by name."""
         names = self.game.measures
         values = np.zeros(len(names))
         self._kernels.measure(self.state.copy(), self.rules, values)
         return dict(zip(names, values.tolist(), strict=True))
 
     def draw(self, canvas: Canvas, *rivals: Figure, colour: Colour = PLAYER) -> Picture:
-        """This player with its sensors, and any others of the same seed beside it."""
+        """Draw this player with its sensors, and any rivals that play the same seed."""
         figures = [Figure(self.state, colour), *rivals]
         return self._renderer.render(canvas, figures, 0, self.inputs)
 

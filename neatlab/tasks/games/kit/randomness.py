@@ -1,4 +1,4 @@
-"""Random draws for a game's rules. They come from the state, so an episode's seed repeats them.
+"""These functions draw random numbers from a game's state, so an episode's seed repeats them.
 
 The generator is SplitMix64 (Steele, Lea and Flood, 2014), since a kernel cannot seed NumPy's.
 """
@@ -11,13 +11,13 @@ from neatlab.tasks.games.kit.state import State
 
 @lean_kernel
 def uniform(state: State, low: float, high: float) -> float:
-    """A number from `low` up to `high`."""
+    """Return a random number from `low` up to `high`."""
     return low + (high - low) * float(_next_bits(state) >> np.uint64(11)) / 2.0**53
 
 
 @lean_kernel
 def below(state: State, count: int) -> int:
-    """A whole number from 0 to `count` - 1."""
+    """Return a random whole number from 0 to `count` - 1."""
     return int(np.int64(_next_bits(state) >> np.uint64(32)) * count >> 32)
 
 

@@ -1,4 +1,4 @@
-"""Composes pictures of one episode: the scenery, the world, the players, and one's sensors."""
+"""This module composes a game's picture from its scenery, world, players and sensors."""
 
 import math
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ NOWHERE = (-math.inf,) * 4
 
 
 class Renderer:
-    """A game whose players share a world has one board. Any other has a board for each."""
+    """A renderer draws a game's players: on one board if they share a world, or on one each."""
 
     def __init__(self, game: Game[Any], rules: Any) -> None:
         self._game, self._rules = game, rules
@@ -32,7 +32,7 @@ class Renderer:
     def render(
         self, canvas: Canvas, figures: Sequence[Figure], focus: int, inputs: np.ndarray
     ) -> Picture:
-        """`inputs` is what the figure in focus sees. The dead around it are faded."""
+        """Draw all players, fading the dead. `inputs` is the observation of player `focus`."""
         game = self._game
         self._prepare(canvas, 1 if game.shares_world else len(figures))
         painter = Painter(
@@ -65,7 +65,7 @@ class Renderer:
         return max(self._view.width, self._view.height) * self._whole.scale >= SMALLEST_WITH_SENSORS
 
     def _prepare(self, canvas: Canvas, boards: int) -> None:
-        """Lay out the boards and draw their scenery, unless that is done."""
+        """Lay out the boards and draw their scenery, unless the canvas is the same as last time."""
         wanted = canvas.width, canvas.height, canvas.dark, canvas.footprints, boards
         if wanted == self._prepared_for:
             return
@@ -88,7 +88,7 @@ class Renderer:
         self._prepared_for = wanted
 
     def _draw_footprints(self, painter: Painter, footprints: Footprints) -> None:
-        """Where more episodes have ended, the spot is larger and stronger."""
+        """Draw spots where episodes have ended, larger and stronger where more have."""
         left, top, width, height = footprints.area
         side = footprints.side
         levels = np.frombuffer(footprints.levels, np.uint8).reshape(side, side)

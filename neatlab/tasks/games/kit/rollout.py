@@ -1,4 +1,4 @@
-"""The kernels that play episodes, written once for all games.
+"""This module holds the kernels that play episodes, written once for all games.
 
 They are templates. `kernels` compiles a copy for each game, in which the six names below stand for
 that game's functions. Passing those as arguments would keep the kernels out of numba's cache.
@@ -26,18 +26,18 @@ read_action: Any = None  # read_choice or read_amounts
 
 
 class Scratch(NamedTuple):
-    """What the lanes of a bundle play with."""
+    """These are the work arrays for episodes that are played side by side, one in each lane."""
 
-    states: np.ndarray  # one for each lane, and then one of zeros
-    seated: np.ndarray  # the episode in each lane
-    lanes: np.ndarray  # the lanes' numbers, those at play first
+    states: np.ndarray  # a game state for each lane, and then one of zeros
+    seated: np.ndarray  # the index of the episode in each lane
+    lanes: np.ndarray  # the lanes' numbers, with the busy lanes first
     choices: np.ndarray  # (1, LANES): each lane's largest output
     amounts: np.ndarray  # one lane's outputs, each in -1..1
     sampled_every: int
 
 
 class Outcomes(NamedTuple):
-    """A row for each episode: its RESULT, the SUMS of what it observed, and its measures."""
+    """These arrays have a row per episode: its RESULT, its inputs' SUMS, and its behaviour."""
 
     results: np.ndarray
     observed: np.ndarray
@@ -52,8 +52,8 @@ def play(
     outcomes: Outcomes,
     heartbeat: np.ndarray,
 ) -> None:
-    """Play every episode. Neighbours whose networks are wired alike share a bundle."""
-    first: Any = np.int64(0)  # a literal would compile its callees twice
+    """Play every episode. Consecutive ones whose networks share a topology run side by side."""
+    first: Any = np.int64(0)  # a literal 0 would compile the callees twice
     while first < len(episodes):
         bundle = new_bundle(compiled, episodes[first].network)
         end = _end_of_fitting(bundle, compiled, episodes, first)
@@ -72,7 +72,7 @@ def play_bundle(
     outcomes: Outcomes,
     heartbeat: np.ndarray,
 ) -> None:
-    """Play episodes[waiting:end]. As one ends, the next takes its lane."""
+    """Play episodes[waiting:end] side by side. When one ends, the next takes over its SIMD lane."""
     states, seated, lanes = scratch.states, scratch.seated, scratch.lanes
     choices, amounts = scratch.choices, scratch.amounts
     busy = 0
@@ -108,7 +108,7 @@ def play_bundle(
 
 
 def play_until(bundle: Bundle, state: State, rules: Any, scratch: Scratch, until: int) -> None:
-    """Let the network in a bundle's first lane go on to a step, or to the end of its episode."""
+    """Play one episode with the bundle's first network, until it ends or reaches step `until`."""
     choices, amounts = scratch.choices, scratch.amounts
     while state.ending == PLAYING and state.steps < until:
         observe(state, rules, bundle.observations[:, 0])
@@ -118,7 +118,7 @@ def play_until(bundle: Bundle, state: State, rules: Any, scratch: Scratch, until
 
 
 def begin(state: State, rules: Any, seed: int) -> None:
-    """Start an episode in a state of zeros."""
+    """Seed a zeroed state, and start an episode in it."""
     state.seed = seed
     state.random = np.uint64(seed)
     start(state, rules)
@@ -132,7 +132,7 @@ def act(state: State, rules: Any, action: Any) -> float:
 
 
 def act_and_observe(state: State, rules: Any, action: Any, inputs: np.ndarray) -> float:
-    """Both in one call, since a call from Python costs more than either."""
+    """Act, observe and return the reward, in one call: calls from Python cost more than either."""
     reward = act(state, rules, action)
     observe(state, rules, inputs)
     return reward

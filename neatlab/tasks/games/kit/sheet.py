@@ -1,6 +1,6 @@
-"""A surface that is drawn on at a multiple of the picture's size, and shrunk for smooth edges.
+"""This module smooths edges by drawing at a multiple of the picture's size, and shrinking that.
 
-Shrinking is what costs. So the backdrop is shrunk once, and after it only the patches drawn on.
+Shrinking is slow. So the backdrop is shrunk once, and after that only the patches drawn on.
 """
 
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ PATCH = 16  # pixels of the picture
 
 
 class Sheet:
-    """`painted` collects the rectangles of `surface` that have been drawn on."""
+    """A sheet is an oversized surface to draw on. `painted` collects the rectangles drawn on."""
 
     def __init__(self, size: tuple[int, int], colour: Colour, is_dark: bool) -> None:
         width, height = self._size = size
@@ -25,13 +25,13 @@ class Sheet:
         self.painted: list[Rect] = []
 
     def keep_as_backdrop(self) -> None:
-        """What has been drawn so far stays for every picture."""
+        """Keep what has been drawn so far as the background of every later picture."""
         self._backdrop = self.surface.copy()
         self._shrunk_backdrop = pygame.transform.smoothscale(self.surface, self._size)
         self.painted.clear()
 
     def extent(self, mark: int) -> tuple[float, ...] | None:
-        """The left, top, right and bottom, in the picture's pixels, of `painted[mark:]`."""
+        """Return the (left, top, right, bottom) in pixels of all that was painted since `mark`."""
         rects = [rect for rect in self.painted[mark:] if rect]
         if not rects:
             return None
@@ -53,7 +53,7 @@ class Sheet:
         return pixels.reshape(*self._size[::-1], 3)
 
     def _patches(self) -> Iterator[Rect]:
-        """Strips of the picture that together cover all that was painted."""
+        """Yield strips of the picture that together cover all that was painted."""
         side = PATCH * self.fineness
         is_painted = np.zeros((self._size[1] // PATCH + 1, self._size[0] // PATCH + 1), bool)
         for left, top, width, height in filter(None, self.painted):

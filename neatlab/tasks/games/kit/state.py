@@ -1,4 +1,4 @@
-"""The state of one player's episode: declared as a class, and held as a NumPy record."""
+"""A game declares the state of an episode as a class, and the kit holds it as a NumPy record."""
 
 import inspect
 import typing
@@ -31,7 +31,7 @@ class State:
 
 
 class Record(np.record):  # type: ignore[misc]
-    """A state as Python code gets it. NumPy's own would hide a field named `size` or `round`."""
+    """A game state for Python code. A field named `size` wins over NumPy's attribute."""
 
     def __getattribute__(self, name: str) -> Any:
         attribute = np.void.__getattribute__

@@ -1,4 +1,4 @@
-"""Any game as a task: trained in its compiled rollout, and replayed a step at a time."""
+"""This module makes a task of any game: trained in compiled code, and replayed step by step."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -82,7 +82,7 @@ class GameTask(Task[Any]):
 
 @cache
 def task_of(definition: Any) -> type[GameTask]:
-    """The task of a built-in game's class. It has the name of the game's settings."""
+    """Return the task class for a built-in game class, named after the game's settings section."""
 
     class BuiltIn(GameTask):
         name = definition.section.name

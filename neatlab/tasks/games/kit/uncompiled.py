@@ -1,6 +1,6 @@
-"""Plays a user's rules compiled and as plain Python side by side, and names a line at fault.
+"""This module plays a user's rules both compiled and as Python, and names a line that differs.
 
-Both start each call from the same state, so a difference in rounding never grows.
+Both versions start each call from the same state, so a difference in rounding never grows.
 """
 
 import math
@@ -28,7 +28,7 @@ _PYTHONS = np.int64, np.float64, np.bool_
 
 
 class _PlainRecord(Record):  # type: ignore[misc]
-    """A state whose int, float and bool fields are Python's own, as they are declared."""
+    """This game state returns its fields as Python's int, float and bool, not as NumPy scalars."""
 
     def __getattribute__(self, name: str) -> Any:
         value = super().__getattribute__(name)
@@ -36,7 +36,7 @@ class _PlainRecord(Record):  # type: ignore[misc]
 
 
 class _Call(NamedTuple):
-    """A call of a rule: its state, its last argument if it has one, and what it has returned."""
+    """This records a call of a rule: the state, the last argument if any, and the return value."""
 
     state: Any
     last: tuple[Any, ...]
@@ -44,7 +44,7 @@ class _Call(NamedTuple):
 
 
 class _Value(NamedTuple):
-    """Something that a call gives, by the name that a message uses."""
+    """This is one result of a rule's call, with its name for messages and a way to read it."""
 
     name: str
     read: Callable[[_Call], Any]
@@ -59,7 +59,7 @@ def play_both_ways(
     heartbeat: np.ndarray,
     seconds: float = math.inf,
 ) -> None:
-    """Raise at the first error, difference or number that is not finite in an episode."""
+    """Play an episode compiled and as Python. Raise on an error, a mismatch, a NaN or infinity."""
     deadline = time.monotonic() + seconds
     state = np.zeros(1, game.state_type)[0]
     state.seed = state.random = seed
@@ -93,7 +93,7 @@ class _Referee:
         self._plain = {name: each for name, each in functions.items() if is_users(each)}
 
     def call(self, rule: str, *last: Any) -> Any:
-        """Call a rule both ways. The compiled one goes first, since it has the guards."""
+        """Call a rule compiled (first, for its guards) and as Python. Raise if they differ."""
         if rule not in self._plain:
             return self._compiled[rule](self._state, self._rules, *last)
         plain = self._copy_of(_Call(self._state, last, []))
@@ -106,7 +106,7 @@ class _Referee:
             if calls_own_kernel(self._plain[rule]):
                 raise
             failure = error
-        self._call_plain(rule, plain)  # after an IndexError too, since Python's names the index
+        self._call_plain(rule, plain)  # after an IndexError too, since Python names the index
         if failure:
             raise failure
         for value, reason in self._faults(rule, compiled, plain):
@@ -151,7 +151,7 @@ class _Referee:
                 yield _Value(f'The {noun} "{name}"', partial(_entry, index))
 
     def _place_of(self, rule: str, value: _Value, call: _Call) -> SourceLine:
-        """Trace the call in Python, to find the last line that set a value, or that returned it."""
+        """Trace a rule's call in Python, and return the last line that set or returned `value`."""
         function = self._plain[rule]
         files = {
             each.__code__.co_filename for each in reached_functions(function) if is_users(each)

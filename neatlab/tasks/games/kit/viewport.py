@@ -1,4 +1,4 @@
-"""Between a picture's pixels and a game's world. In both, x runs to the right and y downwards."""
+"""This module maps a picture's pixels to a game's world. In both, x runs right and y down."""
 
 import math
 from typing import NamedTuple, Self
@@ -7,7 +7,7 @@ Point = tuple[float, float]
 
 
 class Area(NamedTuple):
-    """A rectangle of the world."""
+    """An area is a rectangle in world coordinates."""
 
     left: float
     top: float
@@ -26,7 +26,7 @@ class Area(NamedTuple):
         return self._replace(left=self.left + by[0], top=self.top + by[1])
 
     def grown_to(self, aspect: float) -> "Area":
-        """The smallest area around this one whose width is `aspect` times its height."""
+        """Return the smallest area around this one whose width is `aspect` times its height."""
         width = max(self.width, self.height * aspect)
         height = width / aspect
         left = self.left - (width - self.width) / 2
@@ -35,14 +35,14 @@ class Area(NamedTuple):
 
 
 class Viewport(NamedTuple):
-    """The area that a picture shows, and how many pixels a unit of the world takes."""
+    """A viewport is the area of the world that a picture shows, and its pixels per world unit."""
 
     area: Area
     scale: float
 
     @classmethod
     def fitting(cls, area: Area, width: int, height: int) -> Self:
-        """The largest picture of an area within so many pixels."""
+        """Return the viewport that shows `area` as large as fits in `width` by `height` pixels."""
         return cls(area, min(max(width, 1) / area.width, max(height, 1) / area.height))
 
     @property
@@ -59,7 +59,7 @@ class Viewport(NamedTuple):
 
 
 def tile(board: Area, count: int, aspect: float) -> tuple[Area, list[Point]]:
-    """Copies of a board in rows, as large as fit: the area of all, and the shift of each."""
+    """Arrange `count` boards in the grid that best fits `aspect`. Return its area and offsets."""
     gap = 0.04 * min(board.width, board.height)
     across, down = board.width + gap, board.height + gap
 

@@ -1,4 +1,4 @@
-"""Rays and distances among walls, for a game's rules. A wall is a row (x1, y1, x2, y2)."""
+"""These functions find rays' and circles' hits on walls. A wall is a row (x1, y1, x2, y2)."""
 
 import math
 
@@ -9,7 +9,7 @@ from neatlab.core.compiled import lean_kernel
 
 @lean_kernel
 def cast_ray(walls: np.ndarray, x: float, y: float, dx: float, dy: float, reach: float) -> float:
-    """The distance from (x, y) along the unit vector (dx, dy) to the first wall, up to `reach`."""
+    """Return the distance from (x, y) along the unit vector (dx, dy) to a wall, up to `reach`."""
     for index in range(len(walls)):
         reach = min(reach, ray_to_wall(walls[index], x, y, dx, dy))
     return reach
@@ -17,7 +17,7 @@ def cast_ray(walls: np.ndarray, x: float, y: float, dx: float, dy: float, reach:
 
 @lean_kernel
 def ray_to_wall(wall: np.ndarray, x: float, y: float, dx: float, dy: float) -> float:
-    """As `cast_ray`, for one wall. A miss gives infinity."""
+    """Return the distance from (x, y) along the unit vector (dx, dy) to one wall, or inf."""
     x1, y1, x2, y2 = wall[0] - x, wall[1] - y, wall[2] - x, wall[3] - y
     side1, side2 = dx * y1 - dy * x1, dx * y2 - dy * x2
     if side1 * side2 > 0 or side1 == side2:
@@ -28,7 +28,7 @@ def ray_to_wall(wall: np.ndarray, x: float, y: float, dx: float, dy: float) -> f
 
 @lean_kernel
 def touches_wall(walls: np.ndarray, x: float, y: float, radius: float) -> bool:
-    """Whether any wall is nearer to (x, y) than `radius`."""
+    """Return whether any wall is nearer to (x, y) than `radius`."""
     for index in range(len(walls)):
         wall = walls[index]
         run, rise = wall[2] - wall[0], wall[3] - wall[1]

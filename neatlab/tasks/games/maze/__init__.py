@@ -1,1 +1,1 @@
-"""A robot in a maze, after Lehman and Stanley (2011). The mazes are our own."""
+"""In this game a robot crosses a maze, after Lehman and Stanley (2011). The mazes are our own."""

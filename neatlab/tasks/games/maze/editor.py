@@ -1,4 +1,4 @@
-"""Edits a maze: its start, its goal and its walls."""
+"""This module lets the mouse edit a maze's start, goal and walls."""
 
 import math
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ class MazeEditor(WorldEditor):
         ]
 
     def _inside(self, point: Point) -> Point:
-        """The picture is fitted to the maze, and must not shift under the mouse."""
+        """Round and clip a point to the maze's bounds, so that an edit never shifts the picture."""
         x, y = np.clip(point, *self.settings.chosen_layout.corners).round()
         return float(x), float(y)
 

@@ -1,4 +1,4 @@
-"""The maze as a game of the kit."""
+"""This module joins the maze's rules, settings and drawing into a game."""
 
 from collections.abc import Set
 from typing import TYPE_CHECKING
@@ -23,7 +23,7 @@ from neatlab.tasks.games.maze.settings import MazeSettings
 if TYPE_CHECKING:
     from neatlab.tasks.games.kit.painter import Painter
 
-BORDER = 9  # around the maze in its picture
+BORDER = 9  # the margin around the maze in its picture
 
 
 class Maze(Game[MazeSettings]):
@@ -67,7 +67,7 @@ class Maze(Game[MazeSettings]):
         return {"to goal": state.distance, "steps": state.steps}
 
     def action_for(self, held: Set[str], state: RobotState) -> np.ndarray:
-        """The keys ask for a rate of turn and a speed, so the robot stops when they are let go."""
+        """Return the action that nears the speed and turn that the keys ask for. No keys: stop."""
         wanted = FASTEST * super().action_for(held, state)
         return np.clip(2 * (wanted - (state.turn, state.speed)), -1, 1)
 

@@ -1,11 +1,11 @@
-"""The mazes that come with neatlab, and what any maze must be like."""
+"""This module holds the built-in mazes, and checks that a maze can be solved."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-ROBOT = 8.0  # its radius
+ROBOT = 8.0  # the robot's radius
 GOAL_REACH = 5.0
 MAX_WALLS = 200
 LARGEST_COORDINATE = 1000
@@ -23,13 +23,13 @@ class Layout(NamedTuple):
 
     @property
     def corners(self) -> tuple[np.ndarray, np.ndarray]:
-        """The top left and bottom right of all that is in it."""
+        """Return the top left and bottom right corners of the box around walls, start and goal."""
         points = np.vstack([self.start, self.goal, np.reshape(self.walls, (-1, 2))])
         return points.min(axis=0), points.max(axis=0)
 
     # fmt: off
     def faults(self) -> Iterator[tuple[str, str]]:
-        """(field, reason) for what makes it impossible."""
+        """Yield a (field, reason) pair if the maze has too many walls or cannot be solved."""
         if len(self.walls) > MAX_WALLS:
             yield "walls", f"{len(self.walls):,} walls are past the limit of {MAX_WALLS}."
         elif (room := self._clearance(*self.start)) < ROBOT:
@@ -46,7 +46,7 @@ class Layout(NamedTuple):
     # fmt: on
 
     def _clearance(self, x: float | np.ndarray, y: float | np.ndarray) -> np.ndarray:
-        """The distance from a point, or from each of a grid's, to the nearest wall."""
+        """Return the distance from a point, or from each point of a grid, to the nearest wall."""
         squares = np.full(np.broadcast(x, y).shape, np.inf)
         for x1, y1, x2, y2 in self.walls:
             run, rise = x2 - x1, y2 - y1
@@ -69,7 +69,7 @@ class Layout(NamedTuple):
 
 
 def _walls(*lines: tuple[float, ...]) -> tuple[Wall, ...]:
-    """The walls along lines that are each given as x1, y1, x2, y2, x3, y3 and so on."""
+    """Split polylines, each given as x1, y1, x2, y2, x3, y3 and so on, into single walls."""
     return tuple(
         (line[at], line[at + 1], line[at + 2], line[at + 3])
         for line in lines

@@ -1,4 +1,4 @@
-"""The maze's rules. Headings are in degrees, clockwise from the right."""
+"""These are the maze's rules. Headings are in degrees, clockwise from the right."""
 
 import math
 from typing import NamedTuple
@@ -15,8 +15,8 @@ ENDINGS = ("reached the goal",)
 ARRIVED = 1
 RAYS = {"left": -90, "front-left": -45, "ahead": 0, "front-right": 45, "right": 90, "behind": 180}
 QUARTERS = ("ahead", "right", "behind", "left")
-FASTEST = 3.0  # for the speed and for the rate of turn
-FULL_SCORE = 300.0  # at the goal itself
+FASTEST = 3.0  # the limit of both the speed and the rate of turn
+FULL_SCORE = 300.0  # the score at the goal itself
 TRAIL, TRAIL_EVERY = 256, 2  # places kept for the picture, and the steps between them
 
 _RAY_TURNS = np.array([[math.cos(turn), math.sin(turn)] for turn in np.radians([*RAYS.values()])])
@@ -30,8 +30,8 @@ class RobotState(State):
     forward_y: float
     speed: float
     turn: float  # degrees a step
-    distance: float  # to the goal
-    trail: np.ndarray = array(np.float32, TRAIL, 2)  # a ring
+    distance: float  # the distance to the goal
+    trail: np.ndarray = array(np.float32, TRAIL, 2)  # a ring buffer of past positions
 
 
 class MazeRules(NamedTuple):
@@ -60,7 +60,7 @@ def start(state: RobotState, rules: MazeRules) -> None:
 
 @lean_kernel
 def observe(state: RobotState, rules: MazeRules, inputs: np.ndarray) -> None:
-    """Six rangefinders, and then a 1 for the quarter in which the goal lies."""
+    """Fill in the inputs: six rangefinders, and four flags for the direction of the goal."""
     forward_x, forward_y = state.forward_x, state.forward_y
     rays = len(_RAY_TURNS)
     for ray in range(rays):
@@ -77,7 +77,7 @@ def observe(state: RobotState, rules: MazeRules, inputs: np.ndarray) -> None:
 
 @lean_kernel
 def step(state: RobotState, rules: MazeRules, action: np.ndarray) -> float:
-    """Move along the old heading, unless a wall is in the way, and then turn."""
+    """Move the robot unless a wall blocks it, and then turn it. Return the change in score."""
     place = state.steps // TRAIL_EVERY % TRAIL
     state.trail[place, 0], state.trail[place, 1] = state.x, state.y
     state.turn = min(max(state.turn + action[0] / 2, -FASTEST), FASTEST)

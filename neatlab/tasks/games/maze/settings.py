@@ -1,4 +1,4 @@
-"""The maze's settings. The robot is that of Lehman and Stanley (2011)."""
+"""This module declares the maze's settings. The robot is that of Lehman and Stanley (2011)."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -45,5 +45,5 @@ class MazeSettings(Section, name="maze", title="Maze"):
 
 @lru_cache(maxsize=16)
 def _faults(layout: Layout) -> list[tuple[str, str]]:
-    """Any edit of any setting asks again, and the search for a way takes a while."""
+    """Return a maze's faults. They are cached, as every edit asks and the path search is slow."""
     return [] if layout in LAYOUTS.values() else list(layout.faults())

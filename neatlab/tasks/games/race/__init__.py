@@ -1,1 +1,1 @@
-"""A car with rays and limited grip, on a track of your own."""
+"""In this game a car with rangefinders and limited grip races round an editable track."""

@@ -1,4 +1,4 @@
-"""Edits a track by its points."""
+"""This module lets the mouse move, add and remove the points of a race track."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The race as a game of the kit."""
+"""This module joins the race's rules, settings and drawing into a game."""
 
 from statistics import fmean
 from typing import TYPE_CHECKING

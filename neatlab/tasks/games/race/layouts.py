@@ -1,4 +1,4 @@
-"""The tracks that come with neatlab, and random ones."""
+"""This module holds the built-in race tracks, and generates random ones."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -37,14 +37,14 @@ _TIGHTEST_RANDOM = 9.0  # the radius of a corner, in metres
 
 @lru_cache(maxsize=256)
 def random_track(seed: int, width: float) -> Track:
-    """A jagged star, rounded off until it makes a track. It may run either way round."""
+    """Return a random track: a jagged star, smoothed until it is drivable, in either direction."""
     rng = np.random.default_rng(seed)
     count = rng.integers(9, 15)
     turns = rng.random() + (np.arange(count) + rng.uniform(-0.3, 0.3, count)) / count
     angles = rng.choice([-2, 2]) * np.pi * turns
     reach = np.where(rng.random(count) < 0.35, rng.uniform(0, 0.3, count), 1.0)
     points = reach[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
-    while True:  # it ends, since rounding off leads to an ellipse
+    while True:  # the loop ends, since smoothing leads to an ellipse
         points = _fitted(_rounded(points), margin=width / 2 + 5)
         if _tightest_corner(points) >= _TIGHTEST_RANDOM:
             with suppress(BadTrack):
@@ -52,7 +52,7 @@ def random_track(seed: int, width: float) -> Track:
 
 
 def _rounded(points: np.ndarray) -> np.ndarray:
-    """Evenly spaced points along the loop, each drawn towards its neighbours."""
+    """Smooth a closed loop: resample it evenly, and average each point with its neighbours."""
     loop = np.vstack([points, points[:1]])
     covered = distances_along(loop)
     wanted = np.arange(-1, _RANDOM_POINTS + 1) % _RANDOM_POINTS * covered[-1] / _RANDOM_POINTS
@@ -61,7 +61,7 @@ def _rounded(points: np.ndarray) -> np.ndarray:
 
 
 def _fitted(points: np.ndarray, margin: float) -> np.ndarray:
-    """Stretched to fill the field."""
+    """Stretch the points to fill the field, up to `margin` from its edges."""
     shares = (points - points.min(axis=0)) / np.ptp(points, axis=0)
     return margin + shares * np.subtract(FIELD, 2 * margin)
 

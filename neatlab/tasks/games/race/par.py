@@ -1,4 +1,4 @@
-"""What a track allows: the laps of a car that holds its middle, at the very limit of its grip."""
+"""Par is the laps that a car drives if it keeps to the track's middle at the limit of its grip."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The race's rules, in metres and seconds. Headings are in radians, clockwise from the right."""
+"""These are the race's rules, in metres and seconds. Headings are radians clockwise from right."""
 
 import math
 from typing import NamedTuple
@@ -24,9 +24,9 @@ RAYS = {
 }
 STEPS_PER_SECOND = 30
 TICK = 1 / STEPS_PER_SECOND
-HALF_CAR = 1.0  # across
-TIGHTEST_TURN = 5.0  # the radius at full lock
-PATIENCE = 4 * STEPS_PER_SECOND  # steps without a new best place on the track
+HALF_CAR = 1.0  # half of the car's width
+TIGHTEST_TURN = 5.0  # the turning radius at full lock
+PATIENCE = 4 * STEPS_PER_SECOND  # a car stalls after this many steps without progress
 LEFT, RIGHT = 0, 1
 TRAIL = 128  # steps kept for the picture
 
@@ -40,19 +40,19 @@ class CarState(State):
     forward_x: float
     forward_y: float
     speed: float
-    throttle: float  # the last; below 0 it brakes
+    throttle: float  # the last action's throttle; below 0 it brakes
     cell: int
-    passed: int  # gates, less those passed backwards
-    furthest: int  # the most gates so far,
-    furthest_at: int  # and the step at which it got there
+    passed: int  # the gates passed, less those passed backwards
+    furthest: int  # the most gates passed so far
+    furthest_at: int  # the step at which the car got that far
     top_speed: float
-    sides: float  # its place across the road, from -1 at the left to 1, summed over the steps
-    trail: np.ndarray = array(np.float32, TRAIL, 3)  # a ring of (x, y, throttle)
+    sides: float  # the car's place across the road, from -1 (left) to 1, summed over the steps
+    trail: np.ndarray = array(np.float32, TRAIL, 3)  # a ring buffer of (x, y, throttle)
 
 
 class CarRules(NamedTuple):
     edges: np.ndarray  # (cells, 2, 4): each cell's LEFT and RIGHT edge, as walls that run forward
-    gates: np.ndarray  # (cells, 4): the middle of the gate that each begins with, and its forward
+    gates: np.ndarray  # (cells, 4): the middle and the forward direction of each cell's first gate
     width: float
     grip: float
     engine: float
@@ -79,7 +79,7 @@ class CarRules(NamedTuple):
 
 @lean_kernel
 def start(state: CarState, rules: CarRules) -> None:
-    """Just past the first gate: from on it, the side rays could slip between two edges."""
+    """Put the car just past the start line. On the line, side rays could slip between two edges."""
     _head(state, math.atan2(rules.gates[0, 3], rules.gates[0, 2]))
     state.x = rules.gates[0, 0] + 0.001 * state.forward_x
     state.y = rules.gates[0, 1] + 0.001 * state.forward_y
@@ -87,7 +87,7 @@ def start(state: CarState, rules: CarRules) -> None:
 
 @lean_kernel
 def observe(state: CarState, rules: CarRules, inputs: np.ndarray) -> None:
-    """Each ray's distance to the road's edge, and then the speed, as shares of their most."""
+    """Fill in the inputs: each ray's distance to the road's edge, and the speed, all in 0..1."""
     for ray in range(len(_RAY_TURNS)):
         cos, sin = _RAY_TURNS[ray, 0], _RAY_TURNS[ray, 1]
         dx = state.forward_x * cos - state.forward_y * sin
@@ -98,7 +98,7 @@ def observe(state: CarState, rules: CarRules, inputs: np.ndarray) -> None:
 
 @lean_kernel
 def step(state: CarState, rules: CarRules, action: np.ndarray) -> float:
-    """Steer and drive. It scores the part of a lap that it gains along the road."""
+    """Steer and drive the car for one step. Return the fraction of a lap that it gained."""
     steer, state.throttle = action[0], action[1]
     place = state.steps % TRAIL
     state.trail[place, 0], state.trail[place, 1] = state.x, state.y
@@ -141,7 +141,7 @@ def _head(state: CarState, heading: float) -> None:
 
 @lean_kernel
 def _follow_road(state: CarState, rules: CarRules) -> float:
-    """Find the car's cell from the one that it was in, and return the laps that it has done."""
+    """Update which cell of the track the car is in, and return the laps that it has driven."""
     for _ in range(len(rules.gates)):
         behind = _past_gate(rules.gates[state.cell], state.x, state.y)
         ahead = -_past_gate(rules.gates[_beside(rules, state.cell, 1)], state.x, state.y)
@@ -155,10 +155,10 @@ def _follow_road(state: CarState, rules: CarRules) -> float:
 
 @lean_kernel
 def _cast(state: CarState, rules: CarRules, dx: float, dy: float) -> float:
-    """A ray goes from cell to cell, forwards or backwards, until it misses a gate."""
+    """Return the distance from the car to the road's edge along (dx, dy), walking cell by cell."""
     cell, x, y = state.cell, state.x, state.y
     for way in (1, -1):
-        far = 2 if way > 0 else 0  # where the gate that it would leave by lies in an edge
+        far = 2 if way > 0 else 0  # the offset in an edge of the end by which the ray would leave
         for _ in range(len(rules.gates)):
             left, right = rules.edges[cell, LEFT], rules.edges[cell, RIGHT]
             left_post = dx * (left[far + 1] - y) - dy * (left[far] - x)
@@ -172,7 +172,7 @@ def _cast(state: CarState, rules: CarRules, dx: float, dy: float) -> float:
 
 @lean_kernel
 def _beside(rules: CarRules, cell: int, way: int) -> int:
-    """The next cell round the track, or with a `way` of -1 the one before."""
+    """Return the track's next cell if `way` is 1, or its previous cell if `way` is -1."""
     cell += way
     return 0 if cell == len(rules.gates) else len(rules.gates) - 1 if cell < 0 else cell
 
@@ -184,6 +184,6 @@ def _past_gate(gate: np.ndarray, x: float, y: float) -> float:
 
 @lean_kernel
 def _right_of(edge: np.ndarray, x: float, y: float) -> float:
-    """How far a point lies to the right of the line through an edge."""
+    """Return how far a point lies to the right of the line through a road edge."""
     run, rise = edge[2] - edge[0], edge[3] - edge[1]
     return (run * (y - edge[1]) - rise * (x - edge[0])) / math.sqrt(run * run + rise * rise)

@@ -1,4 +1,4 @@
-"""The race's settings, in metres and seconds."""
+"""This module declares the race's settings, in metres and seconds."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -42,7 +42,7 @@ class RaceSettings(Section, name="race", title="Race"):
 
     @property
     def chosen_points(self) -> Points:
-        """Those of the chosen track, unless that is random."""
+        """Return the points of the chosen track. They do not apply if the track is random."""
         return TRACKS.get(self.track, self.points)
 
     def conflicts(self) -> Iterator[tuple[str, str]]:

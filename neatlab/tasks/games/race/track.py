@@ -1,4 +1,4 @@
-"""Tracks: a closed curve through points, with a width. Distances are in metres."""
+"""A race track is a closed curve through points, with a width. Distances are in metres."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ Points = tuple[tuple[float, float], ...]
 
 
 class Track(NamedTuple):
-    """Evenly spaced gates across the road, from the first point on. A cell lies between two."""
+    """A track is a loop of evenly spaced gates across the road. A cell is the road between two."""
 
     middle: np.ndarray  # (gates, 2)
     forward: np.ndarray  # (gates, 2), unit vectors
@@ -24,12 +24,12 @@ class Track(NamedTuple):
     width: float
 
     def line(self, offset: float) -> np.ndarray:
-        """Where each gate is `offset` to the right of the middle."""
+        """Return the point of each gate that lies `offset` metres right of the road's middle."""
         return self.middle + offset * self.forward[:, ::-1] * (-1, 1)
 
 
 class BadTrack(ValueError):
-    """Points and a width that make no track. The message says why, and `place` where."""
+    """Some points and a width make no valid track. The message says why, and `place` where."""
 
     def __init__(self, message: str, place: np.ndarray | None = None) -> None:
         super().__init__(message)
@@ -66,7 +66,7 @@ def track_through(points: Points, width: float) -> Track:
 
 
 def curve_through(points: np.ndarray) -> Any:
-    """The closed spline through points, by the distance along their chords."""
+    """Return the closed cubic spline through the points, parameterised by chord length."""
     from scipy.interpolate import CubicSpline  # slow to import, and few runs need it
 
     loop = np.vstack([points, points[:1]])
@@ -74,7 +74,7 @@ def curve_through(points: np.ndarray) -> Any:
 
 
 def distances_along(line: np.ndarray) -> np.ndarray:
-    """How far along a line of points each of them lies."""
+    """Return each point's distance along a polyline, from its first point."""
     return np.append(0, np.hypot(*np.diff(line, axis=0).T).cumsum())
 
 

@@ -1,1 +1,1 @@
-"""Compiles users' rules so that they do what they do in Python, or stop and name the line."""
+"""This package compiles users' rules so that they act as in Python, or raise and name the line."""

@@ -1,4 +1,4 @@
-"""numba's compiler, with the rewriting and the guards that hold a user's function to Python."""
+"""This module extends numba's compiler with passes that make a user's code act as in Python."""
 
 import sys
 from collections.abc import Callable
@@ -23,7 +23,7 @@ def is_users(function: Callable[..., Any]) -> bool:
 
 
 def strict(function: FunctionType, **options: Any) -> Any:
-    """Return a kernel of a user's function, which also holds the functions it calls to Python."""
+    """Compile a user's function, and those it calls, with checks that they act as in Python."""
     options |= {"boundscheck": True, "no_cfunc_wrapper": True}
     return numba.njit(pipeline_class=_StrictCompiler, **options)(function)
 
@@ -34,7 +34,7 @@ def strict_helper(function: FunctionType) -> Any:
 
 
 def _helper_for(value: Any) -> Any:
-    """A helper that the user has compiled is compiled again, since it has no guards."""
+    """Return the checked version of a user's function, even if they compiled it, or else None."""
     function = value.py_func if is_jitted(value) else value
     is_own = isinstance(function, FunctionType) and is_users(function)
     return strict_helper(function) if is_own else None

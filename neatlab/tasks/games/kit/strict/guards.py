@@ -1,4 +1,4 @@
-"""Kernels that raise where numba would go on with a value that Python does not give."""
+"""These guards raise where numba would go on with a value that Python does not give."""
 
 import math
 
@@ -47,7 +47,7 @@ def fits(value: float, lowest: float, highest: float) -> None:
 
 @lean_kernel
 def is_in_domain(result: float, first: float, second: float) -> None:
-    """As in Python's math module, only an argument that is not finite excuses such a result."""
+    """Raise, as Python's math module does, if valid arguments gave a NaN or infinite result."""
     if math.isfinite(result):
         return
     is_new_nan = math.isnan(result) and not (math.isnan(first) or math.isnan(second))
@@ -131,7 +131,7 @@ def is_mask_length(own: int, length: int) -> None:
 
 @lean_kernel
 def rounded_as_in_python(rounded: float, value: float, digits: float) -> float:
-    """numba rounds 2.675 to 2.68, since 2.675 * 100 rounds up to a tie. Python gives 2.67."""
+    """Correct numba's round() at false ties: it rounds 2.675 to 2.68, where Python gives 2.67."""
     scale = 10.0**digits
     scaled = value * scale
     if not 0 <= digits <= 11 or scaled - np.floor(scaled) != 0.5:

@@ -1,4 +1,4 @@
-"""Puts guards around the statements of a rule, as numba turns them into machine code.
+"""This module puts guards around the statements of a user's rule, as numba compiles them.
 
 Types are known by then, so each statement gets only the guards that its types need.
 """
@@ -157,7 +157,7 @@ class GuardedLower(Lower):
             self._raise(ValueError, _CONSTANT)
 
     def _guard_shapes(self, target: ir.Var, *operands: ir.Var) -> None:
-        """numba does not compare the shapes when it computes into an array that exists."""
+        """Emit a shape check for an in-place array operation, since numba makes none."""
         for operand in operands:
             if all(isinstance(self._type(each), types.Array) for each in (target, operand)):
                 own, lengths = (self._shape(*self._typed(each)) for each in (operand, target))
@@ -194,7 +194,7 @@ class GuardedLower(Lower):
             self._guard_floats(guards.fits, value, *limits)
 
     def _guard_index(self, array: ir.Var, index: ir.Var | None) -> None:
-        """numba checks whole numbers and slices, but no index that has an array in it."""
+        """Emit bounds checks for `.flat` and for indices with arrays in them, which numba skips."""
         if index is not None and isinstance(flat := self._type(array), types.NumpyFlatType):
             length = self.context.get_function(len, types.intp(flat))
             size = types.intp, length(self.builder, [self.loadvar(array.name)])
@@ -221,7 +221,7 @@ class GuardedLower(Lower):
             axis += len(lengths) - taken if kind == types.ellipsis else _axes_of(kind)
 
     def _recurse(self, change: int) -> None:
-        """Count the depth, since endless recursion would crash the process."""
+        """Emit code that counts the recursion depth and limits it, so the process cannot crash."""
         counter = note_at(self.builder, DEPTH)
         depth = self.builder.load(counter)
         is_deep = self.builder.icmp_signed(">", depth, depth.type(MOST_RECURSION))
@@ -229,7 +229,7 @@ class GuardedLower(Lower):
         self.builder.store(self.builder.add(depth, depth.type(change)), counter)
 
     def _is_numpys(self, variable: ir.Var) -> bool:
-        """Whether a number is known to be a NumPy scalar in Python, as an array's element is."""
+        """Return whether a variable would be a NumPy value in Python, as an array's element is."""
         kind = self._type(variable)
         if isinstance(kind, types.Array) or kind not in (types.int64, types.float64, types.boolean):
             return isinstance(kind, (types.Array, *_NUMBER))
@@ -254,7 +254,7 @@ class GuardedLower(Lower):
         )
 
     def _guard(self, guard: Any, *arguments: tuple[Any, Any]) -> Any:
-        """Call a kernel of `guards`. Each argument is a numba type with its LLVM value."""
+        """Emit a call of one of the `guards`. Each argument is a numba type and an LLVM value."""
         callee = types.Dispatcher(guard)
         kinds, values = zip(*arguments, strict=True)
         signature = callee.get_call_type(self.context.typing_context, kinds, {})

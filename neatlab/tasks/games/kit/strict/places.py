@@ -1,4 +1,4 @@
-"""Gives an error in compiled rules the traceback that Python would give it.
+"""This module gives an error in compiled rules the traceback that Python would give it.
 
 Compiled code has no frames. So each statement notes its place on the path by which an error leaves
 it, which costs nothing while no error is raised.
@@ -15,10 +15,10 @@ import numpy as np
 from llvmlite.ir import IntType, IRBuilder
 
 MOST_FRAMES = 8
-MOST_RECURSION = 1000  # as in Python
+MOST_RECURSION = 1000  # the same limit as Python's
 _WORD = IntType(64)
 
-# How deep the rules have recursed, how many places are noted, and then those, the innermost first.
+# The notes hold the recursion depth, a count of source lines, and those lines, innermost first.
 _notes = np.zeros(2 + MOST_FRAMES + 1, np.int64)
 DEPTH, _COUNT, _FIRST = 0, 1, 2
 
@@ -30,7 +30,7 @@ class SourceLine(NamedTuple):
 
     @classmethod
     def of(cls, code: CodeType, line: int | None = None) -> "SourceLine":
-        """Return the place of a line in a function, or else of the function's head."""
+        """Return a line of a function's source, or the function's first line if `line` is None."""
         return cls(code.co_filename, line or code.co_firstlineno, code.co_name)
 
     def quoted(self, reason: str) -> str:
@@ -42,7 +42,7 @@ _places: list[SourceLine] = []
 
 
 def note_place(builder: IRBuilder, place: SourceLine) -> None:
-    """Emit code that adds a place to the notes. Past MOST_FRAMES, it lands in a spare slot."""
+    """Emit code that records a line for the traceback. Lines past MOST_FRAMES are dropped."""
     _places.append(place)
     count = builder.load(note_at(builder, _COUNT))
     has_room = builder.icmp_unsigned("<", count, _WORD(MOST_FRAMES))
@@ -56,7 +56,7 @@ def note_at(builder: IRBuilder, index: int) -> Any:
 
 
 def with_places(kernel: Callable[..., Any]) -> Callable[..., Any]:
-    """Wrap a kernel that calls users' rules, so that its errors have their lines."""
+    """Wrap a compiled function that calls users' rules, so that its errors get tracebacks."""
 
     @wraps(kernel, updated=())
     def call(*arguments: Any) -> Any:
@@ -75,7 +75,7 @@ def with_places(kernel: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _frame_at(place: SourceLine, inner: TracebackType | None) -> TracebackType:
-    """Python makes a frame only by running code, so this runs a line that returns its own."""
+    """Return a traceback entry for a source line. Its frame comes from running a stub of code."""
     code = compile("sys._getframe()", place.file, "eval")
     code = code.replace(co_name=place.function, co_firstlineno=place.line)
     frame = eval(code, {"sys": sys})

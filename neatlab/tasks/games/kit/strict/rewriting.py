@@ -1,4 +1,4 @@
-"""Rewrites the statements of a rule before numba infers their types."""
+"""This module rewrites the statements of a user's rule before numba infers their types."""
 
 import dis
 from collections.abc import Callable, Iterator
@@ -16,7 +16,7 @@ from neatlab.tasks.games.kit.strict.places import SourceLine
 
 
 def check_that_variables_are_set(function: ir.FunctionIR) -> None:
-    """Give a flag to each variable that may be read before it is set. numba would read garbage."""
+    """Make a function raise when it reads an unset variable, where numba would read garbage."""
     unsure = _unsure_reads(function)
     flagged = sorted({name for names in unsure.values() for name in names})
     scope = function.blocks[min(function.blocks)].scope
@@ -35,7 +35,7 @@ def check_that_variables_are_set(function: ir.FunctionIR) -> None:
 
 
 def replace_functions(function: ir.FunctionIR, replacement: Callable[[Any], Any]) -> None:
-    """Let it call `replacement(value)` in place of each value for which that is not None."""
+    """Replace each global that a function uses with `replacement(value)`, unless that is None."""
     for block in function.blocks.values():
         for statement in block.find_insts(ir.Assign):
             if (other := replacement(_constant(function, statement.value))) is not None:
@@ -43,7 +43,7 @@ def replace_functions(function: ir.FunctionIR, replacement: Callable[[Any], Any]
 
 
 def copy_overlapping_operands(function: ir.FunctionIR) -> None:
-    """In `places -= places[0]`, NumPy reads the right side before it changes the left."""
+    """Make `a -= a[0]` and its like copy a right side that overlaps the left, as NumPy does."""
     for block in function.blocks.values():
         old, block.body = block.body, []
         for statement in old:
@@ -53,7 +53,7 @@ def copy_overlapping_operands(function: ir.FunctionIR) -> None:
 
 
 def assign_array_fields_by_value(function: ir.FunctionIR, state: Any) -> None:
-    """Turn `state.board = value` into `state.board[:] = value`. numba would copy raw bytes."""
+    """Turn `state.board = value` into `state.board[:] = value`, or numba would copy raw bytes."""
     arrays = [name for name, kind in state.members if isinstance(kind, types.Array)]
     for name in arrays:
         _refuse_stale_views(function, name)
@@ -71,7 +71,7 @@ def assign_array_fields_by_value(function: ir.FunctionIR, state: Any) -> None:
 
 
 def _refuse_stale_views(function: ir.FunctionIR, field: str) -> None:
-    """In Python, a variable keeps the old array when its field gets a new one. Here it cannot."""
+    """Refuse a rule that assigns to an array field while a variable still needs the old array."""
     blocks = function.blocks
     views: set[str] = set()
     for _, block in sorted(blocks.items()):
@@ -96,7 +96,7 @@ def _refuse_stale_views(function: ir.FunctionIR, field: str) -> None:
 
 
 def _unsure_reads(function: ir.FunctionIR) -> dict[int, list[str]]:
-    """Return, by a statement's id, the variables that it reads and some path leaves unset."""
+    """Return the variables that each statement may read before they are set, by statement id."""
     blocks = function.blocks
     graph = compute_cfg_from_blocks(blocks)
     assigned = {
@@ -104,7 +104,8 @@ def _unsure_reads(function: ir.FunctionIR) -> dict[int, list[str]]:
         for label, block in blocks.items()
     }
     variables = {name for names in assigned.values() for name in names if name[0] != "$"}
-    unset: dict[int, set[str]] = {label: set() for label in blocks}  # as the block begins
+    # the unset variables at the start of each block
+    unset: dict[int, set[str]] = {label: set() for label in blocks}
     unset[graph.entry_point()] = set(variables)
     waiting = [graph.entry_point()]
     while waiting:
@@ -128,7 +129,7 @@ def _unsure_reads(function: ir.FunctionIR) -> dict[int, list[str]]:
 
 
 def _set_aside(function: ir.FunctionIR) -> Iterator[tuple[str, int | None]]:
-    """From Python 3.12 on, a comprehension saves its variable's outer value, set or not."""
+    """Yield the (variable, line) pairs that Python 3.12's comprehensions save, even if unset."""
     for each in dis.get_instructions(function.func_id.code):
         if each.opname == "LOAD_FAST_AND_CLEAR" and each.positions:
             yield each.argval, each.positions.lineno
@@ -185,7 +186,7 @@ def _copy_if_near(target: np.ndarray, operand: np.ndarray) -> np.ndarray:
 
 
 def _constant(function: ir.FunctionIR, value: Any) -> Any:
-    """Return the global, or the attribute of a module, that a value is. Otherwise return None."""
+    """Return the global or module attribute that a value of numba's IR refers to, or else None."""
     if isinstance(value, ir.Global | ir.FreeVar):
         return value.value
     if _is(value, "getattr"):
