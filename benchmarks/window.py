@@ -49,6 +49,7 @@ def opened() -> Window:
     window = Window()
     window.show()
     window.models.lab.set_seed(1)
+    window.models.lab.draft.edit({"run.watch_first": 0})
     window.models.playback.renderer.start()
     window.panes.enter(EVOLVE)
     began = time.perf_counter()
@@ -95,7 +96,8 @@ def launch() -> None:
 
 
 def snake() -> None:
-    experiment = replace(load_preset("snake").changed({"run.generations": 70}), seed=1)
+    changes = {"run.generations": 70, "run.watch_first": 0}
+    experiment = replace(load_preset("snake").changed(changes), seed=1)
     run = Run.start(experiment, executor_for(experiment.task, all_cores()), new_path("bare"))
     began = time.perf_counter()
     bare = len(list(run.evolve())) / (time.perf_counter() - began)

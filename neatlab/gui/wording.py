@@ -10,6 +10,7 @@ from neatlab.engine.experiment import Experiment, Scheduled
 from neatlab.engine.history.records import Edit, GenerationRecord
 from neatlab.settings.declaration import Declaration, Section, spell
 from neatlab.settings.values import Settings
+from neatlab.storage.library import RunListing
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
 from neatlab.storage.study_file import Arm
@@ -60,6 +61,12 @@ def how_it_was_scored(agent: Agent) -> str:
     if not agent.task.can_play:
         return "It has no score here, since only its script can give it one."
     return "No score is stored with it. Test measures one."
+
+
+def listed_score(run: RunListing) -> str:
+    """Return the best-measured score of a saved run's champion, or "" if it has none."""
+    scores = run.test and run.test.mean, run.validation, run.training
+    return next((number(score) for score in scores if isinstance(score, float | int)), "")
 
 
 def unit_name(unit: str) -> str:

@@ -124,6 +124,12 @@ def use_the_stage(lab, rng):
     lab.drag(screen, start, end)
 
 
+def show_more(lab, rng):
+    docks = lab.window.panes.docks.values()
+    if actions := [action for dock in docks for action in dock.more.menu().actions()]:
+        rng.choice(actions).trigger()
+
+
 def compare_runs(lab, rng):
     runs = lab.window.panes.pane(RunsPane).list
     if runs.count():
@@ -152,6 +158,7 @@ MOVES = {
     press_a_key: 10,
     tinker: 3,
     use_the_stage: 8,
+    show_more: 4,
     compare_runs: 2,
     drive_the_run: 12,
     quit_and_return: 0.3,

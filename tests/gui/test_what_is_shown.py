@@ -1,5 +1,7 @@
 """What the window labels is what it shows, tests and saves."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from building import RESTLESS, small
@@ -145,12 +147,23 @@ def test_a_test_s_histogram_leaves_with_its_genome(lab):
     assert str(lab.selection.agent.test).startswith(pane.score.text())
 
 
-def test_the_toolbar_names_an_opened_champion_s_task(lab):
+def test_a_test_gives_the_toolbar_the_same_score_as_the_card(lab):
+    lab.watch("Flappy")
+    lab.selection.show(replace(lab.selection.agent, test=None, validation=None), "unscored")
+    pane = examined(lab)
+    assert float(lab.toolbar.score.text()) == pytest.approx(pane.tested.scores.mean(), abs=0.06)
+    assert lab.toolbar.score.text() == pane.score.text()
+
+
+@pytest.mark.parametrize("has_ended_run", [False, True])
+def test_the_toolbar_names_an_opened_champion_s_task(lab, has_ended_run):
+    if has_ended_run:
+        lab.run(small("xor"), 1)
     lab.watch("Race")
-    assert lab.toolbar.task.text().strip() == "Race"
+    assert (lab.toolbar.task.text().strip(), lab.toolbar.start.text()) == ("Race", "Start")
     assert lab.toolbar.score.text() == lab.pane(panes.ChampionPane).score.text()
     lab.click(lab.toolbar.start)
-    lab.until(lambda: lab.model.file)
+    lab.until(lambda: lab.model.file and lab.model.is_active)
     assert (lab.model.file.spec.title, lab.model.file.experiment.founders) == ("Race", ())
 
 

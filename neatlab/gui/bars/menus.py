@@ -49,6 +49,7 @@ class Menus(QObject):
     ) -> None:
         super().__init__(window)
         self._window = window
+        self._commands = commands
         self._models = models
         self._conditions: dict[QAction, Callable[[], object]] = {}
         bar = window.menuBar()
@@ -98,7 +99,7 @@ class Menus(QObject):
         self._add(
             help_menu, "&About", lambda: dialogs.tell(window, f"{ABOUT}{home()}", information)
         )
-        for signal in (lab.changed, lab.advanced, selection.changed):
+        for signal in (lab.changed, lab.advanced, selection.changed, layout.entered):
             signal.connect(self._refresh)
         self._refresh()
 
@@ -224,7 +225,7 @@ class Menus(QObject):
             action.setEnabled(bool(holds()))
         lab = self._models.lab
         verbs = {Status.RUNNING: "Pau&se", Status.FOLLOWING: "Following"}
-        is_resumable = lab.status is Status.PAUSED or lab.can_continue
+        is_resumable = lab.status is Status.PAUSED or self._commands.continues_ended_run
         self.start.setText(verbs.get(lab.status, "&Continue" if is_resumable else "&Start"))
         self.changed.emit()
 

@@ -36,7 +36,7 @@ PACE_HELP = (
     "Watch each lets every generation play on screen before the next is bred. Slow start does so "
     "for the first few, and then goes at full speed. No pace changes a result."
 )
-TASK_WIDTH, PACE_WIDTH = 170, 150
+TASK_WIDTH, NARROW_TASK_WIDTH, PACE_WIDTH = 216, 170, 150
 MAIN_ICONS = {Status.RUNNING: ("pause", "card"), Status.FOLLOWING: ("eye-outline", "muted")}
 
 
@@ -56,7 +56,6 @@ class Toolbar(QToolBar):
         self._paces: list[Pace] = []
         self.task = named(self._button(menus.gallery, "view-grid-outline"), "Task")
         self.task.setObjectName("task")
-        self.task.setFixedWidth(TASK_WIDTH)
         self.start = self._button(menus.start, "play")
         self.start.setProperty("role", "primary")
         self.stop = self._button(menus.stop, "stop", has_text=False)
@@ -78,6 +77,7 @@ class Toolbar(QToolBar):
         for signal in (menus.changed, draft.changed, draft.replaced, layout.entered):
             signal.connect(self.refresh)
         self._theme.resized.connect(self.refresh)
+        self._selection.tested.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
@@ -112,7 +112,8 @@ class Toolbar(QToolBar):
         name, about = preset.label, preset.description
         if visitor and self._selection.is_of_another_task:
             name, about = visitor.spec.title, "The task of the champion that you have opened."
-        room = TASK_WIDTH - 42
+        self.task.setFixedWidth(NARROW_TASK_WIDTH if self._theme.has_large_text else TASK_WIDTH)
+        room = self.task.width() - 46
         short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
         self.task.setText(" " + short.replace("&", "&&"))
         self.task.setToolTip(tip(f"{name}\n{about}\nClick for the gallery."))
@@ -137,6 +138,7 @@ class Toolbar(QToolBar):
 
     def _show_champion(self, champion: Agent | None) -> None:
         texts, help = ("", "", ""), ""
+        champion = champion and self._selection.as_tested(champion)
         if champion and (champion.test or champion.validation or champion.training):
             texts = "Champion", *wording.score_parts(champion)
             help = wording.how_it_was_scored(champion)

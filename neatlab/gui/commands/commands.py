@@ -47,11 +47,24 @@ class Commands:
         self.tasks = TaskCommands(window, models, self.choose_preset)
         self.saving = SavingCommands(window, models)
 
+    @property
+    def continues_ended_run(self) -> bool:
+        """Whether the main button extends the open run, and does not start another task."""
+        return self._lab.can_continue and not self._names_another_task
+
+    @property
+    def _names_another_task(self) -> bool:
+        """Whether the toolbar names an opened champion's task, which no active run overrules."""
+        is_another = (
+            self._layout.workspace is not None and self._models.selection.is_of_another_task
+        )
+        return is_another and not self._lab.is_active
+
     def start_or_pause(self) -> None:
         """Do what the main button says: start, pause or continue the run."""
         if self._lab.status is Status.RUNNING:
             self._lab.pause()
-        elif self._lab.can_continue:
+        elif self.continues_ended_run:
             self.continue_run()
         else:
             self._start_shown_task()
@@ -252,11 +265,8 @@ class Commands:
 
     def _start_shown_task(self) -> None:
         """Start the task that the toolbar names. That may be an opened champion's."""
-        selection, agent = self._models.selection, self._models.selection.agent
-        is_named = (
-            self._layout.workspace and selection.is_of_another_task and not self._lab.is_active
-        )
-        if agent and is_named and agent.task.can_play:
+        agent = self._models.selection.agent
+        if agent and self._names_another_task and agent.task.can_play:
             self._background.submit(
                 partial(experiment_to_evolve, self._lab.code.bind(agent)),
                 lambda experiment: self.start_run_of(replace(experiment, founders=())),

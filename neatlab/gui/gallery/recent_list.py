@@ -43,7 +43,5 @@ class RecentList(QListWidget):
 
 
 def _summary(entry: RunListing) -> str:
-    score = entry.test.mean if entry.test else entry.validation
-    score = entry.training if score is None else score
-    scored = "" if score is None else f" · champion {wording.number(score)}"
-    return f"{entry.generations:,} generations{scored}"
+    score = wording.listed_score(entry)
+    return f"{entry.generations:,} generations" + f" · champion {score}" * bool(score)

@@ -1,7 +1,9 @@
 """The selected genome, which most panes show: the live champion, or the user's choice."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -11,13 +13,23 @@ from neatlab.algorithms.algorithm import Feature
 from neatlab.algorithms.map_elites.events import map_at
 from neatlab.algorithms.population import NOBODY
 from neatlab.engine.agent import Agent, Origin
+from neatlab.engine.evaluation.scores import Estimate
 from neatlab.gui.models.lab import Lab
 from neatlab.runs.ancestry import Ancestor
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile
 
 
+class PlayedTest(NamedTuple):
+    """The episodes of a test that the user asked for."""
+
+    agent: Agent
+    seeds: np.ndarray
+    scores: np.ndarray
+
+
 class Selection(QObject):
+    tested = Signal()
     changed = Signal()
     saving = Signal()  # a pane asks to save the selected genome
 
@@ -31,6 +43,7 @@ class Selection(QObject):
         self.generation: int | None = None  # the one chosen on the plots
         self.is_live = True  # it follows the champion, though perhaps an episode behind
         self._own: WeakValueDictionary[int, Origin] = WeakValueDictionary()  # by their id()
+        self._last_test: PlayedTest | None = None
         self._best_cell: Agent | None = None
         self._best_cell_wanted: tuple[int, int] | None = None  # its generation and its genome
         lab.replaced.connect(self._forget_run)
@@ -86,6 +99,23 @@ class Selection(QObject):
     def is_outside_generations(self) -> bool:
         """Whether the selection has no generation, as a saved champion or an altered copy has."""
         return not self.is_live and self.generation is None
+
+    def note_test(self, test: PlayedTest) -> None:
+        self._last_test = test
+        self.tested.emit()
+
+    def test_of(self, agent: Agent | None) -> PlayedTest | None:
+        """Return the last test, if this agent's network played it under its present rules."""
+        test = self._last_test
+        if agent is None or test is None or agent.network is not test.agent.network:
+            return None
+        return test if vars(agent.task.rules) == vars(test.agent.task.rules) else None
+
+    def as_tested(self, agent: Agent) -> Agent:
+        """Return an agent with the score of the user's last test, if that was of this agent."""
+        if (test := self.test_of(agent)) is None:
+            return agent
+        return replace(agent, test=Estimate.of(test.scores, is_exact=len(test.scores) == 1))
 
     def follow_live(self) -> None:
         self._background.drop(self)

@@ -1,32 +1,23 @@
 """The selected genome's score and origin, with a histogram of its test episodes."""
 
-from dataclasses import replace
-from typing import NamedTuple
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.engine.agent import Agent
-from neatlab.engine.evaluation.scores import Estimate
 from neatlab.engine.evaluation.testing import fresh_seeds
 from neatlab.exchange.neat_python_network import IMPORTED
 from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
+from neatlab.gui.models.selection import PlayedTest
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import STRETCH, button, column, eliding_label, label, row
 from neatlab.gui.widgets.plot import fit
 
 BARS = 20
-
-
-class PlayedTest(NamedTuple):
-    agent: Agent
-    seeds: np.ndarray
-    scores: np.ndarray
 
 
 class ChampionPane(PlotPane):
@@ -36,7 +27,6 @@ class ChampionPane(PlotPane):
     def __init__(self, models: Models) -> None:
         super().__init__(models)
         self.job = models.new_job()
-        self._last_test: PlayedTest | None = None
         self.name = eliding_label("strong")
         self.score = label(role="headline")
         self._unit = label(role="muted")
@@ -59,15 +49,11 @@ class ChampionPane(PlotPane):
         body = column(*words, self.figure, STRETCH, JobBar(self.job), self.try_world, buttons)
         body.setStretchFactor(self.figure, 100)
         self.set_body(body)
-        self.watch(models.selection.changed, self.lab.draft.changed)
+        self.watch(models.selection.changed, models.selection.tested, self.lab.draft.changed)
 
     @property
     def tested(self) -> PlayedTest | None:
-        """The last test, if the selected genome played it under its present rules."""
-        agent, test = self.models.selection.agent, self._last_test
-        if agent is None or test is None or agent.network is not test.agent.network:
-            return None
-        return test if vars(agent.task.rules) == vars(test.agent.task.rules) else None
+        return self.models.selection.test_of(self.models.selection.agent)
 
     def start_test(self) -> None:
         agent = self.models.selection.agent
@@ -79,8 +65,7 @@ class ChampionPane(PlotPane):
 
         def show(scores: np.ndarray) -> None:
             self.job.cancel()
-            self._last_test = PlayedTest(agent, seeds[: len(scores)], scores)
-            self.invalidate()
+            self.models.selection.note_test(PlayedTest(agent, seeds[: len(scores)], scores))
 
         self.job.start(lambda context: context.scores(agent, seeds, (0, 1)), show)
 
@@ -90,8 +75,7 @@ class ChampionPane(PlotPane):
         if self.show_notice("" if agent else advice) or agent is None:
             return
         scores = self.tested.scores if self.tested else np.zeros(0)
-        if len(scores):
-            agent = replace(agent, test=Estimate.of(scores, is_exact=len(scores) == 1))
+        agent = self.models.selection.as_tested(agent)
         title = agent.spec.title
         caption = self.models.selection.caption
         self.name.setText(title if caption.lower() == title.lower() else f"{title} · {caption}")

@@ -17,7 +17,7 @@ from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.network_pointer import PointableNetwork
 from neatlab.gui.widgets.picture_export import PICTURE_KINDS, save_svg_as_png
-from neatlab.gui.widgets.plain import STRETCH, column, label, named, offer_menu, row
+from neatlab.gui.widgets.plain import column, eliding_label, label, named, offer_menu, row
 from neatlab.gui.wording import size_text
 from neatlab.network.pruning import pruned
 from neatlab.replay.replay import decision
@@ -43,15 +43,16 @@ class NetworkPane(Pane):
         self.weak.setRange(0, 100)
         self.weak.setValue(25)
         self.weak.setToolTip("Hide weak and disabled connections. At the far left, all are shown.")
-        self.weak.setFixedWidth(70)
+        self.weak.setFixedWidth(54)
         self.weak.valueChanged.connect(self._hide_weak)
-        self._size = label(role="muted")
+        self._size = eliding_label("muted")
         self._size.setMinimumWidth(1)
         self._size.setToolTip(
             "Hidden nodes, and the connections that are enabled.\n"
             "Blue is positive and orange negative; the action taken is green."
         )
-        footer = row(self._size, STRETCH, label("Hide weak", "muted"), self.weak)
+        footer = row(self._size, label("Hide weak", "muted"), self.weak)
+        footer.setStretchFactor(self._size, 1)
         body = column(self.view, footer, spacing=2)
         body.setStretchFactor(self.view, 1)
         self.set_body(body)

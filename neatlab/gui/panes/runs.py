@@ -104,16 +104,11 @@ class RunsPane(Pane):
             item = QListWidgetItem(f"{entry.name}\ncannot be read · {size}")
             item.setToolTip(tip(entry.problem or ""))
             return item
-        best = entry.training if entry.validation is None else entry.validation
-        score = (
-            "no score"
-            if best is None
-            else f"champion: {wording.number(best)} {wording.unit_name(entry.unit)}"
-        )
+        unit, mean = wording.unit_name(entry.unit), wording.listed_score(entry)
         lines = [
             entry.name,
             f"{entry.task} · {entry.algorithm} · {entry.generations:,} gen.",
-            f"tested: {entry.test} {wording.unit_name(entry.unit)}" if entry.test else score,
+            f"champion: {mean} {unit}" if mean else "no score",
             f"{entry.created.astimezone():%Y-%m-%d %H:%M} · {size}",
         ]
         if entry.parent:

@@ -40,7 +40,7 @@ class Axis(pg.AxisItem):
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         """Return one level of round ticks, as many as have room for their labels."""
-        room = self.text_size * (4.3 if self.orientation == "bottom" else 2)
+        room = max(self.text_size * (4.3 if self.orientation == "bottom" else 2), size / 12)
         least = max(abs(high - low) * room / max(size, 1), self.style["finest"], 1e-12)
         unit = 10 ** math.floor(math.log10(least))
         return [(next(unit * step for step in (1, 2, 5, 10) if unit * step >= least), 0)]

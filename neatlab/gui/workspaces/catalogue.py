@@ -126,8 +126,8 @@ def _watch(_: IsOffered) -> Split:
 
 
 def _explain(_: IsOffered) -> Split:
-    left = _down(0.39, _stack(0.54, GamePane), _stack(0.46, GenomesPane, SpeciesPane))
-    large = _stack(0.66, NetworkPane, BirthsPane, FamilyTreePane, ChampionPane)
+    left = _down(0.39, _stack(0.54, GamePane), _stack(0.46, GenomesPane, SpeciesPane, ChampionPane))
+    large = _stack(0.66, NetworkPane, BirthsPane, FamilyTreePane)
     return _across(1, left, _down(0.61, large, _stack(0.34, LineagePane, EpisodePane, WhatIfPane)))
 
 

@@ -14,6 +14,7 @@ WIDTH, HEIGHT = 600, 400
 PIXELS_A_METRE = 30
 PAD_HEIGHT, LEG_LENGTH = 100, 18
 CRASHED, LANDED = 1, 2
+HEADROOM = 45  # a lander starts at the environment's top edge, and would be cut in half
 STARS = 70
 _SKY = "#dce8f7", "#0e1420"
 _STAR = "#ffffff", "#5d6b85"
@@ -37,7 +38,8 @@ class LanderDrawing(Game[Any]):
     good_ending = LANDED
 
     def view(self, aspect: float) -> Area:
-        return Area(0, 0, WIDTH, HEIGHT).grown_to(max(aspect, WIDTH / HEIGHT))
+        world = Area(0, -HEADROOM, WIDTH, HEIGHT + HEADROOM)
+        return world.grown_to(max(aspect, world.width / world.height))
 
     def draw_scenery(self, painter: Painter, rules: list[Point]) -> None:
         skyline = [(x * PIXELS_A_METRE, HEIGHT - y * PIXELS_A_METRE) for x, y in rules]

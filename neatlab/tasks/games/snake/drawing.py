@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from neatlab.tasks.games.kit.colours import DANGER, FLOOR, GREY, INK, POINTED_OUT, SENSOR, Colour
+from neatlab.tasks.games.kit.colours import (
+    DANGER,
+    FLOOR,
+    GREY,
+    INK,
+    PLAYER,
+    POINTED_OUT,
+    SENSOR,
+    Colour,
+)
 from neatlab.tasks.games.kit.state import PLAYING
 from neatlab.tasks.games.kit.viewport import Point
 from neatlab.tasks.games.snake.rules import (
@@ -28,7 +37,6 @@ if TYPE_CHECKING:
 RAY_COLOURS = {"sees fruit": SENSOR, "sees itself": DANGER, "sees wall": GREY}
 _SEEN = {FRUIT: SENSOR, BODY: DANGER, WALL: GREY}
 _WALL = "#d3d8e0", "#2c323d"
-SMALL_BOARD = 0.15  # cells to a pixel
 
 
 def draw_board(painter: "Painter", side: int) -> None:
@@ -45,10 +53,10 @@ def draw_snake(painter: "Painter", state: SnakeState, colour: Colour) -> None:
     """From the tail up, so that where the snake crosses itself the newer part lies on top."""
     places = state.head - np.arange(FIRST_LENGTH + state.fruit)[::-1]
     body = [_centre(cell) for cell in state.body[places].tolist()]
-    is_small = painter.pixel > SMALL_BOARD
-    if is_small:  # a thin line in a species' pale colour would be lost
-        painter.line(body, 1 + 2 * painter.pixel, painter.mix(colour, INK, 0.6))
-    shades = 1 if is_small else min(len(body) - 1, math.ceil(1 / painter.pixel))
+    has_edge = colour != PLAYER  # without one, a species' pale colour is lost on the board
+    if has_edge:
+        painter.line(body, 0.9 + 2.4 * painter.pixel, painter.mix(colour, INK, 0.6))
+    shades = 1 if has_edge else min(len(body) - 1, math.ceil(1 / painter.pixel))
     ends = [round((len(body) - 1) * shade / shades) for shade in range(shades + 1)]
     for shade in range(shades):
         nearness = (shade + 1) / shades
