@@ -1,4 +1,4 @@
-"""A desktop lab for neuroevolution. Importing it registers its games with Gymnasium."""
+"""neatlab is a desktop lab for neuroevolution. Importing it registers its games with Gymnasium."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -51,7 +51,7 @@ def __dir__() -> list[str]:
 
 
 def __getattr__(name: str) -> Any:
-    """The API is imported on first use, since that takes a second."""
+    """Import the Python API when one of its names is first used, since that takes a second."""
     if name in __all__:
         return getattr(importlib.import_module("neatlab.api"), name)
     raise AttributeError(f"module 'neatlab' has no attribute {name!r}")

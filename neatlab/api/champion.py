@@ -1,4 +1,4 @@
-"""The champion of a run, a trial or a file."""
+"""A script gets the champion of a run, a trial or a file as a `Champion`."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from neatlab.runs.choosing import experiment_named
 
 
 class Champion(Individual):
-    """The genome with the best validation score."""
+    """A champion is the genome with the best validation score in its run."""
 
     @property
     def validation_score(self) -> Estimate | None:
@@ -22,14 +22,14 @@ class Champion(Individual):
 
     @property
     def training_score(self) -> Estimate | None:
-        """Only a neat-python script's champion has one, in place of the other two."""
+        """Return the training score, which is the only score of a neat-python script's champion."""
         return self.agent.training
 
 
 def load(path: str | Path, task: str | None = None) -> Champion:
-    """The champion in a .json file or a run, or a network that neat-python exported.
+    """Load the champion of a run or a .json file, or a network that neat-python exported.
 
-    With `task`, a preset or a Gymnasium id, it acts in that task and no longer in its own.
+    Pass a preset or a Gymnasium id as `task` to make the champion act in that task instead.
     """
     agent = open_champion(Path(path))
     if task is not None:

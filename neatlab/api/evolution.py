@@ -1,4 +1,4 @@
-"""Begins or resumes a run from a script."""
+"""These functions start, resume or fork a run from a script."""
 
 import weakref
 from collections.abc import Callable, Iterator, Mapping
@@ -30,7 +30,7 @@ from neatlab.storage.run_file import RunFile
 
 
 class Evolution:
-    """A run under way. Iterate over it for its generations, or call `finish`."""
+    """An evolution is a live run. Iterate over it to evolve each generation, or call `finish`."""
 
     def __init__(self, run: Run) -> None:
         assert run.writer is not None
@@ -42,7 +42,7 @@ class Evolution:
         self._closer = weakref.finalize(self, _close_forgotten, run)
 
     def __iter__(self) -> Iterator[GenerationRecord]:
-        """Leaving the loop early keeps the run open, and so does a file that cannot be saved."""
+        """Evolve and yield each generation. The run stays open after `break` or a failed save."""
         if self._summary is not None:
             return
         try:
@@ -58,7 +58,7 @@ class Evolution:
         except NeatlabError:
             self._end("failed")
             raise
-        except KeyboardInterrupt:  # it may have come halfway, so the file is the only truth
+        except KeyboardInterrupt:  # it may come mid-generation, so only the file is reliable
             self._closer.detach()
             self._summary = self._run.summary("stopped")
             with suppress(SaveError):
@@ -74,7 +74,7 @@ class Evolution:
 
     @property
     def champion(self) -> Champion:
-        """One object, with its memory, for as long as the champion is the same."""
+        """Return the champion so far. The object and its memory last until a new genome wins."""
         if (agent := self._run.champion) is None:
             raise NeatlabError("There is no champion before the first generation.")
         if self._champion is None or self._champion.agent.origin != agent.origin:
@@ -84,7 +84,7 @@ class Evolution:
 
     @property
     def history(self) -> Columns:
-        """Named columns, with a row for each generation so far."""
+        """Return the run's statistics as named columns, with a row for each generation so far."""
         return history_columns(self._run.history)
 
     def edit(self, settings: Mapping[str, Any]) -> None:
@@ -101,7 +101,7 @@ class Evolution:
         return self.stop()
 
     def stop(self) -> Summary:
-        """Close the run where it stands. `resume` can go on with it."""
+        """Close the run at its current generation. `neatlab.resume` can continue it later."""
         return self._summary or self._end("stopped")
 
     def _repr_html_(self) -> str:
@@ -134,8 +134,11 @@ def evolve(
     imports: Any = (),
     window: bool = False,
 ) -> Evolution:
-    """Begin a run of a preset, a function marked with `neatlab.task`, or a Gymnasium environment:
-    its id, its class, an instance, or a function that makes one. A `window` follows it live."""
+    """Start a run and return it. Iterate over the result, or call its `finish`, to evolve.
+
+    `what` is a preset, a function marked with `neatlab.task`, or a Gymnasium environment: its id,
+    its class, an instance, or a function that makes one. `window=True` shows the run live.
+    """
     script = ScriptCode(imports)
     experiment = script.experiment(what)
     if algorithm is not None:
@@ -164,7 +167,7 @@ def resume(
     imports: Any = (),
     window: bool = False,
 ) -> Evolution:
-    """Go on with a run. One of your own task needs that task, or its file, in `imports`."""
+    """Continue a saved run. If the task is your own, pass the task or its file in `imports`."""
     file = RunFile(Path(path))
     code = ScriptCode(imports).code_for(file.experiment)
     begin = partial(Run.resume, file, code=code, changes=settings)
@@ -182,7 +185,7 @@ def fork(
     imports: Any = (),
     window: bool = False,
 ) -> Evolution:
-    """Go on from generation `at` in a new run. With no settings, it repeats the original."""
+    """Branch a new run off generation `at`. With no `settings`, the fork repeats the original."""
     if not isinstance(at, Integral):
         raise SettingsError(f"at: expected the number of a generation, but got {at!r}.")
     file = RunFile(Path(path))
@@ -222,7 +225,7 @@ def _begin(
 
 
 def _close_forgotten(run: Run) -> None:
-    """Nobody is there to wait, or to catch an error."""
+    """Close a run that the script left open. A failed save is logged, as nobody could catch it."""
     run.executor.cancel()
     try:
         run.close("stopped")

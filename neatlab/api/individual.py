@@ -1,4 +1,4 @@
-"""Genomes that a script can call, let act, take apart and save."""
+"""These classes let a script call, play, inspect and save a single genome."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Individual(NetworkFunction):
-    """Call it with a network's inputs to get its outputs, or let it `act` in an environment."""
+    """An individual is an evolved network. Call it on inputs, or let it `act` on observations."""
 
     def __init__(self, agent: Agent) -> None:
         super().__init__(agent.network.controller())
@@ -31,13 +31,13 @@ class Individual(NetworkFunction):
 
     @property
     def graph(self) -> "MultiDiGraph[int]":
-        """Its nodes and enabled connections, as a new networkx graph."""
+        """Return the network's nodes and enabled connections as a new networkx graph."""
         return network_graph(self.agent)
 
     def act(self, observation: Any, mask: Any = None) -> Any:
-        """Return what `env.step` takes. Call `reset` before each episode.
+        """Return the action to pass to `env.step`. Call `reset` before each episode.
 
-        Pass the environment's action mask, if it has one that is not in the observation.
+        Pass the environment's action mask, unless the observation already holds the mask.
         """
         spec = self.agent.spec
         has_mask = spec.is_masked or mask is not None
@@ -48,7 +48,7 @@ class Individual(NetworkFunction):
         return self._act(spaces.legal_only(self.controller.outputs, legal), self.controller.levels)
 
     def save(self, path: str | Path, replace: bool = False) -> None:
-        """By its extension: .json, .py, .onnx, .svg or .gif."""
+        """Save the network as .json, .py, .onnx, .svg or .gif, by the path's extension."""
         if not replace:
             refuse_existing(Path(path), "pass replace=True")
         export(self.agent, Path(path))
@@ -65,7 +65,7 @@ class Individual(NetworkFunction):
 
 
 class Member(Individual):
-    """A genome of one generation, with what it reached there in training."""
+    """A member is one genome of a generation, with its species and its training results."""
 
     def __init__(self, agent: Agent, row: np.void, behaviour: np.ndarray) -> None:
         super().__init__(agent)

@@ -1,4 +1,4 @@
-"""Shows progress in a notebook, as one output that is drawn again and again."""
+"""A run in a notebook shows its progress as one HTML output that is redrawn in place."""
 
 import html
 import sys
@@ -16,7 +16,7 @@ MOST_POINTS = 360
 
 
 class LiveOutput:
-    """Outside a notebook it does nothing."""
+    """This is a notebook output that can be redrawn. Outside a notebook it does nothing."""
 
     def __init__(self, draw: Callable[[], str]) -> None:
         ipython = sys.modules.get("IPython")
@@ -42,7 +42,7 @@ class LiveOutput:
 
 
 def progress_html(title: str, share: float | None, line: str) -> str:
-    """With no share, the bar shows only that something is going on."""
+    """Return a progress bar filled to `share` (0 to 1), or an indeterminate bar for None."""
     value = "" if share is None else f' value="{share:.3f}"'
     return (
         f"<div><b>{html.escape(title)}</b> <progress{value}></progress> {html.escape(line)}</div>"
@@ -50,7 +50,7 @@ def progress_html(title: str, share: float | None, line: str) -> str:
 
 
 def curve_html(values: np.ndarray, name: str) -> str:
-    """A small picture of a statistic by generation, with its lowest and highest value."""
+    """Return a small SVG plot of a statistic by generation, with its range labelled."""
     known = np.flatnonzero(np.isfinite(values))
     if len(known) < 2:
         return ""

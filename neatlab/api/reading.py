@@ -1,4 +1,4 @@
-"""Opens a run or a study for analysis."""
+"""`neatlab.read` opens a saved run or study for analysis."""
 
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from neatlab.storage.study_file import StudyFile
 
 
 def read(path: str | Path) -> SavedRun | SavedStudy:
-    """A run or a study, even one that is still being written. Its file is never changed."""
+    """Open a run or a study for reading only. Another program may still be writing the file."""
     found = open_file(Path(path))
     if isinstance(found, RunFile):
         return SavedRun(found)

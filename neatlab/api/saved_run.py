@@ -1,4 +1,4 @@
-"""A run as it stands in its file, for analysis."""
+"""A script analyses a run's file through a `SavedRun`."""
 
 from functools import cached_property
 from typing import Any
@@ -14,8 +14,10 @@ from neatlab.storage.run_file import RunFile
 
 
 class SavedRun:
-    """Of a run that is still being written, it holds the generations that were saved as it was
-    read. `stop_reason` is then None, as it is after a crash."""
+    """A saved run holds the generations that its file had when `neatlab.read` opened it.
+
+    `stop_reason` is None if the run was still going on, or had crashed.
+    """
 
     def __init__(self, file: RunFile) -> None:
         meta = file.meta()
@@ -35,17 +37,17 @@ class SavedRun:
 
     @cached_property
     def history(self) -> Columns:
-        """Named columns, with a row for each generation."""
+        """Return the run's statistics as named columns, with a row for each generation."""
         return history_columns(self._history, self._file.experiment.task.can_play)
 
     @cached_property
     def species(self) -> Columns:
-        """Named columns, with a row for each species in each generation."""
+        """Return named columns with a row for each species in each generation."""
         return species_columns(self._history)
 
     @cached_property
     def map(self) -> Columns | None:
-        """Named columns, with a row for each cell that is held. None if the run has no map."""
+        """Return named columns with a row for each filled MAP-Elites cell, or None with no map."""
         featured = self._history.featured
         latest = map_at(self._history.events, featured, self.generations)
         return latest.columns(featured) if latest else None
@@ -55,7 +57,7 @@ class SavedRun:
         return Champion(self._file.champion(self._last_scored))
 
     def population(self, generation: int) -> list[Member]:
-        """Every genome of a generation, the best first. -1 is the last generation."""
+        """Return every genome of a generation, best first. Pass -1 for the last generation."""
         if not self.generations:
             raise FileError(f"{self.path} had no finished generation when it was read.")
         if generation not in range(-self.generations, self.generations):

@@ -1,4 +1,4 @@
-"""A study as it stands in its file, for analysis."""
+"""A script analyses a study's file through a `SavedStudy`."""
 
 import html
 from functools import cached_property
@@ -16,7 +16,7 @@ from neatlab.studies.report import ReportTable, StudyReport, failure_lines, repo
 
 
 class SavedTrial:
-    """One seed of one arm."""
+    """A trial is one run in a study: one of the compared configurations (arms) on one seed."""
 
     def __init__(self, study: StudyFile, trial: Trial) -> None:
         arm = study.arms[trial.arm]
@@ -29,7 +29,7 @@ class SavedTrial:
 
     @cached_property
     def curves(self) -> Columns:
-        """Named columns, with a row for each generation."""
+        """Return the trial's learning curves as named columns, with a row for each generation."""
         return curve_columns(self._trial)
 
     @cached_property
@@ -41,7 +41,7 @@ class SavedTrial:
 
 
 class SavedStudy:
-    """`trials` are those that reached their end, by arm and seed. `results` has the failed too."""
+    """A saved study lists its completed `trials` by arm and seed. `results` adds the failures."""
 
     def __init__(self, study: StudyFile) -> None:
         self._study = study
@@ -56,17 +56,17 @@ class SavedStudy:
 
     @cached_property
     def results(self) -> Columns:
-        """Named columns, with a row for each trial."""
+        """Return named columns with a row for each trial, whether it completed or failed."""
         return study_trial_columns(self._study)
 
     @cached_property
     def curves(self) -> Columns:
-        """Named columns, with a row for each generation of each trial."""
+        """Return named columns with a row for each generation of each trial."""
         return study_curve_columns(self._study)
 
     @cached_property
     def report(self) -> StudyReport:
-        """The statistics that `neatlab study --json` prints."""
+        """Return the statistics that `neatlab study --json` prints."""
         return report_of(self._study)
 
     def __repr__(self) -> str:

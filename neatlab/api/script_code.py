@@ -1,4 +1,4 @@
-"""Binds a run to the files that a script names, or to the script's own functions and classes."""
+"""This module finds the code of a user's task, in the script itself or in files that it names."""
 
 import inspect
 import os
@@ -21,7 +21,7 @@ from neatlab.tasks.user.objects import ScriptObjects
 
 
 class ScriptCode:
-    """All that `imports` lists: files, modules, and tasks as objects."""
+    """This holds the user's code that `imports` lists: files, modules and task objects."""
 
     def __init__(self, imports: Any) -> None:
         is_many = isinstance(imports, Iterable) and not isinstance(imports, str)
@@ -31,22 +31,20 @@ class ScriptCode:
         self._objects: dict[str, Any] = {}
         for each in listed:
             if not _is_name(each):
-                self._take(each)
+                self._register(each)
 
     def experiment(self, what: Any) -> Experiment:
-        if _is_name(what):
-            if modules := [each for each in gym_ids.modules_in([what]) if each not in self._names]:
-                self._names += modules
-                self._files = load_code(self._names)
-            offer = self._offer(str(what))
-            experiment = experiment_for(offer) if offer else experiment_named(what, self._files)
-        else:
-            offer, settings = self._take(what)
-            experiment = experiment_for(offer).changed(settings)
-        return experiment
+        if not _is_name(what):
+            offer, settings = self._register(what)
+            return experiment_for(offer).changed(settings)
+        if modules := [each for each in gym_ids.modules_in([what]) if each not in self._names]:
+            self._names += modules
+            self._files = load_code(self._names)
+        named = self._offer(str(what))
+        return experiment_for(named) if named else experiment_named(what, self._files)
 
     def code_for(self, experiment: Experiment) -> UserCode | None:
-        """The script's objects come first, then its files, and then the ids that it registered."""
+        """Find the task's code in the script's objects, its files, or the ids it registered."""
         name = experiment.task.title
         task = experiment.task
         if name not in self._objects and self._files and task.with_code(self._files).code:
@@ -54,7 +52,7 @@ class ScriptCode:
         if (offer := self._offer(name)) is None or offer.task != task.name:
             return None
         tasks = {name: self._objects[name]} if name in self._objects else {}
-        if task.plays_together:  # it stays in this process
+        if task.plays_together:  # a function of the whole population runs in this process
             return UserCode(objects=ScriptObjects(tasks, {}), offers=(offer,))
         imports = self._files.imports if self._files else ()
         return UserCode(imports, ScriptObjects(tasks, registered_by_script(offer.name)), (offer,))
@@ -68,8 +66,8 @@ class ScriptCode:
             return Offer("gymnasium", name)
         return None
 
-    def _take(self, what: Any) -> tuple[Offer, dict[str, Any]]:
-        """The task that an object stands for, and the settings that it implies."""
+    def _register(self, what: Any) -> tuple[Offer, dict[str, Any]]:
+        """Register a function, game or environment as a task. Return the task and its settings."""
         if isinstance(what, FitnessFunction):
             self._objects[what.name] = what
             return offer_of(what.name, what), {}

@@ -1,9 +1,8 @@
-"""Plays a study from a script."""
+"""`neatlab.study` runs a study from a script."""
 
 import os
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -39,8 +38,11 @@ def study(
     cluster: str | None = None,
     imports: Any = (),
 ) -> SavedStudy:
-    """Run many seeds of what `evolve` takes, or of a list of those, with an arm for each
-    combination of the values in `vary`. Given a study's file, it plays the trials that are left."""
+    """Run many seeds of an experiment, and return the results.
+
+    `what` is anything that `evolve` takes, or a list of those. Each combination of the values in
+    `vary` is an arm of the comparison. If `what` is a study's file, its remaining trials are run.
+    """
     script = ScriptCode(imports)
     runner = StudyRunner(worker_count(workers), threading.Event(), cluster)
     if isinstance(what, str | os.PathLike) and Path(what).suffix.lower() == SUFFIX:
@@ -71,10 +73,7 @@ def _play(file: StudyFile, runner: StudyRunner) -> SavedStudy:
     progress = StudyProgress(file, output.redraw_if_due)
     output.redraw()
     try:
-        runner.warm_up(file)
-        with closing(runner.play(file, progress)) as trials:
-            for _ in trials:
-                pass
+        runner.finish(file, progress)
     except KeyboardInterrupt as interrupt:
         interrupt.add_note(f"Continue with: neatlab.study({str(file.path)!r})")
         raise
@@ -87,9 +86,8 @@ def _play(file: StudyFile, runner: StudyRunner) -> SavedStudy:
 
 def _named(script: ScriptCode, what: Any) -> tuple[str, Experiment]:
     experiment = script.experiment(what)
-    return stem_as_text(Path(what)) if isinstance(
-        what, str | os.PathLike
-    ) else experiment.label, experiment
+    name = stem_as_text(Path(what)) if isinstance(what, str | os.PathLike) else experiment.label
+    return name, experiment
 
 
 def _listed(key: str, values: Iterable[Any]) -> list[Any]:
@@ -99,7 +97,7 @@ def _listed(key: str, values: Iterable[Any]) -> list[Any]:
 
 
 def _code_for(script: ScriptCode, arms: Sequence[Arm]) -> UserCode | None:
-    """A study's workers hold one code."""
+    """Return the user's code for all arms. A study's workers can load only one set of code."""
     by_task = {arm.experiment.task.title: arm.experiment for arm in arms}
     codes = {script.code_for(experiment) for experiment in by_task.values()} - {None}
     if len(codes) > 1:

@@ -1,4 +1,4 @@
-"""Opens the window from a script, as a process of its own."""
+"""A script opens the window in a separate process."""
 
 import subprocess
 import sys
@@ -15,8 +15,8 @@ _code_by_file: dict[Path, UserCode | None] = {}
 
 
 def remember_code(path: Path, task: Task[Any]) -> None:
-    """For any window that this script opens on that run or study. A function of the whole
-    population that the script defines stays in the script."""
+    """Keep a task's code, to hand it to any window that this script opens on the file `path`."""
+    # A script's own function that scores the whole population cannot leave the script's process.
     stays_here = task.plays_together and task.code is not None and task.code.objects is not None
     _code_by_file[path] = None if stays_here else task.code
 
@@ -31,16 +31,15 @@ def show(path: str | Path, imports: Iterable[str | Path] = ()) -> subprocess.Pop
 
 
 def follow(path: str | Path) -> subprocess.Popen[bytes]:
-    """Open the window on a run that this process writes. With the code that was remembered for it,
-    the window can play a user's task, and continue it."""
+    """Open the window on a run that this process writes, and pass it the user's task code."""
     code = _code_by_file.get(Path(path).resolve())
     return _start_window(path, ["--piped-code"], code.parcel if code else b"")
 
 
 def _start_window(path: str | Path, options: list[str], piped: bytes) -> subprocess.Popen[bytes]:
-    """The window has its own process group, so that a Ctrl+C meant for the run leaves it open."""
+    """Start the window in its own process group, so that Ctrl+C in the script leaves it open."""
     command = [sys.executable, "-P", "-m", "neatlab", "window", *options, "--", str(path)]
-    with tempfile.TemporaryFile() as source:  # a pipe would hold us up until the window reads it
+    with tempfile.TemporaryFile() as source:  # a pipe would block until the window reads it
         source.write(piped)
         source.seek(0)
         return subprocess.Popen(

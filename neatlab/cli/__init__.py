@@ -1,1 +1,1 @@
-"""The commands."""
+"""This package holds the subcommands of the `neatlab` program."""

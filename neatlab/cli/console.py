@@ -12,14 +12,14 @@ INTERRUPTED = 130
 
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 
-# Users' text stays text: no markup, and no line is folded.
+# Markup is off so that users' text is printed as it is. Messages are never wrapped.
 messages = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
 results = Console(markup=False, emoji=False, highlight=False)
 
 
 @contextmanager
 def interrupts_call(cancel: Callable[[], None]) -> Iterator[None]:
-    """Ctrl+C and a polite kill ask the work to stop, so that it never stops halfway."""
+    """Make Ctrl+C and SIGTERM call `cancel`, so that work is never cut off halfway through."""
     numbers = signal.SIGINT, signal.SIGTERM
     before = [signal.signal(number, lambda *_: cancel()) for number in numbers]
     try:

@@ -1,4 +1,4 @@
-"""The eval command."""
+"""This module holds `neatlab eval`, which scores a saved champion."""
 
 import json
 from contextlib import closing
@@ -35,8 +35,7 @@ def evaluate(
     """Score a champion on fresh, full-length episodes."""
     announce_compiling(messages.print)
     agent = open_champion(source).with_code(o.load(imports))
-    task = agent.task
-    network = agent.network
+    task, network = agent.task, agent.network
     seeds = fresh_seeds(seed, count=episodes)
     executor = executor_for_command(task, workers)
     with closing(executor), interrupts_call(executor.cancel), progress_bar() as bar:

@@ -1,4 +1,4 @@
-"""The commands that evolve nothing: settings, export and convert."""
+"""This module holds the commands that evolve nothing: `settings`, `export` and `convert`."""
 
 import sys
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""The window command."""
+"""This module holds `neatlab window`, which opens the desktop window."""
 
 import sys
 from pathlib import Path
@@ -26,9 +26,9 @@ def window(
     names = [read_import(name).name for name in imports or ()]
     if file:
         read = read_config if is_config(file) else open_file
-        read(file)  # refuse a bad one right here
+        read(file)  # a bad file is reported in the terminal, before the window opens
     if reason := obstacle():
         raise NeatlabError(reason)
-    from neatlab.gui.launch import launch  # Qt cannot be imported past an obstacle
+    from neatlab.gui.launch import launch  # importing Qt could crash before that check
 
     launch(file, names, sys.stdin.buffer.read() if piped_code else None)

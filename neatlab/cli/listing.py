@@ -1,4 +1,4 @@
-"""The presets command. It reads their files as plain TOML, and so needs none of the engine."""
+"""`neatlab presets` reads the presets as plain TOML, so that it need not import the engine."""
 
 import json
 import tomllib

@@ -1,4 +1,4 @@
-"""The `neatlab` command. Only the command that is asked for is imported."""
+"""The `neatlab` program starts here. It imports only the subcommand that the user asks for."""
 
 import difflib
 import io
@@ -15,7 +15,7 @@ from neatlab.core.errors import Cancelled, NeatlabError, SettingsError, TaskErro
 
 USER_MISTAKE, TASK_FAILURE = 2, 1
 
-# Each one's function in this package, and its line in `neatlab --help`.
+# Each command has its function in this package, and its line in `neatlab --help`.
 COMMANDS = {
     "window": ("launching:window", "Open the window."),
     "presets": ("listing:presets", "List the built-in presets."),
@@ -33,7 +33,7 @@ COMMANDS = {
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would lack most letters
+        if isinstance(stream, io.TextIOWrapper):  # on Windows, a pipe is not UTF-8 by default
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     if sys.argv[1:] == ["--version"]:
         print(f"neatlab {__version__}")
@@ -52,7 +52,7 @@ def main() -> None:
 
 
 def _app_for(chosen: str) -> typer.Typer:
-    """The other commands are in it only to be listed."""
+    """Build the Typer app. Only the `chosen` command is imported; the rest are placeholders."""
     app = typer.Typer(
         help="A desktop lab for neuroevolution. "
         "With no command, `neatlab [FILE]` opens the window.",
@@ -63,7 +63,7 @@ def _app_for(chosen: str) -> typer.Typer:
     )
     for name, (place, summary) in COMMANDS.items():
         function = _import_command(place) if name == chosen else lambda: None
-        # What follows a script's name is the script's, options too.
+        # All arguments after a script's name go to the script, even those that look like options.
         parsing = {"allow_interspersed_args": name != "script"}
         app.command(name, short_help=summary, context_settings=parsing)(function)
     return app
@@ -74,6 +74,7 @@ def _import_command(place: str) -> Callable[..., None]:
 
 
 def _with_command(words: list[str]) -> list[str]:
+    """Return the arguments, with "window" put in front if they name no command."""
     if words and words[0] in (*COMMANDS, "-h", "--help"):
         return words
     close = difflib.get_close_matches(words[0], COMMANDS, n=1, cutoff=0.6) if words else []

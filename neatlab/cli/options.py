@@ -1,4 +1,4 @@
-"""The options that several commands share."""
+"""This module declares and parses the options that several commands share."""
 
 import os
 import shlex
@@ -68,14 +68,14 @@ OpenWindow = Annotated[bool, Option("--window", help="Follow the run live in the
 
 
 def load(imports: list[str] | None, *tasks: str) -> UserCode | None:
-    """Load what --import names, and the module of each task that is typed as module:Env-v1."""
+    """Load the user's code that --import names, and the module of any task like module:Env-v1."""
     stop = threading.Event()
     with interrupts_call(stop.set):
         return load_code([*(imports or ()), *modules_in(tasks)], stop)
 
 
 def command_line(*words: object, code: UserCode | None) -> str:
-    """A command as it can be pasted into this system's shell, with the code that is loaded."""
+    """Return a `neatlab` command to paste into a shell, with the --import options for `code`."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     return join(["neatlab", *map(str, words), *(code.import_options if code else ())])
 

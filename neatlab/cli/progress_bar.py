@@ -1,4 +1,4 @@
-"""The bar that a command shows on a terminal."""
+"""A long command shows this progress bar when it runs in a terminal."""
 
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 

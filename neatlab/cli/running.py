@@ -1,4 +1,4 @@
-"""The commands that evolve one run: run, resume and fork."""
+"""This module holds the commands that evolve a single run: `run`, `resume` and `fork`."""
 
 import math
 import time
@@ -14,13 +14,7 @@ from typer import Exit, Option
 
 from neatlab.algorithms.ga.harvest_report import HarvestSummary
 from neatlab.cli import options as o
-from neatlab.cli.console import (
-    INTERRUPTED,
-    Json,
-    interrupts_call,
-    messages,
-    results,
-)
+from neatlab.cli.console import INTERRUPTED, Json, interrupts_call, messages, results
 from neatlab.cli.progress_bar import progress_bar
 from neatlab.core.errors import Cancelled, FileLost, NeatlabError, SaveError, TaskError
 from neatlab.engine.evaluation.scores import figure
@@ -37,7 +31,6 @@ from neatlab.storage.library import create_file
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.user.code import UserCode
 
-Crew = tuple[int | None, str | None]  # the number of workers, and a cluster's address
 LOG_SECONDS = 10  # between progress lines, where there is no terminal to draw a bar on
 
 
@@ -68,7 +61,7 @@ def run(
         start = partial(Run.start, experiment, executor, notify=messages.print)
         return create_file(start, out, experiment.label)
 
-    _evolve(experiment, begin, (workers, cluster), window, as_json)
+    _evolve(experiment, begin, workers, cluster, window, as_json)
 
 
 def resume(
@@ -88,13 +81,8 @@ def resume(
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
     file = RunFile(path)
     experiment = file.experiment.with_code(o.load(imports))
-    _evolve(
-        experiment,
-        partial(_resume, file, experiment.code, changes),
-        (workers, cluster),
-        window,
-        as_json,
-    )
+    begin = partial(_resume, file, experiment.code, changes)
+    _evolve(experiment, begin, workers, cluster, window, as_json)
 
 
 def fork(
@@ -121,7 +109,7 @@ def fork(
         forked = create_fork(file, at, changes, out, experiment.code, executor)
         return _resume(forked, experiment.code, {}, executor)
 
-    _evolve(experiment, begin, (workers, cluster), window, as_json)
+    _evolve(experiment, begin, workers, cluster, window, as_json)
 
 
 def _resume(
@@ -149,14 +137,14 @@ def _how_to_resume(path: Path, code: UserCode | None) -> str:
 def _evolve(
     experiment: Experiment,
     begin: Callable[[Executor], Run],
-    crew: Crew,
+    workers: int | None,
+    cluster: str | None,
     window: bool,
     as_json: bool,
 ) -> None:
     if window and (reason := obstacle()):
         raise NeatlabError(reason)
     announce_compiling(messages.print)
-    workers, cluster = crew
     executor = executor_for_command(experiment.task, workers, cluster)
     with closing(executor), interrupts_call(executor.cancel):
         run = begin(executor)
@@ -169,7 +157,7 @@ def _evolve(
             follow(run.writer.path)
         resume_note = _how_to_resume(run.writer.path, experiment.code)
         try:
-            reason = _until_it_ends(run)
+            reason = _evolve_with_progress(run)
             run.close(reason)
         except NeatlabError as error:
             if not isinstance(error, FileLost):
@@ -189,7 +177,7 @@ def _evolve(
         raise Exit(INTERRUPTED)
 
 
-def _until_it_ends(run: Run) -> str:
+def _evolve_with_progress(run: Run) -> str:
     with progress_bar() as bar:
         job = bar.add_task("Starting", total=None)
         logged = time.monotonic()

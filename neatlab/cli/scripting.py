@@ -1,4 +1,4 @@
-"""The script command."""
+"""This module holds `neatlab script`, which runs a neat-python script on neatlab."""
 
 import os
 import subprocess
@@ -29,7 +29,7 @@ def script(
     paths = os.pathsep.join(filter(None, [*map(str, first), os.environ.get("PYTHONPATH")]))
     environment = os.environ | {"PYTHONPATH": paths}
     command = [sys.executable, *["-P"] * has_own_neat, str(file), *(arguments or ())]
-    if sys.platform == "win32":  # it cannot replace a process
-        with interrupts_call(lambda: None):  # Ctrl+C is the script's to handle, in its own time
+    if sys.platform == "win32":  # Windows cannot replace a running process
+        with interrupts_call(lambda: None):  # the script handles Ctrl+C itself
             sys.exit(subprocess.call(command, env=environment))
     os.execve(sys.executable, command, environment)

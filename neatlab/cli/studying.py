@@ -1,4 +1,4 @@
-"""The study command."""
+"""This module holds `neatlab study`, which compares experiments over many seeds."""
 
 import threading
 from contextlib import suppress
@@ -10,13 +10,7 @@ from rich.text import Text
 from typer import Argument, Exit, Option
 
 from neatlab.cli import options as o
-from neatlab.cli.console import (
-    INTERRUPTED,
-    Json,
-    interrupts_call,
-    messages,
-    results,
-)
+from neatlab.cli.console import INTERRUPTED, Json, interrupts_call, messages, results
 from neatlab.cli.progress_bar import progress_bar
 from neatlab.core.errors import Cancelled, SettingsError, TaskError
 from neatlab.core.files import stem_as_text
@@ -100,14 +94,12 @@ def _play(study: StudyFile, runner: StudyRunner) -> None:
     messages.print(f"{study.planned:,} trials from seed {first_seed}, in {study.path}")
     with progress_bar() as bar, suppress(Cancelled):
         job = bar.add_task("Starting", total=1)
-        runner.warm_up(study)
 
         def show() -> None:
             bar.update(job, completed=progress.share(), description=progress.line())
 
         progress = StudyProgress(study, show)
-        for _ in runner.play(study, progress):
-            pass
+        runner.finish(study, progress)
 
 
 def _report(study: StudyFile, as_json: bool) -> None:

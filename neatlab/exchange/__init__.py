@@ -1,1 +1,1 @@
-"""Exports to other programs' formats."""
+"""This package exports to other programs' formats, and imports neat-python's files."""

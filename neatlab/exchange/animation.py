@@ -1,4 +1,4 @@
-"""Exports an episode, of one network or of a crowd, as a GIF, with no display."""
+"""These functions export an episode of one or many networks as a GIF, without a display."""
 
 import math
 import threading
@@ -21,7 +21,7 @@ from neatlab.runs.cast import Cast
 from neatlab.tasks.scenes import Canvas
 
 SIZE = 600, 400
-TRIED_EPISODES = 5  # the median of them is shown, since one alone may be a poor one
+TRIED_EPISODES = 5  # the median episode is shown, since a single episode may be unlucky
 MOST_FRAMES = 750  # a longer episode is sped up
 MOST_FRAMES_PER_SECOND = 30
 LAST_FRAME_MILLISECONDS = 1500
@@ -35,7 +35,7 @@ def save_gif(
     report: Callable[[float], None] = lambda share: None,
     is_dark: bool = True,
 ) -> None:
-    """`episode` is a seed and a step limit. By default it is a typical full episode."""
+    """Save an episode as a GIF. `episode` is (seed, step limit), or None for a typical one."""
     canvas = Canvas(*SIZE, is_dark)
     with _drawing_process(agent, stop) as process:
 
@@ -66,7 +66,7 @@ def save_crowd_gif(
     report: Callable[[float], None],
     is_dark: bool,
 ) -> None:
-    """The cast's first agent must be bound to any code that its task needs."""
+    """Save many networks playing one episode as a GIF. The first must carry its task's code."""
     best = cast.agents[0]
     networks = [agent.network for agent in cast.agents]
     canvas = Canvas(*SIZE, is_dark)

@@ -1,4 +1,4 @@
-"""Runs and studies as named columns of equal length, for CSV files and for pandas."""
+"""These functions turn runs and studies into named columns of equal length, for CSV and pandas."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ Columns = dict[str, np.ndarray]
 
 
 def history_columns(history: History, is_validated: bool = True) -> Columns:
-    """One row per generation. `champion_score` is the validation score, where there is one."""
+    """Return a row for each generation. `champion_score` holds the validation score, if any."""
     renamed = {} if is_validated else {"champion_score": "champion_training_score"}
     changes: list[list[str]] = [[] for _ in range(len(history))]
     for generation, event in history.task_changes:
@@ -29,7 +29,7 @@ def history_columns(history: History, is_validated: bool = True) -> Columns:
 
 
 def species_columns(history: History) -> Columns:
-    """One row per species and generation, with its best member."""
+    """Return a row for each species in each generation, with the species' best member."""
     rows = history.featured[history.featured["size"] > 0]
     fields = {name: name for name in ("generation", "species", "size", "stale")}
     fields |= {f"best_{name}": name for name in ("genome", "fitness", "score")}
@@ -37,17 +37,17 @@ def species_columns(history: History) -> Columns:
 
 
 def curve_columns(trial: Trial) -> Columns:
-    """One row per generation."""
+    """Return a trial's learning curves, with a row for each generation."""
     curves = {name: trial.curve(name).copy() for name in CURVES}
     return {"generation": np.arange(trial.curves.shape[1]), **curves}
 
 
 def study_trial_columns(study: StudyFile) -> Columns:
-    """One row per trial that has ended. One that failed has an `error`, and no figures."""
+    """Return a row for each ended trial. A failed trial has an `error` in place of figures."""
     ended: list[Trial | FailedTrial] = [*study.trials, *study.failures]
     ended.sort(key=lambda each: (each.arm, each.number))
     summaries = [each.summary if isinstance(each, Trial) else None for each in ended]
-    columns = _identities(study, [(each.arm, each.number) for each in ended])
+    columns = _labels(study, [(each.arm, each.number) for each in ended])
     columns["solved"] = np.array([bool(each and each.solved) for each in summaries], bool)
     columns["stop_reason"] = _texts([each.stop_reason if each else "failed" for each in summaries])
     champions = [each.champion if each else None for each in summaries]
@@ -60,19 +60,19 @@ def study_trial_columns(study: StudyFile) -> Columns:
 
 
 def study_curve_columns(study: StudyFile) -> Columns:
-    """One row per trial and generation."""
+    """Return a row for each generation of each trial."""
     trials = sorted(study.trials, key=lambda trial: (trial.arm, trial.number))
-    identities = _identities(study, [(trial.arm, trial.number) for trial in trials])
+    labels = _labels(study, [(trial.arm, trial.number) for trial in trials])
     lengths = np.array([trial.curves.shape[1] for trial in trials], int)
     curves = [curve_columns(trial) for trial in trials]
-    columns = {name: values.repeat(lengths) for name, values in identities.items()}
+    columns = {name: values.repeat(lengths) for name, values in labels.items()}
     for name in ("generation", *CURVES):
         columns[name] = np.concatenate([each[name] for each in curves] or [np.zeros(0)])
     return columns
 
 
-def _identities(study: StudyFile, trials: Sequence[tuple[int, int]]) -> Columns:
-    """For trials given by arm and number: the arm's name, its varied values, and the seed."""
+def _labels(study: StudyFile, trials: Sequence[tuple[int, int]]) -> Columns:
+    """Return the arm's name, the varied values and the seed of each (arm, trial number) pair."""
     arms = study.arms
     of_arms = {"arm": _texts([arm.name for arm in arms])}
     for key in varied_keys(arms):
@@ -89,5 +89,5 @@ def _identities(study: StudyFile, trials: Sequence[tuple[int, int]]) -> Columns:
 
 
 def _texts(texts: list[str]) -> np.ndarray:
-    """As objects, since one long text would make every cell as wide."""
+    """Return strings as an object array, since a string array pads every cell to the longest."""
     return np.array(texts, object)

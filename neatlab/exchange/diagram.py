@@ -1,4 +1,4 @@
-"""Lays a network out in layers, for the window and for SVG alike."""
+"""This module lays a network's nodes out in layers, for the window and for SVG files."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -15,7 +15,7 @@ GROUP_GAP = 0.45  # between two groups of inputs, in rows
 
 
 class Place(NamedTuple):
-    """Where a node lies in the unit square. Inputs are at x = 0, and outputs at x = 1."""
+    """A place is a node's position in the unit square. Inputs have x = 0, and outputs x = 1."""
 
     x: float
     y: float
@@ -44,14 +44,14 @@ def diagram_of(network: Network, spec: Spec) -> Diagram:
     hidden = graph.subgraph(network.nodes["key"][network.outputs :].tolist())
     layers = list(nx.topological_generations(hidden))
     for depth, layer in enumerate(layers, start=1):
-        heights = _spread([_pull(nx.all_neighbors(graph, key), places) for key in layer])
+        heights = _spread([_mean_height(nx.all_neighbors(graph, key), places) for key in layer])
         for key, height in zip(layer, heights, strict=True):
             places[key] = Place(depth / (len(layers) + 1), height)
     return Diagram(places, groups, max(rows, network.outputs, *map(len, layers)))
 
 
 def curve(start: Point, end: Point, is_recurrent: bool) -> tuple[Point, Point]:
-    """The two control points of a connection's Bézier curve, in pixels."""
+    """Return the two control points of a connection's Bézier curve, in pixels."""
     (x0, y0), (x1, y1) = start, end
     if start == end:
         return (x0 + 26, y0 - 32), (x0 - 26, y0 - 32)
@@ -61,7 +61,7 @@ def curve(start: Point, end: Point, is_recurrent: bool) -> tuple[Point, Point]:
 
 
 def strengths(network: Network) -> np.ndarray:
-    """Each weight's size from 0 to 1. A few giants do not make all the others look alike."""
+    """Return each weight's magnitude from 0 to 1, capped so that outliers do not hide the rest."""
     sizes = np.abs(network.connections["weight"])
     live = sizes[network.connections["enabled"] & (sizes > 0)]
     return np.minimum(sizes / np.quantile(live, 0.97), 1) if len(live) else np.zeros(len(sizes))
@@ -82,14 +82,14 @@ def _inputs(names: dict[int, str]) -> tuple[dict[int, Place], list[Place], float
     return scaled, [group._replace(y=group.y / row) for group in groups], row
 
 
-def _pull(neighbours: Iterable[int], places: dict[int, Place]) -> float:
-    """The mean height of a node's neighbours that are placed already."""
+def _mean_height(neighbours: Iterable[int], places: dict[int, Place]) -> float:
+    """Return the mean height of those of a node's neighbours that already have a position."""
     heights = [places[other].y for other in neighbours if other in places]
     return sum(heights) / len(heights) if heights else 0.5
 
 
 def _spread(wanted: list[float]) -> list[float]:
-    """Heights near the wanted ones and in their order, but apart. A full layer is even."""
+    """Space a layer's nodes out near the wanted heights, in order, or evenly if it is full."""
     ranks = np.argsort(np.argsort(np.round(wanted, 6), kind="stable"))
     evenness = min(len(wanted) / 8 + 0.25, 1)
     return ((ranks + 0.5) / len(wanted) * evenness + np.array(wanted) * (1 - evenness)).tolist()

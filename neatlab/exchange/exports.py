@@ -1,4 +1,4 @@
-"""Chooses an export by the extension of its file."""
+"""The extension of the target file chooses the format of an export."""
 
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -51,7 +51,7 @@ OF_RUN: dict[str, Callable[[RunFile, Path], None]] = {
 
 
 def export_study(study: StudyFile, path: Path, has_curves: bool) -> None:
-    """A row for each trial or, with curves, for each generation of each trial."""
+    """Write a study as CSV, with a row per trial, or per trial and generation for curves."""
     if path.suffix.lower() != ".csv":
         raise FileError(f"Cannot export {path.name}: a study exports to .csv.")
     columns = study_curve_columns(study) if has_curves else study_trial_columns(study)
@@ -59,14 +59,14 @@ def export_study(study: StudyFile, path: Path, has_curves: bool) -> None:
 
 
 def agent_of(source: RunFile | Agent) -> Agent:
-    """Of a run, the exports for one network take its champion."""
+    """Return a run's champion, or `source` itself if it already is a single network."""
     return source.champion() if isinstance(source, RunFile) else source
 
 
 def export(
     source: RunFile | Agent, path: Path, code: UserCode | None = None, has_numbers: bool = False
 ) -> None:
-    """A GIF may need a user's code. A network can show its weights and node numbers."""
+    """Write a run or a network to `path`. A GIF may need `code`; `has_numbers` labels an SVG."""
     suffix = path.suffix.lower()
     if has_numbers and suffix != ".svg":
         raise FileError(f"Cannot export {path.name} with numbers: only a network shows them.")

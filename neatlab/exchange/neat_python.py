@@ -1,4 +1,4 @@
-"""Turns a neat-python config file into an experiment, and says what did not carry over exactly."""
+"""This module converts a neat-python config to neatlab's NEAT, and notes what is not exact."""
 
 import configparser
 import re
@@ -20,7 +20,7 @@ from neatlab.tasks.task import Spec
 SUFFIXES = (".cfg", ".ini", ".conf", ".config", ".txt")
 MEMBERS_PER_ELITE = 5
 
-# Each key that has a counterpart: our keys, and how ours differs, if it does.
+# Each neat-python key maps to the matching neatlab settings, and to a remark on any difference.
 _COUNTERPARTS: dict[str, tuple[tuple[str, ...], str]] = {
     "pop_size": (("population.size",), ""),
     "num_hidden": (("network.first_hidden",), ""),
@@ -53,11 +53,11 @@ _COUNTERPARTS: dict[str, tuple[tuple[str, ...], str]] = {
     "species_elitism": (("speciation.survivors",), ""),
 }
 _TRUTHS = configparser.ConfigParser.BOOLEAN_STATES
-# neat-python's activations that the settings offer, with their names here.
+# neatlab's settings offer these of neat-python's activations, some under other names.
 _OFFERED = {name: ACTIVATION_NAMES[name] for name in ("sigmoid", "tanh", "sin", "gauss")}
 _OFFERED |= {name: name for name in ("relu", "identity", "clamped", "abs")}
 _NEAREST_ACTIVATIONS = dict.fromkeys(("softplus", "elu", "lelu", "selu"), "relu") | {"hat": "gauss"}
-# Keys without a counterpart, and the values at which they change nothing.
+# These keys have no matching setting, but at the listed values they change nothing.
 _NEUTRAL = {
     r"aggregation_(default|options)": ("sum",),
     r"(weight|bias)_init_mean|aggregation_mutate_rate|enabled_rate_to_\w+": ("0",),
@@ -87,7 +87,7 @@ _ALWAYS = {
     "speciation.rule": "search",
     "crossover.clones": 0,
 }
-# The keys that neat-python requires and that are not in _COUNTERPARTS, with our settings.
+# neat-python requires these keys too, besides those in _COUNTERPARTS.
 _REQUIRED = {"feed_forward": "network.recurrence", "activation_options": "mutation.activations"}
 
 
@@ -97,13 +97,13 @@ class Conversion(NamedTuple):
 
 
 def is_config(path: Path) -> bool:
-    """neat-python's examples have names such as config-feedforward, with no extension."""
+    """Return whether a file looks like a config, even if named like config-feedforward."""
     suffix = path.suffix.lower()
     return suffix in SUFFIXES or (not suffix and "config" in path.name.lower() and path.is_file())
 
 
 def convert_config(path: Path, base: Experiment, spec: Spec) -> Conversion:
-    """`base` gives the task and its episodes; the config gives NEAT's settings."""
+    """Return an experiment with the task of `base` and the config file's settings, with notes."""
     return convert_lines(read_config(path), path, base, spec)
 
 
@@ -114,7 +114,7 @@ def convert_lines(
     spec: Spec,
     settings: Mapping[str, Any] = {},
 ) -> Conversion:
-    """The same, for a config that has been read from `path`. `settings` give what it cannot."""
+    """Convert a config already read from `path`. `settings` add values that no config can give."""
     blank = Experiment.of(base.task_name, "neat")
     own = (base.task.section.name, "episodes", "run")
     kept = {key: value for key, value in base.settings.items() if key.partition(".")[0] in own}
@@ -135,7 +135,7 @@ def convert_lines(
 
 
 def _lasting_differences(experiment: Experiment) -> list[str]:
-    """Those that no key of a config stands for."""
+    """Return notes on the differences from neat-python that hold whatever the config says."""
     values = experiment.settings
     return [
         "Distance: here it leaves out node genes, and whether connections are enabled. "
@@ -211,9 +211,11 @@ class _Converter:
             self.notes.append(f"{subject}: {'; '.join(filter(None, remarks))}.")
 
     def _take(self, key: str, text: str) -> str:
-        """Set a key's counterparts, and return how they differ from it."""
+        """Set the neatlab settings that match a config key. Return a remark on any difference."""
         if key in _COUNTERPARTS:
             return self._take_number(text, *_COUNTERPARTS[key])
+        if key in ("num_inputs", "num_outputs"):
+            return self._compare(text, len(getattr(self._spec, key.removeprefix("num_"))))
         if key in _SPECIAL:
             return _SPECIAL[key](self, text)
         if _is_neutral(key, text):
@@ -236,14 +238,8 @@ class _Converter:
             return f"approximated by {spell(nearest)}, the nearest that {keys[0]} takes"
         return f"approximated; {difference}" if difference and value else ""
 
-    def _take_num_inputs(self, text: str) -> str:
-        return self._compare(_number(text), len(self._spec.inputs))
-
-    def _take_num_outputs(self, text: str) -> str:
-        return self._compare(_number(text), len(self._spec.outputs))
-
-    def _compare(self, theirs: float, ours: int) -> str:
-        return "" if theirs == ours else f"{self._spec.title} has {ours}, and that is used"
+    def _compare(self, text: str, ours: int) -> str:
+        return "" if _number(text) == ours else f"{self._spec.title} has {ours}, and that is used"
 
     def _take_seed(self, text: str) -> str:
         if text == "none":
@@ -294,8 +290,6 @@ class _Converter:
 
 
 _SPECIAL: dict[str, Callable[[_Converter, str], str]] = {
-    "num_inputs": _Converter._take_num_inputs,
-    "num_outputs": _Converter._take_num_outputs,
     "seed": _Converter._take_seed,
     "feed_forward": _Converter._take_feed_forward,
     "no_fitness_termination": _Converter._take_no_fitness_termination,

@@ -1,4 +1,4 @@
-"""Reads a neat-python config file of any version, under the key names of version 2.0."""
+"""This module reads a neat-python config of any version, under the key names of version 2.0."""
 
 import configparser
 import re
@@ -8,8 +8,7 @@ from typing import NamedTuple
 from neatlab.core.errors import FileError
 from neatlab.core.files import read_text
 
-# What neat-python 2.0 takes for an omitted key, less those that change nothing here.
-# It refuses a file that omits any other.
+# neat-python 2.0 has these defaults, and some that change nothing here. Other keys are required.
 DEFAULTS = {
     "initial_connection": "unconnected",
     "activation_default": "random",
@@ -20,7 +19,7 @@ DEFAULTS = {
     "max_stagnation": "15",
     "species_elitism": "0",
 }
-# Names from before version 0.9. Early versions spelt them with fewer underscores.
+# These names were used before version 0.9. Early versions spelt them with fewer underscores.
 _OLD_NAMES = {
     "input_nodes": "num_inputs",
     "output_nodes": "num_outputs",
@@ -56,7 +55,7 @@ _NEW_NAMES = {old.replace("_", ""): new for old, new in _OLD_NAMES.items()}
 
 
 class ConfigLine(NamedTuple):
-    """A key as the file spells it, and its value. `overridden` holds its other, earlier values."""
+    """This is one key of a config, as the file spells it. `overridden` has its earlier values."""
 
     name: str
     text: str
@@ -65,11 +64,11 @@ class ConfigLine(NamedTuple):
 
 
 def read_config(path: Path) -> dict[str, ConfigLine]:
-    """A section header may follow a value on its line. Of a repeated key, the last counts."""
+    """Return a config's lines by key, ignoring section headers. The last of a repeated key wins."""
     config: dict[str, ConfigLine] = {}
     for number, line in enumerate(read_text(path).split("\n"), start=1):
         bare = re.sub(r"#.*|(^|\s);.*", "", line)
-        bare = re.sub(r"\[[\w ]+\]\s*$", "", bare).strip()
+        bare = re.sub(r"\[[\w ]+\]\s*$", "", bare).strip()  # a header may follow a value
         if not bare:
             continue
         option = configparser.ConfigParser.OPTCRE.match(bare.lower())

@@ -1,4 +1,4 @@
-"""Reads a network that neat-python exported as JSON, as one that gives the same outputs."""
+"""This module turns neat-python's JSON export into a network that gives the same outputs."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -67,7 +67,7 @@ def is_exported_network(text: str) -> bool:
 
 
 def imported_agent(text: str, path: Path) -> Agent:
-    """The network with no task but its number of inputs and outputs, and with no score."""
+    """Parse an exported network. It has no score, and its task has only input and output counts."""
     try:
         network = _network(_ExportedNetwork.model_validate_json(text))
     except ValidationError as error:
@@ -93,7 +93,7 @@ def exported_network(document: dict[str, Any]) -> Network:
 
 
 def _network(exported: _ExportedNetwork) -> Network:
-    """A node's response goes into its weights. A node that neat-python never computes holds 0."""
+    """Build the network, with responses folded into weights. An unlisted output always holds 0."""
     _check_kind(exported)
     inputs = exported.topology.input_keys
     outputs = exported.topology.output_keys
@@ -125,7 +125,7 @@ def _network(exported: _ExportedNetwork) -> Network:
             )
         ends = keys[link.source], keys[link.target]
         weight = link.weight * listed[link.target].response
-        lags = is_recurrent and ends[0] >= len(inputs)  # there, only inputs arrive at once
+        lags = is_recurrent and ends[0] >= len(inputs)  # only inputs arrive without delay
         connections.append((len(connections), *ends, 0, weight, True, lags))
 
     genes = np.array(nodes, NODE), np.array(connections, CONNECTION)

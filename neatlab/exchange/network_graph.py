@@ -1,4 +1,4 @@
-"""Exports a network as a networkx graph."""
+"""A script can analyse a network as a networkx graph."""
 
 from typing import TYPE_CHECKING
 
@@ -12,12 +12,11 @@ if TYPE_CHECKING:
 
 
 def network_graph(agent: Agent) -> "MultiDiGraph[int]":
-    """Nodes go by their keys. Two of them can have both a plain and a recurrent connection, so it
-    is a multigraph. Disabled connections are left out."""
+    """Return the nodes, by key, and the enabled connections as a networkx graph."""
     import networkx  # slow to import
 
     network = agent.network
-    graph: MultiDiGraph[int] = networkx.MultiDiGraph()
+    graph: MultiDiGraph[int] = networkx.MultiDiGraph()  # a recurrent edge may double another
     for key, (offset, spread, squashed) in enumerate(network.scaling.tolist()):
         graph.add_node(key, kind="input", offset=offset, spread=spread, squashed=squashed)
     if BIAS_INPUT in network.connections["source"]:

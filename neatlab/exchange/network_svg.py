@@ -1,4 +1,4 @@
-"""Exports a network as SVG, with no display."""
+"""This module draws a network as SVG, without a display."""
 
 import re
 from collections.abc import Iterable
@@ -12,29 +12,29 @@ from neatlab.exchange.palette import LIGHT
 from neatlab.network.graphs import BIAS_INPUT
 
 SPAN, ROW, TOP, BOTTOM = 620, 26, 64, 44
-LETTER = 7.5  # about as wide as one, in pixels
+LETTER = 7.5  # the rough width of a letter, in pixels
 RADIUS, NUMBERED_RADIUS = 7, 13
 WEIGHT_WIDTH, WEIGHT_HEIGHT = 38, 14  # of a weight's label
 MOST_STRETCH = 6
-MOST_AVOIDED = 1000  # labels; it keeps a huge network quick
+MOST_AVOIDED = 1000  # a label avoids only this many others, to keep a huge network quick
 
 
 def network_svg(agent: Agent, weakest: float = 0, has_numbers: bool = False) -> str:
-    """Disabled connections are left out, and so are those weaker than `weakest` (0 to 1).
+    """Draw the enabled connections whose strength (0 to 1) is at least `weakest`, as SVG text.
 
-    With numbers, each connection shows its weight and each node its key.
+    With `has_numbers`, each connection shows its weight and each node its key.
     """
     network = agent.network
-    diagram = diagram_of(agent.network, agent.spec)
+    diagram = diagram_of(network, agent.spec)
     places = diagram.places
     # Many weights need more room for their labels.
     stretch = min(1.2 + network.enabled_connections**0.5 / 20, MOST_STRETCH) if has_numbers else 1
     span = SPAN * stretch
     height = max(diagram.rows * ROW, 260) * stretch
     radius = NUMBERED_RADIUS if has_numbers else RADIUS
-    inputs = _room([place.label for place in places.values() if place.x == 0])
-    left = inputs + _room([group.label for group in diagram.groups]) + 9 + radius
-    right = _room([place.label for place in places.values() if place.x == 1]) + 9 + radius
+    inputs = _label_width([place.label for place in places.values() if place.x == 0])
+    left = inputs + _label_width([group.label for group in diagram.groups]) + 9 + radius
+    right = _label_width([place.label for place in places.values() if place.x == 1]) + 9 + radius
     size = f"{left + span + right:.0f}", f"{TOP + height + BOTTOM:.0f}"
     svg = Element("svg", xmlns="http://www.w3.org/2000/svg", width=size[0], height=size[1])
     svg.attrib |= {"viewBox": "0 0 {} {}".format(*size), "font-family": "sans-serif"}
@@ -69,24 +69,17 @@ def network_svg(agent: Agent, weakest: float = 0, has_numbers: bool = False) -> 
     for group in diagram.groups:
         _text(svg, group.label, left - inputs - radius, TOP + group.y * height, LIGHT.text, True)
     origin = agent.origin
-    _text(
-        svg,
-        f"{agent.spec.title}: {origin.run}, generation {origin.generation}",
-        16,
-        24,
-        LIGHT.text,
-    )
-    key_line = (
-        "Blue weights are positive and orange ones negative; dashed connections are recurrent."
-    )
-    _text(svg, key_line, 16, TOP + height + BOTTOM / 2, LIGHT.muted)
+    title = f"{agent.spec.title}: {origin.run}, generation {origin.generation}"
+    _text(svg, title, 16, 24, LIGHT.text)
+    legend = "Blue weights are positive and orange ones negative; dashed connections are recurrent."
+    _text(svg, legend, 16, TOP + height + BOTTOM / 2, LIGHT.muted)
     return tostring(svg, encoding="unicode") + "\n"
 
 
 def _add_weights(
     svg: Element, weighted: Iterable[tuple[float, tuple[Point, ...]]], nodes: Iterable[Point]
 ) -> None:
-    """Each label lies on its curve: clear of the others where it can be."""
+    """Label each connection with its weight, at a spot on its curve that is free if possible."""
     along = np.array(sorted(np.linspace(0.06, 0.94, 45), key=lambda t: abs(t - 0.35)))[:, None]
     rest = 1 - along
     bezier = np.hstack([rest**3, 3 * rest**2 * along, 3 * rest * along**2, along**3])
@@ -108,7 +101,7 @@ def _number(svg: Element, text: str, centre: Point, fill: str, size: int = 11) -
     SubElement(svg, "text", style, x=f"{centre[0]:.1f}", y=f"{centre[1] + 4:.1f}").text = text
 
 
-def _room(labels: list[str]) -> float:
+def _label_width(labels: list[str]) -> float:
     return max((len(label) * LETTER + 14 for label in labels), default=0)
 
 

@@ -1,4 +1,4 @@
-"""Exports a network as an ONNX model of one step, for a batch of rows.
+"""This module exports a network as an ONNX model that computes one step for a batch of inputs.
 
 It computes in float64, as neatlab does: in float32, outputs near 1 would tie, and give other
 actions. Only this file needs the `onnx` extra.
@@ -26,7 +26,7 @@ Source = tuple[int, bool]  # a key, and whether it is read a step late
 
 
 class _OnnxGraph:
-    """Collects operators. Tensors go by their names, and anything else becomes a constant."""
+    """This collects ONNX operators. A string argument names a tensor; others are constants."""
 
     def __init__(self) -> None:
         self.operators: list[NodeProto] = []
@@ -42,7 +42,7 @@ class _OnnxGraph:
         return self.add("Clip", tensor, -bound, bound)
 
     def add_logistic(self, negated: str) -> str:
-        """Spelt out, since runtimes approximate their Sigmoid."""
+        """Add 1 / (1 + exp(x)) as separate operators, since runtimes approximate their Sigmoid."""
         return self.add("Div", 1.0, self.add("Add", 1.0, self.add("Exp", negated)))
 
     def add_bell(self, tensor: str, steepness: float) -> str:
@@ -93,7 +93,7 @@ _FORMULAS: dict[str, Callable[[_OnnxGraph, str], str]] = {
 
 
 class _Columns:
-    """One tensor with a column for each value that is known so far."""
+    """This is a growing ONNX tensor, with a column for each node value computed so far."""
 
     def __init__(self, graph: _OnnxGraph, tensor: str, sources: list[Source]) -> None:
         self._graph = graph
@@ -111,7 +111,7 @@ class _Columns:
 
 
 def onnx_model(agent: Agent) -> ModelProto:
-    """From `inputs` to `outputs` and `levels`. With memory, also from `memory` to `next_memory`."""
+    """Return a model from `inputs` (and `memory`) to `outputs`, `levels` (and `next_memory`)."""
     network = pruned(agent.network)
     links = network.connections
     remembered = np.unique(links["source"][links["recurrent"]]).tolist()
@@ -125,7 +125,7 @@ def onnx_model(agent: Agent) -> ModelProto:
         size = graph.add("Log", graph.add("Add", graph.add("Abs", scaled), 1.0))
         squashed = graph.add("Mul", graph.add("Sign", scaled), size)
         scaled = graph.add("Where", network.scaling["squashed"], squashed, scaled)
-    columns = _Columns(graph, scaled, _now(list(range(network.inputs))))
+    columns = _Columns(graph, scaled, _undelayed(list(range(network.inputs))))
     if remembered:
         takes.append(_matrix("memory", len(remembered)))
         memory = "memory" if agent.task.remembers else graph.add("Mul", "memory", 0.0)
@@ -135,7 +135,7 @@ def onnx_model(agent: Agent) -> ModelProto:
 
     outputs = network.nodes[: network.outputs]
     is_masked = agent.spec.is_masked
-    values = columns.gather(_now(outputs["key"].tolist()), "" if is_masked else "outputs")
+    values = columns.gather(_undelayed(outputs["key"].tolist()), "" if is_masked else "outputs")
     if is_masked:
         takes.append(_matrix("mask", network.outputs))
         graph.add("Where", graph.add("Greater", "mask", 0.0), values, -np.inf, name="outputs")
@@ -144,7 +144,7 @@ def onnx_model(agent: Agent) -> ModelProto:
     graph.add("Clip", levels, 0.0, 1.0, name="levels")
     if remembered:
         gives.append(_matrix("next_memory", len(remembered)))
-        columns.gather(_now(remembered), "next_memory")
+        columns.gather(_undelayed(remembered), "next_memory")
 
     model = helper.make_model(
         helper.make_graph(graph.operators, "network", takes, gives, graph.constants),
@@ -160,7 +160,7 @@ def onnx_model(agent: Agent) -> ModelProto:
 
 
 def _layers(network: Network) -> list[np.ndarray]:
-    """Nodes that share an activation and can be computed together, in the order to do that."""
+    """Return groups of nodes that share a depth and an activation, in the order of evaluation."""
     forward = network.connections[~network.connections["recurrent"]]
     depths: dict[int, int] = {}
     for key in network.order():
@@ -180,16 +180,18 @@ def _add_layer(graph: _OnnxGraph, columns: _Columns, network: Network, nodes: np
     for source, target, weight, lags in links[["source", "target", "weight", "recurrent"]].tolist():
         row = biases if source == BIAS_INPUT else weights[source, lags]
         row[nodes["key"].searchsorted(target)] += weight
-    sources = list(weights) or _now([0])
+    sources = list(weights) or _undelayed([0])
     matrix = np.array([weights[source] for source in sources])
     sums = graph.add("Add", graph.add("MatMul", columns.gather(sources), matrix), biases)
     activation = nodes["activation"][0]
     if activation < UNCUT_IDENTITY:
         sums = graph.add_clip(sums, LARGEST_SUM)
-    columns.append(_FORMULAS[ACTIVATIONS[activation]](graph, sums), _now(nodes["key"].tolist()))
+    columns.append(
+        _FORMULAS[ACTIVATIONS[activation]](graph, sums), _undelayed(nodes["key"].tolist())
+    )
 
 
-def _now(keys: list[int]) -> list[Source]:
+def _undelayed(keys: list[int]) -> list[Source]:
     return [(key, False) for key in keys]
 
 

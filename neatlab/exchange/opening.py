@@ -1,4 +1,4 @@
-"""Opens whichever of neatlab's files a path names."""
+"""These functions open a preset, a champion, a run or a study from its path."""
 
 from importlib import resources
 from pathlib import Path
@@ -17,7 +17,7 @@ from neatlab.storage.study_file import StudyFile
 
 
 def open_file(path: Path) -> Experiment | Agent | RunFile | StudyFile:
-    """By its extension; any other is taken for a run, which `--out` may name freely."""
+    """Open a file by its extension. An unknown extension means a run, as `--out` takes any name."""
     suffix = path.suffix.lower()
     if suffix == ".toml" or (str(path) in built_in_presets() and not path.is_file()):
         return load_preset(path)

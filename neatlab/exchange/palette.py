@@ -1,4 +1,4 @@
-"""The colours of the window and of exported pictures.
+"""This module holds the colours of the window and of exported pictures.
 
 The accents follow Okabe and Ito's palette, and the first species Paul Tol's muted and light
 schemes, which all stay apart under the common kinds of colour blindness. Further species colours
@@ -34,11 +34,11 @@ LIGHT = Palette(
     False, window="#e9ecf1", card="#ffffff", field="#f6f7f9", line="#d5dae2", band="#e7eaef",
     faint="#a3abb8", muted="#5c6676", text="#1b1f27", knob="#4a5463",
     blue="#0072b2", green="#00875f", orange="#c46a00", pink="#b8508a")
-SPECIES_COLOURS_FOR_ALL_EYES = (
+COLOUR_BLIND_SAFE = (
     "#77aadd", "#ee8866", "#44aa99", "#eedd88", "#aa4499", "#99ddff", "#999933", "#ffaabb",
     "#6655bb", "#bbcc33", "#cc6677")
 SPECIES_COLOURS = (
-    *SPECIES_COLOURS_FOR_ALL_EYES,
+    *COLOUR_BLIND_SAFE,
     "#228833", "#c9a7f5", "#e0a010", "#2277bb", "#99e6b3", "#cc3311", "#ee66dd", "#96623a",
     "#22ccdd", "#55cc55", "#ee3377", "#c8b49b", "#9966ff")
 # fmt: on

@@ -1,4 +1,4 @@
-"""Exports a network as a Python file that needs only NumPy, and acts exactly as it does here."""
+"""A network can be exported as a Python file that needs only NumPy and acts exactly the same."""
 
 import inspect
 import pprint
@@ -28,7 +28,7 @@ import numpy as np
 
 
 def policy_source(agent: Agent) -> str:
-    """Users' text goes in only as literals."""
+    """Return the source of a standalone policy. Users' text appears only inside string literals."""
     network = pruned(agent.network)
     nodes = {key: (ACTIVATIONS[kind], bias) for key, _, bias, kind in network.nodes.tolist()}
     links = network.connections[["source", "recurrent", "weight"]]

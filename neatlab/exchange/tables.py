@@ -1,4 +1,4 @@
-"""Exports numbers as CSV."""
+"""These functions format tables as CSV text that is safe to open in a spreadsheet."""
 
 import csv
 import io

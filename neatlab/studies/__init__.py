@@ -1,1 +1,1 @@
-"""Many seeds of several experiments, and how they compare."""
+"""A study runs several configurations (arms) on many seeds (trials), and compares them."""

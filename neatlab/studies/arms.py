@@ -1,4 +1,4 @@
-"""Makes a study's arms, and checks their tasks before any trial is played."""
+"""This module builds the configurations that a study compares (its arms), and checks them."""
 
 import itertools
 import math
@@ -21,11 +21,7 @@ from neatlab.storage.study_file import Arm
 from neatlab.tasks.task import Spec
 
 MAX_TRIALS = 10_000
-ALGORITHM = "algorithm"  # it can be varied as a setting can
-
-
-def arm_name(preset: str, algorithm: str | None) -> str:
-    return preset if algorithm is None else f"{preset} {ALGORITHM}={algorithm}"
+ALGORITHM = "algorithm"  # a study can vary this key as if it were a setting
 
 
 def arms_of(
@@ -34,7 +30,7 @@ def arms_of(
     trials: int,
     seed: int,
 ) -> list[Arm]:
-    """Each preset with each combination of the varied values, all on the same seeds."""
+    """Return an arm for each preset and combination of varied values. All arms share the seeds."""
     if len(presets) * math.prod(map(len, variations.values())) * trials > MAX_TRIALS:
         raise SettingsError(f"A study has at most {MAX_TRIALS:,} trials in all. Ask for fewer.")
     if seed + trials - 1 > MAX_SEED:
@@ -53,7 +49,7 @@ def arms_of(
 
 
 def varied_keys(arms: Sequence[Arm]) -> list[str]:
-    """The settings that a study varies, as its arms' names give them. One may be "algorithm"."""
+    """Return the setting keys, or "algorithm", that a study varies, read from an arm's name."""
     keys = dict.fromkeys(re.findall(r" ([\w.]+)=", arms[0].name))
     return [
         key
@@ -63,13 +59,12 @@ def varied_keys(arms: Sequence[Arm]) -> list[str]:
 
 
 def check_arms(arms: Sequence[Arm], cluster: str | None, stop: Event) -> list[Arm]:
-    """The arms with their tasks described. What would fail in every trial is refused here, and so
-    is a task that has changed since an arm was described."""
+    """Attach each arm's task description. Refuse a task that cannot run or that has changed."""
     specs: dict[str, Spec] = {}
     checked = []
     for arm in arms:
         experiment = arm.experiment
-        task = arm.experiment.task
+        task = experiment.task
         if arm.spec:
             require_code(task, arm.spec)
         key = repr((task.name, vars(task.rules), experiment.episodes.exact_once))
@@ -97,7 +92,7 @@ def _check_it_ends(name: str, experiment: Experiment) -> None:
 
 
 def varied_values(text: str) -> list[Any]:
-    """Values as a user lists them: 0.1,0.2 or self,any or [8],[8,8]."""
+    """Parse a comma-separated list of values, such as 0.1,0.2 or self,any or [8],[8,8]."""
     whole = typed_value(f"[{text}]")
     values = whole if isinstance(whole, list) else [typed_value(part) for part in text.split(",")]
     if not values:

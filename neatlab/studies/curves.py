@@ -1,4 +1,4 @@
-"""How an arm's trials went, as curves along generations, steps or seconds."""
+"""These functions summarise a study's trials as curves over generations, steps or seconds."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +11,7 @@ BAND_POINTS = 300
 
 
 class Band(NamedTuple):
-    """A curve, and the band around it."""
+    """A band is a curve (`middle`) with a lower and an upper bound at each `x`."""
 
     x: np.ndarray
     low: np.ndarray
@@ -20,12 +20,12 @@ class Band(NamedTuple):
 
 
 def axis_of(trial: Trial, x_axis: str) -> np.ndarray:
-    """`measure` is "generation" or a curve's name."""
+    """Return a trial's x values, one per generation. `x_axis` is "generation" or a curve's name."""
     return np.arange(trial.curves.shape[1]) if x_axis == "generation" else trial.curve(x_axis)
 
 
 def score_band(trials: Sequence[Trial], x_axis: str) -> Band:
-    """The champion's median validation score and its quartiles. An ended trial holds its last."""
+    """Return the quartiles of the champions' validation scores. Short trials repeat their last."""
     scores = [trial.curve("champion_score") for trial in trials]
     axes = [axis_of(trial, x_axis) for trial in trials]
     x = np.unique(np.concatenate(axes)).astype(float)
@@ -35,7 +35,7 @@ def score_band(trials: Sequence[Trial], x_axis: str) -> Band:
 
 
 def solved_band(trials: Sequence[Trial], x_axis: str, end: float) -> Band:
-    """The percentage of trials that have ended solved, as a staircase with no band."""
+    """Return the percentage of trials solved by each x, as a step curve with no band around it."""
     ends = np.sort([axis_of(trial, x_axis)[-1] for trial in trials if trial.summary.solved])
     x = np.r_[0, ends.repeat(2), end]
     share = 100 * np.arange(len(ends) + 1).repeat(2) / len(trials)

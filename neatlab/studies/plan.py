@@ -1,4 +1,4 @@
-"""A study as a user asks for it: from the command, from a script or in the window."""
+"""The command, the API and the window all describe a new study as a `StudyPlan`."""
 
 from collections.abc import Mapping, Sequence
 from numbers import Integral
@@ -10,32 +10,31 @@ from neatlab.core.streams import fresh_seed
 from neatlab.engine.experiment import Experiment
 from neatlab.runs.run import Notify
 from neatlab.storage.study_file import SUFFIX, Arm
-from neatlab.studies.arms import ALGORITHM, arm_name, arms_of
+from neatlab.studies.arms import ALGORITHM, arms_of
 
 DEFAULT_TRIALS = 10
 SAVED_TAKES_NO_PLAN = "A saved study goes on as planned: it takes no presets, seed or settings."
 
 
 class StudyPlan(NamedTuple):
-    """`changes` and `algorithm` hold for every arm. With no seed, it takes the first preset's, or
-    a fresh one."""
+    """A plan holds what the user asked of a study. `changes` and `algorithm` apply to every arm."""
 
     presets: Sequence[tuple[str, Experiment]]  # each with its name
     changes: Mapping[str, Any]
     variations: Mapping[str, Sequence[Any]]
     trials: int
-    seed: int | None
+    seed: int | None  # None means the first preset's seed, or else a fresh one
     algorithm: str | None
 
     def arms(self, notify: Notify) -> list[Arm]:
-        """`notify` hears of settings that have no effect."""
+        """Return the study's arms, and call `notify` for each setting that would have no effect."""
         self._check()
         variations = dict(self.variations)
         algorithms = variations.pop(ALGORITHM, None)
         named = [
-            (arm_name(name, algorithm if algorithms else None), self._changed(preset, algorithm))
+            (f"{name} {ALGORITHM}={each}" if algorithms else name, self._changed(preset, each))
             for name, preset in self.presets
-            for algorithm in algorithms or [self.algorithm]
+            for each in algorithms or [self.algorithm]
         ]
         keys = [*self.changes, *variations]
         for note in dict.fromkeys(n for _, each in named for n in each.notes_on_unused(keys)):
@@ -60,7 +59,7 @@ class StudyPlan(NamedTuple):
 
 
 def study_path(out: str | Path | None) -> Path | None:
-    """A study opens again only by its extension."""
+    """Return `out` with the study extension, without which the file would not open as a study."""
     if out is None:
         return None
     path = Path(out)

@@ -1,4 +1,4 @@
-"""How far a study's trials have come, and how long the rest will take."""
+"""This module tracks the progress of a study's trials, and estimates the time left."""
 
 import json
 import math
@@ -12,13 +12,13 @@ from neatlab.runs.progress import share_done
 from neatlab.runs.run import Run
 from neatlab.storage.study_file import FailedTrial, StudyFile, Trial
 
-MOST_POINTS = 400  # that are kept of a trial under way
-NEWS_SECONDS = 0.2
-LEAST_TIMED_SECONDS = 1.5  # before the study's speed means anything
+MOST_POINTS = 400  # updates kept for each running trial
+UPDATE_SECONDS = 0.2
+LEAST_TIMED_SECONDS = 1.5  # the study's speed is not estimated before this
 
 
 class TrialProgress(NamedTuple):
-    """What a worker tells of its trial. `share` is of the nearest limit."""
+    """A worker sends this update on its trial. `share` (0 to 1) is of the nearest run limit."""
 
     arm: int
     number: int
@@ -40,55 +40,54 @@ class TrialProgress(NamedTuple):
 
 
 class StudyProgress:
-    """Any thread may tell it of a trial, or read it. It calls `on_news` from those threads, a few
-    times a second at most."""
+    """This thread-safe tracker of trials calls `on_change`, at most a few times a second."""
 
     def __init__(
         self,
         study: StudyFile,
-        on_news: Callable[[], object] = lambda: None,
+        on_change: Callable[[], object] = lambda: None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.study = study
-        self._on_news = on_news
-        self._told = -math.inf
+        self._on_change = on_change
+        self._last_notified = -math.inf
         self._clock = clock
         self._lock = threading.Lock()
         self._under_way: dict[tuple[int, int], list[TrialProgress]] = {}
         self._ended: set[tuple[int, int]] = set()
         self._ended_seconds = 0.0
-        self._first_news: tuple[float, float] | None = None  # when, and the seconds evolved by then
+        self._first_update: tuple[float, float] | None = None  # its time, and the seconds evolved
 
-    def hear(self, message: bytes) -> None:
+    def receive(self, message: bytes) -> None:
         progress = TrialProgress(*json.loads(message))
         key = progress.arm, progress.number
         with self._lock:
-            if key in self._ended:  # the message was overtaken
+            if key in self._ended:  # the trial's result arrived before this update
                 return
             earlier = [
                 p for p in self._under_way.get(key, ()) if p.generations < progress.generations
             ]
             self._under_way[key] = [*earlier[:: 1 + len(earlier) // MOST_POINTS], progress]
-        self._note_news()
+        self._note_change()
 
     def note_end(self, trial: Trial | FailedTrial) -> None:
         with self._lock:
             self._ended.add((trial.arm, trial.number))
             self._under_way.pop((trial.arm, trial.number), None)
             self._ended_seconds += trial.summary.seconds if isinstance(trial, Trial) else 0
-        self._note_news()
+        self._note_change()
 
     def under_way(self) -> list[list[TrialProgress]]:
-        """For each trial that is being played, what was heard of it, the newest last."""
+        """Return the updates received from each running trial, the newest last."""
         with self._lock:
-            return [heard for _, heard in sorted(self._under_way.items())]
+            return [updates for _, updates in sorted(self._under_way.items())]
 
     def share(self) -> float:
-        begun = sum(heard[-1].share or 0 for heard in self.under_way())
+        begun = sum(updates[-1].share or 0 for updates in self.under_way())
         return min((self.study.ended + begun) / self.study.planned, 1)
 
     def trial_seconds_left(self, trial: TrialProgress) -> float | None:
-        """As long as those of its arm that lasted longer, or else until its limit."""
+        """Estimate a trial's time left from the longer trials of its arm, capped by its limit."""
         longer = [each for each in self._durations(trial.arm) if each > trial.seconds]
         guesses = [statistics.fmean(longer)] if longer else []
         if trial.share:
@@ -96,14 +95,13 @@ class StudyProgress:
         return min(guesses) - trial.seconds if guesses else None
 
     def seconds_left(self) -> float | None:
-        """The evolving that remains, at the speed so far. That speed takes in the number of
-        workers, and what a trial costs besides evolving."""
-        if self._first_news is None:
+        """Estimate the study's time left from its wall-clock speed so far, overheads included."""
+        if self._first_update is None:
             return None
-        began, evolved_before = self._first_news
+        began, evolved_before = self._first_update
         timed = self._clock() - began
         evolved = self._seconds_evolved() - evolved_before
-        running = [heard[-1] for heard in self.under_way()]
+        running = [updates[-1] for updates in self.under_way()]
         lengths = [self._usual_seconds(arm, running) for arm in range(len(self.study.arms))]
         known = [length for length in lengths if length is not None]
         if timed < LEAST_TIMED_SECONDS or evolved <= 0 or not known:
@@ -122,21 +120,21 @@ class StudyProgress:
         if count := len(self.under_way()):
             parts.append(f"{count} under way")
         if (left := self.seconds_left()) is not None and self.study.ended < self.study.planned:
-            # Until one has ended, only the limits tell how long a trial takes.
+            # Until a trial has ended, only the limits tell how long a trial takes.
             parts.append(f"{'about' if self.study.trials else 'up to'} {duration(left)} left")
         return ", ".join(parts)
 
-    def _note_news(self) -> None:
+    def _note_change(self) -> None:
         now = self._clock()
-        if self._first_news is None and (evolved := self._seconds_evolved()):  # past the start-up
-            self._first_news = now, evolved
-        if now > self._told + NEWS_SECONDS:
-            self._told = now
-            self._on_news()
+        if self._first_update is None and (evolved := self._seconds_evolved()):  # past the start-up
+            self._first_update = now, evolved
+        if now > self._last_notified + UPDATE_SECONDS:
+            self._last_notified = now
+            self._on_change()
 
     def _seconds_evolved(self) -> float:
         with self._lock:
-            running = sum(heard[-1].seconds for heard in self._under_way.values())
+            running = sum(updates[-1].seconds for updates in self._under_way.values())
             return self._ended_seconds + running
 
     def _durations(self, arm: int) -> list[float]:
@@ -151,7 +149,7 @@ class StudyProgress:
 
 
 def duration(seconds: float) -> str:
-    """As roughly as an estimate deserves."""
+    """Format an estimated time, rounded to whole seconds, whole minutes or tenths of an hour."""
     if seconds < 90:
         return f"{max(round(seconds), 1)} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

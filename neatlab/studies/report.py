@@ -1,4 +1,4 @@
-"""A study's statistics: each arm's spread, and how it differs from the first arm."""
+"""A study's report gives each arm's statistics, and each arm's difference from the first arm."""
 
 import math
 import warnings
@@ -49,7 +49,7 @@ class Spread(Scored):
 
 
 class Interval(Scored):
-    """An estimate with its 95% confidence interval."""
+    """An interval is an estimate with the bounds of its 95% confidence interval."""
 
     value: float
     low: float
@@ -65,7 +65,7 @@ class Failure(Scored):
 
 
 class ArmReport(Scored):
-    """A trial that failed counts as not solved, and is in no other statistic."""
+    """This holds one arm's results. A failed trial counts as unsolved, and in no other figure."""
 
     name: str
     trials: list[Summary]
@@ -73,7 +73,7 @@ class ArmReport(Scored):
     solved: int
     success_rate: Interval | None
     statistics: dict[str, Spread]
-    difference: dict[str, Interval]  # this arm less the first
+    difference: dict[str, Interval]  # this arm minus the first
 
 
 class StudyReport(Scored):
@@ -107,7 +107,7 @@ def report_of(study: StudyFile) -> StudyReport:
 
 
 def success_rate(solved: int, trials: int) -> Interval:
-    """With Wilson's interval."""
+    """Return the share of trials that were solved, with Wilson's confidence interval."""
     from scipy import stats  # slow to import
 
     low, high = stats.binomtest(solved, trials).proportion_ci(CONFIDENCE, "wilson")
@@ -115,7 +115,7 @@ def success_rate(solved: int, trials: int) -> Interval:
 
 
 def rate_difference(ours: Interval, theirs: Interval) -> Interval:
-    """Newcombe's interval, from the two Wilson intervals."""
+    """Return the difference of two success rates, with Newcombe's confidence interval."""
     value = ours.value - theirs.value
     return Interval(
         value=value,
@@ -125,7 +125,7 @@ def rate_difference(ours: Interval, theirs: Interval) -> Interval:
 
 
 def mean_difference(ours: np.ndarray, theirs: np.ndarray) -> Interval:
-    """Welch's interval, which allows the arms different spreads."""
+    """Return the difference of two means, with Welch's interval, which allows unequal variances."""
     from scipy import stats
 
     value = ours.mean() - theirs.mean()
@@ -170,7 +170,7 @@ class ReportTable(NamedTuple):
 
 
 def failure_lines(report: StudyReport) -> list[str]:
-    """Each failed trial's arm and seed, with the last line of its error."""
+    """Return a line for each failed trial, with its arm, its seed and the end of its error."""
     return [
         f"{arm.name}, seed {failure.seed}, failed: {failure.error.strip().splitlines()[-1]}"
         for arm in report.arms
@@ -179,9 +179,8 @@ def failure_lines(report: StudyReport) -> list[str]:
 
 
 def tables_of(report: StudyReport) -> list[ReportTable]:
-    """The report in words, for the command line and the window alike."""
-    arms = report.arms
-    rest = report.arms[1:]
+    """Format the report as tables of text, for the command line, notebooks and the window."""
+    arms, rest = report.arms, report.arms[1:]
     has_solved = any(arm.solved for arm in arms)
     rows = [["Trials", *(str(len(arm.trials)) for arm in arms)]]
     if any(arm.failures for arm in arms):

@@ -1,4 +1,4 @@
-"""Plays a study's trials, one on each core. A trial keeps its curves and its champion."""
+"""A study plays one trial on each core. Of a trial it keeps the curves and the champion."""
 
 import threading
 from collections.abc import Generator, Sequence
@@ -28,7 +28,7 @@ from neatlab.tasks.user.code import UserCode
 
 
 class StudyRunner(NamedTuple):
-    """Where trials are played, with what code, and how the user stops them and hears of them."""
+    """A runner creates or reopens a study, and plays its trials on local workers or a cluster."""
 
     workers: int
     stop: threading.Event
@@ -41,7 +41,7 @@ class StudyRunner(NamedTuple):
         return create_file(lambda path: StudyFile.create(path, checked), out, label, SUFFIX)
 
     def reopen(self, path: Path) -> StudyFile:
-        """A study that has trials left must still have the task that it began with."""
+        """Open a saved study. If trials remain, check that their tasks have not changed."""
         study = StudyFile(path)
         if study.ended < study.planned:
             self._check(study.arms)
@@ -67,7 +67,7 @@ class StudyRunner(NamedTuple):
         count = min(self.workers, len(jobs))
         with closing(workers_at(self.cluster, count, self.stop, code)) as workers:
             workers.timeouts = Timeouts(max(each.limits.hang_seconds for each in experiments))
-            workers.listen = progress.hear
+            workers.listen = progress.receive
             for index, answer in workers.attempt_each(play_trial, jobs):
                 _, place, number = jobs[index]
                 trial = (
@@ -77,10 +77,13 @@ class StudyRunner(NamedTuple):
                 progress.note_end(trial)
                 yield trial
 
-    def warm_up(self, study: StudyFile) -> None:
-        """Compile here and once what each worker would otherwise compile unannounced."""
+    def finish(self, study: StudyFile, progress: StudyProgress) -> None:
+        """Play all missing trials. Kernels are compiled first, so that no worker has to."""
         for arm in study.arms:
             warm_up_for(arm.experiment, self.stop)
+        with closing(self.play(study, progress)) as trials:
+            for _ in trials:
+                pass
 
     def _check(self, arms: Sequence[Arm]) -> list[Arm]:
         bound = [arm._replace(experiment=arm.experiment.with_code(self.code)) for arm in arms]

@@ -94,7 +94,7 @@ def test_a_graph_holds_all_that_its_network_computes(seed):
 @pytest.mark.parametrize(
     "name", ["options.neatlab", "catch.neatlab", "ga.neatlab", "arms.neatstudy"]
 )
-def test_a_released_file_is_read_whole_and_left_as_it_is(name, tmp_path):
+def test_a_released_file_is_read_without_being_changed(name, tmp_path):
     (folder := tmp_path / "kept").mkdir()
     path = shutil.copy(OLD / name, folder / name)
     path.chmod(0o444)
@@ -109,16 +109,26 @@ def test_a_released_file_is_read_whole_and_left_as_it_is(name, tmp_path):
     assert (path.read_bytes(), folder.stat().st_mtime_ns) == before
 
 
-def test_a_fork_repeats_its_original_or_takes_an_edit(tmp_path):
-    original = neatlab.evolve("xor", {"population.size": 20, "run.generations": 5}, seed=1)
-    original.finish()
-    assert story(neatlab.fork(original.path, 2).finish().run) == story(original.path)
-    edited = neatlab.fork(original.path, 2, {"population.size": 9}, out=tmp_path / "fork")
+@pytest.fixture
+def original():
+    run = neatlab.evolve("xor", {"population.size": 20, "run.generations": 5}, seed=1)
+    return run.finish().run
+
+
+def test_a_fork_without_an_edit_repeats_its_original(original):
+    assert story(neatlab.fork(original, 2).finish().run) == story(original)
+
+
+def test_a_fork_takes_an_edit(original, tmp_path):
+    edited = neatlab.fork(original, 2, {"population.size": 9}, out=tmp_path / "fork")
     edited.finish()
     assert edited.history["population"].tolist() == [20, 20, 20, 9, 9]
+
+
+def test_a_refused_fork_leaves_no_file(original, tmp_path):
     for at, settings in ((5, {}), (1.5, {}), (2, {"population.size": 0})):
         with pytest.raises(neatlab.NeatlabError):
-            neatlab.fork(original.path, at, settings, out=tmp_path / "refused")
+            neatlab.fork(original, at, settings, out=tmp_path / "refused")
     assert not (tmp_path / "refused").exists()
 
 
@@ -156,14 +166,14 @@ def test_a_study_of_the_scripts_own_function_equals_single_runs(tmp_path):
         (lambda: neatlab.read("missing.neatlab"), "There is no file"),
     ],
 )
-def test_a_mistake_is_named_and_leaves_no_file(call, message, home):
+def test_a_mistake_is_refused_before_any_file_is_made(call, message, home):
     with pytest.raises(neatlab.NeatlabError, match=message):
         call()
     assert not home.exists()
 
 
 def test_a_notebook_gets_pictures_in_which_names_stay_text(tmp_path):
-    name, escaped = ("b&", "b&amp;") if IS_WINDOWS else ("<b>&", "&lt;b&gt;&amp;")  # it bans < >
+    name, escaped = ("b&", "b&amp;") if IS_WINDOWS else ("<b>&", "&lt;b&gt;&amp;")  # Windows bans <
     run = neatlab.evolve("xor", {"run.generations": 4}, seed=1, out=tmp_path / name)
     next(iter(run))
     assert 'value="0.250"' in run._repr_html_()

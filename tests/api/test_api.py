@@ -25,7 +25,7 @@ from neatlab.replay import drawing_process
 from neatlab.replay.replay import Replay
 
 
-def test_a_preset_runs_in_a_few_lines_and_its_champion_can_be_called(tmp_path):
+def test_a_preset_evolves_a_champion_that_a_script_can_use(tmp_path):
     run = neatlab.evolve("xor", seed=1)
     generations = [generation.generation for generation in run]
     assert generations == list(range(run.finish().generations))
@@ -37,7 +37,7 @@ def test_a_preset_runs_in_a_few_lines_and_its_champion_can_be_called(tmp_path):
         champion.save(tmp_path / "xor.json")
 
 
-def test_a_function_defined_on_the_spot_gets_workers_edits_resume_and_replay():
+def test_a_function_defined_on_the_spot_works_like_a_built_in_task():
     target = 0.25
 
     @neatlab.task(inputs=1, outputs=1)
@@ -82,16 +82,15 @@ def test_a_function_of_the_whole_population_runs_in_this_process():
         ("analysis", "=false: a median of 3 cases right"),
     ],
 )
-def test_the_examples_run_and_import_no_qt(example, ending):
+def test_an_example_runs_without_qt(example, ending):
     path = str(ROOT / "examples" / f"{example}.py")
     script = f"import runpy, sys; runpy.run_path({path!r}, run_name='__main__')"
     script += "; assert 'PySide6' not in sys.modules"
-    assert (
-        subprocess.check_output([sys.executable, "-c", script], text=True).strip().endswith(ending)
-    )
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.strip().endswith(ending)
 
 
-def test_a_function_that_cannot_reach_a_worker_says_so_and_spoils_no_later_run():
+def test_a_function_that_cannot_reach_a_worker_is_refused_cleanly():
     lock = threading.Lock()
 
     @neatlab.task(inputs=1, outputs=1)
@@ -115,7 +114,7 @@ def test_a_function_that_always_scores_its_threshold_is_solved(score):
     assert str(run.champion.test_score) == str(score)
 
 
-def test_a_window_opens_on_the_run_and_the_run_goes_on_without_it(home):
+def test_a_run_outlives_the_window_that_it_opened(home):
     @neatlab.task(inputs=1, outputs=1)
     def near(network):
         return -abs(network([1])[0] - 0.25)

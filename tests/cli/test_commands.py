@@ -10,10 +10,12 @@ from building import FIXTURES, ROOT, UNRULY, spawn, story
 from neatlab.cli.main import main
 from neatlab.storage.preset_folders import built_in_presets
 
+SNAKE = FIXTURES / "snake-champion.json"
+
 
 @pytest.fixture
 def neatlab(monkeypatch, capfd, tmp_path):
-    """Runs a command line, and gives its exit status, output and messages."""
+    """Run a command line, and return its exit status, output and messages."""
     monkeypatch.chdir(tmp_path)
 
     def neatlab(line, *more):
@@ -26,20 +28,28 @@ def neatlab(monkeypatch, capfd, tmp_path):
     return neatlab
 
 
-def test_run_eval_and_export(neatlab, home, tmp_path):
+def test_a_run_prints_its_summary_as_json(neatlab, home, tmp_path):
     status, result, _ = neatlab("run xor --seed 3 --json")
     assert (status, result["stop_reason"], result["solved"]) == (0, "solved", True)
     assert result["env_steps"] == 4 * result["evaluations"] > result["generations"] > 0
     assert result["champion"]["score"] == 4
     assert result["champion"]["hidden_nodes"] > 0
     assert result["run"] == str(home / "runs" / "xor-1.neatlab")
-    assert neatlab("export", result["run"], "xor.json")[0] == 0
+
+
+def test_an_exported_champion_can_be_scored(neatlab):
+    neatlab("run xor --seed 3 --out run")
+    assert neatlab("export run xor.json")[0] == 0
     assert neatlab("eval xor.json")[1] == "XOR: 4 cases right. Solved.\n"
-    assert "exists already" in neatlab("export", result["run"], "xor.json")[2]
-    assert neatlab("export --force", result["run"], "xor.json")[0] == 0
 
 
-def test_resume_and_fork_take_limits_as_totals(neatlab, tmp_path):
+def test_an_export_replaces_a_file_only_by_force(neatlab):
+    Path("mine.json").touch()
+    assert "exists already" in neatlab("export", SNAKE, "mine.json")[2]
+    assert neatlab("export --force", SNAKE, "mine.json")[0] == 0
+
+
+def test_a_continued_run_takes_its_limits_as_totals(neatlab, tmp_path):
     start = "run snake --seed 1 --set population.size=20 --json"
     whole = neatlab(f"{start} --generations 6 --out whole")[1]
     neatlab(f"{start} --max-steps 1 --out part --workers 1")
@@ -48,10 +58,18 @@ def test_resume_and_fork_take_limits_as_totals(neatlab, tmp_path):
     forked = neatlab("fork whole --at 2 --out fork --json")[1]
     assert story(tmp_path / "part") == story(tmp_path / "fork") == story(tmp_path / "whole")
     assert resumed["champion"] == forked["champion"] == whole["champion"]
-    scores = [neatlab(f"eval whole --episodes 30 --seed {seed} --json")[1] for seed in (1, 1, 2)]
+
+
+def test_the_seed_of_an_eval_picks_its_episodes(neatlab):
+    scores = [neatlab(f"eval --episodes 3 --seed {seed} --json", SNAKE)[1] for seed in (1, 1, 2)]
     assert scores[0] == scores[1] != scores[2]
-    assert scores[0]["episodes"] == 30
-    assert neatlab("run snake --from whole --generations 1 --set population.size=9")[0] == 0
+    assert scores[0]["episodes"] == 3
+
+
+def test_a_run_can_start_from_the_champion_of_another(neatlab):
+    brief = "run snake --generations 1 --set population.size=9"
+    neatlab(f"{brief} --out first")
+    assert neatlab(f"{brief} --from first")[0] == 0
 
 
 def test_a_study_reports_its_arms(neatlab):
@@ -76,21 +94,31 @@ def test_a_study_reports_its_arms(neatlab):
     ]
 
 
-def test_lists_conversions_and_a_harvests_report(neatlab):
+def test_every_preset_is_listed(neatlab):
     assert [p["name"] for p in neatlab("presets --json")[1]["presets"]] == list(built_in_presets())
+
+
+def test_the_settings_in_use_are_listed(neatlab):
     assert "snake.board = 32" in neatlab("settings snake")[1]
     own = neatlab("settings Bounce --import", ROOT / "examples" / "bounce.py")[1]
     assert "game.width = 0.12" in own
-    assert (
-        "num_inputs = 5: Snake has 14"
-        in neatlab("convert --task snake", FIXTURES / "config-feedforward", "mine.toml")[1]
-    )
+    listed = neatlab("settings Hopper-v5")[1]
+    assert "strategy.step = 0.6" in listed
+    assert "mutation.weight_step = " not in listed
+
+
+def test_a_config_converts_to_a_preset_that_runs(neatlab):
+    notes = neatlab("convert --task snake", FIXTURES / "config-feedforward", "mine.toml")[1]
+    assert "num_inputs = 5: Snake has 14" in notes
     assert neatlab("run mine.toml --generations 2 --json")[1]["evaluations"] == 60
+
+
+def test_a_harvest_is_reported_as_a_table(neatlab):
     brief = "--set harvest.keep=2 --set harvest.round_length=2 --set harvest.keep_above=0"
     assert "Generation in round" in neatlab(f"run paper-snake-3 --seed 1 {brief}")[1]
 
 
-def test_a_users_task_runs_fails_and_resumes_once_it_is_fixed(neatlab, tmp_path):
+def test_a_users_task_that_failed_resumes_once_it_is_fixed(neatlab, tmp_path):
     own = f"--import {UNRULY} --workers 1 --json"
     start = 'run Unruly --set environment.options={switch="switch"} --out run --generations 2'
     assert neatlab(f"{start} {own}")[1]["generations"] == 2
@@ -112,6 +140,7 @@ def test_a_users_task_runs_fails_and_resumes_once_it_is_fixed(neatlab, tmp_path)
         ("run snake --set population.size", "write KEY=VALUE"),
         ("run snake --set mutation.add_node=2", "a number from 0 to 1"),
         ("run snake --generations -1", "run.generations: expected"),
+        ("run xor --algorithm ppo", "Choose one of neat, ga, es, map-elites, random"),
         ("run snake --workers 0", "--workers"),
         ("run snake --import nothing_here", "no file or module nothing_here"),
         ("run xor --out taken", "exists already"),
@@ -133,7 +162,7 @@ def test_a_users_task_runs_fails_and_resumes_once_it_is_fixed(neatlab, tmp_path)
         ("missing.neatlab", "There is no file"),
     ],
 )
-def test_a_mistake_gets_its_cause_and_status_2(neatlab, line, message, tmp_path, home):
+def test_a_mistake_is_refused_with_its_cause(neatlab, line, message, tmp_path, home):
     (tmp_path / "taken").write_text("mine")
     status, out, err = neatlab(line)
     assert (status, out) == (2, "")
@@ -164,17 +193,19 @@ def test_a_study_keeps_every_value_to_vary_in_an_arm_of_its_own(neatlab):
     assert len({arm["name"] for arm in arms}) == 3
 
 
-def test_any_algorithm_runs_and_is_varied_and_a_setting_without_effect_is_named(neatlab):
+def test_a_preset_runs_with_another_algorithm(neatlab):
     status, result, notes = neatlab("run xor --algorithm es --seed 1 --json")
     assert (status, result["solved"], result["champion"]["hidden_nodes"]) == (0, True, 4)
     assert "XOR (evolution strategy)" in notes
+
+
+def test_a_study_can_vary_the_algorithm(neatlab):
     line = "study xor --vary algorithm=es,random --set population.size=9 --generations 2 --trials 1"
     arms = neatlab(f"{line} --workers 1 --json")[1]["arms"]
     assert [arm["name"] for arm in arms] == ["xor algorithm=es", "xor algorithm=random"]
     assert [arm["statistics"]["evaluations"]["mean"] for arm in arms] == [18, 18]
-    assert "Choose one of neat, ga, es, map-elites, random" in neatlab("run xor --algorithm ppo")[2]
+
+
+def test_a_setting_without_effect_is_named(neatlab):
     notes = neatlab("run xor --set strategy.step=2 --generations 1")[2]
     assert "strategy.step has no effect" in notes
-    listed = neatlab("settings Hopper-v5")[1]
-    assert "strategy.step = 0.6" in listed
-    assert "mutation.weight_step = " not in listed

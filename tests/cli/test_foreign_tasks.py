@@ -1,4 +1,4 @@
-"""Tasks as other libraries name and write them, and names that a system cannot spell."""
+"""These tests use tasks in other libraries' styles, and names that are not ASCII."""
 
 import os
 import subprocess
@@ -48,7 +48,7 @@ def test_an_id_with_no_version_is_the_newest():
     assert (spec.threshold, spec.step_limit, spec.outputs[0]) == (475, 500, "push left")
 
 
-def test_an_id_after_its_module_runs_and_is_stored_without_it(tmp_path):
+def test_an_id_after_its_module_is_stored_without_the_module(tmp_path):
     (tmp_path / "once.py").write_text(ENVIRONMENT.format(reward="action"))
     done = neatlab(tmp_path, "run", "once:Once", *BRIEFLY, "--out", "run.neatlab")
     assert done.returncode == 0, done.stderr

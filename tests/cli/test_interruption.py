@@ -1,4 +1,4 @@
-"""Real processes, interrupted and killed."""
+"""These tests interrupt or kill real processes."""
 
 import random
 import signal
@@ -45,9 +45,7 @@ KILLED = {
 
 
 @pytest.mark.parametrize("kind", KILLED)
-def test_a_killed_run_always_opens_and_resumes_to_the_uninterrupted_history(
-    tmp_path, thorough, kind
-):
+def test_a_killed_run_resumes_to_the_uninterrupted_history(tmp_path, thorough, kind):
     if not thorough and kind not in ("neat", "novelty"):
         pytest.skip("only with --thorough")
     path, rng, count = tmp_path / "killed", random.Random(0), 0
@@ -67,20 +65,9 @@ def test_a_killed_run_always_opens_and_resumes_to_the_uninterrupted_history(
 @pytest.mark.parametrize("ending", ["ctrl+c", "kill"])
 def test_no_worker_outlives_its_parent(ending, tmp_path):
     path = tmp_path / "my run"
-    process = spawn(
-        "run",
-        "Unruly",
-        "--import",
-        UNRULY,
-        *ENDLESS,
-        "--workers",
-        2,
-        "--out",
-        path,
-        **OWN_TERMINAL,
-    )
+    words = "run", "Unruly", "--import", UNRULY, *ENDLESS, "--workers", 2, "--out", path
+    process, said = spawn(*words, **OWN_TERMINAL), []
     drain = threading.Thread(target=lambda: said.extend(process.stderr))
-    said = []
     drain.start()
     wait_until(lambda: saved(path) > 0)
     children = psutil.Process(process.pid).children(recursive=True)

@@ -30,6 +30,10 @@ from neatlab.tasks.scenes import Canvas
 NASTY = '"""\nraise SystemExit #<b>&amp;\\'
 
 
+def example(name):
+    return load_champion(next(path for path in example_champions() if path.stem == name))
+
+
 def policy_of(agent, tmp_path):
     export(agent, tmp_path / "policy.py")
     return runpy.run_path(str(tmp_path / "policy.py"))["Policy"]()
@@ -106,16 +110,15 @@ def test_users_text_stays_text(tmp_path):
     assert csv_text(["=1+1"], [["@a,b", -2.0, float("nan")]]) == "'=1+1\r\n\"'@a,b\",-2,\r\n"
 
 
-def test_hidden_nodes_lie_in_layers_between_the_inputs_and_outputs():
+def test_hidden_nodes_lie_in_layers_from_left_to_right():
     rng, spec = np.random.default_rng(0), played(small("xor"), 1).champion.spec
     spec = spec.model_copy(update={"inputs": ["a: x", "a: y", "b"], "outputs": ["c", "d"]})
     for _ in range(30):
         network = random_network(rng)
         places = diagram_of(network, spec).places
         assert len({place[:2] for place in places.values()}) == len(places)
-        for source, target, recurrent in network.connections[
-            ["source", "target", "recurrent"]
-        ].tolist():
+        links = network.connections[["source", "target", "recurrent"]]
+        for source, target, recurrent in links.tolist():
             assert recurrent or source in (3, 4) or places[source].x < places[target].x
 
 
@@ -130,7 +133,7 @@ def test_the_csv_has_a_row_per_generation(tmp_path):
 
 
 def test_a_gif_is_made_with_no_display(tmp_path):
-    agent = load_champion(next(path for path in example_champions() if path.stem == "snake"))
+    agent = example("snake")
     export(replace(agent, spec=agent.spec.model_copy(update={"step_limit": 6})), tmp_path / "a.gif")
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 7
@@ -138,7 +141,7 @@ def test_a_gif_is_made_with_no_display(tmp_path):
 
 
 def test_a_gif_shows_the_median_of_five_episodes(tmp_path):
-    agent = load_champion(next(path for path in example_champions() if path.stem == "flappy"))
+    agent = example("flappy")
     agent = replace(agent, task=task_from("flappy", {"gap": 14.5}))
     traces = [Replay(agent.task, agent.network, seed, 10**4).trace for seed in range(5)]
     median = sorted(traces, key=lambda trace: trace.score)[2]
@@ -148,8 +151,8 @@ def test_a_gif_shows_the_median_of_five_episodes(tmp_path):
     assert len({trace.steps for trace in traces}) > 2
 
 
-def test_the_camera_and_the_floor_follow_a_cheetah():
-    agent = load_champion(next(path for path in example_champions() if "cheetah" in path.stem))
+def test_the_scene_follows_a_running_cheetah():
+    agent = example("half-cheetah")
     with closing(Workers(1, threading.Event())) as drawing:
         episode = agent.task, agent.network, agent.episode.seed, 1000
         trace = drawing.call(drawing_process.load, Replay, *episode)

@@ -18,8 +18,8 @@ def convert(tmp_path):
     return convert
 
 
-def test_a_config_converts_runs_and_lists_all_that_is_not_exact(convert):
-    experiment, notes = convert(CONFIG)
+def test_a_config_converts_to_a_working_experiment(convert):
+    experiment, _ = convert(CONFIG)
     expected = {
         "population.size": 30,
         "population.elites": 3,
@@ -33,26 +33,18 @@ def test_a_config_converts_runs_and_lists_all_that_is_not_exact(convert):
         "network.output_activation": "relu",
     }
     assert {key: experiment.settings[key] for key in expected} == expected
-    assert [note.split()[0] for note in notes] == [
-        "fitness_threshold",
-        "pop_size",
-        "num_inputs",
-        "feed_forward",
-        "initial_connection",
-        "weight_mutate_power",
-        "response_mutate_rate",
-        "min_species_size",
-        "species_fitness_func",
-        "max_stagnation",
-        "species_elitism",
-        "Not",
-        "mutation.replace_weight:",
-        "Distance:",
-        "Size:",
-    ]
+    assert played(experiment, 3).state.total("evaluations") == 90
+
+
+def test_a_conversion_lists_all_that_is_not_exact(convert):
+    _, notes = convert(CONFIG)
+    assert " ".join(note.split()[0] for note in notes) == (
+        "fitness_threshold pop_size num_inputs feed_forward initial_connection weight_mutate_power "
+        "response_mutate_rate min_species_size species_fitness_func max_stagnation species_elitism "
+        "Not mutation.replace_weight: Distance: Size:"
+    )
     assert notes[1] == "pop_size = 30: it overrides 40 above."
     assert notes[2] == "num_inputs = 5: XOR has 2, and that is used."
-    assert played(experiment, 3).state.total("evaluations") == 90
 
 
 def test_a_config_saved_on_windows_reads_the_same(convert):
@@ -74,7 +66,7 @@ def test_an_ambiguous_config_gets_a_message(convert, text, message):
         convert(text)
 
 
-def test_omitted_keys_take_neat_python_s_defaults_and_are_listed(convert):
+def test_omitted_keys_take_neat_python_s_defaults_with_a_note(convert):
     experiment, notes = convert("[NEAT]\npop_size = 12\n[DefaultGenome]\nactivation_options = relu")
     expected = {
         "network.wiring": 0,

@@ -45,7 +45,7 @@ def test_an_exported_network_gives_the_same_outputs_step_after_step(tmp_path, is
             assert ours.activate(row) == pytest.approx(theirs.activate(row), abs=1e-9)
 
 
-def test_it_becomes_a_champion_only_of_a_task_that_it_fits(tmp_path, exported):
+def test_an_exported_network_becomes_a_champion_only_of_a_task_that_it_fits(tmp_path, exported):
     with pytest.raises(SettingsError, match="2 inputs and 2 outputs, but XOR has 2 and 1"):
         opened(tmp_path, exported, "xor")
     exported["topology"]["input_keys"] += [-3, -4]
@@ -95,15 +95,15 @@ def test_any_value_anywhere_gives_a_network_or_a_refusal(tmp_path, exported):
     values = [None, True, -1, 0, 1, 10**30, 1e308, float("inf"), "", "recurrent", [], {}, [[]]]
     for _ in range(400):
         document = copy.deepcopy(exported)
-        holder, key = rng.choice(list(places(document)))
-        holder[key] = rng.choice(values)
+        container, key = rng.choice(list(places(document)))
+        container[key] = rng.choice(values)
         with suppress(FileError):
             champion = opened(tmp_path, document)
             worked += len(champion.activate([0.5] * champion.controller.inputs)) > 0
     assert 20 < worked < 380
 
 
-def test_a_pickle_is_never_opened_and_the_message_shows_the_export(tmp_path):
+def test_a_pickle_is_refused_with_the_way_to_export_it(tmp_path):
     for name in ("winner.pkl", "winner", "winner.json"):
         (tmp_path / name).write_bytes(pickle.dumps({}))
         with pytest.raises(FileError, match=r'export_network_json\(network, "winner.json"\)'):

@@ -19,7 +19,7 @@ CHAMPIONS = {path.stem: load_champion(path) for path in example_champions()}
 
 
 def check_against_forward_pass(agent, steps, tmp_path):
-    """`steps` has the shape (steps, rows, inputs): each row is an episode of its own."""
+    """Compare the model with neatlab on `steps`, of the shape (steps, episodes, inputs)."""
     export(agent, tmp_path / "model.onnx")
     onnx.checker.check_model(tmp_path / "model.onnx", full_check=True)
     session = onnxruntime.InferenceSession(tmp_path / "model.onnx")
@@ -40,7 +40,7 @@ def check_against_forward_pass(agent, steps, tmp_path):
 
 
 @pytest.mark.parametrize("task", ["flappy", "xor"])
-def test_random_networks_with_scaling_and_memory_give_the_same_outputs(task, tmp_path):
+def test_random_networks_give_the_same_outputs(task, tmp_path):
     rng, with_memory = np.random.default_rng(0), 0
     for _ in range(20):
         agent = replace(CHAMPIONS[task], network=random_network(rng))
@@ -49,7 +49,7 @@ def test_random_networks_with_scaling_and_memory_give_the_same_outputs(task, tmp
     assert 5 < with_memory < 20
 
 
-def test_every_activation_is_the_same_in_the_model_and_the_policy_at_any_size(tmp_path):
+def test_every_activation_exports_exactly_at_any_size(tmp_path):
     nodes = [(1 + place, 0.0, name) for place, name in enumerate(ACTIVATIONS)]
     network = network_of(1, len(nodes), nodes, [(0, key, 1.0) for key, *_ in nodes])
     agent = replace(CHAMPIONS["flappy"], network=network)

@@ -20,18 +20,25 @@ def comings_and_goings(rng, most):
 
 
 @pytest.mark.parametrize("most", [3, 20, len(SPECIES_COLOURS), 60])
-def test_living_species_differ_in_colour_and_keep_it_when_the_run_is_reopened(most):
+def test_a_species_keeps_its_colour_when_the_run_is_reopened(most):
     records = list(comings_and_goings(np.random.default_rng(most), most))
     live, seen = SpeciesColours(History()), {}
     for record in records:
         live.history.add(record)
-        colours = {species: live.of(species) for species in record.featured["species"].tolist()}
-        assert all(seen.setdefault(species, c) == c for species, c in colours.items())
-        if most <= len(SPECIES_COLOURS):
-            assert len(set(colours.values())) == len(colours)
+        for species in record.featured["species"].tolist():
+            assert seen.setdefault(species, live.of(species)) == live.of(species)
     reopened = SpeciesColours(History(records))
     assert {species: reopened.of(species) for species in reversed(seen)} == seen
 
 
-def test_what_is_no_species_has_the_first_colour():
+@pytest.mark.parametrize("most", [3, 20, len(SPECIES_COLOURS)])
+def test_living_species_differ_in_colour(most):
+    records = list(comings_and_goings(np.random.default_rng(most), most))
+    colours = SpeciesColours(History(records))
+    for record in records:
+        living = record.featured["species"].tolist()
+        assert len(set(map(colours.of, living))) == len(living)
+
+
+def test_an_unknown_species_has_the_first_colour():
     assert SpeciesColours(History()).of(-1) == SPECIES_COLOURS[0]

@@ -9,16 +9,16 @@ from neatlab.studies.progress import StudyProgress, TrialProgress
 from neatlab.studies.trials import play_trial
 
 
-def test_the_time_left_follows_the_limits_and_then_the_trials_that_ended(tmp_path):
+def test_the_time_left_is_estimated_from_what_is_known_so_far(tmp_path):
     """Two workers play six trials. Each may take 100 s, and is solved after 20."""
     experiment = small("xor", {"run.generations": 1})
     study = StudyFile.create(tmp_path / "study", arms_of([("xor", experiment)], {}, 6, 1))
     now = 0
     progress = StudyProgress(study, clock=lambda: now)
 
-    def tell(numbers, seconds):
-        for number in numbers:
-            progress.hear(TrialProgress(0, number, seconds, 0, seconds, 0, seconds / 100).packed())
+    def tell(numbers, elapsed):
+        for each in numbers:
+            progress.receive(TrialProgress(0, each, elapsed, 0, elapsed, 0, elapsed / 100).packed())
 
     tell((0, 1), 0)
     assert progress.line() == "0 of 6 trials, 2 under way"
@@ -38,5 +38,5 @@ def test_the_time_left_follows_the_limits_and_then_the_trials_that_ended(tmp_pat
     tell((1,), 19)  # a message that came late
     now = 25
     tell((2, 3), 5)
-    assert [heard[-1].number for heard in progress.under_way()] == [2, 3]
+    assert [updates[-1].number for updates in progress.under_way()] == [2, 3]
     assert progress.seconds_left() == pytest.approx(35, rel=0.15)

@@ -14,32 +14,41 @@ from neatlab.studies.report import Interval, mean_difference, rate_difference, r
 from neatlab.studies.trials import StudyRunner, play_trial
 
 
-def test_a_stopped_study_goes_on_and_its_trials_equal_single_runs(tmp_path):
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """Return a study that was stopped after its first trial, and then continued."""
+    path = tmp_path_factory.mktemp("study") / "study"
     base = small("snake", {"run.generations": 4})
     arms = arms_of([("snake", base)], {"crossover.enabled": [True, False]}, trials=3, seed=10)
     runner = StudyRunner(1, threading.Event())
-    with closing(runner.play(runner.create(arms, tmp_path / "study", ""))) as trials:
+    with closing(runner.play(runner.create(arms, path, ""))) as trials:
         next(trials)
-    assert len(list(runner.play(runner.reopen(tmp_path / "study")))) == 5
-    study = StudyFile(tmp_path / "study")
-    report, alone = (
-        report_of(study),
-        played(small("snake", {"crossover.enabled": False}, seed=12), 4),
-    )
-    assert [arm.name for arm in report.arms] == [
+    assert len(list(runner.play(runner.reopen(path)))) == 5
+    return StudyFile(path)
+
+
+def test_an_arm_is_named_after_its_varied_value(study):
+    assert [arm.name for arm in study.arms] == [
         "snake crossover.enabled=true",
         "snake crossover.enabled=false",
     ]
-    assert report.arms[1].trials[2].champion.score == alone.test_champion().mean
-    scores = [[trial.champion.score for trial in arm.trials] for arm in report.arms]
-    assert report.arms[1].difference["score"].value == pytest.approx(
-        np.mean(scores[1]) - np.mean(scores[0])
-    )
+
+
+def test_a_trial_of_a_continued_study_equals_a_single_run(study):
+    alone = played(small("snake", {"crossover.enabled": False}, seed=12), 4)
+    assert study.trials_of(1)[2].summary.champion.score == alone.test_champion().mean
+
+
+def test_arms_differ_by_the_difference_of_their_means(study):
+    arms = report_of(study).arms
+    first, second = (np.mean([trial.champion.score for trial in arm.trials]) for arm in arms)
+    assert arms[1].difference["score"].value == pytest.approx(second - first)
+
+
+def test_a_band_follows_the_median_trial(study):
     curves = [trial.curve("champion_score") for trial in study.trials_of(0)]
-    assert (
-        score_band(study.trials_of(0), "generation").middle.tolist()
-        == np.median(curves, axis=0).tolist()
-    )
+    band = score_band(study.trials_of(0), "generation")
+    assert band.middle.tolist() == np.median(curves, axis=0).tolist()
 
 
 def test_intervals_match_their_references():
