@@ -1,4 +1,4 @@
-"""The ask/tell interface: an algorithm proposes a population, and the caller scores it.
+"""In the ask/tell interface, an algorithm proposes a population and the caller scores it.
 
 An algorithm keeps nothing itself. Its state is a NamedTuple of arrays and numbers that it never
 changes in place, so a cancelled generation leaves no trace and any state can be a checkpoint.
@@ -26,7 +26,7 @@ State = TypeVar("State")
 
 
 class Feature(Enum):
-    """What an algorithm has to show. A pane that needs one is offered only with it."""
+    """A feature is something that only some algorithms can show. Panes are offered by feature."""
 
     SPECIES = auto()  # and a threshold and a distance that form them
     GROWTH = auto()  # networks gain genes, which have innovation numbers
@@ -36,7 +36,7 @@ class Feature(Enum):
 
 
 class Featured(NamedTuple):
-    """A member that the run stores and lists: usually the best of its species.
+    """A genome that the run stores and lists, which is usually the best of its species.
 
     `size` is that species' size, or 0 if the member is featured for another reason.
     """
@@ -48,7 +48,7 @@ class Featured(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    """What `tell` returns for the record. An `ending` says why the method is complete."""
+    """An algorithm's report on a generation. An `ending` says why the method is complete."""
 
     statistics: dict[str, float]
     featured: list[Featured]
@@ -58,7 +58,7 @@ class Report:
 
 @dataclass(frozen=True)
 class Algorithm(ABC, Generic[State]):
-    """A search under its settings, for networks with so many inputs and outputs.
+    """An algorithm breeds networks with the given numbers of inputs and outputs.
 
     Its `sections` declare population.size, and `tell` features the best member at least. Breeding
     depends only on its arguments and the settings, since past generations are bred again.
@@ -69,8 +69,8 @@ class Algorithm(ABC, Generic[State]):
     sections: ClassVar[tuple[type[Section], ...]]
     state_type: ClassVar[Any]
     features: ClassVar[frozenset[Feature]] = frozenset()
-    general: ClassVar[Mapping[str, Any]] = {}  # where its general settings leave the defaults
-    # These come on top of those, where a task's steps cost little and where they cost much.
+    general: ClassVar[Mapping[str, Any]] = {}  # its general settings, where they are not defaults
+    # One of these is added to `general`, by whether a task's steps are cheap or expensive.
     general_if_cheap: ClassVar[Mapping[str, Any]] = {}
     general_if_dear: ClassVar[Mapping[str, Any]] = {}
     selects_by_fitness: ClassVar[bool] = True  # if not, novelty in its place has no effect
@@ -84,60 +84,60 @@ class Algorithm(ABC, Generic[State]):
 
     @classmethod
     def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
-        """(key, reason) for each setting that cannot work with those of another section."""
+        """Yield (key, reason) for each setting that conflicts with one in another section."""
         return iter(())
 
     def check_measures(self) -> None:
-        """Raise a SettingsError if its settings do not fit the task's measures."""
+        """Raise a SettingsError if the settings do not fit the task's behaviour measures."""
 
     @abstractmethod
     def genes_each(self) -> int:
-        """How many connections a genome of the first generation has, on average."""
+        """Return how many connections a genome of the first generation has, on average."""
 
     @abstractmethod
     def misfit(self, founder: Network) -> str | None:
-        """Why a saved network cannot start a population under these settings, or None if it can."""
+        """Return why a saved network cannot start a population, or None if it can."""
 
     @abstractmethod
     def begin(self, founders: Sequence[Network], rng: np.random.Generator) -> State:
-        """Generation 0: the founders and their mutants, or random genomes if there are none."""
+        """Make generation 0 from saved networks and their mutants, or else from random genomes."""
 
     @abstractmethod
     def ask(
         self, state: State, generation: int, edited: Collection[str], rng: np.random.Generator
     ) -> State:
-        """The state that holds `generation`, bred from the scored one before it.
+        """Breed `generation` from the scored one before it, and return the state that holds it.
 
         `population` gives its genomes. `edited` names the settings changed since the last one.
         """
 
     @abstractmethod
     def population(self, state: State) -> Population:
-        """The genomes that `begin` or `ask` proposed."""
+        """Return the genomes that `begin` or `ask` proposed."""
 
     @abstractmethod
     def tell(self, state: State, generation: int, results: Results) -> tuple[State, Report]:
-        """Take the results of the population that `begin` or `ask` proposed."""
+        """Take the proposed population's results, and return the new state and a report."""
 
     def forget_fitness(self, state: State, generation: int) -> State:
         """Reset the records of best fitness, after an edit that changes what fitness means."""
         return state
 
     def likely_best(self, state: State, selection_fitness: np.ndarray) -> np.ndarray:
-        """The members, by how well they are likely to do in fresh episodes."""
+        """Return the genomes' indices, with the likeliest to do well in fresh episodes first."""
         return (-selection_fitness).argsort(kind="stable")
 
     def operators(self, state: State, generation: int) -> Operators | None:
-        """Its crossover and mutation as they are in a scored generation, if it has any."""
+        """Return the crossover and mutation of a scored generation, or None if it has none."""
         return None
 
     @classmethod
     def unused(cls, settings: Settings) -> Iterator[str]:
-        """The keys that have no effect because of a setting in another section."""
+        """Yield the keys of settings that have no effect because of another section."""
         return iter(())
 
     def summary(
         self, last: Mapping[str, float], events: Sequence[tuple[int, Event]], featured: np.ndarray
     ) -> dict[str, Any]:
-        """Return its `summary_fields`, from a run's last statistics, events and featured rows."""
+        """Return the algorithm's own fields of a run's summary, as `summary_fields` declares."""
         return {}

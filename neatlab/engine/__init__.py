@@ -1,1 +1,1 @@
-"""The engine: what determines a run, and the stages that take it through one generation."""
+"""The engine defines a run, and the stages that take it through one generation."""

@@ -1,4 +1,4 @@
-"""An agent: a network with its task, its origin and its scores, ready to play or to save."""
+"""An agent is a network with its task, its origin and its scores, ready to play or to save."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -19,7 +19,7 @@ from neatlab.tasks.user.code import UserCode
 
 
 class Episode(Scored):
-    """An episode that a genome has played, and what it scored there."""
+    """An episode that a genome has played: its seed, its step limit and the genome's score."""
 
     seed: int = Field(ge=0, le=MAX_SEED)
     limit: int = Field(ge=1, le=MAX_STEPS)
@@ -27,7 +27,10 @@ class Episode(Scored):
 
 
 class Origin(Scored):
-    """Where a genome comes from. `generation` is the one whose scaling and rules it plays by."""
+    """An origin says which run a genome comes from, and whose scaling and rules it plays by.
+
+    Those are the ones of `generation`, which may be later than the one in which it was `born`.
+    """
 
     run: str
     algorithm: str
@@ -47,19 +50,19 @@ class Agent:
     episode: Episode | None = None
     validation: Estimate | None = None
     test: Estimate | None = None
-    training: Estimate | None = None  # only where a script gave it, and nothing validated it
+    training: Estimate | None = None  # given by a script, and never validated
 
     def with_code(self, code: UserCode | None) -> Self:
         return replace(self, task=self.task.with_code(code))
 
     def in_world_of(self, task: Task[Any], spec: Spec) -> Self:
-        """Under other rules, for which its scores do not hold."""
+        """Return the agent on this task. If the task's rules differ, drop the agent's scores."""
         if vars(task.rules) == vars(self.task.rules):
             return self
         return type(self)(task, spec, self.network, self.origin)
 
     def moved_to(self, task: Task[Any], spec: Spec) -> Self:
-        """On another task, which its network must fit, and with no scores."""
+        """Return the agent on another task, without scores. Refuse a network that does not fit."""
         check_network_fits(self.network, spec)
         return type(self)(task, spec, self.network, self.origin)
 
@@ -79,7 +82,7 @@ def origin_of(genome: Genome, generation: int, experiment: Experiment, run: str)
 def champion_agent(
     champion: Incumbent, genome: Genome, experiment: Experiment, spec: Spec, run: str
 ) -> Agent:
-    """A champion with its first validation episode."""
+    """Return a champion as an agent, with its scores and its first validation episode."""
     record = champion.record
     origin = origin_of(genome, record.crowned, experiment, run)
     score = Estimate.of(np.array(record.scores), spec.is_exact)

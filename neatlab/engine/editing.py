@@ -1,4 +1,4 @@
-"""Edits wait in a queue, and are made between two generations: the schedule's, then the user's."""
+"""Edits to a run's settings are made between generations: scheduled ones, then the user's."""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -13,23 +13,23 @@ from neatlab.engine.score_source import ScoreSource
 from neatlab.engine.setup import Setup
 from neatlab.engine.state import RunState
 
-# It checks and stores edits, and returns those that must wait. It refuses with a SettingsError.
+# This function checks and stores edits, and returns those that must wait, or raises SettingsError.
 Accept = Callable[[Mapping[str, Any]], Mapping[str, Any]]
 
 
 class EditQueue:
-    """The user's edits wait here until a generation has been played with them.
+    """A queue that holds the user's edits to settings until a generation is played with them.
 
-    Any thread may add to it, even before there is a run.
+    Any thread may add edits, even before there is a run.
     """
 
     def __init__(self, changes: Mapping[str, Any] | None = None) -> None:
         self.lock = threading.RLock()
-        self.waiting: Mapping[str, Any] = dict(changes or {})  # it is never changed in place
+        self.waiting: Mapping[str, Any] = dict(changes or {})  # never changed in place
         self._accept: Accept | None = None
 
     def attach(self, accept: Accept | None) -> None:
-        """Hand the queue to a run, which checks what is waiting, or take it back with None."""
+        """Let a run check the queued and later edits with `accept`. None detaches the run."""
         with self.lock:
             self.waiting = accept(self.waiting) if accept and self.waiting else self.waiting
             self._accept = accept
@@ -40,7 +40,7 @@ class EditQueue:
             self.waiting = self._accept(waiting) if self._accept and changes else waiting
 
     def remove(self, made: Mapping[str, Any]) -> None:
-        """Remove these edits, but keep any that has been given another value since."""
+        """Remove the edits that were `made`, unless a setting has been edited again since."""
         with self.lock:
             self.waiting = {
                 key: value
@@ -52,7 +52,7 @@ class EditQueue:
 def apply_edits(
     state: RunState, waiting: Mapping[str, Any], source: ScoreSource
 ) -> tuple[RunState, Setup]:
-    """Return the edited state, and the next generation's setup.
+    """Make the scheduled and the queued edits. Return the new state and the generation's setup.
 
     An edit that cannot work, as when the task refuses its new rules, is skipped with an event.
     """

@@ -1,4 +1,4 @@
-"""All that determines a run: a task, an algorithm, settings, a schedule and a seed."""
+"""An experiment determines a run: a task, an algorithm, settings, a schedule and a seed."""
 
 import difflib
 from collections.abc import Iterable, Mapping
@@ -26,7 +26,7 @@ Registered = TypeVar("Registered")
 
 @dataclass(frozen=True)
 class Scheduled:
-    """Changes that apply once: at a generation, or when the champion has reached a score."""
+    """Changes to settings that apply once: at a generation, or at a champion's score."""
 
     changes: dict[str, Any]
     generation: int | None = None
@@ -52,7 +52,7 @@ class Experiment:
 
     @classmethod
     def of(cls, task_name: str, algorithm_name: str = "neat") -> Self:
-        """An experiment with every setting at its default."""
+        """Return an experiment with every setting at its default."""
         task = named("task", task_name, TASKS)
         algorithms = ALGORITHMS if task.can_play else SCRIPT_ALGORITHMS
         algorithm = named("algorithm", algorithm_name, algorithms)
@@ -62,7 +62,7 @@ class Experiment:
 
     @classmethod
     def general(cls, task_name: str, algorithm_name: str = "neat") -> Self:
-        """An experiment with the settings that suit most tasks, and that adapt to this one."""
+        """Return an experiment with the settings that suit most tasks, and adapt to this one."""
         blank = cls.of(task_name, algorithm_name)
         algorithm, task = blank.algorithm_type, blank.task
         by_kind = algorithm.general_if_dear if task.steps_are_dear else algorithm.general_if_cheap
@@ -85,7 +85,7 @@ class Experiment:
 
     @cached_property
     def novelty(self) -> NoveltySettings:
-        """As it takes effect."""
+        """Return the novelty settings, or their defaults if the algorithm ignores novelty."""
         selects = self.algorithm_type.selects_by_fitness
         return self.settings.of(NoveltySettings) if selects else NoveltySettings()
 
@@ -103,7 +103,7 @@ class Experiment:
 
     @property
     def unused(self) -> set[str]:
-        """The settings that have no effect, given the others."""
+        """Return the keys of the settings that have no effect, given the other settings."""
         keys = set(self.algorithm_type.unused(self.settings))
         for section in self.settings.sections.values():
             keys.update(f"{section.name}.{field}" for field in section.unused())
@@ -112,7 +112,7 @@ class Experiment:
         return keys
 
     def notes_on_unused(self, keys: Iterable[str]) -> list[str]:
-        """What to tell a user who has set these keys."""
+        """Return a notice for the user about each of these settings that has no effect."""
         unused = self.unused
         return [
             f"{key} has no effect with the other settings. `neatlab settings PRESET` lists those "
@@ -127,11 +127,11 @@ class Experiment:
         )
 
     def with_code(self, code: UserCode | None) -> Self:
-        """Bound to that code, if it defines the task."""
+        """Return the experiment bound to the user's code, if that code defines its task."""
         return replace(self, code=self.task.with_code(code).code)
 
     def with_algorithm(self, name: str) -> Self:
-        """Another algorithm's general settings, with the same task, rules, novelty and limits."""
+        """Switch to an algorithm's general settings, but keep those of task, novelty and limits."""
         general = self.general(self.task_name, name)
         if general.algorithm_name == self.algorithm_name:
             return self
@@ -150,14 +150,14 @@ class Experiment:
         )
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        """The experiment with other values, which must be valid and work together."""
+        """Return the experiment with these settings changed. Refuse invalid or conflicting ones."""
         settings = self.settings.changed(changes)
         if conflicts := list(self.algorithm_type.conflicts(settings)):
             raise InvalidSettings(Problem(*conflict) for conflict in conflicts)
         return replace(self, settings=settings)
 
     def live_changes(self, changes: Mapping[str, Any]) -> dict[str, Any]:
-        """The changes, parsed, if each can be made to a run under way."""
+        """Parse changes to settings, and refuse any that cannot be made during a run."""
         parsed = self.settings.parsed(changes)
         declared = self.settings.declared
         if fixed := [key for key in parsed if declared[key].effect is Effect.NEW_RUN]:
@@ -175,7 +175,7 @@ class Experiment:
         return experiment
 
     def check_schedule(self) -> None:
-        """Scheduled changes must work with the settings before them."""
+        """Refuse a scheduled change that conflicts with the settings in force before it."""
         for entry in self.schedule:
             if entry.score is not None:
                 self.changed(entry.changes)
@@ -185,7 +185,7 @@ class Experiment:
             so_far = so_far.changed(entry.changes)
 
     def check_fit(self, spec: Spec) -> None:
-        """Refuse, before any memory is taken, a population too large or a missing behaviour."""
+        """Refuse a population that is too large, or a task without the behaviour that is needed."""
         if self.needs_behaviour and not spec.measures:
             method = "novelty search" if self.novelty.is_in_use else self.algorithm_type.title
             raise SettingsError(
@@ -220,7 +220,7 @@ class Experiment:
                 raise SettingsError(f"Champion {place}{aligned} cannot start this run: {reason}.")
 
     def aligned_founders(self, inputs: int) -> list[Network]:
-        """The founders under the first one's input scaling, which their run keeps."""
+        """Return the run's starting champions, all under the first one's input scaling."""
         return [
             founder.rescaled(self.founders[0].scaling) if founder.inputs == inputs else founder
             for founder in self.founders
@@ -237,7 +237,7 @@ def named(kind: str, name: object, registry: Mapping[str, Registered]) -> Regist
 
 
 def task_from(name: str, values: Mapping[str, Any]) -> Task[Any]:
-    """A task under settings given by their field names, as champion files hold them."""
+    """Build a task from its settings by field name, which is how champion files hold them."""
     task = named("task", name, TASKS)
     changes = {f"{task.section.name}.{field}": value for field, value in values.items()}
     return task(Settings([task.section()]).changed(changes).of(task.section))

@@ -1,4 +1,4 @@
-"""One generation, as a row of stages. Start reading here.
+"""A generation is played by a row of stages. Start reading here.
 
 A live run, a neat-python script and a rewind all call `play_generation`. They differ only in the
 stages that they give it.

@@ -1,4 +1,4 @@
-"""When a run ends. Limits are checked between generations, and never change its history."""
+"""Limits say when a run ends. They are checked between generations, and never change history."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from neatlab.settings.declaration import Effect, Section, setting
 def budget_changes(
     generations: int | None, max_steps: float | None, max_seconds: float | None, keep_going: bool
 ) -> dict[str, Any]:
-    """A limit that is given takes the place of all three that a preset or a run has."""
+    """Return the settings for a budget. Giving any one of the three limits clears the others."""
     limits = {"generations": generations, "max_steps": max_steps, "max_seconds": max_seconds}
     changes: dict[str, Any] = {"run.keep_going": True} if keep_going else {}
     if any(limit is not None for limit in limits.values()):

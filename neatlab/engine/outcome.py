@@ -1,4 +1,4 @@
-"""What a run stores of each generation, so that it can be rebuilt without playing an episode."""
+"""A run stores each generation's outcome, so that it can be rebuilt without playing episodes."""
 
 from typing import NamedTuple
 

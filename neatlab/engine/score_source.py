@@ -1,4 +1,4 @@
-"""Where a run's scores come from: the task's own episodes, or someone outside, such as a script."""
+"""A run's scores come from a source: the task's own episodes, or a user's script."""
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
@@ -18,7 +18,7 @@ from neatlab.tasks.task import Spec
 
 
 class ScoreSource(ABC):
-    """A source lasts for a whole run, and gives each generation its scorer and its keeper.
+    """A score source lasts for a whole run, and gives each generation its scorer and its keeper.
 
     These defaults suit a source that can give nothing but training scores.
     """
@@ -28,7 +28,7 @@ class ScoreSource(ABC):
 
     @abstractmethod
     def check(self, experiment: Experiment, before: Spec | None = None) -> Spec:
-        """Describe the task. After an edit of its rules, it must still fit the spec `before`."""
+        """Describe the task. After an edit, its inputs and outputs must be those of `before`."""
 
     @abstractmethod
     def scorer(self, setup: Setup, state: RunState) -> Scorer: ...
@@ -53,7 +53,7 @@ class ScoreSource(ABC):
 
 
 class TaskEpisodes(ScoreSource):
-    """The task's episodes are played on the executor, for training, validation and tests."""
+    """A score source that plays the task's own episodes, for training, validation and tests."""
 
     def check(self, experiment: Experiment, before: Spec | None = None) -> Spec:
         if before is None:

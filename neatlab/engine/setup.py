@@ -1,4 +1,4 @@
-"""All that is in force during one generation."""
+"""A setup holds the settings and the task that are in force during one generation."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -31,7 +31,7 @@ class Setup(NamedTuple):
         spec: Spec,
         generation: int,
     ) -> Self:
-        """Work out the effect of these edits and events. This is done nowhere else."""
+        """Return the setup after these edits and events, noting whether older scores still hold."""
         effects = {experiment.settings.declared[edit.key].effect for edit in edits}
         rules = Effect.RULES in effects or any(isinstance(each, TaskChanged) for each in events)
         fitness = rules or Effect.FITNESS in effects
@@ -44,5 +44,5 @@ class Setup(NamedTuple):
 
     @property
     def edited(self) -> set[str]:
-        """These are the keys of the settings that have just changed."""
+        """Return the keys of the settings that were edited just before this generation."""
         return {edit.key for edit in self.edits}

@@ -1,4 +1,4 @@
-"""A run between two generations."""
+"""A run's state is all that it carries from one generation to the next."""
 
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -16,7 +16,7 @@ from neatlab.tasks.task import Spec
 
 @dataclass(frozen=True)
 class RunState:
-    """All that a run carries from one generation to the next. It is never changed in place."""
+    """A run's settings, the state of each stage, and its champion. It is never changed in place."""
 
     experiment: Experiment  # with the settings as they have been edited so far
     spec: Spec
@@ -26,11 +26,11 @@ class RunState:
     schedule: ScheduleState = field(default_factory=ScheduleState)
     ranker: RankerState = field(default_factory=RankerState)
     champion: Incumbent | None = None
-    is_solved: bool = False  # by that champion
+    is_solved: bool = False  # whether the champion has solved the task
     # The run's own:
     last: GenerationRecord | None = None
     fired: frozenset[int] = frozenset()  # the scheduled edits that have been made, by their index
-    task_change: str | None = None  # one that was noticed, and that the next generation logs
+    task_change: str | None = None  # a change to the task, for the next generation to log
 
     @classmethod
     def first(cls, experiment: Experiment, spec: Spec) -> Self:
@@ -39,7 +39,7 @@ class RunState:
 
     @property
     def generation(self) -> int:
-        """This is the number of the generation to play next."""
+        """Return the number of the generation to play next."""
         return self.last.generation + 1 if self.last else 0
 
     @property
@@ -56,7 +56,7 @@ class RunState:
         return self.last.statistics.get(statistic, 0) if self.last else 0
 
     def current(self, key: str) -> Any:
-        """Return a setting's value now, which the run itself may have moved."""
+        """Return a setting's value now, which the run may have adapted since the user set it."""
         mirrored = self.experiment.settings.declared[key].mirrors
         if self.last and mirrored in self.last.statistics:
             return self.last.statistics[mirrored]

@@ -1,4 +1,4 @@
-"""Checks a run's task before the first generation, and notices when it has changed since."""
+"""These functions check a run's task before it begins, and notice when the task changes later."""
 
 import math
 from dataclasses import replace
@@ -31,8 +31,10 @@ def check_task(experiment: Experiment, executor: Executor, across_processes: boo
 def check_task_again(
     experiment: Experiment, before: Spec, executor: Executor, across_processes: bool = False
 ) -> Spec:
-    """The task must still fit the run's networks. Chance that the run has found in the same code
-    is still there, whatever a short check says."""
+    """Check the task again, and refuse it if its number of inputs or outputs has changed.
+
+    Randomness that the run has already found in the same code counts, whatever a short check says.
+    """
     spec = check_task(experiment, executor, across_processes)
     if (len(spec.inputs), len(spec.outputs)) != (len(before.inputs), len(before.outputs)):
         raise SettingsError(
@@ -48,7 +50,7 @@ def check_task_again(
 
 
 def notices_of(spec: Spec) -> list[str]:
-    """What a user should know of the check's findings."""
+    """Return warnings for the user about a task: unseeded, endless, or scored only in matches."""
     notices = []
     if not spec.repeats:
         notices.append(
@@ -70,7 +72,7 @@ def notices_of(spec: Spec) -> list[str]:
 
 
 def difference(before: Spec, now: Spec) -> str | None:
-    """How a task's description shows that it has changed, in words."""
+    """Say in words how two descriptions of a task differ, or return None if they agree."""
     if _code_differs(before, now):
         return "its code is not the same"
     if (before.observation_space, before.action_space) != (now.observation_space, now.action_space):
@@ -103,9 +105,9 @@ def review_on_resume(state: RunState, executor: Executor) -> RunState:
 def review_after_generation(
     state: RunState, mismatched: Incumbent | None, is_last: bool, executor: Executor
 ) -> RunState:
-    """A user's task may read data that changes. One of the champion's episodes shows that.
+    """Replay one of the champion's episodes, to notice if a user's task reads data that changed.
 
-    Networks that play together show it as they meet, so their game is spared the extra episode.
+    A multi-agent game is spared the extra episode, since its matches show such a change already.
     """
     task = state.experiment.task
     if mismatched:
@@ -117,13 +119,13 @@ def review_after_generation(
 
 
 def rescore_as_stochastic(state: RunState, executor: Executor) -> RunState:
-    """For a task that was taken for exact, and has then drawn from a generator."""
+    """Score the champion again, after a task that seemed deterministic drew a random number."""
     spec = state.spec.with_changes(is_exact=False)
     return rescore_after_change(state, spec, HAS_CHANCE, executor)
 
 
 def rescore_after_change(state: RunState, spec: Spec, change: str, executor: Executor) -> RunState:
-    """The champion gets its new score at once, in case no generation follows."""
+    """Note a change to the task, and rescore the champion now, in case no generation follows."""
     if state.champion is None:
         return replace(state, spec=spec)
     changed = replace(state, spec=spec, task_change=change)
@@ -142,7 +144,7 @@ def rescore_after_change(state: RunState, spec: Spec, change: str, executor: Exe
 def _review_scores(
     state: RunState, champion: Incumbent | None, which: slice, executor: Executor
 ) -> RunState:
-    """Play some of a champion's validation episodes again. They must give the same scores."""
+    """Replay some of the champion's validation episodes, and rescore it if the scores differ."""
     if champion is None or not state.spec.repeats:
         return state
     recorded = np.array(champion.record.scores[which])
@@ -158,7 +160,7 @@ def _review_scores(
 
 
 def _code_differs(before: Spec, now: Spec) -> bool:
-    """Whether the code has changed. A file's digest cannot be compared with an object's."""
+    """Return whether the task's code has changed. A file and an object cannot be compared."""
     kinds = {spec.code_digest.partition(":")[0] for spec in (before, now)}
     return len(kinds) == 1 and before.code_digest != now.code_digest
 

@@ -1,1 +1,1 @@
-"""Where episodes are played: on threads, in worker processes, or on a Dask cluster."""
+"""This package plays episodes: on threads, in worker processes, or on a Dask cluster."""

@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster that the user names. Nothing here listens on a port."""
+"""This module runs jobs on a Dask cluster that the user names. Nothing here listens on a port."""
 
 import logging
 import multiprocessing
@@ -23,7 +23,7 @@ from neatlab.tasks.user.code import UserCode
 CONNECT_SECONDS = 5
 PACKAGES = ("neatlab", "numpy", "numba", "gymnasium", "box2d", "mujoco")
 
-MOST_IDLE_RUNS = 3  # whose processes a Dask worker keeps
+MOST_IDLE_RUNS = 3  # a Dask worker keeps the idle processes of so many runs
 
 # On a Dask worker: its processes that have no job, by the key of their code, the newest last.
 _idle: dict[str, list[Workers]] = {}
@@ -31,7 +31,7 @@ _idle_guard = threading.Lock()
 
 
 class ClusterWorkers(Workers):
-    """Dask gives a lost worker's jobs to the others, so the history stays the same."""
+    """A pool on a Dask cluster. A lost worker's jobs go to the others, so results do not change."""
 
     def __init__(self, address: str, stop: threading.Event, code: UserCode | None) -> None:
         super().__init__(1, stop, code)
@@ -132,7 +132,7 @@ class ClusterWorkers(Workers):
 
 
 def _attempt(sealed: bytes, key: str, parcel: bytes | None, timeouts: Timeouts, topic: str) -> Any:
-    """Runs a job in a child of the Dask worker, since the code of two runs must not meet."""
+    """Run a job in a child of the Dask worker, so that two runs' code never shares a process."""
     from distributed import get_worker
 
     multiprocessing.current_process().daemon = False  # a daemon may have no children
@@ -163,7 +163,7 @@ def _keep(key: str, process: Workers) -> None:
 
 
 class _Unwanted(threading.Event):
-    """Set once nobody waits for this thread's job, which Dask itself would let run to its end."""
+    """An event that counts as set once this thread's job is cancelled. Dask would let it run on."""
 
     def is_set(self) -> bool:
         from distributed import get_worker

@@ -1,4 +1,4 @@
-"""Watches numba's compiler in this process, to time it and to tell the user that it is at work."""
+"""This module times numba's compiler, and tells the user when it is at work."""
 
 import threading
 import time
@@ -10,7 +10,7 @@ COMPILING = "Compiling what this needs. It happens once, and can take half a min
 
 
 class _Stopwatch(event.Listener):
-    """It runs while any thread holds the compiler, or waits for it."""
+    """A stopwatch that runs while any thread holds numba's compiler lock, or waits for it."""
 
     def __init__(self) -> None:
         self._guard = threading.Lock()
@@ -25,7 +25,7 @@ class _Stopwatch(event.Listener):
         self.advance(-1)
 
     def advance(self, new_holders: int = 0) -> float:
-        """Bring the total up to now, and return it."""
+        """Update the number of threads at the lock, and return the total seconds so far."""
         with self._guard:
             now = time.perf_counter()
             if self._holders:
@@ -56,10 +56,10 @@ event.register("numba:compile", _announcer)
 
 
 def compiling_seconds() -> float:
-    """So far, with those of loading kernels from the cache."""
+    """Return the seconds that this process has spent compiling kernels or loading cached ones."""
     return _stopwatch.advance()
 
 
 def announce_compiling(notify: Callable[[str], None]) -> None:
-    """`notify` hears of the first kernel that turns out not to be in the cache."""
+    """Have `notify` tell the user the first time that a kernel must be compiled."""
     _announcer.tell = notify

@@ -1,4 +1,4 @@
-"""Finds the tasks in a user's files. They run in a worker, so a fault cannot take us down."""
+"""This module finds the tasks in a user's files. A worker runs them, so a crash is harmless."""
 
 import threading
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from neatlab.tasks.user.sources import read_import
 
 
 def load_code(names: Iterable[str | Path], stop: threading.Event | None = None) -> UserCode | None:
-    """The files and modules as they are now. With no names, there is no code."""
+    """Read a user's files and modules, and find their tasks. Return None if there are no names."""
     imports = tuple(map(read_import, names))
     if not imports:
         return None

@@ -1,4 +1,4 @@
-"""One interface to wherever episodes are played. No result depends on who plays it."""
+"""An executor plays episodes on threads or in processes. Its choice never changes a result."""
 
 import math
 import threading
@@ -23,7 +23,7 @@ from neatlab.tasks.user.code import UserCode
 
 
 class Executor:
-    """Plays on the calling thread. `cancel` may come from any thread, and is final."""
+    """An executor that plays on the calling thread. Any thread may `cancel` it, for good."""
 
     def __init__(
         self, heartbeat: np.ndarray | None = None, stop: threading.Event | None = None
@@ -33,7 +33,7 @@ class Executor:
         self._heartbeat = new_heartbeat() if heartbeat is None else heartbeat
 
     def clock(self) -> float:
-        """Seconds from some moment on, without those that went into compiling."""
+        """Return a time in seconds that stands still while kernels are being compiled."""
         return time.perf_counter() - compiling_seconds()
 
     def describe(self, task: Task[Any]) -> Spec:
@@ -41,8 +41,10 @@ class Executor:
             return task.describe()
 
     def check(self, task: Task[Any], across_processes: bool = False) -> Spec:
-        """The task's description, with what a short check finds. Chance that is drawn as a
-        user's file is imported shows only `across_processes`."""
+        """Describe a task, with what a few trial episodes show about its randomness.
+
+        Random numbers that a user's file draws on import show only `across_processes`.
+        """
         spec = self._check(self._timed(task), across_processes)
         return spec.with_changes(code_digest=task.code.digest) if task.code else spec
 
@@ -102,7 +104,7 @@ class ThreadExecutor(Executor):
 
 
 class ProcessExecutor(Executor):
-    """Plays in worker processes: on this machine, or on a cluster."""
+    """An executor that plays in worker processes, on this machine or on a cluster."""
 
     def __init__(
         self,
@@ -146,7 +148,7 @@ class ProcessExecutor(Executor):
     ) -> list[Rollouts]:
         workers = self._workers_for(task)
         parts = shrinking_parts(episodes.copy(), workers.count)
-        members = []  # of each part, which is sent with only the networks that it needs
+        members = []  # the networks that each part needs; only those are sent with it
         for part in parts:
             needed, renumbered = np.unique(part["network"], return_inverse=True)
             part["network"] = renumbered
@@ -178,7 +180,7 @@ def workers_at(
 def executor_for(
     task: Task[Any], workers: int, cluster: str | None = None, stop: threading.Event | None = None
 ) -> Executor:
-    """Setting `stop` ends the wait for worker processes, as `cancel` does."""
+    """Return the executor that suits a task. Setting `stop` ends any wait for worker processes."""
     if task.plays_together:  # it needs all its networks in one place, and may draw its game
         is_callers = task.code is None or task.code.objects is not None
         return Executor() if is_callers else ProcessExecutor(1, None, stop, may_show=True)
@@ -190,7 +192,7 @@ def executor_for(
 
 
 def shrinking_parts(episodes: np.ndarray, workers: int, fewest: int = 1) -> list[np.ndarray]:
-    """Large parts first and small ones last, so that few are sent and the workers end together."""
+    """Split episodes into ever smaller parts, so that few are sent and workers finish together."""
     if workers == 1:
         return [episodes]
     smallest = max(len(episodes) // (24 * workers), fewest)
@@ -203,7 +205,7 @@ def shrinking_parts(episodes: np.ndarray, workers: int, fewest: int = 1) -> list
 
 
 def rehearse(task: Task[Any]) -> None:
-    """Play one step, so that this process has the task's packages and kernels."""
+    """Play one step of a task, so that this process loads its packages and kernels."""
     spec = task.describe()
     networks = probes.networks(len(spec.inputs), len(spec.outputs))
     task.play(networks, episodes_of(np.arange(1), np.arange(1), 1), new_heartbeat())
@@ -212,7 +214,7 @@ def rehearse(task: Task[Any]) -> None:
 def play_in_worker(
     task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray
 ) -> tuple[Rollouts, float]:
-    """Also the seconds that went into compiling."""
+    """Play the episodes. Return their results, and the seconds spent compiling."""
     before = compiling_seconds()
     rollouts = task.play(compiled, episodes, worker_heartbeat())
     return rollouts, compiling_seconds() - before

@@ -1,4 +1,4 @@
-"""Decides when workers start for one of Gymnasium's own environments: once work is expected.
+"""For Gymnasium's own environments, worker processes start only once enough work is expected.
 
 The window expects work as soon as such a task is chosen. A command plays it in its own process at
 first, and expects work once that has taken long enough.
@@ -16,14 +16,15 @@ from neatlab.execution.workers import Workers, all_cores
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.tasks.task import Rollouts, Spec, Task
 
-WORTH_WORKERS = 2.0  # seconds of play; they take about one to start
+WORTH_WORKERS = 2.0  # seconds of play; workers take about one second to start
 PART_SECONDS = 0.05
 
 
 class StockExecutor(ProcessExecutor):
-    """If it `plays_meanwhile`, it plays in this process until one of its workers is ready.
+    """An executor that, if it `plays_meanwhile`, plays in this process until a worker is ready.
 
-    The window must stay responsive, and a script may have altered Gymnasium, so only commands do.
+    Only commands do that, as the window must stay responsive and a script may have altered
+    Gymnasium.
     """
 
     def __init__(self, workers: int, plays_meanwhile: bool) -> None:
@@ -34,7 +35,7 @@ class StockExecutor(ProcessExecutor):
         self._starting: Future[list[Future[None]]] | None = None
 
     def expect_work(self, task: Task[Any], first: Callable[[], None] | None = None) -> None:
-        """Start the workers from another thread, which calls `first` before it does."""
+        """Start the workers from a background thread, which calls `first` before that."""
         if self._starting is None:
             thread = ThreadPoolExecutor(1, "neatlab-starter", first)
             start = super()._workers_for

@@ -1,4 +1,4 @@
-"""What happens inside a worker process."""
+"""This code runs inside a worker process."""
 
 import os
 import sys
@@ -34,12 +34,12 @@ _progress = b""
 
 
 def worker_heartbeat() -> np.ndarray:
-    """The heartbeat that this worker's parent watches."""
+    """Return the counter by which the parent process sees that this worker makes progress."""
     return _heartbeat
 
 
 def post_progress(message: bytes) -> None:
-    """The newest message goes to the parent with the next beat, for its `Workers.listen`."""
+    """Send a message to the parent's `Workers.listen` with the next beat, unless it is replaced."""
     global _progress
     _progress = message
     _heartbeat[BEATS] += 1
@@ -62,7 +62,7 @@ def become_worker(lifeline: Any, code: bytes | None) -> None:
 
 
 def run_job(function: Callable[..., Answer], arguments: tuple[Any, ...]) -> Answer:
-    post_progress(b"")  # the last job's is no news of this one
+    post_progress(b"")  # clear the previous job's message
     with task_errors():
         return function(*arguments)
 
@@ -82,7 +82,7 @@ def task_errors() -> Iterator[None]:
 
 
 class _CompilingBeats(event.Listener):
-    """Compiling is progress, however long it takes."""
+    """A listener that counts compiling as progress, so that a long compilation is not a hang."""
 
     def on_start(self, _: object) -> None:
         _heartbeat[BEATS] += 1

@@ -1,4 +1,4 @@
-"""Worker processes that report their death, are given up on when they hang, and die with us."""
+"""Worker processes report a crash, are ended when they hang, and end with their parent."""
 
 import math
 import os
@@ -62,9 +62,9 @@ def all_cores() -> int:
 
 
 class Workers:
-    """A pool that starts on first use, and again after `close` or a crash.
+    """A pool of worker processes that starts on first use, and again after `close` or a crash.
 
-    It serves the one `code` that it is given. Unless it `may_show`, games open no window in it.
+    Its workers load the user's `code`. Unless `may_show` is set, games open no window in them.
     """
 
     def __init__(
@@ -78,12 +78,12 @@ class Workers:
         self.stop = stop
         self.code = code
         self.timeouts = Timeouts()
-        self.listen: Callable[[bytes], None] = lambda message: None  # to what jobs post
+        self.listen: Callable[[bytes], None] = lambda message: None  # gets the jobs' messages
         self._environment = _ENVIRONMENT if may_show else _ENVIRONMENT | _UNSEEN
         self._pool: Any = None
 
     def start(self, function: Callable[..., Answer], *arguments: Any) -> list[Future[Answer]]:
-        """Start the workers on a job each, and do not wait for them."""
+        """Give each worker the same job, and return the futures without waiting."""
         return self._submit(function, [arguments] * self.count)
 
     def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
@@ -91,7 +91,7 @@ class Workers:
         return answer
 
     def each(self, function: Callable[..., Answer], jobs: Jobs) -> Iterator[Answer]:
-        """The answers in the jobs' order. After an error, the jobs still under way are killed."""
+        """Yield the jobs' results in order. After an error, kill the jobs still under way."""
         waiting: list[Future[Answer]] = []
         try:
             waiting += self._submit(function, jobs)
@@ -110,8 +110,10 @@ class Workers:
     def attempt_each(
         self, function: Callable[..., Answer], jobs: Jobs
     ) -> Iterator[tuple[int, Answer | TaskError]]:
-        """(index, answer or failure) as the jobs end. A crash or a hang takes no other job along,
-        since each has a pool of one to itself."""
+        """Yield (index, result or failure) as the jobs end.
+
+        Each job has a process to itself, so a crash or a hang harms no other job.
+        """
         stop = _Either(self.stop)
         pools = [Workers(1, stop, self.code) for _ in range(self.count)]
         idle: SimpleQueue[Workers] = SimpleQueue()
@@ -141,7 +143,7 @@ class Workers:
                 pool.close()
 
     def serve(self, code: UserCode | None) -> None:
-        """Other code needs other processes."""
+        """Restart the workers if the user's code has changed."""
         if code is not self.code:
             self.close()
             self.code = code
@@ -227,7 +229,7 @@ def _as_completed(futures: Collection[Future[Answer]]) -> Iterator[Future[Answer
 
 
 class _Either(threading.Event):
-    """Set once it is set itself, or the other is."""
+    """An event that also counts as set when its parent event is."""
 
     def __init__(self, other: threading.Event) -> None:
         super().__init__()
@@ -242,7 +244,7 @@ _starting = threading.Lock()
 
 @cache
 def _raise_file_limit() -> None:
-    """Each pool holds a dozen pipes or more, and macOS starts a program with room for 256."""
+    """Raise the limit on open files. A pool needs a dozen or more, and macOS allows only 256."""
     if sys.platform != "win32":
         import resource
 
@@ -252,7 +254,7 @@ def _raise_file_limit() -> None:
 
 @cache
 def _start_trackers() -> None:
-    """They free our semaphores after a hard kill, which is their job and needs no warning."""
+    """Start the processes that free semaphores after a hard kill, with their warnings silenced."""
     quiet = {"PYTHONWARNINGS": "ignore", "PYTHONSAFEPATH": "1"}
     before = {name: os.environ[name] for name in quiet if name in os.environ}
     os.environ.update(quiet)
@@ -268,7 +270,7 @@ def _start_trackers() -> None:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """Workers that start meanwhile inherit this, and so miss a Ctrl+C until they can ignore it."""
+    """Block Ctrl+C. New workers inherit the block, which protects them until they can ignore it."""
     if sys.platform == "win32":
         yield
         return

@@ -1,1 +1,1 @@
-"""The generation, the one run loop, rewinding and ancestry."""
+"""This package plays a run, and rewinds, forks and inspects a stored one."""

@@ -1,4 +1,4 @@
-"""A genome's line of first parents, with the structure that each added or lost."""
+"""A genome's ancestry is its line of first parents, with the structure that each gained or lost."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -19,15 +19,17 @@ class Genes(NamedTuple):
 
 class Ancestor(NamedTuple):
     genome: Genome
-    change: str  # empty if only its numbers differ from its parent's
+    change: str  # empty if only weights and biases differ from the parent's
     gained: Genes = Genes()
 
 
 def trace_ancestors(
     file: RunFile, id: int, generation: int, report: Callable[[float], None] = lambda share: None
 ) -> list[Ancestor]:
-    """The eldest first, down to a member of this generation. A champion's line is stored; where
-    another's is not, the missing parents are rebuilt."""
+    """Return a genome's line of first parents, from the eldest down to the genome itself.
+
+    A champion's line is stored. For another genome, any missing parents are rebuilt.
+    """
     line: list[Genome] = []
     last = generation
     while True:
@@ -42,7 +44,7 @@ def trace_ancestors(
 
 
 def descendant(parent: Genome, child: Genome, spec: Spec) -> Ancestor:
-    """The child, with how its structure differs from its parent's."""
+    """Return the child as an `Ancestor`, with the nodes and connections it gained and lost."""
     gained = _only_in(child, parent)
     lost = _only_in(parent, child)
     changes = [f"new {name}" for name in _names(gained, child, spec)]
@@ -66,7 +68,7 @@ def _only_in(genome: Genome, other: Genome) -> Genes:
 
 
 def _names(genes: Genes, genome: Genome, spec: Spec) -> list[str]:
-    """A node's own connections come and go with it, and are not named."""
+    """Name these genes in words, leaving out the connections of any node that is named."""
     links = genome.connections[np.isin(genome.connections["innovation"], genes.connections)]
     alone = links[~np.isin(links["source"], genes.nodes) & ~np.isin(links["target"], genes.nodes)]
     nodes = [node_name(key, spec) for key in genes.nodes]

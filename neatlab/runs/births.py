@@ -1,4 +1,4 @@
-"""Breeds a past generation again under a trace, to learn how its genomes and shares came about."""
+"""A past generation is bred again under a trace, to show how each of its genomes was made."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -25,7 +25,7 @@ FOUNDER = "It is a saved champion that the run started from, and has no parents 
 
 
 def trace_birth(file: RunFile, id: int, born: int) -> Birth:
-    """How a genome was made, in the generation of its birth."""
+    """Return how a genome was made: its parents, its crossover and its mutations."""
     last = rebuild_generation(file, born - 1) if born else None
     trace, population = _breed_again(file, last)
     (outcome,) = file.outcomes(born, born)
@@ -44,7 +44,7 @@ def trace_birth(file: RunFile, id: int, born: int) -> Birth:
 
 
 def trace_shares(file: RunFile, generation: int) -> OffspringShares | None:
-    """How a generation's species shared the next one or, if it is the last, how they will."""
+    """Return how many offspring each species of a generation got, or will get, and why."""
     scored = rebuild_generation(file, generation)
     shares = _breed_again(file, scored)[0].shares
     if shares and (stand_in := _stand_in(file, scored)):
@@ -55,14 +55,14 @@ def trace_shares(file: RunFile, generation: int) -> OffspringShares | None:
 def rebuild_splits(
     file: RunFile, first: int, last: int, report: Callable[[float], None]
 ) -> Iterator[SpeciesFounded]:
-    """The species that these generations founded, for a run that did not record them."""
+    """Yield the species that these generations founded, for a run that did not record them."""
     for past in rebuild_span(file, first - 1, last):
         report(max(past.generation - first, 0) / (last - first + 1))
         yield from (event for event in past.events if isinstance(event, SpeciesFounded))
 
 
 def _breed_again(file: RunFile, last: PastGeneration | None) -> tuple[BreedingTrace, Population]:
-    """Breed the generation after `last`, or the first."""
+    """Breed the generation after `last`, or the first. Return the trace and the population."""
     generation = last.generation + 1 if last else 0
     trace = BreedingTrace()
     return trace, Search(_setup_at(file, generation), last and last.search, trace).ask()
@@ -78,7 +78,7 @@ def _setup_at(file: RunFile, generation: int) -> Setup:
 
 
 def _fitness(file: RunFile, parent: Relative, last: PastGeneration | None) -> float:
-    """In the generation before its child. One from an archive has that of its birth, if stored."""
+    """Return a parent's fitness before it bred or, for an archived one, at its birth. Else NaN."""
     if last is None:
         return math.nan
     found = last.outcome.results.evaluations["fitness"][last.population.members["id"] == parent.id]

@@ -1,4 +1,4 @@
-"""Chooses the genomes of a stored run that are to play together."""
+"""These functions choose a group of a stored run's genomes, to be shown playing together."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,13 +13,13 @@ from neatlab.storage.run_file import RunFile
 
 
 class Cast(NamedTuple):
-    """The first of `agents` is the best. All play its task, on one seed."""
+    """A group of agents that play one seed of one task together. The first agent is the best."""
 
     agents: list[Agent]
     species: list[int]
     seed: int
     limit: int
-    size: int  # of the group that they were chosen from
+    size: int  # how many genomes the agents were chosen from
 
     def place_of(self, agent: Agent | None) -> int | None:
         origin = agent.origin if agent else None
@@ -29,9 +29,9 @@ class Cast(NamedTuple):
 def cast_generation(
     file: RunFile, generation: int, wanted: int | None = None, only_featured: bool = False
 ) -> Cast:
-    """A generation on its best member's first training episode.
+    """Return a generation's genomes, set to play the best genome's first training episode.
 
-    Where the task cannot show all, they are taken at even steps of rank, with the genome `wanted`.
+    If the task cannot show them all, take them at even steps of rank, and include the one `wanted`.
     """
     past = rebuild_generation(file, generation)
     outputs = len(file.spec.outputs)
@@ -60,7 +60,7 @@ def cast_generation(
 
 
 def generation_agents(file: RunFile, generation: int) -> list[tuple[Agent, np.void, np.ndarray]]:
-    """Every member of a generation with its GENOME_ROW row and its behaviour, the best first."""
+    """Return each genome of a generation as (agent, GENOME_ROW, behaviour), the best first."""
     past = rebuild_generation(file, generation)
     rows = past.genome_rows(len(file.spec.outputs))
     first = file.agent(Genome.of(past.population, 0), generation)
@@ -75,7 +75,7 @@ def generation_agents(file: RunFile, generation: int) -> list[tuple[Agent, np.vo
 
 
 def cast_champions(file: RunFile, crownings: Sequence[int], most: int) -> Cast:
-    """Champions from all along the run, on the newest one's first validation episode."""
+    """Return champions from across the run, set to play the newest's first validation episode."""
     newest = file.champion(crownings[-1])
     assert newest.episode is not None
     places = _evenly(len(crownings), min(most, newest.task.largest_crowd))
@@ -88,7 +88,7 @@ def cast_champions(file: RunFile, crownings: Sequence[int], most: int) -> Cast:
 def _member_agent(
     other: Agent, past: PastGeneration, member: int, row: np.void, file: RunFile
 ) -> Agent:
-    """A member with its first training episode, on the task of another of its generation."""
+    """Return a genome as an agent, with the task and scaling of `other`, of the same generation."""
     genome = Genome.of(past.population, member)
     seed, limit, score = row[["first_seed", "first_limit", "first_score"]].item()
     return replace(

@@ -1,4 +1,4 @@
-"""From a name to an experiment: a preset, a Gymnasium id, or a task that a user's code defines."""
+"""These functions find the experiment for a name: a preset, a Gymnasium id or a user's task."""
 
 import re
 from dataclasses import replace
@@ -32,7 +32,7 @@ _NOT_PRESETS = {
 
 
 def experiment_for(offer: Offer, code: UserCode | None = None) -> Experiment:
-    """NEAT's general settings, for this task."""
+    """Return an experiment that runs NEAT with its general settings on the offered task."""
     general = Experiment.general(offer.task)
     own = {f"{general.task.section.name}.id": offer.name, "run.generations": GENERATIONS}
     named = general.changed(own)
@@ -40,7 +40,7 @@ def experiment_for(offer: Offer, code: UserCode | None = None) -> Experiment:
 
 
 def experiment_named(name: str | Path, code: UserCode | None = None) -> Experiment:
-    """A built-in preset, a preset file, a task of the code's, or an id in Gymnasium's registry.
+    """Return the experiment for a preset, a preset file, a user's task or a Gymnasium id.
 
     For a name like module:Env-v1, `code` must hold that module. Nothing is imported here.
     """
@@ -67,7 +67,7 @@ def experiment_named(name: str | Path, code: UserCode | None = None) -> Experime
 
 
 def experiment_to_evolve(agent: Agent) -> Experiment:
-    """A run that begins from an agent, on its task and by the first method that can take it."""
+    """Return an experiment that starts from an agent, with the first algorithm that can take it."""
     task = agent.task
     rules = {f"{task.section.name}.{field}": value for field, value in vars(task.rules).items()}
     presets = [load_preset(name) for name in built_in_presets() if not name.startswith("paper-")]
@@ -79,11 +79,11 @@ def experiment_to_evolve(agent: Agent) -> Experiment:
     ]
     candidates.sort(key=lambda each: each.algorithm_name != agent.origin.algorithm)
     fitting = (each for each in candidates if not each.algorithm(agent.spec).misfit(agent.network))
-    return next(fitting, candidates[0])  # whose run then says why it cannot begin
+    return next(fitting, candidates[0])  # if none fits, the run says why it cannot begin
 
 
 def _with_parameters(experiment: Experiment, offer: Offer) -> Experiment:
-    """With a setting for each parameter that a game declares."""
+    """Return the experiment with a setting for each parameter that the user's game declares."""
     changes = {"game.parameters": offer.parameters} if offer.task == "game" else {}
     return experiment.changed(changes)
 

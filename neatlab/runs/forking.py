@@ -1,4 +1,4 @@
-"""Makes a new run that goes on from a past generation of another, or repeats it."""
+"""A fork is a new run that goes on from a past generation of another run."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -91,7 +91,7 @@ def create_fork(
 
 
 def store_edits(file: RunFile, changes: Mapping[str, Any]) -> None:
-    """Add to the edits that a fork will go on with, unless another program has taken it up."""
+    """Add to a fork's pending edits, unless another program has begun to play the fork."""
     if not has_writer(file):
         pending = file.pending_edits() | dict(changes)
         file.annotate(**edits_as_meta(file, file.experiment_at(), pending))

@@ -1,4 +1,4 @@
-"""Crosses and mutates copies of a run's genomes, with that run's operators."""
+"""The user can cross and mutate copies of a run's genomes, with that run's own operators."""
 
 from collections.abc import Callable
 
@@ -20,13 +20,13 @@ WISHES: dict[str, Callable[[Mutation], bool]] = {
 
 
 def operators_at(file: RunFile, generation: int) -> Operators | None:
-    """Those of a generation, with its settings and all that the search had adapted by then."""
+    """Return a generation's crossover and mutation, with the rates that had adapted by then."""
     algorithm = file.experiment_at(generation).algorithm(file.spec)
     return algorithm.operators(rebuild_generation(file, generation).search, generation)
 
 
 class HandBreeder:
-    """Its new genes get numbers that neither the run so far nor its other children have."""
+    """A breeder for the user's own crosses. It never reuses the run's innovation numbers."""
 
     def __init__(self, rng: np.random.Generator) -> None:
         self._rng = rng
@@ -34,19 +34,19 @@ class HandBreeder:
         self._generations_seen = 0
 
     def follow(self, file: RunFile) -> None:
-        """Keep clear of the numbers that the run has given out."""
+        """Skip the innovation numbers and node keys that the run has used since the last call."""
         count = file.generation_count()
         if count > self._generations_seen and (newest := operators_at(file, count - 1)):
             self._pass(*newest.numbering)
         self._generations_seen = count
 
     def cross(self, operators: Operators, one: Relative, other: Relative) -> Birth:
-        """The fitter is the first parent. Where either has no fitness, `one` is."""
+        """Cross two genomes. The fitter is the first parent, or `one` if either has no fitness."""
         parents = [other, one] if other.fitness > one.fitness else [one, other]
         return operators.cross(parents, self._rng)
 
     def mutate(self, operators: Operators, parent: Relative, until: str) -> tuple[Birth, int]:
-        """The first mutant that fulfils one of WISHES, and how many were drawn to find it."""
+        """Mutate until a condition in WISHES holds. Return the mutant and the number of tries."""
         for draws in range(1, MOST_DRAWS + 1):
             birth = operators.mutate(parent, self._numbering, self._rng)
             if WISHES[until](Mutation.of(birth)):

@@ -1,4 +1,4 @@
-"""What mutation did in a birth: the difference between the child and what it inherited."""
+"""A mutation is found by comparing a child with the genes that it inherited."""
 
 from typing import NamedTuple, Self
 
@@ -9,8 +9,11 @@ from neatlab.runs.ancestry import Genes
 
 
 class Mutation(NamedTuple):
-    """`changed` have another weight or bias. `switched` are nodes with another activation, and
-    connections that were enabled or disabled."""
+    """The genes that mutation added to a child, removed from it or altered.
+
+    `changed` genes have a new weight or bias. `switched` ones have a new activation or enabled
+    flag.
+    """
 
     new: Genes = Genes()
     lost: Genes = Genes()
@@ -41,7 +44,7 @@ class Mutation(NamedTuple):
 def _differences(
     before: np.ndarray, after: np.ndarray, identity: str, number: str, switch: str
 ) -> list[tuple[int, ...]]:
-    """The genes that are new, that are lost, whose number differs, and whose switch does."""
+    """Return the ids of the genes that are new, lost, changed in `number`, and in `switch`."""
     both, old, new = np.intersect1d(before[identity], after[identity], return_indices=True)
     found = (
         np.setdiff1d(after[identity], both),

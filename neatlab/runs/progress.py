@@ -1,11 +1,11 @@
-"""How far a run has come, for progress bars."""
+"""These functions say how far a run has come, for progress bars."""
 
 from neatlab.engine.evaluation.scores import figure
 from neatlab.runs.run import Run
 
 
 def share_done(run: Run) -> float | None:
-    """Of the limit that is nearest, if it has any. A run that solves its task ends sooner."""
+    """Return how much of its nearest limit a run has used, from 0 to 1, or None if it has none."""
     spent = (
         (run.state.generation, run.limits.generations),
         (run.state.total("env_steps"), run.limits.max_steps),
@@ -15,7 +15,7 @@ def share_done(run: Run) -> float | None:
 
 
 def progress_line(run: Run) -> str:
-    """For a run that has played a generation."""
+    """Describe the last generation in a line. The run must have played one."""
     generation = run.state.generation - 1
     score = run.history.value("champion_score", generation)
     return (

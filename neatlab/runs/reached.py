@@ -1,4 +1,4 @@
-"""Every behaviour that a run has shown so far, counted on a grid over its first two measures."""
+"""This module counts every behaviour that a run has shown, on a grid of its first two measures."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ SIDE = 160
 
 
 class Reached(NamedTuple):
-    """From generation `first` to `last`. `newest` holds the behaviours of `last`, by member."""
+    """A grid of the behaviours of generations `first` to `last`. `newest` are those of `last`."""
 
     first: int
     last: int
@@ -23,7 +23,7 @@ class Reached(NamedTuple):
 
     @property
     def levels(self) -> np.ndarray:
-        """0 where nobody has been, 1 for one visit, and one more for each threefold of that."""
+        """Return each cell's shade: 0 for no visit, 1 for one, and one more for each tripling."""
         return np.ceil(np.log(2 * self.counts + 1) / np.log(3) - 1e-9).astype(np.uint8)
 
     def footprints(self) -> Footprints:
@@ -32,7 +32,7 @@ class Reached(NamedTuple):
 
 
 def read_reached(file: RunFile, first: int, last: int, known: Reached | None = None) -> Reached:
-    """`known` saves reading the generations that it has counted already."""
+    """Count the behaviours of generations `first` to `last`, going on from `known` if possible."""
     measures = list(file.spec_at(last).measures.items())[:2]
     names = [name for name, _ in measures]
     given = [span for _, span in measures] + [(-0.5, 0.5)] * (2 - len(measures))
@@ -59,7 +59,7 @@ def read_reached(file: RunFile, first: int, last: int, known: Reached | None = N
 
 
 def _pairs(behaviours: np.ndarray) -> np.ndarray:
-    """A single measure gets a second one of zero. A generation without any gives no rows."""
+    """Return each behaviour's first two measures, padded with zero. No measures give no rows."""
     pairs = np.zeros((len(behaviours) if behaviours.size else 0, 2))
     pairs[:, : behaviours.shape[1]] = behaviours[: len(pairs), :2]
     return pairs

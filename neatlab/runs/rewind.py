@@ -1,4 +1,4 @@
-"""Rebuilds any past generation from a checkpoint and the stored outcomes, playing no episode."""
+"""Any past generation is rebuilt from a checkpoint and stored results, without playing episodes."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -45,7 +45,7 @@ class PastGeneration(NamedTuple):
 
 
 class StoredStages(Schedule, Scorer, Ranker, Keeper):
-    """Stands in for every stage but the search, and answers from the run's file."""
+    """A stand-in for every stage but the search, which answers from the run's file."""
 
     follows_fitness = False
 
@@ -106,7 +106,7 @@ def setup_of(record: GenerationRecord, experiment: Experiment, spec: Spec) -> Se
 
 
 def check_rebuilt(population: Population, file: RunFile, generation: int, outcome: Outcome) -> None:
-    """Refuse a population that is not the one that earned the stored outcome."""
+    """Raise a FileError if a rebuilt population differs from the one that the run had."""
     if fingerprint(population) != outcome.fingerprint:
         checkpoint = max(file.checkpoint_at(generation)[0], 0)
         raise FileError(
@@ -145,7 +145,7 @@ def restore_state(file: RunFile, lineage: Lineage) -> RunState:
 def _refilled_archive(
     file: RunFile, experiment: Experiment, spec: Spec, history: list[GenerationRecord]
 ) -> np.ndarray:
-    """Admit the stored behaviours to novelty's archive again, from as far back as it remembers."""
+    """Rebuild the novelty archive from as many stored generations' behaviours as it can hold."""
     settings = experiment.novelty
     span = settings.archive // settings.admitted + 1 if spec.measures else 1
     while True:

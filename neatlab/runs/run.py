@@ -1,4 +1,4 @@
-"""The one loop that the window, the command line, the Python API and studies all drive."""
+"""A `Run` is the one loop that the window, the command line, the Python API and studies drive."""
 
 import logging
 from collections.abc import Callable, Iterator, Mapping
@@ -124,7 +124,7 @@ class Run:
         return self.source.executor
 
     def edit(self, changes: Mapping[str, Any]) -> None:
-        """Check changes and store them. They apply at the next generation, and limits at once."""
+        """Check and queue edits to settings. Limits apply at once, and the rest next generation."""
         self.edits.add(changes)
 
     def take_edits_from(self, edits: EditQueue) -> None:
@@ -149,7 +149,7 @@ class Run:
         self.test_champion()
 
     def finish(self, before_each: Callable[[], None] = lambda: None) -> str:
-        """Play to the end, and give the reason for it."""
+        """Play until the run stops, and return the reason why it stopped."""
         for _ in self.evolve(before_each):
             pass
         return self.stop_reason() or "stopped"
@@ -176,7 +176,7 @@ class Run:
         return stopping.stop_reason(self.state, self.limits, self.edits.waiting)
 
     def test_champion(self) -> Estimate | None:
-        """Return the champion's test score. It is made only to report, and changes nothing."""
+        """Return the champion's test score, measuring it if needed. Evolution is not affected."""
         if self.champion is None or self.state.champion is None:
             return None
         if self.champion.test is None and not stopping.is_endless(self.state):
@@ -191,7 +191,7 @@ class Run:
         return self.champion.test
 
     def save(self) -> None:
-        """Bring the file up to date, however long others read it."""
+        """Bring the run's file up to date, waiting for as long as other programs read it."""
         if self.writer:
             outwait_readers(self.writer.save, self.executor.stop, self._notify)
 
@@ -202,7 +202,7 @@ class Run:
             outwait_readers(lambda: writer.close(stop_reason), self.executor.stop, self._notify)
 
     def abandon(self) -> None:
-        """Let go without a last checkpoint, when a step may have been cut off halfway."""
+        """Close the run without a last checkpoint, as a step may have been cut off halfway."""
         self.executor.close()
         if self.writer:
             self.writer.add_stop_reason("stopped")
@@ -212,7 +212,7 @@ class Run:
                 self.writer.abandon()
 
     def give_up_history(self) -> History:
-        """To a caller who adds the later records, and wants no `summary`."""
+        """Hand the history to a caller who adds the later records and needs no `summary`."""
         self._keeps_history = False
         return self.history
 
@@ -268,7 +268,7 @@ class Run:
             self._update_champion_agent()
 
     def _commit_review(self, reviewed: RunState) -> None:
-        """Take a state in which only the task, and with it the champion's score, may differ."""
+        """Adopt and store a state in which only the task and the champion's score may be new."""
         with self.edits.lock, self._batch:
             before = self.state
             self.state = reviewed

@@ -1,4 +1,4 @@
-"""When a run ends, and what it came to."""
+"""These functions decide when a run ends, and summarise its result."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ GENERATIONS_ALLOWED = 3  # of the usual length
 
 
 def stop_reason(state: RunState, limits: RunSettings, pending: Mapping[str, Any]) -> str | None:
-    """The reason to stop, if any. "solved" and "endless" wait for a pending edit of the rules."""
+    """Return why the run should stop, or None. A pending edit of the rules postpones "solved"."""
     if (last := state.last) is None:
         return None
     declared = state.experiment.settings.declared if pending else {}
@@ -42,7 +42,7 @@ def stop_reason(state: RunState, limits: RunSettings, pending: Mapping[str, Any]
 def raised_limits(
     history: History, in_force: Callable[[str], Any], given: Settings
 ) -> dict[str, Any]:
-    """The edits that let an ended run go on. A limit that is reached grows by the `given` one."""
+    """Return the edits that let an ended run go on. A reached limit grows by its `given` value."""
     if (last := history.last) is None:
         return {}
     raised: dict[str, Any] = {"run.keep_going": True} if last.solved or last.ending else {}
@@ -61,7 +61,7 @@ def is_endless(state: RunState) -> bool:
 
 
 def timeouts(limits: RunSettings, last: GenerationRecord | None) -> Timeouts:
-    """A generation may run past the time limit, but no single episode by very much."""
+    """Return workers' timeouts. A generation may overrun the time limit, but no episode by much."""
     if not limits.max_seconds:
         return Timeouts(limits.hang_seconds, math.inf)
     used = last.statistics["seconds"] if last else 0
@@ -95,7 +95,7 @@ def summarise(
 
 
 def _is_solved(state: RunState, test: Estimate | None) -> bool:
-    """By the champion that is reported. A test that was made only to report counts too."""
+    """Return whether the champion solves the task, counting a test that was made only to report."""
     if state.champion is None:
         return False
     tested = state.champion.amended(test=test)

@@ -1,5 +1,7 @@
-"""Compiles kernels into the cache ahead of their use, an algorithm or a game at a time. The window
-has another process do it, and so stays responsive and quick to stop."""
+"""Warming up compiles the kernels of algorithms and games into the cache, ahead of their use.
+
+The window has another process do it, and so stays responsive and quick to stop.
+"""
 
 import os
 import sys
@@ -29,7 +31,7 @@ SMALL = {"population.size": 8, "episodes.validation": 2}
 
 
 def is_warm() -> bool:
-    """Whether `warm_up` has nothing left to do."""
+    """Return whether `warm_up` has nothing left to compile."""
     return all(map(_has_mark, (*ALGORITHMS, FIRST_PRESET)))
 
 
@@ -40,14 +42,14 @@ def is_warm_for(experiment: Experiment) -> bool:
 
 
 def warm_up() -> None:
-    """What the first preset needs, and then every algorithm."""
+    """Compile the kernels of the window's first preset, and then those of every algorithm."""
     warm_up_for(load_preset(FIRST_PRESET))
     for algorithm in ALGORITHMS:
         warm_up_for(Experiment.general(Xor.name, algorithm))
 
 
 def warm_up_for(experiment: Experiment, stop: threading.Event | None = None) -> None:
-    """Its algorithm under any settings, and its task if that is a built-in game."""
+    """Compile the kernels of an experiment's algorithm, and of any built-in game it plays."""
     task = experiment.task
     is_game = task.backend is Backend.THREADS
     if is_game and not _has_mark(task.name):
@@ -62,7 +64,7 @@ def warm_up_for(experiment: Experiment, stop: threading.Event | None = None) -> 
 
 
 def _variants(task: str, algorithm: str) -> Iterator[Experiment]:
-    """Small runs from the general settings and the defaults, with each option of each choice."""
+    """Yield small experiments that between them use every option of an algorithm's settings."""
     for base in (Experiment.general(task, algorithm), Experiment.of(task, algorithm)):
         sections = base.algorithm_type.sections
         declared = [each for section in sections for each in section.declared.values()]
@@ -94,7 +96,7 @@ def _mark_as_warm(part: str) -> None:
 
 
 def _marks(part: str) -> list[Path]:
-    """A file in each of the cache's folders, which says that it holds all of that part."""
+    """Return the files, one in each cache folder, that mark an algorithm or game as compiled."""
     return [folder / part for source, folder in FOLDERS.items() if PACKAGE in source.parents]
 
 

@@ -1,1 +1,1 @@
-"""What is on disk: the formats, their migration, and the readers and writers."""
+"""This package reads and writes neatlab's files, and migrates older ones."""

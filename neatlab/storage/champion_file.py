@@ -1,4 +1,4 @@
-"""A champion as a JSON file."""
+"""These functions save a champion as a JSON file, and load it again."""
 
 import json
 import zlib
@@ -63,13 +63,13 @@ def champion_text(agent: Agent) -> str:
 
 
 def champion_from(text: str, source: object) -> Agent:
-    """Validates all of it. `source` names it in errors."""
+    """Parse and validate the text of a champion file. `source` names the file in errors."""
     version = _version(text, source)
     fields = json.loads(text)
     # Version 1 had no checksum.
     stored = fields.pop("checksum", _checksum(fields) if version == 1 else None)
     agent = _agent(upgraded_champion(fields) if version in OLDER_VERSIONS else fields, source)
-    if stored is None:  # altered on purpose, so the scores were another network's
+    if stored is None:  # the user has edited the network, so its scores no longer hold
         return Agent(agent.task, agent.spec, agent.network, agent.origin)
     if stored != _checksum(fields):
         raise FileError(
@@ -122,7 +122,7 @@ def _agent(fields: dict[str, Any], source: object) -> Agent:
 
 
 def _checksum(fields: dict[str, Any]) -> str:
-    """Of the content, so that layout, the order of keys and 1 for 1.0 make no difference."""
+    """Return a CRC-32 of JSON content, whatever its layout, its order of keys, or 1 for 1.0."""
     numbers_alike = json.loads(json.dumps(fields), parse_int=float)
     return f"{zlib.crc32(json.dumps(numbers_alike, sort_keys=True).encode()):08x}"
 
@@ -142,7 +142,7 @@ def _check_spec(spec: Spec, network: Network) -> None:
 
 
 def _one_gene_a_line(value: Any, indent: str) -> str:
-    """JSON in which anything flat stays on one line."""
+    """Format a value as indented JSON, with each innermost list or object on one line."""
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     if not any(isinstance(item, dict | list) for item in items):
         return json.dumps(value, ensure_ascii=False)

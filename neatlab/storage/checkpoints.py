@@ -1,4 +1,4 @@
-"""An algorithm's state as a compressed .npz archive, with an array for each field by its path.
+"""A checkpoint is an algorithm's state as a compressed .npz, with an array for each field.
 
 A field that the archive lacks takes its default, so a state may gain fields. Renaming one is a
 change of format. In a tuple of any length, an item goes by its place. A table of genes is stored
@@ -80,7 +80,7 @@ def _assembled(kind: Any, arrays: Mapping[str, np.ndarray], prefix: str) -> Any:
 
 
 def _for_engine(array: np.ndarray, default: np.ndarray | None) -> np.ndarray:
-    """A table of an algorithm's own takes the columns of its field's default."""
+    """Convert a stored array to the engine's dtype, or to that of the state field's `default`."""
     if array.dtype.names and default is not None:
         return converted(array, default.dtype)
     layouts = [layout for layout in ARRAYS if layout.stored == array.dtype]

@@ -1,4 +1,4 @@
-"""Creates and opens SQLite files that say what they are. Failures read as plain messages."""
+"""This module creates and opens neatlab's SQLite files, and turns failures into plain messages."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -12,19 +12,19 @@ from neatlab.core.errors import FileBusy, FileError, NameTaken, SaveError
 from neatlab.core.files import make_folder, refuse_binary
 from neatlab.storage.tables import Damage, Schema, Tables
 
-READ_SECONDS = 10.0  # that a reader waits for a writer
-WRITE_SECONDS = 0.25  # that one attempt to write waits for readers, and keeps new ones out
+READ_SECONDS = 10.0  # how long a reader waits for a writer
+WRITE_SECONDS = 0.25  # how long one attempt to write waits for readers, and keeps new ones out
 _BUSY = sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED
 _NO_ACCESS = sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLITE_READONLY
 _NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR
 
 
 class Format(Schema):
-    """Files of one schema."""
+    """A kind of SQLite file, such as a run or a study, which can be created, written and read."""
 
     @contextmanager
     def creating(self, path: Path) -> Iterator[Tables]:
-        """A new file, which appears whole or not at all, and never replaces another."""
+        """Create a file that appears whole or not at all, and never replaces another."""
         make_folder(path.parent)
         if path.exists() or path.is_symlink():
             raise _taken(path)
@@ -48,7 +48,7 @@ class Format(Schema):
 
     @contextmanager
     def writing(self, path: Path) -> Iterator[Tables]:
-        """One transaction, which first upgrades an older file. Raises FileBusy at once."""
+        """Open a write transaction, and upgrade an older file first. Raise FileBusy if in use."""
         with self._saving(path), closing(_connect(path, WRITE_SECONDS)) as connection:
             connection.execute("BEGIN EXCLUSIVE")
             tables = Tables(self, connection)
@@ -59,7 +59,7 @@ class Format(Schema):
 
     @contextmanager
     def reading(self, path: Path) -> Iterator[Tables]:
-        """One consistent view of the file, in today's format whatever its own."""
+        """Open a consistent view of the file, in the current format even if the file is older."""
         if not path.is_file():
             raise FileError(f"There is no file {path}. Check the path.")
         try:
@@ -143,7 +143,7 @@ def _taken(path: Path) -> NameTaken:
 
 
 def _publish(draft: Path, path: Path) -> None:
-    """Give the draft its name, and clear away what an earlier file of that name has left."""
+    """Give a finished draft its final name, and delete what an earlier file of that name left."""
     if path.exists():
         raise _taken(path)
     Path(f"{path}-journal").unlink(missing_ok=True)  # SQLite would roll it back into the new file

@@ -1,4 +1,4 @@
-"""The rows of stored genomes. Each says on how many of its `ancestors` its genes rest."""
+"""A genome is stored as a row that holds only how its genes differ from its ancestors'."""
 
 import json
 from collections.abc import Iterator
@@ -7,15 +7,15 @@ from neatlab.engine.history.genome import Genome
 from neatlab.storage.inheritance import Heritage, pack_genes, unpack_genes
 from neatlab.storage.tables import Damage, Row, Tables
 
-LONGEST_CHAIN = 64  # of genomes to unpack in order to read one
+LONGEST_CHAIN = 64  # the most genomes to unpack in order to read one
 MOST_BYTES = 32_000  # of a parent's genes; zlib looks no further back
-MOST_ANCESTORS = 10  # that one genome rests on directly
+MOST_ANCESTORS = 10  # the most that one genome's packed genes refer to
 
 Line = tuple[Heritage, ...]  # a genome's nearest ancestors, the eldest first
 
 
 def pack_genome(genome: Genome, line: Line) -> tuple[Row, Line]:
-    """Its row, and the line for its own children. `line` is the one that its parent gave."""
+    """Pack a genome against `line`, its ancestors. Return its row and its children's line."""
     nearest = line[-MOST_ANCESTORS:]
     packed, own = pack_genes(genome.nodes, genome.connections, nearest)
     row = genome.id, genome.born, str(genome.parents), len(genome.nodes), packed, len(nearest)
@@ -25,7 +25,7 @@ def pack_genome(genome: Genome, line: Line) -> tuple[Row, Line]:
 
 def read_genome(tables: Tables, id: int) -> Genome | None:
     rows = []
-    needed = 0  # further ancestors
+    needed = 0  # how many more ancestors must be read
     for row in _rows_backwards(tables, id):
         rows.append(row)
         needed = max(needed - 1, row[-1])
@@ -35,7 +35,7 @@ def read_genome(tables: Tables, id: int) -> Genome | None:
 
 
 def read_ancestry(tables: Tables, id: int) -> list[Genome]:
-    """A genome and its stored first parents, the eldest first."""
+    """Return a genome with its stored line of first parents, the eldest first."""
     return _unpacked(list(_rows_backwards(tables, id))[::-1])
 
 
@@ -49,7 +49,7 @@ def _rows_backwards(tables: Tables, id: int) -> Iterator[Row]:
 
 
 def _unpacked(rows: list[Row]) -> list[Genome]:
-    """Each row is the child of the one before."""
+    """Unpack the rows of genomes, each of which is the child of the one before it."""
     genomes = []
     line: list[Heritage] = []
     for id, born, parents, count, packed, ancestors in rows:

@@ -1,4 +1,4 @@
-"""Packs a genome's genes, and leaves out what it has from its line of first parents.
+"""A genome's genes are packed without what it has inherited from its line of first parents.
 
 With no line, they are its NODES and then its CONNECTIONS rows. With one, they are the number of
 connections, the same rows without bias and weight, a bit for each of those numbers that says
@@ -19,11 +19,11 @@ _BITS = np.dtype("<u8")  # numbers are compared by these, so that -0.0 and NaN s
 
 
 class Heritage(NamedTuple):
-    """A genome's structure and its numbers, apart."""
+    """A genome's genes, split into their structure and their biases and weights."""
 
     structure: bytes
     keys: np.ndarray  # one for each gene
-    numbers: np.ndarray  # its bias or weight
+    numbers: np.ndarray  # each gene's bias or weight
 
     @classmethod
     def of(cls, nodes: np.ndarray, connections: np.ndarray) -> Self:
@@ -32,7 +32,7 @@ class Heritage(NamedTuple):
         return cls(structure, _keys(nodes, connections), numbers)
 
     def numbers_at(self, keys: np.ndarray) -> np.ndarray:
-        """For a gene that it lacks, that of another."""
+        """Return each of these genes' bias or weight, or a neighbour's where a gene is absent."""
         order = self.keys.argsort(kind="stable")
         return self.numbers[order.take(self.keys.searchsorted(keys, sorter=order), mode="clip")]
 
@@ -40,7 +40,7 @@ class Heritage(NamedTuple):
 def pack_genes(
     nodes: np.ndarray, connections: np.ndarray, line: Sequence[Heritage]
 ) -> tuple[bytes, Heritage]:
-    """`line` has the eldest first. Also what the genome's own children inherit."""
+    """Compress genes against ancestors', eldest first. Return the bytes and the split genes."""
     own = Heritage.of(nodes, connections)
     if not line:
         return deflated(NODES.pack(nodes) + CONNECTIONS.pack(connections)), own

@@ -1,4 +1,4 @@
-"""What is on disk, field by field. The engine's own types may grow without touching this.
+"""These layouts fix each field on disk, so that the engine's own types are free to grow.
 
 Arrays are packed and little-endian. A field that a file lacks is read as zero, or as its default.
 """
@@ -30,7 +30,7 @@ class ArrayLayout(NamedTuple):
         return converted(np.frombuffer(bytearray(data), self.stored), self.engine)
 
     def compress(self, rows: np.ndarray) -> bytes:
-        """The first byte of every row, then the second, and so on: like bytes compress better."""
+        """Compress rows with each row's first byte first, and so on, as like bytes pack better."""
         table = np.frombuffer(self.pack(rows), np.uint8).reshape(-1, self.stored.itemsize)
         return deflated(table.T.tobytes()) if rows.size else b""
 
@@ -74,7 +74,7 @@ BEHAVIOURS = ArrayLayout(np.dtype("<f4"), np.dtype("<f4"))  # member by member
 SELECTION = ArrayLayout(np.dtype("<f8"), np.dtype("<f8"))
 ARRAYS = EVALUATIONS, GENOME_ROWS, MEMBERS, NODES, CONNECTIONS, SCALINGS, INPUT_SUMS
 
-# The members of JSON objects.
+# These fields of JSON objects are stored.
 SPEC_FIELDS = {
     *("title", "inputs", "outputs", "observation_space", "action_space", "unit", "threshold"),
     *("step_limit", "is_exact", "repeats", "ends", "company", "code_digest", "probe_digest"),
@@ -84,7 +84,7 @@ CHAMPION_RECORD_FIELDS = {"genome", "crowned", "scored", "seeds", "scores", "fit
 
 
 def converted(rows: np.ndarray, dtype: np.dtype) -> np.ndarray:
-    """Field by field, by name."""
+    """Convert a structured array to another dtype by field name. Missing fields are zero."""
     if rows.dtype == dtype:
         return rows
     result = np.zeros(rows.shape, dtype)
@@ -98,7 +98,7 @@ def json_of(document: BaseModel, fields: set[Any]) -> str:
 
 
 def fingerprint(population: Population) -> int:
-    """A CRC-32 by which a rebuilt generation is known to be the original."""
+    """Return a CRC-32 of a population, which shows whether a rebuilt generation is the original."""
     nodes, node_start, connections, connection_start = population.graphs
     parts = (
         converted(population.members, MEMBERS.stored),
@@ -114,17 +114,17 @@ def fingerprint(population: Population) -> int:
 
 
 def deflated(data: bytes, dictionary: bytes = b"") -> bytes:
-    """Compressed with tables as small as the data: clearing the usual ones takes longer."""
+    """Compress with zlib, in a window no larger than the data, as a full one is slower to clear."""
     window_bits = min(max((len(dictionary) + len(data)).bit_length(), 9), 15)
     packer = zlib.compressobj(wbits=window_bits, memLevel=window_bits - 7, zdict=dictionary)
     return packer.compress(data) + packer.flush()
 
 
 def pack_text(text: str) -> str:
-    """Compressed, in base 64."""
+    """Compress text, and return it in base 64."""
     return base64.b64encode(zlib.compress(text.encode())).decode()
 
 
 def unpack_text(packed: str) -> bytes:
-    """Cut off at the limit for a file, which no valid text reaches."""
+    """Decode and decompress text, up to the size limit for a file, which no valid text reaches."""
     return zlib.decompressobj().decompress(base64.b64decode(packed), MAX_TEXT_BYTES)

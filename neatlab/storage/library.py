@@ -1,4 +1,4 @@
-"""The folder of a user's runs, and what a list of them shows."""
+"""The library is the folder of a user's runs. These functions list them and name new ones."""
 
 import os
 import re
@@ -23,7 +23,7 @@ Made = TypeVar("Made")
 
 @dataclass(frozen=True)
 class RunListing:
-    """A run in the list. One that cannot be read has a `problem`, and only a name and a size."""
+    """An entry in the list of runs. An unreadable run has only a name, a size and a `problem`."""
 
     path: Path
     name: str
@@ -35,7 +35,7 @@ class RunListing:
     generations: int = 0
     validation: float | None = None
     test: Estimate | None = None
-    training: float | None = None  # in place of both, for a script's run
+    training: float | None = None  # a script's run has this score, and neither of those above
     created: datetime | None = None
     parent: str = ""
     is_open: bool = False  # being written, or left so by a crash
@@ -43,14 +43,14 @@ class RunListing:
 
 
 def slug(label: str) -> str:
-    """Any name as part of a file's name."""
+    """Turn any label into a short text that is safe in a file's name."""
     if not can_name_file(label):
         label = unicodedata.normalize("NFKD", label).encode("ascii", "ignore").decode()
     return re.sub(r"\W+", "-", label.lower()).strip("-")[:50] or "run"
 
 
 def new_path(label: str, suffix: str = run_format.SUFFIX) -> Path:
-    """A free name in the user's folder, such as snake-neat-3.neatlab."""
+    """Return an unused path in the user's folder, such as snake-neat-3.neatlab."""
     folder = home() / ("runs" if suffix == run_format.SUFFIX else "studies")
     paths = (folder / f"{slug(label)}-{number}{suffix}" for number in count(1))
     return next(path for path in paths if not os.path.lexists(path))
@@ -59,7 +59,7 @@ def new_path(label: str, suffix: str = run_format.SUFFIX) -> Path:
 def create_file(
     create: Callable[[Path], Made], out: Path | None, label: str, suffix: str = run_format.SUFFIX
 ) -> Made:
-    """Make a file at `out` or else under a free name, which another neatlab may take first."""
+    """Create a file at `out`, or else under an unused name, retrying if that is taken meanwhile."""
     if out is not None:
         check_name(out)
         if out.suffix[1:].isalpha() and out.suffix.lower() != suffix:  # it would not open again
@@ -100,7 +100,7 @@ def read_listing(path: Path) -> RunListing:
 
 
 def list_runs(opened: Collection[Path] = ()) -> list[RunListing]:
-    """The user's folder, and the `opened` runs with those beside them. The last written first."""
+    """List the runs in the user's folder and in those of `opened`, the last written first."""
     folders = {home() / "runs", *(path.parent for path in opened)}
     paths = {path for folder in folders for path in folder.glob(f"*{run_format.SUFFIX}")}
     found = []
@@ -111,5 +111,5 @@ def list_runs(opened: Collection[Path] = ()) -> list[RunListing]:
 
 
 def find_last_crashed() -> RunListing | None:
-    """The newest run that was never closed, and that nobody is writing."""
+    """Return the newest run that was never closed and that nobody is writing, if there is one."""
     return next((e for e in list_runs() if e.is_open and not is_being_written(e.path)), None)

@@ -1,4 +1,4 @@
-"""Keeps recent parents at hand, so that a champion's ancestors can still be stored.
+"""Recent parents are kept in memory, so that a champion's ancestors can still be stored.
 
 An ancestor is a first parent: the fittest of a cross, which gives the child its structure.
 """
@@ -13,7 +13,7 @@ FEW_GENES = 5_000  # a population this small is cheaper to keep whole than to si
 
 
 class Lineage:
-    """The parents of the generations since the last checkpoint. Older ones are in the file."""
+    """A lineage holds the parents since the last checkpoint. Older ones are in the run's file."""
 
     def __init__(self) -> None:
         self._past: list[Population] = []
@@ -25,7 +25,7 @@ class Lineage:
         return self._genes > MOST_GENES_HELD
 
     def follow(self, generation: int, population: Population) -> None:
-        """Take the next generation, and drop the members of the last that left no child."""
+        """Add a generation, and drop the previous generation's genomes that left no child."""
         if (kept := self._latest) is not None:
             if len(kept.graphs.connections) > FEW_GENES:
                 children = population.members["born"] == generation
@@ -36,7 +36,7 @@ class Lineage:
         self._latest = population
 
     def ancestors(self, members: np.ndarray, stored: set[int]) -> list[Genome]:
-        """The forebears of these members of the latest generation, back to any that is stored."""
+        """Return the ancestors of the newest generation's `members`, back to any stored one."""
         assert self._latest is not None
         wanted = set(self._latest.parents[members, 0].tolist()) - stored
         found = []

@@ -17,12 +17,12 @@ from neatlab.storage.run_file import RunFile
 from neatlab.storage.run_format import RUN
 from neatlab.storage.tables import Tables
 
-NOTICE_SECONDS = 2.0  # of waiting for a reader, before that is said
-LAST_WAIT_SECONDS = 10.0  # once the user has asked to stop
+NOTICE_SECONDS = 2.0  # how long a save waits for a reader before the user is told
+LAST_WAIT_SECONDS = 10.0  # how long it waits once the user has asked to stop
 
 
 class WriterLock:
-    """Taken as it is made. The system frees it when its process ends, however that happens."""
+    """A lock on writing a run, taken on creation. The system frees it however its process ends."""
 
     def __init__(self, file: RunFile) -> None:
         path = file.path
@@ -50,8 +50,10 @@ class WriterLock:
 
 
 class OwnedFile:
-    """Each save leaves a new stamp in the file, and the next must find it there. So neither
-    another run nor an older copy of this one is ever written to."""
+    """A run's file, locked for writing. No other run, or older copy of this one, is written to.
+
+    Each save leaves a new stamp in the file, and the next save must find it there.
+    """
 
     def __init__(self, file: RunFile) -> None:
         self.path = file.path
@@ -89,7 +91,7 @@ class OwnedFile:
         )
 
     def _is_in_place(self) -> bool:
-        """A file that was moved to another disk and back is a new one to the system."""
+        """Return whether the path still holds this run, even if moved to another disk and back."""
         with suppress(OSError, FileError):
             if os.path.samestat(self._identity, self.path.stat()):
                 return True
@@ -112,7 +114,7 @@ class OwnedFile:
 
 
 def has_writer(file: RunFile) -> bool:
-    """The attempt fails while a writer lives, and only clears away the lock of one that died."""
+    """Return whether a live process holds the run's lock. Clear away the lock of a dead one."""
     if not _lock_path(file).exists():
         return False
     try:
@@ -131,7 +133,7 @@ def is_being_written(path: Path) -> bool:
 
 
 def this_program() -> str:
-    """How this process names itself in a run that it is writing."""
+    """Return this program's name and process id, as stored in a run that it is writing."""
     started = Path(sys.argv[0])
     names = {"__main__.py": started.parent.name, "ipykernel_launcher.py": "a notebook"}
     name = names.get(started.name, started.name)
@@ -139,7 +141,7 @@ def this_program() -> str:
 
 
 def writer_of(file: RunFile) -> str:
-    """The program that is writing a run now. Empty if the run is closed, or its writer died."""
+    """Return the name of the program that is writing a run, or "" if none is."""
     meta = file.meta()
     if meta["stop_reason"] is not None or not has_writer(file):
         return ""
@@ -147,15 +149,17 @@ def writer_of(file: RunFile) -> str:
 
 
 def _lock_path(file: RunFile) -> Path:
-    """Name the lock after both the file and its run. A run whose file was moved still holds its
-    lock, which Windows cannot delete, and must not keep a new run from taking the name."""
+    """Return the path of a run's lock, which is named after both the file and the run's id.
+
+    A moved run still holds its lock, which Windows cannot delete, and must not block a new run.
+    """
     return Path(f"{file.path}.{zlib.crc32(file.id.encode()):08x}.lock")
 
 
 def outwait_readers(
     save: Callable[[], None], stop: threading.Event, notify: Callable[[str], None]
 ) -> None:
-    """Try again for as long as another program holds the file, and say so once."""
+    """Retry a save for as long as another program holds the file, and tell the user once."""
     began = wanted = time.monotonic()
     has_said = False
     while True:

@@ -1,4 +1,4 @@
-"""An experiment as plain tables: the content of a preset, which run files also store."""
+"""These functions convert an experiment to and from the tables of a preset, which runs store."""
 
 import math
 import zlib
@@ -30,7 +30,7 @@ _HEAD = (
 
 
 def document_of(experiment: Experiment) -> dict[str, Any]:
-    """Every setting is written out, so that a later change of defaults cannot alter it."""
+    """Return an experiment as tables with every setting, so that new defaults cannot alter it."""
     head = {
         "version": VERSION,
         "title": experiment.title,
@@ -56,7 +56,7 @@ def document_of(experiment: Experiment) -> dict[str, Any]:
 
 
 def experiment_from(document: Mapping[str, Any]) -> Experiment:
-    """Raises InvalidSettings with every problem that can be found."""
+    """Build an experiment from a preset's tables, or raise InvalidSettings with every problem."""
     if document.get("version") in OLDER_VERSIONS:
         document = upgraded_preset(dict(document))
     if (version := document.get("version", VERSION)) != VERSION:

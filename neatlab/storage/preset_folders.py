@@ -1,4 +1,4 @@
-"""Where presets lie. Listing them needs none of the engine."""
+"""These functions list preset files, without the cost of importing the engine."""
 
 from importlib import resources
 from pathlib import Path
@@ -9,7 +9,7 @@ _FIRST = ("snake", "snake-ga", "race", "flappy", "lunar-lander", "half-cheetah",
 
 
 def built_in_presets() -> dict[str, Path]:
-    """Those in the repository's presets/: the main ones first, the published settings last."""
+    """Return the built-in presets by name: the main ones first, and those from papers last."""
     paths = {
         path.stem: path for path in Path(str(resources.files("neatlab.presets"))).glob("*.toml")
     }

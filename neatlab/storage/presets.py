@@ -1,4 +1,4 @@
-"""Preset files: the built-in ones, and those that users write or save."""
+"""These functions load and save preset files, both the built-in ones and the user's own."""
 
 import difflib
 import re
@@ -41,7 +41,7 @@ def load_preset(name_or_path: str | Path) -> Experiment:
 
 
 def save_preset(experiment: Experiment, path: Path, notes: Sequence[str] = ()) -> None:
-    """Writes every setting, with its label as a comment. Notes become comments at the top."""
+    """Write every setting as TOML, with its label as a comment, and with `notes` at the top."""
     document = tomlkit.document()
     for note in notes:
         document.add(tomlkit.comment(re.sub(r"[\x00-\x1f\x7f]", " ", note)))
@@ -72,7 +72,7 @@ def _syntax_message(path: Path, text: str, error: Exception) -> str:
 
 
 def _lines_of_keys(text: str) -> dict[str, int]:
-    """Where each dotted key is first set. TOML parsers keep no positions."""
+    """Return the line on which each dotted key is first set, since TOML parsers do not say."""
     lines: dict[str, int] = {}
     table = ""
     for number, line in enumerate(text.split("\n"), start=1):

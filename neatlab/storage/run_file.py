@@ -1,4 +1,4 @@
-"""Reads a run file: its history, its champions, and any stored genome ready to play."""
+"""This module reads a run file: its history, its champions, and any stored genome."""
 
 import json
 import zipfile
@@ -41,7 +41,7 @@ UNDECODABLE = (
 
 
 class RunFile:
-    """Holds nothing open, so any thread may use it, also while the run is being written.
+    """A reader of a run's file. It holds nothing open, so any thread may use it during the run.
 
     It knows its run by the id in the file, and refuses any other that comes to have its name.
     """
@@ -68,7 +68,7 @@ class RunFile:
     def copy_until(
         self, generation: int, path: Path, experiment: Experiment, meta: Mapping[str, Any]
     ) -> Self:
-        """A new run that has this one's generations up to the given one."""
+        """Create a new run file that holds this run's generations up to the given one."""
         path = path.parent.resolve() / path.name
         with RUN.creating(path) as copy, self.reading() as original:
             copy.write_manifest(generations=generation + 1, stamp="")
@@ -93,7 +93,7 @@ class RunFile:
             raise FileLost(f"{self.path} is another run now. This one's file was moved or deleted.")
 
     def meta(self) -> dict[str, Any]:
-        """`stop_reason` is None while the run is being written, and stays so after a crash."""
+        """Return the run's metadata. `stop_reason` is None during the run, and after a crash."""
         with self.reading() as tables:
             return {key: json.loads(value) for key, value in tables.read_all("meta")}
 
@@ -129,12 +129,12 @@ class RunFile:
             return {at: run_format.edits_from(text) for at, text in tables.read_all("edits")}
 
     def pending_edits(self) -> dict[str, Any]:
-        """Those that were accepted, and that no generation has taken yet."""
+        """Return the edits to settings that were accepted, but that no generation has used yet."""
         with self._decoding():
             return self.experiment.settings.parsed(self.meta()["pending_edits"])
 
     def experiment_at(self, generation: int = NEWEST) -> Experiment:
-        """With the edits up to that generation, and the limits last set."""
+        """Return the experiment with its edits up to a generation, and with the newest limits."""
         edits = [edit for at, made in self.edits().items() if at <= generation for edit in made]
         with self._decoding():
             limits = {f"run.{field}": value for field, value in self.meta()["limits"].items()}
@@ -145,7 +145,7 @@ class RunFile:
             return Spec.model_validate_json(_until(tables, "specs", generation)[-1][1])
 
     def checkpoint_at(self, generation: int) -> tuple[int, Any]:
-        """The last checkpoint up to a generation, or (-1, None) for the very start."""
+        """Return the last checkpoint up to a generation as (generation, state), or (-1, None)."""
         state_type = self.experiment.algorithm_type.state_type
         last = "generation = (SELECT max(generation) FROM checkpoints WHERE generation <= ?)"
         with self.reading() as tables:
@@ -159,14 +159,14 @@ class RunFile:
             return read_genome(tables, id)
 
     def ancestry(self, id: int) -> list[Genome]:
-        """A genome and its stored first parents, the eldest first."""
+        """Return a genome with its stored line of first parents, the eldest first."""
         with self.reading() as tables:
             return read_ancestry(tables, id)
 
     def champion_record(
         self, generation: int = NEWEST
     ) -> tuple[ChampionRecord, Estimate | None] | None:
-        """The record of the champion as it stood then, and its test score if it has one."""
+        """Return the record of the champion as of a generation, and its test score if any."""
         with self.reading() as tables:
             for _, text, test in _until(tables, "champions", generation)[-1:]:
                 record = ChampionRecord.model_validate_json(text)
@@ -186,14 +186,14 @@ class RunFile:
         return replace(agent, test=test)
 
     def agent(self, genome: Genome, generation: int) -> Agent:
-        """A genome under the scaling and the rules of a generation."""
+        """Return a genome as an agent, with the input scaling and the rules of a generation."""
         experiment = self.experiment_at(generation)
         origin = origin_of(genome, generation, experiment, self.meta()["name"])
         network = self._network(genome, generation)
         return Agent(experiment.task, self.spec_at(generation), network, origin)
 
     def agent_of_row(self, row: np.void, genome: Genome | None = None) -> Agent:
-        """The genome of a GENOME_ROW row, with its first training episode."""
+        """Return the genome of a GENOME_ROW as an agent, with its first training episode."""
         agent = self.agent(genome or self._stored(int(row["genome"])), int(row["generation"]))
         seed, limit, score = row[["first_seed", "first_limit", "first_score"]].item()
         if not agent.task.can_play:
@@ -223,7 +223,7 @@ class RunFile:
 
 
 def _span(tables: Tables, table: str, first: int, last: int) -> Iterator[Row]:
-    """The rows of a table that has one for every generation."""
+    """Yield a table's rows for generations `first` to `last`. Raise Damage if one is missing."""
     last = min(last, tables.read_manifest("generations") - 1)
     expected = iter(range(first, last + 1))
     for row in tables.rows(table, "generation BETWEEN ? AND ?", first, last):

@@ -1,4 +1,4 @@
-"""The tables of a run file, and how each thing is laid out in them. See docs/formats.md."""
+"""This module defines a run file's tables, and converts rows. See docs/formats.md."""
 
 import json
 from collections.abc import Mapping
@@ -69,13 +69,13 @@ def spec_row(generation: int, spec: Spec) -> Row:
 
 
 def champion_row(record: ChampionRecord, test: Estimate | None = None) -> Row:
-    """`test` is one that was made later, only to report."""
+    """Return a champion's row. `test` is a score that was measured later, only to be reported."""
     text = layouts.json_of(record, layouts.CHAMPION_RECORD_FIELDS)
     return record.scored, text, test.model_dump_json() if test else None
 
 
 def record_row(record: GenerationRecord) -> Row:
-    """Its edits and its champion have tables of their own."""
+    """Return a generation's row, without its edits and champion, which have their own tables."""
     events = [{"kind": event.kind, **vars(event)} for event in record.events]
     return (
         record.generation,

@@ -1,4 +1,4 @@
-"""Writes a run to its file as it goes, never more than a moment behind."""
+"""This module writes a run to its file as it goes, never more than a moment behind."""
 
 import threading
 from collections import defaultdict
@@ -28,7 +28,7 @@ CHECKPOINT_EVERY = 50
 
 
 class RunWriter:
-    """Rows wait in memory until a timer saves them in one transaction; a failed save loses none.
+    """A writer queues a run's rows, and saves them on a timer. A failed save loses no rows.
 
     What is added while `batch_lock` is held is saved together.
     """
@@ -80,7 +80,7 @@ class RunWriter:
             self._queue("meta", row)
 
     def add_stop_reason(self, stop_reason: str | None) -> None:
-        """None marks the run as open, and this program as its writer."""
+        """Store why the run stopped. None marks it as open, with this program as its writer."""
         self.add_meta(stop_reason=stop_reason, writer=None if stop_reason else this_program())
 
     def save(self) -> None:
@@ -102,7 +102,7 @@ class RunWriter:
             self.failure = None
 
     def close(self, stop_reason: str) -> None:
-        """Save all and let go. If saving fails, it can be called again."""
+        """Save a last checkpoint and release the file. If saving fails, call this again."""
         with self.batch_lock:
             self._checkpoint()
             self.add_stop_reason(stop_reason)
@@ -119,7 +119,7 @@ class RunWriter:
             return
         generation, population, search = self._uncheckpointed
         self._queue("checkpoints", (generation, pack_state(search)))
-        # Any of the living may yet father a champion.
+        # Any living genome may yet be the parent of a champion.
         self._add_ancestors(np.arange(len(population.members)))
         self.lineage.restart()
         living = population.members["id"].tolist() + population.parents[:, 0].tolist()

@@ -1,4 +1,4 @@
-"""A study's file: its arms, and each trial that has ended."""
+"""A study's file holds its arms, which are the variants to compare, and each ended trial."""
 
 import json
 import zlib
@@ -40,7 +40,7 @@ STUDY = Format(
 
 
 class Arm(NamedTuple):
-    """Trial n runs the experiment with its seed plus n. `spec` is its task as the study began."""
+    """An arm is one variant in a study. Its trial n runs the experiment with its seed plus n."""
 
     name: str
     experiment: Experiment
@@ -70,7 +70,7 @@ class FailedTrial(NamedTuple):
 
 
 class StudyFile:
-    """It is written as trials end, so a stopped study can be reopened and continued."""
+    """A study's file. Each trial is saved as it ends, so a stopped study can be continued."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()

@@ -1,4 +1,4 @@
-"""The tables of an open SQLite file. Every row that is read from them is checked.
+"""This module reads and writes the tables of an open SQLite file, and checks every row it reads.
 
 Each row begins with a checksum of the rest. The `manifest` table holds the file's id, and counts
 the rows of the tables that are read whole, so that a lost row is noticed too.
@@ -18,12 +18,12 @@ MANIFEST = "key TEXT PRIMARY KEY, value"
 
 
 class Damage(Exception):
-    """A check has failed. Whoever opened the file adds its name."""
+    """A file's content has failed a check. The code that opened the file adds its name."""
 
 
 @dataclass(frozen=True)
 class Migration:
-    """The step from one version of a format to the next.
+    """A migration turns one version of a SQLite format into the next.
 
     It has a query for each table that changes, which gives that table's new rows. In a query,
     `$name` stands for the older version's table, without its checksums.
@@ -48,7 +48,7 @@ class Schema:
 
 
 class Tables:
-    """Rows go in and come out without their checksums."""
+    """The tables of an open file. Checksums are added on writing, and verified on reading."""
 
     def __init__(self, schema: Schema, connection: sqlite3.Connection) -> None:
         self._schema = schema
@@ -56,7 +56,7 @@ class Tables:
         self._tables = {"manifest": MANIFEST, **schema.tables}
 
     def rows(self, table: str, where: str = "TRUE", *values: Any) -> Iterator[Row]:
-        """Choose by the key alone. A damaged row might miss any other condition unnoticed."""
+        """Yield verified rows. Filter only by key, or a damaged row might be skipped unnoticed."""
         query = f"SELECT * FROM {table} WHERE {where} ORDER BY 2"
         for stored, *row in self._connection.execute(query, values):
             if stored != checksum(table, *row):
@@ -79,7 +79,7 @@ class Tables:
         self.put("manifest", values.items())
 
     def put(self, table: str, rows: Iterable[Row]) -> None:
-        """Each row takes the place of any with its key."""
+        """Insert rows into a table, replacing any that have the same key."""
         is_counted = table in self._schema.counted
         if is_counted and self._count(table) != self.read_manifest(table):
             raise Damage(f"rows of {table} are missing")
@@ -98,7 +98,7 @@ class Tables:
         self.write_manifest(id=uuid4().hex, **dict.fromkeys(self._schema.counted, 0))
 
     def view_as_today(self, version: int) -> list[str]:
-        """Lay today's tables over an older file's, as views in memory, and return their names."""
+        """Show an older file's tables in the current format, as views. Return the views' names."""
         connection = self._connection
         migrations = self._schema.migrations[version - 1 :]
         functions = {"checksum": checksum, "is_intact": _is_intact}
@@ -178,7 +178,7 @@ def _is_intact(stored: int, table: str, *row: Any) -> bool:
 
 
 def checksum(*values: Any) -> int:
-    """The CRC-32 of a table's name and a row: blobs as they are, the rest as Python writes it."""
+    """Return the CRC-32 of a table's name and a row, over blobs' bytes and other values' repr."""
     total = 0
     for value in values:
         total = zlib.crc32(value if isinstance(value, bytes) else ascii(value).encode(), total)

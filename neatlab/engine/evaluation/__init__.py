@@ -1,1 +1,1 @@
-"""Scoring networks: training, validation, testing, input scaling and ablation."""
+"""This package scores networks: in training, in validation, in tests and after ablation."""

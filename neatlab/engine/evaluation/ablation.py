@@ -1,4 +1,4 @@
-"""Changes to a copy of a network: one part at a time, or all that makes no difference."""
+"""Ablation removes parts from a copy of a network, and measures how its score changes."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -35,7 +35,10 @@ class Comparison(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        """It holds if, at two standard errors, no loss is seen and a large one is ruled out."""
+        """Say whether the changed copy keeps the original's score, at two standard errors.
+
+        The score holds if no loss is seen and one above TOLERATED_LOSS is ruled out.
+        """
         change = self.change
         doubt = 2 * np.nan_to_num(change.error)
         if change.mean + doubt < 0:
@@ -46,9 +49,9 @@ class Comparison(NamedTuple):
 
 
 def episodes_needed(scores: np.ndarray) -> int:
-    """How many episodes make the tolerated loss five standard errors of a comparison.
+    """Return how many episodes a comparison needs to see TOLERATED_LOSS at five standard errors.
 
-    `scores` are a sample of the network's own.
+    `scores` is a sample of the original network's scores.
     """
     with np.errstate(all="ignore"):
         count = 2 * (5 * scores.std() / (TOLERATED_LOSS * scores.mean())) ** 2
@@ -63,7 +66,7 @@ def with_connections(network: Network, which: np.ndarray | int, **fields: object
 
 
 def carriers(network: Network, key: int) -> np.ndarray:
-    """The connections that switch a node off: those that leave it, and an output's inputs."""
+    """Return the connections to disable to remove a node: outgoing, and incoming for an output."""
     links = network.connections
     is_output = 0 <= key - network.inputs < network.outputs
     return np.flatnonzero((links["source"] == key) | ((links["target"] == key) & is_output))
@@ -72,12 +75,11 @@ def carriers(network: Network, key: int) -> np.ndarray:
 def simplify(
     network: Network, choosing: Scorer, confirming: Scorer, report: Callable[[float], None]
 ) -> Network:
-    """Drop connections, the weakest first, while the mean score stays within one standard error
-    of the original's.
+    """Drop the weakest connections while the score stays within a standard error of the original.
 
-    So many choices fit the luck of the `choosing` seeds. The later ones are therefore taken back,
-    by bisection, until the `confirming` seeds show no loss. The result is fitted to both sets,
-    and only a `Comparison` on other seeds can say how good it is.
+    So many choices overfit the `choosing` seeds. The later ones are therefore taken back, by
+    bisection, until the `confirming` seeds show no loss. The result is fitted to both sets, and
+    only a `Comparison` on other seeds can say how good it is.
     """
     network = pruned(network)
 
@@ -108,7 +110,7 @@ def simplify(
 
 
 def _shows_no_loss(comparison: Comparison) -> bool:
-    """Stricter than the verdict alone, so that what passes here is likely to hold on new seeds."""
+    """Return whether the copy scores as well, by a strict test that is likely to pass again."""
     change = comparison.change
     is_level = change.mean >= -np.nan_to_num(change.error)
     return bool(is_level) and comparison.verdict is Verdict.HOLDS

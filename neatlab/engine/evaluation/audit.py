@@ -1,4 +1,4 @@
-"""Decides whether episodes that are cut short rank genomes as full episodes do."""
+"""An audit checks whether shortened episodes rank genomes as full episodes do."""
 
 import numpy as np
 
@@ -9,9 +9,10 @@ LEAST_AGREEMENT = 0.3
 
 
 def do_short_episodes_mislead(short: np.ndarray, full: np.ndarray, is_cut: np.ndarray) -> bool:
-    """Compare each genome's fitness in short and in full episodes, from the same starts.
+    """Return whether fitness in short episodes ranks genomes unlike fitness in full ones.
 
-    `is_cut` says which genomes were still playing at the short episodes' limit.
+    Both are from the same starts. `is_cut` says which genomes were still playing at the short
+    limit.
     """
     short, full = _comparable(short), _comparable(full)
     if full.min() == full.max():
@@ -24,7 +25,7 @@ def do_short_episodes_mislead(short: np.ndarray, full: np.ndarray, is_cut: np.nd
 
 
 def _agreement(short: np.ndarray, full: np.ndarray) -> float:
-    """Return the share of the gain from selecting by full episodes that short ones give too.
+    """Return how much of the gain from selecting by full episodes the short episodes give too.
 
     The gain is the covariance of the full fitness with the ranks that are selected by. The share
     is 1 if both rank alike, about 0 if short episodes say nothing, and negative if they mislead.
@@ -34,6 +35,6 @@ def _agreement(short: np.ndarray, full: np.ndarray) -> float:
 
 
 def _comparable(fitness: np.ndarray) -> np.ndarray:
-    """Return finite values in the same order, with NaN among the worst."""
+    """Return the fitness as finite values in the same order, with NaN among the worst."""
     worst = fitness[np.isfinite(fitness)].min(initial=0)
     return np.nan_to_num(fitness, nan=worst, neginf=worst).clip(-LARGEST, LARGEST)

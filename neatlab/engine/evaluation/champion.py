@@ -1,4 +1,4 @@
-"""The champion of a run, and the record of its scores."""
+"""A run's champion is its best network so far, kept with a record of its scores."""
 
 import math
 from dataclasses import dataclass
@@ -14,9 +14,9 @@ from neatlab.tasks.task import Spec
 
 
 class ChampionRecord(Scored):
-    """A champion's scores.
+    """A record of a champion's validation scores, and of its test score if it has one.
 
-    `crowned` is the generation in which it became the champion. `scored` is the one in which these
+    `promoted` is the generation in which it became the champion. `scored` is the one in which these
     scores were measured: a later one, if the task's rules have changed or it has played more
     validation episodes since. A run's file keeps the record under that generation.
     """
@@ -27,7 +27,7 @@ class ChampionRecord(Scored):
     seeds: list[int]  # the validation episodes, which its challengers must play too
     scores: list[Score]
     fitness: Score
-    test: Estimate | None = None  # made only if it may have solved the task
+    test: Estimate | None = None  # only a champion that may have solved the task is tested
 
     @property
     def score(self) -> float:
@@ -45,7 +45,7 @@ class Incumbent:
         return type(self)(self.record.with_changes(**changes), self.network)
 
     def with_endless_episode(self, seed: int, generation: int) -> Self:
-        """With no score, since its episode on this seed did not end."""
+        """Return the champion with a score of NaN, because its episode on `seed` never ended."""
         return self.amended(seeds=[seed], scores=[math.nan], scored=generation, test=None)
 
     def has_solved(self, spec: Spec, settings: EpisodeSettings) -> bool:
@@ -60,7 +60,10 @@ def rank_of(score: float) -> float:
 
 
 def same_scores(ours: np.ndarray, theirs: np.ndarray) -> bool:
-    """Compare up to rounding. A file keeps no difference between NaN and minus infinity."""
+    """Return whether two arrays of scores are equal, up to rounding.
+
+    NaN equals minus infinity here, because a file does not tell them apart.
+    """
     pairs = zip(ours.tolist(), theirs.tolist(), strict=True)
     return all(math.isclose(rank_of(first), rank_of(second)) for first, second in pairs)
 

@@ -1,4 +1,4 @@
-"""Plays networks on a run's task, and counts the steps that this costs."""
+"""The evaluator plays networks on a run's task, and counts the steps that this costs."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -17,12 +17,12 @@ MOST_SUMS_AT_ONCE = 1_000_000  # episodes times inputs, at 64 bytes each
 
 
 class RandomnessDetected(Exception):
-    """A task that was taken for exact has drawn from a generator, or has given another score."""
+    """A task that seemed deterministic has drawn a random number, or has given another score."""
 
 
 @dataclass
 class Evaluator:
-    """Plays one generation's episodes, counts their steps, and sums the training observations."""
+    """An evaluator plays a generation's episodes, counts their steps and sums what they observe."""
 
     task: Task[Any]
     spec: Spec
@@ -35,28 +35,28 @@ class Evaluator:
     def play(
         self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray, limit: int
     ) -> np.ndarray:
-        """A RESULT for each network (row) and seed (column)."""
+        """Play each network (row) on each seed (column), and return a table of RESULT."""
         return self._play(compiled, networks, seeds, limit, observes=False)[0]
 
     def play_training(
         self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray, limit: int
     ) -> tuple[np.ndarray, np.ndarray]:
-        """As `play`, with the behaviour of each episode too. What they observe is summed."""
+        """Play training episodes and sum their observations. Return results and behaviours."""
         return self._play(compiled, networks, seeds, limit, observes=True)
 
     def play_in_full(
         self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Play one full episode for each pair of a network and a seed."""
+        """Play each network on its own seed, at full length. Return results and behaviours."""
         played = self._play(compiled, networks, seeds[:, None], self.spec.step_limit, False)
         return played[0][:, 0], played[1][:, 0]
 
     def scores(self, network: Network, seeds: np.ndarray) -> np.ndarray:
-        """One network's scores in full-length episodes."""
+        """Return a network's score in a full-length episode on each seed."""
         return self.play(network.compiled, np.arange(1), seeds, self.spec.step_limit)["score"][0]
 
     def scores_together(self, first: Network, second: Network, seeds: np.ndarray) -> np.ndarray:
-        """A row of scores for each of two networks that share each episode."""
+        """Play two networks together in each episode, and return a row of scores for each."""
         both = first, second.rescaled(first.scaling)
         compiled = compile_networks(
             Graphs.of([(each.nodes, each.connections) for each in both]), first.scaling
@@ -89,7 +89,7 @@ class Evaluator:
         return results.reshape(shape), behaviours.reshape(*shape, len(self.spec.measures))
 
     def _batches(self, networks: int, seeds: int) -> list[slice] | list[np.ndarray]:
-        """Places among the episodes, so few at once that what they observe takes little memory."""
+        """Split the episodes into batches whose observations take little memory."""
         count = networks * seeds
         most = MOST_SUMS_AT_ONCE // len(self.spec.inputs)
         if not self.task.plays_together or count <= most:

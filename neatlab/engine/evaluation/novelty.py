@@ -1,4 +1,4 @@
-"""Novelty search (Lehman and Stanley, 2011): selection by behaving unlike those before.
+"""Novelty search (Lehman and Stanley, 2011) selects genomes that behave unlike earlier ones.
 
 It changes only the fitness that an algorithm is told, and so works under any of them.
 """
@@ -53,7 +53,7 @@ class NoveltySettings(Section, name="novelty", title="Novelty"):
 
 
 def check_finite(results: Results, measures: Measures) -> None:
-    """Refuse a behaviour that is not finite, unless its member has no fitness either."""
+    """Raise a TaskError if a genome has a fitness, but a behaviour that is not finite."""
     is_scored = has_fitness(results.evaluations)
     for _, measure in np.argwhere(~np.isfinite(results.behaviours) & is_scored[:, None])[:1]:
         raise TaskError(
@@ -65,7 +65,7 @@ def check_finite(results: Results, measures: Measures) -> None:
 def novelty_of(
     behaviours: np.ndarray, archive: np.ndarray, measures: Measures, neighbours: int
 ) -> np.ndarray:
-    """Return each behaviour's mean distance to its nearest others. A measure's range counts 1."""
+    """Return each behaviour's mean distance to its nearest neighbours, in units of the ranges."""
     from scipy.spatial import KDTree  # slow to import, and few runs need it
 
     known = np.concatenate([behaviours, archive]) if len(archive) else behaviours
@@ -81,7 +81,7 @@ def novelty_of(
 def admitted(
     archive: np.ndarray, results: Results, generation: int, settings: NoveltySettings
 ) -> np.ndarray:
-    """Return the archive after a generation. Members enter at even steps, whatever they scored."""
+    """Return the novelty archive with some new behaviours added, whatever they scored."""
     behaviours = results.behaviours
     size = len(behaviours)
     count = min(settings.admitted, size)

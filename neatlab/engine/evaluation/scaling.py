@@ -1,4 +1,4 @@
-"""Scales the networks' inputs by all that training has observed before their generation."""
+"""A network's inputs are scaled by statistics of all that earlier generations observed."""
 
 from typing import NamedTuple, Self
 
@@ -10,7 +10,7 @@ from neatlab.tasks.observed import SAMPLES, SUMS, without_samples
 SMALLEST_SPREAD = 1e-6
 OUTLYING = 10  # an input has outliers if its standard deviation is so many typical deviations
 DEVIATIONS_PER_MAD = 1.4826  # for a normal distribution
-MOST_SAMPLED_EPISODES = 32  # of a generation
+MOST_SAMPLED_EPISODES = 32  # in each generation
 _SUMMED = "count", "total", "sizes", "squares"
 
 # What a run knows of one input. The last four fields are kept for robust scaling only.
@@ -19,14 +19,14 @@ INPUT_STATISTICS = np.dtype(
         *((name, "<f8") for name in _SUMMED),
         ("median", "<f8"),
         ("deviation", "<f8"),  # how far a typical value lies from the median
-        ("generations", "<i4"),  # those two rest on so many
+        ("generations", "<i4"),  # how many generations the median and the deviation rest on
         ("has_outliers", "?"),
     ]
 )
 
 
 class Observations(NamedTuple):
-    """What a generation's training episodes have observed so far."""
+    """The sums and samples of the inputs that a generation's training episodes have seen so far."""
 
     sums: np.ndarray  # (inputs, 4): the first four fields of SUMS, over all episodes
     sampled: np.ndarray  # (episodes, inputs): the SUMS of the first episodes
@@ -36,7 +36,7 @@ class Observations(NamedTuple):
         return cls(np.zeros((inputs, len(_SUMMED))), np.zeros((0, inputs), SUMS))
 
     def with_episodes(self, episodes: np.ndarray) -> Self:
-        """Add a row of SUMS for each episode, in order, so that it never matters who played."""
+        """Add each episode's row of SUMS, in order, so that the number of workers cannot matter."""
         sums = without_samples(episodes)
         room = MOST_SAMPLED_EPISODES - len(self.sampled)
         sampled = np.concatenate([self.sampled, episodes[:room]])
@@ -44,7 +44,7 @@ class Observations(NamedTuple):
 
 
 def updated_statistics(before: np.ndarray, observed: Observations, method: str) -> np.ndarray:
-    """Return each input's INPUT_STATISTICS after a generation."""
+    """Add a generation's observations to each input's INPUT_STATISTICS, and return the result."""
     statistics = before.copy()
     for column, name in enumerate(_SUMMED):
         statistics[name] += observed.sums[:, column]
@@ -56,7 +56,7 @@ def updated_statistics(before: np.ndarray, observed: Observations, method: str) 
 
 
 def scaling_of(statistics: np.ndarray, method: str) -> np.ndarray:
-    """Return each input's SCALING. An input that has not varied yet keeps its own scale."""
+    """Return each input's offset and spread, as SCALING. A constant input gets a spread of 1."""
     scaling = unscaled(len(statistics))
     if method == "none":
         return scaling
@@ -79,7 +79,7 @@ def _standard_deviation(statistics: np.ndarray) -> np.ndarray:
 
 
 def _follow_samples(statistics: np.ndarray, sampled: np.ndarray) -> None:
-    """Move the median and the deviation towards those of one generation's samples.
+    """Move each input's running median and deviation towards those of a generation's samples.
 
     They are running means, in which no generation counts as more than one deviation off. Samples
     at the median are left out of the deviation, or an input that is mostly zero would have none.

@@ -1,4 +1,4 @@
-"""A mean score with its standard error."""
+"""These functions average, rank and format scores, which may be infinite or NaN."""
 
 import math
 import statistics
@@ -17,7 +17,7 @@ def comparable(scores: np.ndarray) -> np.ndarray:
 
 
 def mean_score(scores: Sequence[float]) -> float:
-    """Exact, so that equal scores tie in any order, and a constant score is its own mean."""
+    """Return the exact mean, so that order never matters and a constant is its own mean."""
     if len(scores) == 1 or not all(map(math.isfinite, scores)):
         return sum(scores) / len(scores)
     return float(statistics.mean(scores))
@@ -57,13 +57,13 @@ class Estimate(Scored):
 
 
 def figure(value: float) -> str:
-    """Three significant digits or more, and never an exponent."""
+    """Format a number with at least three significant digits, and never with an exponent."""
     is_ordinary = math.isfinite(value) and abs(value) >= 1e-8
     decimals = max(2 - math.floor(math.log10(abs(value))), 0) if is_ordinary else 2
     return f"{value:,.{decimals}f}"
 
 
 def _with_error(mean: float, error: float) -> str:
-    """With enough decimals to show the error, however small the task's unit."""
+    """Format "mean ± error", with enough decimals to show the error however small it is."""
     decimals = 1 if error >= 0.1 else min(1 - math.floor(math.log10(error)), 8)
     return f"{mean:,.{decimals}f} ± {error:,.{decimals}f}"

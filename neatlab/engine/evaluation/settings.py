@@ -1,4 +1,4 @@
-"""How training and validation episodes are dealt out."""
+"""These settings decide the number, length and starts of training and validation episodes."""
 
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -40,8 +40,8 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
         "Lengthen training episodes while the best genomes last to their end, and double them "
         "when those are tied.", beside=True)
     heats: int = setting(
-        0, "Extra heats",
-        "After the training episodes, the best genomes play more in a further heat, and so on, "
+        0, "Extra rounds",
+        "After the training episodes, the best genomes play more in a further round, and so on, "
         "this many times. It tells the good from the lucky at little cost.",
         0, 5, effect=Effect.FITNESS)
     validation: int = setting(
@@ -77,10 +77,10 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
         "The seed of the first fixed training episode; the others count up from it. auto derives "
         "them from the run's seed.", 0, 10**9, effect=Effect.FITNESS, words=("auto",), hidden=True)
     advancing: float = setting(
-        0.25, "Share advancing", "The share of a heat's genomes that goes on to the next.",
+        0.25, "Share advancing", "The share of a round's genomes that goes on to the next.",
         0.01, 1, effect=Effect.FITNESS, hidden=True)
     heat_growth: float = setting(
-        2.0, "Heat growth", "Each heat has this many times the episodes of the one before.", 1, 4,
+        2.0, "Round growth", "Each round has this many times the episodes of the one before.", 1, 4,
         effect=Effect.FITNESS, hidden=True)
     first_limit: int = setting(
         0, "First step limit",

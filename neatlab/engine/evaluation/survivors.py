@@ -1,4 +1,4 @@
-"""Keeps a search from settling for giving up at once.
+"""This module keeps a search from settling on genomes that end their episodes at once.
 
 Where every step costs something, the first genomes may do best by ending their episodes at once.
 Selection then breeds out the very survivors from which anything better would have to come.
@@ -17,14 +17,14 @@ MARGIN = 0.25  # a score within this share of that for giving up is no progress
 
 
 class GivingUp(NamedTuple):
-    """What giving up scores, and for how many generations in a row it has been the fittest."""
+    """The score for ending an episode at once, and how many generations it has been the best."""
 
     score: float | None = None  # None if no member of the first generation gave up
     streak: int = 0
 
     @classmethod
     def first_seen(cls, results: Results, step_limit: int) -> Self:
-        """Take the best score among the members of a first generation that ended at once."""
+        """Record the best score among generation 0's genomes that ended an episode at once."""
         scores = results.evaluations["score"][_end_at_once(results, step_limit)]
         scores = scores[np.isfinite(scores)]
         return cls(float(scores.max())) if len(scores) else cls()
@@ -34,7 +34,7 @@ class GivingUp(NamedTuple):
         return self.streak >= PATIENCE
 
     def after(self, results: Results, step_limit: int) -> Self:
-        """Count one more generation. Once giving up has prevailed, that is never forgotten."""
+        """Extend the streak if the fittest genome gave up. A streak of PATIENCE is never reset."""
         if self.score is None:
             return self
         fittest = results.fittest_first[0]
@@ -43,7 +43,7 @@ class GivingUp(NamedTuple):
         return self._replace(streak=self.streak + 1 if gave_up or self.has_prevailed else 0)
 
     def survivors_first(self, results: Results) -> np.ndarray:
-        """Return a selection fitness in which members that gave up come last, by their steps."""
+        """Return a selection fitness that puts genomes that gave up last, by their steps."""
         assert self.score is not None
         most = self.score + MARGIN * abs(self.score)
         lengths = results.lengths

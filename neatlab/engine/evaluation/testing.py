@@ -1,4 +1,4 @@
-"""Test episodes: fresh and full-length, they give the score that is reported."""
+"""A test plays fresh, full-length episodes, and gives the score that is reported to the user."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -40,10 +40,10 @@ def play_test(
     seeds: np.ndarray,
     report: Callable[[float], None] | None = None,
 ) -> TestResult:
-    """Play a network on these seeds. An exact task's result has only one of them.
+    """Test a network on these seeds. On a deterministic task, return only one seed's score.
 
-    If only the check has found the task to be exact, the first hundred seeds must all give one
-    score to confirm that.
+    If only a short check has found the task deterministic, the first hundred seeds must all give
+    the same score to confirm that.
     """
     proof = min(len(seeds), TEST_EPISODES) if spec.probe_digest else 1
     is_exact = spec.is_exact and (proof > 1 or not spec.probe_digest)
@@ -63,7 +63,7 @@ def play_test(
 
 
 def check_saved_task(executor: Executor, task: Task[Any], saved: Spec, network: Network) -> Spec:
-    """The task as it is now, which a saved network must still fit."""
+    """Describe a saved network's task as it is now, and refuse if the network no longer fits it."""
     require_code(task, saved)
     spec = executor.check(task)
     check_network_fits(network, spec)
@@ -71,7 +71,7 @@ def check_saved_task(executor: Executor, task: Task[Any], saved: Spec, network: 
 
 
 def require_code(task: Task[Any], saved: Spec) -> None:
-    """Without the user's code, its id might name another environment."""
+    """Refuse a user's task whose code is not loaded, as its id might name another task."""
     if saved.code_digest and task.code is None:
         raise missing(f'the code of "{saved.title}"')
 

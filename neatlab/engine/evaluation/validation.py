@@ -1,4 +1,4 @@
-"""Validation episodes compare a challenger with the champion, and a test may solve the task."""
+"""Validation compares a challenger with the champion. A test decides if the task is solved."""
 
 import math
 from collections.abc import Iterator
@@ -37,9 +37,10 @@ def first_seeds(evaluator: Evaluator) -> np.ndarray:
 
 
 def play_match(evaluator: Evaluator, challenger: Network, champion: Incumbent) -> Challenge:
-    """Play the champion's seeds in rounds that double, until the challenger is clearly behind.
+    """Play a challenger on the champion's seeds, in rounds that double, unless it falls behind.
 
-    Networks that play together meet in each episode. Otherwise the champion's scores stand.
+    In a multi-agent game the two meet in each episode. Otherwise the champion's stored scores
+    count.
     """
     seeds, recorded = np.array(champion.record.seeds), np.array(champion.record.scores)
     ours = np.zeros(len(seeds))
@@ -89,7 +90,7 @@ def validate_further(
 
 
 def score_again(evaluator: Evaluator, champion: Incumbent, generation: int) -> Incumbent:
-    """Measure the champion's validation scores anew, after the rules have changed."""
+    """Play the champion's validation episodes again, after the task's rules have changed."""
     seeds = first_seeds(evaluator)
     with endless_episode_of(NOBODY):
         scores = evaluator.scores(champion.network, seeds).tolist()
@@ -99,7 +100,7 @@ def score_again(evaluator: Evaluator, champion: Incumbent, generation: int) -> I
 def test_if_promising(
     evaluator: Evaluator, champion: Incumbent, was_solved: bool
 ) -> tuple[Incumbent, bool]:
-    """Test a newly scored champion if it may solve the task. Return it, and whether it does.
+    """Test a champion that may solve the task. Return the champion, and whether it passed.
 
     The test's episodes then become the validation episodes. Otherwise a champion that had been
     lucky on the first few would fail its test, and yet be hard to beat. If the run was solved
@@ -132,9 +133,9 @@ def test_if_promising(
 
 @contextmanager
 def endless_episode_of(member: int) -> Iterator[None]:
-    """Make an EndlessEpisode name the member that played it, and not its place in a match.
+    """Make an EndlessEpisode from a match name the genome by its index in the population.
 
-    Place 0 is `member`. Place 1 is the standing champion, which is no member, and so NOBODY.
+    Player 0 is `member`. Player 1 is the champion, which is not in the population, and so NOBODY.
     """
     try:
         yield
@@ -144,9 +145,9 @@ def endless_episode_of(member: int) -> Iterator[None]:
 
 
 def _test_exact(evaluator: Evaluator, champion: Incumbent) -> tuple[Incumbent, bool]:
-    """Take the champion's one score as its test score.
+    """Take the champion's one score on a deterministic task as its test score.
 
-    A task that only the check has found to be exact must confirm that before it counts as solved.
+    If only a short check found the task deterministic, fresh seeds must confirm a solution.
     """
     record = champion.record
     exact = Estimate.of(np.array(record.scores), is_exact=True)
@@ -163,7 +164,7 @@ def _test_exact(evaluator: Evaluator, champion: Incumbent) -> tuple[Incumbent, b
 def _play_test(
     evaluator: Evaluator, network: Network, seeds: np.ndarray, threshold: float
 ) -> np.ndarray:
-    """Return the test's scores. Under a validation share, it ends once it is on course to fail."""
+    """Return a test's scores. If validation has a budget, stop once the test is set to fail."""
     if evaluator.settings.validation_share == 1:
         return evaluator.scores(network, seeds)
     scores = np.zeros(0)

@@ -1,1 +1,1 @@
-"""What a run leaves behind: a record of each generation, and a summary of the whole."""
+"""A run's history is a record of each generation, and a summary of the whole run."""

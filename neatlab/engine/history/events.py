@@ -1,4 +1,4 @@
-"""What the run itself notes in a generation's record. Algorithms add events of their own."""
+"""The engine notes these events in a generation's record. Algorithms add events of their own."""
 
 from typing import Any, ClassVar
 
@@ -6,7 +6,7 @@ from neatlab.algorithms.event import Event
 
 
 class EditSkipped(Event, kind="skipped"):
-    """`scheduled` is its place in the schedule, if any, and `kept` the values that stay."""
+    """An edit to the settings could not be made, so the values in `kept` stay in force."""
 
     is_notice: ClassVar[bool] = True
 
@@ -19,7 +19,7 @@ class EditSkipped(Event, kind="skipped"):
 
 
 class TaskChanged(Event, kind="task changed"):
-    """It counts as an edit of the rules."""
+    """The task's code or data changed during the run, which counts as an edit of its rules."""
 
     change: str
 
@@ -28,7 +28,7 @@ class TaskChanged(Event, kind="task changed"):
 
 
 class NeverBeaten(Event, kind="never beaten"):
-    """The generation was cut off, and has no fitness."""
+    """A network's episode never ended, so the generation was cut off and has no fitness."""
 
     explanation: str
 

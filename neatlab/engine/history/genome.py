@@ -1,4 +1,4 @@
-"""One genome, apart from its population."""
+"""A `Genome` is a single genome, taken out of its population's arrays."""
 
 from dataclasses import dataclass
 from typing import Self

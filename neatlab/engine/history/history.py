@@ -1,4 +1,4 @@
-"""A run's records as columns, for plots, tables and reports."""
+"""A history holds a run's records as columns, for plots, tables and reports."""
 
 import math
 from array import array
@@ -13,7 +13,7 @@ from neatlab.engine.history.records import GENOME_ROW, Edit, GenerationRecord
 
 
 class History:
-    """Each statistic by generation, with the run's edits, events and featured genomes.
+    """A history holds each statistic by generation, and a run's edits, events and best genomes.
 
     The records themselves are not kept, so it grows by only a few numbers a generation.
     """
@@ -22,7 +22,7 @@ class History:
         self.last: GenerationRecord | None = None
         self.edits: list[tuple[int, Edit]] = []
         self.events: list[tuple[int, Event]] = []
-        self.crownings: list[int] = []  # the generations with a new or newly scored champion
+        self.crownings: list[int] = []  # those with a new or newly scored champion
         self.champion: ChampionRecord | None = None
         self._series: dict[str, array[float]] = {}
         self._featured = np.zeros(64, GENOME_ROW)
@@ -62,7 +62,7 @@ class History:
         return sorted(self._series)
 
     def series(self, name: str) -> np.ndarray:
-        """A statistic by generation; NaN where it has no value."""
+        """Return a statistic's value in each generation, or NaN where it has none."""
         return np.array(self._series[name]) if name in self._series else np.full(len(self), np.nan)
 
     def value(self, name: str, generation: int) -> float:
@@ -70,12 +70,12 @@ class History:
 
     @property
     def featured(self) -> np.ndarray:
-        """The GENOME_ROW rows of all generations, in order."""
+        """Return the GENOME_ROW of each genome that the run lists, by generation."""
         return self._featured[: self._featured_start[-1]]
 
     @property
     def featured_start(self) -> np.ndarray:
-        """Where each generation's rows begin in `featured`, and then where they end."""
+        """Return where each generation's rows begin in `featured`, and then the number of rows."""
         return np.array(self._featured_start)
 
     def featured_at(self, generation: int) -> np.ndarray:

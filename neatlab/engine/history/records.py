@@ -1,4 +1,4 @@
-"""The record of a finished generation, which plots, tables and the log show."""
+"""Each finished generation leaves a record, which plots, tables and the log show."""
 
 import math
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ GENOME_ROW = np.dtype(
 
 
 class Edit(NamedTuple):
-    """`scheduled` is the place in the experiment's schedule that it came from, if any."""
+    """A change to one setting. `scheduled` is its index in the schedule, if it has one."""
 
     key: str
     old: Any
@@ -42,7 +42,7 @@ class Edit(NamedTuple):
 
 @dataclass(frozen=True)
 class GenerationRecord:
-    """What plots, tables and the log show of a generation. The window reads it from its thread.
+    """A record holds what plots, tables and the log show of a generation. Any thread may read it.
 
     `champion` is given only when it, or its score, is new. The statistics `evaluations`,
     `env_steps` and `seconds` are totals for the run so far.
@@ -61,7 +61,7 @@ class GenerationRecord:
 def genome_rows(
     population: Population, evaluations: np.ndarray, generation: int, outputs: int
 ) -> np.ndarray:
-    """A GENOME_ROW row for every member."""
+    """Return a GENOME_ROW for each member of the population."""
     rows = np.zeros(len(evaluations), GENOME_ROW)
     rows["generation"] = generation
     rows["genome"] = population.members["id"]
@@ -76,7 +76,7 @@ def genome_rows(
 
 
 def featured_rows(rows: np.ndarray, featured: list[Featured]) -> np.ndarray:
-    """The fittest member is among them, also where selection went by something else."""
+    """Return the rows of the genomes that the algorithm features, and of the fittest genome."""
     fittest = int(rows["rank"].argmin())
     if all(each.member != fittest for each in featured):
         featured = [Featured(fittest, 0), *featured]
@@ -87,7 +87,7 @@ def featured_rows(rows: np.ndarray, featured: list[Featured]) -> np.ndarray:
 
 
 def population_statistics(rows: np.ndarray) -> dict[str, float]:
-    """Members without a fitness are counted. The mean and its spread leave out infinity too."""
+    """Return a generation's statistics of size and fitness. The mean uses finite fitness only."""
     size = len(rows)
     best = rows[rows["rank"].argmin()]
     fitness = rows["fitness"][np.isfinite(rows["fitness"])].clip(-1e100, 1e100)

@@ -1,4 +1,4 @@
-"""The family tree of a run's species: which split from which, and when and why each ended."""
+"""A run's species form a family tree: which split from which, and when and why each ended."""
 
 from array import array
 from collections.abc import Iterable
@@ -13,19 +13,19 @@ from neatlab.engine.history.history import History
 
 @dataclass
 class Branch:
-    """One species. `parent` is NOBODY for one of the first, and None where it is not known yet."""
+    """A species in the family tree. Its `parent` is NOBODY in generation 0, and None if unknown."""
 
     species: int
     born: int
     parent: int | None
     sizes: "array[int]" = field(default_factory=lambda: array("i"))  # in each generation it lived
-    genomes: int = 0  # their sum
-    last: int = 0  # the last of those generations
-    cause: str = ""  # of its end
+    genomes: int = 0  # the sum of its sizes
+    last: int = 0  # the last generation in which it lived
+    cause: str = ""  # why it ended
 
 
 class SpeciesTree:
-    """It reads each generation of a history once, so it is cheap to keep up to date."""
+    """The family tree of a run's species. Updating it reads only the history's new generations."""
 
     def __init__(self, history: History) -> None:
         import networkx as nx  # slow to import
@@ -63,11 +63,11 @@ class SpeciesTree:
                     self.graph.add_edge(split.parent, split.species)
 
     def unrecorded(self) -> list[int]:
-        """The generations that founded a species whose parent is not known."""
+        """Return the generations that founded a species whose parent species is not known."""
         return sorted({branch.born for branch in self.branches.values() if branch.parent is None})
 
     def between(self, first: int, last: int) -> list[int]:
-        """The species that lived in any of these generations."""
+        """Return the species that lived in any generation from `first` to `last`."""
         return [
             species
             for species, branch in self.branches.items()
@@ -75,7 +75,7 @@ class SpeciesTree:
         ]
 
     def main_line(self, species: list[int], last: int, most: int) -> list[int]:
-        """Of these species: the `most` largest, those alive in `last`, and their ancestors."""
+        """Return the `most` largest species, those alive in `last`, and the ancestors of both."""
         by_size = sorted(species, key=lambda each: -self.branches[each].genomes)
         living = [each for each in species if self.branches[each].last >= last]
         among = set(species)
@@ -88,7 +88,7 @@ class SpeciesTree:
         return sorted(kept)
 
     def lanes(self, species: list[int], room: int) -> dict[int, int]:
-        """A lane for each species, from 0 up. Past `room` species, lanes are used again."""
+        """Give each species a row in the drawn tree. With more than `room` species, reuse rows."""
         if len(species) > room:
             return self._shared_lanes(species)
         import networkx as nx
@@ -103,7 +103,7 @@ class SpeciesTree:
         return {each: lane for lane, each in enumerate(each for walk in walks for each in walk)}
 
     def _shared_lanes(self, species: list[int]) -> dict[int, int]:
-        """Each takes the free lane that is nearest to its parent's."""
+        """Give each species the free row that is nearest to the row of its parent species."""
         branches = [self.branches[each] for each in sorted(species)]
         span = max(each.last for each in branches) - min(each.born for each in branches)
         gap = 2 + span // 60  # room for the mark of an end, and the next one's number

@@ -1,4 +1,4 @@
-"""What a run came to: the object that `--json` prints, and that a study keeps of each trial."""
+"""A summary is a run's result, which `--json` prints and a study keeps for each trial."""
 
 from typing import Any, Self
 
@@ -22,7 +22,7 @@ STOP_REASONS = {
 
 
 class ChampionSummary(Scored):
-    """`score` is the test score; a run that was stopped has none."""
+    """A champion's scores and size. `score` is the test score, which a stopped run lacks."""
 
     score: Score | None
     score_error: Score | None
@@ -44,7 +44,7 @@ class ChampionSummary(Scored):
 
 
 class Summary(Scored, extra="allow"):
-    """It also has each field that any algorithm declares, which is None for the others."""
+    """The result of a run. An algorithm may add fields, which are None under other algorithms."""
 
     run: str | None
     seed: int

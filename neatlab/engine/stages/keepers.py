@@ -1,4 +1,4 @@
-"""Decides whether a member of the generation takes the champion's place."""
+"""A keeper decides whether a member of the generation takes the champion's place."""
 
 import math
 from collections.abc import Mapping
@@ -19,14 +19,14 @@ from neatlab.network.network import Network
 
 
 class TrainingKeeper(Keeper):
-    """The champion is the genome with the best score in training so far. No episode is played."""
+    """A keeper whose champion is the genome with the best training score. It plays no episodes."""
 
     def __init__(self, setup: Setup, champion: Incumbent | None, is_solved: bool) -> None:
         super().__init__(setup)
         self.champion = champion
-        self.is_solved = is_solved  # by that champion
+        self.is_solved = is_solved  # whether the champion has solved the task
         self.mismatched: Incumbent | None = None  # a champion that did not repeat its scores
-        self.steps = 0  # of the keeper's own episodes
+        self.steps = 0  # spent on validation and tests
 
     def update(self, population: Population, results: Results, challengers: np.ndarray) -> Results:
         self._population, self._results = population, results
@@ -58,7 +58,7 @@ class TrainingKeeper(Keeper):
         return member
 
     def _take_best_in_training(self) -> int:
-        """Install the best scorer if it beats the champion. Fitness breaks a tie in scores."""
+        """Make the best scorer the champion if it beats the old one. Fitness breaks a tie."""
         evaluations = self._results.evaluations
         scores, fitness = evaluations["score"], evaluations["fitness"]
         member = int(np.lexsort((-selection_fitness_of(evaluations), -comparable(scores)))[0])
@@ -89,7 +89,7 @@ class TrainingKeeper(Keeper):
 
 
 class ValidatingKeeper(TrainingKeeper):
-    """A challenger must beat the champion on the champion's own validation episodes.
+    """A keeper that makes a challenger beat the champion on the champion's validation episodes.
 
     A new champion that may solve the task is then tested on fresh ones. `totals` holds the
     statistics of the last generation, whose counts of steps are for the whole run.
@@ -152,7 +152,7 @@ class ValidatingKeeper(TrainingKeeper):
         return self._totals["validation_steps"] > self._evaluator.settings.validation_share * steps
 
     def _challenge(self, member: int) -> bool:
-        """Let a member challenge the champion, and return whether it has taken its place."""
+        """Let a genome challenge the champion, and return whether it has become the champion."""
         evaluator, challenger = self._evaluator, self._network(member)
         if self.champion is None:
             seeds = validation.first_seeds(evaluator)

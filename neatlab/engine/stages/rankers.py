@@ -1,4 +1,4 @@
-"""Decides what parents are chosen by. A new ranker is a class here and a line in `ranker_for`."""
+"""A ranker decides what parents are chosen by. Add a new one here and in `ranker_for`."""
 
 from typing import NamedTuple
 
@@ -15,14 +15,14 @@ from neatlab.engine.stages.stage import Ranker
 
 
 class RankerState(NamedTuple):
-    """What the rankers remember. All of it is kept up, since an edit can switch between them."""
+    """The state of all rankers. All of it is kept up to date, since an edit can switch rankers."""
 
     archive: np.ndarray = novelty.EMPTY_ARCHIVE  # past behaviours, for novelty
     giving_up: GivingUp = GivingUp()
 
 
 class FitnessRanker(Ranker):
-    """Parents are chosen by their fitness. The other rankers override `selection_fitness`."""
+    """A ranker that selects parents by fitness. Other rankers override `selection_fitness`."""
 
     basis = "fitness"  # completes "Parents were chosen by"
 
@@ -54,7 +54,7 @@ class FitnessRanker(Ranker):
 
 
 class SurvivorRanker(FitnessRanker):
-    """Parents are chosen by fitness, but those that give up at once come last."""
+    """A ranker that selects by fitness, but puts genomes that end their episodes at once last."""
 
     basis = "a rank in fitness that favours survivors"
 
@@ -63,7 +63,7 @@ class SurvivorRanker(FitnessRanker):
 
 
 class NoveltyRanker(FitnessRanker):
-    """Parents are chosen by a blend of their ranks in novelty and in fitness."""
+    """A ranker that selects parents by a blend of their ranks in novelty and in fitness."""
 
     follows_fitness = False
 
@@ -86,7 +86,7 @@ class NoveltyRanker(FitnessRanker):
 
 
 class RandomRanker(FitnessRanker):
-    """Parents are chosen by chance alone, as the control for an experiment."""
+    """A ranker that selects parents by chance alone, as the control for an experiment."""
 
     basis = "a random number"
     follows_fitness = False
@@ -103,7 +103,7 @@ def archive_after(archive: np.ndarray, setup: Setup, results: Results) -> np.nda
 
 
 def ranker_for(setup: Setup, state: RankerState) -> FitnessRanker:
-    """Return the ranker that the settings ask for. New rules void what the rankers remember."""
+    """Return the ranker that the settings ask for. Reset its state if the task's rules changed."""
     settings = setup.experiment.novelty
     if setup.changes_rules:
         state = RankerState()

@@ -1,4 +1,4 @@
-"""Decides how many training episodes a generation plays, from which starts, and how long.
+"""A schedule decides how many training episodes are played, from which starts, and how long.
 
 With the general settings, the number and the length both adapt to the results.
 """
@@ -22,7 +22,7 @@ NEAR_THE_LIMIT = 0.9
 
 
 class ScheduleState(NamedTuple):
-    """What a generation played, and what its results say about the next one's episodes."""
+    """The number and length of a generation's episodes, and the signs that either should change."""
 
     episodes: int = 0  # these two are 0 before the first generation
     limit: int = 0
@@ -34,7 +34,7 @@ class ScheduleState(NamedTuple):
 
 
 class EpisodeSchedule(Schedule):
-    """The episodes that the settings ask for. `champion_age` is in generations."""
+    """A schedule that plans the episodes that the settings ask for, and adapts them to results."""
 
     def __init__(self, setup: Setup, state: ScheduleState, champion_age: int) -> None:
         super().__init__(setup)
@@ -77,7 +77,7 @@ class EpisodeSchedule(Schedule):
         self.statistics = {"training_episodes": self._episodes, "training_limit": self._limit}
 
     def _next_limit(self) -> int:
-        """Return the length, which begins at a setting and grows steadily or as results demand."""
+        """Return the step limit of training episodes, which grows steadily or as results demand."""
         setup, settings, last = self.setup, self._settings, self.state
         first = settings.limit or settings.first_limit
         if not first or not setup.experiment.task.can_cut_episodes:

@@ -1,4 +1,4 @@
-"""Scores a population by playing its training episodes on the task."""
+"""The scorer gives each genome its fitness by playing training episodes on the task."""
 
 import math
 
@@ -17,7 +17,7 @@ from neatlab.network.compilation import CompiledNetworks, compile_networks
 
 
 class EpisodeScorer(Scorer):
-    """A member's fitness, score and behaviour are the means over its training episodes."""
+    """A scorer that averages a genome's fitness, score and behaviour over its training episodes."""
 
     def __init__(self, setup: Setup, state: np.ndarray, evaluator: Evaluator) -> None:
         super().__init__(setup, state)
@@ -76,7 +76,7 @@ class EpisodeScorer(Scorer):
         played: np.ndarray,
         measured: np.ndarray,
     ) -> int:
-        """Play the episodes that were cut to their end, and return the limit to go on with.
+        """Replay the cut episodes at full length, and return the step limit to go on with.
 
         If the short episodes mislead, the full ones replace them in `played` and `measured`.
         """

@@ -1,4 +1,4 @@
-"""The first and the last stage: an algorithm breeds a population, and is then told its results."""
+"""The search stage has an algorithm breed a population, and then tells it the results."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from neatlab.engine.stages.stage import Stage
 
 
 class Search(Stage):
-    """The run's algorithm with its `state`, which is None before the first generation.
+    """The stage that runs the algorithm. Its `state` is None before the first generation.
 
     If a `trace` is given, the algorithm notes in it how each genome was made.
     """
@@ -39,7 +39,7 @@ class Search(Stage):
         return algorithm.population(self.state)
 
     def likely_best(self, results: Results) -> np.ndarray:
-        """Return the members, by how well they are likely to do in fresh episodes."""
+        """Return the genomes' indices, with the likeliest to do well in fresh episodes first."""
         return self._algorithm.likely_best(self.state, results.selection_fitness)
 
     def tell(self, results: Results) -> None:

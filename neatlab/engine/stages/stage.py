@@ -1,4 +1,4 @@
-"""What each kind of stage must do.
+"""These base classes say what each kind of stage in a generation must do.
 
 A stage lives for one generation. It is made from the generation's `Setup` and from the state that
 it left after the last one, and it responds to the setup's edits itself.
@@ -19,7 +19,7 @@ from neatlab.engine.setup import Setup
 
 
 class Stage:
-    """One concern of a generation. What it notes in `statistics` and `events` is recorded."""
+    """A stage does one job in a generation. Its `statistics` and `events` go in the record."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -64,7 +64,7 @@ class Scorer(Stage, ABC):
     def play(self, population: Population, plan: Plan) -> Results: ...
 
     def unscored(self, population: Population, endless: EndlessEpisode) -> Results:
-        """Return the results of a generation that an endless episode has cut off."""
+        """Return results with no fitness, for a generation that an endless episode has cut off."""
         spec = self.setup.spec
         evaluations = np.zeros(population.size, EVALUATION)
         evaluations[["fitness", "score", "first_score"]] = math.nan

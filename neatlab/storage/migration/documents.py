@@ -1,4 +1,4 @@
-"""Brings presets and champions to today's version. Their readers refuse a faulty one."""
+"""These functions upgrade older presets and champions. Their readers then validate them."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -14,7 +14,7 @@ OLDER_VERSIONS = range(1, VERSION)
 
 
 def upgraded_preset(document: dict[str, Any]) -> dict[str, Any]:
-    """Return an older preset as one of today. Runs and studies hold presets too."""
+    """Return an older preset in the current format. Runs and studies hold presets too."""
     version = int(document["version"])
     for step in _STEPS[version - 1 :]:
         document = step.preset(document)
@@ -29,7 +29,7 @@ def upgraded_preset(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def upgraded_champion(document: dict[str, Any]) -> dict[str, Any]:
-    """Return an older champion as one of today."""
+    """Return an older champion document in the current format."""
     version = int(document["version"])
     for step in _STEPS[version - 1 :]:
         document = step.champion(document)

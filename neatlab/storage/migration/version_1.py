@@ -1,4 +1,4 @@
-"""The steps from version 1 of each format, which release 0.1.0 wrote, to version 2."""
+"""These steps upgrade each format from version 1, which release 0.1.0 wrote, to version 2."""
 
 import hashlib
 import json
@@ -71,7 +71,7 @@ def champion(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def _spec(spec: dict[str, Any]) -> dict[str, Any]:
-    """XOR was the one exact task, and the one with this unit."""
+    """Add `is_exact` and `measures` to a task's spec. Only XOR, known by its unit, was exact."""
     is_exact = spec.get("unit") == "cases right"
     measures = {} if spec.get("code_digest") else _MEASURES.get(str(spec.get("title")), {})
     return spec | {"is_exact": is_exact, "measures": measures}

@@ -1,4 +1,4 @@
-"""The steps from version 2 of each format, which release 0.2.0 wrote, to version 3."""
+"""These steps upgrade each format from version 2, which release 0.2.0 wrote, to version 3."""
 
 import json
 import math
@@ -31,7 +31,7 @@ _LEGS = ["contact: left leg", "contact: right leg"]
 
 
 def preset(document: dict[str, Any]) -> dict[str, Any]:
-    """An offset of 0 was the default, and let the QD score of negative scores fall."""
+    """Change a map's old default offset of 0 to auto, as negative scores lowered the QD score."""
     if isinstance(section := document.get("map"), dict) and section.get("offset") == 0:
         return document | {"map": section | {"offset": "auto"}}
     return document
@@ -44,7 +44,7 @@ def champion(document: dict[str, Any]) -> dict[str, Any]:
 
 
 def _spec(spec: dict[str, Any]) -> dict[str, Any]:
-    """The names of the lander's last two inputs were swapped."""
+    """Correct the names of the lunar lander's last two inputs, which version 2 had swapped."""
     inputs = spec.get("inputs")
     if spec.get("title") == "LunarLander-v3" and isinstance(inputs, list) and inputs[-2:] == _LEGS:
         return spec | {"inputs": inputs[:-2] + _LEGS[::-1]}
@@ -56,7 +56,7 @@ def _widened(layout: ArrayLayout, old_fields: str) -> Callable[[bytes], bytes]:
 
 
 def _selection(evaluations: bytes, selection: bytes) -> bytes:
-    """Write out what parents were chosen by if a fitness was infinite, which then ranked last."""
+    """Store the selection fitness of a generation with infinite fitness, which ranked last."""
     rows = EVALUATIONS.decompress(evaluations)
     is_infinite = rows["fitness"] == math.inf
     if selection or not is_infinite.any():
