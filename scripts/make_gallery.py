@@ -12,7 +12,7 @@ from neatlab.execution.executors import executor_for
 from neatlab.gui.gallery.entries import ENTRIES, GalleryEntry
 from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.replay.replay import Replay
-from neatlab.runs.cast import cast_generation
+from neatlab.runs.groups import generation_group
 from neatlab.runs.run import Run
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset
@@ -33,10 +33,10 @@ def crowd_pictures(entry: GalleryEntry, folder: Path) -> list[np.ndarray]:
     while run.state.generation <= generation:
         run.step()
     run.close("stopped")
-    cast = cast_generation(RunFile(path), generation)
-    networks = [agent.network for agent in cast.agents]
-    crowd = CrowdReplay(experiment.task, networks, cast.seed, step)
-    colours = [SPECIES_COLOURS[species % len(SPECIES_COLOURS)] for species in cast.species]
+    group = generation_group(RunFile(path), generation)
+    networks = [agent.network for agent in group.agents]
+    crowd = CrowdReplay(experiment.task, networks, group.seed, step)
+    colours = [SPECIES_COLOURS[species % len(SPECIES_COLOURS)] for species in group.species]
     frames = [crowd.frame(step, Canvas(*SIZE, is_dark), colours, 0) for is_dark in (False, True)]
     return [frame.picture.pixels for frame in frames]
 

@@ -9,7 +9,7 @@ from neatlab.api.individual import Member
 from neatlab.core.errors import FileError, SettingsError
 from neatlab.engine.history.history import History
 from neatlab.exchange.columns import Columns, history_columns, species_columns
-from neatlab.runs.cast import generation_agents
+from neatlab.runs.groups import generation_agents
 from neatlab.storage.run_file import RunFile
 
 

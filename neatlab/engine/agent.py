@@ -8,7 +8,7 @@ from pydantic import Field
 
 from neatlab.core.documents import Score, Scored
 from neatlab.core.streams import MAX_SEED
-from neatlab.engine.evaluation.champion import Incumbent
+from neatlab.engine.evaluation.champion import RunChampion
 from neatlab.engine.evaluation.scores import Estimate
 from neatlab.engine.evaluation.testing import check_network_fits
 from neatlab.engine.experiment import Experiment
@@ -80,11 +80,11 @@ def origin_of(genome: Genome, generation: int, experiment: Experiment, run: str)
 
 
 def champion_agent(
-    champion: Incumbent, genome: Genome, experiment: Experiment, spec: Spec, run: str
+    champion: RunChampion, genome: Genome, experiment: Experiment, spec: Spec, run: str
 ) -> Agent:
     """Return a champion as an agent, with its scores and its first validation episode."""
     record = champion.record
-    origin = origin_of(genome, record.crowned, experiment, run)
+    origin = origin_of(genome, record.promoted, experiment, run)
     score = Estimate.of(np.array(record.scores), spec.is_exact)
     if not experiment.task.can_play:
         return Agent(experiment.task, spec, champion.network, origin, training=score)

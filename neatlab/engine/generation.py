@@ -10,7 +10,7 @@ from typing import NamedTuple
 from neatlab.algorithms.population import Population
 from neatlab.algorithms.results import Results
 from neatlab.core.errors import EndlessEpisode
-from neatlab.engine.evaluation.champion import Incumbent
+from neatlab.engine.evaluation.champion import RunChampion
 from neatlab.engine.history.records import (
     GenerationRecord,
     featured_rows,
@@ -63,7 +63,7 @@ class Generation(NamedTuple):
     population: Population
     record: GenerationRecord  # what the window and the reports show
     outcome: Outcome  # what a rewind needs
-    mismatched: Incumbent | None  # a champion that did not repeat its scores: has the task changed?
+    mismatched: RunChampion | None  # one that did not repeat its scores: has the task changed?
 
 
 def next_generation(state: RunState, setup: Setup, source: ScoreSource) -> Generation:

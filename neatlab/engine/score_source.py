@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 
 from neatlab.engine import task_review
-from neatlab.engine.evaluation.champion import Incumbent
+from neatlab.engine.evaluation.champion import RunChampion
 from neatlab.engine.evaluation.scores import Estimate
 from neatlab.engine.evaluation.testing import fresh_seeds, play_test
 from neatlab.engine.experiment import Experiment
@@ -42,7 +42,7 @@ class ScoreSource(ABC):
         return state if spec == state.spec else replace(state, spec=spec)
 
     def review_after_generation(
-        self, state: RunState, mismatched: Incumbent | None, is_last: bool
+        self, state: RunState, mismatched: RunChampion | None, is_last: bool
     ) -> RunState:
         """Return the state with any change that the task has undergone during the run."""
         return state
@@ -72,7 +72,7 @@ class TaskEpisodes(ScoreSource):
         return task_review.review_on_resume(state, self.executor)
 
     def review_after_generation(
-        self, state: RunState, mismatched: Incumbent | None, is_last: bool
+        self, state: RunState, mismatched: RunChampion | None, is_last: bool
     ) -> RunState:
         return task_review.review_after_generation(state, mismatched, is_last, self.executor)
 

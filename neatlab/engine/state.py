@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from neatlab.engine.evaluation.champion import Incumbent
+from neatlab.engine.evaluation.champion import RunChampion
 from neatlab.engine.evaluation.scaling import INPUT_STATISTICS
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.records import GenerationRecord
@@ -25,7 +25,7 @@ class RunState:
     search: Any = None
     schedule: ScheduleState = field(default_factory=ScheduleState)
     ranker: RankerState = field(default_factory=RankerState)
-    champion: Incumbent | None = None
+    champion: RunChampion | None = None
     is_solved: bool = False  # whether the champion has solved the task
     # The run's own:
     last: GenerationRecord | None = None
@@ -49,7 +49,7 @@ class RunState:
 
     @property
     def champion_age(self) -> int:
-        return self.generation - self.champion.record.crowned if self.champion else 0
+        return self.generation - self.champion.record.promoted if self.champion else 0
 
     def total(self, statistic: str) -> Any:
         """Return a statistic that adds up over the run, such as `env_steps`."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from neatlab.core.errors import EndlessEpisode, SettingsError
 from neatlab.engine.evaluation import validation
-from neatlab.engine.evaluation.champion import Incumbent, same_scores
+from neatlab.engine.evaluation.champion import RunChampion, same_scores
 from neatlab.engine.evaluation.evaluator import Evaluator, RandomnessDetected
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.state import RunState
@@ -103,7 +103,7 @@ def review_on_resume(state: RunState, executor: Executor) -> RunState:
 
 
 def review_after_generation(
-    state: RunState, mismatched: Incumbent | None, is_last: bool, executor: Executor
+    state: RunState, mismatched: RunChampion | None, is_last: bool, executor: Executor
 ) -> RunState:
     """Replay one of the champion's episodes, to notice if a user's task reads data that changed.
 
@@ -142,7 +142,7 @@ def rescore_after_change(state: RunState, spec: Spec, change: str, executor: Exe
 
 
 def _review_scores(
-    state: RunState, champion: Incumbent | None, which: slice, executor: Executor
+    state: RunState, champion: RunChampion | None, which: slice, executor: Executor
 ) -> RunState:
     """Replay some of the champion's validation episodes, and rescore it if the scores differ."""
     if champion is None or not state.spec.repeats:
@@ -166,7 +166,7 @@ def _code_differs(before: Spec, now: Spec) -> bool:
 
 
 def _play_again(
-    state: RunState, champion: Incumbent, which: slice, executor: Executor
+    state: RunState, champion: RunChampion, which: slice, executor: Executor
 ) -> np.ndarray:
     seeds = np.array(champion.record.seeds[which])
     episodes = episodes_of(np.arange(1), seeds, state.spec.step_limit)

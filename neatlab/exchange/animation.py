@@ -17,7 +17,7 @@ from neatlab.execution.workers import Workers
 from neatlab.replay import drawing_process
 from neatlab.replay.crowd_replay import CrowdFrame, CrowdReplay
 from neatlab.replay.replay import Replay, Trace
-from neatlab.runs.cast import Cast
+from neatlab.runs.groups import AgentGroup
 from neatlab.tasks.scenes import Canvas
 
 SIZE = 600, 400
@@ -59,7 +59,7 @@ def save_gif(
 
 
 def save_crowd_gif(
-    cast: Cast,
+    group: AgentGroup,
     colours: Sequence[str],
     path: Path,
     stop: threading.Event,
@@ -67,11 +67,11 @@ def save_crowd_gif(
     is_dark: bool,
 ) -> None:
     """Save many networks playing one episode as a GIF. The first must carry its task's code."""
-    best = cast.agents[0]
-    networks = [agent.network for agent in cast.agents]
+    best = group.agents[0]
+    arguments = best.task, [agent.network for agent in group.agents], group.seed, group.limit
     canvas = Canvas(*SIZE, is_dark)
     with _drawing_process(best, stop) as process:
-        process.call(drawing_process.load, CrowdReplay, best.task, networks, cast.seed, cast.limit)
+        process.call(drawing_process.load, CrowdReplay, *arguments)
 
         def frame_at(step: int) -> CrowdFrame:
             return process.call(drawing_process.frame, step, canvas, colours, 0)
@@ -80,7 +80,7 @@ def save_crowd_gif(
             picture = frame_at(step).picture
             return picture.pixels if picture else None
 
-        last = frame_at(cast.limit)
+        last = frame_at(group.limit)
         _write_gif(path, best, picture_at, last.step, last.frames_per_second, report)
 
 

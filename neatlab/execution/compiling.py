@@ -14,7 +14,7 @@ class _Stopwatch(event.Listener):
 
     def __init__(self) -> None:
         self._guard = threading.Lock()
-        self._holders = 0
+        self._threads = 0
         self._seconds = 0.0
         self._moment = 0.0
 
@@ -24,14 +24,14 @@ class _Stopwatch(event.Listener):
     def on_end(self, _: object) -> None:
         self.advance(-1)
 
-    def advance(self, new_holders: int = 0) -> float:
+    def advance(self, new_threads: int = 0) -> float:
         """Update the number of threads at the lock, and return the total seconds so far."""
         with self._guard:
             now = time.perf_counter()
-            if self._holders:
+            if self._threads:
                 self._seconds += now - self._moment
             self._moment = now
-            self._holders += new_holders
+            self._threads += new_threads
             return self._seconds
 
 

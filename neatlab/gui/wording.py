@@ -200,7 +200,7 @@ def log_lines(record: GenerationRecord, settings: Settings, unit: str) -> list[s
             f"{not_finite:g} genomes rank last, since their fitness is not a finite number"
         )
     if champion := record.champion:
-        what = "New champion" if champion.crowned == champion.scored else "Champion scored again"
+        what = "New champion" if champion.promoted == champion.scored else "Champion scored again"
         tested = f"; test {champion.test}" if champion.test and champion.test.episodes > 1 else ""
         lines.append(f"{what}: {number(champion.score)} {unit}{tested}")
     return [f"{record.generation}\t{line}" for line in lines]

@@ -10,7 +10,7 @@ from neatlab.algorithms.population import Population
 from neatlab.algorithms.results import Results
 from neatlab.core.errors import FileError, SettingsError
 from neatlab.engine.evaluation import novelty
-from neatlab.engine.evaluation.champion import Incumbent
+from neatlab.engine.evaluation.champion import RunChampion
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.generation import Stages, play_generation
 from neatlab.engine.history import records
@@ -120,7 +120,7 @@ def restore_state(file: RunFile, lineage: Lineage) -> RunState:
     experiment, spec = file.experiment_at(), file.spec_at()
     if (found := file.champion_record()) is None:
         return RunState.first(experiment, spec)
-    champion = Incumbent(found[0], file.champion().network)
+    champion = RunChampion(found[0], file.champion().network)
     history = file.records()
     for last in rebuild_span(file, len(history) - 1, len(history) - 1):
         lineage.follow(last.generation, last.population)

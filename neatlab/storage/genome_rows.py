@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterator
 
 from neatlab.engine.history.genome import Genome
-from neatlab.storage.inheritance import Heritage, pack_genes, unpack_genes
+from neatlab.storage.inheritance import SplitGenes, pack_genes, unpack_genes
 from neatlab.storage.tables import Damage, Row, Tables
 
 LONGEST_CHAIN = 64  # the most genomes to unpack in order to read one
 MOST_BYTES = 32_000  # of a parent's genes; zlib looks no further back
 MOST_ANCESTORS = 10  # the most that one genome's packed genes refer to
 
-Line = tuple[Heritage, ...]  # a genome's nearest ancestors, the eldest first
+Line = tuple[SplitGenes, ...]  # a genome's nearest ancestors, the eldest first
 
 
 def pack_genome(genome: Genome, line: Line) -> tuple[Row, Line]:
@@ -51,11 +51,11 @@ def _rows_backwards(tables: Tables, id: int) -> Iterator[Row]:
 def _unpacked(rows: list[Row]) -> list[Genome]:
     """Unpack the rows of genomes, each of which is the child of the one before it."""
     genomes = []
-    line: list[Heritage] = []
+    line: list[SplitGenes] = []
     for id, born, parents, count, packed, ancestors in rows:
         if ancestors > len(line):
             raise Damage(f"an ancestor of genome {id} is missing")
         nodes, connections = unpack_genes(packed, count, line[len(line) - ancestors :])
-        line = [*line, Heritage.of(nodes, connections)][-MOST_ANCESTORS:]
+        line = [*line, SplitGenes.of(nodes, connections)][-MOST_ANCESTORS:]
         genomes.append(Genome(id, born, json.loads(parents), nodes, connections))
     return genomes

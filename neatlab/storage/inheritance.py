@@ -18,7 +18,7 @@ _COUNT_BYTES = 4
 _BITS = np.dtype("<u8")  # numbers are compared by these, so that -0.0 and NaN stay as they are
 
 
-class Heritage(NamedTuple):
+class SplitGenes(NamedTuple):
     """A genome's genes, split into their structure and their biases and weights."""
 
     structure: bytes
@@ -38,10 +38,10 @@ class Heritage(NamedTuple):
 
 
 def pack_genes(
-    nodes: np.ndarray, connections: np.ndarray, line: Sequence[Heritage]
-) -> tuple[bytes, Heritage]:
+    nodes: np.ndarray, connections: np.ndarray, line: Sequence[SplitGenes]
+) -> tuple[bytes, SplitGenes]:
     """Compress genes against ancestors', eldest first. Return the bytes and the split genes."""
-    own = Heritage.of(nodes, connections)
+    own = SplitGenes.of(nodes, connections)
     if not line:
         return deflated(NODES.pack(nodes) + CONNECTIONS.pack(connections)), own
     is_new = own.numbers != line[-1].numbers_at(own.keys)
@@ -51,7 +51,7 @@ def pack_genes(
 
 
 def unpack_genes(
-    packed: bytes, node_count: int, line: Sequence[Heritage]
+    packed: bytes, node_count: int, line: Sequence[SplitGenes]
 ) -> tuple[np.ndarray, np.ndarray]:
     if not line:
         split = node_count * NODES.stored.itemsize
@@ -76,5 +76,5 @@ def _keys(nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
     return np.concatenate([-1 - nodes["key"], connections["innovation"]])
 
 
-def _dictionary(line: Sequence[Heritage]) -> bytes:
+def _dictionary(line: Sequence[SplitGenes]) -> bytes:
     return b"".join([*(each.numbers.tobytes() for each in line), line[-1].structure])

@@ -80,7 +80,7 @@ SPEC_FIELDS = {
     *("step_limit", "is_exact", "repeats", "ends", "company", "code_digest", "probe_digest"),
     *("measures", "is_masked"),
 }
-CHAMPION_RECORD_FIELDS = {"genome", "crowned", "scored", "seeds", "scores", "fitness", "test"}
+CHAMPION_RECORD_FIELDS = {"genome", "promoted", "scored", "seeds", "scores", "fitness", "test"}
 
 
 def converted(rows: np.ndarray, dtype: np.dtype) -> np.ndarray:

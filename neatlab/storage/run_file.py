@@ -14,7 +14,7 @@ import numpy as np
 from neatlab.core.errors import FileError, FileLost
 from neatlab.core.files import stem_as_text
 from neatlab.engine.agent import Agent, Episode, champion_agent, origin_of
-from neatlab.engine.evaluation.champion import ChampionRecord, Incumbent
+from neatlab.engine.evaluation.champion import ChampionRecord, RunChampion
 from neatlab.engine.evaluation.scores import Estimate
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.genome import Genome
@@ -178,7 +178,7 @@ class RunFile:
             raise FileError(f"{self.path} has no finished generation yet. Resume it first.")
         record, test = found
         genome = self._stored(record.genome)
-        champion = Incumbent(record, self._network(genome, record.crowned))
+        champion = RunChampion(record, self._network(genome, record.promoted))
         experiment = self.experiment_at(record.scored)
         spec = self.spec_at(record.scored)
         with self._decoding():

@@ -82,7 +82,7 @@ def test_a_lucky_best_is_explained_below_the_plot(lab):
 def test_a_near_miss_is_explained(tested, last, said):
     tested, last = (mean and Estimate(mean=mean, error=6, episodes=100) for mean in (tested, last))
     champion = ChampionRecord(
-        genome=1, crowned=0, scored=0, seeds=[1], scores=[150], fitness=150, test=tested
+        genome=1, promoted=0, scored=0, seeds=[1], scores=[150], fitness=150, test=tested
     )
     text = near_miss(200, champion, last, was_lucky=False)
     assert said in text

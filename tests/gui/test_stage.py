@@ -50,7 +50,7 @@ def test_a_hidden_game_draws_nothing(lab):
     crowd = crowd_at(lab, 5)
     lab.menu("Go to Compare")
     lab.idle(200)
-    assert (crowd.cast, lab.playback.canvas) == (None, None)
+    assert (crowd.group, lab.playback.canvas) == (None, None)
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_a_click_selects_a_member_of_the_population(lab, game):
     player = next(n for n in range(23, 0, -1) if picture.player_at(middles[n]) == n)
     lab.click(screen, (screen.image_area.topLeft() + QPointF(*middles[player])).toPoint())
     lab.until_playing("Genome")
-    assert lab.selection.agent is crowd.cast.agents[player]
+    assert lab.selection.agent is crowd.group.agents[player]
     assert lab.window.panes.pane(panes.NetworkPane).view.network is lab.selection.agent.network
     assert lab.playback.trace.score == lab.selection.agent.episode.score
     assert (crowd.step, crowd.is_playing) == (90, False)
@@ -109,7 +109,9 @@ def test_the_champions_so_far_play_together(lab, game):
     crowd = lab.stage.crowd
     lab.qtbot.keyClick(game.view.players, Qt.Key.Key_End)
     lab.until(lambda: game.caption.text() == "Champions" and crowd.steps)
-    assert [a.origin.generation for a in crowd.cast.agents] == lab.model.history.crownings[::-1]
+    assert [a.origin.generation for a in crowd.group.agents] == lab.model.history.champion_changes[
+        ::-1
+    ]
 
 
 def test_following_a_long_snake_shows_how_long_it_gets(lab, monkeypatch):

@@ -133,8 +133,8 @@ def old_study(lab, tmp_path):
 
 def test_a_study_of_the_command_reads_in_the_window_s_words(old_study):
     pane = old_study
-    assert pane.study.arm_labels == ["Extra heats 0", "Extra heats 1"]
-    assert pane.results.failure.text() == "1 failed. Extra heats 1, seed 9: ValueError: <b>no</b>"
+    assert pane.study.arm_labels == ["Extra rounds 0", "Extra rounds 1"]
+    assert pane.results.failure.text() == "1 failed. Extra rounds 1, seed 9: ValueError: <b>no</b>"
     assert [row[2] for row in cells(pane.results.trials)] == ["at its limit"] * 4 + ["failed"]
 
 

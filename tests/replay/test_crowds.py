@@ -9,7 +9,7 @@ from neatlab.execution.executors import Executor
 from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.replay.match import Match
 from neatlab.replay.replay import Replay
-from neatlab.runs.cast import cast_generation
+from neatlab.runs.groups import generation_group
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.run_file import RunFile
@@ -31,20 +31,20 @@ def marked(pixels):
 def test_each_member_plays_as_in_its_own_replay_and_is_found_by_its_colour(preset, tmp_path):
     played(small(preset, {"population.size": 30}), 2, tmp_path / "run", executor=Executor())
     file = RunFile(tmp_path / "run")
-    cast = cast_generation(file, 1)
-    task = cast.agents[0].task
-    networks = [agent.network for agent in cast.agents]
-    assert (len(networks), cast.size) == (min(30, task.largest_crowd), 30)
-    crowd = CrowdReplay(task, networks, cast.seed, cast.limit)
-    traces = [Replay(task, network, cast.seed, cast.limit).trace for network in networks]
+    group = generation_group(file, 1)
+    task = group.agents[0].task
+    networks = [agent.network for agent in group.agents]
+    assert (len(networks), group.size) == (min(30, task.largest_crowd), 30)
+    crowd = CrowdReplay(task, networks, group.seed, group.limit)
+    traces = [Replay(task, network, group.seed, group.limit).trace for network in networks]
     colours = [MARK] + ["#777777"] * (len(networks) - 1)
-    for step in (cast.limit, 40, 2, 0):
+    for step in (group.limit, 40, 2, 0):
         frame = crowd.frame(step, Canvas(1400, 800, dark=True), colours, 0)
         assert frame.scores.tolist() == pytest.approx(
             [each.rewards[:step].sum() for each in traces]
         )
     assert frame.steps == max(trace.steps for trace in traces)
-    assert traces[0].score == cast.agents[0].episode.score
+    assert traces[0].score == group.agents[0].episode.score
     assert {
         frame.picture.player_at((x + 0.5, y + 0.5)) for y, x in marked(frame.picture.pixels)
     } == {0}
@@ -54,9 +54,9 @@ def test_each_member_plays_as_in_its_own_replay_and_is_found_by_its_colour(prese
 def test_a_genome_that_is_wanted_joins_a_sample(tmp_path):
     played(small("snake", {"population.size": 60}), 1, tmp_path / "run")
     file = RunFile(tmp_path / "run")
-    sample = [agent.origin.genome for agent in cast_generation(file, 0).agents]
+    sample = [agent.origin.genome for agent in generation_group(file, 0).agents]
     wanted = min(set(rebuild_generation(file, 0).population.members["id"].tolist()) - set(sample))
-    again = [agent.origin.genome for agent in cast_generation(file, 0, wanted).agents]
+    again = [agent.origin.genome for agent in generation_group(file, 0, wanted).agents]
     assert again == [*sample[:-1], wanted]
 
 

@@ -78,7 +78,7 @@ def test_further_validation_leaves_the_past_as_it_was(tmp_path):
     run = Run.start(adaptive_snake({"episodes.limit": 20}), Executor(), tmp_path / "run")
     live = [run.step().champion for _ in range(LENGTH)]
     run.close("stopped")
-    assert any(record and record.scored > record.crowned for record in live)
+    assert any(record and record.scored > record.promoted for record in live)
     assert [record.champion for record in RunFile(tmp_path / "run").records()] == live
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from pydantic import Field
 
 from neatlab.core.documents import Score, Scored
 from neatlab.engine.evaluation.scores import Estimate, mean_score
@@ -13,7 +14,7 @@ from neatlab.network.network import Network
 from neatlab.tasks.task import Spec
 
 
-class ChampionRecord(Scored):
+class ChampionRecord(Scored, validate_by_name=True, serialize_by_alias=True):
     """A record of a champion's validation scores, and of its test score if it has one.
 
     `promoted` is the generation in which it became the champion. `scored` is the one in which these
@@ -22,7 +23,7 @@ class ChampionRecord(Scored):
     """
 
     genome: int
-    crowned: int
+    promoted: int = Field(validation_alias="crowned", serialization_alias="crowned")
     scored: int
     seeds: list[int]  # the validation episodes, which its challengers must play too
     scores: list[Score]
@@ -35,7 +36,7 @@ class ChampionRecord(Scored):
 
 
 @dataclass(frozen=True)
-class Incumbent:
+class RunChampion:
     """A run's current champion: its network, and the scores that a challenger must beat."""
 
     record: ChampionRecord

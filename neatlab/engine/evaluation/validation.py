@@ -11,7 +11,7 @@ import numpy as np
 from neatlab.algorithms.population import NOBODY
 from neatlab.core.errors import EndlessEpisode
 from neatlab.core.streams import Purpose, episode_seeds
-from neatlab.engine.evaluation.champion import Incumbent, is_constant, same_scores
+from neatlab.engine.evaluation.champion import RunChampion, is_constant, same_scores
 from neatlab.engine.evaluation.evaluator import Evaluator, RandomnessDetected
 from neatlab.engine.evaluation.scores import Estimate, comparable, mean_score
 from neatlab.engine.evaluation.testing import fresh_seeds
@@ -36,7 +36,7 @@ def first_seeds(evaluator: Evaluator) -> np.ndarray:
     return episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, count)
 
 
-def play_match(evaluator: Evaluator, challenger: Network, champion: Incumbent) -> Challenge:
+def play_match(evaluator: Evaluator, challenger: Network, champion: RunChampion) -> Challenge:
     """Play a challenger on the champion's seeds, in rounds that double, unless it falls behind.
 
     In a multi-agent game the two meet in each episode. Otherwise the champion's stored scores
@@ -67,8 +67,8 @@ def play_match(evaluator: Evaluator, challenger: Network, champion: Incumbent) -
 
 
 def validate_further(
-    evaluator: Evaluator, champion: Incumbent, evaluations: float, generation: int
-) -> Incumbent:
+    evaluator: Evaluator, champion: RunChampion, evaluations: float, generation: int
+) -> RunChampion:
     """Double the champion's validation episodes, if the run has grown to afford that.
 
     Their number follows the square root of validation's share of the evaluations, so that a long
@@ -89,7 +89,7 @@ def validate_further(
     )
 
 
-def score_again(evaluator: Evaluator, champion: Incumbent, generation: int) -> Incumbent:
+def score_again(evaluator: Evaluator, champion: RunChampion, generation: int) -> RunChampion:
     """Play the champion's validation episodes again, after the task's rules have changed."""
     seeds = first_seeds(evaluator)
     with endless_episode_of(NOBODY):
@@ -98,8 +98,8 @@ def score_again(evaluator: Evaluator, champion: Incumbent, generation: int) -> I
 
 
 def test_if_promising(
-    evaluator: Evaluator, champion: Incumbent, was_solved: bool
-) -> tuple[Incumbent, bool]:
+    evaluator: Evaluator, champion: RunChampion, was_solved: bool
+) -> tuple[RunChampion, bool]:
     """Test a champion that may solve the task. Return the champion, and whether it passed.
 
     The test's episodes then become the validation episodes. Otherwise a champion that had been
@@ -144,7 +144,7 @@ def endless_episode_of(member: int) -> Iterator[None]:
         raise
 
 
-def _test_exact(evaluator: Evaluator, champion: Incumbent) -> tuple[Incumbent, bool]:
+def _test_exact(evaluator: Evaluator, champion: RunChampion) -> tuple[RunChampion, bool]:
     """Take the champion's one score on a deterministic task as its test score.
 
     If only a short check found the task deterministic, fresh seeds must confirm a solution.

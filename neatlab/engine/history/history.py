@@ -22,7 +22,7 @@ class History:
         self.last: GenerationRecord | None = None
         self.edits: list[tuple[int, Edit]] = []
         self.events: list[tuple[int, Event]] = []
-        self.crownings: list[int] = []  # those with a new or newly scored champion
+        self.champion_changes: list[int] = []  # those with a new or newly scored champion
         self.champion: ChampionRecord | None = None
         self._series: dict[str, array[float]] = {}
         self._featured = np.zeros(64, GENOME_ROW)
@@ -50,7 +50,7 @@ class History:
         self.events += [(record.generation, event) for event in record.events]
         if record.champion is not None:
             self.champion = record.champion
-            self.crownings.append(record.generation)
+            self.champion_changes.append(record.generation)
         self.last = record
 
     @property

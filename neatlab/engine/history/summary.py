@@ -6,7 +6,7 @@ from pydantic import model_validator
 
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.core.documents import Score, Scored
-from neatlab.engine.evaluation.champion import Incumbent
+from neatlab.engine.evaluation.champion import RunChampion
 from neatlab.engine.evaluation.scores import Estimate
 
 STOP_REASONS = {
@@ -32,12 +32,12 @@ class ChampionSummary(Scored):
     connections: int
 
     @classmethod
-    def of(cls, champion: Incumbent, test: Estimate | None) -> Self:
+    def of(cls, champion: RunChampion, test: Estimate | None) -> Self:
         return cls(
             score=test.mean if test else None,
             score_error=test.error if test else None,
             validation_score=champion.record.score,
-            generation=champion.record.crowned,
+            generation=champion.record.promoted,
             hidden_nodes=champion.network.hidden_nodes,
             connections=champion.network.enabled_connections,
         )

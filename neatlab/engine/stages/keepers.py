@@ -9,7 +9,7 @@ from neatlab.algorithms.population import NOBODY, Population
 from neatlab.algorithms.results import Results, selection_fitness_of
 from neatlab.core.errors import EndlessEpisode
 from neatlab.engine.evaluation import validation
-from neatlab.engine.evaluation.champion import ChampionRecord, Incumbent, rank_of
+from neatlab.engine.evaluation.champion import ChampionRecord, RunChampion, rank_of
 from neatlab.engine.evaluation.evaluator import Evaluator
 from neatlab.engine.evaluation.scores import comparable
 from neatlab.engine.history.events import NeverBeaten
@@ -21,11 +21,11 @@ from neatlab.network.network import Network
 class TrainingKeeper(Keeper):
     """A keeper whose champion is the genome with the best training score. It plays no episodes."""
 
-    def __init__(self, setup: Setup, champion: Incumbent | None, is_solved: bool) -> None:
+    def __init__(self, setup: Setup, champion: RunChampion | None, is_solved: bool) -> None:
         super().__init__(setup)
         self.champion = champion
         self.is_solved = is_solved  # whether the champion has solved the task
-        self.mismatched: Incumbent | None = None  # a champion that did not repeat its scores
+        self.mismatched: RunChampion | None = None  # a champion that did not repeat its scores
         self.steps = 0  # spent on validation and tests
 
     def update(self, population: Population, results: Results, challengers: np.ndarray) -> Results:
@@ -74,13 +74,13 @@ class TrainingKeeper(Keeper):
         """Make a member the champion, with these scores on these seeds."""
         record = ChampionRecord(
             genome=int(self._population.members["id"][member]),
-            crowned=self.setup.generation,
+            promoted=self.setup.generation,
             scored=self.setup.generation,
             seeds=seeds,
             scores=scores,
             fitness=self._results.evaluations["fitness"][member],
         )
-        self.champion = Incumbent(record, self._network(member))
+        self.champion = RunChampion(record, self._network(member))
 
     def _network(self, member: int) -> Network:
         nodes, connections = self._population.graphs.graph(member)
@@ -98,7 +98,7 @@ class ValidatingKeeper(TrainingKeeper):
     def __init__(
         self,
         setup: Setup,
-        champion: Incumbent | None,
+        champion: RunChampion | None,
         is_solved: bool,
         totals: Mapping[str, float],
         evaluator: Evaluator,

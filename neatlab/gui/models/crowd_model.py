@@ -15,7 +15,7 @@ from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.timeline import Timeline
 from neatlab.replay.crowd_replay import CrowdFrame, CrowdReplay
-from neatlab.runs.cast import Cast, cast_champions, cast_generation
+from neatlab.runs.groups import AgentGroup, champion_group, generation_group
 
 FOLLOWING = FastForward(seconds=6, opening=3.5)
 SLOW_START = FastForward(seconds=4, opening=math.inf, first_speed=0.3)  # the clumsy die at once
@@ -53,7 +53,7 @@ class CrowdModel(Animation):
         self._background = lab.background
         self.players = Players.GENERATION
         self.is_active = False
-        self.cast: Cast | None = None
+        self.group: AgentGroup | None = None
         self.frame: CrowdFrame | None = None
         self.shown: CrowdRequest | None = None
         self.colours: list[str] = []
@@ -66,9 +66,9 @@ class CrowdModel(Animation):
 
     @property
     def steps(self) -> int:
-        if not (self.cast and self.frame and self._is_loaded):
+        if not (self.group and self.frame and self._is_loaded):
             return 0
-        return self.frame.steps or self.cast.limit
+        return self.frame.steps or self.group.limit
 
     @property
     def step(self) -> int:
@@ -87,7 +87,7 @@ class CrowdModel(Animation):
 
     @property
     def focus(self) -> int:
-        return (self.cast and self.cast.place_of(self._selection.agent)) or 0
+        return (self.group and self.group.place_of(self._selection.agent)) or 0
 
     @property
     def is_newest(self) -> bool:
@@ -97,8 +97,8 @@ class CrowdModel(Animation):
         )
 
     def episode_of(self, agent: Agent) -> tuple[int, int] | None:
-        cast = self.cast
-        return (cast.seed, cast.limit) if cast and cast.place_of(agent) is not None else None
+        group = self.group
+        return (group.seed, group.limit) if group and group.place_of(agent) is not None else None
 
     def set_active(self, is_active: bool) -> None:
         if is_active != self.is_active:
@@ -113,15 +113,15 @@ class CrowdModel(Animation):
             self.renderer.drop()
         self.is_active = self.is_active if is_active is None else is_active
         self._background.drop(self)
-        self.cast = self.frame = self.shown = self._request = None
+        self.group = self.frame = self.shown = self._request = None
         self._is_loaded = False
         self._rewind()
         self.loaded.emit()
         self._follow()
 
     def select(self, player: int) -> None:
-        assert self.cast is not None
-        agent = self.cast.agents[player]
+        assert self.group is not None
+        agent = self.group.agents[player]
         self._selection.show_own(agent, self.caption_of(player), agent.origin.generation)
 
     def skip_to_newest(self) -> None:
@@ -129,8 +129,8 @@ class CrowdModel(Animation):
         self._read(CrowdRequest(self.players, len(self._lab.history) - 1))
 
     def caption_of(self, player: int) -> str:
-        assert self.cast is not None
-        origin = self.cast.agents[player].origin
+        assert self.group is not None
+        origin = self.group.agents[player].origin
         if self.players is Players.CHAMPIONS:
             return f"Champion of generation {origin.generation}"
         who = f"Genome {origin.genome}" if player else "Best"
@@ -159,8 +159,8 @@ class CrowdModel(Animation):
         is_due = is_seen or (self.is_playing and not is_running) or not self._was_live
         if self._request is None or (is_due and self._request.generation != newest):
             self._read(CrowdRequest(self.players, newest))
-        elif self.cast and self.cast.place_of(self._selection.agent) is None:
-            self._selection.show_live(self.cast.agents[0], self.caption_of(0))
+        elif self.group and self.group.place_of(self._selection.agent) is None:
+            self._selection.show_live(self.group.agents[0], self.caption_of(0))
         elif is_seen and self.shown and is_running:
             lab.mark_watched(self.shown.generation)
         elif is_seen:
@@ -173,7 +173,7 @@ class CrowdModel(Animation):
             if self._request is None:
                 self._read(CrowdRequest(self.players, len(self._lab.history) - 1))
         elif generation is not None and origin and origin.generation == generation:
-            is_in_crowd = self.cast and self.cast.place_of(self._selection.agent) is not None
+            is_in_crowd = self.group and self.group.place_of(self._selection.agent) is not None
             request = CrowdRequest(self.players, generation, origin.genome)
             if request != self._request and not (is_in_crowd and self._request == self.shown):
                 self._read(request)
@@ -183,24 +183,24 @@ class CrowdModel(Animation):
     def _read(self, request: CrowdRequest) -> None:
         """Load the requested genomes in the background. The last picture stays meanwhile."""
         saved = self._lab.file_when_saved()
-        crownings = list(self._lab.history.crownings)
+        champion_changes = list(self._lab.history.champion_changes)
 
-        def read() -> Cast:
+        def read() -> AgentGroup:
             if request.players is Players.CHAMPIONS:
-                return cast_champions(saved(), crownings, MOST_CHAMPIONS)
+                return champion_group(saved(), champion_changes, MOST_CHAMPIONS)
             only_featured = request.players is Players.SPECIES
-            return cast_generation(saved(), request.generation, request.wanted, only_featured)
+            return generation_group(saved(), request.generation, request.wanted, only_featured)
 
-        def simulate(cast: Cast) -> None:
-            arguments = [agent.network for agent in cast.agents], cast.seed, cast.limit
+        def simulate(group: AgentGroup) -> None:
+            arguments = [agent.network for agent in group.agents], group.seed, group.limit
             self.renderer.load(
-                CrowdReplay, cast.agents[0], arguments, lambda _: begin(cast), self._fail
+                CrowdReplay, group.agents[0], arguments, lambda _: begin(group), self._fail
             )
 
-        def begin(cast: Cast) -> None:
-            self.cast = cast
+        def begin(group: AgentGroup) -> None:
+            self.group = group
             self.shown = request
-            self.colours = [self._colour(species) for species in cast.species]
+            self.colours = [self._colour(species) for species in group.species]
             self.is_playing = True
             self._follow()
             self._begin()

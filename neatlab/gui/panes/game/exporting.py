@@ -37,12 +37,12 @@ def export_gif(parent: QWidget, models: Models) -> None:
     playback = models.playback
     is_dark = models.theme.palette.is_dark
     bind = models.lab.code.bind
-    if cast := crowd.cast:
-        cast = cast._replace(agents=[bind(agent) for agent in cast.agents])
+    if group := crowd.group:
+        group = group._replace(agents=[bind(agent) for agent in group.agents])
         colours = crowd.colours
 
         def write_crowd(path: Path, context: JobContext) -> None:
-            save_crowd_gif(cast, colours, path, context.stop, context.report, is_dark)
+            save_crowd_gif(group, colours, path, context.stop, context.report, is_dark)
 
         _export(parent, models, "Export the population on show", "population.gif", write_crowd)
     elif agent := playback.agent:

@@ -75,14 +75,14 @@ class PopulationView(GameView):
         pixels = frame.picture.pixels if frame and frame.picture else None
         banner = "Skipped ahead" if crowd.has_just_skipped else self.waiting_edit()
         self.picture.display(pixels, banner, self._message())
-        if frame is None or crowd.cast is None:
+        if frame is None or crowd.group is None:
             self.living.clear()
             self.in_focus.clear()
         elif crowd.steps:
             count = len(frame.alive)
-            can_die = crowd.cast.agents[0].task.remembers
+            can_die = crowd.group.agents[0].task.remembers
             alive = [f"{frame.alive.sum()} of {count} alive"] if can_die else []
-            sample = [f"{count} of {crowd.cast.size:,} shown"] if count < crowd.cast.size else []
+            sample = [f"{count} of {crowd.group.size:,} shown"] if count < crowd.group.size else []
             self.living.setText(" · ".join(alive + sample))
             self.in_focus.setText(self._describe(frame.focus))
 
@@ -95,12 +95,12 @@ class PopulationView(GameView):
 
     def _describe(self, player: int) -> str:
         crowd = self._crowd
-        assert crowd.cast is not None
+        assert crowd.group is not None
         assert crowd.frame is not None
         parts = [crowd.caption_of(player)]
         if Feature.SPECIES in self.models.lab.features and crowd.players is not Players.CHAMPIONS:
-            parts.append(f"species {crowd.cast.species[player]}")
-        unit = wording.unit_name(crowd.cast.agents[player].spec.unit)
+            parts.append(f"species {crowd.group.species[player]}")
+        unit = wording.unit_name(crowd.group.agents[player].spec.unit)
         parts.append(f"{wording.number(round(crowd.frame.scores[player], 2))} {unit}")
         if not crowd.is_over and crowd.frame.alive[player]:
             parts[-1] += " so far"

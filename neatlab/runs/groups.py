@@ -12,7 +12,7 @@ from neatlab.runs.rewind import PastGeneration, rebuild_generation
 from neatlab.storage.run_file import RunFile
 
 
-class Cast(NamedTuple):
+class AgentGroup(NamedTuple):
     """A group of agents that play one seed of one task together. The first agent is the best."""
 
     agents: list[Agent]
@@ -26,9 +26,9 @@ class Cast(NamedTuple):
         return next((at for at, each in enumerate(self.agents) if each.origin == origin), None)
 
 
-def cast_generation(
+def generation_group(
     file: RunFile, generation: int, wanted: int | None = None, only_featured: bool = False
-) -> Cast:
+) -> AgentGroup:
     """Return a generation's genomes, set to play the best genome's first training episode.
 
     If the task cannot show them all, take them at even steps of rank, and include the one `wanted`.
@@ -56,7 +56,7 @@ def cast_generation(
         return agent if is_recorded else replace(agent, episode=None)
 
     agents = [agent_of(member) for member in members]
-    return Cast(agents, rows["species"][members].tolist(), seed, limit, len(ranked))
+    return AgentGroup(agents, rows["species"][members].tolist(), seed, limit, len(ranked))
 
 
 def generation_agents(file: RunFile, generation: int) -> list[tuple[Agent, np.void, np.ndarray]]:
@@ -74,15 +74,17 @@ def generation_agents(file: RunFile, generation: int) -> list[tuple[Agent, np.vo
     ]
 
 
-def cast_champions(file: RunFile, crownings: Sequence[int], most: int) -> Cast:
+def champion_group(file: RunFile, generations: Sequence[int], most: int) -> AgentGroup:
     """Return champions from across the run, set to play the newest's first validation episode."""
-    newest = file.champion(crownings[-1])
+    newest = file.champion(generations[-1])
     assert newest.episode is not None
-    places = _evenly(len(crownings), min(most, newest.task.largest_crowd))
-    champions = [file.champion(crownings[-1 - place]) for place in places]
+    places = _evenly(len(generations), min(most, newest.task.largest_crowd))
+    champions = [file.champion(generations[-1 - place]) for place in places]
     agents = [agent.in_world_of(newest.task, newest.spec) for agent in champions]
     episode = newest.episode
-    return Cast(agents, list(range(len(agents))), episode.seed, episode.limit, len(crownings))
+    return AgentGroup(
+        agents, list(range(len(agents))), episode.seed, episode.limit, len(generations)
+    )
 
 
 def _member_agent(
