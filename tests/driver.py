@@ -112,7 +112,9 @@ class Driver:
             self.answer(reply)
 
     def watch(self, example):
+        before = self.selection.agent
         self.menu(example)
+        self.until(lambda: self.selection.agent is not before)
         self.until_playing()
 
     def pane(self, kind):
