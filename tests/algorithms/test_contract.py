@@ -21,6 +21,8 @@ VARIANTS = {
     "adaptive bare": ("neat", ADAPTIVE | {"network.wiring": 0, "network.bias": "input", "crossover.enabled": False}),
     "adaptive restarting": ("neat", ADAPTIVE | {"speciation.restart_after": 1}),
     "adaptive two": ("neat", ADAPTIVE | {"population.size": 2}),
+    "adaptive adam": ("neat", ADAPTIVE | {"strategy.rule": "adam"}),
+    "es adam": ("es", {"strategy.rule": "adam"}),
     "es two": ("es", {"population.size": 2}),
     "es wide": ("es", {"network.hidden": 12, "network.recurrence": "any"}),
     "published": ("neat", {"population.size": 31}),

@@ -16,6 +16,7 @@ from neatlab.storage.layouts import fingerprint
 
 PLAIN = {"lowest": 1e-12, "highest": 100, "decay": 0, "mirrored": False, "scale_rate": 1}
 GROWING = Neat.general | {"mutation.add_node": 0.5, "mutation.add_connection": 0.5}
+both_searches = pytest.mark.parametrize(("name", "changes"), [("es", {}), ("neat", GROWING)])
 
 
 def searched(size, fitness_of, generations, **changes):
@@ -62,9 +63,16 @@ def test_random_fitness_moves_the_step_neither_way(mirrored):
     assert 0.25 < gaussian.step < 1
 
 
-def test_equal_fitness_lengthens_the_step_to_its_bound_and_leaves_the_mean():
-    gaussian = searched(3, lambda points: np.zeros(len(points)), 9, highest=2)
-    assert (gaussian.step, gaussian.mean.tolist()) == (2, [1, 1, 1])
+def flat(points):
+    return np.zeros(len(points))
+
+
+def test_equal_fitness_lengthens_the_step_to_its_bound():
+    assert searched(3, flat, 9, highest=2).step == 2
+
+
+def test_equal_fitness_leaves_the_mean():
+    assert searched(3, flat, 9).mean.tolist() == [1, 1, 1]
 
 
 def test_new_dimensions_leave_what_was_learned():
@@ -77,14 +85,27 @@ def test_new_dimensions_leave_what_was_learned():
     np.testing.assert_allclose(samples[:, 1], 7 + gaussian.step * noise[:, 1])
 
 
-@pytest.mark.parametrize(("name", "changes"), [("es", {}), ("neat", GROWING)])
-def test_a_step_that_is_set_overrides_the_learned_one_and_stays_unless_it_adapts(name, changes):
+def steps_under(edits, name, changes):
+    """Return the step of each generation. Each edit applies to the generation after its own."""
     breeder = Breeder(name, changes)
-    edits = [{}, {"strategy.step": 0.123}, {}, {}, {}, {}, {"strategy.adapt": False}, {}, {}]
-    steps = [breeder.step(changes=edit).statistics["step"] for edit in edits]
+    return [breeder.step(changes=edit).statistics["step"] for edit in edits]
+
+
+@both_searches
+def test_a_step_that_is_set_overrides_the_learned_one(name, changes):
+    steps = steps_under([{}, {"strategy.step": 0.123}, {}], name, changes)
     assert (steps[0], steps[2]) == (0.6, 0.123)
-    assert steps[6] != 0.123
-    assert steps[6] == steps[7] == steps[8]
+
+
+@both_searches
+def test_a_step_that_is_set_goes_on_adapting(name, changes):
+    assert steps_under([{}, {"strategy.step": 0.123}, *[{}] * 5], name, changes)[-1] != 0.123
+
+
+@both_searches
+def test_a_step_that_stops_adapting_keeps_its_learned_value(name, changes):
+    steps = steps_under([*[{}] * 6, {"strategy.adapt": False}, {}, {}], name, changes)
+    assert steps[0] != steps[6] == steps[7] == steps[8]
 
 
 def test_new_structure_changes_a_network_no_more_than_a_nudge_does():
@@ -102,6 +123,9 @@ def test_new_structure_changes_a_network_no_more_than_a_nudge_does():
 
 def test_children_go_to_the_leading_species():
     assert child_counts(3, PopulationSettings(size=63)).tolist() == [55, 5, 0]
+
+
+def test_more_pressure_gives_the_leading_species_every_child():
     assert child_counts(3, PopulationSettings(size=63, pressure=3)).tolist() == [60, 0, 0]
 
 
@@ -117,20 +141,29 @@ def test_the_step_shortens_while_children_fail_sooner_than_their_centre(name, ch
     assert step_after(0) < step_after(3) < step_after(6) == step_after(16)
 
 
-def test_a_search_that_stalls_starts_again_from_nothing():
+@pytest.fixture
+def stalled():
+    """A search whose best fitness has risen too little for three generations, and never before."""
     breeder = Breeder("neat", GROWING | {"speciation.restart_after": 3})
     for level in (100, 120, 125, 128, 130):
-        assert (breeder.population.parents != -1).any()
         breeder.step(lambda population, level=level: level - np.arange(19.0))
-    assert (breeder.population.parents != -1).any()
-    old = breeder.state.species["id"]
-    breeder.step(lambda population: 131 - np.arange(19.0))
-    assert (breeder.population.parents == -1).all()
-    assert breeder.population.members["species"].min() > old.max()
-    centre = breeder.networks()[0]
+        assert (breeder.population.parents != -1).any()
+    return breeder
+
+
+def test_a_search_that_stalls_starts_again_from_nothing(stalled):
+    stalled.step(lambda population: 131 - np.arange(19.0))
+    assert (stalled.population.parents == -1).all()
+    centre = stalled.networks()[0]
     assert not centre.hidden_nodes
     assert not centre.connections["weight"].any()
-    ended = [event.species for event in breeder.step().events if event.kind == "extinct"]
+
+
+def test_a_restart_ends_every_species(stalled):
+    old = stalled.state.species["id"]
+    stalled.step(lambda population: 131 - np.arange(19.0))
+    assert stalled.population.members["species"].min() > old.max()
+    ended = [event.species for event in stalled.step().events if event.kind == "extinct"]
     assert sorted(ended) == old.tolist()
 
 
@@ -152,7 +185,10 @@ def another_value(declaration, value):
     return value + 1 if isinstance(value, int) else max(value / 2, 0.05)
 
 
-@pytest.mark.parametrize(("name", "changes"), [("es", {}), ("random", {}), ("neat", GROWING)])
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [("es", {}), ("es", {"strategy.rule": "adam", "strategy.averaging": 0.2}), ("random", {}), ("neat", GROWING)],
+)  # fmt: skip
 def test_a_setting_changes_the_search_exactly_if_it_is_in_use(name, changes):
     def outcome(values):
         breeder = Breeder(name, changes | values)

@@ -1,6 +1,7 @@
 """One generation of the evolution strategy."""
 
 from collections.abc import Collection, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,16 @@ class EvolutionStrategy(Algorithm[EsState]):
     title = "evolution strategy"
     sections = (EsPopulationSettings, StrategySettings, EsNetworkSettings)
     state_type = EsState
+    general_if_cheap = MappingProxyType(
+        {
+            "population.size": 129,
+            "strategy.rule": "adam",
+            "strategy.step": 0.8,
+            "strategy.averaging": 0.95,
+            "strategy.decay": 0.003,
+            "network.hidden": 8,
+        }
+    )
 
     def genes_each(self) -> int:
         return connection_count(self.settings.of(EsNetworkSettings), self.inputs, self.outputs)

@@ -1,5 +1,6 @@
 """The births of a family: its mean comes from many parents, and a child is drawn around that."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,14 +9,17 @@ from numpy.random import Generator
 
 from neatlab.algorithms.birth import BLEND, Birth, Inheritance, Numbering, Operators, Relative
 from neatlab.algorithms.population import NOBODY, Population
-from neatlab.algorithms.strategy.family import Family, Units, children_of, with_numbers
+from neatlab.algorithms.strategy.adam import averaging, centred_ranks
+from neatlab.algorithms.strategy.family import Family, Units, children_of, numbers_of, with_numbers
 from neatlab.algorithms.strategy.gaussian import recombination_weights
 from neatlab.algorithms.strategy.settings import StrategySettings
 from neatlab.network.graphs import Graphs
 
 MEAN = "Mean"
 WEIGHTED = "weighted mean"
+CLIMBED = "moved by Adam"
 KEPT = "kept from before"
+BLENDS = {"cma": WEIGHTED, "adam": CLIMBED}
 
 
 @dataclass(frozen=True)
@@ -59,10 +63,16 @@ class FamilyBirths:
         if not chosen:
             source = "a mean that stayed put, as all the last children ranked alike"
             return [first], _blended(MEAN, mean, centre, 0, KEPT), source
-        return chosen, _blended(MEAN, mean, centre, 0, WEIGHTED), self._mean_in_words(chosen)
+        inherited = _blended(MEAN, mean, centre, 0, BLENDS[self.settings.rule])
+        return chosen, inherited, self._mean_in_words(chosen)
 
     def _mean_in_words(self, chosen: Sequence[Relative]) -> str:
         parents = f"the {len(chosen)} best children" if len(chosen) > 1 else "the best child"
+        if self.settings.rule == "adam":
+            return (
+                f"the last mean, which Adam has moved towards {parents} of the last centre and "
+                "away from the worst"
+            )
         decay = f", less {self.settings.decay:.1%} of decay" * bool(self.settings.decay)
         return f"the weighted mean of {parents} of the last centre{decay}"
 
@@ -70,7 +80,7 @@ class FamilyBirths:
         if len(family.parents) < 2:
             return Birth(child, "It is the centre that a search starts from, and has no parents.")
         centre, chosen = self._chosen(family.parents[0])
-        kept = self.settings.averaging
+        kept = averaging(family.gaussian, self.settings)
         method = f"It is a centre, which is not mutated: {kept:.0%} of the last centre, and "
         if chosen:
             method += f"{1 - kept:.0%} of {self._mean_in_words(chosen)}."
@@ -80,7 +90,8 @@ class FamilyBirths:
         parents += [parent._replace(share=parent.share * (1 - kept)) for parent in chosen]
         if not chosen and len(child.connections) > len(centre.connections):
             parents.append(Relative.of(self.last, family.parents[0]))
-        return Birth(child, method, parents, _blended("Centre", child, centre, 1, WEIGHTED))
+        inherited = _blended("Centre", child, centre, 1, BLENDS[self.settings.rule])
+        return Birth(child, method, parents, inherited)
 
     def _chosen(self, fittest: int) -> tuple[Relative, list[Relative]]:
         """The centre that bred a member, and those of its children that moved its mean."""
@@ -90,11 +101,14 @@ class FamilyBirths:
         fitness = self.fitness[broods[place]]
         if fitness.min() == fitness.max():
             return centre, []
-        shares = recombination_weights(fitness)
+        if self.settings.rule == "adam":  # its mean is no mix of the children, so none has a share
+            shares = np.where(centred_ranks(fitness) > 0, math.nan, 0.0)
+        else:
+            shares = recombination_weights(fitness)
         return centre, [
             Relative.of(self.last, broods[place][each])._replace(share=shares[each])
             for each in (-fitness).argsort(kind="stable")
-            if shares[each] > 0
+            if shares[each] != 0
         ]
 
 
@@ -110,7 +124,9 @@ class FamilyOperators(Operators):
     numbering: Numbering = Operators.numbering
 
     def cross(self, parents: Sequence[Relative], rng: Generator) -> Birth:
-        """As a family of four children weighs its better two."""
+        """Combine two parents as the rule would, if they were children of one centre."""
+        if self.settings.rule == "adam":
+            return self._climbed(*parents)
         shares = recombination_weights(np.arange(4.0, 0, -1))[:2]
         first, second = parents
         mean = Relative(
@@ -127,6 +143,25 @@ class FamilyOperators(Operators):
         children = self.grow(family, numbering, rng) if self.grow else family.children()
         method = f"It was drawn at a step of {family.gaussian.step:.2g} around one parent."
         return Birth.of_clone(Relative(*children.graph(0)), parent)._replace(method=method)
+
+    def _climbed(self, first: Relative, second: Relative) -> Birth:
+        """Take Adam's first step from halfway between two parents, as if they were a mirrored pair.
+
+        That step is equally long for every gene, however much the parents differ in it.
+        """
+        nodes = _mixed(first.nodes, second.nodes, "key", "bias", 0.5)
+        connections = _mixed(first.connections, second.connections, "innovation", "weight", 0.5)
+        middle = numbers_of(nodes, connections)
+        direction = np.sign(numbers_of(first.nodes, first.connections) - middle)
+        length = self.settings.rate * self._around(first).gaussian.step
+        moved = middle + length * self.units.each(nodes, connections) * direction
+        mean = Relative(*with_numbers(nodes, connections, moved[None]).graph(0))
+        method = (
+            "Each matching gene starts halfway between the two, and Adam moves it one step "
+            "towards A, the fitter. The others come from A."
+        )
+        inherited = Inheritance.from_mix(MEAN, mean, second, CLIMBED)
+        return Birth(mean, method, [first, second], inherited)
 
     def _around(self, parent: Relative) -> Family:
         """Centred on a genome, with what its own family has learned, or else the first one."""

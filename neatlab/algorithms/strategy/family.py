@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from neatlab.algorithms.population import NOBODY, Population, offspring_identities
+from neatlab.algorithms.strategy.adam import averaging, climbed
 from neatlab.algorithms.strategy.gaussian import Gaussian, draw_noise, steadied, updated
 from neatlab.algorithms.strategy.settings import StrategySettings
 from neatlab.network.graphs import BIAS_INPUT, Graphs
@@ -55,7 +56,7 @@ class Family(NamedTuple):
     def of(cls, graphs: Graphs, member: int, step: float, units: Units) -> "Family":
         """The family of one genome."""
         nodes, connections = graphs.graph(member)
-        mean = _numbers(nodes, connections)
+        mean = numbers_of(nodes, connections)
         gaussian = Gaussian.around(mean, step, units.each(nodes, connections))
         return cls(nodes, connections, gaussian, np.array([member]))
 
@@ -77,13 +78,9 @@ class Family(NamedTuple):
             return self.moved_to(int(children[0]), *self.children().graph(0))
         if len(children) < 2:
             return self._replace(parents=np.array([centre]))
-        have_failed = settings.shorten_after_failure and self.survival < settings.survival
-        gaussian = self.gaussian
-        if not (have_failed and np.ptp(fitness[children]) == 0):
-            gaussian = updated(gaussian, self.noise, fitness[children], settings)
-        gaussian = steadied(gaussian, self.survival, settings)
-        old = _numbers(self.nodes, self.connections)
-        average = gaussian.mean + settings.averaging * (old - gaussian.mean)
+        gaussian = self._learned(fitness[children], settings)
+        old = numbers_of(self.nodes, self.connections)
+        average = gaussian.mean + averaging(gaussian, settings) * (old - gaussian.mean)
         nodes, connections = with_numbers(self.nodes, self.connections, average[None]).graph(0)
         ranked = children[(-fitness[children]).argsort(kind="stable")]
         count = min(max(len(children) // 2, 2), MOST_PARENTS_LISTED)
@@ -96,18 +93,28 @@ class Family(NamedTuple):
         node_places = nodes["key"].searchsorted(self.nodes["key"])
         connection_places = connections["innovation"].searchsorted(self.connections["innovation"])
         places = np.concatenate([node_places, len(nodes) + connection_places])
-        mean = _numbers(nodes, connections)
+        mean = numbers_of(nodes, connections)
         average = mean.copy()
         mean[places] = self.gaussian.mean
-        average[places] = _numbers(self.nodes, self.connections)
+        average[places] = numbers_of(self.nodes, self.connections)
         gaussian = self.gaussian.extended(places, mean, units.each(nodes, connections))
         nodes, connections = with_numbers(nodes, connections, average[None]).graph(0)
         return Family(nodes, connections, gaussian, self.parents)
 
     def moved_to(self, member: int, nodes: np.ndarray, connections: np.ndarray) -> "Family":
         """Centred on a member that has the same genes."""
-        gaussian = self.gaussian._replace(mean=_numbers(nodes, connections))
+        gaussian = self.gaussian._replace(mean=numbers_of(nodes, connections))
         return Family(nodes, connections, gaussian, np.array([member]))
+
+    def _learned(self, fitness: np.ndarray, settings: StrategySettings) -> Gaussian:
+        """Return the distribution after its children, two or more, have earned this fitness."""
+        if settings.rule == "adam":
+            return climbed(self.gaussian, self.noise, fitness, settings)
+        have_failed = settings.shorten_after_failure and self.survival < settings.survival
+        gaussian = self.gaussian
+        if not (have_failed and np.ptp(fitness) == 0):
+            gaussian = updated(gaussian, self.noise, fitness, settings)
+        return steadied(gaussian, self.survival, settings)
 
 
 def population_of(
@@ -168,5 +175,5 @@ def with_numbers(nodes: np.ndarray, connections: np.ndarray, numbers: np.ndarray
     return copies
 
 
-def _numbers(nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
+def numbers_of(nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
     return np.concatenate([nodes["bias"], connections["weight"]])

@@ -20,6 +20,21 @@ STEADYING = 0.3
 FORGETTING = 0.03  # of correlations, so that noise cannot flatten the shape in a long run
 
 
+class Moments(NamedTuple):
+    """Adam's moving averages of each dimension's gradient, and of that gradient's square.
+
+    `ages` counts the updates that each dimension has had. All are empty before Adam's first.
+    """
+
+    first: np.ndarray
+    second: np.ndarray
+    ages: np.ndarray
+
+    @classmethod
+    def zeros(cls, size: int) -> "Moments":
+        return cls(np.zeros(size), np.zeros(size), np.zeros(size))
+
+
 class Gaussian(NamedTuple):
     """A sample is mean + step * units * scales * (mixing @ noise), for standard normal noise.
 
@@ -34,6 +49,7 @@ class Gaussian(NamedTuple):
     mixing: np.ndarray
     step_path: np.ndarray
     scale_path: np.ndarray
+    moments: Moments = Moments.zeros(0)
 
     @classmethod
     def around(cls, mean: np.ndarray, step: float, units: np.ndarray) -> "Gaussian":
@@ -57,6 +73,10 @@ class Gaussian(NamedTuple):
         wider.scale_path[places] = self.scale_path
         if len(wider.mixing):
             wider.mixing[np.ix_(places, places)] = self.mixing
+        if len(self.moments.ages):
+            wider = wider._replace(moments=Moments.zeros(len(mean)))
+            for new, old in zip(wider.moments, self.moments, strict=True):
+                new[places] = old
         return wider
 
 

@@ -1,6 +1,7 @@
 """How children are drawn around a centre, and how that adapts."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from neatlab.settings.declaration import Effect, Section, setting
 
@@ -8,6 +9,12 @@ from neatlab.settings.declaration import Effect, Section, setting
 
 
 class StrategySettings(Section, name="strategy", title="Strategy"):
+    rule: Literal["cma", "adam"] = setting(
+        "cma", "Rule",
+        "How a centre learns from its children. cma: it moves to the better half, and the step "
+        "adapts, which needs few children. adam: it follows the slope that all their ranks show, "
+        "at a fixed step, which gets further where many children cost little.",
+        effect=Effect.NEW_RUN)
     step: float = setting(
         0.6, "Step",
         "How far children lie from their centre, in place of a mutation rate. A weight's standard "
@@ -16,6 +23,14 @@ class StrategySettings(Section, name="strategy", title="Strategy"):
     adapt: bool = setting(
         True, "Adapt", "Lengthen the step while the centre keeps its course, and shorten it when "
         "the centre goes to and fro.", common=True, beside=True)
+    rate: float = setting(
+        0.25, "Learning rate",
+        "The most that a weight of the mean usually moves in a generation, as a share of how far "
+        "the children lie from it.", 0.001, 10)
+    halving: int = setting(
+        300, "Rate halves after",
+        "The learning rate and the decay fall to a half after this many generations, to a third "
+        "after twice as many, and so on. At 0 they stay.", 0, 10**6, hidden=True)
     lowest: float = setting(
         0.1, "Lowest step", "Adapting never takes the step below this.", 0.0001, 100, hidden=True)
     highest: float = setting(
@@ -57,5 +72,9 @@ class StrategySettings(Section, name="strategy", title="Strategy"):
                 f"{self.lowest:g} is above strategy.highest ({self.highest:g}).")
 
     def unused(self) -> Iterator[str]:
-        if not self.adapt:
+        if self.rule == "adam":
+            yield from ("adapt", "scale_rate", "correlation_rate")
+        else:
+            yield from ("rate", "halving")
+        if self.rule == "adam" or not self.adapt:
             yield from ("lowest", "highest", "survival", "shorten_after_failure")

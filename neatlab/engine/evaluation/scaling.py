@@ -61,7 +61,8 @@ def scaling_of(statistics: np.ndarray, method: str) -> np.ndarray:
     if method == "none":
         return scaling
     count = np.maximum(statistics["count"], 1)
-    if method == "size":
+    if method in ("size", "log"):
+        scaling["squashed"] = method == "log"
         spread = statistics["sizes"] / count
     else:
         squashed = scaling["squashed"] = statistics["has_outliers"]

@@ -90,12 +90,13 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
     limit_growth: float = setting(
         0.0, "Step limit growth", "The steps that each generation adds to the first step limit.",
         0, 1000, effect=Effect.FITNESS)
-    scale_inputs: Literal["none", "robust", "standard", "size"] = setting(
+    scale_inputs: Literal["none", "robust", "standard", "size", "log"] = setting(
         "none", "Scale inputs",
         "Bring the network's inputs to a like size, judged by all that training has seen. "
         "standard: to mean 0 and standard deviation 1. robust: the same, but an input that has "
         "outliers is squashed around its median. size: to an average size of 1, which suits inputs "
-        "that are mostly zero.", effect=Effect.NEW_RUN)
+        "that are mostly zero. log: the same, and then squashed, so that faint signals count too.",
+        effect=Effect.NEW_RUN)
     challengers: int = setting(
         1, "Challengers", "How many of each generation's best challenge the champion.", 1, 20,
         hidden=True)
