@@ -102,10 +102,11 @@ STEPS = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)]
 class Snake:
     """The rules on (row, column) pairs. The body runs from tail to head; it is told the fruit."""
 
-    def __init__(self, body, heading, fruit, side, energy, signal, turns):
+    def __init__(self, body, heading, fruit, side, energy, signal, turns, growth):
         self.body, self.heading, self.fruit, self.side = body, heading, fruit, side
         self.full = self.energy = energy
         self.signal, self.turns, self.eaten, self.ending = signal, turns, 0, None
+        self.growth, self.full_length = growth, len(body)
 
     def is_wall(self, cell):
         return not all(0 < place < self.side - 1 for place in cell)
@@ -131,7 +132,8 @@ class Snake:
         elif cell == self.fruit:
             self.body, self.eaten = [*self.body, cell], self.eaten + 1
             self.energy = self.full * self.eaten
+            self.full_length += self.growth
             self.ending = "filled the board" if len(self.body) == (self.side - 2) ** 2 else None
         else:
-            self.body = [*self.body[1:], cell]
+            self.body = [*self.body, cell][-self.full_length :]
             self.ending = None if self.energy else "starved"

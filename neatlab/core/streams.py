@@ -7,6 +7,9 @@ import numpy as np
 
 MAX_SEED = 2**31 - 1
 SHORT_SEEDS = 100_000  # a new run's seed is below this, so that it is easy to read and type
+# A task may train on other rules than it is scored on. This is then added to its training seeds,
+# so that a seed alone tells the rules of its episode, in training and in any replay.
+PRACTICE = MAX_SEED + 1
 _SEED_CLASSES = 4  # stored runs depend on this number, however many purposes there are
 
 

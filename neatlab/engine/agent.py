@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from neatlab.core.documents import Score, Scored
-from neatlab.core.streams import MAX_SEED
+from neatlab.core.streams import MAX_SEED, PRACTICE
 from neatlab.engine.evaluation.champion import RunChampion
 from neatlab.engine.evaluation.scores import Estimate
 from neatlab.engine.evaluation.testing import check_network_fits
@@ -21,7 +21,7 @@ from neatlab.tasks.user.code import UserCode
 class Episode(Scored):
     """An episode that a genome has played: its seed, its step limit and the genome's score."""
 
-    seed: int = Field(ge=0, le=MAX_SEED)
+    seed: int = Field(ge=0, le=PRACTICE + MAX_SEED)
     limit: int = Field(ge=1, le=MAX_STEPS)
     score: Score
 

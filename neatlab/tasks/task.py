@@ -157,6 +157,11 @@ class Task(ABC, Generic[Rules]):
         return False
 
     @property
+    def has_practice(self) -> bool:
+        """Whether it trains on other rules, which it plays for a seed of PRACTICE or more."""
+        return False
+
+    @property
     def is_stock(self) -> bool:
         """Return whether this is a built-in Gymnasium environment, known not to hang or crash."""
         return False

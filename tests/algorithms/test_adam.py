@@ -56,7 +56,8 @@ def test_the_update_is_that_of_a_plain_version(halving):
 
 
 def test_tied_samples_share_their_rank():
-    assert centred_ranks(np.array([7, -np.inf, 7, 9, 3])).tolist() == [0.125, -0.5, 0.125, 0.5, -0.25]  # fmt: skip
+    ranks = centred_ranks(np.array([7, -np.inf, 7, 9, 3]))
+    assert ranks.tolist() == [0.125, -0.5, 0.125, 0.5, -0.25]
 
 
 def test_samples_that_are_all_tied_leave_the_mean():

@@ -16,6 +16,7 @@ from neatlab.storage.layouts import fingerprint
 
 PLAIN = {"lowest": 1e-12, "highest": 100, "decay": 0, "mirrored": False, "scale_rate": 1}
 GROWING = Neat.general | {"mutation.add_node": 0.5, "mutation.add_connection": 0.5}
+ADAM = {"strategy.rule": "adam", "strategy.averaging": 0.2}
 both_searches = pytest.mark.parametrize(("name", "changes"), [("es", {}), ("neat", GROWING)])
 
 
@@ -187,8 +188,8 @@ def another_value(declaration, value):
 
 @pytest.mark.parametrize(
     ("name", "changes"),
-    [("es", {}), ("es", {"strategy.rule": "adam", "strategy.averaging": 0.2}), ("random", {}), ("neat", GROWING)],
-)  # fmt: skip
+    [("es", {}), ("es", ADAM), ("random", {}), ("neat", GROWING)],
+)
 def test_a_setting_changes_the_search_exactly_if_it_is_in_use(name, changes):
     def outcome(values):
         breeder = Breeder(name, changes | values)

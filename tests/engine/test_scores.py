@@ -35,6 +35,11 @@ def test_scaling_follows_what_was_observed():
     assert scaling("size") == [(0, 3), (0, 5), (0, 3)]
     assert scaling("standard") == [(1, pytest.approx(seen[:, 0].std())), (5, 1), (3, 1)]
     assert scaling("robust") == scaling("standard")
+    assert scaling("log") == scaling("size")
+
+
+def test_log_scaling_squashes_every_input():
+    assert scaling_of(np.zeros(3, INPUT_STATISTICS), "log")["squashed"].all()
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import numpy as np
 
 from neatlab.algorithms.population import Population
 from neatlab.algorithms.results import Results, selection_fitness_of
-from neatlab.core.streams import Purpose, episode_seeds
+from neatlab.core.streams import PRACTICE, Purpose, episode_seeds
 from neatlab.engine.evaluation.settings import MOST_TRAINING
 from neatlab.engine.setup import Setup
 from neatlab.engine.stages.stage import Plan, Schedule
@@ -52,6 +52,8 @@ class EpisodeSchedule(Schedule):
         later = 0 if self.setup.spec.is_exact else settings.heats
         rounds = [round(first * settings.heat_growth**each) for each in range(1 + later)]
         seeds = self._seeds(population.size, sum(rounds))
+        if self.setup.experiment.task.has_practice:
+            seeds = seeds + PRACTICE
         return Plan(seeds, rounds, self._limit, self._audits and not self.state.audit_debt)
 
     def review(self, results: Results) -> None:

@@ -24,6 +24,7 @@ NEWER_SETTINGS: dict[str, Any] = {
     "episodes.audit_share": 0.0,
     "episodes.favour_survivors": False,
     "run.watch_first": 0,
+    "snake.training_growth": 1,
     "strategy.halving": 300,
     "strategy.rate": 0.25,
     "strategy.rule": "cma",

@@ -1,13 +1,17 @@
+from dataclasses import replace
+
 import numpy as np
 import plain_versions
 import pytest
-from building import FIXTURES, network_of
+from building import FIXTURES, network_of, played, small
 from playing import count_of, outcomes_of
 
+from neatlab.core.streams import PRACTICE
 from neatlab.engine.experiment import task_from
 from neatlab.execution.executors import Executor
 from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
+from neatlab.storage.run_file import RunFile
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.snake.drawing import RAY_COLOURS
@@ -27,31 +31,40 @@ GREEDY = network_of(
 
 def cells(env):
     state = env.playthrough.state
-    body = state.body[state.head - np.arange(4 + state.fruit)[::-1]]
+    body = state.body[state.head - np.arange(state.length)[::-1]]
     fruit = [divmod(cell, ROW) for cell in np.flatnonzero(state.board == FRUIT).tolist()]
     return [divmod(cell, ROW) for cell in body.tolist()], next(iter(fruit), None)
 
 
 @pytest.mark.parametrize(
-    ("options", "signal", "turns"),
+    ("options", "signal", "turns", "first_seed", "growth"),
     [
-        ({}, lambda gap: 1 / (1 + gap**2), range(-3, 4)),
+        ({"training_growth": 5}, lambda gap: 1 / (1 + gap**2), range(-3, 4), 0, 1),
+        (
+            {"training_growth": 5, "board": 12, "energy": 9},
+            lambda gap: 1 / (1 + gap**2),
+            range(-3, 4),
+            PRACTICE,
+            5,
+        ),
         (
             {"board": 8, "signal": "linear", "energy": 9},
             lambda gap: 1 / (1 + 3 * gap),
             range(-3, 4),
+            0,
+            1,
         ),
-        ({"board": 64, "movement": "four"}, lambda gap: 1 / (1 + gap**2), (-2, 0, 2)),
+        ({"board": 64, "movement": "four"}, lambda gap: 1 / (1 + gap**2), (-2, 0, 2), 0, 1),
     ],
 )
-def test_the_kernels_follow_the_plain_rules(options, signal, turns):
+def test_the_kernels_follow_the_plain_rules(options, signal, turns, first_seed, growth):
     env, rng, endings, headings = GameEnv(Snake, **options), np.random.default_rng(0), set(), set()
-    for seed in range(60):
+    for seed in range(first_seed, first_seed + 60):
         observation, _ = env.reset(seed=seed)
         heading = int(env.playthrough.state.heading)
         body, fruit = cells(env)
         plain = plain_versions.Snake(
-            body, heading, fruit, env.game.rules.side, env.game.rules.energy, signal, turns
+            body, heading, fruit, env.game.rules.side, env.game.rules.energy, signal, turns, growth
         )
         assert [plain.ahead(cell, heading) for cell in body[:-1]] == body[1:]
         assert not any(map(plain.is_wall, [*body, fruit]))
@@ -136,3 +149,33 @@ def test_the_first_releases_champion_plays_the_games_that_it_played_then():
     results = outcomes_of(saved.task.game, [saved.network], range(100), 10**6).results
     assert (results["score"].sum(), results["steps"].sum()) == (16_167, 686_538)
     assert Replay(saved.task, saved.network, saved.episode.seed, 10**6).trace.score == 207
+
+
+@pytest.fixture(scope="module")
+def practised(tmp_path_factory):
+    """A run that began with the greedy snake, and trained with five cells a fruit."""
+    path = tmp_path_factory.mktemp("snake") / "run"
+    changes = {"snake.training_growth": 5, "episodes.scale_inputs": "none"}
+    played(replace(small("snake", changes), founders=(GREEDY,)), 2, path)
+    return RunFile(path)
+
+
+def length_and_fruit(agent):
+    """Replay an agent's stored episode, check its score, and return how the snake ended."""
+    playthrough = Playthrough(agent.task.game, agent.episode.seed)
+    controller = agent.network.controller()
+    while not playthrough.is_over and playthrough.state.steps < agent.episode.limit:
+        controller.step(playthrough.inputs)
+        playthrough.act(int(controller.outputs.argmax()))
+    assert playthrough.state.fruit == agent.episode.score > 0
+    return playthrough.state.length + playthrough.state.growing, playthrough.state.fruit
+
+
+def test_a_training_episode_replays_with_the_growth_of_training(practised):
+    length, fruit = length_and_fruit(practised.agent_of_row(practised.records()[-1].featured[0]))
+    assert length == 4 + 5 * fruit
+
+
+def test_a_champion_is_scored_on_the_real_rules(practised):
+    length, fruit = length_and_fruit(practised.champion())
+    assert length == 4 + fruit

@@ -70,6 +70,8 @@ class Game(Generic[GameSettings]):
     good_ending: int | None = None  # the number of the ending that is a success
     is_exact = False  # the game is deterministic, so every seed gives the same episode
     has_many_worlds = False  # whether `rules_for` differs between seeds
+    has_practice = False  # a built-in game may train on other rules: see `Task.has_practice`
+    general: ClassVar[Mapping[str, Any]] = {}  # a built-in game's own general settings
     generalisation: Generalisation | None = None
     measures: Mapping[str, tuple[float, float]] = {}  # each behaviour measure, with its usual range
     measures_are_place = False  # the measures are an (x, y), so the picture can map episodes' ends

@@ -88,6 +88,7 @@ def task_of(definition: Any) -> type[GameTask]:
         name = definition.section.name
         section = definition.section
         backend = Backend.THREADS
+        general = definition.general
 
         @property
         def game(self) -> Game[Any]:
@@ -100,6 +101,10 @@ def task_of(definition: Any) -> type[GameTask]:
         @property
         def measures_are_place(self) -> bool:
             return definition.measures_are_place
+
+        @property
+        def has_practice(self) -> bool:
+            return self.game.has_practice
 
         def editor(self) -> WorldEditor | None:
             return definition.editor and definition.editor(self.rules, self._view)

@@ -21,7 +21,6 @@ from neatlab.tasks.games.snake.rules import (
     AHEAD,
     BODY,
     EMPTY,
-    FIRST_LENGTH,
     FRUIT,
     RAY_COUNT,
     ROW,
@@ -51,7 +50,7 @@ def draw_fruit(painter: "Painter", state: SnakeState) -> None:
 
 def draw_snake(painter: "Painter", state: SnakeState, colour: Colour) -> None:
     """From the tail up, so that where the snake crosses itself the newer part lies on top."""
-    places = state.head - np.arange(FIRST_LENGTH + state.fruit)[::-1]
+    places = state.head - np.arange(state.length)[::-1]
     body = [_centre(cell) for cell in state.body[places].tolist()]
     has_edge = colour != PLAYER  # without one, a species' pale colour is lost on the board
     if has_edge:

@@ -1,4 +1,4 @@
-"""Snake as a game of the kit."""
+"""Snake, assembled from its rules and its drawing as a game of the kit."""
 
 from collections.abc import Set
 from typing import TYPE_CHECKING
@@ -42,6 +42,7 @@ class Snake(Game[SnakeSettings]):
     def __init__(self, settings: SnakeSettings) -> None:
         super().__init__(settings)
         self.rules = SnakeRules.of(settings)
+        self.has_practice = settings.training_growth > 1
         self.outputs = RAYS if settings.movement == "eight" else RAYS[1::2]
         self.area = 0, 0, settings.board, settings.board
 
@@ -49,7 +50,10 @@ class Snake(Game[SnakeSettings]):
         return {"fruit": state.fruit, "moves": state.steps, "energy": state.energy}
 
     def action_for(self, held: Set[str], state: SnakeState) -> int:
-        """Two keys give a diagonal. Where the snake cannot turn that way, it goes straight on."""
+        """Return the turn towards the held keys, of which two make a diagonal.
+
+        If the snake cannot turn that way, it goes straight on.
+        """
         pushes = [push for key, (_, push) in self.keys.items() if key in held]
         wanted = sum(x for x, _ in pushes), sum(y for _, y in pushes)
         for action in range(len(self.outputs)):

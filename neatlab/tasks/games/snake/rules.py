@@ -1,8 +1,8 @@
 """The rules of Snake.
 
 Cells are numbered row by row, as on the largest board. Headings run clockwise from up, in eighths.
-Every row, column and diagonal is also kept, in each direction, as a word with one bit per taken
-cell. A ray is then one shift and one count of zeros.
+The state also keeps every row, column and diagonal, in each direction, as a word with one bit for
+each taken cell. Casting a ray then takes one shift and one count of zeros.
 """
 
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from numba import int64, uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from neatlab.core.compiled import lean_kernel
+from neatlab.core.streams import PRACTICE
 from neatlab.tasks.games.kit.randomness import below
 from neatlab.tasks.games.kit.state import State, array
 from neatlab.tasks.games.snake.settings import LARGEST_BOARD, SnakeSettings
@@ -31,7 +32,9 @@ _ACROSS, _DOWN = np.array(DIRECTIONS).T.copy()
 
 
 class SnakeState(State):
-    head: int  # its place in the ring of body cells
+    head: int  # the head's place in `body`
+    length: int
+    growing: int  # for so many more moves, the tail stays where it is
     heading: int
     energy: int
     fruit: int  # eaten so far
@@ -49,6 +52,7 @@ class SnakeState(State):
 class SnakeRules(NamedTuple):
     side: int
     energy: int
+    training_growth: int
     turn: int  # eighths of a turn between two neighbouring actions
     straight: int  # the action that does not turn
     signals: np.ndarray  # by the gap of empty cells
@@ -65,6 +69,7 @@ class SnakeRules(NamedTuple):
         return cls(
             side,
             settings.energy,
+            settings.training_growth,
             turn,
             straight,
             1 / (1 + (gaps**2 if settings.signal == "square" else 3 * gaps)),
@@ -77,6 +82,7 @@ class SnakeRules(NamedTuple):
 
 @lean_kernel
 def start(state: SnakeState, rules: SnakeRules) -> None:
+    """Build the wall, lay a straight snake at a random place, and drop the first fruit."""
     side = rules.side
     state.energy = rules.energy
     for row in range(side):
@@ -94,13 +100,16 @@ def start(state: SnakeState, rules: SnakeRules) -> None:
         state.body[place] = cell
         state.board[cell] = BODY
         _flip(state, cell)
-    state.head = FIRST_LENGTH - 1
+    state.head, state.length = FIRST_LENGTH - 1, FIRST_LENGTH
     _drop_fruit(state, rules)
 
 
 @lean_kernel
 def observe(state: SnakeState, rules: SnakeRules, inputs: np.ndarray) -> None:
-    """Fill in (fruit, obstacle) for each ray. It looks all round, and then turns what it saw."""
+    """Fill in a pair of inputs for each ray: the signal of a fruit, and that of an obstacle.
+
+    The rays are cast along all eight headings of the board, and then turned to the snake's own.
+    """
     head = _body_cell(state, 0)
     first = state.heading - AHEAD
     to_fruit = state.fruit_cell - head
@@ -118,7 +127,10 @@ def observe(state: SnakeState, rules: SnakeRules, inputs: np.ndarray) -> None:
 
 @lean_kernel
 def step(state: SnakeState, rules: SnakeRules, action: int) -> float:
-    """Turn and move one cell. The tail's last cell is still there, and kills."""
+    """Turn, move one cell, and return the fruit eaten.
+
+    The tail moves after the head, so running into its last cell kills too.
+    """
     turn = (action - rules.straight) * rules.turn
     state.left_turns += turn < 0
     state.right_turns += turn > 0
@@ -135,10 +147,14 @@ def step(state: SnakeState, rules: SnakeRules, action: int) -> float:
     if found == FRUIT:
         _eat(state, rules)
         return 1.0
-    tail = _body_cell(state, FIRST_LENGTH + state.fruit)
-    state.board[tail] = EMPTY
     _flip(state, cell)
-    _flip(state, tail)
+    if state.growing:
+        state.growing -= 1
+        state.length += 1
+    else:
+        tail = _body_cell(state, state.length)
+        state.board[tail] = EMPTY
+        _flip(state, tail)
     if state.energy == 0:
         state.ending = STARVED
     return 0.0
@@ -163,7 +179,7 @@ def measure(state: SnakeState, rules: SnakeRules, behaviour: np.ndarray) -> None
 
 @lean_kernel
 def _body_cell(state: SnakeState, behind: int) -> int:
-    """The cell so many places behind the head."""
+    """Return the cell of the body that lies so many places behind the head."""
     return int64(state.body[(state.head - behind) & (RING - 1)])
 
 
@@ -171,10 +187,13 @@ def _body_cell(state: SnakeState, behind: int) -> int:
 def _eat(state: SnakeState, rules: SnakeRules) -> None:
     moves = state.steps + 1
     state.fruit += 1
+    state.length += 1
+    if state.seed >= PRACTICE:
+        state.growing += rules.training_growth - 1
     state.haste += max(1.0 - (moves - state.last_meal) / rules.energy, 0.0)
     state.energy = rules.energy * state.fruit
     state.last_meal = moves
-    if FIRST_LENGTH + state.fruit == (rules.side - 2) ** 2:
+    if state.length == (rules.side - 2) ** 2:
         state.ending = WON
         state.fruit_cell = -1
     else:
@@ -183,10 +202,10 @@ def _eat(state: SnakeState, rules: SnakeRules) -> None:
 
 @lean_kernel
 def _drop_fruit(state: SnakeState, rules: SnakeRules) -> None:
-    """On a free cell two king's moves or more from the head, or on any when none is so far."""
+    """Put the fruit on a free cell that does not touch the head, or else on any free cell."""
     side = rules.side
     head = _body_cell(state, 0)
-    far_cells = (side - 2) ** 2 - FIRST_LENGTH - state.fruit
+    far_cells = (side - 2) ** 2 - state.length
     for row in range(-1, 2):
         for column in range(-1, 2):
             far_cells -= state.board[head + row * ROW + column] == EMPTY
@@ -216,14 +235,17 @@ def _flip(state: SnakeState, cell: int) -> None:
 
 @lean_kernel
 def _gap(state: SnakeState, cell: int, heading: int) -> int:
-    """The empty cells beyond one that lies inside the wall."""
+    """Count the empty cells along a heading from a cell, which must lie inside the wall."""
     line, bit = _crossing(cell, heading)
     return int64(trailing_zeros(state.lines[heading, line] >> bit >> uint64(1)))
 
 
 @lean_kernel
 def _crossing(cell: int, heading: int) -> tuple[np.uint64, np.uint64]:
-    """The line through a cell along a heading, and the cell's bit, which counts up along it."""
+    """Return the line through a cell along a heading, and the cell's bit in that line's word.
+
+    The bits count up in the direction of the heading.
+    """
     row, column = cell >> 6, cell & (ROW - 1)
     across, down = _ACROSS[heading], _DOWN[heading]
     place, way = (column, across) if across else (row, down)

@@ -1,10 +1,10 @@
-"""Snake's settings. The defaults are the rules of Kulju (2018)."""
+"""The settings of Snake. Their defaults are the rules of Kulju (2018)."""
 
 from typing import Literal
 
 from neatlab.settings.declaration import Effect, Section, setting
 
-LARGEST_BOARD = 64  # a line of it is one word
+LARGEST_BOARD = 64  # each line of the board must fit into a word of 64 bits
 
 # fmt: off
 
@@ -23,6 +23,10 @@ class SnakeSettings(Section, name="snake", title="Snake"):
         0.0, "Bonus for speed",
         "Fitness for a fruit reached at once. It falls to nothing over as many moves as the "
         "starting energy.", 0, 100, effect=Effect.FITNESS)
+    training_growth: int = setting(
+        1, "Growth in training",
+        "The cells that a fruit adds in training, where more bring on the crowded end of a game "
+        "sooner. Validation and tests always add one.", 1, 50, effect=Effect.FITNESS)
     board: int = setting(
         32, "Board size", "The side of the board in cells, counting the wall.", 8, LARGEST_BOARD,
         effect=Effect.RULES, common=True)
