@@ -1,4 +1,4 @@
-"""The rules of examples/bounce.py, as a user would write them for Gymnasium."""
+"""This is the game of examples/bounce.py, as a user would write it for Gymnasium."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The lander's map beside pyribs, which is set up as in its LunarLander tutorial.
+"""Compare MAP-Elites on the lander with pyribs, set up as in its LunarLander tutorial.
 
 python benchmarks/diversity.py [--folder FOLDER] [--only neatlab|pyribs] [SEED...]
 
@@ -7,15 +7,13 @@ results are kept, and a second call plays only what is missing.
 """
 
 import argparse
-import json
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 import gymnasium
 import numpy as np
+from reporting import cached, run_summary
 
 from neatlab.tasks.gym.meters import TOUCHDOWN, TouchdownMeter
 
@@ -26,16 +24,12 @@ Result = dict[str, float]
 
 
 def with_neatlab(seed: int, stem: Path) -> Result:
-    path = stem.with_suffix(".neatlab")
-    path.unlink(missing_ok=True)
-    options = f"--seed {seed} --workers 1 --json".split()
-    command = [sys.executable, "-m", "neatlab", "run", "lander-map", *options, "--out", str(path)]
-    summary = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    summary = run_summary(stem.with_suffix(".neatlab"), "lander-map", "--seed", seed)
     return summary["map"] | {"episodes": summary["evaluations"], "steps": summary["env_steps"]}
 
 
 def with_pyribs(seed: int, stem: Path) -> Result:
-    """CMA-ME on a linear policy."""
+    """Run pyribs' CMA-ME on a linear policy."""
     from ribs.archives import GridArchive
     from ribs.emitters import EvolutionStrategyEmitter
     from ribs.schedulers import Scheduler
@@ -103,13 +97,9 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.folder or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
         for search in [arguments.only] if arguments.only else SEARCHES:
             for seed in arguments.seeds:
-                path = folder / f"{search}-{seed}.json"
-                if not path.exists():
-                    path.write_text(json.dumps(SEARCHES[search](seed, path)))
-                result = json.loads(path.read_text())
+                result = cached(folder / f"{search}-{seed}.json", SEARCHES[search], seed)
                 print(f"{search}, seed {seed}: {described(result)}", flush=True)
 
 

@@ -1,4 +1,4 @@
-"""The games' speed on one core: python benchmarks/games.py [NAME...]
+"""Measure the games' speed on one core: python benchmarks/games.py [NAME...]
 
 Each figure is the best of several tries in processor time, which other programs disturb little.
 """
@@ -32,7 +32,7 @@ plain_games = runpy.run_path(str(ROOT / "tests" / "plain_games.py"))
 
 
 def best_rate(work: Callable[[], int], tries: int = 7) -> float:
-    """`work` returns how much it did."""
+    """Return the best rate per CPU second of `work`, which returns how many units it did."""
     rates = []
     for _ in range(tries):
         began = time.process_time()
@@ -46,7 +46,7 @@ def steps_per_second(task: Task[Any], compiled: CompiledNetworks, seeds: int, li
 
 
 def snake() -> None:
-    """The first release's example champion, on the 100 episodes of a test and on one alone."""
+    """Time the first release's Snake champion on 100, 4 and 1 episodes."""
     saved = load_champion(ROOT / "tests" / "fixtures" / "snake-champion.json")
     network = rival.network_like(saved.network)
     theirs = best_rate(lambda: sum(rival.play_snake(network) for _ in range(3)), 3)
@@ -56,7 +56,7 @@ def snake() -> None:
 
 
 def others() -> None:
-    """Each example champion on 100 seeds, and on one alone, which leaves seven lanes idle."""
+    """Time each example champion on 100 seeds, and on one, which leaves seven vector lanes idle."""
     beginnings: dict[str, Callable[[Any], Any]] = {
         "race": lambda game: plain_games["Race"](game.settings, game.track_for(0)),
         "flappy": lambda game: plain_games["Flappy"](game.settings, _openings()),
@@ -94,7 +94,7 @@ def _plain_rate(game: Any, begin: Callable[[Any], Any], network: Network, limit:
 
 
 def own() -> None:
-    """The example of a user's game, and its rules in Gymnasium, played by a 15th generation."""
+    """Time an example user's game against its Gymnasium twin, on an evolved population."""
     game = runpy.run_path(str(ROOT / "examples" / "bounce.py"))["Bounce"]
     limit = {"environment.step_limit": game.step_limit}
     trained = _run_of(game, {}, 15)
@@ -121,7 +121,7 @@ def _population(run: Run) -> CompiledNetworks:
 
 
 def crowds() -> None:
-    """A whole generation, played and drawn, over its first 300 steps."""
+    """Time playing and drawing a whole generation over its first 300 steps."""
     for preset in ("race", "flappy", "maze-fitness", "snake"):
         run = _run_of(preset, {}, 15)
         state = run.state

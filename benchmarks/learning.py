@@ -1,4 +1,4 @@
-"""How well the general settings learn nine environments, beside pycma on a linear policy.
+"""Measure how well the general settings learn nine environments, beside pycma on a linear policy.
 
 python benchmarks/learning.py [--folder FOLDER] [--only neatlab|pycma] [ID...]
 
@@ -7,16 +7,14 @@ one core. With a folder the results are kept, and a second call plays only what 
 """
 
 import argparse
-import json
 import statistics
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 import gymnasium
 import numpy as np
+from reporting import cached, run_summary
 
 from neatlab.tasks.gym.mujoco_setup import route_warnings
 
@@ -39,11 +37,8 @@ Result = dict[str, float]
 
 
 def with_neatlab(name: str, seed: int, stem: Path) -> Result:
-    options = f"--max-steps {STEPS[name]} --seed {seed} --workers 1 --json".split()
-    path = stem.with_suffix(".neatlab")
-    path.unlink(missing_ok=True)
-    command = [sys.executable, "-m", "neatlab", "run", name, *options, "--out", str(path)]
-    summary = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    options = "--max-steps", STEPS[name], "--seed", seed
+    summary = run_summary(stem.with_suffix(".neatlab"), name, *options)
     return {
         "score": summary["champion"]["score"],
         "steps": summary["env_steps"],
@@ -52,7 +47,7 @@ def with_neatlab(name: str, seed: int, stem: Path) -> Result:
 
 
 def with_pycma(name: str, seed: int, stem: Path) -> Result:
-    """Stock CMA-ES with standardised inputs, and one shared start a generation.
+    """Run stock CMA-ES with standardised inputs, and one shared episode seed per generation.
 
     Its final mean is scored, so it spends no steps on validation.
     """
@@ -108,11 +103,7 @@ SEARCHES: dict[str, Callable[[str, int, Path], Result]] = {
 
 
 def result_of(search: str, name: str, seed: int, folder: Path) -> Result:
-    path = folder / f"{search}-{name}-{seed}.json"
-    if not path.exists():
-        path.write_text(json.dumps(SEARCHES[search](name, seed, path)))
-    result: Result = json.loads(path.read_text())
-    return result
+    return cached(folder / f"{search}-{name}-{seed}.json", SEARCHES[search], name, seed)
 
 
 def described(results: list[Result]) -> str:
@@ -133,7 +124,6 @@ def main() -> None:
         parser.error(f"{', '.join(unknown)}: choose from {', '.join(STEPS)}")
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.folder or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
         for name in arguments.names:
             columns = [
                 f"{search} {described([result_of(search, name, seed, folder) for seed in SEEDS])}"

@@ -1,4 +1,4 @@
-"""Exports each champion of a study, and scores it in stock Gymnasium on the seeds 0 to 99.
+"""Export each champion of a study, and score it in stock Gymnasium on the seeds 0 to 99.
 
 python benchmarks/policies.py STUDY.neatstudy
 """

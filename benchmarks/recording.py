@@ -1,4 +1,4 @@
-"""What keeping a run costs: python benchmarks/recording.py [NAME...]"""
+"""Measure what saving a run costs: python benchmarks/recording.py [NAME...]"""
 
 import time
 from dataclasses import replace
@@ -18,7 +18,7 @@ from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.run_writer import CHECKPOINT_EVERY
 
-# The preset's genomes, with games so short that thousands of generations take a minute or two.
+# These settings make Snake so short that thousands of generations take a minute or two.
 BRIEF = {
     "episodes.first_limit": 30,
     "episodes.limit_growth": 0,
@@ -33,7 +33,7 @@ def started(experiment: Experiment, path: Path | None) -> Run:
 
 
 def overhead() -> None:
-    """The same run with a file and without, taking turns a generation at a time."""
+    """Time the same run with and without a file, alternating a generation at a time."""
     for preset, generations in (("snake", 60), ("lunar-lander", 15)):
         runs = [started(load_preset(preset), path) for path in (new_path(preset), None)]
         seconds = [0.0, 0.0]
@@ -79,7 +79,7 @@ def length() -> None:
     began = time.perf_counter()
     rebuild_generation(file, 10_000 - CHECKPOINT_EVERY - 1)
     report("Rebuilding the one furthest from a checkpoint, seconds", time.perf_counter() - began)
-    from window import redraw_milliseconds  # only this one needs a display
+    from window import redraw_milliseconds  # only this benchmark needs a display
 
     report("Redrawing its three plots, milliseconds", redraw_milliseconds(file))
 

@@ -1,4 +1,4 @@
-"""The same work in neat-python 2.0."""
+"""These functions do the benchmarks' work in neat-python 2.0, for comparison."""
 
 import random
 import tempfile
@@ -17,8 +17,8 @@ GENE = {"init_mean": 0, "init_stdev": 1, "max_value": 30, "min_value": -30, "mut
 STEPS = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)]
 
 
-def population(size: int, inputs: int, outputs: int, threshold: float = 3.0) -> neat.Population:
-    """With the rates of the published XOR experiment, which are neatlab's defaults."""
+def population(size: int, inputs: int, outputs: int) -> neat.Population:
+    """Return a population with the published XOR experiment's rates, which neatlab defaults to."""
     genome = {
         "num_inputs": inputs,
         "num_outputs": outputs,
@@ -50,7 +50,7 @@ def population(size: int, inputs: int, outputs: int, threshold: float = 3.0) -> 
             "seed": 1,
         },
         "DefaultGenome": genome,
-        "DefaultSpeciesSet": {"compatibility_threshold": threshold},
+        "DefaultSpeciesSet": {"compatibility_threshold": 3.0},
         "DefaultStagnation": {"max_stagnation": 20, "species_elitism": 2},
         "DefaultReproduction": {"elitism": 2, "survival_threshold": 0.2},
     }
@@ -66,7 +66,7 @@ def population(size: int, inputs: int, outputs: int, threshold: float = 3.0) -> 
 
 
 def network_like(network: Network) -> neat.nn.FeedForwardNetwork:
-    """One of ours, which has no memory and no bias input, as neat-python's."""
+    """Convert a neatlab network, without memory or a bias input, to a neat-python network."""
     network = network.rescaled(unscaled(network.inputs))
     nodes = {key: (bias, ACTIVATIONS[kind]) for key, _, bias, kind in network.nodes.tolist()}
     links = network.connections[network.connections["enabled"]]
@@ -107,7 +107,7 @@ def breeding_seconds(generations: int) -> float:
 
 
 def play_snake(network: Any) -> int:
-    """The default rules in plain Python. Returns the moves made."""
+    """Play one game of Snake by its default rules in plain Python. Return the number of moves."""
     heading, row, column = random.randrange(8), random.randrange(4, 28), random.randrange(4, 28)
     body = [(row - STEPS[heading][0] * n, column - STEPS[heading][1] * n) for n in (3, 2, 1, 0)]
     taken, fruit, energy, moves = set(body), None, 100, 0
@@ -126,11 +126,8 @@ def play_snake(network: Any) -> int:
             inputs += [1 / (1 + gap * gap), 0] if (y, x) == fruit else [0, 1 / (1 + gap * gap)]
         outputs = network.activate(inputs)
         heading = (heading + outputs.index(max(outputs)) - 3) % 8
-        head, moves, energy = (
-            (row + STEPS[heading][0], column + STEPS[heading][1]),
-            moves + 1,
-            energy - 1,
-        )
+        head = row + STEPS[heading][0], column + STEPS[heading][1]
+        moves, energy = moves + 1, energy - 1
         if head in taken or not (0 < head[0] < 31 and 0 < head[1] < 31):
             break
         body.append(head)

@@ -1,4 +1,4 @@
-"""Whole processes of a neat-python script, before and after its import is changed.
+"""Time a neat-python script as a whole process, before and after its import is changed.
 
 Usage: python benchmarks/scripts.py [xor] [table] [large_table]
 It needs Unix and the `benchmarks` extra. In large_table, neat-python takes several minutes.
@@ -18,7 +18,7 @@ from reporting import main
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples" / "neat_python"
 OURS, THEIRS = "from neatlab import neat", "import neat"
 GENERATIONS = 100
-REPEATS = 3  # of neatlab's side, after one that fills the cache of kernels
+REPEATS = 3  # timed runs of neatlab, after one that fills the cache of kernels
 
 # Both sides score the same table. `{error}` is the summed squared error of `net` on it.
 TABLE_SCRIPT = """
@@ -54,7 +54,7 @@ class Process(NamedTuple):
 
 
 def run_script(source: str, **changes: object) -> Process:
-    """With the example's config, changed so that no fitness ends the run."""
+    """Run a script with the example's config, changed so that no fitness ends the run."""
     config = (EXAMPLES / "xor.cfg").read_text("utf-8")
     for key, value in (changes | {"no_fitness_termination": True}).items():
         config = re.sub(f"(?m)^{key} = .*", f"{key} = {value}", config)
@@ -101,11 +101,8 @@ def table(size: int = 150) -> None:
     ours = run_repeatedly(source(OURS, IN_ONE_CALL), pop_size=size, num_inputs=4)
     theirs = run_script(source(THEIRS, IN_A_LOOP), pop_size=size, num_inputs=4)
     compare_processes(f"Table, population {size:,}", ours, theirs)
-    compare(
-        "  in that of its scoring alone",
-        [float(each.output) for each in ours],
-        float(theirs.output),
-    )
+    scoring = [float(each.output) for each in ours]
+    compare("  in that of its scoring alone", scoring, float(theirs.output))
 
 
 def large_table() -> None:

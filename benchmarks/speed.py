@@ -1,4 +1,4 @@
-"""The engine's speed, beside neat-python on the same work: python benchmarks/speed.py [NAME...]"""
+"""Time the engine against neat-python on the same work: python benchmarks/speed.py [NAME...]"""
 
 import tempfile
 import time
@@ -29,7 +29,7 @@ Tape = list[tuple[int, list[Any]]]  # each episode's seed and actions
 
 
 def rate(experiment: Experiment, workers: int, generations: int, of: str, skip: int = 1) -> float:
-    """A run's total per second of wall time, with recording, after its first generations."""
+    """Return how fast a recorded run's total `of` grows per second, after `skip` generations."""
     with tempfile.TemporaryDirectory() as folder:
         executor = executor_for(experiment.task, workers)
         run = Run.start(replace(experiment, seed=1), executor, Path(folder, "run"))
@@ -52,12 +52,10 @@ def xor() -> None:
 
 
 def breeding() -> None:
-    """The threshold is fixed at 3 for both."""
+    """Time breeding alone, with the compatibility threshold fixed at 3 in both libraries."""
     changes = {"population.size": 1000, "speciation.adapt": False}
-    neat, rng = (
-        Neat(Experiment.of("snake").changed(changes).settings, 14, 7),
-        np.random.default_rng(1),
-    )
+    neat = Neat(Experiment.of("snake").changed(changes).settings, 14, 7)
+    rng = np.random.default_rng(1)
     state, times = neat.begin((), rng), []
     for generation in range(11):
         began, selection_fitness = time.perf_counter(), rng.random(1000)
@@ -75,7 +73,7 @@ def snake() -> None:
 
 
 def simulators() -> None:
-    """All three play the same episodes. They take turns five times, since the machine drifts."""
+    """Time a bare environment, one worker and two on the same episodes, taking turns 5 times."""
     for preset, changes, generations in (
         ("paper-lunar-lander", {}, 3),
         ("paper-half-cheetah", {"population.size": 100}, 1),
@@ -95,7 +93,7 @@ def simulators() -> None:
 
 
 def _taped(experiment: Experiment, generations: int) -> Tape:
-    """The episodes of the generations that `rate` times."""
+    """Return the seeds and actions of the episodes that `rate` times."""
     tape: Tape = []
 
     class Taping(gymnasium.Wrapper):
@@ -120,7 +118,7 @@ def _taped(experiment: Experiment, generations: int) -> Tape:
 
 
 def _bare(experiment: Experiment, tape: Tape) -> float:
-    """Steps a second of the stock environment, with no network."""
+    """Return the steps per second of the stock environment, replayed with no network."""
     with closing(gymnasium.make(experiment.settings["environment.id"])) as environment:
         began = time.perf_counter()
         for seed, actions in tape:
@@ -131,31 +129,21 @@ def _bare(experiment: Experiment, tape: Tape) -> float:
 
 
 def cluster() -> None:
-    """What a batch of episodes costs on a Dask cluster on this machine, beyond playing it."""
+    """Time the overhead of sending a batch of episodes to a local Dask cluster."""
     from distributed import LocalCluster
 
-    task = load_preset("cartpole").task
-    population = (
-        Neat(load_preset("cartpole").settings, 4, 2).begin((), np.random.default_rng(1)).population
-    )
-    compiled, episodes = (
-        compile_networks(population.graphs, unscaled(4)),
-        episodes_of(np.arange(50), np.arange(1), 1),
-    )
+    preset = load_preset("cartpole")
+    population = Neat(preset.settings, 4, 2).begin((), np.random.default_rng(1)).population
+    task, compiled = preset.task, compile_networks(population.graphs, unscaled(4))
+    episodes = episodes_of(np.arange(50), np.arange(1), 1)
     milliseconds = []
     with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as dask:
         for address in (dask.scheduler_address, None):
             with closing(executor_for(task, 2, address)) as executor:
-                times = timeit.repeat(
-                    partial(executor.play, task, compiled, episodes), number=1, repeat=21
-                )
-                milliseconds.append(float(np.median(times)) * 1000)
-    report(
-        "50 one-step episodes on a cluster, milliseconds",
-        milliseconds[0],
-        "local workers",
-        milliseconds[1],
-    )
+                play = partial(executor.play, task, compiled, episodes)
+                milliseconds.append(1000 * np.median(timeit.repeat(play, number=1, repeat=21)))
+    remote, local = milliseconds
+    report("50 one-step episodes on a cluster, milliseconds", remote, "local workers", local)
 
 
 def scale() -> None:

@@ -1,4 +1,4 @@
-"""What a user waits for, in seconds; it needs a display: python benchmarks/waiting.py [NAME...]
+"""Time what a user waits for. This needs a display: python benchmarks/waiting.py [NAME...]
 
 A command or a script is timed as a whole process, and the window from the click. Each feature
 gets a small input, and one of ten times the usual size.
@@ -70,7 +70,7 @@ def click(action: Callable[[], object], is_done: Callable[[], object]) -> float:
 
 @contextmanager
 def gallery(run: Path | None = None) -> Iterator[Window]:
-    """A new window, or one in which this run is open."""
+    """Open a new window on the gallery, or on `run` if one is given."""
     window = opened()
     window.models.failed.connect(lambda message: sys.exit(message))
     if run:
@@ -111,7 +111,7 @@ def starting() -> None:
 
 
 def cold() -> None:
-    """Run only when named."""
+    """Time the first generation with no compiled kernels. This runs only when named."""
     with tempfile.TemporaryDirectory() as empty:
         seconds = command("run", "snake", "--generations", 1, XDG_CACHE_HOME=empty)
     row("First generation of Snake with no cache", command=seconds)
@@ -167,7 +167,7 @@ def resume() -> None:
 
 
 def fork() -> None:
-    """Two before the end, which is far from a checkpoint."""
+    """Time a fork two generations before the end, which is far from a checkpoint."""
     for length in RUN_LENGTHS:
         path = snake_run(length)
         at = length - 2
@@ -263,7 +263,7 @@ def champion() -> None:
 
 
 def convert() -> None:
-    """A config has no size to speak of."""
+    """Time converting a config, at one size only, since all configs are small."""
     with gallery() as window:
         click(lambda: window.commands.open(CONFIG), lambda: window.findChild(QInputDialog))
         dialog = window.findChild(QInputDialog)

@@ -1,4 +1,4 @@
-"""The window's speed; it needs a display: python benchmarks/window.py [NAME...]"""
+"""Time the window, which needs a display: python benchmarks/window.py [NAME...]"""
 
 import subprocess
 import sys
@@ -52,13 +52,12 @@ def opened() -> Window:
     window.models.lab.draft.edit({"run.watch_first": 0})
     window.models.playback.renderer.start()
     window.panes.enter(EVOLVE)
-    began = time.perf_counter()
-    delays_until(lambda: time.perf_counter() - began > 3)
+    delays_for(3)
     return window
 
 
 def delays_until(is_done: Callable[[], object]) -> np.ndarray:
-    """How late a 10 ms timer fires, in milliseconds."""
+    """Run the event loop until `is_done`. Return how late a 10 ms timer fired, in milliseconds."""
     loop, timer, times = QEventLoop(), QTimer(timerType=Qt.TimerType.PreciseTimer), []
     timer.timeout.connect(lambda: loop.quit() if is_done() else times.append(time.perf_counter()))
     timer.start(round(TICK * 1000))
@@ -118,7 +117,7 @@ def snake() -> None:
 
 
 def racing() -> Window:
-    """With 150 cars evolving at full speed."""
+    """Return a window in which 150 cars evolve at full speed."""
     window = opened()
     lab = window.models.lab
     endless = {"run.watch_each": False, "run.keep_going": True, "run.generations": 0}
@@ -156,7 +155,7 @@ def population() -> None:
 
 
 def keys() -> None:
-    """From a key press until the picture of the step that it steered is painted."""
+    """Time a key press until the step that it steered is painted."""
     window = racing()
     stage, view = window.models.stage, window.panes.pane(GamePane).match
     stage.show(View.PLAY)
@@ -197,7 +196,7 @@ def stopping() -> None:
 
 
 def soak() -> None:
-    """Snake in the window for 30 minutes, or for `--minutes=N`. Run only when named."""
+    """Evolve Snake in the window for 30 minutes, or `--minutes=N`. This runs only when named."""
     minutes = next((float(w.partition("=")[2]) for w in sys.argv if w.startswith("--minutes")), 30)
     window, began = opened(), time.perf_counter()
     lab = window.models.lab

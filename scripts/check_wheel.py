@@ -1,4 +1,4 @@
-"""Builds the wheel, installs it outside the checkout, and checks that it works there.
+"""Build the wheel, install it outside the checkout, and check that it works there.
 
 Usage: python scripts/check_wheel.py [PYTHON_VERSION] [--git]
 With --git, the last commit is installed from its URL in place of a wheel.

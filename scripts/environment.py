@@ -1,4 +1,4 @@
-"""Sets up .venv with uv, from nothing but Python. The other scripts here call `prepare`."""
+"""Set up .venv with uv, from nothing but Python. The other scripts here call `prepare`."""
 
 import os
 import runpy
@@ -48,7 +48,7 @@ def find_uv() -> str:
 
 
 def install_qt_libraries(with_x11: bool) -> None:
-    """Only root can. For anyone else, the window names the command when it is opened."""
+    """Install Qt's system libraries as root. For other users, the window prints the command."""
     missing = missing_qt_libraries(with_x11)
     if missing and os.geteuid() == 0 and shutil.which("apt-get"):
         _run("apt-get", "update", "-qq")

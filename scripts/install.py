@@ -1,4 +1,4 @@
-"""Adds to .venv, which has no pip of its own.
+"""Add packages to .venv, which has no pip of its own.
 
 Usage: python3 scripts/install.py NAME...
 A name is an extra of neatlab (cluster, onnx, dev, benchmarks), or any package that a task needs.

@@ -1,4 +1,4 @@
-"""Draws the gallery's pictures with the real games: a young crowd, or an example champion."""
+"""Draw the gallery's pictures with the real games, of an early generation or of a champion."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +20,7 @@ from neatlab.storage.run_file import RunFile
 from neatlab.tasks.scenes import Canvas
 
 SIZE = 600, 380
-# The generation and the step of each crowd, and the step of each champion.
+# A population is drawn at a (generation, step), and a champion at a step.
 CROWDS = {"lunar-lander": (0, 58), "race": (16, 330), "flappy": (12, 95), "maze": (5, 110)}
 CHAMPIONS = {"snake": 2600, "double-pole": 9, "half-cheetah": 83, "xor": 1}
 

@@ -1,4 +1,4 @@
-"""Makes docs/pictures/games.png: an early generation of each game, in both themes."""
+"""Make docs/pictures/games.png, which shows an early generation of each game, in both themes."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from neatlab.tasks.scenes import Canvas
 
 PICTURE = Path(__file__).parent.parent / "docs" / "pictures" / "games.png"
 WIDTH, HEIGHT, GAP = 640, 402, 12
-# Each preset's generations, the step to show, and whether the theme is dark.
+# Each preset has the generations to evolve, the step to show, and whether the theme is dark.
 SCENES = {
     "race": (14, 330, True),
     "flappy": (4, 138, False),

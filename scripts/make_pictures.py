@@ -1,4 +1,4 @@
-"""Makes the pictures of the docs from the real window. It needs a display of 1366x768 or more.
+"""Make the pictures of the docs from the real window. It needs a display of 1366x768 or more.
 
 Name scenes, such as `breeding`, to make only their pictures.
 """
@@ -54,7 +54,7 @@ def gallery(window: Window) -> None:
 
 
 def race(window: Window) -> None:
-    """The README's animation, of three generations, and the tour's picture of the last."""
+    """Record three generations for the README's animation, and the last for the tour."""
     lab, crowd, frames = window.models.lab, window.models.stage.crowd, []
     window.models.theme.choose("dark")
     lab.choose(replace(load_preset("race").changed({"run.keep_going": True}), seed=RACE_SEED))
@@ -131,7 +131,7 @@ def breeding(window: Window) -> None:
 
 
 def novelty(window: Window) -> None:
-    """The maze after as many generations by fitness as by novelty, side by side."""
+    """Picture the maze after equally long searches by fitness and by novelty, side by side."""
     models = window.models
     models.theme.choose("light")
     halves = []

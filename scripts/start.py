@@ -1,4 +1,4 @@
-"""Installs what is needed and opens the window. Any arguments go to `neatlab`."""
+"""Install what is needed and open the window. Any arguments go to `neatlab`."""
 
 import os
 import subprocess

@@ -1,4 +1,4 @@
-"""Installs what is needed and runs the tests, with no display. Any arguments go to pytest."""
+"""Install what is needed and run the tests, with no display. Any arguments go to pytest."""
 
 import subprocess
 import sys

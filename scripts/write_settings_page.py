@@ -1,4 +1,4 @@
-"""Writes docs/settings.md from the settings' declarations. A test checks that it is up to date."""
+"""Write docs/settings.md from the settings' declarations. A test checks that it is up to date."""
 
 from pathlib import Path
 
