@@ -1,4 +1,4 @@
-"""neat-python's interface on neatlab's engine.
+"""This package offers neat-python's interface on neatlab's engine.
 
 A script gets it by `neatlab script FILE`, or by `from neatlab import neat` for `import neat`.
 The modules, names and arguments are neat-python's, since scripts rely on them.
@@ -38,7 +38,7 @@ from neatlab.neat.stagnation import DefaultStagnation
 from neatlab.neat.statistics import StatisticsReporter
 from neatlab.neat.threaded import ThreadedEvaluator
 
-__version__ = "2.0.0"  # that of the neat-python whose rules it follows
+__version__ = "2.0.0"  # the version of neat-python whose rules this package follows
 __all__ = [
     "Checkpointer",
     "CompleteExtinctionException",

@@ -1,4 +1,4 @@
-"""neat-python's activations as functions, such as `sigmoid_activation`."""
+"""Scripts can import neat-python's activation functions from here, such as `sigmoid_activation`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +10,7 @@ from neatlab.network.activations import activate
 
 
 class FunctionSet:
-    """Functions by their names. A script may add its own, but no node can have those."""
+    """This maps names to functions. A script may add its own, but nodes cannot use those."""
 
     def __init__(self, built_in: dict[str, Callable[..., float]]) -> None:
         self.functions = dict(built_in)
@@ -34,7 +34,7 @@ def _function(name: str) -> Callable[[float], float]:
     def function(z: float) -> float:
         return activate(code, float(z))
 
-    function.__name__ = function.__qualname__ = f"{name}_activation"  # by which pickle finds it
+    function.__name__ = function.__qualname__ = f"{name}_activation"  # pickle finds it by name
     return function
 
 

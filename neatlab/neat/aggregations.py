@@ -1,4 +1,4 @@
-"""The one aggregation that nodes have here."""
+"""neatlab's nodes always sum their inputs, so `sum_aggregation` is the only aggregation."""
 
 from collections.abc import Iterable
 from typing import NoReturn

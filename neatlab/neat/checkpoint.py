@@ -1,4 +1,4 @@
-"""The reporter that saves checkpoints, and restores a population from one."""
+"""A script saves and restores its population with the `Checkpointer` reporter."""
 
 import random
 import time
@@ -17,7 +17,7 @@ from neatlab.neat.species import DefaultSpeciesSet
 
 
 class Checkpointer(BaseReporter):
-    """Saves when either interval has passed. A file is named after the last scored generation."""
+    """This reporter saves the last scored generation whenever either interval has passed."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class Checkpointer(BaseReporter):
         species_set: DefaultSpeciesSet,
         generation: object,
     ) -> None:
-        """Save the last scored generation. `generation` only ends the file's name."""
+        """Save the last scored generation. `generation` is used only in the file's name."""
         path = Path(f"{self.filename_prefix}{generation}")
         if (checkpoint := species_set.make_checkpoint()) is None:
             raise SettingsError("There is nothing to checkpoint until run has scored a generation.")
@@ -68,7 +68,7 @@ class Checkpointer(BaseReporter):
     def restore_checkpoint(
         filename: str | PathLike[str], new_config: Config | None = None
     ) -> Population:
-        """Return a population that goes on from there, in a run of its own."""
+        """Return a population that continues from a checkpoint, in a new run file."""
         if state := read_pickled_checkpoint(Path(filename)):
             generation, config, population, species_set, random_state = state
             restored = Population(new_config or config, (population, species_set, generation))

@@ -1,4 +1,4 @@
-"""A script's checkpoint as a file: compressed arrays and JSON."""
+"""A script's checkpoint is stored as compressed arrays and JSON."""
 
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -21,11 +21,11 @@ from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
 from neatlab.storage.checkpoints import pack_state, unpack_state
 from neatlab.storage.run_file import UNDECODABLE
 
-MOST_LISTED = 20  # of the checkpoints that a message names
+MOST_LISTED = 20  # an error message names at most this many checkpoints
 
 
 class CheckpointFacts(Document):
-    """`generation` is the script's number for it, and `run_generation` that in the run's file."""
+    """This is a checkpoint's JSON. The script counts `generation`, the run `run_generation`."""
 
     format: Literal["neatlab checkpoint 1"] = "neatlab checkpoint 1"
     run: str
@@ -43,7 +43,7 @@ class CheckpointFacts(Document):
 
 
 class Checkpoint(NamedTuple):
-    """A scored generation. Its arrays have one more entry at the end: the best genome so far.
+    """A checkpoint holds a scored generation. Each array ends with the best genome so far.
 
     `attributes` holds the bytes of what the script has set on its genomes and its config.
     """
@@ -79,7 +79,7 @@ def read_checkpoint(path: Path) -> Checkpoint:
 
 
 def _check(checkpoint: Checkpoint) -> None:
-    """The kernels trust their arrays."""
+    """Raise ValueError for malformed arrays, since compiled code would read them unchecked."""
     _, members, fitness, graphs, _ = checkpoint
     facts = checkpoint.facts
     node = NODE_GENE if has_responses(graphs) else NODE

@@ -1,4 +1,4 @@
-"""A neat-python config as a script sees it: keys that it can read and set as attributes."""
+"""A script reads and sets the keys of its neat-python config as attributes."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,12 +13,12 @@ from neatlab.neat.activations import ActivationFunctionSet
 from neatlab.neat.aggregations import AggregationFunctionSet
 from neatlab.neat.coverage import NotCovered
 from neatlab.neat.genome import DefaultGenome
-from neatlab.neat.mixture import refuse_neat_pythons
+from neatlab.neat.mixture import refuse_original
 from neatlab.neat.reproduction import DefaultReproduction
 from neatlab.neat.species import DefaultSpeciesSet
 from neatlab.neat.stagnation import DefaultStagnation
 
-# The keys that are no settings of the search, by section, with their defaults.
+# These keys are not settings of the search. They are listed by section, with their defaults.
 _OTHER_KEYS: dict[str, dict[str, Any]] = {
     "NEAT": {
         "pop_size": None,
@@ -56,7 +56,7 @@ _WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 @dataclass
 class ConfigFile:
-    """The keys that a config and its sections share. The script may have changed them."""
+    """This holds the keys that a config and its sections share, with the script's changes."""
 
     path: Path
     _lines: dict[str, ConfigLine]
@@ -96,7 +96,7 @@ class ConfigFile:
 
 
 class ConfigSection:
-    """Every section has every key of the file. Any other attribute is the script's own."""
+    """A section exposes every key of the config file, and stores any other attribute as is."""
 
     __slots__ = ("__dict__", "_neatlab_file")
     _neatlab_file: ConfigFile
@@ -147,7 +147,7 @@ class ConfigSection:
 
 
 class Config(ConfigSection):
-    """A key that the script sets applies to the next breeding, and is logged as an edit."""
+    """This is a script's config. A key that is set applies to the next breeding, as an edit."""
 
     genome_type = DefaultGenome
     reproduction_type = DefaultReproduction
@@ -167,7 +167,7 @@ class Config(ConfigSection):
         given = genome_type, reproduction_type, species_set_type, stagnation_type
         for theirs, ours in zip(given, _CLASSES.values(), strict=True):
             _check_class(theirs, ours)
-        _hold(self, ConfigFile(Path(filename), read_config(Path(filename))))
+        _attach(self, ConfigFile(Path(filename), read_config(Path(filename))))
         self.config_information = config_information
 
     def save(self, filename: str | PathLike[str]) -> None:
@@ -188,17 +188,17 @@ def file_of(config: ConfigSection) -> ConfigFile:
 
 def config_from(file: ConfigFile) -> Config:
     config = Config.__new__(Config)
-    _hold(config, file)
+    _attach(config, file)
     return config
 
 
-def _hold(config: Config, file: ConfigFile) -> None:
+def _attach(config: Config, file: ConfigFile) -> None:
     ConfigSection.__init__(config, file)
     vars(config).update({name: ConfigSection(file) for name in SECTION_NAMES})
 
 
 def _check_class(theirs: object, ours: type) -> None:
-    refuse_neat_pythons(theirs)
+    refuse_original(theirs)
     if theirs is not ours:
         name = getattr(theirs, "__name__", theirs)
         raise NotCovered.of(f"The class {name}", f"Give neatlab's neat.{ours.__name__}.")

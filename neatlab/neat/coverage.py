@@ -1,4 +1,4 @@
-"""What a script is told about the parts of neat-python that neatlab does not have."""
+"""This module tells a script about the parts of neat-python that neatlab does not have."""
 
 from functools import cache
 from typing import Any, ClassVar, Self
@@ -8,7 +8,7 @@ from neatlab.runs.run import log_notice
 
 
 class NotCovered(NeatlabError, AttributeError):
-    """It is an AttributeError too, so that `hasattr` and `pickle` can ask for what is missing."""
+    """A script used a feature that neatlab lacks. `hasattr` and `pickle` see an AttributeError."""
 
     @classmethod
     def of(cls, what: str, remedy: str = "docs/neat-python.md lists what is.") -> Self:
@@ -16,9 +16,9 @@ class NotCovered(NeatlabError, AttributeError):
 
 
 class PartlyCovered:
-    """An object that has only some of the attributes that it has in neat-python."""
+    """This base class raises `NotCovered` for the attributes that only neat-python has."""
 
-    _known_as: ClassVar[str]  # in a script
+    _known_as: ClassVar[str]  # what a script calls the object, for the error message
 
     def __getattr__(self, name: str) -> Any:
         raise NotCovered.of(f"{self._known_as}.{name}")

@@ -1,4 +1,4 @@
-"""The flat arrays that hold the genes of many genomes, and the networks that are made of them."""
+"""The genes of a script's genomes lie together in flat arrays, and are compiled together."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,10 +13,10 @@ from neatlab.network.graphs import Graphs
 
 @dataclass
 class GenePool:
-    """While a script scores these genomes, `kinds_folder` names a folder.
+    """A pool holds the genes of many genomes, and the networks compiled from them.
 
-    Each kind of network that the script makes leaves an empty file there. So the run learns which
-    kind it must save, even if the script makes its networks in processes of its own.
+    During scoring, each kind of network that the script makes leaves an empty file in
+    `kinds_folder`. So the run learns which kind to save, even from the script's own processes.
     """
 
     genes: Graphs

@@ -1,4 +1,4 @@
-"""One generation as a script sees it: its genomes, their species, and the fitness it gives them."""
+"""A script sees a generation as genome objects, their species, and the fitness it gives them."""
 
 from collections.abc import Callable
 from typing import Self
@@ -10,14 +10,14 @@ from neatlab.core.errors import TaskError
 from neatlab.engine.evaluation.champion import rank_of
 from neatlab.neat.checkpoint_file import Checkpoint
 from neatlab.neat.gene_pool import GenePool
-from neatlab.neat.genome import DefaultGenome, move
+from neatlab.neat.genome import DefaultGenome, relocate
 from neatlab.neat.species import DefaultSpeciesSet
 from neatlab.network.graphs import Graphs
 from neatlab.tasks.user.appraisal import checked_fitness
 
 
 class ScriptGeneration:
-    """An elite is the same object as in the generation `before`, with the fitness that it had."""
+    """This holds one generation's genomes. Elites keep their objects and fitness from `before`."""
 
     def __init__(
         self,
@@ -29,10 +29,10 @@ class ScriptGeneration:
         make_checkpoint: Callable[[], Checkpoint | None],
     ) -> None:
         self.number = number
-        self.number_in_run = 0  # once it is scored. A run's file may begin later than the script.
+        self.number_in_run = 0  # set when scored; the run's file may begin later than the script
         self.members = members
         self.pool = pool
-        self.fitness: list[float] = []  # once the script has given it
+        self.fitness: list[float] = []  # empty until the script has scored the generation
         self.keys: list[int] = members["id"].tolist()
         self.genomes = [DefaultGenome(key, (pool, place)) for place, key in enumerate(self.keys)]
         ids = np.unique(members["species"]).tolist()
@@ -50,7 +50,7 @@ class ScriptGeneration:
 
     @property
     def is_changed(self) -> bool:
-        """Whether the script has put other genomes into its population, or taken some out."""
+        """Return whether the script has added genomes to the population, or removed any."""
         return list(self.by_key.values()) != self.genomes
 
     @property
@@ -58,12 +58,12 @@ class ScriptGeneration:
         ranks = [rank_of(fitness) for fitness in self.fitness]
         return self.genomes[ranks.index(max(ranks))]
 
-    def holds(self, members: np.ndarray, genes: Graphs) -> bool:
+    def matches(self, members: np.ndarray, genes: Graphs) -> bool:
         pairs = zip((members, *genes), (self.members, *self.pool.genes), strict=True)
         return all(np.array_equal(*pair) for pair in pairs)
 
     def collect_fitness(self) -> None:
-        """Read what the script has set, and leave it in each genome as a plain number."""
+        """Read the fitness that the script has set on each genome, and make it a plain number."""
         if unset := [genome.key for genome in self.genomes if genome.fitness is None]:
             raise TaskError(
                 f"The function set no fitness for genome {unset[0]}: {len(unset):,} of the "
@@ -76,7 +76,7 @@ class ScriptGeneration:
 
     @np.errstate(all="ignore")  # a fitness may be infinite
     def note_progress(self, featured: np.ndarray) -> None:
-        """Take each species' last improvement from the rows of its record, and add its fitness."""
+        """Update each species' fitness history, and its last improvement from the record."""
         species = self.species
         fitness = np.array(self.fitness, np.float64)
         for id, stale in featured[["species", "stale"]].tolist():
@@ -91,7 +91,7 @@ class ScriptGeneration:
         )
         for place, old_place in zip(places.tolist(), old_places.tolist(), strict=True):
             self.genomes[place] = before.genomes[old_place]
-            move(self.genomes[place], (self.pool, place))
+            relocate(self.genomes[place], (self.pool, place))
         species, old = self.species, before.species
         for id in species.created.keys() & old.created.keys():
             species.created[id], species.improved[id] = old.created[id], old.improved[id]

@@ -1,6 +1,6 @@
-"""Genes as scripts read them, under neat-python's keys.
+"""Scripts read genes under neat-python's node keys.
 
-There the inputs are -1, -2 and so on, the outputs begin at 0, and the hidden nodes follow.
+In those keys the inputs are -1, -2 and so on, the outputs begin at 0, and the hidden nodes follow.
 """
 
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ _THEIR_ACTIVATIONS = {ours: theirs for theirs, ours in ACTIVATION_NAMES.items()}
 
 
 class ReadOnlyDict(dict[Any, Any]):
-    """A view of what the engine holds. A change to it would have no effect, and so is refused."""
+    """This dict refuses changes, since they would not reach the engine's own arrays."""
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise NotCovered.of("Changing a genome's genes or a species' members")
@@ -66,7 +66,7 @@ class DefaultNodeGene(_Gene):
 
 @dataclass(eq=False, repr=False)
 class DefaultConnectionGene(_Gene):
-    """A `recurrent` one reads what its source held one step earlier."""
+    """This is a connection gene. If `recurrent`, it reads its source's value of the step before."""
 
     key: tuple[int, int]
     innovation: int
@@ -75,30 +75,29 @@ class DefaultConnectionGene(_Gene):
     recurrent: bool
 
 
-def their_key(key: int, inputs: int) -> int:
-    if key == BIAS_INPUT:  # a config has none, but neatlab's settings can add it
+def script_key(key: int, inputs: int) -> int:
+    if key == BIAS_INPUT:  # only neatlab's own settings can add a bias input
         return -1 - inputs
     return -1 - key if key < inputs else key - inputs
 
 
 def node_genes(nodes: np.ndarray, inputs: int) -> Mapping[int, DefaultNodeGene]:
-    """Of neatlab's own nodes, which have no response, it is 1."""
+    """Return node genes by key. Nodes of neatlab's own NEAT have no response, so they report 1."""
     genes = []
-    for key, _, bias, activation, *response in nodes.tolist():
+    for key, _, bias, activation, *responses in nodes.tolist():
         name = _THEIR_ACTIVATIONS.get(ACTIVATIONS[activation], ACTIVATIONS[activation])
-        genes.append(
-            DefaultNodeGene(their_key(key, inputs), bias, (*response, 1.0)[0], name, "sum")
-        )
+        response = responses[0] if responses else 1.0
+        genes.append(DefaultNodeGene(script_key(key, inputs), bias, response, name, "sum"))
     return ReadOnlyDict((gene.key, gene) for gene in genes)
 
 
 def connection_genes(
     connections: np.ndarray, inputs: int
 ) -> Mapping[tuple[Any, ...], DefaultConnectionGene]:
-    """Of two that join the same nodes, the recurrent is at (source, target, "recurrent")."""
+    """Return genes by (source, target). A recurrent twin is at (source, target, "recurrent")."""
     columns = ["source", "target", "innovation", "weight", "enabled", "recurrent"]
     genes = [
-        DefaultConnectionGene((their_key(source, inputs), their_key(target, inputs)), *rest)
+        DefaultConnectionGene((script_key(source, inputs), script_key(target, inputs)), *rest)
         for source, target, *rest in connections[columns].tolist()
     ]
     forward = {gene.key for gene in genes if not gene.recurrent}
@@ -114,7 +113,7 @@ def gene_arrays(
     inputs: int,
     feed_forward: bool,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the genes that neat-python has pickled as arrays, which nothing has checked yet."""
+    """Convert genes that neat-python pickled to arrays. The caller must validate the arrays."""
     for node in nodes.values():
         if node.aggregation != "sum":
             raise NotCovered.of(f"The aggregation {node.aggregation}")

@@ -1,4 +1,4 @@
-"""A genome as a script holds it: a place in a generation's flat arrays, and a fitness."""
+"""A script's genome holds its fitness, and points to its genes in the generation's arrays."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, NoReturn, Self
@@ -22,13 +22,13 @@ from neatlab.neat.genes import (
     node_genes,
 )
 from neatlab.neat.graphs import required_for_output
-from neatlab.neat.mixture import refuse_neat_pythons
+from neatlab.neat.mixture import refuse_original
 from neatlab.network.compilation import unscaled
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
 from neatlab.storage.layouts import CONNECTIONS, NODES
 
-Seat = tuple[GenePool, int]  # where a genome's genes lie
+GeneLocation = tuple[GenePool, int]  # the pool that holds a genome's genes, and its index there
 
 
 class _Genes(NamedTuple):
@@ -41,36 +41,36 @@ def _refuse_genes(*_: object) -> NoReturn:
 
 
 class DefaultGenome(PartlyCovered):
-    """All in its `__dict__` is the script's. A pickle or a copy holds only this genome's genes.
+    """A script may set any attribute on a genome. A pickle or a copy holds only its own genes.
 
-    A genome that neat-python pickled has no seat until a config says how many inputs it has.
+    A genome that neat-python pickled has no location until a config gives its number of inputs.
     """
 
-    __slots__ = ("_neatlab_genes", "_neatlab_seat")
+    __slots__ = ("_neatlab_genes", "_neatlab_location")
     _known_as = "genome"
 
-    def __init__(self, key: int, seat: Seat | None = None) -> None:
-        if seat is None:
+    def __init__(self, key: int, location: GeneLocation | None = None) -> None:
+        if location is None:
             raise NotCovered.of("Making a genome with neat.DefaultGenome(key)")
         self.key = key
         self.fitness: Any = None
-        self._neatlab_seat: Seat | None = seat
+        self._neatlab_location: GeneLocation | None = location
         self._neatlab_genes: _Genes | None = None
 
     nodes = property(lambda self: _genes_of(self).nodes, _refuse_genes)
     connections = property(lambda self: _genes_of(self).connections, _refuse_genes)
 
     def size(self) -> tuple[int, int]:
-        """Return how many nodes and enabled connections it has."""
-        if self._neatlab_seat is None:
+        """Return the genome's numbers of nodes and of enabled connections."""
+        if self._neatlab_location is None:
             return len(self.nodes), sum(gene.enabled for gene in self.connections.values())
-        pool, place = self._neatlab_seat
+        pool, place = self._neatlab_location
         nodes, connections = pool.genes.graph(place)
         return len(nodes), int(connections["enabled"].sum())
 
     def get_pruned_copy(self, genome_config: Any) -> Self:
-        """Return a copy without the disabled connections, and the genes that reach no output."""
-        pool, place = seat_of(self, genome_config)
+        """Return a copy without disabled connections, and without genes that reach no output."""
+        pool, place = location_of(self, genome_config)
         nodes, connections = pool.genes.graph(place)
         pairs = connections[["source", "target"]].tolist()
         outputs = nodes["key"][: pool.outputs].tolist()
@@ -87,17 +87,17 @@ class DefaultGenome(PartlyCovered):
         return "\n".join(lines)
 
     def __getstate__(self) -> Any:
-        """The genes are packed as in a run's file, so that later versions can read them."""
-        if self._neatlab_seat is None:
+        """Pack the genes as a run's file does, so that later versions can read the pickle."""
+        if self._neatlab_location is None:
             return vars(self) | _genes_of(self)._asdict()
-        pool, place = self._neatlab_seat
+        pool, place = self._neatlab_location
         nodes, connections = pool.genes.graph(place)
         packed = NODES.pack(nodes), CONNECTIONS.pack(connections)
         responses = nodes["response"].tolist() if has_responses(pool.genes) else []
         return vars(self), pool.inputs, pool.outputs, *packed, pool.kinds_folder, *responses
 
     def __setstate__(self, state: Any) -> None:
-        self._neatlab_seat = self._neatlab_genes = None
+        self._neatlab_location = self._neatlab_genes = None
         if isinstance(state, dict):  # as neat-python pickles it
             self._neatlab_genes = _Genes(*(ReadOnlyDict(state[name]) for name in _Genes._fields))
             vars(self).update({name: state[name] for name in state if name not in _Genes._fields})
@@ -108,33 +108,33 @@ class DefaultGenome(PartlyCovered):
             genes = as_genes(genes)
             genes.nodes["response"] = responses
         vars(self).update(own)
-        self._neatlab_seat = GenePool(genes, inputs, outputs, {}, *state[5:6]), 0
+        self._neatlab_location = GenePool(genes, inputs, outputs, {}, *state[5:6]), 0
 
 
-def seat_of(genome: DefaultGenome, config: Any = None) -> Seat:
-    """Return where the genes lie. Only a genome that neat-python pickled needs the config."""
+def location_of(genome: DefaultGenome, config: Any = None) -> GeneLocation:
+    """Return the genome's pool and its index there. Only neat-python's pickles need `config`."""
     if type(genome) is not DefaultGenome:
-        refuse_neat_pythons(genome)
+        refuse_original(genome)
         raise NotCovered.of(f"A genome of the class {type(genome).__name__}")
-    if genome._neatlab_seat is None:
+    if genome._neatlab_location is None:
         inputs, outputs = config.num_inputs, config.num_outputs
         try:
             genes = gene_arrays(*_genes_of(genome), inputs, config.feed_forward)
             Network(outputs, *genes, unscaled(inputs)).check()
         except ValueError as error:
             raise SettingsError(f"Genome {genome.key} does not fit the config: {error}.") from None
-        genome._neatlab_seat = GenePool(Graphs.of([genes]), inputs, outputs), 0
-    return genome._neatlab_seat
+        genome._neatlab_location = GenePool(Graphs.of([genes]), inputs, outputs), 0
+    return genome._neatlab_location
 
 
-def move(genome: DefaultGenome, seat: Seat) -> None:
-    """Give a genome another place that holds the same genes."""
-    genome._neatlab_seat = seat
+def relocate(genome: DefaultGenome, location: GeneLocation) -> None:
+    """Point a genome at another copy of its genes."""
+    genome._neatlab_location = location
 
 
 def founder_of(genome: DefaultGenome, config: Any) -> Network:
-    """Return a genome as a run's first generation takes it, with its responses in its weights."""
-    pool, place = seat_of(genome, config)
+    """Return a genome as a network to start a run from, with responses folded into weights."""
+    pool, place = location_of(genome, config)
     Network(pool.outputs, *pool.genes.graph(place), unscaled(pool.inputs)).check()
     genes = pool.genes.take(np.array([place]))
     if has_responses(genes):
@@ -144,7 +144,7 @@ def founder_of(genome: DefaultGenome, config: Any) -> Network:
 
 def _genes_of(genome: DefaultGenome) -> _Genes:
     if genome._neatlab_genes is None:
-        pool, place = seat_of(genome)
+        pool, place = location_of(genome)
         nodes, connections = pool.genes.graph(place)
         genome._neatlab_genes = _Genes(
             node_genes(nodes, pool.inputs), connection_genes(connections, pool.inputs)

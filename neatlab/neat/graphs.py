@@ -1,4 +1,4 @@
-"""Questions about a list of (source, target) pairs, which scripts ask in order to draw networks."""
+"""Scripts use these functions on lists of (source, target) pairs, mostly to draw networks."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -22,9 +22,9 @@ def required_for_output(
 def feed_forward_layers(
     inputs: Collection[int], outputs: Collection[int], connections: Collection[Pair]
 ) -> tuple[list[set[int]], set[int]]:
-    """Return the required nodes in layers that read only earlier ones, and then all as one set.
+    """Return the layers of nodes in order of evaluation, and the set of nodes that outputs need.
 
-    The nodes that nothing feeds are a layer of their own. Those behind a cycle are in no layer.
+    Nodes with no incoming connection form the first layer. Nodes behind a cycle are in no layer.
     """
     required = required_for_output(inputs, outputs, connections)
     sources = _sources(connections)
@@ -45,7 +45,7 @@ def _sources(connections: Iterable[Pair]) -> defaultdict[int, list[int]]:
 
 
 def _upstream(nodes: Iterable[int], connections: Iterable[Pair]) -> set[int]:
-    """Return these nodes and all that lead to them."""
+    """Return the given nodes and every node that has a path to one of them."""
     sources = _sources(connections)
     found: set[int] = set()
     newest = set(nodes)

@@ -1,4 +1,4 @@
-"""The small statistics that scripts borrow from neat-python."""
+"""Scripts import these small statistics functions from neat-python."""
 
 from collections.abc import Callable, Iterable
 
@@ -11,7 +11,7 @@ def mean(values: Iterable[float]) -> float:
 
 
 def median(values: Iterable[float]) -> float:
-    """Of an even number of values, the higher of the middle two."""
+    """Return the median, taking the higher middle value if the count is even."""
     return float(np.quantile(list(values), 0.5, method="higher"))
 
 

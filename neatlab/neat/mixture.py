@@ -1,4 +1,4 @@
-"""Notices a program that uses neat-python and neatlab.neat at once, mostly by mistake."""
+"""This module notices a program that uses both neat-python and neatlab.neat, usually a mistake."""
 
 import sys
 from pathlib import Path
@@ -13,7 +13,7 @@ _BOTH = f"This program imports both neatlab.neat and neat-python. {_REMEDY}"
 
 
 class _ImportWatcher:
-    """Sees each import before Python's own finders do, and leaves the finding to them."""
+    """This import hook warns when neat-python is imported, and never finds a module itself."""
 
     def find_spec(self, name: str, *_: object) -> None:
         if name == "neat" and not _is_alias_on_path():
@@ -26,8 +26,8 @@ def watch_for_neat_python() -> None:
     sys.meta_path.insert(0, _ImportWatcher())
 
 
-def refuse_neat_pythons(given: object) -> None:
-    """Raise an error if this is a class of neat-python's own, or an object of one."""
+def refuse_original(given: object) -> None:
+    """Raise an error if `given` is one of neat-python's own classes, or an instance of one."""
     kind = given if isinstance(given, type) else type(given)
     if kind.__module__.partition(".")[0] == "neat":
         raise NotCovered(
@@ -37,5 +37,5 @@ def refuse_neat_pythons(given: object) -> None:
 
 
 def _is_alias_on_path() -> bool:
-    """Whether `import neat` gives neatlab's, as it does under `neatlab script`."""
+    """Return whether `import neat` gives neatlab.neat, as it does under `neatlab script`."""
     return str(Path(__file__).with_name("alias")) in sys.path

@@ -1,4 +1,4 @@
-"""The attributes that a script has set on its genomes and its config, in a checkpoint."""
+"""A checkpoint keeps the attributes that a script has set on its genomes and its config."""
 
 import pickle
 from collections import defaultdict
@@ -12,7 +12,7 @@ from neatlab.neat.config import SECTION_NAMES, Config
 from neatlab.neat.coverage import say_once
 from neatlab.neat.genome import DefaultGenome
 
-# By their owner: a genome's key, "best_genome", "config" or the name of a config's section.
+# The outer key is the owner: a genome's key, "best_genome", "config" or a config section's name.
 OwnAttributes = Mapping[int | str, Mapping[str, Any]]
 _NOT_OWN = ("key", "fitness")
 
@@ -24,7 +24,7 @@ def attributes_of(genome: DefaultGenome) -> dict[str, Any]:
 def pack_attributes(
     config: Config, genomes: Iterable[DefaultGenome], best: DefaultGenome
 ) -> np.ndarray:
-    """Each name is pickled by itself, so that a value that cannot be kept costs only its name."""
+    """Pickle the attributes one name at a time, so that an unpicklable value loses only itself."""
     owners: dict[int | str, Any] = {name: vars(getattr(config, name)) for name in SECTION_NAMES}
     owners["config"] = {name: each for name, each in vars(config).items() if name not in owners}
     owners["best_genome"] = attributes_of(best)

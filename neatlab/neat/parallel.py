@@ -1,4 +1,4 @@
-"""Scores genomes in several processes, one genome to a call."""
+"""`ParallelEvaluator` scores genomes in several processes."""
 
 import multiprocessing
 import multiprocessing.pool
@@ -13,24 +13,24 @@ from neatlab.neat.config import Config
 from neatlab.neat.genome import DefaultGenome
 
 GenomeFunction = Callable[[DefaultGenome, Config], Any]
-CHUNKS_EACH = 8  # for a worker in a generation: few enough to send, and enough to end together
-BEFORE_THE_POOL_ENDS = 20  # a priority at exit. A pool terminates its workers at 15.
+CHUNKS_EACH = 8  # per worker and generation: few enough to send cheaply, enough to balance load
+BEFORE_THE_POOL_ENDS = 20  # an exit priority; a pool terminates its workers at 15
 
 
 class _Worker(multiprocessing.Process):
     def __init__(self, target: Callable[..., None], args: tuple[Any, ...]) -> None:
         super().__init__(target=target, args=args)
-        self._answering = args[1]._wlock  # of the pool's queue of answers; Windows has none
+        self._result_lock = args[1]._wlock  # the result queue's lock, which Windows lacks
 
     def terminate(self) -> None:
         """Kill the worker, since pygame catches the usual signal.
 
-        One that died while it answered would hold the queue's lock, and the pool would never end.
+        A worker killed while sending a result would keep the queue's lock, and hang the pool.
         """
-        is_held = self._answering and self._answering.acquire(timeout=1)
+        is_held = self._result_lock and self._result_lock.acquire(timeout=1)
         self.kill()
         if is_held:
-            self._answering.release()
+            self._result_lock.release()
 
 
 class _Pool(multiprocessing.pool.Pool):
@@ -40,7 +40,7 @@ class _Pool(multiprocessing.pool.Pool):
 
 
 class ParallelEvaluator:
-    """Its workers are multiprocessing's, as in neat-python, so that they see the same globals."""
+    """This scores genomes in a multiprocessing pool, so workers see globals as in neat-python."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class ParallelEvaluator:
         self.timeout = timeout
         self.seed = seed
         self.pool = _Pool(num_workers, initializer, initargs, maxtasksperchild)
-        self._dismiss = multiprocessing.util.Finalize(
+        self._finalizer = multiprocessing.util.Finalize(
             self, _let_workers_end, (self.pool,), exitpriority=BEFORE_THE_POOL_ENDS
         )
         self._counts_genomes = timeout is not None or maxtasksperchild is not None
@@ -74,11 +74,11 @@ class ParallelEvaluator:
                 for genome, fitness in zip(chunk, answers.next(self.timeout), strict=True):
                     genome.fitness = fitness
         except BaseException:
-            self._dismiss.cancel()  # workers may still be busy, so nothing waits for them
+            self._finalizer.cancel()  # workers may still be busy, so nothing waits for them
             raise
 
     def close(self) -> None:
-        self._dismiss()
+        self._finalizer()
         self.pool.terminate()
         self.pool.join()
 

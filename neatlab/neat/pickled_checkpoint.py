@@ -1,4 +1,4 @@
-"""A checkpoint in neat-python's form: a pickled tuple, which neat-python or a script wrote."""
+"""This module reads neat-python's form of checkpoint, which is a pickled tuple."""
 
 import gzip
 from pathlib import Path
@@ -12,7 +12,7 @@ _GZIP, _PICKLE = b"\x1f\x8b", b"\x80"
 
 
 def read_pickled_checkpoint(path: Path) -> tuple[int, Config, Any, Any, Any] | None:
-    """Return the generation, config, population, species and random state, or None if no pickle."""
+    """Return (generation, config, population, species, random state), or None if not a pickle."""
     data = path.read_bytes() if path.is_file() else b""
     if not data.startswith((_GZIP, _PICKLE)):
         return None
@@ -29,7 +29,7 @@ def read_pickled_checkpoint(path: Path) -> tuple[int, Config, Any, Any, Any] | N
 
 
 def _converted(theirs: unpickling.InertObject, path: Path) -> Config:
-    """Return a config with the keys of one that neat-python has pickled."""
+    """Return a neatlab config with the values of a config that neat-python pickled."""
     file = ConfigFile(path, {})
     values = dict(vars(theirs))
     for name in SECTION_NAMES:

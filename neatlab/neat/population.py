@@ -1,4 +1,4 @@
-"""The population that a script runs."""
+"""A script evolves its genomes by calling `Population.run`."""
 
 import random
 import sys
@@ -16,19 +16,19 @@ import numpy as np
 from neatlab.algorithms.neat_python.expression import has_responses
 from neatlab.algorithms.neat_python.search import ExpressedPopulation
 from neatlab.algorithms.population import Population as Bred
-from neatlab.algorithms.population import newborn
 from neatlab.core.errors import SettingsError
 from neatlab.core.files import stem_as_text
 from neatlab.core.streams import SHORT_SEEDS
 from neatlab.engine.evaluation.champion import rank_of
 from neatlab.neat import own_attributes
-from neatlab.neat.checkpoint_file import Checkpoint, CheckpointFacts
+from neatlab.neat.checkpoint_file import Checkpoint
+from neatlab.neat.checkpoint_state import checkpoint_of, restore_into
 from neatlab.neat.config import Config, ConfigFile, config_from, file_of
 from neatlab.neat.coverage import NotCovered, say_once
 from neatlab.neat.gene_pool import GenePool
 from neatlab.neat.generation import ScriptGeneration
-from neatlab.neat.genome import DefaultGenome, founder_of, seat_of
-from neatlab.neat.mixture import refuse_neat_pythons
+from neatlab.neat.genome import DefaultGenome, founder_of, location_of
+from neatlab.neat.mixture import refuse_original
 from neatlab.neat.reporting import ReporterSet
 from neatlab.neat.script_run import ScriptRun
 from neatlab.neat.species import DefaultSpeciesSet
@@ -53,7 +53,7 @@ class _OtherNetworks(Exception):
 
 
 class ScriptPopulation:
-    """`out` names its run's file. `settings` are neatlab's own, and override the config."""
+    """This is `neat.Population`. `out` names the run's file, and `settings` override the config."""
 
     def __init__(
         self,
@@ -64,23 +64,25 @@ class ScriptPopulation:
         out: str | PathLike[str] | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        refuse_neat_pythons(config)
+        refuse_original(config)
         self.config = config
         self.reporters = ReporterSet()
         self.best_genome: DefaultGenome | None = None
-        self.generation = 0  # the one being scored, or else the next
+        self.generation = 0  # the generation being scored, or else the next
         if (seed := config.seed if seed is None else seed) is not None:
             random.seed(seed)
-        # Drawn from `random`, so that a script that seeds it repeats, as in neat-python.
+        # The seed comes from `random`, so that seeding that module repeats a run as in neat-python.
         self._run = ScriptRun(random.randrange(SHORT_SEEDS), Path(out).absolute() if out else None)
         self._settings = dict(settings or {})
-        self._has_own_genes = False  # those of neatlab's NEAT, which then goes on with them
-        self._translated: object = None  # what `_translation` was made of
+        self._has_own_genes = (
+            False  # True if neatlab's own NEAT bred the genomes, and so must go on
+        )
+        self._translated: object = None  # the inputs from which `_translation` was made
         self._newest: ScriptGeneration | None = None
         self._scored: ScriptGeneration | None = None
-        self._founders: Sequence[DefaultGenome] = ()  # those that the script has put in
+        self._founders: Sequence[DefaultGenome] = ()  # the genomes that the script has put in
         self._attributes: own_attributes.OwnAttributes = {}  # for the genomes that are bred next
-        self._is_ending = False  # the reporters have yet to hear of the scored generation's end
+        self._is_ending = False  # True while the reporters' `end_generation` is still due
         self._reporters_error: BaseException | None = None
         self._calls = 0
         self._has_window = False
@@ -102,7 +104,7 @@ class ScriptPopulation:
 
     @property
     def population(self) -> dict[int, DefaultGenome]:
-        """The newest genomes by their keys. After `run`, they are the next to be scored."""
+        """Return the newest genomes by key. After `run`, these are the next to be scored."""
         return self._current().by_key
 
     @population.setter
@@ -114,7 +116,7 @@ class ScriptPopulation:
         return self._current().species
 
     def __getattr__(self, name: str) -> Any:
-        """Give the run's `path` and the config's `notes`, unless the script has set its own."""
+        """Return the run's `path` or the config's `notes`, unless the script has set its own."""
         if name == "path":
             return self._run.file.path if self._run.file else None
         if name == "notes":
@@ -140,9 +142,9 @@ class ScriptPopulation:
     def run(
         self, fitness_function: EvalGenomes, n: int | None = None, *, window: bool = False
     ) -> DefaultGenome | None:
-        """Call the function once a generation, for `n` more of them or up to the threshold.
+        """Evolve for `n` more generations, or until the fitness threshold is reached.
 
-        Returns the genome with the best training fitness so far. `window` shows the run live.
+        Return the genome with the best training fitness so far. `window` shows the run live.
         """
         if n is None and self.config.no_fitness_termination:
             raise SettingsError("With no_fitness_termination, run needs a number of generations.")
@@ -185,7 +187,7 @@ class ScriptPopulation:
             self._has_window = True
 
     def _follow_config(self) -> bool:
-        """Translate the config again if the script has changed it, and say whether it had."""
+        """Translate the config again if the script has changed it. Return whether it changed."""
         file = file_of(self.config)
         sources = dict(file.lines), dict(self._settings), self._has_own_genes
         if sources == self._translated:
@@ -200,7 +202,7 @@ class ScriptPopulation:
             say_once(f"{file_of(self.config).path}: {note}")
 
     def _evolve(self, function: EvalGenomes, generations: int | None) -> bool:
-        """Return whether the threshold was reached."""
+        """Run generations up to the limit. Return whether the fitness threshold was reached."""
         for _ in islice(count(), generations):
             scored = self._play(function)
             if self._follow_config():
@@ -210,7 +212,7 @@ class ScriptPopulation:
                 self.reporters.tell("found_solution", self.config, self.generation, scored.best)
                 return True
             self._is_ending = True
-        self._meet(self._run.preview(self._translation))
+        self._wrap(self._run.preview(self._translation))
         return False
 
     def _play(self, function: EvalGenomes) -> ScriptGeneration:
@@ -234,8 +236,8 @@ class ScriptPopulation:
         return scored
 
     def _score(self, function: EvalGenomes, bred: Bred, compiled: CompiledNetworks) -> list[float]:
-        """The reporters speak in here, so that what they do to a genome or a fitness counts."""
-        newest = self._meet(bred)
+        """Have the script score a generation. Reporters run here, so that their changes count."""
+        newest = self._wrap(bred)
         # The genes of neatlab's own NEAT run as they are in a RecurrentNetwork.
         kind = self._translation.experiment.settings.get("population.network", "recurrent")
         newest.pool.compiled[kind] = compiled
@@ -251,7 +253,7 @@ class ScriptPopulation:
                 "post_evaluate", self.config, newest.by_key, newest.species, newest.best
             )
             newest.collect_fitness()
-        except BaseException as error:  # as for an early stop. The generation is recorded first.
+        except BaseException as error:  # such as an early stop; it is raised after recording
             self._reporters_error = error
         return newest.fitness
 
@@ -266,7 +268,7 @@ class ScriptPopulation:
         newest.collect_fitness()
 
     def _check_kind_of_networks(self) -> None:
-        """Make the run save the kind of network that the script scores, whatever the config."""
+        """Make the run save the kind of network (feed-forward or not) that the script scored."""
         kinds = [file.name for file in Path(self._kinds_folder).iterdir()]
         settings = self._translation.experiment.settings
         if len(kinds) > 1:
@@ -280,17 +282,21 @@ class ScriptPopulation:
             raise _OtherNetworks
 
     def _current(self) -> ScriptGeneration:
-        """Before the first `run`, the first generation is bred here, as it will be there."""
+        """Return the newest generation. Before any `run`, breed the first one as `run` would."""
         if self._newest is None:
             self._follow_config()
-            return self._meet(self._run.preview(self._translation))
+            return self._wrap(self._run.preview(self._translation))
         return self._newest
 
-    def _meet(self, bred: Bred) -> ScriptGeneration:
-        """Return a generation that was just bred as the script's genomes, and end the last one."""
+    def _wrap(self, bred: Bred) -> ScriptGeneration:
+        """Wrap a newly bred generation as script genomes, and report the end of the one before."""
         genes = bred.genes if isinstance(bred, ExpressedPopulation) else bred.graphs
         scored = self._scored
-        if self._newest and self._newest is not scored and self._newest.holds(bred.members, genes):
+        if (
+            self._newest
+            and self._newest is not scored
+            and self._newest.matches(bred.members, genes)
+        ):
             return self._newest
         number = self.generation + (scored is not None and scored.number == self.generation)
         newest = self._newest = self._generation_of(number, bred.members, genes, scored)
@@ -335,12 +341,12 @@ class ScriptPopulation:
         return best if record is None or _rank(best) > _rank(record) else record
 
     def _begin_with(self, genomes: Sequence[DefaultGenome]) -> None:
-        """Go on in a new run, whose first generation has these genomes, or the best of them."""
+        """Start a new run file from these genomes, or from the best if they exceed `pop_size`."""
         if len(genomes) > self.config.pop_size:
             by_fitness = sorted(genomes, key=_rank, reverse=True)
             genomes = by_fitness[: self.config.pop_size]
         founders = tuple(founder_of(genome, self.config) for genome in genomes)
-        self._has_own_genes = not all(has_responses(seat_of(each)[0].genes) for each in genomes)
+        self._has_own_genes = not all(has_responses(location_of(each)[0].genes) for each in genomes)
         self._run = self._run.successor(founders)
         self._founders = genomes
         self._newest = self._scored = None
@@ -360,55 +366,23 @@ class ScriptPopulation:
             self.generation = number
 
     def _checkpoint(self) -> Checkpoint | None:
-        """Return that of the last scored generation, up to which the run's file is brought."""
+        """Save the run's file, and return a checkpoint of the last scored generation."""
         scored, file = self._scored, self._run.file
         if scored is None or file is None:
             return self._run.checkpoint
         self._run.save()
-        best = self._best_so_far(scored)
-        best_pool, place = seat_of(best, self.config)
-        facts = CheckpointFacts(
-            run=str(file.path),
-            run_id=file.id,
-            run_generation=scored.number_in_run,
-            generation=scored.number,
-            inputs=scored.pool.inputs,
-            outputs=scored.pool.outputs,
-            config_path=str(file_of(self.config).path),
-            config=file_of(self.config).lines,
-            settings=self._settings,
-            created=scored.species.created,
-            improved=scored.species.improved,
-            random_state=random.getstate(),
-        )
-        genomes = [*scored.genomes, *self._current().genomes]
-        return Checkpoint(
-            facts.model_dump_json(),
-            np.concatenate([scored.members, newborn(best.key, 1, 0)]),
-            np.array([*scored.fitness, best.fitness], np.float64),
-            Graphs.joined([scored.pool.genes, best_pool.genes.take(np.array([place]))]),
-            own_attributes.pack_attributes(self.config, genomes, best),
-        )
+        best, newest = self._best_so_far(scored), self._current().genomes
+        return checkpoint_of(scored, newest, best, file, self.config, self._settings)
 
     def _restore(self, checkpoint: Checkpoint) -> None:
         facts = checkpoint.facts
-        _, members, fitness, genes, packed = checkpoint
+        _, members, _, genes, packed = checkpoint
         self._settings = facts.settings | self._settings
         self._has_own_genes = not has_responses(genes)
         self._follow_config()
         scored = self._generation_of(facts.generation, members[:-1], genes, None)
-        scored.pool.inputs, scored.pool.outputs = facts.inputs, facts.outputs
-        scored.number_in_run = facts.run_generation
-        scored.fitness = fitness[:-1].tolist()
-        scored.species.created.update(facts.created)
-        scored.species.improved.update(facts.improved)
-        best = DefaultGenome(int(members[-1]["id"]), (scored.pool, len(members) - 1))
-        attributes = own_attributes.unpack_attributes(packed)
-        for genome, value in zip([*scored.genomes, best], fitness.tolist(), strict=True):
-            owner = "best_genome" if genome is best else genome.key
-            vars(genome).update(attributes.get(owner, {}), fitness=value)
-        self._attributes = attributes
-        self.best_genome = best
+        self._attributes = own_attributes.unpack_attributes(packed)
+        self.best_genome = restore_into(scored, checkpoint, self._attributes)
         self._newest = self._scored = scored
         self.generation = facts.generation + 1
         self._run.checkpoint = checkpoint

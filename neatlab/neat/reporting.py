@@ -1,4 +1,4 @@
-"""What a reporter hears, and the reporter that prints it."""
+"""A population tells its reporters of each event in a run. `StdOutReporter` prints the events."""
 
 import time
 from collections.abc import Mapping
@@ -13,10 +13,10 @@ Members = Mapping[int, DefaultGenome]
 
 
 class BaseReporter:
-    """A script's own reporter overrides the events that it wants."""
+    """A script's reporter inherits from this class, and overrides the events that it wants."""
 
     def start_generation(self, generation: int) -> None:
-        """The generation is about to be scored."""
+        """React just before a generation is scored."""
 
     def post_evaluate(
         self,
@@ -25,33 +25,33 @@ class BaseReporter:
         species: DefaultSpeciesSet,
         best_genome: DefaultGenome,
     ) -> None:
-        """Every genome has its fitness. `best_genome` is this generation's best."""
+        """React once every genome has its fitness. `best_genome` is this generation's best."""
 
     def end_generation(
         self, config: Config, population: Members, species_set: DefaultSpeciesSet
     ) -> None:
-        """A generation has ended without a solution. These are the next one's genomes."""
+        """React to a generation's end without a solution. `population` is the next generation."""
 
     def found_solution(self, config: Config, generation: int, best: DefaultGenome) -> None:
-        """The threshold is reached, or a run that has none has ended."""
+        """React when the fitness threshold is reached, or a run without a threshold ends."""
 
     def species_stagnant(self, sid: int, species: Species) -> None:
-        """A species was removed for making no progress."""
+        """React when a species is removed for making no progress."""
 
     def info(self, msg: str) -> None:
-        """Only a script itself sends any."""
+        """React to a message from the script. neatlab itself sends none."""
 
     def post_reproduction(
         self, config: Config, population: Members, species: DefaultSpeciesSet
     ) -> None:
-        """Never called, as in neat-python."""
+        """Do nothing. As in neat-python, this event is never sent."""
 
     def complete_extinction(self) -> None:
-        """Every species was removed for making no progress."""
+        """React when every species has been removed for making no progress."""
 
 
 class ReporterSet:
-    """Passes each of `BaseReporter`'s events on to those of its reporters that have it."""
+    """This passes each event on to every reporter that has a method for the event."""
 
     def __init__(self) -> None:
         self.reporters: list[Any] = []
@@ -76,7 +76,7 @@ class StdOutReporter(BaseReporter):
         self.show_species_detail = show_species_detail
         self.generation = 0
         self.generation_start_time = time.time()
-        self.generation_times: list[float] = []  # in seconds, of the last ten
+        self.generation_times: list[float] = []  # the seconds that the last ten generations took
         self.num_extinctions = 0
 
     def start_generation(self, generation: int) -> None:
@@ -108,10 +108,8 @@ class StdOutReporter(BaseReporter):
             print(f"{'species':>9}{'age':>6}{'fitness':>13}{'stagnant':>10}{'next size':>11}")
             for each in species_set.species.values():
                 if each.fitness_history:
-                    age, stale = (
-                        self.generation - each.created,
-                        self.generation - each.last_improved,
-                    )
+                    age = self.generation - each.created
+                    stale = self.generation - each.last_improved
                     fitness = each.fitness_history[-1]
                     print(f"{each.key:9}{age:6}{fitness:13.6g}{stale:10}{len(each.members):11}")
         seconds = time.time() - self.generation_start_time

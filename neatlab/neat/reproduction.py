@@ -1,5 +1,5 @@
-"""The name that a script gives to `Config` for reproduction."""
+"""A script passes `DefaultReproduction` to `Config`."""
 
 
 class DefaultReproduction:
-    """Stands for neatlab's own breeding."""
+    """This class is only a placeholder, since neatlab's engine does the breeding."""

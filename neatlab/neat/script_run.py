@@ -1,4 +1,4 @@
-"""The run behind a script's population: its file, and the scorer that asks the script."""
+"""A script's population is backed by a neatlab run, which asks the script for its fitnesses."""
 
 import weakref
 from collections.abc import Callable, Sequence
@@ -38,14 +38,14 @@ _INEXACT = "These parts of its config are not exact:"
 
 
 class ScriptScorer(Scorer):
-    """Asks the script for a generation's fitnesses. What the script raises passes unchanged."""
+    """This stage asks the script for the fitnesses, and lets the script's exceptions through."""
 
     def __init__(self, setup: Setup, state: np.ndarray, evaluate: Evaluate) -> None:
         super().__init__(setup, state)
         self._evaluate = evaluate
 
     def play(self, population: Population, plan: Plan) -> Results:
-        """Each genome counts as one episode of one step."""
+        """Return the script's fitnesses as results, counting one episode of one step per genome."""
         fitness = self._evaluate(population, compile_networks(population.graphs, self.scaling))
         evaluations = np.ones(population.size, EVALUATION)
         evaluations["fitness"] = evaluations["score"] = evaluations["first_score"] = fitness
@@ -70,9 +70,9 @@ class ScriptScores(ScoreSource):
 
 
 class ScriptRun:
-    """Its file is made by the first `open`. It can be closed, and opened again.
+    """This is the run behind a population. The first `open` makes its file; later ones resume.
 
-    It begins with random genomes, with its `founders`, or as a fork at its `checkpoint`.
+    The run begins with random genomes, with its `founders`, or as a fork at its `checkpoint`.
     """
 
     def __init__(self, seed: int, out: Path | None, founders: tuple[Network, ...] = ()) -> None:
@@ -91,7 +91,7 @@ class ScriptRun:
         return ScriptRun(self.seed, None if self.file else self._out, founders)
 
     def fork_checkpoint(self, label: str) -> bool:
-        """Fork the checkpoint's run, if that is due. Return False if it is gone or is damaged."""
+        """Fork the run of a restored checkpoint, if any. Return False if that file is unusable."""
         if self.file is not None or self.checkpoint is None:
             return True
         facts = self.checkpoint.facts
@@ -117,7 +117,7 @@ class ScriptRun:
         self.follow(translation)
 
     def preview(self, translation: Translation) -> Population:
-        """Breed the generation that the next step will breed too."""
+        """Return the generation that the next step will breed, without advancing the run."""
         if self._run is None:
             experiment, spec = self._experiment(translation), translation.spec
             experiment.check_founders(spec)
@@ -126,7 +126,7 @@ class ScriptRun:
         return Search(setup, state.search).ask()
 
     def follow(self, translation: Translation) -> None:
-        """Take the config's values from the next generation on, but for those of the first."""
+        """Queue the config's changed values as edits, except those that only a new run can take."""
         assert self._run is not None
         _check_sizes(self._run.state.spec, translation.spec)
         wanted = translation.experiment.settings
@@ -150,14 +150,14 @@ class ScriptRun:
     def close(self, stop_reason: str) -> None:
         if self._run is not None:
             self._run.close(stop_reason)
-            self._let_go()
+            self._release()
 
     def abandon(self) -> None:
-        """After an interruption, which may have come halfway through a step."""
+        """Close the run after an interruption, which may have come halfway through a step."""
         if self._run is not None:
             with suppress(SaveError):
                 self._run.abandon()
-            self._let_go()
+            self._release()
 
     def _experiment(self, translation: Translation) -> Experiment:
         return replace(translation.experiment, seed=self.seed, founders=self._founders)
@@ -178,7 +178,7 @@ class ScriptRun:
         _check_sizes(self.file.spec, translation.spec)
         return Run.resume(self.file, self._source)
 
-    def _let_go(self) -> None:
+    def _release(self) -> None:
         self._closer.detach()
         self._run = None
 

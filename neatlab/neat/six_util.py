@@ -1,4 +1,4 @@
-"""The helpers for dictionaries that scripts import from neat-python 0.92."""
+"""Scripts written for neat-python 0.92 import these helpers for dictionaries."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

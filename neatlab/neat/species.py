@@ -1,4 +1,4 @@
-"""The species of one generation, as scripts and their reporters read them."""
+"""Scripts and their reporters read a generation's species through these classes."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from neatlab.neat.math_util import stat_functions
 
 @dataclass(eq=False)
 class Species(PartlyCovered):
-    """Its `key` is the number that the window shows."""
+    """This is one species of a generation. Its `key` is the number that the window shows."""
 
     _known_as: ClassVar[str] = "species"
     adjusted_fitness: ClassVar[None] = None
@@ -30,7 +30,7 @@ class Species(PartlyCovered):
 
     @property
     def fitness(self) -> float | None:
-        """That by which its progress is judged. Until its members are scored, it is the last."""
+        """Return the fitness that decides stagnation. Before scoring, return the previous value."""
         if None not in (fitnesses := self.get_fitnesses()):
             return stat_functions[self._measure](fitnesses)
         return self.fitness_history[-1] if self.fitness_history else None
@@ -41,9 +41,9 @@ class Species(PartlyCovered):
 
 @dataclass(eq=False)
 class DefaultSpeciesSet(PartlyCovered):
-    """`ids` holds each genome's species. `created` and `improved` hold generations, by species.
+    """This holds a generation's species, and makes the checkpoints that a `Checkpointer` saves.
 
-    A Checkpointer is given nothing else of the population, so this also makes its checkpoints.
+    `ids` has each genome's species. `created` and `improved` map a species to a generation.
     """
 
     _known_as: ClassVar[str] = "population.species"
@@ -78,10 +78,10 @@ class DefaultSpeciesSet(PartlyCovered):
         return self.species[self.get_species_id(individual_id)]
 
     def speciate(self, config: object, population: object, generation: int) -> None:
-        """Do nothing. `run` sorts the genomes that a script has put in, before it scores them."""
+        """Do nothing, since `run` assigns the script's genomes to species before scoring them."""
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle holds the checkpoint, from which `Population(config, initial_state)` goes on."""
+        """Include a checkpoint in the pickle, so `Population(config, initial_state)` can resume."""
         return vars(self) | {"make_checkpoint": self.make_checkpoint()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

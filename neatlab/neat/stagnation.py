@@ -1,5 +1,5 @@
-"""The name that a script gives to `Config` for stagnation."""
+"""A script passes `DefaultStagnation` to `Config`."""
 
 
 class DefaultStagnation:
-    """Stands for neatlab's own rule for species that make no progress."""
+    """This class is only a placeholder, since neatlab's engine removes stagnant species."""

@@ -1,4 +1,4 @@
-"""The reporter that keeps each generation's fitnesses and its best genome."""
+"""`StatisticsReporter` keeps each generation's fitnesses and its best genome."""
 
 import csv
 from collections.abc import Callable, Iterable, Sequence
@@ -18,7 +18,7 @@ FileName = str | PathLike[str]
 
 
 class StatisticsReporter(BaseReporter):
-    """`generation_statistics` holds {species: {genome's key: fitness}} for each generation."""
+    """This records {species: {genome key: fitness}} per generation in `generation_statistics`."""
 
     def __init__(self) -> None:
         self.most_fit_genomes: list[DefaultGenome] = []
@@ -61,11 +61,11 @@ class StatisticsReporter(BaseReporter):
         return _best_first(self.most_fit_genomes)[:n]
 
     def best_unique_genomes(self, n: int) -> list[DefaultGenome]:
-        """Each with the fitness that it had the last time that it was the best."""
+        """Return the `n` best distinct genomes, each with its fitness when it last led."""
         return _best_first({genome.key: genome for genome in self.most_fit_genomes}.values())[:n]
 
     def get_species_sizes(self) -> list[list[int]]:
-        """A row for each generation, and a column for each species that has ever lived."""
+        """Return a row for each generation, with a column for each species that ever lived."""
         return self._by_species(len, 0)
 
     def get_species_fitness(self, null_value: Any = "") -> list[list[Any]]:

@@ -1,4 +1,4 @@
-"""Scores genomes in several threads, as neat-python did up to version 0.92."""
+"""`ThreadedEvaluator` scores genomes in several threads, as neat-python did up to version 0.92."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor

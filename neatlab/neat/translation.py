@@ -1,4 +1,4 @@
-"""From a script's config to an experiment, and to the rule by which its run stops."""
+"""This module turns a script's config into an experiment and a rule for when the run stops."""
 
 import math
 import re
@@ -24,7 +24,7 @@ from neatlab.tasks.task import Spec
 _READ_HERE = ("fitness_threshold", "fitness_criterion", "no_fitness_termination", "seed")
 _UNBOUNDED = {"network.max_hidden": 1000, "network.max_connections": MAX_CONNECTIONS}
 _OLD_WIRINGS = {"fully_connected": "full", "1": "full", "0": "fs_neat"}
-# The keys for which neat-python has a default of its own.
+# A config may omit these keys, since neat-python has defaults for them.
 _OPTIONAL = re.compile(
     r"\w+_init_type|enabled_rate_\w+|\w*structural_mutation\w*|initial_connection|"
     r"connection_fraction|activation_default|\w*species_\w+|max_stagnation|elitism|survival_\w+"
@@ -34,13 +34,13 @@ _OPTIONAL = re.compile(
 class Translation(NamedTuple):
     experiment: Experiment
     spec: Spec
-    notes: list[str]  # on all that is not exact
+    notes: list[str]  # one for each part of the config that is not followed exactly
     criterion: str
-    threshold: float | None  # none where the fitness never ends the run
+    threshold: float | None  # None if no fitness ends the run
 
     @property
     def is_neat_python(self) -> bool:
-        """Whether the search follows neat-python's rules, and not those of neatlab's own NEAT."""
+        """Return whether the search follows neat-python's rules, rather than neatlab's NEAT."""
         return self.experiment.algorithm_name == NeatPython.name
 
     def is_solved_by(self, fitness: Sequence[float]) -> bool:
@@ -106,10 +106,12 @@ def _with_keys(base: Experiment, file: ConfigFile) -> Experiment:
 
 
 def _notes(file: ConfigFile) -> Iterator[str]:
-    """Say what the search does not do as the config asks."""
+    """Yield a note for each way in which the search departs from the config."""
     if others := [each for each in _in_use(file, "aggregation") if each != "sum"]:
         yield f"Every node sums its inputs. None gets the aggregation {' or '.join(others)}."
-    is_read = re.compile("|".join([*DEFAULTS, r"time_constant_\w+"])).fullmatch  # by a CTRNN
+    is_read = re.compile(
+        "|".join([*DEFAULTS, r"time_constant_\w+"])
+    ).fullmatch  # CTRNN keys count too
     if unread := [line.name for key, line in file.lines.items() if not is_read(key)]:
         yield f"neat-python 2.0 does not have these keys, and they do nothing: {', '.join(unread)}."
     required = [key for key in ConfigSettings.declared if not _OPTIONAL.fullmatch(key)]

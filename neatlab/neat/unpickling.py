@@ -1,4 +1,4 @@
-"""Reads the pickles in checkpoints without running foreign code.
+"""This module reads the pickles in checkpoints without running foreign code.
 
 They may hold plain data, NumPy's arrays, this package's objects and those of the script's own
 classes. neat-python's genomes become ours, and its other objects become inert.
@@ -44,7 +44,7 @@ _RENAMED = {
 
 
 class InertObject:
-    """Stands for an object that only neat-python can run. It has that object's attributes."""
+    """This stands in for a pickled neat-python object, with its attributes but no behaviour."""
 
     def __init__(self, *_: object) -> None:
         pass
@@ -69,7 +69,7 @@ def loads(data: bytes) -> Any:
 
 
 def _is_the_scripts(module: str) -> bool:
-    """Whether this is the main module, or one that it has imported from its own folder."""
+    """Return whether a module is the main script, or was imported from the script's folder."""
     if module == "__main__":
         return True
     file = getattr(sys.modules.get(module), "__file__", None)

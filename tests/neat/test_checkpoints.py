@@ -29,23 +29,21 @@ def checkpointed(tmp_path):
     return population
 
 
-def test_a_checkpoint_goes_on_exactly_and_leaves_its_run_alone(tmp_path, checkpointed, monkeypatch):
+def test_a_checkpoint_goes_on_exactly_in_a_run_of_its_own(tmp_path, checkpointed):
     assert {path.name[-2:] for path in tmp_path.glob("neat-checkpoint*")} == {"-2", "-5"}
     original = story(checkpointed.path)
     restored = neat.checkpoint.Checkpointer.restore_checkpoint("neat-checkpoint-2")
     best = max(genome.fitness for genome in restored.population.values())
     assert (restored.generation, best) == (3, original[2][0]["best_fitness"])
     winner = restored.run(with_chance, 4)
-    assert (winner.key, winner.fitness) == (
-        checkpointed.best_genome.key,
-        checkpointed.best_genome.fitness,
-    )
+    assert vars(winner) == vars(checkpointed.best_genome)
     assert restored.path != checkpointed.path
     assert story(restored.path) == original == story(checkpointed.path)
 
-    larger = neat.Checkpointer.restore_checkpoint(
-        "neat-checkpoint-2", config_of(tmp_path, pop_size=40)
-    )
+
+def test_a_checkpoint_takes_a_new_config(tmp_path, checkpointed):
+    config = config_of(tmp_path, pop_size=40)
+    larger = neat.Checkpointer.restore_checkpoint("neat-checkpoint-2", config)
     larger.run(with_chance, 1)
     assert len(larger.population) == 40
 

@@ -1,4 +1,4 @@
-"""`neatlab script`, on scripts that say `import neat`."""
+"""These tests run `neatlab script` on scripts that say `import neat`."""
 
 import pickle
 import subprocess

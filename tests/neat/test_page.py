@@ -1,4 +1,4 @@
-"""docs/neat-python.md, from top to bottom."""
+"""These tests follow docs/neat-python.md from top to bottom."""
 
 import re
 import shutil
@@ -15,11 +15,11 @@ from neatlab.storage.presets import load_preset
 PAGE = (ROOT / "docs" / "neat-python.md").read_text("utf-8")
 
 
-def test_it_shows_the_example_as_it_is():
+def test_the_page_shows_the_example_as_it_is():
     assert (EXAMPLES / "xor.py").read_text("utf-8").split("\n", 2)[2] in PAGE
 
 
-def test_its_examples_run(tmp_path, monkeypatch):
+def test_the_page_s_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(EXAMPLES / "xor.cfg", tmp_path)
     first, *others = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)

@@ -36,7 +36,7 @@ def stop_reason(population):
     return RunFile(population.path).meta()["stop_reason"]
 
 
-def test_the_function_is_called_once_a_generation_and_the_file_holds_what_it_gave(tmp_path):
+def test_the_file_holds_what_each_call_gave(tmp_path):
     population = neat.Population(config_of(tmp_path), seed=1)
     first, given = list(population.population.values()), []
 
@@ -60,7 +60,7 @@ def test_the_function_is_called_once_a_generation_and_the_file_holds_what_it_gav
     assert [champion.activate(row) for row in ROWS] == [net.activate(row) for row in ROWS]
 
 
-def test_its_scores_are_training_scores_in_the_list_and_in_files(tmp_path):
+def test_a_script_s_scores_are_called_training_scores_everywhere(tmp_path):
     population = script_run(tmp_path, fitness_threshold=2)
     best = population.best_genome.fitness
     (listed,) = list_runs()
@@ -106,7 +106,7 @@ def test_a_seed_repeats_a_run_however_it_is_cut_into_calls(tmp_path):
     ("error", "reason"),
     [(SystemExit, "stopped"), (KeyboardInterrupt, "stopped"), (ZeroDivisionError, "failed")],
 )
-def test_what_the_function_raises_passes_and_the_run_can_go_on(tmp_path, error, reason):
+def test_a_run_can_go_on_after_the_function_raised(tmp_path, error, reason):
     population = neat.Population(config_of(tmp_path), seed=1)
 
     def failing(genomes, config):
@@ -121,11 +121,14 @@ def test_what_the_function_raises_passes_and_the_run_can_go_on(tmp_path, error, 
     assert story(population.path) == story(script_run(tmp_path, 6).path)
 
 
-def test_a_fitness_must_be_set_but_an_elite_keeps_its_own_and_nan_ranks_last(tmp_path):
+def test_a_missing_fitness_is_an_error(tmp_path):
     population = neat.Population(config_of(tmp_path), seed=1)
     with pytest.raises(TaskError, match="no fitness for genome 30: 1 of the 30"):
         population.run(lambda genomes, config: score_xor(genomes[:-1], config), 1)
-    kept = []
+
+
+def test_only_new_genomes_need_a_fitness_even_if_it_is_nan(tmp_path):
+    population, kept = neat.Population(config_of(tmp_path), seed=1), []
 
     def only_the_new(genomes, config):
         kept.extend(genome for _, genome in genomes if hasattr(genome, "seen"))
@@ -145,7 +148,7 @@ def test_the_elites_of_a_small_population_leave_room_for_children(tmp_path, size
     assert (born == 7).sum() >= size / 2
 
 
-def test_too_many_species_raise_the_threshold_and_that_is_said(tmp_path, caplog):
+def test_too_many_species_raise_the_threshold_with_a_notice(tmp_path, caplog):
     say_once.cache_clear()
     population = script_run(tmp_path, 10, pop_size=100, num_hidden=2, initial_connection="full")
     counts = [record.statistics["species"] for record in RunFile(population.path).records()]
@@ -180,7 +183,7 @@ def test_a_key_that_the_script_sets_is_an_edit_of_the_run(tmp_path):
     assert RunFile(population.path).edits()[2][0][:3] == ("population.size", 35, 40)
 
 
-def test_reporters_hear_each_event_and_the_statistics_agree_with_the_file(tmp_path, capsys):
+def test_reporters_are_told_what_the_file_records(tmp_path, capsys):
     heard = []
 
     class Listener(neat.reporting.BaseReporter):
@@ -320,9 +323,8 @@ def test_a_genome_that_the_script_puts_in_is_scored(tmp_path):
     stats = neat.StatisticsReporter()
     population.add_reporter(stats)
     population.run(score_xor, 1)
-    scores = [
-        each for members in stats.generation_statistics[0].values() for each in members.values()
-    ]
+    (first,) = stats.generation_statistics
+    scores = [each for members in first.values() for each in members.values()]
     assert (len(scores), scores[0]) == (30, pytest.approx(winner.fitness))
 
 
@@ -359,7 +361,7 @@ def test_each_birth_can_be_shown(tmp_path):
     assert trace_shares(file, 1).steps[-1].values.sum() == 30
 
 
-def test_inputs_may_be_any_numbers_but_must_be_as_many_as_the_config_says(tmp_path):
+def test_a_network_takes_exactly_one_number_for_each_input(tmp_path):
     net = FeedForwardNetwork.create(script_run(tmp_path, 1).best_genome, None)
     for inputs in ([True, 0], np.array([1, 0], np.uint8), np.array([[1.0], [0.0]])):
         assert net.activate(inputs) == net.activate((1.0, 0.0))
@@ -372,17 +374,15 @@ def test_inputs_may_be_any_numbers_but_must_be_as_many_as_the_config_says(tmp_pa
         net(np.zeros((4, 3)))
 
 
-def test_threads_give_the_same_run(tmp_path):
+@pytest.mark.parametrize("evaluator", [neat.ThreadedEvaluator, neat.ParallelEvaluator])
+def test_an_evaluator_gives_the_same_run(tmp_path, evaluator):
     population = neat.Population(config_of(tmp_path), seed=1)
-    population.run(neat.ThreadedEvaluator(2, xor_fitness).evaluate, 6)
+    population.run(evaluator(2, xor_fitness).evaluate, 6)
     assert story(population.path) == story(script_run(tmp_path, 6).path)
 
 
-def test_workers_give_the_same_run_and_one_that_quits_does_not_hang_it(tmp_path):
+def test_a_worker_that_quits_does_not_hang_the_run(tmp_path):
     population = neat.Population(config_of(tmp_path), seed=1)
-    with neat.ParallelEvaluator(2, xor_fitness) as evaluator:
-        population.run(evaluator.evaluate, 6)
-    assert story(population.path) == story(script_run(tmp_path, 6).path)
     with neat.ParallelEvaluator(1, quitting) as evaluator, pytest.raises(TaskError, match="quit"):
         population.run(evaluator.evaluate, 1)
 

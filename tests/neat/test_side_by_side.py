@@ -1,4 +1,4 @@
-"""The same script on neatlab.neat and on neat-python, which gives the right values."""
+"""These tests run the same script on neatlab.neat and on neat-python, which is the reference."""
 
 import math
 import pickle
@@ -13,7 +13,7 @@ from scripting import RESTLESS_CONFIG, config_of, recall_fitness, scoring, xor_f
 
 from neatlab import neat
 from neatlab.algorithms.neat_python.speciation import Compatibility, speciate
-from neatlab.neat.genome import seat_of
+from neatlab.neat.genome import location_of
 
 ROWS = np.random.default_rng(0).normal(size=(6, 2)).tolist()
 BOTH = neat, neat_python
@@ -62,7 +62,7 @@ def test_each_activation_is_the_same_at_any_size(tmp_path, name):
 
 
 def facts_of(population):
-    """What the genomes are like, as lists of numbers."""
+    """Return measures of a population's genomes, each as a list of numbers."""
     genomes = list(population.population.values())
     nodes = [node for genome in genomes for node in genome.nodes.values()]
     links = [link for genome in genomes for link in genome.connections.values()]
@@ -80,7 +80,7 @@ def facts_of(population):
 
 
 def assert_alike(ours, theirs):
-    """The means agree within four standard errors, and the spreads within a quarter."""
+    """Assert that means agree within four standard errors, and spreads within a quarter."""
     expected = facts_of(theirs)
     for name, values in facts_of(ours).items():
         assert bool(values) == bool(expected[name]), name
@@ -119,7 +119,7 @@ def test_first_genomes_are_wired_alike(tmp_path, wiring, feed_forward):
     ],
     ids=" ".join,
 )
-def test_a_key_shapes_first_genomes_and_their_children_alike(tmp_path, keys):
+def test_a_key_shapes_the_genomes_alike(tmp_path, keys):
     breeding = {"pop_size": 400, "survival_threshold": 1, "compatibility_threshold": 1000}
     both = populations(tmp_path, num_outputs=2, **breeding | keys)
     assert_alike(*both)
@@ -141,7 +141,7 @@ def test_the_same_genomes_form_the_same_species(tmp_path):
                 vars(copy).update(vars(gene))
     species = neat_python.DefaultSpeciesSet(theirs.config.species_set_config, theirs.reporters)
     species.speciate(theirs.config, twins, 0)
-    genes = seat_of(genome)[0].genes
+    genes = location_of(genome)[0].genes
     nobody = genes.take(np.zeros(0, np.int64))
     groups, *_ = speciate(genes, np.argsort(list(twins)), nobody, Compatibility(2.2, 1.0, 0.5))
     assert (groups + 1).tolist() == [species.get_species_id(key) for key in twins]
@@ -149,7 +149,7 @@ def test_the_same_genomes_form_the_same_species(tmp_path):
 
 
 class Listener:
-    """It notes each event, with whether any genome that it was shown still lacks a fitness."""
+    """This reporter logs each event, and whether any genome shown to it lacked a fitness."""
 
     def __init__(self):
         self.heard = []

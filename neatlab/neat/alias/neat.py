@@ -1,4 +1,4 @@
-"""What `import neat` finds under `neatlab script`. It puts neatlab's modules in its own place."""
+"""Under `neatlab script`, `import neat` finds this file, which swaps in neatlab.neat."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""The networks that a script makes of its genomes."""
+"""A script builds these networks from its genomes."""
 
 from neatlab.neat.nn.feed_forward import FeedForwardNetwork
 from neatlab.neat.nn.recurrent import RecurrentNetwork

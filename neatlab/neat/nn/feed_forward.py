@@ -1,9 +1,9 @@
-"""A network without memory."""
+"""A feed-forward network has no memory."""
 
 from neatlab.neat.nn.phenotype import Phenotype
 
 
 class FeedForwardNetwork(Phenotype):
-    """Its outputs depend on the inputs alone. A node in a cycle, or behind one, stays at 0."""
+    """This network's outputs depend only on its inputs. A node in or behind a cycle stays at 0."""
 
     _kind = "feed_forward"

@@ -1,4 +1,4 @@
-"""neat-python's own form of a network: (node, activation, aggregation, bias, response, links)."""
+"""neat-python lists a network's nodes as (key, activation, aggregation, bias, response, links)."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,7 +9,7 @@ from neatlab.neat import activations
 from neatlab.neat.aggregations import sum_aggregation
 from neatlab.neat.coverage import NotCovered
 from neatlab.neat.gene_pool import GenePool
-from neatlab.neat.genome import DefaultGenome, seat_of
+from neatlab.neat.genome import DefaultGenome, location_of
 from neatlab.neat.graphs import feed_forward_layers
 from neatlab.network.graphs import Graphs
 
@@ -18,8 +18,8 @@ _NAMES = {function: name for name, function in activations.BUILT_IN.items()}
 
 
 def node_evals_of(genome: DefaultGenome, kind: NetworkKind) -> list[NodeEval]:
-    """Return the nodes that a network of this kind computes, in an order in which it can."""
-    pool, _ = seat_of(genome)
+    """Return the nodes that a network of this kind computes, in the order of evaluation."""
+    pool, _ = location_of(genome)
     genes = [gene for gene in genome.connections.values() if gene.enabled]
     keys = list(dict.fromkeys(gene.key[1] for gene in genes))
     if kind == "feed_forward":

@@ -1,5 +1,4 @@
-"""What both kinds of network share. A script makes one for every genome and then calls it in its
-innermost loop, so making and calling do as little as they can."""
+"""Scripts build and call networks in their innermost loops, so both steps are kept cheap."""
 
 import struct
 from collections.abc import Callable, Sequence
@@ -13,8 +12,8 @@ from numpy.typing import ArrayLike
 from neatlab.algorithms.neat_python.settings import NetworkKind
 from neatlab.core.compiled import kernel
 from neatlab.neat.coverage import PartlyCovered
-from neatlab.neat.genes import their_key
-from neatlab.neat.genome import DefaultGenome, seat_of
+from neatlab.neat.genes import script_key
+from neatlab.neat.genome import DefaultGenome, location_of
 from neatlab.neat.nn.node_evals import NodeEval, genome_from, node_evals_of
 from neatlab.network.compilation import LINK, SCALING, UNIT
 from neatlab.network.forward import forward
@@ -22,7 +21,7 @@ from neatlab.network.table import forward_rows
 
 
 class Phenotype(PartlyCovered):
-    """`activate` takes one set of inputs. Calling it takes a table, with a row for each."""
+    """This is a genome's network. `activate` takes one set of inputs, and a call takes a table."""
 
     _known_as = "network"
     _kind: ClassVar[NetworkKind]
@@ -32,7 +31,7 @@ class Phenotype(PartlyCovered):
     ) -> None:
         """Take a genome, or the keys of the inputs and outputs and a list of nodes to compute."""
         genome = genome_from(inputs, outputs, node_evals, self._kind) if outputs else inputs
-        pool, place = seat_of(genome)
+        pool, place = location_of(genome)
         units, unit_start, links, link_start, scaling = pool.networks(self._kind)
         inputs = pool.inputs
         self._genome = genome
@@ -45,12 +44,12 @@ class Phenotype(PartlyCovered):
 
     @classmethod
     def create(cls, genome: DefaultGenome, config: object) -> Self:
-        seat_of(genome, config)
+        location_of(genome, config)
         return cls(genome)
 
     @property
     def input_nodes(self) -> list[int]:
-        return [their_key(key, len(self._scaling)) for key in range(len(self._scaling))]
+        return [script_key(key, len(self._scaling)) for key in range(len(self._scaling))]
 
     @property
     def output_nodes(self) -> list[int]:
@@ -62,7 +61,7 @@ class Phenotype(PartlyCovered):
 
     @property
     def values(self) -> Any:
-        """The inputs' and the nodes' values after the last step, by their keys."""
+        """Return the values of the inputs and nodes after the last step, by key."""
         return self._values_at(0)
 
     def activate(self, inputs: Sequence[float]) -> list[float]:
@@ -74,7 +73,7 @@ class Phenotype(PartlyCovered):
         return self._outputs.tolist()
 
     def __call__(self, table: ArrayLike) -> np.ndarray:
-        """What `activate` would give for each row in turn, in one compiled call."""
+        """Return what `activate` would give for each row in turn, in one compiled call."""
         rows = np.ascontiguousarray(table, np.float64)
         if rows.ndim != 2 or rows.shape[1] != len(self._scaling):
             raise ValueError(
@@ -88,8 +87,8 @@ class Phenotype(PartlyCovered):
         self._slots.fill(0.0)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The genome goes without the script's attributes, of which one may be this network."""
-        genome = DefaultGenome(self._genome.key, seat_of(self._genome))
+        """Pickle the genome without the script's attributes, which may include this network."""
+        genome = DefaultGenome(self._genome.key, location_of(self._genome))
         own = {name: value for name, value in vars(self).items() if not name.startswith("_")}
         return type(self), (genome,), (self._slots.tolist(), own)
 
@@ -108,7 +107,7 @@ class Phenotype(PartlyCovered):
         return dict(zip(self.input_nodes, slots, strict=False)) | dict(nodes)
 
     def _numbers(self, inputs: Any) -> list[float]:
-        """Inputs that are not a plain sequence of numbers, such as a column of an array."""
+        """Flatten inputs that are not a plain sequence of numbers, such as an array's column."""
         given = np.array([number for each in inputs for number in np.ravel(each)])
         if not len(self._scaling) == len(inputs) == len(given):
             raise RuntimeError(
@@ -124,16 +123,16 @@ class Phenotype(PartlyCovered):
 def _step_in_place(
     units: np.ndarray, links: np.ndarray, scaling: np.ndarray, slots: np.ndarray
 ) -> None:
-    """One step from the inputs that lie in the first slots."""
+    """Advance the network by one step. The inputs must already be in the first slots."""
     slots[len(scaling)] = 1.0
     forward(units, links, scaling, slots, slots)
 
 
 @cache
 def _entry_points(inputs: int) -> tuple[Callable[..., None], Callable[..., None]]:
-    """A function that writes the inputs into the slots, and the step for our own arrays.
+    """Return a function that writes the inputs into the slots, and one that steps the network.
 
-    The step skips numba's check of its arguments' types, which takes three times as long as it.
+    The second skips numba's type check, which would take three times as long as the step itself.
     """
     arrays = (np.zeros(1, dtype) for dtype in (UNIT, LINK, SCALING, np.float64))
     dispatcher: Any = _step_in_place
