@@ -126,10 +126,8 @@ def crowds() -> None:
         run = _run_of(preset, {}, 15)
         state = run.state
         graphs = state.experiment.algorithm(state.spec).population(state.search).graphs
-        best = state.champion.network
-        networks = [
-            Network(best.outputs, *graphs.graph(each), best.scaling) for each in range(graphs.size)
-        ]
+        best, size = state.champion.network, graphs.size
+        networks = [Network(best.outputs, *graphs.graph(n), best.scaling) for n in range(size)]
         task = state.experiment.task
         crowd = task.crowd(networks[: task.largest_crowd], 0, 300)
         for canvas in (Canvas(670, 380, True), Canvas(1600, 900, True)):

@@ -7,10 +7,9 @@ from PIL import Image
 
 from neatlab.exchange.palette import species_colour
 from neatlab.execution.executors import Executor
-from neatlab.network.compilation import compile_networks
+from neatlab.network.network import Network
 from neatlab.runs.run import Run
 from neatlab.storage.presets import load_preset
-from neatlab.tasks.games.kit.crowd import Crowd
 from neatlab.tasks.scenes import Canvas
 
 PICTURE = Path(__file__).parent.parent / "docs" / "pictures" / "games.png"
@@ -30,11 +29,12 @@ def picture_of(preset: str, generations: int, step: int, is_dark: bool) -> Image
         run.step()
     state = run.state
     population = state.experiment.algorithm(state.spec).population(state.search)
-    networks = compile_networks(population.graphs, state.champion.network.scaling)
-    crowd = Crowd(state.experiment.task.game, networks, seed=1)
+    best, graphs = state.champion.network, population.graphs
+    networks = [Network(best.outputs, *graphs.graph(n), best.scaling) for n in range(graphs.size)]
+    crowd = state.experiment.task.crowd(networks, 1, state.spec.step_limit)
     crowd.seek(step)
     colours = [species_colour(species) for species in population.members["species"].tolist()]
-    return Image.fromarray(crowd.draw(Canvas(WIDTH, HEIGHT, is_dark), colours).pixels)
+    return Image.fromarray(crowd.draw(Canvas(WIDTH, HEIGHT, is_dark), colours, 0).pixels)
 
 
 if __name__ == "__main__":
