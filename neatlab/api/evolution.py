@@ -140,10 +140,7 @@ def evolve(
     its class, an instance, or a function that makes one. `window=True` shows the run live.
     """
     script = ScriptCode(imports)
-    experiment = script.experiment(what)
-    if algorithm is not None:
-        experiment = experiment.with_algorithm(algorithm)
-    experiment = experiment.changed(settings or {})
+    experiment = script.experiment(what).with_algorithm(algorithm).changed(settings or {})
     for note in experiment.notes_on_unused(settings or {}):
         log_notice(note)
     experiment = experiment.with_code(script.code_for(experiment))

@@ -106,9 +106,7 @@ def experiment_of(
     founders: list[Path] | None,
     code: UserCode | None,
 ) -> Experiment:
-    experiment = experiment_named(preset, code)
-    if algorithm is not None:
-        experiment = experiment.with_algorithm(algorithm)
+    experiment = experiment_named(preset, code).with_algorithm(algorithm)
     experiment = experiment.changed(changes).with_code(code)
     for note in experiment.notes_on_unused(changes):
         messages.print(note)

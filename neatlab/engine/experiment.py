@@ -130,9 +130,9 @@ class Experiment:
         """Return the experiment bound to the user's code, if that code defines its task."""
         return replace(self, code=self.task.with_code(code).code)
 
-    def with_algorithm(self, name: str) -> Self:
+    def with_algorithm(self, name: str | None) -> Self:
         """Switch to an algorithm's general settings, but keep those of task, novelty and limits."""
-        general = self.general(self.task_name, name)
+        general = self if name is None else self.general(self.task_name, name)
         if general.algorithm_name == self.algorithm_name:
             return self
         sections = self.task.section.name, NoveltySettings.name, RunSettings.name

@@ -6,23 +6,7 @@ The modules, names and arguments are neat-python's, since scripts rely on them.
 
 from typing import NoReturn
 
-from neatlab.neat import (
-    activations,
-    aggregations,
-    checkpoint,
-    config,
-    genes,
-    genome,
-    graphs,
-    math_util,
-    nn,
-    parallel,
-    population,
-    reporting,
-    six_util,
-    species,
-    statistics,
-)
+from neatlab.neat import activations, aggregations, graphs, math_util, nn, six_util
 from neatlab.neat.checkpoint import Checkpointer
 from neatlab.neat.config import Config
 from neatlab.neat.coverage import NotCovered

@@ -2,17 +2,15 @@
 
 import random
 import time
-from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
 from neatlab.core.errors import SettingsError
 from neatlab.neat.checkpoint_file import read_checkpoint, write_checkpoint
 from neatlab.neat.config import Config
-from neatlab.neat.genome import DefaultGenome
 from neatlab.neat.pickled_checkpoint import read_pickled_checkpoint
 from neatlab.neat.population import Population
-from neatlab.neat.reporting import BaseReporter
+from neatlab.neat.reporting import BaseReporter, Members
 from neatlab.neat.species import DefaultSpeciesSet
 
 
@@ -36,10 +34,7 @@ class Checkpointer(BaseReporter):
         self.current_generation = generation
 
     def end_generation(
-        self,
-        config: Config,
-        population: Mapping[int, DefaultGenome],
-        species_set: DefaultSpeciesSet,
+        self, config: Config, population: Members, species_set: DefaultSpeciesSet
     ) -> None:
         waits = (
             (self.current_generation - self.last_generation_checkpoint, self.generation_interval),
@@ -53,7 +48,7 @@ class Checkpointer(BaseReporter):
     def save_checkpoint(
         self,
         config: Config,
-        population: Mapping[int, DefaultGenome],
+        population: Members,
         species_set: DefaultSpeciesSet,
         generation: object,
     ) -> None:

@@ -6,10 +6,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from neatlab.algorithms.neat_python.expression import (
-    NODE_GENE,
-    has_responses,
-)
+from neatlab.algorithms.neat_python.expression import NODE_GENE, has_responses
 from neatlab.algorithms.population import MEMBER
 from neatlab.core.documents import Document
 from neatlab.core.errors import FileError

@@ -1,6 +1,7 @@
 """The command, the API and the window all describe a new study as a `StudyPlan`."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,11 +32,10 @@ class StudyPlan(NamedTuple):
         self._check()
         variations = dict(self.variations)
         algorithms = variations.pop(ALGORITHM, None)
-        named = [
-            (f"{name} {ALGORITHM}={each}" if algorithms else name, self._changed(preset, each))
-            for name, preset in self.presets
-            for each in algorithms or [self.algorithm]
-        ]
+        named = []
+        for (name, preset), algorithm in product(self.presets, algorithms or [self.algorithm]):
+            label = f"{name} {ALGORITHM}={algorithm}" if algorithms else name
+            named.append((label, preset.with_algorithm(algorithm).changed(self.changes)))
         keys = [*self.changes, *variations]
         for note in dict.fromkeys(n for _, each in named for n in each.notes_on_unused(keys)):
             notify(note)
@@ -51,11 +51,6 @@ class StudyPlan(NamedTuple):
         for key, values in self.variations.items():
             if not values:
                 raise SettingsError(f"List the values to vary for {key}.")
-
-    def _changed(self, preset: Experiment, algorithm: str | None) -> Experiment:
-        if algorithm is not None:
-            preset = preset.with_algorithm(algorithm)
-        return preset.changed(self.changes)
 
 
 def study_path(out: str | Path | None) -> Path | None:

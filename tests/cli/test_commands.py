@@ -14,9 +14,8 @@ SNAKE = FIXTURES / "snake-champion.json"
 
 
 @pytest.fixture
-def neatlab(monkeypatch, capfd, tmp_path):
+def neatlab(monkeypatch, capfd):
     """Run a command line, and return its exit status, output and messages."""
-    monkeypatch.chdir(tmp_path)
 
     def neatlab(line, *more):
         monkeypatch.setattr(sys, "argv", ["neatlab", *line.split(), *map(str, more)])

@@ -55,9 +55,8 @@ def test_an_id_after_its_module_is_stored_without_the_module(tmp_path):
     assert RunFile(tmp_path / "run.neatlab").experiment.task.title == "Once-v10"
 
 
-def test_a_script_can_name_an_id_after_its_module(tmp_path, monkeypatch):
+def test_a_script_can_name_an_id_after_its_module(tmp_path):
     (tmp_path / "once.py").write_text(ENVIRONMENT.format(reward="action"))
-    monkeypatch.chdir(tmp_path)
     script = ScriptCode([])
     experiment = script.experiment("once:Once-v2")
     assert experiment.task.title == "Once-v2"

@@ -20,7 +20,6 @@ def test_the_page_shows_the_example_as_it_is():
 
 
 def test_the_page_s_examples_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
     shutil.copy(EXAMPLES / "xor.cfg", tmp_path)
     first, *others = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
     script = {}

@@ -27,11 +27,6 @@ from neatlab.storage.run_file import RunFile
 ROWS = np.random.default_rng(0).normal(size=(9, 2))
 
 
-@pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def stop_reason(population):
     return RunFile(population.path).meta()["stop_reason"]
 
