@@ -139,7 +139,7 @@ class Task(ABC, Generic[Rules]):
     @property
     def largest_crowd(self) -> int:
         """Return how many networks can be watched at once."""
-        return MOST_BOARDS if self.is_2d else 0
+        return MOST_BOARDS
 
     @property
     def shares_world(self) -> bool:

@@ -59,6 +59,30 @@ def test_a_continued_run_takes_its_limits_as_totals(neatlab, tmp_path):
     assert resumed["champion"] == forked["champion"] == whole["champion"]
 
 
+def test_several_champions_get_the_scores_that_each_gets_alone(neatlab):
+    example = ROOT / "resources" / "champions" / "snake.json"
+    neatlab("run snake --seed 1 --generations 1 --set population.size=10 --out novice")
+    alone = [neatlab("eval --episodes 3 --json", file)[1] for file in ("novice", example)]
+    table = neatlab("eval --episodes 3 --json novice", example, example)[1]["champions"]
+    assert [row["place"] for row in table] == [1, 1, 3]
+    assert table[2] == {"place": 3, "name": "novice", "file": "novice"} | alone[0]
+    assert table[0].items() > alone[1].items()
+
+
+def test_several_champions_all_play_in_the_first_one_s_world(neatlab):
+    example = ROOT / "resources" / "champions" / "race.json"
+    neatlab("run race --seed 1 --generations 1 --set race.seconds=5 --out race")
+    lines = neatlab("eval race", example)[1].splitlines()
+    place, name, laps = lines[2].split()[:3]
+    assert (place, name) == ("1", "champions/race")
+    assert 0.1 < float(laps) < 0.3  # it drives two laps in its own 45 seconds
+
+
+def test_a_champion_of_another_game_is_refused_by_name(neatlab):
+    status, _, message = neatlab("eval", SNAKE, ROOT / "resources" / "champions" / "xor.json")
+    assert (status, "xor plays XOR, and not Snake" in message) == (2, True)
+
+
 def test_the_seed_of_an_eval_picks_its_episodes(neatlab):
     scores = [neatlab(f"eval --episodes 3 --seed {seed} --json", SNAKE)[1] for seed in (1, 1, 2)]
     assert scores[0] == scores[1] != scores[2]

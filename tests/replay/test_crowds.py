@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from building import ROOT, played, small
+from building import ROOT, network_of, played, small
 
 from neatlab.core.errors import SettingsError
+from neatlab.engine.experiment import task_from
 from neatlab.execution.executors import Executor
 from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.replay.match import Match
@@ -27,7 +28,7 @@ def marked(pixels):
     return np.argwhere((abs(pixels - np.array([255, 0, 255])) < 30).all(axis=2))
 
 
-@pytest.mark.parametrize("preset", ["race", "snake", "lunar-lander", "cartpole", "xor"])
+@pytest.mark.parametrize("preset", ["race", "snake", "lunar-lander", "hopper", "cartpole", "xor"])
 def test_each_member_plays_as_in_its_own_replay_and_is_found_by_its_colour(preset, tmp_path):
     played(small(preset, {"population.size": 30}), 2, tmp_path / "run", executor=Executor())
     file = RunFile(tmp_path / "run")
@@ -49,6 +50,19 @@ def test_each_member_plays_as_in_its_own_replay_and_is_found_by_its_colour(prese
         frame.picture.player_at((x + 0.5, y + 0.5)) for y, x in marked(frame.picture.pixels)
     } == {0}
     crowd.close()
+
+
+@pytest.mark.parametrize("id", ["HalfCheetah-v5", "Ant-v5", "Swimmer-v5", "Reacher-v5"])
+def test_a_mujoco_body_is_drawn_whole_and_in_motion(id):
+    task = task_from("gymnasium", {"id": id})
+    inputs, outputs = len(task.describe().inputs), len(task.describe().outputs)
+    pulling = network_of(inputs, outputs, [(inputs + n, 1, "tanh") for n in range(outputs)], [])
+    crowd = CrowdReplay(task, [pulling], 0, 20)
+    first, last = (marked(crowd.frame(step, CANVAS, [MARK], 0).picture.pixels) for step in (0, 20))
+    crowd.close()
+    assert first.tolist() != last.tolist()
+    assert 40 < np.ptp(first, axis=0).max() < 200
+    assert (abs(first - (150, 250)) < (145, 245)).all()
 
 
 def test_a_genome_that_is_wanted_joins_a_sample(tmp_path):

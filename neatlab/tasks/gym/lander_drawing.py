@@ -13,7 +13,7 @@ from neatlab.tasks.games.kit.viewport import Area, Point
 WIDTH, HEIGHT = 600, 400
 PIXELS_A_METRE = 30
 PAD_HEIGHT, LEG_LENGTH = 100, 18
-CRASHED, LANDED = 1, 2
+LANDED = 2  # the `ending` of a flight that has ended well
 HEADROOM = 45  # a lander starts at the environment's top edge, and would be cut in half
 STARS = 70
 _SKY = "#dce8f7", "#0e1420"

@@ -28,6 +28,7 @@ from neatlab.tasks.task import BEATS, RESULT, STOP, Backend, Rollouts, Spec, Tas
 
 LANDER = "LunarLander-v3"
 MOST_LANDERS = 150
+MOST_IN_A_HERD = 24
 
 _reusable: dict[str, gymnasium.Env] = {}  # the last reusable environment, by its settings
 
@@ -52,12 +53,16 @@ class GymTask(Task[EnvironmentSettings]):
 
     @property
     def shares_world(self) -> bool:
+        return self._is_lander or not self.is_2d
+
+    @property
+    def _is_lander(self) -> bool:
         """Return whether this is the discrete LunarLander, whose landers can share one picture."""
         return self._known is KNOWN[LANDER] and not self.rules.options.get("continuous")
 
     @property
     def has_keys(self) -> bool:
-        return self.shares_world
+        return self._is_lander
 
     @property
     def is_stock(self) -> bool:
@@ -65,7 +70,9 @@ class GymTask(Task[EnvironmentSettings]):
 
     @property
     def largest_crowd(self) -> int:
-        return MOST_LANDERS if self.shares_world else super().largest_crowd
+        if self.shares_world:
+            return MOST_LANDERS if self._is_lander else MOST_IN_A_HERD
+        return super().largest_crowd
 
     def describe(self) -> Spec:
         with self._environment(IMPORT_SEED) as (environment, _):
@@ -156,7 +163,7 @@ class GymTask(Task[EnvironmentSettings]):
         return Rollouts(results, observed, used_rng, behaviours)
 
     def scene(self) -> Scene:
-        if self.shares_world:
+        if self._is_lander:
             from neatlab.tasks.gym.lander import LanderScene  # keeps SDL out of the window
 
             return LanderScene(self._undrawn_scenes()(), self.describe().step_limit)
@@ -164,13 +171,18 @@ class GymTask(Task[EnvironmentSettings]):
         return EnvironmentScene(make, self.describe(), self._known, self._reads_masks)
 
     def crowd(self, networks: Sequence[Network], seed: int, limit: int) -> CrowdScene | None:
-        from neatlab.tasks.gym.lander import LanderCrowd  # keeps SDL out of the window
+        from neatlab.tasks.gym.lander import Flight  # keeps SDL out of the window
+        from neatlab.tasks.gym.recording import RecordedCrowd, Recording
 
-        return (
-            LanderCrowd(self._undrawn_scenes(), networks, seed, limit)
-            if self.shares_world
-            else None
-        )
+        if not self.shares_world:
+            return None
+        kind: type[Recording] = Flight
+        if not self._is_lander:
+            from neatlab.tasks.gym.herd import Gait  # only MuJoCo's tasks need its package
+
+            kind = Gait
+        new_scene = self._undrawn_scenes()
+        return RecordedCrowd([kind(new_scene(), network, seed, limit) for network in networks])
 
     def match(self, network: Network, seed: int) -> MatchScene | None:
         from neatlab.tasks.gym.lander import LanderMatch

@@ -1,0 +1,55 @@
+"""A contest brings several champions into one world, so that their scores can be compared."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from neatlab.core.errors import SettingsError
+from neatlab.core.files import stem_as_text
+from neatlab.engine.agent import Agent
+from neatlab.engine.evaluation.scores import comparable
+from neatlab.exchange.opening import example_champions, open_champion
+
+
+class Entrant(NamedTuple):
+    name: str
+    agent: Agent
+
+    def beside(self, host: Agent) -> "Entrant":
+        """Return this entrant in the host's world, under its rules, or say why it cannot play."""
+        own = self.agent.spec
+        if own.title != host.spec.title:
+            raise SettingsError(f"{self.name} plays {own.title}, and not {host.spec.title}.")
+        if (own.inputs, own.outputs) != (host.spec.inputs, host.spec.outputs):
+            raise SettingsError(
+                f"{self.name} was evolved with other inputs or outputs than {own.title} has here."
+            )
+        return Entrant(self.name, self.agent.moved_to(host.task, host.spec))
+
+
+def names_for(paths: Sequence[Path]) -> list[str]:
+    """Name each champion after its file, and after its folder too where files share a name."""
+    stems = Counter(path.stem for path in paths)
+    return [
+        f"{stem_as_text(path.resolve().parent)}/" * (stems[path.stem] > 1) + stem_as_text(path)
+        for path in paths
+    ]
+
+
+def example_beside(host: Agent) -> Entrant | None:
+    """Return the example champion that can play in the host's world, if neatlab has one."""
+    for path in example_champions():
+        try:
+            return Entrant("Example", open_champion(path)).beside(host)
+        except SettingsError:
+            continue
+    return None
+
+
+def places_of(scores: Sequence[float] | np.ndarray) -> np.ndarray:
+    """Return each score's place, from 1 for the highest. Equal scores share the better place."""
+    values = comparable(np.array(scores, float))
+    return 1 + (values[:, None] < values).sum(axis=1)
