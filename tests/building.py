@@ -1,4 +1,4 @@
-"""Small networks, experiments and runs for tests."""
+"""These helpers build small networks, experiments and runs for tests."""
 
 import ctypes
 import os
@@ -15,6 +15,7 @@ import psutil
 
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.algorithms.results import EVALUATION, Results
+from neatlab.api.script_code import ScriptCode
 from neatlab.engine.experiment import Experiment
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.network.activations import ACTIVATIONS, UNCUT_IDENTITY
@@ -54,7 +55,7 @@ RESTLESS = {
 
 
 def network_of(inputs, outputs, nodes, links):
-    """Nodes are (key, bias, activation), links (source, target, weight[, enabled, recurrent])."""
+    """Build a network of (key, bias, activation), (from, to, weight[, enabled, recurrent])."""
     genes = [(key, 0, bias, ACTIVATIONS.index(name)) for key, bias, name in sorted(nodes)]
     rows = [
         (n, *link[:2], 0, link[2], *(link[3:] or (True, False))) for n, link in enumerate(links)
@@ -63,7 +64,7 @@ def network_of(inputs, outputs, nodes, links):
 
 
 def random_network(rng, inputs=3, outputs=2):
-    """With hidden nodes out of order, disabled and recurrent links, a bias input, and scaling."""
+    """Return a scaled network with unordered hidden nodes, and every kind of connection."""
     keys = [*range(inputs, inputs + outputs), *rng.choice(range(40, 90), rng.integers(6), False)]
     order = rng.permutation(keys).tolist()
     ends = [(source, target, False) for source in range(-1, inputs) for target in order]
@@ -76,12 +77,17 @@ def random_network(rng, inputs=3, outputs=2):
     ]
     nodes = [(key, rng.normal(), rng.choice(ACTIVATIONS[:UNCUT_IDENTITY])) for key in keys]
     network = network_of(inputs, outputs, nodes, links)
-    network.scaling["offset"], network.scaling["spread"] = (
-        rng.normal(size=inputs),
-        rng.uniform(0.5, 2),
-    )
+    network.scaling["offset"] = rng.normal(size=inputs)
+    network.scaling["spread"] = rng.uniform(0.5, 2)
     network.scaling["squashed"][-1] = True
     return network
+
+
+def experiment_of(what):
+    """Return the experiment for a game, environment or function that a test defines."""
+    code = ScriptCode([])
+    experiment = code.experiment(what)
+    return experiment.with_code(code.code_for(experiment))
 
 
 def small(preset, changes=(), seed=1):
@@ -91,12 +97,12 @@ def small(preset, changes=(), seed=1):
 
 
 def adaptive_snake(changes):
-    """With the general settings, and memory."""
+    """Return a small Snake experiment with the general settings and recurrent connections."""
     return small(Experiment.general("snake"), {"network.recurrence": "any"} | changes)
 
 
 def played(experiment, generations, path=None, edits=None, executor=None):
-    """A closed run. `edits` maps a generation to the changes made before it."""
+    """Play and close a run. `edits` maps a generation to the changes made before it."""
     executor = executor or (executor_for(experiment.task, 1) if experiment.code else Executor())
     run = Run.start(experiment, executor, path)
     return continued(run, generations, edits)
@@ -113,7 +119,7 @@ def continued(run, generations, edits=None):
 
 
 def story(path):
-    """All of a run's history but its clock readings."""
+    """Return all of a run's history except its clock readings."""
     file = RunFile(Path(path))
     return [
         (
@@ -129,7 +135,7 @@ def story(path):
 
 
 class Breeder:
-    """Drives an algorithm alone, with fitness from a function."""
+    """A breeder drives an algorithm without a task, with fitness from a function."""
 
     def __init__(self, name="neat", changes=(), inputs=3, outputs=2, seed=0, founders=()):
         self.experiment = Experiment.of("xor", name).changed(dict(changes))
@@ -152,7 +158,7 @@ class Breeder:
         return [Network(outputs, *graphs.graph(i), unscaled(inputs)) for i in range(graphs.size)]
 
     def step(self, fitness=None, changes=(), new_champion=-1, lengths=None):
-        """Score the population and breed the next. Returns the report on the scored one."""
+        """Score the population and breed the next. Return the report on the scored one."""
         selection_fitness = (fitness or weight_sum)(self.population).astype(float)
         genes = [network.connections["weight"] for network in self.networks()]
         behaviours = np.array([(weights[:1].sum(), weights[-1:].sum()) for weights in genes])
@@ -161,10 +167,8 @@ class Breeder:
         evaluations["steps"] = 1 if lengths is None else lengths
         results = Results(evaluations, behaviours, selection_fitness, unscaled(0), new_champion)
         self.state, report = self.algorithm.tell(self.state, self.generation, results)
-        self.experiment, self.generation = (
-            self.experiment.changed(dict(changes)),
-            self.generation + 1,
-        )
+        self.experiment = self.experiment.changed(dict(changes))
+        self.generation += 1
         self.state = self.algorithm.ask(self.state, self.generation, set(changes), self.rng)
         return report
 
@@ -208,7 +212,7 @@ def living(processes):
 
 
 def own_workers(parent=None):
-    """Children of this process, but for multiprocessing's trackers and the system's own helpers."""
+    """Return a process's children, except multiprocessing's trackers and Windows's helpers."""
     found = []
     for child in living((parent or psutil.Process()).children(recursive=True)):
         try:

@@ -28,8 +28,10 @@ def pytest_sessionstart(session):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """Each test has its own data folder and working folder, and forgets the ids that it
-    registers. In the clone's folder, a new Python would not import the installed package."""
+    """Give each test its own data and working folders, and unregister its Gymnasium ids after.
+
+    In the clone's folder, a new Python would not import the installed package.
+    """
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("NEATLAB_HOME", str(tmp_path / "home"))
     before = set(gymnasium.registry)
@@ -40,7 +42,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def move_cache(tmp_path, monkeypatch):
-    """A function that gives new processes an empty cache, and returns its folder."""
+    """Return a function that gives new processes an empty cache, and returns its folder."""
 
     def move():
         for name in ("XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):

@@ -1,4 +1,4 @@
-"""Uses the real window as a person would: by its buttons, menus, fields and dialogs."""
+"""The driver uses the real window as a person would: by its buttons, menus, fields and dialogs."""
 
 import csv
 
@@ -189,7 +189,7 @@ class Driver:
         return shown()
 
     def answer(self, reply="OK"):
-        """Press a message's button, or type a path or text. Returns what a message said."""
+        """Press a message's button, or type a path or text. Return what a message said."""
         dialog, said = self.dialog(), ""
         if isinstance(dialog, QMessageBox):
             said = dialog.text()
@@ -206,7 +206,7 @@ class Driver:
         return said
 
     def count(self, widget, colour):
-        """How many of a widget's pixels are near a colour of the theme."""
+        """Return how many of a widget's pixels are near a colour of the theme."""
         wanted = self.models.theme.colour(colour).getRgb()[:3]
         return int((np.abs(pixels(widget).astype(int) - wanted).sum(axis=2) < 45).sum())
 

@@ -1,4 +1,4 @@
-"""Checks, gene by gene, that a birth's parents account for what the child inherited."""
+"""This module checks, gene by gene, that a birth's parents account for what the child inherited."""
 
 import math
 
@@ -44,7 +44,7 @@ def check_birth(birth, recorded_parents, settings):
 
 
 def is_fully_weighed(birth):
-    """False only where the mean stayed put, which the birth then says."""
+    """Return whether the parents' shares sum to 1. If not, the birth must say why."""
     is_whole = math.isclose(sum(parent.share for parent in birth.parents), 1)
     assert is_whole or "stayed put" in birth.method
     return is_whole

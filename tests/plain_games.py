@@ -1,4 +1,4 @@
-"""The games in plain Python, written from their descriptions. The benchmarks play these too.
+"""These are the games in plain Python, written from their descriptions. Benchmarks play them too.
 
 Each has `observe()`, `step(action)`, a `score`, and an `ending` that is None until it is over.
 """
@@ -25,10 +25,10 @@ def distance_to_segment(x, y, wall):
 
 
 class DoublePole:
-    def __init__(self, settings, start=None):
+    def __init__(self, settings):
         self.settings, self.score, self.ending, self.unrest = settings, 0, None, []
         self.poles = (0.1, 0.5), (settings.short_pole / 10, settings.short_pole / 2)
-        self.state = [*(start or (0, 0, math.radians(settings.tilt), 0)), 0, 0]
+        self.state = [0, 0, math.radians(settings.tilt), 0, 0, 0]
 
     def observe(self):
         scales = 4.8, 2, 0.52, 2, 0.52, 2
@@ -104,7 +104,7 @@ class Maze:
 
 
 class Flappy:
-    """It is told the heights of the openings."""
+    """This plain Flappy is given the heights of the pipes' openings."""
 
     def __init__(self, settings, openings):
         self.settings, self.openings, self.score, self.ending = settings, openings, 0, None
@@ -137,7 +137,7 @@ class Flappy:
 
 
 class Race:
-    """It is told the track, and tries each ray on every piece of its edges."""
+    """This plain race is given the track, and tries each ray on every piece of its edges."""
 
     def __init__(self, settings, track):
         self.settings, self.score, self.ending = settings, 0, None

@@ -1,4 +1,4 @@
-"""Slow, plain versions of what the kernels do, written from the descriptions of the methods."""
+"""These are slow, plain versions of the kernels, written from the descriptions of the methods."""
 
 import math
 
@@ -19,7 +19,7 @@ ACTIVATE = [
 
 
 def forward(network, observation, before):
-    """Every node's value by key, by recursion. `before` holds those of the last step."""
+    """Return every node's value by key, by recursion. `before` holds the last step's values."""
     values = {-1: 1.0}
     for key, (offset, spread, is_squashed) in enumerate(network.scaling.tolist()):
         values[key] = (observation[key] - offset) / spread
@@ -68,12 +68,10 @@ def leads_to(edges, start, goal):
 
 
 def addable(network, recurrence, has_bias_input):
-    """Every (source, target, recurrent) that the add-connection mutation may make."""
+    """Return every (source, target, recurrent) that the add-connection mutation may make."""
     keys = network.nodes["key"].tolist()
-    outputs, have = (
-        keys[: network.outputs],
-        set(network.connections[["source", "target", "recurrent"]].tolist()),
-    )
+    outputs = keys[: network.outputs]
+    have = set(network.connections[["source", "target", "recurrent"]].tolist())
     edges = [(a, b) for a, b, recurrent in have if not recurrent]
     found = {
         (a, b, False)
@@ -90,7 +88,7 @@ def bit_string(codes, bits):
 
 
 def crossed(mother, father, cuts):
-    """Two bit strings, swapped after each cut."""
+    """Return two bit strings with their tails swapped at each cut."""
     for cut in cuts:
         mother, father = mother[:cut] + father[cut:], father[:cut] + mother[cut:]
     return mother, father
@@ -100,7 +98,7 @@ STEPS = [(-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)]
 
 
 class Snake:
-    """The rules on (row, column) pairs. The body runs from tail to head; it is told the fruit."""
+    """This plain Snake is given its fruit. Its body lists (row, column) from tail to head."""
 
     def __init__(self, body, heading, fruit, side, energy, signal, turns, growth):
         self.body, self.heading, self.fruit, self.side = body, heading, fruit, side

@@ -1,4 +1,4 @@
-"""Games, and networks to play them, for tests."""
+"""These helpers give tests games, and networks to play them."""
 
 import runpy
 from functools import cache
@@ -23,7 +23,7 @@ def champion(name):
 
 
 def random_players(game, count, seed=0):
-    """Every third has a hidden node with a memory, so that not all are wired alike."""
+    """Return random networks for a game. Every third has a recurrent node, to vary the topology."""
     rng, inputs, outputs = np.random.default_rng(seed), len(game.inputs), len(game.outputs)
     networks = []
     for index in range(count):
@@ -51,5 +51,5 @@ def action_of(game, controller, inputs):
 
 
 def count_of(colour, pixels):
-    """How many pixels have about this colour."""
+    """Return how many pixels have about this colour."""
     return int((abs(pixels - np.array(list(bytes.fromhex(colour[1:])))).max(axis=-1) < 12).sum())

@@ -1,4 +1,4 @@
-"""The parts of a neat-python script, for neatlab's module and for neat-python's own."""
+"""These are the parts of a neat-python script, for neatlab's module and for neat-python's own."""
 
 import re
 import sys
@@ -9,7 +9,7 @@ from neatlab import neat
 
 EXAMPLES = ROOT / "examples" / "neat_python"
 CASES = {(0.0, 0.0): 0.0, (0.0, 1.0): 1.0, (1.0, 0.0): 1.0, (1.0, 1.0): 0.0}
-# The others of neat-python's can overflow in a loop, or magnify a rounding error without bound.
+# neat-python's other activations can overflow in a loop, or magnify a rounding error endlessly.
 TAME_ACTIVATIONS = "sigmoid tanh sin gauss relu identity clamped abs elu lelu selu softplus hat"
 RESTLESS_CONFIG = {
     "num_hidden": 3,
@@ -21,7 +21,7 @@ RESTLESS_CONFIG = {
 
 
 def config_of(folder, module=neat, **changes):
-    """The example's, with 30 genomes and a threshold that nothing reaches."""
+    """Return the XOR example's config, with 30 genomes and a threshold that nothing reaches."""
     text = (EXAMPLES / "xor.cfg").read_text()
     for key, value in ({"pop_size": 30, "fitness_threshold": 99} | changes).items():
         text, count = re.subn(f"(?m)^{key} = .*", f"{key} = {value}", text)
@@ -38,7 +38,7 @@ def xor_fitness(genome, config, module=neat):
 
 
 def recall_fitness(genome, config, module=neat):
-    """Hear two bits, and then repeat them. 8 is right every time."""
+    """Score a network that hears two bits and must repeat them. The best score is 8."""
     net, right = module.nn.RecurrentNetwork.create(genome, config), 0
     for bits in CASES:
         net.reset()
@@ -49,7 +49,7 @@ def recall_fitness(genome, config, module=neat):
 
 
 def scoring(fitness, module=neat):
-    """The function for a whole generation, from one for a genome."""
+    """Turn a genome's fitness function into one that scores a whole generation."""
 
     def score(genomes, config):
         for _, genome in genomes:
@@ -59,7 +59,7 @@ def scoring(fitness, module=neat):
 
 
 def quitting(genome, config):
-    """A spawned worker can import this file, but not a test's."""
+    """Exit the worker. This lives here since a spawned worker cannot import a test's file."""
     sys.exit()
 
 
@@ -69,7 +69,7 @@ def score_xor(genomes, config):
 
 
 def script_run(folder, generations=6, **changes):
-    """The population of a run that has ended."""
+    """Run the XOR script, and return its population."""
     population = neat.Population(config_of(folder, **changes), seed=1)
     population.run(score_xor, generations)
     return population

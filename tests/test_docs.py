@@ -13,16 +13,19 @@ def test_the_settings_reference_is_up_to_date():
     assert script["PAGE"].read_text("utf-8") == script["page"]()
 
 
-def test_links_lead_somewhere_and_presets_in_the_docs_load(tmp_path):
-    presets = 0
+def test_links_lead_somewhere():
     for page in PAGES:
-        text = page.read_text("utf-8")
-        for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
-        for preset in re.findall(r"```toml\n(.*?)```", text, re.DOTALL):
-            (tmp_path / "preset.toml").write_text(preset, "utf-8")
-            presets += bool(load_preset(tmp_path / "preset.toml"))
+
+
+def test_presets_in_the_docs_load(tmp_path):
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    presets = re.findall(r"```toml\n(.*?)```", text, re.DOTALL)
     assert presets
+    for preset in presets:
+        (tmp_path / "preset.toml").write_text(preset, "utf-8")
+        load_preset(tmp_path / "preset.toml")
 
 
 def test_the_benchmarks_import(monkeypatch):

@@ -1,4 +1,4 @@
-"""Each reader that we wrote, on mangled input: it gives something that works, or a refusal."""
+"""Each of our readers gets mangled input, and must return something that works or refuse."""
 
 import json
 import random
@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from building import FIXTURES, ROOT, played
+from playing import champion
 
 from neatlab.core.errors import NeatlabError
 from neatlab.engine.experiment import task_from
@@ -23,18 +24,8 @@ from neatlab.tasks.task import episodes_of, new_heartbeat
 
 ODD_TEXT = [
     *("0", "1", "-1", "2", "0.5", "1e308", "-1e-320", "nan", "inf", "9" * 30, "true", "None", ""),
-    *(
-        '""',
-        '"auto"',
-        '"é\\u0000"',
-        "[]",
-        "[1]",
-        "[[1, 2]]",
-        "[[[]]]",
-        "{}",
-        "{a = 1}",
-        "2020-01-01",
-    ),
+    *('""', '"auto"', '"é\\u0000"', "[]", "[1]", "[[1, 2]]", "[[[]]]", "{}", "{a = 1}"),
+    "2020-01-01",
 ]
 ODD_VALUES = [None, True, 0, 1, -1, 2**31, 10**30, 1e308, -1e-320, 0.5, "", "é\0", [], [[]], {}]
 
@@ -45,7 +36,7 @@ def tries(thorough):
 
 
 def mangled_text(text, rng):
-    """Mostly with other values, which get past the parser; sometimes with broken lines."""
+    """Return the text with a value replaced, which still parses, or at times a broken line."""
     lines = text.splitlines()
     for _ in range(rng.choice((1, 1, 2))):
         at = rng.randrange(len(lines))
@@ -72,7 +63,7 @@ def mangled_tree(tree, rng):
 
 
 def count_working(tries, attempt):
-    """Both kinds of outcome must occur, or the mangling says nothing."""
+    """Make seeded attempts, and assert that some work and some are refused."""
     worked = 0
     for seed in range(tries):
         print("seed", seed)
@@ -134,7 +125,7 @@ def test_neat_python_configs(tmp_path, tries):
 
 
 def odd_points(rng, count, size):
-    """On a coarse grid, so that some coincide or lie in a line."""
+    """Return random points on a coarse grid, so that some coincide or lie in a line."""
     grid = rng.choice((2, 5, 50))
     return [[rng.randint(0, grid) * side / grid for side in size] for _ in range(count)]
 
@@ -163,7 +154,7 @@ def test_worlds(tries, make):
         rollouts = task.play(networks, episodes_of(np.arange(2), np.arange(1), 50), new_heartbeat())
         assert np.isfinite([rollouts.results["score"], *rollouts.behaviours.T]).all()
         scene = task.scene()
-        scene.begin(load_champion(ROOT / f"resources/champions/{task.name}.json").network, 0)
+        scene.begin(champion(task.name).network, 0)
         assert scene.draw(Canvas(120, 90, dark=True)).size
 
     count_working(tries, attempt)

@@ -58,7 +58,7 @@ def versions(cache):
     return set(cache.glob("kernels/outer-*/*/"))
 
 
-def test_an_edit_recompiles_what_it_reaches_and_the_old_cache_goes_once_unused(tmp_path, cache):
+def test_the_cache_follows_edits_to_the_source(tmp_path, cache):
     package = install(tmp_path)
     with launch(package, PROGRAM + "input()") as running:
         assert running.stdout.readline() == "11 compiled\n"

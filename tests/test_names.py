@@ -1,4 +1,4 @@
-"""One name, one thing."""
+"""This test keeps each class name to one meaning."""
 
 import ast
 from collections import Counter

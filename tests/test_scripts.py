@@ -1,4 +1,4 @@
-"""The set-up scripts, on a clone of a stand-in project that installs in a moment."""
+"""This test runs the set-up scripts on a stand-in project, which installs in a moment."""
 
 import os
 import shutil
@@ -46,7 +46,7 @@ FILES = {
 }
 
 
-def test_start_needs_no_qt_ignores_the_working_folder_and_survives_a_move(tmp_path):
+def test_start_runs_the_clones_own_install_wherever_it_lies(tmp_path):
     tools = f"{ROOT / '.tools' / 'bin'}{os.pathsep}{os.environ['PATH']}"
     if not shutil.which("uv", path=tools):
         pytest.skip("the scripts would download uv")

@@ -1,7 +1,7 @@
 """This module holds the base classes of all that neatlab writes as JSON and validates."""
 
 import math
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
 
@@ -21,15 +21,10 @@ class Scored(Document):
     model_config = ConfigDict(allow_inf_nan=True)
 
 
-def _nan_for_null(value: Any) -> Any:
-    return math.nan if value is None else value
-
-
 def json_score(score: float) -> float | str | None:
     """Return a score as JSON can hold it: infinity as a word, and NaN or -infinity as None."""
     return score if math.isfinite(score) else "Infinity" if score > 0 else None
 
 
-Score = Annotated[
-    float, BeforeValidator(_nan_for_null), PlainSerializer(json_score, when_used="json")
-]
+_NULL_AS_NAN = BeforeValidator(lambda value: math.nan if value is None else value)
+Score = Annotated[float, _NULL_AS_NAN, PlainSerializer(json_score, when_used="json")]

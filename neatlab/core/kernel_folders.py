@@ -31,8 +31,10 @@ def claim_folder(source: Path, version: str) -> Path:
         (folder / f"{os.getpid()}.user").touch()
         if not (owner / "source").exists():
             (owner / "source").write_bytes(bytes(source))
+        for mark in owner.glob("*/*.user"):
+            if not _is_running(mark):
+                mark.unlink(missing_ok=True)
         for each in owner.glob("*/"):
-            _forget_ended_users(each)
             if not _is_in_use(each):
                 shutil.rmtree(each, ignore_errors=True)
     return folder
@@ -75,12 +77,6 @@ def _is_outdated(folder: Path, package: Path) -> bool:
     if _is_recent(folder.stat().st_mtime):
         return False
     return not any(_is_recent(index.stat().st_atime) for index in folder.glob("*/*.nbi"))
-
-
-def _forget_ended_users(folder: Path) -> None:
-    for mark in folder.glob("*.user"):
-        if not _is_running(mark):
-            mark.unlink(missing_ok=True)
 
 
 def _is_in_use(folder: Path) -> bool:

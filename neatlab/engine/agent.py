@@ -57,7 +57,7 @@ class Agent:
 
     def in_world_of(self, task: Task[Any], spec: Spec) -> Self:
         """Return the agent on this task. If the task's rules differ, drop the agent's scores."""
-        if vars(task.rules) == vars(self.task.rules):
+        if vars(task.settings) == vars(self.task.settings):
             return self
         return type(self)(task, spec, self.network, self.origin)
 

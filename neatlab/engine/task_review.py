@@ -63,7 +63,7 @@ def notices_of(spec: Spec) -> list[str]:
             f"{spec.title} did not end an episode by itself, so each is cut after "
             f"{spec.step_limit:,} steps. environment.step_limit sets another length."
         )
-    if spec.company == "needed":
+    if spec.interaction == "needed":
         notices.append(
             f"{spec.title} scores a network only against others. Champions are chosen in duels, "
             "their scores are against one fixed random network, and no score solves the task."

@@ -33,7 +33,7 @@ def policy_source(agent: Agent) -> str:
     nodes = {key: (ACTIVATIONS[kind], bias) for key, _, bias, kind in network.nodes.tolist()}
     links = network.connections[["source", "recurrent", "weight"]]
     data = {
-        "TASK": {"name": agent.task.name, "settings": portable.encoded(vars(agent.task.rules))},
+        "TASK": {"name": agent.task.name, "settings": portable.encoded(vars(agent.task.settings))},
         "TEST_SCORE": str(agent.test) if agent.test else None,
         "OBSERVATION_SPACE": agent.spec.observation_space,
         "ACTION_SPACE": agent.spec.action_space,

@@ -59,7 +59,7 @@ class StockExecutor(ProcessExecutor):
             wait([self._starting])
 
     def _plays_here(self, task: Task[Any]) -> bool:
-        if not (self._plays_meanwhile and task.is_stock):  # an edit can make a task another one
+        if not (self._plays_meanwhile and task.is_reliable):  # an edit can make a task another one
             return False
         jobs = self._starting.result() if self._starting and self._starting.done() else []
         return not any(job.done() for job in jobs)
@@ -97,6 +97,6 @@ def executor_for_command(
 ) -> Executor:
     """Return a command's executor, which by default has a worker for each core."""
     count = workers or all_cores()
-    if task.is_stock and not cluster:
+    if task.is_reliable and not cluster:
         return StockExecutor(count, plays_meanwhile=True)
     return executor_for(task, count, cluster)

@@ -13,7 +13,7 @@ from neatlab.neat.gene_pool import GenePool
 from neatlab.neat.genome import DefaultGenome, relocate
 from neatlab.neat.species import DefaultSpeciesSet
 from neatlab.network.graphs import Graphs
-from neatlab.tasks.user.appraisal import checked_fitness
+from neatlab.tasks.user.fitness_result import checked_fitness
 
 
 class ScriptGeneration:

@@ -80,7 +80,7 @@ def fits(bundle: Bundle, compiled: CompiledNetworks, network: int) -> bool:
 
 
 @lean_kernel
-def seat(bundle: Bundle, lane: int, compiled: CompiledNetworks, network: int) -> None:
+def load_lane(bundle: Bundle, lane: int, compiled: CompiledNetworks, network: int) -> None:
     """Copy a network's weights into one lane of a bundle, and clear that lane's state."""
     first_unit, first_link = compiled.unit_start[network], compiled.link_start[network]
     for index, unit in enumerate(bundle.units):

@@ -85,13 +85,9 @@ class Network:
             )
         if (self.nodes["activation"] >= len(ACTIVATIONS)).any():
             raise ValueError("a node has an unknown activation")
-        numbers = (
-            self.nodes["bias"],
-            links["weight"],
-            self.scaling["offset"],
-            self.scaling["spread"],
-        )
-        if not np.isfinite(np.concatenate(numbers)).all() or (self.scaling["spread"] <= 0).any():
+        offsets, spreads = self.scaling["offset"], self.scaling["spread"]
+        numbers = np.concatenate([self.nodes["bias"], links["weight"], offsets, spreads])
+        if not np.isfinite(numbers).all() or (spreads <= 0).any():
             raise ValueError("its numbers must be finite, and each input's spread above zero")
         if not (np.isin(links["source"], self.keys) & np.isin(links["target"], keys)).all():
             raise ValueError("a connection enters an input, or names a node that does not exist")

@@ -9,9 +9,8 @@ from neatlab.network.network import Network
 
 def pruned(network: Network) -> Network:
     """Return the network without disabled or zero connections and dead ends. Outputs are equal."""
-    live = network.connections[
-        network.connections["enabled"] & (network.connections["weight"] != 0)
-    ]
+    links = network.connections
+    live = links[links["enabled"] & (links["weight"] != 0)]
     needed = network.nodes["key"][: network.outputs]
     while True:
         feeding = live[np.isin(live["target"], needed)]

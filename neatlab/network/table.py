@@ -9,14 +9,7 @@ import math
 import numpy as np
 
 from neatlab.core.compiled import kernel, lean_kernel
-from neatlab.network.activations import (
-    SIGMOID,
-    STEEP_SIGMOID,
-    STEEP_TANH,
-    TANH,
-    activate,
-    within,
-)
+from neatlab.network.activations import SIGMOID, STEEP_SIGMOID, STEEP_TANH, TANH, activate, within
 from neatlab.network.compilation import squash
 from neatlab.network.forward import forward
 

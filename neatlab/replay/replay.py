@@ -7,7 +7,7 @@ import numpy as np
 
 from neatlab.engine.evaluation.testing import check_network_fits
 from neatlab.network.network import Network
-from neatlab.tasks.chance import OwnChance
+from neatlab.tasks.global_random import PrivateRandomState
 from neatlab.tasks.scenes import Canvas
 from neatlab.tasks.spaces import legal_only
 from neatlab.tasks.task import MAX_STEPS, Task
@@ -45,8 +45,8 @@ class Replay:
     def __init__(self, task: Task[Any], network: Network, seed: int, limit: int) -> None:
         self._network = network
         self._seed = seed
-        self._chance = OwnChance()
-        with self._chance:
+        self._random_state = PrivateRandomState()
+        with self._random_state:
             check_network_fits(network, task.describe())
             self._scene = task.scene()
             self.trace = self._play(limit if task.can_cut_episodes else MAX_STEPS, task.remembers)
@@ -55,7 +55,7 @@ class Replay:
     def frame(self, step: int, canvas: Canvas | None) -> Frame:
         """Return the frame after `step` steps. Without a canvas, the frame has no picture."""
         step = min(step, self.trace.steps)
-        with self._chance:
+        with self._random_state:
             if step < self._step:
                 self._scene.begin(self._network, self._seed)
                 self._step = 0

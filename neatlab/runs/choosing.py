@@ -69,7 +69,7 @@ def experiment_named(name: str | Path, code: UserCode | None = None) -> Experime
 def experiment_to_evolve(agent: Agent) -> Experiment:
     """Return an experiment that starts from an agent, with the first algorithm that can take it."""
     task = agent.task
-    rules = {f"{task.section.name}.{field}": value for field, value in vars(task.rules).items()}
+    rules = {f"{task.section.name}.{field}": value for field, value in vars(task.settings).items()}
     presets = [load_preset(name) for name in built_in_presets() if not name.startswith("paper-")]
     own = [each for each in presets if (each.task_name, each.task.title) == (task.name, task.title)]
     general = [Experiment.general(task.name, algorithm) for algorithm in ALGORITHMS]

@@ -45,7 +45,7 @@ def champion_text(agent: Agent) -> str:
         format="neatlab champion",
         version=VERSION,
         task=agent.task.name,
-        settings=portable.encoded(vars(agent.task.rules)),
+        settings=portable.encoded(vars(agent.task.settings)),
         origin=agent.origin,
         episode=agent.episode,
         validation=agent.validation,

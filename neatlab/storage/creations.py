@@ -58,7 +58,7 @@ class Creation(Document):
         """Return the creation with the world and the rules of a task that has an editor."""
         editor = task.editor()
         assert editor is not None
-        settings = vars(task.rules) | editor.as_it_is()
+        settings = vars(task.settings) | editor.as_it_is()
         return self.with_changes(settings={key: _as_json(settings[key]) for key in settings})
 
 

@@ -67,7 +67,7 @@ def check_arms(arms: Sequence[Arm], cluster: str | None, stop: Event) -> list[Ar
         task = experiment.task
         if arm.spec:
             require_code(task, arm.spec)
-        key = repr((task.name, vars(task.rules), experiment.episodes.exact_once))
+        key = repr((task.name, vars(task.settings), experiment.episodes.exact_once))
         if key not in specs:
             with closing(executor_for(task, 1, cluster, stop)) as executor:
                 specs[key] = task_review.check_task(experiment, executor)

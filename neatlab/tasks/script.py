@@ -35,20 +35,16 @@ class ScriptTask(Task[ScriptSettings]):
     can_cut_episodes = False
 
     @property
-    def title(self) -> str:
-        return self.rules.id
-
-    @property
     def largest_crowd(self) -> int:
         return 0
 
     def describe(self) -> Spec:
         return Spec(
             title=self.title,
-            inputs=[f"input {place}" for place in range(self.rules.inputs)],
-            outputs=[f"output {place}" for place in range(self.rules.outputs)],
-            observation_space={"kind": "values", "shape": [self.rules.inputs]},
-            action_space={"kind": "values", "shape": [self.rules.outputs]},
+            inputs=[f"input {place}" for place in range(self.settings.inputs)],
+            outputs=[f"output {place}" for place in range(self.settings.outputs)],
+            observation_space={"kind": "values", "shape": [self.settings.inputs]},
+            action_space={"kind": "values", "shape": [self.settings.outputs]},
             unit="training fitness",
             threshold=None,
             step_limit=1,

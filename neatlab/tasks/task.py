@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from neatlab.core.behaviour import MAX_MEASURES, Measures
 from neatlab.core.documents import Document
@@ -33,9 +33,9 @@ RESULT = np.dtype([("fitness", "f8"), ("score", "f8"), ("steps", "i8")])
 STOP, BEATS = 0, 1
 
 # Networks that play together may affect each other's scores, or need each other to score at all.
-Company = Literal["irrelevant", "matters", "needed"]
+Interaction = Literal["irrelevant", "matters", "needed"]
 
-Rules = TypeVar("Rules", bound=Section)
+TaskSettings = TypeVar("TaskSettings", bound=Section)
 
 
 def new_heartbeat() -> np.ndarray:
@@ -72,6 +72,8 @@ class Spec(Document):
     An input named "group: part" is drawn beside the others of its group.
     """
 
+    model_config = ConfigDict(serialize_by_alias=True)
+
     title: str
     inputs: list[str] = Field(min_length=1, max_length=MAX_INPUTS)
     outputs: list[str] = Field(min_length=1, max_length=MAX_OUTPUTS)
@@ -86,7 +88,7 @@ class Spec(Document):
     # `Task.check` finds the rest by playing.
     repeats: bool = True  # the same network and seed give the same episode
     ends: bool = True  # the task ends its episodes itself, or has a step limit
-    company: Company = "irrelevant"
+    interaction: Interaction = Field(default="irrelevant", alias="company")  # its name in files
     code_digest: str = ""  # a hash of the user's code that defines the task
     probe_digest: str = ""  # a hash of the test episodes
 
@@ -105,7 +107,7 @@ class Rollouts(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Task(ABC, Generic[Rules]):
+class Task(ABC, Generic[TaskSettings]):
     """A task is a problem that networks are scored on, with its settings and any user's code."""
 
     name: ClassVar[str]
@@ -122,14 +124,15 @@ class Task(ABC, Generic[Rules]):
     how_to_measure: ClassVar[str] = ""  # tells a user how to add a behaviour descriptor
     general: ClassVar[Mapping[str, Any]] = {}  # overrides the general default settings
 
-    rules: Rules
+    settings: TaskSettings
     code: UserCode | None = field(default=None, kw_only=True, compare=False)
     # An episode that cannot be cut short counts as endless after this many seconds.
     seconds_allowed: float = field(default=math.inf, kw_only=True, compare=False)
 
     @property
     def title(self) -> str:
-        return self.section.title
+        """Return the name that users see: the task's `id` setting, if it has one."""
+        return getattr(self.settings, "id", self.section.title)
 
     @property
     def is_2d(self) -> bool:
@@ -158,11 +161,11 @@ class Task(ABC, Generic[Rules]):
 
     @property
     def has_practice(self) -> bool:
-        """Whether it trains on other rules, which it plays for a seed of PRACTICE or more."""
+        """Return whether training uses other rules, which seeds of PRACTICE or more select."""
         return False
 
     @property
-    def is_stock(self) -> bool:
+    def is_reliable(self) -> bool:
         """Return whether this is a built-in Gymnasium environment, known not to hang or crash."""
         return False
 

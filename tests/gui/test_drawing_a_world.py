@@ -97,4 +97,4 @@ def test_a_track_drawn_for_a_saved_champion_is_not_lost_unasked(lab):
     lab.click(lab.pane(panes.GamePane).editor.done)
     lab.menu("Snake")
     assert "Discard the track" in lab.answer("Cancel")
-    assert not np.array_equal(lab.selection.agent.task.rules.points[25], LEFT_STRAIGHT)
+    assert not np.array_equal(lab.selection.agent.task.settings.points[25], LEFT_STRAIGHT)

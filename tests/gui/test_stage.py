@@ -134,11 +134,11 @@ def test_the_user_races_a_champion_on_a_track_of_their_own(lab):
     lab.click(game.edit)
     screen = game.view.picture
     lab.until(lambda: screen.image)
-    point = saved.task.rules.points[16]
+    point = saved.task.settings.points[16]
     lab.drag(screen, screen.position_of(point), screen.position_of((point[0], point[1] + 4)))
     lab.click(game.editor.done)
     lab.until_playing("race, in a changed world")
-    assert lab.selection.agent.task.rules.points[16] == pytest.approx(
+    assert lab.selection.agent.task.settings.points[16] == pytest.approx(
         np.add(point, (0, 4)), abs=0.3
     )
     assert (lab.selection.agent.test, lab.model.draft.experiment.task_name) == (None, "snake")
@@ -168,14 +168,16 @@ def test_a_paused_run_s_champion_is_raced_on_the_track_that_was_just_drawn(lab):
     lab.click(game.edit)
     screen = game.view.picture
     lab.until(lambda: screen.image)
-    points = lab.model.champion.task.rules.points
+    points = lab.model.champion.task.settings.points
     lab.drag(screen, screen.position_of(points[16]), screen.position_of(np.add(points[16], (0, 4))))
     lab.click(game.editor.done)
     lab.until(lambda: "next generation" in game.view.picture.banner)
     lab.click(game.switch.buttons["Play it"])
     lab.until(lambda: lab.stage.match.opponent)
     assert (
-        lab.stage.match.opponent.task.rules.points == lab.model.draft.value("race.points") != points
+        lab.stage.match.opponent.task.settings.points
+        == lab.model.draft.value("race.points")
+        != points
     )
     assert game.view.is_newest
 

@@ -5,7 +5,7 @@ import pytest
 from building import network_of, random_network
 from playing import plans_of
 
-from neatlab.network.bundle import find_largest, fits, forward_bundle, new_bundle, seat
+from neatlab.network.bundle import find_largest, fits, forward_bundle, load_lane, new_bundle
 from neatlab.network.lanes import LANES
 
 
@@ -25,13 +25,13 @@ def test_each_lane_has_the_very_values_of_its_network_alone(seed):
     bundle, controllers = new_bundle(compiled, 0), [network.controller() for network in networks]
     for lane in range(LANES):
         assert fits(bundle, compiled, lane)
-        seat(bundle, lane, compiled, lane)
+        load_lane(bundle, lane, compiled, lane)
     for step in range(6):
         bundle.observations[:] = rng.normal(size=(3, LANES))
         if step == 2:
             bundle.observations[0, :2] = np.nan, np.inf
         if step == 4:
-            seat(bundle, 0, compiled, 5)
+            load_lane(bundle, 0, compiled, 5)
             controllers[0] = networks[5].controller()
         forward_bundle(bundle, np.arange(LANES))
         find_largest(bundle, 3, choices)

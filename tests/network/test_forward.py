@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import plain_versions
 import pytest
@@ -33,7 +35,7 @@ def test_a_node_without_inputs_gives_the_activation_of_its_bias():
     assert outputs_of(network, np.ones((1, 1))) == [[6.0, pytest.approx(np.tanh(0.5))]]
 
 
-def test_a_loop_remembers_until_it_is_cleared_and_stays_finite():
+def test_a_recurrent_loop_accumulates_up_to_the_clamp():
     network = network_of(1, 1, [(1, 0.0, "identity")], [(0, 1, 1.0), (1, 1, 10.0, True, True)])
     outputs = outputs_of(network, np.ones((400, 1)))
     assert outputs[:3] == [[1.0], [11.0], [111.0]]
@@ -41,25 +43,26 @@ def test_a_loop_remembers_until_it_is_cleared_and_stays_finite():
     assert outputs_of(network, np.ones((1, 1))) == [[1.0]]
 
 
-def test_an_observation_of_the_wrong_size_is_refused():
-    with pytest.raises(ValueError, match="expected 3 inputs, but got 2"):
-        random_network(np.random.default_rng(0)).controller().step(np.zeros(2))
+@pytest.fixture
+def cases():
+    rng = np.random.default_rng(0)
+    return [(random_network(rng), rng.normal(size=(4, 3))) for _ in range(40)]
 
 
-def test_pruning_rescaling_and_storing_keep_the_behaviour():
-    rng, removed = np.random.default_rng(0), 0
-    for _ in range(40):
-        network, observations = random_network(rng), rng.normal(size=(4, 3))
-        expected = outputs_of(network, observations)
-        assert outputs_of(pruned(network), observations) == expected
-        removed += len(network.nodes) - len(pruned(network).nodes)
-        text = NetworkDocument.of(network).model_dump_json()
-        assert (
-            outputs_of(NetworkDocument.model_validate_json(text).network(), observations)
-            == expected
-        )
-        scaling = random_network(rng).scaling
-        scaling[-1] = network.scaling[-1]  # which is squashed
-        rescaled = network.rescaled(scaling)
-        np.testing.assert_allclose(outputs_of(rescaled, observations), expected, atol=1e-9)
-    assert removed > 0
+def test_pruning_keeps_the_outputs(cases):
+    for network, observations in cases:
+        assert outputs_of(pruned(network), observations) == outputs_of(network, observations)
+    assert any(len(pruned(network).nodes) < len(network.nodes) for network, _ in cases)
+
+
+def test_storing_keeps_the_outputs(cases):
+    for network, observations in cases:
+        stored = NetworkDocument.model_validate_json(NetworkDocument.of(network).model_dump_json())
+        assert outputs_of(stored.network(), observations) == outputs_of(network, observations)
+
+
+def test_rescaling_keeps_the_outputs(cases):
+    for (network, observations), (other, _) in pairwise(cases):
+        scaling = np.append(other.scaling[:-1], network.scaling[-1])  # the last input is squashed
+        rescaled = outputs_of(network.rescaled(scaling), observations)
+        np.testing.assert_allclose(rescaled, outputs_of(network, observations), atol=1e-9)

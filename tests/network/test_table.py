@@ -36,15 +36,22 @@ def test_each_activation_is_right_to_rounding_at_any_size():
     np.testing.assert_allclose(function(rows), [function(row) for row in rows], rtol=0, atol=5e-16)
 
 
-def test_other_shapes_are_one_set_of_inputs_and_outputs_suit_the_habits_of_lists():
-    network = random_network(np.random.default_rng(1), inputs=4, outputs=3)
-    function = NetworkFunction(network.controller())
+@pytest.fixture
+def function():
+    return NetworkFunction(random_network(np.random.default_rng(1), 4, 3).controller())
+
+
+def test_any_other_shape_is_one_set_of_inputs(function):
     outputs = function(np.ones((2, 2)))
-    assert outputs.index(max(outputs)) == outputs.argmax()
-    assert {type(outputs * 2), type(pickle.loads(pickle.dumps(outputs)))} == {np.ndarray}
-    assert type(outputs.sum()) is np.float64
     function.reset()
     listed = function.activate([1, 1, 1, 1])
     assert (type(listed), listed) == (list, outputs.tolist())
     with pytest.raises(ValueError, match="expected 4 inputs, but got 15"):
         function(np.ones((5, 3)))
+
+
+def test_outputs_are_a_plain_array_with_a_lists_index(function):
+    outputs = function(np.ones(4))
+    assert outputs.index(max(outputs)) == outputs.argmax()
+    assert {type(outputs * 2), type(pickle.loads(pickle.dumps(outputs)))} == {np.ndarray}
+    assert type(outputs.sum()) is np.float64

@@ -1,8 +1,9 @@
-"""Crowds and matches, for a game, the lander and a wall of boards."""
+"""These tests watch crowds and matches, in a game, in LunarLander and on a wall of boards."""
 
 import numpy as np
 import pytest
-from building import ROOT, network_of, played, small
+from building import network_of, played, small
+from playing import champion
 
 from neatlab.core.errors import SettingsError
 from neatlab.engine.experiment import task_from
@@ -12,7 +13,6 @@ from neatlab.replay.match import Match
 from neatlab.replay.replay import Replay
 from neatlab.runs.groups import generation_group
 from neatlab.runs.rewind import rebuild_generation
-from neatlab.storage.champion_file import load_champion
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.scenes import Canvas
 
@@ -20,16 +20,12 @@ CANVAS = Canvas(500, 300, dark=True)
 MARK = "#ff00ff"
 
 
-def champion(name):
-    return load_champion(ROOT / "resources" / "champions" / f"{name}.json")
-
-
 def marked(pixels):
     return np.argwhere((abs(pixels - np.array([255, 0, 255])) < 30).all(axis=2))
 
 
 @pytest.mark.parametrize("preset", ["race", "snake", "lunar-lander", "hopper", "cartpole", "xor"])
-def test_each_member_plays_as_in_its_own_replay_and_is_found_by_its_colour(preset, tmp_path):
+def test_a_crowd_shows_each_member_as_in_its_own_replay(preset, tmp_path):
     played(small(preset, {"population.size": 30}), 2, tmp_path / "run", executor=Executor())
     file = RunFile(tmp_path / "run")
     group = generation_group(file, 1)
@@ -41,9 +37,7 @@ def test_each_member_plays_as_in_its_own_replay_and_is_found_by_its_colour(prese
     colours = [MARK] + ["#777777"] * (len(networks) - 1)
     for step in (group.limit, 40, 2, 0):
         frame = crowd.frame(step, Canvas(1400, 800, dark=True), colours, 0)
-        assert frame.scores.tolist() == pytest.approx(
-            [each.rewards[:step].sum() for each in traces]
-        )
+        assert frame.scores == pytest.approx([each.rewards[:step].sum() for each in traces])
     assert frame.steps == max(trace.steps for trace in traces)
     assert traces[0].score == group.agents[0].episode.score
     assert {
@@ -75,7 +69,7 @@ def test_a_genome_that_is_wanted_joins_a_sample(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["snake", "race", "flappy", "lunar-lander"])
-def test_keys_steer_the_human_and_the_rival_gets_its_own_score(name):
+def test_a_match_pits_the_keys_against_the_networks_own_episode(name):
     agent, pictures = champion(name), []
     key = "space" if name == "flappy" else "up"
     for held in ({"down"}, {key}):
@@ -86,9 +80,8 @@ def test_keys_steer_the_human_and_the_rival_gets_its_own_score(name):
     assert key in last.keys
     assert pictures[0].tolist() != pictures[1].tolist()
     assert last.ending
-    assert (
-        last.scores[0] < last.scores[1] == Replay(agent.task, agent.network, 5, 10**6).trace.score
-    )
+    alone = Replay(agent.task, agent.network, 5, 10**6).trace.score
+    assert last.scores[0] < last.scores[1] == alone
 
 
 def test_the_landers_keys_push_it_the_way_that_they_point():

@@ -65,7 +65,7 @@ def test_settings_that_cannot_work_together_are_refused(algorithm, changes, reas
 
 @pytest.mark.parametrize("task", ["snake", "gymnasium", "function"])
 @pytest.mark.parametrize("algorithm", ["neat", "ga"])
-def test_every_default_is_valid_and_every_number_has_bounds(task, algorithm):
+def test_every_declaration_is_complete(task, algorithm):
     for declaration in Experiment.of(task, algorithm).settings.declared.values():
         assert declaration.parse(declaration.default) == declaration.default
         assert (declaration.low is not None) == (declaration.item_type in (int, float, float | str))

@@ -12,8 +12,8 @@ def test_a_kept_track_comes_back_with_its_name_and_its_rules():
     save_creation(Creation(name="../Monza <b>", task="race").with_world(OVAL))
     (creation,) = list_creations()
     experiment = creation.experiment()
-    assert (experiment.label, experiment.task.rules.width) == ("../Monza <b>", 12)
-    assert experiment.task.rules.points == OVAL.rules.chosen_points
+    assert (experiment.label, experiment.task.settings.width) == ("../Monza <b>", 12)
+    assert experiment.task.settings.points == OVAL.settings.chosen_points
     assert [creation.holds(task) for task in (OVAL, load_preset("race").task)] == [True, False]
 
 

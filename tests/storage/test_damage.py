@@ -125,7 +125,7 @@ def test_options_that_toml_or_json_lack_read_back_the_same(tmp_path):
     champion = replace(champion, task=task_from("gymnasium", {"options": options}))
     for name in ("champion.json", "policy.py"):
         export(champion, tmp_path / name)
-    assert load_champion(tmp_path / "champion.json").task.rules.options == options
+    assert load_champion(tmp_path / "champion.json").task.settings.options == options
     assert runpy.run_path(str(tmp_path / "policy.py"))["Policy"]().act([0, 0, 0, 0]) in (0, 1)
 
 

@@ -1,17 +1,14 @@
-"""What holds for every task in the registry."""
+"""These tests hold for every task in the registry."""
 
 import random
 
 import numpy as np
 import pytest
-from building import random_network
-from playing import example_game
+from building import experiment_of, random_network
+from playing import example_game, plans_of
 
 import neatlab
-from neatlab.api.script_code import ScriptCode
 from neatlab.engine.experiment import Experiment
-from neatlab.network.compilation import compile_networks
-from neatlab.network.graphs import Graphs
 from neatlab.replay.replay import Replay
 from neatlab.tasks.registry import TASKS
 from neatlab.tasks.scenes import Canvas
@@ -40,9 +37,7 @@ USERS_CODE = {"game": example_game(), "function": guess, "population": guess_tog
 def task(request):
     if request.param not in USERS_CODE:
         return Experiment.of(request.param).task
-    script = ScriptCode(())
-    experiment = script.experiment(USERS_CODE[request.param])
-    return experiment.with_code(script.code_for(experiment)).task
+    return experiment_of(USERS_CODE[request.param]).task
 
 
 @pytest.fixture
@@ -55,10 +50,8 @@ def networks(task):
 
 
 def results_of(task, networks, seeds=SEEDS):
-    graphs = Graphs.of([(network.nodes, network.connections) for network in networks])
     episodes = episodes_of(np.arange(len(networks)), seeds, LIMIT)
-    compiled = compile_networks(graphs, networks[0].scaling)
-    return task.play(compiled, episodes, new_heartbeat()).results
+    return task.play(plans_of(networks), episodes, new_heartbeat()).results
 
 
 def test_its_check_keeps_its_description(task):
@@ -68,7 +61,7 @@ def test_its_check_keeps_its_description(task):
     assert checked.repeats
 
 
-def test_a_result_depends_only_on_its_network_and_seed(task, networks):
+def test_a_result_does_not_depend_on_the_rest_of_its_batch(task, networks):
     alone = [results_of(task, [each], seed[None]) for each in networks for seed in SEEDS]
     results = results_of(task, networks)
     assert results.tobytes() == np.concatenate(alone).tobytes()

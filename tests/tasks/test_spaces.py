@@ -81,7 +81,7 @@ def test_a_stored_description_with_a_float_for_the_largest_integer_acts_legally(
         (Tuple([Discrete(2), Dict(seen=Sequence(Discrete(2)))]), "observation[1]['seen']", 2),
     ],
 )
-def test_a_refusal_names_the_part_and_a_wrapper_that_cures_it(space, cause, width):
+def test_a_refusal_says_how_to_drop_the_part_at_fault(space, cause, width):
     with pytest.raises(SettingsError, match=re.escape(cause)) as refusal:
         checked_width(space, "observation", 1000)
     env = gymnasium.Env()

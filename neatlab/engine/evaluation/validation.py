@@ -57,7 +57,7 @@ def play_match(evaluator: Evaluator, challenger: Network, champion: RunChampion)
             ours[this_round] = evaluator.scores(challenger, seeds[this_round])
         is_behind = _is_behind(ours[:end], theirs[:end])
         done = end
-    interact = evaluator.spec.company != "irrelevant"
+    interact = evaluator.spec.interaction != "irrelevant"
     has_repeated = interact or same_scores(theirs, recorded)
     if is_behind or _mean(ours) <= _mean(theirs):
         return Challenge(None, has_repeated)

@@ -107,7 +107,7 @@ class Job(QObject):
         if stop.is_set():
             raise Cancelled
         executor = self._executors[task.name]
-        key = repr((task.name, vars(task.rules), task.code and task.code.key, agent.spec))
+        key = repr((task.name, vars(task.settings), task.code and task.code.key, agent.spec))
         if key not in self._checked:
             self._checked[key] = check_saved_task(executor, task, agent.spec, agent.network)
         return replace(agent, task=task, spec=self._checked[key]), executor

@@ -305,7 +305,7 @@ class Lab(QObject):
         """Start a stock environment's workers when it is chosen, so that Start finds them ready."""
         if not self._is_prepared_for(task):
             self.close_prepared()
-        if task.is_stock and not self.cluster and self._prepared is None:
+        if task.is_reliable and not self.cluster and self._prepared is None:
             self._prepared = StockExecutor(self.workers, plays_meanwhile=False)
             self._prepared.expect_work(task, lower_priority)
 
@@ -318,7 +318,7 @@ class Lab(QObject):
 
     def _is_prepared_for(self, task: Task[Any]) -> bool:
         count = self._prepared and self._prepared.workers
-        return task.is_stock and not self.cluster and count == self.workers
+        return task.is_reliable and not self.cluster and count == self.workers
 
     def _send_pace(self) -> None:
         if self._runner:

@@ -109,7 +109,7 @@ class Selection(QObject):
         test = self._last_test
         if agent is None or test is None or agent.network is not test.agent.network:
             return None
-        return test if vars(agent.task.rules) == vars(test.agent.task.rules) else None
+        return test if vars(agent.task.settings) == vars(test.agent.task.settings) else None
 
     def as_tested(self, agent: Agent) -> Agent:
         """Return an agent with the score of the user's last test, if that was of this agent."""

@@ -84,7 +84,9 @@ class WorldEditing(QObject):
         task = self._settings_task
         if _drawn(task) == _drawn(self._lab.draft.preset.task) or (editor := task.editor()) is None:
             return {}
-        return {f"{task.section.name}.{name}": vars(task.rules)[name] for name in editor.as_it_is()}
+        return {
+            f"{task.section.name}.{name}": vars(task.settings)[name] for name in editor.as_it_is()
+        }
 
     def unsaved_drawing(self, in_settings: bool = True) -> str:
         """Return "track" or "maze" if the user has drawn one that no file holds, and else ""."""
@@ -159,7 +161,7 @@ class WorldEditing(QObject):
         return editor.handles if editor else ()
 
     def apply(self, changes: SettingChanges) -> None:
-        before = {field: getattr(self.task.rules, field) for field in changes}
+        before = {field: getattr(self.task.settings, field) for field in changes}
         if changes and self._set(changes):
             self._undo.append(before)
         self.changed.emit()
@@ -177,7 +179,7 @@ class WorldEditing(QObject):
 
     def _changed(self, changes: SettingChanges) -> Task[Any]:
         task = self.task
-        return task_from(task.name, vars(task.rules) | changes)
+        return task_from(task.name, vars(task.settings) | changes)
 
     def _set(self, changes: SettingChanges) -> bool:
         try:
@@ -197,9 +199,9 @@ class WorldEditing(QObject):
         if not self.is_active or (editor := self.editor) is None:
             return
         task = self.task
-        if vars(task.rules) != self._shown:
-            self._shown = vars(task.rules)
-            world = task_from(task.name, vars(task.rules) | editor.as_it_is())
+        if vars(task.settings) != self._shown:
+            self._shown = vars(task.settings)
+            world = task_from(task.name, vars(task.settings) | editor.as_it_is())
             agent = self._selection.current
             player = self._moved(agent, world) or _idle_agent(world)
             self.preview.load(player, 0, player.spec.step_limit)
@@ -217,7 +219,7 @@ class WorldEditing(QObject):
         """Return the agent in `world`, or unchanged if that is its own world or another game."""
         if agent is None or agent.task.name != world.name or world.editor() is None:
             return agent
-        is_same = vars(agent.task.rules) == vars(world.rules)
+        is_same = vars(agent.task.settings) == vars(world.settings)
         return agent if is_same else agent.in_world_of(world, world.describe())
 
 
@@ -225,7 +227,9 @@ def _drawn(task: Task[Any]) -> dict[str, Any]:
     """Return the task's lists of points and walls, which its editor draws."""
     editor = task.editor()
     fields = editor.as_it_is() if editor else ()
-    return {name: vars(task.rules)[name] for name in fields if task.section.declared[name].is_list}
+    return {
+        name: vars(task.settings)[name] for name in fields if task.section.declared[name].is_list
+    }
 
 
 def _noun(task: Task[Any]) -> str:

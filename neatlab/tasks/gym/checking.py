@@ -13,8 +13,7 @@ import numpy as np
 
 from neatlab.core.errors import SettingsError
 from neatlab.tasks import probes, spaces
-from neatlab.tasks.chance import globals_were_used
-from neatlab.tasks.gym.making import layers, make_seeded, own_generators_were_used, seed_episode
+from neatlab.tasks.gym.making import has_drawn, layers, make_seeded, seed_episode
 from neatlab.tasks.gym.masks import mask_reader
 from neatlab.tasks.gym.rewards import one_reward
 from neatlab.tasks.task import BEATS, Spec
@@ -48,10 +47,9 @@ def check_environment(
         environment, used_rng = make_seeded(make, seed)
         with closing(environment):
             trajectory = play(environment, seed, steps)
-            used_rng = used_rng or globals_were_used(seed)
-            return trajectory, used_rng or own_generators_were_used(environment, seed)
+            return trajectory, used_rng or has_drawn(environment, seed)
 
-    trajectories, chances = zip(*map(play_fresh, probes.SEEDS), strict=True)
+    trajectories, used_rngs = zip(*map(play_fresh, probes.SEEDS), strict=True)
     first = trajectories[0]
     seed = probes.SEEDS[0]
     digests = [trajectory.digest for trajectory in trajectories]
@@ -66,7 +64,7 @@ def check_environment(
     return spec.with_changes(
         is_masked=spec.is_masked or any(each.had_mask for each in trajectories),
         repeats=repeats,
-        is_exact=repeats and is_start_fixed and not seeds_differ and not any(chances),
+        is_exact=repeats and is_start_fixed and not seeds_differ and not any(used_rngs),
         ends=ends or play_fresh(seed, spec.step_limit)[0].has_ended,
         probe_digest=probes.digest(*digests),
     )

@@ -13,7 +13,7 @@ from gymnasium.envs.registration import EnvSpec, load_env_creator
 
 from neatlab.core.errors import SettingsError, TaskError
 from neatlab.tasks import probes
-from neatlab.tasks.chance import OwnChance
+from neatlab.tasks.global_random import PrivateRandomState
 from neatlab.tasks.gym.checking import play_briefly
 from neatlab.tasks.gym.making import layers, make_environment, own_limits, seed_episode
 from neatlab.tasks.gym.settings import EnvironmentSettings
@@ -81,14 +81,10 @@ def environment_from(what: Any) -> ScriptEnvironment:
 def _stock_settings(environment: gymnasium.Env) -> dict[str, Any] | None:
     """Return settings that recreate an unmodified built-in Gymnasium environment, or else None."""
     spec = environment.unwrapped.spec
-    wrapping = list(layers(environment))[:-1]
-    if (
-        spec is None
-        or spec.id not in gymnasium.registry
-        or spec.id in registered_by_script(spec.id)
-    ):
+    if spec is None or spec.id not in gymnasium.registry:
         return None
-    if any(type(wrapper) not in _ADDED_BY_MAKE for wrapper in wrapping):
+    added = {type(wrapper) for wrapper in list(layers(environment))[:-1]}
+    if spec.id in registered_by_script(spec.id) or not added.issubset(_ADDED_BY_MAKE):
         return None
     registered = gymnasium.spec(spec.id)
     steps = own_limits(environment, None).steps
@@ -112,7 +108,7 @@ def _plays_alike(original: gymnasium.Env, make: Callable[[], gymnasium.Env]) -> 
 
     def played(environment: gymnasium.Env) -> str:
         core = environment.unwrapped
-        mode = environment.unwrapped.render_mode
+        mode = core.render_mode
         core.render_mode = None  # playing must not open a window
         seed_episode(environment, probes.SEEDS[0], constructor_drew=False)
         try:
@@ -120,7 +116,7 @@ def _plays_alike(original: gymnasium.Env, make: Callable[[], gymnasium.Env]) -> 
         finally:
             core.render_mode = mode
 
-    with OwnChance():
+    with PrivateRandomState():
         try:
             with make() as first, make() as second:
                 copies = played(first), played(second)

@@ -12,7 +12,7 @@ from gymnasium.utils import seeding
 
 from neatlab.core.errors import SettingsError
 from neatlab.core.streams import MAX_SEED
-from neatlab.tasks.chance import globals_were_used, seed_globals
+from neatlab.tasks.global_random import globals_were_used, seed_globals
 from neatlab.tasks.gym import mujoco_setup
 from neatlab.tasks.user.code import REMEDY
 from neatlab.tasks.user.loading import MANY_AGENTS, is_pettingzoo
@@ -81,14 +81,14 @@ def seed_episode(environment: gymnasium.Env, seed: int, constructor_drew: bool) 
         space.seed(seed + offset)
 
 
-def own_generators_were_used(environment: gymnasium.Env, seed: int) -> bool:
-    """Return whether the environment or its spaces drew random numbers since `seed_episode`."""
+def has_drawn(environment: gymnasium.Env, seed: int) -> bool:
+    """Return whether any generator that `seed_episode` seeded has been drawn from since."""
     generators = [environment.unwrapped.np_random]
     generators += [space.np_random for space in _spaces(environment)]
     return any(
         generator.bit_generator.state != seeding.np_random(seed + offset)[0].bit_generator.state
         for offset, generator in enumerate(generators)
-    )
+    ) or globals_were_used(seed)
 
 
 def layers(environment: gymnasium.Env) -> Iterator[gymnasium.Env]:
@@ -128,7 +128,7 @@ def _spaces(environment: gymnasium.Env) -> list[gymnasium.Space]:
 
 def _make_registered(id: str, **options: Any) -> gymnasium.Env:
     registered = gymnasium.spec(id)
-    if mujoco_setup.is_stock(id):
+    if mujoco_setup.is_mujoco(id):
         mujoco_setup.route_warnings()
     return gymnasium.make(registered, max_episode_steps=-1, disable_env_checker=True, **options)
 

@@ -8,7 +8,7 @@ from typing import Any
 import gymnasium
 
 
-def is_stock(id: str) -> bool:
+def is_mujoco(id: str) -> bool:
     entry_point = getattr(gymnasium.registry.get(id), "entry_point", None)
     return isinstance(entry_point, str) and entry_point.startswith("gymnasium.envs.mujoco.")
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from neatlab.network.network import Network
 from neatlab.tasks import spaces
-from neatlab.tasks.chance import OwnChance
+from neatlab.tasks.global_random import PrivateRandomState
 from neatlab.tasks.gym.known import KnownEnvironment
 from neatlab.tasks.gym.making import make_seeded
 from neatlab.tasks.gym.masks import mask_reader
@@ -48,9 +48,8 @@ class EnvironmentScene(Scene):
         return self._environment
 
     def chosen_action(self) -> Any:
-        return self._act(
-            spaces.legal_only(self.controller.outputs, self.legal), self.controller.levels
-        )
+        outputs = spaces.legal_only(self.controller.outputs, self.legal)
+        return self._act(outputs, self.controller.levels)
 
     def advance(self) -> float:
         return self.act(self.chosen_action())
@@ -72,7 +71,7 @@ class EnvironmentScene(Scene):
         # Rendering must not use up random numbers that the episode would draw.
         generator = self._environment.unwrapped.np_random.bit_generator
         state = generator.state
-        with OwnChance():
+        with PrivateRandomState():
             picture = np.asarray(self._environment.render(), np.uint8)
         generator.state = state
         return picture

@@ -83,8 +83,7 @@ def described(space: spaces.Space) -> dict[str, Any]:
         case spaces.MultiDiscrete():
             pairs = zip(space.nvec.ravel().tolist(), space.start.ravel().tolist(), strict=True)
             parts = [{"kind": "discrete", "n": n, "start": start} for n, start in pairs]
-            shape = list(space.shape)
-            dtype = str(space.dtype)
+            shape, dtype = list(space.shape), str(space.dtype)
             return {"kind": "multidiscrete", "parts": parts, "shape": shape, "dtype": dtype}
         case spaces.Box():
             return _box(space)

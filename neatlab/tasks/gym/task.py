@@ -13,7 +13,7 @@ from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import Controller
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
 from neatlab.tasks import gym_ids, spaces
-from neatlab.tasks.chance import IMPORT_SEED, globals_were_used
+from neatlab.tasks.global_random import IMPORT_SEED
 from neatlab.tasks.gym import making, mujoco_setup, space_descriptions
 from neatlab.tasks.gym.checking import check_environment
 from neatlab.tasks.gym.known import KNOWN, KnownEnvironment
@@ -22,6 +22,7 @@ from neatlab.tasks.gym.meters import Metering, metering_of
 from neatlab.tasks.gym.rewards import one_reward
 from neatlab.tasks.gym.scene import EnvironmentScene
 from neatlab.tasks.gym.settings import DEFAULT_STEP_LIMIT, EnvironmentSettings
+from neatlab.tasks.gym.space_descriptions import checked_width, described
 from neatlab.tasks.observed import SUMS, observe
 from neatlab.tasks.scenes import CrowdScene, MatchScene, Scene
 from neatlab.tasks.task import BEATS, RESULT, STOP, Backend, Rollouts, Spec, Task
@@ -44,12 +45,8 @@ class GymTask(Task[EnvironmentSettings]):
     )
 
     @property
-    def title(self) -> str:
-        return self.rules.id
-
-    @property
     def is_2d(self) -> bool:
-        return not mujoco_setup.is_stock(self._id)
+        return not mujoco_setup.is_mujoco(self._id)
 
     @property
     def shares_world(self) -> bool:
@@ -58,15 +55,15 @@ class GymTask(Task[EnvironmentSettings]):
     @property
     def _is_lander(self) -> bool:
         """Return whether this is the discrete LunarLander, whose landers can share one picture."""
-        return self._known is KNOWN[LANDER] and not self.rules.options.get("continuous")
+        return self._known is KNOWN[LANDER] and not self.settings.options.get("continuous")
 
     @property
     def has_keys(self) -> bool:
         return self._is_lander
 
     @property
-    def is_stock(self) -> bool:
-        return self._known.is_reusable and not self.rules.options
+    def is_reliable(self) -> bool:
+        return self._known.is_reusable and not self.settings.options
 
     @property
     def largest_crowd(self) -> int:
@@ -82,15 +79,12 @@ class GymTask(Task[EnvironmentSettings]):
         observations, actions = environment.observation_space, environment.action_space
         inputs = self._observation_names(environment)
         count = len(inputs)
-        actions_count = space_descriptions.checked_width(actions, "action", MAX_OUTPUTS)
-        seen, acted = (
-            space_descriptions.described(observations),
-            space_descriptions.described(actions),
-        )
+        actions_count = checked_width(actions, "action", MAX_OUTPUTS)
+        seen, acted = described(observations), described(actions)
         outputs = _own_names(environment, "output_names", actions_count) or self._known.outputs
-        if self.rules.hide:
-            keep = [index for index in range(count) if index not in self.rules.hide]
-            if not keep or max(self.rules.hide) >= count:
+        if self.settings.hide:
+            keep = [index for index in range(count) if index not in self.settings.hide]
+            if not keep or max(self.settings.hide) >= count:
                 raise SettingsError(
                     f"environment.hide: the inputs are 0 to {count - 1}, and one must stay."
                 )
@@ -108,7 +102,7 @@ class GymTask(Task[EnvironmentSettings]):
             step_limit=self._step_limit(own),
             measures=self._metering(environment).measures,
             is_masked=self._reads_masks and declares_mask(environment),
-            ends=bool(self.rules.step_limit or own.steps or self._known != KnownEnvironment()),
+            ends=bool(self.settings.step_limit or own.steps or self._known != KnownEnvironment()),
         )
 
     def check(self, heartbeat: np.ndarray) -> Spec:
@@ -158,8 +152,8 @@ class GymTask(Task[EnvironmentSettings]):
                     if terminated or truncated or beats[STOP]:
                         break
                 behaviours[index] = meter.behaviour(observation, info)
-                used_rng = used_rng or constructor_drew or _has_drawn(environment, seed)
-            results[index] = score + self.rules.step_weight * steps, score, steps
+                used_rng = used_rng or constructor_drew or making.has_drawn(environment, seed)
+            results[index] = score + self.settings.step_weight * steps, score, steps
         return Rollouts(results, observed, used_rng, behaviours)
 
     def scene(self) -> Scene:
@@ -192,13 +186,13 @@ class GymTask(Task[EnvironmentSettings]):
 
     def _observation_names(self, environment: gymnasium.Env) -> list[str]:
         space = environment.observation_space
-        count = space_descriptions.checked_width(space, "observation", MAX_INPUTS)
+        count = checked_width(space, "observation", MAX_INPUTS)
         named = _own_names(environment, "input_names", count) or self._known.inputs
-        return _named(named, space_descriptions.names(space_descriptions.described(space), "input"))
+        return _named(named, space_descriptions.names(described(space), "input"))
 
     def _metering(self, environment: gymnasium.Env) -> Metering:
         names = self._observation_names(environment)
-        return metering_of(environment, self.rules, names, self._known.touches_down)
+        return metering_of(environment, self.settings, names, self._known.touches_down)
 
     def _undrawn_scenes(self) -> Callable[[], EnvironmentScene]:
         make = partial(self._make, draws=False)
@@ -211,26 +205,26 @@ class GymTask(Task[EnvironmentSettings]):
     @property
     def _id(self) -> str:
         """Return the environment's id with its version. A user's code may register a newer one."""
-        return gym_ids.newest(self.rules.id, gymnasium.registry)
+        return gym_ids.newest(self.settings.id, gymnasium.registry)
 
     @property
     def _reads_masks(self) -> bool:
-        return self.rules.masks and self._known == KnownEnvironment()
+        return self.settings.masks and self._known == KnownEnvironment()
 
     @property
     def _constructor(self) -> making.Constructor | None:
         """Run the user's code, which registers its ids. Return its constructor for this id."""
-        return self.code.definitions.constructors.get(self.rules.id) if self.code else None
+        return self.code.definitions.constructors.get(self.settings.id) if self.code else None
 
     def _make(self, draws: bool) -> gymnasium.Env:
         constructor = self._constructor
-        return making.make_environment(self._id, constructor, self.rules.options, draws)
+        return making.make_environment(self._id, constructor, self.settings.options, draws)
 
     @contextmanager
     def _environment(self, seed: int) -> Iterator[tuple[gymnasium.Env, bool]]:
         """Yield an environment for one episode, and whether its constructor drew random numbers."""
         if self._known.is_reusable:
-            key = repr((self.rules.id, self.rules.options))
+            key = repr((self.settings.id, self.settings.options))
             if key not in _reusable:
                 _reusable.clear()
                 _reusable[key] = self._make(draws=False)
@@ -242,19 +236,15 @@ class GymTask(Task[EnvironmentSettings]):
             yield environment, constructor_drew
 
     def _step_limit(self, own: making.OwnLimits) -> int:
-        return self.rules.step_limit or own.steps or DEFAULT_STEP_LIMIT
+        return self.settings.step_limit or own.steps or DEFAULT_STEP_LIMIT
 
     def _threshold(self, own: making.OwnLimits) -> float | None:
-        chosen: Any = self.rules.threshold
+        chosen: Any = self.settings.threshold
         if chosen != "auto":
             return None if chosen == "none" else chosen
         is_own_limit = self._step_limit(own) == (own.steps or DEFAULT_STEP_LIMIT)
         holds = is_own_limit and not self._known.is_open_ended
         return own.threshold if holds and np.isfinite(own.threshold or 0) else None
-
-
-def _has_drawn(environment: gymnasium.Env, seed: int) -> bool:
-    return making.own_generators_were_used(environment, seed) or globals_were_used(seed)
 
 
 def _own_names(environment: gymnasium.Env, key: str, count: int) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from typing import Any, Self
 from uuid import uuid4
 
 from neatlab.core.errors import SettingsError
-from neatlab.tasks.chance import IMPORT_SEED, seed_globals
+from neatlab.tasks.global_random import IMPORT_SEED, seed_globals
 from neatlab.tasks.gym_ids import newest
 from neatlab.tasks.user.loading import MANY_AGENTS, Definitions, Offer, run_import, serve_sources
 from neatlab.tasks.user.objects import ScriptObjects

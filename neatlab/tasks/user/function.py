@@ -12,7 +12,7 @@ from neatlab.network.forward import Controller
 from neatlab.network.network import Network
 from neatlab.settings.declaration import Effect, Section, setting
 from neatlab.tasks import probes
-from neatlab.tasks.chance import OwnChance, globals_were_used, seed_globals
+from neatlab.tasks.global_random import PrivateRandomState, globals_were_used, seed_globals
 from neatlab.tasks.observed import SUMS
 from neatlab.tasks.scenes import Canvas, Scene
 from neatlab.tasks.task import (
@@ -25,9 +25,9 @@ from neatlab.tasks.task import (
     episodes_of,
     new_heartbeat,
 )
-from neatlab.tasks.user.appraisal import Appraisal
 from neatlab.tasks.user.calling import NetworkFunction
 from neatlab.tasks.user.code import missing
+from neatlab.tasks.user.fitness_result import FitnessResult
 from neatlab.tasks.user.marking import FitnessFunction
 from neatlab.tasks.user.watchdog import Watchdog
 
@@ -60,17 +60,13 @@ class FunctionTask(Task[FunctionSettings]):
     )
 
     @property
-    def title(self) -> str:
-        return self.rules.id
-
-    @property
     def function(self) -> FitnessFunction:
         functions = self.code.definitions.functions if self.code else {}
-        if self.rules.id not in functions:
-            raise missing(f'the fitness function "{self.rules.id}"')
-        function = functions[self.rules.id]
+        if self.settings.id not in functions:
+            raise missing(f'the fitness function "{self.settings.id}"')
+        function = functions[self.settings.id]
         if function.together != self.plays_together:
-            raise missing(f'"{self.rules.id}" marked with together={self.plays_together}')
+            raise missing(f'"{self.settings.id}" marked with together={self.plays_together}')
         return function
 
     def describe(self) -> Spec:
@@ -115,13 +111,13 @@ class FunctionTask(Task[FunctionSettings]):
     def play(
         self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
     ) -> Rollouts:
-        watchdog = Watchdog(heartbeat, self.rules.call_limit, self.seconds_allowed)
+        watchdog = Watchdog(heartbeat, self.settings.call_limit, self.seconds_allowed)
         outputs = len(self.function.outputs)
         used_rng = False
         results = np.zeros(len(episodes), RESULT)
         observed = np.zeros((len(episodes), len(compiled.scaling)), SUMS)
         behaviours = np.zeros((len(episodes), len(self.function.measures)))
-        with OwnChance():
+        with PrivateRandomState():
             for sharing in self._calls(episodes):
                 members = episodes["network"][sharing]
                 seed = int(episodes["seed"][sharing[0]])
@@ -130,23 +126,23 @@ class FunctionTask(Task[FunctionSettings]):
                     for n in members
                 ]
                 try:
-                    appraisals = watchdog.call(partial(self.score, networks, seed), networks, seed)
+                    returned = watchdog.call(partial(self.score, networks, seed), networks, seed)
                 except EndlessEpisode as endless:
                     endless.network = int(members[endless.network])
                     raise
                 used_rng = used_rng or globals_were_used(seed)
-                for episode, appraisal, network in zip(sharing, appraisals, networks, strict=True):
-                    results[episode] = appraisal.fitness, appraisal.fitness, network.calls
-                    behaviours[episode] = appraisal.behaviour
+                for episode, result, network in zip(sharing, returned, networks, strict=True):
+                    results[episode] = result.fitness, result.fitness, network.calls
+                    behaviours[episode] = result.behaviour
                     observed[episode] = network.observed
         return Rollouts(results, observed, used_rng, behaviours)
 
-    def score(self, networks: list[NetworkFunction], seed: int) -> list[Appraisal]:
+    def score(self, networks: list[NetworkFunction], seed: int) -> list[FitnessResult]:
         """Seed the global generators, call the fitness function once, and return its results."""
         (network,) = networks
         function = self.function
         seed_globals(seed)
-        return [Appraisal.of(function(network), function.measures)]
+        return [FitnessResult.of(function(network), function.measures)]
 
     def scene(self) -> Scene:
         return FunctionScene(self)
@@ -168,7 +164,7 @@ class FunctionScene(Scene):
         self._task = task
 
     def begin(self, network: Network, seed: int) -> None:
-        watchdog = Watchdog(new_heartbeat(), self._task.rules.call_limit, math.inf)
+        watchdog = Watchdog(new_heartbeat(), self._task.settings.call_limit, math.inf)
 
         def note(called: NetworkFunction) -> None:
             if len(self._calls) < MOST_REPLAYED_CALLS:
@@ -178,8 +174,8 @@ class FunctionScene(Scene):
         self._calls: list[np.ndarray] = []
         alone = [NetworkFunction(network.controller(), note)]
         try:
-            (appraisal,) = watchdog.call(partial(self._task.score, alone, seed), alone, seed)
-            self._score = appraisal.fitness
+            (result,) = watchdog.call(partial(self._task.score, alone, seed), alone, seed)
+            self._score = result.fitness
             self._ending = "returned"
         except EndlessEpisode:
             self._score = math.nan

@@ -14,7 +14,7 @@ from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.forward import Controller
 from neatlab.settings.declaration import Effect, Section, setting
 from neatlab.tasks import probes
-from neatlab.tasks.games.kit.checking import check_game, has_chance
+from neatlab.tasks.games.kit.checking import check_game, is_stochastic
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.parameters import Parameter, section_with
 from neatlab.tasks.games.kit.task import GameTask
@@ -66,21 +66,17 @@ class UserGameTask(GameTask):
     backend = Backend.PROCESSES
 
     @property
-    def title(self) -> str:
-        return self.rules.id
-
-    @property
     def game(self) -> Game[Any]:
         """Return the user's game under these settings. New parameters take their defaults."""
         games = self.code.definitions.games if self.code else {}
-        if self.rules.id not in games:
-            raise missing(f'the game "{self.rules.id}"')
-        definition: Any = games[self.rules.id]
-        names = definition.parameters().keys() & self.rules.parameters.keys()
-        return _checked_game(definition, **{name: getattr(self.rules, name) for name in names})
+        if self.settings.id not in games:
+            raise missing(f'the game "{self.settings.id}"')
+        definition: Any = games[self.settings.id]
+        names = definition.parameters().keys() & self.settings.parameters.keys()
+        return _checked_game(definition, **{name: getattr(self.settings, name) for name in names})
 
     def describe(self) -> Spec:
-        return super().describe().with_changes(is_exact=not has_chance(self.game))
+        return super().describe().with_changes(is_exact=not is_stochastic(self.game))
 
     def play(
         self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import gymnasium
 
 from neatlab.core.errors import FileError, SettingsError
-from neatlab.tasks.chance import IMPORT_SEED, seed_globals
 from neatlab.tasks.games.kit.game import Game
+from neatlab.tasks.global_random import IMPORT_SEED, seed_globals
 from neatlab.tasks.user.marking import FitnessFunction
 from neatlab.tasks.user.sources import Import, Source
 

@@ -54,9 +54,8 @@ class ScriptObjects:
     def define(self, definitions: Definitions) -> None:
         tasks, registered = self._live or pickle.loads(self._frozen.data)
         entry_points = [spec.entry_point for spec in registered.values()]
-        for package in {
-            re.split("[.:]", each)[0] for each in entry_points if isinstance(each, str)
-        }:
+        packages = {re.split("[.:]", each)[0] for each in entry_points if isinstance(each, str)}
+        for package in packages:
             with suppress(ImportError):  # imported later, it would overwrite the script's ids
                 importlib.import_module(package)
         gymnasium.registry.update(registered)

@@ -8,10 +8,10 @@ import numpy as np
 from neatlab.core.errors import TaskError
 from neatlab.network.forward import Controller
 from neatlab.tasks import probes
-from neatlab.tasks.chance import seed_globals
-from neatlab.tasks.task import Company, Spec, new_heartbeat
-from neatlab.tasks.user.appraisal import Appraisal
+from neatlab.tasks.global_random import seed_globals
+from neatlab.tasks.task import Interaction, Spec, new_heartbeat
 from neatlab.tasks.user.calling import NetworkFunction
+from neatlab.tasks.user.fitness_result import FitnessResult
 from neatlab.tasks.user.function import FunctionTask
 
 
@@ -22,15 +22,15 @@ class PopulationTask(FunctionTask):
     def check(self, heartbeat: np.ndarray) -> Spec:
         """Test whether networks affect each other. If a score needs rivals, drop the threshold."""
         spec = super().check(heartbeat)
-        company = self._company(heartbeat) if spec.probe_digest else "irrelevant"
-        threshold = None if company == "needed" else spec.threshold
-        return spec.with_changes(company=company, threshold=threshold)
+        interaction = self._interaction(heartbeat) if spec.probe_digest else "irrelevant"
+        threshold = None if interaction == "needed" else spec.threshold
+        return spec.with_changes(interaction=interaction, threshold=threshold)
 
-    def score(self, networks: list[NetworkFunction], seed: int) -> list[Appraisal]:
+    def score(self, networks: list[NetworkFunction], seed: int) -> list[FitnessResult]:
         """Score the networks in one call. A lone network that needs a rival gets a random one."""
         function = self.function
         given = list(networks)  # the function may empty its list
-        if len(networks) == 1 and self._company(new_heartbeat()) == "needed":
+        if len(networks) == 1 and self._interaction(new_heartbeat()) == "needed":
             rivals = probes.networks(len(function.inputs), len(function.outputs))
             given.append(NetworkFunction(Controller(rivals, 0, len(function.outputs))))
         count = len(given)
@@ -39,20 +39,20 @@ class PopulationTask(FunctionTask):
             scores = function(given)
         if not isinstance(scores, list | tuple | np.ndarray) or len(scores) != count:
             raise TaskError(
-                f"{self.rules.id} must return a list with one fitness for each of the "
+                f"{self.settings.id} must return a list with one fitness for each of the "
                 f"{count} networks, but returned {scores!r:.60}."
             )
-        return [Appraisal.of(score, function.measures) for score in scores[: len(networks)]]
+        return [FitnessResult.of(score, function.measures) for score in scores[: len(networks)]]
 
-    def _company(self, heartbeat: np.ndarray) -> Company:
+    def _interaction(self, heartbeat: np.ndarray) -> Interaction:
         assert self.code is not None
         findings = self.code.definitions.findings
-        if self.rules.id not in findings:
-            findings[self.rules.id] = "irrelevant"  # so that the probes do play alone
-            findings[self.rules.id] = self._find_company(heartbeat)
-        return findings[self.rules.id]
+        if self.settings.id not in findings:
+            findings[self.settings.id] = "irrelevant"  # so that the probes do play alone
+            findings[self.settings.id] = self._find_interaction(heartbeat)
+        return findings[self.settings.id]
 
-    def _find_company(self, heartbeat: np.ndarray) -> Company:
+    def _find_interaction(self, heartbeat: np.ndarray) -> Interaction:
         """Find whether networks interact, by scoring test networks both together and alone."""
         if (together := self.play_probes(range(probes.COUNT), heartbeat)) is None:
             return "irrelevant"

@@ -11,13 +11,6 @@ from neatlab.tasks.games.double_pole.game import DoublePole
 from neatlab.tasks.games.kit.playthrough import Playthrough
 
 
-def plain_episode(game, network, limit, start=None):
-    plain, controller = plain_games.DoublePole(game.settings, start), network.controller()
-    while plain.ending is None and plain.score < limit:
-        plain.step(action_of(game, controller, plain.observe()))
-    return plain
-
-
 @pytest.mark.parametrize(
     "options", [{}, {"velocities": False, "short_pole": 0.5, "force": 3, "tilt": 1}]
 )
@@ -49,7 +42,10 @@ def test_the_calm_fitness_is_gruaus():
     networks = [champion("double-pole-memory").network]
     for network in networks + random_players(game, 2):
         (result,) = outcomes_of(game, [network], [0], 300).results
-        assert result["fitness"] == pytest.approx(plain_episode(game, network, 300).calm_fitness())
+        plain, controller = plain_games.DoublePole(game.settings), network.controller()
+        while plain.ending is None and plain.score < 300:
+            plain.step(action_of(game, controller, plain.observe()))
+        assert result["fitness"] == pytest.approx(plain.calm_fitness())
 
 
 def test_the_varied_starts_are_the_published_ones():

@@ -1,4 +1,4 @@
-"""What the kit promises of any game. A built-in one is tested by being in the catalogue."""
+"""These tests hold for every game. A built-in game is tested by being in the registry."""
 
 import pickle
 import pkgutil
@@ -39,7 +39,7 @@ def test_it_passes_gymnasiums_checker_under_its_id(name):
     check_env(environment.unwrapped)
 
 
-def test_training_replay_and_the_environment_play_the_same_episodes(game):
+def test_every_way_to_play_gives_the_same_episodes(game):
     networks, seeds = random_players(game, 7), [3, 4, 5, 6, 7]
     outcomes = outcomes_of(game, networks, seeds, LIMIT)
     environment, scene = GameEnv(type(game), **vars(game.settings)), GameScene(game)
@@ -111,7 +111,7 @@ def test_the_dead_are_faded(game):
     assert count_of(MARK, pictures[1]) > 0 or not game.shares_world
 
 
-def test_a_picture_keeps_nothing_of_those_before_and_fits_any_canvas(game):
+def test_a_picture_keeps_nothing_of_those_before(game):
     watched, unwatched = Playthrough(game, 1), Playthrough(game, 1)
     canvas = Canvas(333, 217, True, input=len(game.inputs) - 1)
     first = watched.draw(canvas).pixels
@@ -122,6 +122,10 @@ def test_a_picture_keeps_nothing_of_those_before_and_fits_any_canvas(game):
     np.testing.assert_array_equal(last, unwatched.draw(canvas).pixels)
     assert (last != first).any()
     assert watched.draw(canvas._replace(dark=False)).pixels.mean() > last.mean() + 50
+
+
+def test_a_picture_fits_any_canvas(game):
+    watched = Playthrough(game, 1)
     for width, height in ((1, 1), (40, 900), (900, 12), (0, 0)):
         shape = watched.draw(Canvas(width, height, False)).pixels.shape
         assert shape[:2] <= (max(height, 1), max(width, 1))

@@ -31,7 +31,5 @@ def test_the_kernels_follow_the_plain_rules(options):
 
 def test_no_network_of_a_first_generation_comes_near_the_threshold():
     game = Flappy.with_options()
-    scores = outcomes_of(game, random_players(game, 600), range(5), game.step_limit).results[
-        "score"
-    ]
-    assert scores.reshape(-1, 5).mean(axis=1).max() < game.threshold / 4
+    results = outcomes_of(game, random_players(game, 600), range(5), game.step_limit).results
+    assert results["score"].reshape(-1, 5).mean(axis=1).max() < game.threshold / 4

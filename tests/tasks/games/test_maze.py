@@ -18,11 +18,8 @@ OWN = {"start": [21, 52], "goal": [180, 50], "walls": ROOM}
 def test_the_kernels_follow_the_plain_rules(options):
     game, endings = Maze.with_options(**options), []
     for network in [champion("maze").network, *random_players(game, 4)]:
-        ours, plain, controller = (
-            Playthrough(game, 0),
-            plain_games.Maze(game.settings),
-            network.controller(),
-        )
+        ours, plain = Playthrough(game, 0), plain_games.Maze(game.settings)
+        controller = network.controller()
         while not ours.is_over:
             assert ours.inputs == pytest.approx(plain.observe())
             action = action_of(game, controller, ours.inputs)

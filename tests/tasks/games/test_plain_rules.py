@@ -1,11 +1,11 @@
-"""Rules as users write them: plain functions, with mistakes."""
+"""These tests compile rules as users write them: plain functions, with mistakes."""
 
 import runpy
 
 import pytest
 
 from neatlab.core.errors import SettingsError
-from neatlab.tasks.games.kit.plain_rules import uses_chance
+from neatlab.tasks.games.kit.plain_rules import uses_randomness
 from neatlab.tasks.games.kit.playthrough import Playthrough
 
 FILE = """\
@@ -58,7 +58,7 @@ def load(tmp_path):
     return load
 
 
-def test_helpers_and_constants_are_compiled_and_an_index_is_checked(load):
+def test_a_helper_indexes_a_constant_as_in_python(load):
     playthrough = Playthrough(load().with_options(stride=2), 0)
     assert [playthrough.act(action) for action in (0, 1)] == [1, 4]
     with pytest.raises(IndexError):
@@ -111,5 +111,5 @@ def test_a_declaration_that_cannot_work_is_refused(load, parts, message):
     ("step", "expected"),
     [(SOUND["step"], False), ("return below(state, 2)", True), ("return state.seed % 2", True)],
 )
-def test_chance_is_seen_in_the_source(load, step, expected):
-    assert uses_chance(load(step=step).step) == expected
+def test_randomness_is_seen_in_the_source(load, step, expected):
+    assert uses_randomness(load(step=step).step) == expected

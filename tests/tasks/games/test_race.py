@@ -17,8 +17,7 @@ CIRCLE = [[80 + 40 * np.cos(turn), 50 + 40 * np.sin(turn)] for turn in np.arange
 
 
 def compare(game, seed, choose, heading=None):
-    """The kernels measure the room beside the car within its own cell, so that a crash on a bend
-    may come at a few centimetres more or less."""
+    """Play the compiled and the plain race side by side. Crashes may differ by centimetres."""
     ours, plain = Playthrough(game, seed), plain_games.Race(game.settings, game.track_for(seed))
     if heading:
         ours.state.heading = plain.heading = heading
@@ -47,7 +46,7 @@ def test_the_kernels_follow_the_plain_rules(options):
     assert endings >= {"left the road", "stalled"}
 
 
-def test_a_car_that_has_turned_round_sees_the_road_behind_and_loses_laps():
+def test_a_car_that_drives_backwards_follows_the_plain_rules():
     ours = compare(Race.with_options(track="oval"), 0, lambda _: np.array([0.0, 0.2]), heading=3.15)
     assert (ours.ending, ours.state.steps) == ("stalled", 121)
     assert ours.state.score < -0.05
@@ -67,7 +66,7 @@ def test_the_champion_needs_its_brakes():
 
 
 @pytest.mark.parametrize("width", [5, 14])
-def test_shipped_and_random_tracks_are_sound_at_any_width(width):
+def test_every_track_is_sound_at_any_width(width):
     tracks = [Race.with_options(track=name, width=width).track_for(0) for name in TRACKS]
     tracks += [random_track(seed, width) for seed in range(100)]
     for track in tracks:
@@ -97,7 +96,7 @@ def test_an_impossible_track_is_refused_with_the_reason(points, message):
         Race.with_options(points=points)
 
 
-def test_a_run_refuses_a_bad_track_goes_on_and_keeps_a_good_one(tmp_path):
+def test_a_run_keeps_only_the_valid_edits_of_its_track(tmp_path):
     run = Run.start(small("race", {"race.seconds": 5}), Executor(), tmp_path / "run.neatlab")
     run.step()
     with pytest.raises(SettingsError, match="crosses itself"):

@@ -5,9 +5,8 @@ import traceback
 
 import numpy as np
 import pytest
-from building import network_of
+from building import experiment_of, network_of
 
-from neatlab.api.script_code import ScriptCode
 from neatlab.core.errors import SettingsError, TaskError
 from neatlab.execution.executors import Executor
 from neatlab.tasks.games.kit.kernels import compiled_rules
@@ -60,7 +59,7 @@ SOUND = {
     "step(state, rules, action)": "return 0",
 }
 
-# Statements of `step`, the last of which is at fault, and what they raise.
+# Each mistake is some statements of `step`, the last of which is at fault, and their error.
 MISTAKES = [
     ("if state.x > 9: reward = 1\nreturn reward", "UnboundLocalError: .* 'reward'"),
     ("for k in range(state.size): pass\nreturn k", "UnboundLocalError: .* 'k'"),
@@ -114,7 +113,7 @@ MISTAKES = [
     ("return uniform(state, 0, math.inf)", "ValueError: uniform needs two finite"),
 ]
 
-# Statements of `step`, and what Python makes of them.
+# Each result is some statements of `step`, and what they return in Python.
 RESULTS = [
     ("state.seen[3] = True\nreturn state.cells[state.seen].sum()", 4000),
     ("state.seen[3] = True\nreturn (~state.seen).sum() + ~state.seen[0]", 4),
@@ -136,7 +135,7 @@ ENDLESS = "return steps_down(-state.n)"
 
 
 def write_game(folder, **bodies):
-    """Return the game. `bodies` are those of its rules, by name."""
+    """Write and load a game whose rules have these bodies, by name."""
     text = HEAD
     for head, sound in SOUND.items():
         lines = bodies.get(head.partition("(")[0], sound).split("\n")
@@ -145,15 +144,9 @@ def write_game(folder, **bodies):
     return runpy.run_path(str(folder / "trial.py"), run_name="__main__")["Trial"]
 
 
-def task_of(game):
-    code = ScriptCode([])
-    experiment = code.experiment(game)
-    return experiment.with_code(code.code_for(experiment)).task
-
-
 @pytest.fixture(scope="module")
 def step_through(tmp_path_factory):
-    """One game holds all the cases, each as the branch of one action, so it compiles once."""
+    """Return a function that runs one case. All are branches of one game, which compiles once."""
     cases = [statements for statements, _ in MISTAKES + RESULTS] + [ENDLESS]
     lines = []
     for action, statements in enumerate(cases):
@@ -185,7 +178,7 @@ def test_sound_rules_give_what_python_gives(step_through, statements, expected):
     assert step_through(statements) == expected
 
 
-def test_endless_recursion_raises_and_does_not_crash(step_through):
+def test_endless_recursion_raises(step_through):
     with pytest.raises(RecursionError) as raised:
         step_through(ENDLESS)
     assert traceback.extract_tb(raised.tb)[-1].line == "return 1 + steps_down(count - 1)"
@@ -220,7 +213,7 @@ def test_what_cannot_mean_the_same_is_refused_at_its_line(tmp_path, step, line, 
 
 @pytest.fixture(scope="module")
 def late_task(tmp_path_factory):
-    """Each seed from 101 on goes wrong in its own way, and later than the check looks."""
+    """Return a game's task in which each seed from 101 on fails, later than the check looks."""
     late = "state.steps == 250 and state.seed =="
     game = write_game(
         tmp_path_factory.mktemp("rules"),
@@ -236,7 +229,7 @@ def late_task(tmp_path_factory):
             "state.ending = state.seed == 106\nstate.size = 5\nreturn reward"
         ),
     )
-    task = task_of(game)
+    task = experiment_of(game).task
     Executor().check(task)
     return task
 
@@ -274,4 +267,4 @@ def test_the_check_names_a_line_that_differs_from_python(tmp_path):
     step = "odd = 2**53 + 1 if state.n else 0.5\nstate.size = int(odd) % 2\nreturn 0"
     message = r"state.size = int\(odd\) % 2\nstate.size is 1 in Python, but 0 when compiled"
     with pytest.raises(TaskError, match=message):
-        Executor().check(task_of(write_game(tmp_path, step=step)))
+        Executor().check(experiment_of(write_game(tmp_path, step=step)).task)

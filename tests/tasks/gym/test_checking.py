@@ -1,4 +1,4 @@
-"""The check of an environment before a run."""
+"""These tests cover the check of an environment before a run."""
 
 import random
 
@@ -15,7 +15,7 @@ from neatlab.tasks.scenes import Canvas
 
 
 class Plain(gym.Env):
-    """Guess ten draws. Subclasses say where those come from."""
+    """The agent guesses ten draws. Subclasses say where the draws come from."""
 
     metadata = {"render_modes": ["rgb_array"]}
     observation_space = gym.spaces.Box(0, 1, (1,))
@@ -160,15 +160,10 @@ def test_draws_that_cannot_be_seen_cannot_be_learned(environment):
 
 
 @pytest.mark.parametrize(("first_limit", "steps"), [(0, 24 * 10), (4, 24 * 4 + 10)])
-def test_an_exact_environment_plays_one_episode_and_its_champion_a_full_one(first_limit, steps):
+def test_an_exact_environment_plays_no_episode_twice(first_limit, steps):
     task_of(Plain)
-    run = played(
-        small(
-            "gymnasium",
-            {"environment.id": "Mine-v0", "episodes.limit": 0, "episodes.first_limit": first_limit},
-        ),
-        1,
-    )
+    limits = {"episodes.limit": 0, "episodes.first_limit": first_limit}
+    run = played(small("gymnasium", {"environment.id": "Mine-v0"} | limits), 1)
     assert run.state.total("env_steps") == steps
     assert (run.champion.validation.mean, run.champion.validation.episodes) == (10, 1)
 

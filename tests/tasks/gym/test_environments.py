@@ -30,27 +30,34 @@ SPACES = [
 ]
 
 
+def stored(space):
+    return json.loads(json.dumps(space_descriptions.described(space), allow_nan=False))
+
+
 @pytest.mark.parametrize("space", SPACES, ids=str)
-def test_observations_flatten_as_in_gymnasium_and_actions_are_always_legal(space):
-    described = json.loads(json.dumps(space_descriptions.described(space), allow_nan=False))
-    read, act, width = spaces.reader(described), spaces.actor(described), spaces.width(described)
-    assert width == gym.flatdim(space) == len(set(space_descriptions.names(described, "x")))
+def test_observations_flatten_as_in_gymnasium(space):
+    described = stored(space)
+    names = set(space_descriptions.names(described, "x"))
+    assert spaces.width(described) == gym.flatdim(space) == len(names)
     space.seed(0)
-    rng = np.random.default_rng(0)
+    for sample in (space.sample() for _ in range(50)):
+        assert spaces.reader(described)(sample).tolist() == gym.flatten(space, sample).tolist()
+
+
+@pytest.mark.parametrize("space", SPACES, ids=str)
+def test_any_outputs_give_a_legal_action(space):
+    rng, width = np.random.default_rng(0), gym.flatdim(space)
     nodes = [(width + n, 0.0, rng.choice(["identity", "sigmoid", "relu"])) for n in range(width)]
-    controller = network_of(
-        width, width, nodes, [(n, width + n, 1.0) for n in range(width)]
-    ).controller()
+    links = [(n, width + n, 1.0) for n in range(width)]
+    controller = network_of(width, width, nodes, links).controller()
     for _ in range(50):
-        sample = space.sample()
-        assert read(sample).tolist() == gym.flatten(space, sample).tolist()
         controller.step(rng.choice([np.nan, np.inf, -np.inf, -1, 0.3, 1], width))
-        action = act(controller.outputs, controller.levels)
+        action = spaces.actor(stored(space))(controller.outputs, controller.levels)
         assert space.contains(action)
         assert np.isfinite(gym.flatten(space, action)).all()
 
 
-def test_a_weight_for_each_step_changes_the_fitness_and_never_the_score():
+def test_a_weight_for_each_step_changes_only_the_fitness():
     compiled = compile_networks(Breeder("neat", {}, 4, 2).population.graphs, unscaled(4))
     task = task_from("gymnasium", {"id": "CartPole-v1", "step_weight": -0.25})
     results = Executor().play(task, compiled, episodes_of(np.arange(5), np.arange(1), 99)).results
@@ -69,22 +76,15 @@ def test_known_names_fit_their_environment(id):
 def test_a_reused_environment_plays_as_a_fresh_stock_one_does(id):
     task = task_from("gymnasium", {"id": id})
     spec = task.describe()
-    read = spaces.reader(spec.observation_space)
+    read, act = spaces.reader(spec.observation_space), spaces.actor(spec.action_space)
     breeder = Breeder("neat", {"population.size": 3}, len(spec.inputs), len(spec.outputs))
     compiled = compile_networks(breeder.population.graphs, unscaled(len(spec.inputs)))
     episodes = episodes_of(np.arange(3), np.array([4, 5, 6]), 120)
-    results, act = (
-        Executor().play(task, compiled, episodes).results,
-        spaces.actor(spec.action_space),
-    )
+    results = Executor().play(task, compiled, episodes).results
     for (member, seed, limit), score in zip(episodes.tolist(), results["score"], strict=True):
         env, network = gymnasium.make(id, max_episode_steps=limit), breeder.networks()[member]
-        (observation, _), controller, total, is_over = (
-            env.reset(seed=seed),
-            network.controller(),
-            0.0,
-            False,
-        )
+        observation, _ = env.reset(seed=seed)
+        controller, total, is_over = network.controller(), 0.0, False
         while not is_over:
             controller.step(read(observation))
             observation, reward, *ends, _ = env.step(act(controller.outputs, controller.levels))
@@ -103,7 +103,7 @@ def test_a_reused_environment_plays_as_a_fresh_stock_one_does(id):
         ({"id": "Blackjack-v1"}, (45, 2, None, 1000)),  # it has no limit of its own
     ],
 )
-def test_sizes_and_limits_come_from_the_environment(settings, expected):
+def test_the_spec_comes_from_the_environment(settings, expected):
     spec = task_from("gymnasium", settings).describe()
     assert (len(spec.inputs), len(spec.outputs), spec.threshold, spec.step_limit) == expected
 
@@ -126,7 +126,8 @@ def test_an_unusable_environment_is_refused_with_the_cause(settings, message):
         task_from("gymnasium", settings).describe()
 
 
-def test_an_environment_names_its_inputs_and_outputs_and_shows_its_info(monkeypatch):
+@pytest.fixture
+def counter(monkeypatch):
     class Counter(gymnasium.Env):
         metadata = {"input_names": ["count"], "output_names": ["wait", "add"], "render_modes": []}
         observation_space = gymnasium.spaces.Box(0, 9, (1,))
@@ -139,14 +140,20 @@ def test_an_environment_names_its_inputs_and_outputs_and_shows_its_info(monkeypa
             return np.zeros(1), 1, True, False, {"fuel_left": np.int64(7), "log": [], "steps": 9}
 
     monkeypatch.setitem(gymnasium.registry, "Counter", EnvSpec("Counter", Counter))
-    task = task_from("gymnasium", {"id": "Counter"})
-    assert (task.describe().inputs, task.describe().outputs) == (["count"], ["wait", "add"])
-    replay = Replay(task, random_network(np.random.default_rng(0), 1, 2), 0, 5)
+    return task_from("gymnasium", {"id": "Counter"})
+
+
+def test_metadata_names_each_number_of_a_space(counter):
+    assert (counter.describe().inputs, counter.describe().outputs) == (["count"], ["wait", "add"])
+    gymnasium.spec("Counter").entry_point.metadata["input_names"].append("spare")
+    with pytest.raises(SettingsError, match=r'metadata\["input_names"\] must list 1 names'):
+        counter.describe()
+
+
+def test_a_replay_shows_the_numbers_in_info(counter):
+    replay = Replay(counter, random_network(np.random.default_rng(0), 1, 2), 0, 5)
     assert replay.frame(0, None).gauges["Fuel left"] == "12.3"
     assert replay.frame(1, None).gauges == {"Return": "1.0", "Steps": "1", "Fuel left": "7"}
-    Counter.metadata["input_names"].append("spare")
-    with pytest.raises(SettingsError, match=r'metadata\["input_names"\] must list 1 names'):
-        task.describe()
 
 
 def test_the_landers_legs_are_named_by_their_sides():

@@ -1,4 +1,4 @@
-"""Environments that say which of their actions are legal."""
+"""These tests cover environments that say which of their actions are legal."""
 
 import runpy
 
@@ -6,10 +6,9 @@ import gymnasium as gym
 import numpy as np
 import onnxruntime
 import pytest
-from building import network_of
+from building import experiment_of, network_of
 
 from neatlab.api.individual import Individual
-from neatlab.api.script_code import ScriptCode
 from neatlab.core.errors import SettingsError
 from neatlab.engine.agent import Agent, Origin
 from neatlab.exchange.exports import export
@@ -66,9 +65,7 @@ WAYS = [ByMethod, ByInfo, ByObservation]
 
 
 def agent_in(environment, **changes):
-    code = ScriptCode([])
-    experiment = code.experiment(environment).changed(changes)
-    task = experiment.with_code(code.code_for(experiment)).task
+    task = experiment_of(environment).changed(changes).task
     spec = Executor().check(task)
     inputs = len(spec.inputs)
     nodes = [(inputs + shelf, bias, "tanh") for shelf, bias in enumerate([-0.9, -0.1, -0.5])]

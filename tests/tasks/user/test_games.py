@@ -1,14 +1,13 @@
-"""A user's game, from its file to a run, a champion and the settings' panel."""
+"""These tests follow a user's game from its file to a run, a champion and its settings."""
 
 import pickle
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from building import ROOT, continued, network_of
+from building import ROOT, continued, experiment_of, network_of
 from playing import example_game
 
-from neatlab.api.script_code import ScriptCode
 from neatlab.core.errors import SettingsError, TaskError
 from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import Executor, executor_for
@@ -22,13 +21,7 @@ from neatlab.storage.run_file import RunFile
 from neatlab.tasks.scenes import Canvas
 
 
-def experiment_of(game):
-    code = ScriptCode([])
-    experiment = code.experiment(game)
-    return experiment.with_code(code.code_for(experiment))
-
-
-def test_it_learns_in_a_worker_takes_an_edit_and_opens_without_its_code(tmp_path):
+def test_a_games_edited_run_opens_without_its_code(tmp_path):
     code = load_code([ROOT / "examples" / "bounce.py"])
     experiment = replace(experiment_named("Bounce", code), seed=1).changed({"game.width": 0.02})
     with closing(executor_for(experiment.task, 1)) as executor:
@@ -43,12 +36,12 @@ def test_it_learns_in_a_worker_takes_an_edit_and_opens_without_its_code(tmp_path
     assert (stored.code, slider.low, slider.high, slider.type) == (None, 0.02, 0.5, float)
     save_champion(run.champion, tmp_path / "champion.json")
     task = load_champion(tmp_path / "champion.json").task
-    assert (task.title, task.rules.width) == ("Bounce", 0.5)
+    assert (task.title, task.settings.width) == ("Bounce", 0.5)
     with pytest.raises(SettingsError, match='needs the game "Bounce"'):
         task.describe()
 
 
-def test_parameters_are_settings_that_survive_presets_and_pickling(tmp_path):
+def test_parameters_act_as_any_other_settings(tmp_path):
     class Harder(example_game()):
         balls = parameter(2, 1, 5)
         is_windy = parameter(False)
@@ -93,22 +86,28 @@ def test_a_faulty_declaration_is_named(field, value):
         Executor().describe(experiment_of(faulty).task)
 
 
-def test_an_error_in_its_compiled_rules_shows_the_line_and_without_drawing_it_has_no_picture():
-    class Counter(Game):
-        inputs, outputs = ["one"], ["only"]
+class Counter(Game):
+    inputs, outputs = ["one"], ["only"]
 
-        def start(state, rules):
-            pass
+    def start(state, rules):
+        pass
 
-        def observe(state, rules, inputs):
-            inputs[0] = 1
+    def observe(state, rules, inputs):
+        inputs[0] = 1
 
-        def step(state, rules, action):
-            return 1 / (5 - state.steps)
+    def step(state, rules, action):
+        return 1 / (5 - state.steps)
 
-    task = experiment_of(Counter).task
-    network = network_of(1, 1, [(1, 0.0, "tanh")], [])
-    assert task.describe().is_exact
-    assert Replay(task, network, 0, 5).frame(0, Canvas(50, 50, True)).picture is None
+
+def test_a_game_that_draws_no_random_number_is_exact():
+    assert experiment_of(Counter).task.describe().is_exact
+
+
+def test_a_game_without_drawing_methods_has_no_picture():
+    replay = Replay(experiment_of(Counter).task, network_of(1, 1, [(1, 0.0, "tanh")], []), 0, 5)
+    assert replay.frame(0, Canvas(50, 50, True)).picture is None
+
+
+def test_an_error_in_compiled_rules_shows_its_line():
     with pytest.raises(TaskError, match=r"in step\n +return 1 / \(5 - state.steps\)"):
-        Executor().check(task)
+        Executor().check(experiment_of(Counter).task)

@@ -88,7 +88,7 @@ def test_a_module_of_a_package_is_read_with_its_helpers(name, has_init, project)
     assert {source.module for source in named.sources} == {"world", "world.rules", named.module}
 
 
-def test_a_task_in_a_package_runs_and_draws_whatever_its_file_is_called(project):
+def test_a_task_in_a_package_works_whatever_its_file_is_called(project):
     run = neatlab.evolve("Walk", BRIEF, imports=["world/walk_no_mujoco.py"], workers=1)
     assert run.finish().champion.score == 5
     run.champion.save("walk.gif")
@@ -100,12 +100,11 @@ def test_a_task_in_a_package_runs_and_draws_whatever_its_file_is_called(project)
 def test_a_file_does_not_take_the_name_of_an_installed_module(tmp_path):
     (tmp_path / "numbers.py").write_text("import random, numpy")
     (tmp_path / "random.py").write_text("")
-    assert [source.module for source in read_import(tmp_path / "numbers.py").sources] == [
-        "neatlab_task_numbers"
-    ]
+    (source,) = read_import(tmp_path / "numbers.py").sources
+    assert source.module == "neatlab_task_numbers"
 
 
-def test_a_wrapper_has_the_limits_and_the_picture_of_what_it_wraps(tmp_path):
+def test_a_wrapper_has_the_limits_of_what_it_wraps(tmp_path):
     (tmp_path / "wrappers.py").write_text(WRAPPERS)
     (tmp_path / "registers.py").write_text(
         "import gymnasium\ngymnasium.register('Pole-v0', "
@@ -116,10 +115,8 @@ def test_a_wrapper_has_the_limits_and_the_picture_of_what_it_wraps(tmp_path):
     tasks = [experiment_named(name, code).task for name in ("AngleOnly", "Halved")]
     with closing(executor_for(tasks[0], 1)) as executor:
         specs = [executor.describe(task) for task in tasks]
-    assert [(len(s.inputs), s.step_limit, s.threshold) for s in specs] == [
-        (2, 50, 45),
-        (4, 50, None),
-    ]
+    limits = [(len(spec.inputs), spec.step_limit, spec.threshold) for spec in specs]
+    assert limits == [(2, 50, 45), (4, 50, None)]
     assert experiment_named("cartpole", code).code is None
 
 
@@ -154,7 +151,7 @@ print(neatlab.resume(summary.run, {"run.generations": 2}, imports=[altered]).fin
 """
 
 
-def test_a_class_an_id_and_an_instance_from_the_calling_script_run(tmp_path):
+def test_a_scripts_environment_runs_in_any_form(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
     (tmp_path / "helper.py").write_text("FACTOR = 1")
     done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
@@ -190,7 +187,7 @@ def test_a_stock_instance_needs_no_code_unless_it_was_altered():
         (7, "is no task"),
     ],
 )
-def test_a_mistake_gets_its_cause_and_the_way_forward(what, message, project):
+def test_what_is_no_task_is_refused_with_the_cause(what, message, project):
     for name in ("winner.pkl", "winner"):
         (project / name).write_bytes(pickle.dumps({"genome": 1}))
     with pytest.raises(NeatlabError, match=message):
@@ -206,7 +203,7 @@ def test_a_file_for_the_old_gym_is_told_what_to_change(tmp_path):
         load_code([tmp_path / "old.py"])
 
 
-def test_a_trial_that_fails_or_crashes_is_recorded_and_the_rest_finish(tmp_path):
+def test_a_study_outlives_its_failed_trials(tmp_path):
     source = (
         "import neatlab, os, random\n"
         "@neatlab.task(inputs=1, outputs=1)\n"

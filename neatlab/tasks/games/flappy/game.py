@@ -44,7 +44,7 @@ class Flappy(Game[FlappySettings]):
 
     def __init__(self, settings: FlappySettings) -> None:
         super().__init__(settings)
-        self.rules = BirdRules.of(settings)
+        self.rules = BirdRules(**vars(settings))
         self.threshold = SHARE_TO_SOLVE * settings.pipes
         course = FIRST_PIPE + settings.pipes * settings.spacing
         self.step_limit = math.ceil(course / settings.speed * STEPS_PER_SECOND)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from neatlab.core.compiled import lean_kernel
-from neatlab.tasks.games.flappy.settings import FlappySettings
 from neatlab.tasks.games.kit.randomness import uniform
 from neatlab.tasks.games.kit.state import State, array
 
@@ -41,10 +40,6 @@ class BirdRules(NamedTuple):
     gravity: float
     flap: float
     pipes: int
-
-    @classmethod
-    def of(cls, settings: FlappySettings) -> "BirdRules":
-        return cls(**vars(settings))
 
 
 @lean_kernel

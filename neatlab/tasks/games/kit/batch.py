@@ -8,32 +8,32 @@ from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.lanes import LANES
 from neatlab.tasks.games.kit.game import Game, Generalisation
 from neatlab.tasks.games.kit.kernels import kernels_of
-from neatlab.tasks.games.kit.rollout import Outcomes, Scratch
+from neatlab.tasks.games.kit.rollout import EpisodeArrays, Scratch
 from neatlab.tasks.observed import SUMS
 from neatlab.tasks.task import EPISODE, RESULT
 
 
 def play_batch(
     game: Game[Any], compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
-) -> Outcomes:
+) -> EpisodeArrays:
     """Play each episode. Its result depends only on its network, seed and step limit."""
-    outcomes = _blank_outcomes(game, len(episodes))
+    arrays = _blank_arrays(game, len(episodes))
     play = kernels_of(game).play
     scratch = new_scratch(game)
     for rules, rows in _by_rules(game, episodes["seed"]):
-        part = _blank_outcomes(game, len(rows))
+        part = _blank_arrays(game, len(rows))
         play(compiled, episodes[rows], rules, scratch, part, heartbeat)
-        for whole, own in zip(outcomes, part, strict=True):
+        for whole, own in zip(arrays, part, strict=True):
             whole[rows] = own
     if game.generalisation:
-        results = outcomes.results
+        results = arrays.results
         for row in np.flatnonzero(results["steps"] >= game.step_limit):
             points, steps = generalise(
                 game.generalisation, compiled, episodes["network"][row], heartbeat
             )
             results["score"][row] += points
             results["steps"][row] += steps
-    return outcomes
+    return arrays
 
 
 def generalise(
@@ -48,7 +48,7 @@ def generalise(
 def new_scratch(game: Game[Any]) -> Scratch:
     return Scratch(
         states=np.zeros(LANES + 1, game.state_type),
-        seated=np.zeros(LANES, np.uint64),
+        episode_in=np.zeros(LANES, np.uint64),
         lanes=np.arange(LANES, dtype=np.uint64),
         choices=np.zeros((1, LANES)),
         amounts=np.zeros(len(game.outputs)),
@@ -56,8 +56,8 @@ def new_scratch(game: Game[Any]) -> Scratch:
     )
 
 
-def _blank_outcomes(game: Game[Any], count: int) -> Outcomes:
-    return Outcomes(
+def _blank_arrays(game: Game[Any], count: int) -> EpisodeArrays:
+    return EpisodeArrays(
         results=np.zeros(count, RESULT),
         observed=np.zeros((count, len(game.inputs)), SUMS),
         behaviours=np.zeros((count, len(game.measures))),

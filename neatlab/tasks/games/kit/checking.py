@@ -9,8 +9,8 @@ from neatlab.core.behaviour import measures_from
 from neatlab.core.errors import SettingsError
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
 from neatlab.tasks.games.kit.game import Game
-from neatlab.tasks.games.kit.kernels import rules_of
-from neatlab.tasks.games.kit.plain_rules import uses_chance
+from neatlab.tasks.games.kit.kernels import rule_functions
+from neatlab.tasks.games.kit.plain_rules import uses_randomness
 from neatlab.tasks.games.kit.state import State
 from neatlab.tasks.task import MAX_STEPS
 
@@ -24,8 +24,8 @@ def check_game(game: Game[Any]) -> None:
         raise SettingsError(f"The game {type(game).__name__} cannot be used:{listed}")
 
 
-def has_chance(game: Game[Any]) -> bool:
-    return game.has_many_worlds or any(map(uses_chance, rules_of(type(game)).values()))
+def is_stochastic(game: Game[Any]) -> bool:
+    return game.has_many_worlds or any(map(uses_randomness, rule_functions(type(game)).values()))
 
 
 def _faults(game: Game[Any]) -> Iterator[str]:

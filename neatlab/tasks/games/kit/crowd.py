@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from neatlab.network.bundle import new_bundle, seat
+from neatlab.network.bundle import load_lane, new_bundle
 from neatlab.network.network import Network
 from neatlab.tasks.games.kit.batch import new_scratch
 from neatlab.tasks.games.kit.game import Game
@@ -68,7 +68,7 @@ class GameCrowd(CrowdScene):
         self.step = 0
         self.states = np.zeros(len(self._bundles), self._game.state_type)
         for player, bundle in enumerate(self._bundles):
-            seat(bundle, 0, self._compiled[player], 0)
+            load_lane(bundle, 0, self._compiled[player], 0)
             self._kernels.begin(self.states[player], self._rules, self._seed)
 
     @cached_property

@@ -46,7 +46,7 @@ def kernels_of(game: Game[Any]) -> Kernels:
     return _kernels[definition]
 
 
-def rules_of(definition: type[Game[Any]]) -> dict[str, Any]:
+def rule_functions(definition: type[Game[Any]]) -> dict[str, Any]:
     """Return a game's rule functions by name, with defaults for `fitness` and `measure`."""
     return {
         "start": definition.start,
@@ -65,7 +65,7 @@ def _built_in_kernels(game: Game[Any]) -> Kernels:
         template.__qualname__ = f"{type(game).__name__}_{version}.{template.__name__}"
         return kernel(template) if template.__name__ == "play" else lean_kernel(template)
 
-    return _filled_in(game, rules_of(type(game)), compile_template)
+    return _filled_in(game, rule_functions(type(game)), compile_template)
 
 
 def compiled_rules(game: Game[Any]) -> dict[str, Any]:
@@ -74,16 +74,13 @@ def compiled_rules(game: Game[Any]) -> dict[str, Any]:
         strict_helper.cache_clear()  # an earlier game's helpers hold the globals of their time
         state = np.zeros(1, game.state_type)[0]
         action = np.zeros(len(game.outputs)) if game.is_continuous else 0
-        last: dict[str, Any] = {
-            "observe": [np.zeros(1)],
-            "step": [action],
-            "measure": [np.zeros(1)],
-        }
+        row = np.zeros(1)
+        last: dict[str, Any] = {"observe": [row], "step": [action], "measure": [row]}
         _rules[type(game)] = {
             name: compile_rule(
                 rule, (state, game.rules, *last.get(name, [])), name in ("step", "fitness")
             )
-            for name, rule in rules_of(type(game)).items()
+            for name, rule in rule_functions(type(game)).items()
         }
     return _rules[type(game)]
 

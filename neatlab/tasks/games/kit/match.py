@@ -29,6 +29,5 @@ class GameMatch(MatchScene):
             self.ending = human.ending or "out of time"
 
     def draw(self, canvas: Canvas, colours: Sequence[str]) -> Picture:
-        return self._human.draw(
-            canvas, Figure(self._rival.states[0], colours[1]), colour=colours[0]
-        )
+        rival = Figure(self._rival.states[0], colours[1])
+        return self._human.draw(canvas, rival, colour=colours[0])

@@ -29,7 +29,8 @@ class Painter:
         self.pointed_out = pointed_out
         self.in_focus = True
         self.fading = 0.0  # how far every colour is mixed with `faded_into`
-        self._surface, self._fineness, self._painted = sheet.surface, sheet.fineness, sheet.painted
+        self._surface, self._painted = sheet.surface, sheet.painted
+        self._oversampling = sheet.oversampling
         self._is_dark, self._faded_into = is_dark, faded_into
 
     def look_through(self, viewport: Viewport, area: Area) -> None:
@@ -37,7 +38,7 @@ class Painter:
         self.area = area
         self.pixel = 1 / viewport.scale
         self._left, self._top = viewport.area.left, viewport.area.top
-        self._scale = viewport.scale * self._fineness
+        self._scale = viewport.scale * self._oversampling
         self._surface.set_clip(self._rect(*area))
 
     def mix(self, colour: Colour, other: Colour, share: float) -> str:
@@ -46,7 +47,7 @@ class Painter:
 
     def circle(self, centre: Point, radius: float, colour: Colour, outline: float = 0) -> None:
         """Draw a disc, or a ring that is `outline` thick."""
-        radius = max(radius * self._scale, self._fineness * 0.7)
+        radius = max(radius * self._scale, self._oversampling * 0.7)
         thickness = round(self._width(outline)) if outline else 0
         ink = self._ink(colour)
         place = self._place(centre)
@@ -128,7 +129,7 @@ class Painter:
         return Rect(x1, y1, x2 - x1, y2 - y1)
 
     def _width(self, width: float) -> float:
-        return max(width * self._scale, self._fineness)
+        return max(width * self._scale, self._oversampling)
 
     def _ink(self, colour: Colour) -> Color:
         return _parsed(self.mix(colour, self._faded_into, self.fading))

@@ -50,7 +50,7 @@ def compile_rule(rule: Any, arguments: tuple[Any, ...], returns_number: bool) ->
     return compiled
 
 
-def uses_chance(rule: Any) -> bool:
+def uses_randomness(rule: Any) -> bool:
     """Return whether a rule, or anything it calls, may read the episode's seed or generator."""
     reached = reached_functions(getattr(rule, "py_func", rule))
     return any({"random", "seed"} & set(_names(each.__code__)) for each in reached)

@@ -10,7 +10,7 @@ import numpy as np
 
 from neatlab.core.compiled import lean_kernel
 from neatlab.network.activations import level
-from neatlab.network.bundle import Bundle, find_largest, fits, forward_bundle, new_bundle, seat
+from neatlab.network.bundle import Bundle, find_largest, fits, forward_bundle, load_lane, new_bundle
 from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.lanes import LANES
 from neatlab.tasks import observed
@@ -29,14 +29,14 @@ class Scratch(NamedTuple):
     """These are the work arrays for episodes that are played side by side, one in each lane."""
 
     states: np.ndarray  # a game state for each lane, and then one of zeros
-    seated: np.ndarray  # the index of the episode in each lane
+    episode_in: np.ndarray  # the index of the episode in each lane
     lanes: np.ndarray  # the lanes' numbers, with the busy lanes first
     choices: np.ndarray  # (1, LANES): each lane's largest output
     amounts: np.ndarray  # one lane's outputs, each in -1..1
     sampled_every: int
 
 
-class Outcomes(NamedTuple):
+class EpisodeArrays(NamedTuple):
     """These arrays have a row per episode: its RESULT, its inputs' SUMS, and its behaviour."""
 
     results: np.ndarray
@@ -49,7 +49,7 @@ def play(
     episodes: np.ndarray,
     rules: Any,
     scratch: Scratch,
-    outcomes: Outcomes,
+    arrays: EpisodeArrays,
     heartbeat: np.ndarray,
 ) -> None:
     """Play every episode. Consecutive ones whose networks share a topology run side by side."""
@@ -57,7 +57,7 @@ def play(
     while first < len(episodes):
         bundle = new_bundle(compiled, episodes[first].network)
         end = _end_of_fitting(bundle, compiled, episodes, first)
-        play_bundle(bundle, compiled, episodes, first, end, rules, scratch, outcomes, heartbeat)
+        play_bundle(bundle, compiled, episodes, first, end, rules, scratch, arrays, heartbeat)
         first = end
 
 
@@ -69,18 +69,18 @@ def play_bundle(
     end: int,
     rules: Any,
     scratch: Scratch,
-    outcomes: Outcomes,
+    arrays: EpisodeArrays,
     heartbeat: np.ndarray,
 ) -> None:
     """Play episodes[waiting:end] side by side. When one ends, the next takes over its SIMD lane."""
-    states, seated, lanes = scratch.states, scratch.seated, scratch.lanes
+    states, episode_in, lanes = scratch.states, scratch.episode_in, scratch.lanes
     choices, amounts = scratch.choices, scratch.amounts
     busy = 0
     while (busy or waiting < end) and not heartbeat[STOP]:
         while busy < LANES and waiting < end:
             lane = lanes[busy]
-            seated[lane] = waiting
-            seat(bundle, lane, compiled, episodes[waiting].network)
+            episode_in[lane] = waiting
+            load_lane(bundle, lane, compiled, episodes[waiting].network)
             states[lane] = states[LANES]
             begin(states[lane], rules, episodes[waiting].seed)
             busy += 1
@@ -89,18 +89,18 @@ def play_bundle(
             inputs = bundle.observations[:, lane]
             observe(states[lane], rules, inputs)
             if states[lane].steps & (scratch.sampled_every - 1) == 0:
-                observed.observe(inputs, outcomes.observed[seated[lane]])
+                observed.observe(inputs, arrays.observed[episode_in[lane]])
         forward_bundle(bundle, lanes[:busy])
         find_largest(bundle, len(amounts), choices)
         for place in range(busy - 1, -1, -1):
             lane = lanes[place]
-            state, episode = states[lane], seated[lane]
+            state, episode = states[lane], episode_in[lane]
             act(state, rules, read_action(bundle, lane, choices, amounts))
             if state.ending != PLAYING or state.steps >= episodes[episode].limit:
-                result = outcomes.results[episode]
+                result = arrays.results[episode]
                 result.fitness = fitness(state, rules)
                 result.score, result.steps = state.score, state.steps
-                measure(state, rules, outcomes.behaviours[episode])
+                measure(state, rules, arrays.behaviours[episode])
                 heartbeat[BEATS] += 1
                 busy -= 1
                 lanes[place] = lanes[busy]

@@ -19,8 +19,8 @@ class Sheet:
 
     def __init__(self, size: tuple[int, int], colour: Colour, is_dark: bool) -> None:
         width, height = self._size = size
-        self.fineness = 3 if width * height < 400_000 else 2
-        self.surface = Surface((width * self.fineness, height * self.fineness), depth=32)
+        self.oversampling = 3 if width * height < 400_000 else 2
+        self.surface = Surface((width * self.oversampling, height * self.oversampling), depth=32)
         self.surface.fill(themed(colour, is_dark))
         self.painted: list[Rect] = []
 
@@ -36,7 +36,7 @@ class Sheet:
         if not rects:
             return None
         whole = rects[0].unionall(rects[1:])
-        return tuple(edge / self.fineness for edge in (*whole.topleft, *whole.bottomright))
+        return tuple(edge / self.oversampling for edge in (*whole.topleft, *whole.bottomright))
 
     def develop(self) -> np.ndarray:
         """Return the picture as RGB rows, and wipe the surface back to the backdrop."""
@@ -44,7 +44,7 @@ class Sheet:
         self.surface.set_clip(None)
         for patch in self._patches():
             patch = patch.clip(picture.get_rect())
-            fine = Rect([edge * self.fineness for edge in patch])
+            fine = Rect([edge * self.oversampling for edge in patch])
             drawn = self.surface.subsurface(fine)
             picture.blit(pygame.transform.smoothscale(drawn, patch.size), patch)
             self.surface.blit(self._backdrop, fine, fine)
@@ -54,7 +54,7 @@ class Sheet:
 
     def _patches(self) -> Iterator[Rect]:
         """Yield strips of the picture that together cover all that was painted."""
-        side = PATCH * self.fineness
+        side = PATCH * self.oversampling
         is_painted = np.zeros((self._size[1] // PATCH + 1, self._size[0] // PATCH + 1), bool)
         for left, top, width, height in filter(None, self.painted):
             rows = slice(top // side, (top + height - 1) // side + 1)

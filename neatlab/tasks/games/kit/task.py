@@ -64,8 +64,8 @@ class GameTask(Task[Any]):
     def play(
         self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
     ) -> Rollouts:
-        outcomes = play_batch(self.game, compiled, episodes, heartbeat)
-        return Rollouts(outcomes.results, outcomes.observed, behaviours=outcomes.behaviours)
+        arrays = play_batch(self.game, compiled, episodes, heartbeat)
+        return Rollouts(arrays.results, arrays.observed, behaviours=arrays.behaviours)
 
     def _view(self, aspect: float) -> Area:
         return self.game.view(aspect)
@@ -92,7 +92,7 @@ def task_of(definition: Any) -> type[GameTask]:
 
         @property
         def game(self) -> Game[Any]:
-            return _game_under(definition, self.rules)
+            return _game_under(definition, self.settings)
 
         @property
         def shares_world(self) -> bool:
@@ -107,7 +107,7 @@ def task_of(definition: Any) -> type[GameTask]:
             return self.game.has_practice
 
         def editor(self) -> WorldEditor | None:
-            return definition.editor and definition.editor(self.rules, self._view)
+            return definition.editor and definition.editor(self.settings, self._view)
 
         def __reduce__(self) -> tuple[Any, ...]:
             return _unpickle, (definition, vars(self))

@@ -16,7 +16,7 @@ import numpy as np
 from neatlab.core.errors import Cancelled, TaskError
 from neatlab.network.forward import Controller
 from neatlab.tasks.games.kit.game import Game
-from neatlab.tasks.games.kit.kernels import compiled_rules, rules_of
+from neatlab.tasks.games.kit.kernels import compiled_rules, rule_functions
 from neatlab.tasks.games.kit.plain_rules import calls_own_kernel, reached_functions
 from neatlab.tasks.games.kit.state import PLAYING, Record
 from neatlab.tasks.games.kit.strict.compiler import is_users
@@ -89,7 +89,8 @@ class _Referee:
         self._rules = rules
         self._plain_type = np.dtype((_PlainRecord, game.state_type))
         self._compiled = {name: with_places(rule) for name, rule in compiled_rules(game).items()}
-        functions = {name: getattr(f, "py_func", f) for name, f in rules_of(type(game)).items()}
+        rules_by_name = rule_functions(type(game))
+        functions = {name: getattr(each, "py_func", each) for name, each in rules_by_name.items()}
         self._plain = {name: each for name, each in functions.items() if is_users(each)}
 
     def call(self, rule: str, *last: Any) -> Any:
@@ -143,10 +144,8 @@ class _Referee:
         if rule in ("step", "fitness"):
             yield _Value(f"What {rule} returns", lambda call: call.returned[0], is_returned=True)
         elif rule != "start":
-            game = self._game
-            noun, names = (
-                ("input", game.inputs) if rule == "observe" else ("measure", game.measures)
-            )
+            noun = "input" if rule == "observe" else "measure"
+            names = self._game.inputs if rule == "observe" else self._game.measures
             for index, name in enumerate(names):
                 yield _Value(f'The {noun} "{name}"', partial(_entry, index))
 

@@ -43,10 +43,8 @@ class MazeEditor(WorldEditor):
         return self._maze(walls=walls[:nearest] + walls[nearest + 1 :])
 
     def outline(self, changes: SettingChanges) -> list[Sequence[Point]]:
-        return [
-            (wall[:2], wall[2:])
-            for wall in changes["walls"][len(self.settings.chosen_layout.walls) :]
-        ]
+        added = changes["walls"][len(self.settings.chosen_layout.walls) :]
+        return [(wall[:2], wall[2:]) for wall in added]
 
     def _inside(self, point: Point) -> Point:
         """Round and clip a point to the maze's bounds, so that an edit never shifts the picture."""

@@ -56,12 +56,8 @@ class Maze(Game[MazeSettings]):
         (left, top), (right, bottom) = (each.tolist() for each in settings.chosen_layout.corners)
         # With no walls, the start and the goal may lie in one line.
         self.measures = {"x": (left, max(right, left + 1)), "y": (top, max(bottom, top + 1))}
-        self.area = (
-            left - BORDER,
-            top - BORDER,
-            right - left + 2 * BORDER,
-            bottom - top + 2 * BORDER,
-        )
+        width, height = right - left + 2 * BORDER, bottom - top + 2 * BORDER
+        self.area = left - BORDER, top - BORDER, width, height
 
     def info(self, state: RobotState) -> dict[str, float]:
         return {"to goal": state.distance, "steps": state.steps}

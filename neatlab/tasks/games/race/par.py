@@ -10,7 +10,7 @@ from neatlab.tasks.games.race.track import Track
 
 def par_laps(track: Track, settings: RaceSettings) -> float:
     gates = len(track.middle)
-    piece = track.length / len(track.middle)
+    piece = track.length / gates
     cornering = np.sqrt(settings.grip / np.maximum(abs(track.curvature), 1e-9))
     allowed = np.minimum(cornering, settings.top_speed).tolist()
     for gate in range(gates - 1, -gates, -1):  # twice round, braking for what lies ahead

@@ -7,12 +7,12 @@ from neatlab.core.errors import TaskError
 from neatlab.tasks.task import as_number
 
 
-class Appraisal(NamedTuple):
+class FitnessResult(NamedTuple):
     fitness: float
     behaviour: Any = ()
 
     @classmethod
-    def of(cls, returned: Any, measures: Measures) -> "Appraisal":
+    def of(cls, returned: Any, measures: Measures) -> "FitnessResult":
         """Check a returned fitness, or a (fitness, behaviour) pair if the task has measures."""
         is_pair = isinstance(returned, tuple | list) and len(returned) == 2
         if measures and not is_pair:

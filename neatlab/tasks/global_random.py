@@ -24,7 +24,7 @@ def globals_were_used(seed: int) -> bool:
     return _draw() != _first_draw(seed)
 
 
-class OwnChance:
+class PrivateRandomState:
     """A context with its own state of the global random generators, kept between entries.
 
     Code outside the context draws the same numbers as if it had never been entered.
