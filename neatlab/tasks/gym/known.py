@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class KnownEnvironment(NamedTuple):
-    """What we know of an environment. `is_reusable` says that a used one plays like a new one."""
+    """These are facts about an environment. If `is_reusable`, a used one plays like a new one."""
 
     inputs: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
