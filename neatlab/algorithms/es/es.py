@@ -1,4 +1,4 @@
-"""One generation of the evolution strategy."""
+"""The evolution strategy: one family of networks that all have the same structure."""
 
 from collections.abc import Collection, Sequence
 from types import MappingProxyType
@@ -27,7 +27,7 @@ from neatlab.network.network import Network
 
 
 class EsState(NamedTuple):
-    """There is one family, except that generation 0 has one for each founder."""
+    """A run has one family, except in generation 0, which has one for each founder."""
 
     population: Population
     families: tuple[Family, ...]
@@ -55,7 +55,7 @@ class EvolutionStrategy(Algorithm[EsState]):
         return connection_count(self.settings.of(EsNetworkSettings), self.inputs, self.outputs)
 
     def misfit(self, founder: Network) -> str | None:
-        """Any network fits: a founder's own structure becomes the fixed one."""
+        """Accept any founder, since its own structure becomes the fixed one."""
         return None
 
     def begin(self, founders: Sequence[Network], rng: Generator) -> EsState:
@@ -71,6 +71,7 @@ class EvolutionStrategy(Algorithm[EsState]):
     def ask(
         self, state: EsState, generation: int, edited: Collection[str], rng: Generator
     ) -> EsState:
+        """Let the family of the fittest centre learn from its children, and draw new ones."""
         strategy = self.settings.of(StrategySettings)
         fitness = state.selection_fitness
         centre = int(fitness[: len(state.families)].argmax())
@@ -102,6 +103,7 @@ class EvolutionStrategy(Algorithm[EsState]):
     def _drawn(
         self, state: EsState, breeders: Sequence[Family], generation: int, rng: Generator
     ) -> EsState:
+        """Return the next generation: these families' centres, and new children around them."""
         strategy = self.settings.of(StrategySettings)
         size = self.settings.of(EsPopulationSettings).size
         count = len(breeders)

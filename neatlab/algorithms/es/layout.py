@@ -1,4 +1,4 @@
-"""The fixed network: inputs wired to outputs, directly and through one hidden layer."""
+"""Builds the fixed network, whose inputs reach the outputs directly and through a hidden layer."""
 
 import math
 from itertools import product
@@ -20,7 +20,10 @@ def connection_count(settings: EsNetworkSettings, inputs: int, outputs: int) -> 
 def silent_network(
     settings: EsNetworkSettings, inputs: int, outputs: int, rng: Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Nodes and connections whose numbers are zero, but for random ones into hidden nodes."""
+    """Return the nodes and connections of a network whose outputs are all zero.
+
+    Only the hidden nodes' biases and their weights from the inputs are random, so that they differ.
+    """
     keys = range(inputs, inputs + outputs + settings.hidden)
     nodes = np.zeros(len(keys), NODE)
     nodes["key"] = keys

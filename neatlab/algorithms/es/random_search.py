@@ -1,4 +1,4 @@
-"""Random search: the baseline that learns nothing. Only the champion remembers."""
+"""Random search, a baseline that learns nothing and keeps only its champion."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -32,7 +32,7 @@ class RandomSearch(Algorithm[RandomState]):
         return connection_count(self.settings.of(EsNetworkSettings), self.inputs, self.outputs)
 
     def misfit(self, founder: Network) -> str | None:
-        """Any network fits: founders play in generation 0, and have no children."""
+        """Accept any founder, since founders only play in generation 0 and have no children."""
         return None
 
     def begin(self, founders: Sequence[Network], rng: Generator) -> RandomState:

@@ -1,4 +1,4 @@
-"""The settings that the evolution strategy and random search have for themselves."""
+"""The population and network settings of the evolution strategy and of random search."""
 
 from collections.abc import Iterator
 from typing import Literal

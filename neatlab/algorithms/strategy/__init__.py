@@ -1,1 +1,1 @@
-"""The search that adapts itself. The evolution strategy and adaptive NEAT both breed with it."""
+"""Draws children around a centre and learns from them, for `es` and for adaptive NEAT."""

@@ -1,4 +1,4 @@
-"""The births of a family: its mean comes from many parents, and a child is drawn around that."""
+"""Explains how a family's members were born, and lets a user breed by hand in the same way."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -24,8 +24,11 @@ BLENDS = {"cma": WEIGHTED, "adam": CLIMBED}
 
 @dataclass(frozen=True)
 class FamilyBirths:
-    """The births of `population`, which `families` bred. The rest is of the generation before,
-    and has no fitness at the start of a run."""
+    """Gives the birth of each member of `population`, which `families` bred.
+
+    `last_families`, `last` and `fitness` belong to the generation before. At the start of a run,
+    `fitness` is empty.
+    """
 
     families: Sequence[Family]
     population: Population
@@ -47,7 +50,7 @@ class FamilyBirths:
         return Birth(child, method, parents, inherited)
 
     def _mean(self, family: Family) -> tuple[list[Relative], Inheritance, str]:
-        """The parents of the point that a family's children are drawn around, and that point."""
+        """Return the parents of a family's mean, its genes, and words for where it came from."""
         genes = with_numbers(family.nodes, family.connections, family.gaussian.mean[None])
         mean = Relative(*genes.graph(0))
         listed = family.parents[family.parents != NOBODY]
@@ -94,7 +97,7 @@ class FamilyBirths:
         return Birth(child, method, parents, inherited)
 
     def _chosen(self, fittest: int) -> tuple[Relative, list[Relative]]:
-        """The centre that bred a member, and those of its children that moved its mean."""
+        """Return the centre that bred a member, and the children that its mean moved towards."""
         broods = children_of(self.last_families)
         place = next(place for place, brood in enumerate(broods) if fittest in brood)
         centre = Relative.of(self.last, place)
@@ -114,7 +117,7 @@ class FamilyBirths:
 
 @dataclass(frozen=True)
 class FamilyOperators(Operators):
-    """`grow` gives a family's children, which may have gained genes."""
+    """Crossover and mutation by hand. If given, `grow` draws children that may gain genes."""
 
     families: Sequence[Family]
     population: Population
@@ -164,7 +167,10 @@ class FamilyOperators(Operators):
         return Birth(mean, method, [first, second], inherited)
 
     def _around(self, parent: Relative) -> Family:
-        """Centred on a genome, with what its own family has learned, or else the first one."""
+        """Return a family centred on a genome, with what the genome's own family has learned.
+
+        A genome that belongs to no family of this generation borrows from the first.
+        """
         ids = self.population.members["id"]
         homes = [
             family
@@ -196,7 +202,7 @@ def _are_alike(one: Relative, other: Relative) -> bool:
 def _blended(
     name: str, genome: Relative, centre: Relative, fittest: int, blend: str
 ) -> Inheritance:
-    """Genes that the last centre lacked are those that its fittest child had gained."""
+    """Mark the genes that the last centre had as blends, and the rest as its fittest child's."""
     had_node = np.isin(genome.nodes["key"], centre.nodes["key"])
     had_connection = np.isin(genome.connections["innovation"], centre.connections["innovation"])
     node_donors = np.where(had_node, BLEND, fittest)
@@ -209,7 +215,7 @@ def _blended(
 def _mixed(
     ours: np.ndarray, theirs: np.ndarray, identity: str, number: str, their_share: float
 ) -> np.ndarray:
-    """Our genes, moved towards those of theirs that match."""
+    """Return our genes, each moved by `their_share` of the way to their matching gene."""
     _, here, there = np.intersect1d(ours[identity], theirs[identity], return_indices=True)
     mixed = ours.copy()
     mixed[number][here] += their_share * (theirs[number][there] - ours[number][here])

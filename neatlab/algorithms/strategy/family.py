@@ -1,4 +1,4 @@
-"""A centre genome and the children drawn around it. Their better half gives the next centre."""
+"""A family is a centre genome and the children drawn around it, which give the next centre."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ ABOUT_AS_LONG = 0.9
 
 
 class Units(NamedTuple):
-    """How far each kind of number moves at a step of 1."""
+    """The standard deviation of each kind of number in a genome, at a step of 1."""
 
     weight: float
     node_bias: float
@@ -31,18 +31,19 @@ class Units(NamedTuple):
         return cls(weight, bias if has_node_biases else 0.0, bias)
 
     def each(self, nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
-        """For each of a genome's numbers."""
+        """Return the unit of each of a genome's numbers. A disabled connection's is zero."""
         weights = np.where(connections["source"] == BIAS_INPUT, self.bias_input, self.weight)
         biases = np.full(len(nodes), self.node_bias)
         return np.concatenate([biases, weights * connections["enabled"]])
 
 
 class Family(NamedTuple):
-    """`nodes` and `connections` are the centre that plays: a moving average of the means.
+    """A centre genome, the distribution that its children are drawn from, and their noise.
 
-    The Gaussian has a dimension for each of the centre's biases, and then each of its weights.
-    `parents` are the members of the last population that the centre came from, the fittest
-    first; with only one, the centre is that member, unless that is NOBODY.
+    `nodes` and `connections` are the centre, which is a moving average of the distribution's means.
+    The distribution has a dimension for each of the centre's biases, and then for each weight.
+    `parents` holds the members of the last population that the centre came from, fittest first.
+    A centre with only one parent is a copy of that member, or a new start if the parent is NOBODY.
     """
 
     nodes: np.ndarray
@@ -50,11 +51,11 @@ class Family(NamedTuple):
     gaussian: Gaussian
     parents: np.ndarray
     noise: np.ndarray = np.zeros((0, 0))  # a row for each child
-    survival: float = 1.0  # the share of those that lasted about as long as the centre
+    survival: float = 1.0  # the share of the children that lasted about as long as the centre
 
     @classmethod
     def of(cls, graphs: Graphs, member: int, step: float, units: Units) -> "Family":
-        """The family of one genome."""
+        """Start a family whose centre is one member of a population."""
         nodes, connections = graphs.graph(member)
         mean = numbers_of(nodes, connections)
         gaussian = Gaussian.around(mean, step, units.each(nodes, connections))
@@ -73,7 +74,10 @@ class Family(NamedTuple):
     def recombined(
         self, centre: int, children: np.ndarray, fitness: np.ndarray, settings: StrategySettings
     ) -> "Family":
-        """The next centre. `centre` and `children` are places in the population's `fitness`."""
+        """Return the family after it has learned from its children.
+
+        `centre` and `children` are places in `fitness`, which covers the whole population.
+        """
         if len(children) == 1 and fitness[children[0]] > fitness[centre]:
             return self.moved_to(int(children[0]), *self.children().graph(0))
         if len(children) < 2:
@@ -87,7 +91,7 @@ class Family(NamedTuple):
         return Family(nodes, connections, gaussian, ranked[:count])
 
     def grown(self, nodes: np.ndarray, connections: np.ndarray, units: Units) -> "Family":
-        """With the genes that one of its children has gained, at the child's values."""
+        """Return the family with the genes that one of its children has gained, at their values."""
         if len(connections) == len(self.connections):
             return self
         node_places = nodes["key"].searchsorted(self.nodes["key"])
@@ -102,7 +106,7 @@ class Family(NamedTuple):
         return Family(nodes, connections, gaussian, self.parents)
 
     def moved_to(self, member: int, nodes: np.ndarray, connections: np.ndarray) -> "Family":
-        """Centred on a member that has the same genes."""
+        """Return the family centred on a member, which must have the same genes as its centre."""
         gaussian = self.gaussian._replace(mean=numbers_of(nodes, connections))
         return Family(nodes, connections, gaussian, np.array([member]))
 
@@ -124,7 +128,7 @@ def population_of(
     next_id: int,
     generation: int,
 ) -> Population:
-    """Every family's centre, and then each family's children."""
+    """Return a population that lists every family's centre, and then each family's children."""
     rows = np.full((len(families), max(len(family.parents) for family in families)), NOBODY)
     for row, family in zip(rows, families, strict=True):
         row[: len(family.parents)] = family.parents
@@ -139,13 +143,16 @@ def population_of(
 
 
 def children_of(families: Sequence[Family]) -> list[np.ndarray]:
-    """Where each family's children stand in the population."""
+    """Return the places of each family's children in the population."""
     counts = [len(family.noise) for family in families]
     return np.split(len(families) + np.arange(sum(counts)), np.cumsum(counts)[:-1])
 
 
 def with_survival(families: Sequence[Family], lengths: np.ndarray | None) -> tuple[Family, ...]:
-    """`lengths` says how long each member's episodes were, if that is known."""
+    """Note in each family what share of its children lasted about as long as its centre.
+
+    `lengths` holds the length of each member's episodes, or is None if those are not known.
+    """
     if lengths is None:
         return tuple(families)
     broods = children_of(families)
@@ -157,7 +164,7 @@ def with_survival(families: Sequence[Family], lengths: np.ndarray | None) -> tup
 
 
 def centre_first(families: Sequence[Family], fitness: np.ndarray) -> np.ndarray:
-    """The members by fitness, but led by the best of the centres that have just moved.
+    """Order the members by fitness, but put the best of the centres that have just moved first.
 
     The fittest child was often only lucky, and a centre has averaged that luck away.
     """
@@ -168,7 +175,7 @@ def centre_first(families: Sequence[Family], fitness: np.ndarray) -> np.ndarray:
 
 
 def with_numbers(nodes: np.ndarray, connections: np.ndarray, numbers: np.ndarray) -> Graphs:
-    """A copy of a genome for each row of numbers: its biases, and then its weights."""
+    """Copy a genome for each row of `numbers`, which holds biases and then weights."""
     copies = Graphs.of([(nodes, connections)]).take(np.zeros(len(numbers), np.int64))
     copies.nodes["bias"] = numbers[:, : len(nodes)].ravel()
     copies.connections["weight"] = numbers[:, len(nodes) :].ravel()
@@ -176,4 +183,5 @@ def with_numbers(nodes: np.ndarray, connections: np.ndarray, numbers: np.ndarray
 
 
 def numbers_of(nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
+    """Return a genome's biases, and then its weights."""
     return np.concatenate([nodes["bias"], connections["weight"]])

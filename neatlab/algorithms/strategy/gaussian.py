@@ -39,7 +39,8 @@ class Gaussian(NamedTuple):
     """A sample is mean + step * units * scales * (mixing @ noise), for standard normal noise.
 
     `scales` has a root mean square of 1. The rows of `mixing` have length 1; it is empty when
-    there are too many dimensions. The paths are fading sums of the mean's moves.
+    there are too many dimensions. The paths are fading sums of the mean's moves. The rule of
+    `adam.py` keeps the step and the shape as they began, and uses `moments` instead.
     """
 
     mean: np.ndarray
@@ -58,7 +59,7 @@ class Gaussian(NamedTuple):
         return cls(mean, step, units, np.ones(size), mixing, np.zeros(size), np.zeros(size))
 
     def samples(self, noise: np.ndarray) -> np.ndarray:
-        """A row for each row of noise."""
+        """Return a sample for each row of noise."""
         return self.mean + self.step * self.units * self.moves(noise)
 
     def moves(self, noise: np.ndarray) -> np.ndarray:
@@ -66,7 +67,7 @@ class Gaussian(NamedTuple):
         return self.scales * mixed
 
     def extended(self, places: np.ndarray, mean: np.ndarray, units: np.ndarray) -> "Gaussian":
-        """A distribution around `mean`, with what this one has learned at the given places."""
+        """Return a wider distribution around `mean`, with this one's dimensions at `places`."""
         wider = Gaussian.around(mean, self.step, units)
         wider.scales[places] = self.scales
         wider.step_path[places] = self.step_path
@@ -81,7 +82,7 @@ class Gaussian(NamedTuple):
 
 
 class LearningRates(NamedTuple):
-    """CMA-ES's constants: c_sigma, d_sigma, c_c, c_1 and c_mu."""
+    """The constants that CMA-ES calls c_sigma, d_sigma, c_c, c_1 and c_mu."""
 
     step_path: float
     damping: float
@@ -91,7 +92,7 @@ class LearningRates(NamedTuple):
 
     @classmethod
     def of(cls, size: int, parents: float) -> "LearningRates":
-        """For `size` dimensions and an effective number of parents."""
+        """Return the constants for `size` dimensions and an effective number of parents."""
         step_path = (parents + 2) / (size + parents + 3)
         return cls(
             step_path,
@@ -103,7 +104,7 @@ class LearningRates(NamedTuple):
         )
 
     def of_shape(self, rank_one: float, rank_mu: float) -> tuple[float, float]:
-        """Those two rates times these factors, as far as that leaves some of the old shape."""
+        """Multiply the shape's two rates by these factors, but keep a tenth of the old shape."""
         rank_one *= self.rank_one
         rank_mu *= self.rank_mu
         excess = max((rank_one + rank_mu) / 0.9, 1.0)
@@ -111,7 +112,7 @@ class LearningRates(NamedTuple):
 
 
 def draw_noise(count: int, size: int, mirrored: bool, rng: Generator) -> np.ndarray:
-    """`count` rows. If mirrored, each odd row is the opposite of the one before it."""
+    """Draw `count` rows of noise. If mirrored, each odd row is the opposite of the one before."""
     noise = rng.standard_normal((count, size))
     if mirrored:
         noise[1::2] = -noise[:-1:2]
@@ -119,7 +120,7 @@ def draw_noise(count: int, size: int, mirrored: bool, rng: Generator) -> np.ndar
 
 
 def recombination_weights(fitness: np.ndarray) -> np.ndarray:
-    """Weights for the better half that fall with the logarithm of rank. Ties share theirs."""
+    """Weigh the better half by the logarithm of rank. Tied samples share their weights."""
     parents = len(fitness) // 2
     by_rank = np.zeros(len(fitness))
     by_rank[:parents] = math.log(parents + 1) - np.log(np.arange(1, parents + 1))
@@ -132,7 +133,7 @@ def recombination_weights(fitness: np.ndarray) -> np.ndarray:
 def updated(
     gaussian: Gaussian, noise: np.ndarray, fitness: np.ndarray, settings: StrategySettings
 ) -> Gaussian:
-    """The distribution after the samples of this noise, two or more, have earned this fitness."""
+    """Return the distribution after its samples, one for each row of `noise`, earned `fitness`."""
     if fitness.min() == fitness.max():
         return _with_step(gaussian, gaussian.step * FLAT_GROWTH, settings)
     size = len(gaussian.mean)
@@ -179,8 +180,10 @@ def updated(
 
 
 def steadied(gaussian: Gaussian, survival: float, settings: StrategySettings) -> Gaussian:
-    """With a shorter step if too few samples survived. Those that fail early say little of how
-    to do better than the mean, and the step's path does not show that."""
+    """Shorten the step if too few samples survived.
+
+    Samples that fail early say little of how to improve, and the step's path does not show that.
+    """
     shortfall = settings.survival - survival
     if shortfall <= 0:
         return gaussian
@@ -188,14 +191,14 @@ def steadied(gaussian: Gaussian, survival: float, settings: StrategySettings) ->
 
 
 def _with_step(gaussian: Gaussian, step: float, settings: StrategySettings) -> Gaussian:
-    """With this step, within its bounds, if the step may adapt."""
+    """Return the distribution with this step, held within its bounds, if the step may adapt."""
     if not settings.adapt:
         return gaussian
     return gaussian._replace(step=min(max(step, settings.lowest), settings.highest))
 
 
 def _spread_by_chance(weights: np.ndarray, mirrored: bool) -> float:
-    """The standard deviation of the weighted noise if fitness were random.
+    """Return the standard deviation that the weighted noise would have if fitness were random.
 
     Mirrored samples cancel in part, which would otherwise pass for a step that is too long.
     """

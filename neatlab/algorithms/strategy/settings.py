@@ -1,4 +1,4 @@
-"""How children are drawn around a centre, and how that adapts."""
+"""The settings for drawing children around a centre, and for learning from them."""
 
 from collections.abc import Iterator
 from typing import Literal

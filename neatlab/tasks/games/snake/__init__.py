@@ -1,1 +1,1 @@
-"""Snake with seven rays, after Kulju (2018)."""
+"""The game of Snake, in which the snake sees along seven rays, as in Kulju (2018)."""
