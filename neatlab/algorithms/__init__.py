@@ -1,1 +1,1 @@
-"""The algorithms, behind one ask/tell interface. They know nothing of tasks."""
+"""The algorithms share one ask/tell interface, and know nothing of tasks."""

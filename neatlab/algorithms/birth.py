@@ -1,4 +1,4 @@
-"""How a genome was made: from which parents, with which genes of each, and what mutation did."""
+"""A birth records how a genome was made: its parents, their genes, and its mutations."""
 
 import math
 from abc import ABC, abstractmethod
@@ -14,14 +14,14 @@ BLEND = -1  # the donor of a gene that no one parent gave
 
 
 class Relative(NamedTuple):
-    """A genome that takes part in a birth. One that was made by hand has no id."""
+    """A parent or a child in a birth. A genome that the user bred by hand has no id."""
 
     nodes: np.ndarray
     connections: np.ndarray
     id: int = NOBODY
     born: int = 0
     fitness: float = math.nan  # the run adds it, since an algorithm may be told novelty instead
-    share: float = math.nan  # of a weighted mean
+    share: float = math.nan  # its weight, if the child is a weighted mean
     role: str = ""  # if it is no ordinary parent
 
     @classmethod
@@ -31,25 +31,25 @@ class Relative(NamedTuple):
 
 
 class Inheritance(NamedTuple):
-    """A child before mutation. A donor is the place of the parent that gave a gene, or BLEND."""
+    """A child's genes before mutation, each with the index of the parent that gave it, or BLEND."""
 
-    name: str  # of the step that gave it, such as "Crossover"
+    name: str  # the step that gave these genes, such as "Crossover"
     nodes: np.ndarray
     connections: np.ndarray
     node_donors: np.ndarray
     connection_donors: np.ndarray
-    blend: str = ""  # what a gene is whose donor is BLEND
+    blend: str = ""  # describes the genes whose donor is BLEND
 
     @classmethod
     def from_one(cls, name: str, genome: Relative, donor: int = 0, blend: str = "") -> Self:
-        """These genes, all with one donor."""
+        """Return an inheritance in which all of the genome's genes come from one parent."""
         node_donors = np.full(len(genome.nodes), donor)
         connection_donors = np.full(len(genome.connections), donor)
         return cls(name, genome.nodes, genome.connections, node_donors, connection_donors, blend)
 
     @classmethod
     def from_mix(cls, name: str, genome: Relative, mate: Relative, blend: str) -> Self:
-        """The first parent's genes, of which those that the mate has too are blends."""
+        """Return an inheritance of a parent's genes, blended where its mate has them too."""
         shares_node = np.isin(genome.nodes["key"], mate.nodes["key"])
         shares_link = np.isin(genome.connections["innovation"], mate.connections["innovation"])
         node_donors = np.where(shares_node, BLEND, 0)
@@ -58,7 +58,7 @@ class Inheritance(NamedTuple):
 
 
 class Birth(NamedTuple):
-    """Whatever differs between `inherited` and `child` is the work of mutation."""
+    """A record of how a child was made. Where `child` differs from `inherited`, it has mutated."""
 
     child: Relative
     method: str  # a sentence or two
@@ -72,21 +72,21 @@ class Birth(NamedTuple):
 
 
 class Numbering(NamedTuple):
-    """The first innovation number and the first node key that are still free."""
+    """The next unused innovation number and node key."""
 
     innovation: int = 0
     key: int = 0
 
 
 class Operators(ABC):
-    """A run's crossover and mutation, to use by hand. They change nothing in the run."""
+    """A run's crossover and mutation, for the user to apply by hand without changing the run."""
 
     numbering = Numbering()  # as it stands in the run
 
     @abstractmethod
     def cross(self, parents: Sequence[Relative], rng: Generator) -> Birth:
-        """Crossover without mutation, of two parents. The fitter is first."""
+        """Cross two parents, of which the first is the fitter. Do not mutate the child."""
 
     @abstractmethod
     def mutate(self, parent: Relative, numbering: Numbering, rng: Generator) -> Birth:
-        """Mutation without crossover. New genes take their numbers from `numbering`."""
+        """Mutate a copy of the parent. New genes take their numbers from `numbering`."""

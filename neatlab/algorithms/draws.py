@@ -1,4 +1,4 @@
-"""Random choices that both algorithms' kernels make."""
+"""These kernels make the random choices that NEAT and the genetic algorithm share."""
 
 import numpy as np
 from numpy.random import Generator
@@ -8,7 +8,7 @@ from neatlab.core.compiled import kernel, lean_kernel
 
 @lean_kernel
 def below(count: int, rng: Generator) -> int:
-    """A whole number in 0..count-1. It compiles far faster than `rng.integers`."""
+    """Draw a whole number from 0 to count - 1. This compiles far faster than `rng.integers`."""
     return int(rng.random() * count)
 
 
@@ -22,7 +22,7 @@ def draw_to_front(pool: np.ndarray, count: int, rng: Generator) -> None:
 
 @kernel
 def spin_to_front(pool: np.ndarray, count: int, weights: np.ndarray, rng: Generator) -> None:
-    """Move `count` different entries to the front, in proportion to `weights[entry]` (>= 0)."""
+    """Move `count` different entries to the pool's front, drawn by roulette on `weights` (>= 0)."""
     for place in range(count):
         total = 0.0
         for entry in pool[place:]:
@@ -40,7 +40,7 @@ def spin_to_front(pool: np.ndarray, count: int, weights: np.ndarray, rng: Genera
 
 @lean_kernel
 def sort_front(pool: np.ndarray, count: int) -> None:
-    """Sort the first few entries in place."""
+    """Sort the first `count` entries of the pool in place."""
     for place in range(1, count):
         while place > 0 and pool[place] < pool[place - 1]:
             pool[place], pool[place - 1] = pool[place - 1], pool[place]

@@ -1,4 +1,4 @@
-"""Something that happened in a generation, and that its record keeps."""
+"""An event is something that happened in a generation, and is kept in its record."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar, dataclass_transform
@@ -6,7 +6,7 @@ from typing import Any, ClassVar, dataclass_transform
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 class Event:
-    """A subclass lists its fields as a dataclass does. Files store them, with its `kind`."""
+    """The base of all events. A subclass lists fields as a dataclass does, and files store them."""
 
     kind: ClassVar[str]
     is_notice: ClassVar[bool] = False  # the user is told at once, and not only in the log
@@ -21,7 +21,7 @@ class Event:
         return Event._kinds[kind](**fields)
 
     def text(self, unit: str) -> str:
-        """Its line in the log, if it is worth one. `unit` is that of the task's score."""
+        """Return the event's line in the log, if it has one. `unit` is the score's unit."""
         return ""
 
 

@@ -1,4 +1,4 @@
-"""A generation's genomes, with their ids and their parents."""
+"""A population is a generation's genomes, with their ids and their parents."""
 
 from typing import NamedTuple
 
@@ -28,7 +28,7 @@ class Population(NamedTuple):
 
 
 def newborn(first_id: int, count: int, generation: int) -> np.ndarray:
-    """Return MEMBER rows with new ids."""
+    """Return MEMBER rows for `count` genomes born in this generation, with consecutive ids."""
     members = np.zeros(count, MEMBER)
     members["id"] = np.arange(first_id, first_id + count)
     members["born"] = generation
@@ -36,7 +36,7 @@ def newborn(first_id: int, count: int, generation: int) -> np.ndarray:
 
 
 def orphans(count: int) -> np.ndarray:
-    """Return the `parents` of members that have none."""
+    """Return a table of parents for `count` genomes that have none."""
     return np.full((count, 1), NOBODY, np.int64)
 
 
@@ -48,7 +48,7 @@ def offspring_identities(
     next_id: int,
     generation: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the members and parents of a new generation.
+    """Return the MEMBER rows and the parents' ids of a new generation.
 
     `matings` holds a row of indices into `members` for each child, padded with NOBODY. An elite
     keeps its id, its birth and its parents.

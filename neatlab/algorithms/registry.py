@@ -1,4 +1,4 @@
-"""The algorithms, by the name that presets use."""
+"""This registry lists the algorithms by the names that presets use."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""A generation's results, which the stages fill in, the search is told and a run stores."""
+"""A generation's results are filled in by the stages, told to the search and stored by the run."""
 
 import math
 from typing import NamedTuple, Self
@@ -23,7 +23,7 @@ EVALUATION = np.dtype(
 
 
 class Results(NamedTuple):
-    """How each member of a population did. The first three arrays have an entry for each member."""
+    """A population's fitness, scores and behaviours. Each of these has a row per genome."""
 
     evaluations: np.ndarray  # EVALUATION rows
     behaviours: np.ndarray  # a column for each of the task's measures
@@ -43,22 +43,22 @@ class Results(NamedTuple):
 
     @property
     def fittest_first(self) -> np.ndarray:
-        """The members are listed here by their fitness, whatever parents are chosen by."""
+        """Return the genomes' indices, the fittest first, whatever parents are chosen by."""
         return (-selection_fitness_of(self.evaluations)).argsort(kind="stable")
 
     @property
     def lengths(self) -> np.ndarray:
-        """Each member's episodes lasted so many steps on average."""
+        """Return the mean length of each genome's episodes, in steps."""
         return self.evaluations["steps"] / np.maximum(self.evaluations["episodes"], 1)
 
     @property
     def limit(self) -> int:
-        """The episodes were cut after so many steps."""
+        """Return the number of steps after which the episodes were cut."""
         return int(self.evaluations["first_limit"][0])
 
     @property
     def steps(self) -> int:
-        """Training took so many steps in all."""
+        """Return how many steps training took in all."""
         return int(self.evaluations["steps"].sum()) + self.audit_steps
 
 

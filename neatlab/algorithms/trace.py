@@ -1,4 +1,4 @@
-"""What an algorithm notes of one generation's breeding, when it is asked to."""
+"""A trace holds an algorithm's notes on how it bred one generation, made only on request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from neatlab.algorithms.population import NOBODY, Population
 
 
 class ShareStep(NamedTuple):
-    """One figure for each species, on the way from its fitness to its children."""
+    """One step in sharing out offspring, such as mean fitness, with a value for each species."""
 
     name: str
     values: np.ndarray  # NaN for a species that was removed before this step
@@ -20,7 +20,7 @@ class ShareStep(NamedTuple):
 
 
 class OffspringShares(NamedTuple):
-    """How the scored species shared the next generation. The last step counts their children."""
+    """The steps by which species shared the next generation. The last one counts their children."""
 
     species: np.ndarray
     steps: list[ShareStep]
@@ -29,13 +29,13 @@ class OffspringShares(NamedTuple):
 
 @dataclass
 class BreedingTrace:
-    """`begin` and `ask` fill it in. That draws nothing from their random stream."""
+    """Notes that an algorithm makes as it breeds. Making them draws no random numbers."""
 
-    births: Callable[[int], Birth] | None = None  # of each newborn, by its place in the population
+    births: Callable[[int], Birth] | None = None  # explains a genome's birth, given its index
     shares: OffspringShares | None = None
 
     def birth(self, population: Population, member: int) -> Birth:
-        """Where no births are noted, a member is random, or a mutant of a founder beside it."""
+        """Return how a genome was made. Without notes, it is random or the mutant of a founder."""
         if self.births:
             return self.births(member)
         child = Relative.of(population, member)

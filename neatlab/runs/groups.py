@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neatlab.engine.agent import Agent, Episode, origin_of
+from neatlab.engine.agent import Agent, Episode
 from neatlab.engine.history.genome import Genome
 from neatlab.runs.rewind import PastGeneration, rebuild_generation
 from neatlab.storage.run_file import RunFile
@@ -45,17 +45,12 @@ def generation_group(
     seed, limit = best.episode.seed, best.episode.limit
     members = ranked[_evenly(len(ranked), best.task.largest_crowd)]
     if wanted in rows["genome"] and wanted not in rows["genome"][members]:
-        members = np.append(
-            members[: best.task.largest_crowd - 1], rows["genome"].tolist().index(wanted)
-        )
-
-    def agent_of(member: int) -> Agent:
-        row = rows[member]
-        agent = _member_agent(best, past, member, row, file)
-        is_recorded = (row["first_seed"], row["first_limit"]) == (seed, limit)
-        return agent if is_recorded else replace(agent, episode=None)
-
-    agents = [agent_of(member) for member in members]
+        others = members[: best.task.largest_crowd - 1]
+        members = np.append(others, rows["genome"].tolist().index(wanted))
+    agents = [_member_agent(best, past, member, rows[member]) for member in members]
+    for place, row in enumerate(rows[members]):
+        if (row["first_seed"], row["first_limit"]) != (seed, limit):  # its score is from another
+            agents[place] = replace(agents[place], episode=None)
     return AgentGroup(agents, rows["species"][members].tolist(), seed, limit, len(ranked))
 
 
@@ -64,12 +59,9 @@ def generation_agents(file: RunFile, generation: int) -> list[tuple[Agent, np.vo
     past = rebuild_generation(file, generation)
     rows = past.genome_rows(len(file.spec.outputs))
     first = file.agent(Genome.of(past.population, 0), generation)
+    behaviours = past.outcome.results.behaviours
     return [
-        (
-            _member_agent(first, past, member, rows[member], file),
-            rows[member],
-            past.outcome.results.behaviours[member],
-        )
+        (_member_agent(first, past, member, rows[member]), rows[member], behaviours[member])
         for member in rows["rank"].argsort()
     ]
 
@@ -87,16 +79,16 @@ def champion_group(file: RunFile, generations: Sequence[int], most: int) -> Agen
     )
 
 
-def _member_agent(
-    other: Agent, past: PastGeneration, member: int, row: np.void, file: RunFile
-) -> Agent:
+def _member_agent(other: Agent, past: PastGeneration, member: int, row: np.void) -> Agent:
     """Return a genome as an agent, with the task and scaling of `other`, of the same generation."""
     genome = Genome.of(past.population, member)
     seed, limit, score = row[["first_seed", "first_limit", "first_score"]].item()
     return replace(
         other,
         network=replace(other.network, nodes=genome.nodes, connections=genome.connections),
-        origin=origin_of(genome, past.generation, file.experiment, other.origin.run),
+        origin=other.origin.with_changes(
+            genome=genome.id, born=genome.born, parents=genome.parents
+        ),
         episode=Episode(seed=seed, limit=limit, score=score),
     )
 

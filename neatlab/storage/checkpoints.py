@@ -16,6 +16,7 @@ import numpy as np
 from neatlab.storage.layouts import ARRAYS, CONNECTIONS, NODES, converted, deflated
 
 GENES = NODES, CONNECTIONS
+STORED_NAMES = {"elites": "holders"}  # for the fields that have another name in files
 
 
 def pack_state(state: Any) -> bytes:
@@ -55,6 +56,7 @@ def _in_columns(arrays: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 def _leaves(state: Any, prefix: str) -> Iterator[tuple[str, Any]]:
     for name, value in zip(getattr(state, "_fields", range(len(state))), state, strict=True):
+        name = STORED_NAMES.get(str(name), name)
         if isinstance(value, tuple):
             yield from _leaves(value, f"{prefix}{name}.")
             continue
@@ -69,7 +71,7 @@ def _assembled(kind: Any, arrays: Mapping[str, np.ndarray], prefix: str) -> Any:
         return tuple(_assembled(item, arrays, f"{prefix}{place}.") for place in range(len(places)))
     fields = {}
     for name, own in typing.get_type_hints(kind).items():
-        path = prefix + name
+        path = prefix + STORED_NAMES.get(name, name)
         if any(stored.startswith(f"{path}.") for stored in arrays):
             fields[name] = _assembled(own, arrays, f"{path}.")
         elif path in arrays and own is np.ndarray:

@@ -16,16 +16,9 @@ from neatlab.settings.values import InvalidSettings, Problem
 from neatlab.storage.layouts import pack_text, unpack_text
 from neatlab.storage.migration.documents import OLDER_VERSIONS, VERSION, upgraded_preset
 
-_HEAD = (
-    "version",
-    "title",
-    "description",
-    "task",
-    "algorithm",
-    "general",
-    "seed",
-    "schedule",
-    "founders",
+_HEAD = (  # a preset's keys that are not sections of settings
+    *("version", "title", "description", "task", "algorithm"),
+    *("general", "seed", "schedule", "founders"),
 )
 
 

@@ -59,9 +59,8 @@ class RunFile:
         path = path.parent.resolve() / path.name
         with RUN.creating(path) as tables:
             tables.write_manifest(generations=0, stamp="")
-            tables.put(
-                "meta", run_format.meta_rows(run_format.first_meta(experiment, stem_as_text(path)))
-            )
+            meta = run_format.first_meta(experiment, stem_as_text(path))
+            tables.put("meta", run_format.meta_rows(meta))
             tables.put("specs", [run_format.spec_row(0, spec)])
         return cls(path)
 

@@ -102,11 +102,7 @@ def record_from(row: Row, edits: tuple[Edit, ...], champion: str | None) -> Gene
 
 
 def edits_row(record: GenerationRecord) -> Row:
-    edits = [
-        {"key": edit.key, "old": edit.old, "new": edit.new, "scheduled": edit.scheduled}
-        for edit in record.edits
-    ]
-    return record.generation, json.dumps(edits)
+    return record.generation, json.dumps([edit._asdict() for edit in record.edits])
 
 
 def edits_from(text: str) -> tuple[Edit, ...]:

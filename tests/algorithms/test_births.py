@@ -46,7 +46,7 @@ class TracedBreeder(Breeder):
 
 
 def coarse(population):
-    """Fitness with many ties, and sometimes all alike."""
+    """Return fitness that has many ties, and is sometimes all alike."""
     return (weight_sum(population) > 0.5).astype(float)
 
 
@@ -107,7 +107,7 @@ def test_a_child_of_the_strategy_lies_opposite_its_twin_around_the_mean_that_is_
 
 
 @pytest.mark.parametrize("variant", ["published", "impatient", "adaptive", "adaptive apart"])
-def test_shares_count_the_children_that_each_species_bred_and_splits_name_it(variant):
+def test_shares_account_for_the_species_that_bred_each_child(variant):
     breeder = TracedBreeder(*VARIANTS[variant])
     is_classic = breeder.experiment.settings["population.breeding"] == "classic"
     origins, splits = {}, 0
@@ -154,7 +154,7 @@ def test_a_species_that_only_made_room_is_not_called_stagnant():
 
 
 @variants
-def test_operators_by_hand_give_sound_children_and_leave_the_run_alone(name, changes):
+def test_operators_by_hand_give_sound_copies(name, changes):
     breeder = Breeder(name, changes)
     early = Relative.of(breeder.population, 0)
     for _ in range(4):

@@ -1,4 +1,4 @@
-"""What holds for every algorithm, under every variant."""
+"""These tests hold for every algorithm, under every variant of its settings."""
 
 import numpy as np
 import pytest
@@ -45,7 +45,7 @@ variants = pytest.mark.parametrize(("name", "changes"), VARIANTS.values(), ids=V
 
 
 @variants
-def test_the_size_is_exact_genomes_are_sound_and_elites_keep_the_best(name, changes):
+def test_every_generation_is_a_sound_population(name, changes):
     breeder, best, seen = Breeder(name, changes), -np.inf, {}
     experiment = breeder.experiment
     has_elites = experiment.settings.get("population.elites")
@@ -94,7 +94,7 @@ def test_the_size_can_change_between_generations(name):
     ("name", "changes"),
     [VARIANTS[name] for name in ("restless", "ga gray", "adaptive", "es wide", "random")],
 )
-def test_founders_enter_whole_and_fill_the_population(name, changes):
+def test_a_founded_population_begins_with_its_founders_unchanged(name, changes):
     earlier = Breeder(name, changes)
     for _ in range(8):
         earlier.step()
@@ -112,7 +112,7 @@ def test_founders_enter_whole_and_fill_the_population(name, changes):
 
 
 @variants
-def test_parents_lived_in_the_generation_before_or_were_featured_and_so_stored(name, changes):
+def test_every_parent_is_a_genome_that_the_run_can_find(name, changes):
     breeder = Breeder(name, changes)
     featured = {-1}
     for generation in range(1, 8):

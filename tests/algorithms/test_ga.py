@@ -27,13 +27,12 @@ HARVEST = {
 }
 
 
-def test_codes_stand_for_even_steps_and_gray_neighbours_differ_by_one_bit():
-    def encoding(name):
-        return Encoding(GaNetworkSettings(encoding=name, bits=3), 1, 1)
-
-    assert encoding("binary").fractions(np.arange(8)) == pytest.approx(np.arange(8) / 7)
-    gray = np.array([0b000, 0b001, 0b011, 0b010, 0b110, 0b111, 0b101, 0b100])
-    assert encoding("gray").fractions(gray) == pytest.approx(np.arange(8) / 7)
+@pytest.mark.parametrize(
+    ("name", "codes"), [("binary", range(8)), ("gray", [0, 1, 3, 2, 6, 7, 5, 4])]
+)
+def test_codes_stand_for_even_steps(name, codes):
+    encoding = Encoding(GaNetworkSettings(encoding=name, bits=3), 1, 1)
+    assert encoding.fractions(np.array(codes)) == pytest.approx(np.arange(8) / 7)
 
 
 @pytest.mark.parametrize("name", ["binary", "gray", "float"])
@@ -130,20 +129,16 @@ def harvested(bests):
     return breeder, reports, tops
 
 
-def test_a_harvest_keeps_each_good_rounds_best_and_breeds_them_in_a_final_run():
+def test_a_harvests_final_run_breeds_each_good_rounds_best():
     breeder, reports, tops = harvested([*(50, 100, 20), *(120, 300, 200), *(10, 501)])
     kept = [event for report in reports for event in report.events]
-    assert [(e.round, e.round_generation, e.fitness) for e in kept] == [
-        (2, 1, 300),
-        (3, 1, 501),
-    ]
+    assert [(e.round, e.round_generation, e.fitness) for e in kept] == [(2, 1, 300), (3, 1, 501)]
     assert breeder.population.members["id"][:2].tolist() == [tops[4], tops[7]]
     assert breeder.step().ending is None
     assert breeder.step().ending == "The harvest kept 2, and its final run is complete."
 
 
-def test_a_harvest_that_keeps_nobody_ends_and_says_so():
+def test_a_harvest_that_keeps_nobody_says_so():
     _, reports, _ = harvested([5] * 12)
-    assert [report.ending for report in reports] == [None] * 11 + [
-        "The harvest kept nobody in 4 rounds."
-    ]
+    endings = [report.ending for report in reports]
+    assert endings == [None] * 11 + ["The harvest kept nobody in 4 rounds."]

@@ -16,14 +16,11 @@ def flat(population):
     return np.zeros(len(population.members))
 
 
-def test_shares_follow_fitness_half_way_and_no_species_earns_less_than_its_elites():
+def test_species_sizes_move_half_way_to_their_earned_shares():
     fitness, sizes = np.array([3.0, 1.0, 0.0]), np.array([20, 40, 40])
     # Earned 75, 25 and 2; half way there is 47.5, 32.5 and 21, scaled from 101 to 100.
-    assert offspring_shares(fitness, sizes, 0, PopulationSettings(size=100)).tolist() == [
-        47,
-        32,
-        21,
-    ]
+    shares = offspring_shares(fitness, sizes, 0, PopulationSettings(size=100))
+    assert shares.tolist() == [47, 32, 21]
 
 
 def test_pressure_gives_the_leaders_more():
@@ -83,10 +80,15 @@ def test_a_stalled_population_keeps_only_its_two_best_species():
     assert len({home[parent] for parent in children[:, 0]}) == 2
 
 
-def test_the_threshold_steps_within_its_bounds_and_an_edit_sets_it():
+def test_the_threshold_steps_within_its_bounds():
     breeder = Breeder("neat", {"speciation.weights": 0.01})
     thresholds = [breeder.step().statistics["threshold"] for _ in range(7)]
     assert thresholds == [3.0, 2.7, 2.4, 2.1, 1.8, 1.5, 1.5]
+
+
+def test_an_edit_sets_the_threshold():
+    breeder = Breeder("neat", {"speciation.weights": 0.01})
+    breeder.step()
     breeder.step(changes={"speciation.threshold": 3.0})
     assert breeder.step(changes={"speciation.adapt": False}).statistics["threshold"] == 3.0
     assert breeder.step().statistics["threshold"] == 3.0
@@ -111,20 +113,19 @@ def test_the_off_switches_turn_their_operators_off():
 
 
 @pytest.mark.parametrize("memory", ["generation", "run"])
-def test_a_number_names_one_connection_and_the_reverse_holds_if_remembered(memory):
+def test_innovation_numbers_are_unique_for_as_long_as_they_are_remembered(memory):
     breeder = Breeder("neat", RESTLESS | {"population.size": 40, "mutation.innovations": memory})
     numbers, connections = defaultdict(set), defaultdict(set)
     for _ in range(12):
         breeder.step()
-        for number, *ends in breeder.population.graphs.connections[
-            ["innovation", "source", "target"]
-        ].tolist():
+        genes = breeder.population.graphs.connections
+        for number, *ends in genes[["innovation", "source", "target"]].tolist():
             numbers[tuple(ends)].add(number), connections[number].add(tuple(ends))
     assert max(map(len, connections.values())) == 1
     assert (max(map(len, numbers.values())) == 1) == (memory == "run")
 
 
-def test_extreme_settings_stay_bounded_and_the_run_recovers():
+def test_a_run_survives_extreme_settings():
     wild = {"mutation.add_node": 1, "mutation.add_connection": 1, "population.elites": 0}
     limits = {"network.max_hidden": 6, "network.max_connections": 30, "population.size": 400}
     breeder = Breeder(

@@ -7,7 +7,7 @@ from building import RESTLESS, Breeder, network_of
 
 from neatlab.algorithms.genes.alignment import aligned
 from neatlab.algorithms.genes.breeding import breed
-from neatlab.algorithms.genes.innovation import ENTRY, Innovations
+from neatlab.algorithms.genes.innovation import Innovations
 from neatlab.algorithms.genes.rates import rates_of
 from neatlab.algorithms.species.distance import DistanceCoefficients, distance_terms
 from neatlab.algorithms.species.offspring import MatingRules, choose_parents
@@ -29,7 +29,7 @@ def children_of(parents, changes, count, generation=1):
     rates = rates_of(settings, parents[0].inputs, parents[0].outputs, generation)
     graphs = Graphs.of([(parent.nodes, parent.connections) for parent in parents])
     matings = np.tile(np.arange(len(parents)), (count, 1))
-    innovations = Innovations.with_room(np.zeros(0, ENTRY), 4 * count, 10_000, 10_000)
+    innovations = Innovations.with_room(4 * count, 10_000, 10_000)
     bred = breed(
         graphs, matings, np.zeros(count, bool), rates, innovations, np.random.default_rng(0)
     )
@@ -50,12 +50,10 @@ def ends(network):
 @pytest.mark.parametrize(
     ("form", "n"), [("added", lambda g: g - 5), ("genes", lambda g: g), ("none", lambda g: 1)]
 )
-def test_distance_and_speciation_match_the_plain_versions(form, n):
+def test_speciation_matches_the_plain_version(form, n):
     breeder = evolved({"speciation.normalise": form, "speciation.excess": 2})
-    coefficients, graphs = (
-        DistanceCoefficients.of(breeder.experiment.settings, 3, 2),
-        breeder.population.graphs,
-    )
+    coefficients = DistanceCoefficients.of(breeder.experiment.settings, 3, 2)
+    graphs = breeder.population.graphs
     genomes = [network.connections for network in breeder.networks()]
 
     def apart(ours, theirs):
@@ -75,7 +73,7 @@ def test_distance_and_speciation_match_the_plain_versions(form, n):
 
 @pytest.mark.parametrize("recurrence", ["none", "self", "any"])
 @pytest.mark.parametrize("bias", ["node", "input"])
-def test_adding_a_connection_reaches_every_legal_pair_and_no_other(recurrence, bias):
+def test_adding_a_connection_reaches_exactly_the_legal_pairs(recurrence, bias):
     kind = {"network.recurrence": recurrence, "network.bias": bias}
     for parent in evolved(kind).networks()[::10]:
         children = children_of([parent], kind | {"mutation.add_connection": 1}, 1500)
@@ -84,24 +82,26 @@ def test_adding_a_connection_reaches_every_legal_pair_and_no_other(recurrence, b
         assert added == ({frozenset([end]) for end in legal} or {frozenset()})
 
 
-def test_a_split_is_one_in_and_the_old_weight_out_with_shared_numbers():
+def test_a_split_leaves_the_old_weight_on_the_outgoing_connection():
     children = children_of([SIMPLE], {"mutation.add_node": 1}, 40)
     assert len({child.connections.tobytes() for child in children}) == 2
     for child in children:
-        (old,), (into, out) = (
-            child.connections[~child.connections["enabled"]],
-            child.connections[2:],
-        )
+        (old,) = child.connections[~child.connections["enabled"]]
+        into, out = child.connections[2:]
         key = child.nodes["key"][1]
         assert into[["source", "target", "weight"]].item() == (old["source"], key, 1.0)
         assert out[["source", "target", "weight"]].item() == (key, 2, old["weight"])
 
 
-def test_no_connection_is_split_twice_and_deleting_the_node_undoes_a_split():
+def test_no_connection_is_split_twice():
     (parent,) = children_of([SIMPLE], {"mutation.add_node": 1}, 1)
     parent.nodes["key"][1] = parent.connections["target"][2] = parent.connections["source"][3] = 7
     for child in children_of([parent], {"mutation.add_node": 1}, 60):
         assert (~child.connections["enabled"]).sum() == 2
+
+
+def test_deleting_a_node_undoes_its_split():
+    (parent,) = children_of([SIMPLE], {"mutation.add_node": 1}, 1)
     (undone,) = children_of([parent], {"mutation.delete_node": 1}, 1)
     assert undone.connections.tolist() == SIMPLE.connections.tolist()
     assert undone.nodes.tolist() == SIMPLE.nodes.tolist()
@@ -112,7 +112,7 @@ def test_deleting_a_connection_takes_any_one():
     assert {tuple(child.connections["weight"]) for child in children} == {(0.25,), (-3.0,)}
 
 
-def test_one_draw_decides_between_nudging_replacing_and_leaving():
+def test_values_mutate_at_their_set_rates():
     parent = network_of(1, 1, [(1, 100.0, "tanh")], [(0, 1, 100.0)])
     rates = {"mutation.perturb_weight": 0.6, "mutation.replace_weight": 0.3}
     rates |= {"mutation.perturb_bias": 0.2, "mutation.replace_bias": 0.5}
@@ -136,15 +136,14 @@ def test_one_draw_decides_between_nudging_replacing_and_leaving():
         ({"mutation.relative_step": 0.5}, 1, 2.0),
     ],
 )
-def test_the_step_follows_a_genes_age_and_size(changes, age, step):
+def test_the_step_is_scaled_for_each_gene(changes, age, step):
     children = children_of([SIMPLE], changes | {"mutation.perturb_weight": 1}, 3000, age)
-    assert np.std([child.connections["weight"][1] for child in children]) == pytest.approx(
-        step, rel=0.06
-    )
+    weights = [child.connections["weight"][1] for child in children]
+    assert np.std(weights) == pytest.approx(step, rel=0.06)
 
 
 @pytest.mark.parametrize("blend", ["pick", "average"])
-def test_a_child_has_the_fitter_parents_genes_and_values_from_those_that_share_them(blend):
+def test_a_child_mixes_its_parents_values_in_the_fitter_ones_structure(blend):
     parents = evolved().networks()[::11]
     children = children_of(parents, {"crossover.blend": blend}, 900)
     for table, id, value in (("connections", "innovation", "weight"), ("nodes", "key", "bias")):

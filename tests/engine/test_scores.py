@@ -1,4 +1,4 @@
-"""Scores, fitness and the scaling of inputs, as numbers."""
+"""These tests check the arithmetic of scores, fitness and input scaling."""
 
 import numpy as np
 import pytest
@@ -14,7 +14,7 @@ from neatlab.engine.evaluation.scores import Estimate
 from neatlab.tasks.observed import SUMS, observe
 
 
-def test_infinity_ranks_first_and_nan_last():
+def test_fitness_that_is_not_finite_keeps_its_order():
     evaluations = np.zeros(5, EVALUATION)
     evaluations["fitness"], evaluations["episodes"] = [np.inf, -1e300, np.nan, 2, -np.inf], 1
     infinite, tiny, nan, two, minus_infinite = selection_fitness_of(evaluations)

@@ -1,4 +1,4 @@
-"""The schedule, the scorer and the keeper, on a task whose scores each test writes out."""
+"""These tests run the schedule, the scorer and the keeper on scores that they write out."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""A real Dask scheduler and two workers, on loopback."""
+"""These tests use a real Dask scheduler and two workers, on loopback."""
 
 import json
 import os

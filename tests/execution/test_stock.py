@@ -1,4 +1,4 @@
-"""Work that is smaller than the start of workers, and time that goes into compiling."""
+"""Small work starts no workers, and time spent compiling is not counted."""
 
 import time
 from contextlib import closing
@@ -15,7 +15,7 @@ from neatlab.runs.run import Run
 from neatlab.tasks.xor import Xor
 
 
-def test_workers_start_only_once_they_are_worth_it_and_change_no_result(tmp_path, monkeypatch):
+def test_workers_take_over_a_run_once_they_are_worth_it(tmp_path, monkeypatch):
     experiment = small("lunar-lander")
     played(experiment, 4, tmp_path / "alone")
     monkeypatch.setattr(stock, "WORTH_WORKERS", 1000)

@@ -1,4 +1,4 @@
-"""Real worker processes, and a task that misbehaves in them."""
+"""These tests run a task that misbehaves in real worker processes."""
 
 import subprocess
 import sys
@@ -68,7 +68,7 @@ def test_after_any_fault_the_run_goes_on_as_if_it_had_had_none(unruly, switch, t
     assert story(tmp_path / "faulty") == story(tmp_path / "sound")
 
 
-def test_cancelling_drops_the_generation_and_its_workers(unruly, switch):
+def test_cancelling_leaves_nothing_of_the_generation(unruly, switch):
     run = Run.start(unruly, executor_for(unruly.task, 1), None)
     switch.write_text("hang")
     threading.Timer(0.2, run.executor.cancel).start()

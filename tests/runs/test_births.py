@@ -1,4 +1,4 @@
-"""Births, shares and the family tree of stored runs, also of those that release 0.1.0 made."""
+"""A stored run explains its births, shares and species, even if release 0.1.0 made it."""
 
 import numpy as np
 import pytest
@@ -81,7 +81,7 @@ def test_recorded_splits_are_those_that_rebuilding_finds(file):
 
 
 @pytest.mark.parametrize("room", [3, 1000])
-def test_species_that_share_a_lane_never_overlap_and_the_main_line_is_connected(file, room):
+def test_species_that_share_a_lane_never_overlap(file, room):
     tree = tree_of(file)
     everyone = tree.between(0, 39)
     lanes = tree.lanes(everyone, room)
@@ -89,13 +89,18 @@ def test_species_that_share_a_lane_never_overlap_and_the_main_line_is_connected(
     cells = [(lanes[each.species], at) for each in lives for at in range(each.born, each.last + 1)]
     assert len(set(cells)) == len(cells)
     assert (len(set(lanes.values())) < len(everyone)) == (room == 3)
+
+
+def test_the_main_line_is_connected(file):
+    tree = tree_of(file)
+    everyone = tree.between(0, 39)
     main = tree.main_line(everyone, 39, 2)
     assert set(tree.between(39, 39)) <= set(main) < set(everyone)
     assert {tree.branches[each].parent for each in main} <= {NOBODY, *main}
 
 
 @pytest.mark.parametrize("generation", [0, 7, 8, 39])
-def test_shares_follow_the_edits_and_are_given_for_the_last_generation_too(file, generation):
+def test_shares_are_those_of_their_generations_settings(file, generation):
     shares = trace_shares(file, generation)
     featured = file.records(generation, generation)[0].featured
     assert shares.species.tolist() == featured["species"].tolist()
@@ -121,12 +126,18 @@ def test_genes_made_by_hand_get_numbers_that_nothing_else_has(file):
         parent = birth.child
 
 
-def test_under_novelty_fitness_is_the_real_one_and_each_species_counts_once(tmp_path):
-    played(small("maze"), 6, tmp_path / "maze.neatlab")
-    maze = RunFile(tmp_path / "maze.neatlab")
+@pytest.fixture(scope="module")
+def maze(tmp_path_factory):
+    return RunFile(played(small("maze"), 6, tmp_path_factory.mktemp("maze") / "run").writer.path)
+
+
+def test_under_novelty_each_species_counts_once(maze):
     assert (History(maze.records()).featured["size"] == 0).any()
     assert sum(branch.genomes for branch in tree_of(maze).branches.values()) == 6 * 24
     assert max(len(branch.sizes) for branch in tree_of(maze).branches.values()) <= 6
+
+
+def test_under_novelty_a_birth_shows_the_real_fitness(maze):
     before, rows = (rebuild_generation(maze, at).genome_rows(2) for at in (4, 5))
     row = rows[rows["born"] == 5][0]
     birth = trace_birth(maze, int(row["genome"]), 5)

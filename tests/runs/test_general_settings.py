@@ -1,4 +1,4 @@
-"""Any task under any algorithm, with nothing tuned."""
+"""Any task runs under any algorithm with the general settings."""
 
 from dataclasses import replace
 
@@ -38,7 +38,7 @@ def test_an_environment_is_learned_in_short_episodes_with_little_validation(name
     assert run.state.champion.record.score > 50
 
 
-def test_another_algorithm_keeps_the_rules_and_limits_and_nothing_of_the_search():
+def test_another_algorithm_keeps_only_the_settings_outside_the_search():
     schedule = (
         Scheduled({"snake.board": 9, "mutation.add_node": 0.5}, generation=3),
         Scheduled({"mutation.add_node": 0.1}, generation=4),
@@ -54,8 +54,11 @@ def test_another_algorithm_keeps_the_rules_and_limits_and_nothing_of_the_search(
         neat.with_algorithm("randon")
 
 
-def test_an_id_alone_gets_the_gymnasium_preset_and_published_presets_adapt_nothing():
+def test_an_id_alone_gets_the_gymnasium_preset():
     assert dict(experiment_named("Acrobot-v1").settings) == dict(load_preset("gymnasium").settings)
+
+
+def test_published_presets_adapt_nothing():
     for name in built_in_presets():
         if name.startswith("paper-"):
             preset = load_preset(name)

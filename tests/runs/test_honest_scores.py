@@ -80,7 +80,7 @@ def test_a_new_threshold_lets_a_solved_run_go_on():
     assert (solved.solved, after.solved, after.stop_reason) == (True, False, "generations")
 
 
-def test_the_champion_is_one_object_and_so_remembers():
+def test_the_champion_remembers_between_calls():
     @neatlab.task(inputs=1, outputs=1, together=True)
     def echo(networks):
         return [network([1])[0] * -1 + network([1])[0] for network in networks]
@@ -93,7 +93,7 @@ def test_the_champion_is_one_object_and_so_remembers():
 
 
 @pytest.mark.parametrize("noise", [0, 0.01])
-def test_in_self_play_challenger_and_champion_meet(noise, caplog):
+def test_in_self_play_a_challenger_meets_the_champion(noise, caplog):
     misses = []
 
     @neatlab.task(inputs=1, outputs=1, threshold=1, together=True)
@@ -160,7 +160,7 @@ def test_a_function_is_never_cut_short_in_training_or_in_replay():
     assert Replay(agent.task, agent.network, 0, 2).trace.score == agent.episode.score
 
 
-def test_each_run_has_its_own_function_and_leaves_the_callers_generators_alone():
+def test_runs_in_one_process_are_isolated():
     def paying(value):
         @neatlab.task(inputs=1, outputs=1, together=True)
         def fitness(networks):

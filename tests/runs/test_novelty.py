@@ -1,4 +1,4 @@
-"""Behaviours, and selection by novelty or by chance."""
+"""Tasks report behaviours, and parents can be selected by novelty or by chance."""
 
 import math
 from dataclasses import replace
@@ -45,7 +45,7 @@ def test_novelty_is_the_mean_distance_to_the_nearest_others():
 
 
 @pytest.mark.parametrize(("weight", "best"), [(0.01, 0), (0.5, 2), (1.0, 3)])
-def test_the_weight_blends_the_ranks_and_a_failure_is_last(weight, best):
+def test_the_weight_blends_the_ranks(weight, best):
     evaluations = np.zeros(5, EVALUATION)
     evaluations["fitness"], evaluations["episodes"] = [9e9, 2, 3, 1, math.nan], 1
     behaviours = np.array([[0, 0], [0, 0], [0.3, 0], [1, 0], [math.nan, 0]])
@@ -57,7 +57,7 @@ def test_the_weight_blends_the_ranks_and_a_failure_is_last(weight, best):
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_a_run_resumes_forks_and_rebuilds_exactly_while_the_slider_moves(tmp_path, algorithm):
+def test_a_run_repeats_exactly_through_edits_of_novelty(tmp_path, algorithm):
     changes = {"population.size": 16, "novelty.archive": 10, "maze.steps": 60}
     experiment = small("maze").with_algorithm(algorithm).changed(changes)
     edits = {
@@ -81,7 +81,7 @@ def test_a_run_resumes_forks_and_rebuilds_exactly_while_the_slider_moves(tmp_pat
 
 
 @pytest.mark.parametrize("algorithm", ["neat", "ga", "es"])
-def test_novelty_and_chance_change_the_search_but_the_champion_has_the_best_score(algorithm):
+def test_the_champion_has_the_best_score_whatever_parents_are_chosen_by(algorithm):
     experiment = small("maze").with_algorithm(algorithm).changed({"episodes.limit": 0})
     ways = {"novelty.weight": 0.0}, {"novelty.weight": 1.0}, {"novelty.random": True}
     runs = [played(experiment.changed(way), 6) for way in ways]

@@ -1,4 +1,4 @@
-"""Resume, rebuild, fork and repeat, through edits, a schedule and a harvest."""
+"""A run resumes, rebuilds, forks and repeats, through edits, a schedule and a harvest."""
 
 import json
 import shutil
@@ -63,7 +63,7 @@ def test_a_run_resumed_after_every_generation_equals_the_uninterrupted_one(origi
 
 
 @pytest.mark.parametrize("at", [0, 12, 21])
-def test_an_unchanged_fork_repeats_the_original_and_stands_alone(original, at, tmp_path):
+def test_an_unchanged_fork_repeats_the_original_without_its_file(original, at, tmp_path):
     file, _ = original
     expected, forked = story(file.path), fork(file, at, tmp_path / "fork")
     champion_line = [genome.id for genome in file.ancestry(file.champion().origin.genome)]
@@ -114,16 +114,17 @@ def test_every_stored_or_rebuilt_genome_replays_its_recorded_score(original):
         assert Replay(agent.task, agent.network, seed, limit).trace.score == score
 
 
-def test_champions_ancestors_are_stored_and_any_other_line_is_rebuilt(original):
+def test_champions_ancestors_are_stored(original):
     file, _ = original
     for generation in range(LENGTH):
         assert file.ancestry(file.champion(generation).origin.genome)[0].parents == []
+
+
+def test_any_other_genomes_ancestors_are_rebuilt(original):
+    file, _ = original
     for id in rebuild_generation(file, 19).population.members["id"][::7].tolist():
         line = [ancestor.genome for ancestor in trace_ancestors(file, id, 19)]
-        assert [genome.parents[:1] for genome in line] == [
-            [],
-            *([genome.id] for genome in line[:-1]),
-        ]
+        assert [each.parents[:1] for each in line] == [[], *([each.id] for each in line[:-1])]
         assert line[-1].id == id
 
 
@@ -161,14 +162,21 @@ def test_stored_genomes_are_exact_however_their_chains_were_cut(algorithm, tmp_p
     assert stored >= {id for record in file.records() for id in record.featured["genome"].tolist()}
 
 
-def test_a_child_takes_little_room_beside_its_parent_and_is_refused_without_it(tmp_path):
+@pytest.fixture
+def stored(tmp_path):
     path = played(small("snake"), 10, tmp_path / "run").writer.path
     with RUN.reading(path) as tables:
-        rows = list(tables.rows("genomes"))
-    alone, children = (
-        [len(row[4]) for row in rows if bool(row[5]) is each] for each in (False, True)
-    )
-    assert np.mean(children) < 0.6 * np.mean(alone)
+        return path, list(tables.rows("genomes"))
+
+
+def test_a_child_takes_little_room_beside_its_parent(stored):
+    _, rows = stored
+    alone = np.mean([len(row[4]) for row in rows if not row[5]])
+    assert np.mean([len(row[4]) for row in rows if row[5]]) < 0.6 * alone
+
+
+def test_a_child_is_refused_without_its_parent(stored):
+    path, rows = stored
     id, _, parents, *_ = next(row for row in rows if row[5])
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.execute("DELETE FROM genomes WHERE id = ?", json.loads(parents)[:1])

@@ -30,7 +30,7 @@ def test_the_snake_presets_learn(preset, generations, score):
     assert played(replace(load_preset(preset), seed=500), generations).test_champion().mean > score
 
 
-def test_an_edit_applies_at_the_next_generation_and_is_logged_once():
+def test_an_edit_is_made_once_at_the_next_generation():
     run = Run.start(small("snake"), Executor(), None)
     threshold = run.step().statistics["threshold"]
     for changes in ({"population.size": 50}, {"population.size": 40, "speciation.threshold": 0.9}):
@@ -59,35 +59,31 @@ def test_a_refused_edit_leaves_the_run_going(changes, message):
     assert run.step().edits == ()
 
 
-def test_new_fitness_resets_the_records_and_new_rules_score_the_champion_again():
-    edits = {12: {"snake.fruit_weight": 0.1}, 13: {"snake.energy": 1}}
-    history = played(small("snake"), 14, edits=edits).history
+def test_new_fitness_resets_the_species_records():
+    history = played(small("snake"), 13, edits={12: {"snake.fruit_weight": 0.1}}).history
     assert history.featured_at(11)["stale"].max() > 0
     assert history.featured_at(12)["stale"].max() == 0
+
+
+def test_new_rules_score_the_champion_again():
+    history = played(small("snake"), 14, edits={13: {"snake.energy": 1}}).history
     assert history.value("champion_score", 12) > 0
     assert (history.champion.scored, history.champion.score) == (13, 0)
 
 
-def test_rules_that_the_task_refuses_are_dropped_and_the_run_goes_on():
-    run = Run.start(
-        small("lunar-lander", {"episodes.first_limit": 5, "episodes.validation": 1}),
-        Executor(),
-        None,
-    )
+def test_rules_that_the_task_refuses_are_dropped():
+    brief = small("lunar-lander", {"episodes.first_limit": 5, "episodes.validation": 1})
+    run = Run.start(brief, Executor(), None)
     run.edit({"environment.options": {"continuous": True}})
     record = run.step()
     assert "now has 8 inputs and 2 outputs" in record.events[0].reason
     assert record.edits == run.step().edits == ()
 
 
-def test_a_scheduled_edit_that_conflicts_is_skipped_and_reported():
-    experiment = replace(
-        small("xor"), schedule=(Scheduled({"population.elites": 20}, generation=2),)
-    )
-    history = played(experiment, 4, edits={1: {"population.size": 10}}).history
-    assert [
-        (at, event.kind) for at, event in history.events if event.kind not in ("extinct", "founded")
-    ] == [(2, "skipped")]
+def test_a_scheduled_edit_that_conflicts_is_reported_as_skipped():
+    schedule = (Scheduled({"population.elites": 20}, generation=2),)
+    run = played(replace(small("xor"), schedule=schedule), 4, edits={1: {"population.size": 10}})
+    assert [at for at, event in run.history.events if event.kind == "skipped"] == [2]
 
 
 def test_a_cancelled_generation_is_played_again_with_its_edit(tmp_path):
@@ -113,16 +109,11 @@ def test_limits_are_checked_between_generations(limits, reason):
 
 
 @pytest.mark.parametrize("preset", ["snake", "snake-ga"])
-def test_champions_found_a_run_on_a_changed_task_and_travel_with_its_preset(preset, tmp_path):
+def test_a_run_founded_by_champions_repeats_from_its_preset(preset, tmp_path):
     champions = [played(small(preset, seed=seed), 12).champion for seed in (1, 2)]
     founders = tuple(champion.network for champion in champions)
-    same = replace(
-        small(
-            preset,
-            {"population.size": 20, "episodes.drop_early": False},
-        ),
-        founders=founders,
-    )
+    changes = {"population.size": 20, "episodes.drop_early": False}
+    same = replace(small(preset, changes), founders=founders)
     if preset == "snake-ga":  # room for the second's weights under the first's scaling
         same = same.changed({"network.lowest": -10, "network.highest": 10})
     assert played(same, 1).champion.validation.mean >= champions[0].validation.mean

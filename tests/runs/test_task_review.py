@@ -33,7 +33,7 @@ def changes_in(path):
     return [(at, event.change) for at, event in History(RunFile(Path(path)).records()).task_changes]
 
 
-def test_changed_helpers_and_data_are_logged_and_the_champion_is_scored_again(tmp_path):
+def test_a_change_to_a_tasks_files_is_noticed_on_resuming(tmp_path):
     task, goal, bonus = (tmp_path / name for name in ("task.py", "goal.py", "bonus.txt"))
     task.write_text(TASK)
     goal.write_text("TARGET = 0.9")
@@ -83,7 +83,7 @@ def test_data_that_changes_during_a_run_is_noticed(together, tmp_path):
     assert len(changes_in(run.path)) == 1
 
 
-def test_the_same_function_resumes_unchanged_and_an_edited_one_does_not():
+def test_only_an_edited_function_counts_as_a_changed_task():
     def make(source):
         scope = {}
         exec(f"def fit(networks): return [{source} for n in networks]", scope)
@@ -97,7 +97,7 @@ def test_the_same_function_resumes_unchanged_and_an_edited_one_does_not():
     assert changes_in(part) == [(5, "its code is not the same")]
 
 
-def test_a_generator_out_of_reach_is_named_once_and_the_score_is_still_honest(caplog):
+def test_a_generator_out_of_reach_is_reported_honestly(caplog):
     own = np.random.default_rng()
 
     @neatlab.task(inputs=1, outputs=1, threshold=0.9, together=True)
@@ -145,7 +145,7 @@ def lifetime(network, most=None):
         (True, {"function.call_limit": 0, "run.max_seconds": 1}),
     ],
 )
-def test_a_network_that_is_never_beaten_is_kept_and_the_cure_works(together, limit):
+def test_a_run_ended_by_an_unbeaten_network_resumes_once_its_game_has_an_end(together, limit):
     def make(most):
         def game(given):
             return [lifetime(each, most) for each in given] if together else lifetime(given, most)
@@ -177,7 +177,7 @@ def test_the_time_limit_holds_for_a_task_that_hangs(tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGTERM that can be caught")
-def test_a_hung_together_task_obeys_a_signal_and_its_prints_do_not_spoil_the_json(tmp_path):
+def test_a_signal_ends_a_hung_noisy_task_with_clean_json(tmp_path):
     (tmp_path / "random.py").write_text("raise SystemExit('nobody named this file')")
     (tmp_path / "loud.py").write_text(
         "import ctypes, os, subprocess, sys, time, neatlab\n"

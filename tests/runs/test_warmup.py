@@ -1,4 +1,4 @@
-"""What a fresh process has to do once the cache is warm."""
+"""A fresh process starts with little work once the cache is warm."""
 
 import subprocess
 import sys
@@ -39,7 +39,7 @@ def test_every_algorithm_runs_from_the_cache_without_what_the_compiler_imports()
     )
 
 
-def test_help_and_the_list_of_presets_import_none_of_the_engine():
+def test_commands_that_only_list_import_none_of_the_engine():
     for word, listed in (("--help", "resume"), ("presets", "cartpole")):
         done = subprocess.run([sys.executable, "-c", LISTING, word], capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (0, "[]\n")

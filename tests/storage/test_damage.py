@@ -27,7 +27,7 @@ from neatlab.studies.trials import StudyRunner
 
 
 def flips(path, count):
-    """Yields a copy of the file again and again, each time with one other bit flipped."""
+    """Yield a copy of the file again and again, each time with one other bit flipped."""
     whole, rng, spoilt = path.read_bytes(), random.Random(0), path.with_name(f"x{path.name}")
     header = [rng.randrange(min(2048, len(whole))) for _ in range(count // 4)]
     for place in header + [rng.randrange(len(whole)) for _ in range(count)]:
@@ -64,7 +64,7 @@ def outcomes_of_flips(path, read, count):
     return messages
 
 
-def test_a_run(tmp_path, thorough):
+def test_a_flipped_bit_never_alters_a_run_unnoticed(tmp_path, thorough):
     run = played(small("snake"), 0, tmp_path / "run")
     file = RunFile(run.writer.path)
     run = type(run).resume(file, Executor(), changes={"run.generations": 8, "snake.board": 12})
@@ -74,7 +74,7 @@ def test_a_run(tmp_path, thorough):
     assert all("damaged" in message for message in messages)
 
 
-def test_a_study(tmp_path, thorough):
+def test_a_flipped_bit_never_alters_a_study_unnoticed(tmp_path, thorough):
     runner = StudyRunner(1, threading.Event())
     arms = arms_of([("xor", small("xor", {"run.generations": 3}))], {}, 3, seed=1)
     list(runner.play(runner.create(arms, tmp_path / "study", "")))
@@ -83,11 +83,10 @@ def test_a_study(tmp_path, thorough):
     assert all("damaged" in message for message in messages)
 
 
-def test_a_champion(tmp_path):
-    save_champion(played(small("xor"), 3).champion, tmp_path / "xor.json")
-    messages = outcomes_of_flips(
-        tmp_path / "xor.json", lambda p: champion_text(load_champion(p)), 400
-    )
+def test_a_flipped_bit_never_alters_a_champion_unnoticed(tmp_path):
+    path = tmp_path / "xor.json"
+    save_champion(played(small("xor"), 3).champion, path)
+    messages = outcomes_of_flips(path, lambda each: champion_text(load_champion(each)), 400)
     assert len(messages) > 300
 
 

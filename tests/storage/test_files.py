@@ -1,4 +1,4 @@
-"""Run and champion files: those of every release, and those that are not what they should be."""
+"""Run and champion files open if they are sound, and are refused clearly if they are not."""
 
 import json
 import os
@@ -63,7 +63,7 @@ def spoil(path, how):
         ("DELETE FROM meta", "damaged"),
     ],
 )
-def test_a_bad_run_file_gets_a_message_and_is_left_as_it_is(how, message, tmp_path):
+def test_a_bad_run_file_is_refused_untouched(how, message, tmp_path):
     path = shutil.copy(FIXTURES / "version-1/neat.neatlab", tmp_path / "run")
     spoil(path, how)
     before = path.exists() and path.read_bytes()
@@ -135,7 +135,7 @@ def test_a_champion_saved_on_windows_in_an_accented_folder_reads_the_same(tmp_pa
     assert RunFile(run).generation_count() == 2
 
 
-def test_a_run_is_written_as_it_goes_and_has_one_writer(home):
+def test_an_open_runs_file_belongs_to_its_writer(home):
     path = library.new_path("XOR")
     run = Run.start(small("xor"), Executor(), path)
     run.step()
@@ -195,7 +195,7 @@ for attempt in (
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
-def test_a_run_in_a_read_only_folder_opens_and_says_why_it_cannot_go_on():
+def test_a_run_in_a_read_only_folder_can_only_be_read():
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(FIXTURES / "version-1/neat.neatlab", f"{folder}/run")
         Path(folder).chmod(0o555)

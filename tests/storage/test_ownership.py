@@ -84,11 +84,14 @@ def test_an_older_copy_of_itself_is_not_a_runs_own_file(tmp_path):
     assert RunFile(tmp_path / "run").generation_count() == 0
 
 
-def test_readers_and_studies_know_their_file_too(tmp_path):
+def test_a_reader_notices_that_its_run_was_replaced(tmp_path):
     file = RunFile(played(small("xor"), 2, tmp_path / "run").writer.path)
     played(small("xor", seed=2), 2, tmp_path / "other").writer.path.replace(file.path)
     with pytest.raises(FileLost, match="another run now"):
         Run.resume(file, Executor())
+
+
+def test_a_study_notices_that_its_file_was_replaced(tmp_path):
     arms = arms_of([("xor", small("xor"))], {}, 1, seed=1)
     study = StudyFile.create(tmp_path / "study", arms)
     StudyFile.create(tmp_path / "second", arms).path.replace(study.path)
@@ -110,9 +113,8 @@ def test_an_accepted_edit_outlives_a_run_that_never_plays_it(tmp_path):
         assert RunFile(tmp_path / name).pending_edits() == {}
 
 
-def test_a_run_outwaits_a_reader_and_names_the_cause(tmp_path, monkeypatch):
+def test_a_run_outwaits_a_reader(tmp_path, monkeypatch):
     monkeypatch.setattr(ownership, "NOTICE_SECONDS", 0.1)
-    monkeypatch.setattr(ownership, "LAST_WAIT_SECONDS", 0.1)
     said, reader_gone = [], threading.Event()
 
     def notify(text):
@@ -128,7 +130,11 @@ def test_a_run_outwaits_a_reader_and_names_the_cause(tmp_path, monkeypatch):
     assert "another program has a query" in said[0]
     assert RunFile(tmp_path / "run").generation_count() == 4
 
-    run = Run.resume(RunFile(tmp_path / "run"), Executor(), notify=said.append)
+
+def test_a_cancelled_run_gives_up_on_a_reader(tmp_path, monkeypatch):
+    monkeypatch.setattr(ownership, "LAST_WAIT_SECONDS", 0.1)
+    run = Run.start(small("xor"), Executor(), tmp_path / "run")
+    run.save()
     reader = sqlite3.connect(tmp_path / "run")
     reader.execute("BEGIN").execute("SELECT * FROM meta").fetchone()
     run.executor.cancel()

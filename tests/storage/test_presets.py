@@ -24,22 +24,24 @@ def load(tmp_path):
 
 
 @pytest.mark.parametrize("name", built_in_presets())
-def test_every_preset_runs_replays_and_saves_whole(name, tmp_path):
+def test_every_preset_saves_whole(name, tmp_path):
     preset = load_preset(name)
     assert preset.title
     assert preset.description
     assert built_in_presets()[name].read_text("utf-8").startswith("# ")
-    brief = {"environment.step_limit": 15, "harvest.keep": 2}
-    champion = played(
-        small(name, {k: v for k, v in brief.items() if k in preset.settings}), 2
-    ).champion
-    seed, limit, score = vars(champion.episode).values()
-    assert Replay(champion.task, champion.network, seed, limit).trace.score == score
     save_preset(preset, tmp_path / "saved.toml")
     assert load_preset(tmp_path / "saved.toml") == preset
 
 
-def test_tables_schedules_and_users_text_survive_saving(tmp_path):
+@pytest.mark.parametrize("name", built_in_presets())
+def test_every_presets_champion_replays_its_score(name):
+    brief, settings = {"environment.step_limit": 15, "harvest.keep": 2}, load_preset(name).settings
+    champion = played(small(name, {k: v for k, v in brief.items() if k in settings}), 2).champion
+    seed, limit, score = vars(champion.episode).values()
+    assert Replay(champion.task, champion.network, seed, limit).trace.score == score
+
+
+def test_unusual_values_survive_saving(tmp_path):
     options = {"environment.options": {"enable_wind": True, "odd key": {"deep": [1, "é"]}}}
     schedule = (Scheduled(options, score=5.5), Scheduled({"population.size": 9}, generation=0))
     preset = replace(small("lunar-lander", options, seed=0), title='"]\n[x', schedule=schedule)
@@ -47,7 +49,7 @@ def test_tables_schedules_and_users_text_survive_saving(tmp_path):
     assert load_preset(tmp_path / "saved.toml") == preset
 
 
-def test_all_mistakes_are_reported_together_with_places_and_suggestions(load):
+def test_all_mistakes_are_reported_together(load):
     with pytest.raises(NeatlabError) as caught:
         load(
             'task = "snake"\nseed = -1\n[mutation]\nadd_nod = 0.1\n'

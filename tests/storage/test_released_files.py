@@ -1,4 +1,4 @@
-"""Files that releases 0.1.0 and 0.2.0 made. Each folder of fixtures has a make.sh that says how."""
+"""Files from releases 0.1.0 and 0.2.0 still open. Each folder has the make.sh that made them."""
 
 import csv
 import io
@@ -50,7 +50,7 @@ def copied(name, folder):
 
 
 def course(file):
-    """What decides a run's future, and what it has cost."""
+    """Return what decides a run's future, and what the run has cost."""
     outcomes = file.outcomes(0, 10**9)
     return [
         (
@@ -171,7 +171,7 @@ def test_exports_equal_those_of_the_release(stem):
 
 
 def holds(whole, part):
-    """Whether a JSON value has all that another has. It may have more fields."""
+    """Return whether a JSON value has all that another has. It may have more fields."""
     if isinstance(part, dict):
         return all(key in whole and holds(whole[key], value) for key, value in part.items())
     if isinstance(part, list):

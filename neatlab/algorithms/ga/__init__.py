@@ -1,1 +1,1 @@
-"""The fixed-topology genetic algorithm, after Kulju (2018)."""
+"""This package is a genetic algorithm for networks of a fixed topology, after Kulju (2018)."""

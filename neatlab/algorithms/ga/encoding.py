@@ -1,4 +1,4 @@
-"""From a row of integer codes to a layered network, and back.
+"""An encoding turns a row of integer codes into a layered network, and back.
 
 A code of n bits stands for k / (2ⁿ - 1) of the weights' range. The float encoding uses as many
 bits as a double holds, and its operators treat each code as one number.
@@ -30,7 +30,7 @@ def from_gray(codes: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Encoding:
-    """A genome lists each node's incoming weights, layer by layer, and then any biases."""
+    """A layered network as a row of codes: each node's incoming weights, and then any biases."""
 
     settings: GaNetworkSettings
     inputs: int
@@ -54,7 +54,7 @@ class Encoding:
 
     @cached_property
     def template(self) -> tuple[np.ndarray, np.ndarray]:
-        """The nodes and connections that every genome shares, with zero for each number."""
+        """Return the nodes and connections that all genomes share, with zero weights and biases."""
         first_hidden = self.inputs + self.outputs
         bounds = first_hidden + starts(self.settings.layers)
         hidden = [range(*span) for span in pairwise(bounds)]
@@ -71,14 +71,12 @@ class Encoding:
         return nodes, connections
 
     def fractions(self, codes: np.ndarray) -> np.ndarray:
-        """Where in the range, from 0 to 1, each code lies."""
-        return (from_gray(codes) if self.settings.encoding == "gray" else codes) / (
-            2**self.bits - 1
-        )
+        """Return where each code lies in the range of weights, from 0 to 1."""
+        whole = from_gray(codes) if self.settings.encoding == "gray" else codes
+        return whole / (2**self.bits - 1)
 
     def graphs(self, codes: np.ndarray) -> Graphs:
-        low = self.settings.lowest
-        high = self.settings.highest
+        low, high = self.settings.lowest, self.settings.highest
         size = len(codes)
         numbers = low + self.fractions(codes) * (high - low)
         nodes, connections = (part.take(np.tile(range(len(part)), size)) for part in self.template)
@@ -91,9 +89,8 @@ class Encoding:
         )
 
     def codes(self, nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
-        """The nearest genome to a network that has no `misfit`."""
-        low = self.settings.lowest
-        high = self.settings.highest
+        """Return the codes nearest to a network's weights and biases. The network must fit."""
+        low, high = self.settings.lowest, self.settings.highest
         numbers = self._numbers(nodes, connections)
         steps = np.rint((numbers - low) / (high - low) * (2**self.bits - 1))
         whole = steps.astype(np.int64).clip(0, 2**self.bits - 1)
@@ -110,8 +107,7 @@ class Encoding:
         if network.nodes["bias"].any() and not self.settings.biases:
             return "its nodes have biases. Set network.biases to true"
         numbers = self._numbers(network.nodes, network.connections)
-        low = numbers.min()
-        high = numbers.max()
+        low, high = numbers.min(), numbers.max()
         if low < self.settings.lowest - 1e-9 or high > self.settings.highest + 1e-9:
             return f"its weights span {low:.3g} to {high:.3g}. Widen network.lowest and highest"
         return None

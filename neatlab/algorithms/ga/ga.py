@@ -1,4 +1,4 @@
-"""One generation of the fixed-topology genetic algorithm."""
+"""The genetic algorithm evolves the weights of a network with a fixed topology."""
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -64,10 +64,7 @@ class GeneticAlgorithm(Algorithm[GaState]):
                 f"{harvest.keep} kept genomes do not fit in a population of {size}. "
                 "Lower it, or raise population.size.",
             )
-        if (
-            settings.of(GaMutationSettings).step
-            and settings.of(GaNetworkSettings).encoding != "float"
-        ):
+        if settings["mutation.step"] and settings["network.encoding"] != "float":
             yield "mutation.step", 'only network.encoding = "float" can nudge. Set the step to 0.'
 
     @cached_property
@@ -157,7 +154,7 @@ class GeneticAlgorithm(Algorithm[GaState]):
     def _found(
         self, state: GaState, founders: CodedGenomes, generation: int, rng: Generator
     ) -> GaState:
-        """The founders unchanged, and as many of their children as fill the population."""
+        """Start a population from the founders unchanged, and fill it with their children."""
         count = len(founders.members)
         state = state._replace(genomes=founders, selection_fitness=np.zeros(count))
         return self._breed(state, np.arange(count), generation, rng)

@@ -1,4 +1,4 @@
-"""The harvest: short rounds from random populations, whose best start a final run."""
+"""A harvest runs short rounds from random populations, and breeds their best in a final run."""
 
 import math
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from neatlab.algorithms.results import Results
 
 
 class CodedGenomes(NamedTuple):
-    """Genomes as rows of integer codes, with their ids and parents."""
+    """The genetic algorithm's genomes, as rows of integer codes with their ids and parents."""
 
     members: np.ndarray
     parents: np.ndarray
@@ -71,24 +71,19 @@ def update_harvest(
     generation: int,
     settings: HarvestSettings,
 ) -> tuple[Harvest, int, list[Event]]:
-    """Note a round's best, and keep it if the round is over.
+    """Track the best genome of a harvest's round, and keep it if the round is over.
 
     Returns the new harvest, the member that has just taken the lead or NOBODY, and any events.
     """
-    selection_fitness = results.selection_fitness
+    fitness = results.selection_fitness
     score = np.nan_to_num(results.evaluations["score"], nan=-math.inf)
-    at_once = bool(selection_fitness.max() > settings.keep_at_once)
-    member = int(
-        selection_fitness.argmax() if at_once else np.lexsort((-selection_fitness, -score))[0]
-    )
-    if at_once or (score[member], selection_fitness[member]) > (
-        harvest.leader_score,
-        harvest.leader_fitness,
-    ):
+    at_once = bool(fitness.max() > settings.keep_at_once)
+    member = int(fitness.argmax() if at_once else np.lexsort((-fitness, -score))[0])
+    if at_once or (score[member], fitness[member]) > (harvest.leader_score, harvest.leader_fitness):
         harvest = harvest._replace(
             leader=genomes.take(slice(member, member + 1)),
             leader_score=float(score[member]),
-            leader_fitness=float(selection_fitness[member]),
+            leader_fitness=float(fitness[member]),
             leader_generation=generation,
         )
     else:

@@ -1,4 +1,4 @@
-"""What a harvest came to: its events, its part of a run's summary, and its table."""
+"""A harvest reports the genomes that it kept: as events, in the run's summary and as a table."""
 
 from collections.abc import Sequence
 from typing import Self

@@ -1,4 +1,4 @@
-"""The genetic algorithm's crossover and mutation under a run's settings, and the births they give.
+"""These operators cross and mutate the genetic algorithm's genomes, and explain each birth.
 
 To learn who gave each bit, a parent of all zeros is crossed with one of all ones, with the same
 random draws.
@@ -21,7 +21,7 @@ from neatlab.algorithms.population import NOBODY
 
 @dataclass(frozen=True)
 class CodeOperators(Operators):
-    """`step` and `threshold` are those of mutation."""
+    """Crossover and mutation of coded genomes. Mutations repeat with the chance `threshold`."""
 
     encoding: Encoding
     crossover: GaCrossoverSettings
@@ -31,7 +31,7 @@ class CodeOperators(Operators):
     def cross_pairs(
         self, codes: np.ndarray, pairs: np.ndarray, rng: Generator
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Two children of each pair, and a row of parents for each child."""
+        """Return two children of each pair of parents, and a row of parents for each child."""
         if not self.crossover.enabled or len(codes) == 1:
             clones = pairs.ravel()
             return codes[clones], np.column_stack([clones, np.full(len(clones), NOBODY)])
@@ -46,7 +46,7 @@ class CodeOperators(Operators):
     def births(
         self, genomes: CodedGenomes, pairs: np.ndarray, elites: int, rng: Generator
     ) -> Callable[[int], Birth]:
-        """Each member's birth, the elites being first. Call this just before `cross_pairs`."""
+        """Return a function that explains any child's birth. Call this before `cross_pairs`."""
         start = deepcopy(rng)
 
         def birth(member: int) -> Birth:
@@ -85,7 +85,7 @@ class CodeOperators(Operators):
         return variation.cross(codes, pairs, self.crossover.cuts, bits, stride, rng)
 
     def _marks(self, pairs: int, rng: Generator) -> np.ndarray:
-        """The children of so many pairs, with a 1 for each bit of the second parent."""
+        """Cross marker genomes, so that each child has a 1 for each bit from its second parent."""
         marked = np.repeat([[0], [2**self.encoding.bits - 1]], self.encoding.length, axis=1)
         return self._spliced(marked, np.tile([0, 1], (pairs, 1)), rng)
 

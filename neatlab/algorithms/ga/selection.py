@@ -1,4 +1,4 @@
-"""Choosing pairs of parents: by roulette, by tournament or by linear rank."""
+"""The genetic algorithm chooses pairs of parents by roulette, by tournament or by linear rank."""
 
 import numpy as np
 from numpy.random import Generator
@@ -9,20 +9,18 @@ from neatlab.core.compiled import kernel
 
 
 def select_pairs(
-    selection_fitness: np.ndarray, count: int, settings: GaPopulationSettings, rng: Generator
+    fitness: np.ndarray, count: int, settings: GaPopulationSettings, rng: Generator
 ) -> np.ndarray:
-    """`count` rows of two different members, the fitter first."""
-    ranked = (-selection_fitness).argsort(kind="stable")
-    if len(selection_fitness) == 1:
+    """Return `count` pairs of two different genomes' indices, with the fitter first."""
+    ranked = (-fitness).argsort(kind="stable")
+    if len(fitness) == 1:
         return np.zeros((count, 2), np.int64)
     if settings.selection == "tournament":
-        places = _tournament_pairs(len(selection_fitness), count, settings.tournament_size, rng)
+        places = _tournament_pairs(len(fitness), count, settings.tournament_size, rng)
     elif settings.selection == "rank":
-        places = _wheel_pairs(np.arange(len(selection_fitness), 0.0, -1), count, rng)
+        places = _wheel_pairs(np.arange(len(fitness), 0.0, -1), count, rng)
     else:
-        places = _wheel_pairs(
-            selection_fitness[ranked] - min(selection_fitness.min(), 0.0), count, rng
-        )
+        places = _wheel_pairs(fitness[ranked] - min(fitness.min(), 0.0), count, rng)
     return ranked[np.sort(places, axis=1)]
 
 
@@ -38,7 +36,7 @@ def _wheel_pairs(weights: np.ndarray, count: int, rng: Generator) -> np.ndarray:
 
 @kernel
 def _tournament_pairs(size: int, count: int, entrants: int, rng: Generator) -> np.ndarray:
-    """Pairs of places in the ranking. The first winner sits out the second tournament."""
+    """Return the ranks of pairs of tournament winners. The first winner sits out the second."""
     pairs = np.empty((count, 2), np.int64)
     pool = np.arange(size)
     for pair in pairs:

@@ -1,4 +1,4 @@
-"""The genetic algorithm's settings. The defaults are those of Kulju's (2018) second run."""
+"""These are the genetic algorithm's settings, with the defaults of Kulju's (2018) second run."""
 
 from collections.abc import Iterator
 from typing import Any, Literal

@@ -1,4 +1,4 @@
-"""Multi-point crossover and the fitness-dependent mutation, on rows of codes."""
+"""These kernels cross rows of codes at several points, and mutate them at a rate set by fitness."""
 
 import numpy as np
 from numpy.random import Generator
@@ -12,7 +12,7 @@ from neatlab.core.compiled import kernel
 def cross(
     codes: np.ndarray, pairs: np.ndarray, cuts: int, bits: int, stride: int, rng: Generator
 ) -> np.ndarray:
-    """Two complementary children of each pair, cut at different multiples of `stride` bits."""
+    """Return two complementary children of each pair, cut at multiples of `stride` bits."""
     length = codes.shape[1]
     children = np.empty((2 * len(pairs), length), np.int64)
     places = np.arange(stride, length * bits, stride)
@@ -50,7 +50,7 @@ def flip_bits(codes: np.ndarray, threshold: float, bits: int, rng: Generator) ->
 def change_weights(
     codes: np.ndarray, threshold: float, bits: int, step: float, rng: Generator
 ) -> None:
-    """Nudge random weights by `step` of the range, or draw them anew if that is 0."""
+    """Nudge random weights by `step` times their range, or draw them anew if `step` is 0."""
     top = (1 << bits) - 1
     for genome in codes:
         while rng.random() < threshold:

@@ -1,1 +1,1 @@
-"""NEAT's genes and their operators: innovation numbers, crossover and mutation."""
+"""This package holds NEAT's genetic operators: innovation numbers, crossover and mutation."""

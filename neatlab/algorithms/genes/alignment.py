@@ -1,4 +1,4 @@
-"""Two genomes side by side, by innovation number."""
+"""An alignment lays two genomes side by side, by innovation number."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ ALIGNED = np.dtype([("innovation", "i4"), ("ours", "i8"), ("theirs", "i8"), ("ki
 
 
 def aligned(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
-    """A row per innovation number: its index in each genome's connections or -1, and its kind."""
+    """Align two genomes' connections. Return each gene's index in each, or -1, and its kind."""
     numbers = np.union1d(ours["innovation"], theirs["innovation"])
     rows = np.zeros(len(numbers), ALIGNED)
     rows["innovation"] = numbers

@@ -1,4 +1,4 @@
-"""The births of classic breeding, one at a time, by the kernel that breeds a whole generation.
+"""A birth in classic NEAT is explained by breeding that child again with the same random draws.
 
 To learn who gave each gene, the kernel crosses the parents once more with the same random draws,
 but with each parent's numbers replaced by its place in the list.
@@ -14,7 +14,7 @@ from numpy.random import Generator
 
 from neatlab.algorithms.birth import BLEND, Birth, Inheritance, Numbering, Operators, Relative
 from neatlab.algorithms.genes.breeding import breed
-from neatlab.algorithms.genes.innovation import ENTRY, Innovations
+from neatlab.algorithms.genes.innovation import Innovations
 from neatlab.algorithms.population import NOBODY, Population
 from neatlab.network.graphs import Graphs
 
@@ -31,7 +31,7 @@ def classic_births(
     rng: Generator,
     breed: Breed = breed,
 ) -> Callable[[int], Birth]:
-    """Each child's birth. Call this just before `breed`, with the same arguments."""
+    """Return a function that explains any child's birth. Call this just before `breed`."""
     start = deepcopy((innovations, rng))
 
     def birth(child: int) -> Birth:
@@ -45,8 +45,8 @@ def classic_births(
 
 
 def fresh_innovations(numbering: Numbering) -> Innovations:
-    """For one child that is made by hand."""
-    return Innovations.with_room(np.zeros(0, ENTRY), ROOM_FOR_ONE_CHILD, *numbering)
+    """Return an empty table of innovation numbers, with room for one child that is bred by hand."""
+    return Innovations.with_room(ROOM_FOR_ONE_CHILD, *numbering)
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def _birth(
 
 
 def _marked(graphs: Graphs) -> Graphs:
-    """With each genome's index in place of its biases and weights."""
+    """Return copies of the genomes in which every bias and weight is the genome's own index."""
     marked = deepcopy(graphs)
     marked.nodes["bias"] = np.arange(graphs.size).repeat(np.diff(graphs.node_start))
     marked.connections["weight"] = np.arange(graphs.size).repeat(np.diff(graphs.connection_start))
@@ -96,7 +96,7 @@ def _marked(graphs: Graphs) -> Graphs:
 
 
 def _donors(marks: np.ndarray, is_averaged: bool) -> np.ndarray:
-    """An average stays at the first parent's mark of 0 only if no other parent has the gene."""
+    """Return which parent gave each gene of a marked child. An average above 0 is a blend."""
     return np.where(marks > 0, BLEND, 0) if is_averaged else marks.astype(np.int64)
 
 

@@ -1,4 +1,4 @@
-"""Makes a whole generation of children in one kernel call."""
+"""One kernel call breeds a whole generation of NEAT's children."""
 
 import numpy as np
 from numpy.random import Generator
@@ -29,7 +29,7 @@ def breed(
     innovations: Innovations,
     rng: Generator,
 ) -> Graphs:
-    """One child per row of `matings`: indices of its parents, fittest first, then NOBODY."""
+    """Breed a child for each row of `matings`: parents' indices, fittest first, then NOBODY."""
     nodes, node_start, connections, connection_start = room_for(graphs, matings)
     used = np.zeros(1, USED)
     for child, parents in enumerate(matings):

@@ -1,4 +1,4 @@
-"""Crossover. A child has its fittest parent's genes, so it cannot gain a cycle here."""
+"""In NEAT's crossover a child has its fittest parent's structure, so it cannot gain a cycle."""
 
 import numpy as np
 from numpy.random import Generator
@@ -13,7 +13,7 @@ def cross_connections(
     child: np.ndarray, graphs: Graphs, mates: np.ndarray, rates: Rates, rng: Generator
 ) -> None:
     """Mix the mates' matching genes into `child`, a copy of the fittest parent's connections."""
-    holders = np.ones(len(child), np.int64)
+    donors = np.ones(len(child), np.int64)
     for mate in mates:
         theirs = span(graphs.connections, graphs.connection_start, mate)
         place = 0
@@ -21,11 +21,11 @@ def cross_connections(
             while place < len(theirs) and theirs[place].innovation < gene.innovation:
                 place += 1
             if place < len(theirs) and theirs[place].innovation == gene.innovation:
-                holders[index] += 1
+                donors[index] += 1
                 gene.enabled &= theirs[place].enabled
                 if rates.average:
-                    gene.weight += (theirs[place].weight - gene.weight) / holders[index]
-                elif rng.random() * holders[index] < 1.0:  # leaves every holder equally likely
+                    gene.weight += (theirs[place].weight - gene.weight) / donors[index]
+                elif rng.random() * donors[index] < 1.0:  # leaves every donor equally likely
                     gene.weight = theirs[place].weight
     for gene in child:
         if not gene.enabled:
@@ -36,15 +36,15 @@ def cross_connections(
 def cross_nodes(
     child: np.ndarray, graphs: Graphs, mates: np.ndarray, rates: Rates, rng: Generator
 ) -> None:
-    """As `cross_connections`. When biases are averaged, a node keeps its activation."""
+    """Mix the mates' matching nodes into `child`. With averaged biases, activations stay."""
     for gene in child:
-        holders = 1
+        donors = 1
         for mate in mates:
             theirs = span(graphs.nodes, graphs.node_start, mate)
             place = node_index(theirs, gene.key)
             if place >= 0:
-                holders += 1
+                donors += 1
                 if rates.average:
-                    gene.bias += (theirs[place].bias - gene.bias) / holders
-                elif rng.random() * holders < 1.0:
+                    gene.bias += (theirs[place].bias - gene.bias) / donors
+                elif rng.random() * donors < 1.0:
                     gene.bias, gene.activation = theirs[place].bias, theirs[place].activation

@@ -1,4 +1,4 @@
-"""The genomes of the first generation: random ones, or saved networks and their mutants."""
+"""The first generation's genomes are random, or founders (saved networks) and their mutants."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,6 @@ from numba import boolean, int64
 from neatlab.algorithms.genes.breeding import breed
 from neatlab.algorithms.genes.innovation import (
     CHANGES_PER_CHILD,
-    ENTRY,
     Innovations,
     connection_number,
 )
@@ -38,7 +37,7 @@ def first_population(
     """Return the founders and their mutants, or random genomes if there are none."""
     room = pair_count(settings, rates.inputs, rates.outputs) + size * CHANGES_PER_CHILD
     room += sum(len(founder.connections) for founder in founders)
-    innovations = Innovations.with_room(np.zeros(0, ENTRY), room, 0, rates.inputs + rates.outputs)
+    innovations = Innovations.with_room(room, 0, rates.inputs + rates.outputs)
     if founders:
         graphs, parents = founded_genomes(size, founders, rates, innovations, rng)
     else:
@@ -61,12 +60,12 @@ def misfit(founder: Network, settings: NetworkSettings) -> str | None:
 
 
 def pair_count(settings: NetworkSettings, inputs: int, outputs: int) -> int:
-    """How many connections a fully wired genome of the first generation has."""
+    """Return how many connections a fully connected genome of the first generation has."""
     return sum(len(sources) * len(ends) for sources, ends in _layers(settings, inputs, outputs))
 
 
 def _layers(settings: NetworkSettings, inputs: int, outputs: int) -> list[tuple[range, range]]:
-    """The keys of the sources and the targets that the first generation may join."""
+    """Return the ranges of source and target nodes that the first generation may connect."""
     input_keys = range(BIAS_INPUT if settings.bias == "input" else 0, inputs)
     output_keys = range(inputs, inputs + outputs)
     hidden_keys = range(output_keys.stop, output_keys.stop + settings.first_hidden)
@@ -82,7 +81,7 @@ def random_genomes(
     innovations: Innovations,
     rng: np.random.Generator,
 ) -> Graphs:
-    """Each possible connection is there with the chance `settings.wiring`."""
+    """Return random genomes, which have each possible connection with the chance `wiring`."""
     count = rates.outputs + settings.first_hidden
     nodes = np.zeros((size, count), NODE)
     nodes["key"] = np.arange(rates.inputs, rates.inputs + count)
@@ -122,7 +121,7 @@ def _number_pairs(pairs: np.ndarray, innovations: Innovations) -> None:
 def _draw_every_pair(
     size: int, pairs: int, chance: float, rng: np.random.Generator
 ) -> Iterator[Wiring]:
-    """Draw for each pair of each genome, and hold one genome's draws at a time.
+    """Yield each genome's connections and weights, with a random draw for every possible pair.
 
     Stored runs rely on the order in the stream: all the weights, and then all the chances.
     """
@@ -137,22 +136,22 @@ def _draw_every_pair(
 def _draw_wired_pairs(
     size: int, pairs: int, chance: float, rng: np.random.Generator
 ) -> Iterator[Wiring]:
-    """Draw how many pairs each genome wires and then which, in time that goes with that count."""
+    """Yield each genome's connections and weights, with draws only for the connections it gets."""
     for count in rng.binomial(pairs, chance, size).clip(max=MAX_CONNECTIONS).tolist():
         yield np.sort(rng.choice(pairs, count, replace=False)), rng.standard_normal(count)
 
 
 def loop_count(settings: NetworkSettings, outputs: int) -> int:
-    """How many recurrent connections there can be between the outputs."""
+    """Return how many recurrent connections there can be between the outputs."""
     return {"none": 0, "self": outputs, "any": outputs**2}[settings.recurrence]
 
 
 def blank_genome(
     settings: NetworkSettings, rates: Rates, innovations: Innovations, rng: np.random.Generator
 ) -> Graphs:
-    """One genome that does nothing. With recurrence, its outputs are wired together.
+    """Return a genome whose outputs are constant. With recurrence, they are wired together.
 
-    Its numbers are all zero, but for the weights into hidden nodes, which would else stay alike.
+    Its weights and biases are zero, but for weights into hidden nodes, which would else stay alike.
     """
     nodes, connections = random_genomes(1, settings, rates, innovations, rng).graph(0)
     pairs = [
@@ -180,7 +179,7 @@ def founded_genomes(
     innovations: Innovations,
     rng: np.random.Generator,
 ) -> tuple[Graphs, np.ndarray]:
-    """The founders and then their mutants, with the index of each mutant's founder."""
+    """Return the founders followed by their mutants, and the index of each mutant's founder."""
     graphs = Graphs.of([_renumber(founder, innovations) for founder in founders])
     matings = (np.arange(size) % len(founders)).reshape(size, 1)
     is_founder = np.arange(size) < len(founders)
@@ -189,7 +188,7 @@ def founded_genomes(
 
 
 def _renumber(founder: Network, innovations: Innovations) -> tuple[np.ndarray, np.ndarray]:
-    """Founders come from other runs, so their keys and innovation numbers mean nothing here."""
+    """Give a network from another run this run's node keys and innovation numbers."""
     nodes, connections = founder.nodes.copy(), founder.connections.copy()
     hidden = nodes["key"][founder.outputs :]
     first_key = int(innovations.counters["next_key"][0])

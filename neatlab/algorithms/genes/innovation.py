@@ -1,4 +1,4 @@
-"""Innovation numbers: the same structural change gets the same number, or the same node key."""
+"""The same structural change gets the same innovation number, or the same node key."""
 
 from typing import NamedTuple
 
@@ -8,25 +8,26 @@ from neatlab.core.compiled import kernel, lean_kernel
 
 CHANGES_PER_CHILD = 4  # a connection, and a split with its two connections
 ENTRY = np.dtype([("change", "<i8"), ("number", "<i8")])
+NO_ENTRIES = np.zeros(0, ENTRY)
 COUNTERS = np.dtype([("entries", "<i8"), ("next_innovation", "<i8"), ("next_key", "<i8")])
 
 
 class Innovations(NamedTuple):
-    """The changes seen, sorted, in `entries[:counters[0].entries]`; the rest is free room."""
+    """A sorted table of structural changes and their numbers, with free rows at its end."""
 
     entries: np.ndarray
     counters: np.ndarray
 
     @classmethod
     def with_room(
-        cls, known: np.ndarray, room: int, next_innovation: int, next_key: int
+        cls, room: int, next_innovation: int, next_key: int, known: np.ndarray = NO_ENTRIES
     ) -> "Innovations":
         entries = np.zeros(len(known) + room, ENTRY)
         entries[: len(known)] = known
         return cls(entries, np.array([(len(known), next_innovation, next_key)], COUNTERS))
 
     def contents(self) -> tuple[np.ndarray, int, int]:
-        """The entries, the next innovation number and the next node key."""
+        """Return the table's filled rows, the next innovation number and the next node key."""
         count, next_innovation, next_key = self.counters[0].tolist()
         return self.entries[:count].copy(), next_innovation, next_key
 
@@ -42,7 +43,7 @@ def connection_number(innovations: Innovations, source: int, target: int, recurr
 
 @kernel
 def split_key(innovations: Innovations, split: np.record) -> int:
-    """The key of the node that bridges a connection."""
+    """Return the key of the new node that splits a connection."""
     counters = innovations.counters[0]
     change = _change(split.source, split.target, split.recurrent) | 1
     key = _remember(innovations, change, counters.next_key)
@@ -52,13 +53,13 @@ def split_key(innovations: Innovations, split: np.record) -> int:
 
 @lean_kernel
 def _change(source: int, target: int, recurrent: bool) -> int:
-    """A connection as one number, whose lowest bit is left free to mark a split."""
+    """Pack a connection's ends into one number, whose lowest bit is free to mark a split."""
     return (source + 1) << 32 | target << 2 | recurrent << 1
 
 
 @lean_kernel
 def _remember(innovations: Innovations, change: int, fresh: int) -> int:
-    """The number given to this change before; otherwise `fresh`, which is then remembered."""
+    """Return the number that this change already has, or else record and return `fresh`."""
     entries = innovations.entries
     counters = innovations.counters[0]
     low = 0

@@ -1,4 +1,4 @@
-"""Mutation of a child: its structure first, then each weight, bias and activation."""
+"""NEAT mutates a child's structure first, and then each weight, bias and activation."""
 
 from numpy.random import Generator
 
@@ -47,7 +47,7 @@ def step_share(age: int, half_life: int) -> float:
 
 @lean_kernel
 def mutate_number(value: float, drift: NumberMutation, share: float, rng: Generator) -> float:
-    """One draw decides whether a number is perturbed, replaced or left."""
+    """Perturb a weight or a bias, replace it or leave it, as one random draw decides."""
     draw = rng.random()
     if draw < drift.perturb:
         step = drift.step + drift.relative_step * abs(value)

@@ -1,4 +1,4 @@
-"""The settings that breeding needs, in a form that kernels can take."""
+"""Rates are the settings of NEAT's breeding, in a form that compiled kernels can take."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from neatlab.settings.values import Settings
 
 
 class NumberMutation(NamedTuple):
-    """How one kind of number mutates: two chances, and two standard deviations."""
+    """The chances to perturb and to replace a weight or bias, and their standard deviations."""
 
     perturb: float
     replace: float

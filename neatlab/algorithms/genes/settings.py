@@ -1,4 +1,4 @@
-"""The settings of NEAT's genomes: how they begin, cross and mutate."""
+"""These settings decide how NEAT's genomes begin, cross and mutate."""
 
 from collections.abc import Iterator
 from typing import Literal

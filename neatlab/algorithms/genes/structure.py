@@ -1,6 +1,6 @@
-"""Structural mutation: adding and deleting connections and nodes.
+"""Structural mutation adds and deletes connections and nodes.
 
-A child under way is a `Draft`: its arrays have room for one node and three connections more.
+A child is built in a `GenomeBuffer`, which has room for one node and three connections more.
 """
 
 from typing import NamedTuple
@@ -39,7 +39,7 @@ def connections_of(buffer: GenomeBuffer) -> np.ndarray:
 def add_connection(
     buffer: GenomeBuffer, rates: Rates, innovations: Innovations, rng: Generator
 ) -> None:
-    """Join one of all the unconnected pairs, turned round if it would close a cycle."""
+    """Connect a random unconnected pair of nodes, in reverse if that avoids a cycle."""
     nodes = nodes_of(buffer)
     connections = connections_of(buffer)
     if len(connections) >= rates.max_connections:
@@ -62,7 +62,7 @@ def add_connection(
 
 @kernel
 def add_node(buffer: GenomeBuffer, rates: Rates, innovations: Innovations, rng: Generator) -> None:
-    """Disable a connection that no node bridges yet, and bridge it: 1 in, the old weight out."""
+    """Split a connection that has not been split: disable it, with 1 in and its weight out."""
     nodes = nodes_of(buffer)
     connections = connections_of(buffer)
     is_full = len(connections) + 2 > rates.max_connections
@@ -115,7 +115,7 @@ def delete_node(buffer: GenomeBuffer, rates: Rates, rng: Generator) -> None:
 
 @kernel
 def remove_node(buffer: GenomeBuffer, hidden: int) -> None:
-    """Remove the node at this place, and its connections."""
+    """Remove the node at index `hidden`, and its connections."""
     nodes = nodes_of(buffer)
     connections = connections_of(buffer)
     key = nodes[hidden].key
@@ -132,7 +132,7 @@ def remove_node(buffer: GenomeBuffer, hidden: int) -> None:
 
 @kernel
 def _wiring(nodes: np.ndarray, connections: np.ndarray, inputs: int) -> np.ndarray:
-    """wired[recurrent, source, target]. Rows are the bias input, the inputs, then the nodes."""
+    """Return wired[recurrent, source, target], with rows for the bias, the inputs and the nodes."""
     wired = np.zeros((2, inputs + 1 + len(nodes), len(nodes)), np.bool_)
     for connection in connections:
         row = _row(nodes, connection.source, inputs)
@@ -148,7 +148,7 @@ def _row(nodes: np.ndarray, key: int, inputs: int) -> int:
 
 @kernel
 def _open_pairs(wired: np.ndarray, rates: Rates) -> np.ndarray:
-    """Where a connection may be added, laid out as `wired` is."""
+    """Return which pairs of nodes may get a new connection, in an array shaped like `wired`."""
     is_open = np.zeros(wired.shape, np.bool_)
     first_node = rates.inputs + 1
     nodes = wired.shape[2]
@@ -167,7 +167,7 @@ def _open_pairs(wired: np.ndarray, rates: Rates) -> np.ndarray:
 
 @kernel
 def _one_of(flags: np.ndarray, rng: Generator) -> int:
-    """The index of a random true flag, or -1 if there is none."""
+    """Return the index of a random true flag, or -1 if there is none."""
     count = 0
     for flag in flags:
         count += flag
@@ -181,7 +181,7 @@ def _one_of(flags: np.ndarray, rng: Generator) -> int:
 
 @kernel
 def _reaches(forward: np.ndarray, start: int, goal: int) -> bool:
-    """Whether forward connections, disabled ones too, lead from one node to another."""
+    """Return whether forward connections, disabled ones too, lead from one node to another."""
     rows, nodes = forward.shape
     seen = np.zeros(nodes, np.bool_)
     stack = np.empty(nodes + 1, np.int64)

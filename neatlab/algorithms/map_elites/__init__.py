@@ -1,1 +1,1 @@
-"""MAP-Elites over NEAT's genomes."""
+"""This package is MAP-Elites, with NEAT's genomes."""

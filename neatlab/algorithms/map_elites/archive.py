@@ -1,4 +1,4 @@
-"""The map's archive: the best genome that each cell of behaviour has had."""
+"""The archive of MAP-Elites holds the elite, or best genome so far, of each cell of behaviour."""
 
 from typing import NamedTuple
 
@@ -7,21 +7,21 @@ import numpy as np
 from neatlab.algorithms.population import Population
 from neatlab.network.graphs import Graphs
 
-REACH = 2  # in cells; a holder is compared with those so near
-LEAST_LEAD = 0.001  # as a share of the scores' span, so that every holder keeps a chance
+REACH = 2  # in cells; an elite is compared with those so near
+LEAST_LEAD = 0.001  # as a share of the scores' span, so that every elite keeps a chance
 WEARINESS = 2 / 3
 
 
 class Archive(NamedTuple):
-    """Its arrays have an entry for each holder, and are sorted by cell.
+    """The elites of a map, with their cells and scores. The arrays are sorted by cell.
 
     A score of minus infinity is one from before the rules changed, which any child beats.
     """
 
-    holders: Population
+    elites: Population
     cells: np.ndarray
     scores: np.ndarray
-    children: np.ndarray  # how many each has had
+    children: np.ndarray  # how many children each elite has had
 
     @classmethod
     def empty(cls, like: Population) -> "Archive":
@@ -31,25 +31,28 @@ class Archive(NamedTuple):
     def with_entries(
         self, population: Population, cells: np.ndarray, scores: np.ndarray
     ) -> tuple["Archive", np.ndarray]:
-        """The archive with those members that beat their cell's holder, and which they are."""
+        """Add the genomes that beat their cell's elite. Return the archive and their indices."""
         members = np.flatnonzero(np.isfinite(scores))
         all_cells = np.concatenate([self.cells, cells[members]])
         all_scores = np.concatenate([self.scores, scores[members]])
-        best_first = np.lexsort((-all_scores, all_cells))  # a tie leaves the holder first
+        best_first = np.lexsort((-all_scores, all_cells))  # a tie leaves the elite first
         kept = best_first[np.unique(all_cells[best_first], return_index=True)[1]]
         entrants = population.take(members)
-        holders = Population(
-            np.concatenate([self.holders.members, entrants.members]),
-            np.concatenate([self.holders.parents, entrants.parents]),
-            Graphs.joined([self.holders.graphs, entrants.graphs]),
+        elites = Population(
+            np.concatenate([self.elites.members, entrants.members]),
+            np.concatenate([self.elites.parents, entrants.parents]),
+            Graphs.joined([self.elites.graphs, entrants.graphs]),
         )
         children = np.concatenate([self.children, np.zeros(len(members), np.int64)])
-        archive = Archive(holders.take(kept), all_cells[kept], all_scores[kept], children[kept])
+        archive = Archive(elites.take(kept), all_cells[kept], all_scores[kept], children[kept])
         return archive, members[kept[kept >= len(self.cells)] - len(self.cells)]
 
     def chances(self, side: int, focus: float) -> np.ndarray:
-        """Of each holder to be a parent. Children land near their parent's cell, and so are most
-        likely to take a cell where it leads those around it. An empty cell counts as far behind."""
+        """Return each elite's chance to be a parent, which grows with its lead over nearby cells.
+
+        Children land near their parent's cell, so those of a local leader are likeliest to take a
+        cell. An empty cell counts as far behind.
+        """
         is_scored = np.isfinite(self.scores)
         shares = np.zeros(len(self.scores))
         if is_scored.any():

@@ -1,4 +1,4 @@
-"""The births of MAP-Elites: a parent moves along the line to a mate, and is then mutated."""
+"""In a birth of MAP-Elites, a parent moves along the line to a mate, and is then mutated."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,8 +15,10 @@ from neatlab.network.graphs import Graphs
 
 @dataclass(frozen=True)
 class LineBirths:
-    """`parents` and `mates` are places in the pool. `mutants` gives each child's birth as if it
-    were a clone of the point on its line."""
+    """A function that explains any child's birth. `parents` and `mates` are indices in `pool`.
+
+    `mutants` gives each child's birth as if it were a clone of the point on its line.
+    """
 
     pool: Population
     parents: np.ndarray

@@ -1,4 +1,4 @@
-"""How a map of behaviours is told in a run's records, and read back from them."""
+"""A run records its map of behaviours as events, from which any past map can be read back."""
 
 import math
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ EMPTY = -1
 
 
 class MapBegun(Event, kind="map begun"):
-    """An empty grid of side by side cells. Its columns go by the first measure."""
+    """An empty map of `side` by `side` cells has begun. Its columns go by the first measure."""
 
     measures: list[str]
     ranges: list[list[float]]
@@ -24,14 +24,14 @@ class MapBegun(Event, kind="map begun"):
 
 
 class CellsTaken(Event, kind="cells taken"):
-    """Each cell is row * side + column. Its new holder is among the featured genomes."""
+    """These genomes became the elites of these cells, each numbered row * side + column."""
 
     cells: list[int]
     genomes: list[int]
 
 
 class MapSummary(Scored):
-    """`qd_score` adds up the holders' scores in training, each from the map's floor."""
+    """A map's coverage, and its QD score: the sum of its elites' training scores above a floor."""
 
     cells: int
     coverage: float
@@ -49,26 +49,26 @@ class MapSummary(Scored):
 
 
 class BehaviourMap(NamedTuple):
-    """`holders` has, by row and column, a place among the run's featured genomes, or EMPTY."""
+    """A map at one generation. Each cell has its elite's index in the featured rows, or EMPTY."""
 
     grid: MapBegun
-    holders: np.ndarray
+    elites: np.ndarray
 
     @property
     def held(self) -> np.ndarray:
-        """The places of all holders, by cell."""
-        return self.holders[self.holders != EMPTY]
+        """Return each elite's index in the run's featured rows, in the order of the cells."""
+        return self.elites[self.elites != EMPTY]
 
     def centre(self, row: int, column: int) -> list[float]:
-        """A cell's two measures."""
+        """Return the two behaviour measures at the centre of a cell."""
         lows, highs = np.transpose(self.grid.ranges)
         shares = (np.array([column, row]) + 0.5) / self.grid.side
         return list((lows + shares * (highs - lows)).tolist())
 
     def columns(self, featured: np.ndarray) -> dict[str, np.ndarray]:
-        """A table of the cells that are held: their measures, and their holders."""
+        """Return a table of the filled cells: their measures, and their elites' scores and ids."""
         centres = np.reshape(
-            [self.centre(*at) for at in np.argwhere(self.holders != EMPTY)], (-1, 2)
+            [self.centre(*at) for at in np.argwhere(self.elites != EMPTY)], (-1, 2)
         )
         own = {field: featured[field][self.held] for field in ("score", "genome", "generation")}
         names = [f"measure {name}" if name in own else name for name in self.grid.measures]
@@ -78,7 +78,7 @@ class BehaviourMap(NamedTuple):
 def map_at(
     events: Sequence[tuple[int, Event]], featured: np.ndarray, generation: float
 ) -> BehaviourMap | None:
-    """As it stood after a generation. None if the run has no map."""
+    """Return the map as it stood after a generation, or None if the run has no map."""
     cells: list[int] = []
     genomes: list[int] = []
     for at, event in reversed(events):
@@ -89,7 +89,7 @@ def map_at(
             taken, newest = np.unique(np.array(cells, np.int64), return_index=True)
             by_id = featured["genome"].argsort(kind="stable")
             found = featured["genome"].searchsorted(np.array(genomes)[newest], sorter=by_id)
-            holders = np.full(event.side**2, EMPTY)
-            holders[taken] = by_id[found]
-            return BehaviourMap(event, holders.reshape(event.side, event.side))
+            elites = np.full(event.side**2, EMPTY)
+            elites[taken] = by_id[found]
+            return BehaviourMap(event, elites.reshape(event.side, event.side))
     return None

@@ -1,4 +1,4 @@
-"""Variation along the line between two genomes (Vassiliades and Mouret, 2018)."""
+"""A child varies along the line between two genomes (Vassiliades and Mouret, 2018)."""
 
 import numpy as np
 
@@ -11,24 +11,24 @@ _LIKENESS = DistanceCoefficients(excess=1.0, disjoint=1.0, weights=1.0, uncounte
 
 
 @kernel
-def most_alike(graphs: Graphs, parents: np.ndarray, suitors: np.ndarray) -> np.ndarray:
-    """For each parent, the nearest other genome in its row of suitors."""
-    mates = suitors[:, 0].copy()
+def most_alike(graphs: Graphs, parents: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+    """Return a mate for each parent: the most similar other genome in its row of candidates."""
+    mates = candidates[:, 0].copy()
     for child, parent in enumerate(parents):
         ours = span(graphs.connections, graphs.connection_start, parent)
         least = np.inf
-        for suitor in suitors[child]:
-            theirs = span(graphs.connections, graphs.connection_start, suitor)
+        for candidate in candidates[child]:
+            theirs = span(graphs.connections, graphs.connection_start, candidate)
             excess, disjoint, weights = distance_terms(ours, theirs, _LIKENESS)
-            if suitor != parent and excess + disjoint + weights < least:
+            if candidate != parent and excess + disjoint + weights < least:
                 least = excess + disjoint + weights
-                mates[child] = suitor
+                mates[child] = candidate
     return mates
 
 
 @kernel
 def move_towards(children: Graphs, graphs: Graphs, mates: np.ndarray, amounts: np.ndarray) -> None:
-    """Move each child's numbers by its amount of the way to those of its mate's matching genes."""
+    """Move each child's weights and biases towards its mate's, by its share in `amounts`."""
     for child, mate in enumerate(mates):
         theirs = span(graphs.connections, graphs.connection_start, mate)
         place = 0

@@ -1,4 +1,4 @@
-"""One generation of MAP-Elites (Mouret and Clune, 2015). Parents come from the map."""
+"""MAP-Elites (Mouret and Clune, 2015) breeds from a map of the best genome for each behaviour."""
 
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -13,7 +13,7 @@ from neatlab.algorithms.event import Event
 from neatlab.algorithms.genes.births import classic_births
 from neatlab.algorithms.genes.breeding import breed
 from neatlab.algorithms.genes.founding import first_population, misfit, pair_count
-from neatlab.algorithms.genes.innovation import CHANGES_PER_CHILD, ENTRY, Innovations
+from neatlab.algorithms.genes.innovation import CHANGES_PER_CHILD, Innovations
 from neatlab.algorithms.genes.rates import rates_of
 from neatlab.algorithms.genes.settings import MutationSettings, NetworkSettings
 from neatlab.algorithms.map_elites.archive import Archive
@@ -111,10 +111,9 @@ class MapElites(Algorithm[MapState]):
 
         # Choose parents from the map or, while nobody has had a score, from the last generation.
         if len(archive.cells):
-            pool = archive.holders
-            parents = rng.choice(
-                len(archive.cells), size, p=archive.chances(settings.side, settings.focus)
-            )
+            pool = archive.elites
+            chances = archive.chances(settings.side, settings.focus)
+            parents = rng.choice(len(archive.cells), size, p=chances)
             children = archive.children + np.bincount(parents, minlength=len(archive.cells))
             archive = archive._replace(children=children)
         else:
@@ -122,15 +121,14 @@ class MapElites(Algorithm[MapState]):
             parents = rng.integers(pool.graphs.size, size=size)
 
         # Move each child along the line to a mate, and mutate it.
-        suitors = rng.integers(pool.graphs.size, size=(size, settings.suitors))
-        mates = most_alike(pool.graphs, parents, suitors) if settings.line else parents
+        candidates = rng.integers(pool.graphs.size, size=(size, settings.suitors))
+        mates = most_alike(pool.graphs, parents, candidates) if settings.line else parents
         amounts = rng.normal(0, settings.line, size)
         crossed = pool.graphs.take(parents)
         move_towards(crossed, pool.graphs, mates, amounts)
         rates = rates_of(self.settings, self.inputs, self.outputs, generation)
-        innovations = Innovations.with_room(
-            np.zeros(0, ENTRY), size * CHANGES_PER_CHILD, state.next_innovation, state.next_key
-        )
+        room = size * CHANGES_PER_CHILD
+        innovations = Innovations.with_room(room, state.next_innovation, state.next_key)
         clones = np.arange(size).reshape(size, 1)
         is_spared = np.zeros(size, bool)
         if self.trace:
@@ -162,9 +160,8 @@ class MapElites(Algorithm[MapState]):
         if not len(state.ranges):
             state = state._replace(ranges=self._ranges(pairs[is_sound]))
             names = [list(self.measures)[measure] for measure in settings.measures]
-            events.append(
-                MapBegun(measures=names, ranges=state.ranges.tolist(), side=settings.side)
-            )
+            ranges = state.ranges.tolist()
+            events.append(MapBegun(measures=names, ranges=ranges, side=settings.side))
         cells = cells_of(np.where(is_sound[:, None], pairs, 0), state.ranges, settings.side)
         scores = np.where(is_sound, results.evaluations["score"], math.nan)
         archive, entrants = state.archive.with_entries(state.population, cells, scores)
@@ -179,7 +176,7 @@ class MapElites(Algorithm[MapState]):
         return state._replace(archive=archive, floor=floor), Report(statistics, featured, events)
 
     def forget_fitness(self, state: MapState, generation: int) -> MapState:
-        """A new map begins. The old holders are parents until their cells are taken."""
+        """Begin a new map. The old elites remain parents until new genomes take their cells."""
         archive = state.archive._replace(scores=np.full(len(state.archive.cells), -math.inf))
         return state._replace(archive=archive, ranges=state.ranges[:0], floor=math.nan)
 

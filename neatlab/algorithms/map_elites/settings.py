@@ -1,4 +1,4 @@
-"""The settings that MAP-Elites has beside NEAT's."""
+"""These are the settings that MAP-Elites has beside NEAT's."""
 
 from collections.abc import Iterator
 
@@ -22,14 +22,14 @@ class MapSettings(Section, name="map", title="Map"):
         2, MAX_SIDE, effect=Effect.NEW_RUN, common=True)
     focus: float = setting(
         3.0, "Prefer strong cells",
-        "At 0 every holder is as likely to be a parent. Above that, it is more likely the further "
+        "At 0 every elite is as likely to be a parent. Above that, it is more likely the further "
         "it outscores the cells around it, and the fewer children it has had.", 0, 6)
     line: float = setting(
         0.3, "Pull of the mate",
         "A child moves along the line from its parent through a mate. This is the standard "
         "deviation of how far, where 1 reaches the mate. At 0 it has no mate.", 0, 2)
     suitors: int = setting(
-        8, "Suitors", "The mate is the one most like the parent among so many random holders.",
+        8, "Candidates", "The mate is the one most like the parent among so many random elites.",
         1, 50, hidden=True)
     measures: tuple[int, int] = setting(
         (0, 1), "Measures", "Which two of the task's measures span the map, counted from 0.",

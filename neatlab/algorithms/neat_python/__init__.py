@@ -1,1 +1,1 @@
-"""NEAT by the rules of neat-python 2.0, for the scripts that were written for it."""
+"""This package is NEAT by the rules of neat-python 2.0, for scripts that were written for it."""

@@ -1,4 +1,4 @@
-"""The births of neat-python's breeding, with each genome shown as its network."""
+"""A birth under neat-python's rules is shown with each genome as the network that it makes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ def expressed_birth(birth: Birth, kind: NetworkKind) -> Birth:
 
 @dataclass(frozen=True)
 class NeatPythonOperators(ClassicOperators):
-    """The window has only the parents' networks, so their nodes start from a response of 1."""
+    """Operators for breeding by hand. They get networks, so each node's response starts at 1."""
 
     kind: NetworkKind = "feed_forward"
 

@@ -1,4 +1,4 @@
-"""Crossover and structural mutation by neat-python's rules, for a whole generation in one call."""
+"""One kernel call crosses and mutates a whole generation by neat-python's rules."""
 
 import numpy as np
 from numba import int64
@@ -24,7 +24,7 @@ from neatlab.network.graphs import Graphs, node_index, span
 from neatlab.network.network import MAX_CONNECTIONS, MAX_NODES
 
 ADD_NODE, DELETE_NODE, ADD_CONNECTION, DELETE_CONNECTION = range(4)
-STAY_DISABLED = 0.75  # the chance that a gene which one parent has disabled is disabled for that
+STAY_DISABLED = 0.75  # the chance that a gene stays disabled because one parent has it disabled
 
 
 @kernel
@@ -81,7 +81,7 @@ def _cross(buffer: GenomeBuffer, graphs: Graphs, mate: int, rng: Generator) -> N
 def _mutate_structure(
     buffer: GenomeBuffer, rates: ConfigRates, innovations: Innovations, rng: Generator
 ) -> None:
-    """Draw for each of the four mutations, or once for all of them if only one may happen."""
+    """Apply each of the four structural mutations by its chance, or at most one if `is_single`."""
     total = 0.0
     for chance in rates.structural:
         total += chance
@@ -107,7 +107,7 @@ def _mutate_structure(
 def _add_node(
     buffer: GenomeBuffer, rates: ConfigRates, innovations: Innovations, rng: Generator
 ) -> None:
-    """Disable any connection, and bridge it with a node that no other genome has."""
+    """Split a random connection with a new node, whose key no other genome has."""
     used = buffer.used[0]
     if used.nodes >= MAX_NODES or used.connections + 2 > MAX_CONNECTIONS:
         return
@@ -128,7 +128,7 @@ def _add_node(
 def _add_connection(
     buffer: GenomeBuffer, rates: ConfigRates, innovations: Innovations, rng: Generator
 ) -> None:
-    """Try one pair, from an input or a hidden node to any node. It may be taken already."""
+    """Try to connect one random pair of nodes. If they are connected already, add nothing."""
     nodes = nodes_of(buffer)
     connections = connections_of(buffer)
     target = int64(nodes[below(len(nodes), rng)].key)
@@ -149,7 +149,7 @@ def _add_connection(
 
 @kernel
 def _feeds(buffer: GenomeBuffer, start: int, goal: int) -> bool:
-    """Whether one node is the other, or leads to it. Disabled connections count."""
+    """Return whether node `start` is `goal` or leads to it. Disabled connections count."""
     nodes = nodes_of(buffer)
     is_reached = np.zeros(len(nodes) + 1, np.bool_)  # the last place stands for the inputs
     is_reached[node_index(nodes, start)] = True
@@ -173,7 +173,7 @@ def _connect(
     rates: ConfigRates,
     innovations: Innovations,
 ) -> int:
-    """Add a connection, and return its place."""
+    """Add a connection with its innovation number, and return its index in the genome."""
     lags = source >= rates.inputs and not rates.feed_forward
     innovation = direct_number(source, target, rates.inputs, rates.outputs)
     if innovation < 0:

@@ -1,4 +1,4 @@
-"""From neat-python's genes to the network that neat-python would make of them.
+"""This module turns neat-python's genes into the network that neat-python would make of them.
 
 Its nodes have a response, and the same genes give one network as a `FeedForwardNetwork` and another
 as a `RecurrentNetwork`. The search breeds the genes. A run scores, shows and saves the networks.
@@ -15,7 +15,7 @@ NODE_GENE = np.dtype([*NODE.descr, ("response", "<f8")])
 
 
 def has_responses(graphs: Graphs) -> bool:
-    """Whether these are neat-python's genes, and not neatlab's own."""
+    """Return whether these are neat-python's genes, whose nodes have a response."""
     return graphs.nodes.dtype == NODE_GENE
 
 
@@ -35,7 +35,7 @@ def with_responses_in_weights(genes: Graphs) -> Graphs:
 
 
 def express(genes: Graphs, kind: NetworkKind) -> Graphs:
-    """Return the networks of this kind. neatlab's own genes already say which connections lag."""
+    """Return the feed-forward or the recurrent networks that these genomes make."""
     if has_responses(genes):
         networks = with_responses_in_weights(genes)
         _rewire(networks, kind == "recurrent")
@@ -59,7 +59,7 @@ def _fold_responses(genes: Graphs, nodes: np.ndarray, connections: np.ndarray) -
 
 @kernel
 def _rewire(networks: Graphs, is_recurrent: bool) -> None:
-    """Set which connections lag, and hold at 0 each node that neat-python never computes."""
+    """Mark the recurrent connections, and hold at 0 each node that neat-python never computes."""
     is_computed = np.zeros(len(networks.nodes), np.bool_)
     scratch = np.zeros(len(networks.nodes), np.bool_)
     for index in range(len(networks.node_start) - 1):
@@ -77,7 +77,7 @@ def _rewire(networks: Graphs, is_recurrent: bool) -> None:
 
 @lean_kernel
 def _lag_between_nodes(nodes: np.ndarray, connections: np.ndarray, is_computed: np.ndarray) -> None:
-    """A recurrent network reads only its inputs at once, and computes only nodes that are fed."""
+    """Delay every connection between nodes by a step, and mark the nodes that have an input."""
     for connection in connections:
         connection.recurrent = connection.source >= nodes[0].key
         is_computed[node_index(nodes, connection.target)] |= connection.enabled
@@ -87,7 +87,7 @@ def _lag_between_nodes(nodes: np.ndarray, connections: np.ndarray, is_computed: 
 def _cut_cycles(
     nodes: np.ndarray, connections: np.ndarray, is_computed: np.ndarray, is_ready: np.ndarray
 ) -> None:
-    """A feed-forward network computes no node that is in a cycle, or that a cycle feeds."""
+    """Leave out each node that is in a cycle or fed by one, as a feed-forward network does."""
     may_have_cycle = False
     for connection in connections:
         may_have_cycle |= connection.recurrent

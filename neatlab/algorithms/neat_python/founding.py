@@ -1,4 +1,4 @@
-"""The genomes of a first generation, as a config's `initial_connection` describes them."""
+"""The first generation's genomes are made as a config's `initial_connection` describes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -45,7 +45,7 @@ def wired_count(config: Any, pairs: int, inputs: int) -> int:
 def random_genomes(
     size: int, config: Any, rates: ConfigRates, innovations: Innovations, rng: Generator
 ) -> Graphs:
-    """As in neat-python, no two of the genomes share a hidden node."""
+    """Return random first genomes. As in neat-python, no two of them share a hidden node."""
     pairs = possible_pairs(config, rates.inputs, rates.outputs)
     count = wired_count(config, len(pairs), rates.inputs)
     if config.initial_connection.startswith("fs_neat"):
@@ -77,7 +77,7 @@ def random_genomes(
 def founded_genomes(
     founders: Sequence[Network], rates: ConfigRates, innovations: Innovations
 ) -> Graphs:
-    """Number their connections anew. Their nodes keep their keys, so that relatives still match."""
+    """Return saved networks as genes with new innovation numbers, but with their old node keys."""
     genes = as_genes(Graphs.of([(founder.nodes, founder.connections) for founder in founders]))
     nodes, _, connections, connection_start = genes
     innovations.counters["next_key"] = nodes["key"].max() + 1
@@ -95,7 +95,7 @@ def founded_genomes(
 def _number_connections(
     connections: np.ndarray, rates: ConfigRates, innovations: Innovations
 ) -> None:
-    """Give each connection with a hidden node a new innovation number, and the others theirs."""
+    """Number the connections. Each with a hidden node gets a new innovation number."""
     counters = innovations.counters[0]
     for gene in connections:
         gene.innovation = direct_number(gene.source, gene.target, rates.inputs, rates.outputs)

@@ -1,4 +1,4 @@
-"""The keys of a config that breeding needs, in a form that kernels can take."""
+"""Rates are the keys of a neat-python config, in a form that compiled kernels can take."""
 
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ DRAWN = -1  # as the first activation: each new node draws one of the options
 
 
 class NumberRates(NamedTuple):
-    """How a weight, a bias or a response begins and mutates. The names end the config's keys."""
+    """A config's keys for how a weight, a bias or a response begins and mutates, without prefix."""
 
     init_mean: float
     init_stdev: float

@@ -1,4 +1,4 @@
-"""Which species go on, how many children each gets, and who their parents are."""
+"""These rules of neat-python decide which species survive, their sizes and their parents."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,7 @@ from neatlab.algorithms.species.offspring import offspring_shares
 from neatlab.algorithms.species.settings import PopulationSettings
 from neatlab.network.graphs import starts
 
-ROOMY = 5  # times its least size is room enough for a species
+ROOMY = 5  # a species has room enough at so many times its least size
 SPECIES_FITNESS: dict[str, Callable[[np.ndarray], Any]] = {
     "max": np.max,
     "min": np.min,
@@ -30,17 +30,17 @@ def stagnant(species: np.ndarray, generation: int, config: Any) -> np.ndarray:
 
 
 def has_room(species: int, size: int, config: Any) -> bool:
-    """Return whether so many species can each have their least size, with a child among them."""
+    """Return whether a population fits so many species at their least size, and a child too."""
     return species * _least_size(config) <= size and species * config.elitism < size
 
 
 def few_species(size: int, config: Any) -> int:
-    """Return how many species leave most of a population to children."""
+    """Return a number of species small enough that most of the population can be children."""
     return max(size // (ROOMY * _least_size(config)), 1)
 
 
 def share_rules(species: int, size: int, config: Any) -> PopulationSettings:
-    """Return the rules by which species share a generation. `elites` is the least for each."""
+    """Return the settings for sharing offspring. Their `elites` is the least size of a species."""
     least = _least_size(config) if has_room(species, size, config) else 0
     return PopulationSettings(size=size, elites=least, smoothing=0.5)
 

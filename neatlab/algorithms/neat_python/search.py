@@ -1,4 +1,4 @@
-"""One generation of NEAT, by the rules of neat-python 2.0."""
+"""This algorithm breeds and speciates each generation of NEAT by the rules of neat-python 2.0."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence
@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import Algorithm, Feature, Featured, Report
+from neatlab.algorithms.algorithm import Algorithm, Feature, Report
 from neatlab.algorithms.birth import Numbering, Operators
 from neatlab.algorithms.genes.births import classic_births
-from neatlab.algorithms.genes.innovation import CHANGES_PER_CHILD, ENTRY, Innovations
+from neatlab.algorithms.genes.innovation import CHANGES_PER_CHILD, Innovations
 from neatlab.algorithms.neat_python import founding, reproduction
 from neatlab.algorithms.neat_python.births import NeatPythonOperators, expressed_birth
 from neatlab.algorithms.neat_python.breeding import breed, first_free_innovation
@@ -21,9 +21,9 @@ from neatlab.algorithms.neat_python.speciation import Compatibility, speciate
 from neatlab.algorithms.population import NOBODY, Population, newborn, offspring_identities, orphans
 from neatlab.algorithms.results import Results
 from neatlab.algorithms.species.shares import classic_shares
-from neatlab.algorithms.species.stagnation import SPECIES, with_progress
+from neatlab.algorithms.species.stagnation import new_species, with_progress
 from neatlab.algorithms.species.state import NeatState, ranking
-from neatlab.algorithms.species.turnover import species_events, with_turnover
+from neatlab.algorithms.species.turnover import species_report, with_turnover
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
 from neatlab.settings.values import Settings
@@ -41,7 +41,7 @@ class ExpressedPopulation(Population):
 
 
 class NeatPython(Algorithm[NeatState]):
-    """Its state holds neat-python's genes. If all species stagnate, it begins anew."""
+    """NEAT over neat-python's genes. If all species stagnate, it starts a new population."""
 
     name = "neat-python 2.0"
     title = "NEAT as in neat-python"
@@ -108,9 +108,8 @@ class NeatPython(Algorithm[NeatState]):
             emptied=scored.species["id"][(sizes == 0) & ~is_stagnant],
         )
         representatives = scored.population.graphs.take(scored.representatives[sizes > 0])
-        last_threshold = (
-            -math.inf if "config.compatibility_threshold" in edited else state.threshold
-        )
+        is_set = "config.compatibility_threshold" in edited
+        last_threshold = -math.inf if is_set else state.threshold
         state = self._speciate(state, representatives, generation, last_threshold)
         return with_turnover(scored, state, homes, generation, self._config.max_stagnation - 1)
 
@@ -126,19 +125,9 @@ class NeatPython(Algorithm[NeatState]):
         measure = reproduction.SPECIES_FITNESS[self._config.species_fitness_func]
         by_species = np.split(state.selection_fitness[ranked], start[1:-1])
         species = with_progress(state.species, np.array([*map(measure, by_species)]), generation)
-        stale = generation - species["improved"]
-        featured = np.transpose([ranked[start[:-1]], np.diff(start), stale]).tolist()
-        disjoint, weights = state.mean_terms.tolist()
-        statistics = {
-            "threshold": state.threshold,
-            "species": len(species),
-            "species_size": len(ranked) / len(species),
-            "distance_excess": 0.0,  # neat-python counts excess genes as disjoint
-            "distance_disjoint": disjoint,
-            "distance_weights": weights,
-        }
-        report = Report(statistics, [Featured(*each) for each in featured], species_events(state))
-        return state._replace(species=species), report
+        state = state._replace(species=species)
+        terms = [0.0, *state.mean_terms.tolist()]  # neat-python counts excess genes as disjoint
+        return state, species_report(state, generation, ranked, start, terms)
 
     def operators(self, state: NeatState, generation: int) -> Operators:
         numbering = Numbering(state.next_innovation, state.next_key)
@@ -150,7 +139,7 @@ class NeatPython(Algorithm[NeatState]):
 
     def _innovations(self, numbering: Numbering) -> Innovations:
         room = self._population.size * CHANGES_PER_CHILD
-        return Innovations.with_room(np.zeros(0, ENTRY), room, *numbering)
+        return Innovations.with_room(room, *numbering)
 
     def _first_population(
         self,
@@ -216,7 +205,7 @@ class NeatPython(Algorithm[NeatState]):
     def _speciate(
         self, state: NeatState, old: Graphs, generation: int, last_threshold: float = -math.inf
     ) -> NeatState:
-        """`old` holds the representative of each of the state's species.
+        """Assign the genomes to species, given the `old` representative of each species.
 
         neat-python gives up when its species are too many for the population. Here the threshold
         then rises until they are few, and falls back over the next generations as far as it can.
@@ -239,14 +228,13 @@ class NeatPython(Algorithm[NeatState]):
                 break
             raised = max(compatibility.threshold * THRESHOLD_STEP, LOWEST_RAISED)
             compatibility = compatibility._replace(threshold=raised)
-        ids = range(state.next_species, state.next_species + len(representatives) - old.size)
-        founded = np.array([(id, generation, -math.inf, -math.inf) for id in ids], SPECIES)
+        founded = new_species(state.next_species, len(representatives) - old.size, generation)
         species = np.concatenate([state.species, founded])
         members["species"] = species["id"][groups]
         return state._replace(
             species=species,
             representatives=representatives,
-            next_species=ids.stop,
+            next_species=state.next_species + len(founded),
             threshold=compatibility.threshold,
             mean_terms=terms,
         )

@@ -1,4 +1,4 @@
-"""The keys of a neat-python config as settings, under the names that they have there."""
+"""The keys of a neat-python config are declared here as settings, under the same names."""
 
 from typing import Any, Literal
 

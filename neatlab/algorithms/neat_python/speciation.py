@@ -1,4 +1,4 @@
-"""neat-python's genetic distance, and its way to sort genomes into species."""
+"""These kernels measure genetic distance and form species as neat-python does."""
 
 import math
 from typing import NamedTuple
@@ -104,6 +104,6 @@ def _compare_connections(ours: np.ndarray, theirs: np.ndarray) -> tuple[float, f
 
 @lean_kernel
 def _per_gene(ours: int, theirs: int, matching: int, difference: float) -> tuple[float, float]:
-    """Divide the disjoint genes' count, and the others' difference, by the larger size."""
+    """Return the count of disjoint genes and the matching ones' difference, each per gene."""
     size = max(ours, theirs, 1)
     return (ours + theirs - 2 * matching) / size, difference / size

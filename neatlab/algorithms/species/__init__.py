@@ -1,1 +1,1 @@
-"""NEAT itself: a population in species, which breed in the classic or the adaptive way."""
+"""This package is NEAT itself: a population in species, with classic or adaptive breeding."""

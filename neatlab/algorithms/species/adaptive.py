@@ -1,4 +1,4 @@
-"""Adaptive breeding: each species draws its children around a centre, with steps that it learns."""
+"""In adaptive breeding, each species samples children around a centre, with a learned step size."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence
@@ -8,8 +8,8 @@ from numpy.random import Generator
 
 from neatlab.algorithms.birth import Numbering
 from neatlab.algorithms.genes.births import fresh_innovations
-from neatlab.algorithms.genes.founding import blank_genome, founded_genomes, loop_count, pair_count
-from neatlab.algorithms.genes.innovation import ENTRY, Innovations
+from neatlab.algorithms.genes.founding import blank_genome, founded_genomes, pair_count
+from neatlab.algorithms.genes.innovation import Innovations
 from neatlab.algorithms.genes.rates import rates_of
 from neatlab.algorithms.genes.settings import CrossoverSettings, MutationSettings, NetworkSettings
 from neatlab.algorithms.population import NOBODY, Population, newborn, orphans
@@ -42,17 +42,13 @@ _SHARED_WITH_CLASSIC = {
 
 
 class AdaptiveBreeding(Breeding):
-    """A population begins with its centres. They and the species are in the niches' order."""
+    """Breeding that samples around each species' centre. A population lists the centres first."""
 
     @staticmethod
     def unused() -> Iterator[str]:
         for section in (MutationSettings, CrossoverSettings):
             yield from {each.key for each in section.declared.values()} - _SHARED_WITH_CLASSIC
         yield from ("speciation.survivors", "speciation.refocus_after")
-
-    def first_connections(self) -> int:
-        network = self.settings.of(NetworkSettings)
-        return pair_count(network, self.inputs, self.outputs) + loop_count(network, self.outputs)
 
     def begin(self, founders: Sequence[Network], rng: Generator) -> Brood:
         """Make a species for each founder, or one around a network that does nothing."""
@@ -67,7 +63,6 @@ class AdaptiveBreeding(Breeding):
 
         count = centres.size
         step = self.settings.of(StrategySettings).step
-        species = [(place, 0, -math.inf, -math.inf) for place in range(count)]
         niches = [
             Niche(place, Family.of(centres, place, step, self._units)) for place in range(count)
         ]
@@ -76,7 +71,7 @@ class AdaptiveBreeding(Breeding):
             *innovations.contents(),
             next_id=count,
             threshold=self.settings.of(SpeciationSettings).threshold,
-            species=np.array(species, stagnation.SPECIES),
+            species=stagnation.new_species(0, count, 0),
             next_species=count,
             niches=tuple(niches),
         )
@@ -143,15 +138,14 @@ class AdaptiveBreeding(Breeding):
         return FamilyOperators(families, state.population, self._units, strategy, grow, numbering)
 
     def _restarted(self, state: NeatState, generation: int, rng: Generator) -> NeatState:
-        """With one new species in place of all, around a network that does nothing."""
+        """Replace all species with a new one, centred on a network that does nothing."""
         rates = rates_of(self.settings, self.inputs, self.outputs, generation)
         innovations = self._first_innovations()
         centre = blank_genome(self.settings.of(NetworkSettings), rates, innovations, rng)
         family = Family.of(centre, 0, self.settings.of(StrategySettings).step, self._units)
         _, next_innovation, next_key = innovations.contents()
-        species = state.next_species, generation, -math.inf, -math.inf
         return state._replace(
-            species=np.array([species], stagnation.SPECIES),
+            species=stagnation.new_species(state.next_species, 1, generation),
             next_species=state.next_species + 1,
             stagnated=state.species["id"],
             niches=(Niche(state.next_species, family._replace(parents=np.array([NOBODY]))),),
@@ -162,10 +156,10 @@ class AdaptiveBreeding(Breeding):
         )
 
     def _first_innovations(self, more_room: int = 0) -> Innovations:
-        """A restart numbers its first genes as the run's start did, so that the two match."""
+        """Return an empty table of innovations, so that a restart's genes match the first ones."""
         network = self.settings.of(NetworkSettings)
         room = pair_count(network, self.inputs, self.outputs) + self.outputs**2 + more_room
-        return Innovations.with_room(np.zeros(0, ENTRY), room, 0, self.inputs + self.outputs)
+        return Innovations.with_room(room, 0, self.inputs + self.outputs)
 
     def _offspring(self, last: NeatState, bred: NeatState) -> Brood:
         """Return the bred generation, and note its births in the trace if there is one."""
@@ -202,21 +196,10 @@ class AdaptiveBreeding(Breeding):
 
         rates = rates_of(self.settings, self.inputs, self.outputs, generation)
         room = population.size * growth.MOST_NEW_GENES
-        innovations = Innovations.with_room(
-            state.innovations[:0], room, state.next_innovation, state.next_key
-        )
+        innovations = Innovations.with_room(room, state.next_innovation, state.next_key)
         children = [
             growth.grow_children(family, self._units, rates, innovations, rng)
             for family in families
         ]
-        entries, next_innovation, next_key = innovations.contents()
-        return state._replace(
-            population=population_of(
-                families, children, state.population, state.next_id, generation
-            ),
-            innovations=entries,
-            next_innovation=next_innovation,
-            next_key=next_key,
-            next_id=state.next_id + population.size,
-            niches=niches,
-        )
+        offspring = population_of(families, children, state.population, state.next_id, generation)
+        return state.with_offspring(offspring, innovations)._replace(niches=niches)

@@ -1,4 +1,4 @@
-"""Classic breeding: species share the offspring by fitness, and mate their best members."""
+"""In classic breeding, species share the offspring by fitness, and mate their best members."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -8,8 +8,8 @@ from numpy.random import Generator
 from neatlab.algorithms.birth import Numbering
 from neatlab.algorithms.genes.births import ClassicOperators, classic_births
 from neatlab.algorithms.genes.breeding import breed
-from neatlab.algorithms.genes.founding import first_population, pair_count
-from neatlab.algorithms.genes.innovation import CHANGES_PER_CHILD, Innovations
+from neatlab.algorithms.genes.founding import first_population
+from neatlab.algorithms.genes.innovation import CHANGES_PER_CHILD, NO_ENTRIES, Innovations
 from neatlab.algorithms.genes.rates import rates_of
 from neatlab.algorithms.genes.settings import CrossoverSettings, MutationSettings, NetworkSettings
 from neatlab.algorithms.population import NOBODY, Population, offspring_identities
@@ -29,9 +29,6 @@ class ClassicBreeding(Breeding):
     def unused() -> Iterator[str]:
         yield from (each.key for each in StrategySettings.declared.values())
         yield "speciation.restart_after"
-
-    def first_connections(self) -> int:
-        return pair_count(self.settings.of(NetworkSettings), self.inputs, self.outputs)
 
     def begin(self, founders: Sequence[Network], rng: Generator) -> Brood:
         size = self.settings.of(PopulationSettings).size
@@ -100,12 +97,9 @@ class ClassicBreeding(Breeding):
         rng: Generator,
     ) -> NeatState:
         remembers = self.settings.of(MutationSettings).innovations == "run"
-        innovations = Innovations.with_room(
-            state.innovations if remembers else state.innovations[:0],
-            len(matings) * CHANGES_PER_CHILD,
-            state.next_innovation,
-            state.next_key,
-        )
+        known = state.innovations if remembers else NO_ENTRIES
+        room = len(matings) * CHANGES_PER_CHILD
+        innovations = Innovations.with_room(room, state.next_innovation, state.next_key, known)
         rates = rates_of(self.settings, self.inputs, self.outputs, generation)
         if self.trace:
             self.trace.births = classic_births(
@@ -117,11 +111,4 @@ class ClassicBreeding(Breeding):
             *offspring_identities(members, parents, matings, is_elite, state.next_id, generation),
             breed(graphs, matings, is_spared, rates, innovations, rng),
         )
-        entries, next_innovation, next_key = innovations.contents()
-        return state._replace(
-            population=children,
-            innovations=entries,
-            next_innovation=next_innovation,
-            next_key=next_key,
-            next_id=state.next_id + len(matings),
-        )
+        return state.with_offspring(children, innovations)

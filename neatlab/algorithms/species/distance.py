@@ -1,4 +1,4 @@
-"""The compatibility distance: c1·E/N + c2·D/N + c3·W."""
+"""NEAT's compatibility distance between two genomes is c1·E/N + c2·D/N + c3·W."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ _EVERY_GENE = 2**31
 
 
 class DistanceCoefficients(NamedTuple):
-    """N is the larger genome's connection count less `uncounted`, and at least 1."""
+    """The distance's coefficients. N is the larger genome's connections less `uncounted`, or 1."""
 
     excess: float
     disjoint: float
@@ -34,7 +34,7 @@ class DistanceCoefficients(NamedTuple):
 def distance_terms(
     ours: np.ndarray, theirs: np.ndarray, coefficients: DistanceCoefficients
 ) -> tuple[float, float, float]:
-    """The excess, disjoint and weight terms between two genomes' connections."""
+    """Return the excess, disjoint and weight terms of the distance between two genomes."""
     here = there = matching = disjoint = 0
     difference = 0.0
     while here < len(ours) and there < len(theirs):

@@ -1,4 +1,4 @@
-"""The settings with which NEAT meets a task that has no preset."""
+"""NEAT uses these settings on a task that has no preset."""
 
 from typing import Any
 

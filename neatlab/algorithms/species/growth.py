@@ -1,4 +1,4 @@
-"""Structural mutation that leaves a network's behaviour nearly as it was.
+"""In adaptive breeding, a structural mutation leaves a network's behaviour nearly as it was.
 
 A new connection has the size of one nudge. A new node reads a few inputs at full strength, and
 reaches an output through such a connection.
@@ -25,7 +25,7 @@ _STILL = NumberMutation(0.0, 0.0, 0.0, 0.0)
 def grow_children(
     family: Family, units: Units, rates: Rates, innovations: Innovations, rng: Generator
 ) -> Graphs:
-    """A family's children, of which some have gained a connection, a node or both."""
+    """Return a species' children, of which some have gained a connection, a node or both."""
     children = family.children()
     if not children.size:
         return children

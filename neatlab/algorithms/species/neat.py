@@ -1,4 +1,4 @@
-"""One generation of NEAT."""
+"""NEAT (Stanley and Miikkulainen, 2002) evolves weights and structure, in species."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence
@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.algorithm import Algorithm, Feature, Featured, Report
+from neatlab.algorithms.algorithm import Algorithm, Feature, Report
 from neatlab.algorithms.birth import Operators
-from neatlab.algorithms.genes.founding import misfit
+from neatlab.algorithms.genes.founding import loop_count, misfit, pair_count
 from neatlab.algorithms.genes.settings import CrossoverSettings, MutationSettings, NetworkSettings
 from neatlab.algorithms.population import NOBODY, Population
 from neatlab.algorithms.results import Results
@@ -21,7 +21,7 @@ from neatlab.algorithms.species.general import GENERAL
 from neatlab.algorithms.species.reproduction import Breeding, Brood
 from neatlab.algorithms.species.settings import PopulationSettings, SpeciationSettings
 from neatlab.algorithms.species.state import NeatState, ranking
-from neatlab.algorithms.species.turnover import species_events, splits, with_turnover
+from neatlab.algorithms.species.turnover import species_report, splits, with_turnover
 from neatlab.algorithms.strategy.settings import StrategySettings
 from neatlab.network.network import Network
 from neatlab.settings.values import Settings
@@ -65,7 +65,11 @@ class Neat(Algorithm[NeatState]):
         return kind(self.settings, self.inputs, self.outputs, self.trace)
 
     def genes_each(self) -> int:
-        return round(self._breeding.first_connections() * self.settings.of(NetworkSettings).wiring)
+        network = self.settings.of(NetworkSettings)
+        pairs = pair_count(network, self.inputs, self.outputs)
+        if self.settings["population.breeding"] == "adaptive":  # its first genome has loops too
+            pairs += loop_count(network, self.outputs)
+        return round(pairs * network.wiring)
 
     def misfit(self, founder: Network) -> str | None:
         return misfit(founder, self.settings.of(NetworkSettings))
@@ -81,11 +85,14 @@ class Neat(Algorithm[NeatState]):
     ) -> NeatState:
         """Move the threshold, breed the offspring, and assign them to species."""
         is_set = "speciation.threshold" in edited
-        scored = state._replace(threshold=self._threshold(state, len(state.species), is_set))
+        settings = self.settings.of(SpeciationSettings)
+        threshold = settings.threshold if is_set else state.threshold
+        if settings.enabled and settings.adapt and settings.rule == "step" and not is_set:
+            threshold = speciation.step_threshold(threshold, len(state.species), settings)
+        scored = state._replace(threshold=threshold)
         offspring = self._breeding.ask(scored, generation, edited, rng)
         state = self._speciate(offspring._replace(may_adapt=not is_set), generation)
-        patience = self.settings.of(SpeciationSettings).patience
-        return with_turnover(scored, state, offspring.homes, generation, patience)
+        return with_turnover(scored, state, offspring.homes, generation, settings.patience)
 
     def operators(self, state: NeatState, generation: int) -> Operators:
         return self._breeding.operators(state, generation)
@@ -101,34 +108,21 @@ class Neat(Algorithm[NeatState]):
         fitness = results.selection_fitness
         state = state._replace(selection_fitness=fitness)
         _, ranked, start = ranking(state)
-        leaders = ranked[start[:-1]]
-        state = state._replace(
-            species=stagnation.with_progress(state.species, fitness[leaders], generation)
-        )
+        species = stagnation.with_progress(state.species, fitness[ranked[start[:-1]]], generation)
+        state = state._replace(species=species)
         if results.new_champion != NOBODY:
             home = state.population.members["species"][results.new_champion]
             state = state._replace(champion_species=int(home))
         state = self._breeding.tell(state, generation, results)
-        stale = generation - state.species["improved"]
-        featured = zip(leaders.tolist(), np.diff(start).tolist(), stale.tolist(), strict=True)
-        statistics = self._breeding.statistics(state) | _statistics(state)
-        return state, Report(
-            statistics, [Featured(*each) for each in featured], species_events(state)
-        )
+        report = species_report(state, generation, ranked, start, state.mean_terms.tolist())
+        report.statistics.update(self._breeding.statistics(state))
+        return state, report
 
     def forget_fitness(self, state: NeatState, generation: int) -> NeatState:
         species = state.species.copy()
         species["record"] = -math.inf
         species["improved"] = generation
         return state._replace(species=species, record=-math.inf, improved=generation)
-
-    def _threshold(self, state: NeatState, species: int, is_set: bool) -> float:
-        settings = self.settings.of(SpeciationSettings)
-        if is_set:
-            return settings.threshold
-        if settings.enabled and settings.adapt and settings.rule == "step":
-            return speciation.step_threshold(state.threshold, species, settings)
-        return state.threshold
 
     def _speciate(self, offspring: Brood, generation: int) -> NeatState:
         state, representatives, _, may_adapt = offspring
@@ -147,11 +141,8 @@ class Neat(Algorithm[NeatState]):
             )
         sizes = np.bincount(sorting.groups, minlength=len(state.species))
         founded = len(sizes) - len(state.species)
-        species = np.empty(len(sizes), stagnation.SPECIES)
-        species[: len(state.species)] = state.species
-        species[len(state.species) :] = [
-            (state.next_species + new, generation, -math.inf, -math.inf) for new in range(founded)
-        ]
+        new = stagnation.new_species(state.next_species, founded, generation)
+        species = np.concatenate([state.species, new])
         children.members["species"] = species["id"][sorting.groups]
         living = species[sizes > 0]
         return state._replace(
@@ -161,15 +152,3 @@ class Neat(Algorithm[NeatState]):
             threshold=threshold,
             mean_terms=sorting.mean_terms,
         )
-
-
-def _statistics(state: NeatState) -> dict[str, float]:
-    excess, disjoint, weights = state.mean_terms.tolist()
-    return {
-        "threshold": state.threshold,
-        "species": len(state.species),
-        "species_size": len(state.selection_fitness) / len(state.species),
-        "distance_excess": excess,
-        "distance_disjoint": disjoint,
-        "distance_weights": weights,
-    }

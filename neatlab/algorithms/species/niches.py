@@ -1,4 +1,4 @@
-"""The species of adaptive breeding. Each is a family around a centre, with a step of its own."""
+"""In adaptive breeding, each species is a Gaussian around a centre, with its own step size."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,14 +11,14 @@ from neatlab.algorithms.species.settings import PopulationSettings
 from neatlab.algorithms.strategy.family import Family, Units, children_of, with_survival
 from neatlab.algorithms.strategy.settings import StrategySettings
 
-FEWEST_CHILDREN = 4  # with fewer a family learns too little, so it rests
+FEWEST_CHILDREN = 4  # with fewer a species learns too little, so it gets none
 STANDING_RATE = 0.15
-INHERITED = 0.5  # of its parents' standing, or one lucky episode would put a new species first
-CLAIM_BEHIND = 0.1  # of a species, against that of the one ahead of it
+INHERITED = 0.5  # a new species' share of its parent's standing, so that luck cannot put it first
+CLAIM_BEHIND = 0.1  # a species' share of children, relative to the one ranked ahead of it
 
 
 class Niche(NamedTuple):
-    """`standing` is a moving average of the share of the population that its centre beats."""
+    """An adaptive species. `standing` is a moving average of the share that its centre beats."""
 
     species: int
     family: Family
@@ -38,7 +38,7 @@ def next_niches(
     settings: StrategySettings,
     crosses: bool,
 ) -> list[Niche]:
-    """A niche for each species of a scored population, by id.
+    """Update each species' centre and step size from a scored population. Return them by id.
 
     A family learns from all the children that it bred, whichever species they joined, and takes
     the structure of the fittest. Unless it `crosses`, it takes that one's weights too. A new
@@ -71,12 +71,12 @@ def next_niches(
 
 
 def child_claims(species: int, settings: PopulationSettings) -> np.ndarray:
-    """Each species' claim on children. They are listed by standing, the best first."""
+    """Return each species' relative share of the children, from the best species to the worst."""
     return CLAIM_BEHIND ** (settings.pressure * np.arange(species))
 
 
 def child_counts(species: int, settings: PopulationSettings) -> np.ndarray:
-    """How many children each species gets."""
+    """Return each species' number of children, from the best species to the worst."""
     claims = child_claims(species, settings)
     total = settings.size - len(claims)
     rests = apportion(claims, total) < FEWEST_CHILDREN

@@ -1,4 +1,4 @@
-"""How many children each species gets, and who their parents are."""
+"""These functions decide how many children each species gets, and who their parents are."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from neatlab.core.compiled import kernel
 
 
 class MatingRules(NamedTuple):
-    """How parents are chosen. A `tournament` of 0 is none."""
+    """The settings for choosing parents, in a kernel's form. A `tournament` of 0 means none."""
 
     elites: int
     breeding_share: float
@@ -39,7 +39,7 @@ class MatingRules(NamedTuple):
 def offspring_shares(
     fitness: np.ndarray, old_sizes: np.ndarray, leader: int, settings: PopulationSettings
 ) -> np.ndarray:
-    """Each species' children, adding up to the population's size; the leader gets at least one.
+    """Divide the population among the species by fitness. The `leader` gets at least one child.
 
     `fitness` is each species' mean above the population's lowest. The method also divides it by
     the population's range, which cancels out of a share.
@@ -53,14 +53,14 @@ def offspring_shares(
 
 
 def earned_shares(fitness: np.ndarray, settings: PopulationSettings) -> np.ndarray:
-    """The part of the offspring that each species' fitness earns it."""
+    """Return the share of the offspring that each species earns by its fitness."""
     top = fitness.max()
     claims = (fitness / top) ** settings.pressure if top > 0 else np.ones(len(fitness))
     return claims / claims.sum()
 
 
 def apportion(claims: np.ndarray, total: int) -> np.ndarray:
-    """Whole numbers in proportion to the claims, by largest remainder."""
+    """Divide `total` into whole numbers in proportion to `claims`, by largest remainder."""
     # Rounding keeps a tie a tie when every fitness is shifted by a constant.
     exact = (claims * (total / claims.sum())).round(6)
     whole = exact.astype(np.int64)
@@ -77,7 +77,7 @@ def choose_parents(
     mating_rules: MatingRules,
     rng: Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """A row of parents for each child, fittest first, and which children escape mutation.
+    """Return a row of parents for each child, fittest first, and which children escape mutation.
 
     `ranked` lists the members species by species, the best first. `above_lowest` gives, in that
     order, how far their fitness is above the population's lowest.

@@ -1,4 +1,4 @@
-"""What NEAT asks of a way of breeding. `classic` and `adaptive` are the two that it has."""
+"""This module defines what NEAT needs from a way of breeding, such as classic or adaptive."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
@@ -28,7 +28,7 @@ class Brood(NamedTuple):
 
 @dataclass(frozen=True)
 class Breeding(ABC):
-    """It makes each generation's genomes. The caller assigns them to species."""
+    """A way to breed each generation's genomes. The caller assigns them to species."""
 
     settings: Settings
     inputs: int
@@ -39,10 +39,6 @@ class Breeding(ABC):
     @abstractmethod
     def unused() -> Iterator[str]:
         """Yield the keys of NEAT's settings that have no effect on this way of breeding."""
-
-    @abstractmethod
-    def first_connections(self) -> int:
-        """Return how many connections a fully wired genome of the first generation has."""
 
     @abstractmethod
     def begin(self, founders: Sequence[Network], rng: Generator) -> Brood: ...

@@ -1,4 +1,4 @@
-"""The settings of NEAT's population and its species."""
+"""These are the settings of NEAT's population and its species."""
 
 from collections.abc import Iterator
 from typing import Literal

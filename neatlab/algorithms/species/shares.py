@@ -1,4 +1,4 @@
-"""The steps by which NEAT's species earn their children, as the window shows them."""
+"""These functions explain, step by step, how each of NEAT's species earned its children."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ def classic_shares(
     children: np.ndarray,
     settings: PopulationSettings,
 ) -> OffspringShares:
-    """The arrays have an entry for each scored species."""
+    """Explain how classic breeding shared the offspring. The arrays have an entry per species."""
     species, sizes = np.unique(scored.population.members["species"], return_counts=True)
     lowest = scored.selection_fitness.min()
     shares = np.full(len(species), np.nan)
@@ -44,7 +44,7 @@ def classic_shares(
 
 
 def adaptive_shares(state: NeatState, settings: PopulationSettings) -> OffspringShares:
-    """`state` has the scored population, and the niches that are about to breed."""
+    """Explain how adaptive breeding shares the offspring among the species about to breed."""
     species, sizes = np.unique(state.population.members["species"], return_counts=True)
     breeding = [niche.species for niche in state.niches]
 

@@ -1,4 +1,4 @@
-"""Sorting children into species, and moving the threshold that separates them."""
+"""These functions assign genomes to species, and adapt the compatibility threshold."""
 
 import math
 from typing import NamedTuple
@@ -16,7 +16,7 @@ SEARCH_TRIES = 12
 
 
 class SpeciesAssignment(NamedTuple):
-    """`groups` numbers the old species as their representatives were given, then the new ones."""
+    """Each genome's species, as an index: the old species in their given order, then new ones."""
 
     groups: np.ndarray
     species: int  # how many have members
@@ -71,7 +71,7 @@ def assign(
 
 
 def step_threshold(threshold: float, species: int, settings: SpeciationSettings) -> float:
-    """One step up for too many species, or down for too few."""
+    """Raise the threshold by a step if there are too many species, or lower it if too few."""
     direction = (species > settings.most) - (species < settings.fewest)
     if not direction:
         return threshold
@@ -85,7 +85,7 @@ def search_threshold(
     coefficients: DistanceCoefficients,
     settings: SpeciationSettings,
 ) -> tuple[float, SpeciesAssignment]:
-    """A threshold near the old one that gives the wanted number of species, or else fewer."""
+    """Search near the old threshold for one that gives the wanted number of species, or fewer."""
     too_fine = 0.0
     too_coarse = math.inf
     stride = 1.1

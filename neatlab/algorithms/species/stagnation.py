@@ -1,4 +1,4 @@
-"""Which species have stopped improving, and so may breed no more."""
+"""These functions find the species that have stopped improving, and so may breed no more."""
 
 import numpy as np
 
@@ -15,6 +15,12 @@ SPECIES = np.dtype(
 REFOCUSED_SPECIES = 2
 
 
+def new_species(first_id: int, count: int, generation: int) -> np.ndarray:
+    """Return SPECIES rows with consecutive ids, and with no fitness yet."""
+    ids = range(first_id, first_id + count)
+    return np.array([(id, generation, -np.inf, -np.inf) for id in ids], SPECIES)
+
+
 def with_progress(species: np.ndarray, best: np.ndarray, generation: int) -> np.ndarray:
     species = species.copy()
     species["best"] = best
@@ -26,7 +32,7 @@ def with_progress(species: np.ndarray, best: np.ndarray, generation: int) -> np.
 def stagnant(
     species: np.ndarray, generation: int, protected: np.ndarray, settings: SpeciationSettings
 ) -> np.ndarray:
-    """Those to remove: the worst first, never a protected one, nor below the number kept."""
+    """Return which stagnant species go: the worst first, but no protected one, nor too many."""
     overdue = np.flatnonzero((generation - species["improved"] > settings.patience) & ~protected)
     worst_first = overdue[species["best"][overdue].argsort(kind="stable")]
     removed = np.zeros(len(species), bool)
@@ -35,7 +41,7 @@ def stagnant(
 
 
 def outside_the_best(species: np.ndarray, protected: np.ndarray) -> np.ndarray:
-    """Those to remove when the whole population has stalled."""
+    """Return which species to remove when the population has stalled: all but the best two."""
     removed = ~protected
     removed[(-species["best"]).argsort(kind="stable")[:REFOCUSED_SPECIES]] = False
     return removed

@@ -1,10 +1,11 @@
-"""NEAT's state, which both kinds of breeding share."""
+"""Both kinds of NEAT's breeding share this state."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
+from neatlab.algorithms.genes.innovation import Innovations
 from neatlab.algorithms.population import NOBODY, Population
 from neatlab.algorithms.species import stagnation
 from neatlab.algorithms.species.niches import Niche
@@ -14,7 +15,7 @@ _NONE = np.zeros(0, np.int64)
 
 
 class NeatState(NamedTuple):
-    """All that NEAT carries from one generation to the next."""
+    """The population, species and counters that NEAT carries from one generation to the next."""
 
     population: Population
     innovations: np.ndarray  # the structural changes that have innovation numbers
@@ -37,6 +38,12 @@ class NeatState(NamedTuple):
     representatives: np.ndarray = _NONE  # each species' member that neat-python measures from
     niches: tuple[Niche, ...] = ()  # the species of adaptive breeding, the best first
 
+    def with_offspring(self, offspring: Population, innovations: Innovations) -> "NeatState":
+        """Return the state with the next generation, and the ids and numbers that it has used."""
+        entries, innovation, key = innovations.contents()
+        state = self._replace(innovations=entries, next_innovation=innovation, next_key=key)
+        return state._replace(population=offspring, next_id=self.next_id + offspring.size)
+
 
 def ranking(state: NeatState) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Sort the members by species, and within each from best to worst.
@@ -46,8 +53,5 @@ def ranking(state: NeatState) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """
     groups = state.species["id"].searchsorted(state.population.members["species"])
     genes = np.diff(state.population.graphs.connection_start)
-    return (
-        groups,
-        np.lexsort((genes, -state.selection_fitness, groups)),
-        starts(np.bincount(groups)),
-    )
+    ranked = np.lexsort((genes, -state.selection_fitness, groups))
+    return groups, ranked, starts(np.bincount(groups))

@@ -1,7 +1,8 @@
-"""Which species a breeding founded and ended, for the generation's events."""
+"""These functions report on a generation's species: new ones, ended ones and their best genomes."""
 
 import numpy as np
 
+from neatlab.algorithms.algorithm import Featured, Report
 from neatlab.algorithms.event import Event, SpeciesEnded, SpeciesFounded
 from neatlab.algorithms.population import NOBODY
 from neatlab.algorithms.species.state import NeatState
@@ -10,7 +11,7 @@ from neatlab.algorithms.species.state import NeatState
 def with_turnover(
     scored: NeatState, bred: NeatState, homes: np.ndarray, generation: int, patience: int
 ) -> NeatState:
-    """`bred`, with where its new species came from and why the removed ones went.
+    """Return the `bred` state, noting the origin of new species and why the removed ones went.
 
     `homes` names the species that bred each member.
     """
@@ -28,7 +29,7 @@ def with_turnover(
 
 
 def splits(state: NeatState, homes: np.ndarray, first_new: int) -> np.ndarray:
-    """A row for each new species: its id, and that of the species that bred its founder."""
+    """Return a row for each new species: its id, and that of the species that bred its founder."""
     joined = state.population.members["species"]
     new = [species for species in state.species["id"].tolist() if species >= first_new]
     origins = [int(homes[(joined == species).argmax()]) for species in new]
@@ -36,7 +37,27 @@ def splits(state: NeatState, homes: np.ndarray, first_new: int) -> np.ndarray:
     return np.array(rows, np.int64).reshape(-1, 2)
 
 
-def species_events(state: NeatState) -> list[Event]:
+def species_report(
+    state: NeatState, generation: int, ranked: np.ndarray, start: np.ndarray, terms: list[float]
+) -> Report:
+    """Report each species' best genome, the species that began or ended, and their statistics.
+
+    `ranked` and `start` come from `ranking`. `terms` are the excess, disjoint and weight terms.
+    """
+    stale = generation - state.species["improved"]
+    featured = np.transpose([ranked[start[:-1]], np.diff(start), stale]).tolist()
+    statistics = {
+        "threshold": state.threshold,
+        "species": len(state.species),
+        "species_size": len(ranked) / len(state.species),
+        "distance_excess": terms[0],
+        "distance_disjoint": terms[1],
+        "distance_weights": terms[2],
+    }
+    return Report(statistics, [Featured(*each) for each in featured], _events(state))
+
+
+def _events(state: NeatState) -> list[Event]:
     causes = {"stagnant": state.stagnated, "outranked": state.outranked, "empty": state.emptied}
     ended = [
         SpeciesEnded(species=species, cause=cause)

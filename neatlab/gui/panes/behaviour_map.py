@@ -49,8 +49,8 @@ class MapPane(PlanePane):
         waiting = "The best genome for each kind of behaviour will fill a map here."
         if self.show_notice("" if self.map else waiting) or self.map is None:
             return
-        grid, holders = self.map
-        is_held = holders != EMPTY
+        grid, elites = self.map
+        is_held = elites != EMPTY
         scores = history.featured["score"][self.map.held]
         low, high = np.percentile(scores, [DARKEST, 100]) if len(scores) else (0.0, 1.0)
         pixels = self.blank_cells(grid.side, "band")
@@ -70,7 +70,7 @@ class MapPane(PlanePane):
         cell = self._cell_at(point)
         if cell is None or self.map is None:
             return []
-        row = self.lab.history.featured[self.map.holders[cell]]
+        row = self.lab.history.featured[self.map.elites[cell]]
         measured = zip(self.map.grid.measures, self.map.centre(*cell), strict=True)
         return [
             f"Genome {row['genome']} of generation {row['generation']}",
@@ -121,9 +121,9 @@ class MapPane(PlanePane):
         origin = self.selection.origin
         if self.map is None or origin is None:
             return None
-        holders = self.map.holders
-        is_chosen = self.lab.history.featured["genome"][holders] == origin.genome
-        found = np.argwhere(is_chosen & (holders != EMPTY)).tolist()
+        elites = self.map.elites
+        is_chosen = self.lab.history.featured["genome"][elites] == origin.genome
+        found = np.argwhere(is_chosen & (elites != EMPTY)).tolist()
         return (found[0][0], found[0][1]) if found else None
 
     def _cell_at(self, point: np.ndarray) -> tuple[int, int] | None:
@@ -132,16 +132,16 @@ class MapPane(PlanePane):
             return None
         grid = self.map.grid
         cell = divmod(int(cells_of(point[None], np.array(grid.ranges), grid.side)[0]), grid.side)
-        return cell if self.map.holders[cell] != EMPTY else None
+        return cell if self.map.elites[cell] != EMPTY else None
 
     def move_selection(self, right: int, up: int) -> None:
         """Select the next elite in an arrow key's direction, or the best if none is selected."""
         if self.map is None:
             return
-        held = np.argwhere(self.map.holders != EMPTY)
+        held = np.argwhere(self.map.elites != EMPTY)
         chosen = self._chosen_cell()
         if chosen is None:
-            merit = self.lab.history.featured["score"][self.map.holders[tuple(held.T)]]
+            merit = self.lab.history.featured["score"][self.map.elites[tuple(held.T)]]
         else:
             held = held[(held - chosen) @ (up, right) > 0]
             merit = -np.hypot(*(held - chosen).T)
@@ -151,4 +151,4 @@ class MapPane(PlanePane):
     def _show(self, cell: tuple[int, int]) -> None:
         assert self.map is not None
         self.models.stage.show(View.CHAMPION)
-        self.selection.show_row(self.lab.history.featured[self.map.holders[cell]])
+        self.selection.show_row(self.lab.history.featured[self.map.elites[cell]])

@@ -32,7 +32,8 @@ def upgraded_champion(document: dict[str, Any]) -> dict[str, Any]:
     """Return an older champion document in the current format."""
     version = int(document["version"])
     for step in _STEPS[version - 1 :]:
-        document = step.champion(document)
+        if isinstance(document.get("spec"), dict):
+            document = document | {"spec": step.task_spec(document["spec"])}
     upgraded = document | {"version": VERSION}
     task = TASKS.get(str(document.get("task")))
     if task and isinstance(document.get("settings"), dict):

@@ -64,13 +64,7 @@ def preset(document: dict[str, Any]) -> dict[str, Any]:
     return document
 
 
-def champion(document: dict[str, Any]) -> dict[str, Any]:
-    if isinstance(document.get("spec"), dict):
-        return document | {"spec": _spec(document["spec"])}
-    return document
-
-
-def _spec(spec: dict[str, Any]) -> dict[str, Any]:
+def task_spec(spec: dict[str, Any]) -> dict[str, Any]:
     """Add `is_exact` and `measures` to a task's spec. Only XOR, known by its unit, was exact."""
     is_exact = spec.get("unit") == "cases right"
     measures = {} if spec.get("code_digest") else _MEASURES.get(str(spec.get("title")), {})
@@ -87,7 +81,7 @@ _FUNCTIONS = {
     "checkpoint_2": _checkpoint,
     "evaluations_2": lambda data: EVALUATIONS.compress(EVALUATIONS.unpack(zlib.decompress(data))),
     "featured_2": lambda data: GENOME_ROWS.compress(GENOME_ROWS.unpack(data)),
-    "spec_2": lambda text: json.dumps(_spec(json.loads(text))),
+    "spec_2": lambda text: json.dumps(task_spec(json.loads(text))),
     "digest": lambda text: hashlib.sha256(str(text).encode()).hexdigest()[:32],
 }
 

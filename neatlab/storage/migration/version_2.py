@@ -41,13 +41,7 @@ def preset(document: dict[str, Any]) -> dict[str, Any]:
     return document
 
 
-def champion(document: dict[str, Any]) -> dict[str, Any]:
-    if isinstance(document.get("spec"), dict):
-        return document | {"spec": _spec(document["spec"])}
-    return document
-
-
-def _spec(spec: dict[str, Any]) -> dict[str, Any]:
+def task_spec(spec: dict[str, Any]) -> dict[str, Any]:
     """Correct the names of the lunar lander's last two inputs, which version 2 had swapped."""
     inputs = spec.get("inputs")
     if spec.get("title") == "LunarLander-v3" and isinstance(inputs, list) and inputs[-2:] == _LEGS:
@@ -95,7 +89,7 @@ RUN = Migration(
         "observed_3": _widened(INPUT_SUMS, "count:<f8 total:<f8 sizes:<f8 squares:<f8"),
         "selection_3": _selection,
         "states_3": _states,
-        "spec_3": lambda text: json.dumps(_spec(json.loads(text))),
+        "spec_3": lambda text: json.dumps(task_spec(json.loads(text))),
     },
 )
 STUDY = Migration(queries={}, functions={})
