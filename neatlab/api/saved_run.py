@@ -1,14 +1,18 @@
 """A script analyses a run's file through a `SavedRun`."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from neatlab.algorithms.map_elites.events import map_at
 from neatlab.api.champion import Champion
 from neatlab.api.individual import Member
+from neatlab.api.script_code import ScriptCode
 from neatlab.core.errors import FileError, SettingsError
+from neatlab.core.files import refuse_existing
 from neatlab.engine.history.history import History
 from neatlab.exchange.columns import Columns, history_columns, species_columns
+from neatlab.exchange.exports import export
 from neatlab.runs.groups import generation_agents
 from neatlab.storage.run_file import RunFile
 
@@ -67,6 +71,16 @@ class SavedRun:
             )
         members = generation_agents(self._file, int(generation) % self.generations)
         return [Member(*member) for member in members]
+
+    def save(self, path: str | Path, replace: bool = False, imports: Any = ()) -> None:
+        """Export the run by the file's extension: a film (.mp4), its history (.csv), a preset that
+        repeats it (.toml), or anything that its champion saves as.
+
+        To show a task of your own, pass its code in `imports`, as to `neatlab.resume`.
+        """
+        if not replace:
+            refuse_existing(Path(path), "pass replace=True")
+        export(self._file, Path(path), ScriptCode(imports).code_for(self._file.experiment))
 
     def __repr__(self) -> str:
         return (

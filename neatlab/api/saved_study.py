@@ -2,15 +2,19 @@
 
 import html
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from neatlab.api.champion import Champion
+from neatlab.core.files import refuse_existing
 from neatlab.exchange.columns import (
     Columns,
     curve_columns,
     study_curve_columns,
+    study_statistics_columns,
     study_trial_columns,
 )
+from neatlab.exchange.exports import export_study
 from neatlab.storage.study_file import StudyFile, Trial
 from neatlab.studies.report import ReportTable, StudyReport, failure_lines, report_of, tables_of
 
@@ -65,9 +69,20 @@ class SavedStudy:
         return study_curve_columns(self._study)
 
     @cached_property
+    def statistics(self) -> Columns:
+        """These named columns have a row for each arm, with its statistics and its settings."""
+        return study_statistics_columns(self._study)
+
+    @cached_property
     def report(self) -> StudyReport:
         """Return the statistics that `neatlab study --json` prints."""
         return report_of(self._study)
+
+    def save(self, path: str | Path, table: str = "trials", replace: bool = False) -> None:
+        """Write a table as CSV: "trials", "curves" or "statistics"."""
+        if not replace:
+            refuse_existing(Path(path), "pass replace=True")
+        export_study(self._study, Path(path), table)
 
     def __repr__(self) -> str:
         return f"<SavedStudy {self.path.name}: {self._study.ended:,} of {self.planned:,} trials>"

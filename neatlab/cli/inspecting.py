@@ -1,6 +1,7 @@
 """This module holds the commands that evolve nothing: `settings`, `export` and `convert`."""
 
 import sys
+import threading
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -9,10 +10,12 @@ from rich.text import Text
 from typer import Argument, Option
 
 from neatlab.cli import options as o
-from neatlab.cli.console import messages, results
+from neatlab.cli.console import interrupts_call, messages, results
+from neatlab.cli.progress_bar import progress_bar
 from neatlab.core.errors import FileError
 from neatlab.core.files import refuse_existing
 from neatlab.exchange import exports
+from neatlab.exchange.film.saving import save_film
 from neatlab.exchange.neat_python import convert_config
 from neatlab.exchange.network_svg import network_svg
 from neatlab.exchange.opening import open_champion, open_run_or_champion
@@ -23,6 +26,8 @@ from neatlab.runs.choosing import experiment_named
 from neatlab.settings.declaration import spell
 from neatlab.storage import study_file
 from neatlab.storage.presets import save_preset
+from neatlab.storage.run_file import RunFile
+from neatlab.tasks.user.code import UserCode
 
 
 def settings(
@@ -50,26 +55,41 @@ def export(
     curves: Annotated[
         bool, Option("--curves", help="Of a study, a row for each generation of each trial.")
     ] = False,
+    statistics: Annotated[
+        bool, Option("--statistics", help="Of a study, each arm's statistics and settings.")
+    ] = False,
     force: o.Force = False,
     imports: o.Imports = None,
 ) -> None:
     """Write a champion (.json), a policy (.py, .onnx), its network (.svg, .png) or an episode
-    (.gif); of a run, also its history (.csv) or a preset that repeats it (.toml); of a study, its
-    trials or their curves (.csv)."""
+    (.gif); of a run, also a film of its learning (.mp4), its history (.csv) or a preset that
+    repeats it (.toml); of a study, its trials, their curves or its statistics (.csv)."""
     announce_compiling(messages.print)
     is_study = source.suffix.lower() == study_file.SUFFIX
     found = study_file.StudyFile(source) if is_study else open_run_or_champion(source)
-    if curves and not is_study:
-        raise FileError("--curves is for a study. A run's .csv has a row for each generation.")
+    table = "curves" if curves else "statistics" if statistics else "trials"
+    if curves and statistics:
+        raise FileError("A file holds one table. Choose --curves or --statistics.")
+    if (curves or statistics) and not is_study:
+        raise FileError(f"--{table} is for a study. A run's .csv has a row for each generation.")
     if not force:
         refuse_existing(file, "add --force")
     if isinstance(found, study_file.StudyFile):
-        exports.export_study(found, file, curves)
+        exports.export_study(found, file, table)
     elif file.suffix.lower() == ".png":
         _draw_png(network_svg(exports.agent_of(found), has_numbers=numbers), file)
+    elif file.suffix.lower() == exports.FILM and isinstance(found, RunFile) and not numbers:
+        _make_film(found, file, o.load(imports))
     else:
         exports.export(found, file, o.load(imports), numbers)
     messages.print(f"Wrote {file}")
+
+
+def _make_film(run: RunFile, file: Path, code: UserCode | None) -> None:
+    stop = threading.Event()
+    with interrupts_call(stop.set), progress_bar() as bar:
+        job = bar.add_task("Making the film", total=1)
+        save_film(run, file, code, stop, lambda share: bar.update(job, completed=share))
 
 
 def _draw_png(svg: str, file: Path) -> None:

@@ -1,14 +1,15 @@
 """These functions turn runs and studies into named columns of equal length, for CSV and pandas."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from neatlab.engine.history.history import History
 from neatlab.settings.declaration import spell
-from neatlab.storage.study_file import CURVES, FailedTrial, StudyFile, Trial
+from neatlab.storage.study_file import CURVES, Arm, FailedTrial, StudyFile, Trial
 from neatlab.studies.arms import ALGORITHM, varied_keys
-from neatlab.studies.report import METRICS
+from neatlab.studies.report import METRICS, Interval, Spread, report_of
 
 Columns = dict[str, np.ndarray]
 
@@ -71,21 +72,66 @@ def study_curve_columns(study: StudyFile) -> Columns:
     return columns
 
 
+def study_statistics_columns(study: StudyFile) -> Columns:
+    """Return a row per arm, with its statistics, its differences from the first, and its settings.
+
+    A setting that has no effect on an arm is left empty.
+    """
+    reports = report_of(study).arms
+    columns = _of_arms(study.arms)
+    columns["trials"] = np.array([len(arm.trials) for arm in reports])
+    columns["failed"] = np.array([len(arm.failures) for arm in reports])
+    columns["solved"] = np.array([arm.solved for arm in reports])
+
+    def add(name: str, kind: type[Interval | Spread], of_arms: Sequence[object]) -> None:
+        for field in kind.model_fields:
+            values = [getattr(each, field, None) for each in of_arms]
+            columns[f"{name}_{field}".removesuffix("_value")] = np.array(values, float)
+
+    add("success_rate", Interval, [arm.success_rate for arm in reports])
+    for name in METRICS:
+        add(name, Spread, [arm.statistics.get(name) for arm in reports])
+    for name in ("success_rate", *METRICS):
+        add(f"{name}_difference", Interval, [arm.difference.get(name) for arm in reports])
+    settings = [_settings_in_effect(arm) for arm in study.arms]
+    for key in dict.fromkeys(key for each in settings for key in each):
+        values = [each.get(key, "") for each in settings]
+        cells = [each if isinstance(each, str | int | float) else spell(each) for each in values]
+        columns.setdefault(key, np.array(cells, object))
+    return columns
+
+
+def _settings_in_effect(arm: Arm) -> dict[str, Any]:
+    experiment = arm.experiment
+    unused = experiment.unused
+    own = {key: value for key, value in dict(experiment.settings).items() if key not in unused}
+    first = {"task": experiment.task.title, ALGORITHM: experiment.algorithm_name}
+    return first | {"first_seed": arm.seed_of(0)} | own
+
+
+def _of_arms(arms: Sequence[Arm]) -> Columns:
+    """Return a row per arm, with its name and the values that the study varies."""
+    columns = {"arm": _texts([arm.name for arm in arms])}
+    for key in varied_keys(arms):
+        if key == ALGORITHM:
+            columns[key] = _texts([arm.experiment.algorithm_name for arm in arms])
+        else:
+            columns[key] = _setting_column([arm.experiment.settings[key] for arm in arms])
+    return columns
+
+
+def _setting_column(values: list[Any]) -> np.ndarray:
+    if all(isinstance(value, int | float) for value in values):
+        return np.array(values)
+    return _texts([value if isinstance(value, str) else spell(value) for value in values])
+
+
 def _labels(study: StudyFile, trials: Sequence[tuple[int, int]]) -> Columns:
     """Return the arm's name, the varied values and the seed of each (arm, trial number) pair."""
     arms = study.arms
-    of_arms = {"arm": _texts([arm.name for arm in arms])}
-    for key in varied_keys(arms):
-        if key == ALGORITHM:
-            of_arms[key] = _texts([arm.experiment.algorithm_name for arm in arms])
-            continue
-        values = [arm.experiment.settings[key] for arm in arms]
-        is_numeric = all(isinstance(value, int | float) for value in values)
-        words = [value if isinstance(value, str) else spell(value) for value in values]
-        of_arms[key] = np.array(values) if is_numeric else _texts(words)
     places = np.array([arm for arm, _ in trials], int)
     seeds = np.array([arms[arm].seed_of(number) for arm, number in trials], np.int64)
-    return {name: values[places] for name, values in of_arms.items()} | {"seed": seeds}
+    return {name: values[places] for name, values in _of_arms(arms).items()} | {"seed": seeds}
 
 
 def _texts(texts: list[str]) -> np.ndarray:

@@ -9,7 +9,12 @@ from neatlab.core.files import replacing, write_text
 from neatlab.engine.agent import Agent
 from neatlab.engine.history.history import History
 from neatlab.exchange.animation import save_gif
-from neatlab.exchange.columns import study_curve_columns, study_trial_columns
+from neatlab.exchange.columns import (
+    study_curve_columns,
+    study_statistics_columns,
+    study_trial_columns,
+)
+from neatlab.exchange.film.saving import save_film
 from neatlab.exchange.network_svg import network_svg
 from neatlab.exchange.policy import policy_source
 from neatlab.exchange.tables import columns_csv, history_csv
@@ -48,14 +53,21 @@ OF_RUN: dict[str, Callable[[RunFile, Path], None]] = {
     ".csv": _save_history,
     ".toml": lambda file, path: save_preset(experiment_that_repeats(file), path),
 }
+FILM = ".mp4"
+STUDY_TABLES = {
+    "trials": study_trial_columns,
+    "curves": study_curve_columns,
+    "statistics": study_statistics_columns,
+}
 
 
-def export_study(study: StudyFile, path: Path, has_curves: bool) -> None:
-    """Write a study as CSV, with a row per trial, or per trial and generation for curves."""
+def export_study(study: StudyFile, path: Path, table: str) -> None:
+    """Write one of a study's STUDY_TABLES as CSV."""
+    if table not in STUDY_TABLES:
+        raise FileError(f"A study has no table {table!r}. It has {', '.join(STUDY_TABLES)}.")
     if path.suffix.lower() != ".csv":
         raise FileError(f"Cannot export {path.name}: a study exports to .csv.")
-    columns = study_curve_columns(study) if has_curves else study_trial_columns(study)
-    write_text(path, columns_csv(columns))
+    write_text(path, columns_csv(STUDY_TABLES[table](study)))
 
 
 def agent_of(source: RunFile | Agent) -> Agent:
@@ -66,7 +78,7 @@ def agent_of(source: RunFile | Agent) -> Agent:
 def export(
     source: RunFile | Agent, path: Path, code: UserCode | None = None, has_numbers: bool = False
 ) -> None:
-    """Write a run or a network to `path`. A GIF may need `code`; `has_numbers` labels an SVG."""
+    """Write a run or a network. A GIF or a film may need `code`; `has_numbers` labels an SVG."""
     suffix = path.suffix.lower()
     if has_numbers and suffix != ".svg":
         raise FileError(f"Cannot export {path.name} with numbers: only a network shows them.")
@@ -77,8 +89,11 @@ def export(
         OF_AGENT[suffix](agent.with_code(code) if code else agent, path)
     elif suffix in OF_RUN and isinstance(source, RunFile):
         OF_RUN[suffix](source, path)
+    elif suffix == FILM and isinstance(source, RunFile):
+        save_film(source, path, code)
     else:
         raise FileError(
             f"Cannot export {path.name}: a champion or a run exports to {', '.join(OF_AGENT)}, "
-            f"and only a run to {', '.join(OF_RUN)}. `neatlab export` also draws a .png."
+            f"and only a run to {', '.join([*OF_RUN, FILM])}. "
+            "`neatlab export` also draws a .png."
         )

@@ -1,13 +1,15 @@
 """Formats figures, edits and events as the window's text."""
 
 import html
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from neatlab.engine.agent import Agent
 from neatlab.engine.experiment import Experiment, Scheduled
 from neatlab.engine.history.records import Edit, GenerationRecord
+from neatlab.exchange.figures import number as number
+from neatlab.exchange.figures import score_parts as score_parts
+from neatlab.exchange.figures import unit_name as unit_name
 from neatlab.settings.declaration import Declaration, Section, spell
 from neatlab.settings.values import Settings
 from neatlab.storage.library import RunListing
@@ -23,25 +25,6 @@ ONLY_IN_SCRIPT = (
     "This network comes from a neat-python script, and plays only there.\n"
     "Any score that it has is a training score: nothing has tested it."
 )
-
-
-def number(value: float) -> str:
-    if not math.isfinite(value):
-        return "–"
-    if abs(value) >= 1e12:
-        return f"{value:.3g}"
-    if value == int(value) or abs(value) >= 1000:
-        return f"{value:,.0f}"
-    return f"{value:.1f}" if abs(value) >= 10 else f"{value:.3g}"
-
-
-def score_parts(agent: Agent) -> tuple[str, str]:
-    """Return an agent's best-measured score, and the text after it: any error, and the unit."""
-    if agent.test and agent.test.error > 0:
-        mean, _, error = str(agent.test).partition(" ± ")
-        return mean, f"± {error} {unit_name(agent.spec.unit)}"
-    estimate = agent.test or agent.validation or agent.training
-    return number(estimate.mean if estimate else math.nan), unit_name(agent.spec.unit)
 
 
 def size_text(agent: Agent) -> str:
@@ -67,11 +50,6 @@ def listed_score(run: RunListing) -> str:
     """Return the best-measured score of a saved run's champion, or "" if it has none."""
     scores = run.test and run.test.mean, run.validation, run.training
     return next((number(score) for score in scores if isinstance(score, float | int)), "")
-
-
-def unit_name(unit: str) -> str:
-    """Return a score's unit as the window says it. Gymnasium's "return" puzzles newcomers."""
-    return "points" if unit == "return" else unit
 
 
 def has_code(text: str) -> bool:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QMenu, QMessageBox, QWidget
 
 from neatlab.algorithms.registry import ALGORITHMS
+from neatlab.core.files import home
 from neatlab.gui.models.part import Part
 from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.panes.runs import RunsPane
@@ -22,7 +23,7 @@ MOST = {
     "episodes.training": 3,
     "episodes.heats": 2,
 }
-LEFT_ALONE = ("Quit", "Move to trash", "Run study")
+LEFT_ALONE = ("Quit", "Move to trash", "Run study", "Play the film")
 
 
 def press_a_button(lab, rng):
@@ -143,6 +144,15 @@ def drive_the_run(lab, rng):
     )()
 
 
+def share_a_film(lab, rng):
+    """Start a film, which goes on under the next moves, or cancel the one that is being made."""
+    if lab.models.film.job.is_busy:
+        lab.window.status.film.progress.cancel.click()
+    elif lab.toolbar.share.isEnabled():
+        lab.toolbar.share.click()
+        lab.answer(home() / f"{rng.getrandbits(64)}.mp4")
+
+
 def quit_and_return(lab, rng):
     lab.relaunch()
 
@@ -161,6 +171,7 @@ MOVES = {
     show_more: 4,
     compare_runs: 2,
     drive_the_run: 12,
+    share_a_film: 2,
     quit_and_return: 0.3,
 }
 
@@ -173,6 +184,7 @@ def test_random_use_breaks_nothing(lab, thorough, request):
         lab.idle(rng.choice((1, 10, 60)))
         generations = max(generations, len(lab.model.history))
         dismiss_dialogs(lab, rng)
+    lab.models.film.job.cancel()
     lab.model.close()
     lab.until(lambda: lab.models.background.is_idle)
     dismiss_dialogs(lab, None)

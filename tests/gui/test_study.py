@@ -68,6 +68,9 @@ def test_a_trial_repeats_as_a_run(lab, fresh_launch, tmp_path):
     lab.menu("Curves as CSV…", tmp_path / "curves.csv")
     rows = rows_of(tmp_path / "curves.csv")
     assert [float(row["champion_score"]) for row in rows] == trial.curve("champion_score").tolist()
+    lab.menu("Statistics as CSV…", tmp_path / "arms.csv")
+    (arm,) = rows_of(tmp_path / "arms.csv")
+    assert (arm["trials"], arm["first_seed"], arm["run.max_seconds"]) == ("1", "7", "1.5")
 
     lab.click(results.switch.buttons["Trials"])
     lab.click_row(results.trials, 0)

@@ -101,6 +101,7 @@ class Menus(QObject):
         )
         for signal in (lab.changed, lab.advanced, selection.changed, layout.entered):
             signal.connect(self._refresh)
+        models.film.job.changed.connect(self._refresh)
         self._refresh()
 
     @cached_property
@@ -139,6 +140,15 @@ class Menus(QObject):
             lambda: selection.agent,
         )
         self._add(menu, "Save settings as a &preset…", commands.saving.save_preset)
+        self.share = self._add(
+            menu,
+            "S&hare a film…",
+            commands.saving.share_film,
+            "Ctrl+E",
+            lambda: lab.file and lab.champion and not self._models.film.job.is_busy,
+        )
+        self.share.setIconText("Share")
+        self.share.setToolTip("Make a film of how this run has learned, to show to others")
         self._add(menu, "&Export run…", commands.saving.export_run, "", lambda: len(lab.history))
         self._add(
             menu, "Export episo&de…", commands.saving.export_episode, "", lambda: selection.agent

@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from neatlab.gui import wording
+from neatlab.gui.bars.film_bar import FilmBar
 from neatlab.gui.commands.commands import Commands
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
@@ -34,11 +35,14 @@ class StatusBar(QStatusBar):
         self.progress = JobBar(models.job)
         self.addPermanentWidget(self.progress)
         self.progress.hide()
+        self.film = FilmBar(models.film)
+        self.addPermanentWidget(self.film)
         self._fade = QTimer(self, singleShot=True, interval=NOTE_MILLISECONDS)
         self._fade.timeout.connect(self.note.clear)
         self._clock = QTimer(self, interval=500)
         self._clock.start()
         models.noted.connect(self._show_note)
+        models.film.finished.connect(lambda path: self._show_note(f"Saved {path}"))
         for signal in (self._lab.changed, self._lab.advanced, self._clock.timeout):
             signal.connect(self.refresh)
         self.refresh()

@@ -72,6 +72,7 @@ class Toolbar(QToolBar):
         self.score = label(role="score")
         self._unit = label(role="muted")
         self.save = self._button(menus.save, "content-save-outline", has_text=False)
+        self.share = self._button(menus.share)
         self.addWidget(self._laid_out())
         draft = self._lab.draft
         for signal in (menus.changed, draft.changed, draft.replaced, layout.entered):
@@ -86,6 +87,7 @@ class Toolbar(QToolBar):
             button.setEnabled(action.isEnabled())
         self.start.setText(self._menus.start.iconText())
         self._theme.set_icon(self.start, *MAIN_ICONS.get(lab.status, ("play", "card")))
+        self.save.setVisible(not self._theme.has_large_text)  # the score needs the room
         workspace = self._layout.workspace
         self.workspaces.show_chosen(workspace.name if workspace else None)
         visitor = self._selection.visitor if workspace else None
@@ -99,7 +101,7 @@ class Toolbar(QToolBar):
         champion.setMinimumWidth(1)
         champion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         run = self.start, self.stop, self.new_run, self._pace_label, self.pace
-        layout = row(self.task, *run, self.workspaces, champion, self.save)
+        layout = row(self.task, *run, self.workspaces, champion, self.save, self.share)
         layout.insertSpacing(layout.indexOf(self.workspaces), 10)
         layout.setStretchFactor(champion, 1)
         layout.setContentsMargins(0, 2, 0, 6)

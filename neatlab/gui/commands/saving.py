@@ -36,6 +36,12 @@ class SavingCommands:
     def export_episode(self) -> None:
         export_gif(self._window, self._models)
 
+    def share_film(self) -> None:
+        assert self._lab.file is not None
+        start = self._models.film.of_open_run(self._models.theme.palette.is_dark)
+        stem, kinds = Path(self._lab.file.path.stem), {exports.FILM: "Film"}
+        dialogs.choose_target(self._window, "Save a film of this run", stem, kinds, start)
+
     def save_champion(self) -> None:
         if (champion := self._lab.champion) is None:
             self.save_shown()

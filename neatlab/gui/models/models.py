@@ -13,6 +13,7 @@ from neatlab.gui.models.births import Births
 from neatlab.gui.models.code_watcher import CodeWatcher
 from neatlab.gui.models.compiler import Compiler
 from neatlab.gui.models.exploration import Exploration
+from neatlab.gui.models.film import Film
 from neatlab.gui.models.job import Job
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.library import Library
@@ -53,6 +54,7 @@ class Models(QObject):
         self.exploration = Exploration(self, self.lab, self.selection)
         self.library = Library(self, self.lab)
         self.job = self.new_job()  # for the menus' slow commands
+        self.film = Film(self, self.lab, self.new_job())
         self.what_if = WhatIf(self, self.selection, self.new_job())
         self.study = StudyModel(self, self.lab, self.new_job(), self.recent)
         self.births = Births(self, self.lab, self.selection, self.new_job())

@@ -2,7 +2,7 @@
 
 from neatlab.engine.evaluation.champion import ChampionRecord
 from neatlab.engine.evaluation.scores import Estimate
-from neatlab.gui.wording import number
+from neatlab.exchange.figures import number
 
 
 def near_miss(

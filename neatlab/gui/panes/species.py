@@ -8,6 +8,7 @@ import numpy as np
 from neatlab.algorithms.algorithm import Feature
 from neatlab.algorithms.event import SpeciesEnded
 from neatlab.engine.history.records import GENOME_ROW
+from neatlab.exchange.figures import number
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.offspring import Offspring
 from neatlab.gui.panes.base.figure_pane import FigurePane
@@ -16,7 +17,7 @@ from neatlab.gui.widgets.plain import STRETCH, column, label, offer_menu, row
 from neatlab.gui.widgets.segments import Segments
 from neatlab.gui.widgets.table import Column, Table
 from neatlab.gui.widgets.table_sheet import TableSheet
-from neatlab.gui.wording import FATES, number
+from neatlab.gui.wording import FATES
 
 LIVES, OFFSPRING = "Lives", "Offspring"
 FATE_HELP = (

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
-from neatlab.exchange.exports import export_study
+from neatlab.exchange.exports import STUDY_TABLES, export_study
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.study.drawing import arm_entry
 from neatlab.gui.panes.study.tables import TrialRow, statistics_columns, trial_columns, trial_rows
@@ -41,8 +41,9 @@ class StudyResults(QWidget):
         self.watch = button("Watch champion", self._study.watch_chosen)
         self.replay = button("Open as a run", self._study.replay_chosen, tip(REPLAY_HELP))
         self.exports = QMenu(self)
-        self.exports.addAction("Trials as CSV…", partial(self._choose_export, False))
-        self.exports.addAction("Curves as CSV…", partial(self._choose_export, True))
+        for table in STUDY_TABLES:
+            text = f"{table.capitalize()} as CSV…"
+            self.exports.addAction(text, partial(self._choose_export, table))
         export = QPushButton("Export   ")
         export.setMenu(self.exports)
         self.failure = label(role="changed", wraps=True)
@@ -100,13 +101,12 @@ class StudyResults(QWidget):
             return ""
         return self._models.theme.colour(arm_entry(labels.index(text), text).colour).name()
 
-    def _choose_export(self, has_curves: bool) -> None:
+    def _choose_export(self, table: str) -> None:
         file = self._study.file
         assert file is not None
-        what = "curves" if has_curves else "trials"
 
         def write(path: Path) -> None:
-            self._models.save(path, partial(export_study, file, path, has_curves))
+            self._models.save(path, partial(export_study, file, path, table))
 
-        stem = Path(f"{file.path.stem}-{what}")
-        dialogs.choose_target(self, f"Export the {what}", stem, {".csv": "Table"}, write)
+        stem = Path(f"{file.path.stem}-{table}")
+        dialogs.choose_target(self, f"Export the {table}", stem, {".csv": "Table"}, write)

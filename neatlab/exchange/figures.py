@@ -1,0 +1,29 @@
+"""Formats scores as the window and the film show them."""
+
+import math
+
+from neatlab.engine.agent import Agent
+
+
+def number(value: float) -> str:
+    if not math.isfinite(value):
+        return "–"
+    if abs(value) >= 1e12:
+        return f"{value:.3g}"
+    if value == int(value) or abs(value) >= 1000:
+        return f"{value:,.0f}"
+    return f"{value:.1f}" if abs(value) >= 10 else f"{value:.3g}"
+
+
+def score_parts(agent: Agent) -> tuple[str, str]:
+    """Return an agent's best-measured score, and the text after it: any error, and the unit."""
+    if agent.test and agent.test.error > 0:
+        mean, _, error = str(agent.test).partition(" ± ")
+        return mean, f"± {error} {unit_name(agent.spec.unit)}"
+    estimate = agent.test or agent.validation or agent.training
+    return number(estimate.mean if estimate else math.nan), unit_name(agent.spec.unit)
+
+
+def unit_name(unit: str) -> str:
+    """Return a score's unit as the window says it. Gymnasium's "return" puzzles newcomers."""
+    return "points" if unit == "return" else unit

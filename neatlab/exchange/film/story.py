@@ -1,0 +1,92 @@
+"""Chooses the moments of a run that its film shows."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neatlab.engine.evaluation.champion import ChampionRecord
+from neatlab.engine.history.history import History
+from neatlab.runs.rewind import setup_of
+from neatlab.storage.run_file import RunFile
+from neatlab.tasks.task import Task
+from neatlab.tasks.user.function import FunctionTask
+
+MOST_GAINS = 4
+LEAST_GAIN = 0.02  # as a share of the range of all scores
+
+
+class Story(NamedTuple):
+    """`moments` are the champion of generation 0, the chosen gains, and the last champion."""
+
+    history: History
+    moments: list[ChampionRecord]
+    rule_changes: list[int]  # generations
+    title: str  # of the task
+    began_at_random: bool
+
+    def rule_change_before(self, place: int) -> int | None:
+        """Return the last generation that changed the rules since the moment before this one."""
+        since, until = self.moments[max(place - 1, 0)].scored, self.moments[place].scored
+        return max((at for at in self.rule_changes if since < at <= until), default=None)
+
+
+def may_have_picture(task: Task[Any]) -> bool:
+    """Return False for the kinds of task that never draw. Only playing tells for the others."""
+    return task.can_play and not isinstance(task, FunctionTask)
+
+
+def story_of(file: RunFile) -> Story:
+    records = file.records()
+    rule_changes = [
+        record.generation
+        for record in records[1:]
+        if setup_of(record, file.experiment, file.spec).changes_rules
+    ]
+    champions = [record.champion for record in records if record.champion]
+    moments = moments_of(champions, rule_changes)
+    title = re.sub(r"-v\d+$", "", file.spec.title)  # Gymnasium's version means nothing to a viewer
+    return Story(History(records), moments, rule_changes, title, not file.experiment.founders)
+
+
+def moments_of(
+    champions: Sequence[ChampionRecord], rule_changes: Sequence[int]
+) -> list[ChampionRecord]:
+    """Return the first champion, the gains that differ most from each other, and the last.
+
+    A gain is a new champion well above the moment before it, or any champion under new rules.
+    """
+    scores = np.array([each.score for each in champions])
+    finite = scores[np.isfinite(scores)]
+    low, high = (finite.min(), finite.max()) if len(finite) else (0, 0)
+    heights = (np.nan_to_num(scores, nan=low).clip(low, high) - low) / (high - low or 1)
+    generations = np.array([each.scored for each in champions])
+    rules = np.searchsorted(rule_changes, generations, "right")
+    last = len(champions) - 1
+    is_open = np.array(
+        [
+            (each.promoted == each.scored or each.scored in rule_changes)
+            and (each.genome, rules[place]) != (champions[last].genome, rules[last])
+            for place, each in enumerate(champions)
+        ]
+    )
+    # Distance is mostly in score. Generations count on a log scale, as learning slows down.
+    ages = np.log1p(generations) / np.log1p(max(generations[last], 1))
+    points = np.column_stack([heights, ages / 2])
+
+    def alike(place: int) -> np.ndarray:
+        return (abs(heights - heights[place]) < LEAST_GAIN) & (rules == rules[place])
+
+    picked = [0, last]
+    is_open &= ~alike(0) & ~alike(last)
+    while is_open.any() and len(picked) < MOST_GAINS + 2:
+        distances = np.linalg.norm(points[:, None] - points[picked], axis=2).min(axis=1)
+        farthest = int(np.where(is_open, distances, -1).argmax())
+        picked.append(int((is_open & alike(farthest)).argmax()))  # the first to come so far
+        is_open &= ~alike(picked[-1])
+    shown = [0]
+    for place in sorted(picked[2:]):  # further validation may have lowered a score
+        if heights[place] > heights[shown[-1]] or rules[place] != rules[shown[-1]]:
+            shown.append(place)
+    return [champions[place] for place in (*shown, last)]
