@@ -108,7 +108,8 @@ def test_the_command_makes_a_film_for_browsers_without_qt(tmp_path):
 
 
 def test_a_users_game_is_filmed_with_its_code(tmp_path):
-    run = neatlab.evolve("Bounce", {"population.size": 4, "run.generations": 1}, **BOUNCE)
+    brief = {"population.size": 4, "run.generations": 1, "episodes.validation": 2}
+    run = neatlab.evolve("Bounce", brief, **BOUNCE)
     run.finish()
     neatlab.read(run.path).save(tmp_path / "film.mp4", imports=BOUNCE["imports"])
     with av.open(tmp_path / "film.mp4") as film:

@@ -7,7 +7,7 @@ from building import small
 
 from neatlab.exchange.film.layout import CURVE, GAME, NETWORK
 
-SHORT = {"race": {"race.seconds": 5}, "snake": {"snake.board": 10}}
+SHORT = {"race": {"race.seconds": 5}, "snake": {"snake.board": 10, "episodes.validation": 3}}
 
 
 def part(frame, box):

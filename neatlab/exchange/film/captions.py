@@ -49,7 +49,7 @@ def headline_of(story: Story, place: int, agent: Agent) -> Headline:
         remark += "" if change is None else ", under new rules"
         score, unit = score_parts(agent)
         episodes = agent.test.episodes if agent.test else 0
-        measured = f"On {episodes:,} fresh episodes" if episodes > 1 else "Final score"
+        measured = f"On {episodes:,} fresh episodes" if episodes > 1 else "Champion"
     elif place == 0:
         remark = "Nothing but random networks" if story.began_at_random else "Where the run began"
     elif change is not None:

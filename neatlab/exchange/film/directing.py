@@ -30,7 +30,7 @@ from neatlab.tasks.user.code import UserCode
 
 SECONDS = 40  # a film is shorter if its episodes are
 TITLE_SECONDS, CLOSING_SECONDS, STILL_SECONDS = 2, 3, 3
-SHORTEST_SCENE, LONGEST_SCENE = 2.5, 16  # seconds
+SHORTEST_SCENE, LONGEST_SCENE = 2.5, 18  # seconds
 CHAMPION_WEIGHT = 2.5  # the last scene may be so many times as long as another
 PAUSE, DISSOLVE, GROWTH = 18, 8, 20  # frames: after an episode, between shots, and for the curve
 MOST_IN_A_GAME, MOST_SIMULATORS, MOST_BOARDS = 60, 20, 6
@@ -80,14 +80,24 @@ class Director:
         yield from [ending] * CLOSING_SECONDS * FRAMES_PER_SECOND
 
     def _scene(self, place: int, seconds: float) -> Iterator[Image.Image | None]:
+        """Yield a moment's frames. With time to spare, the last champion plays more episodes."""
         moment = self._story.moments[place]
         agent = self._agent(moment)
         network = NetworkPicture(agent, self._layout.network.size, self._palette)
         backdrops = self._backdrops(place, agent)
         if self._has_game:
             others = self._others(place, agent)
-            with closing(Take(agent, _typical_seed(moment), others, self._canvas)) as take:
-                yield from self._episode(agent, take, seconds, network, backdrops)
+            is_last = place == len(self._story.moments) - 1
+            for count, seed in enumerate(_typical_seeds(moment)[: None if is_last else 1]):
+                if count:
+                    backdrops = backdrops[-1:]
+                    yield None
+                with closing(Take(agent, seed, others, self._canvas)) as take:
+                    for frame in self._episode(agent, take, seconds, network, backdrops):
+                        seconds -= bool(frame) / FRAMES_PER_SECOND
+                        yield frame
+                if seconds < SHORTEST_SCENE or agent.spec.is_exact:
+                    break
             return
         picture = network.at_rest()
         for backdrop in backdrops:
@@ -172,10 +182,11 @@ class Director:
         return [others[round(each)] for each in places]
 
 
-def _typical_seed(champion: ChampionRecord) -> int:
-    """Return the seed of the champion's median validation episode."""
+def _typical_seeds(champion: ChampionRecord) -> list[int]:
+    """Return the seeds of the median validation episode, and then of the two quartiles."""
     order = comparable(np.array(champion.scores)).argsort(kind="stable")
-    return champion.seeds[order[(len(order) - 1) // 2]]
+    places = (order[int((len(order) - 1) * share)] for share in (0.5, 0.25, 0.75))
+    return list(dict.fromkeys(champion.seeds[place] for place in places))
 
 
 def _stride_of(take: Take) -> int:

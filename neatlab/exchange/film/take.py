@@ -17,7 +17,7 @@ from neatlab.tasks.scenes import Canvas
 MOST_STEPS = 10_000  # a longer episode is shown up to here, since playing it takes time too
 SPEEDS = 1, 2, 3
 SLOW_SPEEDS = 0.5, 0.25
-SHORTEST_SECONDS = 1.5  # a shorter episode is slowed down
+SHORTEST_SECONDS = 2  # a shorter episode is slowed down
 OPENING_SHARE = 0.5  # of a scene that leaves out its episode's middle
 
 
