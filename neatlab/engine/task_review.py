@@ -107,7 +107,8 @@ def review_after_generation(
 ) -> RunState:
     """Replay one of the champion's episodes, to notice if a user's task reads data that changed.
 
-    A multi-agent game is spared the extra episode, since its matches show such a change already.
+    A changed score gives that away. A multi-agent game needs the replay only after the last
+    generation, since each challenge plays the champion again on its validation seeds.
     """
     task = state.experiment.task
     if mismatched:

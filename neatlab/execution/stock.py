@@ -35,7 +35,10 @@ class StockExecutor(ProcessExecutor):
         self._starting: Future[list[Future[None]]] | None = None
 
     def expect_work(self, task: Task[Any], first: Callable[[], None] | None = None) -> None:
-        """Start the workers from a background thread, which calls `first` before that."""
+        """Start the workers from a background thread, and return at once.
+
+        The thread begins by calling `first`, which may lower its priority, for example.
+        """
         if self._starting is None:
             thread = ThreadPoolExecutor(1, "neatlab-starter", first)
             start = super()._workers_for

@@ -65,7 +65,7 @@ def store(_: Any, table: Any, row: Any, lanes: Any) -> Any:
 
 @intrinsic
 def repeat(_: Any, number: Any) -> Any:
-    """Return a vector with the same number in every lane."""
+    """Return a SIMD vector whose eight floats (lanes) all hold the same number."""
 
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> Any:
         lanes = _VECTOR(ir.Undefined)

@@ -63,7 +63,7 @@ class Creation(Document):
 
 
 def list_creations() -> list[Creation]:
-    """Return all that can be read, the newest first. A damaged file is left where it is."""
+    """Return the user's saved worlds and tasks, the newest first. Skip any damaged file."""
     found = []
     for path in _folder().glob("*.json"):
         with suppress(FileError, ValidationError):

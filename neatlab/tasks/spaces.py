@@ -136,7 +136,10 @@ def _box_actor(
 def _large_integer_actor(
     space: dict[str, Any], shape: tuple[int, ...]
 ) -> Callable[[np.ndarray, np.ndarray], Any]:
-    """Return the output-to-action function for a Box of integers too large for floats to hold."""
+    """Return a function from a network's outputs to an action in a Box of very large integers.
+
+    Floats would round the Box's bounds, so the function keeps them as Python's integers.
+    """
     most = int(np.iinfo(space["dtype"]).max)  # as a float, this bound would round up by one
     ends = zip(space["low"], space["high"], strict=True)
     bounds = [(min(int(low), most), min(int(high), most)) for low, high in ends]

@@ -71,7 +71,7 @@ class Encoding:
         return nodes, connections
 
     def fractions(self, codes: np.ndarray) -> np.ndarray:
-        """Return where each code lies in the range of weights, from 0 to 1."""
+        """Return where each integer-coded weight lies in the weights' range, from 0 to 1."""
         whole = from_gray(codes) if self.settings.encoding == "gray" else codes
         return whole / (2**self.bits - 1)
 

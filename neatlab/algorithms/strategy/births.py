@@ -1,4 +1,7 @@
-"""Explains how a family's members were born, and lets a user breed by hand in the same way."""
+"""This module explains an evolution strategy's births, and lets a user breed so by hand.
+
+A family is a centre genome and the children sampled around it.
+"""
 
 import math
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""The settings for drawing children around a centre, and for learning from them."""
+"""These settings say how children are sampled around a centre genome, and how it then moves."""
 
 from collections.abc import Iterator
 from typing import Literal

@@ -60,7 +60,10 @@ class RenderProcess(QObject):
         self._background.submit(work, then, self, otherwise)
 
     def fetch(self, arguments: tuple[Any, ...], then: Then, otherwise: Otherwise) -> None:
-        """Request a frame of the loaded replay."""
+        """Request a frame of the loaded replay, and return at once.
+
+        Later, on the window's thread, `then` gets the frame or `otherwise` gets the error.
+        """
         self._last_fetched = arguments
         self._background.submit(
             lambda: self._process.call(drawing_process.frame, *arguments), then, self, otherwise

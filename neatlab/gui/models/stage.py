@@ -85,7 +85,10 @@ class StageModel(QObject):
         self._activate()
 
     def set_evolving(self, is_evolving: bool) -> None:
-        """Note whether Evolve is open. It remembers its view; other workspaces show Champion."""
+        """Note whether the Evolve workspace is open, and switch the game's view to suit.
+
+        Evolve returns to the view that it last had. Other workspaces show the Champion view.
+        """
         if self._is_evolving:
             self._evolving_view = self.view
         self._is_evolving = is_evolving

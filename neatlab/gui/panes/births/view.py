@@ -149,7 +149,7 @@ class BirthView(QWidget):
         self.update()
 
     def _lay_out(self, size: QSizeF | None = None) -> None:
-        """Lay the picture out for this widget, or for the given size."""
+        """Lay out the birth's networks and genes to fit this widget, or the given size."""
         if self._shown is None:
             return
         shrunk, magnified = (

@@ -51,7 +51,10 @@ class WorldEditor(ABC):
         """Return the lines that preview an unfinished drag. Its changes need not be valid."""
 
     def place_of_fault(self, changes: SettingChanges) -> Point | None:
-        """Return where invalid changes go wrong, if that is not simply under the mouse."""
+        """Return the point of the world at which these changes are invalid, to mark it.
+
+        With None, the mark goes under the mouse.
+        """
         return None
 
 

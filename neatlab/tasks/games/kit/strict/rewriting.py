@@ -53,7 +53,10 @@ def copy_overlapping_operands(function: ir.FunctionIR) -> None:
 
 
 def assign_array_fields_by_value(function: ir.FunctionIR, state: Any) -> None:
-    """Turn `state.board = value` into `state.board[:] = value`, or numba would copy raw bytes."""
+    """Turn `state.board = value` into `state.board[:] = value`.
+
+    For the first form numba copies raw bytes, which garbles a value of another dtype or layout.
+    """
     arrays = [name for name, kind in state.members if isinstance(kind, types.Array)]
     for name in arrays:
         _refuse_stale_views(function, name)
