@@ -36,7 +36,7 @@ class Feature(Enum):
 
 
 class Featured(NamedTuple):
-    """A genome that the run stores and lists, which is usually the best of its species.
+    """A featured genome is one that the run stores and lists, usually the best of its species.
 
     `size` is that species' size, or 0 if the member is featured for another reason.
     """
@@ -60,8 +60,9 @@ class Report:
 class Algorithm(ABC, Generic[State]):
     """An algorithm breeds networks with the given numbers of inputs and outputs.
 
-    Its `sections` declare population.size, and `tell` features the best member at least. Breeding
-    depends only on its arguments and the settings, since past generations are bred again.
+    Its `sections` declare population.size, and `tell` reports at least the best genome as
+    `Featured`, for the run to store. Breeding depends only on its arguments and the settings, since
+    a past generation is rebuilt by breeding it again.
     """
 
     name: ClassVar[str]

@@ -8,7 +8,7 @@ from neatlab.core.compiled import kernel, lean_kernel
 
 @lean_kernel
 def below(count: int, rng: Generator) -> int:
-    """Draw a whole number from 0 to count - 1. This compiles far faster than `rng.integers`."""
+    """Sample a whole number from 0 to count - 1. This compiles far faster than `rng.integers`."""
     return int(rng.random() * count)
 
 
@@ -22,7 +22,7 @@ def draw_to_front(pool: np.ndarray, count: int, rng: Generator) -> None:
 
 @kernel
 def spin_to_front(pool: np.ndarray, count: int, weights: np.ndarray, rng: Generator) -> None:
-    """Move `count` different entries to the pool's front, drawn by roulette on `weights` (>= 0)."""
+    """Move `count` different entries to the pool's front, by roulette on `weights` (>= 0)."""
     for place in range(count):
         total = 0.0
         for entry in pool[place:]:

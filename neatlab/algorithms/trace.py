@@ -29,13 +29,13 @@ class OffspringShares(NamedTuple):
 
 @dataclass
 class BreedingTrace:
-    """Notes that an algorithm makes as it breeds. Making them draws no random numbers."""
+    """Notes that an algorithm makes as it breeds. Making them uses no random numbers."""
 
     births: Callable[[int], Birth] | None = None  # explains a genome's birth, given its index
     shares: OffspringShares | None = None
 
     def birth(self, population: Population, member: int) -> Birth:
-        """Return how a genome was made. Without notes, it is random or the mutant of a founder."""
+        """Return how a genome was made. Without notes, it is random or a saved network's mutant."""
         if self.births:
             return self.births(member)
         child = Relative.of(population, member)

@@ -1,7 +1,8 @@
 """An encoding turns a row of integer codes into a layered network, and back.
 
-A code of n bits stands for k / (2ⁿ - 1) of the weights' range. The float encoding uses as many
-bits as a double holds, and its operators treat each code as one number.
+Each code is one weight or bias. A code k of n bits stands for k / (2ⁿ - 1) of the weights' range.
+The float encoding uses as many bits as a double holds, and its operators treat each code as one
+number.
 """
 
 from dataclasses import dataclass
@@ -89,7 +90,7 @@ class Encoding:
         )
 
     def codes(self, nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
-        """Return the codes nearest to a network's weights and biases. The network must fit."""
+        """Return a network's weights and biases as the nearest codes. Its topology must match."""
         low, high = self.settings.lowest, self.settings.highest
         numbers = self._numbers(nodes, connections)
         steps = np.rint((numbers - low) / (high - low) * (2**self.bits - 1))

@@ -154,7 +154,7 @@ class GeneticAlgorithm(Algorithm[GaState]):
     def _found(
         self, state: GaState, founders: CodedGenomes, generation: int, rng: Generator
     ) -> GaState:
-        """Start a population from the founders unchanged, and fill it with their children."""
+        """Start a population from saved networks, unchanged, and fill it with their children."""
         count = len(founders.members)
         state = state._replace(genomes=founders, selection_fitness=np.zeros(count))
         return self._breed(state, np.arange(count), generation, rng)

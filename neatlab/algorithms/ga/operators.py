@@ -1,7 +1,7 @@
 """These operators cross and mutate the genetic algorithm's genomes, and explain each birth.
 
 To learn who gave each bit, a parent of all zeros is crossed with one of all ones, with the same
-random draws.
+random numbers.
 """
 
 from collections.abc import Callable, Sequence
@@ -46,7 +46,10 @@ class CodeOperators(Operators):
     def births(
         self, genomes: CodedGenomes, pairs: np.ndarray, elites: int, rng: Generator
     ) -> Callable[[int], Birth]:
-        """Return a function that explains any child's birth. Call this before `cross_pairs`."""
+        """Return a function that explains any child's birth.
+
+        Call this before `cross_pairs`, since the function repeats it from a copy of `rng`.
+        """
         start = deepcopy(rng)
 
         def birth(member: int) -> Birth:

@@ -1,4 +1,4 @@
-"""These kernels cross rows of codes at several points, and mutate them at a rate set by fitness."""
+"""These kernels cross integer-coded genomes, and mutate them at a rate set by fitness."""
 
 import numpy as np
 from numpy.random import Generator
@@ -50,7 +50,7 @@ def flip_bits(codes: np.ndarray, threshold: float, bits: int, rng: Generator) ->
 def change_weights(
     codes: np.ndarray, threshold: float, bits: int, step: float, rng: Generator
 ) -> None:
-    """Nudge random weights by `step` times their range, or draw them anew if `step` is 0."""
+    """Nudge random weights by `step` times their range, or resample them if `step` is 0."""
     top = (1 << bits) - 1
     for genome in codes:
         while rng.random() < threshold:

@@ -1,7 +1,7 @@
-"""A birth in classic NEAT is explained by breeding that child again with the same random draws.
+"""A birth in classic NEAT is explained by breeding the child again with the same random numbers.
 
-To learn who gave each gene, the kernel crosses the parents once more with the same random draws,
-but with each parent's numbers replaced by its place in the list.
+To learn who gave each gene, the kernel crosses the parents once more in the same way, but with each
+parent's weights and biases replaced by its index among the parents.
 """
 
 from collections.abc import Callable, Sequence

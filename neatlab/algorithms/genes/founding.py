@@ -121,7 +121,7 @@ def _number_pairs(pairs: np.ndarray, innovations: Innovations) -> None:
 def _draw_every_pair(
     size: int, pairs: int, chance: float, rng: np.random.Generator
 ) -> Iterator[Wiring]:
-    """Yield each genome's connections and weights, with a random draw for every possible pair.
+    """Yield each genome's connections and weights, sampling for every possible pair of nodes.
 
     Stored runs rely on the order in the stream: all the weights, and then all the chances.
     """
@@ -136,7 +136,7 @@ def _draw_every_pair(
 def _draw_wired_pairs(
     size: int, pairs: int, chance: float, rng: np.random.Generator
 ) -> Iterator[Wiring]:
-    """Yield each genome's connections and weights, with draws only for the connections it gets."""
+    """Yield each genome's connections and weights, sampling only for the connections it gets."""
     for count in rng.binomial(pairs, chance, size).clip(max=MAX_CONNECTIONS).tolist():
         yield np.sort(rng.choice(pairs, count, replace=False)), rng.standard_normal(count)
 
@@ -149,9 +149,10 @@ def loop_count(settings: NetworkSettings, outputs: int) -> int:
 def blank_genome(
     settings: NetworkSettings, rates: Rates, innovations: Innovations, rng: np.random.Generator
 ) -> Graphs:
-    """Return a genome whose outputs are constant. With recurrence, they are wired together.
+    """Return a genome whose outputs are constant and, with recurrence, wired to each other.
 
-    Its weights and biases are zero, but for weights into hidden nodes, which would else stay alike.
+    Its weights and biases are zero, except that weights into hidden nodes are random. Otherwise all
+    hidden nodes would compute the same value.
     """
     nodes, connections = random_genomes(1, settings, rates, innovations, rng).graph(0)
     pairs = [

@@ -47,7 +47,7 @@ def step_share(age: int, half_life: int) -> float:
 
 @lean_kernel
 def mutate_number(value: float, drift: NumberMutation, share: float, rng: Generator) -> float:
-    """Perturb a weight or a bias, replace it or leave it, as one random draw decides."""
+    """Perturb a weight or a bias, replace it or leave it, as one random number decides."""
     draw = rng.random()
     if draw < drift.perturb:
         step = drift.step + drift.relative_step * abs(value)

@@ -62,7 +62,10 @@ def add_connection(
 
 @kernel
 def add_node(buffer: GenomeBuffer, rates: Rates, innovations: Innovations, rng: Generator) -> None:
-    """Split a connection that has not been split: disable it, with 1 in and its weight out."""
+    """Disable a connection that has not been split, and bridge it with a new node.
+
+    The connection into the node has a weight of 1, and the one out of it has the old weight.
+    """
     nodes = nodes_of(buffer)
     connections = connections_of(buffer)
     is_full = len(connections) + 2 > rates.max_connections

@@ -15,7 +15,8 @@ WEARINESS = 2 / 3
 class Archive(NamedTuple):
     """The elites of a map, with their cells and scores. The arrays are sorted by cell.
 
-    A score of minus infinity is one from before the rules changed, which any child beats.
+    A score of minus infinity marks an elite from before the task's rules changed, which any child
+    beats.
     """
 
     elites: Population
@@ -31,7 +32,10 @@ class Archive(NamedTuple):
     def with_entries(
         self, population: Population, cells: np.ndarray, scores: np.ndarray
     ) -> tuple["Archive", np.ndarray]:
-        """Add the genomes that beat their cell's elite. Return the archive and their indices."""
+        """Add the genomes that beat their cell's elite.
+
+        Return the new archive, and the indices of the genomes that were added.
+        """
         members = np.flatnonzero(np.isfinite(scores))
         all_cells = np.concatenate([self.cells, cells[members]])
         all_scores = np.concatenate([self.scores, scores[members]])

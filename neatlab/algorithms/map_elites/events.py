@@ -1,4 +1,7 @@
-"""A run records its map of behaviours as events, from which any past map can be read back."""
+"""A run records its map of behaviours as events, from which any past map can be read back.
+
+The featured rows are the run's list of the genomes that it stores, which include every elite.
+"""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""These kernels draw and mutate a gene's weight, bias, response, activation and enabled flag."""
+"""These kernels sample and mutate a gene's weight, bias, response, activation and enabled flag."""
 
 import numpy as np
 from numpy.random import Generator
@@ -45,7 +45,7 @@ def _any_activation(rates: ConfigRates, rng: Generator) -> int:
 
 @lean_kernel
 def _mutated(value: float, rates: NumberRates, rng: Generator) -> float:
-    """Perturb a gene's value, replace it or leave it, as one random draw decides."""
+    """Perturb a gene's value, replace it or leave it, as one random number decides."""
     draw = rng.random()
     if draw < rates.mutate_rate:
         return _bounded(value + rng.standard_normal() * rates.mutate_power, rates)
@@ -54,7 +54,7 @@ def _mutated(value: float, rates: NumberRates, rng: Generator) -> float:
 
 @lean_kernel
 def _new_number(rates: NumberRates, rng: Generator) -> float:
-    """Draw a gene's first value: from a Gaussian, or uniformly within two standard deviations."""
+    """Sample a gene's first value: from a Gaussian, or uniformly within two standard deviations."""
     if not rates.is_uniform:
         return _bounded(rates.init_mean + rng.standard_normal() * rates.init_stdev, rates)
     low = _bounded(rates.init_mean - 2.0 * rates.init_stdev, rates)

@@ -70,7 +70,7 @@ def choose_parents(
     """Return a row of two parents for each child, the fitter first, and which children are elites.
 
     `ranked` lists the members species by species, the best first. The sizes and `elites` have an
-    entry for each species. A parent may be drawn twice, and its child is then a mutated copy.
+    entry for each species. A parent may be chosen twice, and its child is then a mutated copy.
     """
     homes = np.arange(len(sizes)).repeat(sizes)
     places = np.arange(len(homes)) - starts(sizes)[homes]

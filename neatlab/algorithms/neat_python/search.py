@@ -149,7 +149,7 @@ class NeatPython(Algorithm[NeatState]):
         generation: int,
         rng: Generator,
     ) -> tuple[Population, Innovations]:
-        """Return the founders, followed by as many random genomes as fill the population."""
+        """Return any saved networks to start from, and random genomes to fill the population."""
         size, rates = self._population.size, self._rates(generation)
         innovations = self._innovations(numbering)
         parts = [founding.founded_genomes(founders, rates, innovations)] if founders else []

@@ -51,7 +51,7 @@ class AdaptiveBreeding(Breeding):
         yield from ("speciation.survivors", "speciation.refocus_after")
 
     def begin(self, founders: Sequence[Network], rng: Generator) -> Brood:
-        """Make a species for each founder, or one around a network that does nothing."""
+        """Make a species for each saved network, or else one around a network of zero weights."""
         network = self.settings.of(NetworkSettings)
         rates = rates_of(self.settings, self.inputs, self.outputs, 0)
         room = sum(len(founder.connections) for founder in founders)

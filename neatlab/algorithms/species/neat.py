@@ -104,7 +104,7 @@ class Neat(Algorithm[NeatState]):
         return self._breeding.likely_best(state, selection_fitness)
 
     def tell(self, state: NeatState, generation: int, results: Results) -> tuple[NeatState, Report]:
-        """Note each species' progress, and feature its best member."""
+        """Note each species' progress, and report its best member for the run to store."""
         fitness = results.selection_fitness
         state = state._replace(selection_fitness=fitness)
         _, ranked, start = ranking(state)

@@ -1,4 +1,7 @@
-"""In adaptive breeding, each species is a Gaussian around a centre, with its own step size."""
+"""In adaptive breeding, each species is a Gaussian around a centre, with its own step size.
+
+A species' family is its centre genome and the children sampled around it.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,7 +21,10 @@ CLAIM_BEHIND = 0.1  # a species' share of children, relative to the one ranked a
 
 
 class Niche(NamedTuple):
-    """An adaptive species. `standing` is a moving average of the share that its centre beats."""
+    """An adaptive species.
+
+    `standing` is a moving average of the share of the population that the species' centre beats.
+    """
 
     species: int
     family: Family
@@ -40,9 +46,10 @@ def next_niches(
 ) -> list[Niche]:
     """Update each species' centre and step size from a scored population. Return them by id.
 
-    A family learns from all the children that it bred, whichever species they joined, and takes
-    the structure of the fittest. Unless it `crosses`, it takes that one's weights too. A new
-    species is centred on its fittest member, and starts from what that one's family had learned.
+    A family learns from all the children that it bred, whichever species they joined, and takes the
+    structure of its fittest child. Unless `crosses` is set, it takes that child's weights too. A
+    new species is centred on its fittest member, and starts from what that member's family had
+    learned.
     """
     beaten = np.sort(fitness).searchsorted(fitness) / len(fitness)
     children = children_of([niche.family for niche in niches])

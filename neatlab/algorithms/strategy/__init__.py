@@ -1,1 +1,1 @@
-"""Draws children around a centre and learns from them, for `es` and for adaptive NEAT."""
+"""This package is the evolution strategy that `es` and adaptive NEAT share."""

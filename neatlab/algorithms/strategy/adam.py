@@ -49,7 +49,8 @@ def centred_ranks(fitness: np.ndarray) -> np.ndarray:
 def averaging(gaussian: Gaussian, settings: StrategySettings) -> float:
     """Return the share of its old weights that the centre keeps.
 
-    Adam's mean jitters, so it needs a long average, but a young search would wait for one.
+    Adam's mean jitters, so the centre is a long average of it. That would lag far behind early in a
+    search, so the share starts at 0 and grows with the updates.
     """
     if settings.rule != "adam":
         return settings.averaging

@@ -1,4 +1,4 @@
-"""This module explains an evolution strategy's births, and lets a user breed so by hand.
+"""This module explains an evolution strategy's births, and offers its breeding by hand.
 
 A family is a centre genome and the children sampled around it.
 """
@@ -120,7 +120,7 @@ class FamilyBirths:
 
 @dataclass(frozen=True)
 class FamilyOperators(Operators):
-    """Crossover and mutation by hand. If given, `grow` draws children that may gain genes."""
+    """Crossover and mutation by hand. If given, `grow` samples children that may gain genes."""
 
     families: Sequence[Family]
     population: Population
@@ -130,7 +130,7 @@ class FamilyOperators(Operators):
     numbering: Numbering = Operators.numbering
 
     def cross(self, parents: Sequence[Relative], rng: Generator) -> Birth:
-        """Combine two parents as the rule would, if they were children of one centre."""
+        """Combine two parents by the strategy's update, as if they were children of one centre."""
         if self.settings.rule == "adam":
             return self._climbed(*parents)
         shares = recombination_weights(np.arange(4.0, 0, -1))[:2]
@@ -218,7 +218,7 @@ def _blended(
 def _mixed(
     ours: np.ndarray, theirs: np.ndarray, identity: str, number: str, their_share: float
 ) -> np.ndarray:
-    """Return our genes, each moved by `their_share` of the way to their matching gene."""
+    """Return the genes `ours`, each moved `their_share` of the way to its match in `theirs`."""
     _, here, there = np.intersect1d(ours[identity], theirs[identity], return_indices=True)
     mixed = ours.copy()
     mixed[number][here] += their_share * (theirs[number][there] - ours[number][here])

@@ -1,4 +1,4 @@
-"""A family is a centre genome and the children drawn around it, which give the next centre."""
+"""A family is a centre genome and the children sampled around it, which give the next centre."""
 
 import math
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ class Units(NamedTuple):
 
 
 class Family(NamedTuple):
-    """A centre genome, the distribution that its children are drawn from, and their noise.
+    """A centre genome, the distribution that its children are sampled from, and their noise.
 
     `nodes` and `connections` are the centre, which is a moving average of the distribution's means.
     The distribution has a dimension for each of the centre's biases, and then for each weight.

@@ -112,7 +112,7 @@ class LearningRates(NamedTuple):
 
 
 def draw_noise(count: int, size: int, mirrored: bool, rng: Generator) -> np.ndarray:
-    """Draw `count` rows of noise. If mirrored, each odd row is the opposite of the one before."""
+    """Sample `count` rows of noise. If mirrored, each odd row negates the row before it."""
     noise = rng.standard_normal((count, size))
     if mirrored:
         noise[1::2] = -noise[:-1:2]
