@@ -41,7 +41,7 @@ def prepare(application: QApplication) -> None:
 
 
 def launch(path: Path | None, imports: list[str], parcel: bytes | None = None) -> None:
-    """Open the window. `parcel` is the pickled code of a script that opens it on its run."""
+    """Open the window. If a script opens it, `parcel` is the pickled code of the script's task."""
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = Window()

@@ -275,7 +275,7 @@ class Commands:
             self._start(self._lab.start)
 
     def _start(self, start: Callable[[], None]) -> None:
-        """Call `start`, after leaving the gallery or another run's champion for Evolve."""
+        """Call `start`. If the gallery or another run's champion is shown, open Evolve first."""
 
         def turn_to_run() -> None:
             if self._layout.workspace is None or self._models.selection.is_external:

@@ -67,7 +67,10 @@ class TaskCommands:
             self._models.job.start(lambda context: load_code(names, context.stop), loaded)
 
     def describe(self, experiment: Experiment, then: Callable[[Spec], object]) -> None:
-        """Build the task once in a worker, and pass its spec on. It fails as a run would."""
+        """Build the task in a worker, and later call `then` with its spec.
+
+        A task that cannot be built fails here as it would in a run.
+        """
         bound = experiment.with_code(experiment.code or self._code.for_task(experiment.task))
         self._models.job.start(partial(_describe, bound), then)
 

@@ -16,7 +16,7 @@ TOP_SPEED = 3.0  # beyond this speed the eye cannot follow, and it skips ahead i
 
 
 class FastForward(NamedTuple):
-    """A plan to show a whole episode in `seconds`, skipping ahead after `opening` if needed."""
+    """A plan to show a whole episode in `seconds`. It may skip ahead after `opening` seconds."""
 
     seconds: float
     opening: float
@@ -79,7 +79,7 @@ class Animation(QObject):
         return self.watched < self._skipped_at + SKIP_NOTICE_SECONDS
 
     def episode_of(self, agent: Agent) -> tuple[int, int] | None:
-        """Return the seed and the step limit, if the agent is one of several players here."""
+        """Return the episode's seed and step limit if the agent is one of several players in it."""
         return None
 
     def play(self, is_playing: bool) -> None:

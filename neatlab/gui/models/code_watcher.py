@@ -21,7 +21,10 @@ class CodeWatcher(QObject):
         self._timer.timeout.connect(self._look)
 
     def watch(self, imports: list[str]) -> None:
-        """Watch these imports in place of any others. Call this before they are read."""
+        """Watch these imports in place of any others.
+
+        Call this before reading the files, or a save in between would be missed.
+        """
         self.imports = imports
         self.saved = None
         self._times = {}

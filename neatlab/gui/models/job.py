@@ -88,7 +88,7 @@ class Job(QObject):
         self._background.submit(lambda: work(context), done, self, failed)
 
     def cancel(self) -> None:
-        """Cancel the work, and end the workers that are otherwise kept for the next."""
+        """Cancel the work, and end the workers that are otherwise kept for the next job."""
         self._set(None)
         self._background.drop(self)
         for executor in list(self._executors.values()):

@@ -125,7 +125,10 @@ class Lab(QObject):
 
     @property
     def can_drive(self) -> bool:
-        """Whether the window can play generations. A script's or a followed run's it cannot."""
+        """Whether the window can play generations.
+
+        It cannot if the run is a neat-python script's, or if another program is writing the run.
+        """
         return not self.is_followed and self.draft.experiment.task.can_play
 
     @property
@@ -302,7 +305,7 @@ class Lab(QObject):
         return self._runner
 
     def _prepare_executor(self, task: Task[Any]) -> None:
-        """Start a stock environment's workers when it is chosen, so that Start finds them ready."""
+        """Start workers when one of Gymnasium's own tasks is chosen, so Start finds them ready."""
         if not self._is_prepared_for(task):
             self.close_prepared()
         if task.is_reliable and not self.cluster and self._prepared is None:

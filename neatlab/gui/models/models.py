@@ -70,7 +70,10 @@ class Models(QObject):
         return job
 
     def save(self, path: Path, write: Callable[[], object], task: Task[Any] | None = None) -> None:
-        """Call `write` in the background, and then note the file, which may hold a `task`."""
+        """Call `write` in the background, and then announce that `path` is saved.
+
+        If the file holds a `task`, that task's drawn track or maze then counts as saved.
+        """
 
         def note(_: object) -> None:
             self.noted.emit(f"Saved {path}")

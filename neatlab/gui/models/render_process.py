@@ -48,7 +48,11 @@ class RenderProcess(QObject):
     def load(
         self, kind: type, agent: Agent, arguments: tuple[Any, ...], then: Then, otherwise: Otherwise
     ) -> None:
-        """Create the replay `kind(task, *arguments)` in the process, on the agent's task."""
+        """Create the replay `kind(task, *arguments)` in the process, on the agent's task.
+
+        This returns at once. `then` is called when the replay is loaded, or `otherwise` on an
+        error.
+        """
         task = self._code.bind(agent).task
         self._last_fetched = ()
 
@@ -70,7 +74,7 @@ class RenderProcess(QObject):
         )
 
     def fetch_enlarged(self, pixels: int, then: Then, otherwise: Otherwise) -> None:
-        """Request the last frame again, with at least `pixels` along its longer side."""
+        """Like `fetch`, request the last frame again, at least `pixels` along its longer side."""
         arguments = [
             each.enlarged(pixels) if isinstance(each, Canvas) else each
             for each in self._last_fetched

@@ -7,7 +7,7 @@ from neatlab.core.streams import fresh_seed
 
 @dataclass
 class SeedChoice:
-    """The seed of the open run, or of the next one. Only a locked seed serves two runs."""
+    """The seed of the open run, or of the next one. A new run gets a new seed unless locked."""
 
     value: int = field(default_factory=fresh_seed)
     is_locked: bool = False

@@ -72,7 +72,7 @@ class StageModel(QObject):
         return view is View.CHAMPION or (self.opponent.task if self.opponent else own).has_keys
 
     def choose(self, view: View) -> None:
-        """Show the view that the user has clicked. A slow start then leaves it alone."""
+        """Show the view that the user has clicked, and stop switching views automatically."""
         self._is_chosen_by_user = True
         self.show(view)
 

@@ -76,7 +76,7 @@ class Timeline(QObject):
         return int(np.abs(positions - position).argmin()) if len(positions) else None
 
     def zoom(self, low: float, high: float) -> None:
-        """Show this range of the axis. After zooming all the way out, it grows with the run."""
+        """Show this range of the axis. A range that covers the whole run grows with the run."""
         extent = self.extent()
         width = max(high - low, 4 if self.x_axis == "generation" else extent / 1000)
         low = min(max(low, 0), extent - width)

@@ -58,7 +58,7 @@ class WhatIf(QObject):
         return bool(self.copy and self.copy.network.connections["enabled"][self.connections].any())
 
     def pick(self, part: Part) -> None:
-        """Pick a node or a connection. This stops following the run, so the network stays."""
+        """Pick a node or a connection, and keep newer champions from replacing its network."""
         self._selection.hold()
         self.part = part
         self.changed.emit()

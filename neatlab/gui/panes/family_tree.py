@@ -127,7 +127,7 @@ class FamilyTreePane(GenerationPane):
         return next(iter(rows["species"][rows["genome"] == origin.genome].tolist()), None)
 
     def _branch_at(self, generation: int, height: float) -> Branch | None:
-        """Return the species nearest in time in the lane at `height`, if one is near."""
+        """Return the species nearest to a generation in the tree's row at `height`, or None."""
         branches = self.genealogy.current_tree().branches
         in_lane = [
             branches[species]

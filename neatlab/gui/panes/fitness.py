@@ -71,7 +71,7 @@ class FitnessPane(CurvesPane):
         self._draw_goal(side, spanned[side])
 
     def backdrop_legend(self) -> list[LegendEntry]:
-        """Name the goal here only if it lies too high to be drawn."""
+        """Return a legend entry for the solving score, only if it lies too high to be drawn."""
         is_far = self._goal() is not None and self._is_goal_far
         return [LegendEntry(self.goal_label.format, "green", "↑")] if is_far else []
 

@@ -72,7 +72,7 @@ class GenomesPane(Pane):
         self.table.fill(columns or self._columns(rows), is_playing)
 
     def _offer_scopes(self) -> None:
-        """List the kept genomes as a choice only for a method that keeps any."""
+        """Offer the genomes that a harvest kept as a choice, only if the method can harvest."""
         self.scope.clear()
         self.scope.addItems(SCOPES if Feature.HARVEST in self.lab.features else SCOPES[:KEPT])
 

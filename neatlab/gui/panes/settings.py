@@ -152,7 +152,7 @@ class SectionBox(QWidget):
         self.setLayout(column(self._heading, self._fold, self._lines, spacing=0))
 
     def show_common(self, heading: str, unused: set[str], is_idle: bool) -> bool:
-        """Show the edited rows and, unless the section is idle, the common ones. True if any."""
+        """Show the edited rows and, unless `is_idle`, the common ones. Return whether any show."""
         draft = self._pane.lab.draft
         shown = [
             d
@@ -168,7 +168,10 @@ class SectionBox(QWidget):
         return bool(shown)
 
     def show_all(self, words: list[str], unused: set[str]) -> bool:
-        """Show the rows that match all the words or, with none, the fold. True if any shows."""
+        """Show the rows that match all the search words, and return whether any match.
+
+        With no words, all rows match, but they show only while the section is unfolded.
+        """
         in_use = [d for d in self._declared if d.key not in unused]
         shown = [
             d for d in in_use if all(w in f"{d.key} {d.label} {d.help}".lower() for w in words)

@@ -53,7 +53,7 @@ def named(widget: AnyWidget, name: str, help: str = "") -> AnyWidget:
 
 
 def tool_button(name: str, on_click: Callable[[], object], role: str = "") -> QToolButton:
-    """Return a flat button. It shows its name if it has a role, and else needs an icon."""
+    """Return a flat button. With a style `role` it shows its name; without, it needs an icon."""
     made = QToolButton()
     made.setText(name)
     made.setAccessibleName(name)

@@ -137,7 +137,7 @@ class Plot(pg.PlotWidget):
 
     @contextmanager
     def at_scale(self, scale: float) -> Iterator[None]:
-        """Scale the pens for an export meanwhile, since their widths are in device pixels."""
+        """Scale the pens during an export, since their widths are in device pixels."""
         pens = {
             item: item.opts["pen"] if isinstance(item, pg.PlotCurveItem) else item.pen
             for item in self.scene().items()

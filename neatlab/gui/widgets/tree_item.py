@@ -1,4 +1,7 @@
-"""Draws species as bands along a plot's axis, each joined to the one that it split from."""
+"""Draws species as bands along a plot's axis, each joined to the one that it split from.
+
+A lane is a row of the tree, in which a band lies.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -80,7 +83,7 @@ class TreeItem(pg.GraphicsObject):
         painter.strokePath(path, QPen(self._theme.colour(band.colour).darker(115), 1.3))
 
     def _paint_fork(self, painter: QPainter, band: SpeciesBand, to_pixels: QTransform) -> None:
-        """Paint a dot on the parent's band, to tell it from those that the line crosses."""
+        """Paint a dot where a species leaves its parent, as the line may cross other bands too."""
         if band.parent_lane is not None:
             painter.setPen(QPen(self._theme.colour("card"), 0.8))
             painter.setBrush(self._theme.colour("text"))

@@ -104,7 +104,7 @@ _BESIDE_THE_GAME = (
 
 
 def _plots(share: float, most: int, is_offered: IsOffered) -> Split:
-    """Return a row of at most so many plots. All the others wait behind the last one."""
+    """Return a row of at most `most` plots. The other plots are stacked behind the last."""
     *alone, last = [plot for plot in _PLOTS if is_offered(plot)][:most]
     rest = [plot for plot in _PLOTS if plot not in (*alone, last)]
     return _across(share, *(_stack(1, plot) for plot in alone), _stack(1, last, *rest))

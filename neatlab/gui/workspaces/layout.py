@@ -159,8 +159,8 @@ class DockLayout(QObject):
     def _key(self, offered: set[type[Pane]]) -> str:
         """Return the name under which the current workspace is remembered, with these panes.
 
-        Each default layout has its own, so a method with other plots leaves this one's alone.
-        So does a release with other panes, whose saved state would leave the new ones nowhere.
+        Each default layout has its own name, so methods with different plots are remembered apart.
+        So are releases with different panes, since an older layout has no place for a new pane.
         """
         if self.workspace is None:
             return ""

@@ -13,7 +13,7 @@ from neatlab.gui.widgets.picture_export import FIGURE_KINDS
 
 class FigurePane(Pane):
     def write_figure(self, path: Path) -> None:
-        """Write the picture or its numbers, as the extension says."""
+        """Write the picture, or the numbers that it plots, as the path's extension says."""
         raise NotImplementedError
 
     def csv(self) -> str:

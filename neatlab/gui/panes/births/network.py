@@ -49,7 +49,7 @@ class BirthNetwork(PointableNetwork):
         self.diagram = self.diagram._replace(places=places, groups=groups)
 
     def spread_out(self) -> None:
-        """Spread the nodes over the height, and shift lone ones off the connections that pass."""
+        """Spread the nodes over the height. Shift any that is alone in its layer off the lines."""
         places = dict(self.diagram.places)
         reach = max(abs(place.y - 0.5) for place in places.values())
         stretch = max(SPREAD / reach, 1) if reach else 1

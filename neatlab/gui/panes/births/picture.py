@@ -43,7 +43,7 @@ class NetworkPanel(NamedTuple):
 
 
 class BirthPicture:
-    """The layout of one birth. It borrows `networks`, until another picture takes them."""
+    """The layout of one birth. It uses the views in `networks` until another layout takes them."""
 
     def __init__(
         self,

@@ -27,7 +27,7 @@ class Drag(NamedTuple):
     end: Point
 
     def changes(self, editor: WorldEditor, share: float = 1) -> SettingChanges:
-        """Return what the drag changes, if it stops after this share of its way."""
+        """Return the changes to settings if the drag stops after this share of its way."""
         (x, y), (to_x, to_y) = self.start, self.end
         end = x + share * (to_x - x), y + share * (to_y - y)
         if self.handle is None:

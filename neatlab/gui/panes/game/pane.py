@@ -1,4 +1,4 @@
-"""The game pane, which shows the view that the stage has chosen."""
+"""The game pane, which shows the chosen view: the champion, the population or a match."""
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget
