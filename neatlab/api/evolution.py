@@ -74,7 +74,10 @@ class Evolution:
 
     @property
     def champion(self) -> Champion:
-        """Return the champion so far. The object and its memory last until a new genome wins."""
+        """Return the champion so far.
+
+        The same object, with its recurrent state, is returned until another genome wins.
+        """
         if (agent := self._run.champion) is None:
             raise NeatlabError("There is no champion before the first generation.")
         if self._champion is None or self._champion.agent.origin != agent.origin:

@@ -19,7 +19,7 @@ def script(
     file: Annotated[Path, typer.Argument(help="A Python file that imports neat.")],
     arguments: Annotated[list[str] | None, typer.Argument(help="Passed on to it.")] = None,
 ) -> None:
-    """Run a neat-python script as `python FILE` would, with neatlab's `neat` in place of that."""
+    """Run a neat-python script as `python FILE` would, but on neatlab's own `neat` package."""
     if not file.is_file():
         raise FileError(f"There is no file {file}. Check the path.")
     folder = file.resolve().parent

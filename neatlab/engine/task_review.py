@@ -120,7 +120,7 @@ def review_after_generation(
 
 
 def rescore_as_stochastic(state: RunState, executor: Executor) -> RunState:
-    """Score the champion again, after a task that seemed deterministic drew a random number."""
+    """Score the champion again, after a task that seemed deterministic used a random number."""
     spec = state.spec.with_changes(is_exact=False)
     return rescore_after_change(state, spec, HAS_CHANCE, executor)
 

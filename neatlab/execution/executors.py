@@ -43,7 +43,8 @@ class Executor:
     def check(self, task: Task[Any], across_processes: bool = False) -> Spec:
         """Describe a task, with what a few trial episodes show about its randomness.
 
-        Random numbers that a user's file draws on import show only `across_processes`.
+        Random numbers that a user's file samples on import are noticed only with
+        `across_processes`.
         """
         spec = self._check(self._timed(task), across_processes)
         return spec.with_changes(code_digest=task.code.digest) if task.code else spec

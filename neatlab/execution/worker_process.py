@@ -39,7 +39,10 @@ def worker_heartbeat() -> np.ndarray:
 
 
 def post_progress(message: bytes) -> None:
-    """Send a message to the parent's `Workers.listen` with the next beat, unless it is replaced."""
+    """Leave a message for the parent's `Workers.listen`, to be sent with the next heartbeat.
+
+    A newer message replaces one that has not been sent yet.
+    """
     global _progress
     _progress = message
     _heartbeat[BEATS] += 1

@@ -25,7 +25,8 @@ class _Worker(multiprocessing.Process):
     def terminate(self) -> None:
         """Kill the worker, since pygame catches the usual signal.
 
-        A worker killed while sending a result would keep the queue's lock, and hang the pool.
+        Take the result queue's lock first. A worker killed while sending a result would keep that
+        lock, and hang the pool.
         """
         is_held = self._result_lock and self._result_lock.acquire(timeout=1)
         self.kill()

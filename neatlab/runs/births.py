@@ -89,7 +89,7 @@ def _fitness(file: RunFile, parent: Relative, last: PastGeneration | None) -> fl
 
 
 def _stand_in(file: RunFile, scored: PastGeneration) -> str:
-    """Return what parents were chosen by, or nothing if that was fitness."""
+    """Return the name of the measure that chose the parents, or "" if that was fitness."""
     if scored.outcome.results.is_ranked_by_fitness:
         return ""
     state = RankerState(giving_up=scored.outcome.giving_up)

@@ -45,7 +45,7 @@ class PastGeneration(NamedTuple):
 
 
 class StoredStages(Schedule, Scorer, Ranker, Keeper):
-    """A stand-in for every stage but the search, which answers from the run's file."""
+    """A stand-in that answers from the run's file, in place of every stage but the search."""
 
     follows_fitness = False
 

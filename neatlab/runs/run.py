@@ -212,7 +212,10 @@ class Run:
                 self.writer.abandon()
 
     def give_up_history(self) -> History:
-        """Hand the history to a caller who adds the later records and needs no `summary`."""
+        """Return the history, and stop adding to it. The caller adds the later records.
+
+        The run can give no `summary` after this.
+        """
         self._keeps_history = False
         return self.history
 

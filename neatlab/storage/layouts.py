@@ -30,7 +30,7 @@ class ArrayLayout(NamedTuple):
         return converted(np.frombuffer(bytearray(data), self.stored), self.engine)
 
     def compress(self, rows: np.ndarray) -> bytes:
-        """Compress rows with each row's first byte first, and so on, as like bytes pack better."""
+        """Compress all rows' first bytes, then their second and so on: like bytes pack better."""
         table = np.frombuffer(self.pack(rows), np.uint8).reshape(-1, self.stored.itemsize)
         return deflated(table.T.tobytes()) if rows.size else b""
 

@@ -15,7 +15,10 @@ def newest(id: str, known: Iterable[str]) -> str:
 
 
 def modules_in(names: Iterable[object]) -> list[str]:
-    """Return the module of each name like module:Env-v1. Pass only what a user has typed."""
+    """Return the module of each name like module:Env-v1.
+
+    Pass only names that a user has typed, never a file's, since importing a module runs its code.
+    """
     return [module for name in names if (module := split(str(name))[0])]
 
 

@@ -19,7 +19,10 @@ def draw(
     colours: tuple[str, str],
     canvas: Canvas,
 ) -> np.ndarray:
-    """Input a runs to the right and b upwards. A disc's colour is the answer that it wants."""
+    """Return an RGB picture of the network's output, with input a to the right and b upwards.
+
+    Each of the four cases is a disc in the colour of its right answer.
+    """
     side = min(canvas.width, canvas.height)
     middle, ink = ("#14171c", "#f2f4f7") if canvas.dark else ("#ffffff", "#1b1f27")
     axis = np.linspace(-MARGIN, 1 + MARGIN, SAMPLES)

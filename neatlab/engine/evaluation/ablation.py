@@ -66,7 +66,10 @@ def with_connections(network: Network, which: np.ndarray | int, **fields: object
 
 
 def carriers(network: Network, key: int) -> np.ndarray:
-    """Return the connections to disable to remove a node: outgoing, and incoming for an output."""
+    """Return the indices of the connections to disable in order to remove a node.
+
+    These are its outgoing connections and, for an output node, its incoming ones too.
+    """
     links = network.connections
     is_output = 0 <= key - network.inputs < network.outputs
     return np.flatnonzero((links["source"] == key) | ((links["target"] == key) & is_output))

@@ -17,7 +17,7 @@ MOST_SUMS_AT_ONCE = 1_000_000  # episodes times inputs, at 64 bytes each
 
 
 class RandomnessDetected(Exception):
-    """A task that seemed deterministic has drawn a random number, or has given another score."""
+    """A task that seemed deterministic has used a random number, or has given another score."""
 
 
 @dataclass

@@ -36,7 +36,10 @@ class Observations(NamedTuple):
         return cls(np.zeros((inputs, len(_SUMMED))), np.zeros((0, inputs), SUMS))
 
     def with_episodes(self, episodes: np.ndarray) -> Self:
-        """Add each episode's row of SUMS, in order, so that the number of workers cannot matter."""
+        """Add each episode's row of SUMS.
+
+        Rounding depends on the order, so rows are added by episode, whichever worker played them.
+        """
         sums = without_samples(episodes)
         room = MOST_SAMPLED_EPISODES - len(self.sampled)
         sampled = np.concatenate([self.sampled, episodes[:room]])

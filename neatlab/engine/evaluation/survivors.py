@@ -34,7 +34,10 @@ class GivingUp(NamedTuple):
         return self.streak >= PATIENCE
 
     def after(self, results: Results, step_limit: int) -> Self:
-        """Extend the streak if the fittest genome gave up. A streak of PATIENCE is never reset."""
+        """Count one more generation in a row if the fittest genome ended its episodes at once.
+
+        Otherwise reset the count, unless it has reached PATIENCE.
+        """
         if self.score is None:
             return self
         fittest = results.fittest_first[0]

@@ -70,7 +70,7 @@ class History:
 
     @property
     def featured(self) -> np.ndarray:
-        """Return the GENOME_ROW of each genome that the run lists, by generation."""
+        """Return the GENOME_ROW of each genome that the run stores and lists, by generation."""
         return self._featured[: self._featured_start[-1]]
 
     @property

@@ -76,7 +76,7 @@ def genome_rows(
 
 
 def featured_rows(rows: np.ndarray, featured: list[Featured]) -> np.ndarray:
-    """Return the rows of the genomes that the algorithm features, and of the fittest genome."""
+    """Return the rows of the genomes to store: those the algorithm picks, and the fittest."""
     fittest = int(rows["rank"].argmin())
     if all(each.member != fittest for each in featured):
         featured = [Featured(fittest, 0), *featured]

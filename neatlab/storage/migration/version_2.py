@@ -35,7 +35,10 @@ _LEGS = ["contact: left leg", "contact: right leg"]
 
 
 def preset(document: dict[str, Any]) -> dict[str, Any]:
-    """Change a map's old default offset of 0 to auto, as negative scores lowered the QD score."""
+    """Change the QD score's old default offset of 0 to auto.
+
+    With an offset of 0, filling a cell with a negative score lowered the QD score.
+    """
     if isinstance(section := document.get("map"), dict) and section.get("offset") == 0:
         return document | {"map": section | {"offset": "auto"}}
     return document

@@ -126,7 +126,10 @@ def _plays_alike(original: gymnasium.Env, make: Callable[[], gymnasium.Env]) -> 
 
 
 def _name_of(environment: gymnasium.Env) -> str:
-    """Return a name for an environment. It is never a registered id, which means the bare one."""
+    """Return a name for a script's environment.
+
+    The name is never a registered id, which would stand for the environment without its changes.
+    """
     spec = environment.unwrapped.spec
     outermost = type(environment)
     if spec is None:

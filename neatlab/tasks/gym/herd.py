@@ -76,7 +76,7 @@ class Gait(Recording):
 
 
 class HerdDrawing(Game[Any]):
-    """This is only the drawing half of a game. The view is fitted to the body's first pose."""
+    """This `Game` has no rules, and only draws. The view is fitted to the body's first pose."""
 
     background = _SKY
 

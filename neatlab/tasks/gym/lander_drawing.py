@@ -32,7 +32,7 @@ _FLAMES = {
 
 
 class LanderDrawing(Game[Any]):
-    """Only the drawing half of a game. Its rules are the skyline, as points in metres."""
+    """A `Game` that only draws. Its `rules` hold the ground's outline, as points in metres."""
 
     background = _SKY
     good_ending = LANDED

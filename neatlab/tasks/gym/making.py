@@ -64,7 +64,7 @@ def make_environment(
 
 
 def make_seeded(make: Callable[[], gymnasium.Env], seed: int) -> tuple[gymnasium.Env, bool]:
-    """Make and seed an environment. Return it, and whether its constructor drew random numbers."""
+    """Make and seed an environment. Return it, and whether its constructor used random numbers."""
     seed_globals(seed)
     environment = make()
     used_rng = globals_were_used(seed)
@@ -82,7 +82,7 @@ def seed_episode(environment: gymnasium.Env, seed: int, constructor_drew: bool) 
 
 
 def has_drawn(environment: gymnasium.Env, seed: int) -> bool:
-    """Return whether any generator that `seed_episode` seeded has been drawn from since."""
+    """Return whether any generator that `seed_episode` seeded has been used since."""
     generators = [environment.unwrapped.np_random]
     generators += [space.np_random for space in _spaces(environment)]
     return any(

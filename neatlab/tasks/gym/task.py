@@ -222,7 +222,7 @@ class GymTask(Task[EnvironmentSettings]):
 
     @contextmanager
     def _environment(self, seed: int) -> Iterator[tuple[gymnasium.Env, bool]]:
-        """Yield an environment for one episode, and whether its constructor drew random numbers."""
+        """Yield an environment for one episode, and whether its constructor used random numbers."""
         if self._known.is_reusable:
             key = repr((self.settings.id, self.settings.options))
             if key not in _reusable:

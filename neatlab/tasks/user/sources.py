@@ -30,7 +30,10 @@ class Source(NamedTuple):
         return Path(self.path).name == _PACKAGE_FILE
 
     def tree(self) -> ast.Module:
-        """Return the module's syntax tree. It is empty on a syntax error, which running shows."""
+        """Return the module's syntax tree. On a syntax error, return an empty tree.
+
+        The error is reported later, when the module is run.
+        """
         try:
             return ast.parse(self.text)
         except (SyntaxError, ValueError, RecursionError):

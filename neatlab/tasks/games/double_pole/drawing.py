@@ -35,7 +35,7 @@ def draw_track(painter: "Painter") -> None:
 
 
 def draw_cart(painter: "Painter", state: CartState, short_pole: float, colour: Colour) -> None:
-    """Those of the crowd have thin poles in their own colour."""
+    """Draw a cart and its poles. A cart that is not in focus has thin poles in its own colour."""
     x = state.x
     for hinge, angle, length, own_colour in _poles(state, short_pole):
         line = [(hinge, 0), _tip(hinge, angle, length)]
@@ -54,7 +54,10 @@ def draw_cart(painter: "Painter", state: CartState, short_pole: float, colour: C
 def draw_readings(
     painter: "Painter", state: CartState, short_pole: float, pointed_out: int | None
 ) -> None:
-    """The push, and the range that each reading must stay in. The parts count from the cart."""
+    """Draw the push, the cart's distance from the centre, and each pole's allowed angles.
+
+    `pointed_out` highlights the cart (0), the long pole (1) or the short pole (2).
+    """
     colours = [POINTED_OUT if part == pointed_out else _FAINT for part in range(3)]
     painter.line([(0, _RAIL_HEIGHT + 0.035), (state.x, _RAIL_HEIGHT + 0.035)], 0.02, colours[0])
     for (hinge, _, length, _), colour in zip(_poles(state, short_pole), colours[1:], strict=True):
@@ -72,7 +75,7 @@ def draw_readings(
 
 
 def _poles(state: CartState, short_pole: float) -> list[tuple[float, float, float, Colour]]:
-    """Each pole's hinge, angle, length and colour. They are lengthened to show their angles."""
+    """Return each pole's hinge, angle, length and colour. Poles are drawn longer than they are."""
     return [
         (state.x - _HINGE, state.long_angle, 0.4 + 1.6 * LONG_POLE, SENSOR),
         (state.x + _HINGE, state.short_angle, 0.4 + 1.6 * short_pole, DANGER),

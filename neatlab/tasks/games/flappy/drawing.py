@@ -88,7 +88,7 @@ def draw_bird(painter: "Painter", state: BirdState, colour: Colour) -> None:
 
 
 def draw_sight(painter: "Painter", state: BirdState, rules: BirdRules) -> None:
-    """Lines to the two openings ahead, and the input under the mouse."""
+    """Draw lines to the two openings ahead, and highlight the input under the mouse."""
     x, y = place = state.x, state.y
     far_side = FIRST_PIPE + state.passed * rules.spacing + PIPE
     first = far_side, state.openings[state.passed % RING]

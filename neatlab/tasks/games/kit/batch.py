@@ -39,7 +39,7 @@ def play_batch(
 def generalise(
     test: Generalisation, compiled: CompiledNetworks, network: int, heartbeat: np.ndarray
 ) -> tuple[int, int]:
-    """Play a generalisation test. Return how many episodes the network survives, and all steps."""
+    """Play a generalisation test. Return the number of episodes survived, and the total steps."""
     episodes = np.array([(network, seed, test.limit) for seed in test.seeds], EPISODE)
     steps = play_batch(test.game, compiled, episodes, heartbeat).results["steps"]
     return int((steps >= test.limit).sum()), int(steps.sum())

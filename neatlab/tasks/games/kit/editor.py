@@ -51,9 +51,9 @@ class WorldEditor(ABC):
         """Return the lines that preview an unfinished drag. Its changes need not be valid."""
 
     def place_of_fault(self, changes: SettingChanges) -> Point | None:
-        """Return the point of the world at which these changes are invalid, to mark it.
+        """Return the point of the world where these changes are invalid, for the window to mark.
 
-        With None, the mark goes under the mouse.
+        With None, the window marks the point under the mouse.
         """
         return None
 

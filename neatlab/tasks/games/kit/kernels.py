@@ -69,7 +69,11 @@ def _built_in_kernels(game: Game[Any]) -> Kernels:
 
 
 def compiled_rules(game: Game[Any]) -> dict[str, Any]:
-    """Compile a user's rules, by name. None is cached on disk, as numba freezes their globals."""
+    """Compile a user's rules, and return them by name.
+
+    They are not cached on disk: numba builds in their globals' values, which may change by the next
+    run.
+    """
     if type(game) not in _rules:
         strict_helper.cache_clear()  # an earlier game's helpers hold the globals of their time
         state = np.zeros(1, game.state_type)[0]

@@ -1,4 +1,4 @@
-"""These functions draw random numbers from a game's state, so an episode's seed repeats them.
+"""These functions sample random numbers from a game's state, so an episode's seed repeats them.
 
 The generator is SplitMix64 (Steele, Lea and Flood, 2014), since a kernel cannot seed NumPy's.
 """

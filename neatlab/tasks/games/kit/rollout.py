@@ -26,7 +26,7 @@ read_action: Any = None  # read_choice or read_amounts
 
 
 class Scratch(NamedTuple):
-    """These are the work arrays for episodes that are played side by side, one in each lane."""
+    """These are the work arrays for episodes that are played side by side, one per SIMD lane."""
 
     states: np.ndarray  # a game state for each lane, and then one of zeros
     episode_in: np.ndarray  # the index of the episode in each lane

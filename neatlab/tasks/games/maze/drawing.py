@@ -33,7 +33,7 @@ def draw_maze(painter: "Painter", rules: MazeRules) -> None:
 
 
 def draw_robot(painter: "Painter", state: RobotState, colour: Colour) -> None:
-    """Those of the crowd are only dots, or they would hide each other."""
+    """Draw a robot. Those not in focus are only dots, or they would hide each other."""
     place = state.x, state.y
     radius = ROBOT - _WALL_WIDTH / 2 if painter.in_focus else 3.2
     painter.circle(place, radius, painter.mix(colour, INK, 0.3))
@@ -47,7 +47,7 @@ def draw_robot(painter: "Painter", state: RobotState, colour: Colour) -> None:
 def draw_senses(
     painter: "Painter", state: RobotState, rules: MazeRules, inputs: np.ndarray
 ) -> None:
-    """The way that it came, its rangefinders, and a bow on the side where it senses the goal."""
+    """Draw the robot's trail, its rangefinders, and an arc on the side where it senses the goal."""
     place = state.x, state.y
     end = (state.steps + TRAIL_EVERY - 1) // TRAIL_EVERY
     trail = state.trail[np.arange(max(end - TRAIL, 0), end) % TRAIL].tolist()

@@ -49,7 +49,7 @@ def draw_fruit(painter: "Painter", state: SnakeState) -> None:
 
 
 def draw_snake(painter: "Painter", state: SnakeState, colour: Colour) -> None:
-    """From the tail up, so that where the snake crosses itself the newer part lies on top."""
+    """Draw the snake from its tail, so that where it crosses itself the newer part is on top."""
     places = state.head - np.arange(state.length)[::-1]
     body = [_centre(cell) for cell in state.body[places].tolist()]
     has_edge = colour != PLAYER  # without one, a species' pale colour is lost on the board

@@ -227,7 +227,7 @@ def _any_cell(state: SnakeState, side: int) -> int:
 
 @lean_kernel
 def _flip(state: SnakeState, cell: int) -> None:
-    """Note in the lines that a cell has been taken or freed."""
+    """Flip a cell's bit in its row, column and diagonals, when the cell is taken or freed."""
     for heading in range(8):
         line, bit = _crossing(cell, heading)
         state.lines[heading, line] ^= uint64(1) << bit
