@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from neatlab.gui.models.crowd_model import Players
 from neatlab.gui.models.lab import Status
+from neatlab.gui.panes.runs import RunsPane
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.window import Window
 from neatlab.storage.presets import load_preset
@@ -58,7 +59,6 @@ class Driver:
         self.model.choose(load_preset("snake"))
         self.playback.speed = self.stage.match.speed = None
         self.models.timeline.overlays.clear()
-        self.models.library.opened, self.models.library.entries = frozenset(), []
         if self.models.theme.choice != "system":
             self.models.theme.choose("system")
         for box in self.window.findChildren(QComboBox):
@@ -70,6 +70,8 @@ class Driver:
         self.models.preferences.clear()
         self.window.resize(1366, 768)
         self.until(lambda: self.models.background.is_idle)
+        self.models.library.opened, self.models.library.entries = frozenset(), []
+        self.window.panes.pane(RunsPane).list.clear()
 
     def open(self, path):
         self.window.commands.open(path)

@@ -114,14 +114,14 @@ def test_snake_s_first_generations_play_in_slow_motion_before_the_champion(lab, 
     crowd, seen = lab.stage.crowd, set()
 
     def note():
-        if crowd.step > 1:
+        if crowd.watched:
             seen.add((crowd.shown.generation, len(lab.model.history), crowd.speed_now < 0.5))
 
-    crowd.moved.connect(note)
+    crowd.ticked.connect(note)
     lab.click(lab.toolbar.start)
     assert (lab.toolbar.pace.currentText(), lab.stage.view) == ("Slow start", View.POPULATION)
     lab.until(lambda: len(lab.model.history) > 5 and lab.stage.view is View.CHAMPION)
-    crowd.moved.disconnect(note)
+    crowd.ticked.disconnect(note)
     assert {(0, 1, True), (1, 2, True), (2, 3, True)} <= seen
 
 

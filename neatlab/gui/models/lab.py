@@ -385,7 +385,9 @@ class Lab(QObject):
                 case RunEnded() as ended:
                     self._end(self._runner, ended)
             self._is_stale = True
-        if not self.is_watched and time.monotonic() > self._last_arrived + UNWATCHED_SECONDS:
+        is_announced = not self._is_stale  # or no view has had the chance to watch it
+        is_overdue = is_announced and time.monotonic() > self._last_arrived + UNWATCHED_SECONDS
+        if is_overdue and not self.is_watched:
             self.mark_watched(len(self.history) - 1)
         self._polls += 1
         if self._is_stale and (self._polls >= POLLS_PER_REDRAW or not self._runner):
