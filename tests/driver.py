@@ -59,6 +59,8 @@ class Driver:
         self.model.choose(load_preset("snake"))
         self.playback.speed = self.stage.match.speed = None
         self.models.timeline.overlays.clear()
+        self.stage.contest.files.clear()
+        self.window.commands.making.method = None
         if self.models.theme.choice != "system":
             self.models.theme.choose("system")
         for box in self.window.findChildren(QComboBox):

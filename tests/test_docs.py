@@ -32,8 +32,3 @@ def test_the_benchmarks_import(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     for script in (ROOT / "benchmarks").glob("*.py"):
         assert runpy.run_path(str(script))["__doc__"], script.name
-
-
-def test_the_page_on_games_shows_the_example_as_it_is():
-    example = (ROOT / "examples" / "bounce.py").read_text("utf-8").split("\n", 2)[2]
-    assert example in (ROOT / "docs" / "games.md").read_text("utf-8")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,12 +41,11 @@ def names_for(paths: Sequence[Path]) -> list[str]:
 
 
 def example_beside(host: Agent) -> Entrant | None:
-    """Return the example champion that can play in the host's world, if neatlab has one."""
-    for path in example_champions():
-        try:
-            return Entrant("Example", open_champion(path)).beside(host)
-        except SettingsError:
-            continue
+    """Return the first example champion, other than the host, that can play in its world."""
+    for agent in map(open_champion, example_champions()):
+        if agent.origin != host.origin:
+            with suppress(SettingsError):
+                return Entrant("Example", agent).beside(host)
     return None
 
 

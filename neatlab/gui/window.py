@@ -36,7 +36,6 @@ class Window(QMainWindow):
         self.gallery = Gallery(models, self.commands)
         self.setCentralWidget(self.gallery)
         self.status = StatusBar(models, self.commands)
-        self._may_quit = False
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         models.failed.connect(self.commands.report_failure)
@@ -50,6 +49,7 @@ class Window(QMainWindow):
         models.study.watching.connect(self.commands.watch)
         models.study.replaying.connect(self.commands.start_run_of)
         models.selection.saving.connect(self.commands.saving.save_shown)
+        models.stage.contest.adding.connect(self.commands.racing.choose_files)
         models.what_if.wanted.connect(self._show_what_if)
         geometry = models.preferences.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
@@ -63,17 +63,16 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        self.commands.open(Path(files[0]))
+        if len(files) > 1:
+            self.commands.racing.race([Path(file) for file in files])
+        else:
+            self.commands.open(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.models.lab.is_unsaved:
             event.ignore()
             question = "The last generations could not be saved. Quit without them?"
             dialogs.ask(self, question, "Quit", self.quit_unasked)
-            return
-        if not self._may_quit and self.models.stage.editing.unsaved_drawing():
-            event.ignore()
-            self.commands.after_asking_about_drawing(self.quit_unasked)
             return
         self.panes.remember()
         self.models.preferences.setValue("geometry", self.saveGeometry())
@@ -83,7 +82,6 @@ class Window(QMainWindow):
         self.panes.pane(ChampionPane).evolving.connect(self.commands.evolve_shown)
 
     def quit_unasked(self) -> None:
-        self._may_quit = True
         self.models.lab.close()
         self.close()
 

@@ -1,4 +1,4 @@
-"""This module lets a human play against a network, on the same seed."""
+"""This module lets a human play against a network on the same seed, or alone."""
 
 from collections.abc import Mapping, Sequence, Set
 from typing import Any, NamedTuple
@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neatlab.core.errors import SettingsError
+from neatlab.network.compilation import unscaled
+from neatlab.network.graphs import CONNECTION, NODE
 from neatlab.network.network import Network
 from neatlab.tasks.scenes import Canvas
-from neatlab.tasks.task import Task, episodes_of, new_heartbeat
+from neatlab.tasks.task import Spec, Task, episodes_of, new_heartbeat
 
 
 class MatchFrame(NamedTuple):
@@ -18,18 +20,22 @@ class MatchFrame(NamedTuple):
     frames_per_second: float
     keys: Mapping[str, str]
     picture: np.ndarray
-    scores: tuple[float, float]
+    scores: tuple[float, ...]  # the human's, and then the network's if there is one
     ending: str | None
+    unit: str
 
 
 class Match:
-    def __init__(self, task: Task[Any], network: Network, seed: int) -> None:
+    def __init__(self, task: Task[Any], network: Network | None, seed: int) -> None:
+        self._spec = spec = task.describe()
+        self._players = 2 if network else 1
+        network = network or idle_network(spec)
         scene = task.match(network, seed)
         if scene is None or not scene.keys:
             raise SettingsError(f"{task.title} has no keys for a human.")
         self._scene = scene
         self._step = 0
-        episodes = episodes_of(np.arange(1), np.array([seed]), task.describe().step_limit)
+        episodes = episodes_of(np.arange(1), np.array([seed]), spec.step_limit)
         (result,) = task.play(network.compiled, episodes, new_heartbeat()).results
         self._networks_score = float(result["score"])
 
@@ -42,10 +48,17 @@ class Match:
             scene.advance(held)
             self._step += 1
         scores = (scene.scores[0], self._networks_score) if scene.ending else scene.scores
-        picture = scene.draw(canvas, colours).pixels
-        return MatchFrame(
-            self._step, scene.frames_per_second, scene.keys, picture, scores, scene.ending
-        )
+        picture = scene.draw(canvas, colours[: self._players]).pixels
+        result = scores[: self._players], scene.ending, self._spec.unit
+        return MatchFrame(self._step, scene.frames_per_second, scene.keys, picture, *result)
 
     def close(self) -> None:
         self._scene.close()
+
+
+def idle_network(spec: Spec) -> Network:
+    """Return a network with no connections, which stands in until a champion exists."""
+    inputs, outputs = len(spec.inputs), len(spec.outputs)
+    nodes = np.zeros(outputs, NODE)
+    nodes["key"] = np.arange(inputs, inputs + outputs)
+    return Network(outputs, nodes, np.zeros(0, CONNECTION), unscaled(inputs))

@@ -16,7 +16,7 @@ from neatlab.core.errors import FileError
 from neatlab.core.files import home, make_folder, read_text, write_readable_text, write_text
 from neatlab.engine.experiment import Experiment
 from neatlab.storage.presets import load_preset
-from neatlab.tasks.task import Task
+from neatlab.tasks.task import Backend, Task
 
 
 class Creation(Document):
@@ -28,8 +28,8 @@ class Creation(Document):
     made: float = Field(default_factory=time.time)
     name: str
     task: str  # a built-in game's name, which is also its preset's, or the name in the user's code
-    settings: dict[str, JsonValue] = Field({})  # of the game, by field name
-    imports: list[str] = Field([])
+    settings: dict[str, JsonValue] = Field(default={})  # of the game, by field name
+    imports: list[str] = Field(default=[])
 
     @property
     def path(self) -> Path:
@@ -48,7 +48,9 @@ class Creation(Document):
     def holds(self, task: Task[Any]) -> bool:
         """Return whether a task plays in this world, or is the one that this code defines."""
         if self.imports:
-            return task.title == self.task and task.editor() is None
+            loaded = [each.name for each in task.code.imports] if task.code else self.imports
+            is_built_in = task.backend is not Backend.PROCESSES
+            return (task.title, loaded) == (self.task, self.imports) and not is_built_in
         if task.name != self.task or (editor := task.editor()) is None:
             return False
         drawn = editor.as_it_is()
@@ -85,13 +87,14 @@ def remove_creation(creation: Creation) -> None:
         raise FileError(f"Cannot remove {error.filename}: {error.strerror}.") from error
 
 
-def write_new_game(path: Path) -> None:
-    """Write the template of a game, with its class named after the file."""
+def write_new_game(path: Path) -> str:
+    """Write the template of a game. Return the name of its class, which follows the file's."""
     name = "".join(word.capitalize() for word in re.findall(r"[a-zA-Z0-9]+", path.stem))
     template = (resources.files("neatlab.resources") / "game.py.txt").read_text("utf-8")
     is_taken = name in ("Game", "State", "World", "None", "True", "False")
     name = name if name.isidentifier() and not is_taken else f"My{name or 'Game'}"
     write_text(path, template.replace("MyGame", name))
+    return name
 
 
 def _folder() -> Path:

@@ -124,7 +124,7 @@ class MatchScene(ABC):
 
     @abstractmethod
     def draw(self, canvas: Canvas, colours: Sequence[str]) -> Picture:
-        """Draw both players. `colours` holds the human's colour and then the network's."""
+        """Draw the human in the first colour, and the network in the second if there is one."""
 
     def close(self) -> None:  # noqa: B027 - most scenes hold nothing
         """Release the simulators."""

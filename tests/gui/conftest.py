@@ -45,6 +45,7 @@ def shared_window(application, tmp_path_factory):
 def lab(shared_window, home, qtbot):
     """The window on its gallery, with no run. A test fails if it leaves a dialog open."""
     shared_window.qtbot = qtbot
+    shared_window.models.yours.reload()  # each test has a data folder of its own
     yield shared_window
     dialog = shared_window.dialog(wait=False)
     left_open = dialog and (dialog.text() if hasattr(dialog, "text") else dialog.windowTitle())

@@ -1,11 +1,11 @@
 """What a user draws goes as far as it legally can, and is never lost unasked."""
 
-import numpy as np
 import pytest
-from building import played, small
+from building import small
 from PySide6.QtCore import QPointF
 
 from neatlab.gui.workspaces import catalogue as panes
+from neatlab.storage.creations import list_creations
 from neatlab.storage.presets import load_preset
 
 LEFT_STRAIGHT = 13, 48  # its middle point
@@ -52,49 +52,41 @@ def test_a_point_stops_at_the_last_legal_place(lab):
     assert ("runs into itself" in view.hint.text(), screen.banner) == (True, "")
 
 
-def test_a_drawn_track_survives_choosing_its_game_again(lab, drawn):
-    lab.click(lab.window.gallery.cards["race"])
-    lab.click(lab.window.gallery.methods.buttons["NEAT"])
+def test_an_edited_track_survives_choosing_a_method(lab, drawn):
+    lab.click(lab.window.gallery.methods.buttons["Evolution strategy"])
+    experiment = lab.model.draft.experiment
+    assert (experiment.label, experiment.algorithm_name) == ("Track 1", "es")
     assert (
-        lab.model.draft.value("race.points") == drawn != load_preset("race").settings["race.points"]
+        experiment.settings["race.points"] == drawn != load_preset("race").settings["race.points"]
     )
 
 
-@pytest.mark.parametrize("way", ["another game", "another preset", "a run", "quitting"])
-def test_a_drawn_track_is_not_lost_unasked(lab, drawn, way, tmp_path):
-    if way == "a run":
-        played(small("xor"), 1, tmp_path / "other.neatlab")
-    {
-        "another game": lab.window.gallery.cards["maze"].click,
-        "another preset": lambda: lab.choose(load_preset("race")),
-        "a run": lambda: lab.window.commands.open(tmp_path / "other.neatlab"),
-        "quitting": lab.window.close,
-    }[way]()
-    assert "Discard the track that you drew?" in lab.answer("Cancel")
-    assert (lab.model.draft.value("race.points"), lab.window.isVisible()) == (drawn, True)
+def test_an_edited_track_is_kept_when_another_game_is_chosen(lab, drawn):
+    lab.click(lab.window.gallery.cards["maze"])
+    lab.click(lab.window.gallery.yours.cards[0])
+    lab.until(lambda: lab.model.draft.experiment.settings.get("race.points") == drawn)
 
 
-def test_a_drawn_maze_is_discarded_on_request(lab):
-    lab.choose(small("maze"))
-    screen = editor(lab).picture
-    lab.drag(screen, screen.position_of((30, 20)), screen.position_of((30, 60)))
-    lab.choose(small("xor"))
-    assert "Discard the maze" in lab.answer("Discard")
-    assert lab.model.draft.experiment.task_name == "xor"
+def test_undo_takes_an_edit_out_of_the_kept_track(lab):
+    lab.choose(small("race"))
+    screen, end = drag_the_straight(lab)
+    once = list_creations()
+    lab.drag(screen, end, end - QPointF(20, 0))
+    assert list_creations() != once
+    lab.click(lab.pane(panes.GamePane).editor.undo)
+    assert list_creations() == once
 
 
-def test_a_track_that_a_run_holds_needs_no_question(lab, drawn):
-    lab.model.draft.edit({"run.generations": 1})
-    lab.click(lab.toolbar.start)
-    lab.until_ended()
-    lab.choose(small("xor"))
-    assert lab.model.draft.experiment.task_name == "xor"
-
-
-def test_a_track_drawn_for_a_saved_champion_is_not_lost_unasked(lab):
+def test_a_track_drawn_for_a_saved_champion_is_kept(lab):
     lab.watch("Race")
     drag_the_straight(lab)
-    lab.click(lab.pane(panes.GamePane).editor.done)
-    lab.menu("Snake")
-    assert "Discard the track" in lab.answer("Cancel")
-    assert not np.array_equal(lab.selection.agent.task.settings.points[25], LEFT_STRAIGHT)
+    (kept,) = list_creations()
+    assert kept.settings["points"][25][0] > LEFT_STRAIGHT[0] + 3
+
+
+def test_a_track_that_cannot_be_kept_says_so(lab, home):
+    home.mkdir(exist_ok=True)
+    (home / "yours").touch()
+    lab.choose(small("race"))
+    drag_the_straight(lab)
+    assert "could not be kept" in lab.answer()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QMenu, QMessageBox, QW
 
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.core.files import home
+from neatlab.exchange.opening import example_champions
 from neatlab.gui.models.part import Part
 from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.panes.runs import RunsPane
@@ -131,6 +132,26 @@ def show_more(lab, rng):
         rng.choice(actions).trigger()
 
 
+def make_something(lab, rng):
+    lab.window.panes.enter(None)
+    lab.idle()
+    yours = lab.window.gallery.yours
+    rng.choice([*yours.drawings.values(), *yours.cards]).click()
+    dismiss_dialogs(lab, rng)
+    screen = lab.pane(GamePane).editor.picture
+    lab.until(lambda: screen.image or not screen.isVisible() or lab.stage.editing.preview.problem)
+    stroke = [QPoint(rng.randrange(-50, 900), rng.randrange(-50, 500)) for _ in range(8)]
+    lab.qtbot.mousePress(screen, LEFT, pos=stroke[0])
+    for position in stroke:
+        lab.qtbot.mouseMove(screen, position)
+    lab.qtbot.mouseRelease(screen, LEFT, pos=stroke[-1])
+
+
+def race_some_files(lab, rng):
+    quick = [path for path in example_champions() if path.stem in ("race", "maze", "flappy", "xor")]
+    lab.window.commands.racing.race(rng.sample([*quick, FIXTURES / "missing.json"], 2))
+
+
 def compare_runs(lab, rng):
     runs = lab.window.panes.pane(RunsPane).list
     if runs.count():
@@ -169,6 +190,8 @@ MOVES = {
     tinker: 3,
     use_the_stage: 8,
     show_more: 4,
+    make_something: 3,
+    race_some_files: 2,
     compare_runs: 2,
     drive_the_run: 12,
     share_a_film: 2,

@@ -195,7 +195,7 @@ def test_a_run_of_ones_own_task_offers_to_load_its_file(lab, fresh_launch):
     path = lab.model.file.path
     lab.relaunch()
     lab.window.commands.open(path)
-    assert "Load the Python file that defines it?" in lab.answer("Load task…")
+    assert lab.dialog()
     assert not lab.model.code.offers
-    lab.answer(source)
+    assert f"Load it from {source.resolve()}?" in lab.answer("Load")
     lab.until_playing("Champion")

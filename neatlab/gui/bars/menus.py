@@ -25,7 +25,7 @@ from neatlab.gui.workspaces.layout import DockLayout
 GUIDE = """Press Start, and a population of networks learns the game.
 
 • Change a setting at any time. It applies at the next generation, and is marked on the plots.
-• The game shows the whole Population, the Champion, or lets you Play it yourself.
+• The game shows the whole Population or the Champion. You can Play it, or Race it against others.
 • Click a plot to watch the best genome of that generation. Follow live returns to the champion.
 • Scroll on a plot or on the network to zoom, and drag to pan. Right-click for more.
 • Double-click a pane's header to maximise it, and drag the header to move it.
@@ -122,6 +122,7 @@ class Menus(QObject):
                 path.stem.replace("-", " ").capitalize().replace("Xor", "XOR"),
                 partial(commands.open, path),
             )
+        self._add(menu, "Race &champions…", commands.racing.choose_files)
         self._add(menu, "&Load task…", commands.tasks.choose_code)
         self._add(menu, "G&ymnasium environment…", commands.tasks.choose_environment)
         menu.addSeparator()

@@ -16,6 +16,8 @@ from neatlab.exchange.neat_python import is_config
 from neatlab.exchange.neat_python_config import read_config
 from neatlab.exchange.neat_python_network import IMPORTED
 from neatlab.exchange.opening import open_champion, open_file
+from neatlab.gui.commands.making import MakingCommands
+from neatlab.gui.commands.racing import CHAMPION_FILES, RacingCommands
 from neatlab.gui.commands.saving import SavingCommands
 from neatlab.gui.commands.tasks import TaskCommands
 from neatlab.gui.models.lab import Status
@@ -45,6 +47,8 @@ class Commands:
         self._layout = layout
         self.asks_for_code = True  # for the next run that opens; a script has given all that it can
         self.tasks = TaskCommands(window, models, self.choose_preset)
+        self.making = MakingCommands(window, models, layout, self)
+        self.racing = RacingCommands(window, models, layout, self.watch)
         self.saving = SavingCommands(window, models)
 
     @property
@@ -74,27 +78,10 @@ class Commands:
             self._start(self._lab.start)
 
     def start_new_run(self) -> None:
-        self._after_closing_run("start a new one", self._start_shown_task)
+        self.after_closing_run("start a new one", self._start_shown_task)
 
     def reload_code(self) -> None:
-        imports = self._models.code_watcher.imports
-        self._after_closing_run("reload its code", lambda: self.tasks.load(imports))
-
-    def after_asking_about_drawing(
-        self, then: Callable[[], object], in_settings: bool = True
-    ) -> None:
-        """Call `then`, after asking if it would lose a track or maze that is saved nowhere."""
-        noun = self._models.stage.editing.unsaved_drawing(in_settings)
-        if noun:
-            how = (
-                "save the settings as a preset"
-                if self._models.stage.editing.drawing() and in_settings
-                else "save the genome on show"
-            )
-            question = f"Discard the {noun} that you drew? To keep it, {how} in the File menu."
-            dialogs.ask(self._window, question, "Discard", then, is_destructive=True)
-        else:
-            then()
+        self.after_closing_run("reload its code", self.tasks.reload)
 
     def step(self) -> None:
         self._start(self._lab.step)
@@ -102,21 +89,16 @@ class Commands:
     def continue_run(self) -> None:
         self._start(self._lab.continue_run)
 
-    def choose_preset(self, preset: Experiment, keeps_drawing: bool = False) -> None:
-        """Switch to a preset. Its task is checked first if that means stopping a run.
-
-        With `keeps_drawing`, a track or maze that was drawn for the same game is carried over.
-        """
-        drawing = self._models.stage.editing.drawing() if keeps_drawing else {}
-        drawing = drawing if preset.task_name == self._lab.draft.experiment.task_name else {}
+    def choose_preset(self, preset: Experiment, then: Callable[[], object] = lambda: None) -> None:
+        """Switch to a preset. Its task is checked first if that means stopping a run."""
 
         def switch() -> None:
             self._lab.choose(preset)
-            if drawing:
-                self._lab.draft.edit(drawing)
+            self._models.yours.keep_code(preset)
+            then()
 
         def choose(_: object = None) -> None:
-            self._replace_run("switch the task", switch, loses_settings=not drawing)
+            self.after_closing_run("switch the task", switch)
 
         if self._lab.is_active and preset.task.backend is Backend.PROCESSES:
             self.tasks.describe(preset, choose)
@@ -125,13 +107,9 @@ class Commands:
 
     def watch(self, agent: Agent, caption: str) -> None:
         """Play a champion that belongs to no open run, in the Watch workspace."""
-
-        def show() -> None:
-            self._models.selection.show(agent, caption)
-            self._layout.enter(WATCH)
-            self._ask_for_code(agent)
-
-        self.after_asking_about_drawing(show, in_settings=False)
+        self._models.selection.show(agent, caption)
+        self._layout.enter(WATCH)
+        self._ask_for_code(agent)
 
     def start_run_of(self, experiment: Experiment) -> None:
         def start() -> None:
@@ -139,8 +117,7 @@ class Commands:
             self._layout.enter(EVOLVE)
             self._lab.start()
 
-        self._models.stage.editing.note_saved(experiment.task)  # the new run's file will hold it
-        self._replace_run("start the new one", start)
+        self.after_closing_run("start the new one", start)
 
     def evolve_shown(self) -> None:
         """Start a new run whose first generation is the selected genome and its mutants."""
@@ -151,11 +128,15 @@ class Commands:
 
     def report_failure(self, message: str) -> None:
         """Show an error. If it is about missing code, offer to load the user's file."""
-        if REMEDY in message:
+        named = (each for each in self._models.yours.creations if f'"{each.task}"' in message)
+        if REMEDY not in message:
+            dialogs.tell(self._window, message)
+        elif imports := next((each.imports for each in named if each.imports), None):
+            question = message.replace(REMEDY, f"Load it from {', '.join(imports)}?")
+            dialogs.ask(self._window, question, "Load", partial(self.tasks.load, imports))
+        else:
             question = message.replace(REMEDY, "Load the Python file that defines it?")
             dialogs.ask(self._window, question, "Load task…", self.tasks.choose_code)
-        else:
-            dialogs.tell(self._window, message)
 
     def choose_file(self) -> None:
         kinds = "neatlab (*.toml *.neatlab *.json *.neatstudy);;neat-python config, or any file (*)"
@@ -182,7 +163,7 @@ class Commands:
             self.choose_preset(replace(content, title=content.title or stem_as_text(path)))
         elif isinstance(content, RunFile):
             find = partial(RunFile, path.resolve())  # by the name that the library lists
-            self._replace_run("open the other", lambda: self._show_run(find))
+            self.after_closing_run("open the other", lambda: self._show_run(find))
         elif isinstance(content, StudyFile):
             self._models.study.show(content)
             self._layout.set_open(StudyPane)
@@ -224,7 +205,7 @@ class Commands:
             )
 
         message = f"Forked at generation {at}. Change any settings, then press Continue."
-        self._replace_run("fork it", lambda: self._show_run(forked, message))
+        self.after_closing_run("fork it", lambda: self._show_run(forked, message))
 
     def start_from_champions(self) -> None:
         def read(paths: list[Path]) -> None:
@@ -237,10 +218,9 @@ class Commands:
                 self._lab.draft.set_founders(founders)
                 self._start(self._lab.start)
 
-            self._after_closing_run("start the new one", start)
+            self.after_closing_run("start the new one", start)
 
-        kinds = "Champions and runs (*.json *.neatlab)"
-        dialogs.choose_files(self._window, "Start from champions", kinds, read, many=True)
+        dialogs.choose_files(self._window, "Start from champions", CHAMPION_FILES, read, many=True)
 
     def offer_recovery(self) -> None:
         """Offer to continue the last run that a crash cut off."""
@@ -276,21 +256,10 @@ class Commands:
 
     def _start(self, start: Callable[[], None]) -> None:
         """Call `start`. If the gallery or another run's champion is shown, open Evolve first."""
-
-        def turn_to_run() -> None:
-            if self._layout.workspace is None or self._models.selection.is_external:
-                self._models.selection.follow_live()
-                self._layout.enter(EVOLVE)
-            start()
-
-        self.after_asking_about_drawing(turn_to_run, in_settings=False)
-
-    def _replace_run(
-        self, purpose: str, then: Callable[[], None], loses_settings: bool = True
-    ) -> None:
-        self.after_asking_about_drawing(
-            lambda: self._after_closing_run(purpose, then), loses_settings
-        )
+        if self._layout.workspace is None or self._models.selection.is_external:
+            self._models.selection.follow_live()
+            self._layout.enter(EVOLVE)
+        start()
 
     def _ask_for_code(self, agent: Agent | None) -> None:
         try:
@@ -299,7 +268,9 @@ class Commands:
         except SettingsError as error:
             self._models.failed.emit(str(error))
 
-    def _after_closing_run(self, purpose: str, then: Callable[[], None]) -> None:
+    def after_closing_run(self, purpose: str, then: Callable[[], None]) -> None:
+        """Call `then`, after asking to stop the run if one is active."""
+
         def stop_first() -> None:
             self._lab.close()
             then()

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -15,7 +14,6 @@ from neatlab.gui.panes.game.exporting import export_gif
 from neatlab.gui.widgets import dialogs
 from neatlab.storage import library
 from neatlab.storage.presets import save_preset
-from neatlab.tasks.task import Task
 
 AGENT_KINDS = {
     ".json": "Champion",
@@ -66,7 +64,7 @@ class SavingCommands:
 
         def choose(_: None) -> None:
             stem = folder / "my-settings"
-            self._write("Save settings", stem, {".toml": "Preset"}, write, experiment.task)
+            self._write("Save settings", stem, {".toml": "Preset"}, write)
 
         self._background.submit(lambda: make_folder(folder), choose)
 
@@ -84,7 +82,6 @@ class SavingCommands:
                 stem,
                 AGENT_KINDS,
                 lambda path: exports.export(self._lab.code.bind(agent), path),
-                agent.task,
             )
 
     def _write(
@@ -93,9 +90,8 @@ class SavingCommands:
         stem: Path,
         kinds: dict[str, str],
         write: Callable[[Path], None],
-        task: Task[Any] | None = None,
     ) -> None:
         def chosen(path: Path) -> None:
-            self._models.save(path, lambda: write(path), task)
+            self._models.save(path, lambda: write(path))
 
         dialogs.choose_target(self._window, title, stem, kinds, chosen)

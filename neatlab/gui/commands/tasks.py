@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -56,7 +57,7 @@ class TaskCommands:
             if then:
                 then()
             else:
-                self._use(code)
+                self.use(code)
 
         if self._models.lab.is_active:
             self._models.failed.emit(
@@ -65,6 +66,23 @@ class TaskCommands:
         else:
             self._models.code_watcher.watch(names)
             self._models.job.start(lambda context: load_code(names, context.stop), loaded)
+
+    def reload(self) -> None:
+        """Load the last code again. A game whose parameters have changed gets new sliders."""
+
+        def refresh() -> None:
+            code, stage = self._code.newest, self._models.stage
+            experiment = self._models.lab.draft.experiment
+            offer = code.offer(experiment.task.title)
+            if offer and offer.parameters != experiment.settings.get("game.parameters", {}):
+                view = stage.view
+                anew = experiment_for(offer, code).with_algorithm(experiment.algorithm_name)
+                self._choose(replace(anew, title=experiment.title))
+                stage.show(view)
+            else:
+                self.use(code)
+
+        self.load(self._models.code_watcher.imports, refresh)
 
     def describe(self, experiment: Experiment, then: Callable[[Spec], object]) -> None:
         """Build the task in a worker, and later call `then` with its spec.
@@ -129,7 +147,7 @@ class TaskCommands:
         else:
             then(id)
 
-    def _use(self, code: UserCode) -> None:
+    def use(self, code: UserCode) -> None:
         """Choose a task from newly loaded code, unless it defines the open run's task."""
         models = self._models
         names = [offer.name for offer in code.offers]
@@ -141,6 +159,7 @@ class TaskCommands:
             shown and shown.task.with_code(code).code
         ):
             models.lab.draft.bind(code)
+            models.yours.keep_code(models.lab.draft.experiment)
             models.noted.emit(f"Loaded {', '.join(own)}")
         elif len(own) == 1:
             self._choose_named(own[0])

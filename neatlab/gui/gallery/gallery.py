@@ -1,5 +1,6 @@
 """The gallery of tasks, with the choice of method and the recent files."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
@@ -14,6 +15,7 @@ from neatlab.gui.commands.commands import Commands
 from neatlab.gui.gallery.card import Card
 from neatlab.gui.gallery.entries import ENTRIES, METHODS
 from neatlab.gui.gallery.recent_list import RecentList
+from neatlab.gui.gallery.yours_row import YoursRow
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.replay_model import LoopingReplay
 from neatlab.gui.widgets.plain import STRETCH, button, column, container, label, row, tip
@@ -40,11 +42,12 @@ class Gallery(QFrame):
         self._commands = commands
         self._draft = models.lab.draft
         self._methods = {wording.capitalised(ALGORITHMS[name].title): name for name in METHODS}
-        self._chosen_method: str | None = None  # until the user picks one, each preset has its own
+        self._making = commands.making
         self.methods = Segments(self._methods)
         self.methods.clicked.connect(self._choose_method)
         self.chosen = label(role="muted", wraps=True)
         self.cards = {entry.preset: Card(entry, models.theme) for entry in ENTRIES}
+        self.yours = YoursRow(models, commands.making)
         self.recent = RecentList(models)
         self.recent.opening.connect(commands.open)
         self._side = container(column(label("Recent", "strong"), self.recent))
@@ -56,12 +59,14 @@ class Gallery(QFrame):
         self._lay_out()
         self._draft.replaced.connect(self._refresh)
         self._draft.changed.connect(self._refresh)
+        models.yours.changed.connect(self._refresh)
         models.library.changed.connect(self._list_recent)
         models.closing.connect(self._stop_preview)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._models.library.reload()
+        self._models.yours.reload()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop_preview()
@@ -77,7 +82,11 @@ class Gallery(QFrame):
         tasks = self._commands.tasks
         self.more = self._menu_button("More games", is_published=False)
         self.environment = button("From Gymnasium…", tasks.choose_environment)
-        self.own = button("Your own task…", tasks.choose_code)
+        self.own = QPushButton("Your own task")
+        menu = QMenu(self.own)
+        menu.addAction("Start a new game from a template…", self._making.start_new_game)
+        menu.addAction("Load a Python file…", tasks.choose_code)
+        self.own.setMenu(menu)
         self.published = self._menu_button("Published experiments", is_published=True)
         for place, wide in enumerate((self.more, self.environment, self.own, self.published)):
             wide.setProperty("role", "wide")
@@ -87,9 +96,12 @@ class Gallery(QFrame):
         heading = column(
             label("What shall we evolve?", "title"), label(INVITATION, "muted"), spacing=2
         )
+        heading.setContentsMargins(0, 0, 0, 4)
         top = row(heading, STRETCH, label("Method", "muted"), self.methods)
-        layout = column(top, row(grid, self._side, spacing=24), self.chosen, spacing=14)
-        layout.setContentsMargins(32, 18, 32, 14)
+        games = column(grid, self.yours, spacing=12)
+        games.setStretch(0, 1)
+        layout = column(top, row(games, self._side, spacing=24), self.chosen, spacing=6)
+        layout.setContentsMargins(32, 14, 32, 10)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._side.hide()
@@ -115,25 +127,28 @@ class Gallery(QFrame):
     def _choose_card(self, card: Card) -> None:
         """Choose a card's task, with its preset for the chosen method if it has one."""
         entry = card.entry
-        preset = load_preset(entry.tuned.get(self._chosen_method or "", entry.preset))
-        method = self._chosen_method or preset.algorithm_name
-        self._commands.choose_preset(preset.with_algorithm(method), keeps_drawing=True)
+        preset = load_preset(entry.tuned.get(self._making.method or "", entry.preset))
+        method = self._making.method or preset.algorithm_name
+        self._commands.choose_preset(preset.with_algorithm(method))
 
     def _choose_method(self, title: str) -> None:
-        self._chosen_method = self._methods[title]
+        self._making.method = method = self._methods[title]
         card = next((card for card in self.cards.values() if card.is_chosen), None)
         if card:
             self._choose_card(card)
         else:
-            experiment = self._draft.experiment.with_algorithm(self._chosen_method)
-            self._commands.choose_preset(experiment, keeps_drawing=True)
+            experiment = self._draft.experiment.with_algorithm(method)
+            if creation := self._models.yours.holding(experiment.task):
+                experiment = replace(experiment, title=creation.name)
+            self._commands.choose_preset(experiment)
 
     def _refresh(self) -> None:
         preset = self._draft.preset
         self.methods.show_chosen(wording.capitalised(preset.algorithm_type.title))
-        self.chosen.setText(f"Chosen: {preset.label}. {preset.description}")
+        is_yours = preset.code or self._models.yours.holding(self._draft.experiment.task)
+        self.chosen.setText(f"Chosen: {preset.label}. {'' if is_yours else preset.description}")
         for card in self.cards.values():
-            card.is_chosen = preset.task.title.startswith(card.entry.title) and not preset.code
+            card.is_chosen = preset.task.title.startswith(card.entry.title) and not is_yours
             card.update()
         # A map needs measures of behaviour, which a stock environment has only if it is given some.
         is_unmeasured = self._draft.experiment.settings.get("environment.measures") == ()

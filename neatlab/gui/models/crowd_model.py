@@ -9,17 +9,17 @@ from PySide6.QtCore import QObject
 from neatlab.core.errors import NeatlabError
 from neatlab.engine.agent import Agent
 from neatlab.exchange.palette import SPECIES_COLOURS
-from neatlab.gui.models.animation import Animation, FastForward
+from neatlab.gui.models.animation import FastForward
+from neatlab.gui.models.crowd_animation import CrowdAnimation
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.timeline import Timeline
-from neatlab.replay.crowd_replay import CrowdFrame, CrowdReplay
+from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.runs.groups import AgentGroup, champion_group, generation_group
 
 FOLLOWING = FastForward(seconds=6, opening=3.5)
 SLOW_START = FastForward(seconds=4, opening=math.inf, first_speed=0.3)  # the clumsy die at once
-LONGEST_LEAD = 0.2  # seconds; a crowd that is slow to simulate plays slowly
 MOST_CHAMPIONS = 9
 
 
@@ -35,7 +35,7 @@ class CrowdRequest(NamedTuple):
     wanted: int | None = None  # a genome that must be among them
 
 
-class CrowdModel(Animation):
+class CrowdModel(CrowdAnimation):
     """Animates a generation. It highlights the selected genome, or else the generation's best."""
 
     def __init__(
@@ -52,27 +52,13 @@ class CrowdModel(Animation):
         self._timeline = timeline
         self._background = lab.background
         self.players = Players.GENERATION
-        self.is_active = False
         self.group: AgentGroup | None = None
-        self.frame: CrowdFrame | None = None
         self.shown: CrowdRequest | None = None
-        self.colours: list[str] = []
         self._request: CrowdRequest | None = None
         self._was_live = True
-        self._is_loaded = False
         lab.replaced.connect(self.reload)
         for signal in (lab.advanced, lab.changed, selection.changed, self.ticked):
             signal.connect(self._follow)
-
-    @property
-    def steps(self) -> int:
-        if not (self.group and self.frame and self._is_loaded):
-            return 0
-        return self.frame.steps or self.group.limit
-
-    @property
-    def step(self) -> int:
-        return self.frame.step if self.frame and self._is_loaded else 0
 
     @property
     def fast_forward(self) -> FastForward | None:
@@ -80,10 +66,6 @@ class CrowdModel(Animation):
             return None
         is_early = self.shown and self.shown.generation < self._lab.draft.value("run.watch_first")
         return SLOW_START if is_early else FOLLOWING
-
-    @property
-    def can_skip(self) -> bool:
-        return self.frame is not None and self.frame.steps is not None
 
     @property
     def focus(self) -> int:
@@ -199,6 +181,7 @@ class CrowdModel(Animation):
 
         def begin(group: AgentGroup) -> None:
             self.group = group
+            self._limit = group.limit
             self.shown = request
             self.colours = [self._colour(species) for species in group.species]
             self.is_playing = True
@@ -216,26 +199,6 @@ class CrowdModel(Animation):
             return SPECIES_COLOURS[species]
         return self._timeline.species_colour(species)
 
-    def _advance(self, seconds: float) -> None:
-        super()._advance(seconds)
-        if not self.can_skip and not self._was_scrubbed:
-            lead = LONGEST_LEAD * self.speed_now * self.frames_per_second
-            self._position = min(self._position, self.step + lead)
-
-    def _fetch(self) -> None:
-        wanted = self.position, self.canvas, self.colours, self.focus
-        if self._claim_frame(wanted):
-            self.renderer.fetch(wanted, self._arrived, self._fail)
-
-    def _arrived(self, frame: CrowdFrame) -> None:
-        self.frame = frame
-        self.frames_per_second = frame.frames_per_second
-        self._is_loaded = True
-        if self._is_late:
-            self._tick()
-        self.moved.emit()
-
     def _fail(self, error: NeatlabError) -> None:
-        self.frame = None
         self._lab.is_watched = False
-        self._give_up(f"They cannot be shown. {error}")
+        super()._fail(error)

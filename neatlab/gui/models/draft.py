@@ -109,6 +109,13 @@ class DraftSettings(QObject):
         if self.experiment.with_code(code).code:
             self.experiment = self.experiment.with_code(code)
 
+    def adopt_world(self, title: str, keys: Iterable[str]) -> None:
+        """Make these settings of a drawn world the preset's own, and name new runs after it."""
+        drawn = self.preset.settings.unchecked({key: self.value(key) for key in keys})
+        self.preset = replace(self.preset, title=title, settings=drawn)
+        self.experiment = replace(self.experiment, title=title)
+        self.changed.emit()
+
     def set_founders(self, founders: tuple[Network, ...]) -> None:
         self.experiment = replace(self.experiment, founders=founders)
         self.changed.emit()

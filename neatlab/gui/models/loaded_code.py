@@ -18,6 +18,10 @@ class LoadedCode:
     def offers(self) -> dict[str, Offer]:
         return {offer.name: offer for code in self._newest_first[::-1] for offer in code.offers}
 
+    @property
+    def newest(self) -> UserCode:
+        return self._newest_first[0]
+
     def add(self, code: UserCode) -> None:
         others = [old for old in self._newest_first if old.import_options != code.import_options]
         self._newest_first = [code, *others]

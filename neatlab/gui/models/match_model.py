@@ -1,4 +1,6 @@
-"""A match between the user, on the keyboard, and a network."""
+"""A match between the user, on the keyboard, and a network or nobody."""
+
+from typing import Any
 
 from PySide6.QtCore import QObject
 
@@ -8,6 +10,7 @@ from neatlab.engine.agent import Agent
 from neatlab.gui.models.animation import Animation
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.replay.match import Match, MatchFrame
+from neatlab.tasks.task import MAX_STEPS, Task
 
 TICK_MILLISECONDS = 8  # a step is taken close to its time, so that steering feels even
 
@@ -19,6 +22,7 @@ class MatchModel(Animation):
         super().__init__(parent, renderer)
         self._timer.setInterval(TICK_MILLISECONDS)
         self.opponent: Agent | None = None
+        self.task: Task[Any] | None = None
         self.seed = 0
         self.frame: MatchFrame | None = None
         self.colours = "#000000", "#000000"  # the user's and the rival's
@@ -27,9 +31,9 @@ class MatchModel(Animation):
 
     @property
     def steps(self) -> int:
-        if self.frame is None or self.opponent is None:
+        if self.frame is None:
             return 0
-        return self.frame.step if self.frame.ending else self.opponent.spec.step_limit
+        return self.frame.step if self.frame.ending else MAX_STEPS
 
     @property
     def step(self) -> int:
@@ -46,19 +50,21 @@ class MatchModel(Animation):
     def seek(self, step: int) -> None:
         """Matches do not support seeking."""
 
-    def load(self, opponent: Agent | None) -> None:
-        if self.opponent:
+    def load(self, against: Agent | Task[Any] | None) -> None:
+        """Begin a match against an agent, or a game of a task with no opponent."""
+        if self.task:
             self.renderer.drop()
-        self.opponent = opponent
+        self.opponent = opponent = against if isinstance(against, Agent) else None
+        self.task = against.task if isinstance(against, Agent) else against
         self.seed = fresh_seed()
         self.frame = None
         self.is_playing = False
         self._tapped.clear()
         self._rewind()
         self.loaded.emit()
-        if opponent:
-            arguments = opponent.network, self.seed
-            self.renderer.load(Match, opponent, arguments, lambda _: self._begin(), self._fail)
+        if against:
+            arguments = opponent and opponent.network, self.seed
+            self.renderer.load(Match, against, arguments, lambda _: self._begin(), self._fail)
 
     def press(self, key: str) -> None:
         """Hold a key down, and take the next step at once so that the key feels responsive."""

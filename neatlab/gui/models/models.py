@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
@@ -25,9 +24,9 @@ from neatlab.gui.models.study_model import StudyModel
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.timeline import Timeline
 from neatlab.gui.models.what_if import WhatIf
+from neatlab.gui.models.yours import Yours
 from neatlab.runs.warmup import FIRST_PRESET
 from neatlab.storage.presets import load_preset
-from neatlab.tasks.task import Task
 
 
 class Models(QObject):
@@ -50,7 +49,10 @@ class Models(QObject):
         self.selection = Selection(self, self.lab)
         self.playback = Playback(self, self.lab, self.selection)
         self.timeline = Timeline(self, self.lab)
-        self.stage = StageModel(self, self.lab, self.selection, self.playback, self.timeline)
+        self.yours = Yours(self)
+        self.stage = StageModel(
+            self, self.lab, self.selection, self.playback, self.timeline, self.yours, self.new_job()
+        )
         self.exploration = Exploration(self, self.lab, self.selection)
         self.library = Library(self, self.lab)
         self.job = self.new_job()  # for the menus' slow commands
@@ -60,6 +62,7 @@ class Models(QObject):
         self.births = Births(self, self.lab, self.selection, self.new_job())
         self.background.failed.connect(self.failed)
         self.lab.failed.connect(self.failed)
+        self.yours.failed.connect(self.failed)
         self.code_loaded.connect(self.playback.reload)
         self.code_loaded.connect(self.stage.reload)
 
@@ -69,18 +72,13 @@ class Models(QObject):
         self.closing.connect(job.close)
         return job
 
-    def save(self, path: Path, write: Callable[[], object], task: Task[Any] | None = None) -> None:
-        """Call `write` in the background, and then announce that `path` is saved.
-
-        If the file holds a `task`, that task's drawn track or maze then counts as saved.
-        """
+    def save(self, path: Path, write: Callable[[], object]) -> None:
+        """Call `write` in the background, and then announce that `path` is saved."""
 
         def note(_: object) -> None:
             self.noted.emit(f"Saved {path}")
             if path.suffix.lower() in (".json", ".toml"):  # the exports that open here again
                 self.recent.add(path)
-                if task:
-                    self.stage.editing.note_saved(task)
 
         self.background.submit(write, note)
 

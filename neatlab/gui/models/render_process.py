@@ -14,6 +14,7 @@ from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.loaded_code import LoadedCode
 from neatlab.replay import drawing_process
 from neatlab.tasks.scenes import Canvas
+from neatlab.tasks.task import Task
 
 Then = Callable[[Any], object]
 Otherwise = Callable[[NeatlabError], object]
@@ -46,18 +47,25 @@ class RenderProcess(QObject):
             )
 
     def load(
-        self, kind: type, agent: Agent, arguments: tuple[Any, ...], then: Then, otherwise: Otherwise
+        self,
+        kind: type,
+        player: Agent | Task[Any],
+        arguments: tuple[Any, ...],
+        then: Then,
+        otherwise: Otherwise,
     ) -> None:
-        """Create the replay `kind(task, *arguments)` in the process, on the agent's task.
+        """Create the replay `kind(task, *arguments)` in the process, on a task or an agent's.
 
         This returns at once. `then` is called when the replay is loaded, or `otherwise` on an
         error.
         """
-        task = self._code.bind(agent).task
+        task, saved = (player.task, player.spec) if isinstance(player, Agent) else (player, None)
+        task = task.with_code(self._code.for_task(task, saved))
         self._last_fetched = ()
 
         def work() -> Any:
-            require_code(task, agent.spec)
+            if saved:
+                require_code(task, saved)
             self._process.serve(task.code)
             return self._process.call(drawing_process.load, kind, task, *arguments)
 
@@ -75,10 +83,17 @@ class RenderProcess(QObject):
 
     def fetch_enlarged(self, pixels: int, then: Then, otherwise: Otherwise) -> None:
         """Like `fetch`, request the last frame again, at least `pixels` along its longer side."""
-        arguments = [
-            each.enlarged(pixels) if isinstance(each, Canvas) else each
-            for each in self._last_fetched
-        ]
+        self._fetch_again(lambda canvas: canvas.enlarged(pixels), then, otherwise)
+
+    def fetch_still(self, width: int, height: int, is_dark: bool, then: Then) -> None:
+        """Request the last frame again, plain and at this size. A failure gives no answer."""
+        self._fetch_again(lambda _: Canvas(width, height, is_dark), then, lambda _: None)
+
+    def _fetch_again(
+        self, changed: Callable[[Canvas], Canvas], then: Then, otherwise: Otherwise
+    ) -> None:
+        last = self._last_fetched
+        arguments = [changed(each) if isinstance(each, Canvas) else each for each in last]
         self._background.submit(
             lambda: self._process.call(drawing_process.frame, *arguments), then, None, otherwise
         )

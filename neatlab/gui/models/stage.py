@@ -1,24 +1,31 @@
 """The choice of the game pane's view. Only the chosen view is simulated and drawn."""
 
 from enum import Enum
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from neatlab.engine.agent import Agent
+from neatlab.exchange.contest import Entrant
+from neatlab.gui.models.contest_model import ContestModel
 from neatlab.gui.models.crowd_model import CrowdModel
+from neatlab.gui.models.job import Job
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.match_model import MatchModel
 from neatlab.gui.models.playback import Playback
 from neatlab.gui.models.render_process import RenderProcess
+from neatlab.gui.models.replay_model import ReplayModel
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.timeline import Timeline
-from neatlab.gui.models.world_editing import WorldEditing
+from neatlab.gui.models.world_editing import CHANGED_WORLD, WorldEditing
+from neatlab.gui.models.yours import Yours
 
 
 class View(Enum):
     POPULATION = "Population"
     CHAMPION = "Champion"
     PLAY = "Play it"
+    RACE = "Race it"
 
 
 class StageModel(QObject):
@@ -33,6 +40,8 @@ class StageModel(QObject):
         selection: Selection,
         playback: Playback,
         timeline: Timeline,
+        yours: Yours,
+        job: Job,
     ) -> None:
         super().__init__(parent)
         self._lab = lab
@@ -41,7 +50,9 @@ class StageModel(QObject):
         self.renderer = RenderProcess(self, lab.code)
         self.crowd = CrowdModel(self, self.renderer, lab, selection, timeline)
         self.match = MatchModel(self, self.renderer)
-        self.editing = WorldEditing(self, self.renderer, lab, selection)
+        self.editing = WorldEditing(self, self.renderer, lab, selection, yours)
+        self.contest = ContestModel(self, self.renderer, lab.background, job)
+        self._yours = yours
         self.view = self._evolving_view = View.CHAMPION
         self._is_evolving = False
         self._is_slow_start = False  # it shows the population, and then turns to the champion
@@ -53,7 +64,11 @@ class StageModel(QObject):
         self._settle = QTimer(self, singleShot=True, interval=0)
         self._settle.timeout.connect(self._activate)
         lab.draft.replaced.connect(self._follow_preset)
+        lab.draft.changed.connect(self._find_opponent)
         lab.advanced.connect(self._find_opponent)
+        self.contest.ticked.connect(self._race_newer_champion)
+        for model in (self.match, self.editing.preview, playback):
+            model.moved.connect(partial(self._take_pictures, model))
         lab.advanced.connect(self._follow_slow_start)
         lab.replaced.connect(self._follow_slow_start)
         lab.replaced.connect(self._turn_to_new_run)
@@ -69,7 +84,10 @@ class StageModel(QObject):
         own = self._lab.draft.experiment.task
         if view is View.POPULATION:
             return own.largest_crowd > 0 and (bool(self._lab.history) or not self._selection.agent)
-        return view is View.CHAMPION or (self.opponent.task if self.opponent else own).has_keys
+        task = self.opponent.task if self.opponent else own
+        if view is View.RACE:
+            return task.largest_crowd > 0 and task.remembers
+        return view is View.CHAMPION or task.has_keys
 
     def choose(self, view: View) -> None:
         """Show the view that the user has clicked, and stop switching views automatically."""
@@ -109,19 +127,27 @@ class StageModel(QObject):
         self._settle.start()
 
     def play_again(self) -> None:
-        self._selection.catch_up()
-        is_live = self._selection.is_live  # then an edit may still wait for the next generation
-        self.match.load(self.editing.in_settings_world(self.opponent) if is_live else self.opponent)
+        """Begin the match or the race anew, if one is on show."""
+        if not (self._is_on(View.PLAY) or self._is_on(View.RACE)):
+            return
+        selection = self._selection
+        selection.catch_up()
+        is_live = selection.is_live  # then an edit may still wait for the next generation
+        agent = self.editing.in_settings_world(self.opponent) if is_live else self.opponent
+        if self.view is View.PLAY:
+            self.match.load(agent or self._lab.draft.experiment.task)
+        else:
+            name = "Yours" if is_live else selection.caption.removesuffix(CHANGED_WORLD)
+            self.contest.load(Entrant(name, agent) if agent else None)
 
     def reload(self) -> None:
-        """Load the crowd and the match again, after the user's code has changed."""
+        """Load the view on show again, after the user's code has changed."""
         self.crowd.reload()
-        if self.match.opponent:
-            self.play_again()
+        self.play_again()
 
     def close(self) -> None:
         self._settle.stop()
-        for model in (self.crowd, self.match, self.editing.preview):
+        for model in (self.crowd, self.match, self.contest, self.editing.preview):
             model.close()
         self.renderer.close()
 
@@ -135,9 +161,11 @@ class StageModel(QObject):
             self.crowd.set_active(False)
         if not self._is_on(View.PLAY):
             self.match.load(None)
+        if not self._is_on(View.RACE):
+            self.contest.load(None)
         self.editing.set_active(is_editing)
         self.crowd.set_active(self._is_on(View.POPULATION))
-        leads = {View.POPULATION: self.crowd, View.PLAY: self.match}
+        leads = {View.POPULATION: self.crowd, View.PLAY: self.match, View.RACE: self.contest}
         self._playback.synchronise_with(leads.get(self.view) if self._is_on(self.view) else None)
         if self.crowd.is_active and not self._lab.history:
             self.renderer.start()
@@ -145,11 +173,25 @@ class StageModel(QObject):
         self.changed.emit()
 
     def _find_opponent(self) -> None:
-        if self._is_on(View.PLAY) and self.match.opponent is None and self.opponent:
+        """Begin the match or the race once there is a champion. Until then the user plays alone."""
+        if self._is_on(View.PLAY) and self.match.opponent is None:
+            if self.opponent or self.match.task != self._lab.draft.experiment.task:
+                self.play_again()
+        elif self._is_on(View.RACE) and self.contest.host is None and self.opponent:
             self.play_again()
+
+    def _race_newer_champion(self) -> None:
+        if self.contest.is_decided and self._selection.is_behind:
+            self.play_again()
+
+    def _take_pictures(self, model: MatchModel | ReplayModel) -> None:
+        task = model.task if isinstance(model, MatchModel) else model.agent and model.agent.task
+        if task and model.frame and model.frame.picture is not None:
+            self._yours.take_pictures(task, model.renderer)
 
     def _turn_to_new_run(self) -> None:
         self.match.load(None)
+        self.contest.load(None)
         if self.is_editing:
             self.editing.forget()
             self.set_editing(False)
@@ -184,7 +226,7 @@ class StageModel(QObject):
             self.editing.forget()
             self.set_editing(False)
         has_left_crowd = self.view is View.POPULATION and selection.is_outside_generations
-        if has_left_crowd or (self.view is View.PLAY and not self.offers(View.PLAY)):
+        if has_left_crowd or (self.view is not View.POPULATION and not self.offers(self.view)):
             self.show(View.CHAMPION)
-        elif self._is_on(View.PLAY) and is_another_choice:
+        elif is_another_choice:
             self.play_again()

@@ -1,10 +1,9 @@
-"""Edits a game's track or maze, with undo, while a genome plays in it."""
+"""Edits a game's track or maze, with undo, while a genome plays in it. Each edit is kept."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from neatlab.core.errors import SettingsError
@@ -14,11 +13,11 @@ from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.replay_model import LoopingReplay
 from neatlab.gui.models.selection import Selection
-from neatlab.network.compilation import unscaled
-from neatlab.network.graphs import CONNECTION, NODE
-from neatlab.network.network import Network
+from neatlab.gui.models.yours import Yours
+from neatlab.replay.match import idle_network
 from neatlab.settings.values import InvalidSettings
-from neatlab.tasks.games.kit.editor import SettingChanges, WorldEditor
+from neatlab.storage.creations import Creation
+from neatlab.tasks.games.kit.editor import Pen, SettingChanges, WorldEditor
 from neatlab.tasks.games.kit.viewport import Point
 from neatlab.tasks.task import Task
 
@@ -33,13 +32,23 @@ class Fault(NamedTuple):
     place: Point
 
 
+class Step(NamedTuple):
+    """How things stood before an edit, to which Undo returns."""
+
+    settings: SettingChanges
+    pen: Pen | None
+    title: str
+    creation: Creation | None
+    is_first_of_its_creation: bool
+
+
 class WorldEditing(QObject):
     """Applies edits to the settings, or to a private world if the genome came from a file."""
 
     changed = Signal()
 
     def __init__(
-        self, parent: QObject, renderer: RenderProcess, lab: Lab, selection: Selection
+        self, parent: QObject, renderer: RenderProcess, lab: Lab, selection: Selection, yours: Yours
     ) -> None:
         super().__init__(parent)
         self._lab = lab
@@ -47,10 +56,10 @@ class WorldEditing(QObject):
         self.preview = LoopingReplay(self, renderer)
         self.is_active = False
         self.fault: Fault | None = None
-        self._saved_drawings: list[dict[str, Any]] = []
-        self._last_own_drawing: dict[str, Any] = {}
+        self.pen: Pen | None = None  # while the field is blank, and waits for a stroke
+        self._yours = yours
         self._own_world: Task[Any] | None = None
-        self._undo: list[SettingChanges] = []
+        self._undo: list[Step] = []
         self._shown: object = None
         lab.draft.changed.connect(self._show_world)
 
@@ -67,6 +76,12 @@ class WorldEditing(QObject):
         return self.task.editor()
 
     @property
+    def creation(self) -> Creation | None:
+        """The creation that an edit would change. A saved champion's world is copied first."""
+        is_borrowed = self._selection.is_external and not self._own_world
+        return None if self.pen or is_borrowed else self._yours.holding(self.task)
+
+    @property
     def can_undo(self) -> bool:
         return bool(self._undo)
 
@@ -77,37 +92,8 @@ class WorldEditing(QObject):
 
     @property
     def try_text(self) -> str:
-        return f"Try it with your {_noun(self._settings_task)}"
-
-    def drawing(self) -> dict[str, Any]:
-        """Return the settings of the drawn track or maze, or {} if it is the preset's."""
-        task = self._settings_task
-        if _drawn(task) == _drawn(self._lab.draft.preset.task) or (editor := task.editor()) is None:
-            return {}
-        return {
-            f"{task.section.name}.{name}": vars(task.settings)[name] for name in editor.as_it_is()
-        }
-
-    def unsaved_drawing(self, in_settings: bool = True) -> str:
-        """Return "track" or "maze" if the user has drawn one that no file holds, and else ""."""
-        agent = self._selection.agent
-        if self._own_world or (agent and self._selection.is_external):
-            drawn = _drawn(self.task)
-            if drawn and drawn == self._last_own_drawing and drawn not in self._saved_drawings:
-                return _noun(self.task)
-        if not in_settings or self._lab.is_active or not self.drawing():
-            return ""
-        saved = list(self._saved_drawings)
-        if file := self._lab.file:
-            edits = {edit.key: edit.new for _, edit in self._lab.history.edits}
-            settings = file.experiment.settings
-            latest = settings.unchecked(settings.parsed(edits))
-            saved.append(_drawn(replace(file.experiment, settings=latest).task))
-        return "" if _drawn(self._settings_task) in saved else _noun(self._settings_task)
-
-    def note_saved(self, task: Task[Any]) -> None:
-        """Note that a task's track or maze needs no more protecting."""
-        self._saved_drawings.append(_drawn(task))
+        editor = self._settings_task.editor()
+        return f"Try it with your {editor.noun if editor else 'world'}"
 
     def in_settings_world(self, agent: Agent | None) -> Agent | None:
         return self._moved(agent, self._settings_task)
@@ -128,7 +114,7 @@ class WorldEditing(QObject):
     def forget(self) -> None:
         self._own_world = None
         self._undo = []
-        self.fault = None
+        self.fault = self.pen = None
 
     def try_in_settings_world(self) -> None:
         self._show_selected_in(self._settings_task)
@@ -160,17 +146,57 @@ class WorldEditing(QObject):
         editor = self._changed(changes).editor()
         return editor.handles if editor else ()
 
-    def apply(self, changes: SettingChanges) -> None:
-        before = {field: getattr(self.task.settings, field) for field in changes}
-        if changes and self._set(changes):
-            self._undo.append(before)
+    def start_from_blank(self) -> None:
+        """Begin a new world. The one before stays under Yours, if it is the user's."""
+        assert self.editor is not None
+        blank = self.editor.blank()
+        self.fault = None
+        if self._take_step({} if isinstance(blank, Pen) else blank, is_kept=False):
+            self.pen = blank if isinstance(blank, Pen) else None
+            self._retitle(self.task.title)
         self.changed.emit()
 
+    def apply(self, changes: SettingChanges) -> None:
+        """Make an edit, and keep the world under Yours: as a new creation, unless it is one."""
+        creation = self.creation
+        if changes and self._take_step(changes, is_kept=True) and (editor := self.editor):
+            self.pen = None
+            name = self._yours.free_name(editor.noun)
+            creation = creation or Creation(name=name, task=self.task.name)
+            self._yours.keep(creation.with_world(self.task))
+            self._retitle(creation.name)
+        self.changed.emit()
+
+    def rename(self, name: str) -> None:
+        if creation := self.creation:
+            self._yours.rename(creation, name)
+            self._retitle((self.creation or creation).name)
+
     def undo(self) -> None:
-        if self._undo and self._set(self._undo[-1]):
-            self._undo.pop()
+        kept = self.creation
+        if self._undo and self._set(self._undo[-1].settings):
+            step = self._undo.pop()
+            self.pen = step.pen
+            if kept and step.is_first_of_its_creation:
+                self._yours.remove(kept)
+            elif kept and step.creation and kept.id == step.creation.id:
+                self._yours.keep(kept.with_world(self.task))
+            self._retitle(self.creation.name if self.creation else step.title)
         self.fault = None
         self.changed.emit()
+
+    def _take_step(self, changes: SettingChanges, is_kept: bool) -> bool:
+        before = {field: getattr(self.task.settings, field) for field in changes}
+        creation, title = self.creation, self._lab.draft.preset.title
+        step = Step(before, self.pen, title, creation, is_kept and creation is None)
+        if is_made := self._set(changes):
+            self._undo.append(step)
+        return is_made
+
+    def _retitle(self, title: str) -> None:
+        if not self._selection.is_external and (editor := self.editor):
+            keys = (f"{self.task.section.name}.{field}" for field in editor.as_it_is())
+            self._lab.draft.adopt_world(title, keys)
 
     @property
     def _settings_task(self) -> Task[Any]:
@@ -185,7 +211,6 @@ class WorldEditing(QObject):
         try:
             if self._selection.is_external:
                 self._own_world = self._changed(changes)
-                self._last_own_drawing = _drawn(self._own_world)
                 self._show_world()
             else:
                 section = self.task.section.name
@@ -223,26 +248,8 @@ class WorldEditing(QObject):
         return agent if is_same else agent.in_world_of(world, world.describe())
 
 
-def _drawn(task: Task[Any]) -> dict[str, Any]:
-    """Return the task's lists of points and walls, which its editor draws."""
-    editor = task.editor()
-    fields = editor.as_it_is() if editor else ()
-    return {
-        name: vars(task.settings)[name] for name in fields if task.section.declared[name].is_list
-    }
-
-
-def _noun(task: Task[Any]) -> str:
-    editor = task.editor()
-    return editor.title.removeprefix("Edit ") if editor else "world"
-
-
 def _idle_agent(task: Task[Any]) -> Agent:
     """Return an agent with no connections, which stands at the start until a champion exists."""
     spec = task.describe()
-    inputs, outputs = len(spec.inputs), len(spec.outputs)
-    nodes = np.zeros(outputs, NODE)
-    nodes["key"] = np.arange(inputs, inputs + outputs)
-    network = Network(outputs, nodes, np.zeros(0, CONNECTION), unscaled(inputs))
     origin = Origin(run="", algorithm="", seed=0, generation=0, genome=0, born=0, parents=[])
-    return Agent(task, spec, network, origin)
+    return Agent(task, spec, idle_network(spec), origin)

@@ -51,10 +51,10 @@ def test_a_tiny_loop_is_enlarged():
 
 
 @pytest.mark.parametrize("way", [1, -1])
-def test_the_race_starts_where_the_stroke_did_and_runs_its_way(way):
+def test_the_race_starts_near_where_the_stroke_did_and_runs_its_way(way):
     stroke = np.roll(ELLIPSE, 30, axis=0)[::way]
     middle = road(stroke)
-    assert np.hypot(*(middle[0] - stroke[0])) < 3
+    assert np.hypot(*(middle[0] - stroke[0])) < 10
     assert (middle[1] - middle[0]) @ (stroke[1] - stroke[0]) > 0
 
 

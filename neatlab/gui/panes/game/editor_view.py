@@ -6,19 +6,23 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QPainter, QPen, QPolygonF, QShortcut
+from PySide6.QtWidgets import QLineEdit
 
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.world_editing import WorldEditing
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import button, column, label, row, set_role
-from neatlab.gui.widgets.screen import Screen
-from neatlab.tasks.games.kit.editor import SettingChanges, WorldEditor
+from neatlab.gui.widgets.plain import button, column, label, named, row, set_role, sized_font
+from neatlab.gui.widgets.screen import CORNER, Screen
+from neatlab.tasks.games.kit.colours import themed
+from neatlab.tasks.games.kit.editor import Pen, SettingChanges, WorldEditor
 from neatlab.tasks.games.kit.viewport import Point, Viewport
 
 HANDLE = 5  # its radius, in pixels
 REACH = 12
 FAULT_RING = 22
+SHORTEST_STROKE = 10  # pixels across; anything less is a click
+NAME_WIDTH, LONGEST_NAME = 150, 60
 
 
 class Drag(NamedTuple):
@@ -41,6 +45,7 @@ class EditableScreen(Screen):
         self._editing = editing
         self._drag: Drag | None = None
         self._dragged: SettingChanges = {}  # the legal part of the drag under way
+        self._stroke: list[Point] = []  # of the pen
         self.setMouseTracking(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
@@ -52,7 +57,9 @@ class EditableScreen(Screen):
         if editor is None or self.image is None:
             return
         point = self._point_at(event)
-        if event.button() == Qt.MouseButton.RightButton:
+        if self._editing.pen:
+            self._stroke = [point]
+        elif event.button() == Qt.MouseButton.RightButton:
             self._drag = None
             erased = editor.erase(point, REACH / self._viewport().scale)
             legal = self._editing.furthest_legal(lambda share: erased if share == 1 else {}, point)
@@ -64,14 +71,21 @@ class EditableScreen(Screen):
         editor = self._editing.editor
         if editor is None or self.image is None:
             return
-        if self._drag:
+        if self._stroke:
+            self._stroke.append(self._point_at(event))
+            self.update()
+        elif self._drag:
             self._drag_to(editor, self._drag._replace(end=self._point_at(event)))
         else:
-            is_free = self._handle_at(editor, self._point_at(event)) is None
+            is_free = self._editing.pen or self._handle_at(editor, self._point_at(event)) is None
             self.setCursor(Qt.CursorShape.CrossCursor if is_free else Qt.CursorShape.OpenHandCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._drag and (editor := self._editing.editor):
+        stroke, self._stroke = self._stroke, []
+        if stroke and (pen := self._editing.pen):
+            reach = max(math.dist(stroke[0], point) for point in stroke) * self._viewport().scale
+            self._editing.apply(pen.finish(stroke) if reach >= SHORTEST_STROKE else {})
+        elif self._drag and (editor := self._editing.editor):
             self._drag_to(editor, self._drag._replace(end=self._point_at(event)))
             self._editing.apply(self._dragged)
         self._drag = None
@@ -83,6 +97,9 @@ class EditableScreen(Screen):
 
     def paint_over(self, painter: QPainter) -> None:
         if (editor := self._editing.editor) is None:
+            return
+        if self._editing.pen:
+            self._paint_stroke(painter, self._editing.pen)
             return
         handles = editor.handles
         if self._dragged:
@@ -97,6 +114,28 @@ class EditableScreen(Screen):
         painter.setBrush(self.theme.colour("blue"))
         for handle in handles:
             painter.drawEllipse(self.position_of(handle), HANDLE, HANDLE)
+
+    def _paint_stroke(self, painter: QPainter, pen: Pen) -> None:
+        """Paint the blank field, the stroke so far, and the line that would close it."""
+        field, ink = (
+            self.theme.colour(themed(each, self.theme.palette.is_dark)) for each in pen[:2]
+        )
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(field)
+        painter.drawRoundedRect(self.image_area, CORNER, CORNER)
+        if not self._stroke:
+            painter.setPen(self.theme.colour("muted"))
+            painter.setFont(sized_font(self.font(), self.theme.scaled(18)))
+            painter.drawText(self.image_area, Qt.AlignmentFlag.AlignCenter, pen.hint)
+            return
+        line = [self.position_of(point) for point in self._stroke]
+        painter.setPen(QPen(self.theme.colour("muted"), 2, Qt.PenStyle.DashLine))
+        painter.drawLine(line[-1], line[0])
+        road = QPen(ink, pen.width * self._viewport().scale)
+        road.setCapStyle(Qt.PenCapStyle.RoundCap)
+        road.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(road)
+        painter.drawPolyline(QPolygonF(line))
 
     def _viewport(self) -> Viewport:
         editor = self._editing.editor
@@ -120,10 +159,15 @@ class EditorView(GameView):
         self._editing = editing = models.stage.editing
         super().__init__(models, editing.preview, EditableScreen(models.theme, editing))
         self.hint = label(role="muted", wraps=True)
+        self.name = named(QLineEdit(maxLength=LONGEST_NAME), "Name", "Its name in the gallery")
+        self.name.setFixedWidth(NAME_WIDTH)
+        self.name.textEdited.connect(editing.rename)
+        self.name.returnPressed.connect(self.name.clearFocus)
+        self.blank = button("", editing.start_from_blank, "Begin with an empty field")
         self.undo = button("Undo", editing.undo)
         self.done = button("Done", lambda: models.stage.set_editing(False))
         QShortcut(QKeySequence.StandardKey.Undo, self, editing.undo)
-        controls = row(self.hint, self.undo, self.done)
+        controls = row(self.hint, self.name, self.blank, self.undo, self.done)
         controls.setStretch(0, 1)
         self.setLayout(column(self.picture, controls, spacing=4))
 
@@ -131,7 +175,9 @@ class EditorView(GameView):
     def caption(self) -> str:
         if self.models.selection.is_external:
             return "Only this champion's world changes"
-        return "Edits apply at the next generation" if self.models.lab.history else ""
+        if self.models.lab.history:
+            return "Edits apply at the next generation"
+        return "Saved. Press Start to evolve" if self._editing.creation else ""
 
     def refresh(self) -> None:
         editing = self._editing
@@ -140,7 +186,14 @@ class EditorView(GameView):
         editing.preview.canvas = self.picture.canvas()
         message = editing.preview.problem or "Loading…"
         self.picture.display(frame and frame.picture, "", message)
-        self.hint.setText(editing.fault.reason if editing.fault else editor.hint if editor else "")
+        hint = editor.hint if editor and not editing.pen else ""
+        self.hint.setText(editing.fault.reason if editing.fault else hint)
         self.hint.setFixedHeight(2 * self.fontMetrics().lineSpacing())  # or the picture would jump
         set_role(self.hint, "changed" if editing.fault else "muted")
         self.undo.setEnabled(editing.can_undo)
+        self.blank.setText(f"New {editor.noun}" if editor else "")
+        self.blank.setEnabled(editing.pen is None)
+        creation = editing.creation
+        self.name.setVisible(creation is not None)
+        if creation and not self.name.hasFocus():
+            self.name.setText(creation.name)

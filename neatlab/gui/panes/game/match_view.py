@@ -1,4 +1,4 @@
-"""The game's Play it view, in which the user plays against the champion."""
+"""The game's Play it view, in which the user plays against the champion, or alone."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
@@ -32,6 +32,7 @@ KEY_NAMES = {
     Qt.Key.Key_S: "down",
     Qt.Key.Key_Space: "space",
 }
+ALONE = "On your own, until you press Start"
 USER, OPPONENT = "blue", "green"
 
 
@@ -46,7 +47,7 @@ class MatchView(GameView):
         self.speed = named(QComboBox(), "Speed", "Slows both players down")
         self.speed.addItems(list(SPEEDS))
         self.speed.activated.connect(self._set_speed)
-        self.again = button("New game", models.stage.play_again, "Play a new episode (Enter)")
+        self.again = button("Play again", models.stage.play_again, "Play a new episode (Enter)")
         for control in (self.speed, self.again):  # the arrow keys stay with the game
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         keys = container(row(*(shown for pair in self.caps.values() for shown in pair), STRETCH))
@@ -58,13 +59,12 @@ class MatchView(GameView):
     @property
     def caption(self) -> str:
         opponent = self._match.opponent
-        return f"Against generation {opponent.origin.generation}" if opponent else ""
+        return f"Against generation {opponent.origin.generation}" if opponent else ALONE
 
     @property
     def is_newest(self) -> bool:
         opponent = self._match.opponent
-        champion = self.models.selection.leader
-        return bool(opponent and champion and opponent.network is champion.network)
+        return opponent is not None and self.is_leader(opponent)
 
     def follow_live(self) -> None:
         super().follow_live()
@@ -77,17 +77,16 @@ class MatchView(GameView):
         colours = [self.models.theme.colour(name).name() for name in (USER, OPPONENT)]
         match.canvas = self.picture.canvas()
         match.colours = colours[0], colours[1]
-        advice = self.before_first("Press Start, and play against the champion here.")
-        waiting = "Loading…" if match.opponent else advice
-        self.picture.display(frame and frame.picture, self._banner(), match.problem or waiting)
+        self.picture.display(frame and frame.picture, self._banner(), match.problem or "Loading…")
         for key, (cap, meaning) in self.caps.items():
             is_used = frame is not None and key in frame.keys
             cap.setVisible(is_used)
             meaning.setVisible(is_used)
             meaning.setText(f"{frame.keys.get(key)}  " if frame else "")
             set_role(cap, "held" if key in match.held else "key")
-        names = ("You", "Champion") if frame else ()
-        lines = (f"{name}: {self._score(player)}" for player, name in enumerate(names))
+        unit = wording.unit_name(frame.unit) if frame else ""
+        scores = zip(("You", "Champion"), frame.scores if frame else (), strict=False)
+        lines = (f"{name}: {wording.number(round(score, 2))} {unit}" for name, score in scores)
         self.scores.setText(wording.legend_markup(dict(zip(lines, colours, strict=False))))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -117,21 +116,17 @@ class MatchView(GameView):
         if self.isVisible():
             self.setFocus()
 
-    def _score(self, player: int) -> str:
-        match = self._match
-        assert match.frame is not None
-        assert match.opponent is not None
-        unit = wording.unit_name(match.opponent.spec.unit)
-        return f"{wording.number(round(match.frame.scores[player], 2))} {unit}"
-
     def _banner(self) -> str:
         frame = self._match.frame
         if frame is None:
             return ""
         if frame.ending:
-            yours, theirs = frame.scores
-            verdict = "You win" if yours > theirs else "A draw" if yours == theirs else "You lose"
-            return f"{frame.ending.capitalize()} · {verdict} · Enter plays again"
+            yours, *others = frame.scores
+            verdicts = (
+                "You win" if yours > theirs else "A draw" if yours == theirs else "You lose"
+                for theirs in others
+            )
+            return " · ".join([frame.ending.capitalize(), *verdicts, "Enter plays again"])
         if self._match.is_playing:
             return ""
         how = (

@@ -8,6 +8,7 @@ from neatlab.gui.models.stage import View
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.game import exporting
 from neatlab.gui.panes.game.champion_view import ChampionView
+from neatlab.gui.panes.game.contest_view import ContestView
 from neatlab.gui.panes.game.editor_view import EditorView
 from neatlab.gui.panes.game.match_view import MatchView
 from neatlab.gui.panes.game.population_view import PopulationView
@@ -19,7 +20,8 @@ LONG_CAPTION = "Champion of generation 1000"
 HELP = {
     View.POPULATION: "A whole generation plays the same episode. Click a player to select it.",
     View.CHAMPION: "The champion, or the genome that you have selected",
-    View.PLAY: "You against the champion, by keyboard",
+    View.PLAY: "You play by keyboard, against the champion once there is one",
+    View.RACE: "The champion against the example, and against champions from files",
 }
 
 
@@ -34,7 +36,8 @@ class GamePane(Pane):
         self.champion = ChampionView(models)
         self.match = MatchView(models)
         self.editor = EditorView(models)
-        self._views = self.population, self.champion, self.match, self.editor
+        self.contest = ContestView(models)
+        self._views = self.population, self.champion, self.match, self.contest, self.editor
         self.switch = Segments(view.value for view in View)
         self.switch.clicked.connect(lambda name: stage.choose(View(name)))
         self.edit = tool_button("Edit", lambda: stage.set_editing(not stage.is_editing), "outline")
@@ -64,8 +67,7 @@ class GamePane(Pane):
     def view(self) -> GameView:
         if self._stage.is_editing:
             return self.editor
-        views = {View.POPULATION: self.population, View.CHAMPION: self.champion}
-        return views.get(self._stage.view, self.match)
+        return dict(zip(View, self._views, strict=False))[self._stage.view]
 
     def set_shown(self, is_shown: bool) -> None:
         super().set_shown(is_shown)
@@ -100,7 +102,7 @@ class GamePane(Pane):
             self.switch.buttons[each.value].setEnabled(stage.offers(each))
         editor = stage.editing.editor
         self.edit.setVisible(editor is not None)
-        self.edit.setText(editor.title if editor else "")
+        self.edit.setText(f"Edit {editor.noun}" if editor else "")
         self.edit.setEnabled(not self.lab.is_followed or self.models.selection.is_external)
         self.edit.setChecked(stage.is_editing)
         self.live.setVisible(self.lab.champion is not None and not stage.is_editing)
@@ -114,7 +116,7 @@ class GamePane(Pane):
         has_picture = view.picture.image is not None and view.model.renderer.has_frame
         if has_picture:
             menu.addAction("Export this picture…", lambda: exporting.export_image(view))
-        if has_picture and view is not self.match:
+        if has_picture and view not in (self.match, self.contest):
             menu.addAction("Export as a GIF…", lambda: exporting.export_gif(self, self.models))
         if self._stage.editing.can_try:
             menu.addAction(self._stage.editing.try_text, self._stage.editing.try_in_settings_world)

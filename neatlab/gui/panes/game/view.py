@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from neatlab.engine.agent import Agent
 from neatlab.gui import wording
 from neatlab.gui.models.animation import Animation
 from neatlab.gui.models.lab import Status
@@ -29,6 +30,11 @@ class GameView(QWidget):
     @property
     def is_newest(self) -> bool:
         return self.models.selection.is_newest
+
+    def is_leader(self, agent: Agent) -> bool:
+        """Return whether an agent is the run's newest champion, in whatever world."""
+        leader = self.models.selection.leader
+        return leader is not None and agent.network is leader.network
 
     def annotated_canvas(self) -> Canvas:
         """Return the screen's canvas, with the hovered input and the places the run has reached."""

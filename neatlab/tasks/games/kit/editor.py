@@ -2,14 +2,25 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from neatlab.tasks.games.kit.colours import Colour
 from neatlab.tasks.games.kit.viewport import Area, Point
 
 SettingChanges = dict[str, Any]  # by the settings' field names
 Segment = tuple[Point, Point]
+
+
+class Pen(NamedTuple):
+    """A pen draws a whole world in one stroke, on a blank field."""
+
+    field: Colour
+    ink: Colour
+    width: float  # in the world's units
+    hint: str
+    finish: Callable[[Sequence[Point]], SettingChanges]  # gives the legal world nearest to a stroke
 
 
 class WorldEditor(ABC):
@@ -18,7 +29,7 @@ class WorldEditor(ABC):
     A gesture that means nothing returns no changes.
     """
 
-    title: ClassVar[str]  # the label of the editor's button
+    noun: ClassVar[str]  # what the world is called, such as "track"
     hint: ClassVar[str]
 
     def __init__(self, settings: Any, view: Callable[[float], Area]) -> None:
@@ -28,6 +39,10 @@ class WorldEditor(ABC):
     @abstractmethod
     def as_it_is(self) -> SettingChanges:
         """Return the setting changes that make the world on show the user's own, editable world."""
+
+    @abstractmethod
+    def blank(self) -> SettingChanges | Pen:
+        """Return the changes that give an empty world, or a pen if no empty world is legal."""
 
     @property
     @abstractmethod

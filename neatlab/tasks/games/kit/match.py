@@ -29,5 +29,5 @@ class GameMatch(MatchScene):
             self.ending = human.ending or "out of time"
 
     def draw(self, canvas: Canvas, colours: Sequence[str]) -> Picture:
-        rival = Figure(self._rival.states[0], colours[1])
-        return self._human.draw(canvas, rival, colour=colours[0])
+        rivals = [Figure(self._rival.states[0], colour) for colour in colours[1:]]
+        return self._human.draw(canvas, *rivals, colour=colours[0])

@@ -7,13 +7,14 @@ import numpy as np
 
 from neatlab.tasks.games.kit.editor import SettingChanges, WorldEditor, distances_to
 from neatlab.tasks.games.kit.viewport import Point
+from neatlab.tasks.games.maze.layouts import EMPTY
 from neatlab.tasks.games.maze.settings import MazeSettings
 
 SHORTEST_WALL = 5.0
 
 
 class MazeEditor(WorldEditor):
-    title = "Edit maze"
+    noun = "maze"
     hint = "Drag to draw a wall, and right-click to erase one. The start and the goal can be moved."
 
     settings: MazeSettings
@@ -24,6 +25,9 @@ class MazeEditor(WorldEditor):
 
     def as_it_is(self) -> SettingChanges:
         return self._maze()
+
+    def blank(self) -> SettingChanges:
+        return self._maze(**EMPTY._asdict())
 
     def move(self, handle: int, to: Point) -> SettingChanges:
         return self._maze(**{("start", "goal")[handle]: self._inside(to)})

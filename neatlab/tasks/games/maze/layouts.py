@@ -78,6 +78,7 @@ def _walls(*lines: tuple[float, ...]) -> tuple[Wall, ...]:
 
 
 _FRAME = 0, 0, 280, 0, 280, 170, 0, 170, 0, 0
+EMPTY = Layout(start=(28, 140), goal=(252, 30), walls=_walls(_FRAME))
 LAYOUTS = {
     "easy": Layout(
         start=(28, 140),

@@ -17,7 +17,7 @@ _BRAKING = "#f0525a"
 LEGEND = {"ray": SENSOR, "braking": _BRAKING}
 _MOWN = "#d6e7cc", "#14271e"
 _VERGE = "#cadfbf", "#183024"
-_ROAD = "#626b7a", "#2b313c"
+ROAD = "#626b7a", "#2b313c"
 _EDGE = "#ffffff", "#8b94a3"
 _DASH = "#8b94a3", "#4a5261"
 _KERB = "#e2585e", "#b5484e"
@@ -66,7 +66,7 @@ def draw_track(painter: "Painter", rules: CarRules) -> None:
         paint_band(side * half, side * (half + 1.2), inside[inside % 2 == 1], _WHITE)
     edge = max(0.35, painter.pixel)
     paint_band(-half - edge, half + edge, cells, _EDGE)
-    paint_band(-half, half, cells, _ROAD)
+    paint_band(-half, half, cells, ROAD)
     paint_band(-0.12, 0.12, cells[3::3], _DASH)
     _draw_start_line(painter, rules)
 
@@ -92,7 +92,7 @@ def draw_rays(painter: "Painter", state: CarState, inputs: np.ndarray, reach: fl
     for at in range(len(steps)):
         colour = _BRAKING if trail[at][2] < -0.1 else PLAYER
         strength = min(round((at + TRAIL - len(steps)) / TRAIL * 1.5, 1), 0.9)
-        painter.line([trail[at][:2], trail[at + 1][:2]], 0.4, painter.mix(_ROAD, colour, strength))
+        painter.line([trail[at][:2], trail[at + 1][:2]], 0.4, painter.mix(ROAD, colour, strength))
     for ray, turn in enumerate(RAYS.values()):
         angle, distance = state.heading + math.radians(turn), inputs[ray] * reach
         stop = x + distance * math.cos(angle), y + distance * math.sin(angle)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neatlab.tasks.games.kit.editor import SettingChanges, WorldEditor, distances_to
+from neatlab.tasks.games.kit.editor import Pen, SettingChanges, WorldEditor, distances_to
 from neatlab.tasks.games.kit.viewport import Point
+from neatlab.tasks.games.race.drawing import GRASS, ROAD
 from neatlab.tasks.games.race.settings import RaceSettings
 from neatlab.tasks.games.race.track import FIELD, BadTrack, curve_through, track_through
 
@@ -17,7 +18,7 @@ POINTS_PER_NEIGHBOUR = 7  # a track with few points takes few along
 
 
 class TrackEditor(WorldEditor):
-    title = "Edit track"
+    noun = "track"
     hint = "Drag a point. Click the road to add one, and right-click to remove one."
 
     settings: RaceSettings
@@ -28,6 +29,10 @@ class TrackEditor(WorldEditor):
 
     def as_it_is(self) -> SettingChanges:
         return {"track": "own", "points": self.handles}
+
+    def blank(self) -> Pen:
+        hint = "Hold the mouse button down, and draw a loop of any shape."
+        return Pen(GRASS, ROAD, self.settings.width, hint, self._nearest)
 
     def move(self, handle: int, to: Point) -> SettingChanges:
         pulls = [pull for pull in PULLS if len(pull) * POINTS_PER_NEIGHBOUR <= len(self.handles)]
@@ -63,6 +68,11 @@ class TrackEditor(WorldEditor):
         return [
             (curve(along) + side * self.settings.width / 2 * sideways).tolist() for side in (-1, 1)
         ]
+
+    def _nearest(self, stroke: Sequence[Point]) -> SettingChanges:
+        from neatlab.tasks.games.race.freehand import nearest_track  # SciPy is slow to import
+
+        return {"track": "own", "points": nearest_track(stroke, self.settings.width)}
 
     def _pulled(self, handle: int, to: Point, pull: Sequence[float]) -> SettingChanges:
         points = np.array(self.handles, float)

@@ -27,11 +27,12 @@ TIGHTEST = 0.45  # a corner's radius, in gaps; at a half, every hairpin would ke
 PUSHES, PUSHES_BEFORE_ROUNDING = 200, 12  # a thin spike first widens into a hairpin
 SETTLED = 0.1  # metres
 METRES_A_POINT, RADIANS_A_POINT = 28.0, 1.4  # corners get more of the track's points
+START_AVOIDS_BENDS = 200  # the metres that the start would move, for each radian between points
 _NEIGHBOURS = (1, 1 + 1j, 1j, -1 + 1j, -1, -1 - 1j, -1j, 1 - 1j)  # clockwise on the screen
 
 
 def nearest_track(stroke: Sequence[Point], width: float) -> Points:
-    """Return the points of a legal track that starts where the stroke does, and runs its way.
+    """Return a legal track that starts near where the stroke does, and runs its way.
 
     A straight line joins the stroke's ends. The oval is the answer if nothing nearer is legal.
     """
@@ -45,7 +46,8 @@ def nearest_track(stroke: Sequence[Point], width: float) -> Points:
         for _ in range(3):  # a jagged line gets shorter each time, so one pass is too little
             loop = _smoothed(_even(loop), smoothing)
         loop = _relaxed(loop, width, margin)
-        loop = np.roll(loop, -abs(loop - drawn[0]).argmin())
+        bends = ndimage.uniform_filter1d(_turns(_steps(loop)), 7, mode="wrap")
+        loop = np.roll(loop, -(abs(loop - drawn[0]) + START_AVOIDS_BENDS * bends).argmin())
         for density in (1, 1.2, 1.5, 2):
             with suppress(BadTrack):
                 points = _points_along(loop, density)

@@ -1,0 +1,82 @@
+"""Commands that enter saved champions in a race."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from neatlab.core.errors import NeatlabError
+from neatlab.engine.agent import Agent
+from neatlab.exchange.contest import Entrant
+from neatlab.exchange.opening import open_champion
+from neatlab.gui.models.models import Models
+from neatlab.gui.models.stage import View
+from neatlab.gui.panes.game.pane import GamePane
+from neatlab.gui.widgets import dialogs
+from neatlab.gui.workspaces.layout import DockLayout
+
+CHAMPION_FILES = "Champions and runs (*.json *.neatlab)"
+
+
+class RacingCommands:
+    def __init__(
+        self,
+        window: QWidget,
+        models: Models,
+        layout: DockLayout,
+        watch: Callable[[Agent, str], None],
+    ) -> None:
+        self._window = window
+        self._models = models
+        self._layout = layout
+        self._watch = watch
+
+    def choose_files(self) -> None:
+        dialogs.choose_files(self._window, "Race champions", CHAMPION_FILES, self.race, many=True)
+
+    def race(self, paths: list[Path]) -> None:
+        """Add these files to the race. One that cannot take part holds up none of the others."""
+        problems: list[str] = []
+
+        def read() -> dict[Path, Agent]:
+            opened = {}
+            for path in paths:
+                try:
+                    opened[path.resolve()] = open_champion(path)
+                except NeatlabError as error:
+                    problems.append(str(error))
+            return opened
+
+        self._models.background.submit(read, partial(self._enter, problems))
+
+    def _enter(self, problems: list[str], opened: dict[Path, Agent]) -> None:
+        stage = self._models.stage
+        if opened:
+            host = self._host_for(opened)
+            for path, agent in opened.items():
+                try:
+                    Entrant(path.name, agent).beside(host)
+                    stage.contest.files[path] = agent
+                except NeatlabError as error:
+                    problems.append(str(error))
+            self._layout.set_open(GamePane)
+            stage.choose(View.RACE)
+            stage.play_again()
+        if problems:
+            self._models.failed.emit("\n\n".join(["These are not in the race:", *problems]))
+
+    def _host_for(self, opened: dict[Path, Agent]) -> Agent:
+        """Return the selected champion if it plays the files' game, or else select the first file.
+
+        That plays in its own world, unless the user has chosen a drawn one.
+        """
+        models = self._models
+        host = models.selection.current
+        if host and any(agent.spec.title == host.spec.title for agent in opened.values()):
+            return host
+        path, host = next(iter(opened.items()))
+        if models.yours.holding(models.lab.draft.experiment.task):
+            host = models.stage.editing.in_settings_world(host) or host
+        self._watch(host, path.stem)
+        return host

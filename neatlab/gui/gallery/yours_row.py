@@ -1,0 +1,83 @@
+"""The gallery's row of what the user has made, after the cards that begin a new drawing."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea
+
+from neatlab.gui.commands.making import MakingCommands
+from neatlab.gui.models.models import Models
+from neatlab.gui.widgets.plain import STRETCH, button, container, label, offer_menu, row, tip
+from neatlab.storage.creations import Creation
+
+DRAWINGS = {"race": "Draw a track", "maze": "Draw a maze"}
+THUMBNAIL = QSize(67, 42)
+CARD_HEIGHT, SCROLL_BAR = 54, 10
+LONGEST_LINE = 130  # pixels
+
+
+class YoursRow(QScrollArea):
+    """The row scrolls sideways once it is full, so that the gallery stays one screen."""
+
+    def __init__(self, models: Models, making: MakingCommands) -> None:
+        super().__init__(widgetResizable=True)
+        self._models = models
+        self._making = making
+        self.drawings = {
+            preset: button(f" {text}", partial(making.draw, preset))
+            for preset, text in DRAWINGS.items()
+        }
+        for card in self.drawings.values():
+            card.setProperty("role", "blank")
+            card.setFixedHeight(CARD_HEIGHT)
+            card.setIconSize(QSize(20, 20))
+            card.setCursor(Qt.CursorShape.PointingHandCursor)
+            models.theme.set_icon(card, "draw", "blue")
+        self.cards: list[QPushButton] = []
+        self._row = row(label("Yours", "strong"), *self.drawings.values(), STRETCH, spacing=12)
+        self._row.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setWidget(container(self._row))
+        self.setFixedHeight(CARD_HEIGHT + SCROLL_BAR)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for signal in (models.yours.changed, models.theme.changed, models.lab.draft.replaced):
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        if not self.isVisible():  # the gallery reloads the creations whenever it is shown
+            return
+        for card in self.cards:
+            card.hide()
+            card.deleteLater()
+        chosen = self._models.yours.holding(self._models.lab.draft.experiment.task)
+        self.cards = [self._card(each, each is chosen) for each in self._models.yours.creations]
+        for card in self.cards:
+            self._row.insertWidget(self._row.count() - 1, card)
+
+    def _card(self, creation: Creation, is_chosen: bool) -> QPushButton:
+        theme = self._models.theme
+        lines = [creation.name, *(f"Load {Path(name).name}" for name in creation.imports[:1])]
+        elided = (
+            self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, LONGEST_LINE)
+            for line in lines
+        )
+        text = "\n".join(f" {line}" for line in elided).replace("&", "&&")
+        about = tip("\n".join([creation.name, *creation.imports, "Right-click for more."]))
+        card = button(text, partial(self._making.open, creation), about)
+        card.setProperty("role", "chosen" if is_chosen else "made")
+        card.setFixedHeight(CARD_HEIGHT)
+        card.setCursor(Qt.CursorShape.PointingHandCursor)
+        picture = QPixmap(str(creation.picture_path(theme.palette.is_dark)))
+        blank = theme.icon("language-python" if creation.imports else "draw", "muted")
+        card.setIcon(QIcon(blank.pixmap(24) if picture.isNull() else picture))
+        card.setIconSize(THUMBNAIL)
+        offer_menu(card, partial(self._fill_menu, creation))
+        return card
+
+    def _fill_menu(self, creation: Creation, menu: QMenu, position: QPoint) -> None:
+        if creation.imports:
+            menu.addAction("Edit its code", partial(self._making.edit_code, creation))
+        menu.addAction("Rename…", partial(self._making.rename, creation))
+        menu.addAction("Remove…", partial(self._making.remove, creation))

@@ -1,0 +1,140 @@
+"""Races the selected champion in its own world against the example and champions from files."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from neatlab.core.errors import SettingsError
+from neatlab.engine.agent import Agent
+from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.evaluation.testing import fresh_seeds
+from neatlab.exchange.contest import Entrant, example_beside, names_for, places_of
+from neatlab.exchange.palette import species_colour
+from neatlab.gui.models.animation import FastForward
+from neatlab.gui.models.background import BackgroundQueue
+from neatlab.gui.models.crowd_animation import CrowdAnimation
+from neatlab.gui.models.job import Job, JobContext
+from neatlab.gui.models.playback import LONG_SECONDS
+from neatlab.gui.models.render_process import RenderProcess
+from neatlab.replay.crowd_replay import CrowdReplay
+
+LONG_RACE = FastForward(seconds=30, opening=10)
+LEAST_SECONDS = 5
+SEEDS = fresh_seeds(0)  # those of `neatlab eval`, so that both give the same means
+
+
+class ContestModel(CrowdAnimation):
+    """The first of `entrants` is the host. The picture has as many as the game can show."""
+
+    adding = Signal()  # a pane asks for the files of more champions
+
+    def __init__(
+        self, parent: QObject, renderer: RenderProcess, background: BackgroundQueue, job: Job
+    ) -> None:
+        super().__init__(parent, renderer)
+        self._background = background
+        self._job = job
+        self.files: dict[Path, Agent] = {}
+        self.host: Entrant | None = None
+        self.entrants: list[Entrant] = []
+        self.means: list[Estimate] = []  # over all SEEDS, once they have been played
+        self.followed = 0
+        self._round = 0
+
+    @property
+    def focus(self) -> int:
+        return self.followed if self.followed < len(self.colours) else 0
+
+    @property
+    def needs_means(self) -> bool:
+        """Whether the race on show cannot rank them all, for its chance or its lack of room."""
+        is_exact = all(agent.spec.is_exact for _, agent in self.entrants)
+        return not is_exact or len(self.entrants) > len(self.colours)
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether the race is over, or has been watched for a while and the host is out of it."""
+        is_out = self.frame is not None and not self.frame.alive[0]
+        return self.is_playing and (self.has_finished or (is_out and self.watched > LEAST_SECONDS))
+
+    @property
+    def fast_forward(self) -> FastForward | None:
+        return LONG_RACE if self.steps > LONG_SECONDS * self.frames_per_second else None
+
+    def episode_of(self, agent: Agent) -> tuple[int, int] | None:
+        is_host = self.entrants and agent.network is self.entrants[0].agent.network
+        return (self._seed, self._limit) if is_host else None
+
+    def load(self, host: Entrant | None) -> None:
+        """Begin a contest in the host's world. Files that cannot play there are left out."""
+        if self.host:
+            self.renderer.drop()
+            self._background.drop(self)
+            self._job.cancel()
+        self.host = host
+        self.entrants, self.means = [], []
+        self.frame = None
+        self.followed = self._round = 0
+        self._rewind()
+        self.loaded.emit()
+        if host:
+            files = dict(self.files)
+            self._background.submit(lambda: _entrants(host, files), self._race, self, self._fail)
+
+    def race_again(self) -> None:
+        """Play the next episode."""
+        if self.entrants:
+            self._round += 1
+            self._race(self.entrants)
+
+    @property
+    def _seed(self) -> int:
+        return int(SEEDS[self._round % len(SEEDS)])
+
+    def _race(self, entrants: list[Entrant]) -> None:
+        host = entrants[0].agent
+        networks = [agent.network for _, agent in entrants[: host.task.largest_crowd]]
+
+        def begin(_: object) -> None:
+            self.entrants = entrants
+            self.colours = [species_colour(place) for place in range(len(networks))]
+            self.is_playing = True
+            self._begin()
+            if self.needs_means and not (self.means or self._job.is_busy):
+                self._job.start(lambda context: _means(entrants, context), self._take_means)
+
+        self._limit = host.spec.step_limit
+        self._is_loaded = False
+        self._rewind()
+        arguments = networks, self._seed, self._limit
+        self.renderer.load(CrowdReplay, host, arguments, begin, self._fail)
+
+    def _take_means(self, means: list[Estimate]) -> None:
+        self._job.cancel()  # which ends its workers
+        self.means = means
+        if len(self.entrants) > len(self.colours):  # the best get the places in the picture
+            order = [0, *(1 + places_of([mean.mean for mean in means[1:]]).argsort(kind="stable"))]
+            self.entrants = [self.entrants[at] for at in order]
+            self.means = [means[at] for at in order]
+            self._race(self.entrants)
+        self.changed.emit()
+
+
+def _entrants(host: Entrant, files: Mapping[Path, Agent]) -> list[Entrant]:
+    entrants = [host]
+    for name, agent in zip(names_for(list(files)), files.values(), strict=True):
+        if agent.network is host.agent.network:
+            entrants[0] = host._replace(name=name)
+        else:
+            with suppress(SettingsError):
+                entrants.append(Entrant(name, agent).beside(host.agent))
+    example = example_beside(host.agent)
+    if example and all(agent.origin != example.agent.origin for _, agent in entrants):
+        entrants.append(example)
+    return entrants
+
+
+def _means(entrants: list[Entrant], context: JobContext) -> list[Estimate]:
+    return [Estimate.of(context.scores(agent, SEEDS, None)) for _, agent in entrants]

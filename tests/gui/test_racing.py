@@ -1,0 +1,82 @@
+"""Several champions share one world, with their names and a table of results."""
+
+import pytest
+from building import ROOT, played, small
+from driver import cells
+
+from neatlab.exchange.palette import SPECIES_COLOURS
+from neatlab.gui.workspaces import catalogue as panes
+from neatlab.storage.champion_file import save_champion
+from neatlab.storage.presets import load_preset
+
+
+def race_to(lab, step):
+    contest, view = lab.stage.contest, lab.pane(panes.GamePane).contest
+    lab.until(lambda: contest.steps)
+    contest.play(False)
+    contest.seek(step)
+    lab.until(lambda: contest.step == min(step, contest.steps))
+    return view
+
+
+def novices(tmp_path, preset, names, changes=()):
+    for seed, name in enumerate(names):
+        champion = played(small(preset, changes, seed), 1).champion
+        save_champion(champion, tmp_path / f"{name}.json")
+    return [tmp_path / f"{name}.json" for name in names]
+
+
+@pytest.mark.parametrize("game", ["race", "flappy"])
+def test_a_novice_loses_to_the_example(lab, game):
+    lab.run(small(game, {"race.seconds": 20} if game == "race" else {"flappy.pipes": 8}), 1)
+    lab.click(lab.pane(panes.GamePane).switch.buttons["Race it"])
+    view = race_to(lab, 20)
+    assert all(lab.count(view.picture, colour) > 300 for colour in SPECIES_COLOURS[:2])  # the tags
+    race_to(lab, 10**6)
+    assert view.picture.banner == "Example wins this race"
+    assert [row[:2] for row in cells(view.table)] == [["1", "Example"], ["2", "Yours"]]
+
+
+def test_a_class_is_ranked_by_its_means_though_not_all_fit_the_picture(lab, tmp_path):
+    (first,) = novices(tmp_path, "snake", ["Ada"], {"snake.board": 8})
+    for number in range(load_preset("snake").task.largest_crowd):
+        (tmp_path / f"pupil {number}.json").write_bytes(first.read_bytes())
+    lab.menu("Race champions…", " ".join(f'"{path}"' for path in sorted(tmp_path.glob("*.json"))))
+    lab.until(lambda: lab.stage.contest.means)
+    view = race_to(lab, 5)
+    (winner, *pupils) = cells(view.table)
+    assert winner[:2] == ["1", "Example"]
+    assert [row[1] for row in cells(view.table) if row[2] == "–"] == ["pupil 6", "pupil 7"]
+    assert {(row[0], row[3]) for row in pupils} == {("2", str(lab.stage.contest.means[0]))}
+    assert lab.pane(panes.GamePane).view.caption == "In the world of Ada"
+
+
+def test_files_that_cannot_race_hold_up_no_others(lab, tmp_path):
+    files = novices(tmp_path, "race", ["Ada", "Bo"], {"race.track": "oval"})
+    (tmp_path / "cut.json").write_text("{")
+    lab.window.commands.racing.race(
+        [*files, tmp_path / "cut.json", ROOT / "resources" / "champions" / "snake.json"]
+    )
+    said = lab.answer()
+    assert ("cut.json is not" in said, "snake.json plays Snake, and not Race" in said) == (
+        True,
+    ) * 2
+    view = race_to(lab, 5)
+    assert {row[1] for row in cells(view.table)} == {"Ada", "Bo", "Example"}
+    assert {agent.task.settings.track for _, agent in lab.stage.contest.entrants} == {"oval"}
+    lab.click(view.clear)
+    assert {row[1] for row in cells(race_to(lab, 5).table)} == {"Ada", "Example"}
+
+
+@pytest.mark.parametrize("preset", ["half-cheetah", "hopper"])
+def test_a_mujoco_generation_is_a_herd(lab, preset):
+    lab.model.workers = 1
+    short = {"population.size": 12, "episodes.validation": 1, "environment.step_limit": 40}
+    lab.choose(small(preset, short))
+    game = lab.pane(panes.GamePane)
+    lab.click(game.switch.buttons["Population"])
+    lab.model.step()
+    lab.until(lambda: lab.stage.crowd.step > 10)
+    assert "of 12 alive" in game.population.living.text()
+    assert lab.count(game.population.picture, "#e4d5b4") > 10_000  # the ground
+    assert lab.count(game.population.picture, lab.stage.crowd.colours[0]) > 500
