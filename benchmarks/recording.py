@@ -20,9 +20,8 @@ from neatlab.storage.run_writer import CHECKPOINT_EVERY
 
 # These settings make Snake so short that thousands of generations take a minute or two.
 BRIEF = {
-    "episodes.first_limit": 30,
-    "episodes.limit_growth": 0,
-    "episodes.heats": 0,
+    "episodes.limit": 30,
+    "episodes.adapt_limit": False,
     "snake.board": 12,
     "snake.energy": 2,
 }

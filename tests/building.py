@@ -16,6 +16,7 @@ import psutil
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.algorithms.results import EVALUATION, Results
 from neatlab.api.script_code import ScriptCode
+from neatlab.engine.evaluation.settings import GENERAL_EPISODES
 from neatlab.engine.experiment import Experiment
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.network.activations import ACTIVATIONS, UNCUT_IDENTITY
@@ -91,14 +92,17 @@ def experiment_of(what):
 
 
 def small(preset, changes=(), seed=1):
+    """Shrink a preset. "snake" gets classic breeding, which most tests are about."""
+    preset = load_preset(FIXTURES / "classic-snake.toml") if preset == "snake" else preset
     experiment = load_preset(preset) if isinstance(preset, str) else preset
     sizes = {key: value for key, value in SMALL.items() if key in experiment.settings}
     return replace(experiment.changed(sizes | dict(changes)), seed=seed)
 
 
 def adaptive_snake(changes):
-    """Return a small Snake experiment with the general settings and recurrent connections."""
-    return small(Experiment.general("snake"), {"network.recurrence": "any"} | changes)
+    """Return Snake with memory, and with episodes that adapt as they do on any other task."""
+    general = Experiment.general("snake").changed(GENERAL_EPISODES)
+    return small(general, {"network.recurrence": "any"} | changes)
 
 
 def played(experiment, generations, path=None, edits=None, executor=None):

@@ -16,7 +16,6 @@ from neatlab.gui.models.stage import View
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.runs.run import Run
 from neatlab.storage.library import new_path
-from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
 
 
@@ -59,7 +58,7 @@ def test_a_fork_is_compared_with_its_parent(lab, parent):
     lab.until(lambda: lab.models.timeline.overlays)
     fitness = lab.pane(panes.FitnessPane)
     assert lab.count(fitness.plot, lab.models.timeline.overlays[original].colour) > 30
-    step = str(load_preset("snake").settings["mutation.weight_step"])
+    step = str(small("snake").settings["mutation.weight_step"])
     assert cells(lab.pane(panes.RunsPane).differences) == [["Weight step", "2", step]]
     runs.x_axis.setCurrentText("steps")
     lab.idle()
@@ -212,6 +211,7 @@ def test_any_gymnasium_id_can_be_chosen(lab):
 
 
 def test_a_setting_is_found_by_its_words(lab):
+    lab.choose(small("snake"))
     settings = lab.pane(panes.SettingsPane)
     lab.click(settings.switch)
     lab.type(settings.search, "chance node")

@@ -96,7 +96,7 @@ def test_reset_restores_the_preset_s_value(lab):
     lab.set("mutation.add_node", 0.5)
     row = lab.pane(panes.SettingsPane).row_of("mutation.add_node")
     lab.click(row.reset)
-    assert (lab.model.draft.value("mutation.add_node"), row.editors[1].text()) == (0.03, "0.03")
+    assert (lab.model.draft.value("mutation.add_node"), row.editors[1].text()) == (0.01, "0.01")
 
 
 def test_bad_input_leaves_the_run_going(lab, tmp_path):

@@ -24,7 +24,7 @@ def test_the_published_xor_experiment_is_reproduced():
 
 
 @pytest.mark.parametrize(
-    ("preset", "generations", "score"), [("snake", 25, 20), ("snake-ga", 25, 15)]
+    ("preset", "generations", "score"), [("snake", 60, 20), ("snake-ga", 25, 15)]
 )
 def test_the_snake_presets_learn(preset, generations, score):
     assert played(replace(load_preset(preset), seed=500), generations).test_champion().mean > score

@@ -42,12 +42,16 @@ class EvolutionStrategy(Algorithm[EsState]):
     state_type = EsState
     general_if_cheap = MappingProxyType(
         {
-            "population.size": 129,
+            "population.size": 65,
             "strategy.rule": "adam",
-            "strategy.step": 0.8,
+            "strategy.step": 0.7,
+            "strategy.rate": 0.7,
+            "strategy.halving": 100,
             "strategy.averaging": 0.95,
-            "strategy.decay": 0.003,
+            "strategy.decay": 0.004,
             "network.hidden": 8,
+            "network.hidden_activation": "clamped",  # tanh would take half of a game's time
+            "episodes.lengthening": 0.05,  # a generation is large, so there are few of them
         }
     )
 

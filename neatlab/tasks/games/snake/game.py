@@ -1,6 +1,7 @@
 """Snake, assembled from its rules and its drawing as a game of the kit."""
 
 from collections.abc import Set
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -38,6 +39,20 @@ class Snake(Game[SnakeSettings]):
     legend = drawing.RAY_COLOURS
     shares_world = False
     human_steps_per_second = 10
+    general = MappingProxyType(  # one game says little, so a search needs many, and a slow pace
+        {
+            "population.size": 257,
+            "strategy.step": 1.6,
+            "strategy.rate": 0.25,
+            "strategy.halving": 1000,
+            "strategy.averaging": 0.98,
+            "strategy.decay": 0.0015,
+            "episodes.scale_inputs": "log",  # far things give faint signals
+            "episodes.adapt_training": False,
+            "episodes.lengthening": 0.02,
+            "episodes.validation_share": 0.05,
+        }
+    )
 
     def __init__(self, settings: SnakeSettings) -> None:
         super().__init__(settings)
