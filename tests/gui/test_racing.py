@@ -2,9 +2,10 @@
 
 import pytest
 from building import ROOT, played, small
-from driver import cells
+from driver import FULL_SPEED, cells
 
 from neatlab.exchange.palette import SPECIES_COLOURS
+from neatlab.gui.models import contest_model
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.champion_file import save_champion
 from neatlab.storage.presets import load_preset
@@ -66,6 +67,21 @@ def test_files_that_cannot_race_hold_up_no_others(lab, tmp_path):
     assert {agent.task.settings.track for _, agent in lab.stage.contest.entrants} == {"oval"}
     lab.click(view.clear)
     assert {row[1] for row in cells(race_to(lab, 5).table)} == {"Ada", "Example"}
+
+
+def test_a_race_turns_to_a_newer_champion_once_yours_has_crashed(lab, monkeypatch):
+    monkeypatch.setattr(contest_model, "LEAST_SECONDS", 0)
+    lab.choose(small("race", FULL_SPEED | {"run.generations": 8}))
+    game = lab.pane(panes.GamePane)
+    lab.click(game.switch.buttons["Race it"])
+    lab.model.step()
+    race_to(lab, 600)
+    lab.model.start()
+    lab.until_ended()
+    assert game.live.text() == "Skip to newest"
+    lab.stage.contest.play(True)
+    lab.until(lambda: game.live.text() == "● Live")
+    assert lab.stage.contest.host.agent.origin.generation > 0
 
 
 @pytest.mark.parametrize("preset", ["half-cheetah", "hopper"])

@@ -89,6 +89,8 @@ class Card(QAbstractButton):
         image = image.scaled((area.size() * ratio).toSize(), keep, smooth)
         target = QRectF(area.topLeft(), QSizeF(image.size()) / ratio)
         target.moveCenter(area.center())
+        if self.entry.can_be_cropped:  # the sky goes, and the legs stay
+            target.moveBottom(area.bottom())
         frame = QPainterPath()
         frame.addRoundedRect(area, 5, 5)
         painter.fillPath(frame, self._theme.colour("window"))

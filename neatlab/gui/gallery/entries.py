@@ -35,7 +35,7 @@ ENTRIES = (
         "Learns in a minute",
         tuned={"map-elites": "lander-map"},
     ),
-    GalleryEntry("race", "Race", "Cars that must learn to brake", "Learns in seconds"),
+    GalleryEntry("race", "Race", "Brake for the corners", "Learns in seconds"),
     GalleryEntry("flappy", "Flappy", "A flock through the pipes", "Learns in seconds"),
     GalleryEntry("maze", "Maze", "Where novelty beats fitness", "Learns in seconds"),
     GalleryEntry("double-pole", "Double pole", "NEAT's classic test", "Learns at once"),

@@ -133,7 +133,7 @@ class ContestView(GameView):
     def _fill_table(self) -> None:
         contest = self._contest
         if contest.frame is None or not contest.steps:
-            self.table.fill([Column("", []), Column("Champion", [])])
+            self.table.fill([Column("", []), Column("Champion", [], colour=str)])
             return
         scores = np.full(len(contest.entrants), np.nan)
         scores[: len(contest.colours)] = contest.frame.scores

@@ -12,7 +12,17 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.world_editing import WorldEditing
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import button, column, label, named, row, set_role, sized_font
+from neatlab.gui.widgets.plain import (
+    STRETCH,
+    button,
+    column,
+    eliding_label,
+    named,
+    row,
+    set_role,
+    sized_font,
+    tip,
+)
 from neatlab.gui.widgets.screen import CORNER, Screen
 from neatlab.tasks.games.kit.colours import themed
 from neatlab.tasks.games.kit.editor import Pen, SettingChanges, WorldEditor
@@ -22,7 +32,7 @@ HANDLE = 5  # its radius, in pixels
 REACH = 12
 FAULT_RING = 22
 SHORTEST_STROKE = 10  # pixels across; anything less is a click
-NAME_WIDTH, LONGEST_NAME = 150, 60
+NAME_WIDTH, LONGEST_NAME = 220, 60
 
 
 class Drag(NamedTuple):
@@ -158,7 +168,7 @@ class EditorView(GameView):
     def __init__(self, models: Models) -> None:
         self._editing = editing = models.stage.editing
         super().__init__(models, editing.preview, EditableScreen(models.theme, editing))
-        self.hint = label(role="muted", wraps=True)
+        self.hint = eliding_label("muted")
         self.name = named(QLineEdit(maxLength=LONGEST_NAME), "Name", "Its name in the gallery")
         self.name.setFixedWidth(NAME_WIDTH)
         self.name.textEdited.connect(editing.rename)
@@ -167,9 +177,8 @@ class EditorView(GameView):
         self.undo = button("Undo", editing.undo)
         self.done = button("Done", lambda: models.stage.set_editing(False))
         QShortcut(QKeySequence.StandardKey.Undo, self, editing.undo)
-        controls = row(self.hint, self.name, self.blank, self.undo, self.done)
-        controls.setStretch(0, 1)
-        self.setLayout(column(self.picture, controls, spacing=4))
+        controls = row(self.name, STRETCH, self.blank, self.undo, self.done)
+        self.setLayout(column(self.picture, self.hint, controls, spacing=3))
 
     @property
     def caption(self) -> str:
@@ -188,7 +197,8 @@ class EditorView(GameView):
         self.picture.display(frame and frame.picture, "", message)
         hint = editor.hint if editor and not editing.pen else ""
         self.hint.setText(editing.fault.reason if editing.fault else hint)
-        self.hint.setFixedHeight(2 * self.fontMetrics().lineSpacing())  # or the picture would jump
+        self.hint.setFixedHeight(self.fontMetrics().height())  # or the picture would jump
+        self.hint.setToolTip(tip(self.hint.text()))
         set_role(self.hint, "changed" if editing.fault else "muted")
         self.undo.setEnabled(editing.can_undo)
         self.blank.setText(f"New {editor.noun}" if editor else "")

@@ -16,7 +16,7 @@ from neatlab.gui.panes.game.view import GameView
 from neatlab.gui.widgets.plain import column, eliding_label, offer_menu, set_role, tool_button
 from neatlab.gui.widgets.segments import Segments
 
-LONG_CAPTION = "Champion of generation 1000"
+LONG_CAPTION = "Champion of generation 100"
 HELP = {
     View.POPULATION: "A whole generation plays the same episode. Click a player to select it.",
     View.CHAMPION: "The champion, or the genome that you have selected",
@@ -90,7 +90,7 @@ class GamePane(Pane):
         beside = (self.switch, self.live, self.edit)
         taken = sum(each.sizeHint().width() + 6 for each in beside if not each.isHidden())
         needed = max(map(self.caption.fontMetrics().horizontalAdvance, (text, LONG_CAPTION)))
-        fits = self.header_room - taken >= needed + 24
+        fits = self.header_room - taken >= needed + 12
         self.caption.setText(text if fits else "")
         self._caption_below.setText(text)
         self._caption_below.setVisible(not fits)
