@@ -66,6 +66,8 @@ class Experiment:
         blank = cls.of(task_name, algorithm_name)
         algorithm, task = blank.algorithm_type, blank.task
         by_kind = algorithm.general_if_dear if task.steps_are_dear else algorithm.general_if_cheap
+        if task.is_usually_exact:  # no luck has to be averaged away, so a few children will do
+            by_kind = {}
         values = {**GENERAL_EPISODES, **algorithm.general, **by_kind, **task.general}
         return blank.changed({key: value for key, value in values.items() if key in blank.settings})
 

@@ -116,6 +116,7 @@ class Task(ABC, Generic[TaskSettings]):
     can_play: ClassVar[bool] = True  # if not, a script's training scores are all that there is
     # A task that allows no choice of episode settings gives their values here, by field.
     fixed_episodes: ClassVar[Mapping[str, Any] | None] = None
+    is_usually_exact: ClassVar[bool] = False  # it has no chance in it under its default settings
     steps_are_dear: ClassVar[bool] = False  # a step costs far more than a forward pass
     remembers: ClassVar[bool] = True  # a network keeps its memory from one step to the next
     can_cut_episodes: ClassVar[bool] = True  # an episode has a score at any step

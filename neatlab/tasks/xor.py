@@ -51,6 +51,7 @@ class Xor(Task[XorSettings]):
     name = "xor"
     section = XorSettings
     backend = Backend.CALLER
+    is_usually_exact = True
     fixed_episodes = MappingProxyType({})
     remembers = False
 

@@ -100,7 +100,8 @@ def test_crossing_twins_by_hand_gives_the_mean_that_the_run_makes_of_them():
 
 
 @pytest.mark.parametrize(
-    ("task", "rule"), [("gymnasium", "cma"), ("flappy", "adam"), ("function", "adam")]
+    ("task", "rule"),
+    [("gymnasium", "cma"), ("race", "cma"), ("flappy", "adam"), ("function", "adam")],
 )
-def test_the_rule_goes_by_the_cost_of_a_step(task, rule):
+def test_the_rule_goes_by_the_kind_of_task(task, rule):
     assert Experiment.general(task, "es").settings["strategy.rule"] == rule

@@ -218,7 +218,7 @@ def test_a_study_keeps_every_value_to_vary_in_an_arm_of_its_own(neatlab):
 
 def test_a_preset_runs_with_another_algorithm(neatlab):
     status, result, notes = neatlab("run xor --algorithm es --seed 1 --json")
-    assert (status, result["solved"], result["champion"]["hidden_nodes"]) == (0, True, 8)
+    assert (status, result["solved"], result["champion"]["hidden_nodes"]) == (0, True, 4)
     assert "XOR (evolution strategy)" in notes
 
 

@@ -45,10 +45,8 @@ class EvolutionStrategy(Algorithm[EsState]):
             "population.size": 65,
             "strategy.rule": "adam",
             "strategy.step": 0.7,
-            "strategy.rate": 0.7,
-            "strategy.halving": 100,
             "strategy.averaging": 0.95,
-            "strategy.decay": 0.004,
+            "strategy.decay": 0.003,
             "network.hidden": 8,
             "network.hidden_activation": "clamped",  # tanh would take half of a game's time
             "episodes.lengthening": 0.05,  # a generation is large, so there are few of them

@@ -38,6 +38,7 @@ class DoublePole(Game[DoublePoleSettings]):
     input_range = -100, 100
     sampled_every = 4
     unit = "steps"
+    is_exact = True  # under its default settings
     endings = rules.ENDINGS
     measures = {"last position": (-TRACK, TRACK), "unrest": (0, 5)}
     keys = {"left": ("push left", (-1,)), "right": ("push right", (1,))}

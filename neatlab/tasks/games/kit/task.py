@@ -89,6 +89,7 @@ def task_of(definition: Any) -> type[GameTask]:
         section = definition.section
         backend = Backend.THREADS
         general = definition.general
+        is_usually_exact = definition.is_exact
 
         @property
         def game(self) -> Game[Any]:

@@ -33,6 +33,7 @@ class Race(Game[RaceSettings]):
     input_range = 0, 1
     sampled_every = 16
     unit = "laps"
+    is_exact = True  # under its default settings
     endings, good_ending = rules.ENDINGS, rules.FINISHED
     keys = {
         "left": ("steer left", (-1, 0)),
