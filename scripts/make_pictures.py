@@ -57,7 +57,8 @@ def race(window: Window) -> None:
     """Record three generations for the README's animation, and the last for the tour."""
     lab, crowd, frames = window.models.lab, window.models.stage.crowd, []
     window.models.theme.choose("dark")
-    lab.choose(replace(load_preset("race").changed({"run.keep_going": True}), seed=RACE_SEED))
+    changes = {"run.keep_going": True, "run.watch_each": True, "run.watch_first": 0}
+    lab.choose(replace(load_preset("race").changed(changes), seed=RACE_SEED))
     window.panes.enter(panes.EVOLVE)
     for generation, steps in RACE_SCENES.items():
         while (count := len(lab.history)) <= generation:
@@ -137,7 +138,7 @@ def novelty(window: Window) -> None:
     halves = []
     for weight in (0.0, 1.0):
         changes = {"novelty.weight": weight, "run.generations": 60, "run.keep_going": True}
-        maze = load_preset("maze").changed(changes | {"run.watch_each": False})
+        maze = load_preset("maze").changed(changes | {"run.watch_first": 0})
         models.lab.choose(replace(maze, seed=MAZE_SEED))
         window.panes.enter(panes.EVOLVE)
         models.lab.start()

@@ -125,6 +125,12 @@ def test_snake_s_first_generations_play_in_slow_motion_before_the_champion(lab, 
     assert {(0, 1, True), (1, 2, True), (2, 3, True)} <= seen
 
 
+@pytest.mark.parametrize("game", ["race", "flappy", "maze", "maze-fitness"])
+def test_a_game_begins_with_a_slow_start(lab, game):
+    lab.choose(load_preset(game))
+    assert lab.toolbar.pace.currentText() == "Slow start"
+
+
 def test_the_headline_is_always_the_champion(lab):
     lab.choose(small("snake", {"run.generations": 2}))
     lab.menu("Step")

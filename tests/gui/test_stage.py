@@ -15,7 +15,7 @@ from neatlab.gui.workspaces import catalogue as panes
 from neatlab.replay.replay import Replay
 from neatlab.storage.presets import load_preset
 
-RACE = small("race", {"race.seconds": 6})
+RACE = small("race", {"race.seconds": 6, "run.watch_each": True})
 
 
 def crowd_at(lab, step):
@@ -198,7 +198,7 @@ def test_a_saved_champion_is_tried_in_the_world_of_the_settings(lab):
 
 
 def test_walls_are_edited_during_a_run(lab):
-    experiment = small("maze-fitness", {"run.pace": 10, "run.watch_each": False})
+    experiment = small("maze-fitness", {"run.pace": 10})
     walls = load_preset("maze-fitness").settings["maze.walls"]
     lab.choose(experiment)
     game = lab.pane(panes.GamePane)

@@ -65,7 +65,10 @@ class CrowdModel(CrowdAnimation):
         if not (self._selection.is_live and self._lab.is_advancing):
             return None
         is_early = self.shown and self.shown.generation < self._lab.draft.value("run.watch_first")
-        return SLOW_START if is_early else FOLLOWING
+        if not is_early:
+            return FOLLOWING
+        shares_world = self._lab.draft.experiment.task.shares_world  # whose players last longer
+        return SLOW_START._replace(first_speed=1.0) if shares_world else SLOW_START
 
     @property
     def focus(self) -> int:
