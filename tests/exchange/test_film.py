@@ -1,6 +1,7 @@
 import os
 import subprocess
 import threading
+from dataclasses import replace
 from itertools import islice
 
 import av
@@ -77,6 +78,11 @@ def test_the_headlines_tell_of_an_edited_track():
     ]
     assert story.rule_changes == [3]
     assert sum("rules" in remark for remark in remarks) == 1
+
+
+def test_a_film_bears_the_name_of_its_track(tmp_path):
+    played(replace(small("race", {"race.seconds": 5}), title="Cat Ears"), 1, tmp_path / "run")
+    assert story_of(RunFile(tmp_path / "run")).title == "Race: Cat Ears"
 
 
 def test_a_long_name_of_several_lines_stays_in_its_room():

@@ -23,6 +23,16 @@ def test_there_is_nothing_to_share_before_a_run(lab):
     assert not lab.toolbar.share.isEnabled()
 
 
+def test_share_says_that_it_films_the_learning(lab):
+    lab.run(small("xor"), 1)
+    lab.click(lab.toolbar.share)
+    dialog = lab.dialog()
+    title, (name,) = dialog.windowTitle(), dialog.selectedFiles()
+    dialog.reject()
+    assert "how this run has learned" in title
+    assert name.endswith("-learning.mp4")
+
+
 @pytest.mark.parametrize("game", SHORT)
 def test_share_makes_a_film_of_the_game_its_network_and_its_curve(lab, game, tmp_path):
     lab.run(small(game, SHORT[game]), 2)

@@ -99,7 +99,7 @@ class FrameLayout:
         large = large if width_of(title, large) < 1100 else large._replace(size=56)
         write(card, title, (WIDTH / 2, 350), large, "ms", 1160)
         write(card, line, (WIDTH / 2, 418), Style(36, palette.green, 600), "ms", 1160)
-        write(card, foot, (WIDTH / 2, HEIGHT - 56), Style(20, palette.muted, 500), "ms", 1160)
+        write(card, foot, (WIDTH / 2, HEIGHT - 56), Style(22, palette.text, 600), "ms", 1160)
         return card
 
 

@@ -23,7 +23,7 @@ class Story(NamedTuple):
     history: History
     moments: list[ChampionRecord]
     rule_changes: list[int]  # generations
-    title: str  # of the task
+    title: str
     began_at_random: bool
 
     def rule_change_before(self, place: int) -> int | None:
@@ -46,8 +46,17 @@ def story_of(file: RunFile) -> Story:
     ]
     champions = [record.champion for record in records if record.champion]
     moments = moments_of(champions, rule_changes)
-    title = re.sub(r"-v\d+$", "", file.spec.title)  # Gymnasium's version means nothing to a viewer
-    return Story(History(records), moments, rule_changes, title, not file.experiment.founders)
+    began_at_random = not file.experiment.founders
+    return Story(History(records), moments, rule_changes, _title_of(file), began_at_random)
+
+
+def _title_of(file: RunFile) -> str:
+    """Return the task's title. A run in a world that can be drawn bears that world's name too."""
+    task = re.sub(r"-v\d+$", "", file.spec.title)  # Gymnasium's version means nothing to a viewer
+    name = file.experiment.title
+    if not name or file.experiment.task.editor() is None:
+        return task
+    return name if name.startswith(task) else f"{task}: {name}"
 
 
 def moments_of(

@@ -37,8 +37,10 @@ class SavingCommands:
     def share_film(self) -> None:
         assert self._lab.file is not None
         start = self._models.film.of_open_run(self._models.theme.palette.is_dark)
-        stem, kinds = Path(self._lab.file.path.stem), {exports.FILM: "Film"}
-        dialogs.choose_target(self._window, "Save a film of this run", stem, kinds, start)
+        title = "Save a film of how this run has learned"
+        stem = Path(f"{self._lab.file.path.stem}-learning")
+        kinds = {exports.FILM: "Film of the learning, from generation 0 to the champion"}
+        dialogs.choose_target(self._window, title, stem, kinds, start)
 
     def save_champion(self) -> None:
         if (champion := self._lab.champion) is None:
