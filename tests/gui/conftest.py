@@ -27,6 +27,7 @@ def shared_window(application, tmp_path_factory):
     threads = set(threading.enumerate())
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("NEATLAB_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setattr("neatlab.gui.models.lab.JUST_SOLVED_SECONDS", 0)
         driver = Driver()
         yield driver
         driver.quit()

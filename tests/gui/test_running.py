@@ -144,6 +144,16 @@ def test_continue_goes_past_a_solved_task(lab):
     assert "The task is solved" in lab.window.status.line.text()
     lab.click(lab.toolbar.start)
     lab.until(lambda: len(lab.model.history) == 200 > solved_at)
+    assert "Keep going is on" in lab.window.status.line.text()
+
+
+def test_a_late_click_on_pause_does_not_continue_a_solved_run(lab, monkeypatch):
+    monkeypatch.setattr("neatlab.gui.models.lab.JUST_SOLVED_SECONDS", 10**6)
+    lab.run(small("xor", {"population.size": 150}), 200)
+    lab.click(lab.toolbar.start)
+    assert lab.model.status is Status.ENDED
+    picture = lab.pane(panes.GamePane).view.picture
+    lab.until(lambda: picture.banner.startswith("Solved in generation"))
 
 
 def test_every_preset_replays_in_the_window(lab):

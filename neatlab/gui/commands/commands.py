@@ -66,6 +66,8 @@ class Commands:
 
     def start_or_pause(self) -> None:
         """Do what the main button says: start, pause or continue the run."""
+        if self._lab.has_just_solved:
+            return  # the click was meant for Pause
         if self._lab.status is Status.RUNNING:
             self._lab.pause()
         elif self.continues_ended_run:

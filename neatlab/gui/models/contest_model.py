@@ -19,7 +19,9 @@ from neatlab.gui.models.job import Job, JobContext
 from neatlab.gui.models.playback import LONG_SECONDS
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.replay.crowd_replay import CrowdReplay
+from neatlab.runs.groups import AgentGroup
 
+YOURS = "Yours"  # the name of the open run's champion
 LONG_RACE = FastForward(seconds=30, opening=10)
 LEAST_SECONDS = 5
 SEEDS = fresh_seeds(0)  # those of `neatlab eval`, so that both give the same means
@@ -46,6 +48,15 @@ class ContestModel(CrowdAnimation):
     @property
     def focus(self) -> int:
         return self.followed if self.followed < len(self.colours) else 0
+
+    @property
+    def group(self) -> AgentGroup | None:
+        """The entrants in the picture and their episode, once the race has begun."""
+        if not self.entrants:
+            return None
+        agents = [agent for _, agent in self.entrants[: len(self.colours)]]
+        places = list(range(len(agents)))
+        return AgentGroup(agents, places, self._seed, self._limit, len(self.entrants))
 
     @property
     def needs_means(self) -> bool:

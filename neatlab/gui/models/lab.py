@@ -18,6 +18,7 @@ from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.events import EditSkipped
 from neatlab.engine.history.history import History
 from neatlab.engine.history.records import GenerationRecord
+from neatlab.engine.history.summary import STOP_REASONS
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.stock import StockExecutor
 from neatlab.execution.workers import all_cores
@@ -48,6 +49,7 @@ from neatlab.tasks.task import Task
 POLL_MILLISECONDS = 50
 POLLS_PER_REDRAW = 5
 LOG_LINES = 2000
+JUST_SOLVED_SECONDS = 2.0
 UNWATCHED_SECONDS = 1.0  # a generation's time at the pace Watch each, while nobody shows it
 
 
@@ -91,6 +93,7 @@ class Lab(QObject):
         self.seed = SeedChoice()
         self.is_watched = False  # a view shows each generation, and calls `mark_seen`
         self._last_arrived = 0.0
+        self._ended_at = -inf
         self._ready = ready
         self._runner: Runner | None = None
         self._polls = 0
@@ -114,6 +117,16 @@ class Lab(QObject):
     @property
     def is_followed(self) -> bool:
         return self.status is Status.FOLLOWING
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether the run has ended because it solved its task."""
+        return self.status is Status.ENDED and self.message == STOP_REASONS["solved"]
+
+    @property
+    def has_just_solved(self) -> bool:
+        """Whether the run was solved so recently that a click may still be meant for Pause."""
+        return self.is_solved and time.monotonic() < self._ended_at + JUST_SOLVED_SECONDS
 
     @property
     def is_testing(self) -> bool:
@@ -287,7 +300,7 @@ class Lab(QObject):
         self.draft.note_moved(limits)
         self.seed.use(file.experiment.seed or 0)
         self._is_new_fork = False
-        self.notice = ""
+        self.notice = "Keep going is on, since the task was solved." if self.is_solved else ""
         saved = self.champion.spec if self.champion else file.spec
         code = self.code.for_task(self.draft.experiment.task, saved)
 
@@ -415,6 +428,7 @@ class Lab(QObject):
             self._set_status(Status.ENDED if self.file else Status.READY)
         else:
             self.champion = ended.champion
+            self._ended_at = time.monotonic()
             self._set_status(Status.ENDED, ended.message)
             self.logged.emit([f"\t{ended.message}"])
         if ended.failure:

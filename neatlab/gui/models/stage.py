@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from neatlab.engine.agent import Agent
 from neatlab.exchange.contest import Entrant
-from neatlab.gui.models.contest_model import ContestModel
+from neatlab.gui.models.contest_model import YOURS, ContestModel
 from neatlab.gui.models.crowd_model import CrowdModel
 from neatlab.gui.models.job import Job
 from neatlab.gui.models.lab import Lab
@@ -54,7 +54,7 @@ class StageModel(QObject):
         self.contest = ContestModel(self, self.renderer, lab.background, job)
         self._yours = yours
         self.view = self._evolving_view = View.CHAMPION
-        self._is_evolving = False
+        self.is_evolving = False
         self._is_slow_start = False  # it shows the population, and then turns to the champion
         self._is_chosen_by_user = False
         self.is_editing = False
@@ -107,9 +107,9 @@ class StageModel(QObject):
 
         Evolve returns to the view that it last had. Other workspaces show the Champion view.
         """
-        if self._is_evolving:
+        if self.is_evolving:
             self._evolving_view = self.view
-        self._is_evolving = is_evolving
+        self.is_evolving = is_evolving
         if is_evolving and self._selection.is_of_another_task:
             self._selection.follow_live()  # or it would play beside the plots of another task
         is_kept = is_evolving and not self._selection.is_outside_generations
@@ -137,7 +137,7 @@ class StageModel(QObject):
         if self.view is View.PLAY:
             self.match.load(agent or self._lab.draft.experiment.task)
         else:
-            name = "Yours" if is_live else selection.caption.removesuffix(CHANGED_WORLD)
+            name = YOURS if is_live else selection.caption.removesuffix(CHANGED_WORLD)
             self.contest.load(Entrant(name, agent) if agent else None)
 
     def reload(self) -> None:
@@ -181,7 +181,11 @@ class StageModel(QObject):
             self.play_again()
 
     def _race_newer_champion(self) -> None:
-        if self.contest.is_decided and self._selection.is_behind:
+        """Race the newest champion once this race is decided, or the run pauses or ends."""
+        host, leader = self.contest.host, self._selection.leader
+        is_behind = host and leader and host.agent.network is not leader.network
+        is_due = self.contest.is_decided or not self._lab.is_advancing
+        if self._selection.is_live and is_behind and is_due:
             self.play_again()
 
     def _take_pictures(self, model: MatchModel | ReplayModel) -> None:
@@ -206,7 +210,7 @@ class StageModel(QObject):
         if self._is_chosen_by_user or lab.draft.value("run.watch_each"):
             return
         self._evolving_view = View.POPULATION if is_slow else View.CHAMPION
-        if self._is_evolving and not self.is_editing and (is_slow or self._selection.is_live):
+        if self.is_evolving and not self.is_editing and (is_slow or self._selection.is_live):
             self.show(self._evolving_view)
 
     def _follow_preset(self) -> None:
@@ -215,7 +219,7 @@ class StageModel(QObject):
         self._evolving_view = View.POPULATION if is_watched else View.CHAMPION
         self.editing.forget()
         self.is_editing = False
-        self.view = self._evolving_view if self._is_evolving else View.CHAMPION
+        self.view = self._evolving_view if self.is_evolving else View.CHAMPION
         self._settle.start()
 
     def _follow_selection(self) -> None:

@@ -68,7 +68,7 @@ class ChampionView(GameView):
         if trace is None or playback.agent is None:
             return ""
         if playback.step < playback.steps:
-            return "Skipped ahead" if playback.has_just_skipped else self.waiting_edit()
+            return "Skipped ahead" if playback.has_just_skipped else self.run_banner()
         score = f"{wording.number(trace.score)} {wording.unit_name(playback.agent.spec.unit)}"
         return f"{trace.ending.capitalize()} · {score}" if playback.agent.task.remembers else score
 

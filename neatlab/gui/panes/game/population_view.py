@@ -73,7 +73,7 @@ class PopulationView(GameView):
         crowd.canvas = self.annotated_canvas()
         self.controls.refresh()
         pixels = frame.picture.pixels if frame and frame.picture else None
-        banner = "Skipped ahead" if crowd.has_just_skipped else self.waiting_edit()
+        banner = "Skipped ahead" if crowd.has_just_skipped else self.run_banner()
         self.picture.display(pixels, banner, self._message())
         if frame is None or crowd.group is None:
             self.living.clear()

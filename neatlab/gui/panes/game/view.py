@@ -50,11 +50,18 @@ class GameView(QWidget):
         """Return the message for the time before the first generation."""
         return wording.FIRST_GENERATION if self.models.lab.is_active else advice
 
-    def waiting_edit(self) -> str:
-        """Return a banner if a paused run still shows the world from before an edit."""
+    def run_banner(self) -> str:
+        """Return a banner if the run is solved, or is paused in the world from before an edit."""
         is_behind = self.models.lab.status is Status.PAUSED and self.models.selection.is_live
         is_waiting = is_behind and self.models.stage.editing.can_try
-        return "Your edit shows from the next generation on" if is_waiting else ""
+        return "Your edit shows from the next generation on" if is_waiting else self.solved_banner()
+
+    def solved_banner(self) -> str:
+        """Return a banner for the Evolve workspace if the run has stopped as solved."""
+        lab = self.models.lab
+        if not (lab.is_solved and self.models.stage.is_evolving and self.models.selection.is_live):
+            return ""
+        return f"Solved in generation {len(lab.history) - 1:,}! Continue keeps going."
 
     def follow_live(self) -> None:
         self.models.selection.follow_live()
