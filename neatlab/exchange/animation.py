@@ -7,12 +7,14 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from neatlab.core.errors import FileError
 from neatlab.core.files import replacing
 from neatlab.engine.agent import Agent
 from neatlab.engine.evaluation.testing import require_code
+from neatlab.exchange.film.lettering import Style, width_of, write
+from neatlab.exchange.palette import LIGHT
 from neatlab.execution.workers import Workers
 from neatlab.replay import drawing_process
 from neatlab.replay.crowd_replay import CrowdFrame, CrowdReplay
@@ -25,6 +27,8 @@ TRIED_EPISODES = 5  # the median episode is shown, since a single episode may be
 MOST_FRAMES = 750  # a longer episode is sped up
 MOST_FRAMES_PER_SECOND = 30
 LAST_FRAME_MILLISECONDS = 1500
+MOST_NAMES = 8  # more would hide the game
+LONGEST_NAME = 140  # pixels
 
 
 def save_gif(
@@ -65,8 +69,12 @@ def save_crowd_gif(
     stop: threading.Event,
     report: Callable[[float], None],
     is_dark: bool,
+    names: Sequence[str] = (),
 ) -> None:
-    """Save many networks playing one episode as a GIF. The first must carry its task's code."""
+    """Save many networks playing one episode as a GIF. The first must carry its task's code.
+
+    Any `names` are listed in a corner, in their players' colours.
+    """
     best = group.agents[0]
     arguments = best.task, [agent.network for agent in group.agents], group.seed, group.limit
     canvas = Canvas(*SIZE, is_dark)
@@ -78,10 +86,21 @@ def save_crowd_gif(
 
         def picture_at(step: int) -> np.ndarray | None:
             picture = frame_at(step).picture
-            return picture.pixels if picture else None
+            return _with_key(picture.pixels, names, colours) if picture else None
 
         last = frame_at(group.limit)
         _write_gif(path, best, picture_at, last.step, last.frames_per_second, report)
+
+
+def _with_key(pixels: np.ndarray, names: Sequence[str], colours: Sequence[str]) -> np.ndarray:
+    image = Image.fromarray(pixels)
+    draw, style = ImageDraw.Draw(image), Style(13, LIGHT.text, 600)
+    for place, (name, colour) in enumerate(zip(names[:MOST_NAMES], colours, strict=False)):
+        width, middle = min(width_of(name, style), LONGEST_NAME), 16 + 22 * place
+        draw.rounded_rectangle((6, middle - 10, 34 + width, middle + 9), 5, LIGHT.card)
+        draw.ellipse((11, middle - 6, 22, middle + 5), colour)
+        write(image, name, (28, middle), style, "lm", LONGEST_NAME)
+    return np.asarray(image)
 
 
 def _drawing_process(agent: Agent, stop: threading.Event | None) -> closing[Workers]:

@@ -14,6 +14,8 @@ from neatlab.engine.agent import Agent
 from neatlab.engine.evaluation.scores import comparable
 from neatlab.exchange.opening import example_champions, open_champion
 
+EXAMPLE = "Example"
+
 
 class Entrant(NamedTuple):
     name: str
@@ -45,7 +47,7 @@ def example_beside(host: Agent) -> Entrant | None:
     for agent in map(open_champion, example_champions()):
         if agent.origin != host.origin:
             with suppress(SettingsError):
-                return Entrant("Example", agent).beside(host)
+                return Entrant(EXAMPLE, agent).beside(host)
     return None
 
 

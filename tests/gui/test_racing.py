@@ -1,8 +1,10 @@
 """Several champions share one world, with their names and a table of results."""
 
+import numpy as np
 import pytest
 from building import ROOT, played, small
-from driver import FULL_SPEED, cells
+from driver import FULL_SPEED, LEFT, cells
+from PIL import Image, ImageColor
 
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.gui.models import contest_model
@@ -18,6 +20,18 @@ def race_to(lab, step):
     contest.seek(step)
     lab.until(lambda: contest.step == min(step, contest.steps))
     return view
+
+
+def fall_behind(lab):
+    """Hold a race of generation 0's champion, while the run goes on to a better one."""
+    lab.choose(small("race", FULL_SPEED | {"run.pace": 10, "run.keep_going": True}))
+    game = lab.pane(panes.GamePane)
+    lab.click(game.switch.buttons["Race it"])
+    lab.model.step()
+    race_to(lab, 600)
+    lab.model.start()
+    lab.until(lambda: game.live.text() == "Skip to newest")
+    return game
 
 
 def novices(tmp_path, preset, names, changes=()):
@@ -71,17 +85,51 @@ def test_files_that_cannot_race_hold_up_no_others(lab, tmp_path):
 
 def test_a_race_turns_to_a_newer_champion_once_yours_has_crashed(lab, monkeypatch):
     monkeypatch.setattr(contest_model, "LEAST_SECONDS", 0)
-    lab.choose(small("race", FULL_SPEED | {"run.generations": 8}))
-    game = lab.pane(panes.GamePane)
-    lab.click(game.switch.buttons["Race it"])
-    lab.model.step()
-    race_to(lab, 600)
-    lab.model.start()
-    lab.until_ended()
-    assert game.live.text() == "Skip to newest"
+    fall_behind(lab)
     lab.stage.contest.play(True)
-    lab.until(lambda: game.live.text() == "● Live")
-    assert lab.stage.contest.host.agent.origin.generation > 0
+    lab.until(lambda: lab.stage.contest.host.agent.origin.generation > 0)
+    assert lab.model.is_advancing
+
+
+@pytest.mark.parametrize("command", ["Pause", "Stop"])
+def test_a_race_takes_the_newest_champion_when_the_run_halts(lab, command):
+    game = fall_behind(lab)
+    lab.menu(command)
+    lab.until(lambda: lab.stage.contest.host.agent.network is lab.model.champion.network)
+    lab.until(lambda: game.live.text() == "Newest")
+
+
+def short_race(lab):
+    lab.run(small("race", {"race.seconds": 5}), 1)
+    lab.click(lab.pane(panes.GamePane).switch.buttons["Race it"])
+    return race_to(lab, 0)
+
+
+def test_a_race_explains_itself(lab):
+    view = short_race(lab)
+    lab.until(lambda: view.controls.clock.text() == "0:00 / 0:05")
+    assert view.about_example.isVisible()
+
+
+@pytest.mark.parametrize("is_playing", [False, True])
+def test_a_click_on_the_timeline_jumps_there(lab, is_playing):
+    scrubber, contest = short_race(lab).controls.scrubber, lab.stage.contest
+    contest.play(is_playing)
+    lab.qtbot.mouseClick(scrubber, LEFT)  # in the middle of 150 steps
+    assert (contest.position, contest.is_playing) == (pytest.approx(75, abs=2), is_playing)
+
+
+def test_export_episode_saves_the_race_on_show(lab, tmp_path):
+    short_race(lab)
+    lab.menu("Export episode…")
+    assert lab.dialog().windowTitle() == "Export the race on show"
+    lab.answer(tmp_path / "race")
+    lab.until((tmp_path / "race.gif").exists)
+    with Image.open(tmp_path / "race.gif") as gif:
+        gif.seek(40)
+        below_key = np.asarray(gif.convert("RGB"), int)[60:]
+    for colour in SPECIES_COLOURS[:2]:
+        assert (np.abs(below_key - ImageColor.getrgb(colour)).sum(axis=2) < 60).any()
 
 
 @pytest.mark.parametrize("preset", ["half-cheetah", "hopper"])
@@ -96,3 +144,13 @@ def test_a_mujoco_generation_is_a_herd(lab, preset):
     assert "of 12 alive" in game.population.living.text()
     assert lab.count(game.population.picture, "#e4d5b4") > 10_000  # the ground
     assert lab.count(game.population.picture, lab.stage.crowd.colours[0]) > 500
+
+
+def test_there_is_grass_beside_a_track_that_fills_its_field(lab):
+    edge = [(6, 20), (6, 50), (6, 80), (25, 92), (80, 92), (135, 92), (154, 80), (154, 50)]
+    points = [*edge, (154, 20), (135, 8), (80, 8), (25, 8)]
+    lab.run(small("race", {"race.seconds": 5, "race.points": points}), 1)
+    lab.click(lab.pane(panes.GamePane).switch.buttons["Race it"])
+    picture = race_to(lab, 0).picture.image
+    beside = picture.pixelColor(picture.width() - 7, picture.height() // 2)
+    assert beside.green() > max(beside.red(), beside.blue())

@@ -55,7 +55,7 @@ def test_a_paused_or_stopped_run_catches_up_with_its_newest_champion(lab, tmp_pa
     lab.model.stop()
     lab.until_ended()
     champion = lab.model.champion
-    assert game.live.text() == "● Live"
+    assert game.live.text() == "Newest"
     assert game.caption.text() == f"Champion of generation {champion.origin.generation}"
     assert lab.playback.agent is lab.models.what_if.original is champion
     assert examined(lab).tested[0] is champion
@@ -75,7 +75,7 @@ def test_the_champion_on_show_gains_its_test_score_without_losing_its_place(lab,
     lab.until_ended()
     assert (lab.playback.step, lab.playback.is_playing) == (2, False)
     game = lab.pane(panes.GamePane)
-    lab.until(lambda: game.live.text() == "● Live")
+    lab.until(lambda: game.live.text() == "Newest")
     assert saved(lab, "Save the genome on show…", tmp_path / "shown.json").test is not None
 
 
@@ -102,7 +102,7 @@ def test_saving_the_champion_skips_to_it(lab, tmp_path):
     lab.until_ended()
     best = saved(lab, "Save champion…", tmp_path / "best.json")
     assert best.origin == lab.playback.agent.origin == lab.model.champion.origin != older.origin
-    assert game.live.text() == "● Live"
+    assert game.live.text() == "Newest"
 
 
 def test_a_simpler_network_that_fails_its_check_is_not_offered(lab, monkeypatch):

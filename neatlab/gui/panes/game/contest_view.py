@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from neatlab.exchange.contest import places_of
+from neatlab.exchange.contest import EXAMPLE, places_of
 from neatlab.exchange.palette import LIGHT
 from neatlab.gui import wording
-from neatlab.gui.models.contest_model import SEEDS, ContestModel
+from neatlab.gui.models.contest_model import SEEDS, YOURS, ContestModel
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import button, column, container, row, tool_button
+from neatlab.gui.widgets.plain import button, column, container, label, row, tool_button
 from neatlab.gui.widgets.playback_controls import PlaybackControls
 from neatlab.gui.widgets.screen import Screen
 from neatlab.gui.widgets.table import Column, Table
@@ -21,6 +21,7 @@ from neatlab.gui.widgets.table import Column, Table
 TABLE_WIDTH, WIDTH_OF_MEANS = 220, 80
 LONGEST_TAG = 110  # pixels
 TABLES_A_SECOND = 3
+ABOUT_EXAMPLE = f"{EXAMPLE} is a trained champion that comes with neatlab."
 MEAN_HELP = f"The mean of the same {len(SEEDS)} episodes for each. It decides the places."
 
 
@@ -64,7 +65,7 @@ class ContestView(GameView):
         super().__init__(models, contest, TaggedScreen(models.theme, contest))
         self.dice = tool_button("Race in a new episode", contest.race_again)
         models.theme.set_icon(self.dice, "dice-5-outline")
-        self.controls = PlaybackControls(contest, models.theme, self.dice)
+        self.controls = PlaybackControls(contest, models.theme, self.dice, shows_length=True)
         self.table = Table("Results", stretching=1)
         self.table.setSortingEnabled(False)
         self.table.chosen.connect(self._follow_row)
@@ -72,7 +73,9 @@ class ContestView(GameView):
         self._tabled: object = None
         self.add = button("Add champions…", contest.adding.emit, "Choose one file, or many")
         self.clear = button("Clear", self._clear, "Take the added champions out of the race")
-        self._side = container(column(self.table, row(self.add, self.clear), spacing=4))
+        self.about_example = label(ABOUT_EXAMPLE, "muted", wraps=True)
+        buttons = row(self.add, self.clear)
+        self._side = container(column(self.table, self.about_example, buttons, spacing=4))
         self.setLayout(column(row(self.picture, self._side, spacing=10), self.controls, spacing=4))
 
     @property
@@ -102,6 +105,7 @@ class ContestView(GameView):
         self.controls.refresh()
         self.dice.setVisible(contest.host is not None and not contest.host.agent.spec.is_exact)
         self.clear.setVisible(bool(contest.files))
+        self.about_example.setVisible(any(name == EXAMPLE for name, _ in contest.entrants))
         self._side.setFixedWidth(
             self.models.theme.scaled(TABLE_WIDTH + WIDTH_OF_MEANS * contest.needs_means)
         )
@@ -124,11 +128,13 @@ class ContestView(GameView):
         if contest.frame is None or not contest.steps:
             return ""
         if contest.step < contest.steps:
-            return "Skipped ahead" if contest.has_just_skipped else ""
+            return "Skipped ahead" if contest.has_just_skipped else self.solved_banner()
         if len(contest.entrants) == 1:
             return "Add champions to race against"
         first, *others = np.flatnonzero(places_of(contest.frame.scores) == 1)
-        return "A draw" if others else f"{contest.entrants[first].name} wins this race"
+        name = contest.entrants[first].name
+        winner = "Your champion" if name == YOURS else name
+        return "A draw" if others else f"{winner} wins this race"
 
     def _fill_table(self) -> None:
         contest = self._contest

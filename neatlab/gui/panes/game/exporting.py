@@ -32,19 +32,22 @@ def export_image(view: GameView) -> None:
 
 
 def export_gif(parent: QWidget, models: Models) -> None:
-    """Export the visible population as a GIF, or else the selected genome's episode."""
-    crowd = models.stage.crowd
+    """Export the visible race or population as a GIF, or else the selected genome's episode."""
+    contest = models.stage.contest
+    crowd = contest if contest.group else models.stage.crowd
     playback = models.playback
     is_dark = models.theme.palette.is_dark
     bind = models.lab.code.bind
     if group := crowd.group:
         group = group._replace(agents=[bind(agent) for agent in group.agents])
         colours = crowd.colours
+        names = [name for name, _ in contest.entrants]
 
         def write_crowd(path: Path, context: JobContext) -> None:
-            save_crowd_gif(group, colours, path, context.stop, context.report, is_dark)
+            save_crowd_gif(group, colours, path, context.stop, context.report, is_dark, names)
 
-        _export(parent, models, "Export the population on show", "population.gif", write_crowd)
+        noun = "race" if crowd is contest else "population"
+        _export(parent, models, f"Export the {noun} on show", f"{noun}.gif", write_crowd)
     elif agent := playback.agent:
         episode = playback.seed, playback.limit
 

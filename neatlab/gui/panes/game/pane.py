@@ -107,8 +107,10 @@ class GamePane(Pane):
         self.edit.setChecked(stage.is_editing)
         self.live.setVisible(self.lab.champion is not None and not stage.is_editing)
         offer = "Skip to newest" if self.models.selection.is_live else "Follow live"
-        self.live.setText("● Live" if view.is_newest else offer)
-        set_role(self.live, "live" if view.is_newest else "link")
+        state = ("● Live", "live") if self.lab.is_advancing else ("Newest", "link")
+        text, role = state if view.is_newest else (offer, "outline")
+        self.live.setText(text)
+        set_role(self.live, role)
         self.fit_header()
 
     def _fill_menu(self, menu: QMenu, position: QPoint) -> None:
@@ -116,7 +118,7 @@ class GamePane(Pane):
         has_picture = view.picture.image is not None and view.model.renderer.has_frame
         if has_picture:
             menu.addAction("Export this picture…", lambda: exporting.export_image(view))
-        if has_picture and view not in (self.match, self.contest):
+        if has_picture and view is not self.match:
             menu.addAction("Export as a GIF…", lambda: exporting.export_gif(self, self.models))
         if self._stage.editing.can_try:
             menu.addAction(self._stage.editing.try_text, self._stage.editing.try_in_settings_world)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from neatlab.tasks.games.kit.painter import Painter
 
 RANDOM_TRACKS_FOR_PAR = 30
+BORDER = 3  # metres of grass around the field, since a track may run along its edge
 
 
 class Race(Game[RaceSettings]):
@@ -69,7 +70,8 @@ class Race(Game[RaceSettings]):
         return {"laps": state.score, "speed": state.speed, "seconds": seconds}
 
     def view(self, aspect: float) -> Area:
-        return Area(0, 0, *FIELD).grown_to(aspect)
+        width, height = FIELD
+        return Area(-BORDER, -BORDER, width + 2 * BORDER, height + 2 * BORDER).grown_to(aspect)
 
     def draw_scenery(self, painter: "Painter", rules: CarRules) -> None:
         drawing.draw_track(painter, rules)
