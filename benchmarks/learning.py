@@ -1,104 +1,76 @@
-"""Measure how well the general settings learn nine environments, beside pycma on a linear policy.
+"""Measure how well a task with no preset is learned, beside Stable-Baselines3's PPO.
 
-python benchmarks/learning.py [--folder FOLDER] [--only neatlab|pycma] [ID...]
+python benchmarks/learning.py [--folder FOLDER] [--only neatlab|ppo] [--seeds N] [ID...]
 
-Each line gives the median of five seeds, and their range. All of it takes an hour and a half of
-one core. With a folder the results are kept, and a second call plays only what is missing.
+Each line gives the median score of the seeds, their range, and a run's median processor time.
+With a folder the results are kept, and a second call plays only what is missing.
 """
 
 import argparse
+import os
 import statistics
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 
-import gymnasium
-import numpy as np
 from reporting import cached, run_summary
 
 from neatlab.tasks.gym.mujoco_setup import route_warnings
 
 STEPS = {
-    "Pendulum-v1": 1_000_000,
-    "MountainCarContinuous-v0": 500_000,
-    "LunarLanderContinuous-v3": 500_000,
-    "InvertedDoublePendulum-v5": 300_000,
+    "Pendulum-v1": 60_000,
+    "InvertedDoublePendulum-v5": 150_000,
+    "Reacher-v5": 300_000,
+    "Hopper-v5": 400_000,
+    "HalfCheetah-v5": 400_000,
+    "MountainCarContinuous-v0": 150_000,
+    "LunarLander-v3": 300_000,
     "Swimmer-v5": 500_000,
-    "Reacher-v5": 500_000,
-    "Hopper-v5": 500_000,
-    "HalfCheetah-v5": 2_000_000,
+    "LunarLanderContinuous-v3": 500_000,
     "BipedalWalker-v3": 1_000_000,
 }
-SEEDS = 1, 2, 3, 4, 5
-PYCMA_STEP = 0.3
-PYCMA_TEST_EPISODES = 20
+PPO_TEST_EPISODES = 20
 
 Result = dict[str, float]
 
 
 def with_neatlab(name: str, seed: int, stem: Path) -> Result:
     options = "--max-steps", STEPS[name], "--seed", seed
+    started = os.times().children_user
     summary = run_summary(stem.with_suffix(".neatlab"), name, *options)
     return {
         "score": summary["champion"]["score"],
         "steps": summary["env_steps"],
         "solved": summary["solved"],
+        "seconds": os.times().children_user - started,
     }
 
 
-def with_pycma(name: str, seed: int, stem: Path) -> Result:
-    """Run stock CMA-ES with standardised inputs, and one shared episode seed per generation.
+def with_ppo(name: str, seed: int, stem: Path) -> Result:
+    """Run Stable-Baselines3's stock PPO on one thread, with standardised inputs and rewards.
 
-    Its final mean is scored, so it spends no steps on validation.
+    Its final policy is scored without noise, so it spends no steps on validation.
     """
-    import cma
+    import torch
+    from stable_baselines3 import PPO
+    from stable_baselines3.common.env_util import make_vec_env
+    from stable_baselines3.common.evaluation import evaluate_policy
+    from stable_baselines3.common.vec_env import VecNormalize
 
     route_warnings()
-    environment = gymnasium.make(name)
-    actions = environment.action_space
-    assert isinstance(actions, gymnasium.spaces.Box)
-    inputs = gymnasium.spaces.flatdim(environment.observation_space)
-    offset = np.zeros(inputs)
-    spread = np.ones(inputs)
-
-    def play(numbers: np.ndarray, start: int, seen: list[np.ndarray]) -> float:
-        table = np.reshape(numbers, (-1, inputs + 1))
-        weights = table[:, :-1] / spread * actions.high[:, None]
-        biases = table[:, -1] * actions.high - weights @ offset
-        observation, _ = environment.reset(seed=start)
-        total = 0.0
-        is_over = False
-        while not is_over:
-            seen.append(observation)
-            action = (weights @ observation + biases).clip(actions.low, actions.high)
-            observation, reward, terminated, truncated, _ = environment.step(action)
-            total += float(reward)
-            is_over = terminated or truncated
-        return total
-
-    size = (inputs + 1) * actions.shape[0]
-    search = cma.CMAEvolutionStrategy(np.zeros(size), PYCMA_STEP, {"seed": seed, "verbose": -9})
-    rng = np.random.default_rng(seed)
-    sums = np.zeros((2, inputs))
-    steps = 0
-    while steps < STEPS[name]:
-        seen: list[np.ndarray] = []
-        start = int(rng.integers(PYCMA_TEST_EPISODES, 2**31))
-        candidates = search.ask()
-        search.tell(candidates, [-play(each, start, seen) for each in candidates])
-        observations = np.array(seen, float)
-        sums += observations.sum(axis=0), (observations**2).sum(axis=0)
-        steps += len(seen)
-        offset = sums[0] / steps
-        spread = np.sqrt(np.maximum(sums[1] / steps - offset**2, 0))
-        spread[spread < 1e-6] = 1
-    scores = [play(search.mean, start, []) for start in range(PYCMA_TEST_EPISODES)]
-    return {"score": statistics.mean(scores), "steps": steps}
+    torch.set_num_threads(1)
+    started = time.process_time()
+    environment = VecNormalize(make_vec_env(name, seed=seed))
+    model = PPO("MlpPolicy", environment, seed=seed).learn(STEPS[name])
+    environment.training = False
+    score, _ = evaluate_policy(model, environment, PPO_TEST_EPISODES)
+    return {"score": float(score), "seconds": time.process_time() - started}
 
 
 SEARCHES: dict[str, Callable[[str, int, Path], Result]] = {
     "neatlab": with_neatlab,
-    "pycma": with_pycma,
+    "ppo": with_ppo,
 }
 
 
@@ -111,7 +83,7 @@ def described(results: list[Result]) -> str:
     text = f"{statistics.median(scores):,.1f} ({min(scores):,.1f} to {max(scores):,.1f})"
     if solved := sum(result.get("solved", 0) for result in results):
         text += f", {solved} solved"
-    return text
+    return f"{text}, {statistics.median(result['seconds'] for result in results):.0f} s"
 
 
 def main() -> None:
@@ -119,14 +91,16 @@ def main() -> None:
     parser.add_argument("names", nargs="*", default=list(STEPS), metavar="ID")
     parser.add_argument("--folder", type=Path)
     parser.add_argument("--only", choices=SEARCHES)
+    parser.add_argument("--seeds", type=int, default=5, help="how many, counted from 1")
     arguments = parser.parse_args()
+    seeds = range(1, arguments.seeds + 1)
     if unknown := set(arguments.names) - set(STEPS):
         parser.error(f"{', '.join(unknown)}: choose from {', '.join(STEPS)}")
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.folder or Path(scratch)
         for name in arguments.names:
             columns = [
-                f"{search} {described([result_of(search, name, seed, folder) for seed in SEEDS])}"
+                f"{search} {described([result_of(search, name, seed, folder) for seed in seeds])}"
                 for search in ([arguments.only] if arguments.only else SEARCHES)
             ]
             print(f"{name}, {STEPS[name]:,} steps: {'; '.join(columns)}", flush=True)

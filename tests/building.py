@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.algorithms.results import EVALUATION, Results
 from neatlab.api.script_code import ScriptCode
 from neatlab.engine.evaluation.settings import GENERAL_EPISODES
@@ -132,7 +131,7 @@ def story(path):
             [edit[:3] for edit in record.edits],
             (record.events, record.champion, record.solved, record.ending),
             (outcome.fingerprint, outcome.inputs.tobytes(), outcome.schedule, outcome.giving_up),
-            [array.tobytes() for array in outcome.results[:4]],
+            [array.tobytes() for array in (*outcome.results[:4], outcome.results.lesson)],
         )
         for record, outcome in zip(file.records(), file.outcomes(0, 10**9), strict=True)
     ]
@@ -149,9 +148,7 @@ class Breeder:
     @property
     def algorithm(self):
         measures = {"first weight": (-2, 2), "last weight": None}
-        return ALGORITHMS[self.experiment.algorithm_name](
-            self.experiment.settings, *self.shape, measures
-        )
+        return self.experiment.algorithm_type(self.experiment.settings, *self.shape, measures)
 
     @property
     def population(self):

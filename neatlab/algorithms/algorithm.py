@@ -32,6 +32,7 @@ class Feature(Enum):
     GROWTH = auto()  # networks gain genes, which have innovation numbers
     DIVERSITY = auto()  # the statistics `diversity` and `mutation_threshold`
     HARVEST = auto()  # rounds, each of which may keep a genome for a final run
+    LEARNER = auto()  # the statistics `evolution_fitness`, `learner_fitness` and `learner_share`
     MAP = auto()  # a map of behaviours, told by the events `MapBegun` and `CellsTaken`
 
 
@@ -84,6 +85,11 @@ class Algorithm(ABC, Generic[State]):
     trace: BreedingTrace | None = None  # if given, `begin` and `ask` note in it how they bred
 
     @classmethod
+    def suited_to(cls, steps_are_dear: bool) -> "type[Algorithm[Any]]":
+        """Return the class that does this algorithm's work on this kind of task."""
+        return cls
+
+    @classmethod
     def conflicts(cls, settings: Settings) -> Iterator[tuple[str, str]]:
         """Yield (key, reason) for each setting that conflicts with one in another section."""
         return iter(())
@@ -127,6 +133,10 @@ class Algorithm(ABC, Generic[State]):
     def likely_best(self, state: State, selection_fitness: np.ndarray) -> np.ndarray:
         """Return the genomes' indices, with the likeliest to do well in fresh episodes first."""
         return (-selection_fitness).argsort(kind="stable")
+
+    def explorers(self, state: State) -> np.ndarray:
+        """Return the members that play only to gather steps, and so get starts of their own."""
+        return np.zeros(0, np.int64)
 
     def operators(self, state: State, generation: int) -> Operators | None:
         """Return the crossover and mutation of a scored generation, or None if it has none."""

@@ -3,6 +3,7 @@
 from typing import Any
 
 from neatlab.algorithms.algorithm import Algorithm
+from neatlab.algorithms.auto.auto import SelfTuning
 from neatlab.algorithms.es.es import EvolutionStrategy
 from neatlab.algorithms.es.random_search import RandomSearch
 from neatlab.algorithms.ga.ga import GeneticAlgorithm
@@ -12,6 +13,7 @@ from neatlab.algorithms.species.neat import Neat
 
 ALGORITHMS: dict[str, type[Algorithm[Any]]] = {
     Neat.name: Neat,
+    SelfTuning.name: SelfTuning,
     GeneticAlgorithm.name: GeneticAlgorithm,
     EvolutionStrategy.name: EvolutionStrategy,
     MapElites.name: MapElites,

@@ -1,7 +1,12 @@
-"""A generation's results are filled in by the stages, told to the search and stored by the run."""
+"""A generation's results are filled in by the stages, told to the search and stored by the run.
+
+A score is the task's own measure of an episode, such as fruit eaten, and is what is reported.
+Fitness is what training rewards: the score, with whatever shaping the settings add to it.
+"""
 
 import math
-from typing import NamedTuple, Self
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -30,12 +35,24 @@ class Results(NamedTuple):
     selection_fitness: np.ndarray  # parents are chosen by it; a ranker may have replaced it
     scaling: np.ndarray  # the SCALING of the inputs that the members played under
     new_champion: int = NOBODY  # the member that has just become the champion
+    champion_score: float = -math.inf  # the champion's after this generation, in full episodes
     audit_steps: int = 0  # the steps of episodes that were played twice, short and in full
+    lesson: np.ndarray = np.zeros(0, np.float32)  # the biases and weights that a learner has taught
+    trajectories: Sequence[Any] = ()  # each training episode's steps, on their way to a learner
 
     @classmethod
     def of(cls, evaluations: np.ndarray, behaviours: np.ndarray, scaling: np.ndarray) -> Self:
         """Return results in which parents are chosen by fitness."""
         return cls(evaluations, behaviours, selection_fitness_of(evaluations), scaling)
+
+    def first(self, count: int) -> Self:
+        """Return the results of the first `count` members."""
+        return self._replace(
+            evaluations=self.evaluations[:count],
+            behaviours=self.behaviours[:count],
+            selection_fitness=self.selection_fitness[:count],
+            new_champion=self.new_champion if self.new_champion < count else NOBODY,
+        )
 
     @property
     def is_ranked_by_fitness(self) -> bool:

@@ -55,7 +55,7 @@ class Experiment:
         """Return an experiment with every setting at its default."""
         task = named("task", task_name, TASKS)
         algorithms = ALGORITHMS if task.can_play else SCRIPT_ALGORITHMS
-        algorithm = named("algorithm", algorithm_name, algorithms)
+        algorithm = named("algorithm", algorithm_name, algorithms).suited_to(task.steps_are_dear)
         episodes = [EpisodeSettings] if task.fixed_episodes is None else []
         sections = [*algorithm.sections, task.section, *episodes, NoveltySettings, RunSettings]
         return cls(task.name, algorithm.name, Settings(section() for section in sections))
@@ -78,7 +78,8 @@ class Experiment:
 
     @property
     def algorithm_type(self) -> type[Algorithm[Any]]:
-        return SCRIPT_ALGORITHMS[self.algorithm_name]
+        steps_are_dear = TASKS[self.task_name].steps_are_dear
+        return SCRIPT_ALGORITHMS[self.algorithm_name].suited_to(steps_are_dear)
 
     @cached_property
     def episodes(self) -> EpisodeSettings:
@@ -94,6 +95,11 @@ class Experiment:
     @property
     def needs_behaviour(self) -> bool:
         return self.novelty.is_in_use or Feature.MAP in self.algorithm_type.features
+
+    @property
+    def learns(self) -> bool:
+        """A learner reads every step of training."""
+        return bool(self.settings.get("learner.enabled"))
 
     @property
     def limits(self) -> RunSettings:
@@ -153,10 +159,26 @@ class Experiment:
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """Return the experiment with these settings changed. Refuse invalid or conflicting ones."""
-        settings = self.settings.changed(changes)
+        try:
+            settings = self.settings.changed(changes)
+        except InvalidSettings as error:
+            raise InvalidSettings(map(self._with_owner, error.problems)) from None
         if conflicts := list(self.algorithm_type.conflicts(settings)):
             raise InvalidSettings(Problem(*conflict) for conflict in conflicts)
         return replace(self, settings=settings)
+
+    def _with_owner(self, problem: Problem) -> Problem:
+        """Name the algorithm that a setting belongs to, if that is not this experiment's."""
+        owners = [
+            name
+            for name, algorithm in ALGORITHMS.items()
+            for section in algorithm.suited_to(self.task.steps_are_dear).sections
+            if problem.key in (each.key for each in section.declared.values())
+        ]
+        if problem.key in self.settings or not owners:
+            return problem
+        reason = f'it belongs to the algorithm "{owners[0]}", and this is "{self.algorithm_name}".'
+        return Problem(problem.key, f"{reason} Choose that algorithm, or leave the setting out.")
 
     def live_changes(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         """Parse changes to settings, and refuse any that cannot be made during a run."""

@@ -20,28 +20,30 @@ from neatlab.engine.history.records import (
 from neatlab.engine.outcome import Outcome
 from neatlab.engine.score_source import ScoreSource
 from neatlab.engine.setup import Setup
+from neatlab.engine.stages.learner import CriticLearner
 from neatlab.engine.stages.rankers import ranker_for
 from neatlab.engine.stages.schedule import EpisodeSchedule
 from neatlab.engine.stages.search import Search
-from neatlab.engine.stages.stage import Keeper, Ranker, Schedule, Scorer
+from neatlab.engine.stages.stage import Keeper, Learner, Ranker, Schedule, Scorer
 from neatlab.engine.state import RunState
 
 
 class Stages(NamedTuple):
-    """The stages of one generation. `stages/stage.py` says what each of them must do."""
+    """The stages of one generation, in order. `stages/stage.py` says what each must do."""
 
     search: Search  # breeds the genomes: NEAT, an evolution strategy, a genetic algorithm...
     schedule: Schedule  # decides which episodes they play
     scorer: Scorer  # plays those, asks a script, or reads the run's file
     ranker: Ranker  # decides what parents are chosen by: fitness, novelty...
     keeper: Keeper  # chooses the champion, and tests it
+    learner: Learner  # learns from every step, if the settings have one
 
 
 def play_generation(stages: Stages) -> tuple[Population, Results]:
     """Call each stage in turn. Afterwards each holds its state for the next generation."""
-    search, schedule, scorer, ranker, keeper = stages
+    search, schedule, scorer, ranker, keeper, learner = stages
     population = search.ask()
-    plan = schedule.plan(population)
+    plan = schedule.plan(population, search.explorers)
     try:
         results = scorer.play(population, plan)
         results = ranker.rank(results)
@@ -49,8 +51,9 @@ def play_generation(stages: Stages) -> tuple[Population, Results]:
             search.likely_best(results) if ranker.follows_fitness else results.fittest_first
         )
         results = keeper.update(population, results, challengers)
-    except EndlessEpisode as endless:  # a network was never beaten, which ends the run
+    except EndlessEpisode as endless:  # an episode never ended, so the run stops
         results = keeper.keep_endless(population, scorer.unscored(population, endless), endless)
+    results = learner.teach(results, search.explorers)
     schedule.review(results)
     search.tell(results)
     return population, results
@@ -74,7 +77,8 @@ def next_generation(state: RunState, setup: Setup, source: ScoreSource) -> Gener
     scorer = source.scorer(setup, state)
     ranker = ranker_for(setup, state.ranker)
     keeper = source.keeper(setup, state)
-    stages = Stages(search, schedule, scorer, ranker, keeper)
+    learner = CriticLearner(setup, state.learner)
+    stages = Stages(search, schedule, scorer, ranker, keeper, learner)
 
     population, results = play_generation(stages)
 
@@ -105,6 +109,7 @@ def next_generation(state: RunState, setup: Setup, source: ScoreSource) -> Gener
         schedule=schedule.state,
         inputs=scorer.state,
         ranker=ranker.state,
+        learner=learner.state,
         champion=keeper.champion,
         is_solved=keeper.is_solved,
         last=record,

@@ -9,6 +9,7 @@ from neatlab.engine.evaluation.champion import RunChampion
 from neatlab.engine.evaluation.scaling import INPUT_STATISTICS
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.records import GenerationRecord
+from neatlab.engine.stages.learner import LearnerState
 from neatlab.engine.stages.rankers import RankerState
 from neatlab.engine.stages.schedule import ScheduleState
 from neatlab.tasks.task import Spec
@@ -27,6 +28,7 @@ class RunState:
     ranker: RankerState = field(default_factory=RankerState)
     champion: RunChampion | None = None
     is_solved: bool = False  # whether the champion has solved the task
+    learner: LearnerState = field(default_factory=LearnerState)
     # The run's own:
     last: GenerationRecord | None = None
     fired: frozenset[int] = frozenset()  # the scheduled edits that have been made, by their index

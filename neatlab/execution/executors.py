@@ -60,6 +60,7 @@ class Executor:
             _joined([part.observed for part in parts]),
             any(part.used_rng for part in parts),
             _joined([part.behaviours for part in parts]),
+            [trajectory for part in parts for trajectory in part.trajectories],
         )
 
     def cancel(self) -> None:

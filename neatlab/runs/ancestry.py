@@ -34,13 +34,20 @@ def trace_ancestors(
     last = generation
     while True:
         report(1 - generation / max(last, 1))
-        line = (file.ancestry(id) or [rebuild_generation(file, generation).genome(id)]) + line
+        line = (file.ancestry(id) or [_rebuilt(file, id, generation)]) + line
         if not line[0].parents or line[0].born == 0:
             break
         id = line[0].parents[0]
         generation = line[0].born - 1
     descendants = [descendant(parent, child, file.spec) for parent, child in pairwise(line)]
     return [Ancestor(line[0], "the first of its line"), *descendants]
+
+
+def _rebuilt(file: RunFile, id: int, generation: int) -> Genome:
+    """Return a genome of this generation, or of an earlier one, before a learner's turns."""
+    while id not in (past := rebuild_generation(file, generation)).population.members["id"]:
+        generation -= 1
+    return past.genome(id)
 
 
 def descendant(parent: Genome, child: Genome, spec: Spec) -> Ancestor:

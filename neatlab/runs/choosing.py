@@ -6,6 +6,7 @@ from pathlib import Path
 
 import gymnasium
 
+from neatlab.algorithms.auto.auto import SelfTuning
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.core.errors import SettingsError
 from neatlab.engine.agent import Agent
@@ -32,8 +33,8 @@ _NOT_PRESETS = {
 
 
 def experiment_for(offer: Offer, code: UserCode | None = None) -> Experiment:
-    """Return an experiment that runs NEAT with its general settings on the offered task."""
-    general = Experiment.general(offer.task)
+    """Return an experiment that runs the self-tuning search on the offered task."""
+    general = Experiment.general(offer.task, SelfTuning.name)
     own = {f"{general.task.section.name}.id": offer.name, "run.generations": GENERATIONS}
     named = general.changed(own)
     return _with_parameters(replace(named, title=offer.name).with_code(code), offer)

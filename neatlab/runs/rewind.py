@@ -1,5 +1,6 @@
 """Any past generation is rebuilt from a checkpoint and stored results, without playing episodes."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -19,9 +20,10 @@ from neatlab.engine.history.genome import Genome
 from neatlab.engine.history.records import GenerationRecord
 from neatlab.engine.outcome import Outcome
 from neatlab.engine.setup import Setup
+from neatlab.engine.stages.learner import LearnerState
 from neatlab.engine.stages.rankers import RankerState, archive_after
 from neatlab.engine.stages.search import Search
-from neatlab.engine.stages.stage import Keeper, Plan, Ranker, Schedule, Scorer
+from neatlab.engine.stages.stage import Keeper, Learner, Plan, Ranker, Schedule, Scorer
 from neatlab.engine.state import RunState
 from neatlab.storage.layouts import fingerprint
 from neatlab.storage.lineage import Lineage
@@ -30,11 +32,15 @@ from neatlab.tasks.task import Spec
 
 
 class PastGeneration(NamedTuple):
-    generation: int
+    setup: Setup
     search: Any  # the algorithm's state after it
     population: Population
     outcome: Outcome
     events: Sequence[Event] = ()  # as the algorithm reports them today; none at a checkpoint
+
+    @property
+    def generation(self) -> int:
+        return self.setup.generation
 
     def genome_rows(self, outputs: int) -> np.ndarray:
         evaluations = self.outcome.results.evaluations
@@ -44,15 +50,16 @@ class PastGeneration(NamedTuple):
         return Genome.of(self.population, self.population.members["id"].tolist().index(id))
 
 
-class StoredStages(Schedule, Scorer, Ranker, Keeper):
+class StoredStages(Schedule, Scorer, Ranker, Keeper, Learner):
     """A stand-in that answers from the run's file, in place of every stage but the search."""
 
     follows_fitness = False
 
-    def __init__(self, file: RunFile, generation: int, outcome: Outcome) -> None:
-        self._stored = file, generation, outcome
+    def __init__(self, file: RunFile, record: GenerationRecord, outcome: Outcome) -> None:
+        self._stored = file, record.generation, outcome
+        self._champion_score = record.statistics.get("champion_score", -math.inf)
 
-    def plan(self, population: Population) -> Plan:
+    def plan(self, population: Population, explorers: np.ndarray) -> Plan:
         return Plan(np.zeros((population.size, 0), np.int64), [], 0)
 
     def play(self, population: Population, plan: Plan) -> Results:
@@ -63,6 +70,9 @@ class StoredStages(Schedule, Scorer, Ranker, Keeper):
         return results
 
     def update(self, population: Population, results: Results, challengers: np.ndarray) -> Results:
+        return results._replace(champion_score=self._champion_score)
+
+    def teach(self, results: Results, explorers: np.ndarray) -> Results:
         return results
 
     def review(self, results: Results) -> None:
@@ -88,17 +98,17 @@ def rebuild_span(file: RunFile, since: int, last: int) -> Iterator[PastGeneratio
         if generation == checkpoint:
             population = experiment.algorithm(spec).population(state)
             check_rebuilt(population, file, generation, outcome)
-            yield PastGeneration(generation, state, population, outcome)
+            yield PastGeneration(setup_of(record, experiment, spec), state, population, outcome)
             continue
         if record.edits:
             experiment = experiment.changed({edit.key: edit.new for edit in record.edits})
         setup = setup_of(record, experiment, spec)
         if setup.changes_rules:
             setup = setup._replace(spec=(spec := file.spec_at(generation)))
-        search, stored = Search(setup, state), StoredStages(file, generation, outcome)
-        population, _ = play_generation(Stages(search, stored, stored, stored, stored))
+        search, stored = Search(setup, state), StoredStages(file, record, outcome)
+        population, _ = play_generation(Stages(search, *[stored] * 5))
         state = search.state
-        yield PastGeneration(generation, state, population, outcome, search.events)
+        yield PastGeneration(setup, state, population, outcome, search.events)
 
 
 def setup_of(record: GenerationRecord, experiment: Experiment, spec: Spec) -> Setup:
@@ -136,6 +146,7 @@ def restore_state(file: RunFile, lineage: Lineage) -> RunState:
         RankerState(_refilled_archive(file, experiment, spec, history), last.outcome.giving_up),
         champion,
         champion.has_solved(spec, experiment.episodes),
+        LearnerState(),  # `restore_learner` must play episodes to fill it in
         history[-1],
         frozenset(index for index in fired if index is not None),
         file.meta()["task_change"],

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from neatlab.algorithms.algorithm import Feature
 from neatlab.algorithms.population import NOBODY
 from neatlab.core.errors import EndlessEpisode, OutOfTime, SaveError
 from neatlab.core.files import stem_as_text
@@ -28,6 +29,7 @@ from neatlab.engine.score_source import ScoreSource, TaskEpisodes
 from neatlab.engine.state import RunState
 from neatlab.execution.executors import Executor
 from neatlab.runs import stopping
+from neatlab.runs.relearning import restore_learner
 from neatlab.runs.rewind import restore_state
 from neatlab.storage.ownership import outwait_readers
 from neatlab.storage.run_file import RunFile
@@ -62,6 +64,7 @@ class Run:
         self._said: set[str] = set()
         self._champions_genome: Genome | None = None
         self._is_out_of_time = False
+        self._learner_file: RunFile | None = None  # the next step restores the learner from it
         self._batch = writer.batch_lock if writer else nullcontext()
 
     @classmethod
@@ -159,6 +162,9 @@ class Run:
         if self.writer and self.writer.failure:
             self.save()
         self.executor.timeouts = stopping.timeouts(self.limits, self.state.last)
+        if self._learner_file:
+            learner = restore_learner(self._learner_file, self.state, self.executor)
+            self.state, self._learner_file = replace(self.state, learner=learner), None
         waiting = self.edits.waiting
         generation = self._play(waiting)
         self._commit_generation(generation, waiting)
@@ -226,6 +232,8 @@ class Run:
 
     def _load_from_file(self, file: RunFile) -> None:
         self.history = History(file.records())
+        if Feature.LEARNER in file.experiment.algorithm_type.features and len(self.history):
+            self._learner_file = file
         self.name = file.meta()["name"]
         if self.state.champion:
             self.champion = file.champion().with_code(self.state.experiment.code)
@@ -260,7 +268,7 @@ class Run:
             if self.writer:
                 if state.spec is not before.spec:
                     self.writer.add_spec(record.generation, state.spec)
-                self.writer.add_generation(record, outcome, population, state.search)
+                self.writer.add_generation(generation)
                 if made or before.task_change:
                     self.writer.add_meta(pending_edits=self.edits.waiting, task_change=None)
         if self._keeps_history:

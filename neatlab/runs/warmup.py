@@ -18,27 +18,33 @@ from neatlab.core.compiled import FOLDERS
 from neatlab.core.errors import SettingsError
 from neatlab.core.source_digest import PACKAGE
 from neatlab.engine.experiment import Experiment
+from neatlab.engine.learning.actions import Actions
+from neatlab.engine.learning.buffer import ReplayBuffer
+from neatlab.engine.learning.training import Networks, Sizes, trained
 from neatlab.execution.executors import Executor, rehearse
+from neatlab.network.compilation import unscaled
 from neatlab.replay.replay import Replay
 from neatlab.runs.run import Run
 from neatlab.storage.presets import load_preset
 from neatlab.tasks.observed import SUMS, observe
-from neatlab.tasks.task import Backend
+from neatlab.tasks.task import Backend, Trajectory
 from neatlab.tasks.xor import Xor
 
 FIRST_PRESET = "snake"  # the one that the window begins with
+LEARNER = "learner"
 SMALL = {"population.size": 8, "episodes.validation": 2}
 
 
 def is_warm() -> bool:
     """Return whether `warm_up` has nothing left to compile."""
-    return all(map(_has_mark, (*ALGORITHMS, FIRST_PRESET)))
+    return all(map(_has_mark, (*ALGORITHMS, FIRST_PRESET, LEARNER)))
 
 
 def is_warm_for(experiment: Experiment) -> bool:
     task = experiment.task
     is_game = task.backend is Backend.THREADS
-    return _has_mark(experiment.algorithm_name) and (_has_mark(task.name) or not is_game)
+    parts = experiment.algorithm_name, *[task.name] * is_game, *[LEARNER] * experiment.learns
+    return all(map(_has_mark, parts))
 
 
 def warm_up() -> None:
@@ -46,6 +52,7 @@ def warm_up() -> None:
     warm_up_for(load_preset(FIRST_PRESET))
     for algorithm in ALGORITHMS:
         warm_up_for(Experiment.general(Xor.name, algorithm))
+    _warm_up_learner()
 
 
 def warm_up_for(experiment: Experiment, stop: threading.Event | None = None) -> None:
@@ -61,6 +68,20 @@ def warm_up_for(experiment: Experiment, stop: threading.Event | None = None) -> 
                 _breed(variant, stop)
         observe(np.zeros(1), np.zeros(1, SUMS))
         _mark_as_warm(experiment.algorithm_name)
+    if experiment.learns:
+        _warm_up_learner()
+
+
+def _warm_up_learner() -> None:
+    if not _has_mark(LEARNER):
+        spec = Experiment.of(Xor.name).task.describe()
+        buffer = ReplayBuffer(spec, 1.0)
+        buffer.add(
+            Trajectory(np.zeros((1, 2)), np.zeros((1, 1)), np.zeros((1, 1)), np.zeros(1), True)
+        )
+        sizes, rng = Sizes(2, 1, Actions.of(spec.action_space)), np.random.default_rng(0)
+        trained(Networks.first(sizes, rng), sizes, buffer, unscaled(2), 1, rng)
+        _mark_as_warm(LEARNER)
 
 
 def _variants(task: str, algorithm: str) -> Iterator[Experiment]:

@@ -72,6 +72,7 @@ INPUT_SUMS = ArrayLayout(
 )
 BEHAVIOURS = ArrayLayout(np.dtype("<f4"), np.dtype("<f4"))  # member by member
 SELECTION = ArrayLayout(np.dtype("<f8"), np.dtype("<f8"))
+LESSON = ArrayLayout(np.dtype("<f4"), np.dtype("<f4"))
 ARRAYS = EVALUATIONS, GENOME_ROWS, MEMBERS, NODES, CONNECTIONS, SCALINGS, INPUT_SUMS
 
 # These fields of JSON objects are stored.

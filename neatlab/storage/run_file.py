@@ -19,6 +19,7 @@ from neatlab.engine.evaluation.scores import Estimate
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.genome import Genome
 from neatlab.engine.history.records import Edit, GenerationRecord
+from neatlab.engine.learning.training import Networks
 from neatlab.engine.outcome import Outcome
 from neatlab.network.network import Network
 from neatlab.settings.values import InvalidSettings
@@ -145,13 +146,25 @@ class RunFile:
 
     def checkpoint_at(self, generation: int) -> tuple[int, Any]:
         """Return the last checkpoint up to a generation as (generation, state), or (-1, None)."""
-        state_type = self.experiment.algorithm_type.state_type
+        at, state, _ = self._checkpoint_row(generation)
+        with self._decoding():
+            return at, unpack_state(
+                state, self.experiment.algorithm_type.state_type
+            ) if state else None
+
+    def learner_at(self, generation: int) -> tuple[int, Networks | None]:
+        """Return the last checkpoint up to a generation, with its learner's networks or None."""
+        at, _, learner = self._checkpoint_row(generation)
+        with self._decoding():
+            return at, unpack_state(learner, Networks) if learner else None
+
+    def _checkpoint_row(self, generation: int) -> Row:
         last = "generation = (SELECT max(generation) FROM checkpoints WHERE generation <= ?)"
         with self.reading() as tables:
-            for at, data in tables.rows("checkpoints", last, generation):
-                if at <= generation:
-                    return at, unpack_state(data, state_type)
-        return -1, None
+            rows = (
+                row for row in tables.rows("checkpoints", last, generation) if row[0] <= generation
+            )
+            return next(rows, (-1, b"", b""))
 
     def genome(self, id: int) -> Genome | None:
         with self.reading() as tables:

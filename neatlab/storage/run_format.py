@@ -35,8 +35,8 @@ RUN = Format(
         "champions": f"{_KEY}, record TEXT, test TEXT",
         "specs": f"{_KEY}, spec TEXT",
         "outcomes": f"{_KEY}, fingerprint, evaluations BLOB, crowned, scaling BLOB, observed BLOB, "
-        "behaviours BLOB, selection BLOB, states TEXT",
-        "checkpoints": f"{_KEY}, state BLOB",
+        "behaviours BLOB, selection BLOB, states TEXT, lesson BLOB",
+        "checkpoints": f"{_KEY}, state BLOB, learner BLOB",
         "genomes": "id INTEGER PRIMARY KEY, born, parents TEXT, nodes, genes BLOB, ancestors",
     },
     counted=("meta", "edits", "champions", "specs"),
@@ -125,11 +125,12 @@ def outcome_row(generation: int, population: Population, outcome: Outcome) -> Ro
         layouts.BEHAVIOURS.compress(results.behaviours),
         b"" if results.is_ranked_by_fitness else layouts.SELECTION.pack(results.selection_fitness),
         json.dumps(states),
+        layouts.LESSON.compress(results.lesson),
     )
 
 
 def outcome_from(row: Row) -> Outcome:
-    _, fingerprint, packed, new_champion, scaling, inputs, behaviours, selection, text = row
+    _, fingerprint, packed, new_champion, scaling, inputs, behaviours, selection, text, lesson = row
     evaluations = layouts.EVALUATIONS.decompress(packed)
     results = Results(
         evaluations,
@@ -137,6 +138,7 @@ def outcome_from(row: Row) -> Outcome:
         layouts.SELECTION.unpack(selection) if selection else selection_fitness_of(evaluations),
         layouts.SCALINGS.unpack(scaling),
         new_champion,
+        lesson=layouts.LESSON.decompress(lesson),
     )
     states = json.loads(text)
     return Outcome(

@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.algorithms.population import NOBODY, Population
+from neatlab.algorithms.population import NOBODY
 from neatlab.core.errors import SaveError
 from neatlab.engine.evaluation.champion import ChampionRecord
 from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.generation import Generation
 from neatlab.engine.history.genome import Genome
-from neatlab.engine.history.records import GenerationRecord
-from neatlab.engine.outcome import Outcome
 from neatlab.storage import run_format
 from neatlab.storage.checkpoints import pack_state
 from neatlab.storage.genome_rows import Line, pack_genome
@@ -43,11 +42,10 @@ class RunWriter:
         self._timer: threading.Timer | None = None
         self._stored: dict[int, Line] = {}  # each with the line for its children
         self._stored_with_ancestors: set[int] = set()
-        self._uncheckpointed: tuple[int, Population, Any] | None = None  # the last generation
+        self._uncheckpointed: Generation | None = None
 
-    def add_generation(
-        self, record: GenerationRecord, outcome: Outcome, population: Population, search: Any
-    ) -> None:
+    def add_generation(self, finished: Generation) -> None:
+        _, population, record, outcome, _ = finished
         generation = record.generation
         ids = population.members["id"].tolist()
         self.lineage.follow(generation, population)
@@ -65,7 +63,7 @@ class RunWriter:
             if record.champion:
                 self.add_champion(record.champion)
             self._queue("generations", run_format.record_row(record))  # last: it says "done"
-            self._uncheckpointed = generation, population, search
+            self._uncheckpointed = finished
             if generation % CHECKPOINT_EVERY == 0 or self.lineage.is_full:
                 self._checkpoint()
 
@@ -117,8 +115,9 @@ class RunWriter:
     def _checkpoint(self) -> None:
         if self._uncheckpointed is None:
             return
-        generation, population, search = self._uncheckpointed
-        self._queue("checkpoints", (generation, pack_state(search)))
+        state, population, record, *_ = self._uncheckpointed
+        learner = pack_state(state.learner.networks) if state.learner.networks else b""
+        self._queue("checkpoints", (record.generation, pack_state(state.search), learner))
         # Any living genome may yet be the parent of a champion.
         self._add_ancestors(np.arange(len(population.members)))
         self.lineage.restart()

@@ -93,6 +93,16 @@ class Spec(Document):
     probe_digest: str = ""  # a hash of the test episodes
 
 
+class Trajectory(NamedTuple):
+    """The recorded steps of one episode, for a learner. Each array has a row for each step."""
+
+    inputs: np.ndarray  # before they are scaled
+    outputs: np.ndarray  # minus infinity for an option that was not legal
+    levels: np.ndarray  # the outputs on the scale 0..1
+    rewards: np.ndarray  # as they count towards fitness
+    is_terminal: bool  # the episode ended with the last of them, and was not cut
+
+
 class Rollouts(NamedTuple):
     """Rollouts are what `Task.play` returns. Each array has a row for each episode.
 
@@ -104,6 +114,7 @@ class Rollouts(NamedTuple):
     observed: np.ndarray | None = None
     used_rng: bool = False  # an episode drew random numbers, so the task is not deterministic
     behaviours: np.ndarray | None = None
+    trajectories: Sequence[Trajectory] = ()  # one for each episode, if the task records steps
 
 
 @dataclass(frozen=True)
@@ -129,6 +140,8 @@ class Task(ABC, Generic[TaskSettings]):
     code: UserCode | None = field(default=None, kw_only=True, compare=False)
     # An episode that cannot be cut short counts as endless after this many seconds.
     seconds_allowed: float = field(default=math.inf, kw_only=True, compare=False)
+    # A task whose steps are dear returns up to so many of each episode, for a learner.
+    recorded_steps: int = field(default=0, kw_only=True, compare=False)
 
     @property
     def title(self) -> str:

@@ -163,7 +163,7 @@ def test_a_users_task_that_failed_resumes_once_it_is_fixed(neatlab, tmp_path):
         ("run snake --set population.size", "write KEY=VALUE"),
         ("run snake --set mutation.add_node=2", "a number from 0 to 1"),
         ("run snake --generations -1", "run.generations: expected"),
-        ("run xor --algorithm ppo", "Choose one of neat, ga, es, map-elites, random"),
+        ("run xor --algorithm ppo", "Choose one of neat, auto, ga, es, map-elites, random"),
         ("run snake --workers 0", "--workers"),
         ("run snake --import nothing_here", "no file or module nothing_here"),
         ("run xor --out taken", "exists already"),

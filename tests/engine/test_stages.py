@@ -19,6 +19,8 @@ from neatlab.execution.executors import Executor
 from neatlab.network.graphs import Graphs
 from neatlab.tasks.task import RESULT, Rollouts
 
+NO_EXPLORERS = np.zeros(0, int)
+
 
 class Bench(Executor):
     """A network's bias is its name, and `script` scores it on a seed. An episode takes one step."""
@@ -48,7 +50,7 @@ class Bench(Executor):
         schedule = schedule or self.schedule(generation)
         population = population_of(names)
         scorer = self.source.scorer(schedule.setup, self.state)
-        results = scorer.play(population, schedule.plan(population))
+        results = scorer.play(population, schedule.plan(population, NO_EXPLORERS))
         schedule.review(results)
         return results
 
@@ -67,7 +69,9 @@ class Bench(Executor):
         """Play a generation after `last`, and return the plan of the one after that."""
         schedule = self.schedule(generation, last, champion_age)
         self.train(range(1, 21), schedule=schedule)
-        return self.schedule(generation + 1, schedule.state, champion_age).plan(population_of([1]))
+        return self.schedule(generation + 1, schedule.state, champion_age).plan(
+            population_of([1]), NO_EXPLORERS
+        )
 
 
 def population_of(names):
@@ -199,14 +203,16 @@ def test_episodes_lengthen_only_while_the_best_reach_their_end(is_tied, limit, a
 )
 def test_the_length_follows_the_last_generation(last, following):
     bench = Bench(None, limit=70, adapt_limit=True, lengthening=0.1, training=3)
-    plan = bench.schedule(5, last).plan(population_of([1]))
+    plan = bench.schedule(5, last).plan(population_of([1]), NO_EXPLORERS)
     assert (plan.rounds, plan.limit) == ([9], following)
 
 
 def test_an_edit_overrides_what_has_adapted():
     bench = Bench(None, limit=70, adapt_limit=True, training=3)
     edited = "episodes.limit", "episodes.training"
-    plan = bench.schedule(5, ScheduleState(9, 200), edited=edited).plan(population_of([1]))
+    plan = bench.schedule(5, ScheduleState(9, 200), edited=edited).plan(
+        population_of([1]), NO_EXPLORERS
+    )
     assert (plan.rounds, plan.limit) == ([3], 70)
 
 

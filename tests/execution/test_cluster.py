@@ -18,6 +18,7 @@ from neatlab.core.errors import Cancelled, SettingsError
 from neatlab.execution import cluster
 from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import executor_for, workers_at
+from neatlab.runs.choosing import experiment_named
 from neatlab.runs.run import Run
 from neatlab.studies.arms import arms_of
 from neatlab.studies.progress import StudyProgress
@@ -77,6 +78,13 @@ def test_a_study_on_a_cluster_equals_the_local_one(dask, tmp_path):
 @pytest.mark.parametrize("algorithm", ["neat", "map-elites"])
 def test_behaviours_on_a_cluster_give_the_local_history(dask, tmp_path, algorithm):
     experiment = small("maze").with_algorithm(algorithm)
+    played(experiment, 4, tmp_path / "local")
+    played(experiment, 4, tmp_path / "cluster", executor=executor_for(experiment.task, 1, dask[0]))
+    assert story(tmp_path / "cluster") == story(tmp_path / "local")
+
+
+def test_a_learner_on_a_cluster_gives_the_local_history(dask, tmp_path):
+    experiment = small(experiment_named("Pendulum-v1"), {"environment.step_limit": 40})
     played(experiment, 4, tmp_path / "local")
     played(experiment, 4, tmp_path / "cluster", executor=executor_for(experiment.task, 1, dask[0]))
     assert story(tmp_path / "cluster") == story(tmp_path / "local")

@@ -169,9 +169,10 @@ def test_the_gallery_offers_only_methods_that_work(lab):
     def offered():
         return [name for name, one in lab.window.gallery.methods.buttons.items() if one.isEnabled()]
 
-    assert offered() == ["NEAT", "Evolution strategy", "Genetic algorithm", "MAP-Elites"]
+    always = ["NEAT", "Self-tuning", "Evolution strategy", "Genetic algorithm"]
+    assert offered() == [*always, "MAP-Elites"]
     lab.choose(load_preset("frozen-lake"))
-    assert offered() == ["NEAT", "Evolution strategy", "Genetic algorithm"]
+    assert offered() == always
 
 
 def test_larger_text_still_fits_a_small_screen(lab, fresh_launch):

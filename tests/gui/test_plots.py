@@ -19,6 +19,7 @@ from neatlab.gui import wording
 from neatlab.gui.panes.near_miss import near_miss
 from neatlab.gui.widgets.edit_strip import EditMark, placed_labels
 from neatlab.gui.workspaces import catalogue as panes
+from neatlab.runs.choosing import experiment_named
 from neatlab.storage.library import new_path
 from neatlab.storage.presets import load_preset
 
@@ -241,3 +242,12 @@ def test_an_exported_curve_is_one_smooth_line(lab, tmp_path):
         for group in groups
         if group.find("{*}text") is None and len(group)
     ] == [1]
+
+
+@pytest.mark.parametrize("has_learner", [True, False])
+def test_fitness_has_a_curve_for_a_learner(lab, has_learner):
+    changes = {"environment.step_limit": 50, "learner.enabled": has_learner}
+    show(lab, experiment_named("Pendulum-v1").changed(changes), 5)
+    pane = lab.pane(panes.FitnessPane)
+    lab.idle(200)
+    assert (lab.count(pane.plot, "pink") > 100) == has_learner

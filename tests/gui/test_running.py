@@ -27,7 +27,7 @@ def test_start_alone_brings_every_pane_to_life(lab, theme):
     lab.click(lab.toolbar.start)
     lab.qtbot.keyClick(lab.toolbar.pace, Qt.Key.Key_End)
     lab.click(lab.pane(panes.GamePane).switch.buttons["Champion"])
-    lab.until(lambda: len(lab.model.history) > 12)
+    lab.until(lambda: len(lab.model.history) > 60)
     lab.click(lab.toolbar.stop)
     lab.until_ended()
     lab.until_playing("Champion of generation")

@@ -29,7 +29,7 @@ def test_the_gallery_comes_first_with_a_picture_on_every_card(lab):
 def test_the_gallery_gives_a_task_the_chosen_method(lab, fresh_launch):
     gallery = lab.window.gallery
     for button, algorithm in zip(
-        gallery.methods.buttons.values(), ("neat", "es", "ga", "map-elites"), strict=True
+        gallery.methods.buttons.values(), ("neat", "auto", "es", "ga", "map-elites"), strict=True
     ):
         button.click()
         for entry in ENTRIES:

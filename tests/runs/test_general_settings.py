@@ -18,7 +18,7 @@ from neatlab.tasks.registry import TASKS
 def test_every_task_has_general_settings_that_name_real_keys(name):
     for task in TASKS:
         experiment = Experiment.general(task, name)
-        general = set(ALGORITHMS[name].general)
+        general = set(experiment.algorithm_type.general)
         if experiment.task.fixed_episodes is not None:
             general = {key for key in general if not key.startswith("episodes.")}
         assert general <= set(experiment.settings) - experiment.unused

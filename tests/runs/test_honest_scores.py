@@ -33,7 +33,7 @@ def test_a_tie_does_not_take_the_title():
         return [random.random()] * len(networks)
 
     for seed in range(6):
-        run = neatlab.evolve(luck, SMALL | {"population.elites": 0}, seed=seed)
+        run = neatlab.evolve(luck, SMALL | {"population.elites": 0}, algorithm="neat", seed=seed)
         assert sum(generation.champion is not None for generation in run) == 1
 
 
@@ -48,7 +48,7 @@ def test_solved_describes_the_champion_that_is_reported():
     bold |= {"episodes.validation_share": 1, "episodes.validation": 8}
     for seed in range(18):
         settings = (bold if seed < 12 else {}) | SMALL | {"run.keep_going": True}
-        run = neatlab.evolve(risky, settings, seed=seed)
+        run = neatlab.evolve(risky, settings, algorithm="neat", seed=seed)
         flags, summary = [generation.solved for generation in run], run.finish()
         champion = summary.champion
         assert summary.solved == (champion.score - 2 * champion.score_error >= 0.9)
@@ -86,7 +86,7 @@ def test_the_champion_remembers_between_calls():
         return [network([1])[0] * -1 + network([1])[0] for network in networks]
 
     recurrent = {"network.recurrence": "self", "mutation.add_connection": 1.0}
-    run = neatlab.evolve(echo, SMALL | recurrent, seed=1)
+    run = neatlab.evolve(echo, SMALL | recurrent, algorithm="neat", seed=1)
     score = run.finish().champion.score
     assert score > 0.01
     assert -run.champion([1])[0] + run.champion([1])[0] == score
@@ -106,7 +106,9 @@ def test_in_self_play_a_challenger_meets_the_champion(noise, caplog):
             wins[a if miss[a] < miss[b] else b] += 1
         return [count / (len(networks) - 1) for count in wins]
 
-    run = neatlab.evolve(duel, {"population.size": 20, "run.generations": 30}, seed=1)
+    run = neatlab.evolve(
+        duel, {"population.size": 20, "run.generations": 30}, algorithm="neat", seed=1
+    )
     summary = run.finish()
     assert abs(run.champion([1.0])[0] - 0.37) < 0.03
     assert (summary.generations, summary.solved) == (30, False)

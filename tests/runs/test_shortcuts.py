@@ -66,19 +66,22 @@ def test_a_late_reward_outweighs_smaller_early_ones():
 
 
 @pytest.mark.parametrize(
-    ("short", "full", "cut", "misleads"),
+    ("short", "full", "lasted", "misleads"),
     [
-        ([1, 2, 3, 4], [10, 20, 30, 40], [1, 1, 1, 1], False),
-        ([1, 2, 3, 4], [10, 30, 20, 40], [1, 1, 1, 1], False),
-        ([1, 2, 3, 4], [40, 30, 20, 10], [1, 1, 1, 1], True),
-        ([0, 0, 0, 0], [10, 20, 30, 40], [1, 1, 1, 1], True),
-        ([0, 0, 0, 0], [0, 0, 0, 0], [1, 1, 1, 1], True),
-        ([-900, -800, -100, -1], [-900, -800, 50, -1], [0, 0, 1, 0], True),
-        ([math.nan, 2, 3, 4], [math.nan, 20, 30, math.inf], [0, 1, 1, 1], False),
+        ([1, 2, 3, 4], [10, 20, 30, 40], [9, 9, 9, 9], False),
+        ([1, 2, 3, 4], [10, 30, 20, 40], [9, 9, 9, 9], False),
+        ([1, 2, 3, 4], [40, 30, 20, 10], [9, 9, 9, 9], True),
+        ([0, 0, 0, 0], [10, 20, 30, 40], [9, 9, 9, 9], True),
+        ([0, 0, 0, 0], [0, 0, 0, 0], [9, 9, 9, 9], True),
+        ([-900, -800, -100, -1], [-900, -800, 50, -1], [0, 0, 9, 0], True),
+        ([1, 2, 3, 4], [40, 30, 20, 10], [9, 9, 1.5, 1.2], False),
+        ([1, 2, 3, 4], [40, 30, 20, 10], [9, 9, 5, 4], True),
+        ([1, 2, 3, 4], [40, 30, 20, 10], [1.5, 1.5, 1.5, 1.5], True),
+        ([math.nan, 2, 3, 4], [math.nan, 20, 30, math.inf], [0, 9, 9, 9], False),
     ],
 )
-def test_short_episodes_must_rank_as_full_ones_do(short, full, cut, misleads):
-    arrays = np.array(short, float), np.array(full, float), np.array(cut, bool)
+def test_short_episodes_must_rank_as_full_ones_do(short, full, lasted, misleads):
+    arrays = np.array(short, float), np.array(full, float), np.array(lasted, float)
     assert do_short_episodes_mislead(*arrays) == misleads
 
 

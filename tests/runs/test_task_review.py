@@ -75,7 +75,7 @@ def test_data_that_changes_during_a_run_is_noticed(together, tmp_path):
         return list(map(score, networks))
 
     task = neatlab.task(inputs=1, outputs=1, together=together)(scores if together else score)
-    run = neatlab.evolve(task, SMALL | {"run.generations": 8, "population.elites": 0}, workers=1)
+    run = neatlab.evolve(task, SMALL | {"run.generations": 8}, workers=1)
     for generation in run:
         if generation.generation == 2:
             bonus.write_text("0")

@@ -115,8 +115,11 @@ class Neat(Algorithm[NeatState]):
             state = state._replace(champion_species=int(home))
         state = self._breeding.tell(state, generation, results)
         report = species_report(state, generation, ranked, start, state.mean_terms.tolist())
-        report.statistics.update(self._breeding.statistics(state))
+        report.statistics.update(self.breeding_statistics(state))
         return state, report
+
+    def breeding_statistics(self, state: NeatState) -> dict[str, float]:
+        return self._breeding.statistics(state)
 
     def forget_fitness(self, state: NeatState, generation: int) -> NeatState:
         species = state.species.copy()

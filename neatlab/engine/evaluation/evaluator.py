@@ -1,6 +1,6 @@
 """The evaluator plays networks on a run's task, and counts the steps that this costs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from neatlab.execution.executors import Executor
 from neatlab.network.compilation import CompiledNetworks, compile_networks
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
-from neatlab.tasks.task import RESULT, Spec, Task, episodes_of
+from neatlab.tasks.task import RESULT, Spec, Task, Trajectory, episodes_of
 
 MOST_SUMS_AT_ONCE = 1_000_000  # episodes times inputs, at 64 bytes each
 
@@ -31,6 +31,8 @@ class Evaluator:
     seed: int
     steps: int = 0
     observed: Observations | None = None
+    # If the task records its steps, the trajectory of each EPISODE is kept here.
+    trajectories: dict[tuple[int, int, int], Trajectory] = field(default_factory=dict)
 
     def play(
         self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray, limit: int
@@ -79,6 +81,9 @@ class Evaluator:
             if played.used_rng and self.spec.is_exact:
                 raise RandomnessDetected
             results[batch] = played.results
+            if played.trajectories:
+                keys = episodes[batch].tolist()
+                self.trajectories.update(zip(keys, played.trajectories, strict=True))
             if played.behaviours is not None:
                 behaviours[batch] = played.behaviours
             if observes and played.observed is not None:

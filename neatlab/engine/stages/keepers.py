@@ -24,9 +24,7 @@ class TrainingKeeper(Keeper):
     def __init__(self, setup: Setup, champion: RunChampion | None, is_solved: bool) -> None:
         super().__init__(setup)
         self.champion = champion
-        self.is_solved = is_solved  # whether the champion has solved the task
-        self.mismatched: RunChampion | None = None  # a champion that did not repeat its scores
-        self.steps = 0  # spent on validation and tests
+        self.is_solved = is_solved
 
     def update(self, population: Population, results: Results, challengers: np.ndarray) -> Results:
         self._population, self._results = population, results
@@ -34,11 +32,12 @@ class TrainingKeeper(Keeper):
         assert self.champion is not None
         if (score := self.champion.record.score) > -math.inf:
             self.statistics["champion_score"] = score
-        return results._replace(new_champion=member)
+        return results._replace(new_champion=member, champion_score=score)
 
     def keep_endless(
         self, population: Population, results: Results, endless: EndlessEpisode
     ) -> Results:
+        """Make the network whose episode never ended the champion."""
         self._population, self._results = population, results
         if endless.network == NOBODY and self.champion:
             self.champion = self.champion.with_endless_episode(endless.seed, self.setup.generation)

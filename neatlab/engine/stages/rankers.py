@@ -1,4 +1,8 @@
-"""A ranker decides what parents are chosen by. Add a new one here and in `ranker_for`."""
+"""A ranker decides what parents are chosen by.
+
+A new one subclasses `FitnessRanker`, and is chosen in `ranker_for`. What it must remember goes in
+`RankerState`, and in `Outcome` too unless the stored results can give it back.
+"""
 
 from typing import NamedTuple
 
@@ -22,7 +26,10 @@ class RankerState(NamedTuple):
 
 
 class FitnessRanker(Ranker):
-    """A ranker that selects parents by fitness. Other rankers override `selection_fitness`."""
+    """A ranker that selects parents by fitness, and keeps the state of all rankers up to date.
+
+    Other rankers override `selection_fitness`.
+    """
 
     basis = "fitness"  # completes "Parents were chosen by"
 

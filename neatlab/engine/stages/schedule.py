@@ -19,6 +19,7 @@ MEASURE_CHANCE_EVERY = 25  # generations
 NOISY = 0.5  # these two are shares of the scores' variance that are due to chance
 QUIET = 0.1
 NEAR_THE_LIMIT = 0.9
+EXPLORING = 3  # a learner's episodes are so many times as long, since it needs fewer of them
 
 
 class ScheduleState(NamedTuple):
@@ -45,18 +46,26 @@ class EpisodeSchedule(Schedule):
         self._audits = bool(settings.limit and settings.adapt_limit and settings.audit_share)
         is_due = settings.adapt_training and (setup.generation + 1) % MEASURE_CHANCE_EVERY == 0
         self._measures_chance = is_due and not setup.spec.is_exact
+        self._is_exploring = False
+        self.statistics = {"training_episodes": self._episodes, "training_limit": self._limit}
 
-    def plan(self, population: Population) -> Plan:
+    def plan(self, population: Population, explorers: np.ndarray) -> Plan:
         settings = self._settings
+        if len(explorers):  # they are not selected, so their results change nothing here
+            self._is_exploring = True
+            seeds = training_seeds(self.setup, population.size, 1, explorers)
+            return Plan(seeds, [1], min(EXPLORING * self._limit, self.setup.spec.step_limit))
         first = max(self._episodes, 2) if self._measures_chance else self._episodes
         later = 0 if self.setup.spec.is_exact else settings.heats
         rounds = [round(first * settings.heat_growth**each) for each in range(1 + later)]
-        seeds = self._seeds(population.size, sum(rounds))
+        seeds = training_seeds(self.setup, population.size, sum(rounds), explorers)
         if self.setup.experiment.task.has_practice:
             seeds = seeds + PRACTICE
         return Plan(seeds, rounds, self._limit, self._audits and not self.state.audit_debt)
 
     def review(self, results: Results) -> None:
+        if self._is_exploring:
+            return
         state = ScheduleState(self._episodes, self._limit)
         if self._settings.adapt_limit:
             best = results.fittest_first[: max(len(results.evaluations) // 4, 2)]
@@ -76,7 +85,6 @@ class EpisodeSchedule(Schedule):
         if self._measures_chance and math.isfinite(chance := chance_share(results.evaluations)):
             state = state._replace(chance_share=chance)
         self.state = state
-        self.statistics = {"training_episodes": self._episodes, "training_limit": self._limit}
 
     def _next_limit(self) -> int:
         """Return the step limit of training episodes, which grows steadily or as results demand."""
@@ -114,17 +122,20 @@ class EpisodeSchedule(Schedule):
             return min(math.ceil(1.5 * last.episodes), MOST_TRAINING)
         return last.episodes
 
-    def _seeds(self, size: int, count: int) -> np.ndarray:
-        """Return `count` seeds for each of `size` members."""
-        setup, settings = self.setup, self._settings
-        if setup.spec.is_exact:
-            return np.zeros((size, count), np.int64)
-        if settings.starts == "fixed" and settings.start_seed != "auto":
-            return np.broadcast_to(int(settings.start_seed) + np.arange(count), (size, count))
-        rows = size if settings.starts == "own" else 1
-        generation = 0 if settings.starts == "fixed" else setup.generation
-        seeds = episode_seeds(setup.seed, generation, Purpose.TRAINING, rows * count)
-        return np.broadcast_to(seeds.reshape(rows, count), (size, count))
+
+def training_seeds(setup: Setup, size: int, count: int, explorers: np.ndarray) -> np.ndarray:
+    """Return `count` seeds for each of `size` members."""
+    settings = setup.experiment.episodes
+    if setup.spec.is_exact:
+        return np.zeros((size, count), np.int64)
+    if settings.starts == "fixed" and settings.start_seed != "auto":
+        return np.broadcast_to(int(settings.start_seed) + np.arange(count), (size, count))
+    rows = np.arange(size) if settings.starts == "own" else np.zeros(size, np.int64)
+    if settings.starts == "shared":
+        rows[explorers] = explorers
+    generation = 0 if settings.starts == "fixed" else setup.generation
+    seeds = episode_seeds(setup.seed, generation, Purpose.TRAINING, (rows.max() + 1) * count)
+    return seeds.reshape(-1, count)[rows]
 
 
 def chance_share(evaluations: np.ndarray) -> float:

@@ -1,6 +1,8 @@
 """The scorer gives each genome its fitness by playing training episodes on the task."""
 
 import math
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +13,23 @@ from neatlab.engine.evaluation.evaluator import Evaluator
 from neatlab.engine.evaluation.novelty import check_finite
 from neatlab.engine.evaluation.scaling import updated_statistics
 from neatlab.engine.evaluation.scores import comparable
+from neatlab.engine.learning.buffer import capacity_for
 from neatlab.engine.setup import Setup
 from neatlab.engine.stages.stage import Plan, Scorer
 from neatlab.network.compilation import CompiledNetworks, compile_networks
+from neatlab.tasks.task import Task, episodes_of
+
+
+def recording_task(setup: Setup, seeds: np.ndarray) -> Task[Any]:
+    """Return the task as one that records as many steps as a learner's buffer can take in all."""
+    steps = max(capacity_for(setup.spec) // seeds.size, 2)
+    return replace(setup.experiment.task, recorded_steps=steps)
+
+
+def played_episodes(seeds: np.ndarray, results: Results) -> np.ndarray:
+    """Return an EPISODE for each one that counted in these results, member by member."""
+    has_played = np.arange(seeds.shape[1]) < results.evaluations["episodes"][:, None]
+    return episodes_of(np.arange(len(seeds)), seeds, results.limit)[has_played.ravel()]
 
 
 class EpisodeScorer(Scorer):
@@ -25,6 +41,8 @@ class EpisodeScorer(Scorer):
 
     def play(self, population: Population, plan: Plan) -> Results:
         evaluator, experiment = self._evaluator, self.setup.experiment
+        if experiment.learns:
+            evaluator.task = recording_task(self.setup, plan.seeds)
         networks = compile_networks(population.graphs, self.scaling)
         with np.errstate(invalid="ignore", over="ignore"):  # a task may return any number
             results = self._race(networks, plan)
@@ -33,6 +51,13 @@ class EpisodeScorer(Scorer):
         if evaluator.observed is not None:
             method = experiment.episodes.scale_inputs
             self.state = updated_statistics(self.state, evaluator.observed, method)
+        if recorded := evaluator.trajectories:
+            # After a failed audit, only the episodes that were cut have been played in full.
+            counted = [
+                recorded.get((member, seed, limit)) or recorded[member, seed, plan.limit]
+                for member, seed, limit in played_episodes(plan.seeds, results).tolist()
+            ]
+            results = results._replace(trajectories=counted)
         return results._replace(audit_steps=evaluator.steps - results.steps)
 
     def _race(self, networks: CompiledNetworks, plan: Plan) -> Results:
@@ -88,7 +113,7 @@ class EpisodeScorer(Scorer):
         members = is_cut.nonzero()[0]
         full[is_cut], behaviours = self._evaluator.play_in_full(networks, members, seeds[is_cut])
         fitness = played["fitness"].mean(axis=1), full["fitness"].mean(axis=1)
-        if not do_short_episodes_mislead(*fitness, is_cut.sum(axis=1) > 0):
+        if not do_short_episodes_mislead(*fitness, full["steps"].max(axis=1) / limit):
             return limit
         played[:], measured[is_cut] = full, behaviours
         return step_limit

@@ -38,6 +38,11 @@ class Search(Stage):
             self.state = algorithm.ask(self.state, setup.generation, setup.edited, rng)
         return algorithm.population(self.state)
 
+    @property
+    def explorers(self) -> np.ndarray:
+        """These members play only to gather steps for a learner."""
+        return self._algorithm.explorers(self.state)
+
     def likely_best(self, results: Results) -> np.ndarray:
         """Return the genomes' indices, with the likeliest to do well in fresh episodes first."""
         return self._algorithm.likely_best(self.state, results.selection_fitness)

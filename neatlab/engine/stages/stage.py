@@ -1,7 +1,11 @@
 """These base classes say what each kind of stage in a generation must do.
 
 A stage lives for one generation. It is made from the generation's `Setup` and from the state that
-it left after the last one, and it responds to the setup's edits itself.
+it left after the last one, and it responds to the setup's edits itself. Edits are the settings that
+the user has just changed.
+
+The first stage, `Search` in `search.py`, has no base class here, since it is the same for every
+algorithm. Its `ask` breeds and speciates, and its `tell` hands the results to the algorithm.
 """
 
 import math
@@ -14,6 +18,7 @@ from neatlab.algorithms.event import Event
 from neatlab.algorithms.population import Population
 from neatlab.algorithms.results import EVALUATION, Results
 from neatlab.core.errors import EndlessEpisode
+from neatlab.engine.evaluation.champion import RunChampion
 from neatlab.engine.evaluation.scaling import scaling_of
 from neatlab.engine.setup import Setup
 
@@ -31,7 +36,7 @@ class Plan(NamedTuple):
     """The training episodes of a generation."""
 
     seeds: np.ndarray  # a row for each member, with the start of each episode that it may play
-    rounds: list[int]  # the episodes of each round; only the best of one round play the next
+    rounds: list[int]  # how many episodes each round has; only the best of a round play the next
     limit: int  # episodes are cut after so many steps
     is_audited: bool = False  # those that are cut are also played in full, to compare
 
@@ -40,7 +45,8 @@ class Schedule(Stage, ABC):
     """A schedule decides how many episodes the genomes play, from which starts, and how long."""
 
     @abstractmethod
-    def plan(self, population: Population) -> Plan: ...
+    def plan(self, population: Population, explorers: np.ndarray) -> Plan:
+        """Plan the episodes. The members in `explorers` are to have starts of their own."""
 
     @abstractmethod
     def review(self, results: Results) -> None:
@@ -84,8 +90,21 @@ class Ranker(Stage, ABC):
         """Return the results with the `selection_fitness` that the search is to go by."""
 
 
+class Learner(Stage, ABC):
+    """A learner reads the steps of the training episodes, and teaches the search a network."""
+
+    @abstractmethod
+    def teach(self, results: Results, explorers: np.ndarray) -> Results:
+        """Return the results with their `lesson`. With `explorers`, it is the learner's turn."""
+
+
 class Keeper(Stage, ABC):
     """A keeper holds the run's champion, and decides whether a member takes its place."""
+
+    champion: RunChampion | None
+    is_solved: bool  # whether the champion has solved the task
+    mismatched: RunChampion | None = None  # a champion that did not repeat its scores
+    steps = 0  # spent on validation and tests
 
     @abstractmethod
     def update(self, population: Population, results: Results, challengers: np.ndarray) -> Results:
@@ -97,5 +116,5 @@ class Keeper(Stage, ABC):
     def keep_endless(
         self, population: Population, results: Results, endless: EndlessEpisode
     ) -> Results:
-        """Make the network whose episode never ended the champion."""
+        """Deal with an episode that never ended. Unless a keeper can, the run fails."""
         raise endless

@@ -23,7 +23,7 @@ class GalleryEntry(NamedTuple):
         return RESOURCES / "gallery" / f"{self.preset}-{'dark' if is_dark else 'light'}.png"
 
 
-METHODS = ("neat", "es", "ga", "map-elites")  # random search is only a control for studies
+METHODS = ("neat", "auto", "es", "ga", "map-elites")  # random search is only a control for studies
 ENTRIES = (
     GalleryEntry(
         "snake", "Snake", "Seven rays, one fruit", "Learns in seconds", tuned={"ga": "snake-ga"}
@@ -39,6 +39,6 @@ ENTRIES = (
     GalleryEntry("flappy", "Flappy", "A flock through the pipes", "Learns in seconds"),
     GalleryEntry("maze", "Maze", "Where novelty beats fitness", "Learns in seconds"),
     GalleryEntry("double-pole", "Double pole", "NEAT's classic test", "Learns at once"),
-    GalleryEntry("half-cheetah", "HalfCheetah", "Run on six motors", "Learns in minutes", True),
+    GalleryEntry("half-cheetah", "HalfCheetah", "Run on six motors", "Learns in a minute", True),
     GalleryEntry("xor", "XOR", "Why structure must grow", "Learns at once"),
 )

@@ -18,7 +18,7 @@ from neatlab.gui.gallery.recent_list import RecentList
 from neatlab.gui.gallery.yours_row import YoursRow
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.replay_model import LoopingReplay
-from neatlab.gui.widgets.plain import STRETCH, button, column, container, label, row, tip
+from neatlab.gui.widgets.plain import button, column, container, label, row, tip
 from neatlab.gui.widgets.screen import image_of
 from neatlab.gui.widgets.segments import Segments
 from neatlab.storage.champion_file import load_champion
@@ -93,11 +93,12 @@ class Gallery(QFrame):
             wide.setMinimumWidth(110)
             grid.addWidget(wide, len(self.cards) // COLUMNS, place)
             grid.setColumnStretch(place, 1)
-        heading = column(
-            label("What shall we evolve?", "title"), label(INVITATION, "muted"), spacing=2
-        )
+        invitation = label(INVITATION, "muted")
+        invitation.setWordWrap(True)  # with larger text, the methods need its room
+        heading = column(label("What shall we evolve?", "title"), invitation, spacing=2)
         heading.setContentsMargins(0, 0, 0, 4)
-        top = row(heading, STRETCH, label("Method", "muted"), self.methods)
+        top = row(heading, label("Method", "muted"), self.methods)
+        top.setStretch(0, 1)
         games = column(grid, self.yours, spacing=12)
         games.setStretch(0, 1)
         layout = column(top, row(games, self._side, spacing=24), self.chosen, spacing=6)

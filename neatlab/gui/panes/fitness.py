@@ -26,6 +26,8 @@ class FitnessPane(CurvesPane):
         Curve("champion_score", "champion", "green", "right", True, 2, "champion's score"),
         Curve("best_fitness", "best", "blue", meaning="best fitness"),
         Curve("mean_fitness", "mean", "muted", meaning="mean fitness"),
+        Curve("evolution_fitness", "evolution", "blue", width=2, meaning="evolution's centre"),
+        Curve("learner_fitness", "learner", "pink", width=2, meaning="the learner's centre"),
     )
     from_zero = ("right",)
     labels_edits = True
@@ -50,6 +52,14 @@ class FitnessPane(CurvesPane):
         super().draw(x, seen)
         self.set_remark(self._near_miss())
 
+    def shown_curves(self) -> list[Curve]:
+        """Beside a learner, show each side's centre in place of the whole population's fitness."""
+        champion, best, mean, *sides = self.curves
+        history = self.lab.history
+        if "learner_fitness" not in history.names:
+            return [champion, best, mean]
+        return [champion, *sides] if self._is_learning() else [champion, mean, *sides]
+
     def side_of(self, curve: Curve) -> str:
         return curve.side if self.has_two_units else "left"
 
@@ -60,7 +70,7 @@ class FitnessPane(CurvesPane):
 
     def backdrop(self, x: np.ndarray, seen: slice, spanned: dict[str, list[np.ndarray]]) -> None:
         mean, sd = (self.lab.history.series(name)[seen] for name in ("mean_fitness", "fitness_sd"))
-        known = np.flatnonzero(np.isfinite(mean))
+        known = np.flatnonzero(np.isfinite(mean) & (not self._is_learning()))
         known = np.r_[known[:: len(known) // MOST_BUCKETS + 1], known[-1:]]
         along, low, high = x[seen][known], (mean - sd)[known], (mean + sd)[known]
         outline = np.r_[along, along[::-1]], np.r_[low, high[::-1]]
@@ -78,8 +88,15 @@ class FitnessPane(CurvesPane):
     def readings(self, generation: int, height: float) -> list[str]:
         lines = super().readings(generation, height)
         spread = wording.number(self.lab.history.value("fitness_sd", generation))
-        lines.insert(len(self.curves), f"grey band: ± {spread}, one standard deviation")
+        if not self._is_learning():
+            lines.insert(len(self.shown_curves()), f"grey band: ± {spread}, one standard deviation")
+        if np.isfinite(share := self.lab.history.value("learner_share", generation)):
+            lines.append(f"the learner has {share:.0%} of the steps")
         return lines
+
+    def _is_learning(self) -> bool:
+        last = self.lab.history.last
+        return last is not None and "learner_fitness" in last.statistics
 
     def _spec(self) -> Spec | None:
         """Return the open run's spec under its newest rules, or else the first compared run's."""

@@ -77,6 +77,7 @@ def _states(statistics: str) -> str:
 RUN = Migration(
     queries={
         "specs": "SELECT generation, spec_3(spec) AS spec FROM $specs",
+        "checkpoints": "SELECT generation, state, x'' AS learner FROM $checkpoints",
         "outcomes": """
             SELECT generation, fingerprint, evaluations, crowned, scaling_3(scaling) AS scaling,
                 observed_3(observed) AS observed, behaviours,
@@ -84,7 +85,7 @@ RUN = Migration(
                 states_3((
                     SELECT statistics FROM $generations AS record
                     WHERE record.generation = outcome.generation
-                )) AS states
+                )) AS states, x'' AS lesson
             FROM $outcomes AS outcome""",
     },
     functions={

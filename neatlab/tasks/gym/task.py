@@ -25,7 +25,7 @@ from neatlab.tasks.gym.settings import DEFAULT_STEP_LIMIT, EnvironmentSettings
 from neatlab.tasks.gym.space_descriptions import checked_width, described
 from neatlab.tasks.observed import SUMS, observe
 from neatlab.tasks.scenes import CrowdScene, MatchScene, Scene
-from neatlab.tasks.task import BEATS, RESULT, STOP, Backend, Rollouts, Spec, Task
+from neatlab.tasks.task import BEATS, RESULT, STOP, Backend, Rollouts, Spec, Task, Trajectory
 
 LANDER = "LunarLander-v3"
 MOST_LANDERS = 150
@@ -130,11 +130,13 @@ class GymTask(Task[EnvironmentSettings]):
         beats = heartbeat.data  # a memoryview is quicker to count in than the array
         reads_masks = self._reads_masks
         used_rng = False
+        trajectories = []
         for index, (network, seed, limit) in enumerate(episodes.tolist()):
             controller = Controller(compiled, network, len(spec.outputs))
             sums = observed[index]
             meter = new_meter()
             score, steps = 0.0, 0
+            recorded = []
             with self._environment(seed) as (environment, constructor_drew):
                 observation, info = environment.reset(seed=seed)
                 read_mask = mask_reader(environment, spec.action_space, reads_masks)
@@ -146,7 +148,10 @@ class GymTask(Task[EnvironmentSettings]):
                     step = environment.step(act(outputs, controller.levels))
                     observation, reward, terminated, truncated, info = step
                     meter.see(observation)
-                    score += one_reward(reward)
+                    reward = one_reward(reward)
+                    if steps < self.recorded_steps:
+                        recorded.append((inputs, outputs.copy(), controller.levels.copy(), reward))
+                    score += reward
                     steps += 1
                     beats[BEATS] += 1
                     if terminated or truncated or beats[STOP]:
@@ -154,7 +159,12 @@ class GymTask(Task[EnvironmentSettings]):
                 behaviours[index] = meter.behaviour(observation, info)
                 used_rng = used_rng or constructor_drew or making.has_drawn(environment, seed)
             results[index] = score + self.settings.step_weight * steps, score, steps
-        return Rollouts(results, observed, used_rng, behaviours)
+            if recorded:
+                inputs, outputs, levels, rewards = map(np.array, zip(*recorded, strict=True))
+                rewards += self.settings.step_weight
+                is_terminal = bool(terminated) and len(recorded) == steps
+                trajectories.append(Trajectory(inputs, outputs, levels, rewards, is_terminal))
+        return Rollouts(results, observed, used_rng, behaviours, trajectories)
 
     def scene(self) -> Scene:
         if self._is_lander:

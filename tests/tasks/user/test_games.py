@@ -23,7 +23,8 @@ from neatlab.tasks.scenes import Canvas
 
 def test_a_games_edited_run_opens_without_its_code(tmp_path):
     code = load_code([ROOT / "examples" / "bounce.py"])
-    experiment = replace(experiment_named("Bounce", code), seed=1).changed({"game.width": 0.02})
+    experiment = replace(experiment_named("Bounce", code).with_algorithm("neat"), seed=1)
+    experiment = experiment.changed({"game.width": 0.02})
     with closing(executor_for(experiment.task, 1)) as executor:
         run = Run.start(experiment, executor, tmp_path / "run.neatlab")
         continued(run, 12, {4: {"game.width": 0.5}})

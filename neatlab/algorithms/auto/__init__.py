@@ -1,0 +1,1 @@
+"""The self-tuning search: an evolution strategy, and a learner beside it where steps are dear."""

@@ -1,0 +1,25 @@
+"""The settings of the learner."""
+
+from collections.abc import Iterator
+
+from neatlab.settings.declaration import Effect, Section, setting
+
+# fmt: off
+
+
+class LearnerSettings(Section, name="learner", title="Learner"):
+    enabled: bool = setting(
+        True, "Learn from every step",
+        "A critic learns from every genome's steps, and teaches one more network by gradient. The "
+        "steps go to that learner or to evolution, whichever is getting somewhere.", common=True)
+    hidden: int = setting(
+        32, "Hidden nodes", "The learner's network has so many, as far as they fit.", 1, 256,
+        effect=Effect.NEW_RUN)
+    discount: float = setting(
+        0.99, "Discount",
+        "To the learner, a reward is worth this share of the same reward one step sooner.",
+        0, 0.9999, effect=Effect.NEW_RUN)
+
+    def unused(self) -> Iterator[str]:
+        if not self.enabled:
+            yield from ("hidden", "discount")
