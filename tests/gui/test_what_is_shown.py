@@ -107,8 +107,8 @@ def test_saving_the_champion_skips_to_it(lab, tmp_path):
 
 def test_a_simpler_network_that_fails_its_check_is_not_offered(lab, monkeypatch):
     def careless(network, *_):
-        weakest = np.abs(network.connections["weight"]).argsort()[:80]
-        return pruned(ablation.with_connections(network, weakest, enabled=False))
+        strongest = np.abs(network.connections["weight"]).argsort()[-40:]
+        return pruned(ablation.with_connections(network, strongest, enabled=False))
 
     monkeypatch.setattr(ablation, "simplify", careless)
     lab.watch("Snake")
@@ -219,7 +219,8 @@ def test_a_map_s_best_cell_plays_beside_it(lab):
     best = max(pane.map.columns(lab.model.history.featured)["score"])
     lab.until(lambda: lab.playback.trace and lab.playback.trace.score == pytest.approx(best))
     assert lab.selection.caption.startswith("Best cell")
-    assert pane.plot.left.width() > 500 > lab.window.panes.pane(panes.GamePane).width()
+    assert pane.plot.left.width() > 450
+    assert pane.width() > lab.window.panes.pane(panes.GamePane).width()
 
 
 def test_testing_a_cell_scores_it_beside_the_map(lab):

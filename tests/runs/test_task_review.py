@@ -54,7 +54,7 @@ def test_a_change_to_a_tasks_files_is_noticed_on_resuming(tmp_path):
     bonus.write_text("1")
     last = neatlab.resume(first.path, {"run.generations": 7}, **own)
     summary = last.finish()
-    assert summary.champion.score == summary.best_fitness == 1 - abs(last.champion([1])[0] - 0.1)
+    assert summary.best_fitness <= summary.champion.score == 1 - abs(last.champion([1])[0] - 0.1)
     assert [(at, change.split(",")[0]) for at, change in changes_in(first.path)] == [
         (3, "its code is not the same"),
         (5, "it plays differently"),

@@ -51,6 +51,7 @@ class Selection(QObject):
             signal.connect(self._read_best_cell)
         lab.replaced.connect(self.follow_live)
         lab.changed.connect(self._take_test_score)
+        lab.changed.connect(self._take_final_best_cell)
 
     @property
     def leader(self) -> Agent | None:
@@ -202,13 +203,17 @@ class Selection(QObject):
 
         def take(agent: Agent) -> None:
             self._best_cell = agent
-            if self.agent is None:
+            if self.agent is None or not self._lab.is_active:
                 self.catch_up()
 
         if wanted != self._best_cell_wanted:
             self._best_cell_wanted = wanted
             saved = self._lab.file_when_saved()
             self._background.submit(lambda: _agent_of_row(row, saved()), take, self._read_best_cell)
+
+    def _take_final_best_cell(self) -> None:
+        if self._best_cell and not self._lab.is_active:
+            self.catch_up()
 
     def _take_test_score(self) -> None:
         """Refresh the selected champion when the run's end gives it a test score."""
