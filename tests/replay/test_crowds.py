@@ -1,6 +1,7 @@
 """These tests watch crowds and matches, in a game, in LunarLander and on a wall of boards."""
 
 import numpy as np
+import pygame
 import pytest
 from building import network_of, played, small
 from playing import champion
@@ -57,6 +58,17 @@ def test_a_mujoco_body_is_drawn_whole_and_in_motion(id):
     assert first.tolist() != last.tolist()
     assert 40 < np.ptp(first, axis=0).max() < 200
     assert (abs(first - (150, 250)) < (145, 245)).all()
+
+
+def test_text_is_drawn_after_another_environment_has_quit_pygame():
+    agent = champion("half-cheetah")
+    pictures = []
+    for _ in range(3):
+        crowd = CrowdReplay(agent.task, [agent.network], 0, 2)
+        pictures.append(crowd.frame(0, CANVAS, [MARK], 0).picture.pixels.tobytes())
+        crowd.close()
+        pygame.quit()
+    assert len(set(pictures)) == 1
 
 
 def test_a_genome_that_is_wanted_joins_a_sample(tmp_path):

@@ -146,4 +146,5 @@ def _mixed(colour: str, other: str, share: float) -> str:
 @lru_cache(maxsize=16)
 def _font(size: int) -> pygame.font.Font:
     pygame.font.init()
+    pygame.register_quit(_font.cache_clear)  # closing a Gymnasium environment quits pygame
     return pygame.font.Font(None, size)
