@@ -1,4 +1,5 @@
 import os
+import random
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ.pop("DISPLAY", None)
@@ -38,6 +39,12 @@ def home(tmp_path, monkeypatch):
     yield tmp_path / "home"
     for id in set(gymnasium.registry) - before:
         del gymnasium.registry[id]
+
+
+@pytest.fixture(autouse=True)
+def repeatable_seeds(monkeypatch):
+    """Make the seeds that a test leaves to chance the same in every go."""
+    monkeypatch.setattr("secrets.randbelow", random.Random(0).randrange)
 
 
 @pytest.fixture

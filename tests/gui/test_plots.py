@@ -1,5 +1,6 @@
 """What the plots show, by their pixels: axes, the goal, marks, compared runs and exports."""
 
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -244,10 +245,21 @@ def test_an_exported_curve_is_one_smooth_line(lab, tmp_path):
     ] == [1]
 
 
-@pytest.mark.parametrize("has_learner", [True, False])
-def test_fitness_has_a_curve_for_a_learner(lab, has_learner):
+def shown_pendulum(lab, has_learner):
     changes = {"environment.step_limit": 50, "learner.enabled": has_learner}
-    show(lab, experiment_named("Pendulum-v1").changed(changes), 5)
-    pane = lab.pane(panes.FitnessPane)
+    show(lab, replace(experiment_named("Pendulum-v1").changed(changes), seed=1), 8)
     lab.idle(200)
-    assert (lab.count(pane.plot, "pink") > 100) == has_learner
+    return lab.pane(panes.FitnessPane)
+
+
+def test_fitness_has_a_curve_through_the_learners_values(lab):
+    pane = shown_pendulum(lab, has_learner=True)
+    pink = near(lab, pixels(pane.plot), "pink")
+    values = lab.model.history.series("learner_fitness")
+    points = [pixel_at(pane, each, values[each]) for each in np.flatnonzero(np.isfinite(values))]
+    assert len(points) >= 4
+    assert all(pink[at.y() - 3 : at.y() + 4, at.x() - 3 : at.x() + 4].any() for at in points)
+
+
+def test_fitness_has_no_such_curve_without_a_learner(lab):
+    assert lab.count(shown_pendulum(lab, has_learner=False).plot, "pink") == 0

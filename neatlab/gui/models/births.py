@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from neatlab.algorithms.birth import Birth, Operators, Relative
 from neatlab.algorithms.population import NOBODY
 from neatlab.core.errors import NeatlabError
+from neatlab.core.streams import fresh_seed
 from neatlab.engine.agent import Agent, Origin
 from neatlab.engine.evaluation.testing import fresh_seeds
 from neatlab.gui.models.job import Job, JobContext
@@ -51,7 +52,7 @@ class Births(QObject):
         self.mate: ShownBirth | None = None
         self.problem = ""
         self._wanted: Origin | None = None  # the genome whose birth is shown or being traced
-        self._breeder = HandBreeder(np.random.default_rng())
+        self._breeder = HandBreeder(np.random.default_rng(fresh_seed()))
         lab.replaced.connect(self._forget)
         lab.advanced.connect(self._drop_outdated_mate)
 
@@ -186,7 +187,7 @@ class Births(QObject):
         self.shown = self.mate = None
         self.problem = ""
         self._wanted = None
-        self._breeder = HandBreeder(np.random.default_rng())
+        self._breeder = HandBreeder(np.random.default_rng(fresh_seed()))
         self.changed.emit()
 
 
