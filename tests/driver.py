@@ -69,6 +69,7 @@ class Driver:
         self.stage.crowd.players = Players.GENERATION
         self.window.panes.pane(SettingsPane).show_all(False)
         self.window.panes.enter(None)
+        self.window.gallery.show_more(False)
         self.models.preferences.clear()
         self.window.resize(1366, 768)
         self.until(lambda: self.models.background.is_idle)

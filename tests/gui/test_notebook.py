@@ -122,8 +122,11 @@ def test_settings_are_saved_as_a_preset(lab, home):
     lab.choose(small("snake", {"run.generations": 1}))
     lab.set("mutation.add_node", 0.5)
     lab.menu("Save settings as a preset…", home / "presets" / "Eager")
-    lab.window.gallery.more.menu().aboutToShow.emit()
-    lab.menu("Eager")
+    lab.click(lab.toolbar.task)
+    lab.click(lab.window.gallery.more)
+    presets = lab.window.gallery.presets
+    assert presets.item(presets.count() - 1).text() == "Eager"
+    lab.click_row(presets, presets.count() - 1)
     lab.until(lambda: lab.toolbar.task.text().strip() == "Eager")
     assert lab.model.draft.preset.settings["mutation.add_node"] == 0.5
 

@@ -42,6 +42,18 @@ def test_the_gallery_gives_a_task_the_chosen_method(lab, fresh_launch):
             ]
 
 
+def test_more_games_has_every_task_that_the_first_screen_lacks(lab):
+    gallery = lab.window.gallery
+    first = {name for name, card in gallery.cards.items() if card.isVisible()}
+    lab.click(gallery.more)
+    further = {name for name, card in gallery.cards.items() if card.isVisible()}
+    assert (len(first), further) == (8, set(gallery.cards) - first)
+    titles = [gallery.presets.item(row).text() for row in range(gallery.presets.count())]
+    lab.click_row(gallery.presets, titles.index("FrozenLake"))
+    assert lab.model.draft.experiment.label == "FrozenLake"
+    assert lab.window.size().toTuple() == (1366, 768)
+
+
 def test_a_card_plays_while_it_is_pointed_at(lab):
     gallery = lab.window.gallery
     card = gallery.cards["race"]

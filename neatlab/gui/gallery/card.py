@@ -3,6 +3,8 @@
 from PySide6.QtCore import QEvent, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QEnterEvent,
+    QFont,
+    QFontMetrics,
     QImage,
     QMouseEvent,
     QPainter,
@@ -14,10 +16,12 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from neatlab.gui.gallery.entries import GalleryEntry
 from neatlab.gui.models.theme import Theme
+from neatlab.gui.widgets.plain import sized_font
 from neatlab.tasks.scenes import Canvas
 
-MARGIN = 8
-LINES = 3
+MARGIN = 12
+RADIUS = 10
+LINE_GAP = 4
 
 
 class Card(QAbstractButton):
@@ -61,17 +65,20 @@ class Card(QAbstractButton):
         colour = self._theme.colour
         is_pointed_at = self.hasFocus() or self.underMouse()
         edge = "blue" if self.is_chosen else "muted" if is_pointed_at else "line"
+        outline = QPainterPath()
+        outline.addRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), RADIUS, RADIUS)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(colour(edge), 2 if self.is_chosen else 1))
-            painter.setBrush(colour("field"))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 8, 8)
+            painter.fillPath(outline, colour("field"))
+            painter.setClipPath(outline)
             self._paint_picture(painter)
+            painter.setClipping(False)
+            painter.strokePath(outline, QPen(colour(edge), 2.5 if self.is_chosen else 1.2))
             self._paint_words(painter)
 
     def _picture_area(self) -> QRectF:
-        words = LINES * (self.fontMetrics().height() + 3) + MARGIN
-        return QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN - words)
+        words = 2 * (self.fontMetrics().height() + LINE_GAP) + MARGIN
+        return QRectF(self.rect()).adjusted(0, 0, 0, -words)
 
     def _paint_picture(self, painter: QPainter) -> None:
         is_dark = self._theme.palette.is_dark
@@ -81,9 +88,7 @@ class Card(QAbstractButton):
         area = self._picture_area()
         ratio = self.devicePixelRatioF()
         keep = Qt.AspectRatioMode.KeepAspectRatio
-        size = QSizeF(image.size()).scaled(area.size(), keep)
-        nearly_fits = size.width() * size.height() > 0.85 * area.width() * area.height()
-        if nearly_fits or self.entry.can_be_cropped:
+        if self.entry.can_be_cropped:
             keep = Qt.AspectRatioMode.KeepAspectRatioByExpanding
         smooth = Qt.TransformationMode.SmoothTransformation
         image = image.scaled((area.size() * ratio).toSize(), keep, smooth)
@@ -91,30 +96,44 @@ class Card(QAbstractButton):
         target.moveCenter(area.center())
         if self.entry.can_be_cropped:  # the sky goes, and the legs stay
             target.moveBottom(area.bottom())
-        frame = QPainterPath()
-        frame.addRoundedRect(area, 5, 5)
-        painter.fillPath(frame, self._theme.colour("window"))
-        painter.save()
-        painter.setClipPath(frame)
-        painter.drawImage(target, image)
-        painter.restore()
+        painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+        _extend_edges(painter, image, area, is_sideways=target.width() < area.width() - 1)
+        painter.drawImage(target.toRect(), image)
 
     def _paint_words(self, painter: QPainter) -> None:
-        entry = self.entry
-        height = self.fontMetrics().height() + 3
-        line = QRectF(12, self._picture_area().bottom() + MARGIN, self.width() - 24, height)
-        heading = self.font()
-        heading.setPixelSize(heading.pixelSize() + 2)
-        heading.setWeight(heading.Weight.DemiBold)
-        for text, colour, font in (
-            (entry.title, "text", heading),
-            (entry.blurb, "text", self.font()),
-            (entry.wait, "muted", self.font()),
-        ):
+        entry, plain = self.entry, self.font()
+        height = self.fontMetrics().height() + LINE_GAP
+        top = self._picture_area().bottom() + MARGIN / 2
+        line = QRectF(MARGIN, top, self.width() - 2 * MARGIN, height)
+        heading = sized_font(plain, plain.pixelSize() + 2, is_bold=True)
+
+        def write(
+            text: str, font: QFont, colour: str, where: QRectF, side: Qt.AlignmentFlag
+        ) -> None:
             painter.setFont(font)
             painter.setPen(self._theme.colour(colour))
-            fitted = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, int(line.width())
+            fitted = QFontMetrics(font).elidedText(
+                text, Qt.TextElideMode.ElideRight, int(where.width())
             )
-            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, fitted)
-            line.translate(0, height)
+            painter.drawText(where, side | Qt.AlignmentFlag.AlignVCenter, fitted)
+
+        write(entry.title, heading, "text", line, Qt.AlignmentFlag.AlignLeft)
+        write(entry.blurb, plain, "muted", line.translated(0, height), Qt.AlignmentFlag.AlignLeft)
+        small = sized_font(plain, plain.pixelSize() - 2)
+        room = line.width() - QFontMetrics(heading).horizontalAdvance(entry.title) - MARGIN
+        if QFontMetrics(small).horizontalAdvance(entry.wait) <= room:
+            write(entry.wait, small, "muted", line, Qt.AlignmentFlag.AlignRight)
+
+
+def _extend_edges(painter: QPainter, image: QImage, area: QRectF, is_sideways: bool) -> None:
+    """Fill an area with a picture's outermost pixels, so that its sky and ground run on."""
+    width, height = image.width(), image.height()
+    if is_sideways:
+        half = area.adjusted(0, 0, -area.width() / 2, 0)
+        edges = image.copy(0, 0, 1, height), image.copy(width - 1, 0, 1, height)
+    else:
+        half = area.adjusted(0, 0, 0, -area.height() / 2)
+        edges = image.copy(0, 0, width, 1), image.copy(0, height - 1, width, 1)
+    painter.drawImage(half, edges[0])
+    half.moveBottomRight(area.bottomRight())
+    painter.drawImage(half, edges[1])

@@ -24,6 +24,7 @@ class GalleryEntry(NamedTuple):
 
 
 METHODS = ("neat", "auto", "es", "ga", "map-elites")  # random search is only a control for studies
+# The first eight fill the first screen, and the rest are under More games.
 ENTRIES = (
     GalleryEntry(
         "snake", "Snake", "Seven rays, one fruit", "Learns in seconds", tuned={"ga": "snake-ga"}
@@ -38,7 +39,7 @@ ENTRIES = (
     GalleryEntry("race", "Race", "Brake for the corners", "Learns in seconds"),
     GalleryEntry("flappy", "Flappy", "A flock through the pipes", "Learns in seconds"),
     GalleryEntry("maze", "Maze", "Where novelty beats fitness", "Learns in seconds"),
-    GalleryEntry("double-pole", "Double pole", "NEAT's classic test", "Learns at once"),
     GalleryEntry("half-cheetah", "HalfCheetah", "Run on six motors", "Learns in a minute", True),
     GalleryEntry("xor", "XOR", "Why structure must grow", "Learns at once"),
+    GalleryEntry("double-pole", "Double pole", "NEAT's classic test", "Learns at once"),
 )

@@ -1,11 +1,12 @@
 """The gallery of tasks, with the choice of method and the recent files."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QSizePolicy, QStackedWidget
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.algorithms.registry import ALGORITHMS
@@ -14,18 +15,21 @@ from neatlab.gui import wording
 from neatlab.gui.commands.commands import Commands
 from neatlab.gui.gallery.card import Card
 from neatlab.gui.gallery.entries import ENTRIES, METHODS
+from neatlab.gui.gallery.preset_list import PUBLISHED, PresetList
 from neatlab.gui.gallery.recent_list import RecentList
 from neatlab.gui.gallery.yours_row import YoursRow
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.replay_model import LoopingReplay
-from neatlab.gui.widgets.plain import button, column, container, label, row, tip
+from neatlab.gui.widgets.plain import button, column, container, eliding_label, label, row, tip
 from neatlab.gui.widgets.screen import image_of
 from neatlab.gui.widgets.segments import Segments
 from neatlab.storage.champion_file import load_champion
-from neatlab.storage.preset_folders import built_in_presets, saved_presets
+from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
 
-COLUMNS = 4
+COLUMNS, ROWS = 4, 2
+GAP = 14
+MORE, BACK = "More games", "Back"
 HOVER_MILLISECONDS = 250  # a mouse that only passes over a card starts nothing
 RECENT_WIDTH = 230
 NO_MEASURES = (
@@ -45,8 +49,12 @@ class Gallery(QFrame):
         self._making = commands.making
         self.methods = Segments(self._methods)
         self.methods.clicked.connect(self._choose_method)
-        self.chosen = label(role="muted", wraps=True)
+        self.chosen = eliding_label("muted")
+        self.chosen.setWordWrap(True)
+        self.chosen.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.cards = {entry.preset: Card(entry, models.theme) for entry in ENTRIES}
+        self.presets = PresetList(commands, self.cards)
+        self.pages = QStackedWidget()
         self.yours = YoursRow(models, commands.making)
         self.recent = RecentList(models)
         self.recent.opening.connect(commands.open)
@@ -72,58 +80,74 @@ class Gallery(QFrame):
         self._stop_preview()
 
     def _lay_out(self) -> None:
+        cards = list(self.cards.values())
+        self.pages.addWidget(container(self._grid(cards[: COLUMNS * ROWS])))
+        second = self._grid(further := cards[COLUMNS * ROWS :])
+        second.addWidget(self.presets, math.ceil(len(further) / COLUMNS), 0, -1, COLUMNS)
+        self.presets.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.pages.addWidget(container(second))
+        invitation = label(INVITATION, "muted")
+        invitation.setWordWrap(True)  # with larger text, the methods need its room
+        heading = column(label("What shall we evolve?", "title"), invitation, spacing=2)
+        top = row(heading, label("Method", "muted"), self.methods)
+        top.setStretch(0, 1)
+        under = row(self.chosen, *self._buttons(), spacing=8)
+        under.setStretch(0, 1)
+        middle = row(self.pages, self._side, spacing=GAP)
+        layout = column(top, middle, under, self.yours, spacing=12)
+        layout.setContentsMargins(24, 12, 24, 2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._side.hide()
+
+    def _grid(self, cards: list[Card]) -> QGridLayout:
         grid = QGridLayout()
-        grid.setSpacing(12)
-        for place, card in enumerate(self.cards.values()):
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(GAP)
+        for place, card in enumerate(cards):
             card.clicked.connect(partial(self._choose_card, card))
             card.double_clicked.connect(self._commands.start_chosen)
             card.hovered.connect(partial(self._note_hover, card))
             grid.addWidget(card, *divmod(place, COLUMNS))
+        for place in range(COLUMNS):
+            grid.setColumnStretch(place, 1)
+        for place in range(ROWS):
+            grid.setRowStretch(place, 1)
+        return grid
+
+    def _buttons(self) -> tuple[QPushButton, ...]:
         tasks = self._commands.tasks
-        self.more = self._menu_button("More games", is_published=False)
+        self.more = button(MORE, lambda: self.show_more(self.pages.currentIndex() == 0))
         self.environment = button("From Gymnasium…", tasks.choose_environment)
         self.own = QPushButton("Your own task")
         menu = QMenu(self.own)
         menu.addAction("Start a new game from a template…", self._making.start_new_game)
         menu.addAction("Load a Python file…", tasks.choose_code)
         self.own.setMenu(menu)
-        self.published = self._menu_button("Published experiments", is_published=True)
-        for place, wide in enumerate((self.more, self.environment, self.own, self.published)):
+        self.published = QPushButton("Published experiments")
+        published = QMenu(self.published, toolTipsVisible=True)
+        published.aboutToShow.connect(partial(self._list_published, published))
+        self.published.setMenu(published)
+        buttons = self.environment, self.own, self.published, self.more
+        for wide in buttons:
             wide.setProperty("role", "wide")
-            wide.setMinimumWidth(110)
-            grid.addWidget(wide, len(self.cards) // COLUMNS, place)
-            grid.setColumnStretch(place, 1)
-        invitation = label(INVITATION, "muted")
-        invitation.setWordWrap(True)  # with larger text, the methods need its room
-        heading = column(label("What shall we evolve?", "title"), invitation, spacing=2)
-        heading.setContentsMargins(0, 0, 0, 4)
-        top = row(heading, label("Method", "muted"), self.methods)
-        top.setStretch(0, 1)
-        games = column(grid, self.yours, spacing=12)
-        games.setStretch(0, 1)
-        layout = column(top, row(games, self._side, spacing=24), self.chosen, spacing=6)
-        layout.setContentsMargins(32, 14, 32, 10)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
-        self._side.hide()
+        self.show_more(False)
+        return buttons
 
-    def _menu_button(self, text: str, is_published: bool) -> QPushButton:
-        made = QPushButton(text)
-        menu = QMenu(made, toolTipsVisible=True)
-        menu.aboutToShow.connect(partial(self._list_presets, menu, is_published))
-        made.setMenu(menu)
-        return made
+    def show_more(self, is_more: bool) -> None:
+        """Turn to the page of the less used tasks, or back to the first page."""
+        self.more.setMinimumWidth(self.more.width() if is_more else 0)  # it stays under the mouse
+        self.pages.setCurrentIndex(is_more)
+        self.more.setText(BACK if is_more else MORE)
+        self._models.theme.set_icon(self.more, "arrow-left" if is_more else "apps", "blue")
 
-    def _list_presets(self, menu: QMenu, is_published: bool) -> None:
+    def _list_published(self, menu: QMenu) -> None:
         menu.clear()
         for name in built_in_presets():
-            if name.startswith("paper-") == is_published and name not in self.cards:
+            if name.startswith(PUBLISHED):
                 preset = load_preset(name)
                 action = menu.addAction(preset.label, partial(self._commands.choose_preset, preset))
                 action.setToolTip(tip(preset.description))
-        menu.addSeparator()
-        for path in [] if is_published else saved_presets():
-            menu.addAction(path.stem.replace("&", "&&"), partial(self._commands.open, path))
 
     def _choose_card(self, card: Card) -> None:
         """Choose a card's task, with its preset for the chosen method if it has one."""
@@ -148,6 +172,7 @@ class Gallery(QFrame):
         self.methods.show_chosen(wording.capitalised(preset.algorithm_type.title))
         is_yours = preset.code or self._models.yours.holding(self._draft.experiment.task)
         self.chosen.setText(f"Chosen: {preset.label}. {'' if is_yours else preset.description}")
+        self.chosen.setToolTip(tip(self.chosen.text()))
         for card in self.cards.values():
             card.is_chosen = preset.task.title.startswith(card.entry.title) and not is_yours
             card.update()

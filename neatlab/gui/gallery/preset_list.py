@@ -1,0 +1,60 @@
+"""The list of the presets that have no card, under More games."""
+
+from collections.abc import Container
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from neatlab.gui.commands.commands import Commands
+from neatlab.gui.widgets.plain import tip
+from neatlab.storage.preset_folders import built_in_presets, saved_presets
+from neatlab.storage.presets import load_preset
+
+PUBLISHED = "paper-"  # these presets have a menu of their own
+COLUMNS = 4
+CHOOSE = Qt.ItemDataRole.UserRole
+
+
+class PresetList(QListWidget):
+    """The other built-in presets come first, and then those that the user has saved."""
+
+    def __init__(self, commands: Commands, with_cards: Container[str]) -> None:
+        super().__init__()
+        self._commands = commands
+        self._with_cards = with_cards
+        self.setObjectName("presets")
+        self.setAccessibleName("Other presets")
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.itemClicked.connect(lambda item: item.data(CHOOSE)())
+        self.itemDoubleClicked.connect(lambda _: commands.start_chosen())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.clear()
+        for name in built_in_presets():
+            if not name.startswith(PUBLISHED) and name not in self._with_cards:
+                preset = load_preset(name)
+                choose = partial(self._commands.choose_preset, preset)
+                self._add(preset.label, preset.description, choose)
+        for path in saved_presets():
+            self._add(path.stem, str(path), partial(self._commands.open, path))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _add(self, text: str, help: str, choose: partial[None]) -> None:
+        item = QListWidgetItem(text, self)
+        item.setToolTip(tip(help))
+        item.setData(CHOOSE, choose)
+
+    def _fit(self) -> None:
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - 1
+        size = QSize(room // COLUMNS, round(2.6 * self.fontMetrics().height()))
+        for place in range(self.count()):
+            self.item(place).setSizeHint(size)
