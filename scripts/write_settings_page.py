@@ -6,6 +6,7 @@ from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.engine.evaluation.novelty import NoveltySettings
 from neatlab.engine.evaluation.settings import EpisodeSettings
 from neatlab.engine.limits import RunSettings
+from neatlab.engine.self_play.settings import SelfPlaySettings
 from neatlab.settings.declaration import Effect, Section, spell
 from neatlab.tasks.registry import TASKS
 
@@ -37,6 +38,7 @@ def table(section: type[Section]) -> list[str]:
 def page() -> str:
     groups = {f"Algorithm `{name}`": each.sections for name, each in ALGORITHMS.items()}
     groups["Tasks"] = tuple(dict.fromkeys(task.section for task in TASKS.values()))
+    groups["Tasks for two players"] = (SelfPlaySettings,)
     groups["Every run"] = EpisodeSettings, NoveltySettings, RunSettings
     lines = [f"| {_short(effect)} | {effect.value} |" for effect in Effect]
     for title, sections in groups.items():

@@ -14,8 +14,8 @@ from neatlab.tasks.task import episodes_of, new_heartbeat
 
 
 @cache
-def example_game():
-    return runpy.run_path(str(ROOT / "examples" / "bounce.py"))["Bounce"]
+def example_game(name="Bounce"):
+    return runpy.run_path(str(ROOT / "examples" / f"{name.lower()}.py"))[name]
 
 
 def champion(name):

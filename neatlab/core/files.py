@@ -1,6 +1,8 @@
 """This module says where neatlab keeps its data, and reads and writes users' small files."""
 
+import base64
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -116,3 +118,13 @@ def make_folder(path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise FileError(f"Cannot make {path}: {error.strerror}. Choose another place.") from error
+
+
+def pack_text(text: str) -> str:
+    """Compress text, and return it in base 64."""
+    return base64.b64encode(zlib.compress(text.encode())).decode()
+
+
+def unpack_text(packed: str) -> bytes:
+    """Decode and decompress text, up to the size limit for a file, which no valid text reaches."""
+    return zlib.decompressobj().decompress(base64.b64decode(packed), MAX_TEXT_BYTES)

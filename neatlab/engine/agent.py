@@ -14,6 +14,7 @@ from neatlab.engine.evaluation.testing import check_network_fits
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.genome import Genome
 from neatlab.network.network import Network
+from neatlab.tasks.seats import COACH, Player
 from neatlab.tasks.task import MAX_STEPS, Spec, Task
 from neatlab.tasks.user.code import UserCode
 
@@ -54,6 +55,15 @@ class Agent:
 
     def with_code(self, code: UserCode | None) -> Self:
         return replace(self, task=self.task.with_code(code))
+
+    def facing(self, name: str, opponent: Player) -> Self:
+        """Return the agent of a task for two against another opponent, and so without scores."""
+        spec = self.spec.with_changes(unit=f"{self.spec.plain_unit} against {name}")
+        return type(self)(self.task.against(opponent), spec, self.network, self.origin)
+
+    def facing_coach(self) -> Self:
+        """Return the agent against its task's own opponent, which is how a file holds it."""
+        return self if self.task.opponents == (COACH,) else self.facing(self.spec.coach, COACH)
 
     def in_world_of(self, task: Task[Any], spec: Spec) -> Self:
         """Return the agent on this task. If the task's rules differ, drop the agent's scores."""

@@ -14,6 +14,7 @@ from neatlab.core.errors import SettingsError
 from neatlab.engine.evaluation.novelty import NoveltySettings
 from neatlab.engine.evaluation.settings import GENERAL_EPISODES, EpisodeSettings
 from neatlab.engine.limits import RunSettings
+from neatlab.engine.self_play.settings import SelfPlaySettings
 from neatlab.network.network import MAX_CONNECTIONS, Network
 from neatlab.settings.declaration import Effect
 from neatlab.settings.values import InvalidSettings, Problem, Settings
@@ -57,7 +58,8 @@ class Experiment:
         algorithms = ALGORITHMS if task.can_play else SCRIPT_ALGORITHMS
         algorithm = named("algorithm", algorithm_name, algorithms).suited_to(task.steps_are_dear)
         episodes = [EpisodeSettings] if task.fixed_episodes is None else []
-        sections = [*algorithm.sections, task.section, *episodes, NoveltySettings, RunSettings]
+        own = [task.section, SelfPlaySettings] if task.seats == 2 else [task.section]
+        sections = [*algorithm.sections, *own, *episodes, NoveltySettings, RunSettings]
         return cls(task.name, algorithm.name, Settings(section() for section in sections))
 
     @classmethod
@@ -143,7 +145,8 @@ class Experiment:
         general = self if name is None else self.general(self.task_name, name)
         if general.algorithm_name == self.algorithm_name:
             return self
-        sections = self.task.section.name, NoveltySettings.name, RunSettings.name
+        shared = SelfPlaySettings, NoveltySettings, RunSettings
+        sections = [section.name for section in (self.task.section, *shared)]
 
         def kept(values: Mapping[str, Any]) -> dict[str, Any]:
             return {key: values[key] for key in values if key.partition(".")[0] in sections}
@@ -216,6 +219,8 @@ class Experiment:
                 f"{spec.title} reports no behaviour, which {method} needs. "
                 f"{self.task.how_to_measure}"
             )
+        if self.settings.get("self_play.saved"):
+            _check_opponent(self.settings.of(SelfPlaySettings).saved_network(), spec)
         algorithm = self.algorithm(spec)
         algorithm.check_measures()
         size = self.settings["population.size"]
@@ -249,6 +254,15 @@ class Experiment:
             founder.rescaled(self.founders[0].scaling) if founder.inputs == inputs else founder
             for founder in self.founders
         ]
+
+
+def _check_opponent(saved: Network | None, spec: Spec) -> None:
+    if saved and (saved.inputs, saved.outputs) != (len(spec.inputs), len(spec.outputs)):
+        raise SettingsError(
+            f"The saved champion cannot be the opponent: it has {saved.inputs} inputs and "
+            f"{saved.outputs} outputs, but {spec.title} has {len(spec.inputs)} and "
+            f"{len(spec.outputs)}."
+        )
 
 
 def named(kind: str, name: object, registry: Mapping[str, Registered]) -> Registered:

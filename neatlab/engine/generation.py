@@ -24,6 +24,7 @@ from neatlab.engine.stages.learner import CriticLearner
 from neatlab.engine.stages.rankers import ranker_for
 from neatlab.engine.stages.schedule import EpisodeSchedule
 from neatlab.engine.stages.search import Search
+from neatlab.engine.stages.self_play import SelfPlaySchedule
 from neatlab.engine.stages.stage import Keeper, Learner, Ranker, Schedule, Scorer
 from neatlab.engine.state import RunState
 
@@ -69,11 +70,17 @@ class Generation(NamedTuple):
     mismatched: RunChampion | None  # one that did not repeat its scores: has the task changed?
 
 
+def schedule_for(setup: Setup, state: RunState) -> EpisodeSchedule:
+    if setup.experiment.task.seats == 2:
+        return SelfPlaySchedule(setup, state.schedule, state.champion_age, state.hall)
+    return EpisodeSchedule(setup, state.schedule, state.champion_age)
+
+
 def next_generation(state: RunState, setup: Setup, source: ScoreSource) -> Generation:
     """Play a run's next generation. `state` is not changed, so a cancelled one leaves no trace."""
     began = source.executor.clock()
     search = Search(setup, state.search)
-    schedule = EpisodeSchedule(setup, state.schedule, state.champion_age)
+    schedule = schedule_for(setup, state)
     scorer = source.scorer(setup, state)
     ranker = ranker_for(setup, state.ranker)
     keeper = source.keeper(setup, state)
@@ -112,7 +119,9 @@ def next_generation(state: RunState, setup: Setup, source: ScoreSource) -> Gener
         learner=learner.state,
         champion=keeper.champion,
         is_solved=keeper.is_solved,
+        hall=keeper.hall,
         last=record,
     )
-    outcome = Outcome(results, scorer.state, schedule.state, ranker.state.giving_up)
+    giving_up = ranker.state.giving_up
+    outcome = Outcome(results, scorer.state, schedule.state, giving_up, keeper.hall.members)
     return Generation(state, population, record, outcome, keeper.mismatched)

@@ -11,6 +11,7 @@ from neatlab.engine.experiment import Experiment
 from neatlab.engine.setup import Setup
 from neatlab.engine.stages.keepers import TrainingKeeper, ValidatingKeeper
 from neatlab.engine.stages.scorer import EpisodeScorer
+from neatlab.engine.stages.self_play import SelfPlayKeeper
 from neatlab.engine.stages.stage import Scorer
 from neatlab.engine.state import RunState
 from neatlab.execution.executors import Executor
@@ -66,7 +67,10 @@ class TaskEpisodes(ScoreSource):
     def keeper(self, setup: Setup, state: RunState) -> TrainingKeeper:
         totals = state.last.statistics if state.last else {}
         evaluator = task_review.evaluator_of(state, self.executor)
-        return ValidatingKeeper(setup, state.champion, state.is_solved, totals, evaluator)
+        validating = setup, state.champion, state.is_solved, totals, evaluator
+        if setup.experiment.task.seats == 2:
+            return SelfPlayKeeper(*validating, state.hall)
+        return ValidatingKeeper(*validating)
 
     def review_on_resume(self, state: RunState) -> RunState:
         return task_review.review_on_resume(state, self.executor)

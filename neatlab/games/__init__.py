@@ -5,11 +5,13 @@ from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.helpers import below, cast_ray, touches_wall, uniform
 from neatlab.tasks.games.kit.parameters import parameter
 from neatlab.tasks.games.kit.state import State, array
+from neatlab.tasks.games.kit.two_player_game import TwoPlayerGame
 
 __all__ = [
     "Game",
     "GameEnv",
     "State",
+    "TwoPlayerGame",
     "array",
     "below",
     "cast_ray",

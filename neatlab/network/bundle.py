@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neatlab.core.compiled import kernel, lean_kernel
-from neatlab.network.activations import IDENTITY, LARGEST_SUM, RELU, activate
+from neatlab.network.activations import CLAMPED, IDENTITY, LARGEST_SUM, RELU, activate
 from neatlab.network.compilation import CompiledNetworks, squash
 from neatlab.network.graphs import span
 from neatlab.network.lanes import LANES, if_above, load, repeat, store
@@ -108,9 +108,9 @@ def forward_bundle(bundle: Bundle, lanes: np.ndarray) -> None:
         total = load(bundle.biases, index)
         for link in range(unit.first, unit.end):
             total = total + load(bundle.weights, link) * load(values, links[link].slot)
-        if unit.activation == IDENTITY or unit.activation == RELU:  # these two only clamp
-            low = repeat(0.0 if unit.activation == RELU else -LARGEST_SUM)
-            high = repeat(LARGEST_SUM)
+        if unit.activation in (IDENTITY, RELU, CLAMPED):  # these three only clamp
+            bound = 1.0 if unit.activation == CLAMPED else LARGEST_SUM
+            low, high = repeat(0.0 if unit.activation == RELU else -bound), repeat(bound)
             total = if_above(low, total, low, total)
             store(values, unit.slot, if_above(total, high, high, total))
         else:

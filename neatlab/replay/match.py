@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neatlab.core.errors import SettingsError
-from neatlab.network.compilation import unscaled
-from neatlab.network.graphs import CONNECTION, NODE
 from neatlab.network.network import Network
 from neatlab.tasks.scenes import Canvas
-from neatlab.tasks.task import Spec, Task, episodes_of, new_heartbeat
+from neatlab.tasks.seats import idle_network
+from neatlab.tasks.task import Task, episodes_of, new_heartbeat
 
 
 class MatchFrame(NamedTuple):
@@ -38,6 +37,7 @@ class Match:
         episodes = episodes_of(np.arange(1), np.array([seed]), spec.step_limit)
         (result,) = task.play(network.compiled, episodes, new_heartbeat()).results
         self._networks_score = float(result["score"])
+        self._is_head_to_head = task.seats == 2
 
     def frame(
         self, step: int, canvas: Canvas, colours: Sequence[str], held: Set[str]
@@ -47,18 +47,11 @@ class Match:
         while self._step < step and scene.ending is None:
             scene.advance(held)
             self._step += 1
-        scores = (scene.scores[0], self._networks_score) if scene.ending else scene.scores
+        has_own_score = scene.ending and not self._is_head_to_head
+        scores = (scene.scores[0], self._networks_score) if has_own_score else scene.scores
         picture = scene.draw(canvas, colours[: self._players]).pixels
         result = scores[: self._players], scene.ending, self._spec.unit
         return MatchFrame(self._step, scene.frames_per_second, scene.keys, picture, *result)
 
     def close(self) -> None:
         self._scene.close()
-
-
-def idle_network(spec: Spec) -> Network:
-    """Return a network with no connections, which stands in until a champion exists."""
-    inputs, outputs = len(spec.inputs), len(spec.outputs)
-    nodes = np.zeros(outputs, NODE)
-    nodes["key"] = np.arange(inputs, inputs + outputs)
-    return Network(outputs, nodes, np.zeros(0, CONNECTION), unscaled(inputs))

@@ -85,8 +85,8 @@ def experiment_to_evolve(agent: Agent) -> Experiment:
 
 def _with_parameters(experiment: Experiment, offer: Offer) -> Experiment:
     """Return the experiment with a setting for each parameter that the user's game declares."""
-    changes = {"game.parameters": offer.parameters} if offer.task == "game" else {}
-    return experiment.changed(changes)
+    is_game = "game.parameters" in experiment.settings
+    return experiment.changed({"game.parameters": offer.parameters} if is_game else {})
 
 
 def _what_it_defines(code: UserCode) -> str:

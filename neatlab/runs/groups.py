@@ -10,6 +10,7 @@ from neatlab.engine.agent import Agent, Episode
 from neatlab.engine.history.genome import Genome
 from neatlab.runs.rewind import PastGeneration, rebuild_generation
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.seats import opponent_of
 
 
 class AgentGroup(NamedTuple):
@@ -60,8 +61,15 @@ def generation_agents(file: RunFile, generation: int) -> list[tuple[Agent, np.vo
     rows = past.genome_rows(len(file.spec.outputs))
     first = file.agent(Genome.of(past.population, 0), generation)
     behaviours = past.outcome.results.behaviours
+    opponents = file.training_opponents(generation) if first.task.seats == 2 else []
+    others = [first.facing(*opponent) for opponent in opponents] or [first]
+    met = opponent_of(rows["first_seed"], len(others))
     return [
-        (_member_agent(first, past, member, rows[member]), rows[member], behaviours[member])
+        (
+            _member_agent(others[met[member]], past, member, rows[member]),
+            rows[member],
+            behaviours[member],
+        )
         for member in rows["rank"].argsort()
     ]
 

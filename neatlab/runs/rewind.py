@@ -147,6 +147,7 @@ def restore_state(file: RunFile, lineage: Lineage) -> RunState:
         champion,
         champion.has_solved(spec, experiment.episodes),
         LearnerState(),  # `restore_learner` must play episodes to fill it in
+        file.hall_after(len(history) - 1),
         history[-1],
         frozenset(index for index in fired if index is not None),
         file.meta()["task_change"],

@@ -41,6 +41,7 @@ class ChampionDocument(_Header, extra="forbid"):
 
 
 def champion_text(agent: Agent) -> str:
+    agent = agent.facing_coach()
     document = ChampionDocument(
         format="neatlab champion",
         version=VERSION,

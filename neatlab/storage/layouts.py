@@ -3,7 +3,6 @@
 Arrays are packed and little-endian. A field that a file lacks is read as zero, or as its default.
 """
 
-import base64
 import zlib
 from typing import Any, NamedTuple
 
@@ -12,7 +11,6 @@ from pydantic import BaseModel
 
 from neatlab.algorithms.population import MEMBER, Population
 from neatlab.algorithms.results import EVALUATION
-from neatlab.core.files import MAX_TEXT_BYTES
 from neatlab.engine.evaluation.scaling import INPUT_STATISTICS
 from neatlab.engine.history.records import GENOME_ROW
 from neatlab.network.compilation import SCALING
@@ -79,7 +77,7 @@ ARRAYS = EVALUATIONS, GENOME_ROWS, MEMBERS, NODES, CONNECTIONS, SCALINGS, INPUT_
 SPEC_FIELDS = {
     *("title", "inputs", "outputs", "observation_space", "action_space", "unit", "threshold"),
     *("step_limit", "is_exact", "repeats", "ends", "interaction", "code_digest", "probe_digest"),
-    *("measures", "is_masked"),
+    *("measures", "is_masked", "coach"),
 }
 CHAMPION_RECORD_FIELDS = {"genome", "promoted", "scored", "seeds", "scores", "fitness", "test"}
 
@@ -119,13 +117,3 @@ def deflated(data: bytes, dictionary: bytes = b"") -> bytes:
     window_bits = min(max((len(dictionary) + len(data)).bit_length(), 9), 15)
     packer = zlib.compressobj(wbits=window_bits, memLevel=window_bits - 7, zdict=dictionary)
     return packer.compress(data) + packer.flush()
-
-
-def pack_text(text: str) -> str:
-    """Compress text, and return it in base 64."""
-    return base64.b64encode(zlib.compress(text.encode())).decode()
-
-
-def unpack_text(packed: str) -> bytes:
-    """Decode and decompress text, up to the size limit for a file, which no valid text reaches."""
-    return zlib.decompressobj().decompress(base64.b64decode(packed), MAX_TEXT_BYTES)

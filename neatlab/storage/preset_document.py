@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from neatlab.core.files import pack_text, unpack_text
 from neatlab.core.streams import MAX_SEED
 from neatlab.engine.experiment import LIMIT_KEYS, Experiment, Scheduled
 from neatlab.network.document import NetworkDocument
@@ -13,7 +14,6 @@ from neatlab.network.network import Network
 from neatlab.settings import portable
 from neatlab.settings.declaration import spell
 from neatlab.settings.values import InvalidSettings, Problem
-from neatlab.storage.layouts import pack_text, unpack_text
 from neatlab.storage.migration.documents import OLDER_VERSIONS, VERSION, upgraded_preset
 
 _HEAD = (  # a preset's keys that are not sections of settings

@@ -21,6 +21,8 @@ from neatlab.engine.history.genome import Genome
 from neatlab.engine.history.records import Edit, GenerationRecord
 from neatlab.engine.learning.training import Networks
 from neatlab.engine.outcome import Outcome
+from neatlab.engine.self_play.hall import Hall, Opponent
+from neatlab.engine.self_play.settings import SelfPlaySettings
 from neatlab.network.network import Network
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage import run_format
@@ -30,6 +32,7 @@ from neatlab.storage.genome_rows import read_ancestry, read_genome
 from neatlab.storage.preset_document import experiment_from
 from neatlab.storage.run_format import RUN
 from neatlab.storage.tables import Damage, Row, Tables
+from neatlab.tasks.seats import opponent_of
 from neatlab.tasks.task import Spec
 
 NEWEST = 2**31
@@ -210,7 +213,25 @@ class RunFile:
         seed, limit, score = row[["first_seed", "first_limit", "first_score"]].item()
         if not agent.task.can_play:
             return replace(agent, training=Estimate.of(np.array([score])))
+        if agent.task.seats == 2:
+            opponents = self.training_opponents(int(row["generation"]))
+            agent = agent.facing(*opponents[opponent_of(seed, len(opponents))])
         return replace(agent, episode=Episode(seed=seed, limit=limit, score=score))
+
+    def hall_after(self, generation: int) -> Hall:
+        """Return the hall of fame that a generation left. It is empty in a task for one."""
+        members = self.outcomes(generation, generation)[0].hall if generation >= 0 else ()
+        networks = {
+            each.generation: self._network(self._stored(each.genome), each.generation)
+            for each in members
+        }
+        return Hall(members, networks)
+
+    def training_opponents(self, generation: int) -> list[Opponent]:
+        """Return the opponents of a generation in a task for two. Each seed tells one of them."""
+        settings = self.experiment_at(generation).settings.of(SelfPlaySettings)
+        hall = self.hall_after(generation - 1)
+        return hall.training_opponents(settings, self.spec_at(generation))
 
     def _stored(self, id: int) -> Genome:
         if (genome := self.genome(id)) is None:

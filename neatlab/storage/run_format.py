@@ -15,6 +15,8 @@ from neatlab.engine.evaluation.survivors import GivingUp
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.records import Edit, GenerationRecord
 from neatlab.engine.outcome import Outcome
+from neatlab.engine.self_play.hall import Famous
+from neatlab.engine.self_play.matches import Tally
 from neatlab.engine.stages.schedule import ScheduleState
 from neatlab.storage import layouts
 from neatlab.storage.database import Format
@@ -115,6 +117,7 @@ def edits_from(text: str) -> tuple[Edit, ...]:
 def outcome_row(generation: int, population: Population, outcome: Outcome) -> Row:
     results = outcome.results
     states = {"schedule": _changed(outcome.schedule), "giving_up": _changed(outcome.giving_up)}
+    hall = {"hall": outcome.hall} if outcome.hall else {}
     return (
         generation,
         layouts.fingerprint(population),
@@ -124,7 +127,7 @@ def outcome_row(generation: int, population: Population, outcome: Outcome) -> Ro
         layouts.INPUT_SUMS.pack(outcome.inputs),
         layouts.BEHAVIOURS.compress(results.behaviours),
         b"" if results.is_ranked_by_fitness else layouts.SELECTION.pack(results.selection_fitness),
-        json.dumps(states),
+        json.dumps(states | hall),
         layouts.LESSON.compress(results.lesson),
     )
 
@@ -146,6 +149,7 @@ def outcome_from(row: Row) -> Outcome:
         layouts.INPUT_SUMS.unpack(inputs),
         ScheduleState(**states.get("schedule", {})),
         GivingUp(**states.get("giving_up", {})),
+        tuple(Famous._make([*each[:-1], Tally(*each[-1])]) for each in states.get("hall", ())),
         fingerprint,
     )
 

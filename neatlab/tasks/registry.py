@@ -9,12 +9,12 @@ from neatlab.tasks.gym.task import GymTask
 from neatlab.tasks.script import ScriptTask
 from neatlab.tasks.task import Task
 from neatlab.tasks.user.function import FunctionTask
-from neatlab.tasks.user.game import UserGameTask
+from neatlab.tasks.user.game import UserGameForTwo, UserGameTask
 from neatlab.tasks.user.population import PopulationTask
 from neatlab.tasks.xor import Xor
 
 _TASKS: list[type[Task[Any]]] = [
     *(task_of(pkgutil.resolve_name(game)) for game in GAMES),
-    *(Xor, GymTask, UserGameTask, FunctionTask, PopulationTask, ScriptTask),
+    *(Xor, GymTask, UserGameTask, UserGameForTwo, FunctionTask, PopulationTask, ScriptTask),
 ]
 TASKS = {task.name: task for task in _TASKS}

@@ -16,6 +16,7 @@ from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
 from neatlab.settings.declaration import Section
 from neatlab.tasks.scenes import CrowdScene, MatchScene, Scene
+from neatlab.tasks.seats import COACH, Player, opponent_of
 from neatlab.tasks.user.code import UserCode
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ STOP, BEATS = 0, 1
 
 # Networks that play together may affect each other's scores, or need each other to score at all.
 Interaction = Literal["irrelevant", "matters", "needed"]
+
+THE_COACH, RANDOM_PLAYER = "the coach", "a random player"
 
 TaskSettings = TypeVar("TaskSettings", bound=Section)
 
@@ -85,12 +88,22 @@ class Spec(Document):
     measures: Measures = Field({}, max_length=MAX_MEASURES)  # the behaviour descriptor's parts
     is_masked: bool = False  # the task has an action mask, and the best legal action is taken
     is_exact: bool = False  # the task is deterministic, so one episode gives the true score
+    coach: str = ""  # in a task for two, the name of its own fixed player
     # `Task.check` finds the rest by playing.
     repeats: bool = True  # the same network and seed give the same episode
     ends: bool = True  # the task ends its episodes itself, or has a step limit
     interaction: Interaction = Field(default="irrelevant", alias="company")  # its name in files
     code_digest: str = ""  # a hash of the user's code that defines the task
     probe_digest: str = ""  # a hash of the test episodes
+
+    def with_coach(self, name: str) -> Self:
+        """Return the spec of a task for two, whose unit says whom its scores are against."""
+        return self.with_changes(coach=name, unit=f"{self.unit} against {name}")
+
+    @property
+    def plain_unit(self) -> str:
+        """Return the unit without the opponent that it names in a task for two."""
+        return self.unit.rpartition(" against ")[0] if self.coach else self.unit
 
 
 class Trajectory(NamedTuple):
@@ -124,6 +137,7 @@ class Task(ABC, Generic[TaskSettings]):
     name: ClassVar[str]
     section: ClassVar[type[Section]]
     backend: ClassVar[Backend]
+    seats: ClassVar[int] = 1  # a task with two is played against `opponents`; see `seats.py`
     can_play: ClassVar[bool] = True  # if not, a script's training scores are all that there is
     # A task that allows no choice of episode settings gives their values here, by field.
     fixed_episodes: ClassVar[Mapping[str, Any] | None] = None
@@ -142,6 +156,14 @@ class Task(ABC, Generic[TaskSettings]):
     seconds_allowed: float = field(default=math.inf, kw_only=True, compare=False)
     # A task whose steps are dear returns up to so many of each episode, for a learner.
     recorded_steps: int = field(default=0, kw_only=True, compare=False)
+    opponents: tuple[Player, ...] = field(default=(COACH,), kw_only=True)
+
+    def against(self, *opponents: Player) -> Self:
+        """Return the task for two with these opponents, of which each seed tells one."""
+        return replace(self, opponents=opponents)
+
+    def opponent_on(self, seed: int) -> Player:
+        return self.opponents[int(opponent_of(seed, len(self.opponents)))]
 
     @property
     def title(self) -> str:

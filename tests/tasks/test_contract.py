@@ -31,6 +31,7 @@ def guess_together(networks):
 
 # A task that is a user's code has no default to play.
 USERS_CODE = {"game": example_game(), "function": guess, "population": guess_together}
+USERS_CODE["two-player game"] = example_game("Pong")
 
 
 @pytest.fixture(params=[name for name, kind in TASKS.items() if kind.can_play])

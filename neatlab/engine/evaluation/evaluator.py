@@ -11,6 +11,7 @@ from neatlab.execution.executors import Executor
 from neatlab.network.compilation import CompiledNetworks, compile_networks
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
+from neatlab.tasks.seats import opponents_met
 from neatlab.tasks.task import RESULT, Spec, Task, Trajectory, episodes_of
 
 MOST_SUMS_AT_ONCE = 1_000_000  # episodes times inputs, at 64 bytes each
@@ -76,7 +77,7 @@ class Evaluator:
         episodes = episodes_of(networks, seeds, limit)
         results = np.empty(len(episodes), RESULT)
         behaviours = np.zeros((len(episodes), len(self.spec.measures)))
-        for batch in self._batches(len(networks), seeds.shape[-1]):
+        for batch in self._batches(episodes, seeds.shape[-1]):
             played = self.executor.play(self.task, compiled, episodes[batch])
             if played.used_rng and self.spec.is_exact:
                 raise RandomnessDetected
@@ -93,10 +94,13 @@ class Evaluator:
         shape = len(networks), seeds.shape[-1]
         return results.reshape(shape), behaviours.reshape(*shape, len(self.spec.measures))
 
-    def _batches(self, networks: int, seeds: int) -> list[slice] | list[np.ndarray]:
+    def _batches(self, episodes: np.ndarray, seeds: int) -> list[slice] | list[np.ndarray]:
         """Split the episodes into batches whose observations take little memory."""
-        count = networks * seeds
+        count = len(episodes)
         most = MOST_SUMS_AT_ONCE // len(self.spec.inputs)
+        if len(opponents := self.task.opponents) > 1:  # games against one opponent run side by side
+            order = opponents_met(episodes["seed"], opponents).argsort(kind="stable")
+            return [order[first : first + most] for first in range(0, count, most)]
         if not self.task.plays_together or count <= most:
             return [slice(first, first + most) for first in range(0, count, most)]
         return [np.arange(column, count, seeds) for column in range(seeds)]

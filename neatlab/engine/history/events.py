@@ -36,6 +36,15 @@ class NeverBeaten(Event, kind="never beaten"):
         return f"{self.explanation} That network is kept as the champion."
 
 
+class ChampionRated(Event, kind="rated"):
+    """A new champion of a task for two has played the hall of fame, and so has a rating."""
+
+    rating: float
+    error: float  # its standard error, if the hall's ratings are taken as exact
+    matches: list[list[int]]  # rows of an opponent's generation, and the wins, draws and losses
+    coach: list[int]  # the wins, draws and losses against the coach
+
+
 class SurvivorsFavoured(Event, kind="survivors favoured"):
     def text(self, unit: str) -> str:
         return "Nothing has done better than giving up at once, so survivors now breed first."

@@ -43,6 +43,7 @@ class EpisodeScorer(Scorer):
         evaluator, experiment = self._evaluator, self.setup.experiment
         if experiment.learns:
             evaluator.task = recording_task(self.setup, plan.seeds)
+        evaluator.task = evaluator.task.against(*plan.opponents)
         networks = compile_networks(population.graphs, self.scaling)
         with np.errstate(invalid="ignore", over="ignore"):  # a task may return any number
             results = self._race(networks, plan)

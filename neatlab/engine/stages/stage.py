@@ -20,7 +20,9 @@ from neatlab.algorithms.results import EVALUATION, Results
 from neatlab.core.errors import EndlessEpisode
 from neatlab.engine.evaluation.champion import RunChampion
 from neatlab.engine.evaluation.scaling import scaling_of
+from neatlab.engine.self_play.hall import Hall
 from neatlab.engine.setup import Setup
+from neatlab.tasks.seats import COACH, Player
 
 
 class Stage:
@@ -39,6 +41,7 @@ class Plan(NamedTuple):
     rounds: list[int]  # how many episodes each round has; only the best of a round play the next
     limit: int  # episodes are cut after so many steps
     is_audited: bool = False  # those that are cut are also played in full, to compare
+    opponents: tuple[Player, ...] = (COACH,)  # in a task for two, each seed tells one of these
 
 
 class Schedule(Stage, ABC):
@@ -104,6 +107,7 @@ class Keeper(Stage, ABC):
     champion: RunChampion | None
     is_solved: bool  # whether the champion has solved the task
     mismatched: RunChampion | None = None  # a champion that did not repeat its scores
+    hall = Hall()  # in a task for two, the champion and some of those before it
     steps = 0  # spent on validation and tests
 
     @abstractmethod

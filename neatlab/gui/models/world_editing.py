@@ -14,11 +14,11 @@ from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.replay_model import LoopingReplay
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.yours import Yours
-from neatlab.replay.match import idle_network
 from neatlab.settings.values import InvalidSettings
 from neatlab.storage.creations import Creation
 from neatlab.tasks.games.kit.editor import Pen, SettingChanges, WorldEditor
 from neatlab.tasks.games.kit.viewport import Point
+from neatlab.tasks.seats import idle_network
 from neatlab.tasks.task import Task
 
 CHANGED_WORLD = ", in a changed world"

@@ -5,8 +5,9 @@ import json
 import zlib
 from typing import Any
 
+from neatlab.core.files import pack_text
 from neatlab.storage.checkpoints import pack_arrays, unpack_arrays
-from neatlab.storage.layouts import EVALUATIONS, GENOME_ROWS, pack_text
+from neatlab.storage.layouts import EVALUATIONS, GENOME_ROWS
 from neatlab.storage.tables import Migration
 from neatlab.tasks.games.snake.game import Snake
 from neatlab.tasks.gym.meters import TOUCHDOWN

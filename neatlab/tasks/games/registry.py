@@ -8,6 +8,7 @@ GAMES = (
     "neatlab.tasks.games.flappy.game:Flappy",
     "neatlab.tasks.games.maze.game:Maze",
     "neatlab.tasks.games.double_pole.game:DoublePole",
+    "neatlab.tasks.games.volley.game:Volley",
 )
 
 

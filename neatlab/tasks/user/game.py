@@ -18,6 +18,7 @@ from neatlab.tasks.games.kit.checking import check_game, is_stochastic
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.parameters import Parameter, section_with
 from neatlab.tasks.games.kit.task import GameTask
+from neatlab.tasks.games.kit.two_player_game import TwoPlayerGame
 from neatlab.tasks.games.kit.uncompiled import play_both_ways
 from neatlab.tasks.task import Backend, Rollouts, Spec, episodes_of
 from neatlab.tasks.user.code import missing
@@ -88,7 +89,8 @@ class UserGameTask(GameTask):
         for place, (network, seed, limit) in enumerate(episodes.tolist()):
             if self._sound_rollouts(compiled, episodes[place : place + 1], heartbeat) is None:
                 controller = Controller(compiled, network, len(self.game.outputs))
-                play_both_ways(self.game, controller, seed, limit, heartbeat)
+                opponent = self.opponent_on(seed)
+                play_both_ways(self.game, controller, seed, limit, heartbeat, opponent=opponent)
                 break
         raise TaskError(f"{self.title} gave a score or an input that is not a finite number.")
 
@@ -116,6 +118,12 @@ class UserGameTask(GameTask):
         assert played.behaviours is not None
         are_finite = np.isfinite(results["score"]).all() and np.isfinite(played.behaviours).all()
         return played if are_finite and not np.isnan(results["fitness"]).any() else None
+
+
+class UserGameForTwo(UserGameTask):
+    name = "two-player game"
+    seats = 2
+    general = TwoPlayerGame.general
 
 
 @lru_cache(maxsize=8, typed=True)

@@ -70,7 +70,7 @@ def offer_of(name: str, value: Any) -> Offer:
         return Offer("population" if value.together else "function", name)
     if is_game(value):
         parameters = {key: list(each) for key, each in value.parameters().items()}
-        return Offer("game", name, parameters=parameters)
+        return Offer("game" if value.seats == 1 else "two-player game", name, parameters=parameters)
     return Offer("gymnasium", name)
 
 

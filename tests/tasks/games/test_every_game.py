@@ -18,7 +18,7 @@ from neatlab.tasks.scenes import Canvas
 
 BUILT_IN = {path.partition(":")[2]: pkgutil.resolve_name(path) for path in GAMES}
 CASES = [
-    *((name, {}) for name in [*BUILT_IN, "Bounce"]),
+    *((name, {}) for name in [*BUILT_IN, "Bounce", "Pong"]),
     ("Snake", {"movement": "four", "board": 9}),
     ("Race", {"track": "random"}),
     ("DoublePole", {"velocities": False, "starts": "varied"}),
@@ -30,7 +30,7 @@ MARK = "#ff00ff"  # a colour that no game uses
 @pytest.fixture(params=CASES, ids=str)
 def game(request):
     name, options = request.param
-    return BUILT_IN.get(name, example_game()).with_options(**options)
+    return (BUILT_IN.get(name) or example_game(name)).with_options(**options)
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from numbers import Real
+from types import FunctionType
 from typing import Any
 
 from neatlab.core.behaviour import measures_from
@@ -10,7 +11,7 @@ from neatlab.core.errors import SettingsError
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.kernels import rule_functions
-from neatlab.tasks.games.kit.plain_rules import uses_randomness
+from neatlab.tasks.games.kit.plain_rules import names_used_by, uses_randomness
 from neatlab.tasks.games.kit.state import State
 from neatlab.tasks.task import MAX_STEPS
 
@@ -25,6 +26,8 @@ def check_game(game: Game[Any]) -> None:
 
 
 def is_stochastic(game: Game[Any]) -> bool:
+    if game.seats == 2:  # the seed tells the seat
+        return True
     return game.has_many_worlds or any(map(uses_randomness, rule_functions(type(game)).values()))
 
 
@@ -36,6 +39,8 @@ def _faults(game: Game[Any]) -> Iterator[str]:
         yield "state must be a subclass of State."
     elif game.state_type.itemsize > MAX_STATE_BYTES:
         yield f"Its state is past the limit of {MAX_STATE_BYTES:,} bytes."
+    if game.seats == 2:
+        yield from _faults_of_two_seats(game)
     for field, most in (("inputs", MAX_INPUTS), ("outputs", MAX_OUTPUTS), ("endings", 100)):
         if not _are_names(getattr(game, field), most):
             yield f'{field} must be a list of 1 to {most:,} names, such as ["one", "other"].'
@@ -67,6 +72,20 @@ def _faults(game: Game[Any]) -> Iterator[str]:
                 f'keys must be like {{"left": ("go left", {action})}}: one of '
                 f"{', '.join(KEY_NAMES)}, with a label and a legal action. "
                 f"It has {name!r}: {key!r}."
+            )
+
+
+def _faults_of_two_seats(game: Game[Any]) -> Iterator[str]:
+    """Yield a fault for each rule that could tell in which seat the network that is scored sits."""
+    for name in ("start", "observe", "step", "coach"):
+        rule = getattr(type(game), name, None)
+        used = (
+            names_used_by(rule) if isinstance(getattr(rule, "py_func", rule), FunctionType) else ()
+        )
+        if one_sided := {"score", "own_seat", "has_rival"}.intersection(used):
+            yield (
+                f"{name} reads state.{min(one_sided)}, which holds for one seat only. Keep the "
+                "points in a field of your own."
             )
 
 

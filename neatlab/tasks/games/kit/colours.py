@@ -7,6 +7,7 @@ FLOOR = "#fafbfc", "#101318"
 INK = "#1b1f27", "#e8ebf0"
 GREY = "#8b94a3"
 PLAYER = "#00a070", "#2fd0a0"
+RIVAL = "#e8825a"  # the other player of a game for two
 SENSOR = "#f0a020"
 POINTED_OUT = "#56b4e9"  # the sensor of the input under the mouse
 FOOTPRINT = "#0072b2", "#56b4e9"

@@ -14,6 +14,7 @@ from neatlab.tasks.games.kit.kernels import kernels_of
 from neatlab.tasks.games.kit.picture import Figure, Picture
 from neatlab.tasks.games.kit.state import PLAYING
 from neatlab.tasks.scenes import Canvas, CrowdScene
+from neatlab.tasks.seats import COACH, Player
 
 if TYPE_CHECKING:
     from neatlab.tasks.games.kit.renderer import Renderer
@@ -24,14 +25,21 @@ class GameCrowd(CrowdScene):
 
     steps: int
 
-    def __init__(self, game: Game[Any], networks: Sequence[Network], seed: int, limit: int) -> None:
+    def __init__(
+        self,
+        game: Game[Any],
+        networks: Sequence[Network],
+        seed: int,
+        limit: int,
+        opponent: Player = COACH,
+    ) -> None:
         self.frames_per_second = game.steps_per_second
         self._game = game
         self._compiled = [network.compiled for network in networks]
         self._seed = seed
         self._rules = game.rules_for(seed)
         self._kernels = kernels_of(game)
-        self._scratch = new_scratch(game)
+        self._scratches = [new_scratch(game, opponent) for _ in networks]  # a rival has a memory
         self._bundles = [new_bundle(compiled, 0) for compiled in self._compiled]
         self._restart()
         self.steps = min(limit, game.step_limit)
@@ -53,9 +61,8 @@ class GameCrowd(CrowdScene):
             self._restart()
         self.step = min(step, self.steps)
         for player in np.flatnonzero(self.states["ending"] == PLAYING).tolist():
-            state = self.states[player]
-            bundle = self._bundles[player]
-            self._kernels.play_until(bundle, state, self._rules, self._scratch, self.step)
+            bundle, scratch = self._bundles[player], self._scratches[player]
+            self._kernels.play_until(bundle, self.states[player:], self._rules, scratch, self.step)
 
     def draw(self, canvas: Canvas, colours: Sequence[str], focus: int) -> Picture:
         inputs = np.zeros(len(self._game.inputs))

@@ -21,6 +21,8 @@ def observation_space(game: Game[Any]) -> spaces.Box:
 
 def action_space(game: Game[Any]) -> spaces.Space[Any]:
     count = len(game.outputs)
+    if game.has_switches:
+        return spaces.MultiBinary(count)
     return spaces.Box(-1, 1, (count,), np.float64) if game.is_continuous else spaces.Discrete(count)
 
 

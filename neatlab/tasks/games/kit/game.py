@@ -56,8 +56,11 @@ class Game(Generic[GameSettings]):
     fitness: ClassVar[Callable[..., float] | None] = None
     measure: ClassVar[Callable[..., None] | None] = None
 
+    seats: ClassVar[int] = 1  # a `TwoPlayerGame` has two
+
     # An action is the number of the largest output or, if continuous, all outputs in -1..1.
     is_continuous: ClassVar[bool] = False
+    has_switches: ClassVar[bool] = False  # its rules ask only whether each amount is above 0
     inputs: Sequence[str] = ()
     outputs: Sequence[str] = ()
     input_range: tuple[float, float] = (-inf, inf)

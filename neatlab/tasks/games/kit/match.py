@@ -9,6 +9,7 @@ from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.picture import Figure, Picture
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.scenes import Canvas, MatchScene
+from neatlab.tasks.seats import Player
 
 
 class GameMatch(MatchScene):
@@ -31,3 +32,24 @@ class GameMatch(MatchScene):
     def draw(self, canvas: Canvas, colours: Sequence[str]) -> Picture:
         rivals = [Figure(self._rival.states[0], colour) for colour in colours[1:]]
         return self._human.draw(canvas, *rivals, colour=colours[0])
+
+
+class HeadToHead(MatchScene):
+    """In a game for two, the human takes the seat that the seed tells, and a player the other."""
+
+    def __init__(self, game: Game[Any], opponent: Player, seed: int) -> None:
+        self.frames_per_second = game.human_steps_per_second or game.steps_per_second
+        self.keys = {key: what for key, (what, _) in game.keys.items()}
+        self.ending = None
+        self.scores = 0.0, 0.0
+        self._human = Playthrough(game, seed, opponent)
+
+    def advance(self, held: Set[str]) -> None:
+        human = self._human
+        human.press(held)
+        self.scores = float(human.state["score"]), 0.0 - float(human.state["score"])
+        if human.is_over:
+            self.ending = human.ending or "out of time"
+
+    def draw(self, canvas: Canvas, colours: Sequence[str]) -> Picture:
+        return self._human.draw(canvas, colour=colours[0])

@@ -24,19 +24,19 @@ _ADVICE = (
 )
 
 
-def compile_rule(rule: Any, arguments: tuple[Any, ...], returns_number: bool) -> Callable[..., Any]:
-    """Compile a rule, and the user's functions that it calls, for arguments like these."""
+def compile_rule(rule: Any, arguments: dict[str, Any], returns_number: bool) -> Callable[..., Any]:
+    """Compile a rule, and the user's functions that it calls, for named arguments like these."""
     function = getattr(rule, "py_func", rule)
-    _check_arguments(function, len(arguments))
+    _check_arguments(function, list(arguments))
     for reached in reached_functions(function):
         if is_users(reached):
-            _check_instructions(reached, fields=arguments[0].dtype.names)
+            _check_instructions(reached, fields=arguments["state"].dtype.names)
     if is_users(function):
         compiled = strict(function, **RULE_OPTIONS)
     else:
         compiled = numba.njit(boundscheck=True, **RULE_OPTIONS)(function)
     try:
-        compiled.compile(tuple(map(numba.typeof, arguments)))
+        compiled.compile(tuple(map(numba.typeof, arguments.values())))
     except SettingsError:
         raise
     except Exception as error:  # numba raises many kinds
@@ -52,8 +52,13 @@ def compile_rule(rule: Any, arguments: tuple[Any, ...], returns_number: bool) ->
 
 def uses_randomness(rule: Any) -> bool:
     """Return whether a rule, or anything it calls, may read the episode's seed or generator."""
+    return bool({"random", "seed"} & names_used_by(rule))
+
+
+def names_used_by(rule: Any) -> set[str]:
+    """Return the globals and attributes that a rule, or anything it calls, refers to."""
     reached = reached_functions(getattr(rule, "py_func", rule))
-    return any({"random", "seed"} & set(_names(each.__code__)) for each in reached)
+    return {name for each in reached for name in _names(each.__code__)}
 
 
 def calls_own_kernel(function: FunctionType) -> bool:
@@ -99,11 +104,10 @@ def _names(code: CodeType) -> Iterator[str]:
     return (name for each in _codes(code) for name in each.co_names)
 
 
-def _check_arguments(function: FunctionType, count: int) -> None:
+def _check_arguments(function: FunctionType, names: list[str]) -> None:
     code = function.__code__
-    if code.co_argcount != count or code.co_varnames[0] == "self":
-        last = {"observe": ", inputs", "step": ", action", "measure": ", behaviour"}
-        wanted = f"{function.__name__}(state, rules{last.get(function.__name__, '')})"
+    if code.co_argcount != len(names) or code.co_varnames[0] == "self":
+        wanted = f"{function.__name__}({', '.join(names)})"
         raise _fault(code.co_filename, code.co_firstlineno, f"Write it as {wanted}, with no self.")
 
 

@@ -1,6 +1,6 @@
 """This module holds the kernels that play episodes, written once for all games.
 
-They are templates. `kernels` compiles a copy for each game, in which the six names below stand for
+They are templates. `kernels` compiles a copy for each game, in which the names below stand for
 that game's functions. Passing those as arguments would keep the kernels out of numba's cache.
 """
 
@@ -23,6 +23,16 @@ step: Any = None
 fitness: Any = None
 measure: Any = None
 read_action: Any = None  # read_choice or read_amounts
+seat_rival: Any = None  # these two do nothing in a game for one; see `two_seats`
+move_rivals: Any = None
+
+
+class Rival(NamedTuple):
+    """The opponent in a game for two, who plays in every lane: one network, or else the coach."""
+
+    is_network: bool
+    compiled: CompiledNetworks
+    bundle: Bundle
 
 
 class Scratch(NamedTuple):
@@ -34,6 +44,7 @@ class Scratch(NamedTuple):
     choices: np.ndarray  # (1, LANES): each lane's largest output
     amounts: np.ndarray  # one lane's outputs, each in -1..1
     sampled_every: int
+    rival: Any  # a Rival, or None in a game for one
 
 
 class EpisodeArrays(NamedTuple):
@@ -83,6 +94,7 @@ def play_bundle(
             load_lane(bundle, lane, compiled, episodes[waiting].network)
             states[lane] = states[LANES]
             begin(states[lane], rules, episodes[waiting].seed)
+            seat_rival(scratch, lane)
             busy += 1
             waiting += 1
         for lane in lanes[:busy]:
@@ -90,6 +102,7 @@ def play_bundle(
             observe(states[lane], rules, inputs)
             if states[lane].steps & (scratch.sampled_every - 1) == 0:
                 observed.observe(inputs, arrays.observed[episode_in[lane]])
+        move_rivals(scratch, states, rules, lanes[:busy])
         forward_bundle(bundle, lanes[:busy])
         find_largest(bundle, len(amounts), choices)
         for place in range(busy - 1, -1, -1):
@@ -107,11 +120,16 @@ def play_bundle(
                 lanes[busy] = lane
 
 
-def play_until(bundle: Bundle, state: State, rules: Any, scratch: Scratch, until: int) -> None:
-    """Play one episode with the bundle's first network, until it ends or reaches step `until`."""
-    choices, amounts = scratch.choices, scratch.amounts
+def play_until(
+    bundle: Bundle, states: np.ndarray, rules: Any, scratch: Scratch, until: int
+) -> None:
+    """Play `states[0]` with the bundle's first network, until it ends or reaches step `until`."""
+    state, choices, amounts = states[0], scratch.choices, scratch.amounts
+    if state.steps == 0:
+        seat_rival(scratch, 0)
     while state.ending == PLAYING and state.steps < until:
         observe(state, rules, bundle.observations[:, 0])
+        move_rivals(scratch, states, rules, scratch.lanes[:1])
         forward_bundle(bundle, scratch.lanes[:1])
         find_largest(bundle, len(amounts), choices)
         act(state, rules, read_action(bundle, 0, choices, amounts))
@@ -158,6 +176,16 @@ def score_as_fitness(state: State, rules: Any) -> float:
 
 @lean_kernel
 def measure_nothing(state: State, rules: Any, behaviour: np.ndarray) -> None:
+    pass
+
+
+@lean_kernel
+def seat_nobody(scratch: Scratch, lane: int) -> None:
+    pass
+
+
+@lean_kernel
+def move_nobody(scratch: Scratch, states: np.ndarray, rules: Any, lanes: np.ndarray) -> None:
     pass
 
 

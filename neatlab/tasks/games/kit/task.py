@@ -1,7 +1,7 @@
 """This module makes a task of any game: trained in compiled code, and replayed step by step."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -16,12 +16,21 @@ from neatlab.tasks.games.kit.crowd import GameCrowd
 from neatlab.tasks.games.kit.editor import WorldEditor
 from neatlab.tasks.games.kit.environment import action_space, observation_space
 from neatlab.tasks.games.kit.game import Game
-from neatlab.tasks.games.kit.match import GameMatch
+from neatlab.tasks.games.kit.match import GameMatch, HeadToHead
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.kit.viewport import Area
 from neatlab.tasks.gym.space_descriptions import described
-from neatlab.tasks.scenes import Canvas, Scene, gauges_of
-from neatlab.tasks.task import Backend, Rollouts, Spec, Task, new_heartbeat
+from neatlab.tasks.scenes import Canvas, MatchScene, Scene, gauges_of
+from neatlab.tasks.seats import COACH, Player
+from neatlab.tasks.task import (
+    RANDOM_PLAYER,
+    THE_COACH,
+    Backend,
+    Rollouts,
+    Spec,
+    Task,
+    new_heartbeat,
+)
 
 MOST_IN_ONE_WORLD = 300
 MOST_OWN_BOARDS = 8  # more would each be too small to follow
@@ -48,7 +57,7 @@ class GameTask(Task[Any]):
 
     def describe(self) -> Spec:
         game = self.game
-        return Spec(
+        spec = Spec(
             title=self.title,
             inputs=list(game.inputs),
             outputs=list(game.outputs),
@@ -60,24 +69,27 @@ class GameTask(Task[Any]):
             measures=dict(game.measures),
             is_exact=game.is_exact,
         )
+        if game.seats == 1:
+            return spec
+        return spec.with_coach(THE_COACH if getattr(game, "coach", None) else RANDOM_PLAYER)
 
     def play(
         self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
     ) -> Rollouts:
-        arrays = play_batch(self.game, compiled, episodes, heartbeat)
+        arrays = play_batch(self.game, compiled, episodes, heartbeat, self.opponents)
         return Rollouts(arrays.results, arrays.observed, behaviours=arrays.behaviours)
 
     def _view(self, aspect: float) -> Area:
         return self.game.view(aspect)
 
     def scene(self) -> Scene:
-        return GameScene(self.game)
+        return GameScene(self.game, self.opponent_on)
 
     def crowd(self, networks: Sequence[Network], seed: int, limit: int) -> GameCrowd:
-        return GameCrowd(self.game, networks, seed, limit)
+        return GameCrowd(self.game, networks, seed, limit, self.opponent_on(seed))
 
-    def match(self, network: Network, seed: int) -> GameMatch:
-        return GameMatch(self.game, network, seed)
+    def match(self, network: Network, seed: int) -> MatchScene:
+        return (HeadToHead if self.seats == 2 else GameMatch)(self.game, network, seed)
 
 
 @cache
@@ -88,6 +100,7 @@ def task_of(definition: Any) -> type[GameTask]:
         name = definition.section.name
         section = definition.section
         backend = Backend.THREADS
+        seats = definition.seats
         general = definition.general
         is_usually_exact = definition.is_exact
 
@@ -126,15 +139,18 @@ def _unpickle(definition: Any, fields: dict[str, Any]) -> GameTask:
 
 
 class GameScene(Scene):
-    def __init__(self, game: Game[Any]) -> None:
+    def __init__(
+        self, game: Game[Any], opponent_on: Callable[[int], Player] = lambda seed: COACH
+    ) -> None:
         self._game = game
+        self._opponent_on = opponent_on
         self._action_of = spaces.actor(described(action_space(game)))
         self.frames_per_second = game.steps_per_second
         self.legend = dict(game.legend)
 
     def begin(self, network: Network, seed: int) -> None:
         self._network = network
-        self._playthrough = Playthrough(self._game, seed)
+        self._playthrough = Playthrough(self._game, seed, self._opponent_on(seed))
         self.controller = network.controller()
         self.ending = None
         self.controller.step(self._playthrough.inputs)

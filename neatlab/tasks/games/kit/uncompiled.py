@@ -16,11 +16,13 @@ import numpy as np
 from neatlab.core.errors import Cancelled, TaskError
 from neatlab.network.forward import Controller
 from neatlab.tasks.games.kit.game import Game
-from neatlab.tasks.games.kit.kernels import compiled_rules, rule_functions
+from neatlab.tasks.games.kit.kernels import compiled_rules, kernels_of, rule_functions
 from neatlab.tasks.games.kit.plain_rules import calls_own_kernel, reached_functions
+from neatlab.tasks.games.kit.playthrough import action_of
 from neatlab.tasks.games.kit.state import PLAYING, Record
 from neatlab.tasks.games.kit.strict.compiler import is_users
 from neatlab.tasks.games.kit.strict.places import SourceLine, with_places
+from neatlab.tasks.seats import COACH, SEAT_BIT, Player, seat_of
 from neatlab.tasks.task import BEATS, STOP
 
 TOLERANCE = 1e-5  # allows for float32, which numba widens sooner than NumPy does
@@ -58,28 +60,29 @@ def play_both_ways(
     limit: int,
     heartbeat: np.ndarray,
     seconds: float = math.inf,
+    opponent: Player = COACH,
 ) -> None:
     """Play an episode compiled and as Python. Raise on an error, a mismatch, a NaN or infinity."""
     deadline = time.monotonic() + seconds
     state = np.zeros(1, game.state_type)[0]
-    state.seed = state.random = seed
+    seat = [seat_of(seed)] if game.seats == 2 else []
+    state.seed = state.random = seed & ~SEAT_BIT if seat else seed
+    rival = opponent.controller() if opponent else None
     referee = _Referee(game, state, game.rules_for(seed))
     referee.call("start")
     while state.steps < limit:
-        inputs = np.zeros(len(game.inputs))
-        referee.call("observe", inputs)
-        controller.step(inputs)
-        choice = int(controller.outputs.argmax())
-        action = 2 * controller.levels - 1 if game.is_continuous else choice
-        state.score += referee.call("step", action)
+        if seat:
+            state.score += referee.step_both(seat[0], controller, rival)
+        else:
+            state.score += referee.call("step", referee.action_of(controller))
         state.steps += 1
         heartbeat[BEATS] += 1
         if heartbeat[STOP]:
             raise Cancelled
         if state.ending != PLAYING or time.monotonic() > deadline:
             break
-    referee.call("fitness")
-    referee.call("measure", np.zeros(len(game.measures)))
+    referee.call("fitness", *seat)
+    referee.call("measure", *seat, np.zeros(len(game.measures)))
 
 
 class _Referee:
@@ -92,6 +95,36 @@ class _Referee:
         rules_by_name = rule_functions(type(game))
         functions = {name: getattr(each, "py_func", each) for name, each in rules_by_name.items()}
         self._plain = {name: each for name, each in functions.items() if is_users(each)}
+
+    def action_of(self, controller: Controller, *seat: int) -> Any:
+        inputs = np.zeros(len(self._game.inputs))
+        self.call("observe", *seat, inputs)
+        return action_of(self._game, controller, inputs)
+
+    def step_both(self, seat: int, controller: Controller, rival: Controller | None) -> float:
+        """Take a step of a game for two, and return what the network in `seat` has won."""
+        actions = self._state.seat_actions
+        actions[seat] = self.action_of(controller, seat)
+        if rival:
+            actions[1 - seat] = self.action_of(rival, 1 - seat)
+        elif "coach" in self._compiled:
+            actions[1 - seat] = self._coachs_action(1 - seat)
+        else:
+            kernels_of(self._game).ask_coach(self._state, self._rules, 1 - seat)
+        won = self.call("step", actions.copy())
+        return float(-won if seat else won)
+
+    def _coachs_action(self, seat: int) -> Any:
+        action, count = self.call("coach", seat), len(self._game.outputs)
+        if self._game.is_continuous:
+            is_legal = np.shape(action) == (count,) and bool((np.abs(action) <= 1).all())
+            wanted = f"a tuple of {count} numbers from -1 to 1"
+        else:
+            is_legal, wanted = action in range(count), f"an action from 0 to {count - 1}"
+        if not is_legal:
+            place = SourceLine.of(self._plain["coach"].__code__)
+            raise TaskError(place.quoted(f"coach must return {wanted}, but gave {action}."))
+        return action
 
     def call(self, rule: str, *last: Any) -> Any:
         """Call a rule compiled (first, for its guards) and as Python. Raise if they differ."""
@@ -143,7 +176,7 @@ class _Referee:
     def _results(self, rule: str) -> Iterator[_Value]:
         if rule in ("step", "fitness"):
             yield _Value(f"What {rule} returns", lambda call: call.returned[0], is_returned=True)
-        elif rule != "start":
+        elif rule in ("observe", "measure"):
             noun = "input" if rule == "observe" else "measure"
             names = self._game.inputs if rule == "observe" else self._game.measures
             for index, name in enumerate(names):
@@ -180,7 +213,7 @@ class _Referee:
 
 
 def _entry(index: int, call: _Call) -> Any:
-    return call.last[0][index]
+    return call.last[-1][index]
 
 
 def _field(name: str, call: _Call) -> Any:
