@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from neatlab.exchange.palette import SPECIES_COLOURS
-from neatlab.execution.executors import executor_for
+from neatlab.execution.executors import Executor, executor_for
 from neatlab.gui.gallery.entries import ENTRIES, GalleryEntry
 from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.replay.replay import Replay
@@ -17,12 +17,22 @@ from neatlab.runs.run import Run
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.patterns.painting import paint
 from neatlab.tasks.scenes import Canvas
 
 SIZE = 600, 380
 # A population is drawn at a (generation, step), and a champion at a step.
 CROWDS = {"lunar-lander": (0, 58), "race": (16, 330), "flappy": (12, 95), "maze": (5, 110)}
-CHAMPIONS = {"snake": 2600, "double-pole": 9, "half-cheetah": 83, "xor": 1}
+CHAMPIONS = {"snake": 2600, "double-pole": 9, "half-cheetah": 83, "xor": 1, "boxes": 17}
+# Each bred picture has a seed, and the place that was clicked in each generation.
+BRED = (
+    (1, [11, 7, 9, 2, 9, 14, 13, 7, 3, 10]),
+    (2, [2, 14, 12, 8, 9, 6, 11, 9, 14, 10]),
+    (3, [4, 2, 10, 2]),
+    (4, [12, 1, 11, 8, 7, 8, 13, 2, 1, 13]),
+    (1, [3]),
+    (2, [2, 14, 12, 8, 9, 6]),
+)
 
 
 def crowd_pictures(entry: GalleryEntry, folder: Path) -> list[np.ndarray]:
@@ -48,15 +58,34 @@ def champion_pictures(entry: GalleryEntry) -> list[np.ndarray]:
     return [replay.frame(step, Canvas(*SIZE, is_dark)).picture for is_dark in (False, True)]
 
 
+def bred_pictures() -> list[np.ndarray]:
+    """Return two rows of three bred pictures, for each theme."""
+    tiles = []
+    for seed, places in BRED:
+        clicks = {"pictures.clicks": [[place] for place in places], "run.generations": len(places)}
+        run = Run.start(
+            replace(load_preset("pictures").changed(clicks), seed=seed), Executor(), None
+        )
+        run.finish()
+        tiles.append(np.asarray(Image.fromarray(paint(run.champion.network, 480)).reduce(3)))
+    return [np.vstack([np.hstack(tiles[:3]), np.hstack(tiles[3:])])] * 2
+
+
+def pictures_of(entry: GalleryEntry) -> list[np.ndarray]:
+    if entry.preset in CROWDS:
+        with TemporaryDirectory() as folder:
+            return crowd_pictures(entry, Path(folder))
+    return bred_pictures() if entry.preset == "pictures" else champion_pictures(entry)
+
+
 def main() -> None:
     for entry in ENTRIES:
-        with TemporaryDirectory() as folder:
-            is_crowd = entry.preset in CROWDS
-            pictures = crowd_pictures(entry, Path(folder)) if is_crowd else champion_pictures(entry)
-        for is_dark, pixels in enumerate(pictures):
+        for is_dark, pixels in enumerate(pictures_of(entry)):
             path = entry.picture_path(bool(is_dark))
             path.parent.mkdir(exist_ok=True)
-            image = Image.fromarray(pixels).quantize(255, Image.Quantize.FASTOCTREE)
+            image = Image.fromarray(pixels)
+            if entry.preset != "pictures":  # its gradients need all their colours
+                image = image.quantize(255, Image.Quantize.FASTOCTREE)
             image.save(path, optimize=True)
 
 

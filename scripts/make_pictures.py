@@ -186,6 +186,33 @@ def study(window: Window) -> None:
     save(window, "study")
 
 
+def pictures(window: Window) -> None:
+    models = window.models
+    models.theme.choose("dark")
+    clicks = [[2], [14], [12], [8]]
+    models.lab.choose(replace(load_preset("pictures").changed({"pictures.clicks": clicks}), seed=2))
+    window.panes.enter(panes.EVOLVE)
+    models.lab.start()
+    until(lambda: models.picking.is_waiting and models.playback.frame, then=3)
+    smaller = picture_of(window).resize((911, 512), Image.Resampling.LANCZOS)  # gradients are dear
+    smaller.save(PICTURES / "pictures.png", optimize=True)
+
+
+def boxes(window: Window) -> None:
+    models = window.models
+    models.theme.choose("light")
+    models.lab.choose(replace(load_preset("boxes").changed({"run.pace": 0}), seed=1))
+    window.panes.enter(panes.EVOLVE)
+    models.lab.start()
+    until(lambda: models.lab.is_solved and models.selection.is_newest, then=1)
+    game = window.panes.pane(panes.GamePane)
+    game.champion.tools[1].slider.setValue(1)
+    until(lambda: models.playback.trace)
+    models.playback.nudge(17)
+    wait(1)
+    picture_of(game).save(PICTURES / "boxes.png", optimize=True)
+
+
 def main() -> None:
     PICTURES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
@@ -193,7 +220,8 @@ def main() -> None:
         prepare(QApplication())
         window = Window()
         window.show()
-        for scene in (gallery, watch, race, explain, breeding, novelty, behaviour_map, study):
+        scenes = gallery, watch, race, explain, breeding, novelty, behaviour_map, study
+        for scene in (*scenes, pictures, boxes):
             if scene.__name__ in (sys.argv[1:] or [scene.__name__]):
                 scene(window)
         window.close()

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from neatlab.algorithms.interactive.interactive import Interactive
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.engine.evaluation.novelty import NoveltySettings
 from neatlab.engine.evaluation.settings import EpisodeSettings
@@ -37,6 +38,7 @@ def table(section: type[Section]) -> list[str]:
 
 def page() -> str:
     groups = {f"Algorithm `{name}`": each.sections for name, each in ALGORITHMS.items()}
+    groups["The algorithm of Pictures"] = Interactive.sections
     groups["Tasks"] = tuple(dict.fromkeys(task.section for task in TASKS.values()))
     groups["Tasks for two players"] = (SelfPlaySettings,)
     groups["Every run"] = EpisodeSettings, NoveltySettings, RunSettings

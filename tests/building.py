@@ -45,6 +45,7 @@ kernel.SetConsoleCtrlHandler(None, True)
 assert kernel.GenerateConsoleCtrlEvent(0, 0)
 """
 SMALL = {"population.size": 24, "episodes.validation": 6, "run.watch_first": 0}
+SMALL["pictures.clicks"] = [[0], [1, 2], [3]]  # in place of a person
 RESTLESS = {
     "mutation.add_node": 0.4,
     "mutation.add_connection": 0.7,

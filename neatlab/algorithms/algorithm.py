@@ -34,6 +34,7 @@ class Feature(Enum):
     HARVEST = auto()  # rounds, each of which may keep a genome for a final run
     LEARNER = auto()  # the statistics `evolution_fitness`, `learner_fitness` and `learner_share`
     MAP = auto()  # a map of behaviours, told by the events `MapBegun` and `CellsTaken`
+    PICKS = auto()  # a person picks the parents from a grid
 
 
 class Featured(NamedTuple):

@@ -7,6 +7,7 @@ from neatlab.algorithms.auto.auto import SelfTuning
 from neatlab.algorithms.es.es import EvolutionStrategy
 from neatlab.algorithms.es.random_search import RandomSearch
 from neatlab.algorithms.ga.ga import GeneticAlgorithm
+from neatlab.algorithms.interactive.interactive import Interactive
 from neatlab.algorithms.map_elites.map_elites import MapElites
 from neatlab.algorithms.neat_python.search import NeatPython
 from neatlab.algorithms.species.neat import Neat
@@ -19,5 +20,9 @@ ALGORITHMS: dict[str, type[Algorithm[Any]]] = {
     MapElites.name: MapElites,
     RandomSearch.name: RandomSearch,
 }
-# A script's run may also have the one that follows a neat-python config. No list offers it.
-SCRIPT_ALGORITHMS = ALGORITHMS | {NeatPython.name: NeatPython}
+# No list offers these two: one follows a neat-python script's config, and one a person's picks.
+ALL_ALGORITHMS: dict[str, type[Algorithm[Any]]] = {
+    **ALGORITHMS,
+    NeatPython.name: NeatPython,
+    Interactive.name: Interactive,
+}

@@ -9,4 +9,5 @@ from neatlab.api.saved_run import SavedRun
 from neatlab.api.saved_study import SavedStudy, SavedTrial
 from neatlab.api.studying import study
 from neatlab.api.window import show
+from neatlab.tasks.patterns.substrate import Substrate
 from neatlab.tasks.user.marking import task

@@ -19,6 +19,7 @@ from neatlab.exchange.film.saving import save_film
 from neatlab.exchange.neat_python import convert_config
 from neatlab.exchange.network_svg import network_svg
 from neatlab.exchange.opening import open_champion, open_run_or_champion
+from neatlab.exchange.picture_file import USUAL_SIDE, save_picture
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import executor_for
 from neatlab.gui.desktop import missing_packages
@@ -58,6 +59,10 @@ def export(
     statistics: Annotated[
         bool, Option("--statistics", help="Of a study, each arm's statistics and settings.")
     ] = False,
+    size: Annotated[
+        int | None,
+        Option(metavar="PIXELS", help="The width of a bred picture's .png, up to 4,096."),
+    ] = None,
     force: o.Force = False,
     imports: o.Imports = None,
 ) -> None:
@@ -72,10 +77,17 @@ def export(
         raise FileError("A file holds one table. Choose --curves or --statistics.")
     if (curves or statistics) and not is_study:
         raise FileError(f"--{table} is for a study. A run's .csv has a row for each generation.")
+    is_picture = not (isinstance(found, study_file.StudyFile) or numbers) and (
+        exports.is_picture_export(found, file)
+    )
+    if size is not None and not is_picture:
+        raise FileError("--size is for the .png of a picture that was bred in Pictures.")
     if not force:
         refuse_existing(file, "add --force")
     if isinstance(found, study_file.StudyFile):
         exports.export_study(found, file, table)
+    elif is_picture:
+        save_picture(exports.agent_of(found).network, file, USUAL_SIDE if size is None else size)
     elif file.suffix.lower() == ".png":
         _draw_png(network_svg(exports.agent_of(found), has_numbers=numbers), file)
     elif file.suffix.lower() == exports.FILM and isinstance(found, RunFile) and not numbers:

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from neatlab.algorithms.algorithm import Algorithm, Feature
+from neatlab.algorithms.interactive.interactive import Interactive
 from neatlab.algorithms.population import MAX_POPULATION_GENES
-from neatlab.algorithms.registry import ALGORITHMS, SCRIPT_ALGORITHMS
+from neatlab.algorithms.registry import ALGORITHMS, ALL_ALGORITHMS
 from neatlab.algorithms.trace import BreedingTrace
 from neatlab.core.errors import SettingsError
 from neatlab.engine.evaluation.novelty import NoveltySettings
@@ -55,8 +56,10 @@ class Experiment:
     def of(cls, task_name: str, algorithm_name: str = "neat") -> Self:
         """Return an experiment with every setting at its default."""
         task = named("task", task_name, TASKS)
-        algorithms = ALGORITHMS if task.can_play else SCRIPT_ALGORITHMS
+        algorithms = ALGORITHMS if task.can_play else ALL_ALGORITHMS
         algorithm = named("algorithm", algorithm_name, algorithms).suited_to(task.steps_are_dear)
+        if task.is_scored_by_person:  # no other method can learn from one click in a generation
+            algorithm = Interactive
         episodes = [EpisodeSettings] if task.fixed_episodes is None else []
         own = [task.section, SelfPlaySettings] if task.seats == 2 else [task.section]
         sections = [*algorithm.sections, *own, *episodes, NoveltySettings, RunSettings]
@@ -81,7 +84,7 @@ class Experiment:
     @property
     def algorithm_type(self) -> type[Algorithm[Any]]:
         steps_are_dear = TASKS[self.task_name].steps_are_dear
-        return SCRIPT_ALGORITHMS[self.algorithm_name].suited_to(steps_are_dear)
+        return ALL_ALGORITHMS[self.algorithm_name].suited_to(steps_are_dear)
 
     @cached_property
     def episodes(self) -> EpisodeSettings:

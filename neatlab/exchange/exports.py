@@ -16,6 +16,7 @@ from neatlab.exchange.columns import (
 )
 from neatlab.exchange.film.saving import save_film
 from neatlab.exchange.network_svg import network_svg
+from neatlab.exchange.picture_file import save_picture
 from neatlab.exchange.policy import policy_source
 from neatlab.exchange.tables import columns_csv, history_csv
 from neatlab.runs.forking import experiment_that_repeats
@@ -23,6 +24,7 @@ from neatlab.storage.champion_file import save_champion
 from neatlab.storage.presets import save_preset
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.study_file import StudyFile
+from neatlab.tasks.patterns.pictures import Pictures
 from neatlab.tasks.user.code import UserCode
 
 
@@ -75,6 +77,12 @@ def agent_of(source: RunFile | Agent) -> Agent:
     return source.champion() if isinstance(source, RunFile) else source
 
 
+def is_picture_export(source: RunFile | Agent, path: Path) -> bool:
+    """Return whether `path` asks for the picture that a network of the task Pictures paints."""
+    task = source.experiment.task if isinstance(source, RunFile) else source.task
+    return isinstance(task, Pictures) and path.suffix.lower() == ".png"
+
+
 def export(
     source: RunFile | Agent, path: Path, code: UserCode | None = None, has_numbers: bool = False
 ) -> None:
@@ -84,6 +92,8 @@ def export(
         raise FileError(f"Cannot export {path.name} with numbers: only a network shows them.")
     if has_numbers:
         write_text(path, network_svg(agent_of(source), has_numbers=True))
+    elif is_picture_export(source, path):
+        save_picture(agent_of(source).network, path)
     elif suffix in OF_AGENT:
         agent = agent_of(source)
         OF_AGENT[suffix](agent.with_code(code) if code else agent, path)

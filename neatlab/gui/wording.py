@@ -25,6 +25,7 @@ ONLY_IN_SCRIPT = (
     "This network comes from a neat-python script, and plays only there.\n"
     "Any score that it has is a training score: nothing has tested it."
 )
+ONLY_BY_EYE = "A picture plays no episodes, and has no score. Only your eye judges it."
 
 
 def size_text(agent: Agent) -> str:
@@ -32,6 +33,8 @@ def size_text(agent: Agent) -> str:
 
 
 def how_it_was_scored(agent: Agent) -> str:
+    if agent.task.is_scored_by_person:
+        return ONLY_BY_EYE
     if agent.spec.is_exact and (agent.test or agent.validation):
         return "Its exact score: this task has no chance in it."
     if agent.test:

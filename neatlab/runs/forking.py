@@ -8,6 +8,7 @@ from typing import Any
 
 from neatlab.engine.evaluation.testing import require_code
 from neatlab.engine.experiment import LIMIT_KEYS, Experiment, Scheduled
+from neatlab.engine.person import CLICKS, picks_in
 from neatlab.execution.executors import Executor
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.library import create_file
@@ -68,6 +69,9 @@ def experiment_that_repeats(file: RunFile) -> Experiment:
     went_on = any(record.solved or record.ending for record in file.records(last=count - 2))
     limits = {"generations": count, "max_steps": 0, "max_seconds": 0, "keep_going": went_on}
     experiment = file.experiment.changed({f"run.{name}": value for name, value in limits.items()})
+    if experiment.task.is_scored_by_person:
+        clicks = [picks_in(outcome.results) for outcome in file.outcomes_since(0)]
+        experiment = experiment.changed({CLICKS: clicks})
     return replace(experiment, schedule=tuple(schedule))
 
 

@@ -25,7 +25,8 @@ from neatlab.engine.history.genome import Genome
 from neatlab.engine.history.history import History
 from neatlab.engine.history.records import GenerationRecord
 from neatlab.engine.history.summary import Summary
-from neatlab.engine.score_source import ScoreSource, TaskEpisodes
+from neatlab.engine.person import BreedAgain, source_for
+from neatlab.engine.score_source import ScoreSource
 from neatlab.engine.state import RunState
 from neatlab.execution.executors import Executor
 from neatlab.runs import stopping
@@ -79,7 +80,7 @@ class Run:
 
         An executor as the `source` plays the task's own episodes. With no `path` there is no file.
         """
-        source = TaskEpisodes(source) if isinstance(source, Executor) else source
+        source = source_for(experiment, source) if isinstance(source, Executor) else source
         if experiment.seed is None:
             experiment = replace(experiment, seed=fresh_seed())
         source.executor.timeouts = stopping.timeouts(experiment.limits, None)
@@ -104,7 +105,7 @@ class Run:
         notify: Notify = log_notice,
     ) -> Self:
         """Go on with a stored run. `code` is what the user has loaded, and `changes` are edits."""
-        source = TaskEpisodes(source) if isinstance(source, Executor) else source
+        source = source_for(file.experiment, source) if isinstance(source, Executor) else source
         writer = RunWriter(file)
         try:
             state = restore_state(file, writer.lineage)
@@ -166,7 +167,8 @@ class Run:
             learner = restore_learner(self._learner_file, self.state, self.executor)
             self.state, self._learner_file = replace(self.state, learner=learner), None
         waiting = self.edits.waiting
-        generation = self._play(waiting)
+        while (generation := self._play(waiting)) is None:
+            waiting = self.edits.waiting
         self._commit_generation(generation, waiting)
         unit = self.state.spec.unit
         self._say(*(event.text(unit) for event in generation.record.events if event.is_notice))
@@ -252,9 +254,12 @@ class Run:
                 self.writer.save()
         return waiting
 
-    def _play(self, waiting: Mapping[str, Any]) -> Generation:
+    def _play(self, waiting: Mapping[str, Any]) -> Generation | None:
+        """Play the next generation with these edits. Return None if it must begin again."""
         try:
             return next_generation(*apply_edits(self.state, waiting, self.source), self.source)
+        except BreedAgain:
+            return None
         except RandomnessDetected:
             self._commit_review(task_review.rescore_as_stochastic(self.state, self.executor))
             return next_generation(*apply_edits(self.state, waiting, self.source), self.source)

@@ -21,12 +21,15 @@ from neatlab.engine.experiment import Experiment
 from neatlab.engine.learning.actions import Actions
 from neatlab.engine.learning.buffer import ReplayBuffer
 from neatlab.engine.learning.training import Networks, Sizes, trained
+from neatlab.engine.person import CLICKS
 from neatlab.execution.executors import Executor, rehearse
 from neatlab.network.compilation import unscaled
+from neatlab.network.network import Network
 from neatlab.replay.replay import Replay
 from neatlab.runs.run import Run
 from neatlab.storage.presets import load_preset
 from neatlab.tasks.observed import SUMS, observe
+from neatlab.tasks.patterns.painting import paint
 from neatlab.tasks.task import Backend, Trajectory
 from neatlab.tasks.xor import Xor
 
@@ -62,6 +65,10 @@ def warm_up_for(experiment: Experiment, stop: threading.Event | None = None) -> 
     if is_game and not _has_mark(task.name):
         rehearse(task)
         _mark_as_warm(task.name)
+    if task.is_scored_by_person and not _has_mark(experiment.algorithm_name):
+        clicked = experiment.changed({CLICKS: [[0, 1], [0]]})
+        paint(_breed(replace(clicked, seed=0, founders=(), schedule=()), stop), 1)
+        _mark_as_warm(experiment.algorithm_name)
     if not _has_mark(experiment.algorithm_name):
         for variant in _variants(task.name if is_game else Xor.name, experiment.algorithm_name):
             with suppress(SettingsError):  # not every variant suits the task
@@ -95,12 +102,14 @@ def _variants(task: str, algorithm: str) -> Iterator[Experiment]:
                 yield replace(base.changed(small | change), seed=0)
 
 
-def _breed(experiment: Experiment, stop: threading.Event | None) -> None:
+def _breed(experiment: Experiment, stop: threading.Event | None) -> Network:
+    """Play two generations and a replay, and return the champion's network."""
     run = Run.start(experiment, Executor(stop=stop), None, notify=lambda _: None)
     run.step()
     run.step()  # the first that breeds
     assert run.champion is not None
     Replay(experiment.task, run.champion.network, 0, 1)
+    return run.champion.network
 
 
 def _has_mark(part: str) -> bool:

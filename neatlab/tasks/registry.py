@@ -6,6 +6,8 @@ from typing import Any
 from neatlab.tasks.games.kit.task import task_of
 from neatlab.tasks.games.registry import GAMES
 from neatlab.tasks.gym.task import GymTask
+from neatlab.tasks.patterns.boxes import Boxes
+from neatlab.tasks.patterns.pictures import Pictures
 from neatlab.tasks.script import ScriptTask
 from neatlab.tasks.task import Task
 from neatlab.tasks.user.function import FunctionTask
@@ -16,5 +18,6 @@ from neatlab.tasks.xor import Xor
 _TASKS: list[type[Task[Any]]] = [
     *(task_of(pkgutil.resolve_name(game)) for game in GAMES),
     *(Xor, GymTask, UserGameTask, UserGameForTwo, FunctionTask, PopulationTask, ScriptTask),
+    *(Pictures, Boxes),
 ]
 TASKS = {task.name: task for task in _TASKS}

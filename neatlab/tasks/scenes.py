@@ -42,6 +42,8 @@ class Canvas(NamedTuple):
     dark: bool
     input: int | None = None  # the input whose sensor is highlighted
     footprints: Footprints | None = None
+    node: int | None = None  # the key of the input or node that is pointed at
+    pointer: tuple[float, float] | None = None  # in shares of the picture's width and height
 
     def enlarged(self, pixels: int) -> "Canvas":
         """Return this canvas, scaled up until its longer side has at least `pixels`."""

@@ -138,7 +138,8 @@ class Task(ABC, Generic[TaskSettings]):
     section: ClassVar[type[Section]]
     backend: ClassVar[Backend]
     seats: ClassVar[int] = 1  # a task with two is played against `opponents`; see `seats.py`
-    can_play: ClassVar[bool] = True  # if not, a script's training scores are all that there is
+    can_play: ClassVar[bool] = True  # if not, a script or a person gives all its scores
+    is_scored_by_person: ClassVar[bool] = False
     # A task that allows no choice of episode settings gives their values here, by field.
     fixed_episodes: ClassVar[Mapping[str, Any] | None] = None
     is_usually_exact: ClassVar[bool] = False  # it has no chance in it under its default settings
@@ -169,6 +170,11 @@ class Task(ABC, Generic[TaskSettings]):
     def title(self) -> str:
         """Return the name that users see: the task's `id` setting, if it has one."""
         return getattr(self.settings, "id", self.section.title)
+
+    @property
+    def runs_only_in_script(self) -> bool:
+        """Return whether neatlab can neither evolve nor show the task by itself."""
+        return not (self.can_play or self.is_scored_by_person)
 
     @property
     def is_2d(self) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from building import FIXTURES, ROOT, UNRULY, spawn, story
+from PIL import Image
 
 from neatlab.cli.main import main
 from neatlab.storage.preset_folders import built_in_presets
@@ -232,3 +233,16 @@ def test_a_study_can_vary_the_algorithm(neatlab):
 def test_a_setting_without_effect_is_named(neatlab):
     notes = neatlab("run xor --set strategy.step=2 --generations 1")[2]
     assert "strategy.step has no effect" in notes
+
+
+def test_a_bred_picture_is_exported_at_any_size(neatlab):
+    assert (
+        neatlab("run pictures --set pictures.clicks=[[2]] --generations 1 --seed 1 --out r")[0] == 0
+    )
+    assert neatlab("export r picture.png --size 77")[0] == 0
+    assert Image.open("picture.png").size == (77, 77)
+
+
+def test_only_a_bred_picture_has_a_size(neatlab):
+    status, _, message = neatlab("export --size 77", SNAKE, "snake.png")
+    assert (status != 0, "--size is for" in message) == (True, True)

@@ -164,7 +164,7 @@ def test_every_preset_replays_in_the_window(lab):
             name, {k: v for k, v in brief.items() if k in load_preset(name).settings}
         )
         kind = experiment.task.title, experiment.algorithm_name
-        if kind not in seen:  # the others differ only in their numbers
+        if kind not in seen and experiment.task.can_play:  # the others differ only in numbers
             seen.add(kind)
             lab.run(experiment, 2)
             lab.selection.show_generation(1)

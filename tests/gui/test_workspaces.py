@@ -35,8 +35,11 @@ def test_the_gallery_gives_a_task_the_chosen_method(lab, fresh_launch):
         for entry in ENTRIES:
             gallery.cards[entry.preset].click()
             experiment = lab.model.draft.experiment
-            assert experiment.algorithm_name == algorithm
-            assert experiment.task.title == load_champion(entry.champion_path).task.title
+            if entry.preset == "pictures":  # the user is its only method, and it has no example
+                assert (experiment.algorithm_name, button.isEnabled()) == ("interactive", False)
+            else:
+                assert experiment.algorithm_name == algorithm
+                assert experiment.task.title == load_champion(entry.champion_path).task.title
             assert [card.text() for card in gallery.cards.values() if card.is_chosen] == [
                 entry.title
             ]

@@ -31,7 +31,7 @@ def test_example_champions_are_good(path):
     agent = load_champion(path)
     episodes = episodes_of(np.arange(1), np.arange(3), agent.spec.step_limit)
     scores = Executor().play(agent.task, agent.network.compiled, episodes).results["score"]
-    assert scores.max() > 0.7 * agent.test.mean
+    assert scores.max() > agent.test.mean - 0.3 * abs(agent.test.mean)
     assert agent.test.mean >= (agent.spec.threshold or 100)
 
 

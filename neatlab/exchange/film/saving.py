@@ -37,9 +37,17 @@ def save_film(
 
 def _make_film(file: RunFile, path: Path, code: UserCode | None, is_dark: bool) -> None:
     # Only the worker pays for importing the encoder and the fonts.
+    from neatlab.exchange.film.ancestry import ancestry_frames
     from neatlab.exchange.film.directing import frames_of
     from neatlab.exchange.film.encoding import encoding
 
+    def report(share: float) -> None:
+        post_progress(b"%f" % share)
+
+    if file.experiment.task.is_scored_by_person:
+        frames = ancestry_frames(file, is_dark, report)
+    else:
+        frames = frames_of(file, code, is_dark, report)
     with encoding(path) as add:
-        for frame in frames_of(file, code, is_dark, lambda share: post_progress(b"%f" % share)):
+        for frame in frames:
             add(frame)

@@ -69,7 +69,7 @@ class Menus(QObject):
             "&New run",
             commands.start_new_run,
             "Ctrl+N",
-            lambda: lab.file and lab.draft.experiment.task.can_play,
+            lambda: lab.file and not lab.draft.experiment.task.runs_only_in_script,
         )
         self.new_run.setToolTip(
             "Begin again with these settings, and a new seed unless it is locked"

@@ -65,6 +65,8 @@ class StatusBar(QStatusBar):
             return [*parts, "Compiling the engine. This happens once, and takes a moment."]
         if lab.is_compiling:
             return [*parts, "Compiling for this run. This happens once."]
+        if self._models.picking.is_waiting:
+            return ["Waiting for your click", f"generation {len(history):,}"]
         if history.last is None:
             return [*parts, "starting…" if lab.is_advancing else ""]
         last = history.last.generation

@@ -130,7 +130,10 @@ class Toolbar(QToolBar):
         widest = max(self.pace.fontMetrics().horizontalAdvance(pace.name) for pace in paces)
         self.pace.view().setMinimumWidth(widest + 24)
         self.pace.setFixedWidth(min(widest + 42, PACE_WIDTH))
-        self._pace_label.setVisible(not self._theme.has_large_text)  # the score needs the room
+        has_pace = not self._lab.draft.experiment.task.is_scored_by_person
+        self.pace.setVisible(has_pace)
+        # With larger text, the score needs the label's room.
+        self._pace_label.setVisible(has_pace and not self._theme.has_large_text)
         self.pace.setEnabled(not self._lab.is_followed)  # its writer keeps a pace of its own
         self.pace.setCurrentIndex(-1 if self._lab.is_followed else paces.index(now))
 
@@ -141,7 +144,8 @@ class Toolbar(QToolBar):
     def _show_champion(self, champion: Agent | None) -> None:
         texts, help = ("", "", ""), ""
         champion = champion and self._selection.as_tested(champion)
-        if champion and (champion.test or champion.validation or champion.training):
+        has_score = champion and (champion.test or champion.validation or champion.training)
+        if champion and has_score and not champion.task.is_scored_by_person:
             texts = "Champion", *wording.score_parts(champion)
             help = wording.how_it_was_scored(champion)
         for shown, text in zip((self.headline, self.score, self._unit), texts, strict=True):

@@ -248,7 +248,7 @@ class Commands:
     def _start_shown_task(self) -> None:
         """Start the task that the toolbar names. That may be an opened champion's."""
         agent = self._models.selection.agent
-        if agent and self._names_another_task and agent.task.can_play:
+        if agent and self._names_another_task and not agent.task.runs_only_in_script:
             self._background.submit(
                 partial(experiment_to_evolve, self._lab.code.bind(agent)),
                 lambda experiment: self.start_run_of(replace(experiment, founders=())),

@@ -40,6 +40,12 @@ class SavingCommands:
         title = "Save a film of how this run has learned"
         stem = Path(f"{self._lab.file.path.stem}-learning")
         kinds = {exports.FILM: "Film of the learning, from generation 0 to the champion"}
+        if self._lab.file.experiment.task.is_scored_by_person:
+            title, stem = (
+                "Save a film of your picture",
+                Path(f"{self._lab.file.path.stem}-ancestry"),
+            )
+            kinds = {exports.FILM: "Film of the ancestry, from generation 0 to your last pick"}
         dialogs.choose_target(self._window, title, stem, kinds, start)
 
     def save_champion(self) -> None:

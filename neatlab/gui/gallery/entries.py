@@ -40,6 +40,8 @@ ENTRIES = (
     GalleryEntry("flappy", "Flappy", "A flock through the pipes", "Learns in seconds"),
     GalleryEntry("maze", "Maze", "Where novelty beats fitness", "Learns in seconds"),
     GalleryEntry("half-cheetah", "HalfCheetah", "Run on six motors", "Learns in a minute", True),
+    GalleryEntry("pictures", "Pictures", "Breed them by eye", "You choose", True),
     GalleryEntry("xor", "XOR", "Why structure must grow", "Learns at once"),
     GalleryEntry("double-pole", "Double pole", "NEAT's classic test", "Learns at once"),
+    GalleryEntry("boxes", "Boxes", "A small network wires a large one", "Learns in seconds"),
 )

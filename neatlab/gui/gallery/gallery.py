@@ -35,6 +35,7 @@ RECENT_WIDTH = 230
 NO_MEASURES = (
     "This task reports no behaviour to make a map of. Set its Behaviour under All settings."
 )
+BY_EYE = "Here you are the method: the pictures that you click are the parents."
 INVITATION = "Pick a game and press Start. Point at one to see a trained champion play."
 
 
@@ -182,8 +183,9 @@ class Gallery(QFrame):
         for title, name in self._methods.items():
             needs_measures = Feature.MAP in ALGORITHMS[name].features
             works = is_card or bool(preset.code) or not (needs_measures and is_unmeasured)
-            self.methods.buttons[title].setEnabled(works)
-            self.methods.buttons[title].setToolTip("" if works else NO_MEASURES)
+            why_not = BY_EYE if preset.task.is_scored_by_person else "" if works else NO_MEASURES
+            self.methods.buttons[title].setEnabled(not why_not)
+            self.methods.buttons[title].setToolTip(why_not)
 
     def _list_recent(self) -> None:
         if self.isVisible():
@@ -204,7 +206,8 @@ class Gallery(QFrame):
                 agent, agent.episode.seed if agent.episode else 0, agent.spec.step_limit
             )
 
-        if (card := self._hovered) and self._models.compiler.ready.is_set():
+        card = self._hovered
+        if card and card.entry.champion_path.exists() and self._models.compiler.ready.is_set():
             read = partial(load_champion, card.entry.champion_path)
             self._models.background.submit(read, partial(play, card), topic=self)
 

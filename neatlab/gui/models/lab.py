@@ -19,6 +19,7 @@ from neatlab.engine.history.events import EditSkipped
 from neatlab.engine.history.history import History
 from neatlab.engine.history.records import GenerationRecord
 from neatlab.engine.history.summary import STOP_REASONS
+from neatlab.engine.person import Person, source_for
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.stock import StockExecutor
 from neatlab.execution.workers import all_cores
@@ -91,6 +92,7 @@ class Lab(QObject):
         self.champion: Agent | None = None
         self.writer = ""  # the program whose run is followed
         self.seed = SeedChoice()
+        self.person: Person | None = None  # scores a task that has no episodes
         self.is_watched = False  # a view shows each generation, and calls `mark_seen`
         self._last_arrived = 0.0
         self._ended_at = -inf
@@ -142,7 +144,7 @@ class Lab(QObject):
 
         It cannot if the run is a neat-python script's, or if another program is writing the run.
         """
-        return not self.is_followed and self.draft.experiment.task.can_play
+        return not (self.is_followed or self.draft.experiment.task.runs_only_in_script)
 
     @property
     def can_continue(self) -> bool:
@@ -286,7 +288,8 @@ class Lab(QObject):
         self._clear()
 
         def begin(executor: Executor, notify: Notify) -> Run:
-            start = partial(Run.start, experiment, executor, notify=notify)
+            source = source_for(experiment, executor, self.person)
+            start = partial(Run.start, experiment, source, notify=notify)
             return create_file(start, None, experiment.label)
 
         return self._launch(experiment, begin)
@@ -305,7 +308,8 @@ class Lab(QObject):
         code = self.code.for_task(self.draft.experiment.task, saved)
 
         def begin(executor: Executor, notify: Notify) -> Run:
-            return Run.resume(file, executor, code, self.draft.edits.waiting, notify)
+            source = source_for(file.experiment, executor, self.person)
+            return Run.resume(file, source, code, self.draft.edits.waiting, notify)
 
         return self._launch(file.experiment.with_code(code), begin)
 

@@ -16,6 +16,7 @@ from neatlab.gui.models.film import Film
 from neatlab.gui.models.job import Job
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.library import Library
+from neatlab.gui.models.picking import Picking
 from neatlab.gui.models.playback import Playback
 from neatlab.gui.models.recent import Recent
 from neatlab.gui.models.selection import Selection
@@ -60,6 +61,9 @@ class Models(QObject):
         self.what_if = WhatIf(self, self.selection, self.new_job())
         self.study = StudyModel(self, self.lab, self.new_job(), self.recent)
         self.births = Births(self, self.lab, self.selection, self.new_job())
+        self.picking = Picking(self, self.lab, self.selection)
+        self.closing.connect(self.picking.close)
+        self.picking.failed.connect(self.failed)
         self.background.failed.connect(self.failed)
         self.lab.failed.connect(self.failed)
         self.yours.failed.connect(self.failed)

@@ -26,7 +26,7 @@ class Playback(ReplayModel):
         self._lab = lab
         self._selection = selection
         self._master: Animation | None = None
-        self.input: int | None = None
+        self.node: int | None = None  # the key of the input or node that is pointed at
         selection.changed.connect(self._show_selected)
         lab.advanced.connect(self._follow)
         lab.changed.connect(self._follow)
@@ -37,6 +37,11 @@ class Playback(ReplayModel):
         is_long = self.steps > LONG_SECONDS * self.frames_per_second
         is_wanted = self._lab.is_advancing or is_long
         return FOLLOWING if self._selection.is_live and is_wanted else None
+
+    @property
+    def input(self) -> int | None:
+        """The node that is pointed at, if it is an input."""
+        return self.node if self.agent and self.node in range(self.agent.network.inputs) else None
 
     @property
     def is_recorded(self) -> bool:
@@ -82,9 +87,9 @@ class Playback(ReplayModel):
         """Load the episode again, after the user's code has changed."""
         self.load(self.agent, self.seed, self.limit)
 
-    def point_at(self, input: int | None) -> None:
-        """Ask the picture to point out one of the network's inputs."""
-        self.input = input
+    def point_at(self, node: int | None) -> None:
+        """Ask the picture to point out one of the network's inputs or nodes."""
+        self.node = node
         self.changed.emit()
 
     def another_seed(self) -> None:

@@ -54,7 +54,7 @@ class ReplayModel(Animation):
             self._asked = None
             self._begin()
 
-        if self.agent and not self.agent.task.can_play:
+        if self.agent and self.agent.task.runs_only_in_script:
             self.frame = None
             self.problem = ONLY_IN_SCRIPT
             self.loaded.emit()

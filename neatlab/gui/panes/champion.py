@@ -82,10 +82,12 @@ class ChampionPane(PlotPane):
         mean, rest = wording.score_parts(agent)
         self.score.setText(mean)
         self._unit.setText(rest)
+        for figure in (self.score, self._unit):
+            figure.setVisible(not agent.task.is_scored_by_person)
         self.method.setText(wording.how_it_was_scored(agent))
         self.origin.setText(_where_it_came_from(agent))
         self.test.setVisible(agent.task.can_play)
-        self.evolve.setVisible(agent.task.can_play)
+        self.evolve.setVisible(not agent.task.runs_only_in_script)
         self.try_world.setText(self.models.stage.editing.try_text)
         self.try_world.setVisible(self.models.stage.editing.can_try)
         self._draw_histogram(

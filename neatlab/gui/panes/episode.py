@@ -14,6 +14,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.plain import column, eliding_label, named, row
 from neatlab.gui.widgets.plot import AXIS_WIDTH, fit, stepped, thinned
+from neatlab.gui.wording import ONLY_BY_EYE
 from neatlab.network.compilation import observations_of
 from neatlab.replay.replay import Trace
 from neatlab.tasks import spaces
@@ -57,7 +58,8 @@ class EpisodePane(PlotPane):
             waiting = self._playback.problem.strip().rpartition("\n")[2] or "Loading…"
             self.show_notice(waiting if agent else "The episode on show will be plotted here.")
             return
-        self.show_notice("")
+        if self.show_notice("" if agent.task.can_play else ONLY_BY_EYE):
+            return
         view = self.view.currentText()
         self.series = episode_series(agent, trace)[view]
         names = ["All", *self.series]

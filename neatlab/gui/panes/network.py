@@ -78,7 +78,7 @@ class NetworkPane(Pane):
         ancestor = self.models.selection.ancestor
         is_ancestor = ancestor and ancestor.genome.id == agent.origin.genome
         self.view.highlight(ancestor.gained if ancestor and is_ancestor else Genes())
-        if self._playback.trace:
+        if self._playback.trace and agent.task.can_play:
             values, signals = decision(network, self._playback.trace, self._playback.step)
             choices = self._playback.trace.choices
             chosen = network.inputs + int(choices[min(self._playback.step, len(choices) - 1)])
@@ -120,8 +120,7 @@ class NetworkPane(Pane):
             self._relight.start()
 
     def _pointed(self, part: Part) -> None:
-        inputs = range(self._agent.network.inputs if self._agent else 0)
-        self._playback.point_at(part.node if part.node in inputs else None)
+        self._playback.point_at(part.node)
 
     def _clicked(self, part: Part) -> None:
         if self._what_if.is_open:

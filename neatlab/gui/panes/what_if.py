@@ -13,7 +13,7 @@ from neatlab.gui.models.what_if import Simplification
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import STRETCH, button, column, eliding_label, label, named, row
-from neatlab.gui.wording import ONLY_IN_SCRIPT, size_text
+from neatlab.gui.wording import ONLY_BY_EYE, ONLY_IN_SCRIPT, size_text
 
 NOTCHES = 100  # on either side of zero
 
@@ -72,7 +72,8 @@ class WhatIfPane(Pane):
                 "Once a genome is on show, you can change a copy of it here, and test that."
             )
             return
-        if self.show_notice("" if original.task.can_play else ONLY_IN_SCRIPT):
+        why_not = ONLY_BY_EYE if original.task.is_scored_by_person else ONLY_IN_SCRIPT
+        if self.show_notice("" if original.task.can_play else why_not):
             return
         is_picked = model.part != Part()
         index = model.part.connection

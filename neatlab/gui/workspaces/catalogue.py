@@ -18,6 +18,7 @@ from neatlab.gui.panes.genomes import GenomesPane
 from neatlab.gui.panes.lineage import LineagePane
 from neatlab.gui.panes.log import LogPane
 from neatlab.gui.panes.network import NetworkPane
+from neatlab.gui.panes.pictures.pane import PicturesPane
 from neatlab.gui.panes.runs import RunsPane
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.panes.shares import SharesPane
@@ -113,9 +114,12 @@ def _plots(share: float, most: int, is_offered: IsOffered) -> Split:
 def _evolve(is_offered: IsOffered) -> Split:
     settings = _stack(0.17, SettingsPane)
     if is_offered(MapPane):
-        large = _down(0.52, _stack(0.71, MapPane), _plots(0.29, 2, is_offered))
+        large = _down(0.52, _stack(0.71, MapPane, PicturesPane), _plots(0.29, 2, is_offered))
         side = _down(0.31, _stack(0.52, GamePane), _stack(0.48, *_BESIDE_THE_GAME))
         return _across(1, settings, large, side)
+    if is_offered(PicturesPane):
+        others = _stack(0.42, *_BESIDE_THE_GAME, SettingsPane, *_PLOTS)
+        return _across(1, _stack(0.71, PicturesPane), _down(0.29, _stack(0.58, GamePane), others))
     top = _across(0.71, _stack(0.7, GamePane), _stack(0.3, *_BESIDE_THE_GAME))
     return _across(1, settings, _down(0.83, top, _plots(0.29, 3, is_offered)))
 

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLabel
 
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
+from neatlab.gui.panes.game.task_tools import TASK_TOOLS
 from neatlab.gui.panes.game.view import GameView
 from neatlab.gui.widgets.plain import STRETCH, column, container, label, row, tip, tool_button
 from neatlab.gui.widgets.playback_controls import PlaybackControls
@@ -30,21 +31,29 @@ class ChampionView(GameView):
         figures = [shown for pair in self.gauges for shown in pair]
         self._readings = container(row(*figures, STRETCH, self._legend, self.episode))
         self._readings.setMinimumWidth(1)
-        self.setLayout(column(self.picture, self._readings, self.controls, spacing=4))
+        self.tools = [kind(models, self.picture) for kind in TASK_TOOLS]
+        self.setLayout(column(self.picture, *self.tools, self._readings, self.controls, spacing=4))
 
     def refresh(self) -> None:
         playback = self._playback
         frame = playback.frame
-        playback.canvas = self.annotated_canvas()
+        canvas, banner = self.annotated_canvas(), self._banner()
+        for tools in self.tools:
+            tools.setVisible(playback.agent is not None and playback.agent.task.name == tools.task)
+            if playback.agent and not tools.isHidden():
+                canvas, banner = tools.refresh(playback.agent, canvas, banner)
+        playback.canvas = canvas
         self.controls.refresh()
-        self.controls.setVisible(playback.agent is None or playback.agent.task.can_play)
+        task = (playback.agent or self.models.lab.draft.experiment).task
+        self.controls.setVisible(task.can_play)
+        self._readings.setVisible(task.can_play)
         self.dice.setEnabled(playback.agent is not None and not playback.agent.spec.is_exact)
         readings = list(frame.gauges.items()) if frame else []
         for place, labels in enumerate(self.gauges):
             for shown, text in zip(labels, (readings + [("", "")] * GAUGES)[place], strict=True):
                 shown.setText("Points" if text == "Return" else text)
                 shown.setVisible(bool(text))
-        self.picture.display(frame.picture if frame else None, self._banner(), self._message())
+        self.picture.display(frame.picture if frame else None, banner, self._message())
         self._describe_episode()
         self._fit_legend()
 
@@ -57,6 +66,8 @@ class ChampionView(GameView):
 
     def _message(self) -> str:
         playback = self._playback
+        if playback.agent is None and self.models.lab.draft.experiment.task.is_scored_by_person:
+            return "The picture that you pick will be shown here."
         if playback.agent is None:
             return self.before_first("Press Start, and the champion will play here.")
         has_no_picture = playback.frame and playback.frame.is_drawn

@@ -100,6 +100,7 @@ class GamePane(Pane):
         self.switch.show_chosen(None if stage.is_editing else stage.view.value)
         for each in View:
             self.switch.buttons[each.value].setEnabled(stage.offers(each))
+        self.switch.setVisible(sum(map(stage.offers, View)) > 1)
         editor = stage.editing.editor
         self.edit.setVisible(editor is not None)
         self.edit.setText(f"Edit {editor.noun}" if editor else "")

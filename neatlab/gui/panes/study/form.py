@@ -164,6 +164,8 @@ class StudyForm(QWidget):
                     self._add_preset(name, load_preset(name))
 
     def _add_preset(self, name: str, preset: Experiment) -> None:
+        if not preset.task.can_play:  # nothing could score its trials
+            return
         if name not in self._presets:
             item = QListWidgetItem(preset.label)
             item.setData(_NAME, name)

@@ -1,0 +1,1 @@
+"""In interactive evolution, a person picks the parents of each generation."""

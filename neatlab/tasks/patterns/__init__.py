@@ -1,0 +1,1 @@
+"""In these tasks a network is a pattern: it is asked about coordinates (Stanley, 2007)."""
