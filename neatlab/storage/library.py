@@ -90,7 +90,7 @@ def read_listing(path: Path) -> RunListing:
             generations=file.generation_count(),
             validation=score if is_validated else None,
             test=test,
-            training=None if is_validated else score,
+            training=score if file.experiment.task.runs_only_in_script else None,
             created=datetime.fromisoformat(meta["created"]),
             parent=f"{parent['name']}, generation {parent['generation']}" if parent else "",
             is_open=meta["stop_reason"] is None,

@@ -116,6 +116,13 @@ def test_a_stopped_run_goes_on_with_the_same_grid(grid, lab):
     assert lab.model.file.path == path
 
 
+def test_a_run_that_is_stopped_before_any_click_offers_to_continue(grid, lab):
+    lab.click(lab.toolbar.stop)
+    lab.until(lambda: grid.pane.notice.startswith("Press Continue"))
+    lab.click(lab.toolbar.start)
+    grid.until(0)
+
+
 def test_pointing_at_a_node_shows_its_picture(grid, lab):
     grid.breed(4)
     lab.until_playing()

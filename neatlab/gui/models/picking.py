@@ -169,6 +169,8 @@ class Picking(QObject):
                 self._wanted = self._question.grid
                 self._paint(self._question.grid, SKETCH_SIDE)
             return
+        if not (lab.history or lab.is_active):  # it was stopped before the first click
+            self._forget()
         is_coming = lab.is_active and lab.is_advancing
         if past is None and lab.history and not is_coming:
             past = len(lab.history) - 1

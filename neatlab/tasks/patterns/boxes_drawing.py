@@ -15,7 +15,7 @@ Pixel = tuple[int, ...]  # its row and its column
 POINTED = "#e0559d"
 HEAT = "#0d0b22", "#4a1576", "#b5367a", "#fb8761", "#fcf6bd"  # from the least active to the most
 TITLES = "Picture", "Answer", "Weights from the pink pixel"
-GAP, TITLE = 0.05, 0.14  # the room between panels and below them, as shares of a panel's side
+GAP, TITLE = 0.05, 0.14  # the room around panels and for their titles, as shares of a panel's side
 FINENESS = 2  # it is drawn at this multiple of its size, and shrunk for smooth edges
 BLANK = "#e9ecf1", "#101318"
 NEAREST = Image.Resampling.NEAREST
@@ -31,12 +31,12 @@ class BoxPanels(NamedTuple):
 
     @classmethod
     def within(cls, canvas: Canvas) -> "BoxPanels":
-        side = max(int(min(canvas.width / (3 + 2 * GAP), canvas.height / (1 + TITLE))), 8)
+        side = max(int(min(canvas.width / (3 + 2 * GAP), canvas.height / (1 + GAP + TITLE))), 8)
         return cls(side, int(GAP * side), int(TITLE * side))
 
     @property
     def size(self) -> tuple[int, int]:
-        return 3 * self.side + 2 * self.gap, self.side + self.titles
+        return 3 * self.side + 2 * self.gap, self.gap + self.side + self.titles
 
     def times(self, factor: int) -> "BoxPanels":
         return BoxPanels(*(factor * length for length in self))
@@ -51,7 +51,7 @@ def pixel_under(canvas: Canvas, pixels: int) -> Pixel | None:
         return None
     panels = BoxPanels.within(canvas)
     x, y = np.multiply(canvas.pointer, panels.size)
-    place = np.array([y, x % panels.left_of(1)]) / panels.side
+    place = np.array([y - panels.gap, x % panels.left_of(1)]) / panels.side
     return tuple(int(share * pixels) for share in place) if all(0 <= s < 1 for s in place) else None
 
 
@@ -75,13 +75,13 @@ def draw(
     font = _font("Inter", max(round(0.42 * panels.titles), 1), 500)
     for panel, (title, (values, colours)) in enumerate(zip(TITLES, shades, strict=True)):
         left, side = panels.left_of(panel), panels.side
-        image.paste(_shaded(values, colours).resize((side, side), NEAREST), (left, 0))
-        pen.text((left + side / 2, side + panels.titles / 2), title, ink, font, "mm")
+        image.paste(_shaded(values, colours).resize((side, side), NEAREST), (left, panels.gap))
+        pen.text((left + side / 2, panels.size[1] - panels.titles / 2), title, ink, font, "mm")
 
     def mark(panel: int, pixel: Pixel, colour: str, is_round: bool) -> None:
         cell = panels.side / pixels
         x = panels.left_of(panel) + (pixel[1] + 0.5) * cell
-        y = (pixel[0] + 0.5) * cell
+        y = panels.gap + (pixel[0] + 0.5) * cell
         reach = panels.side / 13 if is_round else max(cell / 2, panels.side / 45)
         shape = pen.ellipse if is_round else pen.rectangle
         shape((x - reach, y - reach, x + reach, y + reach), None, colour, panels.side // 110 + 1)

@@ -52,7 +52,7 @@ def test_the_score_is_minus_the_mean_distance_in_cells():
 def test_the_weights_on_show_are_those_of_the_pixel_under_the_pointer(pointer):
     picture = replay(BLUR).frame(0, Canvas(620, 400, True, pointer=pointer)).picture.astype(int)
     height, width, _ = picture.shape
-    weights = picture[:200, -200:]
+    weights = picture[:210, -200:]
     rows, columns = np.nonzero(weights[..., 2] - weights[..., 0] > 40)  # the blue ones
     assert (columns.mean(), rows.mean()) == pytest.approx(
         (pointer[0] * width, pointer[1] * height), abs=20

@@ -56,7 +56,8 @@ class PicturesPane(Pane):
 
     def refresh(self) -> None:
         grid, lab = self._grid, self.lab
-        advice = "Press Start, and click the pictures that you like."
+        verb = "Continue" if lab.can_continue else "Start"
+        advice = f"Press {verb}, and click the pictures that you like."
         waiting = FIRST_GENERATION if lab.is_active or lab.history else advice
         if self.show_notice("" if grid else waiting) or grid is None:
             return

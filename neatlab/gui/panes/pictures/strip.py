@@ -46,6 +46,8 @@ class PickStrip(QListWidget):
             self._unpainted += added
             self._paint_some()
         self.setCurrentRow(min(shown, count))
+        if added:
+            self.scrollToItem(self.currentItem())
         self.blockSignals(False)
 
     def _paint_some(self) -> None:
