@@ -5,6 +5,7 @@ from pathlib import Path
 from neatlab.algorithms.interactive.interactive import Interactive
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.engine.evaluation.novelty import NoveltySettings
+from neatlab.engine.evaluation.objectives import ObjectiveSettings
 from neatlab.engine.evaluation.settings import EpisodeSettings
 from neatlab.engine.limits import RunSettings
 from neatlab.engine.self_play.settings import SelfPlaySettings
@@ -41,7 +42,7 @@ def page() -> str:
     groups["The algorithm of Pictures"] = Interactive.sections
     groups["Tasks"] = tuple(dict.fromkeys(task.section for task in TASKS.values()))
     groups["Tasks for two players"] = (SelfPlaySettings,)
-    groups["Every run"] = EpisodeSettings, NoveltySettings, RunSettings
+    groups["Every run"] = EpisodeSettings, NoveltySettings, ObjectiveSettings, RunSettings
     lines = [f"| {_short(effect)} | {effect.value} |" for effect in Effect]
     for title, sections in groups.items():
         lines += ["", f"## {title}", *(line for section in sections for line in table(section))]

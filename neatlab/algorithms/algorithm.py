@@ -26,7 +26,7 @@ State = TypeVar("State")
 
 
 class Feature(Enum):
-    """A feature is something that only some algorithms can show. Panes are offered by feature."""
+    """A feature is something that only some runs can show. Panes are offered by feature."""
 
     SPECIES = auto()  # and a threshold and a distance that form them
     GROWTH = auto()  # networks gain genes, which have innovation numbers
@@ -35,6 +35,7 @@ class Feature(Enum):
     LEARNER = auto()  # the statistics `evolution_fitness`, `learner_fitness` and `learner_share`
     MAP = auto()  # a map of behaviours, told by the events `MapBegun` and `CellsTaken`
     PICKS = auto()  # a person picks the parents from a grid
+    FRONT = auto()  # a Pareto front, which comes from the objectives, and not from the algorithm
 
 
 class Featured(NamedTuple):

@@ -39,6 +39,9 @@ class Results(NamedTuple):
     audit_steps: int = 0  # the steps of episodes that were played twice, short and in full
     lesson: np.ndarray = np.zeros(0, np.float32)  # the biases and weights that a learner has taught
     trajectories: Sequence[Any] = ()  # each training episode's steps, on their way to a learner
+    objectives: np.ndarray | None = (
+        None  # the task's own after its score; a run does not store them
+    )
 
     @classmethod
     def of(cls, evaluations: np.ndarray, behaviours: np.ndarray, scaling: np.ndarray) -> Self:
@@ -53,6 +56,12 @@ class Results(NamedTuple):
             selection_fitness=self.selection_fitness[:count],
             new_champion=self.new_champion if self.new_champion < count else NOBODY,
         )
+
+    @property
+    def measured(self) -> np.ndarray:
+        """Return the behaviours, with a further column for each objective after the score."""
+        further = [] if self.objectives is None else [self.objectives]
+        return np.hstack([self.behaviours, *further])
 
     @property
     def is_ranked_by_fitness(self) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from neatlab.api.champion import Champion
+from neatlab.api.front import ParetoFront
 from neatlab.api.notebook import LiveOutput, curve_html, progress_html
 from neatlab.api.script_code import ScriptCode
 from neatlab.api.window import follow, remember_code
@@ -84,6 +85,12 @@ class Evolution:
             self._champion = Champion(agent)
         self._champion.agent = agent  # it may have been scored again since
         return self._champion
+
+    @property
+    def front(self) -> ParetoFront | None:
+        """Return the Pareto front so far, or None unless the run has had several objectives."""
+        self._run.save()
+        return ParetoFront.of(RunFile(self.path), self._run.history)
 
     @property
     def history(self) -> Columns:

@@ -6,6 +6,7 @@ from typing import Any
 
 from neatlab.algorithms.map_elites.events import map_at
 from neatlab.api.champion import Champion
+from neatlab.api.front import ParetoFront
 from neatlab.api.individual import Member
 from neatlab.api.script_code import ScriptCode
 from neatlab.core.errors import FileError, SettingsError
@@ -55,6 +56,11 @@ class SavedRun:
         featured = self._history.featured
         latest = map_at(self._history.events, featured, self.generations)
         return latest.columns(featured) if latest else None
+
+    @cached_property
+    def front(self) -> ParetoFront | None:
+        """Return the Pareto front, or None unless the run has had several objectives."""
+        return ParetoFront.of(self._file, self._history)
 
     @cached_property
     def champion(self) -> Champion:

@@ -63,6 +63,12 @@ def export(
         int | None,
         Option(metavar="PIXELS", help="The width of a bred picture's .png, up to 4,096."),
     ] = None,
+    front: Annotated[
+        bool, Option("--front", help="Of a run with several objectives, its front as a table.")
+    ] = False,
+    genome: Annotated[
+        int | None, Option(metavar="ID", help="A genome of the front, in place of the champion.")
+    ] = None,
     force: o.Force = False,
     imports: o.Imports = None,
 ) -> None:
@@ -84,7 +90,13 @@ def export(
         raise FileError("--size is for the .png of a picture that was bred in Pictures.")
     if not force:
         refuse_existing(file, "add --force")
-    if isinstance(found, study_file.StudyFile):
+    if front and genome is not None:
+        raise FileError("Choose --front for the table, or --genome for one network.")
+    if genome is not None:
+        found = exports.front_agent(found, genome)
+    if front:
+        exports.export_front(exports.front_of(found), file)
+    elif isinstance(found, study_file.StudyFile):
         exports.export_study(found, file, table)
     elif is_picture:
         save_picture(exports.agent_of(found).network, file, USUAL_SIDE if size is None else size)

@@ -19,6 +19,7 @@ from neatlab.cli.progress_bar import progress_bar
 from neatlab.core.errors import Cancelled, FileLost, NeatlabError, SaveError, TaskError
 from neatlab.engine.evaluation.scores import figure
 from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.front import Front
 from neatlab.engine.history.summary import Summary
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import Executor
@@ -201,6 +202,8 @@ def _report(summary: Summary, run: Run) -> None:
     extras = summary.model_extra or {}
     if harvest := extras["harvest"]:
         _report_harvest(harvest, experiment.settings["harvest.keep"], unit)
+    if run.state.front.front.points:
+        _report_front(run.state.front.front)
     results.print(
         f"{summary.message} {summary.generations:,} generations, {summary.evaluations:,} "
         f"evaluations, {summary.env_steps:,} steps, {summary.seconds:,.1f} s.",
@@ -219,6 +222,14 @@ def _report(summary: Summary, run: Run) -> None:
             f"hidden nodes {champion.hidden_nodes}, connections {champion.connections}.",
             soft_wrap=True,
         )
+
+
+def _report_front(front: Front) -> None:
+    table = Table("genome", *front.names, "", box=None)
+    for point in front.points:
+        note = "solved" if point.is_solved else ""
+        table.add_row(str(point.genome), *map(str, point.estimates), note)
+    results.print("The front, with validated scores:", table)
 
 
 def _report_harvest(harvest: HarvestSummary, wanted: int, unit: str) -> None:

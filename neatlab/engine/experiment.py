@@ -7,12 +7,16 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from neatlab.algorithms.algorithm import Algorithm, Feature
+from neatlab.algorithms.auto.auto import SelfTuning
 from neatlab.algorithms.interactive.interactive import Interactive
 from neatlab.algorithms.population import MAX_POPULATION_GENES
 from neatlab.algorithms.registry import ALGORITHMS, ALL_ALGORITHMS
+from neatlab.algorithms.species.general import FOR_OBJECTIVES
+from neatlab.algorithms.species.neat import Neat
 from neatlab.algorithms.trace import BreedingTrace
 from neatlab.core.errors import SettingsError
 from neatlab.engine.evaluation.novelty import NoveltySettings
+from neatlab.engine.evaluation.objectives import Objectives, ObjectiveSettings
 from neatlab.engine.evaluation.settings import GENERAL_EPISODES, EpisodeSettings
 from neatlab.engine.limits import RunSettings
 from neatlab.engine.self_play.settings import SelfPlaySettings
@@ -62,7 +66,9 @@ class Experiment:
             algorithm = Interactive
         episodes = [EpisodeSettings] if task.fixed_episodes is None else []
         own = [task.section, SelfPlaySettings] if task.seats == 2 else [task.section]
-        sections = [*algorithm.sections, *own, *episodes, NoveltySettings, RunSettings]
+        can_trade = task.can_play and not task.is_scored_by_person
+        selection = [NoveltySettings, ObjectiveSettings] if can_trade else [NoveltySettings]
+        sections = [*algorithm.sections, *own, *episodes, *selection, RunSettings]
         return cls(task.name, algorithm.name, Settings(section() for section in sections))
 
     @classmethod
@@ -97,14 +103,33 @@ class Experiment:
         selects = self.algorithm_type.selects_by_fitness
         return self.settings.of(NoveltySettings) if selects else NoveltySettings()
 
+    @cached_property
+    def trades(self) -> ObjectiveSettings:
+        """Return what the score is traded against, less what the algorithm cannot pursue."""
+        given = vars(self.settings.sections.get(ObjectiveSettings.name, ObjectiveSettings()))
+        barred = self._barred_trades
+        return ObjectiveSettings(**{field: given[field] for field in given if field not in barred})
+
+    @property
+    def _barred_trades(self) -> Iterable[str]:
+        if not self.algorithm_type.selects_by_fitness:
+            return ObjectiveSettings.declared
+        return () if "mutation.structural" in self.settings else ("size", "pruning")
+
     @property
     def needs_behaviour(self) -> bool:
-        return self.novelty.is_in_use or Feature.MAP in self.algorithm_type.features
+        is_mapped = Feature.MAP in self.algorithm_type.features
+        return self.novelty.is_in_use or is_mapped or bool(self.trades.behaviour)
 
     @property
     def learns(self) -> bool:
         """A learner reads every step of training."""
         return bool(self.settings.get("learner.enabled"))
+
+    @property
+    def moves_centres(self) -> bool:
+        """Return whether children are sampled around centres, as in an evolution strategy."""
+        return "strategy.step" in self.settings and "strategy.step" not in self.unused
 
     @property
     def limits(self) -> RunSettings:
@@ -122,7 +147,7 @@ class Experiment:
             keys.update(f"{section.name}.{field}" for field in section.unused())
         if not self.algorithm_type.selects_by_fitness:
             keys.update(each.key for each in NoveltySettings.declared.values())
-        return keys
+        return keys | {f"{ObjectiveSettings.name}.{field}" for field in self._barred_trades}
 
     def notes_on_unused(self, keys: Iterable[str]) -> list[str]:
         """Return a notice for the user about each of these settings that has no effect."""
@@ -144,11 +169,11 @@ class Experiment:
         return replace(self, code=self.task.with_code(code).code)
 
     def with_algorithm(self, name: str | None) -> Self:
-        """Switch to an algorithm's general settings, but keep those of task, novelty and limits."""
+        """Switch to an algorithm's general settings, but keep the task, its aims and its limits."""
         general = self if name is None else self.general(self.task_name, name)
         if general.algorithm_name == self.algorithm_name:
             return self
-        shared = SelfPlaySettings, NoveltySettings, RunSettings
+        shared = SelfPlaySettings, NoveltySettings, ObjectiveSettings, RunSettings
         sections = [section.name for section in (self.task.section, *shared)]
 
         def kept(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -162,6 +187,27 @@ class Experiment:
             founders=self.founders,
             code=self.code,
         )
+
+    def tuned_to(self, spec: Spec) -> Self:
+        """Return the experiment with the search that the self-tuning one becomes on this task.
+
+        A front of the task's own objectives needs a whole population, and so NEAT with elites.
+        Settings that differ from the general ones are kept.
+        """
+        if not spec.objectives or self.algorithm_name != SelfTuning.name:
+            return self
+        general = self.general(self.task_name, SelfTuning.name).settings
+        neat = self.general(self.task_name, Neat.name)
+
+        def known(values: Mapping[str, Any]) -> dict[str, Any]:
+            return {key: values[key] for key in values if key in neat.settings}
+
+        own = {key: value for key, value in known(self.settings).items() if value != general[key]}
+        values = FOR_OBJECTIVES | own
+        elites = min(FOR_OBJECTIVES["population.elites"], values["population.size"] // 3)
+        settings = neat.changed(values | {"population.elites": elites} | own).settings
+        schedule = tuple(replace(entry, changes=known(entry.changes)) for entry in self.schedule)
+        return replace(self, algorithm_name=Neat.name, settings=settings, schedule=schedule)
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """Return the experiment with these settings changed. Refuse invalid or conflicting ones."""
@@ -218,12 +264,14 @@ class Experiment:
         """Refuse a population that is too large, or a task without the behaviour that is needed."""
         if self.needs_behaviour and not spec.measures:
             method = "novelty search" if self.novelty.is_in_use else self.algorithm_type.title
+            method = "objectives.behaviour" if self.trades.behaviour else method
             raise SettingsError(
                 f"{spec.title} reports no behaviour, which {method} needs. "
                 f"{self.task.how_to_measure}"
             )
         if self.settings.get("self_play.saved"):
             _check_opponent(self.settings.of(SelfPlaySettings).saved_network(), spec)
+        Objectives(self.trades, spec).check()
         algorithm = self.algorithm(spec)
         algorithm.check_measures()
         size = self.settings["population.size"]

@@ -20,13 +20,15 @@ from neatlab.engine.history.records import (
 from neatlab.engine.outcome import Outcome
 from neatlab.engine.score_source import ScoreSource
 from neatlab.engine.setup import Setup
+from neatlab.engine.stages.front import FrontKeeper
 from neatlab.engine.stages.learner import CriticLearner
 from neatlab.engine.stages.rankers import ranker_for
 from neatlab.engine.stages.schedule import EpisodeSchedule
 from neatlab.engine.stages.search import Search
 from neatlab.engine.stages.self_play import SelfPlaySchedule
-from neatlab.engine.stages.stage import Keeper, Learner, Ranker, Schedule, Scorer
+from neatlab.engine.stages.stage import ArchiveKeeper, Keeper, Learner, Ranker, Schedule, Scorer
 from neatlab.engine.state import RunState
+from neatlab.engine.task_review import evaluator_of
 
 
 class Stages(NamedTuple):
@@ -35,23 +37,25 @@ class Stages(NamedTuple):
     search: Search  # breeds the genomes: NEAT, an evolution strategy, a genetic algorithm...
     schedule: Schedule  # decides which episodes they play
     scorer: Scorer  # plays those, asks a script, or reads the run's file
-    ranker: Ranker  # decides what parents are chosen by: fitness, novelty...
+    ranker: Ranker  # decides what parents are chosen by: fitness, novelty, several objectives...
     keeper: Keeper  # chooses the champion, and tests it
+    front: ArchiveKeeper  # keeps the best trade-offs, if there are several objectives
     learner: Learner  # learns from every step, if the settings have one
 
 
 def play_generation(stages: Stages) -> tuple[Population, Results]:
     """Call each stage in turn. Afterwards each holds its state for the next generation."""
-    search, schedule, scorer, ranker, keeper, learner = stages
+    search, schedule, scorer, ranker, keeper, front, learner = stages
     population = search.ask()
     plan = schedule.plan(population, search.explorers)
     try:
         results = scorer.play(population, plan)
-        results = ranker.rank(results)
+        results = ranker.rank(population, results)
         challengers = (
             search.likely_best(results) if ranker.follows_fitness else results.fittest_first
         )
         results = keeper.update(population, results, challengers)
+        front.collect(population, results, challengers)
     except EndlessEpisode as endless:  # an episode never ended, so the run stops
         results = keeper.keep_endless(population, scorer.unscored(population, endless), endless)
     results = learner.teach(results, search.explorers)
@@ -82,16 +86,18 @@ def next_generation(state: RunState, setup: Setup, source: ScoreSource) -> Gener
     search = Search(setup, state.search)
     schedule = schedule_for(setup, state)
     scorer = source.scorer(setup, state)
-    ranker = ranker_for(setup, state.ranker)
+    ranker = ranker_for(setup, state.ranker, state.front.front)
     keeper = source.keeper(setup, state)
+    totals = state.last.statistics if state.last else {}
+    front = FrontKeeper(setup, state.front, totals, evaluator_of(state, source.executor))
     learner = CriticLearner(setup, state.learner)
-    stages = Stages(search, schedule, scorer, ranker, keeper, learner)
+    stages = Stages(search, schedule, scorer, ranker, keeper, front, learner)
 
     population, results = play_generation(stages)
 
     costs = {
         "evaluations": population.size,
-        "env_steps": results.steps + keeper.steps,
+        "env_steps": results.steps + keeper.steps + front.steps,
         "validation_steps": keeper.steps,
         "seconds": source.executor.clock() - began,
     }
@@ -103,7 +109,7 @@ def next_generation(state: RunState, setup: Setup, source: ScoreSource) -> Gener
     record = GenerationRecord(
         setup.generation,
         population_statistics(rows) | statistics,
-        featured_rows(rows, search.report.featured),
+        featured_rows(rows, search.report.featured, front.joined),
         setup.edits,
         (*setup.events, *(event for stage in stages for event in stage.events)),
         None if keeper.champion is state.champion else keeper.champion.record,
@@ -117,6 +123,7 @@ def next_generation(state: RunState, setup: Setup, source: ScoreSource) -> Gener
         inputs=scorer.state,
         ranker=ranker.state,
         learner=learner.state,
+        front=front.state,
         champion=keeper.champion,
         is_solved=keeper.is_solved,
         hall=keeper.hall,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from neatlab.algorithms.event import Event
+from neatlab.engine.evaluation.objectives import Objectives
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.events import TaskChanged
 from neatlab.engine.history.records import Edit
@@ -41,6 +42,10 @@ class Setup(NamedTuple):
     def seed(self) -> int:
         assert self.experiment.seed is not None
         return self.experiment.seed
+
+    @property
+    def objectives(self) -> Objectives:
+        return Objectives(self.experiment.trades, self.spec)
 
     @property
     def edited(self) -> set[str]:

@@ -10,6 +10,7 @@ from neatlab.engine.evaluation.scaling import INPUT_STATISTICS
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.records import GenerationRecord
 from neatlab.engine.self_play.hall import Hall
+from neatlab.engine.stages.front import FrontState
 from neatlab.engine.stages.learner import LearnerState
 from neatlab.engine.stages.rankers import RankerState
 from neatlab.engine.stages.schedule import ScheduleState
@@ -31,6 +32,7 @@ class RunState:
     is_solved: bool = False  # whether the champion has solved the task
     learner: LearnerState = field(default_factory=LearnerState)
     hall: Hall = field(default_factory=Hall)  # the keeper's, in a task for two
+    front: FrontState = field(default_factory=FrontState, kw_only=True)
     # The run's own:
     last: GenerationRecord | None = None
     fired: frozenset[int] = frozenset()  # the scheduled edits that have been made, by their index

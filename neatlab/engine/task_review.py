@@ -79,6 +79,8 @@ def difference(before: Spec, now: Spec) -> str | None:
         return "its spaces are not the same"
     if before.measures != now.measures:
         return "its measures are not the same"
+    if before.objectives != now.objectives:
+        return "its objectives are not the same"
     if (before.threshold, before.step_limit) != (now.threshold, now.step_limit):
         return "its threshold or step limit is not the same"
     if before.is_exact and not now.is_exact:

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from neatlab.engine.evaluation.objectives import SIZE
+from neatlab.engine.history.front import Front
 from neatlab.engine.history.history import History
 from neatlab.settings.declaration import spell
 from neatlab.storage.study_file import CURVES, Arm, FailedTrial, StudyFile, Trial
@@ -35,6 +37,26 @@ def species_columns(history: History) -> Columns:
     fields = {name: name for name in ("generation", "species", "size", "stale")}
     fields |= {f"best_{name}": name for name in ("genome", "fitness", "score")}
     return {name: rows[field].copy() for name, field in fields.items()}
+
+
+def front_columns(front: Front) -> Columns:
+    """Return a row for each genome on a front, with each objective's mean and standard error."""
+    points = front.points
+    own = {
+        "episodes": np.array([point.estimates[0].episodes for point in points], int),
+        "tested": np.array([point.is_tested for point in points], bool),
+        "solved": np.array([point.is_solved for point in points], bool),
+        "genome": np.array([point.genome for point in points], int),
+        "generation": np.array([point.generation for point in points], int),
+    }
+    columns: Columns = {}
+    for place, name in enumerate(front.names):
+        while {name, f"{name}_error"} & {*own, *columns}:
+            name = f"objective {name}"
+        columns[name] = front.means[:, place]
+        if front.objectives[place] != SIZE:
+            columns[f"{name}_error"] = np.array([point.estimates[place].error for point in points])
+    return columns | own
 
 
 def curve_columns(trial: Trial) -> Columns:

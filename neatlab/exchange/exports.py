@@ -7,9 +7,11 @@ from pathlib import Path
 from neatlab.core.errors import FileError
 from neatlab.core.files import replacing, write_text
 from neatlab.engine.agent import Agent
+from neatlab.engine.history.front import Front, front_at
 from neatlab.engine.history.history import History
 from neatlab.exchange.animation import save_gif
 from neatlab.exchange.columns import (
+    front_columns,
     study_curve_columns,
     study_statistics_columns,
     study_trial_columns,
@@ -70,6 +72,29 @@ def export_study(study: StudyFile, path: Path, table: str) -> None:
     if path.suffix.lower() != ".csv":
         raise FileError(f"Cannot export {path.name}: a study exports to .csv.")
     write_text(path, columns_csv(STUDY_TABLES[table](study)))
+
+
+def front_of(source: object) -> Front:
+    """Return a run's newest front, and refuse anything that has none."""
+    history = History(source.records() if isinstance(source, RunFile) else ())
+    if (front := front_at(history.events, len(history))) is None:
+        raise FileError("Only a run with several objectives has a front.")
+    return front
+
+
+def front_agent(source: object, genome: int) -> Agent:
+    """Return the genome with this id on a run's front."""
+    points = {point.genome: point for point in front_of(source).points}
+    if genome not in points:
+        raise FileError(f"Genome {genome} is not on the front, which has {list(points)}.")
+    assert isinstance(source, RunFile)
+    return source.front_agent(points[genome])
+
+
+def export_front(front: Front, path: Path) -> None:
+    if path.suffix.lower() != ".csv":
+        raise FileError(f"Cannot export {path.name}: a front exports to .csv.")
+    write_text(path, columns_csv(front_columns(front)))
 
 
 def agent_of(source: RunFile | Agent) -> Agent:

@@ -61,6 +61,7 @@ class Executor:
             any(part.used_rng for part in parts),
             _joined([part.behaviours for part in parts]),
             [trajectory for part in parts for trajectory in part.trajectories],
+            [objectives for part in parts for objectives in part.objectives],
         )
 
     def cancel(self) -> None:

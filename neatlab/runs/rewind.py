@@ -16,14 +16,24 @@ from neatlab.engine.experiment import Experiment
 from neatlab.engine.generation import Stages, play_generation
 from neatlab.engine.history import records
 from neatlab.engine.history.events import EditSkipped
+from neatlab.engine.history.front import Front, front_at
 from neatlab.engine.history.genome import Genome
 from neatlab.engine.history.records import GenerationRecord
 from neatlab.engine.outcome import Outcome
 from neatlab.engine.setup import Setup
+from neatlab.engine.stages.front import FrontState
 from neatlab.engine.stages.learner import LearnerState
 from neatlab.engine.stages.rankers import RankerState, archive_after
 from neatlab.engine.stages.search import Search
-from neatlab.engine.stages.stage import Keeper, Learner, Plan, Ranker, Schedule, Scorer
+from neatlab.engine.stages.stage import (
+    ArchiveKeeper,
+    Keeper,
+    Learner,
+    Plan,
+    Ranker,
+    Schedule,
+    Scorer,
+)
 from neatlab.engine.state import RunState
 from neatlab.storage.layouts import fingerprint
 from neatlab.storage.lineage import Lineage
@@ -50,7 +60,7 @@ class PastGeneration(NamedTuple):
         return Genome.of(self.population, self.population.members["id"].tolist().index(id))
 
 
-class StoredStages(Schedule, Scorer, Ranker, Keeper, Learner):
+class StoredStages(Schedule, Scorer, Ranker, Keeper, ArchiveKeeper, Learner):
     """A stand-in that answers from the run's file, in place of every stage but the search."""
 
     follows_fitness = False
@@ -66,11 +76,14 @@ class StoredStages(Schedule, Scorer, Ranker, Keeper, Learner):
         check_rebuilt(population, *self._stored)
         return self._stored[-1].results
 
-    def rank(self, results: Results) -> Results:
+    def rank(self, population: Population, results: Results) -> Results:
         return results
 
     def update(self, population: Population, results: Results, challengers: np.ndarray) -> Results:
         return results._replace(champion_score=self._champion_score)
+
+    def collect(self, population: Population, results: Results, challengers: np.ndarray) -> None:
+        pass
 
     def teach(self, results: Results, explorers: np.ndarray) -> Results:
         return results
@@ -106,7 +119,7 @@ def rebuild_span(file: RunFile, since: int, last: int) -> Iterator[PastGeneratio
         if setup.changes_rules:
             setup = setup._replace(spec=(spec := file.spec_at(generation)))
         search, stored = Search(setup, state), StoredStages(file, record, outcome)
-        population, _ = play_generation(Stages(search, *[stored] * 5))
+        population, _ = play_generation(Stages(search, *[stored] * 6))
         state = search.state
         yield PastGeneration(setup, state, population, outcome, search.events)
 
@@ -151,7 +164,14 @@ def restore_state(file: RunFile, lineage: Lineage) -> RunState:
         history[-1],
         frozenset(index for index in fired if index is not None),
         file.meta()["task_change"],
+        front=_restored_front(file, history),
     )
+
+
+def _restored_front(file: RunFile, history: list[GenerationRecord]) -> FrontState:
+    events = [(record.generation, event) for record in history for event in record.events]
+    front = front_at(events, len(history)) or Front()
+    return FrontState(front, {each.genome: file.front_agent(each).network for each in front.points})
 
 
 def _refilled_archive(

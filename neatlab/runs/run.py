@@ -85,6 +85,7 @@ class Run:
             experiment = replace(experiment, seed=fresh_seed())
         source.executor.timeouts = stopping.timeouts(experiment.limits, None)
         spec = source.check(experiment)
+        experiment = experiment.tuned_to(spec)
         experiment.check_fit(spec)
         experiment.check_founders(spec)
         writer = RunWriter(RunFile.create(path, experiment, spec)) if path else None

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from neatlab.engine.evaluation.objectives import Objectives
 from neatlab.engine.evaluation.scores import Estimate
 from neatlab.engine.history.events import NeverBeaten
 from neatlab.engine.history.history import History
@@ -23,14 +24,18 @@ GENERATIONS_ALLOWED = 3  # of the usual length
 
 
 def stop_reason(state: RunState, limits: RunSettings, pending: Mapping[str, Any]) -> str | None:
-    """Return why the run should stop, or None. A pending edit of the rules postpones "solved"."""
+    """Return why the run should stop, or None. A pending edit of the rules postpones "solved".
+
+    A run with several objectives goes on after it is solved, since its result is the whole front.
+    """
     if (last := state.last) is None:
         return None
     declared = state.experiment.settings.declared if pending else {}
     are_rules_final = not any(declared[key].effect is Effect.RULES for key in pending)
+    goes_on = limits.keep_going or Objectives(state.experiment.trades, state.spec).are_several
     reached = {
         "endless": is_endless(state) and are_rules_final,
-        "solved": state.is_solved and are_rules_final and not limits.keep_going,
+        "solved": state.is_solved and are_rules_final and not goes_on,
         "finished": last.ending and not limits.keep_going,
         "generations": 0 < limits.generations <= state.generation,
         "max_steps": 0 < limits.max_steps <= last.statistics["env_steps"],

@@ -17,6 +17,7 @@ from neatlab.engine.agent import Agent, Episode, champion_agent, origin_of
 from neatlab.engine.evaluation.champion import ChampionRecord, RunChampion
 from neatlab.engine.evaluation.scores import Estimate
 from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.front import FrontPoint
 from neatlab.engine.history.genome import Genome
 from neatlab.engine.history.records import Edit, GenerationRecord
 from neatlab.engine.learning.training import Networks
@@ -206,6 +207,19 @@ class RunFile:
         origin = origin_of(genome, generation, experiment, self.meta()["name"])
         network = self._network(genome, generation)
         return Agent(experiment.task, self.spec_at(generation), network, origin)
+
+    def front_agent(self, point: FrontPoint) -> Agent:
+        """Return a genome of the front as an agent, with its score and its first episode."""
+        agent = self.agent(self._stored(point.genome), point.generation)
+        spec, score = self.spec_at(point.scored), point.estimates[0]
+        return replace(
+            agent,
+            task=self.experiment_at(point.scored).task,
+            spec=spec,
+            episode=Episode(seed=point.first_seed, limit=spec.step_limit, score=point.first_score),
+            validation=score,
+            test=score if point.is_tested else None,
+        )
 
     def agent_of_row(self, row: np.void, genome: Genome | None = None) -> Agent:
         """Return the genome of a GENOME_ROW as an agent, with its first training episode."""

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 MOST_BOARDS = 12  # the most networks to show at once, if each needs its own simulator
 MAX_STEPS = 1_000_000
+MAX_OBJECTIVES = 16
 # An EPISODE says what to play: a network's index, a seed and a step limit. In its RESULT, fitness
 # drives selection and may be shaped. The score is in the task's own unit: it chooses the champion,
 # and is compared with the threshold.
@@ -90,6 +91,7 @@ class Spec(Document):
     is_exact: bool = False  # the task is deterministic, so one episode gives the true score
     coach: str = ""  # in a task for two, the name of its own fixed player
     # `Task.check` finds the rest by playing.
+    objectives: list[str] = Field(default=[], max_length=MAX_OBJECTIVES)  # if it has several
     repeats: bool = True  # the same network and seed give the same episode
     ends: bool = True  # the task ends its episodes itself, or has a step limit
     interaction: Interaction = Field(default="irrelevant", alias="company")  # its name in files
@@ -128,6 +130,7 @@ class Rollouts(NamedTuple):
     used_rng: bool = False  # an episode drew random numbers, so the task is not deterministic
     behaviours: np.ndarray | None = None
     trajectories: Sequence[Trajectory] = ()  # one for each episode, if the task records steps
+    objectives: Sequence[Mapping[str, float]] = ()  # each episode's by name, if it has several
 
 
 @dataclass(frozen=True)

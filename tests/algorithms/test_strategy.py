@@ -169,6 +169,7 @@ def test_a_restart_ends_every_species(stalled):
 
 
 OTHER_VALUES = {
+    "objectives.behaviour": "first weight",
     "speciation.threshold": 0.01, "speciation.fewest": 3, "speciation.most": 9,
     "speciation.lowest": 5, "speciation.highest": 0.01, "speciation.patience": 1,
     "strategy.lowest": 2, "strategy.highest": 0.2, "population.pressure": 0.1,
@@ -211,7 +212,8 @@ def test_a_setting_changes_the_search_exactly_if_it_is_in_use(name, changes):
         if declaration.effect is not Effect.LIMIT
         and outcome({key: another_value(declaration, experiment.settings[key])}) != usual
     }
-    of_the_search = {key for key in experiment.settings if not key.startswith(("run.", "novelty."))}
+    elsewhere = "run.", "novelty.", "objectives.behaviour"
+    of_the_search = {key for key in experiment.settings if not key.startswith(elsewhere)}
     # These count once species have long grown apart, and when all children are tied.
     later = {"speciation.disjoint", "strategy.shorten_after_failure"}
     assert effective - later == of_the_search - experiment.unused - later

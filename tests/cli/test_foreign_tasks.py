@@ -63,11 +63,12 @@ def test_a_script_can_name_an_id_after_its_module(tmp_path):
     assert script.code_for(experiment).import_options == ["--import", "once"]
 
 
-def test_a_reward_of_several_numbers_gets_a_plain_message(tmp_path):
-    (tmp_path / "once.py").write_text(ENVIRONMENT.format(reward="np.array([action, -1.0])"))
-    done = neatlab(tmp_path, "run", "Once", "--import", "once.py", *BRIEFLY)
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert "The reward has 2 numbers" in done.stderr
+def test_a_reward_of_several_numbers_gives_a_front(tmp_path):
+    (tmp_path / "once.py").write_text(ENVIRONMENT.format(reward="np.array([action, -2 * action])"))
+    done = neatlab(tmp_path, "run", "Once", "--import", "once.py", "--seed", "1", *BRIEFLY)
+    assert done.returncode == 0, done.stderr
+    rows = [line.split()[1:] for line in done.stdout.splitlines()[2:4]]
+    assert rows == [["1", "-2"], ["0", "0"]]
 
 
 def test_a_file_with_only_a_pettingzoo_environment_gets_a_plain_message(tmp_path):

@@ -52,7 +52,7 @@ def test_the_weight_blends_the_ranks(weight, best):
     experiment = Experiment.of("maze").changed({"novelty.weight": weight, "novelty.neighbours": 1})
     setup = Setup(experiment, experiment.task.describe().with_changes(measures=UNITS), 0)
     results = Results.of(evaluations, behaviours, np.zeros(0))
-    selection = ranker_for(setup, RankerState()).rank(results).selection_fitness
+    selection = ranker_for(setup, RankerState()).rank(None, results).selection_fitness
     assert (selection.argmax(), selection.argmin()) == (best, 4)
 
 

@@ -130,7 +130,7 @@ class AdaptiveBreeding(Breeding):
 
         def grow(family: Family, numbering: Numbering, rng: Generator) -> Graphs:
             innovations = fresh_innovations(numbering)
-            return growth.grow_children(family, self._units, rates, innovations, rng)
+            return growth.grow_children(family, self._units, rates, self.pruning, innovations, rng)
 
         strategy = self.settings.of(StrategySettings)
         numbering = Numbering(state.next_innovation, state.next_key)
@@ -198,7 +198,7 @@ class AdaptiveBreeding(Breeding):
         room = population.size * growth.MOST_NEW_GENES
         innovations = Innovations.with_room(room, state.next_innovation, state.next_key)
         children = [
-            growth.grow_children(family, self._units, rates, innovations, rng)
+            growth.grow_children(family, self._units, rates, self.pruning, innovations, rng)
             for family in families
         ]
         offspring = population_of(families, children, state.population, state.next_id, generation)

@@ -10,7 +10,7 @@ from neatlab.algorithms.genes.births import ClassicOperators, classic_births
 from neatlab.algorithms.genes.breeding import breed
 from neatlab.algorithms.genes.founding import first_population
 from neatlab.algorithms.genes.innovation import CHANGES_PER_CHILD, NO_ENTRIES, Innovations
-from neatlab.algorithms.genes.rates import rates_of
+from neatlab.algorithms.genes.rates import Rates, rates_of
 from neatlab.algorithms.genes.settings import CrossoverSettings, MutationSettings, NetworkSettings
 from neatlab.algorithms.population import NOBODY, Population, offspring_identities
 from neatlab.algorithms.results import Results
@@ -74,8 +74,12 @@ class ClassicBreeding(Breeding):
         return state._replace(record=best, improved=generation) if best > state.record else state
 
     def operators(self, state: NeatState, generation: int) -> ClassicOperators:
-        rates = rates_of(self.settings, self.inputs, self.outputs, generation + 1)
+        rates = self._rates(generation + 1)
         return ClassicOperators(rates, Numbering(state.next_innovation, state.next_key))
+
+    def _rates(self, generation: int) -> Rates:
+        rates = rates_of(self.settings, self.inputs, self.outputs, generation)
+        return rates._replace(delete_connection=max(rates.delete_connection, self.pruning))
 
     def _without_stagnant(self, state: NeatState, scored: int) -> tuple[NeatState, np.ndarray]:
         settings = self.settings.of(SpeciationSettings)
@@ -100,7 +104,7 @@ class ClassicBreeding(Breeding):
         known = state.innovations if remembers else NO_ENTRIES
         room = len(matings) * CHANGES_PER_CHILD
         innovations = Innovations.with_room(room, state.next_innovation, state.next_key, known)
-        rates = rates_of(self.settings, self.inputs, self.outputs, generation)
+        rates = self._rates(generation)
         if self.trace:
             self.trace.births = classic_births(
                 state.population, matings, is_spared, rates, innovations, rng

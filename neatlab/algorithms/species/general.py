@@ -22,3 +22,21 @@ GENERAL: dict[str, Any] = {
     "network.output_activation": "identity",
     "network.max_hidden": 30,
 }
+# A task with objectives of its own gets these on top. The elites are NSGA-II's surviving parents.
+FOR_OBJECTIVES: dict[str, Any] = {
+    "population.breeding": "classic",
+    "population.size": 60,
+    "population.elites": 20,
+    "population.breeding_share": 0.5,
+    "population.selection": "tournament",
+    "population.tournament_size": 3,
+    "speciation.enabled": False,
+    "crossover.clones": 0.4,
+    "mutation.add_node": 0.05,
+    "mutation.perturb_weight": 0.3,
+    "mutation.weight_step": 0.4,
+    "mutation.replace_weight": 0.02,
+    "mutation.perturb_bias": 0.3,
+    "mutation.bias_step": 0.3,
+    "mutation.replace_bias": 0.02,
+}

@@ -1,7 +1,7 @@
 """In adaptive breeding, a structural mutation leaves a network's behaviour nearly as it was.
 
 A new connection has the size of one nudge. A new node reads a few inputs at full strength, and
-reaches an output through such a connection.
+reaches an output through such a connection. Pruning removes a weak connection.
 """
 
 import math
@@ -18,14 +18,20 @@ from neatlab.network.graphs import CONNECTION, NODE, Graphs
 
 NODE_INPUTS = 3
 NODE_BIAS = 1.0  # the spread of its bias
+PRUNING_DRAWS = 5  # the weakest of so many connections is pruned
 MOST_NEW_GENES = NODE_INPUTS + 2
 _STILL = NumberMutation(0.0, 0.0, 0.0, 0.0)
 
 
 def grow_children(
-    family: Family, units: Units, rates: Rates, innovations: Innovations, rng: Generator
+    family: Family,
+    units: Units,
+    rates: Rates,
+    pruning: float,
+    innovations: Innovations,
+    rng: Generator,
 ) -> Graphs:
-    """Return a species' children, of which some have gained a connection, a node or both."""
+    """Return a species' children, of which some have gained or lost genes."""
     children = family.children()
     if not children.size:
         return children
@@ -46,7 +52,15 @@ def grow_children(
         bias = rng.normal(0, NODE_BIAS) if units.node_bias else 0.0
         nodes, connections = genomes[child]
         genomes[child] = _with_node(nodes, connections, bias, nudge, rates, innovations, rng)
+    for child in np.flatnonzero(rng.random(children.size) < pruning) if pruning else ():
+        nodes, connections = genomes[child]
+        genomes[child] = nodes, _pruned(connections, rng)
     return Graphs.of(genomes)
+
+
+def _pruned(connections: np.ndarray, rng: Generator) -> np.ndarray:
+    drawn = rng.permutation(len(connections))[:PRUNING_DRAWS]
+    return np.delete(connections, drawn[np.abs(connections["weight"][drawn]).argsort()[:1]])
 
 
 def _with_node(

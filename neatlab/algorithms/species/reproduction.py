@@ -35,6 +35,12 @@ class Breeding(ABC):
     outputs: int
     trace: BreedingTrace | None = None
 
+    @property
+    def pruning(self) -> float:
+        """Return the chance that a child loses a connection because small networks are wanted."""
+        is_wanted = self.settings.get("objectives.size") and self.settings["mutation.structural"]
+        return self.settings["objectives.pruning"] if is_wanted else 0.0
+
     @staticmethod
     @abstractmethod
     def unused() -> Iterator[str]:

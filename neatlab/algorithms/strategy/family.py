@@ -91,8 +91,13 @@ class Family(NamedTuple):
         return Family(nodes, connections, gaussian, ranked[:count])
 
     def grown(self, nodes: np.ndarray, connections: np.ndarray, units: Units) -> "Family":
-        """Return the family with the genes that one of its children has gained, at their values."""
-        if len(connections) == len(self.connections):
+        """Return the family with a child's structure. New genes keep the child's values."""
+        is_kept = np.isin(self.connections["innovation"], connections["innovation"])
+        if not is_kept.all():
+            gaussian = self.gaussian.narrowed(np.r_[np.ones(len(self.nodes), bool), is_kept])
+            pruned = Family(self.nodes, self.connections[is_kept], gaussian, self.parents)
+            return pruned.grown(nodes, connections, units)
+        if (len(nodes), len(connections)) == (len(self.nodes), len(self.connections)):
             return self
         node_places = nodes["key"].searchsorted(self.nodes["key"])
         connection_places = connections["innovation"].searchsorted(self.connections["innovation"])

@@ -80,6 +80,17 @@ class Gaussian(NamedTuple):
                 new[places] = old
         return wider
 
+    def narrowed(self, is_kept: np.ndarray) -> "Gaussian":
+        """Return the distribution in only some of its dimensions. It forgets its correlations."""
+        narrower = Gaussian.around(self.mean[is_kept], self.step, self.units[is_kept])
+        moments = Moments(*(each[is_kept] if len(each) else each for each in self.moments))
+        return narrower._replace(
+            scales=self.scales[is_kept],
+            step_path=self.step_path[is_kept],
+            scale_path=self.scale_path[is_kept],
+            moments=moments,
+        )
+
 
 class LearningRates(NamedTuple):
     """The constants that CMA-ES calls c_sigma, d_sigma, c_c, c_1 and c_mu."""

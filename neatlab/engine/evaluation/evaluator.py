@@ -1,16 +1,20 @@
 """The evaluator plays networks on a run's task, and counts the steps that this costs."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from neatlab.algorithms.results import LARGEST
+from neatlab.core.errors import TaskError
 from neatlab.engine.evaluation.scaling import Observations
 from neatlab.engine.evaluation.settings import EpisodeSettings
 from neatlab.execution.executors import Executor
 from neatlab.network.compilation import CompiledNetworks, compile_networks
 from neatlab.network.graphs import Graphs
 from neatlab.network.network import Network
+from neatlab.tasks.objectives import check_same
 from neatlab.tasks.seats import opponents_met
 from neatlab.tasks.task import RESULT, Spec, Task, Trajectory, episodes_of
 
@@ -34,6 +38,11 @@ class Evaluator:
     observed: Observations | None = None
     # If the task records its steps, the trajectory of each EPISODE is kept here.
     trajectories: dict[tuple[int, int, int], Trajectory] = field(default_factory=dict)
+
+    @property
+    def measured(self) -> int:
+        """Return the width of a behaviour, which the task's objectives after its score follow."""
+        return len(self.spec.measures) + len(self.spec.objectives[1:])
 
     def play(
         self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray, limit: int
@@ -76,7 +85,8 @@ class Evaluator:
     ) -> tuple[np.ndarray, np.ndarray]:
         episodes = episodes_of(networks, seeds, limit)
         results = np.empty(len(episodes), RESULT)
-        behaviours = np.zeros((len(episodes), len(self.spec.measures)))
+        behaviours = np.zeros((len(episodes), self.measured))
+        measures = len(self.spec.measures)
         for batch in self._batches(episodes, seeds.shape[-1]):
             played = self.executor.play(self.task, compiled, episodes[batch])
             if played.used_rng and self.spec.is_exact:
@@ -86,13 +96,27 @@ class Evaluator:
                 keys = episodes[batch].tolist()
                 self.trajectories.update(zip(keys, played.trajectories, strict=True))
             if played.behaviours is not None:
-                behaviours[batch] = played.behaviours
+                behaviours[batch, :measures] = played.behaviours
+            if self.spec.objectives or any(played.objectives):
+                behaviours[batch, measures:] = self._checked(played.objectives)[:, 1:]
             if observes and played.observed is not None:
                 so_far = self.observed or Observations.none(len(self.spec.inputs))
                 self.observed = so_far.with_episodes(played.observed)
         self.steps += int(results["steps"].sum())
         shape = len(networks), seeds.shape[-1]
-        return results.reshape(shape), behaviours.reshape(*shape, len(self.spec.measures))
+        return results.reshape(shape), behaviours.reshape(*shape, self.measured)
+
+    def _checked(self, objectives: Sequence[Mapping[str, float]]) -> np.ndarray:
+        """Return the episodes' objectives as a table. Refuse any that changed, or is not finite."""
+        for each in objectives:
+            check_same(each, self.spec.objectives)
+        table = np.array([list(each.values()) for each in objectives])
+        for episode, place in np.argwhere(~np.isfinite(table))[:1]:
+            raise TaskError(
+                f'"{self.spec.objectives[place]}" was {table[episode, place]} in an episode. Each '
+                "of several objectives must be a finite number, to be traded against the others."
+            )
+        return table.clip(-LARGEST, LARGEST)
 
     def _batches(self, episodes: np.ndarray, seeds: int) -> list[slice] | list[np.ndarray]:
         """Split the episodes into batches whose observations take little memory."""

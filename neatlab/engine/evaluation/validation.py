@@ -66,20 +66,25 @@ def play_match(evaluator: Evaluator, challenger: Network, champion: RunChampion)
     return Challenge(ours, has_repeated)
 
 
-def validate_further(
-    evaluator: Evaluator, champion: RunChampion, evaluations: float, generation: int
-) -> RunChampion:
-    """Double the champion's validation episodes, if the run has grown to afford that.
+def affordable_episodes(evaluator: Evaluator, played: int, evaluations: float) -> int:
+    """Return twice the validation episodes `played` if the run can afford that, or else as many.
 
     Their number follows the square root of validation's share of the evaluations, so that a long
     run has both more challenges and closer ones.
     """
     settings = evaluator.settings
-    record = champion.record
-    played = len(record.seeds)
     wanted = min(2 * played, settings.validation)
     affordable = math.sqrt(settings.validation_share * evaluations)
-    if evaluator.spec.is_exact or not played < wanted <= affordable:
+    return wanted if played < wanted <= affordable and not evaluator.spec.is_exact else played
+
+
+def validate_further(
+    evaluator: Evaluator, champion: RunChampion, evaluations: float, generation: int
+) -> RunChampion:
+    """Let the champion play as many more validation episodes as the run has grown to afford."""
+    record = champion.record
+    played = len(record.seeds)
+    if (wanted := affordable_episodes(evaluator, played, evaluations)) == played:
         return champion
     seeds = episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, wanted)[played:]
     with endless_episode_of(NOBODY):
@@ -117,7 +122,7 @@ def test_if_promising(
         return champion, True
     seeds = fresh_seeds(evaluator.seed, record.scored)
     uncounted = replace(evaluator)
-    scores = _play_test(uncounted, champion.network, seeds, threshold)
+    scores = play_test(uncounted, champion.network, seeds)
     if len(scores) < len(seeds):
         evaluator.steps = uncounted.steps
         failed = slice(len(scores) - TEST_ROUND, len(scores))
@@ -161,11 +166,10 @@ def _test_exact(evaluator: Evaluator, champion: RunChampion) -> tuple[RunChampio
     return champion.amended(test=exact), is_solved
 
 
-def _play_test(
-    evaluator: Evaluator, network: Network, seeds: np.ndarray, threshold: float
-) -> np.ndarray:
+def play_test(evaluator: Evaluator, network: Network, seeds: np.ndarray) -> np.ndarray:
     """Return a test's scores. If validation has a budget, stop once the test is set to fail."""
-    if evaluator.settings.validation_share == 1:
+    threshold = evaluator.spec.threshold
+    if evaluator.settings.validation_share == 1 or threshold is None:
         return evaluator.scores(network, seeds)
     scores = np.zeros(0)
     for batch in seeds.reshape(-1, TEST_ROUND):

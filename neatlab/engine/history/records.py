@@ -75,8 +75,10 @@ def genome_rows(
     return rows
 
 
-def featured_rows(rows: np.ndarray, featured: list[Featured]) -> np.ndarray:
-    """Return the rows of the genomes to store: those the algorithm picks, and the fittest."""
+def featured_rows(rows: np.ndarray, featured: list[Featured], kept: list[int]) -> np.ndarray:
+    """Return the rows of the genomes to store: the algorithm's, those `kept`, and the fittest."""
+    picked = {each.member for each in featured}
+    featured = featured + [Featured(member, 0) for member in kept if member not in picked]
     fittest = int(rows["rank"].argmin())
     if all(each.member != fittest for each in featured):
         featured = [Featured(fittest, 0), *featured]

@@ -8,14 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neatlab.algorithms.population import Population
 from neatlab.algorithms.results import Results, has_fitness
 from neatlab.core.streams import Purpose, named_stream, stream
 from neatlab.engine.evaluation import novelty
+from neatlab.engine.evaluation.pareto import pareto_ranks
 from neatlab.engine.evaluation.scores import ranks_of
 from neatlab.engine.evaluation.survivors import PATIENCE, GivingUp
 from neatlab.engine.history.events import SurvivorsFavoured
+from neatlab.engine.history.front import NO_FRONT, Front
 from neatlab.engine.setup import Setup
 from neatlab.engine.stages.stage import Ranker
+from neatlab.network.graphs import enabled_counts
+
+SHRINKING = 0.6  # a centre may be pruned to this share of the smallest good network's connections
 
 
 class RankerState(NamedTuple):
@@ -37,19 +43,20 @@ class FitnessRanker(Ranker):
         super().__init__(setup)
         self.state = state
 
-    def rank(self, results: Results) -> Results:
-        ranked = results._replace(selection_fitness=self.selection_fitness(results))
+    def rank(self, population: Population, results: Results) -> Results:
+        ranked = results._replace(selection_fitness=self.selection_fitness(population, results))
         archive = archive_after(self.state.archive, self.setup, results)
         self.state = RankerState(archive, self._giving_up_after(results))
         return ranked
 
-    def selection_fitness(self, results: Results) -> np.ndarray:
+    def selection_fitness(self, population: Population, results: Results) -> np.ndarray:
         """Return a finite number for each member. The larger it is, the more the member breeds."""
         return results.selection_fitness
 
     def _giving_up_after(self, results: Results) -> GivingUp:
         experiment, step_limit = self.setup.experiment, self.setup.spec.step_limit
         applies = experiment.episodes.favour_survivors and experiment.task.can_cut_episodes
+        applies = applies and not self.setup.objectives.are_several
         if not (applies and experiment.algorithm_type.selects_by_fitness):
             return GivingUp()
         if self.setup.generation == 0:
@@ -65,28 +72,60 @@ class SurvivorRanker(FitnessRanker):
 
     basis = "a rank in fitness that favours survivors"
 
-    def selection_fitness(self, results: Results) -> np.ndarray:
+    def selection_fitness(self, population: Population, results: Results) -> np.ndarray:
         return self.state.giving_up.survivors_first(results)
 
 
+class ParetoRanker(FitnessRanker):
+    """A ranker that sorts genomes by several objectives, as NSGA-II does. Fitness is the first.
+
+    The search's elites stand in for NSGA-II's surviving parents. A search that moves a centre has
+    none to hold the fit end of the front, and would drift to the easy end, such as a network with
+    no connections. So there the less fit half comes after the sorted half, and last come the
+    networks that are far smaller than the good ones on the run's `front`.
+    """
+
+    basis = "a rank in several objectives"
+
+    def __init__(self, setup: Setup, state: RankerState, front: Front) -> None:
+        super().__init__(setup, state)
+        self._front = front
+
+    def selection_fitness(self, population: Population, results: Results) -> np.ndarray:
+        setup, fitness = self.setup, results.selection_fitness
+        sizes = enabled_counts(population.graphs)
+        is_scored = is_sorted = has_fitness(results.evaluations)
+        ranks = ranks_of(fitness) - 1
+        if setup.experiment.moves_centres:
+            is_too_small = sizes < SHRINKING * self._front.smallest_good
+            is_sorted = is_scored & (fitness >= np.median(fitness)) & ~is_too_small
+            ranks -= is_too_small | ~is_scored
+        if is_sorted.any():
+            merits = setup.objectives.merits(fitness, results.measured, sizes)
+            ranks[is_sorted] = pareto_ranks(merits[is_sorted], demotes_copies=setup.spec.is_exact)
+        return ranks_of(ranks)
+
+
 class NoveltyRanker(FitnessRanker):
-    """A ranker that selects parents by a blend of their ranks in novelty and in fitness."""
+    """A ranker that selects parents by a blend of their ranks in novelty and in `merit`."""
 
     follows_fitness = False
 
-    def __init__(self, setup: Setup, state: RankerState) -> None:
+    def __init__(self, setup: Setup, state: RankerState, merit: FitnessRanker) -> None:
         super().__init__(setup, state)
+        self._merit = merit
         self._settings = setup.experiment.novelty
-        self.basis = "a rank in novelty" + " and fitness" * (self._settings.weight < 1)
+        self.basis = "a rank in novelty" + f" and {merit.basis}" * (self._settings.weight < 1)
 
-    def selection_fitness(self, results: Results) -> np.ndarray:
+    def selection_fitness(self, population: Population, results: Results) -> np.ndarray:
         is_scored = has_fitness(results.evaluations)
         blend = np.zeros(len(is_scored))
         if is_scored.any():
             weight, neighbours = self._settings.weight, self._settings.neighbours
             behaviours, measures = results.behaviours[is_scored], self.setup.spec.measures
             found = novelty.novelty_of(behaviours, self.state.archive, measures, neighbours)
-            blend[is_scored] = (1 - weight) * ranks_of(results.selection_fitness[is_scored])
+            merit = self._merit.selection_fitness(population, results)
+            blend[is_scored] = (1 - weight) * ranks_of(merit[is_scored])
             blend[is_scored] += weight * ranks_of(found)
             self.statistics["novelty"] = float(found.mean())
         return blend
@@ -98,7 +137,7 @@ class RandomRanker(FitnessRanker):
     basis = "a random number"
     follows_fitness = False
 
-    def selection_fitness(self, results: Results) -> np.ndarray:
+    def selection_fitness(self, population: Population, results: Results) -> np.ndarray:
         breeding = stream(self.setup.seed, self.setup.generation, Purpose.BREEDING)
         return named_stream(breeding, "selection").random(len(results.evaluations))
 
@@ -109,15 +148,15 @@ def archive_after(archive: np.ndarray, setup: Setup, results: Results) -> np.nda
     return novelty.admitted(before, results, setup.generation, setup.experiment.novelty)
 
 
-def ranker_for(setup: Setup, state: RankerState) -> FitnessRanker:
+def ranker_for(setup: Setup, state: RankerState, front: Front = NO_FRONT) -> FitnessRanker:
     """Return the ranker that the settings ask for. Reset its state if the task's rules changed."""
     settings = setup.experiment.novelty
     if setup.changes_rules:
         state = RankerState()
     if settings.random:
         return RandomRanker(setup, state)
+    trades = setup.objectives.are_several and setup.experiment.algorithm_type.selects_by_fitness
+    merit = ParetoRanker(setup, state, front) if trades else FitnessRanker(setup, state)
     if settings.weight:
-        return NoveltyRanker(setup, state)
-    if state.giving_up.has_prevailed:
-        return SurvivorRanker(setup, state)
-    return FitnessRanker(setup, state)
+        return NoveltyRanker(setup, state, merit)
+    return SurvivorRanker(setup, state) if state.giving_up.has_prevailed and not trades else merit

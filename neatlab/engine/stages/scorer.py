@@ -64,7 +64,7 @@ class EpisodeScorer(Scorer):
     def _race(self, networks: CompiledNetworks, plan: Plan) -> Results:
         """Play the plan's rounds. All members play the first, and only the best go on."""
         evaluations = np.zeros(len(plan.seeds), EVALUATION)
-        behaviours = np.zeros((len(plan.seeds), len(self.setup.spec.measures)))
+        behaviours = np.zeros((len(plan.seeds), self._evaluator.measured))
         racing = np.arange(len(plan.seeds))
         limit = plan.limit
         done = 0
@@ -86,9 +86,11 @@ class EpisodeScorer(Scorer):
             evaluations["episodes"][racing] = done
         for total in ("fitness", "score"):
             evaluations[total] /= evaluations["episodes"]
+        means = behaviours / evaluations["episodes"][:, None]
+        behaviours, objectives = np.hsplit(means, [len(self.setup.spec.measures)])
         # Single precision halves what a run file holds of the behaviours.
-        behaviours = (behaviours / evaluations["episodes"][:, None]).astype(np.float32)
-        return Results.of(evaluations, behaviours, self.scaling)
+        results = Results.of(evaluations, behaviours.astype(np.float32), self.scaling)
+        return results._replace(objectives=objectives)
 
     def _advancing(self, racing: np.ndarray, fitness: np.ndarray) -> np.ndarray:
         count = math.ceil(self.setup.experiment.episodes.advancing * len(racing))

@@ -89,7 +89,7 @@ class Ranker(Stage, ABC):
     follows_fitness = True
 
     @abstractmethod
-    def rank(self, results: Results) -> Results:
+    def rank(self, population: Population, results: Results) -> Results:
         """Return the results with the `selection_fitness` that the search is to go by."""
 
 
@@ -122,3 +122,11 @@ class Keeper(Stage, ABC):
     ) -> Results:
         """Deal with an episode that never ended. Unless a keeper can, the run fails."""
         raise endless
+
+
+class ArchiveKeeper(Stage, ABC):
+    """An archive's keeper holds genomes besides the champion, such as those of a Pareto front."""
+
+    @abstractmethod
+    def collect(self, population: Population, results: Results, challengers: np.ndarray) -> None:
+        """Take in the members that deserve a place. The results have their `new_champion`."""

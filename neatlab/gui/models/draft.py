@@ -14,6 +14,7 @@ from neatlab.engine.history.records import Edit, GenerationRecord
 from neatlab.network.network import Network
 from neatlab.settings.declaration import Effect
 from neatlab.settings.values import Settings
+from neatlab.tasks.task import Spec
 from neatlab.tasks.user.code import UserCode
 
 
@@ -33,11 +34,9 @@ class DraftSettings(QObject):
         self.load(preset)
 
     def load(self, preset: Experiment) -> None:
-        self.preset = self.experiment = preset
         self._moved: dict[str, Any] = {}
         self.edits = EditQueue()  # a run that starts or goes on takes its edits from here
-        self._mirrors = {k: d.mirrors for k, d in preset.settings.declared.items() if d.mirrors}
-        self.replaced.emit()
+        self._take(preset, preset)
 
     def load_run(self, began_as: Experiment, now: Experiment, history: History) -> None:
         self.load(began_as)
@@ -57,6 +56,16 @@ class DraftSettings(QObject):
         if history.last:
             self.follow(history.last)
         self.changed.emit()
+
+    def tune_to(self, spec: Spec) -> None:
+        """Follow a run whose self-tuning search has become another, to suit its task."""
+        if (tuned := self.experiment.tuned_to(spec)) is not self.experiment:
+            self._take(self.preset.tuned_to(spec), tuned)
+
+    def _take(self, preset: Experiment, experiment: Experiment) -> None:
+        self.preset, self.experiment = preset, experiment
+        self._mirrors = {k: d.mirrors for k, d in preset.settings.declared.items() if d.mirrors}
+        self.replaced.emit()
 
     def value(self, key: str) -> Any:
         return self._moved.get(key, self.experiment.settings[key])

@@ -152,7 +152,9 @@ class Lab(QObject):
 
     @property
     def features(self) -> frozenset[Feature]:
-        return self.draft.experiment.algorithm_type.features
+        experiment = self.draft.experiment
+        has_front = experiment.trades.are_any or "front_size" in self.history.names
+        return experiment.algorithm_type.features | ({Feature.FRONT} if has_front else set())
 
     @property
     def unit(self) -> str:
@@ -390,6 +392,7 @@ class Lab(QObject):
                     self.file = file
                     self.history = history
                     self.champion = champion
+                    self.draft.tune_to(file.spec)
                 case Notice(text):
                     self.notice = text
                     self.logged.emit([f"\t{text}"])

@@ -13,7 +13,6 @@ from neatlab.runs.reached import Reached
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile
 
-CLICK_REACH = 9  # pixels
 STRONGEST_LEVEL = 5
 
 
@@ -96,7 +95,4 @@ class BehavioursPane(PlanePane):
     def _member_at(self, point: np.ndarray) -> int | None:
         if self.reached is None or not len(self.reached.newest):
             return None
-        shown = self.reached.newest.clip(*self.reached.ranges.T)
-        distances = np.hypot(*((shown - point) / self.plot.left.viewPixelSize()).T)
-        nearest = int(np.nan_to_num(distances, nan=np.inf).argmin())
-        return nearest if distances[nearest] <= CLICK_REACH else None
+        return self.nearest(self.reached.newest.clip(*self.reached.ranges.T), point)

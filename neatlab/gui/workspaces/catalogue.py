@@ -13,6 +13,7 @@ from neatlab.gui.panes.champion import ChampionPane
 from neatlab.gui.panes.episode import EpisodePane
 from neatlab.gui.panes.family_tree import FamilyTreePane
 from neatlab.gui.panes.fitness import FitnessPane
+from neatlab.gui.panes.front import FrontPane
 from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.panes.genomes import GenomesPane
 from neatlab.gui.panes.lineage import LineagePane
@@ -113,8 +114,8 @@ def _plots(share: float, most: int, is_offered: IsOffered) -> Split:
 
 def _evolve(is_offered: IsOffered) -> Split:
     settings = _stack(0.17, SettingsPane)
-    if is_offered(MapPane):
-        large = _down(0.52, _stack(0.71, MapPane, PicturesPane), _plots(0.29, 2, is_offered))
+    if results := list(filter(is_offered, (MapPane, FrontPane))):
+        large = _down(0.52, _stack(0.71, *results, PicturesPane), _plots(0.29, 2, is_offered))
         side = _down(0.31, _stack(0.52, GamePane), _stack(0.48, *_BESIDE_THE_GAME))
         return _across(1, settings, large, side)
     if is_offered(PicturesPane):

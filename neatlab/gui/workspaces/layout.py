@@ -47,7 +47,8 @@ class DockLayout(QObject):
         window.setDockOptions(
             QMainWindow.DockOption.AllowNestedDocks | QMainWindow.DockOption.AllowTabbedDocks
         )
-        for signal in (models.lab.draft.replaced, models.lab.draft.changed, models.lab.replaced):
+        lab = models.lab
+        for signal in (lab.draft.replaced, lab.draft.changed, lab.replaced, lab.advanced):
             signal.connect(self._follow_settings)
         models.lab.replaced.connect(self._build_rest)  # the log must miss nothing
 

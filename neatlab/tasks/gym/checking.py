@@ -15,7 +15,7 @@ from neatlab.core.errors import SettingsError
 from neatlab.tasks import probes, spaces
 from neatlab.tasks.gym.making import has_drawn, layers, make_seeded, seed_episode
 from neatlab.tasks.gym.masks import mask_reader
-from neatlab.tasks.gym.rewards import one_reward
+from neatlab.tasks.objectives import Return
 from neatlab.tasks.task import BEATS, Spec
 from neatlab.tasks.user.loading import OLD_GYM
 
@@ -31,6 +31,7 @@ class _Trajectory(NamedTuple):
     steps: int
     has_ended: bool
     had_mask: bool
+    objectives: list[str]
     start: dict[str, bytes | None]  # the environment's attributes just after `reset`
 
 
@@ -63,6 +64,7 @@ def check_environment(
     ends = spec.ends or any(each.has_ended for each in trajectories)
     return spec.with_changes(
         is_masked=spec.is_masked or any(each.had_mask for each in trajectories),
+        objectives=first.objectives,
         repeats=repeats,
         is_exact=repeats and is_start_fixed and not seeds_differ and not any(used_rngs),
         ends=ends or play_fresh(seed, spec.step_limit)[0].has_ended,
@@ -89,7 +91,7 @@ def _play(
     observation, info = _reset(environment, seed, spec.title)
     seen: list[Any] = [read(observation)]
     start = _attributes(environment)
-    steps = 0
+    earned, steps = Return(), 0
     has_ended = had_mask = False
     while steps < min(limit, spec.step_limit) and not has_ended:
         levels = actions.random(len(spec.outputs))
@@ -100,10 +102,11 @@ def _play(
             raise SettingsError(f"{spec.title}'s step returns {len(step)} values. {OLD_GYM}")
         observation, reward, terminated, truncated, info = step
         has_ended = bool(terminated or truncated)
-        seen += [one_reward(reward)] if has_ended else [one_reward(reward), read(observation)]
+        seen += [earned.add(reward)] if has_ended else [earned.add(reward), read(observation)]
         steps += 1
         heartbeat[BEATS] += 1
-    return _Trajectory(probes.digest(*seen), steps, has_ended, had_mask, start)
+    digest = probes.digest(*seen, *earned.objectives.values())
+    return _Trajectory(digest, steps, has_ended, had_mask, list(earned.objectives), start)
 
 
 def _reset(environment: gymnasium.Env, seed: int, title: str) -> Any:

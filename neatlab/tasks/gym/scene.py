@@ -13,7 +13,7 @@ from neatlab.tasks.global_random import PrivateRandomState
 from neatlab.tasks.gym.known import KnownEnvironment
 from neatlab.tasks.gym.making import make_seeded
 from neatlab.tasks.gym.masks import mask_reader
-from neatlab.tasks.gym.rewards import one_reward
+from neatlab.tasks.objectives import Return
 from neatlab.tasks.scenes import Canvas, Scene, gauges_of
 from neatlab.tasks.task import Spec
 
@@ -37,7 +37,7 @@ class EnvironmentScene(Scene):
         self.frames_per_second = self._environment.metadata.get("render_fps") or 30
         self.controller = network.controller()
         self.ending = None
-        self._score = 0.0
+        self._earned = Return()
         self._steps = 0
         self.observation, self._info = self._environment.reset(seed=seed)
         self._look()
@@ -56,8 +56,7 @@ class EnvironmentScene(Scene):
 
     def act(self, action: Any) -> float:
         self.observation, reward, terminated, truncated, self._info = self.environment.step(action)
-        reward = one_reward(reward)
-        self._score += reward
+        reward = self._earned.add(reward)
         self._steps += 1
         if terminated or truncated:
             self.ending = self._known.endings[reward > 0] if terminated else "out of time"
@@ -79,7 +78,9 @@ class EnvironmentScene(Scene):
     def gauges(self) -> dict[str, str]:
         """Return the score and step count to display, and for an unknown environment its `info`
         too."""
-        gauges = {"Return": f"{self._score:,.1f}", "Steps": f"{self._steps:,}"}
+        totals = self._earned.objectives or {"Return": self._earned.score}
+        gauges = {name: f"{total:,.1f}" for name, total in totals.items()}
+        gauges["Steps"] = f"{self._steps:,}"
         if self._known == KnownEnvironment() and isinstance(self._info, Mapping):
             gauges = gauges | gauges_of(self._info) | gauges
         return gauges

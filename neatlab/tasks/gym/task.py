@@ -19,10 +19,10 @@ from neatlab.tasks.gym.checking import check_environment
 from neatlab.tasks.gym.known import KNOWN, KnownEnvironment
 from neatlab.tasks.gym.masks import declares_mask, mask_reader
 from neatlab.tasks.gym.meters import Metering, metering_of
-from neatlab.tasks.gym.rewards import one_reward
 from neatlab.tasks.gym.scene import EnvironmentScene
 from neatlab.tasks.gym.settings import DEFAULT_STEP_LIMIT, EnvironmentSettings
 from neatlab.tasks.gym.space_descriptions import checked_width, described
+from neatlab.tasks.objectives import Return
 from neatlab.tasks.observed import SUMS, observe
 from neatlab.tasks.scenes import CrowdScene, MatchScene, Scene
 from neatlab.tasks.task import BEATS, RESULT, STOP, Backend, Rollouts, Spec, Task, Trajectory
@@ -130,12 +130,12 @@ class GymTask(Task[EnvironmentSettings]):
         beats = heartbeat.data  # a memoryview is quicker to count in than the array
         reads_masks = self._reads_masks
         used_rng = False
-        trajectories = []
+        trajectories, objectives = [], []
         for index, (network, seed, limit) in enumerate(episodes.tolist()):
             controller = Controller(compiled, network, len(spec.outputs))
             sums = observed[index]
             meter = new_meter()
-            score, steps = 0.0, 0
+            earned, steps = Return(), 0
             recorded = []
             with self._environment(seed) as (environment, constructor_drew):
                 observation, info = environment.reset(seed=seed)
@@ -148,23 +148,23 @@ class GymTask(Task[EnvironmentSettings]):
                     step = environment.step(act(outputs, controller.levels))
                     observation, reward, terminated, truncated, info = step
                     meter.see(observation)
-                    reward = one_reward(reward)
+                    reward = earned.add(reward)
                     if steps < self.recorded_steps:
                         recorded.append((inputs, outputs.copy(), controller.levels.copy(), reward))
-                    score += reward
                     steps += 1
                     beats[BEATS] += 1
                     if terminated or truncated or beats[STOP]:
                         break
                 behaviours[index] = meter.behaviour(observation, info)
                 used_rng = used_rng or constructor_drew or making.has_drawn(environment, seed)
-            results[index] = score + self.settings.step_weight * steps, score, steps
+            results[index] = earned.score + self.settings.step_weight * steps, earned.score, steps
+            objectives.append(earned.objectives)
             if recorded:
                 inputs, outputs, levels, rewards = map(np.array, zip(*recorded, strict=True))
                 rewards += self.settings.step_weight
                 is_terminal = bool(terminated) and len(recorded) == steps
                 trajectories.append(Trajectory(inputs, outputs, levels, rewards, is_terminal))
-        return Rollouts(results, observed, used_rng, behaviours, trajectories)
+        return Rollouts(results, observed, used_rng, behaviours, trajectories, objectives)
 
     def scene(self) -> Scene:
         if self._is_lander:

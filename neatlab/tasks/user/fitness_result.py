@@ -4,11 +4,13 @@ from typing import Any, NamedTuple
 
 from neatlab.core.behaviour import Measures, behaviour_from
 from neatlab.core.errors import TaskError
+from neatlab.tasks.objectives import score_and_objectives
 from neatlab.tasks.task import as_number
 
 
 class FitnessResult(NamedTuple):
     fitness: float
+    objectives: dict[str, float]  # empty unless there are several, of which `fitness` is the first
     behaviour: Any = ()
 
     @classmethod
@@ -20,14 +22,17 @@ class FitnessResult(NamedTuple):
                 f"With measures, a network needs (fitness, behaviour), but got {returned!r:.60}."
             )
         if measures:
-            return cls(checked_fitness(returned[0]), behaviour_from(returned[1], measures))
-        hint = " To return a behaviour too, give neatlab.task its measures." if is_pair else ""
-        return cls(checked_fitness(returned, hint))
+            behaviour = behaviour_from(returned[1], measures)
+            return cls(*score_and_objectives(returned[0], "fitness"), behaviour)
+        try:
+            return cls(*score_and_objectives(returned, "fitness"))
+        except TaskError as error:
+            hint = " To return a behaviour too, give neatlab.task its measures." * is_pair
+            raise TaskError(f"{error}{hint}") from None
 
 
-def checked_fitness(fitness: object, hint: str = "") -> float:
+def checked_fitness(fitness: object) -> float:
     try:
         return as_number(fitness)
     except (TypeError, ValueError):
-        message = f"A fitness must be one number, but it was {fitness!r:.60}.{hint}"
-        raise TaskError(message) from None
+        raise TaskError(f"A fitness must be one number, but it was {fitness!r:.60}.") from None

@@ -90,9 +90,10 @@ class FunctionTask(Task[FunctionSettings]):
         second = first and self.play_probes(range(probes.COUNT), heartbeat)
         if first is None or second is None:
             return spec
-        digest = probes.digest(first.results, first.observed)
-        repeats = digest == probes.digest(second.results, second.observed)
+        digest = _digest(first)
+        repeats = digest == _digest(second)
         is_exact = repeats and not first.used_rng
+        spec = spec.with_changes(objectives=list(first.objectives[0]))
         return spec.with_changes(repeats=repeats, is_exact=is_exact, probe_digest=digest)
 
     def play_probes(
@@ -117,6 +118,7 @@ class FunctionTask(Task[FunctionSettings]):
         results = np.zeros(len(episodes), RESULT)
         observed = np.zeros((len(episodes), len(compiled.scaling)), SUMS)
         behaviours = np.zeros((len(episodes), len(self.function.measures)))
+        objectives: list[dict[str, float]] = [{}] * len(episodes)
         with PrivateRandomState():
             for sharing in self._calls(episodes):
                 members = episodes["network"][sharing]
@@ -134,8 +136,9 @@ class FunctionTask(Task[FunctionSettings]):
                 for episode, result, network in zip(sharing, returned, networks, strict=True):
                     results[episode] = result.fitness, result.fitness, network.calls
                     behaviours[episode] = result.behaviour
+                    objectives[episode] = result.objectives
                     observed[episode] = network.observed
-        return Rollouts(results, observed, used_rng, behaviours)
+        return Rollouts(results, observed, used_rng, behaviours, objectives=objectives)
 
     def score(self, networks: list[NetworkFunction], seed: int) -> list[FitnessResult]:
         """Seed the global generators, call the fitness function once, and return its results."""
@@ -153,6 +156,11 @@ class FunctionTask(Task[FunctionSettings]):
             return [[place] for place in range(len(episodes))]
         seeds = episodes["seed"]
         return [np.flatnonzero(seeds == seed).tolist() for seed in np.unique(seeds)]
+
+
+def _digest(played: Rollouts) -> str:
+    objectives = [value for each in played.objectives for value in each.values()]
+    return probes.digest(played.results, played.observed, *objectives)
 
 
 class FunctionScene(Scene):

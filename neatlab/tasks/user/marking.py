@@ -39,7 +39,8 @@ def task(
 
     Inputs and outputs are counts or names. A score of `threshold` solves the task. With `together`,
     the function takes a list of networks and returns their fitnesses. With `measures`, which are
-    names or names with (low, high), it gives (fitness, behaviour) for a network.
+    names or names with (low, high), it gives (fitness, behaviour) for a network. A fitness may be a
+    list or a dict of several objectives, in each of which more is better.
     """
     input_names = _names("input", inputs, MAX_INPUTS)
     output_names = _names("output", outputs, MAX_OUTPUTS)

@@ -1,4 +1,4 @@
-"""A plot over two measures of behaviour, in which a click selects a genome."""
+"""A plot over two measures of a genome, in which a click selects a genome."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,8 @@ from PySide6.QtCore import QRectF, Qt
 
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
+
+CLICK_REACH = 9  # pixels
 
 
 class PlanePane(PlotPane):
@@ -21,6 +23,12 @@ class PlanePane(PlotPane):
     def readings(self, point: np.ndarray) -> list[str]:
         """Return the tooltip's lines at a point. A point that has any can be clicked."""
         raise NotImplementedError
+
+    def nearest(self, places: np.ndarray, point: np.ndarray) -> int | None:
+        """Return the index of the (x, y) nearest to a point, if a click there reaches it."""
+        distances = np.hypot(*((places - point) / self.plot.left.viewPixelSize()).T)
+        within = np.flatnonzero(distances <= CLICK_REACH)
+        return int(within[distances[within].argmin()]) if len(within) else None
 
     def blank_cells(self, side: int, colour: str) -> np.ndarray:
         """Return a square RGBA image, filled with one of the theme's colours."""
