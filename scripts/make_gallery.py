@@ -22,7 +22,13 @@ from neatlab.tasks.scenes import Canvas
 
 SIZE = 600, 380
 # A population is drawn at a (generation, step), and a champion at a step.
-CROWDS = {"lunar-lander": (0, 58), "race": (16, 330), "flappy": (12, 95), "maze": (5, 110)}
+CROWDS = {
+    "lunar-lander": (0, 58),
+    "race": (16, 330),
+    "flappy": (12, 95),
+    "maze": (5, 110),
+    "creature": (30, 200),
+}
 CHAMPIONS = {"snake": 2600, "double-pole": 9, "half-cheetah": 83, "xor": 1, "boxes": 17}
 # Each bred picture has a seed, and the place that was clicked in each generation.
 BRED = (
@@ -85,7 +91,7 @@ def main() -> None:
             path.parent.mkdir(exist_ok=True)
             image = Image.fromarray(pixels)
             if entry.preset != "pictures":  # its gradients need all their colours
-                image = image.quantize(255, Image.Quantize.FASTOCTREE)
+                image = image.quantize(255, Image.Quantize.MEDIANCUT)
             image.save(path, optimize=True)
 
 

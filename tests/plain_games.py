@@ -186,3 +186,36 @@ class Race:
         elif self.steps + 1 == round(30 * settings.seconds):
             self.ending = "took the flag"
         self.steps += 1
+
+
+class CreatureBody:
+    """The physics of a creature on flat ground, with complex numbers for points and velocities."""
+
+    def __init__(self, joints, bones, muscles, settings):
+        self.places, self.speeds = [complex(*joint) for joint in joints], [0j] * len(joints)
+        self.bones, self.muscles, self.settings = bones, muscles, settings
+        self.drawn = {(a, b): abs(self.places[b] - self.places[a]) for a, b in bones + muscles}
+
+    def step(self, pulls):
+        places, speeds, settings = self.places, self.speeds, self.settings
+        tick, most = 1 / 30 / settings.substeps, settings.strength * 9.81 * len(places)
+        for _ in range(settings.substeps):
+            for (a, b), pull in zip(self.muscles, pulls, strict=True):
+                length, rest = abs(places[b] - places[a]), self.drawn[a, b]
+                along = (places[b] - places[a]) / length
+                growth = ((speeds[b] - speeds[a]) / along).real
+                effort = (length / rest - (1 - 0.25 * pull)) / 0.2 + 0.15 * growth
+                impulse = min(max(effort, -1), 1) * most * tick * along
+                speeds[a], speeds[b] = speeds[a] + impulse, speeds[b] - impulse
+            before = places[:]
+            for joint, speed in enumerate(speeds):
+                places[joint] += (speed - 1j * settings.gravity * tick) * tick
+            for a, b in self.bones:
+                gap = places[b] - places[a]
+                move = gap * (1 - self.drawn[a, b] / abs(gap)) / 2
+                places[a], places[b] = places[a] + move, places[b] - move
+            for joint, place in enumerate(places):
+                if place.imag < 0:
+                    hold = settings.grip * -place.imag
+                    places[joint] = place.real - min(max((place - before[joint]).real, -hold), hold)
+                speeds[joint] = (places[joint] - before[joint]) / tick

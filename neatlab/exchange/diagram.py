@@ -26,6 +26,7 @@ class Diagram(NamedTuple):
     places: dict[int, Place]
     groups: list[Place]  # the headings of groups of inputs
     rows: float  # how many rows the tallest column takes
+    is_drawn: np.ndarray  # for each connection; those of inherited traits are left out with them
 
 
 def diagram_of(network: Network, spec: Spec) -> Diagram:
@@ -35,8 +36,9 @@ def diagram_of(network: Network, spec: Spec) -> Diagram:
     if (network.connections["source"] == BIAS_INPUT).any():
         names[BIAS_INPUT] = "bias"
     places, groups, rows = _inputs(names)
-    for index, name in enumerate(spec.outputs):
-        places[network.inputs + index] = Place(1, (index + 0.5) / network.outputs, name)
+    actions = spec.outputs[: len(spec.outputs) - spec.traits]
+    for index, name in enumerate(actions):
+        places[network.inputs + index] = Place(1, (index + 0.5) / len(actions), name)
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(network.nodes["key"].tolist())
     forward = network.connections[~network.connections["recurrent"]]
@@ -47,7 +49,9 @@ def diagram_of(network: Network, spec: Spec) -> Diagram:
         heights = _spread([_mean_height(nx.all_neighbors(graph, key), places) for key in layer])
         for key, height in zip(layer, heights, strict=True):
             places[key] = Place(depth / (len(layers) + 1), height)
-    return Diagram(places, groups, max(rows, network.outputs, *map(len, layers)))
+    links, keys = network.connections, list(places)
+    is_drawn = np.isin(links["source"], keys) & np.isin(links["target"], keys)
+    return Diagram(places, groups, max(rows, len(actions), *map(len, layers)), is_drawn)
 
 
 def curve(start: Point, end: Point, is_recurrent: bool) -> tuple[Point, Point]:

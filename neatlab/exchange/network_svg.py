@@ -42,7 +42,8 @@ def network_svg(agent: Agent, weakest: float = 0, has_numbers: bool = False) -> 
     points = {k: (left + p.x * span, TOP + p.y * height) for k, p in places.items()}
 
     weighted = []
-    ranked = zip(strengths(network).tolist(), network.connections, strict=True)
+    drawn = diagram.is_drawn
+    ranked = zip(strengths(network)[drawn].tolist(), network.connections[drawn], strict=True)
     for strength, link in sorted(ranked, key=lambda pair: pair[0]):
         if link["enabled"] and strength >= weakest:
             start, end = points[link["source"]], points[link["target"]]

@@ -41,9 +41,20 @@ class Creation(Document):
     def experiment(self) -> Experiment:
         """Return a drawn world under its game's own preset, with the creation's name."""
         preset = load_preset(self.task)
+        return replace(preset.changed(self._changes(preset)), title=self.name)
+
+    def sketch(self) -> dict[str, Any]:
+        """Return the drawn settings by field name if they are unfinished, or else nothing."""
+        preset = load_preset(self.task)
+        settings = preset.settings.unchecked(preset.settings.parsed(self._changes(preset)))
+        task = replace(preset, settings=settings).task
+        editor = task.editor()
+        is_unfinished = editor and editor.keeps_sketches and any(task.settings.conflicts())
+        return editor.as_it_is() if editor and is_unfinished else {}
+
+    def _changes(self, preset: Experiment) -> dict[str, Any]:
         section = preset.task.section.name
-        changes = {f"{section}.{field}": value for field, value in self.settings.items()}
-        return replace(preset.changed(changes), title=self.name)
+        return {f"{section}.{field}": value for field, value in self.settings.items()}
 
     def holds(self, task: Task[Any]) -> bool:
         """Return whether a task plays in this world, or is the one that this code defines."""

@@ -44,6 +44,8 @@ class Canvas(NamedTuple):
     footprints: Footprints | None = None
     node: int | None = None  # the key of the input or node that is pointed at
     pointer: tuple[float, float] | None = None  # in shares of the picture's width and height
+    record: float | None = None  # the champion's score, for a game that can mark it
+    shows_keys: bool = False  # a human plays, and may need to see which key works what
 
     def enlarged(self, pixels: int) -> "Canvas":
         """Return this canvas, scaled up until its longer side has at least `pixels`."""
@@ -116,7 +118,7 @@ class MatchScene(ABC):
     """A match scene lets a human and a network play the same seed, a step at a time."""
 
     frames_per_second: float
-    keys: Mapping[str, str]  # what each key (left, right, up, down or space) does
+    keys: Mapping[str, str]  # what each key (left, right, up, down, space, or 1 to 9) does
     ending: str | None  # how the human's episode ended
     scores: tuple[float, float]  # the human's and the network's, so far
 

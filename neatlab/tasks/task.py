@@ -81,6 +81,7 @@ class Spec(Document):
     title: str
     inputs: list[str] = Field(min_length=1, max_length=MAX_INPUTS)
     outputs: list[str] = Field(min_length=1, max_length=MAX_OUTPUTS)
+    traits: int = Field(default=0, ge=0)  # so many of the last outputs shape a body, and do not act
     observation_space: dict[str, Any]
     action_space: dict[str, Any]
     unit: str  # the unit of the score

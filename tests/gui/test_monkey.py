@@ -138,8 +138,10 @@ def make_something(lab, rng):
     yours = lab.window.gallery.yours
     rng.choice([*yours.drawings.values(), *yours.cards]).click()
     dismiss_dialogs(lab, rng)
-    screen = lab.pane(GamePane).editor.picture
+    game = lab.pane(GamePane)
+    screen = game.editor.picture
     lab.until(lambda: screen.image or not screen.isVisible() or lab.stage.editing.preview.problem)
+    screen = game.view.picture
     stroke = [QPoint(rng.randrange(-50, 900), rng.randrange(-50, 500)) for _ in range(8)]
     lab.qtbot.mousePress(screen, LEFT, pos=stroke[0])
     for position in stroke:

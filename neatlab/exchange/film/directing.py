@@ -87,12 +87,15 @@ class Director:
         backdrops = self._backdrops(place, agent)
         if self._has_game:
             others = self._others(place, agent)
+            is_gain = place and self._story.rule_change_before(place) is None
+            record = self._story.moments[place - 1].score if is_gain else None
+            canvas = self._canvas._replace(record=record)
             is_last = place == len(self._story.moments) - 1
             for count, seed in enumerate(_typical_seeds(moment)[: None if is_last else 1]):
                 if count:
                     backdrops = backdrops[-1:]
                     yield None
-                with closing(Take(agent, seed, others, self._canvas)) as take:
+                with closing(Take(agent, seed, others, canvas)) as take:
                     for frame in self._episode(agent, take, seconds, network, backdrops):
                         seconds -= bool(frame) / FRAMES_PER_SECOND
                         yield frame

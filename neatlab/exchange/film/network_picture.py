@@ -37,7 +37,7 @@ class NetworkPicture:
         self._radius = min(max(size[1] / diagram.rows * 0.3, 1.5), 8)
         backdrop = Image.new("RGB", size, palette.card)
         self._points = self._lay_out(diagram, agent.spec.inputs, backdrop)
-        sizes = strengths(network) * network.connections["enabled"]
+        sizes = strengths(network) * network.connections["enabled"] * diagram.is_drawn
         self._links = sizes.argsort()[-MOST_CONNECTIONS:]
         self._links = self._links[sizes[self._links] > 0]
         self._strengths = sizes[self._links]

@@ -80,7 +80,10 @@ class Commands:
             self._start(self._lab.start)
 
     def start_new_run(self) -> None:
-        self.after_closing_run("start a new one", self._start_shown_task)
+        if self._models.stage.editing.sketch:
+            self.making.evolve_drawing()
+        else:
+            self.after_closing_run("start a new one", self._start_shown_task)
 
     def reload_code(self) -> None:
         self.after_closing_run("reload its code", self.tasks.reload)
@@ -258,6 +261,10 @@ class Commands:
 
     def _start(self, start: Callable[[], None]) -> None:
         """Call `start`. If the gallery or another run's champion is shown, open Evolve first."""
+        stage = self._models.stage
+        if stage.editing.sketch and (stage.is_editing or not stage.editing.has_run):
+            self.making.evolve_drawing()  # the settings do not hold what the user has drawn
+            return
         if self._layout.workspace is None or self._models.selection.is_external:
             self._models.selection.follow_live()
             self._layout.enter(EVOLVE)

@@ -1,11 +1,11 @@
-"""Commands that begin a track, a maze or a game, and that open what the user has made."""
+"""Commands that begin a drawing or a game, and that open what the user has made."""
 
 import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
@@ -15,10 +15,11 @@ from neatlab.engine.experiment import Experiment
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.stage import View
 from neatlab.gui.panes.game.pane import GamePane
+from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.workspaces.catalogue import EVOLVE
 from neatlab.gui.workspaces.layout import DockLayout
-from neatlab.runs.choosing import experiment_for
+from neatlab.runs.choosing import experiment_for, experiment_to_evolve
 from neatlab.storage.creations import Creation, write_new_game
 from neatlab.storage.presets import load_preset
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 # These systems would run a Python file that they are simply asked to open.
 TEXT_EDITORS = {"win32": ["notepad"], "darwin": ["open", "-t"]}
+NARROWEST_BOARD = 640  # pixels
 
 
 class MakingCommands:
@@ -40,6 +42,9 @@ class MakingCommands:
         self._layout = layout
         self._commands = commands
         self.method: str | None = None
+        self._has_made_room = False
+        models.stage.editing.run_wanted.connect(self.evolve_drawing)
+        models.stage.changed.connect(self._make_room)
 
     def draw(self, preset: str) -> None:
         """Open a game's editor on a blank world."""
@@ -49,6 +54,41 @@ class MakingCommands:
             self._models.stage.editing.start_from_blank()
 
         self._choose(load_preset(preset), begin)
+
+    def evolve_drawing(self) -> None:
+        """Start a run of what is drawn, from what the selected genome can bring to it."""
+        models = self._models
+        editing, agent = models.stage.editing, models.selection.current
+        editor, creation = editing.editor, editing.creation
+        assert editor is not None
+        if editing.sketch_fault:
+            self._layout.set_open(GamePane, workspace=EVOLVE)
+            models.stage.set_editing(True)
+            dialogs.tell(
+                self._window, f"This {editor.noun} cannot work yet. {editing.sketch_fault}"
+            )
+            return
+        if not editing.has_run:
+            editing.resume(editing.sketch)  # the settings can take it, with no run in the way
+            self._commands.start_or_pause()
+            return
+        visitor = models.selection.visitor
+        base = experiment_to_evolve(visitor) if visitor else models.lab.draft.experiment
+        section = editing.task.section.name
+        drawn = base.changed({f"{section}.{k}": new for k, new in vars(editor.settings).items()})
+        network = agent and editor.carried_over(agent.network, agent.task.settings)
+        fits = network and not drawn.algorithm(drawn.task.describe()).misfit(network)
+        founders = (network,) if network and fits else ()
+        title = creation.name if creation else drawn.task.title
+
+        def start() -> None:
+            models.lab.close()
+            self._commands.start_run_of(replace(drawn, title=title, founders=founders))
+            models.lab.draft.set_founders(())  # they would not fit the body after its next edit
+
+        keeps = "keeps what was learned for the old muscles" if founders else "learns from nothing"
+        question = f"This {editor.noun} needs a new run, which {keeps}. The old run stays saved."
+        dialogs.ask(self._window, question, "Start a new run", start)
 
     def start_new_game(self) -> None:
         """Write a game from the template, and open it both in a text editor and here."""
@@ -68,10 +108,7 @@ class MakingCommands:
         if creation.imports:
             self._load(creation.imports, creation.task, creation.name)
         else:
-            edit = partial(self._models.stage.set_editing, True)
-            self._models.background.submit(
-                creation.experiment, lambda experiment: self._choose(experiment, edit)
-            )
+            self._models.background.submit(creation.sketch, partial(self._edit, creation))
 
     def edit_code(self, creation: Creation) -> None:
         _edit_text(Path(creation.imports[0]))
@@ -85,6 +122,30 @@ class MakingCommands:
         question = f"Remove {creation.name} from Yours? {stays}"
         remove = partial(self._models.yours.remove, creation)
         dialogs.ask(self._window, question, "Remove", remove, is_destructive=True)
+
+    def _edit(self, creation: Creation, sketch: dict[str, Any]) -> None:
+        def begin() -> None:
+            self._models.stage.set_editing(True)
+            if sketch:
+                self._models.stage.editing.resume(sketch)
+
+        self._choose(load_preset(creation.task) if sketch else creation.experiment(), begin)
+
+    def _make_room(self) -> None:
+        """Hide the other panes while a creature is drawn, if they are empty or leave no room."""
+        stage = self._models.stage
+        editor = stage.editing.editor if stage.is_editing else None
+        is_wanted = bool(editor and editor.keeps_sketches) and (
+            self._has_made_room
+            or not stage.editing.has_run
+            or self._layout.pane(GamePane).width() < NARROWEST_BOARD
+        )
+        if is_wanted != self._has_made_room:
+            self._has_made_room = is_wanted
+            if is_wanted:
+                self._layout.maximise(GamePane, beside=SettingsPane)
+            else:
+                self._layout.unmaximise()
 
     def _load(self, imports: list[str], task: str, name: str) -> None:
         def choose() -> None:

@@ -36,6 +36,7 @@ ENTRIES = (
         "Learns in a minute",
         tuned={"map-elites": "lander-map"},
     ),
+    GalleryEntry("creature", "Creature", "Draw it, and it walks", "Learns in seconds"),
     GalleryEntry("race", "Race", "Brake for the corners", "Learns in seconds"),
     GalleryEntry("flappy", "Flappy", "A flock through the pipes", "Learns in seconds"),
     GalleryEntry("maze", "Maze", "Where novelty beats fitness", "Learns in seconds"),

@@ -12,7 +12,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.plain import STRETCH, button, container, label, offer_menu, row, tip
 from neatlab.storage.creations import Creation
 
-DRAWINGS = {"race": "Draw a track", "maze": "Draw a maze"}
+DRAWINGS = {"creature": "Draw a creature", "race": "Draw a track", "maze": "Draw a maze"}
 THUMBNAIL = QSize(67, 42)
 CARD_HEIGHT, SCROLL_BAR = 54, 10
 LONGEST_LINE = 130  # pixels

@@ -1,4 +1,4 @@
-"""Edits a game's track or maze, with undo, while a genome plays in it. Each edit is kept."""
+"""Edits a game's track, maze or creature, with undo. Each edit is kept."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -40,12 +40,19 @@ class Step(NamedTuple):
     title: str
     creation: Creation | None
     is_first_of_its_creation: bool
+    was_new_world: bool
 
 
 class WorldEditing(QObject):
-    """Applies edits to the settings, or to a private world if the genome came from a file."""
+    """Applies edits to the settings, or to a private world if the genome came from a file.
+
+    Edits that those cannot take wait in the `sketch`: an unfinished creature, or one that the open
+    run's networks do not fit.
+    """
 
     changed = Signal()
+    kept = Signal()  # the creation was saved with another world
+    run_wanted = Signal()  # the user asks to evolve what is drawn
 
     def __init__(
         self, parent: QObject, renderer: RenderProcess, lab: Lab, selection: Selection, yours: Yours
@@ -57,14 +64,43 @@ class WorldEditing(QObject):
         self.is_active = False
         self.fault: Fault | None = None
         self.pen: Pen | None = None  # while the field is blank, and waits for a stroke
+        self.sketch: SettingChanges = {}
+        self._is_new_world = False  # it began from blank or a template, and is no edit of the run's
         self._yours = yours
         self._own_world: Task[Any] | None = None
         self._undo: list[Step] = []
         self._shown: object = None
         lab.draft.changed.connect(self._show_world)
+        lab.replaced.connect(self._drop_idle_sketch)
+        selection.changed.connect(self._follow_selection)
 
     @property
     def task(self) -> Task[Any]:
+        """The task as it is drawn. While there is a sketch, it may not be playable."""
+        return _with_unchecked(self._playable_task, self.sketch)
+
+    @property
+    def sketch_fault(self) -> str:
+        """Why the sketch cannot work, or nothing if it can."""
+        return next((reason for _, reason in self.task.settings.conflicts()), "")
+
+    @property
+    def has_run(self) -> bool:
+        return self._evolved_in is not None
+
+    @property
+    def needs_new_run(self) -> bool:
+        return self._is_another_world(self.task)
+
+    @property
+    def _evolved_in(self) -> Task[Any] | None:
+        """The task that the networks at hand evolved in, if there are any."""
+        if self._selection.is_external and self._selection.agent:
+            return self._selection.agent.task
+        return self._lab.file.experiment.task if self._lab.file else None
+
+    @property
+    def _playable_task(self) -> Task[Any]:
         if self._own_world:
             return self._own_world
         if self._selection.is_external and self._selection.agent:
@@ -108,10 +144,13 @@ class WorldEditing(QObject):
     def finish(self) -> None:
         """Stop editing. The selected genome moves to the new world, unless a run takes it."""
         if self._undo and not (self._lab.is_active and self._selection.is_live):
-            self._show_selected_in(self.task)
+            self._show_selected_in(self._playable_task)
+        waiting = self.sketch, self._is_new_world and bool(self.sketch)
         self.forget()
+        self.sketch, self._is_new_world = waiting
 
     def forget(self) -> None:
+        self.sketch, self._is_new_world = {}, False
         self._own_world = None
         self._undo = []
         self.fault = self.pen = None
@@ -147,13 +186,20 @@ class WorldEditing(QObject):
         return editor.handles if editor else ()
 
     def start_from_blank(self) -> None:
-        """Begin a new world. The one before stays under Yours, if it is the user's."""
         assert self.editor is not None
-        blank = self.editor.blank()
+        self.start_from(self.editor.blank())
+
+    def start_from(self, start: SettingChanges | Pen) -> None:
+        """Begin a new world. The one before stays under Yours, if it is the user's."""
         self.fault = None
-        if self._take_step({} if isinstance(blank, Pen) else blank, is_kept=False):
-            self.pen = blank if isinstance(blank, Pen) else None
+        if self._take_step({} if isinstance(start, Pen) else start, is_kept=False):
+            self.pen = start if isinstance(start, Pen) else None
             self._retitle(self.task.title)
+        self.changed.emit()
+
+    def resume(self, sketch: SettingChanges) -> None:
+        """Go on with an unfinished creation."""
+        self._set(sketch, is_new_world=True)
         self.changed.emit()
 
     def apply(self, changes: SettingChanges) -> None:
@@ -165,6 +211,7 @@ class WorldEditing(QObject):
             creation = creation or Creation(name=name, task=self.task.name)
             self._yours.keep(creation.with_world(self.task))
             self._retitle(creation.name)
+            self.kept.emit()
         self.changed.emit()
 
     def rename(self, name: str) -> None:
@@ -174,13 +221,14 @@ class WorldEditing(QObject):
 
     def undo(self) -> None:
         kept = self.creation
-        if self._undo and self._set(self._undo[-1].settings):
+        if self._undo and self._set(self._undo[-1].settings, self._undo[-1].was_new_world):
             step = self._undo.pop()
             self.pen = step.pen
             if kept and step.is_first_of_its_creation:
                 self._yours.remove(kept)
             elif kept and step.creation and kept.id == step.creation.id:
                 self._yours.keep(kept.with_world(self.task))
+                self.kept.emit()
             self._retitle(self.creation.name if self.creation else step.title)
         self.fault = None
         self.changed.emit()
@@ -188,13 +236,15 @@ class WorldEditing(QObject):
     def _take_step(self, changes: SettingChanges, is_kept: bool) -> bool:
         before = {field: getattr(self.task.settings, field) for field in changes}
         creation, title = self.creation, self._lab.draft.preset.title
-        step = Step(before, self.pen, title, creation, is_kept and creation is None)
-        if is_made := self._set(changes):
+        step = Step(
+            before, self.pen, title, creation, is_kept and creation is None, self._is_new_world
+        )
+        if is_made := self._set(changes, self._is_new_world or not is_kept):
             self._undo.append(step)
         return is_made
 
     def _retitle(self, title: str) -> None:
-        if not self._selection.is_external and (editor := self.editor):
+        if not (self._selection.is_external or self.sketch) and (editor := self.editor):
             keys = (f"{self.task.section.name}.{field}" for field in editor.as_it_is())
             self._lab.draft.adopt_world(title, keys)
 
@@ -207,7 +257,29 @@ class WorldEditing(QObject):
         task = self.task
         return task_from(task.name, vars(task.settings) | changes)
 
-    def _set(self, changes: SettingChanges) -> bool:
+    def _is_another_world(self, task: Task[Any]) -> bool:
+        """Return whether the networks at hand cannot, or should not, go on in a drawn world."""
+        editor, source = task.editor(), self._evolved_in
+        if editor is None or source is None or not editor.keeps_sketches:
+            return False
+        return self._is_new_world or not editor.fits(source.settings)
+
+    def _follow_selection(self) -> None:
+        if self._selection.is_external:
+            self._drop_idle_sketch()
+
+    def _drop_idle_sketch(self) -> None:
+        if not self.is_active:
+            self.sketch, self._is_new_world = {}, False
+
+    def _set(self, changes: SettingChanges, is_new_world: bool) -> bool:
+        self._is_new_world = is_new_world
+        changes = self.sketch | changes
+        drawn = _with_unchecked(self._playable_task, changes)
+        keeps_sketches = (editor := drawn.editor()) and editor.keeps_sketches
+        if keeps_sketches and (any(drawn.settings.conflicts()) or self._is_another_world(drawn)):
+            self.sketch = changes
+            return True
         try:
             if self._selection.is_external:
                 self._own_world = self._changed(changes)
@@ -218,10 +290,12 @@ class WorldEditing(QObject):
         except SettingsError as error:
             self._lab.failed.emit(f"The edit was not made.\n\n{error}")
             return False
+        self.sketch = {}
         return True
 
     def _show_world(self) -> None:
-        if not self.is_active or (editor := self.editor) is None:
+        """Let a genome play in the world under edit. A sketch has no place for one."""
+        if not self.is_active or (editor := self.editor) is None or editor.keeps_sketches:
             return
         task = self.task
         if vars(task.settings) != self._shown:
@@ -241,11 +315,19 @@ class WorldEditing(QObject):
 
     @staticmethod
     def _moved(agent: Agent | None, world: Task[Any]) -> Agent | None:
-        """Return the agent in `world`, or unchanged if that is its own world or another game."""
-        if agent is None or agent.task.name != world.name or world.editor() is None:
+        """Return the agent in `world`, or unchanged if that is its own world or does not fit."""
+        editor = world.editor()
+        if agent is None or agent.task.name != world.name or editor is None:
+            return agent
+        if not editor.fits(agent.task.settings):
             return agent
         is_same = vars(agent.task.settings) == vars(world.settings)
         return agent if is_same else agent.in_world_of(world, world.describe())
+
+
+def _with_unchecked(task: Task[Any], changes: SettingChanges) -> Task[Any]:
+    settings = type(task.settings)(**vars(task.settings) | changes)
+    return replace(task, settings=settings) if changes else task
 
 
 def _idle_agent(task: Task[Any]) -> Agent:

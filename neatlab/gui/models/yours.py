@@ -1,5 +1,6 @@
-"""What the user has made: tracks, mazes and loaded tasks. Each change is saved at once."""
+"""What the user has made: drawings and loaded tasks. Each change is saved at once."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 from typing import Any
@@ -83,6 +84,12 @@ class Yours(QObject):
         for is_dark in (False, True):
             save = partial(self._save_picture, creation, is_dark)
             renderer.fetch_still(*PICTURE_SIZE, is_dark, save)
+
+    def keep_pictures(self, creation: Creation, picture: Callable[[bool], QImage]) -> None:
+        """Picture a creation without playing it. `picture` is told whether the theme is dark."""
+        self._unpictured.discard(creation.id)
+        for is_dark in (False, True):
+            picture(is_dark).save(str(creation.picture_path(is_dark)))
 
     def _save_picture(self, creation: Creation, is_dark: bool, frame: Any) -> None:
         if creation.path.exists():

@@ -12,6 +12,7 @@ from neatlab.exchange.tables import csv_text
 from neatlab.gui.models.job import JobContext
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
+from neatlab.gui.widgets.body_strip import AncestralBodies, BodyStrip, bodies_of
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import column, row
 from neatlab.gui.widgets.plot import LegendEntry, fit, stepped
@@ -38,7 +39,7 @@ class LineagePane(PlotPane):
         self.everyone.setToolTip("Also those that differ from their parent only in their weights")
         self.extras.addWidget(self.everyone)
         self.table = Table("Ancestors", sorted_by=0)
-        self.table.chosen.connect(self._play)
+        self.table.chosen.connect(lambda place: self._play(self.listed[place]))
         self._curve = self.plot.add_line(self.plot.left)
         self.marks = pg.ScatterPlotItem()
         self.marks.sigClicked.connect(self._mark_clicked)
@@ -48,7 +49,13 @@ class LineagePane(PlotPane):
         both.setStretch(0, 1)
         both.setStretch(1, 1)
         self.progress = JobBar(self.job)
-        self.set_body(column(both, self.progress))
+        self._bodies: AncestralBodies = []
+        self.bodies = BodyStrip(models.theme)
+        self.bodies.chosen.connect(self._play)
+        body = column(self.bodies, both, self.progress)
+        body.setStretch(0, 2)
+        body.setStretch(1, 3)
+        self.set_body(body)
         self.watch(self._selection.changed, self.everyone.toggled)
         self.lab.replaced.connect(self._forget)
 
@@ -62,6 +69,7 @@ class LineagePane(PlotPane):
         self.show_notice("")
         if origin != self._of and origin.genome not in [each.genome.id for each in self._line]:
             self._trace(origin)
+        self.bodies.show_bodies(self._bodies, origin.genome)
         is_fixed = Feature.GROWTH not in self.lab.features
         self.everyone.setVisible(not is_fixed)
         lists_all = is_fixed or self.everyone.isChecked()
@@ -107,29 +115,31 @@ class LineagePane(PlotPane):
         saved = self.lab.file_when_saved()
         self._of = origin
 
-        def work(context: JobContext) -> list[Ancestor]:
-            return trace_ancestors(saved(), origin.genome, origin.generation, context.report)
+        def work(context: JobContext) -> tuple[list[Ancestor], AncestralBodies]:
+            file = saved()
+            line = trace_ancestors(file, origin.genome, origin.generation, context.report)
+            return line, bodies_of(line, file)
 
-        def show(line: list[Ancestor]) -> None:
-            self._line = line
+        def show(traced: tuple[list[Ancestor], AncestralBodies]) -> None:
+            self._line, self._bodies = traced
             self.invalidate()
 
         self.job.start(work, show)
 
-    def _play(self, place: int) -> None:
-        genome = self.listed[place].genome
+    def _play(self, ancestor: Ancestor) -> None:
+        genome = ancestor.genome
         caption = f"Ancestor born in generation {genome.born}"
         self._selection.show_read(
             lambda file: file.agent(genome, genome.born), caption, genome.born
         )
-        self._selection.ancestor = self.listed[place]
+        self._selection.ancestor = ancestor
 
     def _mark_clicked(self, _: object, points: Any, __: object) -> None:
-        self._play(points[0].index())
+        self._play(self.listed[points[0].index()])
 
     def _forget(self) -> None:
         self.job.cancel()
-        self._line = []
+        self._line, self._bodies = [], []
         self._of = None
 
 

@@ -57,7 +57,7 @@ class NetworkView(QWidget):
     def set_network(self, network: Network, spec: Spec) -> None:
         self.network = network
         self.diagram = diagram_of(network, spec)
-        self._strengths = strengths(network)
+        self._strengths = strengths(network) * self.diagram.is_drawn
         self.focus = None
         self.picked = Part()
         self.light({}, np.zeros(0), None)
@@ -101,8 +101,8 @@ class NetworkView(QWidget):
         if self.picked.connection is not None:
             shown[self.picked.connection] = True
         is_highlighted = np.isin(links["innovation"], self.highlighted.connections)
-        self._glowing = np.flatnonzero(is_highlighted).tolist()
-        shown |= is_highlighted
+        self._glowing = np.flatnonzero(is_highlighted & diagram.is_drawn).tolist()
+        shown = (shown | is_highlighted) & diagram.is_drawn
         self.paths = {}
         for index in sorted(np.flatnonzero(shown).tolist(), key=self._strengths.__getitem__):
             self.paths[index] = self._path(links[index])

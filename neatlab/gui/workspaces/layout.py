@@ -112,7 +112,7 @@ class DockLayout(QObject):
         """Open or close a pane. Opening it enters a workspace that has it, if this one does not."""
         choices = workspace, self.workspace, *WORKSPACES.values()
         workspace = next(each for each in choices if each and kind in each.panes)
-        self._unmaximise()
+        self.unmaximise()
         if is_open:
             self._closed[workspace.name].discard(kind)
             self.enter(workspace)
@@ -125,12 +125,26 @@ class DockLayout(QObject):
         self.changed.emit()
 
     def toggle_maximised(self, kind: type[Pane]) -> None:
-        if self._unmaximised is not None:
-            self._unmaximise()
-            return
-        self._unmaximised = self._window.saveState()
+        if self._unmaximised is None:
+            self.maximise(kind)
+        else:
+            self.unmaximise()
+
+    def maximise(self, kind: type[Pane], beside: type[Pane] | None = None) -> None:
+        """Give a pane all the room, but for that of the pane `beside` if that is on show."""
+        self._unmaximised = self._unmaximised or self._window.saveState()
+        kept = [self.docks[beside]] if beside and self.docks[beside].isVisible() else []
+        widths = [dock.width() for dock in kept]
         for other, dock in self.docks.items():
-            dock.setVisible(other is kind)
+            dock.setVisible(other is kind or dock in kept)
+        if kept:
+            self._window.resizeDocks(kept, widths, Qt.Orientation.Horizontal)
+
+    def unmaximise(self) -> None:
+        if self._unmaximised is not None:
+            self._take_state(self._unmaximised)
+            self._unmaximised = None
+            self.fit()
 
     def toggle_focused(self) -> None:
         focus = self._window.focusWidget()
@@ -138,7 +152,7 @@ class DockLayout(QObject):
         if focused and self.is_open(focused[0]):
             self.toggle_maximised(focused[0])
         else:
-            self._unmaximise()
+            self.unmaximise()
 
     def _build_rest(self) -> None:
         while len(self._docks) < len(PANES):
@@ -197,12 +211,6 @@ class DockLayout(QObject):
         titles = str(self._models.preferences.value(f"layouts/{workspace}", "")).split("|")
         return {kind for kind in PANES if kind.title in titles}
 
-    def _unmaximise(self) -> None:
-        if self._unmaximised is not None:
-            self._take_state(self._unmaximised)
-            self._unmaximised = None
-            self.fit()
-
     def _arrange(self) -> None:
         """Dock the workspace's panes in their default places."""
         window = self._window
@@ -239,7 +247,7 @@ class DockLayout(QObject):
     def _follow_settings(self) -> None:
         if (offered := self._suitable_panes()) == self._offered:
             return
-        self._unmaximise()
+        self.unmaximise()
         is_rearranged = self._key(offered) != self._key(self._offered)
         self.remember()
         self._offered = offered

@@ -9,6 +9,7 @@ GAMES = (
     "neatlab.tasks.games.maze.game:Maze",
     "neatlab.tasks.games.double_pole.game:DoublePole",
     "neatlab.tasks.games.volley.game:Volley",
+    "neatlab.tasks.games.creature.game:Creature",
 )
 
 

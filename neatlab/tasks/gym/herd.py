@@ -32,7 +32,7 @@ _MARK = "#77684a", "#a89c84"
 _RIM = "#1b2a3d", "#ffffff"
 
 
-class Body(NamedTuple):
+class Geoms(NamedTuple):
     """These are the shapes of a model's geoms, a row for each, and how the model is looked at."""
 
     radii: np.ndarray
@@ -56,7 +56,7 @@ class Gait(Recording):
         core: Any = self.scene.environment.unwrapped
         model, name = core.model, type(core).__name__.removesuffix("Env")
         is_long = np.isin(model.geom_type, [mjtGeom.mjGEOM_CAPSULE, mjtGeom.mjGEOM_CYLINDER])
-        body = Body(
+        body = Geoms(
             radii=model.geom_size[:, 0],
             half_lengths=model.geom_size[:, 1] * is_long,
             moving=np.flatnonzero(model.geom_bodyid > 0),
@@ -80,7 +80,7 @@ class HerdDrawing(Game[Any]):
 
     background = _SKY
 
-    def __init__(self, body: Body, first: dict[str, Any]) -> None:
+    def __init__(self, body: Geoms, first: dict[str, Any]) -> None:
         self._body = body
         self._first = first
         self._has_ground = body.travels and not body.is_seen_from_above

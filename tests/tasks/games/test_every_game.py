@@ -21,6 +21,7 @@ CASES = [
     *((name, {}) for name in [*BUILT_IN, "Bounce", "Pong"]),
     ("Snake", {"movement": "four", "board": 9}),
     ("Race", {"track": "random"}),
+    ("Creature", {"body": "worm", "ground": "hurdles", "evolve_body": True}),
     ("DoublePole", {"velocities": False, "starts": "varied"}),
 ]
 LIMIT = 150

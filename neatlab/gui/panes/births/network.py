@@ -89,7 +89,7 @@ class BirthNetwork(PointableNetwork):
         self._paint_new(painter)
         painter.setPen(QPen(self._theme.colour("card"), 1))
         painter.setBrush(self._theme.colour(MUTATED))
-        is_nudged = np.isin(network.connections["innovation"], self.nudged)
+        is_nudged = np.isin(network.connections["innovation"], self.nudged) & self.diagram.is_drawn
         for index in np.flatnonzero(is_nudged).tolist():
             along = 0.3 + 0.1 * (index % 5)  # so that the dots of crossing lines stay apart
             painter.drawEllipse(
@@ -107,7 +107,7 @@ class BirthNetwork(PointableNetwork):
         pen = QPen(self._theme.colour("text"), 3)
         if not gene.is_node:
             links = self.network.connections
-            for link in links[links["innovation"] == gene.number]:
+            for link in links[(links["innovation"] == gene.number) & self.diagram.is_drawn]:
                 painter.strokePath(self._path(link), pen)
         elif gene.number in self.points:
             painter.setPen(pen)
@@ -124,7 +124,7 @@ class BirthNetwork(PointableNetwork):
         painter.setPen(QPen(halo, 7))
         painter.setBrush(colour)
         radius = self._radius * 1.25 + 2.5
-        for key in self.highlighted.nodes:
+        for key in self.points.keys() & self.highlighted.nodes:
             painter.drawEllipse(self.points[key], radius, radius)
 
     def _margins(self) -> tuple[float, float, float]:

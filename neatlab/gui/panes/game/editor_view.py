@@ -164,24 +164,24 @@ class EditableScreen(Screen):
         return distances.index(min(distances)) if is_near else None
 
 
-class EditorView(GameView):
-    def __init__(self, models: Models) -> None:
+class EditingView(GameView):
+    """The base of the editors' views, with the controls that each has."""
+
+    def __init__(self, models: Models, picture: Screen) -> None:
         self._editing = editing = models.stage.editing
-        super().__init__(models, editing.preview, EditableScreen(models.theme, editing))
-        self.hint = eliding_label("muted")
+        super().__init__(models, editing.preview, picture)
         self.name = named(QLineEdit(maxLength=LONGEST_NAME), "Name", "Its name in the gallery")
         self.name.setFixedWidth(NAME_WIDTH)
         self.name.textEdited.connect(editing.rename)
         self.name.returnPressed.connect(self.name.clearFocus)
-        self.blank = button("", editing.start_from_blank, "Begin with an empty field")
         self.undo = button("Undo", editing.undo)
-        self.done = button("Done", lambda: models.stage.set_editing(False))
+        self.done = button("Done", self._finish)
         QShortcut(QKeySequence.StandardKey.Undo, self, editing.undo)
-        controls = row(self.name, STRETCH, self.blank, self.undo, self.done)
-        self.setLayout(column(self.picture, self.hint, controls, spacing=3))
 
     @property
     def caption(self) -> str:
+        if self._editing.sketch:
+            return "Saved under Yours" if self._editing.creation else ""
         if self.models.selection.is_external:
             return "Only this champion's world changes"
         if self.models.lab.history:
@@ -189,6 +189,31 @@ class EditorView(GameView):
         return "Saved. Press Start to evolve" if self._editing.creation else ""
 
     def refresh(self) -> None:
+        self.undo.setEnabled(self._editing.can_undo)
+        creation = self._editing.creation
+        self.name.setVisible(creation is not None)
+        if creation and not self.name.hasFocus():
+            self.name.setText(creation.name)
+
+    def _finish(self) -> None:
+        """Close the editor. If only a new run can take what was drawn, offer one."""
+        is_waiting = self._editing.needs_new_run and not self._editing.sketch_fault
+        self.models.stage.set_editing(False)
+        if is_waiting and self._editing.sketch:
+            self._editing.run_wanted.emit()
+
+
+class EditorView(EditingView):
+    def __init__(self, models: Models) -> None:
+        editing = models.stage.editing
+        super().__init__(models, EditableScreen(models.theme, editing))
+        self.hint = eliding_label("muted")
+        self.blank = button("", editing.start_from_blank, "Begin with an empty field")
+        controls = row(self.name, STRETCH, self.blank, self.undo, self.done)
+        self.setLayout(column(self.picture, self.hint, controls, spacing=3))
+
+    def refresh(self) -> None:
+        super().refresh()
         editing = self._editing
         frame = editing.preview.frame
         editor = editing.editor
@@ -200,10 +225,5 @@ class EditorView(GameView):
         self.hint.setFixedHeight(self.fontMetrics().height())  # or the picture would jump
         self.hint.setToolTip(tip(self.hint.text()))
         set_role(self.hint, "changed" if editing.fault else "muted")
-        self.undo.setEnabled(editing.can_undo)
         self.blank.setText(f"New {editor.noun}" if editor else "")
         self.blank.setEnabled(editing.pen is None)
-        creation = editing.creation
-        self.name.setVisible(creation is not None)
-        if creation and not self.name.hasFocus():
-            self.name.setText(creation.name)

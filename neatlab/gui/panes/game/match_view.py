@@ -21,6 +21,7 @@ from neatlab.gui.widgets.screen import Screen
 
 SPEEDS = {"Full speed": 1.0, "¾ speed": 0.75, "½ speed": 0.5, "¼ speed": 0.25}
 CAPS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "space": "Space"}
+CAPS |= {digit: digit for digit in "123456789"}
 KEY_NAMES = {
     Qt.Key.Key_Left: "left",
     Qt.Key.Key_Right: "right",
@@ -31,6 +32,7 @@ KEY_NAMES = {
     Qt.Key.Key_W: "up",
     Qt.Key.Key_S: "down",
     Qt.Key.Key_Space: "space",
+    **{Qt.Key(ord(digit)): digit for digit in "123456789"},
 }
 ALONE = "On your own, until you press Start"
 USER, OPPONENT = "blue", "green"
@@ -75,14 +77,15 @@ class MatchView(GameView):
         match = self._match
         frame = match.frame
         colours = [self.models.theme.colour(name).name() for name in (USER, OPPONENT)]
-        match.canvas = self.picture.canvas()
+        match.canvas = self.picture.canvas()._replace(shows_keys=True)
         match.colours = colours[0], colours[1]
         self.picture.display(frame and frame.picture, self._banner(), match.problem or "Loading…")
+        keys = frame.keys if frame else {}
+        last_keys = {what: key for key, what in keys.items()}  # keys that do alike share a label
         for key, (cap, meaning) in self.caps.items():
-            is_used = frame is not None and key in frame.keys
-            cap.setVisible(is_used)
-            meaning.setVisible(is_used)
-            meaning.setText(f"{frame.keys.get(key)}  " if frame else "")
+            cap.setVisible(key in keys)
+            meaning.setVisible(key in last_keys.values())
+            meaning.setText(f"{keys.get(key, '')}  ")
             set_role(cap, "held" if key in match.held else "key")
         unit = wording.unit_name(frame.unit) if frame else ""
         scores = zip(("You", "Champion"), frame.scores if frame else (), strict=False)

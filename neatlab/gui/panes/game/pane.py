@@ -7,6 +7,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.models.stage import View
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.game import exporting
+from neatlab.gui.panes.game.body_editor_view import BodyEditorView
 from neatlab.gui.panes.game.champion_view import ChampionView
 from neatlab.gui.panes.game.contest_view import ContestView
 from neatlab.gui.panes.game.editor_view import EditorView
@@ -36,8 +37,16 @@ class GamePane(Pane):
         self.champion = ChampionView(models)
         self.match = MatchView(models)
         self.editor = EditorView(models)
+        self.body_editor = BodyEditorView(models)
         self.contest = ContestView(models)
-        self._views = self.population, self.champion, self.match, self.contest, self.editor
+        self._views = (
+            self.population,
+            self.champion,
+            self.match,
+            self.contest,
+            self.editor,
+            self.body_editor,
+        )
         self.switch = Segments(view.value for view in View)
         self.switch.clicked.connect(lambda name: stage.choose(View(name)))
         self.edit = tool_button("Edit", lambda: stage.set_editing(not stage.is_editing), "outline")
@@ -66,7 +75,7 @@ class GamePane(Pane):
     @property
     def view(self) -> GameView:
         if self._stage.is_editing:
-            return self.editor
+            return self.body_editor if self.body_editor.board.editor else self.editor
         return dict(zip(View, self._views, strict=False))[self._stage.view]
 
     def set_shown(self, is_shown: bool) -> None:

@@ -37,10 +37,15 @@ class GameView(QWidget):
         return leader is not None and agent.network is leader.network
 
     def annotated_canvas(self) -> Canvas:
-        """Return the screen's canvas, with the hovered input and the places the run has reached."""
-        footprints = self.models.exploration.footprints()
+        """Return the screen's canvas, with the hovered node and what the run has reached."""
+        playback, champion = self.models.playback, self.models.lab.champion
+        is_comparable = champion and playback.agent and _has_same_rules(champion, playback.agent)
+        best = champion and is_comparable and (champion.test or champion.validation)
         return self.picture.canvas()._replace(
-            input=self.models.playback.input, footprints=footprints
+            input=playback.input,
+            node=playback.node,
+            footprints=self.models.exploration.footprints(),
+            record=best.mean if best else None,
         )
 
     def pixels_of(self, frame: Any) -> np.ndarray:
@@ -69,3 +74,7 @@ class GameView(QWidget):
     def refresh(self) -> None:
         """Show the animation's current frame, and tell it how large to draw the next."""
         raise NotImplementedError
+
+
+def _has_same_rules(one: Agent, other: Agent) -> bool:
+    return vars(one.task.settings) == vars(other.task.settings)

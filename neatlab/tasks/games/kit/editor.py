@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from neatlab.network.network import Network
 from neatlab.tasks.games.kit.colours import Colour
 from neatlab.tasks.games.kit.viewport import Area, Point
 
@@ -30,7 +31,9 @@ class WorldEditor(ABC):
     """
 
     noun: ClassVar[str]  # what the world is called, such as "track"
-    hint: ClassVar[str]
+    hint: ClassVar[str] = ""
+    # A sketch is a world that cannot work yet. Unless it is kept, a gesture stops short of one.
+    keeps_sketches: ClassVar[bool] = False
 
     def __init__(self, settings: Any, view: Callable[[float], Area]) -> None:
         self.settings = settings
@@ -61,9 +64,17 @@ class WorldEditor(ABC):
     def erase(self, at: Point, reach: float) -> SettingChanges:
         """Return the setting changes that remove what lies within `reach` of a point."""
 
-    @abstractmethod
     def outline(self, changes: SettingChanges) -> list[Sequence[Point]]:
         """Return the lines that preview an unfinished drag. Its changes need not be valid."""
+        return []
+
+    def fits(self, other: Any) -> bool:
+        """Return whether a network from the `other` settings can play in this world."""
+        return True
+
+    def carried_over(self, network: Network, source: Any) -> Network | None:
+        """Return what this world can keep of a network from the settings `source`, if anything."""
+        return network
 
     def place_of_fault(self, changes: SettingChanges) -> Point | None:
         """Return the point of the world where these changes are invalid, for the window to mark.

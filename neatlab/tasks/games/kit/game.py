@@ -63,6 +63,7 @@ class Game(Generic[GameSettings]):
     has_switches: ClassVar[bool] = False  # its rules ask only whether each amount is above 0
     inputs: Sequence[str] = ()
     outputs: Sequence[str] = ()
+    traits = 0  # so many of the last outputs are inherited traits, which only the first step reads
     input_range: tuple[float, float] = (-inf, inf)
     sampled_every = 1  # steps between the samples for input scaling; a power of two
 
@@ -145,6 +146,10 @@ class Game(Generic[GameSettings]):
     def camera(self, state: Any) -> Point:
         """Return how far the view has moved to follow a player. The scenery does not move."""
         return 0.0, 0.0
+
+    def camera_among(self, state: Any, everyone: Sequence[Any]) -> Point:
+        """Return how far the view has moved to follow a player, given all who share its world."""
+        return self.camera(state)
 
     @property
     def has_picture(self) -> bool:

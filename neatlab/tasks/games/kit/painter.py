@@ -1,7 +1,7 @@
 """This module draws shapes with pygame, in a game's world coordinates and a theme's colours."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ from pygame import Color, Rect
 from neatlab.tasks.games.kit.colours import Colour, themed
 from neatlab.tasks.games.kit.sheet import Sheet
 from neatlab.tasks.games.kit.viewport import Area, Point, Viewport
+from neatlab.tasks.scenes import Canvas
 
 THIN = 4  # pixels of the surface; lines below this need no round joints
 
@@ -20,18 +21,19 @@ class Painter:
     """A painter draws shapes in world coordinates. `pixel` is the size of one pixel in those.
 
     `area` is the visible part of the world, and `pointed_out` the input under the mouse, if any.
-    `in_focus` says whether the player that is being drawn is the one that the view follows.
+    `canvas` holds whatever else the window asks to see.
+    `in_focus` says whether the player that is being drawn is the one that the view follows, and
+    `depth` how far back among the others it is drawn, from 0 for the first of them to nearly 1.
     """
 
-    def __init__(
-        self, sheet: Sheet, is_dark: bool, faded_into: Colour, pointed_out: int | None = None
-    ) -> None:
-        self.pointed_out = pointed_out
+    def __init__(self, sheet: Sheet, canvas: Canvas, faded_into: Colour) -> None:
+        self.canvas, self.pointed_out = canvas, canvas.input
         self.in_focus = True
+        self.depth = 0.0
         self.fading = 0.0  # how far every colour is mixed with `faded_into`
         self._surface, self._painted = sheet.surface, sheet.painted
         self._oversampling = sheet.oversampling
-        self._is_dark, self._faded_into = is_dark, faded_into
+        self._is_dark, self._faded_into = canvas.dark, faded_into
 
     def look_through(self, viewport: Viewport, area: Area) -> None:
         """Draw through this viewport from now on, and only within `area`."""
@@ -98,6 +100,16 @@ class Painter:
             a, b = (y1 - y2) * share, (x2 - x1) * share
             corners = [(x1 + a, y1 + b), (x2 + a, y2 + b), (x2 - a, y2 - b), (x1 - a, y1 - b)]
             self._fill(corners, colour)
+
+    def strokes(
+        self, points: np.ndarray, lines: Iterable[Sequence[int]], width: float, colour: Colour
+    ) -> None:
+        """Draw lines through numbered rows of `points`. They have square ends, which is quick."""
+        ink, thickness = self._ink(colour), round(self._width(width))
+        places = ((points - (self._left, self._top)) * self._scale).tolist()
+        for line in lines:
+            corners = [places[point] for point in line]
+            self._painted.append(pygame.draw.lines(self._surface, ink, False, corners, thickness))
 
     def dots(self, start: Point, end: Point, colour: Colour) -> None:
         """Draw a dotted line."""

@@ -17,6 +17,7 @@ from neatlab.tasks.scenes import Canvas, Footprints
 
 FADING = 0.72
 FADING_ON_OWN_BOARD = 0.3  # where a cross marks the dead, and they are in nobody's way
+FULL_DEPTH = 20  # so many players reach all the way back, in a game that draws them in depth
 FOOTPRINT_LEVELS = 6
 SMALLEST_WITH_SENSORS = 140  # pixels; in a smaller picture they would hide the player
 NOWHERE = (-math.inf,) * 4
@@ -35,21 +36,22 @@ class Renderer:
         """Draw all players, fading the dead. `inputs` is the observation of player `focus`."""
         game = self._game
         self._prepare(canvas, 1 if game.shares_world else len(figures))
-        painter = Painter(
-            self._sheet, canvas.dark, game.faded_into or game.background, canvas.input
-        )
+        painter = Painter(self._sheet, canvas, game.faded_into or game.background)
         is_alive = [figure.state["ending"] in (PLAYING, game.good_ending) for figure in figures]
-        order = sorted(range(len(figures)), key=lambda each: (each == focus, is_alive[each]))
+        order = sorted(range(len(figures)), key=lambda each: (each == focus, is_alive[each], -each))
         places = np.zeros((len(figures), 4))
         if game.shares_world:
-            viewport = self._begin_board(painter, 0, figures[focus].state)
+            viewport = self._begin_board(painter, 0, figures[focus].state, figures)
         for player in order:
             state, colour = figures[player]
-            painter.in_focus = player == focus
+            painter.in_focus, painter.depth = (
+                player == focus,
+                player / max(len(figures), FULL_DEPTH),
+            )
             fading = FADING if game.shares_world else FADING_ON_OWN_BOARD
             painter.fading = 0.0 if is_alive[player] or painter.in_focus else fading
             if not game.shares_world:
-                viewport = self._begin_board(painter, player, state)
+                viewport = self._begin_board(painter, player, state, [figures[player]])
             if painter.in_focus and is_alive[player] and self._has_room_for_sensors:
                 game.draw_sensors(painter, state, inputs)
             mark = len(self._sheet.painted)
@@ -77,7 +79,7 @@ class Renderer:
         self._sheet = Sheet(
             self._whole.size, (PAGE if boards > 1 else game.background), canvas.dark
         )
-        painter = Painter(self._sheet, canvas.dark, game.background)
+        painter = Painter(self._sheet, canvas, game.background)
         for board in range(boards):
             self._aim(painter, board, (0, 0))
             painter.box(self._view, game.background)
@@ -100,8 +102,11 @@ class Renderer:
             radius = max(width, height) / side * (0.3 + 0.9 * strength)
             painter.spots((left, top) + shares * (width, height), radius, colour)
 
-    def _begin_board(self, painter: Painter, board: int, state: Any) -> Viewport:
-        viewport = self._aim(painter, board, self._game.camera(state))
+    def _begin_board(
+        self, painter: Painter, board: int, state: Any, figures: Sequence[Figure]
+    ) -> Viewport:
+        camera = self._game.camera_among(state, [figure.state for figure in figures])
+        viewport = self._aim(painter, board, camera)
         self._game.draw_world(painter, state)
         return viewport
 

@@ -61,6 +61,7 @@ class GameTask(Task[Any]):
             title=self.title,
             inputs=list(game.inputs),
             outputs=list(game.outputs),
+            traits=game.traits,
             observation_space=described(observation_space(game)),
             action_space=described(action_space(game)),
             unit=game.unit,
