@@ -72,6 +72,27 @@ def others() -> None:
             report(f"{name} × {episodes}, steps a second", ours, "neat-python", theirs)
 
 
+def volley() -> None:
+    """Time Volley with a network in each seat, against the plain version with neat-python's."""
+    champion = _run_of("volley", {}, 400).champion
+    assert champion is not None
+    network, task = champion.network, champion.task.against(champion.network)
+    activate = rival.network_like(network).activate
+
+    def play() -> int:
+        plain = plain_games["Volley"](task.settings, lambda: complex(random.uniform(-20, 20), 15))
+        steps = 0
+        while plain.ending is None and steps < 1000:
+            plain.step([activate(plain.observe(seat)) for seat in (0, 1)])
+            steps += 1
+        return steps
+
+    theirs = best_rate(play, 3)
+    for episodes in (100, 1):
+        ours = steps_per_second(task, network.compiled, episodes, champion.spec.step_limit)
+        report(f"volley × {episodes}, both networks, steps a second", ours, "neat-python", theirs)
+
+
 def _openings() -> list[float]:
     return [random.uniform(35, 65) for _ in range(102)]
 
@@ -148,4 +169,4 @@ def _frames_per_second(crowd: GameCrowd, canvas: Canvas) -> float:
 
 
 if __name__ == "__main__":
-    main(snake, others, own, crowds)
+    main(snake, others, volley, own, crowds)

@@ -1,14 +1,15 @@
 """Add packages to .venv, which has no pip of its own.
 
 Usage: python3 scripts/install.py NAME...
-A name is an extra of neatlab (cluster, onnx, dev, benchmarks), or any package that a task needs.
+A name is an extra of neatlab (cluster, onnx, pettingzoo, dev, benchmarks), or any package that a
+task needs.
 """
 
 import sys
 
 from environment import install, prepare
 
-EXTRAS = ("cluster", "onnx", "dev", "benchmarks")
+EXTRAS = ("cluster", "onnx", "pettingzoo", "dev", "benchmarks")
 
 names = sys.argv[1:]
 if not names or names[0] in ("-h", "--help"):

@@ -219,3 +219,63 @@ class CreatureBody:
                     hold = settings.grip * -place.imag
                     places[joint] = place.real - min(max((place - before[joint]).real, -hold), hold)
                 speeds[joint] = (places[joint] - before[joint]) / tick
+
+
+class Volley:
+    """Slime Volleyball, in complex numbers. `serve()` gives each serve's velocity."""
+
+    def __init__(self, settings, serve):
+        self.settings, self.serve, self.score, self.ending = settings, serve, 0, None
+        self.places, self.speeds = [-12 + 1.5j, 12 + 1.5j, 12j], [0j, 0j, serve()]
+        self.points, self.hanging = [0, 0], 30
+        self.seen = [*self.places], [*self.speeds]
+
+    def observe(self, seat):
+        side, seen = 2 * seat - 1, []
+        for body, mirror in ((seat, side), (2, side), (1 - seat, -side)):
+            for vector in (self.seen[0][body], self.seen[1][body]):
+                seen += [vector.real * mirror / 10, vector.imag / 10]
+        return seen
+
+    def step(self, actions):
+        places, speeds, net = self.places, self.speeds, self.settings.net
+        for seat, action in enumerate(actions):
+            self.move_player(seat, *(each > 0 for each in action))
+        before = places[2].real
+        if self.hanging:
+            self.hanging -= 1
+        else:
+            speeds[2] -= self.settings.gravity / 30 * 1j
+            speeds[2] *= min(22.5 / abs(speeds[2]), 1)
+            places[2] += speeds[2] / 30
+        for at, speed, reach in (*zip(places[:2], speeds, (2, 2), strict=False), (net * 1j, 0, 1)):
+            if (distance := abs(places[2] - at)) < reach:
+                normal = (places[2] - at) / distance
+                places[2] += normal * 0.1 * math.ceil((reach - distance) / 0.1)
+                speeds[2] = speed - ((speeds[2] - speed) / normal).conjugate() * normal
+        x, y = places[2].real, places[2].imag
+        if y <= 2:
+            self.award(x <= 0)
+            return
+        if abs(x) >= 23.5:
+            places[2] = complex(math.copysign(23.5 - 0.1 / 30, x), y)
+            speeds[2] = -speeds[2].conjugate()
+        if y <= net and (x <= 1 < before or before < -1 <= x):
+            places[2] = complex(math.copysign(1 + 0.1 / 30, before), y)
+            speeds[2] = -speeds[2].conjugate()
+        self.seen = [*places], [*speeds]
+
+    def move_player(self, seat, forward, back, jump):
+        side, place = 2 * seat - 1, self.places[seat]
+        vx, vy = 17.5 * (back - forward), self.speeds[seat].imag - self.settings.gravity / 30
+        if place.imag <= 1.5 + 0.1 / 30:
+            vy = 13.5 * jump
+        x, y = abs(place.real) + vx / 30, place.imag + vy / 30
+        self.places[seat] = complex(side * min(max(x, 2), 22.5), max(y, 1.5))
+        self.speeds[seat] = complex(side * vx * (2 < x < 22.5), vy * (y > 1.5))
+
+    def award(self, to_the_right):
+        self.points[to_the_right] += 1
+        self.score = self.points[0] - self.points[1]
+        self.ending = "game over" if 5 in self.points else None
+        self.places[2], self.speeds[2], self.hanging = 12j, self.serve(), 30

@@ -19,6 +19,7 @@ from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.records import GenerationRecord
 from neatlab.engine.history.summary import Summary
 from neatlab.exchange.columns import Columns, history_columns
+from neatlab.exchange.opening import changes_against
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.execution.workers import MAX_WORKERS, all_cores
@@ -142,16 +143,20 @@ def evolve(
     workers: int | None = None,
     cluster: str | None = None,
     imports: Any = (),
+    against: Champion | str | Path | None = None,
     window: bool = False,
 ) -> Evolution:
     """Start a run and return it. Iterate over the result, or call its `finish`, to evolve.
 
     `what` is a preset, a function marked with `neatlab.task`, or a Gymnasium environment: its id,
-    its class, an instance, or a function that makes one. `window=True` shows the run live.
+    its class, an instance, or a function that makes one. `window=True` shows the run live. In a
+    game for two, `against` replaces self-play with one opponent: "coach", a champion or its file.
     """
+    opponent = against.agent if isinstance(against, Champion) else against
+    settings = {**(settings or {}), **changes_against(opponent)}
     script = ScriptCode(imports)
-    experiment = script.experiment(what).with_algorithm(algorithm).changed(settings or {})
-    for note in experiment.notes_on_unused(settings or {}):
+    experiment = script.experiment(what).with_algorithm(algorithm).changed(settings)
+    for note in experiment.notes_on_unused(settings):
         log_notice(note)
     experiment = experiment.with_code(script.code_for(experiment))
     experiment.check_schedule()

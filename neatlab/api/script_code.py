@@ -15,9 +15,17 @@ from neatlab.runs.choosing import experiment_for, experiment_named
 from neatlab.tasks import gym_ids
 from neatlab.tasks.gym.from_script import environment_from, registered_by_script
 from neatlab.tasks.user.code import UserCode
-from neatlab.tasks.user.loading import MANY_AGENTS, OLD_GYM, Offer, is_game, is_pettingzoo, offer_of
+from neatlab.tasks.user.loading import (
+    MANY_AGENTS,
+    OLD_GYM,
+    Offer,
+    ZooCopy,
+    is_game,
+    is_pettingzoo,
+    offer_of,
+)
 from neatlab.tasks.user.marking import FitnessFunction
-from neatlab.tasks.user.objects import ScriptObjects
+from neatlab.tasks.user.objects import ScriptObjects, freeze
 
 
 class ScriptCode:
@@ -74,6 +82,11 @@ class ScriptCode:
         if is_game(what):
             self._objects[what.__name__] = what
             return offer_of(what.__name__, what), {}
+        if is_pettingzoo(what):
+            is_class = inspect.isclass(what)
+            name = (what if is_class else type(what.unwrapped)).__name__
+            self._objects[name] = what if is_class else ZooCopy(freeze(what).data)
+            return offer_of(name, what), {}
         if not (isinstance(what, gymnasium.Env) or _makes_an_environment(what)):
             raise NeatlabError(_why_not(what))
         name, constructor, settings = environment_from(what)
@@ -99,7 +112,7 @@ def _why_not(what: Any) -> str:
     kind = what if inspect.isclass(what) else type(what)
     if any(base.__module__ == "gym.core" for base in kind.__mro__):
         return f"{kind.__name__} is written for the old gym. {OLD_GYM}"
-    if is_pettingzoo(what) or getattr(what, "__name__", "").startswith("pettingzoo."):
+    if getattr(what, "__name__", "").startswith("pettingzoo."):
         return MANY_AGENTS
     if callable(what) and not inspect.isclass(what):
         return "Mark the function first: @neatlab.task(inputs=..., outputs=...)"

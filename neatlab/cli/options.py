@@ -52,6 +52,10 @@ Founders = Annotated[
     list[Path] | None,
     Option("--from", metavar="CHAMPION", help="Start from a saved champion; repeatable."),
 ]
+Against = Annotated[
+    str | None,
+    Option(metavar="coach|CHAMPION", help="In a game for two, train against this player only."),
+]
 Imports = Annotated[
     list[str] | None,
     Option("--import", metavar="FILE_OR_MODULE", help="Load a task of your own; repeatable."),

@@ -21,6 +21,7 @@ from neatlab.engine.evaluation.scores import figure
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.front import Front
 from neatlab.engine.history.summary import Summary
+from neatlab.exchange.opening import changes_against
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import Executor
 from neatlab.execution.stock import executor_for_command
@@ -41,6 +42,7 @@ def run(
     seed: o.Seed = None,
     sets: o.Sets = None,
     founders: o.Founders = None,
+    against: o.Against = None,
     generations: o.Generations = None,
     max_steps: o.MaxSteps = None,
     max_seconds: o.MaxSeconds = None,
@@ -54,6 +56,7 @@ def run(
 ) -> None:
     """Evolve a preset without a window."""
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
+    changes |= changes_against(against)
     experiment = o.experiment_of(preset, algorithm, changes, founders, o.load(imports, preset))
     if seed is not None:
         experiment = replace(experiment, seed=seed)

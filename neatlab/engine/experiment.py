@@ -221,6 +221,8 @@ class Experiment:
 
     def _with_owner(self, problem: Problem) -> Problem:
         """Name the algorithm that a setting belongs to, if that is not this experiment's."""
+        if problem.key.startswith(f"{SelfPlaySettings.name}.") and self.task.seats == 1:
+            return Problem(problem.key, f"{self.task.title} is a task for one player.")
         owners = [
             name
             for name, algorithm in ALGORITHMS.items()

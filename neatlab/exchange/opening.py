@@ -7,6 +7,7 @@ from neatlab.core.errors import FileError
 from neatlab.core.files import read_text
 from neatlab.engine.agent import Agent
 from neatlab.engine.experiment import Experiment
+from neatlab.engine.self_play.settings import training_against
 from neatlab.exchange.neat_python_network import imported_agent, is_exported_network
 from neatlab.storage import study_file
 from neatlab.storage.champion_file import champion_from
@@ -42,3 +43,13 @@ def open_champion(path: Path) -> Agent:
 
 def example_champions() -> list[Path]:
     return sorted(Path(str(resources.files("neatlab.resources") / "champions")).glob("*.json"))
+
+
+def changes_against(opponent: Agent | str | Path | None) -> dict[str, str]:
+    """Return the changes to settings for training against "coach", or a champion or its file."""
+    if opponent is None:
+        return {}
+    if opponent == "coach":
+        return {"self_play.opponents": "coach"}
+    agent = opponent if isinstance(opponent, Agent) else open_champion(Path(opponent))
+    return training_against(agent.network)

@@ -16,11 +16,12 @@ from neatlab.storage.presets import load_preset
 from neatlab.tasks import gym_ids
 from neatlab.tasks.user.code import UserCode
 from neatlab.tasks.user.loading import NEAT_PYTHON, Offer
+from neatlab.tasks.zoo.settings import FAMILIES
 
 NO_TASK = (
-    "This code defines no task. It needs a neatlab.games.Game, a gymnasium.Env class, a wrapper "
-    "that makes its own environment, a call of gymnasium.register, or a function marked with "
-    f"@neatlab.task. {NEAT_PYTHON}"
+    "This code defines no task. It needs a neatlab.games.Game, a Gymnasium or PettingZoo class, a "
+    "wrapper that makes its own environment, a call of gymnasium.register, or a function "
+    f"marked with @neatlab.task. {NEAT_PYTHON}"
 )
 GENERATIONS = 1000
 MOST_LISTED = 12
@@ -51,6 +52,8 @@ def experiment_named(name: str | Path, code: UserCode | None = None) -> Experime
     if module or (text not in built_in_presets() and not Path(name).is_file()):
         if offer := code and code.offer(text):
             return experiment_for(offer, code)
+        if text.partition("/")[0] in FAMILIES and not Path(text).suffix:
+            return experiment_for(Offer("pettingzoo", text))
         is_preset = not module and text.lower() in built_in_presets()
         id = text if is_preset else gym_ids.newest(text, gymnasium.registry)
         if module or id in gymnasium.registry or re.fullmatch(r"[\w/-]+-v\d+", id):

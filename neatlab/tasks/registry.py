@@ -14,10 +14,12 @@ from neatlab.tasks.user.function import FunctionTask
 from neatlab.tasks.user.game import UserGameForTwo, UserGameTask
 from neatlab.tasks.user.population import PopulationTask
 from neatlab.tasks.xor import Xor
+from neatlab.tasks.zoo.task import ZooTask
 
 _TASKS: list[type[Task[Any]]] = [
     *(task_of(pkgutil.resolve_name(game)) for game in GAMES),
-    *(Xor, GymTask, UserGameTask, UserGameForTwo, FunctionTask, PopulationTask, ScriptTask),
+    *(Xor, GymTask, ZooTask),
+    *(UserGameTask, UserGameForTwo, FunctionTask, PopulationTask, ScriptTask),
     *(Pictures, Boxes),
 ]
 TASKS = {task.name: task for task in _TASKS}

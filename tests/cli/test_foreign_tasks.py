@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import pettingzoo
 import pytest
 
 from neatlab.api.script_code import ScriptCode
@@ -71,25 +72,17 @@ def test_a_reward_of_several_numbers_gives_a_front(tmp_path):
     assert rows == [["1", "-2"], ["0", "0"]]
 
 
-def test_a_file_with_only_a_pettingzoo_environment_gets_a_plain_message(tmp_path):
-    (tmp_path / "pettingzoo.py").write_text("class AECEnv: pass")
-    (tmp_path / "duel.py").write_text("from pettingzoo import AECEnv\nclass Duel(AECEnv): pass")
-    with pytest.raises(SettingsError, match="one agent, and PettingZoo's have several"):
+def test_a_file_that_only_makes_a_pettingzoo_environment_is_told_what_to_give(tmp_path):
+    (tmp_path / "duel.py").write_text("import pettingzoo\nDUEL = 'classic/rps-v2'")
+    with pytest.raises(SettingsError, match="Give a PettingZoo environment as its class"):
         load_code([tmp_path / "duel.py"])
 
 
-@pytest.mark.parametrize("form", ["class", "instance", "function"])
-def test_a_scripts_pettingzoo_environment_gets_a_plain_message(form):
-    class Duel(type("AECEnv", (), {"__module__": "pettingzoo.utils.env"})):
-        pass
-
-    def describe(what):
-        script = ScriptCode([])
-        experiment = script.experiment(what)
+def test_a_scripts_function_that_makes_a_pettingzoo_environment_is_told_what_to_give():
+    script = ScriptCode([])
+    experiment = script.experiment(lambda: pettingzoo.make("aec", "classic/rps-v2"))
+    with pytest.raises(NeatlabError, match="Give a PettingZoo environment as its class"):
         Executor().describe(experiment.with_code(script.code_for(experiment)).task)
-
-    with pytest.raises(NeatlabError, match="one agent, and PettingZoo's have several"):
-        describe({"class": Duel, "instance": Duel(), "function": lambda: Duel()}[form])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only here can file names be ASCII")

@@ -90,6 +90,13 @@ def test_a_learner_on_a_cluster_gives_the_local_history(dask, tmp_path):
     assert story(tmp_path / "cluster") == story(tmp_path / "local")
 
 
+def test_self_play_on_a_cluster_gives_the_local_history(dask, tmp_path):
+    experiment = small("volley", {"episodes.validation_share": 1, "self_play.games": 4})
+    played(experiment, 6, tmp_path / "local")
+    played(experiment, 6, tmp_path / "cluster", executor=executor_for(experiment.task, 1, dask[0]))
+    assert story(tmp_path / "cluster") == story(tmp_path / "local")
+
+
 def test_stopping_frees_the_cluster(dask, tmp_path):
     endless = small("xor", {"run.generations": 10**8, "run.keep_going": True})
     runner = StudyRunner(1, threading.Event(), dask[0])

@@ -7,6 +7,7 @@ import pytest
 from building import continued, played, story
 from playing import random_players
 
+import neatlab
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.core.errors import SettingsError
 from neatlab.engine.experiment import Experiment
@@ -140,3 +141,16 @@ def test_a_saved_champion_of_another_task_is_refused():
 def test_a_missing_or_damaged_saved_champion_is_refused(change):
     with pytest.raises(SettingsError, match="--against"):
         volley(changes={f"self_play.{key}": value for key, value in change.items()})
+
+
+def test_a_script_trains_against_a_champions_file(file, tmp_path):
+    (tmp_path / "champion.json").write_text(champion_text(file.champion()), "utf-8")
+    brief = QUICK | {"run.generations": 1}
+    run = neatlab.evolve("volley", brief, seed=1, against=tmp_path / "champion.json")
+    run.finish()
+    assert RunFile(run.path).training_opponents(0)[0].name == "the saved champion"
+
+
+def test_a_task_for_one_has_no_opponent_to_choose():
+    with pytest.raises(SettingsError, match="XOR is a task for one player"):
+        neatlab.evolve("xor", seed=1, against="coach")

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import linecache
+import pickle
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,8 +27,8 @@ OLD_GYM = (
     "(observation, reward, terminated, truncated, info)."
 )
 MANY_AGENTS = (
-    "An environment must have one agent, and PettingZoo's have several. Wrap it in a gymnasium.Env "
-    "that acts for the others, or score it in a function marked with @neatlab.task."
+    "Give a PettingZoo environment as its class, as an instance, or by an id such as "
+    "classic/tictactoe-v3. A function that makes one would be taken for Gymnasium's."
 )
 NEAT_PYTHON = (
     "A neat-python script needs no task: write `from neatlab import neat` in place of "
@@ -65,13 +66,23 @@ class Definitions:
             self.constructors[name] = value
 
 
+class ZooCopy(NamedTuple):
+    """A constructor that makes a copy of a script's PettingZoo environment."""
+
+    pickled: bytes
+
+    def __call__(self) -> Any:
+        return pickle.loads(self.pickled)
+
+
 def offer_of(name: str, value: Any) -> Offer:
     if isinstance(value, FitnessFunction):
         return Offer("population" if value.together else "function", name)
     if is_game(value):
         parameters = {key: list(each) for key, each in value.parameters().items()}
         return Offer("game" if value.seats == 1 else "two-player game", name, parameters=parameters)
-    return Offer("gymnasium", name)
+    is_for_two = is_pettingzoo(value) or isinstance(value, ZooCopy)
+    return Offer("pettingzoo" if is_for_two else "gymnasium", name)
 
 
 def is_game(value: object) -> bool:
@@ -103,7 +114,7 @@ def run_import(named: Import, definitions: Definitions) -> None:
     for value in list(vars(module).values()):
         if isinstance(value, FitnessFunction):
             definitions.add(value.name, value)
-        elif (is_game(value) and value.__module__ in own_modules) or (
+        elif (_is_game_or_for_two(value) and value.__module__ in own_modules) or (
             _is_own_environment(value, own_modules, named.name)
             and _entry_point_name(value) not in entry_points
         ):
@@ -127,6 +138,18 @@ def _imported(named: Import) -> ModuleType:
         raise
 
 
+def _is_game_or_for_two(value: object) -> bool:
+    """Return whether a value is a game's class, or a PettingZoo class that wraps no `env`."""
+    if inspect.isclass(value) and is_pettingzoo(value):
+        return not _needs_environment(value)
+    return is_game(value)
+
+
+def _needs_environment(kind: type) -> bool:
+    wrapped = inspect.signature(kind.__init__).parameters.get("env")  # type: ignore[misc]
+    return wrapped is not None and wrapped.default is wrapped.empty
+
+
 def _is_own_environment(value: object, own_modules: set[str], file: str) -> bool:
     """Return whether a value is a user's environment class that needs no `env` to wrap."""
     if not inspect.isclass(value) or value.__module__ not in own_modules:
@@ -135,8 +158,7 @@ def _is_own_environment(value: object, own_modules: set[str], file: str) -> bool
         if any(base.__module__ == "gym.core" for base in value.__mro__):
             raise SettingsError(f"{file} is written for the old gym. {OLD_GYM}")
         return False
-    wrapped = inspect.signature(value.__init__).parameters.get("env")
-    return wrapped is None or wrapped.default is not wrapped.empty
+    return not _needs_environment(value)
 
 
 def _entry_point_name(entry_point: Any) -> str:
