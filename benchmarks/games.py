@@ -143,7 +143,7 @@ def _population(run: Run) -> CompiledNetworks:
 
 def crowds() -> None:
     """Time playing and drawing a whole generation over its first 300 steps."""
-    for preset in ("race", "flappy", "maze-fitness", "snake"):
+    for preset in ("race", "flappy", "maze-fitness", "snake", "creature"):
         run = _run_of(preset, {}, 15)
         state = run.state
         graphs = state.experiment.algorithm(state.spec).population(state.search).graphs

@@ -116,12 +116,12 @@ def snake() -> None:
         window.close()
 
 
-def racing() -> Window:
-    """Return a window in which 150 cars evolve at full speed."""
+def racing(preset: str = "race") -> Window:
+    """Return a window in which 150 cars, or another preset's players, evolve at full speed."""
     window = opened()
     lab = window.models.lab
     endless = {"run.watch_each": False, "run.keep_going": True, "run.generations": 0}
-    lab.choose(replace(load_preset("race").changed(endless | {"population.size": 150}), seed=1))
+    lab.choose(replace(load_preset(preset).changed(endless), seed=1))
     lab.start()
     delays_until(lambda: len(lab.history) > 20)
     return window
@@ -132,16 +132,24 @@ def delays_for(seconds: float) -> np.ndarray:
     return delays_until(lambda: time.perf_counter() - began > seconds)
 
 
-def population() -> None:
-    window = racing()
+def watch_crowd(window: Window, who: str) -> None:
     stage, frames = window.models.stage, []
     stage.show(View.POPULATION)
     delays_until(lambda: stage.crowd.step)
     stage.crowd.moved.connect(lambda: frames.append(time.perf_counter()))
     delays = delays_for(20)
     gaps = np.diff(frames)
-    report("150 cars beside a run, frames a second within an episode", 1 / gaps[gaps < 0.5].mean())
+    report(f"{who} beside a run, frames a second within an episode", 1 / gaps[gaps < 0.5].mean())
     report("Meanwhile, 99th-percentile event delay, ms", float(np.quantile(delays, 0.99)))
+
+
+def herd() -> None:
+    watch_crowd(window := racing("creature"), "100 creatures")
+    window.close()
+
+
+def population() -> None:
+    watch_crowd(window := racing(), "150 cars")
     window.models.lab.pause()
     window.panes.enter(COMPARE)
     delays_for(1)
@@ -218,4 +226,4 @@ def soak() -> None:
 
 
 if __name__ == "__main__":
-    main(launch, snake, population, keys, stopping, *([soak] if "soak" in sys.argv else []))
+    main(launch, snake, population, herd, keys, stopping, *([soak] if "soak" in sys.argv else []))

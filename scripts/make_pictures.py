@@ -6,13 +6,15 @@ Name scenes, such as `breeding`, to make only their pictures.
 import os
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageQt
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from neatlab.gui.launch import prepare
@@ -23,7 +25,15 @@ from neatlab.storage.presets import load_preset
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 RACE_SEED = MAZE_SEED = 1
-RACE_SCENES = {0: range(0, 100, 5), 6: range(0, 240, 6), 40: range(0, 560, 6)}
+WATCH_EACH = {"run.watch_each": True, "run.watch_first": 0}
+CREATURE_SCENES = {0: range(0, 54, 3), 80: range(190, 300, 2)}
+HIP, BACK, CHEST, HEAD = (-0.7, 0.9), (0, 1.25), (0.6, 0.95), (0.95, 1.7)
+STROKES = [
+    *pairwise([HIP, BACK, CHEST, HIP, (-0.4, 0.45), (-0.75, 0)]),
+    *pairwise([CHEST, (0.35, 0.45), (0.7, 0)]),
+    (CHEST, HEAD),
+    (HEAD, BACK),
+]
 
 
 def wait(seconds: float) -> None:
@@ -53,34 +63,77 @@ def gallery(window: Window) -> None:
     save(window, "gallery")
 
 
+def crowd_frames(window: Window, generation: int, steps: Iterable[int]) -> Iterator[Image.Image]:
+    """Evolve up to a generation, and yield the window at these steps of its episode."""
+    lab, crowd = window.models.lab, window.models.stage.crowd
+    while (count := len(lab.history)) <= generation:
+        lab.step()
+        until(lambda count=count: len(lab.history) > count, then=0)
+    crowd.skip_to_newest()
+    until(lambda: crowd.is_newest and crowd.steps)
+    for step in steps:
+        crowd.play(False)
+        crowd.seek(step)
+        until(lambda step=step: crowd.step == min(step, crowd.steps), then=0.12)
+        crowd.is_playing = True  # as the buttons look in use
+        crowd.changed.emit()
+        QApplication.processEvents()
+        yield picture_of(window)
+
+
 def race(window: Window) -> None:
-    """Record three generations for the README's animation, and the last for the tour."""
-    lab, crowd, frames = window.models.lab, window.models.stage.crowd, []
     window.models.theme.choose("dark")
-    changes = {"run.keep_going": True, "run.watch_each": True, "run.watch_first": 0}
-    lab.choose(replace(load_preset("race").changed(changes), seed=RACE_SEED))
+    changes = {"run.keep_going": True} | WATCH_EACH
+    window.models.lab.choose(replace(load_preset("race").changed(changes), seed=RACE_SEED))
     window.panes.enter(panes.EVOLVE)
-    for generation, steps in RACE_SCENES.items():
-        while (count := len(lab.history)) <= generation:
-            lab.step()
-            until(lambda count=count: len(lab.history) > count, then=0)
-        until(lambda: crowd.is_newest and crowd.steps)
-        for step in steps:
-            crowd.play(False)
-            crowd.seek(step)
-            until(lambda step=step: crowd.step == min(step, crowd.steps), then=0.12)
-            crowd.is_playing = True  # as the buttons look in use
-            crowd.changed.emit()
-            QApplication.processEvents()
-            frames.append(picture_of(window).resize((1025, 576), Image.Resampling.LANCZOS))
+    list(crowd_frames(window, 40, [558]))
     save(window, "evolve")
-    sample = Image.new("RGB", (1025, 2 * 576))
-    sample.paste(frames[len(frames) // 2])
-    sample.paste(frames[-1], (0, 576))
+    window.models.lab.close()
+
+
+def drawing_frames(window: Window) -> Iterator[Image.Image]:
+    """Draw a creature with the mouse, and yield the window as it goes."""
+    view, left = window.panes.pane(panes.GamePane).body_editor, Qt.MouseButton.LeftButton
+    board = view.board
+
+    def shot() -> Image.Image:
+        wait(0.05)
+        return picture_of(window)
+
+    for stroke in STROKES:
+        start, end = (board.position_of(point).toPoint() for point in stroke)
+        QTest.mousePress(board, left, pos=start)
+        QTest.mouseMove(board, (start + end) / 2)
+        yield shot()
+        QTest.mouseRelease(board, left, pos=end)
+        yield from [shot()] * 2
+    yield from [shot()] * 4
+    view.add_muscles.click()
+    yield from [shot()] * 8
+    QTest.mouseClick(board, left, pos=board.position_of(STROKES[-1][0]).toPoint())
+    yield from [shot()] * 14
+
+
+def creature(window: Window) -> None:
+    """Record the README's animation, in which a creature is drawn and then learns to run."""
+    lab, stage = window.models.lab, window.models.stage
+    window.models.theme.choose("light")
+    until(window.models.compiler.ready.is_set)
+    lab.choose(replace(load_preset("creature").changed(WATCH_EACH), seed=1))
+    window.panes.enter(panes.EVOLVE)
+    stage.set_editing(True)
+    stage.editing.start_from_blank()
+    wait(1)
+    frames = list(drawing_frames(window))
+    save(window, "creature-editor")
+    for generation, steps in CREATURE_SCENES.items():
+        frames += crowd_frames(window, generation, steps)
+    frames = [frame.resize((1025, 576), Image.Resampling.LANCZOS) for frame in frames]
+    sample = Image.fromarray(np.vstack([frames[len(frames) * part // 6 - 1] for part in (2, 3, 6)]))
     palette = sample.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
     frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
     frames[0].save(
-        PICTURES / "race.gif", save_all=True, append_images=frames[1:], duration=60, loop=0
+        PICTURES / "creature.gif", save_all=True, append_images=frames[1:], duration=70, loop=0
     )
     lab.close()
 
@@ -221,7 +274,7 @@ def main() -> None:
         window = Window()
         window.show()
         scenes = gallery, watch, race, explain, breeding, novelty, behaviour_map, study
-        for scene in (*scenes, pictures, boxes):
+        for scene in (*scenes, pictures, boxes, creature):
             if scene.__name__ in (sys.argv[1:] or [scene.__name__]):
                 scene(window)
         window.close()

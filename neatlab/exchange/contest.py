@@ -26,7 +26,9 @@ class Entrant(NamedTuple):
         own = self.agent.spec
         if own.title != host.spec.title:
             raise SettingsError(f"{self.name} plays {own.title}, and not {host.spec.title}.")
-        if (own.inputs, own.outputs) != (host.spec.inputs, host.spec.outputs):
+        editor = host.task.editor()
+        is_unfit = editor and not editor.fits(self.agent.task.settings)
+        if is_unfit or (own.inputs, own.outputs) != (host.spec.inputs, host.spec.outputs):
             raise SettingsError(
                 f"{self.name} was evolved with other inputs or outputs than {own.title} has here."
             )

@@ -19,7 +19,7 @@ def gauges_of(figures: Mapping[Any, Any]) -> dict[str, str]:
         if isinstance(value, Real):
             size = abs(float(value))
             decimals = 0 if size.is_integer() or size >= 100 else 1 if size >= 10 else 2
-            gauges[str(name).replace("_", " ").capitalize()] = f"{float(value):,.{decimals}f}"
+            gauges[str(name).replace("_", " ").capitalize()] = f"{float(value):z,.{decimals}f}"
     return gauges
 
 

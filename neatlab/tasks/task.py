@@ -186,6 +186,11 @@ class Task(ABC, Generic[TaskSettings]):
         return True
 
     @property
+    def has_gait(self) -> bool:
+        """Return whether a player runs on legs, which a film must not speed up."""
+        return not self.is_2d
+
+    @property
     def largest_crowd(self) -> int:
         """Return how many networks can be watched at once."""
         return MOST_BOARDS

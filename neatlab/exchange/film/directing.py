@@ -118,7 +118,7 @@ class Director:
     ) -> Iterator[Image.Image | None]:
         trace = take.trace
         steps, speed, cut = timing_of(
-            trace.steps, trace.frames_per_second, seconds, may_hurry=agent.task.is_2d
+            trace.steps, trace.frames_per_second, seconds, may_hurry=not agent.task.has_gait
         )
         stride = _stride_of(take)
         pause = max(PAUSE, round(SHORTEST_SCENE * FRAMES_PER_SECOND) - len(steps))

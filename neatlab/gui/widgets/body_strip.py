@@ -23,7 +23,8 @@ def bodies_of(line: Sequence[Ancestor], file: RunFile) -> AncestralBodies:
     """Return some ancestors with their bodies, if those evolve. More are early than late."""
     if not file.spec.traits:
         return []
-    places = np.unique((np.linspace(0, 1, MOST_BODIES) ** 2 * (len(line) - 1)).round())
+    line = list({ancestor.genome.born: ancestor for ancestor in line}.values())
+    places = np.unique(np.ceil(np.linspace(0, 1, MOST_BODIES) ** 2 * (len(line) - 1)))
     ancestors = [line[int(place)] for place in places]
     agents = [file.agent(each.genome, each.genome.born) for each in ancestors]
     bodies = [evolved_body(agent.network, agent.task.settings) for agent in agents]

@@ -5,14 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from building import ROOT
 from playing import outcomes_of, random_players
 
 from neatlab.core.errors import SettingsError
 from neatlab.engine.experiment import task_from
+from neatlab.exchange.contest import Entrant
 from neatlab.exchange.diagram import diagram_of
 from neatlab.execution.executors import Executor
 from neatlab.runs import forking
 from neatlab.runs.run import Run
+from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.games.creature.body import Body
@@ -262,3 +265,16 @@ def test_a_run_with_edits_repeats_resumes_and_forks_bit_for_bit(tmp_path):
     forking.fork(RunFile(first), 3, third)
     assert evolved(third, 6) == whole
     assert RunFile(third).champion().task.settings.joints[3] == (1.1, 1.5)
+
+
+def test_the_example_dog_does_not_race_in_another_body():
+    dog = load_champion(ROOT / "resources" / "champions" / "creature.json")
+    biped = replace(dog, task=task_from("creature", {"body": "biped"}))
+    with pytest.raises(SettingsError, match="other inputs or outputs"):
+        Entrant("Example", dog).beside(biped)
+
+
+def test_the_example_dog_keeps_its_gait_under_finer_substeps():
+    dog = load_champion(ROOT / "resources" / "champions" / "creature.json")
+    results = outcomes_of(Creature.with_options(substeps=40), [dog.network], range(20), 300).results
+    assert results["score"].mean() > 0.8 * dog.test.mean

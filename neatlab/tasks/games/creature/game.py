@@ -23,7 +23,7 @@ KEYS = 9  # with more muscles than this, a key pulls several
 LOWEST_VIEW = 4.4  # metres
 BELOW_GROUND = 0.16  # the share of the view that is below the ground
 BEHIND = 0.58  # and the share that is behind the creature in focus
-LEAD = 2.5  # metres; the camera goes this far ahead of that creature to keep the leader in view
+LEAD = 1.8  # metres; the camera goes this far ahead of that creature to keep the leader in view
 LEVELLING = np.linspace(-3, 3, 61)  # the camera rides on the mean of the ground over this stretch
 
 
@@ -41,6 +41,7 @@ class Creature(Game[CreatureSettings]):
     endings, good_ending = rules.ENDINGS, rules.FINISHED
     general = {"episodes.scale_inputs": "none"}  # so that a genome's first outputs never drift
     steps_per_second = STEPS_PER_SECOND
+    has_gait = True
     background = drawing.SKY
     legend = drawing.LEGEND
     editor = BodyEditor

@@ -8,7 +8,7 @@ from neatlab.core.compiled import lean_kernel
 from neatlab.tasks.games.creature.body import CLOSEST
 from neatlab.tasks.games.creature.physics import Physics
 
-REACH = 0.6  # how far a gene moves its joint, in mean lengths of a bone
+REACH = 0.8  # how far a gene moves its joint, in mean lengths of a bone
 RETREAT = 0.8  # genes that bring two joints too close count this much less, until they do not
 MOST_RETREATS = 20
 ROOM = 2 * CLOSEST

@@ -86,6 +86,7 @@ class Game(Generic[GameSettings]):
     editor: ClassVar[type[WorldEditor] | None] = None
 
     steps_per_second: float = 30
+    has_gait = False  # a built-in game's players run on legs: see `Task.has_gait`
     area: Sequence[float] = (0, 0, 1, 1)  # the left, top, width and height of the world
     background: Colour = FLOOR
     faded_into: Colour | None = None  # the colour that dead players fade to, if not the background

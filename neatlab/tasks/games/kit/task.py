@@ -114,6 +114,10 @@ def task_of(definition: Any) -> type[GameTask]:
             return definition.shares_world
 
         @property
+        def has_gait(self) -> bool:
+            return definition.has_gait
+
+        @property
         def measures_are_place(self) -> bool:
             return definition.measures_are_place
 
