@@ -6,9 +6,11 @@ from functools import cache
 import numpy as np
 from building import ROOT, network_of
 
+from neatlab.engine.agent import Agent, Origin
+from neatlab.engine.experiment import Experiment
 from neatlab.network.compilation import compile_networks
 from neatlab.network.graphs import Graphs
-from neatlab.storage.champion_file import load_champion
+from neatlab.storage.champion_file import load_champion, save_champion
 from neatlab.tasks.games.kit.batch import play_batch
 from neatlab.tasks.task import episodes_of, new_heartbeat
 
@@ -20,6 +22,18 @@ def example_game(name="Bounce"):
 
 def champion(name):
     return load_champion(ROOT / "resources" / "champions" / f"{name}.json")
+
+
+def volley_file(folder, name, changes=()):
+    """Save a hand-made player of Volley: a "chaser" of the ball, or one that only stands about."""
+    task = Experiment.of("volley").changed(dict(changes)).task
+    own_x, ball_x, forward, back, jump = 0, 4, 12, 13, 14
+    nodes = [(forward, -0.6, "tanh"), (back, 0.4, "tanh"), (jump, -1, "tanh")]
+    links = [(own_x, forward, 10), (ball_x, forward, -10), (own_x, back, -10), (ball_x, back, 10)]
+    network = network_of(12, 3, nodes, links if name.startswith("chaser") else [])
+    origin = Origin(run=name, algorithm="es", seed=0, generation=0, genome=0, born=0, parents=[])
+    save_champion(Agent(task, task.describe(), network, origin), folder / f"{name}.json")
+    return folder / f"{name}.json"
 
 
 def random_players(game, count, seed=0):

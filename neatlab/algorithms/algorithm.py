@@ -36,6 +36,7 @@ class Feature(Enum):
     MAP = auto()  # a map of behaviours, told by the events `MapBegun` and `CellsTaken`
     PICKS = auto()  # a person picks the parents from a grid
     FRONT = auto()  # a Pareto front, which comes from the objectives, and not from the algorithm
+    RATINGS = auto()  # champions that have played each other, which comes from a task for two
 
 
 class Featured(NamedTuple):

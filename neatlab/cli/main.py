@@ -25,6 +25,7 @@ COMMANDS = {
     "fork": ("running:fork", "Go on from a past generation, in a new run."),
     "study": ("studying:study", "Compare presets or values over many seeds."),
     "eval": ("evaluating:evaluate", "Score champions on fresh episodes."),
+    "tournament": ("tournament:tournament", "Rate champions of a game for two, all against all."),
     "export": ("inspecting:export", "Write a champion, a policy, a picture, a film or a table."),
     "script": ("scripting:script", "Run a neat-python script on neatlab, unchanged."),
     "convert": ("inspecting:convert", "Bring in a file of neat-python's."),

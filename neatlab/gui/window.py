@@ -49,7 +49,8 @@ class Window(QMainWindow):
         models.study.watching.connect(self.commands.watch)
         models.study.replaying.connect(self.commands.start_run_of)
         models.selection.saving.connect(self.commands.saving.save_shown)
-        models.stage.contest.adding.connect(self.commands.racing.choose_files)
+        for contest in models.stage.contests.values():
+            contest.adding.connect(self.commands.racing.choose_files)
         models.what_if.wanted.connect(self._show_what_if)
         geometry = models.preferences.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from neatlab.engine.agent import Agent
 from neatlab.engine.experiment import Experiment, Scheduled
 from neatlab.engine.history.records import Edit, GenerationRecord
+from neatlab.engine.self_play.matches import Tally
 from neatlab.exchange.figures import number as number
 from neatlab.exchange.figures import score_parts as score_parts
 from neatlab.exchange.figures import unit_name as unit_name
@@ -25,6 +26,10 @@ ONLY_IN_SCRIPT = (
     "This network comes from a neat-python script, and plays only there.\n"
     "Any score that it has is a training score: nothing has tested it."
 )
+RATING = (
+    "The rating comes from games against the run's earlier champions. The first has 1,000, and a "
+    "lead of 400 gives odds of ten to one."
+)
 ONLY_BY_EYE = "A picture plays no episodes, and has no score. Only your eye judges it."
 
 
@@ -41,12 +46,18 @@ def how_it_was_scored(agent: Agent) -> str:
         return f"Test score: the mean of {agent.test.episodes:,} fresh episodes."
     if agent.validation:
         episodes = agent.validation.episodes
+        if agent.spec.coach:
+            return f"The mean of {episodes:,} games against {agent.spec.coach}."
         return f"Validation score: it was chosen on these {episodes:,} episodes, which flatter it."
     if agent.training:
         return "Training score: what its script gave it. Nothing tested it, so it may be luck."
     if not agent.task.can_play:
         return "It has no score here, since only its script can give it one."
     return "No score is stored with it. Test measures one."
+
+
+def tally_text(tally: Tally) -> str:
+    return f"{tally.wins:,} won, {tally.draws:,} drawn, {tally.losses:,} lost"
 
 
 def listed_score(run: RunListing) -> str:

@@ -11,6 +11,10 @@ from neatlab.network.forward import Controller
 from neatlab.network.network import Network
 from neatlab.tasks.games.kit.picture import Picture
 
+# If two people share the keyboard, the one on the left has these keys in place of the usual ones.
+LEFT_KEYS = {"left": "a", "right": "d", "up": "w", "down": "s", "space": "e"}
+LEFT_KEYS |= dict(zip("123456789", "zxcvbnmkl", strict=True))
+
 
 def gauges_of(figures: Mapping[Any, Any]) -> dict[str, str]:
     """Format the numeric values of a mapping for display. Return their texts by label."""
@@ -121,6 +125,11 @@ class MatchScene(ABC):
     keys: Mapping[str, str]  # what each key (left, right, up, down, space, or 1 to 9) does
     ending: str | None  # how the human's episode ended
     scores: tuple[float, float]  # the human's and the network's, so far
+
+    @property
+    def rivals_mind(self) -> Controller | None:
+        """Return the rival's running network, if its episode depends on the human's moves."""
+        return None
 
     @abstractmethod
     def advance(self, held: Set[str]) -> None:

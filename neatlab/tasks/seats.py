@@ -4,7 +4,8 @@ So a seed alone is enough to replay an episode, and any list of seeds covers bot
 """
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from enum import Enum, auto
+from typing import Any, Final, Protocol
 
 import numpy as np
 
@@ -18,12 +19,26 @@ SEAT_BIT = 4
 
 # A player is a network, or COACH: the task's own fixed player, which is scripted or else random.
 Player = Network | None
-COACH: Player = None
+COACH: Final = None
+
+
+class Human(Enum):
+    PERSON = auto()
+
+
+# A person at the keyboard meets a player, or a second PERSON.
+Rival = Player | Human
+PERSON: Final = Human.PERSON
 
 
 def seat_of(seed: Any) -> Any:
     """Return the seat, 0 or 1, that the network takes on a seed, or on each of an array."""
     return seed // SEAT_BIT % 2
+
+
+def from_seat(seed: int, seat: int) -> int:
+    """Return the seed that gives the same start, with the network in this seat."""
+    return seed & ~SEAT_BIT | seat * SEAT_BIT
 
 
 def opponent_of(seed: Any, opponents: int) -> Any:

@@ -16,7 +16,7 @@ from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.network import MAX_INPUTS, MAX_OUTPUTS, Network
 from neatlab.settings.declaration import Section
 from neatlab.tasks.scenes import CrowdScene, MatchScene, Scene
-from neatlab.tasks.seats import COACH, Player, opponent_of
+from neatlab.tasks.seats import COACH, Player, Rival, opponent_of
 from neatlab.tasks.user.code import UserCode
 
 if TYPE_CHECKING:
@@ -106,7 +106,12 @@ class Spec(Document):
     @property
     def plain_unit(self) -> str:
         """Return the unit without the opponent that it names in a task for two."""
-        return self.unit.rpartition(" against ")[0] if self.coach else self.unit
+        return self.unit.partition(" against ")[0] if self.coach else self.unit
+
+    @property
+    def opponent(self) -> str:
+        """Return the name of the opponent that the unit names in a task for two."""
+        return self.unit.partition(" against ")[2]
 
 
 class Trajectory(NamedTuple):
@@ -249,6 +254,10 @@ class Task(ABC, Generic[TaskSettings]):
 
     def match(self, network: Network, seed: int) -> MatchScene | None:
         """Return a scene in which a human plays against the network, or None if there is none."""
+        return None
+
+    def head_to_head(self, rival: Rival, seed: int) -> MatchScene | None:
+        """Return a scene in which a human has one seat of a task for two, or None."""
         return None
 
     def editor(self) -> "WorldEditor | None":

@@ -7,8 +7,12 @@ from pathlib import Path
 import pytest
 from building import FIXTURES, ROOT, UNRULY, spawn, story
 from PIL import Image
+from playing import volley_file
 
 from neatlab.cli.main import main
+from neatlab.engine.evaluation.testing import fresh_seeds
+from neatlab.replay.replay import Replay
+from neatlab.storage.champion_file import load_champion
 from neatlab.storage.preset_folders import built_in_presets
 
 SNAKE = FIXTURES / "snake-champion.json"
@@ -246,3 +250,46 @@ def test_a_bred_picture_is_exported_at_any_size(neatlab):
 def test_only_a_bred_picture_has_a_size(neatlab):
     status, _, message = neatlab("export --size 77", SNAKE, "snake.png")
     assert (status != 0, "--size is for" in message) == (True, True)
+
+
+def test_a_tournament_counts_the_games_as_their_replays_end(neatlab, tmp_path):
+    paths = [volley_file(tmp_path, name) for name in ("idler", "chaser")]
+    _, result, _ = neatlab("tournament --json --games 3 --seed 7", *paths)
+    idler, chaser = map(load_champion, paths)
+    task = idler.task.against(chaser.network)
+    seeds = [seed & ~4 | seat for seed in fresh_seeds(7, count=3).tolist() for seat in (0, 4)]
+    scores = [Replay(task, idler.network, seed, 3000).trace.score for seed in seeds]
+    (match,) = result["matches"]
+    assert (match["champion"], match["opponent"]) == ("idler", "chaser")
+    assert match["score"] == pytest.approx(sum(scores) / 6)
+    assert match["losses"] == sum(score < 0 for score in scores) == result["champions"][0]["wins"]
+
+
+def test_a_tournament_gives_twins_one_place_below_a_better_player(neatlab, tmp_path):
+    paths = [volley_file(tmp_path, name) for name in ("idler", "[twin]", "chaser")]
+    status, out, _ = neatlab("tournament", *paths)
+    rows = [line.split() for line in out.splitlines()[2:5]]
+    assert status == 0
+    assert [row[:2] for row in rows] == [["1", "chaser"], ["2", "idler"], ["2", "[twin]"]]
+    assert sum(int(row[2].replace(",", "")) for row in rows) == pytest.approx(3000, abs=2)
+    assert all(row[3] == "±" and int(row[4]) > 0 for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("others", "message"),
+    [
+        ([], "needs at least two champions"),
+        (["chaser.json"], "chaser.json is given more than once"),
+        ([SNAKE], "plays Snake, which is not a game for two"),
+        (["moon.json"], "moon was evolved under other rules than chaser: volley.gravity is 20"),
+        (["cut.json"], "cut.json is"),
+        (["missing.json"], "Cannot read missing.json"),
+    ],
+)
+def test_a_tournament_says_why_it_refuses_a_file(neatlab, others, message):
+    chaser = volley_file(Path(), "chaser")
+    volley_file(Path(), "moon", {"volley.gravity": 20})
+    Path("cut.json").write_bytes(chaser.read_bytes()[:200])
+    status, out, err = neatlab("tournament", chaser, *others)
+    assert (status, out) == (2, "")
+    assert message in err

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from building import FIXTURES, NEATLAB, ROOT, own_workers, played, small
 from PIL import Image
+from playing import count_of
 
 import neatlab
 from neatlab.core.errors import Cancelled, FileError, NeatlabError
@@ -42,6 +43,21 @@ def test_thousands_of_gains_give_six_scenes_that_span_the_scores():
     scenes = shown({at: at / 10 for at in range(5000)})
     assert (len(scenes), scenes[0], scenes[-1]) == (6, 0, 4999)
     assert 0 < min(np.diff(scenes)) <= max(np.diff(scenes)) < 2500
+
+
+def test_ratings_choose_the_scenes_while_the_coach_wins_every_game():
+    moments = moments_of(champions({0: -5, 1: -5, 2: -5, 3: -5}), (), np.array([0, 1, 500, 1000]))
+    assert [each.scored for each in moments] == [0, 2, 3]
+
+
+def test_a_film_of_a_game_for_two_opens_on_a_rating(tmp_path):
+    played(small("volley"), 1, tmp_path / "run")
+    file = RunFile(tmp_path / "run")
+    story = story_of(file)
+    assert headline_of(story, 0, file.champion(0))[2:4] == ("1,000", "rating")
+    assert headline_of(story, 1, file.champion(0)).unit == "points against the coach"
+    scene = np.asarray(next(islice(frames_of(file, None, False, lambda share: None), 75, None)))
+    assert count_of("#ecdcb0", scene) > 10_000  # the sand
 
 
 def test_a_trifling_gain_gets_no_scene():

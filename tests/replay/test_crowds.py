@@ -7,7 +7,7 @@ from building import network_of, played, small
 from playing import champion
 
 from neatlab.core.errors import SettingsError
-from neatlab.engine.experiment import task_from
+from neatlab.engine.experiment import Experiment, task_from
 from neatlab.execution.executors import Executor
 from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.replay.match import Match
@@ -16,13 +16,14 @@ from neatlab.runs.groups import generation_group
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.scenes import Canvas
+from neatlab.tasks.seats import PERSON
 
 CANVAS = Canvas(500, 300, dark=True)
 MARK = "#ff00ff"
 
 
-def marked(pixels):
-    return np.argwhere((abs(pixels - np.array([255, 0, 255])) < 30).all(axis=2))
+def marked(pixels, colour=(255, 0, 255)):
+    return np.argwhere((abs(pixels - np.array(colour)) < 30).all(axis=2))
 
 
 @pytest.mark.parametrize("preset", ["race", "snake", "lunar-lander", "hopper", "cartpole", "xor"])
@@ -102,6 +103,20 @@ def test_the_landers_keys_push_it_the_way_that_they_point():
         frame = Match(agent.task, agent.network, 5).frame(25, CANVAS, (MARK, "#777777"), {key})
         places.append(marked(frame.picture)[:, 1].mean())
     assert places[0] < places[1]
+
+
+@pytest.mark.parametrize("seed", [0, 4])
+@pytest.mark.parametrize(
+    ("held", "moves"), [({"a"}, [-1, 0]), ({"left"}, [0, -1]), ({"d", "right"}, [1, 1])]
+)
+def test_two_people_each_move_their_own_player(seed, held, moves):
+    def places(frame):
+        return [marked(frame.picture, colour)[:, 1].mean() for colour in sides]
+
+    sides = [(255, 0, 255), (232, 130, 90)][:: -1 if seed else 1]
+    match = Match(Experiment.of("volley").task, PERSON, seed)
+    before, after = (places(match.frame(step, CANVAS, (MARK,), held)) for step in (0, 10))
+    assert np.sign(np.round(np.subtract(after, before) / 20)).tolist() == moves
 
 
 def test_a_task_without_keys_says_so():

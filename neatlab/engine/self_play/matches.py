@@ -52,6 +52,15 @@ class MatchResult(NamedTuple):
         """Return the mean score of a game. The two games of a start count as one sample."""
         return Estimate.of(self.scores.mean(axis=1)).with_changes(episodes=self.scores.size)
 
+    @property
+    def typical_start(self) -> int:
+        """Return the start on which the score from seat 0 is nearest to the match's mean."""
+        return int(np.abs(self.scores[:, 0] - self.scores.mean()).argmin())
+
+    def reversed(self) -> Self:
+        """Return the result as the other player has it."""
+        return type(self)(0.0 - self.scores[:, ::-1], self.steps)
+
 
 def play_match(
     executor: Executor,
@@ -65,8 +74,7 @@ def play_match(
     if first is None:
         if second is None:
             raise ValueError("a match needs at least one network")
-        scores, steps = play_match(executor, task, spec, second, first, seeds)
-        return MatchResult(0.0 - scores[:, ::-1], steps)
+        return play_match(executor, task, spec, second, first, seeds).reversed()
     episodes = episodes_of(np.arange(1), from_both_seats(seeds), spec.step_limit)
     results = executor.play(task.against(second), first.compiled, episodes).results
     return MatchResult(results["score"].reshape(-1, 2), int(results["steps"].sum()))

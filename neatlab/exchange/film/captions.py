@@ -7,6 +7,7 @@ from neatlab.engine.agent import Agent
 from neatlab.exchange.figures import number, score_parts, unit_name
 from neatlab.exchange.film.story import Story
 from neatlab.exchange.film.take import Take
+from neatlab.tasks.task import Spec
 
 
 class Headline(NamedTuple):
@@ -29,11 +30,17 @@ def opening_card(story: Story) -> TitleCard:
 
 
 def closing_card(story: Story, champion: Agent) -> TitleCard:
-    first, span = story.moments[0], _counted(len(story.history), "generation")
-    is_comparable = first.score < story.moments[-1].score and not story.rule_changes
+    first, last = story.moments[0].score, story.moments[-1].score
+    span = _counted(len(story.history), "generation")
+    title = f"{score_parts(champion)[0]} {unit_name(champion.spec.unit)}"
+    if story.is_rated:
+        first, last = story.progress[[0, -1]].round().tolist()
+        title = f"Rated {number(last)}"
     return TitleCard(
-        f"{score_parts(champion)[0]} {unit_name(champion.spec.unit)}",
-        f"from {number(first.score)}, in {span}" if is_comparable else f"after {span}",
+        title,
+        f"from {number(first)}, in {span}"
+        if first < last and not story.rule_changes
+        else f"after {span}",
         f"{story.title}, evolved in neatlab",
     )
 
@@ -43,6 +50,8 @@ def headline_of(story: Story, place: int, agent: Agent) -> Headline:
     moment, network = story.moments[place], agent.network
     title, measured = f"Generation {moment.scored:,}", "Champion so far"
     score, unit = number(moment.score), unit_name(agent.spec.unit)
+    if story.is_rated:
+        score, unit = number(round(story.progress[moment.scored])), "rating"
     change = story.rule_change_before(place)
     if place == len(story.moments) - 1:
         title, remark = "The champion", f"From generation {moment.promoted:,}"
@@ -54,6 +63,8 @@ def headline_of(story: Story, place: int, agent: Agent) -> Headline:
         remark = "Nothing but random networks" if story.began_at_random else "Where the run began"
     elif change is not None:
         remark = "The rules change" if change == moment.scored else "Under new rules"
+    elif story.is_rated:
+        remark = f"Against the champion of generation {story.moments[place - 1].scored:,}"
     else:
         gain = moment.score - story.moments[place - 1].score
         remark = f"Better by {number(gain)} {unit}" if math.isfinite(gain) else "A new champion"
@@ -62,12 +73,13 @@ def headline_of(story: Story, place: int, agent: Agent) -> Headline:
     return Headline(title, remark, score, unit, measured, size)
 
 
-def episode_notes(take: Take, step: int, alive: int, speed: float, unit: str) -> tuple[str, str]:
+def episode_notes(take: Take, step: int, alive: int, speed: float, spec: Spec) -> tuple[str, str]:
     """Return the words on each side of the strip below the game."""
     trace = take.trace
     is_counted = (trace.rewards == trace.rewards.round()).all()
     decimals = 0 if is_counted or abs(trace.score) >= 20 else 2
-    score = f"This episode: {trace.rewards[:step].sum():z,.{decimals}f} {unit_name(unit)}"
+    score = f"{trace.rewards[:step].sum():z,.{decimals}f} {unit_name(spec.unit)}"
+    score = score if spec.coach else f"This episode: {score}"  # an opponent's name needs the room
     notes = [f"{alive} of {take.players} left"] if take.players > 1 else []
     if step == trace.steps and take.is_whole:
         notes.append(trace.ending)

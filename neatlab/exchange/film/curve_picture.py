@@ -1,4 +1,4 @@
-"""Draws the champion's score over the generations, as far as a film has come."""
+"""Draws the champion's score or rating over the generations, as far as a film has come."""
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
@@ -18,12 +18,12 @@ def curve_picture(
     story: Story, generation: float, size: tuple[int, int], palette: Palette
 ) -> Image.Image:
     """Draw the curve up to a generation, with a dot for each scene and a mark for new rules."""
-    scores = story.history.series("champion_score")
+    scores = story.progress
     known = np.flatnonzero(np.isfinite(scores))
     if not len(known):
         return Image.new("RGB", size, palette.card)
     low, high = scores[known].min(), scores[known].max()
-    low = 0 if 0 < low < high / 2 else low
+    low = 0 if 0 < low < high / 2 and not story.is_rated else low
     end = min(len(scores) - 1, round(max(generation * LOOK_AHEAD, SHORTEST_AXIS)))
     label = Style(13, palette.muted)
     left = max(width_of(number(each), label) for each in (low, high)) + MARGIN + 5

@@ -56,7 +56,8 @@ class Director:
         self._colours = SpeciesColours(self._story.history)
         self._has_game = self._can_draw(self._agent(self._story.moments[0]))
         overline = f"{self._story.title}  ·  {file.experiment.algorithm_type.title}"
-        self._layout = FrameLayout(overline, self._has_game, self._palette)
+        plotted = "rating" if self._story.is_rated else "score"
+        self._layout = FrameLayout(overline, plotted, self._has_game, self._palette)
         self._poster: Image.Image | None = None  # the game's latest picture
 
     def frames(self, report: Callable[[float], None]) -> Iterator[Image.Image | None]:
@@ -91,6 +92,9 @@ class Director:
             record = self._story.moments[place - 1].score if is_gain else None
             canvas = self._canvas._replace(record=record)
             is_last = place == len(self._story.moments) - 1
+            if self._story.is_rated and place and not is_last:  # it plays the last scene's champion
+                before = self._story.moments[place - 1]
+                agent = agent.facing(f"generation {before.scored:,}", self._agent(before).network)
             for count, seed in enumerate(_typical_seeds(moment)[: None if is_last else 1]):
                 if count:
                     backdrops = backdrops[-1:]
@@ -133,7 +137,7 @@ class Director:
                 frame.paste(network.deciding(trace, shown), self._layout.network[:2])
                 if shot.picture:
                     self._poster = shot.picture
-                    notes = episode_notes(take, shown, shot.alive, speed, agent.spec.unit)
+                    notes = episode_notes(take, shown, shot.alive, speed, agent.spec)
                     self._layout.add_game(frame, shot.picture, shown / trace.steps, notes)
             yield frame
 

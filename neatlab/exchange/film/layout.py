@@ -41,14 +41,14 @@ NETWORK_ALONE, CURVE_ALONE = Box(24, 104, 700, 592), Box(736, 104, 520, 592)
 class FrameLayout:
     """Without a game to show, the network and the curve share the whole frame."""
 
-    def __init__(self, overline: str, has_game: bool, palette: Palette) -> None:
+    def __init__(self, overline: str, plotted: str, has_game: bool, palette: Palette) -> None:
         self._palette = palette
         network, curve = (NETWORK, CURVE) if has_game else (NETWORK_ALONE, CURVE_ALONE)
         self.network, self.curve = network.below_heading, curve.below_heading
         self._blank = blank = Image.new("RGB", (WIDTH, HEIGHT), palette.window)
         for card in [network, curve, *[STAGE] * has_game]:
             blank.paste(palette.card, card[:2], _rounded(card.size, RADIUS))
-        for card, heading in (network, "Network"), (curve, "Champion's score"):
+        for card, heading in (network, "Network"), (curve, f"Champion's {plotted}"):
             write(
                 blank, heading, (card.left + PADDING, card.top + 27), Style(15, palette.text, 600)
             )
@@ -60,10 +60,13 @@ class FrameLayout:
         palette, frame = self._palette, self._blank.copy()
         left, right = STAGE.left + 4, WIDTH - 28
         left += round(write(frame, headline.title, (left, 84), Style(40, palette.text, 700))) + 18
-        write(frame, headline.remark, (left, 84), Style(20, palette.muted), room=850 - left)
         write(frame, headline.measured, (right, 38), Style(17, palette.muted, 500), "rs")
-        unit = write(frame, headline.unit, (right, 84), Style(20, palette.muted), "rs", 200)
-        write(frame, headline.score, (right - unit - 10, 84), Style(40, palette.green, 700), "rs")
+        unit = write(frame, headline.unit, (right, 84), Style(20, palette.muted), "rs", 360)
+        right -= round(unit) + 10
+        right -= round(
+            write(frame, headline.score, (right, 84), Style(40, palette.green, 700), "rs")
+        )
+        write(frame, headline.remark, (left, 84), Style(20, palette.muted), room=right - 24 - left)
         card = self._network_card
         corner = card.left + card.width - PADDING, card.top + 27
         write(frame, headline.network_size, corner, Style(13, palette.muted), "rs")

@@ -13,6 +13,7 @@ from neatlab.storage.run_file import RunFile
 from neatlab.tasks.task import Task
 from neatlab.tasks.user.function import FunctionTask
 
+RATING = "champion_rating"
 MOST_GAINS = 4
 LEAST_GAIN = 0.02  # as a share of the range of all scores
 
@@ -25,6 +26,16 @@ class Story(NamedTuple):
     rule_changes: list[int]  # generations
     title: str
     began_at_random: bool
+
+    @property
+    def is_rated(self) -> bool:
+        """Whether it tells of ratings. The score against a strong coach can hide all progress."""
+        return RATING in self.history.names
+
+    @property
+    def progress(self) -> np.ndarray:
+        """The champion's rating in each generation if it has one, and else its score."""
+        return self.history.series(RATING if self.is_rated else "champion_score")
 
     def rule_change_before(self, place: int) -> int | None:
         """Return the last generation that changed the rules since the moment before this one."""
@@ -45,9 +56,11 @@ def story_of(file: RunFile) -> Story:
         if setup_of(record, file.experiment, file.spec).changes_rules
     ]
     champions = [record.champion for record in records if record.champion]
-    moments = moments_of(champions, rule_changes)
+    history = History(records)
+    ratings = history.series(RATING)[history.champion_changes] if file.spec.coach else None
+    moments = moments_of(champions, rule_changes, ratings)
     began_at_random = not file.experiment.founders
-    return Story(History(records), moments, rule_changes, _title_of(file), began_at_random)
+    return Story(history, moments, rule_changes, _title_of(file), began_at_random)
 
 
 def _title_of(file: RunFile) -> str:
@@ -60,13 +73,16 @@ def _title_of(file: RunFile) -> str:
 
 
 def moments_of(
-    champions: Sequence[ChampionRecord], rule_changes: Sequence[int]
+    champions: Sequence[ChampionRecord],
+    rule_changes: Sequence[int],
+    ratings: np.ndarray | None = None,
 ) -> list[ChampionRecord]:
     """Return the first champion, the gains that differ most from each other, and the last.
 
-    A gain is a new champion well above the moment before it, or any champion under new rules.
+    A gain is a new champion well above the moment before it, or any champion under new rules. Any
+    `ratings` of the champions take the place of their scores.
     """
-    scores = np.array([each.score for each in champions])
+    scores = np.array([each.score for each in champions]) if ratings is None else ratings
     finite = scores[np.isfinite(scores)]
     low, high = (finite.min(), finite.max()) if len(finite) else (0, 0)
     heights = (np.nan_to_num(scores, nan=low).clip(low, high) - low) / (high - low or 1)

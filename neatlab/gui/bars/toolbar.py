@@ -11,7 +11,16 @@ from neatlab.gui import wording
 from neatlab.gui.bars.menus import Menus
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
-from neatlab.gui.widgets.plain import STRETCH, container, ignore_wheel, label, named, row, tip
+from neatlab.gui.widgets.plain import (
+    STRETCH,
+    container,
+    ignore_wheel,
+    label,
+    named,
+    row,
+    set_role,
+    tip,
+)
 from neatlab.gui.widgets.segments import Segments
 from neatlab.gui.workspaces.catalogue import WORKSPACES
 from neatlab.gui.workspaces.layout import DockLayout
@@ -148,9 +157,22 @@ class Toolbar(QToolBar):
         if champion and has_score and not champion.task.is_scored_by_person:
             texts = "Champion", *wording.score_parts(champion)
             help = wording.how_it_was_scored(champion)
+            if champion.spec.coach:
+                texts, help = self._headline_for_two(champion)
+        set_role(self._unit, "small" if "\n" in texts[2] else "muted")
         for shown, text in zip((self.headline, self.score, self._unit), texts, strict=True):
             shown.setText(text)
             shown.setToolTip(help)
+
+    def _headline_for_two(self, champion: Agent) -> tuple[tuple[str, str, str], str]:
+        """Return the run's rating and a tooltip. Another run's champion has only its score."""
+        score, unit = wording.score_parts(champion)
+        help = f"{score} {unit}. {wording.how_it_was_scored(champion)}"
+        history = self._lab.history
+        if self._lab.champion is None or champion.network is not self._lab.champion.network:
+            return ("Champion", score, unit.replace(" against ", "\nagainst ", 1)), tip(help)
+        rating = wording.number(round(history.value("champion_rating", len(history) - 1)))
+        return ("Champion", rating, "rating"), tip(f"{wording.RATING}\n\n{help}")
 
     def _button(self, action: QAction, icon: str = "", has_text: bool = True) -> QPushButton:
         button = named(QPushButton(action.iconText() if has_text else ""), action.iconText())

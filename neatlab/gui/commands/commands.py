@@ -17,7 +17,7 @@ from neatlab.exchange.neat_python_config import read_config
 from neatlab.exchange.neat_python_network import IMPORTED
 from neatlab.exchange.opening import open_champion, open_file
 from neatlab.gui.commands.making import MakingCommands
-from neatlab.gui.commands.racing import CHAMPION_FILES, RacingCommands
+from neatlab.gui.commands.racing import RacingCommands
 from neatlab.gui.commands.saving import SavingCommands
 from neatlab.gui.commands.tasks import TaskCommands
 from neatlab.gui.models.lab import Status
@@ -26,6 +26,7 @@ from neatlab.gui.models.stored_run import StoredRun
 from neatlab.gui.panes.champion import ChampionPane
 from neatlab.gui.panes.study.pane import StudyPane
 from neatlab.gui.widgets import dialogs
+from neatlab.gui.widgets.dialogs import CHAMPION_FILES
 from neatlab.gui.workspaces.catalogue import EVOLVE, WATCH
 from neatlab.gui.workspaces.layout import DockLayout
 from neatlab.network.network import Network

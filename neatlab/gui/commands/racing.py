@@ -1,4 +1,4 @@
-"""Commands that enter saved champions in a race."""
+"""Commands that enter saved champions in a race or a tournament."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,13 +10,13 @@ from neatlab.core.errors import NeatlabError
 from neatlab.engine.agent import Agent
 from neatlab.exchange.contest import Entrant
 from neatlab.exchange.opening import open_champion
+from neatlab.exchange.tournament import admit
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.stage import View
 from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.widgets import dialogs
+from neatlab.gui.widgets.dialogs import CHAMPION_FILES
 from neatlab.gui.workspaces.layout import DockLayout
-
-CHAMPION_FILES = "Champions and runs (*.json *.neatlab)"
 
 
 class RacingCommands:
@@ -56,15 +56,19 @@ class RacingCommands:
             host = self._host_for(opened)
             for path, agent in opened.items():
                 try:
-                    Entrant(path.name, agent).beside(host)
+                    if host.task.seats == 2:
+                        admit(Entrant(path.name, agent), Entrant("the champion on show", host))
+                    else:
+                        Entrant(path.name, agent).beside(host)
                     stage.contest.files[path] = agent
                 except NeatlabError as error:
                     problems.append(str(error))
             self._layout.set_open(GamePane)
-            stage.choose(View.RACE)
+            stage.choose(stage.contest_view)
             stage.play_again()
         if problems:
-            self._models.failed.emit("\n\n".join(["These are not in the race:", *problems]))
+            noun = "race" if stage.contest_view is View.RACE else "tournament"
+            self._models.failed.emit("\n\n".join([f"These are not in the {noun}:", *problems]))
 
     def _host_for(self, opened: dict[Path, Agent]) -> Agent:
         """Return the selected champion if it plays the files' game, or else select the first file.

@@ -78,6 +78,10 @@ class Animation(QObject):
     def has_just_skipped(self) -> bool:
         return self.watched < self._skipped_at + SKIP_NOTICE_SECONDS
 
+    def as_player(self, agent: Agent) -> Agent:
+        """Return an agent as it plays here, which in a game for two is against its own opponent."""
+        return agent
+
     def episode_of(self, agent: Agent) -> tuple[int, int] | None:
         """Return the episode's seed and step limit if the agent is one of several players in it."""
         return None

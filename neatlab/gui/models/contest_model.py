@@ -59,6 +59,11 @@ class ContestModel(CrowdAnimation):
         return AgentGroup(agents, places, self._seed, self._limit, len(self.entrants))
 
     @property
+    def names(self) -> list[str]:
+        """The names of the players in `group`."""
+        return [name for name, _ in self.entrants]
+
+    @property
     def needs_means(self) -> bool:
         """Whether the race on show cannot rank them all, for its chance or its lack of room."""
         is_exact = all(agent.spec.is_exact for _, agent in self.entrants)
@@ -141,6 +146,8 @@ def _entrants(host: Entrant, files: Mapping[Path, Agent]) -> list[Entrant]:
         else:
             with suppress(SettingsError):
                 entrants.append(Entrant(name, agent).beside(host.agent))
+    if host.agent.task.seats == 2 and len(entrants) > 1:
+        return entrants  # one more would change everybody's rating
     example = example_beside(host.agent)
     if example and all(agent.origin != example.agent.origin for _, agent in entrants):
         entrants.append(example)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
+from neatlab.algorithms.algorithm import Feature
 from neatlab.core.errors import NeatlabError
 from neatlab.engine.agent import Agent
 from neatlab.exchange.palette import SPECIES_COLOURS
@@ -17,6 +18,7 @@ from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.timeline import Timeline
 from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.runs.groups import AgentGroup, champion_group, generation_group
+from neatlab.tasks.games.kit.colours import PLAYER
 
 FOLLOWING = FastForward(seconds=6, opening=3.5)
 SLOW_START = FastForward(seconds=4, opening=math.inf, first_speed=0.3)  # the clumsy die at once
@@ -80,6 +82,10 @@ class CrowdModel(CrowdAnimation):
         return (
             self._selection.is_live and self.shown is not None and self.shown.generation == newest
         )
+
+    def as_player(self, agent: Agent) -> Agent:
+        place = self.group.place_of(agent) if self.group and agent.task.seats == 2 else None
+        return self.group.agents[place] if self.group and place is not None else agent
 
     def episode_of(self, agent: Agent) -> tuple[int, int] | None:
         group = self.group
@@ -200,6 +206,8 @@ class CrowdModel(CrowdAnimation):
     def _colour(self, species: int) -> str:
         if self.players is Players.CHAMPIONS:
             return SPECIES_COLOURS[species]
+        if self._lab.features & {Feature.RATINGS, Feature.SPECIES} == {Feature.RATINGS}:
+            return PLAYER[0]  # as in the Champion view, which sets them apart from their opponent
         return self._timeline.species_colour(species)
 
     def _fail(self, error: NeatlabError) -> None:

@@ -32,11 +32,15 @@ class JobContext:
             raise Cancelled
         self._job.progressed.emit(share)
 
+    def prepare(self, agent: Agent) -> tuple[Agent, Executor]:
+        """Return the agent with its task checked, and an executor that can play that task."""
+        return self._job.prepare(agent, self.stop)
+
     def scores(
         self, agent: Agent, seeds: np.ndarray, span: tuple[float, float] | None
     ) -> np.ndarray:
         """Play full episodes and return their scores. Progress runs over the range `span`."""
-        agent, executor = self._job.prepare(agent, self.stop)
+        agent, executor = self.prepare(agent)
 
         def report(share: float) -> None:
             if span:
@@ -48,7 +52,7 @@ class JobContext:
 
     def fitness(self, agent: Agent, seeds: np.ndarray, limit: int) -> float:
         """Return an agent's mean fitness over episodes that are cut after `limit` steps."""
-        agent, executor = self._job.prepare(agent, self.stop)
+        agent, executor = self.prepare(agent)
         episodes = episodes_of(np.arange(1), seeds, limit)
         played = executor.play(agent.task, agent.network.compiled, episodes)
         return float(played.results["fitness"].mean())

@@ -154,11 +154,18 @@ class Lab(QObject):
     def features(self) -> frozenset[Feature]:
         experiment = self.draft.experiment
         has_front = experiment.trades.are_any or "front_size" in self.history.names
-        return experiment.algorithm_type.features | ({Feature.FRONT} if has_front else set())
+        others = {Feature.FRONT: has_front, Feature.RATINGS: experiment.task.seats == 2}
+        return experiment.algorithm_type.features | {each for each in others if others[each]}
 
     @property
     def unit(self) -> str:
         return wording.unit_name(self.file.spec.unit) if self.file else "score"
+
+    @property
+    def training_unit(self) -> str:
+        """The unit of scores in training, whose opponents in a task for two are not the coach."""
+        spec = self.file and self.file.spec
+        return f"{spec.plain_unit} against its opponents" if spec and spec.coach else self.unit
 
     def settings_in_use(self) -> dict[str, bool]:
         """Return whether each setting is on and in effect, either now or at the run's start."""

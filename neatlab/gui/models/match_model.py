@@ -1,4 +1,4 @@
-"""A match between the user, on the keyboard, and a network or nobody."""
+"""A match between the user, on the keyboard, and a network, another rival or nobody."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from neatlab.engine.agent import Agent
 from neatlab.gui.models.animation import Animation
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.replay.match import Match, MatchFrame
+from neatlab.tasks.seats import COACH, Rival, from_seat
 from neatlab.tasks.task import MAX_STEPS, Task
 
 TICK_MILLISECONDS = 8  # a step is taken close to its time, so that steering feels even
@@ -24,6 +25,10 @@ class MatchModel(Animation):
         self.opponent: Agent | None = None
         self.task: Task[Any] | None = None
         self.seed = 0
+        # In a game for two, the user has this seat. A named stand-in takes the agent's place.
+        self.seat = 0
+        self.stand_in: tuple[str, Rival] | None = None
+        self._seated_for = ""  # the title of the game that those two were chosen for
         self.frame: MatchFrame | None = None
         self.colours = "#000000", "#000000"  # the user's and the rival's
         self.held: set[str] = set()
@@ -54,17 +59,28 @@ class MatchModel(Animation):
         """Begin a match against an agent, or a game of a task with no opponent."""
         if self.task:
             self.renderer.drop()
-        self.opponent = opponent = against if isinstance(against, Agent) else None
+        self.opponent = against if isinstance(against, Agent) else None
         self.task = against.task if isinstance(against, Agent) else against
         self.seed = fresh_seed()
+        rival: Rival = self.opponent.network if self.opponent else COACH
+        if self.task and self.task.title != self._seated_for:
+            self.take_seat(self.task, 0, None)
+        if self.task and self.task.seats == 2:
+            self.seed = from_seat(self.seed, self.seat)
+            if self.stand_in:
+                self.opponent, rival = None, self.stand_in[1]
         self.frame = None
         self.is_playing = False
         self._tapped.clear()
         self._rewind()
         self.loaded.emit()
         if against:
-            arguments = opponent and opponent.network, self.seed
+            arguments = rival, self.seed
             self.renderer.load(Match, against, arguments, lambda _: self._begin(), self._fail)
+
+    def take_seat(self, task: Task[Any], seat: int, stand_in: tuple[str, Rival] | None) -> None:
+        """Choose the user's seat and any stand-in, for the next matches of this task."""
+        self._seated_for, self.seat, self.stand_in = task.title, seat, stand_in
 
     def press(self, key: str) -> None:
         """Hold a key down, and take the next step at once so that the key feels responsive."""

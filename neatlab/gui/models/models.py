@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from neatlab.core.files import home
 from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.births import Births
+from neatlab.gui.models.champion_grid import ChampionGrid
 from neatlab.gui.models.code_watcher import CodeWatcher
 from neatlab.gui.models.compiler import Compiler
 from neatlab.gui.models.exploration import Exploration
@@ -19,6 +20,7 @@ from neatlab.gui.models.library import Library
 from neatlab.gui.models.picking import Picking
 from neatlab.gui.models.playback import Playback
 from neatlab.gui.models.recent import Recent
+from neatlab.gui.models.seats import Seats
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.stage import StageModel
 from neatlab.gui.models.study_model import StudyModel
@@ -54,6 +56,8 @@ class Models(QObject):
         self.stage = StageModel(
             self, self.lab, self.selection, self.playback, self.timeline, self.yours, self.new_job()
         )
+        self.seats = Seats(self, self.lab, self.selection, self.playback, self.stage)
+        self.champion_grid = ChampionGrid(self, self.lab, self.new_job())
         self.exploration = Exploration(self, self.lab, self.selection)
         self.library = Library(self, self.lab)
         self.job = self.new_job()  # for the menus' slow commands
@@ -69,6 +73,7 @@ class Models(QObject):
         self.yours.failed.connect(self.failed)
         self.code_loaded.connect(self.playback.reload)
         self.code_loaded.connect(self.stage.reload)
+        self.code_loaded.connect(self.champion_grid.forget)
 
     def new_job(self) -> Job:
         job = Job(self, self.lab)

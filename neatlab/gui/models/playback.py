@@ -10,6 +10,7 @@ from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.replay_model import ReplayModel
 from neatlab.gui.models.selection import Selection
+from neatlab.tasks.seats import from_seat, seat_of
 
 FOLLOWING = FastForward(seconds=10, opening=2.5)
 FOLLOW_SECONDS = 15.0  # at a speed of the user's choosing
@@ -93,11 +94,15 @@ class Playback(ReplayModel):
         self.changed.emit()
 
     def another_seed(self) -> None:
-        self.show_seed(fresh_seed())
+        self.show_seed(self._fresh_seed())
 
     def close(self) -> None:
         super().close()
         self.renderer.close()
+
+    def _fresh_seed(self) -> int:
+        """Return a new episode's seed. In a game for two, the players stay in their seats."""
+        return from_seat(fresh_seed(), seat_of(self.seed))
 
     def _tick(self) -> None:
         if self._master is None:
@@ -108,12 +113,12 @@ class Playback(ReplayModel):
             self._fetch()
 
     def _show_selected(self) -> None:
-        agent = self._selection.agent
+        agent, master = self._selection.agent, self._master
         if agent is None:
             self.load(None)
-        elif self._master and (episode := self._master.episode_of(agent)):
-            if agent is not self.agent or episode != (self.seed, self.limit):
-                self.load(agent, *episode)
+        elif master and (episode := master.episode_of(player := master.as_player(agent))):
+            if player is not self.agent or episode != (self.seed, self.limit):
+                self.load(player, *episode)
         elif self.agent and _plays_alike(agent, self.agent):
             self.agent = agent
         else:
@@ -139,7 +144,7 @@ class Playback(ReplayModel):
             if is_set_of_cases or (self._selection.is_live and has_one_episode):
                 self.restart()
             elif self._selection.is_live:
-                self.load(self.agent, fresh_seed(), self.agent.spec.step_limit)
+                self.load(self.agent, self._fresh_seed(), self.agent.spec.step_limit)
             else:
                 self.play(False)
 

@@ -106,11 +106,13 @@ class Selection(QObject):
         self.tested.emit()
 
     def test_of(self, agent: Agent | None) -> PlayedTest | None:
-        """Return the last test, if this agent's network played it under its present rules."""
+        """Return the last test, if this agent's network played it with its rules and opponent."""
         test = self._last_test
         if agent is None or test is None or agent.network is not test.agent.network:
             return None
-        return test if vars(agent.task.settings) == vars(test.agent.task.settings) else None
+        own, tested = agent.task, test.agent.task
+        is_alike = vars(own.settings) == vars(tested.settings) and own.opponents == tested.opponents
+        return test if is_alike else None
 
     def as_tested(self, agent: Agent) -> Agent:
         """Return an agent with the score of the user's last test, if that was of this agent."""

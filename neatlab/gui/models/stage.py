@@ -17,6 +17,7 @@ from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.replay_model import ReplayModel
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.timeline import Timeline
+from neatlab.gui.models.tournament_model import TournamentModel
 from neatlab.gui.models.world_editing import CHANGED_WORLD, WorldEditing
 from neatlab.gui.models.yours import Yours
 
@@ -26,6 +27,7 @@ class View(Enum):
     CHAMPION = "Champion"
     PLAY = "Play it"
     RACE = "Race it"
+    TOURNAMENT = "Tournament"  # in place of a race, in a game for two
 
 
 class StageModel(QObject):
@@ -52,6 +54,9 @@ class StageModel(QObject):
         self.match = MatchModel(self, self.renderer)
         self.editing = WorldEditing(self, self.renderer, lab, selection, yours)
         self.contest = ContestModel(self, self.renderer, lab.background, job)
+        self.tournament = TournamentModel(self, self.renderer, lab.background, job)
+        self.tournament.files = self.contest.files
+        self.contests = {View.RACE: self.contest, View.TOURNAMENT: self.tournament}
         self._yours = yours
         self.view = self._evolving_view = View.CHAMPION
         self.is_evolving = False
@@ -66,7 +71,8 @@ class StageModel(QObject):
         lab.draft.replaced.connect(self._follow_preset)
         lab.draft.changed.connect(self._find_opponent)
         lab.advanced.connect(self._find_opponent)
-        self.contest.ticked.connect(self._race_newer_champion)
+        for contest in self.contests.values():
+            contest.ticked.connect(partial(self._race_newer_champion, contest))
         for model in (self.match, self.editing.preview, playback):
             model.moved.connect(partial(self._take_pictures, model))
         lab.advanced.connect(self._follow_slow_start)
@@ -80,13 +86,19 @@ class StageModel(QObject):
     def opponent(self) -> Agent | None:
         return self._selection.current
 
+    @property
+    def contest_view(self) -> View:
+        """The view in which champions of the game on show compete."""
+        task = (self.opponent or self._lab.draft.experiment).task
+        return View.TOURNAMENT if task.seats == 2 else View.RACE
+
     def offers(self, view: View) -> bool:
         own = self._lab.draft.experiment.task
         if view is View.POPULATION:
             return own.largest_crowd > 0 and (bool(self._lab.history) or not self._selection.agent)
         task = self.opponent.task if self.opponent else own
-        if view is View.RACE:
-            return task.largest_crowd > 0 and task.remembers
+        if view in self.contests:
+            return view is self.contest_view and task.largest_crowd > 0 and task.remembers
         return view is View.CHAMPION or task.has_keys
 
     def choose(self, view: View) -> None:
@@ -127,8 +139,8 @@ class StageModel(QObject):
         self._settle.start()
 
     def play_again(self) -> None:
-        """Begin the match or the race anew, if one is on show."""
-        if not (self._is_on(View.PLAY) or self._is_on(View.RACE)):
+        """Begin the match or the contest anew, if one is on show."""
+        if not any(map(self._is_on, (View.PLAY, *self.contests))):
             return
         selection = self._selection
         selection.catch_up()
@@ -138,7 +150,7 @@ class StageModel(QObject):
             self.match.load(agent or self._lab.draft.experiment.task)
         else:
             name = YOURS if is_live else selection.caption.removesuffix(CHANGED_WORLD)
-            self.contest.load(Entrant(name, agent) if agent else None)
+            self.contests[self.view].load(Entrant(name, agent) if agent else None)
 
     def reload(self) -> None:
         """Load the view on show again, after the user's code has changed."""
@@ -147,7 +159,7 @@ class StageModel(QObject):
 
     def close(self) -> None:
         self._settle.stop()
-        for model in (self.crowd, self.match, self.contest, self.editing.preview):
+        for model in (self.crowd, self.match, *self.contests.values(), self.editing.preview):
             model.close()
         self.renderer.close()
 
@@ -161,11 +173,12 @@ class StageModel(QObject):
             self.crowd.set_active(False)
         if not self._is_on(View.PLAY):
             self.match.load(None)
-        if not self._is_on(View.RACE):
-            self.contest.load(None)
+        for view, contest in self.contests.items():
+            if not self._is_on(view):
+                contest.load(None)
         self.editing.set_active(is_editing)
         self.crowd.set_active(self._is_on(View.POPULATION))
-        leads = {View.POPULATION: self.crowd, View.PLAY: self.match, View.RACE: self.contest}
+        leads = {View.POPULATION: self.crowd, View.PLAY: self.match, **self.contests}
         self._playback.synchronise_with(leads.get(self.view) if self._is_on(self.view) else None)
         if self.crowd.is_active and not self._lab.history:
             self.renderer.start()
@@ -175,16 +188,18 @@ class StageModel(QObject):
     def _find_opponent(self) -> None:
         """Begin the match or the race once there is a champion. Until then the user plays alone."""
         if self._is_on(View.PLAY) and self.match.opponent is None:
-            if self.opponent or self.match.task != self._lab.draft.experiment.task:
+            is_wanted = self.opponent and not (self.match.task and self.match.stand_in)
+            is_stale = not self.opponent and self.match.task != self._lab.draft.experiment.task
+            if is_wanted or is_stale:
                 self.play_again()
-        elif self._is_on(View.RACE) and self.contest.host is None and self.opponent:
+        elif (contest := self.contests.get(self.view)) and contest.host is None and self.opponent:
             self.play_again()
 
-    def _race_newer_champion(self) -> None:
+    def _race_newer_champion(self, contest: ContestModel) -> None:
         """Race the newest champion once this race is decided, or the run pauses or ends."""
-        host, leader = self.contest.host, self._selection.leader
+        host, leader = contest.host, self._selection.leader
         is_behind = host and leader and host.agent.network is not leader.network
-        is_due = self.contest.is_decided or not self._lab.is_advancing
+        is_due = contest.is_decided or not self._lab.is_advancing
         if self._selection.is_live and is_behind and is_due:
             self.play_again()
 
@@ -195,7 +210,8 @@ class StageModel(QObject):
 
     def _turn_to_new_run(self) -> None:
         self.match.load(None)
-        self.contest.load(None)
+        for contest in self.contests.values():
+            contest.load(None)
         if self.is_editing:
             self.editing.forget()
             self.set_editing(False)
@@ -215,6 +231,7 @@ class StageModel(QObject):
 
     def _follow_preset(self) -> None:
         self._is_slow_start = self._is_chosen_by_user = False
+        self.match.take_seat(self._lab.draft.experiment.task, 0, None)
         is_watched = self._lab.draft.value("run.watch_each")
         self._evolving_view = View.POPULATION if is_watched else View.CHAMPION
         self.editing.forget()

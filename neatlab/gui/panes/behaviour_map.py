@@ -74,7 +74,7 @@ class MapPane(PlanePane):
         measured = zip(self.map.grid.measures, self.map.centre(*cell), strict=True)
         return [
             f"Genome {row['genome']} of generation {row['generation']}",
-            f"{wording.number(row['score'])} {self.lab.unit} in training",
+            f"{wording.number(row['score'])} {self.lab.training_unit} in training",
             *(f"{name}: about {value:.3g}" for name, value in measured),
         ]
 
@@ -106,7 +106,7 @@ class MapPane(PlanePane):
         edge = right + SCALE_GAP * width
         self._scale.setRect(QRectF(edge, bottom, SCALE_WIDTH * width, top - bottom))
         across, up = shown.grid.measures
-        self.plot.name_axes(up, f"{self.lab.unit} in training", across)
+        self.plot.name_axes(up, f"{self.lab.training_unit} in training", across)
 
     def _mark_chosen(self, shown: BehaviourMap) -> None:
         cell = self._chosen_cell()

@@ -60,6 +60,7 @@ class NetworkPane(Pane):
         self._relight = QTimer(self, singleShot=True, interval=RELIGHT_MILLISECONDS)
         self._relight.timeout.connect(self.invalidate)
         self._playback.moved.connect(self._moved)
+        models.stage.match.moved.connect(self._moved)
         self.watch(self._playback.loaded, models.selection.changed)
 
     def refresh(self) -> None:
@@ -78,10 +79,13 @@ class NetworkPane(Pane):
         ancestor = self.models.selection.ancestor
         is_ancestor = ancestor and ancestor.genome.id == agent.origin.genome
         self.view.highlight(ancestor.gained if ancestor and is_ancestor else Genes())
-        if self._playback.trace and agent.task.can_play:
-            values, signals = decision(network, self._playback.trace, self._playback.step)
-            choices = self._playback.trace.choices
-            chosen = network.inputs + int(choices[min(self._playback.step, len(choices) - 1)])
+        trace, step = self._playback.trace, self._playback.step
+        match = self.models.stage.match
+        if match.frame and match.frame.decision and match.episode_of(agent):
+            trace, step = match.frame.decision, 1  # it plays the user, which no replay can show
+        if trace and agent.task.can_play:
+            values, signals = decision(network, trace, step)
+            chosen = network.inputs + int(trace.choices[min(step, trace.steps - 1)])
             is_choice = agent.spec.action_space["kind"] == "discrete"
             self.view.light(values, signals, chosen if is_choice else None)
 

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, Q
 from neatlab.gui import wording
 from neatlab.gui.widgets.plain import code_font
 
+CHAMPION_FILES = "Champions and runs (*.json *.neatlab)"
+
 
 def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
     box = _box(parent, text, icon)
@@ -74,6 +76,10 @@ def choose_files(
     dialog.setFileMode(modes.ExistingFiles if many else modes.ExistingFile)
     dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
     _show(dialog)
+
+
+def choose_champion(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
+    choose_files(parent, title, CHAMPION_FILES, lambda paths: then(paths[0]))
 
 
 def choose_target(

@@ -15,6 +15,7 @@ from neatlab.settings.values import typed_value
 
 Commit = Callable[[Any], None]
 NOTCHES = 200
+NARROWEST_CHOICE = 90  # pixels
 WIDEST_SLIDER = 100_000
 
 
@@ -31,6 +32,7 @@ class ChoiceField(QComboBox):
     def __init__(self, choices: tuple[str, ...], commit: Commit) -> None:
         super().__init__()
         self.addItems(choices)
+        self.setMinimumWidth(NARROWEST_CHOICE)  # or a long choice would widen the whole panel
         self.activated.connect(lambda: commit(self.currentText()))
         ignore_wheel(self)
 

@@ -29,6 +29,7 @@ class Screen(QWidget):
         self.theme = theme
         self.image: QImage | None = None
         self.banner = self.message = ""
+        self.banner_drop = 0.0  # as a share of the picture's height, to keep clear of a score
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(40, 40)
 
@@ -98,7 +99,8 @@ class Screen(QWidget):
 
     def _paint_banner(self, painter: QPainter) -> None:
         flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
-        room = QRectF(24, self.image_area.top() + 15, self.width() - 48, self.height())
+        top = self.image_area.top() + self.banner_drop * self.image_area.height() + 15
+        room = QRectF(24, top, self.width() - 48, self.height())
         text = painter.boundingRect(room, flags, self.banner)
         pill = QPainterPath()
         pill.addRoundedRect(text.adjusted(-12, -4, 12, 4), 12, 12)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from neatlab.core.errors import SettingsError
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
+from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.fields import Slider, TextField, editors_for
 from neatlab.gui.widgets.plain import (
     column,
@@ -18,6 +19,8 @@ from neatlab.gui.widgets.plain import (
     tool_button,
 )
 from neatlab.settings.declaration import Declaration, Effect, spell
+
+NEEDS_A_FILE = "self_play.opponents", "saved champion"
 
 
 class SettingRow(QWidget):
@@ -55,7 +58,10 @@ class SettingRow(QWidget):
 
     def commit(self, value: Any) -> None:
         try:
-            self._draft.edit({self.declaration.key: value})
+            if (self.declaration.key, value) == NEEDS_A_FILE:
+                dialogs.choose_champion(self, "Train against", self._models.seats.train_against)
+            else:
+                self._draft.edit({self.declaration.key: value})
         except SettingsError as error:
             self._models.failed.emit(f"{self.declaration.label} was not changed.\n\n{error}")
         self._shown = None

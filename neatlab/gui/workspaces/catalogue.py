@@ -21,6 +21,7 @@ from neatlab.gui.panes.log import LogPane
 from neatlab.gui.panes.network import NetworkPane
 from neatlab.gui.panes.pictures.pane import PicturesPane
 from neatlab.gui.panes.runs import RunsPane
+from neatlab.gui.panes.self_play import RallyPane, RatingPane
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.panes.shares import SharesPane
 from neatlab.gui.panes.species import SpeciesPane
@@ -28,6 +29,7 @@ from neatlab.gui.panes.statistics import AdaptationPane, ComplexityPane, Coverag
 from neatlab.gui.panes.study.pane import StudyPane
 from neatlab.gui.panes.threshold import ThresholdPane
 from neatlab.gui.panes.what_if import WhatIfPane
+from neatlab.gui.panes.who_beats_whom import WhoBeatsWhomPane
 
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
@@ -86,6 +88,9 @@ def _down(share: float, *parts: Split | Stack) -> Split:
 
 # Evolve shows the first three plots that suit the run.
 _PLOTS = (
+    RatingPane,
+    RallyPane,
+    WhoBeatsWhomPane,
     FitnessPane,
     SharesPane,
     ThresholdPane,

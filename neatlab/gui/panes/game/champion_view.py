@@ -5,11 +5,13 @@ from PySide6.QtWidgets import QLabel
 
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
+from neatlab.gui.panes.game.seat_bar import SeatBar
 from neatlab.gui.panes.game.task_tools import TASK_TOOLS
 from neatlab.gui.panes.game.view import GameView
 from neatlab.gui.widgets.plain import STRETCH, column, container, label, row, tip, tool_button
 from neatlab.gui.widgets.playback_controls import PlaybackControls
 from neatlab.gui.widgets.screen import Screen
+from neatlab.tasks.games.kit.colours import PLAYER, themed
 
 GAUGES = 6
 GAUGE_WIDTH = 42
@@ -32,7 +34,13 @@ class ChampionView(GameView):
         self._readings = container(row(*figures, STRETCH, self._legend, self.episode))
         self._readings.setMinimumWidth(1)
         self.tools = [kind(models, self.picture) for kind in TASK_TOOLS]
-        self.setLayout(column(self.picture, *self.tools, self._readings, self.controls, spacing=4))
+        self.seats = SeatBar(models, self.picture)
+        below = *self.tools, self._readings, self.controls
+        self.setLayout(column(self.seats, self.picture, *below, spacing=4))
+
+    @property
+    def caption(self) -> str:
+        return "" if self.models.seats.taken else super().caption
 
     def refresh(self) -> None:
         playback = self._playback
@@ -43,6 +51,7 @@ class ChampionView(GameView):
             if playback.agent and not tools.isHidden():
                 canvas, banner = tools.refresh(playback.agent, canvas, banner)
         playback.canvas = canvas
+        self.seats.refresh(themed(PLAYER, canvas.dark))
         self.controls.refresh()
         task = (playback.agent or self.models.lab.draft.experiment).task
         self.controls.setVisible(task.can_play)

@@ -59,24 +59,19 @@ class TaggedScreen(Screen):
         painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, name)
 
 
-class ContestView(GameView):
-    def __init__(self, models: Models) -> None:
-        self._contest = contest = models.stage.contest
-        super().__init__(models, contest, TaggedScreen(models.theme, contest))
-        self.dice = tool_button("Race in a new episode", contest.race_again)
+class ContestControls(GameView):
+    """The base of the views of a race and of a tournament, which lay out its widgets."""
+
+    def __init__(self, models: Models, contest: ContestModel, screen: Screen, again: str) -> None:
+        super().__init__(models, contest, screen)
+        self._contest = contest
+        self.dice = tool_button(again, contest.race_again)
         models.theme.set_icon(self.dice, "dice-5-outline")
         self.controls = PlaybackControls(contest, models.theme, self.dice, shows_length=True)
         self.table = Table("Results", stretching=1)
         self.table.setSortingEnabled(False)
-        self.table.chosen.connect(self._follow_row)
-        self._order = np.zeros(0, int)  # the entrant of each row
-        self._tabled: object = None
         self.add = button("Add champions…", contest.adding.emit, "Choose one file, or many")
-        self.clear = button("Clear", self._clear, "Take the added champions out of the race")
-        self.about_example = label(ABOUT_EXAMPLE, "muted", wraps=True)
-        buttons = row(self.add, self.clear)
-        self._side = container(column(self.table, self.about_example, buttons, spacing=4))
-        self.setLayout(column(row(self.picture, self._side, spacing=10), self.controls, spacing=4))
+        self.clear = button("Clear", self._clear, "Take the added champions out")
 
     @property
     def caption(self) -> str:
@@ -100,11 +95,42 @@ class ContestView(GameView):
 
     def refresh(self) -> None:
         contest = self._contest
-        frame = contest.frame
         contest.canvas = self.picture.canvas()
         self.controls.refresh()
         self.dice.setVisible(contest.host is not None and not contest.host.agent.spec.is_exact)
         self.clear.setVisible(bool(contest.files))
+
+    def as_subject(self, name: str) -> str:
+        return "Your champion" if name == YOURS else name
+
+    def _message(self) -> str:
+        contest = self._contest
+        if contest.host is None:
+            return self.before_first("Press Start to evolve a champion, or add some from files.")
+        return contest.problem or ("This task has no picture." if contest.frame else "Loading…")
+
+    def _clear(self) -> None:
+        self._contest.files.clear()
+        self.models.stage.play_again()
+
+
+class ContestView(ContestControls):
+    def __init__(self, models: Models) -> None:
+        contest = models.stage.contest
+        screen = TaggedScreen(models.theme, contest)
+        super().__init__(models, contest, screen, "Race in a new episode")
+        self.table.chosen.connect(self._follow_row)
+        self._order = np.zeros(0, int)  # the entrant of each row
+        self._tabled: object = None
+        self.about_example = label(ABOUT_EXAMPLE, "muted", wraps=True)
+        buttons = row(self.add, self.clear)
+        self._side = container(column(self.table, self.about_example, buttons, spacing=4))
+        self.setLayout(column(row(self.picture, self._side, spacing=10), self.controls, spacing=4))
+
+    def refresh(self) -> None:
+        super().refresh()
+        contest = self._contest
+        frame = contest.frame
         self.about_example.setVisible(any(name == EXAMPLE for name, _ in contest.entrants))
         self._side.setFixedWidth(
             self.models.theme.scaled(TABLE_WIDTH + WIDTH_OF_MEANS * contest.needs_means)
@@ -117,12 +143,6 @@ class ContestView(GameView):
             self._tabled = tabled
             self._fill_table()
 
-    def _message(self) -> str:
-        contest = self._contest
-        if contest.host is None:
-            return self.before_first("Press Start to evolve a champion, or add some from files.")
-        return contest.problem or ("This task has no picture." if contest.frame else "Loading…")
-
     def _banner(self) -> str:
         contest = self._contest
         if contest.frame is None or not contest.steps:
@@ -132,8 +152,7 @@ class ContestView(GameView):
         if len(contest.entrants) == 1:
             return "Add champions to race against"
         first, *others = np.flatnonzero(places_of(contest.frame.scores) == 1)
-        name = contest.entrants[first].name
-        winner = "Your champion" if name == YOURS else name
+        winner = self.as_subject(contest.entrants[first].name)
         return "A draw" if others else f"{winner} wins this race"
 
     def _fill_table(self) -> None:
@@ -160,7 +179,3 @@ class ContestView(GameView):
 
     def _follow_row(self, row: int) -> None:
         self._contest.followed = int(self._order[row])
-
-    def _clear(self) -> None:
-        self._contest.files.clear()
-        self.models.stage.play_again()

@@ -33,7 +33,7 @@ def export_image(view: GameView) -> None:
 
 def export_gif(parent: QWidget, models: Models) -> None:
     """Export the visible race or population as a GIF, or else the selected genome's episode."""
-    contest = models.stage.contest
+    contest = models.stage.contests[models.stage.contest_view]
     crowd = contest if contest.group else models.stage.crowd
     playback = models.playback
     is_dark = models.theme.palette.is_dark
@@ -41,7 +41,7 @@ def export_gif(parent: QWidget, models: Models) -> None:
     if group := crowd.group:
         group = group._replace(agents=[bind(agent) for agent in group.agents])
         colours = crowd.colours
-        names = [name for name, _ in contest.entrants]
+        names = contest.names
 
         def write_crowd(path: Path, context: JobContext) -> None:
             save_crowd_gif(group, colours, path, context.stop, context.report, is_dark, names)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QLabel
 
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
+from neatlab.gui.panes.game.seat_bar import SeatBar
 from neatlab.gui.panes.game.view import GameView
 from neatlab.gui.widgets.plain import (
     STRETCH,
@@ -18,22 +19,23 @@ from neatlab.gui.widgets.plain import (
     set_role,
 )
 from neatlab.gui.widgets.screen import Screen
+from neatlab.tasks.games.kit.colours import RIVAL
+from neatlab.tasks.scenes import LEFT_KEYS
 
 SPEEDS = {"Full speed": 1.0, "¾ speed": 0.75, "½ speed": 0.5, "¼ speed": 0.25}
 CAPS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "space": "Space"}
 CAPS |= {digit: digit for digit in "123456789"}
+CAPS = {own: own.upper() for own in LEFT_KEYS.values()} | CAPS
 KEY_NAMES = {
     Qt.Key.Key_Left: "left",
     Qt.Key.Key_Right: "right",
     Qt.Key.Key_Up: "up",
     Qt.Key.Key_Down: "down",
-    Qt.Key.Key_A: "left",
-    Qt.Key.Key_D: "right",
-    Qt.Key.Key_W: "up",
-    Qt.Key.Key_S: "down",
     Qt.Key.Key_Space: "space",
     **{Qt.Key(ord(digit)): digit for digit in "123456789"},
+    **{Qt.Key(ord(own.upper())): own for own in LEFT_KEYS.values()},
 }
+USUAL_KEYS = {own: key for key, own in LEFT_KEYS.items()}
 ALONE = "On your own, until you press Start"
 USER, OPPONENT = "blue", "green"
 
@@ -54,12 +56,14 @@ class MatchView(GameView):
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         keys = container(row(*(shown for pair in self.caps.values() for shown in pair), STRETCH))
         keys.setMinimumWidth(1)
-        self.setLayout(
-            column(self.picture, self.scores, row(keys, self.speed, self.again), spacing=4)
-        )
+        self.seats = SeatBar(models, self.picture)
+        controls = row(keys, self.speed, self.again)
+        self.setLayout(column(self.seats, self.picture, self.scores, controls, spacing=4))
 
     @property
     def caption(self) -> str:
+        if self.models.seats.taken:
+            return ""
         opponent = self._match.opponent
         return f"Against generation {opponent.origin.generation}" if opponent else ALONE
 
@@ -69,6 +73,7 @@ class MatchView(GameView):
         return opponent is not None and self.is_leader(opponent)
 
     def follow_live(self) -> None:
+        self._match.stand_in = None
         super().follow_live()
         self.models.stage.play_again()
         self.setFocus()
@@ -79,17 +84,24 @@ class MatchView(GameView):
         colours = [self.models.theme.colour(name).name() for name in (USER, OPPONENT)]
         match.canvas = self.picture.canvas()._replace(shows_keys=True)
         match.colours = colours[0], colours[1]
+        self.seats.refresh(colours[0])
         self.picture.display(frame and frame.picture, self._banner(), match.problem or "Loading…")
         keys = frame.keys if frame else {}
-        last_keys = {what: key for key, what in keys.items()}  # keys that do alike share a label
+        # One person's keys that do alike share a label.
+        last_keys = {(what, key in USUAL_KEYS): key for key, what in keys.items()}
         for key, (cap, meaning) in self.caps.items():
             cap.setVisible(key in keys)
             meaning.setVisible(key in last_keys.values())
             meaning.setText(f"{keys.get(key, '')}  ")
             set_role(cap, "held" if key in match.held else "key")
         unit = wording.unit_name(frame.unit) if frame else ""
-        scores = zip(("You", "Champion"), frame.scores if frame else (), strict=False)
-        lines = (f"{name}: {wording.number(round(score, 2))} {unit}" for name, score in scores)
+        names, scores = ["You", "Champion"], frame.scores if frame else ()
+        if self.seats.names:
+            names, colours[1] = self.seats.names, RIVAL
+            if self.models.seats.own_seat:
+                scores, colours = scores[::-1], colours[::-1]
+        named_scores = zip(names, scores, strict=False)
+        lines = (f"{name}: {wording.number(round(each, 2))} {unit}" for name, each in named_scores)
         self.scores.setText(wording.legend_markup(dict(zip(lines, colours, strict=False))))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -103,17 +115,27 @@ class MatchView(GameView):
         elif event.key() not in KEY_NAMES:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
-            self._match.press(KEY_NAMES[Qt.Key(event.key())])
+            self._match.press(self._name_of(event))
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() in KEY_NAMES and not event.isAutoRepeat():
-            self._match.release(KEY_NAMES[Qt.Key(event.key())])
+            self._match.release(self._name_of(event))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._match.changed.emit()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._match.pause()
+
+    @property
+    def _is_shared(self) -> bool:
+        """Whether two people share the keyboard."""
+        return self._match.frame is not None and bool(self._match.frame.keys.keys() & USUAL_KEYS)
+
+    def _name_of(self, event: QKeyEvent) -> str:
+        """Return the game's name for a key. A person who plays alone can use either set of keys."""
+        name = KEY_NAMES[Qt.Key(event.key())]
+        return name if self._is_shared else USUAL_KEYS.get(name, name)
 
     def _take_keys(self) -> None:
         if self.isVisible():
@@ -125,8 +147,12 @@ class MatchView(GameView):
             return ""
         if frame.ending:
             yours, *others = frame.scores
+            won, lost = "You win", "You lose"
+            if self._is_shared:
+                own = self.models.seats.own_seat
+                won, lost = (f"{self.seats.names[seat]} wins" for seat in (own, 1 - own))
             verdicts = (
-                "You win" if yours > theirs else "A draw" if yours == theirs else "You lose"
+                won if yours > theirs else "A draw" if yours == theirs else lost
                 for theirs in others
             )
             return " · ".join([frame.ending.capitalize(), *verdicts, "Enter plays again"])

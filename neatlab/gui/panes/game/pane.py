@@ -13,6 +13,7 @@ from neatlab.gui.panes.game.contest_view import ContestView
 from neatlab.gui.panes.game.editor_view import EditorView
 from neatlab.gui.panes.game.match_view import MatchView
 from neatlab.gui.panes.game.population_view import PopulationView
+from neatlab.gui.panes.game.tournament_view import TournamentView
 from neatlab.gui.panes.game.view import GameView
 from neatlab.gui.widgets.plain import column, eliding_label, offer_menu, set_role, tool_button
 from neatlab.gui.widgets.segments import Segments
@@ -23,6 +24,7 @@ HELP = {
     View.CHAMPION: "The champion, or the genome that you have selected",
     View.PLAY: "You play by keyboard, against the champion once there is one",
     View.RACE: "The champion against the example, and against champions from files",
+    View.TOURNAMENT: "The champion and champions from files play all against all",
 }
 
 
@@ -39,11 +41,13 @@ class GamePane(Pane):
         self.editor = EditorView(models)
         self.body_editor = BodyEditorView(models)
         self.contest = ContestView(models)
+        self.tournament = TournamentView(models)
         self._views = (
             self.population,
             self.champion,
             self.match,
             self.contest,
+            self.tournament,
             self.editor,
             self.body_editor,
         )
@@ -109,6 +113,8 @@ class GamePane(Pane):
         self.switch.show_chosen(None if stage.is_editing else stage.view.value)
         for each in View:
             self.switch.buttons[each.value].setEnabled(stage.offers(each))
+        for each in stage.contests:
+            self.switch.buttons[each.value].setVisible(each is stage.contest_view)
         self.switch.setVisible(sum(map(stage.offers, View)) > 1)
         editor = stage.editing.editor
         self.edit.setVisible(editor is not None)

@@ -80,8 +80,9 @@ class PopulationView(GameView):
             self.in_focus.clear()
         elif crowd.steps:
             count = len(frame.alive)
-            can_die = crowd.group.agents[0].task.remembers
-            alive = [f"{frame.alive.sum()} of {count} alive"] if can_die else []
+            task = crowd.group.agents[0].task
+            state = "playing" if task.seats == 2 else "alive"
+            alive = [f"{frame.alive.sum()} of {count} {state}"] if task.remembers else []
             sample = [f"{count} of {crowd.group.size:,} shown"] if count < crowd.group.size else []
             self.living.setText(" · ".join(alive + sample))
             self.in_focus.setText(self._describe(frame.focus))

@@ -3,13 +3,14 @@
 from collections.abc import Sequence, Set
 from typing import Any
 
+from neatlab.network.forward import Controller
 from neatlab.network.network import Network
 from neatlab.tasks.games.kit.crowd import GameCrowd
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.picture import Figure, Picture
 from neatlab.tasks.games.kit.playthrough import Playthrough
-from neatlab.tasks.scenes import Canvas, MatchScene
-from neatlab.tasks.seats import Player
+from neatlab.tasks.scenes import LEFT_KEYS, Canvas, MatchScene
+from neatlab.tasks.seats import COACH, PERSON, Rival
 
 
 class GameMatch(MatchScene):
@@ -35,18 +36,30 @@ class GameMatch(MatchScene):
 
 
 class HeadToHead(MatchScene):
-    """In a game for two, the human takes the seat that the seed tells, and a player the other."""
+    """In a game for two, the human takes the seat that the seed tells, and the rival the other."""
 
-    def __init__(self, game: Game[Any], opponent: Player, seed: int) -> None:
+    def __init__(self, game: Game[Any], rival: Rival, seed: int) -> None:
         self.frames_per_second = game.human_steps_per_second or game.steps_per_second
         self.keys = {key: what for key, (what, _) in game.keys.items()}
+        self._is_shared = rival is PERSON
+        if self._is_shared:
+            self.keys = {LEFT_KEYS[key]: what for key, what in self.keys.items()} | self.keys
         self.ending = None
         self.scores = 0.0, 0.0
-        self._human = Playthrough(game, seed, opponent)
+        self._human = Playthrough(game, seed, COACH if rival is PERSON else rival)
+
+    @property
+    def rivals_mind(self) -> Controller | None:
+        return self._human.rival
 
     def advance(self, held: Set[str]) -> None:
         human = self._human
-        human.press(held)
+        if self._is_shared:
+            by_seat = {key for key, own in LEFT_KEYS.items() if own in held}, held
+            states = human.state, human.rivals_state()
+            human.act(*(human.game.action_for(by_seat[each.own_seat], each) for each in states))
+        else:
+            human.press(held)
         self.scores = float(human.state["score"]), 0.0 - float(human.state["score"])
         if human.is_over:
             self.ending = human.ending or "out of time"

@@ -9,7 +9,7 @@ import numpy as np
 import pygame
 from pygame import Color, Rect
 
-from neatlab.tasks.games.kit.colours import Colour, themed
+from neatlab.tasks.games.kit.colours import RIVAL, Colour, themed
 from neatlab.tasks.games.kit.sheet import Sheet
 from neatlab.tasks.games.kit.viewport import Area, Point, Viewport
 from neatlab.tasks.scenes import Canvas
@@ -30,6 +30,7 @@ class Painter:
         self.canvas, self.pointed_out = canvas, canvas.input
         self.in_focus = True
         self.depth = 0.0
+        self.rivals_colour: Colour = RIVAL  # for the other seat of a game for two
         self.fading = 0.0  # how far every colour is mixed with `faded_into`
         self._surface, self._painted = sheet.surface, sheet.painted
         self._oversampling = sheet.oversampling

@@ -33,7 +33,7 @@ class Playthrough:
 
     def __init__(self, game: Game[Any], seed: int, opponent: Player = COACH) -> None:
         self.game = game
-        self._rival = opponent.controller() if opponent else None
+        self.rival = opponent.controller() if opponent else None
         self.rules = game.rules_for(seed)
         self.state: Any = np.zeros(1, game.state_type)[0]
         self.inputs = np.zeros(len(game.inputs))
@@ -100,8 +100,8 @@ class Playthrough:
         return self._renderer.render(canvas, figures, 0, self.inputs)
 
     def _move_rival(self, action: Any) -> None:
-        if action is None and self._rival:
-            action = action_of(self.game, self._rival, self.rivals_inputs())
+        if action is None and self.rival:
+            action = action_of(self.game, self.rival, self.rivals_inputs())
         self.state.has_rival = action is not None
         if action is not None:
             self.state.seat_actions[1 - self.state.own_seat] = action

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from neatlab.tasks.games.kit.colours import FOOTPRINT, GREY, PAGE
+from neatlab.tasks.games.kit.colours import FOOTPRINT, GREY, PAGE, PLAYER, RIVAL
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.painter import Painter
 from neatlab.tasks.games.kit.picture import Figure, Picture
@@ -37,6 +37,7 @@ class Renderer:
         game = self._game
         self._prepare(canvas, 1 if game.shares_world else len(figures))
         painter = Painter(self._sheet, canvas, game.faded_into or game.background)
+        painter.rivals_colour = GREY if len(figures) > 1 else RIVAL  # no species is grey
         is_alive = [figure.state["ending"] in (PLAYING, game.good_ending) for figure in figures]
         order = sorted(range(len(figures)), key=lambda each: (each == focus, is_alive[each], -each))
         places = np.zeros((len(figures), 4))
@@ -57,7 +58,7 @@ class Renderer:
             mark = len(self._sheet.painted)
             game.draw_player(painter, state, colour)
             if not game.shares_world and not is_alive[player] and len(figures) > 1:
-                self._cross_out(painter)
+                self._mark_ended(painter, state)
             extent = self._sheet.extent(mark) if game.shares_world else self._board_pixels(player)
             places[player] = extent or NOWHERE
         return Picture(self._sheet.develop(), viewport, places, np.array(order[::-1]))
@@ -117,11 +118,15 @@ class Renderer:
         painter.look_through(viewport, self._view.moved(camera))
         return viewport
 
-    def _cross_out(self, painter: Painter) -> None:
+    def _mark_ended(self, painter: Painter, state: Any) -> None:
+        """Cross out a board whose episode has ended. A match that was won gets a tick instead."""
         area = painter.area
         arm = 0.045 * min(area.width, area.height)
         corner = area.left + 2.6 * arm, area.top + 2.6 * arm
         painter.fading = 0.0
+        if self._game.seats == 2 and state.score > 0:
+            painter.line([(-arm, 0), (-arm / 3, arm), (1.3 * arm, -arm)], arm / 2.5, PLAYER, corner)
+            return
         for slope in (-1, 1):
             painter.line([(-arm, slope * arm), (arm, -slope * arm)], arm / 2.5, GREY, corner)
 

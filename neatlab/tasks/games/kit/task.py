@@ -21,7 +21,7 @@ from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.kit.viewport import Area
 from neatlab.tasks.gym.space_descriptions import described
 from neatlab.tasks.scenes import Canvas, MatchScene, Scene, gauges_of
-from neatlab.tasks.seats import COACH, Player
+from neatlab.tasks.seats import COACH, Player, Rival
 from neatlab.tasks.task import (
     RANDOM_PLAYER,
     THE_COACH,
@@ -34,6 +34,7 @@ from neatlab.tasks.task import (
 
 MOST_IN_ONE_WORLD = 300
 MOST_OWN_BOARDS = 8  # more would each be too small to follow
+MOST_MATCHES = 9  # courts are wide, so three rows of three fill the picture
 
 
 class GameTask(Task[Any]):
@@ -49,6 +50,8 @@ class GameTask(Task[Any]):
 
     @property
     def largest_crowd(self) -> int:
+        if self.seats == 2:
+            return MOST_MATCHES
         return MOST_IN_ONE_WORLD if self.shares_world else MOST_OWN_BOARDS
 
     @property
@@ -90,7 +93,10 @@ class GameTask(Task[Any]):
         return GameCrowd(self.game, networks, seed, limit, self.opponent_on(seed))
 
     def match(self, network: Network, seed: int) -> MatchScene:
-        return (HeadToHead if self.seats == 2 else GameMatch)(self.game, network, seed)
+        return GameMatch(self.game, network, seed)
+
+    def head_to_head(self, rival: Rival, seed: int) -> MatchScene:
+        return HeadToHead(self.game, rival, seed)
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 
 from neatlab.core.errors import SettingsError
 from neatlab.tasks.games.kit import two_seats
-from neatlab.tasks.games.kit.colours import RIVAL, Colour
+from neatlab.tasks.games.kit.colours import Colour
 from neatlab.tasks.games.kit.game import Game, GameSettings
 from neatlab.tasks.games.kit.state import Record, record_type
 
@@ -65,7 +65,7 @@ class TwoPlayerGame(Game[GameSettings]):
     def draw_player(self, painter: "Painter", state: Any, colour: Colour) -> None:
         """Draw both seats, and give `colour` to the one whose episode this is."""
         own = int(state.own_seat)
-        self.draw_seat(painter, state, 1 - own, RIVAL)
+        self.draw_seat(painter, state, 1 - own, painter.rivals_colour)
         self.draw_seat(painter, state, own, colour)
 
     def draw_seat(self, painter: "Painter", state: Any, seat: int, colour: Colour) -> None:

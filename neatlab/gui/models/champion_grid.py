@@ -1,0 +1,118 @@
+"""Lets champions from across the run play each other in the background, to show who beats whom."""
+
+import time
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from neatlab.core.errors import NeatlabError
+from neatlab.engine.agent import Agent
+from neatlab.engine.evaluation.testing import fresh_seeds
+from neatlab.engine.history.events import ChampionRated
+from neatlab.engine.history.history import History
+from neatlab.engine.self_play.matches import MatchResult, play_match
+from neatlab.gui.models.job import Job, JobContext
+from neatlab.gui.models.lab import Lab
+from neatlab.storage.run_file import RunFile
+
+MOST_CHAMPIONS = 12
+SEEDS = fresh_seeds(0, count=10)  # each is played from both seats
+# During a run, the grid rests between updates for at least this long, and for this many times as
+# long as the last update took.
+LEAST_REST_SECONDS, REST_FACTOR = 2.0, 10
+
+
+class Grid(NamedTuple):
+    """A grid has champions by generation, and the match of each pair of those, in both orders."""
+
+    champions: Mapping[int, Agent] = {}  # all in the world of the last
+    matches: Mapping[tuple[int, int], MatchResult] = {}
+    problem: str = ""
+
+
+def spread_champions(history: History) -> list[int]:
+    """Return the generations of a few of a run's champions, from the first to the newest.
+
+    Their places in the line of champions are multiples of a power of two. So most of them stay as
+    the run goes on, and their matches need not be played again.
+    """
+    generations = [at for at, event in history.events if isinstance(event, ChampionRated)]
+    places = sorted(range(1, len(generations) - 1), key=lambda place: -(place & -place))
+    inner = [generations[place] for place in places[: MOST_CHAMPIONS - 2]]
+    return sorted({*generations[:1], *inner, *generations[-1:]})
+
+
+class ChampionGrid(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, lab: Lab, job: Job) -> None:
+        super().__init__(parent)
+        self._lab = lab
+        self._job = job
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self.changed)
+        self.forget()
+        lab.replaced.connect(self.forget)
+
+    def forget(self) -> None:
+        self._job.cancel()
+        self._rest.stop()
+        self.grid = Grid()
+        self._asked: object = None
+        self.changed.emit()
+
+    def update(self) -> None:
+        """Play the matches that are missing. A pane calls this while it is on show."""
+        lab = self._lab
+        if lab.champion is None or self._job.is_busy:
+            return
+        if lab.is_advancing and self._rest.isActive():
+            return
+        newest, generations = lab.champion, spread_champions(lab.history)
+        wanted = generations, vars(newest.task.settings)
+        if len(generations) < 2 or wanted == self._asked:
+            return
+        self._asked = wanted
+        saved, known, began = lab.file_when_saved(), self.grid, time.monotonic()
+
+        def play(context: JobContext) -> Grid:
+            try:
+                return _completed(known, saved(), generations, newest, context)
+            except NeatlabError as error:  # nobody asked for these matches, so no dialog is due
+                return Grid(problem=str(error))
+
+        def take(grid: Grid) -> None:
+            self.grid = grid
+            rest = max(LEAST_REST_SECONDS, REST_FACTOR * (time.monotonic() - began))
+            self._rest.start(round(1000 * rest))
+            if not lab.is_advancing:
+                self._job.cancel()  # which ends its workers
+            self.changed.emit()
+
+        self._job.start(play, take)
+
+
+def _completed(
+    known: Grid, file: RunFile, generations: Sequence[int], newest: Agent, context: JobContext
+) -> Grid:
+    """Return the grid of these champions under the newest rules, with what is known of it."""
+    rules = vars(newest.task.settings)
+    if any(vars(agent.task.settings) != rules for agent in known.champions.values()):
+        known = Grid()
+    champions = {
+        at: known.champions.get(at) or file.champion(at).in_world_of(newest.task, newest.spec)
+        for at in generations
+    }
+    host, executor = context.prepare(newest)
+    seeds = SEEDS[:1] if host.spec.is_exact else SEEDS
+    matches = {}
+    for first, second in combinations(generations, 2):
+        context.report(0)
+        players = champions[first].network, champions[second].network
+        match = known.matches.get((first, second)) or play_match(
+            executor, host.task, host.spec, *players, seeds
+        )
+        matches[first, second], matches[second, first] = match, match.reversed()
+    return Grid(champions, matches)
