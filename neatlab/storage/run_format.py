@@ -117,7 +117,7 @@ def edits_from(text: str) -> tuple[Edit, ...]:
 def outcome_row(generation: int, population: Population, outcome: Outcome) -> Row:
     results = outcome.results
     states = {"schedule": _changed(outcome.schedule), "giving_up": _changed(outcome.giving_up)}
-    hall = {"hall": outcome.hall} if outcome.hall else {}
+    rare = {"hall": outcome.hall, "audit_steps": results.audit_steps}
     return (
         generation,
         layouts.fingerprint(population),
@@ -127,7 +127,7 @@ def outcome_row(generation: int, population: Population, outcome: Outcome) -> Ro
         layouts.INPUT_SUMS.pack(outcome.inputs),
         layouts.BEHAVIOURS.compress(results.behaviours),
         b"" if results.is_ranked_by_fitness else layouts.SELECTION.pack(results.selection_fitness),
-        json.dumps(states | hall),
+        json.dumps(states | {name: value for name, value in rare.items() if value}),
         layouts.LESSON.compress(results.lesson),
     )
 
@@ -135,15 +135,16 @@ def outcome_row(generation: int, population: Population, outcome: Outcome) -> Ro
 def outcome_from(row: Row) -> Outcome:
     _, fingerprint, packed, new_champion, scaling, inputs, behaviours, selection, text, lesson = row
     evaluations = layouts.EVALUATIONS.decompress(packed)
+    states = json.loads(text)
     results = Results(
         evaluations,
         layouts.BEHAVIOURS.decompress(behaviours).reshape(len(evaluations), -1),
         layouts.SELECTION.unpack(selection) if selection else selection_fitness_of(evaluations),
         layouts.SCALINGS.unpack(scaling),
         new_champion,
+        audit_steps=states.get("audit_steps", 0),
         lesson=layouts.LESSON.decompress(lesson),
     )
-    states = json.loads(text)
     return Outcome(
         results,
         layouts.INPUT_SUMS.unpack(inputs),

@@ -177,9 +177,9 @@ def buffer_after(rewards, is_terminal):
     return buffer
 
 
-def batch_of(buffer, places):
+def batch_of(buffer, places, foresight=1.0):
     batch = buffers.empty_batch(len(places), 2, 1)
-    buffers.fill_batch(batch, buffer.rows, np.array(places), unscaled(2), 1.0)
+    buffers.fill_batch(batch, buffer.rows, np.array(places), unscaled(2), 1.0, foresight)
     return batch
 
 
@@ -193,6 +193,27 @@ def test_the_last_state_of_a_cut_episode_still_has_a_value():
     batch = batch_of(buffer, [4, 5])
     assert (len(buffer), batch.next_states[:, 0].tolist()) == (6, [6, 6])
     assert (batch.returns.tolist(), batch.discounts.tolist()) == ([12, 8], [0.25, 0.5])
+
+
+def test_looking_twice_as_far_takes_the_root_of_the_discounts():
+    cut, ended = (buffer_after([8] * 7, is_terminal) for is_terminal in (False, True))
+    assert batch_of(cut, [4], foresight=2.0).discounts.tolist() == [0.5]
+    assert batch_of(ended, [6], foresight=2.0).discounts.tolist() == [0]
+
+
+@pytest.mark.parametrize(
+    ("rewards", "updates", "foresight"),
+    [
+        ([4, 6], 10**6, 1),
+        ([-1, 3], 10**6, 4),
+        ([-1, 1], 10**9, 10),
+        ([0, 0], 10**6, 10),
+        ([-1, 1], 20_000, 2),
+    ],
+)
+def test_the_critics_look_further_where_rewards_cancel_out(rewards, updates, foresight):
+    sums = np.array([len(rewards), sum(rewards), np.square(rewards).sum()], float)
+    assert Networks(None, None, updates, sums).foresight == pytest.approx(foresight)
 
 
 def test_a_full_buffer_keeps_the_newest_steps(monkeypatch):

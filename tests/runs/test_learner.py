@@ -160,15 +160,20 @@ def learner_share(evolution, learner, champion_scores):
 
 @pytest.mark.parametrize(
     ("evolution", "learner", "share"),
-    [(10, 100, 0.9), (100, 10, 0.1), (100, 110, 0.1), (-9, -4, 0.9)],
+    [(10, 100, 0.9), (100, 10, 0.1), (100, 100, 0.5), (-9, -4, 0.9)],
 )
-def test_the_steps_go_to_a_learner_only_while_it_is_well_ahead(evolution, learner, share):
+def test_the_steps_go_to_the_side_that_leads(evolution, learner, share):
     assert learner_share(evolution, learner, range(200)) == pytest.approx(share, abs=0.05)
 
 
 def test_a_leading_learner_loses_its_steps_when_the_run_stalls():
-    assert learner_share(10, 100, [100] * 200) == pytest.approx(0.1, abs=0.05)
+    assert learner_share(10, 100, [100] * 2000) == pytest.approx(0.1, abs=0.05)
 
 
-def test_a_losing_learner_has_half_of_the_first_steps():
-    assert learner_share(100, 10, range(50)) == pytest.approx(0.5, abs=0.05)
+def test_a_run_whose_audit_delayed_evolution_is_rebuilt(tmp_path):
+    played(auto("Pendulum-v1", {"episodes.limit": 10}), 9, tmp_path / "run")
+    file = RunFile(tmp_path / "run")
+    assert any(outcome.results.audit_steps for outcome in file.outcomes(0, 7))
+    assert rebuild_generation(file, 8).search.shares.steps == (
+        file.records()[8].statistics["env_steps"] - file.records()[8].statistics["validation_steps"]
+    )

@@ -143,22 +143,22 @@ class SelfTuning(Algorithm[AutoState]):
             )
             state = state._replace(evolution=evolution)
         statistics, featured = dict(report.statistics), report.featured
-        shares = state.shares.after_turn(results.steps - results.audit_steps, is_learners_turn)
+        shares = state.shares.after_turn(results.steps, is_learners_turn)
         shares = shares.after_champion(results.champion_score)
-        centres = [0, *learners[:1].tolist()]
+        if len(learners):
+            member = int(learners[0])
+            evolution_fitness, learner_fitness = selection_fitness_of(results.evaluations)[
+                [0, member]
+            ].tolist()
+            shares = shares.after_match(evolution_fitness, learner_fitness)
+            featured = [*featured, Featured(member, len(learners))]
+            statistics["learner_share"] = shares.learner_share
         if is_learners_turn:
-            fitness = selection_fitness_of(results.evaluations)[centres].tolist()
             state = state._replace(
                 length=float(results.lengths.mean()),
-                evolution_fitness=fitness[0],
-                learner_fitness=fitness[1],
+                evolution_fitness=evolution_fitness,
+                learner_fitness=learner_fitness,
             )
-        if len(learners):
-            shares = shares.after_match(
-                *selection_fitness_of(results.evaluations)[centres].tolist()
-            )
-            featured = [*featured, Featured(centres[1], len(learners))]
-            statistics["learner_share"] = shares.learner_share
         if len(learners) and math.isfinite(state.length):
             statistics["evolution_fitness"] = state.evolution_fitness
             statistics["learner_fitness"] = state.learner_fitness
@@ -181,9 +181,8 @@ class SelfTuning(Algorithm[AutoState]):
         graphs = with_numbers(*learner_genome(*sizes), state.centre[None])
         if explorers:
             own_stream = named_stream(rng, "explorers")
-            graphs = Graphs.joined(
-                [graphs, explorer_genomes(*sizes, state.lesson, explorers, own_stream)]
-            )
+            copies = explorer_genomes(*sizes, state.lesson, explorers, generation, own_stream)
+            graphs = Graphs.joined([graphs, copies])
         first_id = state.evolution.next_id
         members = newborn(first_id, graphs.size, generation)
         members["species"] = LEARNER

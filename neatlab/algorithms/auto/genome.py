@@ -16,6 +16,8 @@ from neatlab.network.graphs import CONNECTION, NODE, Graphs
 from neatlab.network.network import MAX_CONNECTIONS
 
 WEIGHT_NOISE = 0.2  # for a node with one input
+FIRST_BOOST = 3  # the first explorers have so many times that noise on top, and later ones less
+BOOST_GENERATIONS = 3
 TREMOR = 0.3  # the most that it adds to an output's sum
 TREMOR_INPUTS = 8
 TREMOR_STEEPNESS = 100.0
@@ -40,7 +42,13 @@ def learner_genome(inputs: int, hidden: int, outputs: int) -> tuple[np.ndarray, 
 
 
 def explorer_genomes(
-    inputs: int, hidden: int, outputs: int, lesson: np.ndarray, count: int, rng: Generator
+    inputs: int,
+    hidden: int,
+    outputs: int,
+    lesson: np.ndarray,
+    count: int,
+    generation: int,
+    rng: Generator,
 ) -> Graphs:
     """Return copies of the learner that play a little differently, so that the critic sees why.
 
@@ -49,7 +57,8 @@ def explorer_genomes(
     repeats its episodes exactly.
     """
     nodes, connections = learner_genome(inputs, hidden, outputs)
-    spread = WEIGHT_NOISE / math.sqrt(inputs + 1 + hidden / 2)
+    boost = 1 + FIRST_BOOST / (1 + (generation - 1) / BOOST_GENERATIONS) ** 2
+    spread = boost * WEIGHT_NOISE / math.sqrt(inputs + 1 + hidden / 2)
     numbers = lesson + spread * draw_noise(count, len(lesson), True, rng)
     genomes = []
     for row in numbers:

@@ -15,11 +15,7 @@ class LearnerSettings(Section, name="learner", title="Learner"):
     hidden: int = setting(
         32, "Hidden nodes", "The learner's network has so many, as far as they fit.", 1, 256,
         effect=Effect.NEW_RUN)
-    discount: float = setting(
-        0.99, "Discount",
-        "To the learner, a reward is worth this share of the same reward one step sooner.",
-        0, 0.9999, effect=Effect.NEW_RUN)
 
     def unused(self) -> Iterator[str]:
         if not self.enabled:
-            yield from ("hidden", "discount")
+            yield "hidden"

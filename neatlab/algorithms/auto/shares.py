@@ -5,11 +5,9 @@ from typing import NamedTuple, Self
 
 LEAST_SHARE = 0.1  # of the steps, for the side that always loses
 STANDING_RATE = 0.15
-MARGIN = 0.2  # a share of the two centres' sizes of fitness together
-MARGIN_MATCHES = 40  # the margin grows from nothing over so many
 GAIN = 0.05  # the champion's score must rise by this share of its size to count as progress
-PATIENCE = 1.5  # a run has stalled at so many times the steps of its last progress
-FIRST_STEPS = 60_000  # the learner has at least half of these, however it does
+PATIENCE = 2.5  # a run has stalled at so many times the steps of its last progress
+FIRST_STEPS = 200_000  # no run has stalled before it has played so many
 FORGETTING = 0.03  # of the steps that each side has had, in a generation
 
 
@@ -19,7 +17,6 @@ class StepShares(NamedTuple):
     standing: float = 0.6  # a moving average of how often the learner's centre does better
     evolution_steps: float = 0.0  # fading sums of the steps of each side's turns
     learner_steps: float = 0.0
-    matches: int = 0
     steps: int = 0  # of both sides, in all
     record: float = -math.inf  # the champion's score at its last progress, or since then if lower
     record_steps: int = 0
@@ -35,15 +32,12 @@ class StepShares(NamedTuple):
 
     @property
     def is_learners_turn(self) -> bool:
-        """A learner that leads has most of the steps, until the run stalls.
+        """A learner that leads has most of the steps, and ever fewer once the run has stalled.
 
         The critic also learns from evolution's steps, whereas evolution needs its own.
         """
-        standing = self.standing
-        if self.steps < FIRST_STEPS:
-            standing = max(standing, 0.5)
-        elif self.steps > PATIENCE * self.record_steps:
-            standing = 0
+        stalled_at = max(PATIENCE * self.record_steps, FIRST_STEPS)
+        standing = self.standing * (stalled_at / max(self.steps, stalled_at)) ** 2
         return self.learner_share < LEAST_SHARE + (1 - 2 * LEAST_SHARE) * standing
 
     def after_turn(self, steps: int, was_learners: bool) -> Self:
@@ -59,11 +53,6 @@ class StepShares(NamedTuple):
         return self._replace(record=score, record_steps=self.steps)
 
     def after_match(self, evolution: float, learner: float) -> Self:
-        """Take the two centres' fitness. As the run goes on, the learner must win by a margin.
-
-        A lead that stays small is no sign of getting anywhere.
-        """
-        margin = MARGIN * min(self.matches / MARGIN_MATCHES, 1) * (abs(learner) + abs(evolution))
-        won = 0.5 if learner == evolution else float(learner - evolution > margin)
-        standing = self.standing + STANDING_RATE * (won - self.standing)
-        return self._replace(standing=standing, matches=self.matches + 1)
+        """Take the fitness of the two centres, on the same start."""
+        won = 0.5 if learner == evolution else float(learner > evolution)
+        return self._replace(standing=self.standing + STANDING_RATE * (won - self.standing))

@@ -10,6 +10,7 @@ from neatlab.tasks.task import Spec, Trajectory
 
 MOST_STEPS = 250_000
 MOST_BYTES = 100_000_000
+DISCOUNT = 0.99  # so the critics look about a hundred steps ahead, unless they look further
 RETURN_STEPS = 3  # a step's return sums so many rewards before the critic takes over
 LARGEST = 1e12  # numbers are cut here, so that single precision can hold their squares
 BANNED = -1e9
@@ -28,7 +29,7 @@ class ReplayBuffer:
     """A ring of rows. Each has a step's state, action and bans, its return and discount, and the
     next state with its bans."""
 
-    def __init__(self, spec: Spec, discount: float) -> None:
+    def __init__(self, spec: Spec, discount: float = DISCOUNT) -> None:
         self._kinds = Actions.of(spec.action_space)
         self._discount = discount
         self.capacity = capacity_for(spec)
@@ -86,9 +87,17 @@ def empty_batch(size: int, inputs: int, outputs: int) -> Batch:
 
 @kernel
 def fill_batch(
-    batch: Batch, rows: np.ndarray, places: np.ndarray, scaling: np.ndarray, reward_scale: float
+    batch: Batch,
+    rows: np.ndarray,
+    places: np.ndarray,
+    scaling: np.ndarray,
+    reward_scale: float,
+    foresight: float,
 ) -> None:
-    """Copy these rows of a buffer into the batch, with the states scaled as a genome sees them."""
+    """Copy these rows of a buffer into the batch, with the states scaled as a genome sees them.
+
+    The discounts are those for looking `foresight` times as far ahead as the buffer's own.
+    """
     inputs, outputs = len(scaling), batch.actions.shape[1]
     later = inputs + 2 * outputs + 2
     for index, place in enumerate(places):
@@ -100,7 +109,7 @@ def fill_batch(
             batch.bans[index, column] = rows[place, inputs + outputs + column]
             batch.next_bans[index, column] = rows[place, later + inputs + column]
         batch.returns[index] = rows[place, later - 2] * reward_scale
-        batch.discounts[index] = rows[place, later - 1]
+        batch.discounts[index] = rows[place, later - 1] ** np.float32(1 / foresight)
     _scale(batch.states, scaling)
     _scale(batch.next_states, scaling)
 

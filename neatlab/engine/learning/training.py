@@ -23,6 +23,8 @@ ACTOR_EVERY = 2  # updates
 NEXT_ACTION_NOISE = 0.2
 REWARD_SPREAD = 0.3  # rewards are scaled to about this standard deviation
 CONSTANT_SHARE = 0.3
+MOST_FORESIGHT = 10
+FORESIGHT_DOUBLES = 20_000  # the critics look at most twice as far after each so many updates
 UPDATES_AT_ONCE = 256
 # The rows of a network's table.
 WEIGHTS, SLOW_COPY, MOMENTUM, VARIANCE = range(4)
@@ -67,12 +69,23 @@ class Networks(NamedTuple):
             table[SLOW_COPY] = table[WEIGHTS]
         return cls(actor, critics)
 
+    @property
+    def foresight(self) -> float:
+        """The critics look so many times as far ahead as usual.
+
+        Rewards that mostly cancel out, like a swimmer's strokes, show their worth only over
+        about variance / mean² times as many steps. Steady rewards are better learned from near.
+        """
+        mean, variance = _mean_and_variance(self.rewards)
+        most = 2 ** min(self.updates / FORESIGHT_DOUBLES, math.log2(MOST_FORESIGHT))
+        return most if variance >= most * mean**2 else max(variance / mean**2, 1.0)
+
     def with_rewards(self, rewards: np.ndarray, sizes: Sizes) -> Self:
         """Shrink the rewards' scale if they have come to vary more, and the critics' values too."""
         sums = self.rewards + np.array([len(rewards), rewards.sum(), (rewards**2).sum()])
-        variance = sums[2] / sums[0] - (sums[1] / sums[0]) ** 2
+        mean, variance = _mean_and_variance(sums)
         # Where every step pays the same, only the episodes' lengths tell policies apart.
-        spread = max(math.sqrt(max(variance, 0)), abs(sums[1] / sums[0]) * CONSTANT_SHARE)
+        spread = max(math.sqrt(variance), abs(mean) * CONSTANT_SHARE)
         scale = REWARD_SPREAD / spread if spread else 0.0
         if not self.reward_scale:
             return self._replace(rewards=sums, reward_scale=scale)
@@ -89,6 +102,12 @@ class Networks(NamedTuple):
         direct, inward, outward = views(self.actor[SLOW_COPY], sizes.actor)
         from_inputs = np.hstack([direct, inward])
         return np.concatenate([from_inputs[-1], from_inputs[:-1].ravel(), outward.ravel()])
+
+
+def _mean_and_variance(sums: np.ndarray) -> tuple[float, float]:
+    """Return both from a count, a sum and a sum of squares."""
+    mean, mean_square = (sums[1:] / max(sums[0], 1)).tolist()
+    return mean, max(mean_square - mean**2, 0)
 
 
 class _Trainee(NamedTuple):
@@ -126,7 +145,7 @@ def trained(
             places = buffer.draw((count, BATCH), rng)
             noise = rng.normal(0, NEXT_ACTION_NOISE, (count + BATCH, sizes.kinds.outputs))
             noise = noise.clip(-0.5, 0.5).astype(np.float32)
-            steps = buffer.rows, places, noise, scaling, networks.reward_scale
+            steps = buffer.rows, places, noise, scaling, networks.reward_scale, networks.foresight
             _update(actor, critics, sizes.kinds, networks.updates + done, *steps, RATE, FOLLOWING)
     is_sound = np.isfinite(after.actor).all() and np.isfinite(after.critics).all()
     return after._replace(updates=networks.updates + updates) if is_sound else networks
@@ -152,6 +171,7 @@ def _update(
     noise: np.ndarray,
     scaling: np.ndarray,
     reward_scale: float,
+    foresight: float,
     rate: float,
     following: float,
 ) -> None:
@@ -161,7 +181,7 @@ def _update(
     slow_critics = critics[0].slow_copy, critics[1].slow_copy
     for index in range(len(places)):
         updates += 1
-        fill_batch(batch, rows, places[index], scaling, reward_scale)
+        fill_batch(batch, rows, places[index], scaling, reward_scale, foresight)
         targets = target_values(
             actor.slow_copy, slow_critics, batch, noise[index : index + size], kinds
         )

@@ -60,8 +60,7 @@ class CriticLearner(Learner):
         """Add these episodes' steps to the buffer, and return it."""
         buffer = self.state.buffer
         if buffer is None:
-            settings = self.setup.experiment.settings.of(LearnerSettings)
-            buffer = ReplayBuffer(self.setup.spec, settings.discount)
+            buffer = ReplayBuffer(self.setup.spec)
             self.state = self.state._replace(buffer=buffer)
         for trajectory in trajectories:
             buffer.add(trajectory)

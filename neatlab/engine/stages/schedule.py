@@ -19,7 +19,8 @@ MEASURE_CHANCE_EVERY = 25  # generations
 NOISY = 0.5  # these two are shares of the scores' variance that are due to chance
 QUIET = 0.1
 NEAR_THE_LIMIT = 0.9
-EXPLORING = 3  # a learner's episodes are so many times as long, since it needs fewer of them
+# A learner's episodes begin short, for many starts and lessons, and grow in every generation.
+EXPLORING_LIMIT, EXPLORING_GROWTH = 150, 3
 
 
 class ScheduleState(NamedTuple):
@@ -54,14 +55,19 @@ class EpisodeSchedule(Schedule):
         if len(explorers):  # they are not selected, so their results change nothing here
             self._is_exploring = True
             seeds = training_seeds(self.setup, population.size, 1, explorers)
-            return Plan(seeds, [1], min(EXPLORING * self._limit, self.setup.spec.step_limit))
+            limit = max(self._limit, EXPLORING_LIMIT + EXPLORING_GROWTH * self.setup.generation)
+            return Plan(seeds, [1], min(limit, self.setup.spec.step_limit))
         first = max(self._episodes, 2) if self._measures_chance else self._episodes
         later = 0 if self.setup.spec.is_exact else settings.heats
         rounds = [round(first * settings.heat_growth**each) for each in range(1 + later)]
         seeds = training_seeds(self.setup, population.size, sum(rounds), explorers)
         if self.setup.experiment.task.has_practice:
             seeds = seeds + PRACTICE
-        return Plan(seeds, rounds, self._limit, self._audits and not self.state.audit_debt)
+        # A first generation's long, aimless episodes would crowd out a learner's first steps.
+        may_audit = self._audits and not (
+            self.setup.experiment.learns and self.setup.generation == 0
+        )
+        return Plan(seeds, rounds, self._limit, may_audit and not self.state.audit_debt)
 
     def review(self, results: Results) -> None:
         if self._is_exploring:
