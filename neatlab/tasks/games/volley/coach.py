@@ -1,7 +1,5 @@
 """The coach is Volley's scripted player. It runs to where the ball will come down, and jumps."""
 
-import math
-
 from neatlab.core.compiled import lean_kernel
 from neatlab.tasks.games.volley.rules import (
     BALL,
@@ -9,17 +7,15 @@ from neatlab.tasks.games.volley.rules import (
     RUN,
     TICK,
     VX,
-    VY,
     WALL,
     Court,
     CourtRules,
     X,
-    Y,
+    seconds_to_fall,
     side_of,
 )
 
 HOME = 11.0  # where it waits, as a distance from the net
-HITTING_HEIGHT = 4.0
 BEHIND = 0.7  # it stands so far behind the ball, to send it forward
 JUMP_AHEAD = 0.07  # seconds before the ball comes down to the hitting height
 
@@ -27,10 +23,7 @@ JUMP_AHEAD = 0.07  # seconds before the ball comes down to the hitting height
 @lean_kernel
 def coach(state: Court, rules: CourtRules, seat: int) -> tuple[bool, bool, bool]:
     """Return the coach's switches for a seat: towards the net, away from it, and jump."""
-    bodies, side, gravity = state.bodies, side_of(seat), rules.fall / TICK
-    drop = max(bodies[BALL, Y] - HITTING_HEIGHT, 0.0)
-    rise = bodies[BALL, VY]
-    seconds = (rise + math.sqrt(rise * rise + 2 * gravity * drop)) / gravity
+    bodies, side, seconds = state.bodies, side_of(seat), seconds_to_fall(state, rules)
     landing = (bodies[BALL, X] + bodies[BALL, VX] * seconds) * side
     landing = min(landing, 2 * (WALL - BALL_RADIUS) - landing)  # it may bounce off the wall first
     ahead = (landing + BEHIND if landing > 0 else HOME) - bodies[seat, X] * side

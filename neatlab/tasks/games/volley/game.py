@@ -48,11 +48,14 @@ class Volley(TwoPlayerGame[VolleySettings]):
     general = MappingProxyType(
         {
             **TwoPlayerGame.general,
-            "episodes.limit": 400,
+            "episodes.training": 4,
+            "episodes.limit": 300,
+            "episodes.validation_share": 0.08,
             "episodes.adapt_limit": False,
-            "strategy.step": 0.55,
+            "strategy.step": 0.45,
             "strategy.rate": 0.2,
-            "strategy.halving": 0,
+            "strategy.halving": 2000,
+            "strategy.averaging": 0.98,
             "strategy.decay": 0.0006,
             "strategy.bias_scale": 1.0,
         }

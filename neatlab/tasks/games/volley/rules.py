@@ -11,7 +11,7 @@ import numpy as np
 
 from neatlab.core.compiled import lean_kernel
 from neatlab.core.streams import PRACTICE
-from neatlab.tasks.games.kit.randomness import uniform
+from neatlab.tasks.games.kit.randomness import below, uniform
 from neatlab.tasks.games.kit.state import State, array
 from neatlab.tasks.games.volley.settings import USUAL_GRAVITY, VolleySettings
 
@@ -27,22 +27,31 @@ CLEARANCE = HOP * TICK
 SERVE_HEIGHT = 12.0
 HANG_STEPS = 30
 LIVES = 5
-REWARDED_RETURNS = 2
+HITTING_HEIGHT = 4.0  # about where a jumping player meets the ball
 TRAIL = 16  # how many of the ball's last places the state holds, for the picture
 
+# These shape practice only.
+SHOT_SHARE = 0.5
+DECOY_SHARE = 0.2
+SHORTEST_RETURN = 0.25  # what a return is worth at the net; one to the far wall adds 1
+COST_OF_DISTANCE = 0.03  # for each unit by which a player misses the ball
+
 BALL = 2  # the row of `bodies` after those of the two seats
+DECOY = 3  # a further row of `seen`
 X, Y, VX, VY = range(4)
 FORWARD, BACK, UP = range(3)
 
 
 class Court(State):
     bodies: np.ndarray = array(float, 3, 4)  # the x, y, vx and vy of each seat, and of the ball
-    seen: np.ndarray = array(float, 3, 4)  # a tenth of those, not renewed in a step with a point
+    seen: np.ndarray = array(float, 4, 4)  # a tenth of those, not renewed in a step with a point
     points: np.ndarray = array(int, 2)
     returns: np.ndarray = array(int, 2)  # how often each seat has sent the ball over the net
+    merits: np.ndarray = array(float, 2)  # what those returns are worth in training
     distances: np.ndarray = array(float, 2)  # each seat's distance from the net, summed over steps
     airborne: np.ndarray = array(int, 2)  # the steps that each seat has spent in the air
     trail: np.ndarray = array(float, TRAIL, 2)
+    has_decoy: bool
     hanging: int  # the steps until the serve
     flown: int  # the steps since the serve
     rally: int  # the returns since the serve
@@ -68,13 +77,16 @@ def side_of(seat: int) -> float:
 
 @lean_kernel
 def start(state: Court, rules: CourtRules) -> None:
-    """Begin a game. In practice it is one rally, served at once to players at random places."""
+    """Begin a game. In practice it is one rally, with the players at random places."""
+    is_practice = state.seed >= PRACTICE
     _serve(state)
     for seat in range(2):
-        distance = uniform(state, 4.0, 20.0) if state.seed >= PRACTICE else WALL / 2
+        distance = uniform(state, 3.0, 21.0) if is_practice else WALL / 2
         state.bodies[seat, X], state.bodies[seat, Y] = side_of(seat) * distance, GROUND
-    if state.seed >= PRACTICE:
-        state.hanging = 4
+    if is_practice and uniform(state, 0.0, 1.0) < SHOT_SHARE:
+        _shoot(state, below(state, 2))
+    if is_practice and uniform(state, 0.0, 1.0) < DECOY_SHARE:
+        _place_decoy(state)
     _renew_sight(state)
 
 
@@ -84,7 +96,10 @@ def observe(state: Court, rules: CourtRules, seat: int, inputs: np.ndarray) -> N
     side = side_of(seat)
     _show(state, seat, side, inputs, 0)
     _show(state, BALL, side, inputs, 4)
-    _show(state, 1 - seat, -side, inputs, 8)
+    if state.has_decoy:
+        _show(state, DECOY, 1.0, inputs, 8)
+    else:
+        _show(state, 1 - seat, -side, inputs, 8)
 
 
 @lean_kernel
@@ -107,14 +122,17 @@ def step(state: Court, rules: CourtRules, actions: np.ndarray) -> float:
     if bodies[BALL, Y] <= GROUND + BALL_RADIUS:
         return _award_point(state, 1 if bodies[BALL, X] <= 0 else 0)
     _meet_net(state, rules, was_at)
-    _count_return(state)
+    _count_return(state, rules)
     _renew_sight(state)
     return 0.0
 
 
 @lean_kernel
 def fitness(state: Court, rules: CourtRules, seat: int) -> float:
-    return state.score + rules.return_reward * min(state.returns[seat], REWARDED_RETURNS)
+    """Return the score with the worth of a seat's returns, less a little for missing by far."""
+    missed_by = abs(state.bodies[BALL, X] - state.bodies[seat, X]) if state.score < 0 else 0.0
+    shaping = state.merits[seat] - COST_OF_DISTANCE * missed_by
+    return float(state.score + rules.return_reward * shaping)
 
 
 @lean_kernel
@@ -124,12 +142,47 @@ def measure(state: Court, rules: CourtRules, seat: int, behaviour: np.ndarray) -
 
 
 @lean_kernel
+def seconds_to_fall(state: Court, rules: CourtRules) -> float:
+    """Return the time until the ball comes down to the hitting height, if it meets nothing."""
+    gravity, rise = rules.fall / TICK, state.bodies[BALL, VY]
+    drop = max(state.bodies[BALL, Y] - HITTING_HEIGHT, 0.0)
+    return float((rise + math.sqrt(rise * rise + 2 * gravity * drop)) / gravity)
+
+
+@lean_kernel
 def _serve(state: Court) -> None:
     state.bodies[BALL, X], state.bodies[BALL, Y] = 0.0, SERVE_HEIGHT
     state.bodies[BALL, VX] = uniform(state, -20.0, 20.0)
     state.bodies[BALL, VY] = uniform(state, 10.0, 25.0)
     state.hanging, state.flown, state.rally = HANG_STEPS, 0, 0
     state.has_hit[0] = state.has_hit[1] = False
+
+
+@lean_kernel
+def _shoot(state: Court, seat: int) -> None:
+    """Replace the serve with a random shot from above a seat.
+
+    Players that only meet their own past settle on a few kinds of shot, and miss all others.
+    """
+    angle, speed = uniform(state, 0.2, 2.0), uniform(state, 16.0, FASTEST_BALL)
+    state.bodies[BALL, X], state.bodies[BALL, Y] = state.bodies[seat, X], uniform(state, 3.6, 7.0)
+    state.bodies[BALL, VX] = -side_of(seat) * speed * math.cos(angle)
+    state.bodies[BALL, VY] = speed * math.sin(angle)
+    state.hanging = 0
+
+
+@lean_kernel
+def _place_decoy(state: Court) -> None:
+    """Let both seats see a made-up rival for this rally.
+
+    A player that only meets its own past comes to time its moves by its rival's, and then fails
+    against a stranger.
+    """
+    state.has_decoy = True
+    state.seen[DECOY, X] = uniform(state, 2.0, 22.0) / 10
+    state.seen[DECOY, Y] = max(uniform(state, 0.0, 4.5), GROUND) / 10
+    state.seen[DECOY, VX] = RUN * (below(state, 3) - 1) / 10
+    state.seen[DECOY, VY] = uniform(state, -JUMP, JUMP) / 10
 
 
 @lean_kernel
@@ -231,12 +284,14 @@ def _meet_net(state: Court, rules: CourtRules, was_at: float) -> None:
 
 
 @lean_kernel
-def _count_return(state: Court) -> None:
+def _count_return(state: Court, rules: CourtRules) -> None:
     other = 0 if state.bodies[BALL, X] > 0 else 1  # the seat on whose side the ball is not
     if state.has_hit[other]:
         state.has_hit[other] = False
         state.returns[other] += 1
         state.rally += 1
+        depth = abs(state.bodies[BALL, VX]) * seconds_to_fall(state, rules)
+        state.merits[other] += SHORTEST_RETURN + min(depth / WALL, 1.0)
 
 
 @lean_kernel

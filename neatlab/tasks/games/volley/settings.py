@@ -16,6 +16,6 @@ class VolleySettings(Section, name="volley", title="Volley"):
         2, 8, effect=Effect.RULES, common=True)
     return_reward: float = setting(
         1.0, "Reward for returns",
-        "In training, each of a player's first two returns over the net adds this to its fitness, "
-        "where winning the rally adds 1. It gets rallies going sooner.", 0, 2,
+        "In training, a deep return over the net adds about this to a player's fitness, and a "
+        "short one less. Winning the rally adds 1. At 0, only winning counts.", 0, 3,
         effect=Effect.FITNESS)
