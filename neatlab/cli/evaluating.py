@@ -78,7 +78,8 @@ def _figures(test: TestResult, spec: Spec, seed: int) -> dict[str, Any]:
     figures = {"score": score.mean, "score_error": score.error}
     figures |= {"lowest": scores.min(), "highest": scores.max()}
     finite = {name: json_score(value) for name, value in figures.items()}
-    return finite | {"episodes": len(scores), "seed": seed, "solved": score.reaches(spec.threshold)}
+    test_of = {"episodes": len(scores), "seed": seed, "solved": score.reaches(spec.threshold)}
+    return finite | test_of | ({"against": spec.coach} if spec.coach else {})
 
 
 def _sentence(test: TestResult, spec: Spec) -> str:

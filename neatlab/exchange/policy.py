@@ -32,9 +32,10 @@ def policy_source(agent: Agent) -> str:
     network = pruned(agent.network)
     nodes = {key: (ACTIVATIONS[kind], bias) for key, _, bias, kind in network.nodes.tolist()}
     links = network.connections[["source", "recurrent", "weight"]]
+    against = f" {agent.spec.unit}" if agent.spec.coach else ""
     data = {
         "TASK": {"name": agent.task.name, "settings": portable.encoded(vars(agent.task.settings))},
-        "TEST_SCORE": str(agent.test) if agent.test else None,
+        "TEST_SCORE": f"{agent.test}{against}" if agent.test else None,
         "OBSERVATION_SPACE": agent.spec.observation_space,
         "ACTION_SPACE": agent.spec.action_space,
         "IS_MASKED": agent.spec.is_masked,

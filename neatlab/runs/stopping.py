@@ -93,6 +93,7 @@ def summarise(
         seconds=state.total("seconds"),
         best_fitness=np.nanmax(best) if not np.isnan(best).all() else None,
         champion=ChampionSummary.of(state.champion, test) if state.champion else None,
+        **({"against": state.spec.coach} if state.spec.coach else {}),
         **state.experiment.algorithm(state.spec).summary(
             state.last.statistics if state.last else {}, history.events, history.featured
         ),

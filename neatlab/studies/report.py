@@ -192,6 +192,9 @@ def tables_of(report: StudyReport) -> list[ReportTable]:
         if any(spreads):
             cells = [f"{s} [{figure(s.median)}]" if s else "" for s in spreads]
             rows.append([metric.label, *cells])
+    opponents = [getattr(arm.trials[0], "against", "") if arm.trials else "" for arm in arms]
+    if any(opponents):
+        rows.append(["Scored against", *opponents])
     tables = [ReportTable("Mean ± sd [median]", ["", *(arm.name for arm in arms)], rows)]
     labels = {"success_rate": "Success rate"} if has_solved else {}
     labels |= {name: metric.label for name, metric in METRICS.items()}

@@ -26,6 +26,8 @@ from neatlab.tasks.seats import COACH, idle_network
 GENERATIONS = 24
 QUICK = {
     "population.size": 33,
+    "episodes.training": 8,
+    "episodes.challengers": 3,
     "episodes.validation": 4,
     "episodes.validation_share": 1.0,
     "self_play.games": 8,
@@ -36,7 +38,9 @@ SPEC = TASK.describe()
 
 
 def volley(algorithm="es", changes=()):
-    return replace(Experiment.general("volley", algorithm).changed(QUICK | dict(changes)), seed=1)
+    """Return Volley with settings under which the champion changes often."""
+    changes = ({"strategy.rate": 0.6} if algorithm == "es" else {}) | dict(changes)
+    return replace(Experiment.general("volley", algorithm).changed(QUICK | changes), seed=1)
 
 
 @pytest.fixture(scope="module")
@@ -154,3 +158,7 @@ def test_a_script_trains_against_a_champions_file(file, tmp_path):
 def test_a_task_for_one_has_no_opponent_to_choose():
     with pytest.raises(SettingsError, match="XOR is a task for one player"):
         neatlab.evolve("xor", seed=1, against="coach")
+
+
+def test_a_summary_says_whom_its_scores_are_against():
+    assert played(volley(), 1).summary("stopped").model_dump()["against"] == "the coach"

@@ -123,6 +123,7 @@ class UserGameTask(GameTask):
 class UserGameForTwo(UserGameTask):
     name = "two-player game"
     seats = 2
+    how_to_measure = UserGameTask.how_to_measure.replace("rules, ", "rules, seat, ")
     general = TwoPlayerGame.general
 
 
