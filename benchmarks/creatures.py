@@ -7,6 +7,7 @@ import math
 import time
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 from statistics import median
 from typing import Any
 
@@ -21,7 +22,7 @@ from neatlab.network.network import Network
 from neatlab.runs.run import Run
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset
-from neatlab.tasks.games.creature.body import MOST_JOINTS, MOST_MUSCLES, NO_HEAD, Body
+from neatlab.tasks.games.creature.body import NO_HEAD, Body
 from neatlab.tasks.games.creature.physics import STEPS_PER_SECOND, STROKE
 from neatlab.tasks.games.creature.rules import BEAT, BRISK, CLOCK, RAYS, STEPS
 from neatlab.tasks.games.creature.templates import TEMPLATES
@@ -67,16 +68,18 @@ def templates() -> None:
 
 
 def random_body(rng: np.random.Generator) -> Body:
-    """Return a tree of bones through random joints, with muscles between random pairs of them."""
+    """Return a random tree of bones, with as many muscles between random joints as it has hinges.
+
+    Half of the bodies have a head, on their highest joint.
+    """
     while True:
-        count = int(rng.integers(3, MOST_JOINTS + 1))
+        count = int(rng.integers(4, 13))
         points = rng.uniform((0, 0), (2.5, 1.5), (count, 2)).round(2)
         bones = [(int(rng.integers(joint)), joint) for joint in range(1, count)]
-        muscles = rng.integers(count, size=(rng.integers(1, MOST_MUSCLES + 1), 2)).tolist()
+        free = [pair for pair in combinations(range(count), 2) if pair not in bones]
+        muscles = [free[at] for at in rng.choice(len(free), count - 2, replace=False)]
         head = int(points[:, 1].argmax()) if rng.random() < 0.5 else NO_HEAD
-        body = Body(
-            tuple(map(tuple, points.tolist())), tuple(bones), tuple(map(tuple, muscles)), head
-        )
+        body = Body(tuple(map(tuple, points.tolist())), tuple(bones), tuple(muscles), head)
         if body.fault() is None:
             return body
 

@@ -278,3 +278,13 @@ def test_the_example_dog_keeps_its_gait_under_finer_substeps():
     dog = load_champion(ROOT / "resources" / "champions" / "creature.json")
     results = outcomes_of(Creature.with_options(substeps=40), [dog.network], range(20), 300).results
     assert results["score"].mean() > 0.8 * dog.test.mean
+
+
+def test_a_body_that_is_drawn_flat_has_a_fitness_of_ordinary_size():
+    game = Creature.with_options(**ARCH | {"joints": [[0, 0], [0.5, 1e-6], [1, 0]]})
+    results = outcomes_of(game, random_players(game, 10), range(3), 300).results
+    assert abs(results["fitness"]).max() < 1000
+
+
+def test_a_click_on_the_rim_of_the_head_takes_the_head():
+    assert editor_of().joint_at((1.2, 1.5), 0.01) == 3

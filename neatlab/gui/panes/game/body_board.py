@@ -19,6 +19,7 @@ from neatlab.tasks.games.creature.drawing import MARKS
 from neatlab.tasks.games.creature.editor import BodyEditor, OverTheLimit
 from neatlab.tasks.games.creature.figure import (
     FOOT,
+    JOINT_RADIUS,
     PULLING,
     SKIN,
     Pose,
@@ -33,7 +34,7 @@ from neatlab.tasks.games.kit.viewport import Area, Point, Viewport
 FIELD = (-1.6, -0.42), (1.6, 2.3)  # the corners of the least that is shown
 MARGIN = 0.3  # metres around a body that reaches past the field
 GRID = 0.2
-REACH = 16  # pixels
+REACH = 10  # pixels
 FAULT_RING = 22
 CLICK = 5  # pixels; a shorter drag is a click
 
@@ -202,7 +203,7 @@ class BodyBoard(Screen):
             return
         glow = self.theme.colour("orange" if self.tool is Tool.ERASE else "blue")
         glow.setAlphaF(0.3)
-        width = 2 * REACH + 0.08 * self._viewport().scale
+        width = 2 * (REACH + JOINT_RADIUS * self._viewport().scale)
         joint = self._joint_at(point) if self._pressed else editor.joint_at(point, self._reach)
         if joint is not None:
             painter.setPen(QPen(glow, width, c=Qt.PenCapStyle.RoundCap))

@@ -34,6 +34,7 @@ HINTS = {
 FIRST_HINT = "Drag to draw a bone. Try a back and two bent legs: it will run to the right."
 NO_MUSCLE = "It needs muscles to move. When the bones are drawn, press Add muscles."
 LOCKED = "The bones hold a ringed muscle's ends still, so it can move nothing."
+READY = "It is ready to learn, whenever you press Evolve it."
 NEEDS_NEW_RUN = "This body needs a new run, which keeps what was learned for any old muscles."
 
 
@@ -142,7 +143,9 @@ class BodyEditorView(EditingView):
             return Notes(fault.reason, is_warning=True, flaws=fault.places)
         if locked := locked_muscles(body):
             return Notes(LOCKED, is_warning=True, flaws=[body.middle_of(pair) for pair in locked])
-        return Notes(f"{hint}\n{NEEDS_NEW_RUN}" if self._editing.needs_new_run else hint)
+        if self._editing.needs_new_run:
+            return Notes(f"{hint}\n{NEEDS_NEW_RUN}")
+        return Notes(hint if self._editing.has_run else f"{hint}\n{READY}")
 
     def _say(self, message: str) -> None:
         self._message = message

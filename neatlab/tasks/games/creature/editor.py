@@ -16,6 +16,7 @@ from neatlab.tasks.games.creature.body import (
     Body,
     Pair,
 )
+from neatlab.tasks.games.creature.figure import HEAD_RADIUS, JOINT_RADIUS
 from neatlab.tasks.games.creature.inheritance import carried_over
 from neatlab.tasks.games.creature.settings import CreatureSettings
 from neatlab.tasks.games.kit.editor import SettingChanges, WorldEditor, distances_to
@@ -64,7 +65,11 @@ class BodyEditor(WorldEditor):
         return carried_over(network, source, self.settings)
 
     def joint_at(self, point: Point, reach: float) -> int | None:
-        distances = [math.dist(joint, point) for joint in self.handles]
+        """Return the joint whose rim is nearest to a point, if that is within `reach`."""
+        distances = [
+            math.dist(joint, point) - (HEAD_RADIUS if at == self.body.head else JOINT_RADIUS)
+            for at, joint in enumerate(self.handles)
+        ]
         return int(np.argmin(distances)) if min(distances, default=math.inf) <= reach else None
 
     def move(self, handle: int, to: Point) -> SettingChanges:

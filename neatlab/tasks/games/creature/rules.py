@@ -34,6 +34,7 @@ FASTEST_PULL = 0.35  # the most that a muscle's pull changes in a step
 RESPONSE = 0.5  # the share of the way to its output that it goes, which smooths a tremble away
 BRISK = 4.0  # the speed in m/s that reads as 1
 FALL_COST = 1.0  # metres of fitness, or a dive would beat every first attempt at a stride
+LOWEST_STANCE = 0.05  # metres; a body that is drawn lying flat counts as this tall
 
 BEAT = 20  # the steps in one turn of the clock
 _TURNS = 2 * np.pi * np.arange(BEAT) / BEAT
@@ -178,7 +179,7 @@ def fitness(state: CreatureState, rules: CreatureRules) -> float:
     if rules.jumps:  # rising counts too, for a body that cannot yet leave the ground
         shaped = state.score + max(state.greatest_height - state.standing_height, 0.0)
     else:
-        posture = state.total_height / (state.steps * state.standing_height + 1e-12)
+        posture = state.total_height / (state.steps * max(state.standing_height, LOWEST_STANCE))
         shaped = min(state.score, state.score * posture**2)
     return shaped - FALL_COST * (state.ending == FELL)
 
