@@ -18,7 +18,6 @@ from neatlab.network.graphs import CONNECTION, NODE, Graphs
 
 NODE_INPUTS = 3
 NODE_BIAS = 1.0  # the spread of its bias
-PRUNING_DRAWS = 5  # the weakest of so many connections is pruned
 MOST_NEW_GENES = NODE_INPUTS + 2
 _STILL = NumberMutation(0.0, 0.0, 0.0, 0.0)
 
@@ -59,7 +58,8 @@ def grow_children(
 
 
 def _pruned(connections: np.ndarray, rng: Generator) -> np.ndarray:
-    drawn = rng.permutation(len(connections))[:PRUNING_DRAWS]
+    """Return the connections without the weakest of a random half of them."""
+    drawn = rng.permutation(len(connections))[::2]
     return np.delete(connections, drawn[np.abs(connections["weight"][drawn]).argsort()[:1]])
 
 

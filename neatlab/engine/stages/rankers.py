@@ -21,7 +21,7 @@ from neatlab.engine.setup import Setup
 from neatlab.engine.stages.stage import Ranker
 from neatlab.network.graphs import enabled_counts
 
-SHRINKING = 0.6  # a centre may be pruned to this share of the smallest good network's connections
+SHRINKING = 0.8  # a centre may be pruned to this share of the smallest good network's connections
 
 
 class RankerState(NamedTuple):
