@@ -29,7 +29,7 @@ def test_a_click_on_the_front_plays_that_genome(lab, pane):
     assert lab.count(pane.plot, "blue") > 100
     for connections, laps in pane.places[[-1, 0]]:
         lab.click_plot(pane, connections, laps)
-        lab.until_playing(f"On the front, with connections {connections:g}")
+        lab.until_playing(f"On the front, with {connections:g} conn")
         assert lab.playback.agent.network.enabled_connections == connections
         assert lab.playback.trace.rewards.sum() == pytest.approx(laps)
 
@@ -39,7 +39,7 @@ def test_a_genome_chosen_by_key_is_saved_with_its_score(lab, pane, tmp_path):
     lab.until_playing("On the front")
     lab.qtbot.keyClick(pane.plot, Qt.Key.Key_Left)
     connections, laps = pane.places[1]
-    lab.until_playing(f"On the front, with connections {connections:g}")
+    lab.until_playing(f"On the front, with {connections:g} conn")
     lab.click(pane.save)
     lab.answer(tmp_path / "small.json")
     saved = load_champion(tmp_path / "small.json")

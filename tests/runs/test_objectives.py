@@ -249,3 +249,12 @@ def test_a_run_with_one_objective_has_no_front(tmp_path):
     assert neatlab.read(tmp_path / "run.neatlab").front is None
     with pytest.raises(FileError, match="Only a run with several objectives"):
         export(tmp_path / "run.neatlab", tmp_path / "front.csv", front=True)
+
+
+@pytest.mark.parametrize("task", ["xor", "flappy", "gymnasium", "volley", "boxes"])
+def test_any_kind_of_task_can_be_traded_against_size(task):
+    run = played(small(Experiment.general(task), SIZE), 2)
+    front, networks = run.state.front
+    sizes = [networks[point.genome].enabled_connections for point in front.points]
+    assert sizes
+    assert front.means[:, 1].tolist() == sizes == sorted(set(sizes), reverse=True)

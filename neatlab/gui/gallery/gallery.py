@@ -15,7 +15,7 @@ from neatlab.gui import wording
 from neatlab.gui.commands.commands import Commands
 from neatlab.gui.gallery.card import Card
 from neatlab.gui.gallery.entries import ENTRIES, METHODS
-from neatlab.gui.gallery.preset_list import PUBLISHED, PresetList
+from neatlab.gui.gallery.preset_list import COLUMNS, GAP, PUBLISHED, PresetList
 from neatlab.gui.gallery.recent_list import RecentList
 from neatlab.gui.gallery.yours_row import YoursRow
 from neatlab.gui.models.models import Models
@@ -27,8 +27,7 @@ from neatlab.storage.champion_file import load_champion
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
 
-COLUMNS, ROWS = 4, 2
-GAP = 14
+ROWS = 2
 MORE, BACK = "More games", "Back"
 HOVER_MILLISECONDS = 250  # a mouse that only passes over a card starts nothing
 RECENT_WIDTH = 230

@@ -1,5 +1,6 @@
 """The list of the presets that have no card, under More games."""
 
+import math
 from collections.abc import Container
 from functools import partial
 
@@ -13,7 +14,7 @@ from neatlab.storage.preset_folders import built_in_presets, saved_presets
 from neatlab.storage.presets import load_preset
 
 PUBLISHED = "paper-"  # these presets have a menu of their own
-COLUMNS = 4
+COLUMNS, GAP = 4, 14  # the gap is the right margin of a tile in the theme
 CHOOSE = Qt.ItemDataRole.UserRole
 
 
@@ -54,7 +55,11 @@ class PresetList(QListWidget):
         item.setData(CHOOSE, choose)
 
     def _fit(self) -> None:
-        room = self.width() - self.verticalScrollBar().sizeHint().width() - 1
-        size = QSize(room // COLUMNS, round(2.6 * self.fontMetrics().height()))
+        """Line the tiles up with the cards above them, unless a scroll bar needs the room."""
+        height = round(2.6 * self.fontMetrics().height())
+        scrolls = math.ceil(self.count() / COLUMNS) * height > self.height()
+        bar = self.verticalScrollBar().sizeHint().width()
+        self.setViewportMargins(0, 0, 0 if scrolls else -GAP - 2 * bar, 0)
+        size = QSize((self.width() + (-bar - 1 if scrolls else GAP)) // COLUMNS, height)
         for place in range(self.count()):
             self.item(place).setSizeHint(size)

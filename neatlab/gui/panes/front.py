@@ -176,6 +176,8 @@ class FrontPane(PlanePane):
 
     def _show(self, point: FrontPoint) -> None:
         self.models.stage.show(View.CHAMPION)
-        traded = f"{self.front.names[self._column]} {point.means[self._column]:.4g}"
+        name, value = self.front.names[self._column], f"{point.means[self._column]:.4g}"
+        is_size = self.front.objectives[self._column] == SIZE
+        traded = f"{value} {name}" if is_size else f"{name} at {value}"
         read = partial(RunFile.front_agent, point=point)
         self.selection.show_read(read, f"On the front, with {traded}", point.generation)

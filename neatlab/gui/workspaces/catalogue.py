@@ -120,8 +120,9 @@ def _plots(share: float, most: int, is_offered: IsOffered) -> Split:
 def _evolve(is_offered: IsOffered) -> Split:
     settings = _stack(0.17, SettingsPane)
     if results := list(filter(is_offered, (MapPane, FrontPane))):
-        large = _down(0.52, _stack(0.71, *results, PicturesPane), _plots(0.29, 2, is_offered))
-        side = _down(0.31, _stack(0.52, GamePane), _stack(0.48, *_BESIDE_THE_GAME))
+        width = 0.52 if is_offered(MapPane) else 0.46
+        large = _down(width, _stack(0.71, *results, PicturesPane), _plots(0.29, 2, is_offered))
+        side = _down(0.83 - width, _stack(0.52, GamePane), _stack(0.48, *_BESIDE_THE_GAME))
         return _across(1, settings, large, side)
     if is_offered(PicturesPane):
         others = _stack(0.42, *_BESIDE_THE_GAME, SettingsPane, *_PLOTS)
