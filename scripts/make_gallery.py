@@ -29,7 +29,15 @@ CROWDS = {
     "maze": (5, 110),
     "creature": (30, 200),
 }
-CHAMPIONS = {"snake": 2600, "double-pole": 9, "half-cheetah": 83, "xor": 1, "boxes": 17}
+CHAMPIONS = {
+    "snake": 2600,
+    "double-pole": 9,
+    "half-cheetah": 83,
+    "xor": 1,
+    "boxes": 17,
+    "volley": 355,
+}
+ZOOMS = {"volley": 2}  # on the middle of the lower edge, where the players would be small
 # Each bred picture has a seed, and the place that was clicked in each generation.
 BRED = (
     (1, [11, 7, 9, 2, 9, 14, 13, 7, 3, 10]),
@@ -61,7 +69,10 @@ def champion_pictures(entry: GalleryEntry) -> list[np.ndarray]:
     agent = load_champion(entry.champion_path)
     step = CHAMPIONS[entry.preset]
     replay = Replay(agent.task, agent.network, agent.episode.seed, step + 1)
-    return [replay.frame(step, Canvas(*SIZE, is_dark)).picture for is_dark in (False, True)]
+    zoom, (width, height) = ZOOMS.get(entry.preset, 1), SIZE
+    canvases = [Canvas(zoom * width, zoom * height, is_dark) for is_dark in (False, True)]
+    left = (zoom - 1) * width // 2
+    return [replay.frame(step, each).picture[-height:, left : left + width] for each in canvases]
 
 
 def bred_pictures() -> list[np.ndarray]:

@@ -64,10 +64,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        if len(files) > 1:
-            self.commands.racing.race([Path(file) for file in files])
-        else:
-            self.commands.open(Path(files[0]))
+        self.commands.open_all([Path(file) for file in files])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.models.lab.is_unsaved:

@@ -2,7 +2,7 @@
 
 import pytest
 from building import ROOT, played, small
-from driver import cells
+from driver import cells, rows_of
 from playing import volley_file
 from PySide6.QtCore import Qt
 
@@ -77,6 +77,17 @@ def test_a_click_on_the_grid_plays_that_match(lab, game, file):
     assert game.view.picture.banner.endswith("points against the champion of generation 0")
 
 
+def test_the_grid_exports_each_match_from_both_players_sides(lab, game, tmp_path):
+    grid = lab.pane(panes.WhoBeatsWhomPane)
+    lab.until(lambda: grid.generations and not grid.notice)
+    grid.export(tmp_path / "grid.csv")
+    grid.export(tmp_path / "grid.svg")
+    rows = {(row["generation"], row["opponent"]): row for row in rows_of(tmp_path / "grid.csv")}
+    assert len(rows) == len(grid.generations) * (len(grid.generations) - 1)
+    assert all(row["wins"] == rows[pair[::-1]]["losses"] for pair, row in rows.items())
+    assert "Who beats whom" in (tmp_path / "grid.svg").read_text("utf-8")
+
+
 def test_the_coach_can_take_the_seat_of_the_selected_genome(lab, game, tmp_path):
     own = lab.models.seats.own_seat
     seat(lab, game, 1 - own, "A champion from a file…", volley_file(tmp_path, "me against you"))
@@ -102,6 +113,9 @@ def test_a_person_who_stands_still_loses_to_the_coach(lab, game):
     lab.qtbot.keyPress(game.view, Qt.Key.Key_D)  # into the corner
     lab.until(lambda: "You lose" in game.view.picture.banner)
     lab.qtbot.keyRelease(game.view, Qt.Key.Key_D)
+    assert (
+        f"The coach: {-lab.stage.match.frame.scores[0]:.0f} points ahead" in game.view.scores.text()
+    )
 
 
 def test_two_people_get_a_set_of_keys_each(lab):
@@ -128,7 +142,7 @@ def test_population_is_a_wall_of_matches_that_names_the_opponent(lab, game):
 def test_files_that_are_opened_together_hold_a_tournament(lab, tmp_path):
     paths = [volley_file(tmp_path, name) for name in ("idler", "chaser", "twin")]
     paths.append(volley_file(tmp_path, "moon", {"volley.gravity": 20}))
-    lab.window.commands.racing.race(paths)
+    lab.menu("Open…", " ".join(f'"{path}"' for path in paths))
     assert "moon.json was evolved under other rules" in lab.answer()
     view = lab.pane(panes.GamePane).tournament
     lab.until(lambda: lab.stage.view is View.TOURNAMENT and cells(view.table))

@@ -32,7 +32,9 @@ def test_example_champions_are_good(path):
     episodes = episodes_of(np.arange(1), np.arange(3), agent.spec.step_limit)
     scores = Executor().play(agent.task, agent.network.compiled, episodes).results["score"]
     assert scores.max() > agent.test.mean - 0.3 * abs(agent.test.mean)
-    assert agent.test.mean >= (agent.spec.threshold or {"creature": 20}.get(path.stem, 100))
+    assert agent.test.mean >= (
+        agent.spec.threshold or {"creature": 20, "volley": 1}.get(path.stem, 100)
+    )
 
 
 def spoil(path, how):

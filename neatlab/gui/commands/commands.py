@@ -146,7 +146,14 @@ class Commands:
 
     def choose_file(self) -> None:
         kinds = "neatlab (*.toml *.neatlab *.json *.neatstudy);;neat-python config, or any file (*)"
-        dialogs.choose_files(self._window, "Open", kinds, lambda paths: self.open(paths[0]))
+        dialogs.choose_files(self._window, "Open", kinds, self.open_all, many=True)
+
+    def open_all(self, paths: list[Path]) -> None:
+        """Open one file, or let the champions of several compete."""
+        if len(paths) > 1:
+            self.racing.race(paths)
+        else:
+            self.open(paths[0])
 
     def open(self, path: Path) -> None:
         if path.suffix.lower() == ".py":

@@ -37,6 +37,13 @@ ENTRIES = (
         tuned={"map-elites": "lander-map"},
     ),
     GalleryEntry("creature", "Creature", "Draw it, and it walks", "Learns in seconds"),
+    GalleryEntry(
+        "volley",
+        "Volley",
+        "It plays itself, and then you",
+        "Learns in a minute",
+        tuned={"neat": "volley-neat"},
+    ),
     GalleryEntry("race", "Race", "Brake for the corners", "Learns in seconds"),
     GalleryEntry("flappy", "Flappy", "A flock through the pipes", "Learns in seconds"),
     GalleryEntry("maze", "Maze", "Where novelty beats fitness", "Learns in seconds"),

@@ -44,4 +44,6 @@ class RecentList(QListWidget):
 
 def _summary(entry: RunListing) -> str:
     score = wording.listed_score(entry)
+    if score and (opponent := entry.unit.partition(" against ")[2]):
+        return f"{score} against {opponent}"
     return f"{entry.generations:,} generations" + f" · champion {score}" * bool(score)

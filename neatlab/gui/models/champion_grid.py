@@ -19,9 +19,8 @@ from neatlab.storage.run_file import RunFile
 
 MOST_CHAMPIONS = 12
 SEEDS = fresh_seeds(0, count=10)  # each is played from both seats
-# During a run, the grid rests between updates for at least this long, and for this many times as
-# long as the last update took.
-LEAST_REST_SECONDS, REST_FACTOR = 2.0, 10
+# During a run the grid rests between updates, so that it takes little of the run's time.
+LEAST_REST_SECONDS, REST_FACTOR = 2.0, 10  # the rest is so many times as long as the last matches
 
 
 class Grid(NamedTuple):
@@ -29,6 +28,7 @@ class Grid(NamedTuple):
 
     champions: Mapping[int, Agent] = {}  # all in the world of the last
     matches: Mapping[tuple[int, int], MatchResult] = {}
+    seconds: float = 0  # that its newest matches took
     problem: str = ""
 
 
@@ -51,13 +51,14 @@ class ChampionGrid(QObject):
         super().__init__(parent)
         self._lab = lab
         self._job = job
+        self._has_workers = False  # the job keeps them from one update to the next
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self.changed)
         self.forget()
         lab.replaced.connect(self.forget)
 
     def forget(self) -> None:
-        self._job.cancel()
+        self._end_workers()
         self._rest.stop()
         self.grid = Grid()
         self._asked: object = None
@@ -73,9 +74,11 @@ class ChampionGrid(QObject):
         newest, generations = lab.champion, spread_champions(lab.history)
         wanted = generations, vars(newest.task.settings)
         if len(generations) < 2 or wanted == self._asked:
+            if not lab.is_advancing:
+                self._end_workers()
             return
         self._asked = wanted
-        saved, known, began = lab.file_when_saved(), self.grid, time.monotonic()
+        saved, known = lab.file_when_saved(), self.grid
 
         def play(context: JobContext) -> Grid:
             try:
@@ -85,13 +88,16 @@ class ChampionGrid(QObject):
 
         def take(grid: Grid) -> None:
             self.grid = grid
-            rest = max(LEAST_REST_SECONDS, REST_FACTOR * (time.monotonic() - began))
-            self._rest.start(round(1000 * rest))
-            if not lab.is_advancing:
-                self._job.cancel()  # which ends its workers
+            self._rest.start(round(1000 * max(LEAST_REST_SECONDS, REST_FACTOR * grid.seconds)))
             self.changed.emit()
 
+        self._has_workers = True
         self._job.start(play, take)
+
+    def _end_workers(self) -> None:
+        if self._has_workers:
+            self._has_workers = False
+            self._job.cancel()
 
 
 def _completed(
@@ -107,7 +113,7 @@ def _completed(
     }
     host, executor = context.prepare(newest)
     seeds = SEEDS[:1] if host.spec.is_exact else SEEDS
-    matches = {}
+    matches, began = {}, time.monotonic()
     for first, second in combinations(generations, 2):
         context.report(0)
         players = champions[first].network, champions[second].network
@@ -115,4 +121,4 @@ def _completed(
             executor, host.task, host.spec, *players, seeds
         )
         matches[first, second], matches[second, first] = match, match.reversed()
-    return Grid(champions, matches)
+    return Grid(champions, matches, time.monotonic() - began)

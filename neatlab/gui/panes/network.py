@@ -81,8 +81,11 @@ class NetworkPane(Pane):
         self.view.highlight(ancestor.gained if ancestor and is_ancestor else Genes())
         trace, step = self._playback.trace, self._playback.step
         match = self.models.stage.match
-        if match.frame and match.frame.decision and match.episode_of(agent):
-            trace, step = match.frame.decision, 1  # it plays the user, which no replay can show
+        if match.task and match.task.seats == 2:  # no replay can show how it answers the user
+            trace, step = (
+                match.frame.decision if match.frame and match.episode_of(agent) else None,
+                1,
+            )
         if trace and agent.task.can_play:
             values, signals = decision(network, trace, step)
             chosen = network.inputs + int(trace.choices[min(step, trace.steps - 1)])

@@ -11,6 +11,8 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 from neatlab.gui.widgets.plot import DASHES, LegendEntry
 
+SMOOTHED_OVER = 20  # generations
+
 
 class RatingPane(CurvesPane):
     """Plots each champion's rating, below or above a dashed line for the coach's."""
@@ -66,6 +68,17 @@ class RallyPane(CurvesPane):
     redraw_order = 2
     waiting = "How long the players keep a training game going will show here."
     curves = (
-        Curve("rally_length", "mean in training", "blue", meaning="steps of a training game"),
+        Curve("rally_length", "in training", "blue", width=2, meaning="mean steps of its games"),
     )
     axis_titles = "steps", ""
+
+    def plotted(self, values: np.ndarray) -> np.ndarray:
+        """Return a running mean, since all of a generation play the same few serves."""
+        ends = np.arange(1, len(values) + 1)
+        starts = np.maximum(ends - SMOOTHED_OVER, 0)
+        sums = np.r_[0, values.cumsum()]
+        return (sums[ends] - sums[starts]) / (ends - starts)
+
+    def readings(self, generation: int, height: float) -> list[str]:
+        note = f"The line is the mean of the last {SMOOTHED_OVER} generations."
+        return [*super().readings(generation, height), note]

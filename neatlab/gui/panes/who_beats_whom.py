@@ -47,7 +47,7 @@ class WhoBeatsWhomPane(PlanePane):
             self.set_legend([])
             return
         self.set_legend([LegendEntry("wins", "blue", "■"), LegendEntry("loses", "orange", "■")])
-        drawn = self.generations, id(grid), self.theme.palette, self.plot.left.size()
+        drawn = grid.champions, self.theme.palette, self.plot.left.size()
         if drawn != self._drawn:
             self._drawn = drawn
             self._draw_cells()

@@ -9,7 +9,7 @@ from neatlab.core.errors import SettingsError
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets import dialogs
-from neatlab.gui.widgets.fields import Slider, TextField, editors_for
+from neatlab.gui.widgets.fields import ChoiceField, Slider, TextField, editors_for
 from neatlab.gui.widgets.plain import (
     column,
     label,
@@ -102,5 +102,6 @@ class SettingRow(QWidget):
         if isinstance(field, TextField):  # a run can move a number to one such as 0.00123
             field.setProperty("role", "number")
             field.setFixedWidth(self._models.theme.scaled(60 if sliders else 84))
+        names.addSpacing(5 * isinstance(field, ChoiceField))
         names.addWidget(field)
         return [names, *below]

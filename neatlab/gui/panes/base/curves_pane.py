@@ -46,6 +46,10 @@ class CurvesPane(GenerationPane):
     def side_of(self, curve: Curve) -> str:
         return curve.side
 
+    def plotted(self, values: np.ndarray) -> np.ndarray:
+        """Return the heights of the line for a statistic's values."""
+        return values
+
     def backdrop(self, x: np.ndarray, seen: slice, spanned: dict[str, list[np.ndarray]]) -> None:
         """Draw what lies behind the curves, and add the values that each axis must span."""
 
@@ -120,7 +124,7 @@ class CurvesPane(GenerationPane):
     def _trace(self, line: Any, curve: Curve, history: History) -> np.ndarray:
         x = self.timeline.positions(history)
         seen = self.in_view(x)
-        y = history.series(curve.statistic)
+        y = self.plotted(history.series(curve.statistic))
         x, y = (stepped if curve.is_stepped else thinned)(x[seen], y[seen])
         if len(x) == 1:  # a short dash, since one point draws nothing
             x = x + np.array([0, self.timeline.extent() / 100])

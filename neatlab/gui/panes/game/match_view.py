@@ -94,15 +94,7 @@ class MatchView(GameView):
             meaning.setVisible(key in last_keys.values())
             meaning.setText(f"{keys.get(key, '')}  ")
             set_role(cap, "held" if key in match.held else "key")
-        unit = wording.unit_name(frame.unit) if frame else ""
-        names, scores = ["You", "Champion"], frame.scores if frame else ()
-        if self.seats.names:
-            names, colours[1] = self.seats.names, RIVAL
-            if self.models.seats.own_seat:
-                scores, colours = scores[::-1], colours[::-1]
-        named_scores = zip(names, scores, strict=False)
-        lines = (f"{name}: {wording.number(round(each, 2))} {unit}" for name, each in named_scores)
-        self.scores.setText(wording.legend_markup(dict(zip(lines, colours, strict=False))))
+        self.scores.setText(self._scores_markup(colours))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.setFocus()
@@ -140,6 +132,22 @@ class MatchView(GameView):
     def _take_keys(self) -> None:
         if self.isVisible():
             self.setFocus()
+
+    def _scores_markup(self, colours: list[str]) -> str:
+        """Return each player's score or, in a game for two, who leads whom."""
+        if (frame := self._match.frame) is None:
+            return ""
+        unit = wording.unit_name(frame.unit)
+        texts = [f"{wording.number(round(each, 2))} {unit}" for each in frame.scores]
+        if not self.seats.names:
+            lines = map(": ".join, zip(("You", "Champion"), texts, strict=False))
+            return wording.legend_markup(dict(zip(lines, colours, strict=False)))
+        if frame.scores[0] == frame.scores[1]:
+            return "The score is level."
+        leader = int(frame.scores[1] > frame.scores[0])  # 0 is the user, who may have either seat
+        name = self.seats.names[leader ^ self.models.seats.own_seat]
+        colour = RIVAL if leader else colours[0]
+        return wording.legend_markup({f"{name}: {texts[leader]} ahead": colour})
 
     def _banner(self) -> str:
         frame = self._match.frame

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 from neatlab.gui.models.champion_grid import spread_champions
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.seats import A_PERSON, champion_of, title_of
+from neatlab.gui.models.stage import View
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.plain import STRETCH, label, named, row
 from neatlab.gui.widgets.screen import Screen
@@ -79,10 +80,9 @@ class SeatBar(QWidget):
         menu.addAction("A champion from a file…", partial(self._ask_for_file, seat))
         coach = menu.addAction(title_of(seats.coach), partial(seats.sit, seat, seats.coach))
         coach.setEnabled(seats.can_seat_coach(seat))
-        is_second = seats.taken[1 - seat].player is PERSON
-        menu.addAction(
-            "A second person" if is_second else "You", partial(seats.sit, seat, A_PERSON)
-        )
+        if self._models.stage.offers(View.PLAY):
+            person = "A second person" if seats.taken[1 - seat].player is PERSON else "You"
+            menu.addAction(person, partial(seats.sit, seat, A_PERSON))
         menu.addSeparator()
         menu.addAction("Change sides", seats.change_sides)
 
