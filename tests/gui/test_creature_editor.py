@@ -105,6 +105,59 @@ def test_moving_a_joint_is_an_edit_of_the_run(lab):
     assert lab.model.champion.task.settings.joints[3] == pytest.approx((1.2, 1.8), abs=0.03)
 
 
+def test_undo_outlasts_the_editor(lab):
+    view = edit_a_run(lab)
+    draw(lab, view, "Move", (DOG.joints[3], (1.2, 1.8)))
+    lab.click(view.done)
+    lab.click(lab.pane(panes.GamePane).edit)
+    lab.click(view.undo)
+    assert view.board.body == DOG
+
+
+def test_undo_does_not_reach_into_another_creature(lab, blank):
+    draw(lab, blank, "Bone", (LEFT_FOOT, TOP))
+    lab.choose(small("creature").changed({"creature.body": "frog"}))
+    lab.click(lab.pane(panes.GamePane).edit)
+    assert not blank.undo.isEnabled()
+
+
+def test_the_editor_offers_the_body_of_an_earlier_generation(lab):
+    view = edit_a_run(lab)
+    assert not view.earlier.isVisible()
+    draw(lab, view, "Move", (DOG.joints[3], (1.2, 1.8)))
+    lab.model.draft.edit({"run.generations": 5})
+    lab.click(lab.toolbar.start)
+    lab.until(lambda: len(lab.model.history) == 5)
+    lab.selection.show_generation(1)
+    lab.until(lambda: lab.selection.caption == "Best of generation 1")
+    lab.click(lab.pane(panes.GamePane).edit)
+    lab.until(view.earlier.isVisible)
+    assert view.earlier.text() == "Generation 1"
+    lab.click(view.earlier)
+    assert (view.board.body, lab.stage.editing.needs_new_run) == (DOG, False)
+
+
+def test_the_last_undo_does_not_put_the_keyboard_in_the_name(lab, blank):
+    draw(lab, blank, "Bone", (LEFT_FOOT, TOP), (TOP, RIGHT_FOOT))
+    lab.click(blank.add_muscles)
+    lab.model.draft.edit({"run.generations": 1, "population.size": 10} | FULL_SPEED)
+    lab.model.set_seed(1)
+    lab.click(blank.evolve)
+    lab.until_ended()
+    lab.click(lab.pane(panes.GamePane).edit)
+    draw(lab, blank, "Head", (TOP,))
+    lab.click(blank.undo)
+    lab.until(lambda: not blank.undo.isEnabled())
+    assert lab.window.focusWidget() is blank.board
+
+
+def test_a_rigid_triangle_is_told_how_to_bend(lab, blank):
+    draw(lab, blank, "Bone", (LEFT_FOOT, TOP), (TOP, RIGHT_FOOT), (RIGHT_FOOT, LEFT_FOOT))
+    assert "No joint can bend" in blank.board.notes.advice
+    draw(lab, blank, "Muscle", (LEFT_FOOT, RIGHT_FOOT))
+    lab.until(lambda: "muscle has replaced a bone" in blank.board.notes.advice)
+
+
 def test_a_new_muscle_offers_a_run_that_keeps_what_was_learned(lab):
     view = edit_a_run(lab)
     old = lab.model.champion.network

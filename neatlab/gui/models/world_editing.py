@@ -65,13 +65,16 @@ class WorldEditing(QObject):
         self.fault: Fault | None = None
         self.pen: Pen | None = None  # while the field is blank, and waits for a stroke
         self.sketch: SettingChanges = {}
-        self._is_new_world = False  # it began from blank or a template, and is no edit of the run's
+        self.is_new_world = False  # it began from blank or a template, and is no edit of the run's
         self._yours = yours
         self._own_world: Task[Any] | None = None
-        self._undo: list[Step] = []
+        self._undo: list[Step] = []  # it outlasts the editor, for as long as its world is at hand
+        self._last_edited: SettingChanges | None = None  # the world that those steps lead back from
+        self._has_edits = False  # since the editor was opened
         self._shown: object = None
         lab.draft.changed.connect(self._show_world)
         lab.replaced.connect(self._drop_idle_sketch)
+        lab.replaced.connect(self._protect_creation)
         selection.changed.connect(self._follow_selection)
 
     @property
@@ -83,6 +86,14 @@ class WorldEditing(QObject):
     def sketch_fault(self) -> str:
         """Why the sketch cannot work, or nothing if it can."""
         return next((reason for _, reason in self.task.settings.conflicts()), "")
+
+    @property
+    def overruled_keys(self) -> set[str]:
+        """The keys of the settings whose values say nothing about the sketch, if there is one."""
+        if not self.sketch:
+            return set()
+        task = self.task
+        return {f"{task.section.name}.{field}" for field in (*self.sketch, *task.settings.unused())}
 
     @property
     def has_run(self) -> bool:
@@ -119,7 +130,11 @@ class WorldEditing(QObject):
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._undo)
+        return bool(self._undo) and self._last_edited == self._world
+
+    @property
+    def _world(self) -> SettingChanges | None:
+        return editor.as_it_is() if (editor := self.editor) else None
 
     @property
     def can_try(self) -> bool:
@@ -143,16 +158,18 @@ class WorldEditing(QObject):
 
     def finish(self) -> None:
         """Stop editing. The selected genome moves to the new world, unless a run takes it."""
-        if self._undo and not (self._lab.is_active and self._selection.is_live):
+        if self._has_edits and not (self._lab.is_active and self._selection.is_live):
             self._show_selected_in(self._playable_task)
-        waiting = self.sketch, self._is_new_world and bool(self.sketch)
+        waiting = self.sketch, self.is_new_world and bool(self.sketch)
         self.forget()
-        self.sketch, self._is_new_world = waiting
+        self.sketch, self.is_new_world = waiting
 
     def forget(self) -> None:
-        self.sketch, self._is_new_world = {}, False
+        self.sketch, self.is_new_world = {}, False
         self._own_world = None
-        self._undo = []
+        if self.pen:  # the blank field is gone, and so is the step that led to it
+            self._undo = self._undo[:-1]
+        self._has_edits = False
         self.fault = self.pen = None
 
     def try_in_settings_world(self) -> None:
@@ -197,6 +214,13 @@ class WorldEditing(QObject):
             self._retitle(self.task.title)
         self.changed.emit()
 
+    def go_back_to(self, earlier: SettingChanges) -> None:
+        """Return to a world of the run. A new creation that was begun since stays as it is."""
+        if self.is_new_world:
+            self.start_from(earlier)
+        else:
+            self.apply(earlier)
+
     def resume(self, sketch: SettingChanges) -> None:
         """Go on with an unfinished creation."""
         self._set(sketch, is_new_world=True)
@@ -221,8 +245,9 @@ class WorldEditing(QObject):
 
     def undo(self) -> None:
         kept = self.creation
-        if self._undo and self._set(self._undo[-1].settings, self._undo[-1].was_new_world):
+        if self.can_undo and self._set(self._undo[-1].settings, self._undo[-1].was_new_world):
             step = self._undo.pop()
+            self._last_edited, self._has_edits = self._world, True
             self.pen = step.pen
             if kept and step.is_first_of_its_creation:
                 self._yours.remove(kept)
@@ -237,11 +262,18 @@ class WorldEditing(QObject):
         before = {field: getattr(self.task.settings, field) for field in changes}
         creation, title = self.creation, self._lab.draft.preset.title
         step = Step(
-            before, self.pen, title, creation, is_kept and creation is None, self._is_new_world
+            before, self.pen, title, creation, is_kept and creation is None, self.is_new_world
         )
-        if is_made := self._set(changes, self._is_new_world or not is_kept):
-            self._undo.append(step)
+        earlier = self._undo if self.can_undo else []
+        if is_made := self._set(changes, self.is_new_world or not is_kept):
+            self._undo = [*earlier, step]
+            self._last_edited, self._has_edits = self._world, True
         return is_made
+
+    def _protect_creation(self) -> None:
+        """Keep Undo from unmaking a creation once a run has begun, or another has been opened."""
+        if any(step.is_first_of_its_creation for step in self._undo):
+            self._undo = []
 
     def _retitle(self, title: str) -> None:
         if not (self._selection.is_external or self.sketch) and (editor := self.editor):
@@ -262,7 +294,7 @@ class WorldEditing(QObject):
         editor, source = task.editor(), self._evolved_in
         if editor is None or source is None or not editor.keeps_sketches:
             return False
-        return self._is_new_world or not editor.fits(source.settings)
+        return self.is_new_world or not editor.fits(source.settings)
 
     def _follow_selection(self) -> None:
         if self._selection.is_external:
@@ -270,10 +302,10 @@ class WorldEditing(QObject):
 
     def _drop_idle_sketch(self) -> None:
         if not self.is_active:
-            self.sketch, self._is_new_world = {}, False
+            self.sketch, self.is_new_world = {}, False
 
     def _set(self, changes: SettingChanges, is_new_world: bool) -> bool:
-        self._is_new_world = is_new_world
+        self.is_new_world = is_new_world
         changes = self.sketch | changes
         drawn = _with_unchecked(self._playable_task, changes)
         keeps_sketches = (editor := drawn.editor()) and editor.keeps_sketches

@@ -52,6 +52,7 @@ class SettingsPane(Pane):
         self.lab.draft.replaced.connect(self._rebuild)
         self.theme.resized.connect(self._rebuild)
         self.watch(self.lab.draft.changed, self.lab.advanced, self.lab.replaced, self.lab.changed)
+        self.watch(models.stage.editing.changed)
 
     def show_all(self, shows_all: bool) -> None:
         self.shows_all = shows_all
@@ -73,7 +74,7 @@ class SettingsPane(Pane):
         self.search.setVisible(self.shows_all)
         self.seed.setVisible(self.shows_all)
         self.seed.refresh()
-        unused = self.lab.draft.unused()
+        unused = self.lab.draft.unused() | self.models.stage.editing.overruled_keys
         if self.shows_all:
             words = self.search.text().lower().split()
             matches = [box.show_all(words, unused) for box in self.sections]

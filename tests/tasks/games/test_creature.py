@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.games.creature.body import Body
 from neatlab.tasks.games.creature.editor import OverTheLimit
+from neatlab.tasks.games.creature.figure import Pose, number_muscles
 from neatlab.tasks.games.creature.game import Creature
 from neatlab.tasks.games.creature.inheritance import carried_over, evolved_body
 from neatlab.tasks.games.creature.rigidity import locked_muscles, missing_muscles
@@ -52,6 +54,7 @@ def played(game, steps, action=None):
     ("changes", "said"),
     [
         ({"bones": [[0, 1]], "muscles": [[0, 1]]}, "creature.bones: .* separate pieces"),
+        ({"bones": [[0, 1], [1, 2], [2, 0]]}, "creature.bones: .* too rigid for any muscle"),
         ({"muscles": []}, "creature.muscles: .* no muscle"),
         ({"joints": [[0, 0], [1, 0.01], [1, 0]]}, "creature.joints: .*1 and 2, are in one place"),
         ({"muscles": [[0, 3]]}, "names joint 3, but the joints are numbered from 0 to 2"),
@@ -152,6 +155,12 @@ def test_the_flag_stands_at_the_record():
     plain, flagged = playthrough.draw(canvas), playthrough.draw(canvas._replace(record=2.5))
     pole = (flagged.pixels != plain.pixels).any(axis=2).sum(axis=0).argmax()
     assert plain.viewport.to_world((pole, 0))[0] == pytest.approx(2.5, abs=0.05)
+
+
+def test_the_numbers_of_crossed_muscles_stand_apart():
+    cross, brush = Body(((0, 0), (1, 1), (0, 1), (1, 0)), (), ((0, 1), (2, 3))), Mock()
+    number_muscles(brush, cross, Pose.as_drawn(cross), radius=0.06)
+    assert math.dist(*(call.args[1] for call in brush.text.call_args_list)) > 0.12
 
 
 def test_a_bone_from_the_middle_of_another_splits_that():

@@ -24,6 +24,7 @@ from neatlab.tasks.games.creature.figure import (
     SKIN,
     Pose,
     draw_body,
+    number_joints,
     number_muscles,
 )
 from neatlab.tasks.games.creature.rigidity import missing_muscles
@@ -180,6 +181,7 @@ class BodyBoard(Screen):
         self._paint_pointed(painter)
         pose = Pose.as_drawn(body)
         draw_body(brush, body, pose, SKIN, FLOOR)
+        number_joints(brush, body, pose, 8 / self._viewport().scale, FLOOR)
         number_muscles(brush, body, pose, 9 / self._viewport().scale)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(self.theme.colour("orange"), 3))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.yours import PICTURE_SIZE
 from neatlab.gui.panes.game.body_board import BodyBoard, Notes, Tool
-from neatlab.gui.panes.game.editor_view import EditingView
+from neatlab.gui.panes.game.editor_view import SAVED, EditingView
 from neatlab.gui.widgets.body_painting import portrait
 from neatlab.gui.widgets.body_tile import BodyTile
 from neatlab.gui.widgets.plain import STRETCH, button, column, container, label, row, set_role
@@ -16,29 +16,35 @@ from neatlab.gui.widgets.segments import Segments
 from neatlab.network.network import Network
 from neatlab.tasks.games.creature.body import MOST_BONES, MOST_JOINTS, MOST_MUSCLES, NO_HEAD, Body
 from neatlab.tasks.games.creature.dropping import dropped
-from neatlab.tasks.games.creature.editor import settings_for
+from neatlab.tasks.games.creature.editor import BodyEditor, settings_for
 from neatlab.tasks.games.creature.figure import Pose
 from neatlab.tasks.games.creature.inheritance import evolved_body
 from neatlab.tasks.games.creature.physics import STEPS_PER_SECOND
-from neatlab.tasks.games.creature.rigidity import locked_muscles, missing_muscles
+from neatlab.tasks.games.creature.rigidity import fault_of, locked_muscles, missing_muscles
 from neatlab.tasks.games.creature.templates import TEMPLATES
 
 TILE_WIDTH = 112
 HINTS = {
     Tool.BONE: "Drag to draw a bone. Start at a joint to join the new bone to it.",
-    Tool.MUSCLE: "Drag from one joint to another to add a muscle, or click a dashed line.",
+    Tool.MUSCLE: "Drag from one joint to another to add a muscle.",
     Tool.HEAD: "Click a joint to put the head on it, which must then stay off the ground.",
     Tool.MOVE: "Drag a joint to move it.",
     Tool.ERASE: "Click a joint, a bone or a muscle to erase it. A right-click always does.",
 }
 FIRST_HINT = "Drag to draw a bone. Try a back and two bent legs: it will run to the right."
 NO_MUSCLE = "It needs muscles to move. When the bones are drawn, press Add muscles."
-LOCKED = "The bones hold a ringed muscle's ends still, so it can move nothing."
+OFFERS = "Drag from one joint to another to add a muscle, or click a dashed line."
+NO_HINGE = "No joint can bend yet. Add a limb, or draw a muscle along a bone to replace it."
+LOCKED = "The muscle in the ring cannot move. Erase it, or a bone that holds its ends."
+SWAPPED = "The {} has replaced a {}, since two joints can have only one of them."
 READY = "It is ready to learn, whenever you press Evolve it."
 NEEDS_NEW_RUN = "This body needs a new run, which keeps what was learned for any old muscles."
+NEW_BODY = "Press Evolve it to start a new run with this body."
 
 
 class BodyEditorView(EditingView):
+    saved_caption = SAVED
+
     def __init__(self, models: Models) -> None:
         self.board = BodyBoard(models.theme, models.stage.editing)
         super().__init__(models, self.board)
@@ -46,9 +52,7 @@ class BodyEditorView(EditingView):
         self.tools.clicked.connect(lambda name: self._choose(Tool(name)))
         for tool, hint in HINTS.items():
             self.tools.buttons[tool.value].setToolTip(hint)
-        self.add_muscles = button(
-            "Add muscles", self._add_muscles, "Give each loose hinge a muscle"
-        )
+        self.add_muscles = button("Add muscles", self._add_muscles)
         self.drop = button("Drop it", self._drop, "See how it falls, with its muscles at rest")
         self.evolve = button("Evolve it", self._editing.run_wanted.emit, "Start a new run with it")
         set_role(self.evolve, "primary")
@@ -59,6 +63,9 @@ class BodyEditorView(EditingView):
         }
         self.tiles["evolved"].setToolTip("The body that the selected genome has evolved")
         self.tiles["evolved"].hide()
+        self.earlier = BodyTile(models.theme, "", Body(), self._go_back)
+        self.earlier.setToolTip("Go back to the body that the selected genome had")
+        self.earlier.hide()
         self._evolved_from: Network | None = None
         self._message = ""  # takes the advice's place until the next gesture
         self._poses: list[Pose] = []  # the rest of a fall
@@ -71,7 +78,7 @@ class BodyEditorView(EditingView):
         self._lay_out()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._choose(Tool.BONE if self.board.body.fault() else Tool.MOVE)
+        self._choose(Tool.BONE if fault_of(self.board.body) else Tool.MOVE)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop_falling()
@@ -80,22 +87,29 @@ class BodyEditorView(EditingView):
         super().refresh()
         editing, body = self._editing, self.board.body
         if body != self._shown:
-            self._shown = body
+            before, self._shown = self._shown, body
             self._stop_falling()
+            self._say("" if self._advice(body).is_warning else _swap_between(before, body))
             self.board.tool = self.board.tool if body.joints else Tool.BONE
         self.tools.show_chosen(self.board.tool.value)
-        self.add_muscles.setEnabled(bool(missing_muscles(body)))
-        set_role(self.add_muscles, "primary" if missing_muscles(body) and not body.muscles else "")
-        self.drop.setEnabled(bool(body.joints))
+        missing = missing_muscles(body)
+        self._enable(self.add_muscles, bool(missing))
+        self.add_muscles.setToolTip(
+            "Give each loose hinge a muscle" if missing else "No loose hinge can take a muscle"
+        )
+        set_role(self.add_muscles, "primary" if missing and not body.muscles else "")
+        self._enable(self.drop, bool(body.joints))
         self.evolve.setVisible(editing.needs_new_run or not editing.has_run)
-        self.evolve.setEnabled(body.fault() is None)
+        self._enable(self.evolve, fault_of(body) is None)
         for tile in self.tiles.values():
             tile.show_body(tile.body, tile.body == body)
         self._read_evolved_body()
+        self._offer_earlier_body()
         self._show_notes()
 
     def _lay_out(self) -> None:
-        side = container(column(label("Start from", "strong"), *self.tiles.values(), spacing=4))
+        tiles = *self.tiles.values(), self.earlier
+        side = container(column(label("Start from", "strong"), *tiles, spacing=4))
         side.setFixedWidth(self.models.theme.scaled(TILE_WIDTH))
         tools = row(self.tools, self.add_muscles, STRETCH, self.undo)
         ways_on = row(self.name, STRETCH, self.drop, self.done, self.evolve)
@@ -111,6 +125,9 @@ class BodyEditorView(EditingView):
 
     def _start_from(self, name: str) -> None:
         self._editing.start_from(settings_for(self.tiles[name].body))
+
+    def _go_back(self) -> None:
+        self._editing.go_back_to(settings_for(self.earlier.body))
 
     def _add_muscles(self) -> None:
         if editor := self.board.editor:
@@ -133,18 +150,19 @@ class BodyEditorView(EditingView):
 
     def _advice(self, body: Body) -> Notes:
         """Return what the user most needs to hear: a fault, a flaw, or how the tool works."""
-        fault, hint = body.fault(), HINTS[self.board.tool]
+        fault, tool, missing = fault_of(body), self.board.tool, missing_muscles(body)
+        hint = OFFERS if missing and tool is Tool.MUSCLE else HINTS[tool]
         if not body.joints:
             return Notes(FIRST_HINT)
         if fault and fault.field == "muscles":
-            is_due = missing_muscles(body) and self.board.tool is not Tool.MUSCLE
-            return Notes(f"{hint}\n{NO_MUSCLE if is_due else fault.reason}")
+            remedy = fault.reason if tool is Tool.MUSCLE else NO_MUSCLE
+            return Notes(f"{hint}\n{remedy if missing else NO_HINGE}")
         if fault:
             return Notes(fault.reason, is_warning=True, flaws=fault.places)
         if locked := locked_muscles(body):
             return Notes(LOCKED, is_warning=True, flaws=[body.middle_of(pair) for pair in locked])
         if self._editing.needs_new_run:
-            return Notes(f"{hint}\n{NEEDS_NEW_RUN}")
+            return Notes(f"{hint}\n{NEW_BODY if self._editing.is_new_world else NEEDS_NEW_RUN}")
         return Notes(hint if self._editing.has_run else f"{hint}\n{READY}")
 
     def _say(self, message: str) -> None:
@@ -196,7 +214,30 @@ class BodyEditorView(EditingView):
             read = partial(evolved_body, agent.network, agent.task.settings)
             self.models.background.submit(read, offer, topic=tile)
 
+    def _offer_earlier_body(self) -> None:
+        """Offer the body that the selected genome had, if the drawing has changed since."""
+        selection = self.models.selection
+        editor = selection.current.task.editor() if selection.current else None
+        body = editor.body if isinstance(editor, BodyEditor) else self.board.body
+        generation = selection.generation
+        self.earlier.setText("Champion" if generation is None else f"Generation {generation:,}")
+        self.earlier.show_body(body, False)
+        if self.earlier.hasFocus() and body == self.board.body:
+            self.board.setFocus()
+        self.earlier.setVisible(body != self.board.body)
+
     def _keep_pictures(self) -> None:
         if self.board.editor and (creation := self._editing.creation):
             picture = partial(portrait, self.board.body, QSize(*PICTURE_SIZE))
             self.models.yours.keep_pictures(creation, picture)
+
+
+def _swap_between(before: Body, after: Body) -> str:
+    """Return a note if an edit has put a muscle in a bone's place, or a bone in a muscle's."""
+    for old, new, names in (
+        (before.bones, after.muscles, ("muscle", "bone")),
+        (before.muscles, after.bones, ("bone", "muscle")),
+    ):
+        if before.joints == after.joints and {*map(frozenset, old)} & {*map(frozenset, new)}:
+            return SWAPPED.format(*names)
+    return ""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeySequence, QMouseEvent, QPainter, QPen, QPolygonF, QShortcut
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.theme import Theme
@@ -33,6 +33,7 @@ REACH = 12
 FAULT_RING = 22
 SHORTEST_STROKE = 10  # pixels across; anything less is a click
 NAME_WIDTH, LONGEST_NAME = 220, 60
+SAVED = "Saved under Yours"
 
 
 class Drag(NamedTuple):
@@ -167,6 +168,8 @@ class EditableScreen(Screen):
 class EditingView(GameView):
     """The base of the editors' views, with the controls that each has."""
 
+    saved_caption = "Saved. Press Start to evolve"
+
     def __init__(self, models: Models, picture: Screen) -> None:
         self._editing = editing = models.stage.editing
         super().__init__(models, editing.preview, picture)
@@ -181,19 +184,24 @@ class EditingView(GameView):
     @property
     def caption(self) -> str:
         if self._editing.sketch:
-            return "Saved under Yours" if self._editing.creation else ""
+            return SAVED if self._editing.creation else ""
         if self.models.selection.is_external:
             return "Only this champion's world changes"
         if self.models.lab.history:
             return "Edits apply at the next generation"
-        return "Saved. Press Start to evolve" if self._editing.creation else ""
+        return self.saved_caption if self._editing.creation else ""
 
     def refresh(self) -> None:
-        self.undo.setEnabled(self._editing.can_undo)
+        self._enable(self.undo, self._editing.can_undo)
         creation = self._editing.creation
         self.name.setVisible(creation is not None)
         if creation and not self.name.hasFocus():
             self.name.setText(creation.name)
+
+    def _enable(self, control: QPushButton, is_enabled: bool) -> None:
+        if self.focusWidget() is control and not is_enabled:
+            self.picture.setFocus()  # Qt would pass it on to the name, which a key then replaces
+        control.setEnabled(is_enabled)
 
     def _finish(self) -> None:
         """Close the editor. If only a new run can take what was drawn, offer one."""
@@ -226,4 +234,4 @@ class EditorView(EditingView):
         self.hint.setToolTip(tip(self.hint.text()))
         set_role(self.hint, "changed" if editing.fault else "muted")
         self.blank.setText(f"New {editor.noun}" if editor else "")
-        self.blank.setEnabled(editing.pen is None)
+        self._enable(self.blank, editing.pen is None)

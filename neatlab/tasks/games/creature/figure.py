@@ -24,6 +24,7 @@ BONE_WIDTH, JOINT_RADIUS, HEAD_RADIUS = 0.07, 0.062, HEAD_CLEARANCE + FOOT
 MUSCLE_WIDTH = 0.055  # from its axis, at rest
 # A muscle's outline, as the share of its length and of its width.
 _SPINDLE = [(at / 12, 0.12 + 0.88 * math.sin(math.pi * at / 12) ** 2) for at in range(13)]
+_NUMBER_SPOTS = 0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8  # as shares of a muscle's length, the best first
 
 
 class Brush(Protocol):
@@ -81,11 +82,31 @@ def draw_body(
 
 
 def number_muscles(brush: Brush, body: Body, pose: Pose, radius: float) -> None:
+    """Number each muscle near its middle, where no other number is in the body as it is drawn."""
+    taken: list[Point] = []
     for number, (a, b) in enumerate(body.muscles, start=1):
-        (x, y), (to_x, to_y) = pose.joints[a], pose.joints[b]
-        middle = (x + to_x) / 2, (y + to_y) / 2
-        brush.circle(middle, radius, PULLING[0])
-        brush.text(str(number), middle, 1.3 * radius, WHITE)
+        spots = {share: _between(body.joints[a], body.joints[b], share) for share in _NUMBER_SPOTS}
+        room = {
+            share: min([2.2 * radius, *(math.dist(spot, other) for other in taken)])
+            for share, spot in spots.items()
+        }
+        share = max(room, key=room.__getitem__)
+        taken.append(spots[share])
+        place = _between(pose.joints[a], pose.joints[b], share)
+        brush.circle(place, radius, PULLING[0])
+        brush.text(str(number), place, 1.3 * radius, WHITE)
+
+
+def number_joints(brush: Brush, body: Body, pose: Pose, radius: float, behind: Colour) -> None:
+    """Number the joints from 0, as the settings and the network's inputs do."""
+    for number, (x, y) in enumerate(pose.joints):
+        aside = 0.6 * HEAD_RADIUS * (number == body.head)  # or it would cover the face
+        brush.circle((x - aside, y + aside), radius, BONE)
+        brush.text(str(number), (x - aside, y + aside), 1.3 * radius, behind)
+
+
+def _between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
 
 
 def _spindle(start: Point, end: Point, width: float) -> list[Point]:

@@ -6,7 +6,18 @@ from itertools import combinations
 
 import numpy as np
 
-from neatlab.tasks.games.creature.body import MOST_MUSCLES, Body, Pair
+from neatlab.tasks.games.creature.body import MOST_MUSCLES, Body, Flaw, Pair
+
+ALL_LOCKED = "The bones are too rigid for any muscle to move. Erase a bone, or add a limb."
+
+
+def fault_of(body: Body) -> Flaw | None:
+    """Return the first reason why a body cannot work, counting that no muscle can move it."""
+    if fault := body.fault():
+        return fault
+    if len(locked_muscles(body)) == len(body.muscles):
+        return Flaw("bones", ALL_LOCKED, tuple(map(body.middle_of, body.muscles)))
+    return None
 
 
 @lru_cache(maxsize=4)

@@ -12,6 +12,7 @@ from neatlab.tasks.games.creature.body import (
     NO_HEAD,
     Body,
 )
+from neatlab.tasks.games.creature.rigidity import fault_of
 from neatlab.tasks.games.creature.templates import TEMPLATES
 
 # fmt: off
@@ -70,7 +71,7 @@ class CreatureSettings(Section, name="creature", title="Creature"):
         return TEMPLATES.get(self.body, own) if own == Body() else own
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
-        if fault := self.chosen_body.fault():
+        if fault := fault_of(self.chosen_body):
             yield f"creature.{fault.field}", fault.reason
 
     def unused(self) -> Iterator[str]:
