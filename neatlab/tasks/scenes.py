@@ -49,6 +49,7 @@ class Canvas(NamedTuple):
     node: int | None = None  # the key of the input or node that is pointed at
     pointer: tuple[float, float] | None = None  # in shares of the picture's width and height
     record: float | None = None  # the champion's score, for a game that can mark it
+    record_holder: str = "Champion"  # whose score that is
     shows_keys: bool = False  # a human plays, and may need to see which key works what
 
     def enlarged(self, pixels: int) -> "Canvas":

@@ -15,7 +15,7 @@ import neatlab
 from neatlab.core.errors import Cancelled, FileError, NeatlabError
 from neatlab.engine.evaluation.champion import ChampionRecord
 from neatlab.exchange.exports import export
-from neatlab.exchange.film.captions import headline_of
+from neatlab.exchange.film.captions import closing_card, headline_of
 from neatlab.exchange.film.directing import frames_of
 from neatlab.exchange.film.lettering import Style, write
 from neatlab.exchange.film.saving import save_film
@@ -94,6 +94,12 @@ def test_the_headlines_tell_of_an_edited_track():
     ]
     assert story.rule_changes == [3]
     assert sum("rules" in remark for remark in remarks) == 1
+
+
+def test_the_closing_card_counts_the_generations_up_to_the_champion():
+    file = RunFile(STORED / "track.neatlab")
+    story = story_of(file)._replace(moments=champions({0: 5, 2: 21}), rule_changes=[])
+    assert closing_card(story, file.champion(2)).line == "from 5, in 2 generations"
 
 
 def test_a_film_bears_the_name_of_its_track(tmp_path):

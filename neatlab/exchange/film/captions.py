@@ -31,16 +31,16 @@ def opening_card(story: Story) -> TitleCard:
 
 def closing_card(story: Story, champion: Agent) -> TitleCard:
     first, last = story.moments[0].score, story.moments[-1].score
-    span = _counted(len(story.history), "generation")
+    needed = story.moments[-1].promoted
     title = f"{score_parts(champion)[0]} {unit_name(champion.spec.unit)}"
     if story.is_rated:
         first, last = story.progress[[0, -1]].round().tolist()
-        title = f"Rated {number(last)}"
+        title, needed = f"Rated {number(last)}", len(story.history)
     return TitleCard(
         title,
-        f"from {number(first)}, in {span}"
-        if first < last and not story.rule_changes
-        else f"after {span}",
+        f"from {number(first)}, in {_counted(needed, 'generation')}"
+        if first < last and needed and not story.rule_changes
+        else f"after {_counted(len(story.history), 'generation')}",
         f"{story.title}, evolved in neatlab",
     )
 
@@ -80,7 +80,7 @@ def episode_notes(take: Take, step: int, alive: int, speed: float, spec: Spec) -
     decimals = 0 if is_counted or abs(trace.score) >= 20 else 2
     score = f"{trace.rewards[:step].sum():z,.{decimals}f} {unit_name(spec.unit)}"
     score = score if spec.coach else f"This episode: {score}"  # an opponent's name needs the room
-    notes = [f"{alive} of {take.players} left"] if take.players > 1 else []
+    notes = [f"{alive} left of {take.players} shown"] if take.players > 1 else []
     if step == trace.steps and take.is_whole:
         notes.append(trace.ending)
     elif speed != 1:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import chain, repeat
 
 import numpy as np
@@ -62,7 +63,8 @@ class Director:
 
     def frames(self, report: Callable[[float], None]) -> Iterator[Image.Image | None]:
         """Yield each frame, and None where one shot dissolves into the next."""
-        story, card = self._story, self._layout.title_card
+        story = self._story
+        card = partial(self._layout.title_card, is_high=self._file.experiment.task.has_gait)
         weights = [*[1.0] * (len(story.moments) - 1), CHAMPION_WEIGHT]
         left = float(SECONDS - TITLE_SECONDS - CLOSING_SECONDS)
         has_opened = False
@@ -88,12 +90,12 @@ class Director:
         backdrops = self._backdrops(place, agent)
         if self._has_game:
             others = self._others(place, agent)
-            is_gain = place and self._story.rule_change_before(place) is None
-            record = self._story.moments[place - 1].score if is_gain else None
-            canvas = self._canvas._replace(record=record)
+            canvas, before = self._canvas, self._story.moments[place - 1]
+            if place and self._story.rule_change_before(place) is None:
+                holder = f"Generation {before.scored:,}"
+                canvas = canvas._replace(record=before.score, record_holder=holder)
             is_last = place == len(self._story.moments) - 1
             if self._story.is_rated and place and not is_last:  # it plays the last scene's champion
-                before = self._story.moments[place - 1]
                 agent = agent.facing(f"generation {before.scored:,}", self._agent(before).network)
             for count, seed in enumerate(_typical_seeds(moment)[: None if is_last else 1]):
                 if count:
@@ -103,6 +105,9 @@ class Director:
                     for frame in self._episode(agent, take, seconds, network, backdrops):
                         seconds -= bool(frame) / FRAMES_PER_SECOND
                         yield frame
+                    if is_last:  # the closing words need a picture with no record marked in it
+                        take.canvas = self._canvas
+                        self._poster = take.shot(take.trace.steps).picture or self._poster
                 if seconds < SHORTEST_SCENE or agent.spec.is_exact:
                     break
             return

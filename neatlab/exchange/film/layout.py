@@ -89,8 +89,10 @@ class FrameLayout:
         frame.paste(palette.line, bar, _rounded((200, 4), 2))
         frame.paste(palette.green, bar, _rounded((4 + round(196 * share), 4), 2))
 
-    def title_card(self, picture: Image.Image | None, words: TitleCard) -> Image.Image:
-        """Return large words, in front of the game's picture if there is one."""
+    def title_card(
+        self, picture: Image.Image | None, words: TitleCard, is_high: bool
+    ) -> Image.Image:
+        """Return large words in front of any picture. High ones clear a body on the ground."""
         palette, (title, line, foot) = self._palette, words
         card = Image.new("RGB", (WIDTH, HEIGHT), palette.window)
         if picture:
@@ -100,9 +102,10 @@ class FrameLayout:
             card = Image.blend(card, behind, min(0.6, 30 / max(contrast, 1)))
         large = Style(104, palette.text, 700)
         large = large if width_of(title, large) < 1100 else large._replace(size=56)
-        write(card, title, (WIDTH / 2, 350), large, "ms", 1160)
-        write(card, line, (WIDTH / 2, 418), Style(36, palette.green, 600), "ms", 1160)
-        write(card, foot, (WIDTH / 2, HEIGHT - 56), Style(22, palette.text, 600), "ms", 1160)
+        top, bottom = (140, 252) if picture and is_high else (350, HEIGHT - 56)
+        write(card, title, (WIDTH / 2, top), large, "ms", 1160)
+        write(card, line, (WIDTH / 2, top + 68), Style(36, palette.green, 600), "ms", 1160)
+        write(card, foot, (WIDTH / 2, bottom), Style(22, palette.text, 600), "ms", 1160)
         return card
 
 

@@ -55,7 +55,7 @@ class Take:
         self, agent: Agent, seed: int, others: Sequence[tuple[Network, str]], canvas: Canvas
     ) -> None:
         limit = min(agent.spec.step_limit, MOST_STEPS)
-        self._canvas = canvas
+        self.canvas = canvas
         self._replay = Replay(agent.task, agent.network, seed, limit)
         self.trace = self._replay.trace
         self.is_whole = self.trace.steps < limit or limit == agent.spec.step_limit
@@ -69,14 +69,14 @@ class Take:
         pixels: np.ndarray | None
         if self._crowd:
             self._crowd.seek(step)
-            drawn = self._crowd.draw(self._canvas, self._colours, 0)
+            drawn = self._crowd.draw(self.canvas, self._colours, 0)
             pixels, alive = drawn.pixels if drawn else None, int(self._crowd.alive.sum())
         else:
-            pixels, alive = self._replay.frame(step, self._canvas).picture, 1
+            pixels, alive = self._replay.frame(step, self.canvas).picture, 1
         if pixels is None:
             return Shot(None, alive)
         picture = Image.fromarray(pixels).convert("RGB")
-        size = self._canvas.width, self._canvas.height
+        size = self.canvas.width, self.canvas.height
         if abs(max(picture.width - size[0], picture.height - size[1])) > 1:
             picture = ImageOps.contain(picture, size, Image.Resampling.BILINEAR)
         return Shot(picture, alive)

@@ -8,6 +8,7 @@ import numpy as np
 
 from neatlab.tasks.games.creature.body import NO_HEAD, Body
 from neatlab.tasks.games.creature.figure import (
+    BONE,
     BONE_WIDTH,
     FOOT,
     HEAD_RADIUS,
@@ -52,7 +53,9 @@ _HILL_PACE = 0.3  # the hills go by at this share of the ground's speed
 _TREE_GAP = 2.3
 _TRACK = "#b9dba4", "#264a42"
 _TRACK_WIDTH = 0.75  # the herd spreads over the track, which is seen a little from above
-_NEAREST, _FURTHEST = 0.15, 0.8  # how pale the herd is
+_NEAREST, _FURTHEST = 0.1, 0.6  # how pale the herd is
+_INKING = 0.3  # the share of bone in a follower's colour, since a species may have the sky's
+_LETTER_WIDTH = 0.6  # as a share of the text's height
 _PUFFS = (-0.5, 0.0, 0.2), (-0.18, -0.12, 0.32), (0.2, -0.06, 0.26), (0.5, 0.03, 0.17)
 
 
@@ -100,21 +103,24 @@ def draw_land(painter: "Painter", ground: Ground, has_hurdles: bool) -> None:
 def draw_record(painter: "Painter", rules: CreatureRules, record: float, x: float) -> None:
     """Draw a flag at the record's distance, or a bar at its height above the ground at `x`."""
     area, size = painter.area, max(0.16, 11 * painter.pixel)
+    label = f"{painter.canvas.record_holder}: {record:z.{2 if rules.jumps else 1}f} m"
+    half = (_LETTER_WIDTH * len(label) + 1) * size / 2  # of the label's width, with a margin
     if rules.jumps:
         y = -record - _height(rules.physics.ground, x)
         painter.dots((area.left, y), (area.right, y), _FLAG)
-        painter.text(f"record {record:.2f} m", (area.right - 4 * size, y - size), size, _FLAG)
+        painter.text(label, (area.right - half, y - size), size, _FLAG)
         return
-    label = f"record {record:.1f} m"
     if record > area.right:
         tip = area.right - size, area.top + 0.42 * area.height
         painter.polygon([(0, 0), (-size, -size / 2), (-size, size / 2)], _FLAG, tip)
-        painter.text(label, (tip[0] - 4.6 * size, tip[1]), size, _FLAG)
+        painter.text(label, (tip[0] - size - half, tip[1]), size, _FLAG)
         return
     foot = FOOT - _height(rules.physics.ground, record)
     painter.polygon([(0, 0), (0.6, 0.19), (0, 0.38)], _FLAG, (record, foot - 2.6))
     painter.line([(record, foot), (record, foot - 2.62)], 0.03, INK)
-    painter.text(label, (record, foot - 2.68 - 0.7 * size), size, INK)
+    if record > area.left:
+        middle = min(max(record, area.left + half), area.right - half)
+        painter.text(label, (middle, foot - 2.68 - 0.7 * size), size, INK)
 
 
 def draw_leader(painter: "Painter", body: Body, state: CreatureState, colour: Colour) -> None:
@@ -144,6 +150,7 @@ def draw_follower(painter: "Painter", body: Body, state: CreatureState, colour: 
     depth = round(painter.depth**0.6, 2)
     joints = np.column_stack([state.x[:count], -state.y[:count] - 0.9 * _TRACK_WIDTH * depth])
     paleness = round(_NEAREST + (_FURTHEST - _NEAREST) * depth, 1)
+    colour = painter.mix(colour, BONE, _INKING)
     pale, skin = (painter.mix(colour, SKY, share) for share in (paleness, (1 + paleness) / 2))
     plates, chains = _outline_of(body)
     for plate in plates:
@@ -152,8 +159,8 @@ def draw_follower(painter: "Painter", body: Body, state: CreatureState, colour: 
     if body.head != NO_HEAD:
         x, y = joints[body.head].tolist()
         painter.circle((x, y), 0.8 * HEAD_RADIUS, pale)
-        painter.circle((x + 0.04, y - 0.03), 0.34 * HEAD_RADIUS, painter.mix(WHITE, SKY, paleness))
-        painter.circle((x + 0.06, y - 0.03), 0.16 * HEAD_RADIUS, painter.mix(PUPIL, SKY, paleness))
+        painter.circle((x + 0.04, y - 0.03), 0.34 * HEAD_RADIUS, painter.mix(WHITE, pale, paleness))
+        painter.circle((x + 0.06, y - 0.03), 0.16 * HEAD_RADIUS, painter.mix(PUPIL, pale, paleness))
 
 
 def draw_rays(painter: "Painter", body: Body, state: CreatureState, inputs: np.ndarray) -> None:
