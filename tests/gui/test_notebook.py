@@ -232,6 +232,11 @@ def test_a_generation_is_found_by_its_number(lab):
     lab.until_playing("Best of generation 20")
 
 
+def test_a_run_is_among_the_recent_files(lab):
+    lab.run(small("xor"), 1)
+    assert lab.models.recent.paths() == [lab.model.file.path.resolve()]
+
+
 def test_a_saved_champion_is_among_the_recent_files(lab, fresh_launch, tmp_path):
     lab.run(small("snake"), 2)
     lab.menu("Save champion…", tmp_path / "R&D, č.json")

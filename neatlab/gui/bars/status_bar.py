@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
+from neatlab.engine.history.summary import STOP_REASONS
 from neatlab.gui import wording
 from neatlab.gui.bars.film_bar import FilmBar
 from neatlab.gui.commands.commands import Commands
@@ -41,6 +42,7 @@ class StatusBar(QStatusBar):
         self._fade.timeout.connect(self.note.clear)
         self._clock = QTimer(self, interval=500)
         self._clock.start()
+        self._lab.replaced.connect(self.film.play.hide)  # that film was of another run
         models.noted.connect(self._show_note)
         models.film.finished.connect(lambda path: self._show_note(f"Saved {path}"))
         for signal in (self._lab.changed, self._lab.advanced, self._clock.timeout):
@@ -58,7 +60,8 @@ class StatusBar(QStatusBar):
     def _parts(self) -> list[str]:
         lab = self._lab
         history = self._lab.history
-        parts = ["Testing the champion" if lab.is_testing else lab.status.value, lab.message]
+        reason = "" if lab.message == STOP_REASONS["stopped"] else lab.message.removesuffix(".")
+        parts = ["Testing the champion" if lab.is_testing else lab.status.value, reason]
         if lab.is_followed:
             parts = [f"Following {lab.writer}"]
         if not self._models.compiler.ready.is_set():

@@ -24,6 +24,7 @@ class RecentList(QListWidget):
         self.setObjectName("recent")
         self.setAccessibleName("Recent")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWordWrap(True)
         self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.itemClicked.connect(self._open)
 

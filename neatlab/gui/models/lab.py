@@ -7,6 +7,7 @@ from dataclasses import replace
 from enum import Enum
 from functools import partial
 from math import inf
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -66,6 +67,7 @@ class Lab(QObject):
     """The open run. It starts a `Runner` thread, and polls that thread's messages."""
 
     replaced = Signal()  # another run, or none
+    began = Signal(Path)  # a run has begun to write this file
     advanced = Signal()  # more generations
     changed = Signal()  # the status, the message or the seed
     logged = Signal(list)
@@ -400,6 +402,7 @@ class Lab(QObject):
                     self.history = history
                     self.champion = champion
                     self.draft.tune_to(file.spec)
+                    self.began.emit(file.path)
                 case Notice(text):
                     self.notice = text
                     self.logged.emit([f"\t{text}"])

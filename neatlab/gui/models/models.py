@@ -69,6 +69,7 @@ class Models(QObject):
         self.closing.connect(self.picking.close)
         self.picking.failed.connect(self.failed)
         self.background.failed.connect(self.failed)
+        self.lab.began.connect(self.recent.add)
         self.lab.failed.connect(self.failed)
         self.yours.failed.connect(self.failed)
         self.code_loaded.connect(self.playback.reload)

@@ -38,8 +38,9 @@ def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
     return made
 
 
-def eliding_label(role: str = "") -> QLabel:
+def eliding_label(role: str = "", mode: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> QLabel:
     made = QElidingLabel()
+    made.setElideMode(mode)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setProperty("role", role)
     return made

@@ -19,6 +19,7 @@ from neatlab.gui.widgets.plain import column, eliding_label, offer_menu, set_rol
 from neatlab.gui.widgets.segments import Segments
 
 LONG_CAPTION = "Champion of generation 100"
+LIVE = "● Live"
 HELP = {
     View.POPULATION: "A whole generation plays the same episode. Click a player to select it.",
     View.CHAMPION: "The champion, or the genome that you have selected",
@@ -55,7 +56,7 @@ class GamePane(Pane):
         self.switch.clicked.connect(lambda name: stage.choose(View(name)))
         self.edit = tool_button("Edit", lambda: stage.set_editing(not stage.is_editing), "outline")
         self.edit.setCheckable(True)
-        self.caption = eliding_label("strong")
+        self.caption = eliding_label("strong", Qt.TextElideMode.ElideMiddle)
         self._caption_below = eliding_label("strong")  # where the header has no room
         self.caption.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.live = tool_button("Follow live", lambda: self.view.follow_live(), "link")
@@ -98,10 +99,16 @@ class GamePane(Pane):
         self._refresh_header(view)
 
     def fit_header(self) -> None:
-        """Put the caption in the header if a long one would fit there, and else below it."""
+        """Put the caption in the header if a long one would fit there, and else below it.
+
+        An offer to skip ahead comes and goes, so it shortens the caption and never moves it.
+        """
         text = self.view.caption
         beside = (self.switch, self.live, self.edit)
         taken = sum(each.sizeHint().width() + 6 for each in beside if not each.isHidden())
+        if not self.live.isHidden():
+            width_of = self.live.fontMetrics().horizontalAdvance
+            taken -= width_of(self.live.text()) - width_of(LIVE)
         needed = max(map(self.caption.fontMetrics().horizontalAdvance, (text, LONG_CAPTION)))
         fits = self.header_room - taken >= needed + 12
         self.caption.setText(text if fits else "")
@@ -123,7 +130,7 @@ class GamePane(Pane):
         self.edit.setChecked(stage.is_editing)
         self.live.setVisible(self.lab.champion is not None and not stage.is_editing)
         offer = "Skip to newest" if self.models.selection.is_live else "Follow live"
-        state = ("● Live", "live") if self.lab.is_advancing else ("Newest", "link")
+        state = (LIVE, "live") if self.lab.is_advancing else ("Newest", "link")
         text, role = state if view.is_newest else (offer, "outline")
         self.live.setText(text)
         set_role(self.live, role)
