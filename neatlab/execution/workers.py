@@ -35,6 +35,7 @@ _ENVIRONMENT = {
     "PYTHONSAFEPATH": "1",  # a random.py in the working folder must not run
 }
 _UNSEEN = {"SDL_VIDEODRIVER": "offscreen", "SDL_AUDIODRIVER": "dummy"}
+_NEVER_REPLACED = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
 # A worker's first lines. They are text, since a function of ours would first import the package,
 # and on Windows a Ctrl+C would land in that. The collector would take a fifth of the import's time.
 _WORKER_START = """
@@ -65,6 +66,7 @@ class Workers:
     """A pool of worker processes that starts on first use, and again after `close` or a crash.
 
     Its workers load the user's `code`. Unless `may_show` is set, games open no window in them.
+    A worker whose memory has grown much is replaced between jobs, unless it `holds_state`.
     """
 
     def __init__(
@@ -73,6 +75,7 @@ class Workers:
         stop: threading.Event,
         code: UserCode | None = None,
         may_show: bool = False,
+        holds_state: bool = False,
     ) -> None:
         self.count = count
         self.stop = stop
@@ -80,6 +83,8 @@ class Workers:
         self.timeouts = Timeouts()
         self.listen: Callable[[bytes], None] = lambda message: None  # gets the jobs' messages
         self._environment = _ENVIRONMENT if may_show else _ENVIRONMENT | _UNSEEN
+        if holds_state:
+            self._environment = self._environment | _NEVER_REPLACED
         self._pool: Any = None
 
     def start(self, function: Callable[..., Answer], *arguments: Any) -> list[Future[Answer]]:

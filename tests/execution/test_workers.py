@@ -1,5 +1,6 @@
 """These tests run a task that misbehaves in real worker processes."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -135,3 +136,11 @@ def test_workers_start_without_a_console_as_under_idle(tmp_path):
     command = [pythonw, "-c", WITHOUT_A_CONSOLE]
     subprocess.run(command, cwd=tmp_path, creationflags=subprocess.DETACHED_PROCESS)
     assert (tmp_path / "answer").read_text() == "3"
+
+
+def test_a_worker_that_holds_state_is_not_replaced_for_its_memory():
+    grow = "import sys, time; sys.ballast = b'x' * 400_000_000; time.sleep(1.1)"
+    with closing(Workers(1, threading.Event(), holds_state=True)) as worker:
+        first = worker.call(os.getpid)
+        worker.call(exec, grow, {})
+        assert worker.call(os.getpid) == first

@@ -27,7 +27,7 @@ class RenderProcess(QObject):
         super().__init__(parent)
         self._code = code
         self._stop = threading.Event()
-        self._process = Workers(1, self._stop)
+        self._process = Workers(1, self._stop, holds_state=True)
         self._background = BackgroundQueue(self)
         self._last_fetched: tuple[Any, ...] = ()
 
