@@ -151,6 +151,14 @@ def test_the_last_undo_does_not_put_the_keyboard_in_the_name(lab, blank):
     assert lab.window.focusWidget() is blank.board
 
 
+def test_the_settings_name_no_template_beside_a_drawing(lab, blank):
+    rows = {
+        key: row for box in lab.pane(panes.SettingsPane).sections for key, row in box.rows.items()
+    }
+    lab.until(rows["creature.goal"].isVisible)
+    assert "creature.body" not in rows or not rows["creature.body"].isVisible()
+
+
 def test_a_rigid_triangle_is_told_how_to_bend(lab, blank):
     draw(lab, blank, "Bone", (LEFT_FOOT, TOP), (TOP, RIGHT_FOOT), (RIGHT_FOOT, LEFT_FOOT))
     assert "No joint can bend" in blank.board.notes.advice

@@ -23,6 +23,13 @@ def test_there_is_nothing_to_share_before_a_run(lab):
     assert not lab.toolbar.share.isEnabled()
 
 
+def test_a_film_is_not_offered_beside_another_run(lab, tmp_path):
+    lab.models.film.finished.emit(tmp_path / "film.mp4")
+    assert lab.window.status.film.play.isVisible()
+    lab.choose(small("xor"))
+    assert not lab.window.status.film.play.isVisible()
+
+
 def test_share_says_that_it_films_the_learning(lab):
     lab.run(small("xor"), 1)
     lab.click(lab.toolbar.share)
