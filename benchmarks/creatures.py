@@ -1,9 +1,11 @@
 """Measure what creatures learn, and their speed: python benchmarks/creatures.py [NAME...]
 
-Times are processor time on one core, which other programs disturb little.
+Times are processor time on one core, which other programs disturb little. Each template evolves for
+30 seconds, or for `--seconds=N`.
 """
 
 import math
+import sys
 import time
 from dataclasses import replace
 from functools import partial
@@ -30,7 +32,8 @@ from neatlab.tasks.task import episodes_of
 
 SEEDS = range(1, 6)
 FRESH_STARTS = np.arange(10**6, 10**6 + 100)
-SECONDS, SECONDS_IF_RANDOM = 30, 10
+SECONDS = next((float(w.partition("=")[2]) for w in sys.argv if w.startswith("--seconds")), 30)
+SECONDS_IF_RANDOM = 10
 MOVED = 3  # metres
 
 
