@@ -74,8 +74,10 @@ def test_an_outcome_does_not_depend_on_what_else_is_played(game):
 
 
 def test_seeds_differ_unless_it_is_exact(game):
-    observed = outcomes_of(game, random_players(game, 1), range(8), LIMIT).observed
-    assert (len({row.tobytes() for row in observed}) == 1) == game.is_exact
+    # There are several players, since a random body may fall before it has seen anything.
+    observed = outcomes_of(game, random_players(game, 4), range(8), LIMIT).observed
+    kinds = [len({row.tobytes() for row in rows}) for rows in np.split(observed, 4)]
+    assert (max(kinds) == 1) == game.is_exact
 
 
 def test_each_of_a_crowd_plays_as_it_would_alone(game):
