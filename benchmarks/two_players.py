@@ -45,7 +45,7 @@ def pong() -> None:
 
 def tic_tac_toe() -> None:
     """Count a champion's wins against a random player, in 500 games from each seat."""
-    for seed, champion, seconds in _champions("classic/tictactoe-v3", 300):
+    for seed, champion, seconds in _champions("classic/tictactoe-v3", 1000):
         players, starts = (champion.network, COACH), fresh_seeds(seed, count=500)
         tally = play_match(Executor(), champion.task, champion.spec, *players, starts).tally
         what = f"Tic-tac-toe, seed {seed}, after {seconds:.0f} s, percent won"
