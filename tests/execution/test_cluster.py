@@ -90,8 +90,10 @@ def test_a_learner_on_a_cluster_gives_the_local_history(dask, tmp_path):
     assert story(tmp_path / "cluster") == story(tmp_path / "local")
 
 
-def test_self_play_on_a_cluster_gives_the_local_history(dask, tmp_path):
-    experiment = small("volley", {"episodes.validation_share": 1, "self_play.games": 4})
+@pytest.mark.parametrize("game", ["volley", "classic/tictactoe-v3"])
+def test_self_play_on_a_cluster_gives_the_local_history(game, dask, tmp_path):
+    changes = {"episodes.validation_share": 1, "self_play.games": 4}
+    experiment = small(experiment_named(game), changes)
     played(experiment, 6, tmp_path / "local")
     played(experiment, 6, tmp_path / "cluster", executor=executor_for(experiment.task, 1, dask[0]))
     assert story(tmp_path / "cluster") == story(tmp_path / "local")

@@ -16,6 +16,7 @@ from neatlab.exchange.policy import policy_source
 from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import Executor, ProcessExecutor
 from neatlab.runs.choosing import experiment_named
+from neatlab.runs.forking import fork
 from neatlab.runs.run import Run
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.seats import COACH, idle_network
@@ -108,6 +109,13 @@ def test_a_run_that_is_resumed_on_workers_is_the_same_run(tmp_path):
     played(tic_tac_toe(), 2, tmp_path / "cut")
     continued(Run.resume(RunFile(tmp_path / "cut"), ProcessExecutor(2, None, None)), 5)
     assert story(tmp_path / "cut") == story(tmp_path / "whole")
+
+
+def test_a_fork_repeats_the_original(tmp_path):
+    played(tic_tac_toe(), 5, tmp_path / "whole")
+    forked = fork(RunFile(tmp_path / "whole"), 2, tmp_path / "fork")
+    continued(Run.resume(forked, Executor()), 5)
+    assert story(forked.path) == story(tmp_path / "whole")
 
 
 def test_an_exported_policy_makes_legal_moves(tmp_path):
