@@ -1,4 +1,4 @@
-"""This package is the kit for writing games of your own. docs/games.md shows how."""
+"""This package is the kit for writing games of your own. docs/own-tasks.md shows how."""
 
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.game import Game

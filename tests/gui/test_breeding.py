@@ -40,7 +40,7 @@ def press(lab, pane, trigger):
 
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
-    """The run that docs/breeding.md shows."""
+    """The run that docs/lesson.md shows."""
     path = tmp_path_factory.mktemp("breeding") / "xor.neatlab"
     played(replace(load_preset("xor"), seed=1), 14, path)
     return path

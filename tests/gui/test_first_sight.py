@@ -203,9 +203,9 @@ def test_help_opens_the_lesson(lab):
 
 
 def test_the_manual_follows_its_links(lab):
-    lab.menu("Manual")
+    lab.menu("A lesson of 90 minutes")
     manual = lab.dialog()
-    manual.text.anchorClicked.emit(QUrl("breeding.md#family-tree"))
+    manual.text.anchorClicked.emit(QUrl("tour.md#family-tree"))
     lab.idle()
     assert top_line(manual) == "Family tree"
     assert (pixels(manual.text).std(axis=2) > 25).sum() > 5000  # its picture, in colour

@@ -19,7 +19,12 @@ from neatlab.gui.widgets.plain import named, row
 
 DOCS = RESOURCES.parent / "docs"  # in a checkout and in an installed package alike
 TOUR = "tour.md"
-LESSON = f"{TOUR}#a-lesson-of-90-minutes"
+LESSON = "lesson.md"
+READING_ORDER = (
+    *(TOUR, LESSON, "games.md", "own-tasks.md", "commands.md", "python.md", "neat-python.md"),
+    *("methods.md", "settings.md", "results.md", "speed.md", "published.md", "formats.md"),
+    "architecture.md",
+)
 PICTURE_WIDTH = 760
 
 
@@ -31,7 +36,7 @@ class Manual(QDialog):
         self.setWindowTitle("The neatlab manual")
         self.setObjectName("manual")
         self._theme = theme
-        self._paths = sorted(DOCS.glob("*.md"), key=lambda path: (path.name != TOUR, path.name))
+        self._paths = [DOCS / name for name in READING_ORDER]
         self.pages = named(QListWidget(), "Pages")
         self.pages.addItems([_title_of(path) for path in self._paths])
         self.pages.setFixedWidth(theme.scaled(210))
@@ -45,7 +50,7 @@ class Manual(QDialog):
         self.resize(theme.scaled(210) + PICTURE_WIDTH + 90, 680)
 
     def show_page(self, link: str) -> None:
-        """Open a link such as "tour.md#watch". Without a file's name, it is within the page."""
+        """Open a link such as "tour.md#births". Without a file's name, it is within the page."""
         name, _, anchor = link.partition("#")
         self.show()
         self.raise_()
@@ -54,7 +59,7 @@ class Manual(QDialog):
         document = self.text.document()
         blocks = map(document.findBlockByNumber, range(document.blockCount()))
         headings = (block for block in blocks if block.blockFormat().headingLevel())
-        heading = next((block for block in headings if _anchor(block.text()) == anchor), None)
+        heading = next((block for block in headings if anchor_of(block.text()) == anchor), None)
         top = document.documentLayout().blockBoundingRect(heading).top() - 12 if heading else 0
         self.text.moveCursor(QTextCursor.MoveOperation.End)  # lays the whole page out
         self.text.verticalScrollBar().setValue(round(top))
@@ -100,5 +105,6 @@ def _title_of(page: Path) -> str:
     return page.read_text("utf-8").partition("\n")[0].removeprefix("# ")
 
 
-def _anchor(heading: str) -> str:
+def anchor_of(heading: str) -> str:
+    """Return the name by which a link leads to this heading, here and on GitHub."""
     return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
