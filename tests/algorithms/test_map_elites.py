@@ -27,13 +27,19 @@ def test_each_cell_holds_the_first_of_its_best_genomes():
         cells, scores = rng.integers(36, size=20), rng.choice([0, 1, 2, 3, np.nan, np.inf], 20)
         before = dict(plain)
         for id, cell, score in zip(population.members["id"], cells, scores, strict=True):
-            if np.isfinite(score) and score > plain.get(cell, (-1,))[0]:
+            if score > plain.get(cell, (-1,))[0]:
                 plain[cell] = score, id
         archive, entrants = archive.with_entries(population, cells, scores)
         held = zip(archive.scores, archive.elites.members["id"], strict=True)
         assert dict(zip(archive.cells, held, strict=True)) == plain
         assert set(cells[entrants]) == {cell for cell in plain if plain[cell] != before.get(cell)}
         breeder.step()
+
+
+def test_elites_that_score_infinity_are_likeliest_to_breed():
+    elites = Breeder("map-elites", {"population.size": 4}).population
+    archive = Archive(elites, np.arange(4), np.array([0, np.inf, 1, 2]), np.zeros(4, int))
+    assert archive.chances(2, 1).argmax() == 1
 
 
 def test_elites_that_lead_their_neighbours_breed_most_until_they_tire():

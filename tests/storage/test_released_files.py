@@ -42,7 +42,9 @@ FIRST, SECOND = FIXTURES / "version-1", FIXTURES / "version-2"
 RUNS = sorted(path.relative_to(FIXTURES).as_posix() for path in FIXTURES.glob("*/*.neatlab"))
 PLAYABLE = [name for name in RUNS if "script" not in name]
 CHAMPIONS = sorted(path.relative_to(FIXTURES).as_posix() for path in FIXTURES.glob("*/*.json"))
-CODE = {path.stem: path for path in (*(ROOT / "examples").glob("*.py"), SECOND / "infinite.py")}
+CODE = {
+    path.stem: path for path in (*(ROOT / "examples").glob("*.py"), *SECOND.glob("infinite*.py"))
+}
 
 
 def copied(name, folder):

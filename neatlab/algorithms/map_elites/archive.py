@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from neatlab.algorithms.population import Population
+from neatlab.algorithms.results import LARGEST
 from neatlab.network.graphs import Graphs
 
 REACH = 2  # in cells; an elite is compared with those so near
 LEAST_LEAD = 0.001  # as a share of the scores' span, so that every elite keeps a chance
-WEARINESS = 2 / 3
+WEARINESS = 2 / 3  # an elite's chance falls with this power of the children that it has had
 
 
 class Archive(NamedTuple):
@@ -36,7 +37,7 @@ class Archive(NamedTuple):
 
         Return the new archive, and the indices of the genomes that were added.
         """
-        members = np.flatnonzero(np.isfinite(scores))
+        members = np.flatnonzero(scores > -np.inf)
         all_cells = np.concatenate([self.cells, cells[members]])
         all_scores = np.concatenate([self.scores, scores[members]])
         best_first = np.lexsort((-all_scores, all_cells))  # a tie leaves the elite first
@@ -57,10 +58,10 @@ class Archive(NamedTuple):
         Children land near their parent's cell, so those of a local leader are likeliest to take a
         cell. An empty cell counts as far behind.
         """
-        is_scored = np.isfinite(self.scores)
+        is_scored = self.scores > -np.inf
         shares = np.zeros(len(self.scores))
         if is_scored.any():
-            scores = self.scores[is_scored].clip(-1e100, 1e100)
+            scores = self.scores[is_scored].clip(-LARGEST, LARGEST)
             low, high = np.percentile(scores, [5, 95])  # a few disasters must not set the scale
             shares[is_scored] = ((scores - low) / (high - low or np.ptp(scores) or 1)).clip(-1, 3)
         grid = np.full(side * side, -1.0)

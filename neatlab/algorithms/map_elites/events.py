@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from neatlab.algorithms.event import Event
+from neatlab.algorithms.results import LARGEST
 from neatlab.core.documents import Score, Scored
 
 EMPTY = -1
@@ -42,7 +43,7 @@ class MapSummary(Scored):
 
     @classmethod
     def of(cls, scores: np.ndarray, side: int, floor: float) -> Self:
-        scores = scores[scores > -math.inf].clip(-1e100, 1e100)
+        scores = scores[scores > -math.inf].clip(-LARGEST, LARGEST)
         qd_score = math.fsum((scores - floor).clip(min=0).tolist())
         return cls(cells=len(scores), coverage=len(scores) / side**2, qd_score=qd_score)
 

@@ -191,7 +191,7 @@ class MapElites(Algorithm[MapState]):
         offset = self.settings.of(MapSettings).offset
         if offset != "auto":
             return float(offset)
-        scores = archive.scores[np.isfinite(archive.scores)]
+        scores = archive.scores[archive.scores > -math.inf]
         if not math.isnan(state.floor) or not len(scores):
             return state.floor
         # Twice the lowest cost, so that cells a little worse than the first ones still count.

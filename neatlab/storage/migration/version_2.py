@@ -23,7 +23,6 @@ NEWER_SETTINGS: dict[str, Any] = {
     "environment.masks": False,
     "episodes.audit_share": 0.0,
     "episodes.favour_survivors": False,
-    "episodes.improved_first": False,
     "objectives.behaviour": "",
     "objectives.prefer": "less",
     "objectives.pruning": 0.3,
@@ -71,6 +70,16 @@ def _selection(evaluations: bytes, selection: bytes) -> bytes:
     return SELECTION.pack(selection_fitness_of(rows))
 
 
+def _evaluations(evaluations: bytes, experiment: str) -> bytes:
+    """Take away a score of infinity under MAP-Elites, which gave such a genome no cell."""
+    rows = EVALUATIONS.decompress(evaluations)
+    is_infinite = rows["score"] == math.inf
+    if not is_infinite.any() or json.loads(experiment)["algorithm"] != "map-elites":
+        return evaluations
+    rows["score"][is_infinite] = math.nan
+    return EVALUATIONS.compress(rows)
+
+
 def _states(statistics: str) -> str:
     """Take the schedule's state from a generation's statistics, where version 2 kept it."""
     names = {"training_episodes": "episodes", "training_limit": "limit"}
@@ -84,7 +93,9 @@ RUN = Migration(
         "specs": "SELECT generation, spec_3(spec) AS spec FROM $specs",
         "checkpoints": "SELECT generation, state, x'' AS learner FROM $checkpoints",
         "outcomes": """
-            SELECT generation, fingerprint, evaluations, crowned, scaling_3(scaling) AS scaling,
+            SELECT generation, fingerprint, evaluations_3(evaluations, (
+                    SELECT value FROM $meta WHERE key = 'experiment'
+                )) AS evaluations, crowned, scaling_3(scaling) AS scaling,
                 observed_3(observed) AS observed, behaviours,
                 selection_3(evaluations, selection) AS selection,
                 states_3((
@@ -96,6 +107,7 @@ RUN = Migration(
     functions={
         "scaling_3": _widened(SCALINGS, "offset:<f8 spread:<f8"),
         "observed_3": _widened(INPUT_SUMS, "count:<f8 total:<f8 sizes:<f8 squares:<f8"),
+        "evaluations_3": _evaluations,
         "selection_3": _selection,
         "states_3": _states,
         "spec_3": lambda text: json.dumps(task_spec(json.loads(text))),
