@@ -6,6 +6,7 @@ from playing import action_of, plans_of, random_players
 from neatlab.core.streams import PRACTICE
 from neatlab.tasks.games.kit.batch import play_batch
 from neatlab.tasks.games.kit.crowd import GameCrowd
+from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.match import HeadToHead
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.volley.game import Volley
@@ -87,3 +88,11 @@ def test_a_humans_points_are_the_networks_losses():
     while match.ending is None:
         match.advance(set())
     assert match.scores[0] == -match.scores[1] != 0
+
+
+def test_a_32_bit_seed_gives_gymnasium_a_whole_game():
+    environment = GameEnv(Volley)
+    environment.reset(seed=2**32 - 1)
+    steps = (environment.step([0, 0, 0]) for _ in range(3000))
+    info = next(info for _, _, terminated, _, info in steps if terminated)
+    assert max(info["won"], info["lost"]) == 5

@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
-from neatlab.core.streams import MAX_SEED
+from neatlab.core.streams import MAX_SEED, PRACTICE
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.scenes import Canvas
@@ -53,6 +53,8 @@ class GameEnv(gymnasium.Env[np.ndarray, Any]):
     ) -> tuple[np.ndarray, dict[str, Any]]:
         super().reset(seed=seed)
         seed = int(self.np_random.integers(MAX_SEED)) if seed is None else seed % 2**63
+        if self.game.has_practice:  # a larger seed would select the rules of training
+            seed %= PRACTICE
         self._playthrough = Playthrough(self.game, seed)
         return self._playthrough.inputs.copy(), self._info()
 
