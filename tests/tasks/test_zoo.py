@@ -21,6 +21,7 @@ from neatlab.runs.run import Run
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.seats import COACH, idle_network
 from neatlab.tasks.task import new_heartbeat
+from neatlab.tasks.zoo.making import make_for_two
 
 QUICK = {"population.size": 5, "episodes.training": 2, "self_play.games": 4}
 
@@ -161,3 +162,12 @@ def test_an_environment_that_self_play_cannot_use_gets_a_plain_message(options, 
 def test_an_unknown_id_gets_a_plain_message():
     with pytest.raises(SettingsError, match=r"pettingzoo\.id: .*classic/noughts-v1"):
         experiment_named("classic/noughts-v1").task.describe()
+
+
+def test_an_environment_that_draws_by_default_trains_unseen():
+    class Watched(Bids):
+        def __init__(self, render_mode="human"):
+            super().__init__()
+            self.render_mode = render_mode
+
+    assert make_for_two("Watched", Watched, {}, draws=False).unwrapped.render_mode is None

@@ -21,17 +21,18 @@ def make_for_two(
     except ImportError:
         raise SettingsError(NOT_INSTALLED) from None
 
-    def make(**more: Any) -> Any:
+    def make(render_mode: str | None) -> Any:
         if constructor is None:
-            return pettingzoo.make("aec", id, **options, **more)
+            drawing = {"render_mode": render_mode} if render_mode else {}
+            return pettingzoo.make("aec", id, **options, **drawing)
         if "render_mode" in inspect.signature(constructor).parameters:
-            return constructor(**options, **more)
+            return constructor(**options, render_mode=render_mode)
         environment = constructor(**options)
-        environment.unwrapped.render_mode = more.get("render_mode")
+        environment.unwrapped.render_mode = render_mode
         return environment
 
     try:
-        environment = make()
+        environment = make(render_mode=None)
         if draws and "rgb_array" in getattr(environment, "metadata", {}).get("render_modes", ()):
             environment.close()
             environment = make(render_mode="rgb_array")
