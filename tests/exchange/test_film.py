@@ -115,6 +115,12 @@ def test_a_long_name_of_several_lines_stays_in_its_room():
     assert bottom - top < 30
 
 
+def test_a_remark_with_no_room_left_becomes_an_ellipsis():
+    image, style = Image.new("RGB", (100, 40)), Style(20, "white")
+    widths = {write(image, "A new champion", (0, 30), style, room=room) for room in range(-40, 0)}
+    assert widths == {write(image, "…", (0, 30), style)}
+
+
 def test_a_fitness_function_is_filmed_without_its_code():
     frames = frames_of(RunFile(STORED / "majority.neatlab"), None, False, lambda share: None)
     scene = np.asarray(next(islice(frames, 90, None)))

@@ -1,4 +1,4 @@
-"""Writes text on a film's frames, in the window's typeface."""
+"""This module writes text on a film's frames, in the window's typeface."""
 
 import re
 from functools import cache, lru_cache
@@ -43,7 +43,7 @@ def _line(
     font = _font(size, weight)
     text = _printable(text)
     while len(text) > 1 and font.getlength(text) > room * FINENESS:
-        fitting = int(len(text) * room * FINENESS / font.getlength(text))
+        fitting = int(len(text) * max(room, 0) * FINENESS / font.getlength(text))
         text = text[: min(fitting, len(text) - 2)].rstrip() + "…"
     left, top, right, bottom = (int(edge // FINENESS) for edge in font.getbbox(text, anchor=anchor))
     mask = Image.new("L", ((right - left + 1) * FINENESS, (bottom - top + 1) * FINENESS))
