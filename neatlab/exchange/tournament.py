@@ -12,7 +12,7 @@ from neatlab.engine.self_play.matches import MatchResult, Tally, play_match
 from neatlab.engine.self_play.ratings import Rating, fit_ratings
 from neatlab.exchange.contest import Entrant, places_of
 from neatlab.execution.executors import Executor
-from neatlab.settings.declaration import spell
+from neatlab.settings.declaration import Declaration, Effect, spell
 
 STARTS = 50  # each pair plays each of them from both seats
 
@@ -49,11 +49,10 @@ def admit(entrant: Entrant, host: Entrant) -> Entrant:
         )
     admitted = entrant.beside(hosts)
     ours, theirs = vars(own.task.settings), vars(hosts.task.settings)
-    declared = own.task.settings.declared
     differences = [
-        f"{declared[name].key} is {spell(ours[name])}, and not {spell(theirs[name])}"
-        for name in ours
-        if name in theirs and ours[name] != theirs[name] and not declared[name].hidden
+        f"{each.key} is {spell(ours[name])}, and not {spell(theirs[name])}"
+        for name, each in own.task.settings.declared.items()
+        if name in theirs and ours[name] != theirs[name] and _is_rule(each)
     ]
     # An edited comment changes only the code's digest, and another machine only that of the probe.
     digests = "code_digest", "probe_digest"
@@ -67,6 +66,11 @@ def admit(entrant: Entrant, host: Entrant) -> Entrant:
     return admitted
 
 
+def _is_rule(setting: Declaration) -> bool:
+    """Return whether a setting changes the game itself, and not only what training rewards."""
+    return setting.effect is not Effect.FITNESS and not setting.hidden
+
+
 def play_tournament(
     executor: Executor,
     host: Agent,
@@ -75,8 +79,6 @@ def play_tournament(
     report: Callable[[float], None],
 ) -> Tournament:
     """Let each pair play every seed from both seats, in the host's world."""
-    if host.spec.is_exact:  # the same game again would only make the errors look small
-        seeds = seeds[:1]
     pairs = list(combinations(range(len(entrants)), 2))
     matches = {}
     for done, (first, second) in enumerate(pairs):

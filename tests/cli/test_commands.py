@@ -265,6 +265,11 @@ def test_a_tournament_counts_the_games_as_their_replays_end(neatlab, tmp_path):
     assert match["losses"] == sum(score < 0 for score in scores) == result["champions"][0]["wins"]
 
 
+def test_a_tournament_admits_a_champion_that_was_trained_with_other_rewards(neatlab, tmp_path):
+    plain = volley_file(tmp_path, "idler", {"volley.return_reward": 0})
+    assert neatlab("tournament", plain, volley_file(tmp_path, "chaser"))[0] == 0
+
+
 def test_a_tournament_gives_twins_one_place_below_a_better_player(neatlab, tmp_path):
     paths = [volley_file(tmp_path, name) for name in ("idler", "[twin]", "chaser")]
     status, out, _ = neatlab("tournament", *paths)
