@@ -18,7 +18,6 @@ import numpy as np
 from games import ROOT, best_rate, steps_per_second
 from reporting import main, report
 
-from neatlab.engine.experiment import task_from
 from neatlab.execution.executors import Executor
 from neatlab.network.network import Network
 from neatlab.runs.run import Run
@@ -28,6 +27,7 @@ from neatlab.tasks.games.creature.body import NO_HEAD, Body
 from neatlab.tasks.games.creature.physics import STEPS_PER_SECOND, STROKE
 from neatlab.tasks.games.creature.rules import BEAT, BRISK, CLOCK, RAYS, STEPS
 from neatlab.tasks.games.creature.templates import TEMPLATES
+from neatlab.tasks.registry import task_from
 from neatlab.tasks.task import episodes_of
 
 SEEDS = range(1, 6)

@@ -9,6 +9,7 @@ import platformdirs
 import pytest
 from building import IS_WINDOWS, IS_WINE
 
+import neatlab.neat  # noqa: F401 - or its kernels would make each later window warm up again
 from neatlab.runs import warmup
 
 if IS_WINDOWS:  # there, Qt's offscreen platform has no fonts unless it is given their folder

@@ -12,13 +12,13 @@ from building import FIXTURES, ROOT, played
 from playing import champion
 
 from neatlab.core.errors import NeatlabError
-from neatlab.engine.experiment import task_from
 from neatlab.exchange.exports import export
 from neatlab.exchange.neat_python import convert_config
 from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset, save_preset
 from neatlab.tasks import probes
+from neatlab.tasks.registry import task_from
 from neatlab.tasks.scenes import Canvas
 from neatlab.tasks.task import episodes_of, new_heartbeat
 

@@ -75,9 +75,9 @@ class Algorithm(ABC, Generic[State]):
     state_type: ClassVar[Any]
     features: ClassVar[frozenset[Feature]] = frozenset()
     general: ClassVar[Mapping[str, Any]] = {}  # its general settings, where they are not defaults
-    # One of these is added to `general`, by whether a task's steps are cheap or expensive.
+    # These are added in turn, if a task has cheap steps and chance, and if it has two players.
     general_if_cheap: ClassVar[Mapping[str, Any]] = {}
-    general_if_dear: ClassVar[Mapping[str, Any]] = {}
+    general_in_self_play: ClassVar[Mapping[str, Any]] = {}
     selects_by_fitness: ClassVar[bool] = True  # if not, novelty in its place has no effect
     summary_fields: ClassVar[Mapping[str, type[Document]]] = {}  # see `summary`
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neatlab.network.graphs import Graphs
+from neatlab.network.network import Network
 
 NOBODY = -1
 MAX_POPULATION = 10_000
@@ -22,6 +23,11 @@ class Population(NamedTuple):
     @property
     def size(self) -> int:
         return len(self.members)
+
+    def network(self, member: int, outputs: int, scaling: np.ndarray) -> Network:
+        """Return a member as a network that does not keep the population's arrays alive."""
+        nodes, connections = self.graphs.graph(member)
+        return Network(outputs, nodes.copy(), connections.copy(), scaling)
 
     def take(self, indices: np.ndarray) -> "Population":
         return Population(self.members[indices], self.parents[indices], self.graphs.take(indices))

@@ -39,9 +39,7 @@ class Results(NamedTuple):
     audit_steps: int = 0  # the steps of episodes that were played twice, short and in full
     lesson: np.ndarray = np.zeros(0, np.float32)  # the biases and weights that a learner has taught
     trajectories: Sequence[Any] = ()  # each training episode's steps, on their way to a learner
-    objectives: np.ndarray | None = (
-        None  # the task's own after its score; a run does not store them
-    )
+    objectives: np.ndarray | None = None  # the task's own after its score, which are not stored
 
     @classmethod
     def of(cls, evaluations: np.ndarray, behaviours: np.ndarray, scaling: np.ndarray) -> Self:

@@ -7,11 +7,14 @@ from typing import Any
 
 from neatlab.algorithms.event import Event
 from neatlab.core.errors import SettingsError
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.fitting import check_fit
 from neatlab.engine.history.events import EditSkipped, TaskChanged
 from neatlab.engine.history.records import Edit
 from neatlab.engine.score_source import ScoreSource
 from neatlab.engine.setup import Setup
 from neatlab.engine.state import RunState
+from neatlab.tasks.task import Spec
 
 # This function checks and stores edits, and returns those that must wait, or raises SettingsError.
 Accept = Callable[[Mapping[str, Any]], Mapping[str, Any]]
@@ -47,6 +50,16 @@ class EditQueue:
                 for key, value in self.waiting.items()
                 if key not in made or made[key] != value
             }
+
+
+def with_edits(experiment: Experiment, changes: Mapping[str, Any], spec: Spec) -> Experiment:
+    """Return the experiment of a run under way with these edits, or refuse them.
+
+    Every edit of a run is checked here, whoever makes it.
+    """
+    experiment = experiment.changed(experiment.live_changes(changes))
+    check_fit(experiment, spec)
+    return experiment
 
 
 def apply_edits(
@@ -87,7 +100,7 @@ def _due(state: RunState) -> list[tuple[int | None, Mapping[str, Any]]]:
 
 
 def _edited(state: RunState, edits: list[Edit], source: ScoreSource) -> RunState:
-    experiment = state.experiment.edited({edit.key: edit.new for edit in edits}, state.spec)
+    experiment = with_edits(state.experiment, {edit.key: edit.new for edit in edits}, state.spec)
     setup = Setup.after(edits, (), experiment, state.spec, state.generation)
     spec = source.check(experiment, state.spec) if setup.changes_rules else state.spec
     return replace(state, experiment=experiment, spec=spec)

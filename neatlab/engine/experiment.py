@@ -1,33 +1,24 @@
 """An experiment determines a run: a task, an algorithm, settings, a schedule and a seed."""
 
-import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from neatlab.algorithms.algorithm import Algorithm, Feature
-from neatlab.algorithms.auto.auto import SelfTuning
-from neatlab.algorithms.interactive.interactive import Interactive
-from neatlab.algorithms.population import MAX_POPULATION_GENES
 from neatlab.algorithms.registry import ALGORITHMS, ALL_ALGORITHMS
-from neatlab.algorithms.species.general import FOR_OBJECTIVES
-from neatlab.algorithms.species.neat import Neat
 from neatlab.algorithms.trace import BreedingTrace
-from neatlab.core.errors import SettingsError
 from neatlab.engine.evaluation.novelty import NoveltySettings
-from neatlab.engine.evaluation.objectives import Objectives, ObjectiveSettings
+from neatlab.engine.evaluation.objectives import ObjectiveSettings
 from neatlab.engine.evaluation.settings import GENERAL_EPISODES, EpisodeSettings
 from neatlab.engine.limits import RunSettings
 from neatlab.engine.self_play.settings import SelfPlaySettings
-from neatlab.network.network import MAX_CONNECTIONS, Network
+from neatlab.network.network import Network
 from neatlab.settings.declaration import Effect
-from neatlab.settings.values import InvalidSettings, Problem, Settings
+from neatlab.settings.values import InvalidSettings, Problem, Settings, named
 from neatlab.tasks.registry import TASKS
 from neatlab.tasks.task import Spec, Task
 from neatlab.tasks.user.code import UserCode
-
-Registered = TypeVar("Registered")
 
 
 @dataclass(frozen=True)
@@ -60,14 +51,15 @@ class Experiment:
     def of(cls, task_name: str, algorithm_name: str = "neat") -> Self:
         """Return an experiment with every setting at its default."""
         task = named("task", task_name, TASKS)
-        algorithms = ALGORITHMS if task.can_play else ALL_ALGORITHMS
-        algorithm = named("algorithm", algorithm_name, algorithms).suited_to(task.steps_are_dear)
-        if task.is_scored_by_person:  # no other method can learn from one click in a generation
-            algorithm = Interactive
+        asked_for = named(
+            "algorithm", algorithm_name, ALGORITHMS if task.can_play else ALL_ALGORITHMS
+        )
+        algorithm = ALL_ALGORITHMS[task.only_algorithm or asked_for.name].suited_to(
+            task.steps_are_dear
+        )
         episodes = [EpisodeSettings] if task.fixed_episodes is None else []
         own = [task.section, SelfPlaySettings] if task.seats == 2 else [task.section]
-        can_trade = task.can_play and not task.is_scored_by_person
-        selection = [NoveltySettings, ObjectiveSettings] if can_trade else [NoveltySettings]
+        selection = [NoveltySettings, ObjectiveSettings] if task.can_play else [NoveltySettings]
         sections = [*algorithm.sections, *own, *episodes, *selection, RunSettings]
         return cls(task.name, algorithm.name, Settings(section() for section in sections))
 
@@ -76,10 +68,12 @@ class Experiment:
         """Return an experiment with the settings that suit most tasks, and adapt to this one."""
         blank = cls.of(task_name, algorithm_name)
         algorithm, task = blank.algorithm_type, blank.task
-        by_kind = algorithm.general_if_dear if task.steps_are_dear else algorithm.general_if_cheap
-        if task.is_usually_exact:  # no luck has to be averaged away, so a few children will do
-            by_kind = {}
-        values = {**GENERAL_EPISODES, **algorithm.general, **by_kind, **task.general}
+        values = {**GENERAL_EPISODES, **algorithm.general}
+        if not (task.steps_are_dear or task.is_usually_exact):  # many children average out luck
+            values |= algorithm.general_if_cheap
+        if task.seats == 2:
+            values |= algorithm.general_in_self_play
+        values |= task.general
         return blank.changed({key: value for key, value in values.items() if key in blank.settings})
 
     @cached_property
@@ -123,7 +117,7 @@ class Experiment:
 
     @property
     def learns(self) -> bool:
-        """A learner reads every step of training."""
+        """Return whether a learner reads every step of training."""
         return bool(self.settings.get("learner.enabled"))
 
     @property
@@ -188,27 +182,6 @@ class Experiment:
             code=self.code,
         )
 
-    def tuned_to(self, spec: Spec) -> Self:
-        """Return the experiment with the search that the self-tuning one becomes on this task.
-
-        A front of the task's own objectives needs a whole population, and so NEAT with elites.
-        Settings that differ from the general ones are kept.
-        """
-        if not spec.objectives or self.algorithm_name != SelfTuning.name:
-            return self
-        general = self.general(self.task_name, SelfTuning.name).settings
-        neat = self.general(self.task_name, Neat.name)
-
-        def known(values: Mapping[str, Any]) -> dict[str, Any]:
-            return {key: values[key] for key in values if key in neat.settings}
-
-        own = {key: value for key, value in known(self.settings).items() if value != general[key]}
-        values = FOR_OBJECTIVES | own
-        elites = min(FOR_OBJECTIVES["population.elites"], values["population.size"] // 3)
-        settings = neat.changed(values | {"population.elites": elites} | own).settings
-        schedule = tuple(replace(entry, changes=known(entry.changes)) for entry in self.schedule)
-        return replace(self, algorithm_name=Neat.name, settings=settings, schedule=schedule)
-
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """Return the experiment with these settings changed. Refuse invalid or conflicting ones."""
         try:
@@ -243,15 +216,6 @@ class Experiment:
             raise InvalidSettings(Problem(key, reason) for key in fixed)
         return parsed
 
-    def edited(self, changes: Mapping[str, Any], spec: Spec) -> Self:
-        """Return the experiment of a run under way with these edits, or refuse them.
-
-        Every edit of a run is checked here, whoever makes it.
-        """
-        experiment = self.changed(self.live_changes(changes))
-        experiment.check_fit(spec)
-        return experiment
-
     def check_schedule(self) -> None:
         """Refuse a scheduled change that conflicts with the settings in force before it."""
         for entry in self.schedule:
@@ -262,76 +226,9 @@ class Experiment:
         for entry in sorted(timed, key=lambda entry: entry.generation or 0):
             so_far = so_far.changed(entry.changes)
 
-    def check_fit(self, spec: Spec) -> None:
-        """Refuse a population that is too large, or a task without the behaviour that is needed."""
-        if self.needs_behaviour and not spec.measures:
-            method = "novelty search" if self.novelty.is_in_use else self.algorithm_type.title
-            method = "objectives.behaviour" if self.trades.behaviour else method
-            raise SettingsError(
-                f"{spec.title} reports no behaviour, which {method} needs. "
-                f"{self.task.how_to_measure}"
-            )
-        if self.settings.get("self_play.saved"):
-            _check_opponent(self.settings.of(SelfPlaySettings).saved_network(), spec)
-        Objectives(self.trades, spec).check()
-        algorithm = self.algorithm(spec)
-        algorithm.check_measures()
-        size = self.settings["population.size"]
-        genes = algorithm.genes_each()
-        if genes > MAX_CONNECTIONS or genes * size > MAX_POPULATION_GENES:
-            raise SettingsError(
-                f"{size:,} genomes of {genes:,} connections are past the limits of "
-                f"{MAX_CONNECTIONS:,} each and {MAX_POPULATION_GENES:,} in all. "
-                "Use a smaller population, or fewer connections in the network settings."
-            )
-
-    def check_founders(self, spec: Spec) -> None:
-        if len(self.founders) > self.settings["population.size"]:
-            raise SettingsError("There are more champions to start from than population.size.")
-        wanted = len(spec.inputs), len(spec.outputs)
-        for place, founder in enumerate(self.aligned_founders(wanted[0]), start=1):
-            if (founder.inputs, founder.outputs) == wanted:
-                reason = self.algorithm(spec).misfit(founder)
-            else:
-                reason = (
-                    f"it has {founder.inputs} inputs and {founder.outputs} outputs, but "
-                    f"{spec.title} has {wanted[0]} and {wanted[1]}"
-                )
-            if reason:
-                aligned = ", under the first one's input scaling," if place > 1 else ""
-                raise SettingsError(f"Champion {place}{aligned} cannot start this run: {reason}.")
-
     def aligned_founders(self, inputs: int) -> list[Network]:
         """Return the run's starting champions, all under the first one's input scaling."""
         return [
             founder.rescaled(self.founders[0].scaling) if founder.inputs == inputs else founder
             for founder in self.founders
         ]
-
-
-def _check_opponent(saved: Network | None, spec: Spec) -> None:
-    if saved and (saved.inputs, saved.outputs) != (len(spec.inputs), len(spec.outputs)):
-        raise SettingsError(
-            f"The saved champion cannot be the opponent: it has {saved.inputs} inputs and "
-            f"{saved.outputs} outputs, but {spec.title} has {len(spec.inputs)} and "
-            f"{len(spec.outputs)}."
-        )
-
-
-def named(kind: str, name: object, registry: Mapping[str, Registered]) -> Registered:
-    known = str(name).strip().lower()
-    if known in registry:
-        return registry[known]
-    close = difflib.get_close_matches(known, list(registry), n=1)
-    remedy = f"Did you mean {close[0]}?" if close else f"Choose one of {', '.join(registry)}."
-    raise InvalidSettings([Problem(kind, f'"{name}" is not known. {remedy}')])
-
-
-def task_from(name: str, values: Mapping[str, Any]) -> Task[Any]:
-    """Build a task from its settings by field name, which is how champion files hold them."""
-    task = named("task", name, TASKS)
-    changes = {f"{task.section.name}.{field}": value for field, value in values.items()}
-    return task(Settings([task.section()]).changed(changes).of(task.section))
-
-
-LIMIT_KEYS = frozenset(declaration.key for declaration in RunSettings.declared.values())

@@ -88,8 +88,7 @@ def next_generation(state: RunState, setup: Setup, source: ScoreSource) -> Gener
     scorer = source.scorer(setup, state)
     ranker = ranker_for(setup, state.ranker, state.front.front)
     keeper = source.keeper(setup, state)
-    totals = state.last.statistics if state.last else {}
-    front = FrontKeeper(setup, state.front, totals, evaluator_of(state, source.executor))
+    front = FrontKeeper(setup, state.front, state.totals, evaluator_of(state, source.executor))
     learner = CriticLearner(setup, state.learner)
     stages = Stages(search, schedule, scorer, ranker, keeper, front, learner)
 

@@ -49,3 +49,8 @@ class RunSettings(Section, name="run", title="Run"):
     hang_seconds: float = setting(
         HANG_SECONDS, "Give up after", "A task that hangs for this many seconds ends the run.",
         1, 10**6, effect=Effect.LIMIT)
+
+# fmt: on
+
+
+LIMIT_KEYS = frozenset(declaration.key for declaration in RunSettings.declared.values())

@@ -6,7 +6,7 @@ import numpy as np
 
 from neatlab.algorithms.results import Results
 from neatlab.engine.evaluation.survivors import GivingUp
-from neatlab.engine.self_play.hall import Famous
+from neatlab.engine.self_play.hall import HallMember
 from neatlab.engine.stages.schedule import ScheduleState
 
 
@@ -21,5 +21,5 @@ class Outcome(NamedTuple):
     inputs: np.ndarray  # the scorer's INPUT_STATISTICS
     schedule: ScheduleState
     giving_up: GivingUp
-    hall: tuple[Famous, ...] = ()  # the file has their networks among its genomes
+    hall: tuple[HallMember, ...] = ()  # the file has their networks among its genomes
     fingerprint: int = 0  # of the population; the file adds it, to check a rebuilt one against

@@ -70,7 +70,7 @@ class PersonsPicks(ScoreSource):
         return PickScorer(setup, state.inputs, pick)
 
     def keeper(self, setup: Setup, state: RunState) -> TrainingKeeper:
-        return LastPickKeeper(setup, state.champion, is_solved=False)
+        return LastPickKeeper(setup, state.keeper)
 
     def _require_picks(self, experiment: Experiment, generation: int) -> None:
         if self._person is None and generation >= len(experiment.settings[CLICKS]):

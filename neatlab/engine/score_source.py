@@ -35,7 +35,7 @@ class ScoreSource(ABC):
     def scorer(self, setup: Setup, state: RunState) -> Scorer: ...
 
     def keeper(self, setup: Setup, state: RunState) -> TrainingKeeper:
-        return TrainingKeeper(setup, state.champion, state.is_solved)
+        return TrainingKeeper(setup, state.keeper)
 
     def review_on_resume(self, state: RunState) -> RunState:
         """Return the state with any change that the task has undergone since the run was saved."""
@@ -65,12 +65,10 @@ class TaskEpisodes(ScoreSource):
         return EpisodeScorer(setup, state.inputs, task_review.evaluator_of(state, self.executor))
 
     def keeper(self, setup: Setup, state: RunState) -> TrainingKeeper:
-        totals = state.last.statistics if state.last else {}
-        evaluator = task_review.evaluator_of(state, self.executor)
-        validating = setup, state.champion, state.is_solved, totals, evaluator
-        if setup.experiment.task.seats == 2:
-            return SelfPlayKeeper(*validating, state.hall)
-        return ValidatingKeeper(*validating)
+        kind = SelfPlayKeeper if setup.experiment.task.seats == 2 else ValidatingKeeper
+        return kind(
+            setup, state.keeper, state.totals, task_review.evaluator_of(state, self.executor)
+        )
 
     def review_on_resume(self, state: RunState) -> RunState:
         return task_review.review_on_resume(state, self.executor)

@@ -1,5 +1,6 @@
 """A run's state is all that it carries from one generation to the next."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.records import GenerationRecord
 from neatlab.engine.self_play.hall import Hall
 from neatlab.engine.stages.front import FrontState
+from neatlab.engine.stages.keepers import KeeperState
 from neatlab.engine.stages.learner import LearnerState
 from neatlab.engine.stages.rankers import RankerState
 from neatlab.engine.stages.schedule import ScheduleState
@@ -57,9 +59,18 @@ class RunState:
     def champion_age(self) -> int:
         return self.generation - self.champion.record.promoted if self.champion else 0
 
+    @property
+    def keeper(self) -> KeeperState:
+        return KeeperState(self.champion, self.is_solved, self.hall)
+
+    @property
+    def totals(self) -> Mapping[str, Any]:
+        """Return the last generation's statistics, whose counts of steps are for the whole run."""
+        return self.last.statistics if self.last else {}
+
     def total(self, statistic: str) -> Any:
         """Return a statistic that adds up over the run, such as `env_steps`."""
-        return self.last.statistics.get(statistic, 0) if self.last else 0
+        return self.totals.get(statistic, 0)
 
     def current(self, key: str) -> Any:
         """Return a setting's value now, which the run may have adapted since the user set it."""

@@ -1,4 +1,4 @@
-"""Formats scores as the window and the film show them."""
+"""This module formats scores as the window and the film show them."""
 
 import math
 

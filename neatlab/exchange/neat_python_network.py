@@ -12,11 +12,11 @@ from neatlab.core.documents import Document
 from neatlab.core.errors import FileError
 from neatlab.core.files import stem_as_text
 from neatlab.engine.agent import Agent, Origin
-from neatlab.engine.experiment import task_from
 from neatlab.network.activations import ACTIVATIONS, IDENTITY
 from neatlab.network.compilation import unscaled
 from neatlab.network.graphs import CONNECTION, NODE
 from neatlab.network.network import MAX_CONNECTIONS, MAX_INPUTS, MAX_NODES, MAX_OUTPUTS, Network
+from neatlab.tasks.registry import task_from
 from neatlab.tasks.script import ScriptTask
 
 IMPORTED = "neat-python"  # the algorithm in such a network's origin

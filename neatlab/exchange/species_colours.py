@@ -14,9 +14,7 @@ class SpeciesColours:
     def __init__(self, history: History) -> None:
         self.history = history
         self._colours: dict[int, str] = {}
-        self._last_given = dict.fromkeys(
-            SPECIES_COLOURS, -1
-        )  # the species that last got each colour
+        self._last_given = dict.fromkeys(SPECIES_COLOURS, -1)  # each colour's newest species
         self._rows_read = 0
 
     def of(self, species: int) -> str:

@@ -14,6 +14,7 @@ from neatlab.algorithms.results import EVALUATION, Results
 from neatlab.core.errors import FileError, SaveError, SettingsError
 from neatlab.engine.editing import apply_edits
 from neatlab.engine.experiment import Experiment
+from neatlab.engine.fitting import check_founders
 from neatlab.engine.history.records import GenerationRecord
 from neatlab.engine.score_source import ScoreSource
 from neatlab.engine.setup import Setup
@@ -120,7 +121,7 @@ class ScriptRun:
         """Return the generation that the next step will breed, without advancing the run."""
         if self._run is None:
             experiment, spec = self._experiment(translation), translation.spec
-            experiment.check_founders(spec)
+            check_founders(experiment, spec)
             return Search(Setup(experiment, spec, 0), None).ask()
         state, setup = apply_edits(self._run.state, self._run.edits.waiting, self._source)
         return Search(setup, state.search).ask()

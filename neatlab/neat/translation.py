@@ -11,6 +11,7 @@ from neatlab.algorithms.neat_python.settings import ACTIVATION_NAMES, LARGEST, C
 from neatlab.core.errors import SettingsError
 from neatlab.engine.evaluation.champion import rank_of
 from neatlab.engine.experiment import Experiment
+from neatlab.engine.fitting import check_fit
 from neatlab.exchange.neat_python import convert_lines
 from neatlab.neat.config import DEFAULTS, ConfigFile
 from neatlab.neat.coverage import NotCovered
@@ -78,7 +79,7 @@ def translate(
     else:
         experiment, notes = _with_keys(base, file), list(_notes(file))
     experiment = replace(experiment.changed(settings), title=name)
-    experiment.check_fit(spec)
+    check_fit(experiment, spec)
     return Translation(experiment, spec, notes, criterion, threshold)
 
 

@@ -45,7 +45,7 @@ class Match:
             raise SettingsError(f"{task.title} has no keys for a human.")
         self._scene = scene
         self._step = 0
-        self._thoughts: deque[tuple[np.ndarray, np.ndarray, np.intp]] = deque(maxlen=2)
+        self._decisions: deque[tuple[np.ndarray, np.ndarray, np.intp]] = deque(maxlen=2)
 
     def frame(
         self, step: int, canvas: Canvas, colours: Sequence[str], held: Set[str]
@@ -55,9 +55,9 @@ class Match:
         while self._step < step and scene.ending is None:
             scene.advance(held)
             self._step += 1
-            if mind := scene.rivals_mind:
-                self._thoughts.append(
-                    (mind.values.copy(), mind.levels.copy(), mind.outputs.argmax())
+            if rival := scene.rivals_controller:
+                self._decisions.append(
+                    (rival.values.copy(), rival.levels.copy(), rival.outputs.argmax())
                 )
         scores = scene.scores
         if scene.ending and self._networks_score is not None:
@@ -70,8 +70,8 @@ class Match:
         self._scene.close()
 
     def _decision(self) -> Trace | None:
-        if not self._thoughts:
+        if not self._decisions:
             return None
-        values, levels, choices = map(np.array, zip(*self._thoughts, strict=True))
+        values, levels, choices = map(np.array, zip(*self._decisions, strict=True))
         rewards, pace = np.zeros(len(values)), self._scene.frames_per_second
         return Trace(values, levels, rewards, 0.0, "", pace, {}, True, choices)

@@ -6,8 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from neatlab.engine.editing import with_edits
 from neatlab.engine.evaluation.testing import require_code
-from neatlab.engine.experiment import LIMIT_KEYS, Experiment, Scheduled
+from neatlab.engine.experiment import Experiment, Scheduled
+from neatlab.engine.limits import LIMIT_KEYS
 from neatlab.engine.person import CLICKS, picks_in
 from neatlab.execution.executors import Executor
 from neatlab.runs.rewind import rebuild_generation
@@ -48,7 +50,7 @@ def edits_as_meta(
     file: RunFile, experiment: Experiment, changes: Mapping[str, Any]
 ) -> dict[str, Any]:
     """Check edits for a run to go on with, and return them as its file holds them."""
-    edited = experiment.edited(changes, file.spec)
+    edited = with_edits(experiment, changes, file.spec)
     pending = {key: edited.settings[key] for key in changes if key not in LIMIT_KEYS}
     return {"pending_edits": pending, "limits": vars(edited.limits)}
 

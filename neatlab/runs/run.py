@@ -14,19 +14,22 @@ from neatlab.core.files import stem_as_text
 from neatlab.core.streams import fresh_seed
 from neatlab.engine import task_review
 from neatlab.engine.agent import Agent, champion_agent
-from neatlab.engine.editing import EditQueue, apply_edits
+from neatlab.engine.editing import EditQueue, apply_edits, with_edits
 from neatlab.engine.evaluation.evaluator import RandomnessDetected
 from neatlab.engine.evaluation.scores import Estimate
 from neatlab.engine.evaluation.testing import require_code
-from neatlab.engine.experiment import LIMIT_KEYS, Experiment
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.fitting import check_fit, check_founders
 from neatlab.engine.generation import Generation, next_generation
 from neatlab.engine.history.events import TaskChanged
 from neatlab.engine.history.genome import Genome
 from neatlab.engine.history.history import History
 from neatlab.engine.history.records import GenerationRecord
 from neatlab.engine.history.summary import Summary
+from neatlab.engine.limits import LIMIT_KEYS
 from neatlab.engine.person import BreedAgain, source_for
 from neatlab.engine.score_source import ScoreSource
+from neatlab.engine.self_tuning import tuned_to
 from neatlab.engine.state import RunState
 from neatlab.execution.executors import Executor
 from neatlab.runs import stopping
@@ -85,9 +88,9 @@ class Run:
             experiment = replace(experiment, seed=fresh_seed())
         source.executor.timeouts = stopping.timeouts(experiment.limits, None)
         spec = source.check(experiment)
-        experiment = experiment.tuned_to(spec)
-        experiment.check_fit(spec)
-        experiment.check_founders(spec)
+        experiment = tuned_to(experiment, spec)
+        check_fit(experiment, spec)
+        check_founders(experiment, spec)
         writer = RunWriter(RunFile.create(path, experiment, spec)) if path else None
         run = cls(RunState.first(experiment, spec), source, writer, notify)
         run.take_edits_from(run.edits)
@@ -245,7 +248,7 @@ class Run:
     def _accept(self, changes: Mapping[str, Any]) -> Mapping[str, Any]:
         """Check and store the queue's edits. Return those that wait for the next generation."""
         limits = {f"run.{field}": value for field, value in vars(self.limits).items()}
-        edited = self.state.experiment.edited({**limits, **changes}, self.state.spec)
+        edited = with_edits(self.state.experiment, {**limits, **changes}, self.state.spec)
         waiting = {key: edited.settings[key] for key in changes if key not in LIMIT_KEYS}
         self.limits = edited.limits
         self._is_out_of_time = False

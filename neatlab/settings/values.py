@@ -10,6 +10,7 @@ from neatlab.core.errors import SettingsError
 from neatlab.settings.declaration import Declaration, Section
 
 AnySection = TypeVar("AnySection", bound=Section)
+Registered = TypeVar("Registered")
 
 
 class Problem(NamedTuple):
@@ -111,6 +112,22 @@ def _unknown(key: str, declared: Iterable[str]) -> str:
     if close := elsewhere or difflib.get_close_matches(key.lower(), list(declared), n=1):
         return f"no such setting. Did you mean {' or '.join(close)}?"
     return "no such setting for this task and algorithm. `neatlab settings PRESET` lists them."
+
+
+def named(kind: str, name: object, registry: Mapping[str, Registered]) -> Registered:
+    """Look up a task or an algorithm by a name that a user has typed, or suggest a better name."""
+    known = str(name).strip().lower()
+    if known in registry:
+        return registry[known]
+    close = difflib.get_close_matches(known, list(registry), n=1)
+    remedy = f"Did you mean {close[0]}?" if close else f"Choose one of {', '.join(registry)}."
+    raise InvalidSettings([Problem(kind, f'"{name}" is not known. {remedy}')])
+
+
+def section_from(section: type[AnySection], values: Mapping[str, Any]) -> AnySection:
+    """Return a section with these values, by field name, or raise InvalidSettings."""
+    changes = {f"{section.name}.{field}": value for field, value in values.items()}
+    return Settings([section()]).changed(changes).of(section)
 
 
 def typed_value(text: str) -> Any:

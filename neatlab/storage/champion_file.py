@@ -12,7 +12,6 @@ from neatlab.core.errors import FileError
 from neatlab.core.files import read_text, write_readable_text
 from neatlab.engine.agent import Agent, Episode, Origin
 from neatlab.engine.evaluation.scores import Estimate
-from neatlab.engine.experiment import task_from
 from neatlab.network.document import NetworkDocument
 from neatlab.network.network import MAX_INPUTS, Network
 from neatlab.settings import portable
@@ -20,6 +19,7 @@ from neatlab.settings.values import InvalidSettings
 from neatlab.storage.layouts import SPEC_FIELDS
 from neatlab.storage.migration.documents import OLDER_VERSIONS, VERSION, upgraded_champion
 from neatlab.tasks import spaces
+from neatlab.tasks.registry import task_from
 from neatlab.tasks.task import Spec
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from neatlab.core.files import pack_text, unpack_text
 from neatlab.core.streams import MAX_SEED
-from neatlab.engine.experiment import LIMIT_KEYS, Experiment, Scheduled
+from neatlab.engine.experiment import Experiment, Scheduled
+from neatlab.engine.limits import LIMIT_KEYS
 from neatlab.network.document import NetworkDocument
 from neatlab.network.network import Network
 from neatlab.settings import portable

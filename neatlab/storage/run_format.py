@@ -15,7 +15,7 @@ from neatlab.engine.evaluation.survivors import GivingUp
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.records import Edit, GenerationRecord
 from neatlab.engine.outcome import Outcome
-from neatlab.engine.self_play.hall import Famous
+from neatlab.engine.self_play.hall import HallMember
 from neatlab.engine.self_play.matches import Tally
 from neatlab.engine.stages.schedule import ScheduleState
 from neatlab.storage import layouts
@@ -150,7 +150,7 @@ def outcome_from(row: Row) -> Outcome:
         layouts.INPUT_SUMS.unpack(inputs),
         ScheduleState(**states.get("schedule", {})),
         GivingUp(**states.get("giving_up", {})),
-        tuple(Famous._make([*each[:-1], Tally(*each[-1])]) for each in states.get("hall", ())),
+        tuple(HallMember._make([*each[:-1], Tally(*each[-1])]) for each in states.get("hall", ())),
         fingerprint,
     )
 

@@ -14,6 +14,7 @@ from neatlab.core.streams import MAX_SEED
 from neatlab.engine import task_review
 from neatlab.engine.evaluation.testing import require_code
 from neatlab.engine.experiment import Experiment
+from neatlab.engine.fitting import check_fit, check_founders
 from neatlab.execution.executors import executor_for
 from neatlab.settings.declaration import spell
 from neatlab.settings.values import typed_value
@@ -71,8 +72,8 @@ def check_arms(arms: Sequence[Arm], cluster: str | None, stop: Event) -> list[Ar
         if key not in specs:
             with closing(executor_for(task, 1, cluster, stop)) as executor:
                 specs[key] = task_review.check_task(experiment, executor)
-        experiment.check_fit(specs[key])
-        experiment.check_founders(specs[key])
+        check_fit(experiment, specs[key])
+        check_founders(experiment, specs[key])
         if arm.spec and (change := task_review.difference(arm.spec, specs[key])):
             raise SettingsError(
                 f"The task of {arm.name} has changed since this study began: {change}. Further "

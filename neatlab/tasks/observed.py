@@ -6,8 +6,7 @@ from neatlab.core.compiled import kernel, lean_kernel
 
 SAMPLES = 8
 GOLDEN_RATIO = 1.618033988749895  # its multiples have evenly spread fractions
-# SUMS describes one input in one episode: sums of its values, and samples from all over the
-# episode.
+# SUMS describes one input in one episode: the sums of its values, and samples from start to end.
 SUMS = np.dtype(
     [
         *(("count", "<f8"), ("total", "<f8"), ("sizes", "<f8"), ("squares", "<f8")),

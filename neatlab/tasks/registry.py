@@ -1,8 +1,10 @@
 """This module lists the tasks, by the names that presets use."""
 
 import pkgutil
+from collections.abc import Mapping
 from typing import Any
 
+from neatlab.settings.values import named, section_from
 from neatlab.tasks.games.kit.task import task_of
 from neatlab.tasks.games.registry import GAMES
 from neatlab.tasks.gym.task import GymTask
@@ -23,3 +25,9 @@ _TASKS: list[type[Task[Any]]] = [
     *(Pictures, Boxes),
 ]
 TASKS = {task.name: task for task in _TASKS}
+
+
+def task_from(name: str, values: Mapping[str, Any]) -> Task[Any]:
+    """Build a task from its settings by field name, which is how champion files hold them."""
+    task = named("task", name, TASKS)
+    return task(section_from(task.section, values))

@@ -124,11 +124,11 @@ class MatchScene(ABC):
 
     frames_per_second: float
     keys: Mapping[str, str]  # what each key (left, right, up, down, space, or 1 to 9) does
-    ending: str | None  # how the human's episode ended
-    scores: tuple[float, float]  # the human's and the network's, so far
+    ending: str | None = None  # how the human's episode ended
+    scores: tuple[float, float] = 0.0, 0.0  # the human's and the network's, so far
 
     @property
-    def rivals_mind(self) -> Controller | None:
+    def rivals_controller(self) -> Controller | None:
         """Return the rival's running network, if its episode depends on the human's moves."""
         return None
 

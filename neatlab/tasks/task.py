@@ -99,6 +99,17 @@ class Spec(Document):
     code_digest: str = ""  # a hash of the user's code that defines the task
     probe_digest: str = ""  # a hash of the test episodes
 
+    @classmethod
+    def of_function(cls, inputs: Sequence[str], outputs: Sequence[str], **fields: Any) -> Self:
+        """Return the spec of a task that calls a network as a function from numbers to numbers."""
+        return cls(
+            inputs=list(inputs),
+            outputs=list(outputs),
+            observation_space={"kind": "values", "shape": [len(inputs)]},
+            action_space={"kind": "values", "shape": [len(outputs)]},
+            **fields,
+        )
+
     def with_coach(self, name: str) -> Self:
         """Return the spec of a task for two, whose unit says whom its scores are against."""
         return self.with_changes(coach=name, unit=f"{self.unit} against {name}")
@@ -149,6 +160,7 @@ class Task(ABC, Generic[TaskSettings]):
     seats: ClassVar[int] = 1  # a task with two is played against `opponents`; see `seats.py`
     can_play: ClassVar[bool] = True  # if not, a script or a person gives all its scores
     is_scored_by_person: ClassVar[bool] = False
+    only_algorithm: ClassVar[str | None] = None  # its name, if no other can search the task
     # A task that allows no choice of episode settings gives their values here, by field.
     fixed_episodes: ClassVar[Mapping[str, Any] | None] = None
     is_usually_exact: ClassVar[bool] = False  # it has no chance in it under its default settings

@@ -1,4 +1,4 @@
-"""Draws the four XOR cases on a network's output surface."""
+"""This module draws the four XOR cases on a network's output surface."""
 
 from collections.abc import Callable
 

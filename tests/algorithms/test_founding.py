@@ -8,6 +8,7 @@ from building import RESTLESS, played
 from neatlab.algorithms.species.neat import Neat
 from neatlab.core.errors import SettingsError
 from neatlab.engine.experiment import Experiment
+from neatlab.engine.fitting import check_fit
 from neatlab.network.activations import ABS, SIGMOID
 from neatlab.network.compilation import unscaled
 from neatlab.network.network import MAX_CONNECTIONS, Network
@@ -18,7 +19,7 @@ XOR = Experiment.of("xor", "neat")
 def first_genomes(inputs, outputs, changes, rng):
     experiment = XOR.changed(changes)
     names = {"inputs": ["in"] * inputs, "outputs": ["out"] * outputs}
-    experiment.check_fit(XOR.task.describe().model_copy(update=names))
+    check_fit(experiment, XOR.task.describe().model_copy(update=names))
     return Neat(experiment.settings, inputs, outputs).begin((), rng).population.graphs
 
 

@@ -9,12 +9,12 @@ import pytest
 
 from neatlab.api.script_code import ScriptCode
 from neatlab.core.errors import NeatlabError, SettingsError
-from neatlab.engine.experiment import task_from
 from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import Executor
 from neatlab.runs.choosing import experiment_named
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.registry import task_from
 
 ENVIRONMENT = """\
 import gymnasium as gym

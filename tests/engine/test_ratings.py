@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from neatlab.engine.self_play.hall import Famous, Hall
+from neatlab.engine.self_play.hall import Hall, HallMember
 from neatlab.engine.self_play.matches import Tally
 from neatlab.engine.self_play.ratings import fit_ratings
 
@@ -44,7 +44,7 @@ def test_a_tally_counts_signs():
 def test_the_hall_stays_bounded_and_covers_the_later_half_of_a_run():
     hall = Hall()
     for generation in range(1001):
-        hall = hall.with_champion(Famous(generation, 0, 0, Tally(0, 1, 0)), None, 8)
+        hall = hall.with_champion(HallMember(generation, 0, 0, Tally(0, 1, 0)), None, 8)
         assert len(hall.members) == len(hall.networks) == min(generation + 1, 9)
     generations = [each.generation for each in hall.members]
     assert generations[-1] == 1000

@@ -15,7 +15,6 @@ from building import RESTLESS, played, random_network, small
 from PIL import Image
 
 from neatlab.core.errors import FileError
-from neatlab.engine.experiment import task_from
 from neatlab.exchange.diagram import diagram_of
 from neatlab.exchange.exports import export
 from neatlab.exchange.opening import example_champions
@@ -25,6 +24,7 @@ from neatlab.replay import drawing_process
 from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.registry import task_from
 from neatlab.tasks.scenes import Canvas
 
 NASTY = '"""\nraise SystemExit #<b>&amp;\\'

@@ -7,7 +7,7 @@ from building import network_of, played, small
 from playing import champion
 
 from neatlab.core.errors import SettingsError
-from neatlab.engine.experiment import Experiment, task_from
+from neatlab.engine.experiment import Experiment
 from neatlab.execution.executors import Executor
 from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.replay.match import Match
@@ -15,6 +15,7 @@ from neatlab.replay.replay import Replay
 from neatlab.runs.groups import generation_group
 from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.registry import task_from
 from neatlab.tasks.scenes import Canvas
 from neatlab.tasks.seats import PERSON
 

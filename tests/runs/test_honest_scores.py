@@ -13,10 +13,10 @@ from building import played, small
 import neatlab
 from neatlab.engine.evaluation import evaluator
 from neatlab.engine.evaluation.scores import mean_score
-from neatlab.engine.experiment import task_from
 from neatlab.replay.replay import Replay
 from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
+from neatlab.tasks.registry import task_from
 
 SMALL = {"population.size": 12, "run.generations": 10}
 

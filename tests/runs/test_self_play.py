@@ -72,6 +72,18 @@ def test_a_new_champion_is_rated_against_a_bounded_hall(file):
         assert all(sum(tally) == 16 for _, *tally in event.matches)
 
 
+def test_an_edit_of_the_rules_rates_the_hall_again(file, tmp_path):
+    before = file.outcomes(17, 17)[0].hall
+    run = Run.resume(fork(file, 17, tmp_path / "fork.neatlab"), Executor())
+    continued(run, 19, {18: {"volley.gravity": 10, "self_play.hall": 8}})
+    after = run.state.hall.members[: len(before)]
+    assert [each.genome for each in after] == [each.genome for each in before]
+    assert after[0].rating == before[0].rating
+    assert [each.rating for each in after[1:]] != [each.rating for each in before[1:]]
+    revision = next(event for event in run.state.last.events if isinstance(event, ChampionRated))
+    assert (revision.is_revision, revision.rating) == (True, after[-1].rating)
+
+
 def test_a_resumed_run_is_the_same_run(file, tmp_path):
     played(volley(), 15, tmp_path / "cut.neatlab")
     continued(Run.resume(RunFile(tmp_path / "cut.neatlab"), Executor()), GENERATIONS)

@@ -13,7 +13,7 @@ import pytest
 from building import FIXTURES, network_of, played, small, story
 
 from neatlab.core.errors import FileError
-from neatlab.engine.experiment import Scheduled, task_from
+from neatlab.engine.experiment import Scheduled
 from neatlab.exchange.exports import export
 from neatlab.execution.executors import Executor
 from neatlab.runs.forking import experiment_that_repeats
@@ -24,6 +24,7 @@ from neatlab.storage.run_file import RunFile
 from neatlab.storage.study_file import StudyFile
 from neatlab.studies.arms import arms_of
 from neatlab.studies.trials import StudyRunner
+from neatlab.tasks.registry import task_from
 
 
 def flips(path, count):

@@ -1,1 +1,1 @@
-"""The evolution strategy and random search, which both work on one fixed network."""
+"""The evolution strategy and random search both work on one fixed network."""

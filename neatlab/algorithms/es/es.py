@@ -1,4 +1,4 @@
-"""The evolution strategy: one family of networks that all have the same structure."""
+"""The evolution strategy has one family of networks that all have the same structure."""
 
 from collections.abc import Collection, Sequence
 from types import MappingProxyType
@@ -42,14 +42,24 @@ class EvolutionStrategy(Algorithm[EsState]):
     state_type = EsState
     general_if_cheap = MappingProxyType(
         {
-            "population.size": 65,
+            "population.size": 33,
             "strategy.rule": "adam",
-            "strategy.step": 0.7,
-            "strategy.averaging": 0.95,
-            "strategy.decay": 0.003,
+            "strategy.step": 0.6,
+            "strategy.rate": 0.6,
+            "strategy.averaging": 0.75,
+            "strategy.decay": 0.006,
             "network.hidden": 8,
             "network.hidden_activation": "clamped",  # tanh would take half of a game's time
             "episodes.lengthening": 0.05,  # a generation is large, so there are few of them
+        }
+    )
+    general_in_self_play = MappingProxyType(  # changing opponents add noise, so it moves slowly
+        {
+            "population.size": 65,
+            "strategy.step": 0.7,
+            "strategy.rate": 0.25,
+            "strategy.averaging": 0.95,
+            "strategy.decay": 0.003,
         }
     )
 

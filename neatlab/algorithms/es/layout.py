@@ -1,4 +1,4 @@
-"""Builds the fixed network, whose inputs reach the outputs directly and through a hidden layer."""
+"""In the fixed network, the inputs reach the outputs directly and through a hidden layer."""
 
 import math
 from itertools import product

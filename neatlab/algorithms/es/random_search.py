@@ -1,4 +1,4 @@
-"""Random search, a baseline that learns nothing and keeps only its champion."""
+"""Random search is a baseline that learns nothing and keeps only its champion."""
 
 import math
 from collections.abc import Collection, Sequence

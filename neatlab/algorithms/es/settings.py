@@ -1,4 +1,4 @@
-"""The population and network settings of the evolution strategy and of random search."""
+"""These settings size the population and the network of `es` and of random search."""
 
 from collections.abc import Iterator
 from typing import Literal

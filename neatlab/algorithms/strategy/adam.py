@@ -1,4 +1,4 @@
-"""Move a normal distribution of a fixed shape up the slope that its samples show.
+"""Adam moves a normal distribution of a fixed shape up the slope that its samples show.
 
 This is the evolution strategy of Salimans et al. (2017). The samples' ranks weigh their noise into
 a gradient, and Adam (Kingma and Ba, 2015) follows it. It needs many samples, but it stays on course

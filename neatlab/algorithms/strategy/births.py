@@ -27,7 +27,7 @@ BLENDS = {"cma": WEIGHTED, "adam": CLIMBED}
 
 @dataclass(frozen=True)
 class FamilyBirths:
-    """Gives the birth of each member of `population`, which `families` bred.
+    """A function that gives the birth of each member of `population`, which `families` bred.
 
     `last_families`, `last` and `fitness` belong to the generation before. At the start of a run,
     `fitness` is empty.

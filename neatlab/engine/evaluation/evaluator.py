@@ -41,8 +41,12 @@ class Evaluator:
 
     @property
     def measured(self) -> int:
-        """Return the width of a behaviour, which the task's objectives after its score follow."""
+        """Return how many numbers an episode measures: its behaviour, and further objectives."""
         return len(self.spec.measures) + len(self.spec.objectives[1:])
+
+    def is_training_exact(self, limit: int) -> bool:
+        """Return whether training episodes of this length give each genome's true score."""
+        return self.spec.is_exact and limit == self.spec.step_limit and not self.task.plays_together
 
     def play(
         self, compiled: CompiledNetworks, networks: np.ndarray, seeds: np.ndarray, limit: int

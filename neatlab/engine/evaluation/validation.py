@@ -36,18 +36,17 @@ def first_seeds(evaluator: Evaluator) -> np.ndarray:
     return episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, count)
 
 
-def improved_first(ranked: np.ndarray, members: np.ndarray, generation: int) -> np.ndarray:
-    """Move the best member of each species that has improved to the front of a ranking.
+def rounds_of(evaluator: Evaluator, episodes: int) -> Iterator[slice]:
+    """Split validation episodes into rounds that double, so that a loser can be dropped early."""
+    done = 0
+    while done < episodes:
+        end = max(FIRST_ROUND, 2 * done) if evaluator.settings.drop_early else episodes
+        yield slice(done, min(end, episodes))
+        done = end
 
-    A species has improved if a genome born in this generation has displaced its elite.
-    """
-    _, best = np.unique(members["species"][ranked], return_index=True)
-    improved = np.sort(best[members["born"][ranked[best]] == generation])
-    return np.concatenate([ranked[improved], np.delete(ranked, improved)])
 
-
-def play_match(evaluator: Evaluator, challenger: Network, champion: RunChampion) -> Challenge:
-    """Play a challenger on the champion's seeds, in rounds that double, unless it falls behind.
+def play_challenge(evaluator: Evaluator, challenger: Network, champion: RunChampion) -> Challenge:
+    """Play a challenger on the champion's seeds, until it falls behind.
 
     In a multi-agent game the two meet in each episode. Otherwise the champion's stored scores
     count.
@@ -55,18 +54,15 @@ def play_match(evaluator: Evaluator, challenger: Network, champion: RunChampion)
     seeds, recorded = np.array(champion.record.seeds), np.array(champion.record.scores)
     ours = np.zeros(len(seeds))
     theirs = recorded.copy()
-    done = 0
     is_behind = False
-    while done < len(seeds) and not is_behind:
-        end = max(FIRST_ROUND, 2 * done) if evaluator.settings.drop_early else len(seeds)
-        this_round = slice(done, end)
+    for this_round in rounds_of(evaluator, len(seeds)):
         if evaluator.task.plays_together:
             both = evaluator.scores_together(challenger, champion.network, seeds[this_round])
             ours[this_round], theirs[this_round] = both
         else:
             ours[this_round] = evaluator.scores(challenger, seeds[this_round])
-        is_behind = _is_behind(ours[:end], theirs[:end])
-        done = end
+        if is_behind := _is_behind(ours[: this_round.stop], theirs[: this_round.stop]):
+            break
     interact = evaluator.spec.interaction != "irrelevant"
     has_repeated = interact or same_scores(theirs, recorded)
     if is_behind or _mean(ours) <= _mean(theirs):
@@ -132,7 +128,7 @@ def test_if_promising(
         return champion, True
     seeds = fresh_seeds(evaluator.seed, record.scored)
     uncounted = replace(evaluator)
-    scores = play_test(uncounted, champion.network, seeds)
+    scores = try_test(uncounted, champion.network, seeds)
     if len(scores) < len(seeds):
         evaluator.steps = uncounted.steps
         failed = slice(len(scores) - TEST_ROUND, len(scores))
@@ -176,7 +172,7 @@ def _test_exact(evaluator: Evaluator, champion: RunChampion) -> tuple[RunChampio
     return champion.amended(test=exact), is_solved
 
 
-def play_test(evaluator: Evaluator, network: Network, seeds: np.ndarray) -> np.ndarray:
+def try_test(evaluator: Evaluator, network: Network, seeds: np.ndarray) -> np.ndarray:
     """Return a test's scores. If validation has a budget, stop once the test is set to fail."""
     threshold = evaluator.spec.threshold
     if evaluator.settings.validation_share == 1 or threshold is None:

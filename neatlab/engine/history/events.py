@@ -43,6 +43,7 @@ class ChampionRated(Event, kind="rated"):
     error: float  # its standard error, if the hall's ratings are taken as exact
     matches: list[list[int]]  # rows of an opponent's generation, and the wins, draws and losses
     coach: list[int]  # the wins, draws and losses against the coach
+    is_revision: bool = False  # the champion is not new, but has played again under new rules
 
 
 class SurvivorsFavoured(Event, kind="survivors favoured"):

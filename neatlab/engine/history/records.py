@@ -9,7 +9,7 @@ import numpy as np
 from neatlab.algorithms.algorithm import Featured
 from neatlab.algorithms.event import Event
 from neatlab.algorithms.population import Population
-from neatlab.algorithms.results import EVALUATION, has_fitness, selection_fitness_of
+from neatlab.algorithms.results import EVALUATION, LARGEST, has_fitness, selection_fitness_of
 from neatlab.engine.evaluation.champion import ChampionRecord
 from neatlab.network.graphs import enabled_counts
 
@@ -92,7 +92,7 @@ def population_statistics(rows: np.ndarray) -> dict[str, float]:
     """Return a generation's statistics of size and fitness. The mean uses finite fitness only."""
     size = len(rows)
     best = rows[rows["rank"].argmin()]
-    fitness = rows["fitness"][np.isfinite(rows["fitness"])].clip(-1e100, 1e100)
+    fitness = rows["fitness"][np.isfinite(rows["fitness"])].clip(-LARGEST, LARGEST)
     statistics = {
         "population": size,
         "not_finite": size - int(has_fitness(rows).sum()),

@@ -11,7 +11,7 @@ from neatlab.tasks.seats import COACH, Player, idle_network
 from neatlab.tasks.task import Spec
 
 
-class Famous(NamedTuple):
+class HallMember(NamedTuple):
     """A champion in the hall of fame. It goes by the generation in which it became the champion."""
 
     generation: int
@@ -28,10 +28,10 @@ class Opponent(NamedTuple):
 class Hall(NamedTuple):
     """The hall lists its members from the oldest to the run's champion, with their networks."""
 
-    members: tuple[Famous, ...] = ()
+    members: tuple[HallMember, ...] = ()
     networks: Mapping[int, Network] = {}  # by generation, in the same order
 
-    def with_champion(self, champion: Famous, network: Network, size: int) -> Self:
+    def with_champion(self, champion: HallMember, network: Network, size: int) -> Self:
         """Return the hall with a new champion, and with at most `size` earlier ones."""
         members = [*self.members, champion]
         while len(members) > size + 1:
@@ -40,10 +40,14 @@ class Hall(NamedTuple):
         kept = {each.generation: networks[each.generation] for each in members}
         return type(self)(tuple(members), kept)
 
+    @property
+    def ratings(self) -> dict[int, float]:
+        return {each.generation: each.rating for each in self.members}
+
     def coachs_rating(self) -> float:
+        """Return the rating that best explains the members' games against the coach."""
         matches = [(each.generation, -1, each.against_coach) for each in self.members]
-        known = {each.generation: each.rating for each in self.members}
-        return fit_ratings(matches, known)[-1].points
+        return fit_ratings(matches, self.ratings)[-1].points
 
     def training_opponents(self, settings: SelfPlaySettings, spec: Spec) -> list[Opponent]:
         """Return the opponents of the next generation. Each episode's seed tells one of them."""

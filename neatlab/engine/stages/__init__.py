@@ -1,1 +1,1 @@
-"""The stages of a generation. `engine.generation` shows the order in which they are called."""
+"""These are the stages of a generation, which `engine.generation` calls in turn."""

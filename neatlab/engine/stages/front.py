@@ -77,13 +77,11 @@ class FrontKeeper(ArchiveKeeper):
         ids = population.members["id"].tolist()
         held = set(self.state.networks)
         members = [results.new_champion] if results.new_champion != NOBODY else []
-        if has_budget or self._is_training_true(results):
+        if has_budget or self._evaluator.is_training_exact(results.limit):
             members += self._candidates(population, results, challengers)
         members = [member for member in dict.fromkeys(members) if ids[member] not in held]
         for member in members:
-            nodes, connections = population.graphs.graph(member)
-            genes = nodes.copy(), connections.copy()
-            network = Network(len(setup.spec.outputs), *genes, results.scaling)
+            network = population.network(member, len(setup.spec.outputs), results.scaling)
             self._challenge(ids[member], setup.generation, network)
 
         self.joined = [member for member in members if ids[member] in self.state.networks]
@@ -108,25 +106,20 @@ class FrontKeeper(ArchiveKeeper):
             return played
         return validation.affordable_episodes(self._evaluator, played, self._totals["evaluations"])
 
-    def _is_training_true(self, results: Results) -> bool:
-        spec = self.setup.spec
-        is_uncut = results.limit == spec.step_limit
-        return spec.is_exact and is_uncut and not self._evaluator.task.plays_together
-
     def _candidates(
         self, population: Population, results: Results, challengers: np.ndarray
     ) -> list[int]:
         """Return the members that are worth validating."""
         likely_best = challengers[: self._evaluator.settings.challengers].tolist()
-        is_training_true = self._is_training_true(results)
-        if self.setup.experiment.moves_centres and not is_training_true:
+        is_training_exact = self._evaluator.is_training_exact(results.limit)
+        if self.setup.experiment.moves_centres and not is_training_exact:
             return likely_best  # a centre has averaged away the luck of its children
         scored = np.flatnonzero(has_fitness(results.evaluations))
         scores, sizes = results.evaluations["score"], enabled_counts(population.graphs)
         merits = self._objectives.merits(scores, results.measured, sizes)[scored]
         is_best = fronts_of(merits) == 0
         best, merits = scored[is_best], merits[is_best]
-        if not is_training_true:
+        if not is_training_exact:
             in_turn = np.roll(best, -CHALLENGERS * self.setup.generation)[:CHALLENGERS]
             return likely_best + in_turn.tolist()
         firsts = np.unique(merits, axis=0, return_index=True)[1]
@@ -164,7 +157,7 @@ class FrontKeeper(ArchiveKeeper):
                 point = point.with_changes(is_solved=self._may_solve(point))
             elif self._needs_test(point):
                 seeds = fresh_seeds(self.setup.seed, self.setup.generation)
-                scores = validation.play_test(self._evaluator, network, seeds)
+                scores = validation.try_test(self._evaluator, network, seeds)
                 point = self._with_test(point, Estimate.of(scores))
             self._admit(point, network)
 
@@ -172,9 +165,8 @@ class FrontKeeper(ArchiveKeeper):
         """Return a network's estimates and first score, or None once it is clearly dominated."""
         evaluator, seeds, signs = self._evaluator, self._seeds, self._objectives.signs
         values = np.zeros((0, len(self._objectives.each)))
-        while len(values) < len(seeds):
-            end = max(validation.FIRST_ROUND, 2 * len(values))
-            batch = seeds[len(values) : end if evaluator.settings.drop_early else None]
+        for this_round in validation.rounds_of(evaluator, len(seeds)):
+            batch = seeds[this_round]
             played, measured = evaluator.play_in_full(
                 network.compiled, np.zeros(len(batch), np.int64), batch
             )
@@ -185,8 +177,8 @@ class FrontKeeper(ArchiveKeeper):
                 return None
             estimates = [Estimate.of(column, self.setup.spec.is_exact) for column in values.T]
             means, errors = np.transpose([(each.mean, each.error) for each in estimates])
-            hope = means * signs + (errors if len(values) < len(seeds) else 0)
-            if is_covered(hope, self.state.front.merits):
+            best_case = means * signs + (errors if len(values) < len(seeds) else 0)
+            if is_covered(best_case, self.state.front.merits):
                 return None
         return estimates, values[0, 0]
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,18 +14,24 @@ from neatlab.engine.evaluation.champion import ChampionRecord, RunChampion, rank
 from neatlab.engine.evaluation.evaluator import Evaluator
 from neatlab.engine.evaluation.scores import comparable
 from neatlab.engine.history.events import NeverBeaten
+from neatlab.engine.self_play.hall import Hall
 from neatlab.engine.setup import Setup
 from neatlab.engine.stages.stage import Keeper
 from neatlab.network.network import Network
 
 
+class KeeperState(NamedTuple):
+    champion: RunChampion | None
+    is_solved: bool
+    hall: Hall
+
+
 class TrainingKeeper(Keeper):
     """A keeper whose champion is the genome with the best training score. It plays no episodes."""
 
-    def __init__(self, setup: Setup, champion: RunChampion | None, is_solved: bool) -> None:
+    def __init__(self, setup: Setup, state: KeeperState) -> None:
         super().__init__(setup)
-        self.champion = champion
-        self.is_solved = is_solved
+        self.champion, self.is_solved, self.hall = state
 
     def update(self, population: Population, results: Results, challengers: np.ndarray) -> Results:
         self._population, self._results = population, results
@@ -82,9 +89,7 @@ class TrainingKeeper(Keeper):
         self.champion = RunChampion(record, self._network(member))
 
     def _network(self, member: int) -> Network:
-        nodes, connections = self._population.graphs.graph(member)
-        outputs = len(self.setup.spec.outputs)
-        return Network(outputs, nodes.copy(), connections.copy(), self._results.scaling)
+        return self._population.network(member, len(self.setup.spec.outputs), self._results.scaling)
 
 
 class ValidatingKeeper(TrainingKeeper):
@@ -95,14 +100,9 @@ class ValidatingKeeper(TrainingKeeper):
     """
 
     def __init__(
-        self,
-        setup: Setup,
-        champion: RunChampion | None,
-        is_solved: bool,
-        totals: Mapping[str, float],
-        evaluator: Evaluator,
+        self, setup: Setup, state: KeeperState, totals: Mapping[str, float], evaluator: Evaluator
     ) -> None:
-        super().__init__(setup, champion, is_solved)
+        super().__init__(setup, state)
         self._totals = totals
         self._evaluator = evaluator
 
@@ -111,9 +111,8 @@ class ValidatingKeeper(TrainingKeeper):
         if self.champion and setup.changes_rules:
             self.champion = validation.score_again(evaluator, self.champion, setup.generation)
             self.is_solved = False
-        is_uncut = self._results.limit == setup.spec.step_limit
-        if setup.spec.is_exact and is_uncut and not evaluator.task.plays_together:
-            member = self._take_best_in_training()  # training has given the true scores
+        if evaluator.is_training_exact(self._results.limit):
+            member = self._take_best_in_training()
         else:
             member = self._hold_challenges(challengers)
         if self.champion and self.champion is not before:
@@ -135,9 +134,6 @@ class ValidatingKeeper(TrainingKeeper):
             )
         if setup.spec.is_exact:  # no member was only lucky
             challengers = self._results.fittest_first
-        if settings.improved_first:
-            members = self._population.members
-            challengers = validation.improved_first(challengers, members, setup.generation)
         founders = len(setup.experiment.founders) if setup.generation == 0 else 0
         ids = self._population.members["id"]
         winner = NOBODY
@@ -160,7 +156,9 @@ class ValidatingKeeper(TrainingKeeper):
             seeds = validation.first_seeds(evaluator)
             self._install(member, seeds.tolist(), evaluator.scores(challenger, seeds).tolist())
             return True
-        winning_scores, has_repeated = validation.play_match(evaluator, challenger, self.champion)
+        winning_scores, has_repeated = validation.play_challenge(
+            evaluator, challenger, self.champion
+        )
         if not has_repeated:
             self.mismatched = self.champion
         if winning_scores is not None:

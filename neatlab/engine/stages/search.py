@@ -40,7 +40,7 @@ class Search(Stage):
 
     @property
     def explorers(self) -> np.ndarray:
-        """These members play only to gather steps for a learner."""
+        """Return the members that play only to gather steps for a learner."""
         return self._algorithm.explorers(self.state)
 
     def likely_best(self, results: Results) -> np.ndarray:

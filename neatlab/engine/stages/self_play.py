@@ -4,7 +4,7 @@ Neither stage knows the algorithm. Both read the hall of fame, which is the keep
 """
 
 import math
-from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,11 +12,9 @@ from neatlab.algorithms.population import NOBODY, Population
 from neatlab.algorithms.results import Results
 from neatlab.core.streams import Purpose, episode_seeds
 from neatlab.engine.evaluation import validation
-from neatlab.engine.evaluation.champion import RunChampion
-from neatlab.engine.evaluation.evaluator import Evaluator
 from neatlab.engine.evaluation.scores import Estimate
 from neatlab.engine.history.events import ChampionRated
-from neatlab.engine.self_play.hall import Famous, Hall
+from neatlab.engine.self_play.hall import Hall, HallMember
 from neatlab.engine.self_play.matches import MatchResult, Tally, play_match
 from neatlab.engine.self_play.ratings import USUAL_RATING, fit_ratings
 from neatlab.engine.self_play.settings import SelfPlaySettings
@@ -25,7 +23,7 @@ from neatlab.engine.stages.keepers import ValidatingKeeper
 from neatlab.engine.stages.schedule import EpisodeSchedule, ScheduleState
 from neatlab.engine.stages.stage import Plan
 from neatlab.network.network import Network
-from neatlab.tasks.seats import Player
+from neatlab.tasks.seats import COACH, Player
 
 RATING_STARTS = 8  # against each member of the hall, from both seats
 
@@ -55,26 +53,26 @@ class SelfPlayKeeper(ValidatingKeeper):
     nothing. A new champion is rated by further games, since those that it was chosen by flatter it.
     """
 
-    def __init__(
-        self,
-        setup: Setup,
-        champion: RunChampion | None,
-        is_solved: bool,
-        totals: Mapping[str, float],
-        evaluator: Evaluator,
-        hall: Hall,
-    ) -> None:
-        super().__init__(setup, champion, is_solved, totals, evaluator)
-        self.hall = hall
-        self._settings = setup.experiment.settings.of(SelfPlaySettings)
-        self._starts_used = 0
+    _starts_used = 0
+
+    @property
+    def _settings(self) -> SelfPlaySettings:
+        return self.setup.experiment.settings.of(SelfPlaySettings)
 
     def _choose(self, challengers: np.ndarray) -> int:
         member = super()._choose(challengers)
+        if self.setup.changes_rules and self.hall.members:
+            self._rate_hall_again()
         if member != NOBODY:
-            self._admit_champion()
-        else:
-            self.statistics["coach_rating"] = self._totals["coach_rating"]
+            assert self.champion is not None
+            record = self.champion.record
+            newcomer = HallMember(
+                record.promoted, record.genome, USUAL_RATING, Tally.of(np.array(record.scores))
+            )
+            self.events.append(self._admit(newcomer, self.champion.network))
+        self.statistics["coach_rating"] = (
+            round(self.hall.coachs_rating(), 1) if self.events else self._totals["coach_rating"]
+        )
         self.steps = self._evaluator.steps
         self.statistics["champion_rating"] = self.hall.members[-1].rating
         return member
@@ -110,29 +108,35 @@ class SelfPlayKeeper(ValidatingKeeper):
         matches = [self._play(challenger, each, self._fresh_seeds(starts)) for each in earlier]
         return not matches or sum(match.scores.sum() for match in matches) > 0
 
-    def _admit_champion(self) -> None:
-        """Rate the new champion by matches against the hall of fame, and give it a place there."""
-        assert self.champion is not None
-        network, record, hall = self.champion.network, self.champion.record, self.hall
-        tallies = {
-            generation: self._play(network, other, self._fresh_seeds(RATING_STARTS)).tally
-            for generation, other in hall.networks.items()
-        }
-        rating, error = USUAL_RATING, 0.0
+    def _admit(self, newcomer: HallMember, network: Network) -> ChampionRated:
+        """Rate a champion by matches against the hall of fame, and give it a place there.
+
+        The first member of a hall has nobody to play, and keeps the rating that it came with.
+        """
+        hall, own = self.hall, newcomer.generation
+        tallies = {other: self._tally(network, player) for other, player in hall.networks.items()}
+        rating, error = newcomer.rating, 0.0
         if tallies:
-            matches = [(record.promoted, other, tally) for other, tally in tallies.items()]
-            known = {each.generation: each.rating for each in hall.members}
-            rating, error = (
-                round(each, 1) for each in fit_ratings(matches, known)[record.promoted]
-            )
-        against_coach = Tally.of(np.array(record.scores))
-        famous = Famous(record.promoted, record.genome, rating, against_coach)
-        self.hall = hall.with_champion(famous, network, self._settings.hall)
-        self.statistics["coach_rating"] = round(self.hall.coachs_rating(), 1)
-        results = [[generation, *tally] for generation, tally in tallies.items()]
-        self.events.append(
-            ChampionRated(rating=rating, error=error, matches=results, coach=[*against_coach])
+            matches = [(own, other, tally) for other, tally in tallies.items()]
+            rating, error = (round(each, 1) for each in fit_ratings(matches, hall.ratings)[own])
+        self.hall = hall.with_champion(
+            newcomer._replace(rating=rating), network, self._settings.hall
         )
+        results = [[other, *tally] for other, tally in tallies.items()]
+        return ChampionRated(
+            rating=rating, error=error, matches=results, coach=[*newcomer.against_coach]
+        )
+
+    def _rate_hall_again(self) -> None:
+        """Let the members enter the hall anew, oldest first, since the rules have changed."""
+        before, self.hall = self.hall, Hall()
+        for member in before.members:
+            network = before.networks[member.generation]
+            rated = self._admit(member._replace(against_coach=self._tally(network, COACH)), network)
+        self.events.append(replace(rated, is_revision=True))
+
+    def _tally(self, first: Network, second: Player) -> Tally:
+        return self._play(first, second, self._fresh_seeds(RATING_STARTS)).tally
 
     def _play(self, first: Network, second: Player, seeds: np.ndarray) -> MatchResult:
         evaluator = self._evaluator

@@ -107,7 +107,7 @@ class Keeper(Stage, ABC):
     champion: RunChampion | None
     is_solved: bool  # whether the champion has solved the task
     mismatched: RunChampion | None = None  # a champion that did not repeat its scores
-    hall = Hall()  # in a task for two, the champion and some of those before it
+    hall: Hall  # in a task for two, the champion and some of those before it
     steps = 0  # spent on validation and tests
 
     @abstractmethod

@@ -1,1 +1,1 @@
-"""A film of a run's learning. Start reading at `saving.py`, and then at `directing.py`."""
+"""This package films a run's learning. Start reading at `saving.py`, and then `directing.py`."""

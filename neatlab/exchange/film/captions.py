@@ -1,4 +1,4 @@
-"""The words of a film."""
+"""These functions word a film's titles and captions."""
 
 import math
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Draws the champion's score or rating over the generations, as far as a film has come."""
+"""This module plots the champion's score or rating, up to the generation that a film shows."""
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw

@@ -1,4 +1,4 @@
-"""Directs a run's film: a title, a scene for each moment of its story, and a closing card."""
+"""A run's film has a title, a scene for each moment of its story, and a closing card."""
 
 import math
 import time
@@ -49,6 +49,8 @@ def frames_of(
 
 
 class Director:
+    """A director turns a run's story into frames, and shares the film's time among its scenes."""
+
     def __init__(self, file: RunFile, code: UserCode | None, is_dark: bool) -> None:
         self._file, self._code = file, code
         self._palette = DARK if is_dark else LIGHT

@@ -1,4 +1,4 @@
-"""Encodes frames as an MP4 file that any browser plays."""
+"""This module encodes frames as an MP4 file that any browser plays."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Puts the parts of a film's frame in their places."""
+"""This module puts the parts of a film's frame in their places."""
 
 from functools import cache
 from typing import NamedTuple
@@ -39,7 +39,7 @@ NETWORK_ALONE, CURVE_ALONE = Box(24, 104, 700, 592), Box(736, 104, 520, 592)
 
 
 class FrameLayout:
-    """Without a game to show, the network and the curve share the whole frame."""
+    """The layout of a frame. With no game to show, the network and the curve share it all."""
 
     def __init__(self, overline: str, plotted: str, has_game: bool, palette: Palette) -> None:
         self._palette = palette
@@ -92,7 +92,7 @@ class FrameLayout:
     def title_card(
         self, picture: Image.Image | None, words: TitleCard, is_high: bool
     ) -> Image.Image:
-        """Return large words in front of any picture. High ones clear a body on the ground."""
+        """Return a card of large words over any picture. `is_high` lifts them above a runner."""
         palette, (title, line, foot) = self._palette, words
         card = Image.new("RGB", (WIDTH, HEIGHT), palette.window)
         if picture:

@@ -1,4 +1,4 @@
-"""Draws a network for a film, and lights it up with the decisions of an episode."""
+"""This module draws a network for a film, and lights it up with the decisions of an episode."""
 
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ class Shape(NamedTuple):
 
 
 class NetworkPicture:
-    """Positive weights and values are blue, and negative ones orange, as in the window."""
+    """A network's picture. As in the window, positive values are blue, and negative ones orange."""
 
     def __init__(self, agent: Agent, size: tuple[int, int], palette: Palette) -> None:
         self._network = network = agent.network
@@ -120,7 +120,7 @@ class NetworkPicture:
         self._backdrop, self._beneath = pixels.astype(np.uint8), pixels[self._touched]
 
     def _draw(self, light: np.ndarray) -> Image.Image:
-        """`light` is each shape's opacity, with the sign of its colour."""
+        """Draw each shape with the opacity in `light`: blue if positive, and orange if negative."""
         mixed = self._beneath
         for sign, colour in (-1, self._palette.orange), (1, self._palette.blue):
             shares = self._coverage * (sign * light).clip(0)[self._owners]

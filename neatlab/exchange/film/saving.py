@@ -1,4 +1,4 @@
-"""Saves a run's film. A worker process makes it, so the caller stays free and can cancel it."""
+"""A worker process makes and saves a run's film, so the caller stays free and can cancel it."""
 
 import threading
 from collections.abc import Callable

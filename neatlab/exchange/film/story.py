@@ -1,4 +1,4 @@
-"""Chooses the moments of a run that its film shows."""
+"""This module chooses the moments of a run that its film shows."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ LEAST_GAIN = 0.02  # as a share of the range of all scores
 
 
 class Story(NamedTuple):
-    """`moments` are the champion of generation 0, the chosen gains, and the last champion."""
+    """The story of a run. Its `moments` are the first champion, the chosen gains and the last."""
 
     history: History
     moments: list[ChampionRecord]
@@ -29,12 +29,12 @@ class Story(NamedTuple):
 
     @property
     def is_rated(self) -> bool:
-        """Whether it tells of ratings. The score against a strong coach can hide all progress."""
+        """Return whether to show ratings, since a strong coach can hide all gains in score."""
         return RATING in self.history.names
 
     @property
     def progress(self) -> np.ndarray:
-        """The champion's rating in each generation if it has one, and else its score."""
+        """Return the champion's rating in each generation if it has one, or else its score."""
         return self.history.series(RATING if self.is_rated else "champion_score")
 
     def rule_change_before(self, place: int) -> int | None:
@@ -89,7 +89,7 @@ def moments_of(
     generations = np.array([each.scored for each in champions])
     rules = np.searchsorted(rule_changes, generations, "right")
     last = len(champions) - 1
-    is_open = np.array(
+    is_candidate = np.array(
         [
             (each.promoted == each.scored or each.scored in rule_changes)
             and (each.genome, rules[place]) != (champions[last].genome, rules[last])
@@ -104,12 +104,12 @@ def moments_of(
         return (abs(heights - heights[place]) < LEAST_GAIN) & (rules == rules[place])
 
     picked = [0, last]
-    is_open &= ~alike(0) & ~alike(last)
-    while is_open.any() and len(picked) < MOST_GAINS + 2:
+    is_candidate &= ~alike(0) & ~alike(last)
+    while is_candidate.any() and len(picked) < MOST_GAINS + 2:
         distances = np.linalg.norm(points[:, None] - points[picked], axis=2).min(axis=1)
-        farthest = int(np.where(is_open, distances, -1).argmax())
-        picked.append(int((is_open & alike(farthest)).argmax()))  # the first to come so far
-        is_open &= ~alike(picked[-1])
+        farthest = int(np.where(is_candidate, distances, -1).argmax())
+        picked.append(int((is_candidate & alike(farthest)).argmax()))  # the first to come so far
+        is_candidate &= ~alike(picked[-1])
     shown = [0]
     for place in sorted(picked[2:]):  # further validation may have lowered a score
         if heights[place] > heights[shown[-1]] or rules[place] != rules[shown[-1]]:

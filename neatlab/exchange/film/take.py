@@ -1,4 +1,4 @@
-"""Plays the episode of one scene, and fits it to the scene's length."""
+"""This module plays the episode of one scene, and fits it to the scene's length."""
 
 import math
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ class Shot(NamedTuple):
 
 
 class Take:
-    """A champion's episode. Any `others` play on the same seed, each with its colour."""
+    """A take is a champion's episode. Any `others` play the same seed, each in its colour."""
 
     def __init__(
         self, agent: Agent, seed: int, others: Sequence[tuple[Network, str]], canvas: Canvas

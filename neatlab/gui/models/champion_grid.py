@@ -38,7 +38,9 @@ def spread_champions(history: History) -> list[int]:
     Their places in the line of champions are multiples of a power of two. So most of them stay as
     the run goes on, and their matches need not be played again.
     """
-    generations = [at for at, event in history.events if isinstance(event, ChampionRated)]
+    generations = [
+        at for at, e in history.events if isinstance(e, ChampionRated) and not e.is_revision
+    ]
     places = sorted(range(1, len(generations) - 1), key=lambda place: -(place & -place))
     inner = [generations[place] for place in places[: MOST_CHAMPIONS - 2]]
     return sorted({*generations[:1], *inner, *generations[-1:]})

@@ -8,9 +8,11 @@ from PySide6.QtCore import QObject, Signal
 
 from neatlab.core.errors import SettingsError
 from neatlab.engine.editing import EditQueue
-from neatlab.engine.experiment import LIMIT_KEYS, Experiment
+from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.history import History
 from neatlab.engine.history.records import Edit, GenerationRecord
+from neatlab.engine.limits import LIMIT_KEYS
+from neatlab.engine.self_tuning import tuned_to
 from neatlab.network.network import Network
 from neatlab.settings.declaration import Effect
 from neatlab.settings.values import Settings
@@ -59,8 +61,8 @@ class DraftSettings(QObject):
 
     def tune_to(self, spec: Spec) -> None:
         """Follow a run whose self-tuning search has become another, to suit its task."""
-        if (tuned := self.experiment.tuned_to(spec)) is not self.experiment:
-            self._take(self.preset.tuned_to(spec), tuned)
+        if (tuned := tuned_to(self.experiment, spec)) is not self.experiment:
+            self._take(tuned_to(self.preset, spec), tuned)
 
     def _take(self, preset: Experiment, experiment: Experiment) -> None:
         self.preset, self.experiment = preset, experiment

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 
 from neatlab.core.errors import SettingsError
 from neatlab.engine.agent import Agent, Origin
-from neatlab.engine.experiment import task_from
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.replay_model import LoopingReplay
@@ -18,6 +17,7 @@ from neatlab.settings.values import InvalidSettings
 from neatlab.storage.creations import Creation
 from neatlab.tasks.games.kit.editor import Pen, SettingChanges, WorldEditor
 from neatlab.tasks.games.kit.viewport import Point
+from neatlab.tasks.registry import task_from
 from neatlab.tasks.seats import idle_network
 from neatlab.tasks.task import Task
 

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from neatlab.engine.experiment import LIMIT_KEYS, Experiment
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.limits import LIMIT_KEYS
 from neatlab.gui import wording
 from neatlab.gui.widgets.table import Column
 

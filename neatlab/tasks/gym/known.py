@@ -18,6 +18,7 @@ _JOINTS = ("back thigh", "back shin", "back foot", "front thigh", "front shin", 
 _HOPPER = ("thigh", "leg", "foot")
 _LEG_SENSES = ("hip", "hip speed", "knee", "knee speed", "contact")
 
+UNKNOWN = KnownEnvironment()
 KNOWN = {
     "CartPole-v1": KnownEnvironment(
         ("cart: position", "cart: velocity", "pole: angle", "pole: spin"),

@@ -70,8 +70,6 @@ class LanderMatch(MatchScene):
     ) -> None:
         self.frames_per_second = HUMAN_STEPS_PER_SECOND
         self.keys = {key: what for key, (what, _) in KEYS.items()}
-        self.ending = None
-        self.scores = 0.0, 0.0
         self._human = Flight(new_scene(), network, seed, limit)
         self._rival = Flight(new_scene(), network, seed, limit)
         self._renderer = self._human.renderer()

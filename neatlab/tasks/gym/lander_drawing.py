@@ -1,4 +1,4 @@
-"""Draws many of LunarLander's landers at once, placed from their observations.
+"""This module draws many of LunarLander's landers at once, placed from their observations.
 
 The measures are those of Gymnasium's environment, in its pixels: 600 by 400, here with y down.
 """

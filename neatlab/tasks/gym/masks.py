@@ -30,16 +30,23 @@ def mask_reader(environment: gymnasium.Env, actions: dict[str, Any], is_used: bo
     flatten = spaces.mask_flattener(actions)
 
     def read(observation: Any, info: Any) -> np.ndarray | None:
-        if has_method:
-            mask = environment.get_wrapper_attr(METHOD)
-            mask = mask() if callable(mask) else mask
-        elif isinstance(info, Mapping) and spaces.MASK in info:
-            mask = info[spaces.MASK]
-        else:
-            mask = spaces.observed_mask(observation)
-        try:
-            return None if mask is None else flatten(mask)
-        except ValueError as error:
-            raise SettingsError(f"The environment's {error} {REMEDY}") from None
+        mask = environment.get_wrapper_attr(METHOD) if has_method else mask_in(observation, info)
+        return legal_options(mask() if callable(mask) else mask, flatten, REMEDY)
 
     return read
+
+
+def mask_in(observation: Any, info: Any) -> Any:
+    """Return the action mask in a step's info or else in its observation, or None."""
+    is_in_info = isinstance(info, Mapping) and spaces.MASK in info
+    return info[spaces.MASK] if is_in_info else spaces.observed_mask(observation)
+
+
+def legal_options(
+    mask: Any, flatten: Callable[[Any], np.ndarray], remedy: str = ""
+) -> np.ndarray | None:
+    """Return a boolean for each output, or None if there is no mask. Refuse a malformed mask."""
+    try:
+        return None if mask is None else flatten(mask)
+    except ValueError as error:
+        raise SettingsError(f"The environment's {error} {remedy}".rstrip()) from None

@@ -41,7 +41,7 @@ class TouchdownMeter(Meter):
 
     def see(self, observation: Any) -> None:
         if self._touchdown is None:
-            x, _, _, speed, _, _, left_leg, right_leg = observation.tolist()
+            x, _, _, speed, _, _, right_leg, left_leg = observation.tolist()
             self._lowest_speed = min(self._lowest_speed, speed)
             if left_leg or right_leg:
                 self._touchdown = x, speed

@@ -10,7 +10,7 @@ import numpy as np
 from neatlab.network.network import Network
 from neatlab.tasks import spaces
 from neatlab.tasks.global_random import PrivateRandomState
-from neatlab.tasks.gym.known import KnownEnvironment
+from neatlab.tasks.gym.known import UNKNOWN, KnownEnvironment
 from neatlab.tasks.gym.making import make_seeded
 from neatlab.tasks.gym.masks import mask_reader
 from neatlab.tasks.objectives import Return
@@ -76,12 +76,11 @@ class EnvironmentScene(Scene):
         return picture
 
     def gauges(self) -> dict[str, str]:
-        """Return the score and step count to display, and for an unknown environment its `info`
-        too."""
+        """Return the score and the step count, and the `info` of an unknown environment."""
         totals = self._earned.objectives or {"Return": self._earned.score}
         gauges = {name: f"{total:,.1f}" for name, total in totals.items()}
         gauges["Steps"] = f"{self._steps:,}"
-        if self._known == KnownEnvironment() and isinstance(self._info, Mapping):
+        if self._known == UNKNOWN and isinstance(self._info, Mapping):
             gauges = gauges | gauges_of(self._info) | gauges
         return gauges
 

@@ -16,7 +16,7 @@ from neatlab.tasks import gym_ids, spaces
 from neatlab.tasks.global_random import IMPORT_SEED
 from neatlab.tasks.gym import making, mujoco_setup, space_descriptions
 from neatlab.tasks.gym.checking import check_environment
-from neatlab.tasks.gym.known import KNOWN, KnownEnvironment
+from neatlab.tasks.gym.known import KNOWN, UNKNOWN, KnownEnvironment
 from neatlab.tasks.gym.masks import declares_mask, mask_reader
 from neatlab.tasks.gym.meters import Metering, metering_of
 from neatlab.tasks.gym.scene import EnvironmentScene
@@ -102,12 +102,12 @@ class GymTask(Task[EnvironmentSettings]):
             step_limit=self._step_limit(own),
             measures=self._metering(environment).measures,
             is_masked=self._reads_masks and declares_mask(environment),
-            ends=bool(self.settings.step_limit or own.steps or self._known != KnownEnvironment()),
+            ends=bool(self.settings.step_limit or own.steps or self._known != UNKNOWN),
         )
 
     def check(self, heartbeat: np.ndarray) -> Spec:
         spec = self.describe()
-        if self._known != KnownEnvironment():
+        if self._known != UNKNOWN:
             return spec
         try:
             make = partial(self._make, draws=False)
@@ -210,7 +210,7 @@ class GymTask(Task[EnvironmentSettings]):
 
     @property
     def _known(self) -> KnownEnvironment:
-        return KnownEnvironment() if self.code else KNOWN.get(self._id, KnownEnvironment())
+        return UNKNOWN if self.code else KNOWN.get(self._id, UNKNOWN)
 
     @property
     def _id(self) -> str:
@@ -219,7 +219,7 @@ class GymTask(Task[EnvironmentSettings]):
 
     @property
     def _reads_masks(self) -> bool:
-        return self.settings.masks and self._known == KnownEnvironment()
+        return self.settings.masks and self._known == UNKNOWN
 
     @property
     def _constructor(self) -> making.Constructor | None:

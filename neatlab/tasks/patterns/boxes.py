@@ -94,18 +94,13 @@ class Boxes(Task[BoxesSettings]):
     )
     remembers = False
     can_cut_episodes = False
-
-    @property
-    def largest_crowd(self) -> int:
-        return 0
+    largest_crowd = 0  # its three panels need the whole picture
 
     def describe(self) -> Spec:
-        return Spec(
+        return Spec.of_function(
             title=self.title,
             inputs=[f"{end}: {axis}" for end in ("from", "to", "offset") for axis in "xy"],
             outputs=["weight"],
-            observation_space={"kind": "values", "shape": [6]},
-            action_space={"kind": "values", "shape": [1]},
             unit="cells",
             threshold=-SOLVED_MISS,
             step_limit=len(cases_at(CELLS).centres),

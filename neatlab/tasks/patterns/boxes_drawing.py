@@ -1,4 +1,4 @@
-"""Draws a case of Boxes in three panels: the picture, the answer, and one pixel's weights."""
+"""This module draws a case of Boxes: the picture, the answer, and one pixel's weights."""
 
 from collections.abc import Mapping
 from functools import cache

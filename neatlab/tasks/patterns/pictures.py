@@ -1,18 +1,16 @@
 """In this task a network paints a picture, and a person picks the ones to breed from."""
 
 from functools import lru_cache
-from types import MappingProxyType
-from typing import NoReturn
 
 import numpy as np
 
 from neatlab.core.errors import SettingsError
-from neatlab.network.compilation import CompiledNetworks
 from neatlab.network.network import Network
 from neatlab.settings.declaration import Section, setting
 from neatlab.tasks.patterns.painting import INPUTS, OUTPUTS, paint, paint_node
 from neatlab.tasks.scenes import Canvas, Scene
-from neatlab.tasks.task import Backend, Spec, Task
+from neatlab.tasks.task import Spec
+from neatlab.tasks.unplayable import UnplayableTask
 
 NEEDS_A_PERSON = (
     "Pictures have no score but your clicks, so they are bred only in the window. Start "
@@ -29,42 +27,20 @@ class PicturesSettings(Section, name="pictures", title="Pictures"):
 # fmt: on
 
 
-class Pictures(Task[PicturesSettings]):
-    """A task that has no episodes. Each picture that the person sees counts as one step."""
-
+class Pictures(UnplayableTask[PicturesSettings]):
     name = "pictures"
     section = PicturesSettings
-    backend = Backend.CALLER
-    can_play = False
     is_scored_by_person = True
-    fixed_episodes = MappingProxyType({"solved_by": "validation"})
+    only_algorithm = "interactive"  # no other can learn from one click in a generation
     remembers = False
-    can_cut_episodes = False
-
-    @property
-    def largest_crowd(self) -> int:
-        return 0
 
     def describe(self) -> Spec:
-        return Spec(
-            title=self.title,
-            inputs=list(INPUTS),
-            outputs=list(OUTPUTS),
-            observation_space={"kind": "values", "shape": [len(INPUTS)]},
-            action_space={"kind": "values", "shape": [len(OUTPUTS)]},
-            unit="click",
-            threshold=None,
-            step_limit=1,
-            measures={},
+        return Spec.of_function(
+            INPUTS, OUTPUTS, title=self.title, unit="click", threshold=None, step_limit=1
         )
 
-    def check(self, heartbeat: np.ndarray) -> NoReturn:
-        raise SettingsError(NEEDS_A_PERSON)
-
-    def play(
-        self, compiled: CompiledNetworks, episodes: np.ndarray, heartbeat: np.ndarray
-    ) -> NoReturn:
-        raise SettingsError(NEEDS_A_PERSON)
+    def refusal(self) -> SettingsError:
+        return SettingsError(NEEDS_A_PERSON)
 
     def scene(self) -> Scene:
         return PictureScene()

@@ -71,12 +71,10 @@ class FunctionTask(Task[FunctionSettings]):
 
     def describe(self) -> Spec:
         function = self.function
-        return Spec(
+        return Spec.of_function(
+            function.inputs,
+            function.outputs,
             title=self.title,
-            inputs=list(function.inputs),
-            outputs=list(function.outputs),
-            observation_space={"kind": "values", "shape": [len(function.inputs)]},
-            action_space={"kind": "values", "shape": [len(function.outputs)]},
             unit="points",
             threshold=function.threshold,
             step_limit=MOST_REPLAYED_CALLS + 1,

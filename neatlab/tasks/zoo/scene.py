@@ -1,16 +1,16 @@
 """This module plays one game of a PettingZoo environment, for training and for watching."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from neatlab.core.errors import SettingsError
 from neatlab.core.streams import MAX_SEED, PRACTICE
 from neatlab.network.forward import Controller
 from neatlab.network.network import Network
 from neatlab.tasks import spaces
 from neatlab.tasks.global_random import PrivateRandomState, seed_globals
+from neatlab.tasks.gym.masks import legal_options, mask_in
 from neatlab.tasks.scenes import Canvas, Scene
 from neatlab.tasks.seats import SEAT_BIT, Player, seat_of
 from neatlab.tasks.task import Spec, as_number
@@ -102,7 +102,7 @@ class ZooScene(Scene):
             if terminated or truncated:
                 self._step(None)
                 continue
-            legal = self._legal(observation, info)
+            legal = legal_options(mask_in(observation, info), self._flatten_mask)
             if player == self._own:
                 self.inputs, self.legal = self._read(observation), legal
                 self.controller.step(self.inputs)
@@ -113,14 +113,18 @@ class ZooScene(Scene):
         return False
 
     def _move(
-        self, player: Any, brain: Controller | None, legal: np.ndarray | None, random_share: float
+        self,
+        player: Any,
+        controller: Controller | None,
+        legal: np.ndarray | None,
+        random_share: float,
     ) -> None:
         opens = player in self._yet_to_open
         self._yet_to_open.discard(player)
-        if brain is None or opens or (random_share and self._rng.random() < random_share):
+        if controller is None or opens or (random_share and self._rng.random() < random_share):
             outputs = levels = self._rng.random(self._outputs)
         else:
-            outputs, levels = brain.outputs, brain.levels
+            outputs, levels = controller.outputs, controller.levels
         self._step(self._act(spaces.legal_only(outputs, legal), levels))
 
     def _step(self, action: Any) -> None:
@@ -129,11 +133,3 @@ class ZooScene(Scene):
             reward = as_number(reward)
             self.score += reward / 2 if player == self._own else -reward / 2
             self.own_reward += reward if player == self._own else 0.0
-
-    def _legal(self, observation: Any, info: Any) -> np.ndarray | None:
-        is_in_info = isinstance(info, Mapping) and spaces.MASK in info
-        mask = info[spaces.MASK] if is_in_info else spaces.observed_mask(observation)
-        try:
-            return None if mask is None else self._flatten_mask(mask)
-        except ValueError as error:
-            raise SettingsError(f"The environment's {error}") from None

@@ -40,10 +40,7 @@ class ZooTask(Task[ZooSettings]):
     seats = 2
     how_to_measure = "Choose a search that goes by fitness."
     general = TwoPlayerGame.general
-
-    @property
-    def has_practice(self) -> bool:
-        return True
+    has_practice = True
 
     def describe(self) -> Spec:
         _ = self._constructor  # run the user's code first, so that it does not draw on this seed

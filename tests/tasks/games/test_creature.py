@@ -10,7 +10,6 @@ from building import ROOT
 from playing import outcomes_of, random_players
 
 from neatlab.core.errors import SettingsError
-from neatlab.engine.experiment import task_from
 from neatlab.exchange.contest import Entrant
 from neatlab.exchange.diagram import diagram_of
 from neatlab.execution.executors import Executor
@@ -21,13 +20,14 @@ from neatlab.storage.presets import load_preset
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.games.creature.body import Body
 from neatlab.tasks.games.creature.editor import OverTheLimit
-from neatlab.tasks.games.creature.figure import Pose, number_muscles
+from neatlab.tasks.games.creature.figure import Pose, draw_keys
 from neatlab.tasks.games.creature.game import Creature
 from neatlab.tasks.games.creature.inheritance import carried_over, evolved_body
 from neatlab.tasks.games.creature.rigidity import locked_muscles, missing_muscles
 from neatlab.tasks.games.creature.templates import TEMPLATES
 from neatlab.tasks.games.kit.crowd import GameCrowd
 from neatlab.tasks.games.kit.playthrough import Playthrough
+from neatlab.tasks.registry import task_from
 from neatlab.tasks.scenes import Canvas
 from neatlab.tasks.seats import idle_network
 
@@ -73,7 +73,7 @@ def test_a_body_that_cannot_work_is_refused_with_its_reason(changes, said):
 
 
 def test_joints_of_ones_own_take_the_templates_place():
-    assert Creature.with_options(body="frog", **ARCH).outputs == ["muscle 1"]
+    assert Creature.with_options(body="frog", **ARCH).outputs == ["muscle 0-2"]
 
 
 def test_a_body_starts_on_the_ground_wherever_it_was_drawn():
@@ -136,7 +136,7 @@ def test_the_bodys_genes_are_not_drawn_in_the_network():
     (network,) = random_players(task.game, 1)
     diagram = diagram_of(network, task.describe())
     outputs = [place.label for place in diagram.places.values() if place.x == 1]
-    assert outputs == ["muscle 1", "muscle 2", "muscle 3", "muscle 4"]
+    assert outputs == ["muscle 1-4", "muscle 0-5", "muscle 1-6", "muscle 2-7"]
     assert set(network.connections["target"][diagram.is_drawn]) <= set(diagram.places)
 
 
@@ -157,9 +157,9 @@ def test_the_flag_stands_at_the_record():
     assert plain.viewport.to_world((pole, 0))[0] == pytest.approx(2.5, abs=0.05)
 
 
-def test_the_numbers_of_crossed_muscles_stand_apart():
+def test_the_keys_of_crossed_muscles_stand_apart():
     cross, brush = Body(((0, 0), (1, 1), (0, 1), (1, 0)), (), ((0, 1), (2, 3))), Mock()
-    number_muscles(brush, cross, Pose.as_drawn(cross), radius=0.06)
+    draw_keys(brush, cross, Pose.as_drawn(cross), radius=0.06)
     assert math.dist(*(call.args[1] for call in brush.text.call_args_list)) > 0.12
 
 
@@ -206,7 +206,7 @@ def test_old_muscles_work_as_before_in_an_edited_body(evolve_body):
     carried = carried_over(network, old.settings, new.settings)
     carried.check()
     inputs = dict(zip(old.inputs, np.random.default_rng(0).normal(size=22), strict=True))
-    gone = "length: muscle 2", "touch: joint 5"
+    gone = "length: muscle 0-5", "touch: joint 5"
     kept = [value for name, value in inputs.items() if name not in gone]
     links = network.connections
     gone_keys = [*map(old.inputs.index, gone), 22 + 1, 22 + 4 + 10, 22 + 4 + 11][

@@ -5,10 +5,10 @@ import plain_games
 import pytest
 from playing import action_of, champion, outcomes_of, random_players
 
-from neatlab.engine.experiment import task_from
 from neatlab.replay.replay import Replay
 from neatlab.tasks.games.double_pole.game import DoublePole
 from neatlab.tasks.games.kit.playthrough import Playthrough
+from neatlab.tasks.registry import task_from
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from neatlab.engine.experiment import task_from
+from neatlab.tasks.registry import task_from
 
 
 def edited(task, changes):

@@ -7,7 +7,6 @@ from building import FIXTURES, network_of, played, small
 from playing import count_of, outcomes_of
 
 from neatlab.core.streams import PRACTICE
-from neatlab.engine.experiment import task_from
 from neatlab.execution.executors import Executor
 from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
@@ -17,6 +16,7 @@ from neatlab.tasks.games.kit.playthrough import Playthrough
 from neatlab.tasks.games.snake.drawing import RAY_COLOURS
 from neatlab.tasks.games.snake.game import Snake
 from neatlab.tasks.games.snake.rules import FRUIT, ROW
+from neatlab.tasks.registry import task_from
 from neatlab.tasks.scenes import Canvas
 from neatlab.tasks.task import episodes_of
 

@@ -8,9 +8,9 @@ import pytest
 from building import network_of, played, small
 
 from neatlab.core.errors import SettingsError
-from neatlab.engine.experiment import task_from
 from neatlab.execution.executors import Executor
 from neatlab.replay.replay import Replay
+from neatlab.tasks.registry import task_from
 from neatlab.tasks.scenes import Canvas
 
 

@@ -9,13 +9,13 @@ from gymnasium import spaces as gym
 from gymnasium.envs.registration import EnvSpec
 
 from neatlab.core.errors import SettingsError
-from neatlab.engine.experiment import task_from
 from neatlab.execution.executors import Executor
 from neatlab.network.compilation import compile_networks, unscaled
 from neatlab.replay.replay import Replay
 from neatlab.tasks import spaces
 from neatlab.tasks.gym import space_descriptions
 from neatlab.tasks.gym.known import KNOWN
+from neatlab.tasks.registry import task_from
 from neatlab.tasks.task import episodes_of
 
 SPACES = [

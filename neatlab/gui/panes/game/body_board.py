@@ -25,7 +25,6 @@ from neatlab.tasks.games.creature.figure import (
     Pose,
     draw_body,
     number_joints,
-    number_muscles,
 )
 from neatlab.tasks.games.creature.rigidity import missing_muscles
 from neatlab.tasks.games.kit.colours import FLOOR, themed
@@ -182,7 +181,6 @@ class BodyBoard(Screen):
         pose = Pose.as_drawn(body)
         draw_body(brush, body, pose, SKIN, FLOOR)
         number_joints(brush, body, pose, 8 / self._viewport().scale, FLOOR)
-        number_muscles(brush, body, pose, 9 / self._viewport().scale)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(self.theme.colour("orange"), 3))
         for place in () if changes else self.notes.flaws:

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.core.errors import NeatlabError, SettingsError
 from neatlab.core.streams import MAX_SEED
-from neatlab.engine.experiment import LIMIT_KEYS, Experiment
-from neatlab.engine.limits import budget_changes
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.limits import LIMIT_KEYS, budget_changes
 from neatlab.execution.workers import MAX_WORKERS
 from neatlab.gui import wording
 from neatlab.gui.models.lab import Lab

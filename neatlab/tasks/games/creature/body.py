@@ -10,6 +10,7 @@ import numpy as np
 from neatlab.tasks.games.kit.viewport import Point
 
 MOST_JOINTS, MOST_BONES, MOST_MUSCLES = 30, 60, 24
+MOST_PARTS = {"joints": MOST_JOINTS, "bones": MOST_BONES, "muscles": MOST_MUSCLES}
 FURTHEST = 10.0  # metres from the origin, along either axis
 CLOSEST = 0.05  # metres; two joints that are closer than this are in one place
 HEAD_CLEARANCE = 0.12  # metres; a head that is lower than this touches the ground
@@ -89,8 +90,7 @@ class Body(NamedTuple):
             yield Flaw("head", reason, (joints[self.head],))
 
     def _faults_of_numbers(self) -> Iterator[Flaw]:
-        limits = {"joints": MOST_JOINTS, "bones": MOST_BONES, "muscles": MOST_MUSCLES}
-        for field, most in limits.items():
+        for field, most in MOST_PARTS.items():
             if (count := len(getattr(self, field))) > most:
                 yield Flaw(field, f"A body has at most {most} {field}, but this one has {count}.")
         last = len(self.joints) - 1

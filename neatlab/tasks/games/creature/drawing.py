@@ -16,7 +16,7 @@ from neatlab.tasks.games.creature.figure import (
     PUPIL,
     WHITE,
     draw_body,
-    number_muscles,
+    draw_keys,
     pose_of,
 )
 from neatlab.tasks.games.creature.ground import PLACES, Ground
@@ -88,13 +88,12 @@ def draw_land(painter: "Painter", ground: Ground, has_hurdles: bool) -> None:
     _fill_below(painter, xs, -_TRACK_WIDTH - level, _TRACK)
     if has_hurdles:
         _draw_hurdles(painter, xs, heights)
-    heights = level
-    _fill_below(painter, xs, FOOT - heights, TURF)
-    _fill_below(painter, xs, FOOT + TURF_DEPTH - heights, SOIL)
+    _fill_below(painter, xs, FOOT - level, TURF)
+    _fill_below(painter, xs, FOOT + TURF_DEPTH - level, SOIL)
     every = 1 if painter.pixel < 1 / 50 else 2 if painter.pixel < 1 / 26 else 5
     size = min(max(0.15, 10 * painter.pixel), 0.3)
     for metre in range(math.floor(area.left), math.ceil(area.right) + 1):
-        y = FOOT + TURF_DEPTH - float(np.interp(metre, xs, heights))
+        y = FOOT + TURF_DEPTH - float(np.interp(metre, xs, level))
         painter.line([(metre, y), (metre, y + 0.09)], 0.02, MARKS)
         if metre % every == 0:
             painter.text(f"{metre} m", (metre, y + 0.14 + 0.7 * size), size, MARKS)
@@ -125,10 +124,8 @@ def draw_record(painter: "Painter", rules: CreatureRules, record: float, x: floa
 
 def draw_leader(painter: "Painter", body: Body, state: CreatureState, colour: Colour) -> None:
     """Draw the creature in focus, with its muscles."""
-    pose, canvas = (
-        pose_of(body, state)._replace(is_knocked_out=state.ending == FELL),
-        painter.canvas,
-    )
+    pose = pose_of(body, state)._replace(is_knocked_out=state.ending == FELL)
+    canvas = painter.canvas
     # The last inputs are the muscles' lengths and the joints' touches, and the outputs follow them.
     muscles, joints = range(len(body.muscles)), range(len(body.joints))
     parts = [*((at, None) for at in muscles), *((None, at) for at in joints)]
@@ -138,7 +135,7 @@ def draw_leader(painter: "Painter", body: Body, state: CreatureState, colour: Co
     if joint is not None:
         painter.circle(pose.joints[joint], 0.16, POINTED_OUT, outline=0.05)
     if canvas.shows_keys:
-        number_muscles(painter, body, pose, max(0.1, 8 * painter.pixel))
+        draw_keys(painter, body, pose, max(0.1, 8 * painter.pixel))
 
 
 def draw_follower(painter: "Painter", body: Body, state: CreatureState, colour: Colour) -> None:

@@ -9,9 +9,7 @@ import numpy as np
 from neatlab.network.network import Network
 from neatlab.tasks.games.creature.body import (
     FURTHEST,
-    MOST_BONES,
-    MOST_JOINTS,
-    MOST_MUSCLES,
+    MOST_PARTS,
     NO_HEAD,
     Body,
     Pair,
@@ -131,11 +129,7 @@ class BodyEditor(WorldEditor):
 
     def _changed(self, **changes: Any) -> SettingChanges:
         body = self.body._replace(**changes)
-        for field, most in (
-            ("joints", MOST_JOINTS),
-            ("bones", MOST_BONES),
-            ("muscles", MOST_MUSCLES),
-        ):
+        for field, most in MOST_PARTS.items():
             if len(getattr(body, field)) > most:
                 raise OverTheLimit(f"A body can have at most {most} {field}.")
         return {} if body == self.body else settings_for(body)

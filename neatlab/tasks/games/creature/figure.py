@@ -21,10 +21,11 @@ SLACK = "#f4b9ae", "#8d5560"
 WHITE, PUPIL = "#ffffff", "#14181f"
 FOOT = 0.05  # the ground is drawn this far below the joints that rest on it
 BONE_WIDTH, JOINT_RADIUS, HEAD_RADIUS = 0.07, 0.062, HEAD_CLEARANCE + FOOT
+KEYS = 9  # with more muscles than this, a key pulls several
 MUSCLE_WIDTH = 0.055  # from its axis, at rest
 # A muscle's outline, as the share of its length and of its width.
 _SPINDLE = [(at / 12, 0.12 + 0.88 * math.sin(math.pi * at / 12) ** 2) for at in range(13)]
-_NUMBER_SPOTS = 0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8  # as shares of a muscle's length, the best first
+_KEY_SPOTS = 0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8  # as shares of a muscle's length, the best first
 
 
 class Brush(Protocol):
@@ -81,11 +82,11 @@ def draw_body(
         _draw_head(brush, joints[body.head], pose, colour)
 
 
-def number_muscles(brush: Brush, body: Body, pose: Pose, radius: float) -> None:
-    """Number each muscle near its middle, where no other number is in the body as it is drawn."""
+def draw_keys(brush: Brush, body: Body, pose: Pose, radius: float) -> None:
+    """Write on each muscle the key that pulls it, near its middle and clear of the other keys."""
     taken: list[Point] = []
-    for number, (a, b) in enumerate(body.muscles, start=1):
-        spots = {share: _between(body.joints[a], body.joints[b], share) for share in _NUMBER_SPOTS}
+    for muscle, (a, b) in enumerate(body.muscles):
+        spots = {share: _between(body.joints[a], body.joints[b], share) for share in _KEY_SPOTS}
         room = {
             share: min([2.2 * radius, *(math.dist(spot, other) for other in taken)])
             for share, spot in spots.items()
@@ -94,7 +95,7 @@ def number_muscles(brush: Brush, body: Body, pose: Pose, radius: float) -> None:
         taken.append(spots[share])
         place = _between(pose.joints[a], pose.joints[b], share)
         brush.circle(place, radius, PULLING[0])
-        brush.text(str(number), place, 1.3 * radius, WHITE)
+        brush.text(str(muscle % KEYS + 1), place, 1.3 * radius, WHITE)
 
 
 def number_joints(brush: Brush, body: Body, pose: Pose, radius: float, behind: Colour) -> None:

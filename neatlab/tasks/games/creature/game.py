@@ -8,6 +8,7 @@ import numpy as np
 
 from neatlab.tasks.games.creature import drawing, rules
 from neatlab.tasks.games.creature.editor import BodyEditor
+from neatlab.tasks.games.creature.figure import KEYS
 from neatlab.tasks.games.creature.ground import PLACES
 from neatlab.tasks.games.creature.physics import STEPS_PER_SECOND
 from neatlab.tasks.games.creature.rules import FIRST_LENGTH, FIRST_RAY, CreatureRules, CreatureState
@@ -19,7 +20,6 @@ from neatlab.tasks.games.kit.viewport import Area, Point
 if TYPE_CHECKING:
     from neatlab.tasks.games.kit.painter import Painter
 
-KEYS = 9  # with more muscles than this, a key pulls several
 LOWEST_VIEW = 4.4  # metres
 BELOW_GROUND = 0.16  # the share of the view that is below the ground
 BEHIND = 0.58  # and the share that is behind the creature in focus
@@ -56,7 +56,7 @@ class Creature(Game[CreatureSettings]):
         muscles = len(body.muscles)
         self.keys = {
             str(key + 1): (
-                "pull the muscles" + f", and every {KEYS}th after them" * (muscles > KEYS),
+                "pull the muscles",
                 [output < muscles and output % KEYS == key for output in range(len(self.outputs))],
             )
             for key in range(min(muscles, KEYS))

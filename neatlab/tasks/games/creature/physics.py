@@ -19,9 +19,7 @@ STEPS_PER_SECOND = 30
 EARTH = 9.81
 STROKE = 0.25  # a muscle aims for a length within this share of its drawn length
 HARD_STOP = 0.4  # and nothing takes it further from that length than this share
-HINGE_STOP = (
-    0.1  # a hinge stops short of straight, and of folded, by this share of its shorter bone
-)
+HINGE_STOP = 0.1  # a hinge stops short of straight or folded by this share of its shorter bone
 FULL_FORCE_AT = 0.2  # a muscle pulls its hardest when it is this share away from its aim
 DAMPING = 0.15  # the share of its full force with which it resists a speed of 1 m/s
 TINY = 1e-12  # keeps two joints that pass through each other from dividing by zero

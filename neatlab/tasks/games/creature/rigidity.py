@@ -12,7 +12,7 @@ ALL_LOCKED = "The bones are too rigid for any muscle to move. Erase a bone, or a
 
 
 def fault_of(body: Body) -> Flaw | None:
-    """Return the first reason why a body cannot work, counting that no muscle can move it."""
+    """Return the first reason why a body cannot work, which may be that it is too rigid to move."""
     if fault := body.fault():
         return fault
     if len(locked_muscles(body)) == len(body.muscles):
@@ -41,7 +41,7 @@ def missing_muscles(body: Body) -> list[Pair]:
 
 
 def _hinges(body: Body) -> list[tuple[float, Pair]]:
-    """Return the far ends of each two bones that share a joint, after how askew they meet."""
+    """Return (|cos| of the angle, the two far ends) for each two bones that share a joint."""
     hinges = []
     for joint, (x, y) in enumerate(body.joints):
         ends = sorted({sum(bone) - joint for bone in body.bones if joint in bone})
@@ -51,7 +51,7 @@ def _hinges(body: Body) -> list[tuple[float, Pair]]:
 
 
 def _rank(body: Body, links: tuple[Pair, ...]) -> int:
-    """Return how many ways of moving these links take from the joints.
+    """Return how many degrees of freedom these links take from the joints.
 
     The joints are placed at random, or a straight leg would count as stiff although it can buckle.
     """

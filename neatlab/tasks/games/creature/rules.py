@@ -88,7 +88,8 @@ def input_names(body: Body) -> list[str]:
 
 
 def muscle_names(body: Body) -> list[str]:
-    return [f"muscle {number}" for number in range(1, len(body.muscles) + 1)]
+    """Name each muscle after the two joints that it joins."""
+    return [f"muscle {min(pair)}-{max(pair)}" for pair in body.muscles]
 
 
 def gene_names(body: Body) -> list[str]:

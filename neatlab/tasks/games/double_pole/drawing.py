@@ -1,4 +1,4 @@
-"""Draws the double pole, in metres. The hinges lie at a height of 0, and up is negative."""
+"""This module draws the double pole, in metres. The hinges are at y = 0, and up is negative."""
 
 import math
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Draws Flappy. The sky and the hills stay, while the pipes and the ground go by."""
+"""This module draws Flappy. The sky and the hills stay, while the pipes and the ground go by."""
 
 import math
 from typing import TYPE_CHECKING

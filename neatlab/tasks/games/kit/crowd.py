@@ -66,8 +66,8 @@ class GameCrowd(CrowdScene):
 
     def draw(self, canvas: Canvas, colours: Sequence[str], focus: int) -> Picture:
         inputs = np.zeros(len(self._game.inputs))
-        # it may write to the state
-        self._kernels.observe(self.states[focus].copy(), self._rules, inputs)
+        state = self.states[focus].copy()  # `observe` may write to it
+        self._kernels.observe(state, self._rules, inputs)
         figures = [Figure(*pair) for pair in zip(self.states, colours, strict=True)]
         return self._renderer.render(canvas, figures, focus, inputs)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, Type
 import numpy as np
 
 from neatlab.settings.declaration import Section
-from neatlab.settings.values import Settings
+from neatlab.settings.values import section_from
 from neatlab.tasks.games.kit.colours import FLOOR, Colour
 from neatlab.tasks.games.kit.editor import WorldEditor
 from neatlab.tasks.games.kit.parameters import Parameter, section_with
@@ -111,8 +111,7 @@ class Game(Generic[GameSettings]):
     @classmethod
     def with_options(cls, **options: Any) -> Self:
         """Return the game with these settings changed from their defaults, if they are valid."""
-        changes = {f"{cls.section.name}.{name}": value for name, value in options.items()}
-        settings: Any = Settings([cls.section()]).changed(changes).of(cls.section)
+        settings: Any = section_from(cls.section, options)
         return cls(settings)
 
     @cached_property

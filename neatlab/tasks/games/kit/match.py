@@ -13,13 +13,25 @@ from neatlab.tasks.scenes import LEFT_KEYS, Canvas, MatchScene
 from neatlab.tasks.seats import COACH, PERSON, Rival
 
 
-class GameMatch(MatchScene):
-    def __init__(self, game: Game[Any], network: Network, seed: int) -> None:
+class KeyboardMatch(MatchScene):
+    """A match in which a human plays an episode of a game with its keys."""
+
+    def __init__(self, human: Playthrough) -> None:
+        game = human.game
         self.frames_per_second = game.human_steps_per_second or game.steps_per_second
         self.keys = {key: what for key, (what, _) in game.keys.items()}
-        self.ending = None
-        self.scores = 0.0, 0.0
-        self._human = Playthrough(game, seed)
+        self._human = human
+
+    def _note_ending(self) -> None:
+        if self._human.is_over:
+            self.ending = self._human.ending or "out of time"
+
+
+class GameMatch(KeyboardMatch):
+    """In a game for one, the human and the network each play the seed on their own."""
+
+    def __init__(self, game: Game[Any], network: Network, seed: int) -> None:
+        super().__init__(Playthrough(game, seed))
         self._rival = GameCrowd(game, [network], seed, game.step_limit)
 
     def advance(self, held: Set[str]) -> None:
@@ -27,29 +39,24 @@ class GameMatch(MatchScene):
         human.press(held)
         self._rival.seek(int(human.state["steps"]))
         self.scores = float(human.state["score"]), float(self._rival.scores[0])
-        if human.is_over:
-            self.ending = human.ending or "out of time"
+        self._note_ending()
 
     def draw(self, canvas: Canvas, colours: Sequence[str]) -> Picture:
         rivals = [Figure(self._rival.states[0], colour) for colour in colours[1:]]
         return self._human.draw(canvas, *rivals, colour=colours[0])
 
 
-class HeadToHead(MatchScene):
+class HeadToHead(KeyboardMatch):
     """In a game for two, the human takes the seat that the seed tells, and the rival the other."""
 
     def __init__(self, game: Game[Any], rival: Rival, seed: int) -> None:
-        self.frames_per_second = game.human_steps_per_second or game.steps_per_second
-        self.keys = {key: what for key, (what, _) in game.keys.items()}
+        super().__init__(Playthrough(game, seed, COACH if rival is PERSON else rival))
         self._is_shared = rival is PERSON
         if self._is_shared:
-            self.keys = {LEFT_KEYS[key]: what for key, what in self.keys.items()} | self.keys
-        self.ending = None
-        self.scores = 0.0, 0.0
-        self._human = Playthrough(game, seed, COACH if rival is PERSON else rival)
+            self.keys = {**{LEFT_KEYS[key]: what for key, what in self.keys.items()}, **self.keys}
 
     @property
-    def rivals_mind(self) -> Controller | None:
+    def rivals_controller(self) -> Controller | None:
         return self._human.rival
 
     def advance(self, held: Set[str]) -> None:
@@ -61,8 +68,7 @@ class HeadToHead(MatchScene):
         else:
             human.press(held)
         self.scores = float(human.state["score"]), 0.0 - float(human.state["score"])
-        if human.is_over:
-            self.ending = human.ending or "out of time"
+        self._note_ending()
 
     def draw(self, canvas: Canvas, colours: Sequence[str]) -> Picture:
         return self._human.draw(canvas, colour=colours[0])

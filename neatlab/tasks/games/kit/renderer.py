@@ -45,10 +45,8 @@ class Renderer:
             viewport = self._begin_board(painter, 0, figures[focus].state, figures)
         for player in order:
             state, colour = figures[player]
-            painter.in_focus, painter.depth = (
-                player == focus,
-                player / max(len(figures), FULL_DEPTH),
-            )
+            painter.in_focus = player == focus
+            painter.depth = player / max(len(figures), FULL_DEPTH)
             fading = FADING if game.shares_world else FADING_ON_OWN_BOARD
             painter.fading = 0.0 if is_alive[player] or painter.in_focus else fading
             if not game.shares_world:

@@ -38,7 +38,7 @@ MOST_MATCHES = 9  # courts are wide, so three rows of three fill the picture
 
 
 class GameTask(Task[Any]):
-    may_have_fitness_unit = True
+    may_have_fitness_unit = has_keys = True
     how_to_measure = (
         'Give its class measures = {"height": (0, 1), "speed": (0, 5)}, and a function '
         "measure(state, rules, behaviour) that fills them in."
@@ -53,10 +53,6 @@ class GameTask(Task[Any]):
         if self.seats == 2:
             return MOST_MATCHES
         return MOST_IN_ONE_WORLD if self.shares_world else MOST_OWN_BOARDS
-
-    @property
-    def has_keys(self) -> bool:
-        return True
 
     def describe(self) -> Spec:
         game = self.game
@@ -110,22 +106,13 @@ def task_of(definition: Any) -> type[GameTask]:
         seats = definition.seats
         general = definition.general
         is_usually_exact = definition.is_exact
+        shares_world = definition.shares_world
+        has_gait = definition.has_gait
+        measures_are_place = definition.measures_are_place
 
         @property
         def game(self) -> Game[Any]:
             return _game_under(definition, self.settings)
-
-        @property
-        def shares_world(self) -> bool:
-            return definition.shares_world
-
-        @property
-        def has_gait(self) -> bool:
-            return definition.has_gait
-
-        @property
-        def measures_are_place(self) -> bool:
-            return definition.measures_are_place
 
         @property
         def has_practice(self) -> bool:

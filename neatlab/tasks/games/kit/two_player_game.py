@@ -1,5 +1,6 @@
 """This module defines the base class of games for two players. docs/two-players.md explains it."""
 
+import inspect
 from collections.abc import Callable
 from functools import cached_property
 from types import MappingProxyType
@@ -8,10 +9,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from neatlab.core.errors import SettingsError
-from neatlab.tasks.games.kit import two_seats
 from neatlab.tasks.games.kit.colours import Colour
 from neatlab.tasks.games.kit.game import Game, GameSettings
 from neatlab.tasks.games.kit.state import Record, record_type
+from neatlab.tasks.games.kit.two_seats import Seating
 
 if TYPE_CHECKING:  # keeps SDL out of the window's process
     from neatlab.tasks.games.kit.painter import Painter
@@ -44,10 +45,10 @@ class TwoPlayerGame(Game[GameSettings]):
 
     @cached_property
     def state_type(self) -> np.dtype:
-        """Return the game's own record, with the fields of `two_seats.Seating` added."""
+        """Return the game's own record, with the fields of `Seating` added."""
         own = record_type(self.state)
         actions = (float, (2, len(self.outputs))) if self.is_continuous else (int, 2)
-        added = two_seats.seating_fields(np.dtype(actions))
+        added = inspect.get_annotations(Seating) | {"seat_actions": np.dtype(actions)}
         if taken := added.keys() & set(own.names or ()):
             raise SettingsError(
                 f"A two-player state has `{min(taken)}`. Remove it from {self.state.__name__}."
@@ -57,7 +58,7 @@ class TwoPlayerGame(Game[GameSettings]):
 
     @property
     def has_picture(self) -> bool:
-        drawing = "draw_scenery", "draw_world", "draw_seat", "draw_sensors"
+        drawing = "draw_scenery", "draw_world", "draw_player", "draw_seat", "draw_sensors"
         return any(
             getattr(type(self), name) is not getattr(TwoPlayerGame, name) for name in drawing
         )

@@ -34,10 +34,6 @@ class Seating(State):
     seat_actions: np.ndarray  # each seat's latest action
 
 
-def seating_fields(actions: np.dtype) -> dict[str, Any]:
-    return {"own_seat": int, "has_rival": bool, "seat_actions": actions}
-
-
 def begin(state: Seating, rules: Any, seed: int) -> None:
     """Seed a zeroed state, and start a game in it. The rules get the same seed from either seat."""
     state.own_seat = seed // SEAT_BIT % 2

@@ -1,4 +1,4 @@
-"""Draws the maze and its robots."""
+"""This module draws the maze and its robots."""
 
 import math
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Draws the track and its cars."""
+"""This module draws the track and its cars."""
 
 import math
 from typing import TYPE_CHECKING
@@ -39,14 +39,9 @@ _LIGHTS = _mirrored((-1.85, 0.9), (-2.45, 0.8))
 
 def draw_track(painter: "Painter", rules: CarRules) -> None:
     area = painter.area
-    half = rules.width / 2
+    half, slant = rules.width / 2, area.height / 2
     for stripe in range(math.floor((area.left - area.height) / 20), math.ceil(area.right / 20)):
-        corners = [
-            (0, 0),
-            (10, 0),
-            (10 + area.height / 2, area.height),
-            (area.height / 2, area.height),
-        ]
+        corners = [(0, 0), (10, 0), (10 + slant, area.height), (slant, area.height)]
         painter.polygon(corners, _MOWN, at=(20 * stripe, area.top))
     middle, forward = rules.gates[:, :2], rules.gates[:, 2:]
     rightward = forward[:, ::-1] * (-1, 1)
@@ -85,7 +80,7 @@ def draw_car(painter: "Painter", state: CarState, colour: Colour) -> None:
 
 
 def draw_rays(painter: "Painter", state: CarState, inputs: np.ndarray, reach: float) -> None:
-    """The line that it took, red where it braked, and its rays."""
+    """Draw the line that a car took, in red where it braked, and the car's rays."""
     x, y = place = state.x, state.y
     steps = np.arange(max(state.steps - TRAIL, 0), state.steps)
     trail = [*state.trail[steps % TRAIL].tolist(), (x, y, 0)]

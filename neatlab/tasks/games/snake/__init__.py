@@ -1,1 +1,1 @@
-"""The game of Snake, in which the snake sees along seven rays, as in Kulju (2018)."""
+"""In this game a snake hunts for fruit. It sees along seven rays, as in Kulju (2018)."""

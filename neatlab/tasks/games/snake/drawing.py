@@ -1,4 +1,4 @@
-"""Draws Snake, with each ray in the colour of what it sees. A cell is one unit wide."""
+"""This module draws Snake, with each ray in the colour of what it sees. A cell is one unit wide."""
 
 import math
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Snake, assembled from its rules and its drawing as a game of the kit."""
+"""This module joins Snake's rules, settings and drawing into a game."""
 
 from collections.abc import Set
 from types import MappingProxyType

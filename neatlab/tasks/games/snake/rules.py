@@ -1,4 +1,4 @@
-"""The rules of Snake.
+"""These are Snake's rules.
 
 Cells are numbered row by row, as on the largest board. Headings run clockwise from up, in eighths.
 The state also keeps every row, column and diagonal, in each direction, as a word with one bit for

@@ -1,4 +1,4 @@
-"""The settings of Snake. Their defaults are the rules of Kulju (2018)."""
+"""This module declares Snake's settings. The defaults are the rules of Kulju (2018)."""
 
 from typing import Literal
 

@@ -213,12 +213,8 @@ def _move_player(state: Court, rules: CourtRules, seat: int, actions: np.ndarray
     nearest, furthest = NET_RADIUS + PLAYER_RADIUS, WALL - PLAYER_RADIUS
     if not nearest < distance < furthest:
         distance, vx = min(max(distance, nearest), furthest), 0.0
-    bodies[seat, X], bodies[seat, Y], bodies[seat, VX], bodies[seat, VY] = (
-        distance * side,
-        y,
-        vx,
-        vy,
-    )
+    bodies[seat, X], bodies[seat, Y] = distance * side, y
+    bodies[seat, VX], bodies[seat, VY] = vx, vy
     state.distances[seat] += distance
     state.airborne[seat] += y > GROUND
 
