@@ -1,4 +1,4 @@
-"""This module defines the base class of games. docs/games.md explains it to users."""
+"""This module defines the base class of games. docs/own-tasks.md explains it to users."""
 
 from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence, Set

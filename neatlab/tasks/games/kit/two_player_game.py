@@ -1,4 +1,4 @@
-"""This module defines the base class of games for two players. docs/two-players.md explains it."""
+"""This module defines the base class of games for two players. docs/own-tasks.md explains it."""
 
 import inspect
 from collections.abc import Callable
