@@ -7,6 +7,7 @@ are kept in a folder that is named after all the source that can reach them.
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
@@ -14,6 +15,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import caching
+from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
 from neatlab.core.kernel_folders import claim_folder, remove_abandoned_folders
@@ -42,10 +44,33 @@ def _compile(function: Function, **options: Any) -> Function:
         version = f"{numba.__version__} {np.__version__} {source_digest(source)}"
         FOLDERS[source] = claim_folder(source, version)
     # Nothing calls a kernel through a C pointer, and a wrapper for that takes time to compile.
-    options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    dispatcher: Any = numba.njit(**options)(function)
-    dispatcher._cache = _KernelCache(function)
-    return cast(Function, dispatcher)
+    options |= {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    return cast(Function, _Kernel(function, options))
+
+
+class _Kernel(CPUDispatcher):
+    """A kernel as Python calls it. Other kernels call a copy, which takes no Python objects.
+
+    Most kernels are only called by others, and unpacking objects is a quarter of their compiling.
+    """
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        super().__init__(function, targetoptions=options)
+        self._cache = _KernelCache(function)
+
+    @cached_property
+    def _callee(self) -> Any:
+        options = self.targetoptions | {"no_cpython_wrapper": True}
+        callee: Any = CPUDispatcher(self.py_func, targetoptions=options)
+        callee._cache = _CalleeCache(self.py_func)
+        return callee
+
+    @property
+    def _numba_type_(self) -> Any:
+        return numba.types.Dispatcher(self._callee)
+
+    def _reduce_class(self) -> type:
+        return CPUDispatcher  # for a user's game that is pickled with the kernels that it calls
 
 
 class _FolderLocator(caching.InTreeCacheLocator):
@@ -82,8 +107,19 @@ class _KernelCache(caching.FunctionCache):
         """Load a cached kernel without importing numba's compiler, which takes half a second."""
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+            found = self._load_overload(sig, target_context)
+            # Two processes that save at the same moment can give two signatures the same file.
+            return found if found and found.signature.args == tuple(sig) else None
 
     def _guard_against_spurious_io_errors(self) -> Any:
         """Ignore a cache that is read-only, full or truncated: the kernel is compiled instead."""
         return suppress(OSError, EOFError, UnpicklingError)
+
+
+class _CalleeStorage(_FolderStorage):
+    def get_filename_base(self, fullname: str, abiflags: str) -> str:
+        return super().get_filename_base(f"{fullname}.callee", abiflags)
+
+
+class _CalleeCache(_KernelCache):
+    _impl_class = _CalleeStorage

@@ -37,6 +37,7 @@ class _Stopwatch(event.Listener):
 
 class _Announcer(event.Listener):
     tell: Callable[[str], None] | None = None
+    once: Callable[[], object] | None = None
     _has_spoken = False
 
     def on_start(self, compilation: event.Event) -> None:
@@ -44,6 +45,9 @@ class _Announcer(event.Listener):
         if is_ours and self.tell and not self._has_spoken:
             self._has_spoken = True
             self.tell(COMPILING)
+        if is_ours and (once := self.once):
+            self.once = None
+            once()
 
     def on_end(self, _: object) -> None:
         pass
@@ -63,3 +67,8 @@ def compiling_seconds() -> float:
 def announce_compiling(notify: Callable[[str], None]) -> None:
     """Have `notify` tell the user the first time that a kernel must be compiled."""
     _announcer.tell = notify
+
+
+def call_when_compiling(function: Callable[[], object] | None) -> None:
+    """Call `function` once, when the next kernel must be compiled. None cancels the request."""
+    _announcer.once = function

@@ -1,11 +1,23 @@
 """In NEAT's crossover a child has its fittest parent's structure, so it cannot gain a cycle."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
 from neatlab.algorithms.genes.rates import Rates
-from neatlab.core.compiled import kernel
+from neatlab.core.compiled import kernel, lean_kernel
 from neatlab.network.graphs import Graphs, node_index, span
+
+FIRST: Any = np.int64(0)  # where `seek` begins; a literal 0 would compile it twice
+
+
+@lean_kernel
+def seek(numbers: np.ndarray, wanted: int, place: int) -> tuple[int, bool]:
+    """Advance through ascending gene numbers. Return where `wanted` belongs, and if it is there."""
+    while place < len(numbers) and numbers[place] < wanted:
+        place += 1
+    return place, place < len(numbers) and numbers[place] == wanted
 
 
 @kernel
@@ -16,11 +28,10 @@ def cross_connections(
     donors = np.ones(len(child), np.int64)
     for mate in mates:
         theirs = span(graphs.connections, graphs.connection_start, mate)
-        place = 0
+        place = FIRST
         for index, gene in enumerate(child):
-            while place < len(theirs) and theirs[place].innovation < gene.innovation:
-                place += 1
-            if place < len(theirs) and theirs[place].innovation == gene.innovation:
+            place, is_match = seek(theirs["innovation"], gene.innovation, place)
+            if is_match:
                 donors[index] += 1
                 gene.enabled &= theirs[place].enabled
                 if rates.average:

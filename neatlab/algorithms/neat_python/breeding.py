@@ -5,7 +5,8 @@ from numba import int64
 from numpy.random import Generator
 
 from neatlab.algorithms.draws import below
-from neatlab.algorithms.genes.breeding import copy_genome, room_for
+from neatlab.algorithms.genes.breeding import begin_child, end_child, room_for, trimmed
+from neatlab.algorithms.genes.crossover import FIRST, seek
 from neatlab.algorithms.genes.innovation import Innovations, connection_number
 from neatlab.algorithms.genes.structure import (
     USED,
@@ -37,23 +38,16 @@ def breed(
     rng: Generator,
 ) -> Graphs:
     """Make a child for each row of `matings`: its fitter parent, and then any other or NOBODY."""
-    nodes, node_start, connections, connection_start = room_for(graphs, matings)
-    used = np.zeros(1, USED)
+    children, used = room_for(graphs, matings), np.zeros(1, USED)
     for child, parents in enumerate(matings):
-        buffer = GenomeBuffer(
-            nodes[node_start[child] :], connections[connection_start[child] :], used
-        )
-        copy_genome(graphs, parents[0], buffer)
+        buffer = begin_child(children, child, used, graphs, parents[0])
         if len(parents) > 1 and parents[1] != NOBODY:
             _cross(buffer, graphs, parents[1], rng)
         if not is_spared[child]:
             _mutate_structure(buffer, rates, innovations, rng)
             mutate_attributes(nodes_of(buffer), connections_of(buffer), rates, rng)
-        node_start[child + 1] = node_start[child] + used[0].nodes
-        connection_start[child + 1] = connection_start[child] + used[0].connections
-    return Graphs(
-        nodes[: node_start[-1]], node_start, connections[: connection_start[-1]], connection_start
-    )
+        end_child(children, child, used)
+    return trimmed(children)
 
 
 @kernel
@@ -67,11 +61,10 @@ def _cross(buffer: GenomeBuffer, graphs: Graphs, mate: int, rng: Generator) -> N
             node.response = nodes[place].response if rng.random() < 0.5 else node.response
             node.activation = nodes[place].activation if rng.random() < 0.5 else node.activation
     theirs = span(graphs.connections, graphs.connection_start, mate)
-    place = 0
+    place = FIRST
     for gene in connections_of(buffer):
-        while place < len(theirs) and theirs[place].innovation < gene.innovation:
-            place += 1
-        if place < len(theirs) and theirs[place].innovation == gene.innovation:
+        place, is_match = seek(theirs["innovation"], gene.innovation, place)
+        if is_match:
             gene.weight = theirs[place].weight if rng.random() < 0.5 else gene.weight
             if gene.enabled != theirs[place].enabled:
                 gene.enabled = rng.random() < 0.5 * (1.0 - STAY_DISABLED)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from neatlab.algorithms.genes.crossover import FIRST, seek
 from neatlab.algorithms.species.speciation import MAX_SPECIES
 from neatlab.core.compiled import kernel, lean_kernel
 from neatlab.network.graphs import Graphs
@@ -75,12 +76,10 @@ def distance_terms(
 
 @lean_kernel
 def _compare_nodes(ours: np.ndarray, theirs: np.ndarray) -> tuple[float, float]:
-    there = matching = 0
-    difference = 0.0
+    there, matching, difference = FIRST, 0, 0.0
     for gene in ours:
-        while there < len(theirs) and theirs[there].key < gene.key:
-            there += 1
-        if there < len(theirs) and theirs[there].key == gene.key:
+        there, is_match = seek(theirs["key"], gene.key, there)
+        if is_match:
             other = theirs[there]
             matching += 1
             difference += abs(gene.bias - other.bias) + abs(gene.response - other.response)
@@ -90,12 +89,10 @@ def _compare_nodes(ours: np.ndarray, theirs: np.ndarray) -> tuple[float, float]:
 
 @lean_kernel
 def _compare_connections(ours: np.ndarray, theirs: np.ndarray) -> tuple[float, float]:
-    there = matching = 0
-    difference = 0.0
+    there, matching, difference = FIRST, 0, 0.0
     for gene in ours:
-        while there < len(theirs) and theirs[there].innovation < gene.innovation:
-            there += 1
-        if there < len(theirs) and theirs[there].innovation == gene.innovation:
+        there, is_match = seek(theirs["innovation"], gene.innovation, there)
+        if is_match:
             other = theirs[there]
             matching += 1
             difference += abs(gene.weight - other.weight) + (gene.enabled != other.enabled)

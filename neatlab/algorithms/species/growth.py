@@ -9,17 +9,18 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from neatlab.algorithms.genes.breeding import breed
+from neatlab.algorithms.genes.breeding import begin_child, end_child, room_for, trimmed
 from neatlab.algorithms.genes.founding import NODE_GAIN
 from neatlab.algorithms.genes.innovation import Innovations, connection_number
-from neatlab.algorithms.genes.rates import NumberMutation, Rates
+from neatlab.algorithms.genes.rates import Rates
+from neatlab.algorithms.genes.structure import USED, add_connection
 from neatlab.algorithms.strategy.family import Family, Units
-from neatlab.network.graphs import CONNECTION, NODE, Graphs
+from neatlab.core.compiled import kernel
+from neatlab.network.graphs import CONNECTION, NODE, Graphs, concatenated
 
 NODE_INPUTS = 3
 NODE_BIAS = 1.0  # the spread of its bias
 MOST_NEW_GENES = NODE_INPUTS + 2
-_STILL = NumberMutation(0.0, 0.0, 0.0, 0.0)
 
 
 def grow_children(
@@ -35,26 +36,47 @@ def grow_children(
     if not children.size:
         return children
     nudge = family.gaussian.step * units.weight
-    only_connections = rates._replace(
-        add_node=0.0,
-        delete_connection=0.0,
-        delete_node=0.0,
-        change_activation=0.0,
-        weight=_STILL._replace(new=nudge),
-        bias=_STILL,
-    )
+    nudging = rates._replace(weight=rates.weight._replace(new=nudge))
     clones = np.arange(children.size).reshape(-1, 1)
-    is_spared = np.zeros(children.size, bool)
-    children = breed(children, clones, is_spared, only_connections, innovations, rng)
-    genomes = [children.graph(child) for child in range(children.size)]
-    for child in np.flatnonzero(rng.random(children.size) < rates.add_node):
+    children = _with_connections(children, clones, np.zeros(1, USED), nudging, innovations, rng)
+    changed = {}
+    for child in np.flatnonzero(rng.random(children.size) < rates.add_node).tolist():
         bias = rng.normal(0, NODE_BIAS) if units.node_bias else 0.0
-        nodes, connections = genomes[child]
-        genomes[child] = _with_node(nodes, connections, bias, nudge, rates, innovations, rng)
-    for child in np.flatnonzero(rng.random(children.size) < pruning) if pruning else ():
-        nodes, connections = genomes[child]
-        genomes[child] = nodes, _pruned(connections, rng)
-    return Graphs.of(genomes)
+        changed[child] = _with_node(*children.graph(child), bias, nudge, rates, innovations, rng)
+    for child in np.flatnonzero(rng.random(children.size) < pruning).tolist() if pruning else ():
+        nodes, connections = changed.get(child) or children.graph(child)
+        changed[child] = nodes, _pruned(connections, rng)
+    if not changed:
+        return children
+    places = np.arange(children.size)
+    places[list(changed)] = children.size + np.arange(len(changed))
+    return Graphs.joined([children, Graphs.of(list(changed.values()))]).take(places)
+
+
+@kernel
+def _with_connections(
+    graphs: Graphs,
+    clones: np.ndarray,
+    used: np.ndarray,
+    rates: Rates,
+    innovations: Innovations,
+    rng: Generator,
+) -> Graphs:
+    """Give each genome its chance of a new connection.
+
+    Stored runs rely on the stream moving on as it does in `mutate`, which is slow to compile.
+    """
+    children = room_for(graphs, clones)
+    for child in range(len(clones)):
+        buffer = begin_child(children, child, used, graphs, child)
+        for _ in range(2):
+            rng.random()
+        if rng.random() < rates.add_connection:
+            add_connection(buffer, rates, innovations, rng)
+        for _ in range(1 + used[0].connections + 2 * used[0].nodes):
+            rng.random()
+        end_child(children, child, used)
+    return trimmed(children)
 
 
 def _pruned(connections: np.ndarray, rng: Generator) -> np.ndarray:
@@ -89,4 +111,4 @@ def _with_node(
     links["weight"] = rng.normal(0, [NODE_GAIN / math.sqrt(count)] * count + [nudge])
     links["born"] = rates.generation
     links["enabled"] = True
-    return np.concatenate([nodes, node]), np.concatenate([connections, links])
+    return concatenated([nodes, node]), concatenated([connections, links])

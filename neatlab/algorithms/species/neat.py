@@ -23,6 +23,7 @@ from neatlab.algorithms.species.settings import PopulationSettings, SpeciationSe
 from neatlab.algorithms.species.state import NeatState, ranking
 from neatlab.algorithms.species.turnover import species_report, splits, with_turnover
 from neatlab.algorithms.strategy.settings import StrategySettings
+from neatlab.network.graphs import concatenated
 from neatlab.network.network import Network
 from neatlab.settings.values import Settings
 
@@ -145,7 +146,7 @@ class Neat(Algorithm[NeatState]):
         sizes = np.bincount(sorting.groups, minlength=len(state.species))
         founded = len(sizes) - len(state.species)
         new = stagnation.new_species(state.next_species, founded, generation)
-        species = np.concatenate([state.species, new])
+        species = concatenated([state.species, new])
         children.members["species"] = species["id"][sorting.groups]
         living = species[sizes > 0]
         return state._replace(

@@ -51,8 +51,9 @@ def assign(
             )
             theirs = span(graphs.connections, graphs.connection_start, index)
             found = distance_terms(genes, theirs, coefficients)
-            if sum(found) < nearest:
-                nearest = sum(found)
+            distance = found[0] + found[1] + found[2]  # `sum` is slow to compile
+            if distance < nearest:
+                nearest = distance
                 nearest_terms = found
                 groups[child] = group
                 if nearest < threshold:

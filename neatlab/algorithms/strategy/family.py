@@ -181,10 +181,14 @@ def centre_first(families: Sequence[Family], fitness: np.ndarray) -> np.ndarray:
 
 def with_numbers(nodes: np.ndarray, connections: np.ndarray, numbers: np.ndarray) -> Graphs:
     """Copy a genome for each row of `numbers`, which holds biases and then weights."""
-    copies = Graphs.of([(nodes, connections)]).take(np.zeros(len(numbers), np.int64))
-    copies.nodes["bias"] = numbers[:, : len(nodes)].ravel()
-    copies.connections["weight"] = numbers[:, len(nodes) :].ravel()
-    return copies
+    node_rows = nodes[None].repeat(len(numbers), axis=0)
+    connection_rows = connections[None].repeat(len(numbers), axis=0)
+    node_rows["bias"] = numbers[:, : len(nodes)]
+    connection_rows["weight"] = numbers[:, len(nodes) :]
+    places = np.arange(len(numbers) + 1, dtype=np.int64)
+    return Graphs(
+        node_rows.ravel(), places * len(nodes), connection_rows.ravel(), places * len(connections)
+    )
 
 
 def numbers_of(nodes: np.ndarray, connections: np.ndarray) -> np.ndarray:
