@@ -4,7 +4,10 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from neatlab.core.errors import NeatlabError
-from neatlab.tasks.games.registry import register_games
+from neatlab.core.importing import collector_paused
+
+with collector_paused():
+    from neatlab.tasks.games.registry import register_games
 
 if TYPE_CHECKING:
     from neatlab.api import (
@@ -55,5 +58,6 @@ def __dir__() -> list[str]:
 def __getattr__(name: str) -> Any:
     """Import the Python API when one of its names is first used, since that takes a second."""
     if name in __all__:
-        return getattr(importlib.import_module("neatlab.api"), name)
+        with collector_paused():
+            return getattr(importlib.import_module("neatlab.api"), name)
     raise AttributeError(f"module 'neatlab' has no attribute {name!r}")

@@ -1,6 +1,7 @@
 """This module hashes a source file with every neatlab module that it imports, directly or not."""
 
 import hashlib
+import os
 import re
 from functools import cache
 from pathlib import Path
@@ -11,38 +12,43 @@ _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*\)|.*)", re.M
 
 
 def source_digest(path: Path) -> str:
-    reached = {path}
-    waiting = [path]
+    # Files are named by strings here, since pathlib would add 20 ms to the start of every process.
+    reached = {str(path)}
+    waiting = [str(path)]
     while waiting:
         found = _imported(waiting.pop()) - reached
         reached |= found
         waiting += found
-    texts = (_text(each) for each in sorted(reached))
-    return hashlib.sha256("\0".join(texts).encode()).hexdigest()
+    return hashlib.sha256(b"".join(map(_own_digest, sorted(reached)))).hexdigest()
 
 
 @cache
-def _text(path: Path) -> str:
+def _text(file: str) -> str:
     """Return a source file's text as first read, since a process keeps the code it imported."""
-    return path.read_text("utf-8")
+    return Path(file).read_text("utf-8")
 
 
 @cache
-def _imported(path: Path) -> frozenset[Path]:
+def _own_digest(file: str) -> bytes:
+    return hashlib.sha256(_text(file).encode()).digest()
+
+
+@cache
+def _imported(file: str) -> frozenset[str]:
     """Return the files of the neatlab modules that a file imports directly."""
-    stems = []
-    for origin, listed in _IMPORT.findall(_text(path)):
+    found = set()
+    for origin, listed in _IMPORT.findall(_text(file)):
         names = re.findall(r"[\w.]+", listed)
         for module in [origin, *(f"{origin}.{name}" for name in names)] if origin else names:
             if origin.startswith("."):
                 level = len(origin) - len(origin.lstrip("."))
-                stems.append(path.parents[level - 1].joinpath(*module.split(".")))
+                found.add(_module_file(str(Path(file).parents[level - 1]), module.lstrip(".")))
             elif module.partition(".")[0] == PACKAGE.name:
-                stems.append(PACKAGE.joinpath(*module.split(".")[1:]))
-    return frozenset(file for stem in stems if (file := _module_file(stem)))
+                found.add(_module_file(str(PACKAGE), module.partition(".")[2]))
+    return frozenset(filter(None, found))
 
 
 @cache
-def _module_file(stem: Path) -> Path | None:
-    files = stem / "__init__.py", stem.with_suffix(".py")
-    return next((file for file in files if file.is_file()), None)
+def _module_file(folder: str, module: str) -> str | None:
+    stem = os.sep.join([folder, *filter(None, module.split("."))])  # noqa: PTH118
+    return next(filter(os.path.isfile, (f"{stem}{os.sep}__init__.py", f"{stem}.py")), None)

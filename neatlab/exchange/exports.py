@@ -9,16 +9,13 @@ from neatlab.core.files import replacing, write_text
 from neatlab.engine.agent import Agent
 from neatlab.engine.history.front import Front, front_at
 from neatlab.engine.history.history import History
-from neatlab.exchange.animation import save_gif
 from neatlab.exchange.columns import (
     front_columns,
     study_curve_columns,
     study_statistics_columns,
     study_trial_columns,
 )
-from neatlab.exchange.film.saving import save_film
 from neatlab.exchange.network_svg import network_svg
-from neatlab.exchange.picture_file import save_picture
 from neatlab.exchange.policy import policy_source
 from neatlab.exchange.tables import columns_csv, history_csv
 from neatlab.runs.forking import experiment_that_repeats
@@ -42,6 +39,12 @@ def _save_onnx(agent: Agent, path: Path) -> None:
         draft.write_bytes(onnx_model(agent).SerializeToString())
 
 
+def _save_gif(agent: Agent, path: Path) -> None:
+    from neatlab.exchange.animation import save_gif  # every script would wait for Pillow
+
+    save_gif(agent, path)
+
+
 def _save_history(file: RunFile, path: Path) -> None:
     write_text(path, history_csv(History(file.records()), file.experiment.task.can_play))
 
@@ -51,7 +54,7 @@ OF_AGENT: dict[str, Callable[[Agent, Path], None]] = {
     ".py": lambda agent, path: write_text(path, policy_source(agent)),
     ".onnx": _save_onnx,
     ".svg": lambda agent, path: write_text(path, network_svg(agent)),
-    ".gif": save_gif,
+    ".gif": _save_gif,
 }
 OF_RUN: dict[str, Callable[[RunFile, Path], None]] = {
     ".csv": _save_history,
@@ -118,6 +121,8 @@ def export(
     if has_numbers:
         write_text(path, network_svg(agent_of(source), has_numbers=True))
     elif is_picture_export(source, path):
+        from neatlab.exchange.picture_file import save_picture
+
         save_picture(agent_of(source).network, path)
     elif suffix in OF_AGENT:
         agent = agent_of(source)
@@ -125,6 +130,8 @@ def export(
     elif suffix in OF_RUN and isinstance(source, RunFile):
         OF_RUN[suffix](source, path)
     elif suffix == FILM and isinstance(source, RunFile):
+        from neatlab.exchange.film.saving import save_film
+
         save_film(source, path, code)
     else:
         raise FileError(

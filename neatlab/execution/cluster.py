@@ -50,8 +50,9 @@ class ClusterWorkers(Workers):
                 yield answer
 
     def attempt_each(
-        self, function: Callable[..., Answer], jobs: Jobs
+        self, function: Callable[..., Answer], jobs: Jobs, here: object = None
     ) -> Generator[tuple[int, Answer | TaskError], None, None]:
+        """Yield (index, result or failure) as the jobs end. None of them is played `here`."""
         self.open()
         from distributed import KilledWorker
 

@@ -1,30 +1,35 @@
 """For Gymnasium's own environments, worker processes start only once enough work is expected.
 
-The window expects work as soon as such a task is chosen. A command plays it in its own process at
-first, and expects work once that has taken long enough.
+The window expects work as soon as such a task is chosen. A command or a script plays it in its own
+process at first, and expects work once that has taken long enough.
 """
 
+import sys
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
+import gymnasium
 import numpy as np
 
+from neatlab.execution.cold_start import ColdStartExecutor
 from neatlab.execution.executors import Executor, ProcessExecutor, executor_for, rehearse
 from neatlab.execution.workers import Workers, all_cores
 from neatlab.network.compilation import CompiledNetworks
-from neatlab.tasks.task import Rollouts, Spec, Task
+from neatlab.tasks import gym_ids
+from neatlab.tasks.task import Backend, Rollouts, Spec, Task
 
 WORTH_WORKERS = 2.0  # seconds of play; workers take about one second to start
 PART_SECONDS = 0.05
+_PURE_PYTHON = "gymnasium.envs.classic_control.", "gymnasium.envs.toy_text."
 
 
 class StockExecutor(ProcessExecutor):
     """An executor that, if it `plays_meanwhile`, plays in this process until a worker is ready.
 
-    Only commands do that, as the window must stay responsive and a script may have altered
-    Gymnasium.
+    Only the main thread does that, since a process has one copy of the environment.
     """
 
     def __init__(self, workers: int, plays_meanwhile: bool) -> None:
@@ -64,6 +69,8 @@ class StockExecutor(ProcessExecutor):
     def _plays_here(self, task: Task[Any]) -> bool:
         if not (self._plays_meanwhile and task.is_reliable):  # an edit can make a task another one
             return False
+        if threading.current_thread() is not threading.main_thread():
+            return False
         jobs = self._starting.result() if self._starting and self._starting.done() else []
         return not any(job.done() for job in jobs)
 
@@ -102,4 +109,20 @@ def executor_for_command(
     count = workers or all_cores()
     if task.is_reliable and not cluster:
         return StockExecutor(count, plays_meanwhile=True)
+    if task.backend is Backend.THREADS and count > 1 and not cluster:
+        return ColdStartExecutor(count)
     return executor_for(task, count, cluster)
+
+
+def executor_for_script(task: Task[Any], workers: int, cluster: str | None) -> Executor:
+    """Return a script's executor, which plays in its process only where that changes nothing.
+
+    The script may have altered any module that it has imported, and should not be made to load a
+    physics engine.
+    """
+    if task.is_reliable:
+        id = gym_ids.newest(task.settings.id, gymnasium.registry)
+        module = str(gymnasium.spec(id).entry_point).partition(":")[0]
+        if module in sys.modules or not module.startswith(_PURE_PYTHON):
+            return executor_for(task, workers, cluster)
+    return executor_for_command(task, workers, cluster)

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from multiprocessing import Pipe, resource_tracker
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from loky.backend import resource_tracker as loky_tracker
 
 from neatlab.core.errors import Cancelled, OutOfTime, TaskError
 from neatlab.execution.worker_process import Answer, run_job
+from neatlab.tasks.task import STOP, new_heartbeat
 from neatlab.tasks.user.code import UserCode
 
 MAX_WORKERS = 256
@@ -26,6 +27,7 @@ OPEN_FILES = 10_000  # enough for the most workers, and within what macOS allows
 POLL_SECONDS = 0.05
 HANG_SECONDS = 120.0
 START_SECONDS = 60.0  # at least, for new workers to import their packages
+HEAD_START_SECONDS = 0.3  # jobs that this process finishes so soon start no worker
 LEAST_SILENCE = 8.0  # seconds; a shorter one is no hang, even once the time is up
 _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
@@ -113,36 +115,47 @@ class Workers:
                 self.close()
 
     def attempt_each(
-        self, function: Callable[..., Answer], jobs: Jobs
+        self, function: Callable[..., Answer], jobs: Jobs, here: Callable[..., Answer] | None = None
     ) -> Iterator[tuple[int, Answer | TaskError]]:
         """Yield (index, result or failure) as the jobs end.
 
-        Each job has a process to itself, so a crash or a hang harms no other job.
+        Each job has a process to itself, so a crash or a hang harms no other job. If the jobs
+        can do neither, this process may take one worker's place, and begin at once. It then calls
+        `here` with a heartbeat, a stop event and the job's arguments.
         """
-        stop = _Either(self.stop)
-        pools = [Workers(1, stop, self.code) for _ in range(self.count)]
-        idle: SimpleQueue[Workers] = SimpleQueue()
-        for pool in pools:
+        stop, heartbeat = _Either(self.stop), new_heartbeat()
+        pools = [Workers(1, stop, self.code) for _ in range(self.count - bool(here))]
+        idle: SimpleQueue[Callable[..., Answer]] = SimpleQueue()
+        if here:
+            idle.put(partial(here, heartbeat, stop))
+
+        def enlist(pool: Workers) -> None:
             pool.timeouts = self.timeouts
             pool.listen = self.listen
-            idle.put(pool)
+            if here and not stop.wait(HEAD_START_SECONDS):
+                with suppress(TaskError, Cancelled):  # its first job will meet the same
+                    pool.call(int)  # no job should wait for a worker that is still starting
+            idle.put(partial(pool.call, function))
 
         def attempt(job: tuple[Any, ...]) -> Answer | TaskError:
-            pool = idle.get()
+            call = idle.get()
             try:
-                return pool.call(function, *job)
+                return call(*job)
             except TaskError as failure:
                 return failure
             finally:
-                idle.put(pool)
+                idle.put(call)
 
         threads = ThreadPoolExecutor(self.count, "neatlab-workers")
         try:
+            for pool in pools:
+                threads.submit(enlist, pool)
             places = {threads.submit(attempt, job): index for index, job in enumerate(jobs)}
-            for future in _as_completed(places):
+            for future in _as_completed(places, stop):
                 yield places[future], future.result()
         finally:
             stop.set()
+            heartbeat[STOP] = 1
             threads.shutdown(cancel_futures=True)
             for pool in pools:
                 pool.close()
@@ -221,16 +234,21 @@ def _release_feeder(jobs: Any) -> None:
     jobs._reader.close()
 
 
-def _as_completed(futures: Collection[Future[Answer]]) -> Iterator[Future[Answer]]:
+def _as_completed(
+    futures: Collection[Future[Answer]], stop: threading.Event
+) -> Iterator[Future[Answer]]:
     """Yield each future as it ends. On Windows, a wait with no timeout would hold up Ctrl+C."""
     ended: SimpleQueue[Future[Answer]] = SimpleQueue()
     for future in futures:
         future.add_done_callback(ended.put)
     left = len(futures)
     while left:
-        with suppress(Empty):
+        try:
             yield ended.get(timeout=POLL_SECONDS)
             left -= 1
+        except Empty:
+            if stop.is_set():
+                raise Cancelled from None
 
 
 class _Either(threading.Event):

@@ -7,7 +7,6 @@ import numpy as np
 
 from neatlab.algorithms.neat_python.reproduction import SPECIES_FITNESS
 from neatlab.core.errors import TaskError
-from neatlab.engine.evaluation.champion import rank_of
 from neatlab.neat.checkpoint_file import Checkpoint
 from neatlab.neat.gene_pool import GenePool
 from neatlab.neat.genome import DefaultGenome, relocate
@@ -55,8 +54,8 @@ class ScriptGeneration:
 
     @property
     def best(self) -> DefaultGenome:
-        ranks = [rank_of(fitness) for fitness in self.fitness]
-        return self.genomes[ranks.index(max(ranks))]
+        ranks = np.fmax(np.array(self.fitness, np.float64), -np.inf)  # NaN ranks last
+        return self.genomes[ranks.argmax()]
 
     def matches(self, members: np.ndarray, genes: Graphs) -> bool:
         pairs = zip((members, *genes), (self.members, *self.pool.genes), strict=True)

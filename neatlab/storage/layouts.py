@@ -16,6 +16,8 @@ from neatlab.engine.history.records import GENOME_ROW
 from neatlab.network.compilation import SCALING
 from neatlab.network.graphs import CONNECTION, NODE
 
+EFFORT = 3  # zlib's level. Its usual 6 takes up to twice as long here, and saves 2%.
+
 
 class ArrayLayout(NamedTuple):
     stored: np.dtype
@@ -115,5 +117,5 @@ def fingerprint(population: Population) -> int:
 def deflated(data: bytes, dictionary: bytes = b"") -> bytes:
     """Compress with zlib, in a window no larger than the data, as a full one is slower to clear."""
     window_bits = min(max((len(dictionary) + len(data)).bit_length(), 9), 15)
-    packer = zlib.compressobj(wbits=window_bits, memLevel=window_bits - 7, zdict=dictionary)
+    packer = zlib.compressobj(EFFORT, wbits=window_bits, memLevel=window_bits - 7, zdict=dictionary)
     return packer.compress(data) + packer.flush()

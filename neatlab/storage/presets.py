@@ -6,8 +6,6 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-import tomlkit
-
 from neatlab.core.errors import FileError, SettingsError
 from neatlab.core.files import read_text, write_readable_text
 from neatlab.engine.experiment import Experiment
@@ -42,6 +40,8 @@ def load_preset(name_or_path: str | Path) -> Experiment:
 
 def save_preset(experiment: Experiment, path: Path, notes: Sequence[str] = ()) -> None:
     """Write every setting as TOML, with its label as a comment, and with `notes` at the top."""
+    import tomlkit  # only saving needs it
+
     document = tomlkit.document()
     for note in notes:
         document.add(tomlkit.comment(re.sub(r"[\x00-\x1f\x7f]", " ", note)))

@@ -1,8 +1,8 @@
 """A study's report gives each arm's statistics, and each arm's difference from the first arm."""
 
 import math
-import warnings
 from collections.abc import Callable, Sequence
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from neatlab.engine.evaluation.scores import figure
 from neatlab.engine.history.summary import Summary
 from neatlab.storage.study_file import StudyFile
 
-CONFIDENCE = 0.95
+UPPER_QUANTILE = 0.975  # of a 95% interval
 
 
 class Metric(NamedTuple):
@@ -108,9 +108,11 @@ def report_of(study: StudyFile) -> StudyReport:
 
 def success_rate(solved: int, trials: int) -> Interval:
     """Return the share of trials that were solved, with Wilson's confidence interval."""
-    from scipy import stats  # slow to import
-
-    low, high = stats.binomtest(solved, trials).proportion_ci(CONFIDENCE, "wilson")
+    z = NormalDist().inv_cdf(UPPER_QUANTILE)  # SciPy's statistics take half a second to import
+    middle = (solved + z**2 / 2) / (trials + z**2)
+    reach = z * math.sqrt(solved * (trials - solved) / trials + z**2 / 4) / (trials + z**2)
+    low = middle - reach if solved else 0.0
+    high = middle + reach if solved < trials else 1.0
     return Interval(value=solved / trials, low=low, high=high)
 
 
@@ -126,14 +128,16 @@ def rate_difference(ours: Interval, theirs: Interval) -> Interval:
 
 def mean_difference(ours: np.ndarray, theirs: np.ndarray) -> Interval:
     """Return the difference of two means, with Welch's interval, which allows unequal variances."""
-    from scipy import stats
+    from scipy.special import stdtrit  # the quantiles of Student's t; slow to import
 
     value = ours.mean() - theirs.mean()
     if not np.ptp(ours) and not np.ptp(theirs):
         return Interval(value=value, low=value, high=value)
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # one arm is constant
-        low, high = stats.ttest_ind(ours, theirs, equal_var=False).confidence_interval(CONFIDENCE)
-    return Interval(value=value, low=low, high=high)
+    counts = np.array([len(ours), len(theirs)])
+    variances = np.array([ours.var(ddof=1), theirs.var(ddof=1)]) / counts  # of the two means
+    freedom = 1 / ((variances / variances.sum()) ** 2 / (counts - 1)).sum()
+    reach = stdtrit(freedom, UPPER_QUANTILE) * math.sqrt(variances.sum())
+    return Interval(value=value, low=value - reach, high=value + reach)
 
 
 def _samples(trials: Sequence[Summary]) -> dict[str, np.ndarray]:

@@ -17,6 +17,8 @@ def score_and_objectives(given: Any, what: str) -> tuple[float, dict[str, float]
 
     `what` is "reward" or "fitness", for an error's message.
     """
+    if isinstance(given, float):  # the usual case, at every step of an episode
+        return float(given), {}
     try:
         if isinstance(given, Mapping):
             named = {str(name): as_number(value) for name, value in given.items()}

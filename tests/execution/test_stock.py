@@ -1,5 +1,7 @@
 """Small work starts no workers, and time spent compiling is not counted."""
 
+import importlib
+import sys
 import time
 from contextlib import closing
 
@@ -10,7 +12,7 @@ from building import own_workers, played, small, story, wait_until
 
 from neatlab.execution import stock
 from neatlab.execution.executors import Executor, ProcessExecutor
-from neatlab.execution.stock import StockExecutor, executor_for_command
+from neatlab.execution.stock import StockExecutor, executor_for_command, executor_for_script
 from neatlab.runs.run import Run
 from neatlab.tasks.xor import Xor
 
@@ -41,6 +43,14 @@ def test_only_an_environment_that_is_known_plays_in_the_command_s_process(change
     stock = small("lunar-lander")
     assert type(executor_for_command(stock.task, 1)) is StockExecutor
     assert type(executor_for_command(stock.changed(change).task, 1)) is ProcessExecutor
+
+
+def test_a_script_plays_in_its_own_process_only_what_it_cannot_have_altered(monkeypatch):
+    task, module = small("cartpole").task, "gymnasium.envs.classic_control.cartpole"
+    importlib.import_module(module)
+    assert type(executor_for_script(task, 1, None)) is ProcessExecutor
+    monkeypatch.delitem(sys.modules, module)
+    assert type(executor_for_script(task, 1, None)) is StockExecutor
 
 
 def test_a_generation_is_not_timed_for_compiling(monkeypatch):

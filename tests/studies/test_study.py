@@ -4,13 +4,22 @@ from contextlib import closing
 import numpy as np
 import pytest
 from building import played, small
+from scipy import stats
 
 from neatlab.core.errors import SettingsError
 from neatlab.engine.evaluation.scores import figure
+from neatlab.execution import workers
 from neatlab.storage.study_file import StudyFile
 from neatlab.studies.arms import arms_of, varied_values
 from neatlab.studies.curves import score_band, solved_band
-from neatlab.studies.report import Interval, mean_difference, rate_difference, report_of
+from neatlab.studies.progress import StudyProgress
+from neatlab.studies.report import (
+    Interval,
+    mean_difference,
+    rate_difference,
+    report_of,
+    success_rate,
+)
 from neatlab.studies.trials import StudyRunner, play_trial
 
 
@@ -37,6 +46,31 @@ def test_an_arm_is_named_after_its_varied_value(study):
 def test_a_trial_of_a_continued_study_equals_a_single_run(study):
     alone = played(small("snake", {"crossover.enabled": False}, seed=12), 4)
     assert study.trials_of(1)[2].summary.champion.score == alone.test_champion().mean
+
+
+def test_a_short_study_starts_no_worker_and_gives_the_same_trials(study, tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "HEAD_START_SECONDS", 1000)
+    monkeypatch.setattr(workers.loky, "ProcessPoolExecutor", None)
+    runner = StudyRunner(2, threading.Event())
+    here = runner.create(study.arms, tmp_path / "study", "")
+    runner.finish(here, StudyProgress(here))
+    for arm in (0, 1):
+        ours, theirs = ([each.champion for each in s.trials_of(arm)] for s in (here, study))
+        assert ours == theirs
+
+
+@pytest.mark.parametrize(("solved", "trials"), [(0, 1), (1, 1), (3, 10), (0, 7), (99, 100)])
+def test_a_success_rate_has_wilsons_interval(solved, trials):
+    ours = success_rate(solved, trials)
+    theirs = stats.binomtest(solved, trials).proportion_ci(0.95, "wilson")
+    assert (ours.low, ours.high) == pytest.approx(theirs)
+
+
+def test_a_difference_of_unequal_arms_has_welchs_interval():
+    first, second = np.array([1.0, 9, 4, 20]), np.array([2.0, 2.5, 3, 1, 2, 4, 3])
+    ours = mean_difference(first, second)
+    theirs = stats.ttest_ind(first, second, equal_var=False).confidence_interval(0.95)
+    assert (ours.low, ours.high) == pytest.approx(theirs)
 
 
 def test_arms_differ_by_the_difference_of_their_means(study):

@@ -35,12 +35,13 @@ class Phenotype(PartlyCovered):
         units, unit_start, links, link_start, scaling = pool.networks(self._kind)
         inputs = pool.inputs
         self._genome = genome
-        self._units = units[unit_start[place] : unit_start[place + 1]]
-        self._links = links[link_start[place] : link_start[place + 1]]
+        self._units = units = units[unit_start[place] : unit_start[place + 1]]
+        self._links = links = links[link_start[place] : link_start[place + 1]]
         self._scaling = scaling
-        self._slots = np.zeros(inputs + 1 + 2 * len(self._units))
-        self._outputs = self._slots[inputs + 1 : inputs + 1 + pool.outputs]
-        self._take_inputs, self._step = _entry_points(inputs)
+        self._slots = slots = np.zeros(inputs + 1 + 2 * len(units))
+        self._outputs = results = slots[inputs + 1 : inputs + 1 + pool.outputs]
+        # A class with `__getattr__` is slow to read from, so `activate` reads only this.
+        self._all = *_entry_points(inputs), units, links, scaling, slots, results
 
     @classmethod
     def create(cls, genome: DefaultGenome, config: object) -> Self:
@@ -65,12 +66,13 @@ class Phenotype(PartlyCovered):
         return self._values_at(0)
 
     def activate(self, inputs: Sequence[float]) -> list[float]:
+        take_inputs, step, units, links, scaling, slots, outputs = self._all
         try:
-            self._take_inputs(self._slots, 0, *inputs)
+            take_inputs(slots, 0, *inputs)
         except struct.error:
-            self._take_inputs(self._slots, 0, *self._numbers(inputs))
-        self._step(self._units, self._links, self._scaling, self._slots)
-        return self._outputs.tolist()
+            take_inputs(slots, 0, *self._numbers(inputs))
+        step(units, links, scaling, slots)
+        return outputs.tolist()
 
     def __call__(self, table: ArrayLike) -> np.ndarray:
         """Return what `activate` would give for each row in turn, in one compiled call."""
