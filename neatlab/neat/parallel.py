@@ -1,20 +1,37 @@
 """`ParallelEvaluator` scores genomes in several processes."""
 
+import gc
 import multiprocessing
 import multiprocessing.pool
 import multiprocessing.util
+import os
 import random
+import sys
+import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, Self
 
+from numba.core.compiler_lock import global_compiler_lock
+
 from neatlab.core.errors import TaskError
+from neatlab.execution.workers import POLL_SECONDS
 from neatlab.neat.config import Config
 from neatlab.neat.genome import DefaultGenome
 
 GenomeFunction = Callable[[DefaultGenome, Config], Any]
 CHUNKS_EACH = 8  # per worker and generation: few enough to send cheaply, enough to balance load
 BEFORE_THE_POOL_ENDS = 20  # an exit priority; a pool terminates its workers at 15
+
+if sys.platform != "win32":
+    # A forked process has only one of its parent's threads, so a lock that another held stays held.
+    # It must not wait for numba's, nor collect its parent's garbage, such as a run that is open.
+    os.register_at_fork(
+        before=global_compiler_lock.acquire,
+        after_in_parent=global_compiler_lock.release,
+        after_in_child=global_compiler_lock.release,
+    )
+    os.register_at_fork(after_in_child=gc.freeze)
 
 
 class _Worker(multiprocessing.Process):
@@ -25,19 +42,42 @@ class _Worker(multiprocessing.Process):
     def terminate(self) -> None:
         """Kill the worker, since pygame catches the usual signal.
 
-        Take the result queue's lock first. A worker killed while sending a result would keep that
-        lock, and hang the pool.
+        Hold the result queue's lock until the worker is gone. A worker killed while sending a
+        result would keep that lock, and hang the pool.
         """
         is_held = self._result_lock and self._result_lock.acquire(timeout=1)
         self.kill()
+        self.join()
         if is_held:
             self._result_lock.release()
 
 
 class _Pool(multiprocessing.pool.Pool):
-    @staticmethod
-    def Process(ctx: object, *args: Any, **kwds: Any) -> _Worker:
-        return _Worker(*args, **kwds)
+    """A pool that notices a dead worker. Python's own waits for that worker's answer for ever."""
+
+    def __init__(self, *arguments: Any) -> None:
+        self._started = started = list[_Worker]()
+
+        def new_worker(ctx: object, **given: Any) -> _Worker:
+            worker = _Worker(**given)
+            started[:] = [*(each for each in started if each.exitcode != 0), worker]
+            return worker
+
+        self.Process = new_worker  # type: ignore[method-assign]
+        super().__init__(*arguments)
+
+    def next_of(self, answers: Any, timeout: float | None) -> list[Any]:
+        """Return the next of the answers that `imap` has promised."""
+        began = time.monotonic()
+        while not any(worker.exitcode for worker in self._started):
+            try:
+                return answers.next(POLL_SECONDS)
+            except multiprocessing.TimeoutError:
+                if timeout is not None and time.monotonic() - began > timeout:
+                    raise
+        raise TaskError(
+            "A ParallelEvaluator's worker died: it crashed, or was killed or ran out of memory."
+        )
 
 
 class ParallelEvaluator:
@@ -72,7 +112,8 @@ class ParallelEvaluator:
         answers = self.pool.imap(partial(_score, self.eval_function, config, self.seed), chunks)
         try:
             for chunk in chunks:
-                for genome, fitness in zip(chunk, answers.next(self.timeout), strict=True):
+                scores = self.pool.next_of(answers, self.timeout)
+                for genome, fitness in zip(chunk, scores, strict=True):
                     genome.fitness = fitness
         except BaseException:
             self._finalizer.cancel()  # workers may still be busy, so nothing waits for them

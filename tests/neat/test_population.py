@@ -3,6 +3,7 @@ import gc
 import json
 import math
 import multiprocessing
+import os
 import pickle
 import random
 
@@ -379,6 +380,16 @@ def test_an_evaluator_gives_the_same_run(tmp_path, evaluator):
 def test_a_worker_that_quits_does_not_hang_the_run(tmp_path):
     population = neat.Population(config_of(tmp_path), seed=1)
     with neat.ParallelEvaluator(1, quitting) as evaluator, pytest.raises(TaskError, match="quit"):
+        population.run(evaluator.evaluate, 1)
+
+
+def crashing(genome, config):
+    os._exit(3)
+
+
+def test_a_worker_that_dies_does_not_hang_the_run(tmp_path):
+    population = neat.Population(config_of(tmp_path), seed=1)
+    with neat.ParallelEvaluator(1, crashing) as evaluator, pytest.raises(TaskError, match="died"):
         population.run(evaluator.evaluate, 1)
 
 
