@@ -21,8 +21,10 @@ from neatlab.engine.history.summary import Summary
 from neatlab.exchange.columns import Columns, history_columns
 from neatlab.exchange.opening import changes_against
 from neatlab.execution.compiling import announce_compiling
-from neatlab.execution.executors import Executor, executor_for
+from neatlab.execution.executors import Executor
+from neatlab.execution.stock import executor_for_script
 from neatlab.execution.workers import MAX_WORKERS, all_cores
+from neatlab.runs.choosing import with_asked_algorithm
 from neatlab.runs.forking import create_fork
 from neatlab.runs.progress import progress_line, share_done
 from neatlab.runs.run import Run, log_notice
@@ -155,7 +157,7 @@ def evolve(
     opponent = against.agent if isinstance(against, Champion) else against
     settings = {**(settings or {}), **changes_against(opponent)}
     script = ScriptCode(imports)
-    experiment = script.experiment(what).with_algorithm(algorithm).changed(settings)
+    experiment = with_asked_algorithm(script.experiment(what), algorithm).changed(settings)
     for note in experiment.notes_on_unused(settings):
         log_notice(note)
     experiment = experiment.with_code(script.code_for(experiment))
@@ -225,7 +227,7 @@ def _begin(
     window: bool,
 ) -> Evolution:
     announce_compiling(log_notice)
-    executor = executor_for(experiment.task, worker_count(workers), cluster)
+    executor = executor_for_script(experiment.task, worker_count(workers), cluster)
     with ExitStack() as on_failure:
         on_failure.callback(executor.close)
         evolution = Evolution(begin(executor))

@@ -19,7 +19,7 @@ from neatlab.engine.limits import budget_changes
 from neatlab.exchange.opening import open_champion
 from neatlab.execution.discovery import load_code
 from neatlab.execution.workers import MAX_WORKERS
-from neatlab.runs.choosing import experiment_named
+from neatlab.runs.choosing import experiment_named, with_asked_algorithm
 from neatlab.settings.values import typed_value
 from neatlab.tasks.gym_ids import modules_in
 from neatlab.tasks.user.code import UserCode
@@ -110,7 +110,7 @@ def experiment_of(
     founders: list[Path] | None,
     code: UserCode | None,
 ) -> Experiment:
-    experiment = experiment_named(preset, code).with_algorithm(algorithm)
+    experiment = with_asked_algorithm(experiment_named(preset, code), algorithm)
     experiment = experiment.changed(changes).with_code(code)
     for note in experiment.notes_on_unused(changes):
         messages.print(note)

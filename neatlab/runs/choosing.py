@@ -70,6 +70,17 @@ def experiment_named(name: str | Path, code: UserCode | None = None) -> Experime
     return _with_parameters(preset, offer) if offer else preset
 
 
+def with_asked_algorithm(experiment: Experiment, name: str | None) -> Experiment:
+    """Switch to the algorithm that the user has named, or refuse if the task cannot take it."""
+    switched = experiment.with_algorithm(name)
+    if name not in (None, switched.algorithm_name):
+        raise SettingsError(
+            f"{experiment.task.title} has a search of its own, so it cannot use the algorithm "
+            f"{name}. Leave the algorithm out."
+        )
+    return switched
+
+
 def experiment_to_evolve(agent: Agent) -> Experiment:
     """Return an experiment that starts from an agent, with the first algorithm that can take it."""
     task = agent.task

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from neatlab.core.errors import SettingsError
 from neatlab.core.streams import fresh_seed
 from neatlab.engine.experiment import Experiment
+from neatlab.runs.choosing import with_asked_algorithm
 from neatlab.runs.run import Notify
 from neatlab.storage.study_file import SUFFIX, Arm
 from neatlab.studies.arms import ALGORITHM, arms_of
@@ -35,7 +36,7 @@ class StudyPlan(NamedTuple):
         named = []
         for (name, preset), algorithm in product(self.presets, algorithms or [self.algorithm]):
             label = f"{name} {ALGORITHM}={algorithm}" if algorithms else name
-            named.append((label, preset.with_algorithm(algorithm).changed(self.changes)))
+            named.append((label, with_asked_algorithm(preset, algorithm).changed(self.changes)))
         keys = [*self.changes, *variations]
         for note in dict.fromkeys(n for _, each in named for n in each.notes_on_unused(keys)):
             notify(note)

@@ -169,6 +169,8 @@ def test_a_users_task_that_failed_resumes_once_it_is_fixed(neatlab, tmp_path):
         ("run snake --set mutation.add_node=2", "a number from 0 to 1"),
         ("run snake --generations -1", "run.generations: expected"),
         ("run xor --algorithm ppo", "Choose one of neat, auto, ga, es, map-elites, random"),
+        ("run pictures --algorithm ga", "cannot use the algorithm ga"),
+        ("study pictures --vary algorithm=neat,es", "cannot use the algorithm neat"),
         ("run snake --workers 0", "--workers"),
         ("run snake --import nothing_here", "no file or module nothing_here"),
         ("run xor --out taken", "exists already"),
