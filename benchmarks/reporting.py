@@ -33,12 +33,13 @@ def cached(path: Path, measure: Callable[..., object], *arguments: object) -> An
     return json.loads(path.read_text())
 
 
-def main(*benchmarks: Callable[[], None]) -> None:
+def main(*benchmarks: Callable[[], None], **named: Callable[[], None]) -> None:
     """Run the benchmarks that the command line names, or all of them."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     if not warmup.is_warm():
         warmup.warm_up()
     with tempfile.TemporaryDirectory() as home:
         os.environ["NEATLAB_HOME"] = home
-        for benchmark in benchmarks:
-            if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
+        for name, benchmark in ({each.__name__: each for each in benchmarks} | named).items():
+            if name in sys.argv[1:] or not sys.argv[1:]:
                 benchmark()

@@ -110,5 +110,4 @@ def large_table() -> None:
 
 
 if __name__ == "__main__":
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     main(xor, table, large_table)

@@ -1,290 +1,270 @@
 """Time what a user waits for. This needs a display: python benchmarks/waiting.py [NAME...]
 
 A command or a script is timed as a whole process, and the window from the click. Each feature
-gets a small input, and one of ten times the usual size.
+gets a small input, and one of at least ten times the usual size.
 """
 
 import json
-import os
-import shutil
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit
 from recording import BRIEF
 from reporting import main
-from window import delays_for, delays_until, opened
+from stopwatch import click, command, copy_of, new_file, script, window_on
+from window import delays_for, delays_until
 
 import neatlab
+from neatlab.engine.person import CLICKS
 from neatlab.gui.models.lab import Status
 from neatlab.gui.panes.births.pane import BirthsPane
 from neatlab.gui.panes.champion import ChampionPane
 from neatlab.gui.panes.study.pane import StudyPane
-from neatlab.gui.window import Window
 from neatlab.storage.presets import load_preset
 from neatlab.studies.plan import StudyPlan
 
 ROOT = Path(__file__).parent.parent
-LANDER = ROOT / "resources/champions/lunar-lander.json"
+CHAMPIONS = ROOT / "resources/champions"
+LANDER = CHAMPIONS / "lunar-lander.json"
 CONFIG = ROOT / "tests/fixtures/config-feedforward"
 FULL_SPEED = {"run.pace": 0, "run.watch_each": False, "run.watch_first": 0}
-RUN_LENGTHS = 10, 1000
 SEED = 7
 LOOKING_SECONDS = 2  # between a click on a task and one on Start
 
 
-def row(what: str, **seconds: float) -> None:
-    figures = (seconds.get(interface) for interface in ("window", "command", "python"))
-    print(f"| {what} |", *(f"{each:.2f} |" if each else "|" for each in figures), flush=True)
-
-
-def process(*arguments: object, **environment: str) -> float:
-    began = time.perf_counter()
-    words = [sys.executable, *map(str, arguments)]
-    subprocess.run(words, check=True, capture_output=True, env=os.environ | environment)
-    return time.perf_counter() - began
-
-
-def command(*words: object, **environment: str) -> float:
-    return process("-m", "neatlab", *words, **environment)
-
-
-def script(line: str) -> float:
-    return process("-c", f"import neatlab; {line}")
-
-
-def click(action: Callable[[], object], is_done: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    action()
-    delays_until(is_done)
-    return time.perf_counter() - began
-
-
-@contextmanager
-def gallery(run: Path | None = None) -> Iterator[Window]:
-    """Open a new window on the gallery, or on `run` if one is given."""
-    window = opened()
-    window.models.failed.connect(lambda message: sys.exit(message))
-    if run:
-        click(lambda: window.commands.open(run), lambda: window.models.playback.frame)
-    else:
-        window.panes.enter(None)
-    yield window
-    window.close()
-
-
-def new_file(suffix: str) -> Path:
-    return Path(tempfile.mkdtemp(dir=os.environ["NEATLAB_HOME"])) / f"file{suffix}"
+class Seconds(NamedTuple):
+    window: float | None = None
+    command: float | None = None
+    python: float | None = None
 
 
 @cache
-def snake_run(generations: int) -> Path:
+def saved(preset: str, generations: int) -> Path:
+    settings: dict[str, Any] = {"run.generations": generations, "run.keep_going": True}
+    extra = {
+        "snake": BRIEF,
+        "xor": {"objectives.size": True},
+        "pictures": {CLICKS: [[0]] * generations},
+    }
     path = new_file(".neatlab")
-    neatlab.evolve("snake", BRIEF | {"run.generations": generations}, seed=SEED, out=path).finish()
+    neatlab.evolve(preset, settings | extra[preset], seed=SEED, out=path).finish()
     return path
 
 
-def copy_of(path: Path) -> Path:
-    return Path(shutil.copy(path, new_file(path.suffix)))
-
-
-def starting() -> None:
-    row('`python -c "import numpy"`', python=process("-c", "import numpy"))
-    row("`--help`", command=command("--help"))
-    row("`presets`", command=command("presets"))
-    for size in (None, 10 * load_preset("lunar-lander").settings["population.size"]):
-        with gallery() as window:
-            lab = window.models.lab
-            preset = load_preset("lunar-lander")
-            lab.choose(preset.changed({"population.size": size} if size else {}))
-            delays_for(LOOKING_SECONDS)
-            first = click(window.toolbar.start.click, lambda: len(lab.history))
-        row(f"First generation of {size or 'the usual'} landers", window=first)
-
-
-def cold() -> None:
-    """Time the first generation with no compiled kernels. This runs only when named."""
-    with tempfile.TemporaryDirectory() as empty:
-        seconds = command("run", "snake", "--generations", 1, XDG_CACHE_HOME=empty)
-    row("First generation of Snake with no cache", command=seconds)
-
-
-def evolve(what: str, preset: str, algorithm: str, settings: dict[str, Any]) -> None:
+def evolve(
+    preset: str, generations: int, size: int, key: str = "population.size", algorithm: str = ""
+) -> Seconds:
+    settings = {"run.generations": generations, key: size}
+    algorithm = algorithm or load_preset(preset).algorithm_name
     experiment = load_preset(preset).with_algorithm(algorithm).changed(settings | FULL_SPEED)
-    sets = [word for key in settings for word in ("--set", f"{key}={json.dumps(settings[key])}")]
-    with gallery() as window:
+    with window_on() as window:
         lab = window.models.lab
         lab.choose(replace(experiment, seed=SEED))
         delays_for(LOOKING_SECONDS)
         clicked = click(window.toolbar.start.click, lambda: lab.status is Status.ENDED)
-    call = f"neatlab.evolve({preset!r}, {settings}, algorithm={algorithm!r}, seed={SEED})"
-    row(
-        what,
-        window=clicked,
-        command=command("run", preset, "--algorithm", algorithm, "--seed", SEED, *sets),
-        python=script(f"{call}.finish()"),
+    sets = [f"--set={key}={json.dumps(value)}" for key, value in settings.items()]
+    call = "neatlab.evolve({}, {}, algorithm={}, seed={}).finish()"
+    return Seconds(
+        clicked,
+        command("run", preset, "--algorithm", algorithm, "--seed", SEED, *sets),
+        script(call, preset, settings, algorithm, SEED),
     )
 
 
-def run() -> None:
-    for size in (50, 500):
-        evolve(f"Solve CartPole with {size} genomes", "cartpole", "neat", {"population.size": size})
+def cold(generations: int) -> Seconds:
+    with tempfile.TemporaryDirectory() as empty:
+        words = "run", "snake", "--generations", generations
+        return Seconds(command=command(*words, XDG_CACHE_HOME=empty))
 
 
-def novelty() -> None:
-    for size in (60, 600):
-        settings = {"population.size": size, "run.generations": 10}
-        evolve(f"Novelty: 10 generations of {size} robots", "maze", "neat", settings)
+def study(trials: int) -> Seconds:
+    plan = StudyPlan([("xor", load_preset("xor"))], {}, {}, trials, SEED, None)
+    with window_on() as window:
+        window.panes.set_open(StudyPane)
+        model, ended = window.models.study, list[None]()
+        model.completed.connect(lambda: ended.append(None))
+        clicked = click(lambda: model.begin(plan, window.models.lab.workers), lambda: ended)
+    return Seconds(
+        clicked,
+        command("study", "xor", "--trials", trials, "--seed", SEED),
+        script("neatlab.study('xor', trials={}, seed={})", trials, SEED),
+    )
 
 
-def map_elites() -> None:
-    for side in (10, 100):
-        settings = {"map.side": side, "run.generations": 10}
-        evolve(f"A map of {side**2:,} cells: 10 generations", "maze", "map-elites", settings)
+def statistics(trials: int) -> Seconds:
+    arms = {"population.size": [10, 20]}
+    path = neatlab.study("xor", {"run.generations": 2}, vary=arms, trials=trials, seed=SEED).path
+    return Seconds(
+        command=command("export", path, new_file(".csv"), "--statistics"),
+        python=script("neatlab.read({}).statistics", path),
+    )
 
 
-def resume() -> None:
-    for length in RUN_LENGTHS:
-        path = snake_run(length)
-        with gallery(copy_of(path)) as window:
-            lab = window.models.lab
-            clicked = click(window.commands.step, lambda: len(lab.history) > length)
-        more = {"run.generations": length + 1}
-        row(
-            f"Resume {length:,} generations, for one more",
-            window=clicked,
-            command=command("resume", copy_of(path), "--generations", length + 1),
-            python=script(f"neatlab.resume({str(copy_of(path))!r}, {more}).finish()"),
-        )
+def read(length: int) -> Seconds:
+    path = saved("snake", length)
+    with window_on() as window:
+        clicked = click(lambda: window.commands.open(path), lambda: len(window.models.lab.history))
+    return Seconds(clicked, python=script("neatlab.read({}).history", path))
 
 
-def fork() -> None:
+def resume(length: int) -> Seconds:
+    path = saved("snake", length)
+    with window_on(copy_of(path)) as window:
+        clicked = click(window.commands.step, lambda: len(window.models.lab.history) > length)
+    return Seconds(
+        clicked,
+        command("resume", copy_of(path), "--generations", length + 1),
+        script("neatlab.resume({}, {}).finish()", copy_of(path), {"run.generations": length + 1}),
+    )
+
+
+def fork(length: int) -> Seconds:
     """Time a fork two generations before the end, which is far from a checkpoint."""
-    for length in RUN_LENGTHS:
-        path = snake_run(length)
-        at = length - 2
-        with gallery(path) as window:
-            lab = window.models.lab
-            clicked = click(lambda: window.commands.fork(at), lambda: lab.file.path != path)
-        row(
-            f"Fork {length:,} generations",
-            window=clicked,
-            command=command("fork", path, "--at", at),
-            python=script(f"neatlab.fork({str(path)!r}, {at}).finish()"),
-        )
+    path, at = saved("snake", length), length - 2
+    with window_on(path) as window:
+        lab = window.models.lab
+        clicked = click(lambda: window.commands.fork(at), lambda: lab.file.path != path)
+    forking = "neatlab.fork({}, {}).finish()"
+    return Seconds(clicked, command("fork", path, "--at", at), script(forking, path, at))
 
 
-def evaluate() -> None:
-    for episodes in (2, 1000):
-        seconds = command("eval", LANDER, "--episodes", episodes)
-        row(f"Test a lander on {episodes:,} episodes", command=seconds)
-    with gallery(LANDER) as window:
-        pane = window.panes.pane(ChampionPane)
-        clicked = click(window.commands.test_shown, lambda: pane.tested)
-    row("Test a lander on 100 episodes", window=clicked, command=command("eval", LANDER))
+def birth(length: int) -> Seconds:
+    with window_on(saved("snake", length)) as window:
+        models = window.models
+        models.selection.show_row(models.lab.history.best_at(length - 2))
+        delays_until(lambda: models.background.is_idle)
+        show = partial(window.panes.set_open, BirthsPane)
+        return Seconds(click(show, lambda: models.births.shown))
 
 
-def export() -> None:
-    for length in RUN_LENGTHS:
-        path = snake_run(length)
-        target = new_file(".csv")
-        with gallery(path) as window:
-            window.commands.saving.export_run()
-            dialog = window.findChild(QFileDialog)
-            dialog.findChild(QLineEdit).setText(str(target))
-            clicked = click(dialog.accept, target.exists)
-        row(
-            f"Export the history of {length:,} generations",
-            window=clicked,
-            command=command("export", path, new_file(".csv")),
-        )
-    row(
-        "Export a policy",
-        command=command("export", LANDER, new_file(".py")),
-        python=script(f"neatlab.load({str(LANDER)!r}).save({str(new_file('.py'))!r})"),
+def export(verb: str, suffix: str, length: int) -> Seconds:
+    path, target = saved("snake", length), new_file(suffix)
+    with window_on(path) as window:
+        getattr(window.commands.saving, verb)()
+        dialog = window.findChild(QFileDialog)
+        dialog.findChild(QLineEdit).setText(str(target))
+        clicked = click(dialog.accept, target.exists)
+    return Seconds(
+        clicked,
+        command("export", path, new_file(suffix)),
+        script("neatlab.read({}).save({})", path, new_file(suffix)),
     )
 
 
-def study() -> None:
-    for trials in (2, 100):
-        plan = StudyPlan([("xor", load_preset("xor"))], {}, {}, trials, SEED, None)
-        with gallery() as window:
-            window.panes.set_open(StudyPane)
-            model = window.models.study
-            ended: list[None] = []
-            model.completed.connect(lambda: ended.append(None))
-            workers = window.models.lab.workers
-            clicked = click(lambda: model.begin(plan, workers), lambda: ended)
-        row(
-            f"A study of {trials} XOR trials",
-            window=clicked,
-            command=command("study", "xor", "--trials", trials, "--seed", SEED),
-            python=script(f"neatlab.study('xor', trials={trials}, seed={SEED})"),
+def front(length: int) -> Seconds:
+    path = saved("xor", length)
+    return Seconds(
+        command=command("export", path, new_file(".csv"), "--front"),
+        python=script("neatlab.read({}).front", path),
+    )
+
+
+def pictures(length: int) -> Seconds:
+    """Time the next pictures in the window, and a PNG of the last pick elsewhere."""
+    path = saved("pictures", length)
+    with window_on() as window:
+        picking = window.models.picking
+        click(lambda: window.commands.open(copy_of(path)), lambda: picking.grid)
+        click(lambda: picking.go_to(length), lambda: picking.grid and not picking.grid.picked)
+        before = picking.grid
+        clicked = click(lambda: picking.pick([0]), lambda: picking.grid is not before)
+    return Seconds(
+        clicked,
+        command("export", path, new_file(".png")),
+        script("neatlab.read({}).save({})", path, new_file(".png")),
+    )
+
+
+def evaluate(episodes: int) -> Seconds:
+    clicked = None
+    if episodes == 100:  # the window always plays so many
+        with window_on(LANDER) as window:
+            pane = window.panes.pane(ChampionPane)
+            clicked = click(window.commands.test_shown, lambda: pane.tested)
+    return Seconds(clicked, command("eval", LANDER, "--episodes", episodes))
+
+
+def contest(game: str, verb: str, count: int) -> Seconds:
+    paths = [copy_of(CHAMPIONS / f"{game}.json") for _ in range(count)]
+    with window_on() as window:
+        stage = window.models.stage
+        clicked = click(
+            lambda: window.commands.open_all(paths),
+            lambda: stage.tournament.played or stage.contest.means,
         )
+    return Seconds(clicked, command(verb, *paths))
 
 
-def read() -> None:
-    for length in RUN_LENGTHS:
-        path = snake_run(length)
-        with gallery() as window:
-            lab = window.models.lab
-            clicked = click(lambda: window.commands.open(path), lambda: len(lab.history))
-        row(
-            f"Open {length:,} generations",
-            window=clicked,
-            python=script(f"neatlab.read({str(path)!r}).history"),
-        )
-
-
-def champion() -> None:
-    wide = new_file(".json")
-    settings = {"network.layers": [80], "run.generations": 1}
+def champion(hidden: int) -> Seconds:
+    path, settings = new_file(".json"), {"network.layers": [hidden], "run.generations": 1}
     with neatlab.evolve("lunar-lander", settings, algorithm="ga", seed=SEED) as evolution:
         evolution.finish()
-        evolution.champion.save(wide)
-    for path in (LANDER, wide):
-        with gallery() as window:
-            playback = window.models.playback
-            clicked = click(lambda: window.commands.open(path), lambda: playback.frame)
-        count = neatlab.load(path).graph.number_of_edges()
-        row(
-            f"Open a lander of {count:,} connections, to its first frame or action",
-            window=clicked,
-            python=script(f"neatlab.load({str(path)!r}).act([0.0] * 8)"),
-        )
+        evolution.champion.save(path)
+    with window_on() as window:
+        clicked = click(lambda: window.commands.open(path), lambda: window.models.playback.frame)
+    return Seconds(
+        clicked,
+        command("export", path, new_file(".py")),
+        script("neatlab.load({}).act([0.0] * 8)", path),
+    )
 
 
-def convert() -> None:
-    """Time converting a config, at one size only, since all configs are small."""
-    with gallery() as window:
+def convert(_: int) -> Seconds:
+    with window_on() as window:
         click(lambda: window.commands.open(CONFIG), lambda: window.findChild(QInputDialog))
-        dialog = window.findChild(QInputDialog)
+        dialog, draft = window.findChild(QInputDialog), window.models.lab.draft
         dialog.setTextValue("xor")
-        draft = window.models.lab.draft
         clicked = click(dialog.accept, lambda: draft.experiment.task_name == "xor")
-    row("Convert a config", window=clicked, command=command("convert", CONFIG, new_file(".toml")))
+    return Seconds(clicked, command("convert", CONFIG, new_file(".toml")))
 
 
-def births() -> None:
-    for length in RUN_LENGTHS:
-        with gallery(snake_run(length)) as window:
-            models = window.models
-            best = models.lab.history.best_at(length - 2)
-            models.selection.show_row(best)
-            delays_until(lambda: models.background.is_idle)
-            clicked = click(lambda: window.panes.set_open(BirthsPane), lambda: models.births.shown)
-        row(f"A birth in a run of {length:,} generations", window=clicked)
+LENGTHS = 10, 1000
+maze = partial(evolve, "maze", 10)
+# Each feature has its name on the command line, its label, its sizes and its timing.
+# fmt: off
+FEATURES: list[tuple[str, str, Sequence[int], Callable[[int], Seconds]]] = [
+    ("cold", "Play {} generation of Snake with no cache", [1], cold),
+    ("presets", "List the presets", [1], lambda _: Seconds(command=command("presets"))),
+    ("cartpole", "Solve CartPole with {} genomes", (50, 500), partial(evolve, "cartpole", 200)),
+    ("learner", "Learn Acrobot for {} generations", (3, 30),
+     partial(evolve, "gymnasium", 0, key="run.generations")),
+    ("self_play", "Evolve {} Volley players", (129, 1290), partial(evolve, "volley", 10)),
+    ("creatures", "Evolve {} creatures", (100, 1000), partial(evolve, "creature", 10)),
+    ("hyperneat", "Evolve {} HyperNEAT genomes", (30, 300), partial(evolve, "boxes", 10)),
+    ("objectives", "Evolve {} small landers", (36, 360), partial(evolve, "lander-small", 10)),
+    ("novelty", "Evolve {} robots for novelty", (60, 600), maze),
+    ("map_elites", "Evolve a map {} cells wide", (10, 100),
+     partial(maze, key="map.side", algorithm="map-elites")),
+    ("pictures", "Breed or export a picture after {} clicks", (10, 300), pictures),
+    ("study", "Run a study of {} XOR trials", (2, 100), study),
+    ("statistics", "Compare two arms of {} trials", (2, 100), statistics),
+    ("read", "Open a run of {} generations", LENGTHS, read),
+    ("resume", "Resume {} generations", LENGTHS, resume),
+    ("fork", "Fork {} generations", LENGTHS, fork),
+    ("birth", "Show a birth in {} generations", LENGTHS, birth),
+    ("history", "Export {} generations", LENGTHS, partial(export, "export_run", ".csv")),
+    ("front", "Export the front of {} generations", LENGTHS, front),
+    ("film", "Film {} generations", LENGTHS, partial(export, "share_film", ".mp4")),
+    ("evaluate", "Test a lander on {} episodes", (100, 1000), evaluate),
+    ("race", "Rank {} birds", (2, 50), partial(contest, "flappy", "eval")),
+    ("tournament", "Rate {} Volley players", (2, 20), partial(contest, "volley", "tournament")),
+    ("champion", "Open or export a lander of {} nodes", (8, 80), champion),
+    ("convert", "Convert a config", [1], convert),
+]
+# fmt: on
+
+
+def row(label: str, sizes: Sequence[int], timing: Callable[[int], Seconds]) -> None:
+    columns = zip(*map(timing, sizes), strict=True)
+    cells = (", ".join(f"{each:.2f}" for each in column if each) for column in columns)
+    what = label.format(" or ".join(f"{size:,}" for size in sizes))
+    print(f"| {what} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
     print("| Seconds | Window | Command | Python |\n|---|---|---|---|")
-    features = run, resume, fork, evaluate, export, study, read, convert, champion
-    main(starting, *features, novelty, map_elites, births, *([cold] if "cold" in sys.argv else []))
+    main(**{name: partial(row, *feature) for name, *feature in FEATURES})
