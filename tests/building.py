@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+import pytest
 
 from neatlab.algorithms.results import EVALUATION, Results
 from neatlab.api.script_code import ScriptCode
@@ -53,6 +54,11 @@ RESTLESS = {
     "mutation.delete_connection": 0.2,
     "mutation.change_activation": 0.1,
 }
+
+
+def thorough_only(*cases):
+    """Mark cases of a sweep that run only with --thorough, since a quicker one stands for them."""
+    return [pytest.param(case, marks=pytest.mark.thorough) for case in cases]
 
 
 def network_of(inputs, outputs, nodes, links):

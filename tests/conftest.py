@@ -1,3 +1,4 @@
+import gc
 import os
 import random
 
@@ -9,8 +10,10 @@ import platformdirs
 import pytest
 from building import IS_WINDOWS, IS_WINE
 
-import neatlab.neat  # noqa: F401 - or its kernels would make each later window warm up again
+from neatlab.__main__ import COLLECT_EVERY
 from neatlab.runs import warmup
+
+gc.set_threshold(COLLECT_EVERY)  # as in the command; it makes importing and compiling quicker
 
 if IS_WINDOWS:  # there, Qt's offscreen platform has no fonts unless it is given their folder
     fonts = "Z:/usr/share/fonts/truetype/dejavu" if IS_WINE else f"{os.environ['WINDIR']}/Fonts"
@@ -18,13 +21,22 @@ if IS_WINDOWS:  # there, Qt's offscreen platform has no fonts unless it is given
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="the long kill, fuzz and monkey tests")
+    parser.addoption("--thorough", action="store_true", help="long fuzzing, and all of each sweep")
     parser.addoption("--monkey-seed", type=int, default=0)
 
 
 def pytest_sessionstart(session):
     if not warmup.is_warm():
         warmup.warm_up()
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--thorough"):
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection would search all that the tests' files have imported
 
 
 @pytest.fixture(autouse=True)

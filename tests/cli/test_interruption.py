@@ -18,6 +18,7 @@ from building import (
     press_ctrl_c,
     spawn,
     story,
+    thorough_only,
     wait_until,
 )
 
@@ -44,10 +45,8 @@ KILLED = {
 }
 
 
-@pytest.mark.parametrize("kind", KILLED)
+@pytest.mark.parametrize("kind", ["neat", *thorough_only(*list(KILLED)[1:])])
 def test_a_killed_run_resumes_to_the_uninterrupted_history(tmp_path, thorough, kind):
-    if not thorough and kind not in ("neat", "novelty"):
-        pytest.skip("only with --thorough")
     path, rng, count = tmp_path / "killed", random.Random(0), 0
     for kill in range(10 if thorough else 2):
         first = "run", *KILLED[kind], *ENDLESS, "--out", path

@@ -21,10 +21,11 @@ from neatlab.exchange.film.lettering import Style, write
 from neatlab.exchange.film.saving import save_film
 from neatlab.exchange.film.story import moments_of, story_of
 from neatlab.exchange.film.take import timing_of
+from neatlab.runs.forking import fork
 from neatlab.storage.run_file import RunFile
 
 STORED = FIXTURES / "version-2"
-BOUNCE = {"imports": [ROOT / "examples" / "bounce.py"], "workers": 1, "seed": 1}
+BOUNCE = ROOT / "examples" / "bounce.py"
 
 
 def champions(scores):
@@ -142,10 +143,8 @@ def test_the_command_makes_a_film_for_browsers_without_qt(tmp_path):
 
 
 def test_a_users_game_is_filmed_with_its_code(tmp_path):
-    brief = {"population.size": 4, "run.generations": 1, "episodes.validation": 2}
-    run = neatlab.evolve("Bounce", brief, **BOUNCE)
-    run.finish()
-    neatlab.read(run.path).save(tmp_path / "film.mp4", imports=BOUNCE["imports"])
+    first_generation = fork(RunFile(STORED / "bounce.neatlab"), 0, tmp_path / "run")
+    neatlab.read(first_generation.path).save(tmp_path / "film.mp4", imports=[BOUNCE])
     with av.open(tmp_path / "film.mp4") as film:
         first, later = islice(film.decode(video=0), 72, 103, 30)
     moved = np.abs(first.to_ndarray(format="gray").astype(int) - later.to_ndarray(format="gray"))

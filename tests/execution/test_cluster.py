@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from building import IS_WINE, UNRULY, continued, played, small, story, wait_until
+from building import IS_WINE, UNRULY, continued, played, small, story, thorough_only, wait_until
 
 import neatlab
 from neatlab.core.errors import Cancelled, SettingsError
@@ -90,7 +90,7 @@ def test_a_learner_on_a_cluster_gives_the_local_history(dask, tmp_path):
     assert story(tmp_path / "cluster") == story(tmp_path / "local")
 
 
-@pytest.mark.parametrize("game", ["volley", "classic/tictactoe-v3"])
+@pytest.mark.parametrize("game", ["volley", *thorough_only("classic/tictactoe-v3")])
 def test_self_play_on_a_cluster_gives_the_local_history(game, dask, tmp_path):
     changes = {"episodes.validation_share": 1, "self_play.games": 4}
     experiment = small(experiment_named(game), changes)
@@ -122,10 +122,10 @@ def test_each_run_gets_its_own_code_with_its_helpers(dask, tmp_path):
     task.parent.mkdir()
     task.write_text(
         "import neatlab\n"
-        "@neatlab.task(inputs=1, outputs=1)\n"
-        "def fit(network):\n"
+        "@neatlab.task(inputs=1, outputs=1, together=True)\n"  # one job, and so one process
+        "def fit(networks):\n"
         "    import pay\n"
-        "    return pay.VALUE\n"
+        "    return [pay.VALUE] * len(networks)\n"
     )
     runs = []
     for value in (1, 2, 1):

@@ -205,7 +205,7 @@ MOVES = {
 def test_random_use_breaks_nothing(lab, thorough, request):
     rng, generations = random.Random(request.config.getoption("--monkey-seed")), 0
     for move in range(4000):
-        if move >= 250 and generations and not thorough:  # chance decides when a run first plays
+        if move >= 150 and generations and not thorough:  # chance decides when a run first plays
             break
         rng.choices(list(MOVES), list(MOVES.values()))[0](lab, rng)
         lab.idle(rng.choice((1, 10, 60)))

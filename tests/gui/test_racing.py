@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from building import ROOT, played, small
+from building import ROOT, played, small, thorough_only
 from driver import FULL_SPEED, LEFT, cells
 from PIL import Image, ImageColor
 
@@ -41,7 +41,7 @@ def novices(tmp_path, preset, names, changes=()):
     return [tmp_path / f"{name}.json" for name in names]
 
 
-@pytest.mark.parametrize("game", ["race", "flappy"])
+@pytest.mark.parametrize("game", ["race", *thorough_only("flappy")])
 def test_a_novice_loses_to_the_example(lab, game):
     lab.run(small(game, {"race.seconds": 20} if game == "race" else {"flappy.pipes": 8}), 1)
     lab.click(lab.pane(panes.GamePane).switch.buttons["Race it"])
@@ -132,7 +132,7 @@ def test_export_episode_saves_the_race_on_show(lab, tmp_path):
         assert (np.abs(below_key - ImageColor.getrgb(colour)).sum(axis=2) < 60).any()
 
 
-@pytest.mark.parametrize("preset", ["half-cheetah", "hopper"])
+@pytest.mark.parametrize("preset", ["half-cheetah", *thorough_only("hopper")])
 def test_a_mujoco_generation_is_a_herd(lab, preset):
     lab.model.workers = 1
     short = {"population.size": 12, "episodes.validation": 1, "environment.step_limit": 40}

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 
 import pytest
-from building import own_workers, played, small, story
+from building import own_workers, played, small, story, thorough_only
 from driver import LEFT, cells, pixels
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
@@ -18,7 +18,7 @@ from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
 
 
-@pytest.mark.parametrize("theme", ["Light", "Dark"])
+@pytest.mark.parametrize("theme", ["Dark", *thorough_only("Light")])
 def test_start_alone_brings_every_pane_to_life(lab, theme):
     lab.menu(theme)
     assert lab.toolbar.task.text().strip() == "Snake (NEAT)"
@@ -156,15 +156,16 @@ def test_a_late_click_on_pause_does_not_continue_a_solved_run(lab, monkeypatch):
     lab.until(lambda: picture.banner.startswith("Solved in generation"))
 
 
-def test_every_preset_replays_in_the_window(lab):
+def test_every_kind_of_preset_replays_in_the_window(lab, thorough):
     lab.model.workers, seen = 1, set()
     for name in built_in_presets():
         brief = {"environment.step_limit": 4, "harvest.keep": 2, "run.keep_going": True}
         experiment = small(
             name, {k: v for k, v in brief.items() if k in load_preset(name).settings}
         )
-        kind = experiment.task.title, experiment.algorithm_name
-        if kind not in seen and experiment.task.can_play:  # the others differ only in numbers
+        task = experiment.task
+        kind = (task.title, experiment.algorithm_name) if thorough else task.name
+        if kind not in seen and task.can_play:
             seen.add(kind)
             lab.run(experiment, 2)
             lab.selection.show_generation(1)

@@ -3,7 +3,7 @@
 import av
 import numpy as np
 import pytest
-from building import small
+from building import small, thorough_only
 
 from neatlab.exchange.film.layout import CURVE, GAME, NETWORK
 
@@ -40,7 +40,7 @@ def test_share_says_that_it_films_the_learning(lab):
     assert name.endswith("-learning.mp4")
 
 
-@pytest.mark.parametrize("game", SHORT)
+@pytest.mark.parametrize("game", ["race", *thorough_only("snake")])
 def test_share_makes_a_film_of_the_game_its_network_and_its_curve(lab, game, tmp_path):
     lab.run(small(game, SHORT[game]), 2)
     bar, shares = lab.window.status.film, []
