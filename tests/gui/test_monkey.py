@@ -53,9 +53,10 @@ def click_anywhere(lab, rng):
 
 
 def pick_from_a_list(lab, rng):
-    box = rng.choice([b for b in lab.window.findChildren(QComboBox) if b.isVisible() and b.count()])
-    box.setCurrentIndex(rng.randrange(box.count()))
-    box.activated.emit(box.currentIndex())
+    if boxes := [b for b in lab.window.findChildren(QComboBox) if b.isVisible() and b.count()]:
+        box = rng.choice(boxes)
+        box.setCurrentIndex(rng.randrange(box.count()))
+        box.activated.emit(box.currentIndex())
 
 
 def edit_to_an_extreme(lab, rng):
