@@ -36,6 +36,8 @@ from neatlab.tasks.xor import Xor
 FIRST_PRESET = "snake"  # the one that the window begins with
 LEARNER = "learner"
 SMALL = {"population.size": 8, "episodes.validation": 2}
+# Kernels that are imported later are left out, since the process that warms up never marks those.
+_MARKED = [folder for source, folder in FOLDERS.items() if PACKAGE in source.parents]
 
 
 def is_warm() -> bool:
@@ -127,7 +129,7 @@ def _mark_as_warm(part: str) -> None:
 
 def _marks(part: str) -> list[Path]:
     """Return the files, one in each cache folder, that mark an algorithm or game as compiled."""
-    return [folder / part for source, folder in FOLDERS.items() if PACKAGE in source.parents]
+    return [folder / part for folder in _MARKED]
 
 
 if __name__ == "__main__":

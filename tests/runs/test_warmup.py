@@ -39,6 +39,11 @@ def test_every_algorithm_runs_from_the_cache_without_what_the_compiler_imports()
     )
 
 
+def test_kernels_that_are_imported_later_leave_the_cache_warm():
+    program = "from neatlab.runs.warmup import is_warm; import neatlab.games; print(is_warm())"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True\n"
+
+
 def test_commands_that_only_list_import_none_of_the_engine():
     for word, listed in (("--help", "resume"), ("presets", "cartpole")):
         done = subprocess.run([sys.executable, "-c", LISTING, word], capture_output=True, text=True)
