@@ -8,7 +8,7 @@ from building import network_of
 
 from neatlab.algorithms.population import NOBODY, Population, newborn, orphans
 from neatlab.core.streams import Purpose
-from neatlab.engine.evaluation.validation import FIRST_ROUND
+from neatlab.engine.evaluation.validation import FIRST_ROUND, improved_first
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.records import Edit, GenerationRecord
 from neatlab.engine.score_source import TaskEpisodes
@@ -122,6 +122,23 @@ def test_a_lucky_episode_does_not_make_a_champion():
     assert bench.results.fittest_first[0] == 1
     assert (keeper.champion, bench.results.new_champion) == (champion, NOBODY)
     assert (keeper.steps, keeper.is_solved) == (FIRST_ROUND, False)
+
+
+def test_the_best_of_improved_species_come_first():
+    members = newborn(0, 6, generation=7)
+    members["species"] = 9, 9, 4, 4, 2, 5
+    members["born"][[0, 5]] = 3  # these elites still lead their species
+    assert improved_first(np.array([0, 1, 3, 5, 2, 4]), members, 7).tolist() == [3, 4, 0, 1, 5, 2]
+
+
+@pytest.mark.parametrize(("is_on", "champion"), [(False, 2), (True, 1)])
+def test_an_improved_species_challenges_in_place_of_a_fitter_elite(is_on, champion):
+    bench = Bench(lambda name, seed: name, improved_first=is_on)
+    population, results = population_of([1, 2]), bench.train([1, 2], 5)
+    population.members[["species", "born"]] = [(0, 5), (1, 4)]
+    keeper = bench.source.keeper(bench.schedule(5).setup, bench.state)
+    keeper.update(population, results, results.fittest_first)
+    assert keeper.champion.record.genome == champion
 
 
 def test_a_challenger_plays_the_champions_seeds_in_full():

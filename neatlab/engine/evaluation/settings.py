@@ -100,6 +100,10 @@ class EpisodeSettings(Section, name="episodes", title="Episodes"):
     challengers: int = setting(
         1, "Challengers", "How many of each generation's best challenge the champion.", 1, 20,
         hidden=True)
+    improved_first: bool = setting(
+        False, "Improved species first",
+        "The best genomes of species that have just improved challenge the champion before any "
+        "other, as in NEAT's published test of the double pole.", hidden=True)
     exact_once: bool = setting(
         True, "Skip exact repeats",
         "A task with no chance in it plays one episode for training, and needs none for validation "

@@ -36,6 +36,16 @@ def first_seeds(evaluator: Evaluator) -> np.ndarray:
     return episode_seeds(evaluator.seed, 0, Purpose.VALIDATION, count)
 
 
+def improved_first(ranked: np.ndarray, members: np.ndarray, generation: int) -> np.ndarray:
+    """Move the best member of each species that has improved to the front of a ranking.
+
+    A species has improved if a genome born in this generation has displaced its elite.
+    """
+    _, best = np.unique(members["species"][ranked], return_index=True)
+    improved = np.sort(best[members["born"][ranked[best]] == generation])
+    return np.concatenate([ranked[improved], np.delete(ranked, improved)])
+
+
 def rounds_of(evaluator: Evaluator, episodes: int) -> Iterator[slice]:
     """Split validation episodes into rounds that double, so that a loser can be dropped early."""
     done = 0

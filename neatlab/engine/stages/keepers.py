@@ -134,6 +134,9 @@ class ValidatingKeeper(TrainingKeeper):
             )
         if setup.spec.is_exact:  # no member was only lucky
             challengers = self._results.fittest_first
+        if settings.improved_first:
+            members = self._population.members
+            challengers = validation.improved_first(challengers, members, setup.generation)
         founders = len(setup.experiment.founders) if setup.generation == 0 else 0
         ids = self._population.members["id"]
         winner = NOBODY

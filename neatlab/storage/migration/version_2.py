@@ -23,6 +23,7 @@ NEWER_SETTINGS: dict[str, Any] = {
     "environment.masks": False,
     "episodes.audit_share": 0.0,
     "episodes.favour_survivors": False,
+    "episodes.improved_first": False,
     "objectives.behaviour": "",
     "objectives.prefer": "less",
     "objectives.pruning": 0.3,
