@@ -101,7 +101,11 @@ def test_crossing_twins_by_hand_gives_the_mean_that_the_run_makes_of_them():
 
 @pytest.mark.parametrize(
     ("task", "rule"),
-    [("gymnasium", "cma"), ("race", "cma"), ("flappy", "adam"), ("function", "adam")],
+    [("gymnasium", "cma"), ("race", "cma"), ("game", "adam"), ("function", "adam")],
 )
 def test_the_rule_goes_by_the_kind_of_task(task, rule):
     assert Experiment.general(task, "es").settings["strategy.rule"] == rule
+
+
+def test_a_game_may_ask_for_the_other_rule():
+    assert Experiment.general("flappy", "es").settings["strategy.rule"] == "cma"

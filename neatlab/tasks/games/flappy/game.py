@@ -41,6 +41,7 @@ class Flappy(Game[FlappySettings]):
     steps_per_second = STEPS_PER_SECOND
     background = drawing.SKY
     legend = drawing.LEGEND
+    general = {"strategy.rule": "cma"}  # only a step that shrinks makes a bird precise enough
 
     def __init__(self, settings: FlappySettings) -> None:
         super().__init__(settings)
