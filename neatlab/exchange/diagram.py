@@ -1,6 +1,6 @@
 """This module lays a network's nodes out in layers, for the window and for SVG files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -62,6 +62,12 @@ def curve(start: Point, end: Point, is_recurrent: bool) -> tuple[Point, Point]:
     if is_recurrent or x1 <= x0:
         return (x0 - 10, y0 - 36), (x1 - 44, y1 - 24)
     return (x0 + (x1 - x0) * 0.45, y0), (x1 - (x1 - x0) * 0.45, y1)
+
+
+def points_on(corners: Sequence[Point], shares: np.ndarray) -> np.ndarray:
+    """Return the points at these shares of the way along a cubic Bézier curve."""
+    done, rest = shares[:, None], 1 - shares[:, None]
+    return np.hstack([rest**3, 3 * rest**2 * done, 3 * rest * done**2, done**3]) @ np.array(corners)
 
 
 def strengths(network: Network) -> np.ndarray:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import numpy as np
 
 from neatlab.engine.agent import Agent
-from neatlab.exchange.diagram import Point, curve, diagram_of, strengths
+from neatlab.exchange.diagram import Point, curve, diagram_of, points_on, strengths
 from neatlab.exchange.palette import LIGHT
 from neatlab.network.graphs import BIAS_INPUT
 
@@ -81,12 +81,10 @@ def _add_weights(
     svg: Element, weighted: Iterable[tuple[float, tuple[Point, ...]]], nodes: Iterable[Point]
 ) -> None:
     """Label each connection with its weight, at a spot on its curve that is free if possible."""
-    along = np.array(sorted(np.linspace(0.06, 0.94, 45), key=lambda t: abs(t - 0.35)))[:, None]
-    rest = 1 - along
-    bezier = np.hstack([rest**3, 3 * rest**2 * along, 3 * rest * along**2, along**3])
+    along = np.array(sorted(np.linspace(0.06, 0.94, 45), key=lambda t: abs(t - 0.35)))
     taken = np.array([(x, y + shift) for x, y in nodes for shift in (-7, 7)])
     for weight, corners in weighted:
-        spots = bezier @ np.array(corners)
+        spots = points_on(corners, along)
         gaps = np.abs(spots[:, None] - taken) / (WEIGHT_WIDTH, WEIGHT_HEIGHT)
         x, y = spot = spots[gaps.max(axis=2).min(axis=1).clip(max=1.1).argmax()]
         taken = np.vstack([taken[-MOST_AVOIDED:], spot])

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
 from neatlab.engine.agent import Agent
-from neatlab.exchange.diagram import Diagram, Place, Point, curve, diagram_of, strengths
+from neatlab.exchange.diagram import Diagram, Place, Point, curve, diagram_of, points_on, strengths
 from neatlab.exchange.film.lettering import FINENESS, Style, width_of, write
 from neatlab.exchange.palette import Palette
 from neatlab.replay.replay import Trace, decision
@@ -15,8 +15,7 @@ MOST_CONNECTIONS = 100  # the strongest are shown
 SMALLEST_LABEL = 10  # pixels
 GAP = 8  # between a node and its label
 AFTERGLOW = 0.6  # the share of its light that a shape keeps for the next frame, against flicker
-_ALONG = np.linspace(0, 1, 25)[:, None]
-_BEZIER = np.hstack([[1, 3, 3, 1][k] * _ALONG**k * (1 - _ALONG) ** (3 - k) for k in range(4)])
+_ALONG = np.linspace(0, 1, 25)
 
 
 class Shape(NamedTuple):
@@ -134,7 +133,7 @@ class NetworkPicture:
 
     def _link(self, link: np.void, strength: float) -> Shape:
         start, end = self._points[link["source"]], self._points[link["target"]]
-        path = _BEZIER @ np.array([start, *curve(start, end, link["recurrent"]), end])
+        path = points_on([start, *curve(start, end, link["recurrent"]), end], _ALONG)
         corner = np.floor(path.min(axis=0)) - 3
         extent = np.ceil(path.max(axis=0) + 3 - corner).astype(int)
         mask = Image.new("L", (extent * FINENESS).tolist())

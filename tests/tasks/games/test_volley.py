@@ -9,6 +9,7 @@ from neatlab.tasks.games.kit.crowd import GameCrowd
 from neatlab.tasks.games.kit.environment import GameEnv
 from neatlab.tasks.games.kit.match import HeadToHead
 from neatlab.tasks.games.kit.playthrough import Playthrough
+from neatlab.tasks.games.volley.coach import coach
 from neatlab.tasks.games.volley.game import Volley
 from neatlab.tasks.seats import COACH, idle_network
 from neatlab.tasks.task import episodes_of, new_heartbeat
@@ -31,7 +32,10 @@ def test_the_kernels_follow_the_plain_rules(options):
             # A rally magnifies rounding, so each step begins from the same numbers.
             plain.places = [complex(*body[:2]) for body in bodies]
             plain.speeds = [complex(*body[2:]) for body in bodies]
-            actions = ours.coachs_action().tolist(), rng.integers(2, size=3).tolist()
+            actions = (
+                list(coach(ours.state, ours.rules, int(ours.state.own_seat))),
+                rng.integers(2, size=3).tolist(),
+            )
             ours.act(*actions)
             plain.step(actions)
             assert (ours.ending, ours.state.score) == (plain.ending, plain.score)

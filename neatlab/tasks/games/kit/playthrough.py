@@ -81,12 +81,6 @@ class Playthrough:
         self.state.own_seat = 1 - self.state.own_seat
         return inputs
 
-    def coachs_action(self) -> Any:
-        """Return what the coach would do in the own seat of a game for two."""
-        self._kernels.ask_coach(self.state, self.rules, int(self.state.own_seat))
-        action = self.state.seat_actions[self.state.own_seat]
-        return action.copy() if self.game.is_continuous else int(action)
-
     def behaviour(self) -> dict[str, float]:
         """Return the behaviour measures of the episode so far, by name."""
         names = self.game.measures
