@@ -47,7 +47,9 @@ class Executor:
         `across_processes`.
         """
         spec = self._check(self._timed(task), across_processes)
-        return spec.with_changes(code_digest=task.code.digest) if task.code else spec
+        if task.code is None:
+            return spec
+        return spec.with_changes(code_digest=task.code.digest, code_modules=task.code.modules)
 
     def play(self, task: Task[Any], compiled: CompiledNetworks, episodes: np.ndarray) -> Rollouts:
         parts = self._play_parts(self._timed(task), compiled, episodes)

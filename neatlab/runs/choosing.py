@@ -1,5 +1,6 @@
 """These functions find the experiment for a name: a preset, a Gymnasium id or a user's task."""
 
+import difflib
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -57,6 +58,8 @@ def experiment_named(name: str | Path, code: UserCode | None = None) -> Experime
         is_preset = not module and text.lower() in built_in_presets()
         id = text if is_preset else gym_ids.newest(text, gymnasium.registry)
         if module or id in gymnasium.registry or re.fullmatch(r"[\w/-]+-v\d+", id):
+            if code and id not in gymnasium.registry:
+                raise _unknown_id(id, code)
             return experiment_for(Offer("gymnasium", id))
     if advice := _NOT_PRESETS.get(Path(name).suffix.lower()):
         raise SettingsError(advice.format(name))
@@ -101,6 +104,13 @@ def _with_parameters(experiment: Experiment, offer: Offer) -> Experiment:
     """Return the experiment with a setting for each parameter that the user's game declares."""
     is_game = "game.parameters" in experiment.settings
     return experiment.changed({"game.parameters": offer.parameters} if is_game else {})
+
+
+def _unknown_id(id: str, code: UserCode) -> SettingsError:
+    known = [*(offer.name for offer in code.offers), *gymnasium.registry]
+    close = difflib.get_close_matches(id, known, n=1, cutoff=0.8)
+    remedy = f"Did you mean {close[0]}?" if close else _what_it_defines(code)
+    return SettingsError(f"There is no environment {id}. {remedy}")
 
 
 def _what_it_defines(code: UserCode) -> str:

@@ -79,7 +79,7 @@ ARRAYS = EVALUATIONS, GENOME_ROWS, MEMBERS, NODES, CONNECTIONS, SCALINGS, INPUT_
 SPEC_FIELDS = {
     *("title", "inputs", "outputs", "observation_space", "action_space", "unit", "threshold"),
     *("step_limit", "is_exact", "repeats", "ends", "interaction", "code_digest", "probe_digest"),
-    *("measures", "is_masked", "coach", "objectives", "traits"),
+    *("measures", "is_masked", "coach", "objectives", "traits", "code_modules"),
 }
 CHAMPION_RECORD_FIELDS = {"genome", "promoted", "scored", "seeds", "scores", "fitness", "test"}
 

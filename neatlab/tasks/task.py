@@ -97,6 +97,7 @@ class Spec(Document):
     ends: bool = True  # the task ends its episodes itself, or has a step limit
     interaction: Interaction = Field(default="irrelevant", alias="company")  # its name in files
     code_digest: str = ""  # a hash of the user's code that defines the task
+    code_modules: list[str] = Field(default=[])  # its modules, named in errors but never imported
     probe_digest: str = ""  # a hash of the test episodes
 
     @classmethod

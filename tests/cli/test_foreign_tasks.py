@@ -12,7 +12,7 @@ from neatlab.core.errors import NeatlabError, SettingsError
 from neatlab.execution.discovery import load_code
 from neatlab.execution.executors import Executor
 from neatlab.runs.choosing import experiment_named
-from neatlab.storage.champion_file import load_champion
+from neatlab.storage.champion_file import load_champion, save_champion
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.registry import task_from
 
@@ -54,6 +54,25 @@ def test_an_id_after_its_module_is_stored_without_the_module(tmp_path):
     done = neatlab(tmp_path, "run", "once:Once", *BRIEFLY, "--out", "run.neatlab")
     assert done.returncode == 0, done.stderr
     assert RunFile(tmp_path / "run.neatlab").experiment.task.title == "Once-v10"
+
+
+def test_a_saved_run_names_the_module_that_it_needs(tmp_path):
+    (tmp_path / "once.py").write_text(ENVIRONMENT.format(reward="action"))
+    neatlab(tmp_path, "run", "once:Once", "--seed", "1", *BRIEFLY, "--out", "run.neatlab")
+    save_champion(RunFile(tmp_path / "run.neatlab").champion(), tmp_path / "best.json")
+    (tmp_path / "once.py").write_text("open('imported', 'w')")
+    for words in (("resume", "run.neatlab"), ("eval", "best.json")):
+        assert "Load it with --import once " in neatlab(tmp_path, *words).stderr
+    assert not (tmp_path / "imported").exists()
+
+
+def test_an_id_that_its_module_lacks_gets_a_suggestion(tmp_path):
+    (tmp_path / "once.py").write_text(ENVIRONMENT.format(reward="action"))
+    code = load_code([tmp_path / "once.py"])
+    with pytest.raises(SettingsError, match=r"no environment once-v2\. Did you mean Once-v2"):
+        experiment_named("once:once-v2", code)
+    with pytest.raises(SettingsError, match="The loaded code defines: Once-v2, Once-v10"):
+        experiment_named("Elsewhere-v0", code)
 
 
 def test_a_script_can_name_an_id_after_its_module(tmp_path):

@@ -73,7 +73,7 @@ def check_saved_task(executor: Executor, task: Task[Any], saved: Spec, network: 
 def require_code(task: Task[Any], saved: Spec) -> None:
     """Refuse a user's task whose code is not loaded, as its id might name another task."""
     if saved.code_digest and task.code is None:
-        raise missing(f'the code of "{saved.title}"')
+        raise missing(f'the code of "{saved.title}"', saved.code_modules)
 
 
 def check_network_fits(network: Network, spec: Spec) -> None:

@@ -52,14 +52,18 @@ def make_environment(
             mujoco_setup.prepare_drawing(environment.unwrapped)
     except (gymnasium.error.DependencyNotInstalled, ImportError) as error:
         raise SettingsError(f"{id} needs a missing package: {error}") from None
+    except gymnasium.error.UnregisteredEnv as error:
+        remedy = f"If it comes from a package, write MODULE:{id}. Is it your own? {REMEDY}"
+        raise SettingsError(f"environment.id: {error} {remedy}") from None
     except gymnasium.error.Error as error:
-        raise SettingsError(f"environment.id: {error} Is it your own? {REMEDY}") from None
+        raise SettingsError(f"environment.id: {error}") from None
     except (TypeError, ValueError, AssertionError) as error:
         if "must inherit from the gymnasium.Env" in str(error) and "pettingzoo" in sys.modules:
             raise SettingsError(MANY_AGENTS) from None
         if not options:
             raise
-        raise SettingsError(f"environment.options: {error}") from None
+        reason = str(error).partition(" was raised from the environment creator")[0]
+        raise SettingsError(f"environment.options: {reason}") from None
     return environment
 
 

@@ -7,6 +7,7 @@ import ast
 import hashlib
 import pickle
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -26,6 +27,7 @@ from neatlab.tasks.user.sources import (
 )
 
 REMEDY = "Load the file that defines it, with --import or File > Load task."
+MODULE_REMEDY = "Load it with --import "
 
 _resident: "UserCode | None" = None  # in a worker: the code that it was started for
 
@@ -53,6 +55,12 @@ class UserCode:
     def import_options(self) -> list[str]:
         """Return the command-line arguments that load the same files."""
         return [word for named in self.imports for word in ("--import", named.name)]
+
+    @property
+    def modules(self) -> list[str]:
+        """Return the names of the code's modules, or none if it also needs a file or an object."""
+        are_enough = self.objects is None and all(each.name == each.module for each in self.imports)
+        return [each.module for each in self.imports] if are_enough else []
 
     @cached_property
     def digest(self) -> str:
@@ -115,8 +123,10 @@ def discover(code: UserCode) -> tuple[list[Offer], list[Source]]:
     return offers, list(with_helpers(helpers))
 
 
-def missing(what: str) -> SettingsError:
-    return SettingsError(f"This needs {what}. {REMEDY}")
+def missing(what: str, modules: Sequence[str] = ()) -> SettingsError:
+    options = " --import ".join(modules)
+    remedy = f"{MODULE_REMEDY}{options} (in Python, with imports=)." if modules else REMEDY
+    return SettingsError(f"This needs {what}. {remedy}")
 
 
 def _resident_code(key: str) -> UserCode:

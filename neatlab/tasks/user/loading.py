@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 
 import gymnasium
 
-from neatlab.core.errors import FileError, SettingsError
+from neatlab.core.errors import SettingsError
 from neatlab.tasks.games.kit.game import Game
 from neatlab.tasks.global_random import IMPORT_SEED, seed_globals
 from neatlab.tasks.user.marking import FitnessFunction
-from neatlab.tasks.user.sources import Import, Source
+from neatlab.tasks.user.sources import Import, Source, no_such_module
 
 OLD_GYM = (
     "In place of the old `gym` package, write `import gymnasium as gym`. Let "
@@ -134,7 +134,7 @@ def _imported(named: Import) -> ModuleType:
         if error.name == "neat" and named.module != "neat":
             raise SettingsError(f"{named.name} imports neat. {NEAT_PYTHON}") from None
         if f"{named.module}.".startswith(f"{error.name}."):
-            raise FileError(f"There is no file or module {named.name}. Check the name.") from None
+            raise no_such_module(named.name) from None
         raise
 
 

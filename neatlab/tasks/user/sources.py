@@ -51,7 +51,7 @@ class Import(NamedTuple):
 def read_import(file_or_module: str | Path) -> Import:
     name = str(file_or_module)
     path = Path(file_or_module)
-    is_module = all(part.isidentifier() for part in name.split("."))
+    is_module = all(part.isidentifier() for part in name.replace("-", "_").split("."))
     if is_module and path.suffix.lower() != ".py" and not path.is_file():
         return _read_module(name)
     text = read_text(path)
@@ -94,11 +94,18 @@ def read_source(module: str, path: Path) -> list[Source]:
     return []
 
 
+def no_such_module(name: str) -> FileError:
+    remedy = "Check the name, and that its package is installed."
+    if "-" in name:  # pip's name for a package
+        remedy = f"Did you mean {name.replace('-', '_')}?"
+    return FileError(f"There is no file or module {name}. {remedy}")
+
+
 def _read_module(name: str) -> Import:
     if found := _find(name, _search_path()):
         return Import(name, name, with_helpers(found, [Path(found[-1].path).parent]))
     if importlib.util.find_spec(name.partition(".")[0]) is None:
-        raise FileError(f"There is no file or module {name}. Check the name.")
+        raise no_such_module(name)
     return Import(name, name, ())
 
 

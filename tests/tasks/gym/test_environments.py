@@ -113,6 +113,9 @@ def test_the_spec_comes_from_the_environment(settings, expected):
     [
         ({"id": "CarRacing-v3"}, "27,648 numbers, past the limit of 1,000"),
         ({"id": "CartPol-v1"}, "Did you mean: `CartPole`"),
+        ({"id": "FlappyBird-v0"}, "from a package, write MODULE:FlappyBird-v0"),
+        ({"id": "Pendulum-v0"}, r"use `Pendulum-v1` instead\.$"),
+        ({"id": "CartPole-v1", "options": {"gust": 1}}, "keyword argument 'gust'$"),
         ({"id": "os:Evil-v0"}, "would run the code that it names"),
         ({"id": "phys2d/CartPole-v1"}, "needs a missing package"),
         ({"id": "CartPole-v1", "options": {"wind": 1}}, "environment.options: .*wind"),
