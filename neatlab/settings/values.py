@@ -1,6 +1,7 @@
 """This module holds a complete, valid set of settings, and checks changes to it."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -11,6 +12,9 @@ from neatlab.settings.declaration import Declaration, Section
 
 AnySection = TypeVar("AnySection", bound=Section)
 Registered = TypeVar("Registered")
+
+_PYTHON_WORDS = {"True": "true", "False": "false", "None": '{"$value" = "none"}'}
+_STRING_OR_WORD = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|\w+""")
 
 
 class Problem(NamedTuple):
@@ -131,8 +135,14 @@ def section_from(section: type[AnySection], values: Mapping[str, Any]) -> AnySec
 
 
 def typed_value(text: str) -> Any:
-    """Parse typed text as a TOML value. Text that is not one, such as a bare word, stays text."""
+    """Parse typed text as a TOML value. Text that is not one, such as a bare word, stays text.
+
+    A table holds an environment's arguments, so it may spell True, False and None as Python does.
+    """
+    toml = text
+    if "{" in text:
+        toml = _STRING_OR_WORD.sub(lambda found: _PYTHON_WORDS.get(found[0], found[0]), text)
     try:
-        return tomllib.loads(f"value = {text}")["value"]
+        return tomllib.loads(f"value = {toml}")["value"]
     except (tomllib.TOMLDecodeError, RecursionError):
         return text.strip()

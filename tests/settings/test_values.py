@@ -25,6 +25,14 @@ def test_values_read_as_people_type_them(key, typed, value):
     assert (read, type(read)) == (value, type(value))
 
 
+def test_a_table_may_be_spelled_as_in_python():
+    typed = """{on=True, off = [False], limit=None, a="True \\" None", b='False', Trueness=1}"""
+    settings = Experiment.general("gymnasium", "auto").settings
+    read = settings.changed({"environment.options": typed_value(typed)})["environment.options"]
+    words = {"a": 'True " None', "b": "False", "Trueness": 1}
+    assert read == {"on": True, "off": [False], "limit": None, **words}
+
+
 @pytest.mark.parametrize(
     ("key", "typed"),
     [
