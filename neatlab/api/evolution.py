@@ -19,7 +19,7 @@ from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.records import GenerationRecord
 from neatlab.engine.history.summary import Summary
 from neatlab.exchange.columns import Columns, history_columns
-from neatlab.exchange.opening import changes_against
+from neatlab.exchange.opening import changes_against, open_run
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import Executor
 from neatlab.execution.stock import executor_for_script
@@ -182,7 +182,7 @@ def resume(
     window: bool = False,
 ) -> Evolution:
     """Continue a saved run. If the task is your own, pass the task or its file in `imports`."""
-    file = RunFile(Path(path))
+    file = open_run(Path(path))
     code = ScriptCode(imports).code_for(file.experiment)
     begin = partial(Run.resume, file, code=code, changes=settings)
     return _begin(file.experiment.with_code(code), begin, workers, cluster, window)
@@ -202,7 +202,7 @@ def fork(
     """Branch a new run off generation `at`. With no `settings`, the fork repeats the original."""
     if not isinstance(at, Integral):
         raise SettingsError(f"at: expected the number of a generation, but got {at!r}.")
-    file = RunFile(Path(path))
+    file = open_run(Path(path))
     code = ScriptCode(imports).code_for(file.experiment)
     target = Path(out).absolute() if out else None
 

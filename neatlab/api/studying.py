@@ -12,12 +12,12 @@ from neatlab.api.saved_study import SavedStudy
 from neatlab.api.script_code import ScriptCode
 from neatlab.api.window import remember_code
 from neatlab.core.errors import SettingsError
-from neatlab.core.files import stem_as_text
 from neatlab.engine.experiment import Experiment
 from neatlab.execution.compiling import announce_compiling
 from neatlab.runs.run import log_notice
 from neatlab.storage.preset_document import parsed_seed
 from neatlab.storage.study_file import SUFFIX, Arm, StudyFile
+from neatlab.studies.arms import short_name
 from neatlab.studies.plan import DEFAULT_TRIALS, SAVED_TAKES_NO_PLAN, StudyPlan, study_path
 from neatlab.studies.progress import StudyProgress
 from neatlab.studies.report import failure_lines, report_of
@@ -86,7 +86,7 @@ def _play(file: StudyFile, runner: StudyRunner) -> SavedStudy:
 
 def _named(script: ScriptCode, what: Any) -> tuple[str, Experiment]:
     experiment = script.experiment(what)
-    name = stem_as_text(Path(what)) if isinstance(what, str | os.PathLike) else experiment.label
+    name = short_name(what) if isinstance(what, str | os.PathLike) else experiment.label
     return name, experiment
 
 

@@ -1,7 +1,6 @@
 """This module holds the commands that evolve a single run: `run`, `resume` and `fork`."""
 
 import math
-import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
@@ -15,13 +14,13 @@ from typer import Exit, Option
 from neatlab.algorithms.ga.harvest_report import HarvestSummary
 from neatlab.cli import options as o
 from neatlab.cli.console import INTERRUPTED, Json, interrupts_call, messages, results
-from neatlab.cli.progress_bar import progress_bar
+from neatlab.cli.progress_bar import LogTimer, progress_bar
 from neatlab.core.errors import Cancelled, FileLost, NeatlabError, SaveError, TaskError
 from neatlab.engine.evaluation.scores import figure
 from neatlab.engine.experiment import Experiment
 from neatlab.engine.history.front import Front
 from neatlab.engine.history.summary import Summary
-from neatlab.exchange.opening import changes_against
+from neatlab.exchange.opening import changes_against, open_run
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import Executor
 from neatlab.execution.stock import executor_for_command
@@ -32,8 +31,6 @@ from neatlab.runs.run import Run
 from neatlab.storage.library import create_file
 from neatlab.storage.run_file import RunFile
 from neatlab.tasks.user.code import UserCode
-
-LOG_SECONDS = 10  # between progress lines, where there is no terminal to draw a bar on
 
 
 def run(
@@ -83,7 +80,7 @@ def resume(
 ) -> None:
     """Go on with a run, exactly as if it had never stopped. Limits are totals for the run."""
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
-    file = RunFile(path)
+    file = open_run(path)
     experiment = file.experiment.with_code(o.load(imports))
     begin = partial(_resume, file, experiment.code, changes)
     _evolve(experiment, begin, workers, cluster, window, as_json)
@@ -106,7 +103,7 @@ def fork(
 ) -> None:
     """Go on from a past generation in a new run. With no change, it repeats the original."""
     changes = o.changes_of(sets, generations, max_steps, max_seconds, keep_going)
-    file = RunFile(path)
+    file = open_run(path)
     experiment = file.experiment.with_code(o.load(imports))
 
     def begin(executor: Executor) -> Run:
@@ -184,15 +181,14 @@ def _evolve(
 def _evolve_with_progress(run: Run) -> str:
     with progress_bar() as bar:
         job = bar.add_task("Starting", total=None)
-        logged = time.monotonic()
+        timer = LogTimer()
         try:
             for _ in run.evolve():
                 if not bar.disable:
                     share = share_done(run)
                     status = "Testing the champion" if run.stop_reason() else progress_line(run)
                     bar.update(job, description=status, completed=share, total=share and 1)
-                elif time.monotonic() - logged > LOG_SECONDS:
-                    logged = time.monotonic()
+                elif timer.is_due():
                     messages.print(progress_line(run))
         except Cancelled:
             return "stopped"

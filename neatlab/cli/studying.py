@@ -11,13 +11,12 @@ from typer import Argument, Exit, Option
 
 from neatlab.cli import options as o
 from neatlab.cli.console import INTERRUPTED, Json, interrupts_call, messages, results
-from neatlab.cli.progress_bar import progress_bar
+from neatlab.cli.progress_bar import LogTimer, progress_bar
 from neatlab.core.errors import Cancelled, SettingsError, TaskError
-from neatlab.core.files import stem_as_text
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.workers import all_cores
 from neatlab.storage.study_file import SUFFIX, StudyFile
-from neatlab.studies.arms import varied_values
+from neatlab.studies.arms import short_name, varied_values
 from neatlab.studies.plan import DEFAULT_TRIALS, SAVED_TAKES_NO_PLAN, StudyPlan, study_path
 from neatlab.studies.progress import StudyProgress
 from neatlab.studies.report import failure_lines, report_of, tables_of
@@ -63,7 +62,7 @@ def study(
             planned = runner.reopen(Path(presets[0]))
         else:
             named = [
-                (stem_as_text(Path(each)), o.experiment_of(each, None, {}, founders, code))
+                (short_name(each), o.experiment_of(each, None, {}, founders, code))
                 for each in presets
             ]
             plan = StudyPlan(
@@ -94,9 +93,12 @@ def _play(study: StudyFile, runner: StudyRunner) -> None:
     messages.print(f"{study.planned:,} trials from seed {first_seed}, in {study.path}")
     with progress_bar() as bar, suppress(Cancelled):
         job = bar.add_task("Starting", total=1)
+        timer = LogTimer()
 
         def show() -> None:
             bar.update(job, completed=progress.share(), description=progress.line())
+            if bar.disable and timer.is_due():
+                messages.print(progress.line())
 
         progress = StudyProgress(study, show)
         runner.finish(study, progress)

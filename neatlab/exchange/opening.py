@@ -36,6 +36,18 @@ def open_run_or_champion(path: Path) -> Agent | RunFile:
     raise FileError(f"{path} is a {kind}. Choose a run (.neatlab) or a champion (.json).")
 
 
+def open_run(path: Path) -> RunFile:
+    """Open a run that is to go on. For any other of neatlab's files, say what goes on from it."""
+    found = open_file(path)
+    if isinstance(found, RunFile):
+        return found
+    if isinstance(found, StudyFile):
+        raise FileError(f"{path} is a study, not a run. Go on with it by `neatlab study`.")
+    if isinstance(found, Agent):
+        raise FileError(f"{path} is a champion, not a run. Start from it with `run --from`.")
+    raise FileError(f"{path} is a preset, not a run. Start it with `neatlab run`.")
+
+
 def open_champion(path: Path) -> Agent:
     found = open_run_or_champion(path)
     return found.champion() if isinstance(found, RunFile) else found

@@ -2,14 +2,17 @@
 
 import itertools
 import math
+import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from threading import Event
 from typing import Any
 
 from neatlab.core.errors import SettingsError
+from neatlab.core.files import stem_as_text
 from neatlab.core.streams import MAX_SEED
 from neatlab.engine import task_review
 from neatlab.engine.evaluation.testing import require_code
@@ -19,6 +22,7 @@ from neatlab.execution.executors import executor_for
 from neatlab.settings.declaration import spell
 from neatlab.settings.values import typed_value
 from neatlab.storage.study_file import Arm
+from neatlab.tasks import gym_ids
 from neatlab.tasks.task import Spec
 
 MAX_TRIALS = 10_000
@@ -47,6 +51,11 @@ def arms_of(
             label += f" (arm {len(arms) + 1})"
         arms.append(Arm(label, experiment, trials))
     return arms
+
+
+def short_name(typed: str | os.PathLike[str]) -> str:
+    """Return a preset's or a task's name for its arms, without a module, folder or extension."""
+    return stem_as_text(Path(gym_ids.split(os.fspath(typed))[1]))
 
 
 def varied_keys(arms: Sequence[Arm]) -> list[str]:

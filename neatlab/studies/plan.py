@@ -15,7 +15,7 @@ from neatlab.storage.study_file import SUFFIX, Arm
 from neatlab.studies.arms import ALGORITHM, arms_of
 
 DEFAULT_TRIALS = 10
-SAVED_TAKES_NO_PLAN = "A saved study goes on as planned: it takes no presets, seed or settings."
+SAVED_TAKES_NO_PLAN = "A saved study goes on as planned, with the same trials and settings."
 
 
 class StudyPlan(NamedTuple):

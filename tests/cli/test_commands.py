@@ -183,6 +183,11 @@ def test_a_users_task_that_failed_resumes_once_it_is_fixed(neatlab, tmp_path):
         ("run xor --out best.json", "should end in .neatlab"),
         ("run xor --max-steps 2.5", "a whole number"),
         ("resume taken", "not a neatlab run"),
+        (f"resume {FIXTURES}/version-1/arms.neatstudy", "Go on with it by `neatlab study`"),
+        (f"fork {FIXTURES}/version-1/champion.json --at 1", "is a champion, not a run"),
+        ("resume snake", "is a preset, not a run"),
+        ("run flappy-bird:Flappy-v0", "Did you mean flappy_bird?"),
+        ("run not_installed:Flappy-v0", "that its package is installed"),
         ("eval snake", "is a preset"),
         ("eval missing.json", "No such file"),
         (f"export {FIXTURES}/version-1/champion.json a.txt", "exports to .json, .py"),
@@ -214,6 +219,14 @@ def test_a_fork_whose_task_is_not_loaded_leaves_no_file(tmp_path):
     spawn("run", "Unruly", "--import", UNRULY, "--max-steps", "1e2", "--out", run).communicate()
     assert "--import" in spawn("fork", run, "--at", 0, "--out", fork).communicate()[1]
     assert not fork.exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "line"), [("run xor", "generation 0"), ("study xor --trials 2", " of 2 trials")]
+)
+def test_progress_is_logged_where_there_is_no_terminal(neatlab, monkeypatch, command, line):
+    monkeypatch.setattr("neatlab.cli.progress_bar.LOG_SECONDS", 0)
+    assert line in neatlab(f"{command} --seed 1 --generations 2 --workers 1")[2]
 
 
 def test_a_study_keeps_every_value_to_vary_in_an_arm_of_its_own(neatlab):

@@ -10,7 +10,7 @@ from neatlab.core.errors import SettingsError
 from neatlab.engine.evaluation.scores import figure
 from neatlab.execution import workers
 from neatlab.storage.study_file import StudyFile
-from neatlab.studies.arms import arms_of, varied_values
+from neatlab.studies.arms import arms_of, short_name, varied_values
 from neatlab.studies.curves import score_band, solved_band
 from neatlab.studies.progress import StudyProgress
 from neatlab.studies.report import (
@@ -104,6 +104,14 @@ def test_intervals_match_their_references():
 )
 def test_varied_values_are_read_as_listed(text, values):
     assert varied_values(text) == values
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("birds:Bird-v0", "Bird-v0"), ("birds.envs:Bird-v0", "Bird-v0"), ("mine/fast.toml", "fast")],
+)
+def test_an_arm_is_named_after_its_task_alone(typed, name):
+    assert short_name(typed) == name
 
 
 @pytest.mark.parametrize(
