@@ -1,17 +1,25 @@
-"""Draw the gallery's pictures with the real games, of an early generation or of a champion."""
+"""Draw the gallery's pictures with the real games, of an early generation or of a champion.
 
+Name presets to draw only their cards.
+"""
+
+import sys
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
+from neatlab.exchange.film.ancestry import morphed
 from neatlab.exchange.palette import SPECIES_COLOURS
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.gui.gallery.entries import ENTRIES, GalleryEntry
+from neatlab.network.network import Network
 from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.replay.replay import Replay
+from neatlab.runs.ancestry import trace_ancestors
 from neatlab.runs.groups import generation_group
 from neatlab.runs.run import Run
 from neatlab.storage.champion_file import load_champion
@@ -21,6 +29,7 @@ from neatlab.tasks.patterns.painting import paint
 from neatlab.tasks.scenes import Canvas
 
 SIZE = 600, 380
+FILM_SIZE, MORPH_FRAMES = (288, 180), 12
 # A population is drawn at a (generation, step), and a champion at a step.
 CROWDS = {
     "lunar-lander": (0, 58),
@@ -75,16 +84,35 @@ def champion_pictures(entry: GalleryEntry) -> list[np.ndarray]:
     return [replay.frame(step, each).picture[-height:, left : left + width] for each in canvases]
 
 
+def bred(seed: int, places: list[int], path: Path | None = None) -> Network:
+    """Click these places in turn, and return the network of the last pick."""
+    clicks = {"pictures.clicks": [[place] for place in places], "run.generations": len(places)}
+    run = Run.start(replace(load_preset("pictures").changed(clicks), seed=seed), Executor(), path)
+    run.close(run.finish())
+    return run.champion.network
+
+
+def save_ancestry(path: Path) -> None:
+    """Save an animation in which the ancestors of a bred picture turn into each other."""
+    with TemporaryDirectory() as folder:
+        last = bred(*BRED[-1], run := Path(folder) / "bred.neatlab")
+        origin = RunFile(run).champion().origin
+        line = trace_ancestors(RunFile(run), origin.genome, origin.generation)
+    genomes = [ancestor.genome for ancestor in line]
+    networks = [replace(last, nodes=each.nodes, connections=each.connections) for each in genomes]
+    shares = (1 - np.cos(np.linspace(0, np.pi, MORPH_FRAMES))) / 2
+    frames = [
+        ImageOps.fit(morphed(*pair, share, 2 * FILM_SIZE[0]), FILM_SIZE, Image.Resampling.LANCZOS)
+        for pair in pairwise(networks)
+        for share in shares
+    ]
+    durations = [60] * (len(frames) - 1) + [1500]
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=durations, quality=35)
+
+
 def bred_pictures() -> list[np.ndarray]:
     """Return two rows of three bred pictures, for each theme."""
-    tiles = []
-    for seed, places in BRED:
-        clicks = {"pictures.clicks": [[place] for place in places], "run.generations": len(places)}
-        run = Run.start(
-            replace(load_preset("pictures").changed(clicks), seed=seed), Executor(), None
-        )
-        run.finish()
-        tiles.append(np.asarray(Image.fromarray(paint(run.champion.network, 480)).reduce(3)))
+    tiles = [np.asarray(Image.fromarray(paint(bred(*each), 480)).reduce(3)) for each in BRED]
     return [np.vstack([np.hstack(tiles[:3]), np.hstack(tiles[3:])])] * 2
 
 
@@ -96,7 +124,9 @@ def pictures_of(entry: GalleryEntry) -> list[np.ndarray]:
 
 
 def main() -> None:
-    for entry in ENTRIES:
+    for entry in (each for each in ENTRIES if each.preset in (sys.argv[1:] or [each.preset])):
+        if entry.preset == "pictures":
+            save_ancestry(entry.film_path)
         for is_dark, pixels in enumerate(pictures_of(entry)):
             path = entry.picture_path(bool(is_dark))
             path.parent.mkdir(exist_ok=True)

@@ -57,7 +57,7 @@ class Driver:
         for popup in (*self.window.findChildren(QDialog), *self.window.findChildren(QMenu)):
             popup.close()
         self.model.choose(load_preset("snake"))
-        self.playback.speed = self.stage.match.speed = None
+        self.playback.speed = self.stage.match.speed = self.stage.crowd.speed = None
         self.models.timeline.overlays.clear()
         self.stage.contest.files.clear()
         self.window.commands.making.method = None

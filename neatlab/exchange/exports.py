@@ -40,9 +40,9 @@ def _save_onnx(agent: Agent, path: Path) -> None:
 
 
 def _save_gif(agent: Agent, path: Path) -> None:
-    from neatlab.exchange.animation import save_gif  # every script would wait for Pillow
+    from neatlab.exchange.animation import save_episode  # every script would wait for Pillow
 
-    save_gif(agent, path)
+    save_episode(agent, path)
 
 
 def _save_history(file: RunFile, path: Path) -> None:

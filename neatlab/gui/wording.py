@@ -21,7 +21,6 @@ from neatlab.studies.arms import ALGORITHM, varied_keys
 
 LONGEST_VALUE = 24  # characters
 FATES = {"stagnant": "stagnated", "outranked": "outranked", "empty": "died out"}  # of a species
-FIRST_GENERATION = "Waiting for the first generation…"
 ONLY_IN_SCRIPT = (
     "This network comes from a neat-python script, and plays only there.\n"
     "Any score that it has is a training score: nothing has tested it."
@@ -31,6 +30,10 @@ RATING = (
     "lead of 400 gives odds of ten to one."
 )
 ONLY_BY_EYE = "A picture plays no episodes, and has no score. Only your eye judges it."
+
+
+def preparing(game: str) -> str:
+    return f"Preparing {game}… The first time, this can take half a minute."
 
 
 def size_text(agent: Agent) -> str:
@@ -61,9 +64,14 @@ def tally_text(tally: Tally) -> str:
 
 
 def listed_score(run: RunListing) -> str:
-    """Return the best-measured score of a saved run's champion, or "" if it has none."""
+    """Return the best-measured score of a saved run's champion with its unit, or "" for none."""
     scores = run.test and run.test.mean, run.validation, run.training
-    return next((number(score) for score in scores if isinstance(score, float | int)), "")
+    known = (score for score in scores if isinstance(score, float | int))
+    return next((f"{number(score)} {unit_name(run.unit)}" for score in known), "")
+
+
+def run_summary(run: RunListing) -> str:
+    return " · ".join(filter(None, [listed_score(run), f"{run.generations:,} gen."]))
 
 
 def has_code(text: str) -> bool:

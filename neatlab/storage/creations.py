@@ -67,6 +67,11 @@ class Creation(Document):
         drawn = editor.as_it_is()
         return all(self.settings.get(field) == _as_json(drawn[field]) for field in drawn)
 
+    def has_run(self, experiment: Experiment) -> bool:
+        """Return whether a run began in this world, or in an earlier drawing under its name."""
+        is_earlier = (experiment.title, experiment.task.name) == (self.name, self.task)
+        return is_earlier or self.holds(experiment.task)
+
     def with_world(self, task: Task[Any]) -> "Creation":
         """Return the creation with the world and the rules of a task that has an editor."""
         editor = task.editor()

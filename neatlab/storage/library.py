@@ -14,6 +14,7 @@ from typing import TypeVar
 from neatlab.core.errors import FileError, NameTaken
 from neatlab.core.files import can_name_file, check_name, home
 from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.experiment import Experiment
 from neatlab.storage import run_format
 from neatlab.storage.ownership import is_being_written
 from neatlab.storage.run_file import RunFile
@@ -40,6 +41,7 @@ class RunListing:
     parent: str = ""
     is_open: bool = False  # being written, or left so by a crash
     problem: str | None = None
+    experiment: Experiment | None = None  # as the run began
 
 
 def slug(label: str) -> str:
@@ -94,6 +96,7 @@ def read_listing(path: Path) -> RunListing:
             created=datetime.fromisoformat(meta["created"]),
             parent=f"{parent['name']}, generation {parent['generation']}" if parent else "",
             is_open=meta["stop_reason"] is None,
+            experiment=file.experiment,
         )
     except FileError as error:
         return RunListing(path, path.stem, size, problem=str(error))

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from building import FIXTURES, small
+from building import FIXTURES, played, small
 from driver import pixels
 from PySide6.QtCore import QPoint, QUrl
 from PySide6.QtWidgets import QLabel
@@ -108,7 +108,7 @@ def test_a_layout_saved_by_release_0_2_0_gives_way_to_the_new_one(lab, fresh_lau
     assert lab.models.theme.choice == "dark"
 
 
-def test_snake_s_first_generations_play_in_slow_motion_before_the_champion(lab, monkeypatch):
+def test_snake_s_first_generations_play_in_slow_motion(lab, monkeypatch):
     monkeypatch.setattr(crowd_model, "SLOW_START", crowd_model.SLOW_START._replace(seconds=-0.5))
     monkeypatch.setattr(animation, "END_PAUSE_SECONDS", 0.1)
     crowd, seen = lab.stage.crowd, set()
@@ -120,9 +120,31 @@ def test_snake_s_first_generations_play_in_slow_motion_before_the_champion(lab, 
     crowd.ticked.connect(note)
     lab.click(lab.toolbar.start)
     assert (lab.toolbar.pace.currentText(), lab.stage.view) == ("Slow start", View.POPULATION)
-    lab.until(lambda: len(lab.model.history) > 5 and lab.stage.view is View.CHAMPION)
+    lab.until(lambda: len(lab.model.history) > 5)
     crowd.ticked.disconnect(note)
     assert {(0, 1, True), (1, 2, True), (2, 3, True)} <= seen
+
+
+def test_the_view_stays_when_the_slow_start_ends(lab):
+    lab.start(small("race", {"run.watch_first": 1, "run.generations": 3, "race.seconds": 5}))
+    lab.stage.crowd.speed = 32
+    lab.until_ended()
+    assert lab.stage.view is View.POPULATION
+
+
+def test_a_new_run_keeps_the_view(lab):
+    lab.choose(small("race", {"run.watch_first": 1}))
+    lab.click(lab.pane(panes.GamePane).switch.buttons["Champion"])
+    lab.model.step()
+    lab.until_playing()
+    lab.menu("New run", "Stop the run")
+    assert lab.stage.view is View.CHAMPION
+
+
+def test_a_saved_run_opens_on_its_champion(lab, tmp_path):
+    played(small("race", {"run.watch_first": 3}), 1, path := tmp_path.resolve() / "race.neatlab")
+    lab.open(path)
+    assert lab.stage.view is View.CHAMPION
 
 
 @pytest.mark.parametrize("game", ["race", "flappy", "maze", "maze-fitness"])

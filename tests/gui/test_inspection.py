@@ -140,7 +140,7 @@ def test_an_episode_exports_as_a_gif(lab, tmp_path):
     lab.selection.show_generation(0)
     lab.until_playing("Best")
     lab.menu("Export episode…", tmp_path / "episode")
-    lab.until(lambda: not lab.models.job.is_busy)
+    lab.until(lambda: not lab.models.film.job.is_busy)
     with Image.open(tmp_path / "episode.gif") as gif:
         assert gif.n_frames == lab.playback.steps + 1
 

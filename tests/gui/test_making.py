@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from building import small
 from driver import FULL_SPEED, LEFT, pixels
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QDesktopServices
@@ -91,6 +92,28 @@ def test_a_named_track_is_there_after_a_relaunch(lab, drawn, fresh_launch):
     screen = lab.pane(panes.GamePane).editor.picture
     lab.until(lambda: screen.image and has_colour(screen, BEAN[15] - (0, 2), ROAD))
     assert lab.model.draft.experiment.label == "R&D <b>"
+
+
+def test_a_card_tells_of_its_runs_even_after_an_edit(lab, drawn):
+    assert cards(lab)["Track 1"].text().endswith("No runs yet")
+    lab.click(cards(lab)["Track 1"])
+    lab.model.draft.edit({"run.generations": 1, "population.size": 24} | FULL_SPEED)
+    lab.click(lab.toolbar.start)
+    lab.until_ended()
+    score, path = lab.toolbar.score.text(), lab.model.file.path
+    lab.stage.editing.apply({"width": 9})
+    lab.run(small("race"), 1)  # on the usual track, so that it is none of the card's
+    lab.until(lambda: cards(lab)["Track 1"].text().endswith(f" 1 run · {score} laps"))
+    cards(lab)["Track 1"].customContextMenuRequested.emit(QPoint())
+    lab.menu(f"Open {path.stem}: {score} laps · 1 gen.")
+    lab.until(lambda: lab.model.file.path == path)
+
+
+def test_the_track_s_editor_leaves_a_blank_creature_alone(lab, drawn):
+    """An exception under a simulated click crashes PySide, and so ends all the tests."""
+    lab.window.commands.making.draw("creature")
+    lab.qtbot.mouseClick(drawn.picture, LEFT)  # it is still on show, until the pane refreshes
+    assert lab.stage.editing.editor.handles == ()
 
 
 def test_a_track_travels_in_its_champion_and_its_preset(lab, drawn, tmp_path):

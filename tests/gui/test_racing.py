@@ -1,5 +1,8 @@
 """Several champions share one world, with their names and a table of results."""
 
+from itertools import islice
+
+import av
 import numpy as np
 import pytest
 from building import ROOT, played, small, thorough_only
@@ -130,6 +133,18 @@ def test_export_episode_saves_the_race_on_show(lab, tmp_path):
         below_key = np.asarray(gif.convert("RGB"), int)[60:]
     for colour in SPECIES_COLOURS[:2]:
         assert (np.abs(below_key - ImageColor.getrgb(colour)).sum(axis=2) < 60).any()
+
+
+def test_share_films_the_race_on_show(lab, tmp_path):
+    short_race(lab)
+    lab.click(lab.toolbar.share)
+    lab.answer(tmp_path / "race")
+    lab.until(lab.window.status.film.play.isVisible)
+    with av.open(tmp_path / "race.mp4") as film:
+        assert film.duration / av.time_base == pytest.approx(5 + 1.5, abs=0.1)
+        frame = next(islice(film.decode(video=0), 40, None)).to_ndarray(format="rgb24")
+    for colour in SPECIES_COLOURS[:2]:  # of the two cars, below the key
+        assert (np.abs(frame[120:] - np.array(ImageColor.getrgb(colour))).sum(axis=2) < 60).any()
 
 
 @pytest.mark.parametrize("preset", ["half-cheetah", *thorough_only("hopper")])

@@ -23,6 +23,15 @@ def test_there_is_nothing_to_share_before_a_run(lab):
     assert not lab.toolbar.share.isEnabled()
 
 
+def test_share_films_the_episode_of_an_opened_champion(lab):
+    lab.watch("Race")
+    lab.click(lab.toolbar.share)
+    dialog = lab.dialog()
+    (name,) = dialog.selectedFiles()
+    dialog.reject()
+    assert name.endswith("episode.mp4")
+
+
 def test_a_film_is_not_offered_beside_another_run(lab, tmp_path):
     lab.models.film.finished.emit(tmp_path / "film.mp4")
     assert lab.window.status.film.play.isVisible()

@@ -1,5 +1,8 @@
 """The game pane: the population, progress in the champion's picture, play, and editing."""
 
+import threading
+import time
+
 import numpy as np
 import pytest
 from building import played, small, story
@@ -7,12 +10,14 @@ from driver import pixels
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
 
+from neatlab.execution.workers import Workers
 from neatlab.gui.models import animation, crowd_model, playback
 from neatlab.gui.models.animation import FastForward
 from neatlab.gui.models.stage import View
 from neatlab.gui.panes.game.exporting import export_image
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.replay.replay import Replay
+from neatlab.runs import warmup
 from neatlab.storage.presets import load_preset
 
 RACE = small("race", {"race.seconds": 6, "run.watch_each": True})
@@ -42,6 +47,48 @@ def test_watch_each_shows_every_generation_of_an_unchanged_history(lab, tmp_path
     assert {(0, 1), (1, 2), (2, 3), (3, 4)} <= set(seen)
     played(RACE, 4, tmp_path / "plain")
     assert story(lab.model.file.path) == story(tmp_path / "plain")
+
+
+@pytest.mark.parametrize("view", ["Population", "Champion", "Race it"])
+def test_an_episode_gives_way_once_the_run_is_far_ahead(lab, view, monkeypatch):
+    monkeypatch.setattr(animation, "OUTDATED_SECONDS", 0)
+    monkeypatch.setattr(crowd_model, "FOLLOWING", FastForward(np.inf, np.inf))
+    monkeypatch.setattr(playback, "FOLLOW_SECONDS", np.inf)
+    lab.choose(small("race", {"run.pace": 20, "run.keep_going": True, "run.generations": 10**5}))
+    game = lab.pane(panes.GamePane)
+    lab.click(game.switch.buttons[view])
+    monkeypatch.setattr(game.view.model, "speed", 1e-6)  # so that no episode ever ends
+    lab.model.step()
+    lab.until(lambda: game.view.model.steps)
+    lab.model.start()
+    lab.until(lambda: lab.playback.agent.origin.generation > 0)
+    assert (lab.model.is_advancing, len(lab.model.history) > 10) == (True, True)
+
+
+@pytest.mark.parametrize("view", ["Population", "Champion", "Race it"])
+def test_the_stage_says_why_a_run_that_compiles_has_not_begun(lab, view, monkeypatch):
+    monkeypatch.setattr(warmup, "is_warm_for", lambda _: False)
+    monkeypatch.setattr(lab.models.compiler.ready, "wait", lambda seconds: time.sleep(seconds))
+    lab.choose(RACE)
+    game = lab.pane(panes.GamePane)
+    lab.click(game.switch.buttons[view])
+    lab.click(lab.toolbar.start)
+    lab.until(lambda: game.view.picture.message.startswith("Preparing Race…"))
+
+
+@pytest.mark.parametrize("shown", ["an example", "Play it", "the editor"])
+def test_the_stage_says_why_a_game_that_compiles_has_no_picture(lab, shown, monkeypatch):
+    lab.choose(RACE)
+    game, compiled = lab.pane(panes.GamePane), threading.Event()
+    monkeypatch.setattr(Workers, "serve", lambda *_: compiled.wait(60))
+    if shown == "an example":
+        lab.menu("Race")
+    else:
+        lab.click(game.edit if shown == "the editor" else game.switch.buttons[shown])
+    lab.until(lambda: game.view.picture.message.startswith("Preparing Race…"))
+    compiled.set()
+    lab.until(lambda: game.view.picture.image)
+    assert "Preparing" not in game.view.picture.banner
 
 
 def test_a_hidden_game_draws_nothing(lab):
@@ -90,7 +137,6 @@ def test_the_population_exports_as_a_picture(lab, game, tmp_path):
     export_image(game.view)
     lab.until(lambda: lab.stage.renderer.is_idle)
     lab.answer(tmp_path / "still")
-    lab.until(lambda: not lab.models.job.is_busy)
     with Image.open(tmp_path / "still.png") as still:
         assert max(still.size) == 1920
         shrunk = np.array(still.resize(picture.pixels.shape[1::-1]), int)
@@ -99,8 +145,8 @@ def test_the_population_exports_as_a_picture(lab, game, tmp_path):
 
 def test_the_population_exports_as_a_gif(lab, game, tmp_path):
     game.view.parent().customContextMenuRequested.emit(QPoint())
-    lab.menu("Export as a GIF…", tmp_path / "crowd")
-    lab.until(lambda: not lab.models.job.is_busy)
+    lab.menu("Export as a GIF or a film…", tmp_path / "crowd")
+    lab.until(lambda: not lab.models.film.job.is_busy)
     with Image.open(tmp_path / "crowd.gif") as gif:
         assert gif.n_frames > 50
 

@@ -57,15 +57,28 @@ def test_more_games_has_every_task_that_the_first_screen_lacks(lab):
     assert lab.window.size().toTuple() == (1366, 768)
 
 
-def test_a_card_plays_while_it_is_pointed_at(lab):
+@pytest.mark.parametrize("preset", ["race", "pictures"])
+def test_a_card_plays_while_it_is_pointed_at(lab, preset):
     gallery = lab.window.gallery
-    card = gallery.cards["race"]
-    still = pixels(card)
+    card = gallery.cards[preset]
     card.hovered.emit(True)
-    lab.until(lambda: gallery.preview.step > 5)
-    assert not np.array_equal(pixels(card), still)
+    lab.until(lambda: card.preview)
+    first = pixels(card)
+    lab.until(lambda: not np.array_equal(pixels(card), first))
     lab.click(lab.toolbar.start)
-    assert (gallery.isVisible(), gallery.preview.agent, card.preview) == (False, None, None)
+    assert (gallery.isVisible(), gallery.hover.replay.agent, card.preview) == (False, None, None)
+
+
+def test_every_card_has_something_to_play():
+    assert [
+        e.title for e in ENTRIES if not (e.champion_path.exists() or e.film_path.exists())
+    ] == []
+
+
+def test_another_method_keeps_an_environment_that_only_resembles_a_card_s(lab):
+    lab.menu("Gymnasium environment…", "LunarLanderContinuous-v3")
+    lab.click(lab.window.gallery.methods.buttons["Evolution strategy"])
+    assert lab.model.draft.experiment.task.title == "LunarLanderContinuous-v3"
 
 
 def test_the_gallery_lists_the_last_run(lab):

@@ -101,7 +101,11 @@ class Menus(QObject):
         )
         for signal in (lab.changed, lab.advanced, selection.changed, layout.entered):
             signal.connect(self._refresh)
-        models.film.job.changed.connect(self._refresh)
+        for signal in (
+            models.film.job.changed,
+            *(c.loaded for c in models.stage.contests.values()),
+        ):
+            signal.connect(self._refresh)
         self._refresh()
 
     @cached_property
@@ -146,13 +150,19 @@ class Menus(QObject):
             "S&hare a film…",
             commands.saving.share_film,
             "Ctrl+E",
-            lambda: lab.file and lab.champion and not self._models.film.job.is_busy,
+            lambda: commands.saving.can_share,
         )
+        self.save.setIconText("Save")
+        self.save.setToolTip("Save the champion")
         self.share.setIconText("Share")
-        self.share.setToolTip("Make a film of how this run has learned, to show to others")
+        self.share.setToolTip("Make a film of how this run has learned, or of the race on show")
         self._add(menu, "&Export run…", commands.saving.export_run, "", lambda: len(lab.history))
         self._add(
-            menu, "Export episo&de…", commands.saving.export_episode, "", lambda: selection.agent
+            menu,
+            "Export episo&de…",
+            commands.saving.export_episode,
+            "",
+            lambda: selection.agent and not self._models.film.job.is_busy,
         )
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")

@@ -64,10 +64,8 @@ class StatusBar(QStatusBar):
         parts = ["Testing the champion" if lab.is_testing else lab.status.value, reason]
         if lab.is_followed:
             parts = [f"Following {lab.writer}"]
-        if not self._models.compiler.ready.is_set():
-            return [*parts, "Compiling the engine. This happens once, and takes a moment."]
-        if lab.is_compiling:
-            return [*parts, "Compiling for this run. This happens once."]
+        if lab.is_compiling or not self._models.compiler.ready.is_set():
+            return [*parts, "Compiling the engine. This happens once."]
         if self._models.picking.is_waiting:
             return ["Waiting for your click", f"generation {len(history):,}"]
         if history.last is None:

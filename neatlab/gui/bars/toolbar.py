@@ -80,7 +80,7 @@ class Toolbar(QToolBar):
         self.headline = label(role="muted")
         self.score = label(role="score")
         self._unit = label(role="muted")
-        self.save = self._button(menus.save, "content-save-outline", has_text=False)
+        self.save = self._button(menus.save)
         self.share = self._button(menus.share)
         self.addWidget(self._laid_out())
         draft = self._lab.draft
@@ -96,7 +96,11 @@ class Toolbar(QToolBar):
             button.setEnabled(action.isEnabled())
         self.start.setText(self._menus.start.iconText())
         self._theme.set_icon(self.start, *MAIN_ICONS.get(lab.status, ("play", "card")))
-        self.save.setVisible(not self._theme.has_large_text)  # the score needs the room
+        has_champion = self.save.isEnabled()
+        self.share.setVisible(has_champion)
+        self.save.setVisible(
+            has_champion and not self._theme.has_large_text
+        )  # the score needs room
         workspace = self._layout.workspace
         self.workspaces.show_chosen(workspace.name if workspace else None)
         visitor = self._selection.visitor if workspace else None

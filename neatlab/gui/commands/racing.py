@@ -64,7 +64,7 @@ class RacingCommands:
                 except NeatlabError as error:
                     problems.append(str(error))
             self._layout.set_open(GamePane)
-            stage.choose(stage.contest_view)
+            stage.show(stage.contest_view)
             stage.play_again()
         if problems:
             noun = "race" if stage.contest_view is View.RACE else "tournament"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -9,8 +10,10 @@ from PySide6.QtWidgets import QWidget
 from neatlab.core.files import home, make_folder, stem_as_text
 from neatlab.engine.agent import Agent
 from neatlab.exchange import exports
+from neatlab.exchange.film.saving import save_film
+from neatlab.gui.models.job import JobContext
 from neatlab.gui.models.models import Models
-from neatlab.gui.panes.game.exporting import export_gif
+from neatlab.gui.panes.game.exporting import FILM, GIF, export_episode
 from neatlab.gui.widgets import dialogs
 from neatlab.storage import library
 from neatlab.storage.presets import save_preset
@@ -32,21 +35,37 @@ class SavingCommands:
         self._background = models.background
 
     def export_episode(self) -> None:
-        export_gif(self._window, self._models)
+        export_episode(self._window, self._models)
+
+    @property
+    def can_share(self) -> bool:
+        has_film = self._shares_episode or (self._lab.file and self._lab.champion)
+        return bool(has_film) and not self._models.film.job.is_busy
+
+    @property
+    def _shares_episode(self) -> bool:
+        """Whether the game shows a contest or another run's champion, and not this run's story."""
+        stage, visitor = self._models.stage, self._models.selection.visitor
+        is_contest = stage.contests[stage.contest_view].group is not None
+        return is_contest or (visitor is not None and visitor.task.can_play)
 
     def share_film(self) -> None:
-        assert self._lab.file is not None
-        start = self._models.film.of_open_run(self._models.theme.palette.is_dark)
-        title = "Save a film of how this run has learned"
-        stem = Path(f"{self._lab.file.path.stem}-learning")
-        kinds = {exports.FILM: "Film of the learning, from generation 0 to the champion"}
-        if self._lab.file.experiment.task.is_scored_by_person:
-            title, stem = (
-                "Save a film of your picture",
-                Path(f"{self._lab.file.path.stem}-ancestry"),
-            )
-            kinds = {exports.FILM: "Film of the ancestry, from generation 0 to your last pick"}
-        dialogs.choose_target(self._window, title, stem, kinds, start)
+        if self._shares_episode:
+            export_episode(self._window, self._models, FILM | GIF)
+            return
+        lab, is_dark = self._lab, self._models.theme.palette.is_dark
+        assert lab.file is not None
+        assert lab.champion is not None
+        saved, task = lab.file_when_saved(), lab.code.bind(lab.champion).task
+
+        def write(path: Path, context: JobContext) -> None:
+            save_film(saved(), path, task.code, context.stop, context.report, is_dark)
+
+        story, noun = "how this run has learned", "learning"
+        if task.is_scored_by_person:
+            story, noun = "your picture's ancestry", "ancestry"
+        stem, start = Path(f"{lab.file.path.stem}-{noun}"), partial(self._models.film.start, write)
+        dialogs.choose_target(self._window, f"Save a film of {story}", stem, FILM, start)
 
     def save_champion(self) -> None:
         if (champion := self._lab.champion) is None:

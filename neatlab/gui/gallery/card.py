@@ -36,12 +36,17 @@ class Card(QAbstractButton):
         self._theme = theme
         self.is_chosen = False
         self.preview: QImage | None = None
+        self.is_loading = False
         self._stills: dict[bool, QImage] = {}
         self.setText(entry.title)
         self.setAccessibleDescription(entry.blurb)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(110, 120)
+
+    def show_preview(self, frame: QImage | None, is_loading: bool = False) -> None:
+        self.preview, self.is_loading = frame, is_loading
+        self.update()
 
     def canvas(self) -> Canvas:
         size = (self._picture_area().size() * self.devicePixelRatioF()).toSize()
@@ -121,8 +126,9 @@ class Card(QAbstractButton):
         write(entry.blurb, plain, "muted", line.translated(0, height), Qt.AlignmentFlag.AlignLeft)
         small = sized_font(plain, plain.pixelSize() - 2)
         room = line.width() - QFontMetrics(heading).horizontalAdvance(entry.title) - MARGIN
-        if QFontMetrics(small).horizontalAdvance(entry.wait) <= room:
-            write(entry.wait, small, "muted", line, Qt.AlignmentFlag.AlignRight)
+        note = "Preparing…" if self.is_loading else entry.wait
+        if QFontMetrics(small).horizontalAdvance(note) <= room:
+            write(note, small, "muted", line, Qt.AlignmentFlag.AlignRight)
 
 
 def _extend_edges(painter: QPainter, image: QImage, area: QRectF, is_sideways: bool) -> None:

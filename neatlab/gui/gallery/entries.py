@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neatlab.gui.models.theme import RESOURCES
+from neatlab.storage.presets import load_preset
+from neatlab.tasks.task import Task
 
 
 class GalleryEntry(NamedTuple):
@@ -18,6 +20,16 @@ class GalleryEntry(NamedTuple):
     @property
     def champion_path(self) -> Path:
         return RESOURCES / "champions" / f"{self.preset}.json"
+
+    @property
+    def film_path(self) -> Path:
+        """The animation that a card plays in place of a champion, if its task has no episodes."""
+        return RESOURCES / "gallery" / f"{self.preset}.webp"
+
+    def is_for(self, task: Task[Any]) -> bool:
+        """Return whether this is a task's card. The titles are compared first, which is quicker."""
+        is_alike = task.title.startswith(self.title)  # as LunarLanderContinuous-v3 is too
+        return is_alike and task.title == load_preset(self.preset).task.title
 
     def picture_path(self, is_dark: bool) -> Path:
         return RESOURCES / "gallery" / f"{self.preset}-{'dark' if is_dark else 'light'}.png"

@@ -4,32 +4,27 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QSizePolicy, QStackedWidget
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.engine.agent import Agent
 from neatlab.gui import wording
 from neatlab.gui.commands.commands import Commands
 from neatlab.gui.gallery.card import Card
 from neatlab.gui.gallery.entries import ENTRIES, METHODS
+from neatlab.gui.gallery.hover_preview import HoverPreview
 from neatlab.gui.gallery.preset_list import COLUMNS, GAP, PUBLISHED, PresetList
 from neatlab.gui.gallery.recent_list import RecentList
 from neatlab.gui.gallery.yours_row import YoursRow
 from neatlab.gui.models.models import Models
-from neatlab.gui.models.replay_model import LoopingReplay
 from neatlab.gui.widgets.plain import button, column, container, eliding_label, label, row, tip
-from neatlab.gui.widgets.screen import image_of
 from neatlab.gui.widgets.segments import Segments
-from neatlab.storage.champion_file import load_champion
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
 
 ROWS = 2
 MORE, BACK = "More games", "Back"
-HOVER_MILLISECONDS = 250  # a mouse that only passes over a card starts nothing
 RECENT_WIDTH = 230
 NO_MEASURES = (
     "This task reports no behaviour to make a map of. Set its Behaviour under All settings."
@@ -59,17 +54,13 @@ class Gallery(QFrame):
         self.recent = RecentList(models)
         self.recent.opening.connect(commands.open)
         self._side = container(column(label("Recent", "strong"), self.recent))
-        self._hovered: Card | None = None
-        self._hover = QTimer(self, singleShot=True, interval=HOVER_MILLISECONDS)
-        self._hover.timeout.connect(self._read_champion)
-        self.preview = LoopingReplay(self, models.stage.renderer)
-        self.preview.moved.connect(self._show_preview)
+        self.hover = HoverPreview(self, models)
         self._lay_out()
         self._draft.replaced.connect(self._refresh)
         self._draft.changed.connect(self._refresh)
         models.yours.changed.connect(self._refresh)
         models.library.changed.connect(self._list_recent)
-        models.closing.connect(self._stop_preview)
+        models.closing.connect(self.hover.stop)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -77,7 +68,7 @@ class Gallery(QFrame):
         self._models.yours.reload()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._stop_preview()
+        self.hover.stop()
 
     def _lay_out(self) -> None:
         cards = list(self.cards.values())
@@ -107,7 +98,7 @@ class Gallery(QFrame):
         for place, card in enumerate(cards):
             card.clicked.connect(partial(self._choose_card, card))
             card.double_clicked.connect(self._commands.start_chosen)
-            card.hovered.connect(partial(self._note_hover, card))
+            card.hovered.connect(partial(self.hover.follow, card))
             grid.addWidget(card, *divmod(place, COLUMNS))
         for place in range(COLUMNS):
             grid.setColumnStretch(place, 1)
@@ -174,7 +165,7 @@ class Gallery(QFrame):
         self.chosen.setText(f"Chosen: {preset.label}. {'' if is_yours else preset.description}")
         self.chosen.setToolTip(tip(self.chosen.text()))
         for card in self.cards.values():
-            card.is_chosen = preset.task.title.startswith(card.entry.title) and not is_yours
+            card.is_chosen = card.entry.is_for(preset.task) and not is_yours
             card.update()
         # A map needs measures of behaviour, which a stock environment has only if it is given some.
         is_unmeasured = self._draft.experiment.settings.get("environment.measures") == ()
@@ -191,36 +182,3 @@ class Gallery(QFrame):
             self.recent.refresh()
             self._side.setFixedWidth(self._models.theme.scaled(RECENT_WIDTH))
             self._side.setVisible(self.recent.count() > 0)
-
-    def _note_hover(self, card: Card, is_over: bool) -> None:
-        self._stop_preview()
-        if is_over:
-            self._hovered = card
-            self._hover.start()
-
-    def _read_champion(self) -> None:
-        def play(card: Card, agent: Agent) -> None:
-            self.preview.canvas = card.canvas()
-            self.preview.load(
-                agent, agent.episode.seed if agent.episode else 0, agent.spec.step_limit
-            )
-
-        card = self._hovered
-        if card and card.entry.champion_path.exists() and self._models.compiler.ready.is_set():
-            read = partial(load_champion, card.entry.champion_path)
-            self._models.background.submit(read, partial(play, card), topic=self)
-
-    def _show_preview(self) -> None:
-        frame = self.preview.frame
-        if self._hovered and frame and frame.picture is not None:
-            self._hovered.preview = image_of(frame.picture)
-            self._hovered.update()
-
-    def _stop_preview(self) -> None:
-        self._hover.stop()
-        self._models.background.drop(self)
-        self.preview.load(None)
-        if self._hovered:
-            self._hovered.preview = None
-            self._hovered.update()
-        self._hovered = None

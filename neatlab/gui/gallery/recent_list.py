@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.plain import tip
-from neatlab.storage.library import RunListing
 
 MOST_RUNS = 5
 MOST_FILES = 4
-KINDS = {".json": "champion", ".toml": "preset", ".neatstudy": "study", ".neatlab": "run"}
+KINDS = {".json": "Saved champion", ".toml": "Preset", ".neatstudy": "Study", ".neatlab": "Run"}
 
 
 class RecentList(QListWidget):
@@ -30,9 +29,9 @@ class RecentList(QListWidget):
 
     def refresh(self) -> None:
         runs = [entry for entry in self._models.library.entries if entry.created][:MOST_RUNS]
-        lines = {entry.path: f"{entry.name}\n{_summary(entry)}" for entry in runs}
+        lines = {entry.path: f"{entry.name}\n{wording.run_summary(entry)}" for entry in runs}
         files = [path for path in self._models.recent.paths() if path not in lines][:MOST_FILES]
-        lines |= {path: f"{path.name}\n{KINDS.get(path.suffix.lower(), 'file')}" for path in files}
+        lines |= {path: f"{path.name}\n{KINDS.get(path.suffix.lower(), 'File')}" for path in files}
         self.clear()
         for path, text in lines.items():
             item = QListWidgetItem(text, self)
@@ -41,10 +40,3 @@ class RecentList(QListWidget):
 
     def _open(self, item: QListWidgetItem) -> None:
         self.opening.emit(Path(item.data(Qt.ItemDataRole.UserRole)))
-
-
-def _summary(entry: RunListing) -> str:
-    score = wording.listed_score(entry)
-    if score and (opponent := entry.unit.partition(" against ")[2]):
-        return f"{score} against {opponent}"
-    return f"{entry.generations:,} generations" + f" · champion {score}" * bool(score)

@@ -7,15 +7,19 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea
 
+from neatlab.gui import wording
 from neatlab.gui.commands.making import MakingCommands
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.plain import STRETCH, button, container, label, offer_menu, row, tip
 from neatlab.storage.creations import Creation
+from neatlab.storage.library import RunListing
 
 DRAWINGS = {"creature": "Draw a creature", "race": "Draw a track", "maze": "Draw a maze"}
 THUMBNAIL = QSize(67, 42)
 CARD_HEIGHT, SCROLL_BAR = 54, 10
-LONGEST_LINE = 130  # pixels
+LONGEST_LINE = 170  # pixels
+
+MOST_RUNS = 8  # in a card's menu
 
 
 class YoursRow(QScrollArea):
@@ -36,6 +40,7 @@ class YoursRow(QScrollArea):
             card.setCursor(Qt.CursorShape.PointingHandCursor)
             models.theme.set_icon(card, "draw", "blue")
         self.cards: list[QPushButton] = []
+        self._creations: list[Creation] = []  # of those cards
         self._row = row(label("Yours", "strong"), *self.drawings.values(), STRETCH, spacing=12)
         self._row.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setWidget(container(self._row))
@@ -44,6 +49,7 @@ class YoursRow(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for signal in (models.yours.changed, models.theme.changed, models.lab.draft.replaced):
             signal.connect(self._refresh)
+        models.library.changed.connect(self._label_cards)
 
     def _refresh(self) -> None:
         if not self.isVisible():  # the gallery reloads the creations whenever it is shown
@@ -52,20 +58,24 @@ class YoursRow(QScrollArea):
             card.hide()
             card.deleteLater()
         chosen = self._models.yours.holding(self._models.lab.draft.experiment.task)
-        self.cards = [self._card(each, each is chosen) for each in self._models.yours.creations]
+        self._creations = self._models.yours.creations
+        self.cards = [self._card(each, each is chosen) for each in self._creations]
+        self._label_cards()
         for card in self.cards:
             self._row.insertWidget(self._row.count() - 1, card)
 
+    def _label_cards(self) -> None:
+        elided = self.fontMetrics().elidedText
+        for card, creation in zip(self.cards, self._creations, strict=True):
+            lines = creation.name, _second_line(creation, self._runs_of(creation))
+            short = (elided(line, Qt.TextElideMode.ElideRight, LONGEST_LINE) for line in lines)
+            card.setText("\n".join(f" {line}" for line in short).replace("&", "&&"))
+            loads = (f"A click loads {name}" for name in creation.imports)
+            card.setToolTip(tip("\n".join([*lines, *loads, "Right-click for its runs, and more."])))
+
     def _card(self, creation: Creation, is_chosen: bool) -> QPushButton:
         theme = self._models.theme
-        lines = [creation.name, *(f"Load {Path(name).name}" for name in creation.imports[:1])]
-        elided = (
-            self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, LONGEST_LINE)
-            for line in lines
-        )
-        text = "\n".join(f" {line}" for line in elided).replace("&", "&&")
-        about = tip("\n".join([creation.name, *creation.imports, "Right-click for more."]))
-        card = button(text, partial(self._making.open, creation), about)
+        card = button("", partial(self._making.open, creation))
         card.setProperty("role", "chosen" if is_chosen else "made")
         card.setFixedHeight(CARD_HEIGHT)
         card.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -76,8 +86,28 @@ class YoursRow(QScrollArea):
         offer_menu(card, partial(self._fill_menu, creation))
         return card
 
+    def _runs_of(self, creation: Creation) -> list[RunListing]:
+        """Return a creation's runs, the last first. Older ones belong to a removed namesake."""
+        return [
+            run
+            for run in self._models.library.entries
+            if run.created and run.experiment and creation.has_run(run.experiment)
+            if creation.imports or run.created.timestamp() >= int(creation.made)
+        ]
+
     def _fill_menu(self, creation: Creation, menu: QMenu, position: QPoint) -> None:
+        for run in self._runs_of(creation)[:MOST_RUNS]:
+            text = f"Open {run.name}: {wording.run_summary(run)}".replace("&", "&&")
+            menu.addAction(text, partial(self._models.library.opening.emit, run.path))
+        menu.addSeparator()
         if creation.imports:
             menu.addAction("Edit its code", partial(self._making.edit_code, creation))
         menu.addAction("Rename…", partial(self._making.rename, creation))
         menu.addAction("Remove…", partial(self._making.remove, creation))
+
+
+def _second_line(creation: Creation, runs: list[RunListing]) -> str:
+    if not runs:
+        return f"Load {Path(creation.imports[0]).name}" if creation.imports else "No runs yet"
+    count, score = f"{len(runs)} run{'s' * (len(runs) > 1)}", wording.listed_score(runs[0])
+    return f"{count} · {'last ' * (len(runs) > 1)}{score}" if score else count

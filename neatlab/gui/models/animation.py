@@ -1,7 +1,7 @@
 """The base of all episode animations: it keeps time, and asks for frames to be rendered."""
 
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -13,6 +13,8 @@ TICK_MILLISECONDS = 30
 END_PAUSE_SECONDS = 1.0  # on an episode's last frame
 SKIP_NOTICE_SECONDS = 1.2
 TOP_SPEED = 3.0  # beyond this speed the eye cannot follow, and it skips ahead instead
+
+OUTDATED_SECONDS = 2.5  # even an episode that the run has left far behind is shown for so long
 
 
 class FastForward(NamedTuple):
@@ -30,6 +32,8 @@ class Animation(QObject):
     moved = Signal()
     changed = Signal()  # playing, or the problem
     ticked = Signal()
+
+    frame: Any  # the one on screen, of a type that each subclass declares
 
     def __init__(self, parent: QObject, renderer: RenderProcess) -> None:
         super().__init__(parent)
@@ -77,6 +81,10 @@ class Animation(QObject):
     @property
     def has_just_skipped(self) -> bool:
         return self.watched < self._skipped_at + SKIP_NOTICE_SECONDS
+
+    def is_outdated(self, generation: int, newest: int) -> bool:
+        """Return whether the run has gone so far past `generation` that its episode should end."""
+        return self.is_playing and self.watched > OUTDATED_SECONDS and newest > 2 * generation + 10
 
     def as_player(self, agent: Agent) -> Agent:
         """Return an agent as it plays here, which in a game for two is against its own opponent."""
@@ -128,7 +136,7 @@ class Animation(QObject):
         now = time.perf_counter()
         elapsed = min(now - self._then, 0.25)
         self._then = now
-        if self.is_playing:
+        if self.is_playing and self.steps:  # the first frame may wait for a game to compile
             self.watched += elapsed
             self._seconds_over = self._seconds_over + elapsed if self.is_over else 0.0
             self._advance(elapsed)

@@ -30,6 +30,7 @@ SEEDS = fresh_seeds(0)  # those of `neatlab eval`, so that both give the same me
 class ContestModel(CrowdAnimation):
     """The first of `entrants` is the host. The picture has as many as the game can show."""
 
+    noun = "race"
     adding = Signal()  # a pane asks for the files of more champions
 
     def __init__(

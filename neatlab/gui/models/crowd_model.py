@@ -40,6 +40,8 @@ class CrowdRequest(NamedTuple):
 class CrowdModel(CrowdAnimation):
     """Animates a generation. It highlights the selected genome, or else the generation's best."""
 
+    noun = "population"
+
     def __init__(
         self,
         parent: QObject,
@@ -147,7 +149,9 @@ class CrowdModel(CrowdAnimation):
             is_running and self.watched > (self.fast_forward or FOLLOWING).seconds + 1
         )
         is_seen = self.is_playing and (self.has_finished or has_had_its_time)
-        is_due = is_seen or (self.is_playing and not is_running) or not self._was_live
+        is_outdated = self.shown and self.is_outdated(self.shown.generation, newest)
+        is_halted = self.is_playing and not is_running
+        is_due = is_seen or is_outdated or is_halted or not self._was_live
         if self._request is None or (is_due and self._request.generation != newest):
             self._read(CrowdRequest(self.players, newest))
         elif self.group and self.group.place_of(self._selection.agent) is None:

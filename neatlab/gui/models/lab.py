@@ -141,6 +141,12 @@ class Lab(QObject):
         return self._runner is not None and self._runner.is_compiling
 
     @property
+    def waiting_text(self) -> str:
+        """What a pane says between Start and the first generation."""
+        preparing = wording.preparing(self.draft.experiment.task.title)
+        return preparing if self.is_compiling else "Waiting for the first generation…"
+
+    @property
     def can_drive(self) -> bool:
         """Whether the window can play generations.
 

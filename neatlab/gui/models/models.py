@@ -61,7 +61,7 @@ class Models(QObject):
         self.exploration = Exploration(self, self.lab, self.selection)
         self.library = Library(self, self.lab)
         self.job = self.new_job()  # for the menus' slow commands
-        self.film = Film(self, self.lab, self.new_job())
+        self.film = Film(self, self.new_job())
         self.what_if = WhatIf(self, self.selection, self.new_job())
         self.study = StudyModel(self, self.lab, self.new_job(), self.recent)
         self.births = Births(self, self.lab, self.selection, self.new_job())

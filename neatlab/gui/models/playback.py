@@ -131,9 +131,12 @@ class Playback(ReplayModel):
     def _follow(self) -> None:
         if self._master:
             return
-        is_blank = self.agent is None or (self.problem and not self.trace)
-        is_set_of_cases = self.agent is not None and not self.agent.task.remembers
-        is_watched = self.has_finished or is_set_of_cases or self.watched > FOLLOW_SECONDS
+        agent, newest = self.agent, len(self._lab.history)
+        is_blank = agent is None or (self.problem and not self.trace)
+        is_set_of_cases = agent is not None and not agent.task.remembers
+        is_outdated = agent is not None and self.is_outdated(agent.origin.generation, newest)
+        is_too_long = is_outdated or self.watched > FOLLOW_SECONDS
+        is_watched = self.has_finished or is_set_of_cases or is_too_long
         # While champions keep coming, each gets time to be seen. A paused picture stays.
         is_due = self.is_playing and (is_watched or not self._lab.is_advancing)
         if self._selection.is_behind and (is_blank or is_due):

@@ -82,7 +82,7 @@ class Runner(QThread):
         self._pace = 0.0
         self._watched_generations = 0.0  # so many of the first are each shown before the next
         self._seen = -1  # the last generation that has been watched
-        self.is_compiling = False
+        self.is_compiling = not warmup.is_warm_for(experiment)
         self._last_began = -float("inf")
         self._experiment = experiment
         self._begin = begin
@@ -177,11 +177,10 @@ class Runner(QThread):
 
     def _compile(self) -> None:
         """Compile the run's kernels in another process, so that the window stays responsive."""
-        self.is_compiling = not warmup.is_warm_for(self._experiment)
-        if self.is_compiling:
+        if not warmup.is_warm_for(self._experiment):
             with closing(Workers(1, self._executor.stop)) as worker:
                 worker.call(warmup.warm_up_for, self._experiment.with_code(None))
-            self.is_compiling = False
+        self.is_compiling = False
 
     def _await_turn(self, run: Run) -> None:
         reported = run.writer and run.writer.failure if not self._allowed else None

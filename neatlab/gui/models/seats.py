@@ -161,7 +161,7 @@ class Seats(QObject):
         if people := [seat for seat in seats if pair[seat].player is PERSON]:
             self._play(people[0], pair[1 - people[0]])
         elif networks := [seat for seat in seats if pair[seat].agent]:
-            self._stage.choose(View.CHAMPION)
+            self._stage.show(View.CHAMPION)
             self._select(pair[networks[0]], pair[1 - networks[0]])
             self._playback.show_seed(from_seat(seed, networks[0]))
 
@@ -170,7 +170,7 @@ class Seats(QObject):
             self._select(other, self.coach)
         task = (self._selection.current or self._lab.draft.experiment).task
         self._stage.match.take_seat(task, seat, None if other.agent else (other.name, other.player))
-        self._stage.choose(View.PLAY)
+        self._stage.show(View.PLAY)
         self._stage.play_again()
 
     def _select(self, own: Occupant, other: Occupant) -> None:

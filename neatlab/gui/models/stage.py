@@ -31,7 +31,10 @@ class View(Enum):
 
 
 class StageModel(QObject):
-    """Switches between the game's views. All but Champion share one render process."""
+    """Switches between the game's views, and only in answer to the user.
+
+    All views but Champion share one render process.
+    """
 
     changed = Signal()
 
@@ -58,10 +61,9 @@ class StageModel(QObject):
         self.tournament.files = self.contest.files
         self.contests = {View.RACE: self.contest, View.TOURNAMENT: self.tournament}
         self._yours = yours
-        self.view = self._evolving_view = View.CHAMPION
+        self.view = View.CHAMPION
+        self._evolving_view = self._first_view()
         self.is_evolving = False
-        self._is_slow_start = False  # it shows the population, and then turns to the champion
-        self._is_chosen_by_user = False
         self.is_editing = False
         self._is_shown = False
         self._was_live = True
@@ -75,12 +77,9 @@ class StageModel(QObject):
             contest.ticked.connect(partial(self._race_newer_champion, contest))
         for model in (self.match, self.editing.preview, playback):
             model.moved.connect(partial(self._take_pictures, model))
-        lab.advanced.connect(self._follow_slow_start)
-        lab.replaced.connect(self._follow_slow_start)
         lab.replaced.connect(self._turn_to_new_run)
         selection.changed.connect(self._follow_selection)
         playback.wanted.connect(lambda: self.show(View.CHAMPION))
-        self._follow_slow_start()
 
     @property
     def opponent(self) -> Agent | None:
@@ -100,11 +99,6 @@ class StageModel(QObject):
         if view in self.contests:
             return view is self.contest_view and task.largest_crowd > 0 and task.remembers
         return view is View.CHAMPION or task.has_keys
-
-    def choose(self, view: View) -> None:
-        """Show the view that the user has clicked, and stop switching views automatically."""
-        self._is_chosen_by_user = True
-        self.show(view)
 
     def show(self, view: View) -> None:
         if self.is_editing:
@@ -196,12 +190,12 @@ class StageModel(QObject):
             self.play_again()
 
     def _race_newer_champion(self, contest: ContestModel) -> None:
-        """Race the newest champion once this race is decided, or the run pauses or ends."""
-        host, leader = contest.host, self._selection.leader
-        is_behind = host and leader and host.agent.network is not leader.network
-        is_due = contest.is_decided or not self._lab.is_advancing
-        if self._selection.is_live and is_behind and is_due:
-            self.play_again()
+        """Race the newest champion once this race is decided or outdated, or the run halts."""
+        lab, host, leader = self._lab, contest.host, self._selection.leader
+        if self._selection.is_live and host and leader and host.agent.network is not leader.network:
+            is_outdated = contest.is_outdated(host.agent.origin.generation, len(lab.history))
+            if contest.is_decided or is_outdated or not lab.is_advancing:
+                self.play_again()
 
     def _take_pictures(self, model: MatchModel | ReplayModel) -> None:
         task = model.task if isinstance(model, MatchModel) else model.agent and model.agent.task
@@ -212,28 +206,25 @@ class StageModel(QObject):
         self.match.load(None)
         for contest in self.contests.values():
             contest.load(None)
-        if self.is_editing:
+        if self._lab.history:  # the user has opened a saved run
+            self._follow_preset()
+        elif self.is_editing:
             self.editing.forget()
             self.set_editing(False)
 
-    def _follow_slow_start(self) -> None:
-        lab = self._lab
-        first = lab.draft.value("run.watch_first")
-        is_slow = first > 0 and len(lab.history) <= first and (lab.is_active or not lab.history)
-        if is_slow == self._is_slow_start:
-            return
-        self._is_slow_start = is_slow
-        if self._is_chosen_by_user or lab.draft.value("run.watch_each"):
-            return
-        self._evolving_view = View.POPULATION if is_slow else View.CHAMPION
-        if self.is_evolving and not self.is_editing and (is_slow or self._selection.is_live):
-            self.show(self._evolving_view)
+    def _first_view(self) -> View:
+        """Return Population if the pace waits for generations to be watched, or else Champion."""
+        draft = self._lab.draft
+        is_slow_start = draft.value("run.watch_first") and not self._lab.history
+        is_watched = draft.value("run.watch_each") or is_slow_start
+        has_crowd = draft.experiment.task.largest_crowd > 0
+        return View.POPULATION if is_watched and has_crowd else View.CHAMPION
 
     def _follow_preset(self) -> None:
-        self._is_slow_start = self._is_chosen_by_user = False
+        if self._lab.is_active:  # the run's search has tuned itself, and its task is the same
+            return
         self.match.take_seat(self._lab.draft.experiment.task, 0, None)
-        is_watched = self._lab.draft.value("run.watch_each")
-        self._evolving_view = View.POPULATION if is_watched else View.CHAMPION
+        self._evolving_view = self._first_view()
         self.editing.forget()
         self.is_editing = False
         self.view = self._evolving_view if self.is_evolving else View.CHAMPION

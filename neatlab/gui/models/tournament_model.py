@@ -20,6 +20,8 @@ SEEDS = fresh_seeds(0, count=STARTS)  # those of `neatlab tournament`, which so 
 class TournamentModel(ContestModel):
     """`pair` holds the indices of the entrants on show, of whom the first is on the left."""
 
+    noun = "game"
+
     def __init__(
         self, parent: QObject, renderer: RenderProcess, background: BackgroundQueue, job: Job
     ) -> None:

@@ -1,10 +1,10 @@
 """What the user has made: drawings and loaded tasks. Each change is saved at once."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import count
 from typing import Any
 
+from PIL import Image
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
@@ -12,6 +12,7 @@ from neatlab.core.errors import FileError
 from neatlab.engine.experiment import Experiment
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.storage.creations import Creation, list_creations, remove_creation, save_creation
+from neatlab.tasks.scenes import Canvas
 from neatlab.tasks.task import Task
 
 PICTURE_SIZE = 320, 200
@@ -82,8 +83,7 @@ class Yours(QObject):
             return
         self._unpictured.remove(creation.id)
         for is_dark in (False, True):
-            save = partial(self._save_picture, creation, is_dark)
-            renderer.fetch_still(*PICTURE_SIZE, is_dark, save)
+            self._take_picture(creation, is_dark, renderer)
 
     def keep_pictures(self, creation: Creation, picture: Callable[[bool], QImage]) -> None:
         """Picture a creation without playing it. `picture` is told whether the theme is dark."""
@@ -91,10 +91,10 @@ class Yours(QObject):
         for is_dark in (False, True):
             picture(is_dark).save(str(creation.picture_path(is_dark)))
 
-    def _save_picture(self, creation: Creation, is_dark: bool, frame: Any) -> None:
-        if creation.path.exists():
-            height, width, _ = frame.picture.shape
-            pixels = frame.picture.tobytes()
-            image = QImage(pixels, width, height, 3 * width, QImage.Format.Format_RGB888)
-            image.save(str(creation.picture_path(is_dark)))
-            self.changed.emit()
+    def _take_picture(self, creation: Creation, is_dark: bool, renderer: RenderProcess) -> None:
+        def save(frame: Any) -> None:
+            if creation.path.exists():
+                Image.fromarray(frame.picture).save(creation.picture_path(is_dark))
+                self.changed.emit()
+
+        renderer.fetch_again(lambda _: Canvas(*PICTURE_SIZE, is_dark), save, lambda _: None)

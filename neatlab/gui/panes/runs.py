@@ -104,11 +104,11 @@ class RunsPane(Pane):
             item = QListWidgetItem(f"{entry.name}\ncannot be read · {size}")
             item.setToolTip(tip(entry.problem or ""))
             return item
-        unit, mean = wording.unit_name(entry.unit), wording.listed_score(entry)
+        score = wording.listed_score(entry)
         lines = [
             entry.name,
             f"{entry.task} · {entry.algorithm} · {entry.generations:,} gen.",
-            f"champion: {mean} {unit}" if mean else "no score",
+            f"champion: {score}" if score else "no score",
             f"{entry.created.astimezone():%Y-%m-%d %H:%M} · {size}",
         ]
         if entry.parent:

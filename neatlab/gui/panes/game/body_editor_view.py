@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
+from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.yours import PICTURE_SIZE
 from neatlab.gui.panes.game.body_board import BodyBoard, Notes, Tool
@@ -172,11 +173,12 @@ class BodyEditorView(EditingView):
     def _drop(self) -> None:
         def begin(poses: list[Pose]) -> None:
             self._poses = poses
+            self._say("It falls with its muscles at rest…")
             self._fall.start()
 
         if editor := self.board.editor:
             self._stop_falling()
-            self._say("It falls with its muscles at rest…")
+            self._say(wording.preparing("the fall"))
             fall = partial(dropped, editor.body, editor.settings)
             self.models.background.submit(fall, begin, topic=self._fall)
 

@@ -42,6 +42,10 @@ class ChampionView(GameView):
     def caption(self) -> str:
         return "" if self.models.seats.taken else super().caption
 
+    @property
+    def has_drawn(self) -> bool:
+        return self._playback.frame is not None and self._playback.frame.is_drawn
+
     def refresh(self) -> None:
         playback = self._playback
         frame = playback.frame
@@ -62,7 +66,7 @@ class ChampionView(GameView):
             for shown, text in zip(labels, (readings + [("", "")] * GAUGES)[place], strict=True):
                 shown.setText("Points" if text == "Return" else text)
                 shown.setVisible(bool(text))
-        self.picture.display(frame.picture if frame else None, banner, self._message())
+        self.display(frame.picture if frame else None, banner, self._message())
         self._describe_episode()
         self._fit_legend()
 
@@ -74,13 +78,11 @@ class ChampionView(GameView):
         self._legend.setVisible(needed <= self._readings.width())
 
     def _message(self) -> str:
-        playback = self._playback
-        if playback.agent is None and self.models.lab.draft.experiment.task.is_scored_by_person:
+        if self._playback.agent:
+            return ""
+        if self.models.lab.draft.experiment.task.is_scored_by_person:
             return "The picture that you pick will be shown here."
-        if playback.agent is None:
-            return self.before_first("Press Start, and the champion will play here.")
-        has_no_picture = playback.frame and playback.frame.is_drawn
-        return playback.problem or ("This task has no picture." if has_no_picture else "Loading…")
+        return self.before_first("Press Start, and the champion will play here.")
 
     def _banner(self) -> str:
         playback = self._playback

@@ -104,10 +104,8 @@ class ContestControls(GameView):
         return "Your champion" if name == YOURS else name
 
     def _message(self) -> str:
-        contest = self._contest
-        if contest.host is None:
-            return self.before_first("Press Start to evolve a champion, or add some from files.")
-        return contest.problem or ("This task has no picture." if contest.frame else "Loading…")
+        advice = "Press Start to evolve a champion, or add some from files."
+        return "" if self._contest.host else self.before_first(advice)
 
     def _clear(self) -> None:
         self._contest.files.clear()
@@ -136,7 +134,7 @@ class ContestView(ContestControls):
             self.models.theme.scaled(TABLE_WIDTH + WIDTH_OF_MEANS * contest.needs_means)
         )
         pixels = frame.picture.pixels if frame and frame.picture else None
-        self.picture.display(pixels, self._banner(), self._message())
+        self.display(pixels, self._banner(), self._message())
         moment = contest.step * TABLES_A_SECOND // contest.frames_per_second
         tabled = moment, contest.steps, contest.step == contest.steps, contest.means
         if tabled != self._tabled:

@@ -60,12 +60,17 @@ class EditableScreen(Screen):
         self.setMouseTracking(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
+    @property
+    def editor(self) -> WorldEditor | None:
+        """The editor of the world in the picture. A creature has a board of its own."""
+        editor = self._editing.editor
+        return editor if editor and self.image and not editor.keeps_sketches else None
+
     def position_of(self, point: Point) -> QPointF:
         return self.image_area.topLeft() + QPointF(*self._viewport().to_pixel(point))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        editor = self._editing.editor
-        if editor is None or self.image is None:
+        if (editor := self.editor) is None:
             return
         point = self._point_at(event)
         if self._editing.pen:
@@ -79,8 +84,7 @@ class EditableScreen(Screen):
             self._drag = Drag(self._handle_at(editor, point), point, point)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        editor = self._editing.editor
-        if editor is None or self.image is None:
+        if (editor := self.editor) is None:
             return
         if self._stroke:
             self._stroke.append(self._point_at(event))
@@ -96,7 +100,7 @@ class EditableScreen(Screen):
         if stroke and (pen := self._editing.pen):
             reach = max(math.dist(stroke[0], point) for point in stroke) * self._viewport().scale
             self._editing.apply(pen.finish(stroke) if reach >= SHORTEST_STROKE else {})
-        elif self._drag and (editor := self._editing.editor):
+        elif self._drag and (editor := self.editor):
             self._drag_to(editor, self._drag._replace(end=self._point_at(event)))
             self._editing.apply(self._dragged)
         self._drag = None
@@ -107,7 +111,7 @@ class EditableScreen(Screen):
         self._dragged = self._editing.furthest_legal(partial(drag.changes, editor), drag.end)
 
     def paint_over(self, painter: QPainter) -> None:
-        if (editor := self._editing.editor) is None:
+        if (editor := self.editor) is None:
             return
         if self._editing.pen:
             self._paint_stroke(painter, self._editing.pen)
@@ -226,8 +230,7 @@ class EditorView(EditingView):
         frame = editing.preview.frame
         editor = editing.editor
         editing.preview.canvas = self.picture.canvas()
-        message = editing.preview.problem or "Loading…"
-        self.picture.display(frame and frame.picture, "", message)
+        self.display(frame and frame.picture)
         hint = editor.hint if editor and not editing.pen else ""
         self.hint.setText(editing.fault.reason if editing.fault else hint)
         self.hint.setFixedHeight(self.fontMetrics().height())  # or the picture would jump

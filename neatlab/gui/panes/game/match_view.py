@@ -85,7 +85,7 @@ class MatchView(GameView):
         match.canvas = self.picture.canvas()._replace(shows_keys=True)
         match.colours = colours[0], colours[1]
         self.seats.refresh(colours[0])
-        self.picture.display(frame and frame.picture, self._banner(), match.problem or "Loading…")
+        self.display(frame and frame.picture, self._banner())
         keys = frame.keys if frame else {}
         # One person's keys that do alike share a label.
         last_keys = {(what, key in USUAL_KEYS): key for key, what in keys.items()}

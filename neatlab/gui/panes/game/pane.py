@@ -1,5 +1,7 @@
 """The game pane, which shows the chosen view: the champion, the population or a match."""
 
+from functools import partial
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
@@ -53,7 +55,7 @@ class GamePane(Pane):
             self.body_editor,
         )
         self.switch = Segments(view.value for view in View)
-        self.switch.clicked.connect(lambda name: stage.choose(View(name)))
+        self.switch.clicked.connect(lambda name: stage.show(View(name)))
         self.edit = tool_button("Edit", lambda: stage.set_editing(not stage.is_editing), "outline")
         self.edit.setCheckable(True)
         self.caption = eliding_label("strong", Qt.TextElideMode.ElideMiddle)
@@ -74,6 +76,7 @@ class GamePane(Pane):
             self.switch.buttons[each.value].setToolTip(text)
         offer_menu(self._body, self._fill_menu)
         self.set_body(column(self._caption_below, self._body, spacing=2))
+        self.watch(stage.renderer.stalled, models.playback.renderer.stalled)
         self.watch(stage.changed, stage.editing.changed, models.selection.changed)
         self.watch(self.lab.changed, self.lab.advanced, models.exploration.changed)
 
@@ -94,6 +97,7 @@ class GamePane(Pane):
         for hidden in self._views:
             if hidden is not view:
                 hidden.model.canvas = None
+                hidden.picture.display(None)
         self._body.setCurrentWidget(view)
         view.refresh()
         self._refresh_header(view)
@@ -141,7 +145,8 @@ class GamePane(Pane):
         has_picture = view.picture.image is not None and view.model.renderer.has_frame
         if has_picture:
             menu.addAction("Export this picture…", lambda: exporting.export_image(view))
-        if has_picture and view is not self.match:
-            menu.addAction("Export as a GIF…", lambda: exporting.export_gif(self, self.models))
+        if has_picture and view is not self.match and not self.models.film.job.is_busy:
+            export = partial(exporting.export_episode, self, self.models)
+            menu.addAction("Export as a GIF or a film…", export)
         if self._stage.editing.can_try:
             menu.addAction(self._stage.editing.try_text, self._stage.editing.try_in_settings_world)

@@ -74,7 +74,8 @@ class PopulationView(GameView):
         self.controls.refresh()
         pixels = frame.picture.pixels if frame and frame.picture else None
         banner = "Skipped ahead" if crowd.has_just_skipped else self.run_banner()
-        self.picture.display(pixels, banner, self._message())
+        advice = self.before_first("Press Start, and each generation will play here.")
+        self.display(pixels, banner, "" if self.models.lab.history else advice)
         if frame is None or crowd.group is None:
             self.living.clear()
             self.in_focus.clear()
@@ -86,13 +87,6 @@ class PopulationView(GameView):
             sample = [f"{count} of {crowd.group.size:,} shown"] if count < crowd.group.size else []
             self.living.setText(" · ".join(alive + sample))
             self.in_focus.setText(self._describe(frame.focus))
-
-    def _message(self) -> str:
-        if not self.models.lab.history:
-            return self.before_first("Press Start, and each generation will play here.")
-        return self._crowd.problem or (
-            "This task has no picture." if self._crowd.frame else "Loading…"
-        )
 
     def _describe(self, player: int) -> str:
         crowd = self._crowd

@@ -49,7 +49,7 @@ class TournamentView(ContestControls):
         tournament.colours = colours[:1]
         self._side.setFixedWidth(self.models.theme.scaled(TABLE_WIDTH))
         pixels = frame.picture.pixels if frame and frame.picture else None
-        self.picture.display(pixels, self._banner(), self._message())
+        self.display(pixels, self._banner(), self._message())
         if (tabled := (self._standings, tournament.pair, colours)) != self._tabled:
             self._tabled = tabled
             self._show_standings(colours)

@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from neatlab.engine.agent import Agent
-from neatlab.gui import wording
 from neatlab.gui.models.animation import Animation
 from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
@@ -31,6 +30,11 @@ class GameView(QWidget):
     def is_newest(self) -> bool:
         return self.models.selection.is_newest
 
+    @property
+    def has_drawn(self) -> bool:
+        """Whether a frame has been asked for with a picture, and has arrived."""
+        return self.model.frame is not None
+
     def is_leader(self, agent: Agent) -> bool:
         """Return whether an agent is the run's newest champion, in whatever world."""
         leader = self.models.selection.leader
@@ -51,9 +55,16 @@ class GameView(QWidget):
     def pixels_of(self, frame: Any) -> np.ndarray:
         return frame.picture
 
+    def display(self, picture: np.ndarray | None, banner: str = "", message: str = "") -> None:
+        """Show a picture. Without one, show `message`, or else say why there is none."""
+        delay = self.model.renderer.delay
+        why = "This task has no picture." if self.has_drawn else "Loading…"
+        banner = banner if picture is None else delay or banner
+        self.picture.display(picture, banner, message or self.model.problem or delay or why)
+
     def before_first(self, advice: str) -> str:
         """Return the message for the time before the first generation."""
-        return wording.FIRST_GENERATION if self.models.lab.is_active else advice
+        return self.models.lab.waiting_text if self.models.lab.is_active else advice
 
     def run_banner(self) -> str:
         """Return a banner if the run is solved, or is paused in the world from before an edit."""

@@ -20,7 +20,6 @@ from neatlab.gui.widgets.plain import (
     tool_button,
 )
 from neatlab.gui.widgets.playback_controls import Scrubber
-from neatlab.gui.wording import FIRST_GENERATION
 
 NOTCHES = 20
 
@@ -58,7 +57,7 @@ class PicturesPane(Pane):
         grid, lab = self._grid, self.lab
         verb = "Continue" if lab.can_continue else "Start"
         advice = f"Press {verb}, and click the pictures that you like."
-        waiting = FIRST_GENERATION if lab.is_active or lab.history else advice
+        waiting = lab.waiting_text if lab.is_active or lab.history else advice
         if self.show_notice("" if grid else waiting) or grid is None:
             return
         self.model.set_side(round(self.view.side * self.devicePixelRatioF()))
