@@ -20,7 +20,7 @@ from window import delays_for, delays_until
 
 import neatlab
 from neatlab.engine.person import CLICKS
-from neatlab.gui.models.lab import Status
+from neatlab.gui.models.open_run import Status
 from neatlab.gui.panes.births.pane import BirthsPane
 from neatlab.gui.panes.champion import ChampionPane
 from neatlab.gui.panes.study.pane import StudyPane

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from neatlab.gui.models.crowd_model import Players
-from neatlab.gui.models.lab import Status
+from neatlab.gui.models.open_run import Status
 from neatlab.gui.panes.runs import RunsPane
 from neatlab.gui.panes.settings import SettingsPane
 from neatlab.gui.window import Window
@@ -72,6 +72,7 @@ class Driver:
         self.window.gallery.show_more(False)
         self.models.preferences.clear()
         self.window.resize(1366, 768)
+        self.window.activateWindow()  # a dialog leaves it inactive, and so deaf to shortcuts
         self.until(lambda: self.models.background.is_idle)
         self.models.library.opened, self.models.library.entries = frozenset(), []
         self.window.panes.pane(RunsPane).list.clear()
@@ -146,8 +147,22 @@ class Driver:
         self.qtbot.mouseRelease(widget, LEFT, pos=end.toPoint())
         self.idle()
 
+    def row_of(self, key):
+        """Return a setting's row, after unfolding it and scrolling it into view."""
+        settings = self.window.panes.pane(SettingsPane)
+        box = next(box for box in settings.sections if box.name == key.partition(".")[0])
+        box.is_open = True
+        box.build()
+        settings.show_all(True)
+        settings.scroll_area.ensureWidgetVisible(box.rows[key])
+        return box.rows[key]
+
+    def setting(self, key):
+        self.pane(SettingsPane)
+        return self.row_of(key)
+
     def set(self, key, value):
-        self.type(self.pane(SettingsPane).row_of(key).editors[-1], value)
+        self.type(self.setting(key).editors[-1], value)
 
     def seed_row(self):
         settings = self.pane(SettingsPane)

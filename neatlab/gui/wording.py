@@ -44,14 +44,15 @@ def how_it_was_scored(agent: Agent) -> str:
     if agent.task.is_scored_by_person:
         return ONLY_BY_EYE
     if agent.spec.is_exact and (agent.test or agent.validation):
-        return "Its exact score: this task has no chance in it."
+        return "Exact score: nothing in this task is left to chance."
     if agent.test:
         return f"Test score: the mean of {agent.test.episodes:,} fresh episodes."
     if agent.validation:
         episodes = agent.validation.episodes
         if agent.spec.coach:
             return f"The mean of {episodes:,} games against {agent.spec.coach}."
-        return f"Validation score: it was chosen on these {episodes:,} episodes, which flatter it."
+        chosen = f"the mean of the {episodes:,} episodes on which it was chosen"
+        return f"Validation score: {chosen}. A test on fresh ones may give less."
     if agent.training:
         return "Training score: what its script gave it. Nothing tested it, so it may be luck."
     if not agent.task.can_play:

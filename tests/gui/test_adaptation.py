@@ -29,7 +29,7 @@ def test_an_adapted_value_shows_in_its_field(lab, adapted):
 def test_an_adapted_value_can_be_overridden(lab, adapted):
     for key, (_, switch, value) in ADAPTED.items():
         lab.set(key, value)
-        lab.click(adapted.row_of(switch).editors[0])
+        lab.click(lab.row_of(switch).editors[0])
     lab.click(lab.toolbar.start)
     lab.until(lambda: len(lab.model.history) == 8 and lab.model.can_continue)
     for statistic, _, value in ADAPTED.values():
@@ -47,7 +47,7 @@ def test_only_the_adapted_values_that_move_are_plotted(lab, adapted):
 
 
 def test_settings_without_effect_are_hidden(lab, adapted):
-    assert not adapted.row_of("mutation.weight_step").isVisible()
+    assert not lab.row_of("mutation.weight_step").isVisible()
     lab.choose(small("snake"))
-    assert adapted.row_of("mutation.weight_step").isVisible()
+    assert lab.row_of("mutation.weight_step").isVisible()
     assert [box.name for box in adapted.sections if not box.isVisible()] == ["strategy"]

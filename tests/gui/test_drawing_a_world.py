@@ -47,7 +47,7 @@ def test_a_point_stops_at_the_last_legal_place(lab):
     screen, rays = view.picture, lab.count(view.picture, "orange")
     lab.drag(screen, screen.position_of((117, 61)), screen.position_of((117, 38)))
     assert 49 < lab.model.draft.value("race.points")[7][1] < 55  # 11 m from the road at 38
-    assert lab.stage.editing.fault.place == pytest.approx((118, 44), abs=8)
+    assert lab.pane(panes.GamePane).editor.picture.fault.place == pytest.approx((118, 44), abs=8)
     assert lab.count(screen, "orange") > rays + 200
     assert ("runs into itself" in view.hint.text(), screen.banner) == (True, "")
 

@@ -6,8 +6,7 @@ import pytest
 from building import played, small, spawn, story, wait_until
 
 from neatlab.execution.executors import Executor
-from neatlab.gui.models.lab import Status
-from neatlab.gui.panes.settings import SettingsPane
+from neatlab.gui.models.open_run import Status
 from neatlab.runs.run import Run
 from neatlab.storage.run_file import RunFile
 
@@ -42,7 +41,7 @@ def test_a_followed_run_is_read_only(lab, followed):
     path = followed.writer.path
     before = path.read_bytes()
     toolbar = lab.toolbar
-    size = lab.pane(SettingsPane).row_of("population.size")
+    size = lab.setting("population.size")
     controls = toolbar.start, toolbar.stop, toolbar.pace, *size.editors
     assert not any(control.isEnabled() for control in controls)
     size.commit(50)
@@ -59,9 +58,7 @@ def test_a_run_is_followed_again_when_it_is_resumed(lab, followed, tmp_path):
     lab.until_ended()
     assert lab.model.champion.test == test
     assert lab.model.message == "The limit on generations is reached."
-    assert all(
-        each.isEnabled() for each in lab.pane(SettingsPane).row_of("population.size").editors
-    )
+    assert all(each.isEnabled() for each in lab.setting("population.size").editors)
     run = Run.resume(RunFile(path), Executor())
     advance(run, 2)
     lab.until(lambda: lab.model.status is Status.FOLLOWING and len(lab.model.history) == 5)
@@ -84,7 +81,7 @@ def test_a_run_whose_writer_was_killed_is_continued(lab, tmp_path):
             command.kill()
     lab.until_ended()
     saved = RunFile(path).generation_count()
-    assert (len(lab.model.history), lab.model.message) == (saved, "It was cut off.")
+    assert (len(lab.model.history), lab.model.message) == (saved, "The run was cut off.")
     assert lab.toolbar.start.text() == "Continue"
     lab.click(lab.toolbar.start)
     lab.until(lambda: len(lab.model.history) > saved)

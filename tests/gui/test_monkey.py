@@ -14,7 +14,7 @@ from neatlab.exchange.opening import example_champions
 from neatlab.gui.models.part import Part
 from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.panes.runs import RunsPane
-from neatlab.gui.panes.settings import SHOWN_ELSEWHERE, SettingsPane
+from neatlab.gui.panes.settings import SHOWN_ELSEWHERE
 from neatlab.storage.preset_folders import built_in_presets
 
 # These would only take time, without reaching other code.
@@ -67,9 +67,7 @@ def edit_to_an_extreme(lab, rng):
         else []
     )
     if key not in (*SHOWN_ELSEWHERE, "run.hang_seconds") and not declaration.hidden:
-        lab.window.panes.pane(SettingsPane).row_of(key).commit(
-            rng.choice([*declaration.choices, *extremes] or [True, False])
-        )
+        lab.row_of(key).commit(rng.choice([*declaration.choices, *extremes] or [True, False]))
 
 
 def switch_preset(lab, rng):

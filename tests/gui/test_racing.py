@@ -86,6 +86,11 @@ def test_files_that_cannot_race_hold_up_no_others(lab, tmp_path):
     assert {row[1] for row in cells(race_to(lab, 5).table)} == {"Ada", "Example"}
 
 
+def test_champions_of_a_task_without_a_race_are_told_so(lab, tmp_path):
+    lab.window.commands.racing.race(novices(tmp_path, "xor", ["Ada", "Bo"]))
+    assert "XOR has no race" in lab.answer()
+
+
 def test_a_race_turns_to_a_newer_champion_once_yours_has_crashed(lab, monkeypatch):
     monkeypatch.setattr(contest_model, "LEAST_SECONDS", 0)
     fall_behind(lab)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from neatlab.gui import wording
 from neatlab.gui.models import playback
-from neatlab.gui.models.lab import Status
+from neatlab.gui.models.open_run import Status
 from neatlab.gui.models.part import Part
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.champion_file import load_champion

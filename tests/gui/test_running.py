@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from neatlab.engine.experiment import Scheduled
 from neatlab.exchange.palette import SPECIES_COLOURS
-from neatlab.gui.models.lab import Status
+from neatlab.gui.models.open_run import Status
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
@@ -68,7 +68,7 @@ def test_edits_in_the_window_give_the_history_of_a_plain_run(lab, tmp_path):
 
 
 def test_the_wheel_does_not_edit_a_setting(lab):
-    row = lab.pane(panes.SettingsPane).row_of("mutation.add_node")
+    row = lab.setting("mutation.add_node")
     slider = row.editors[0]
     turn = QPointF(5, 5), QPointF(), QPoint(), QPoint(0, 120), Qt.MouseButton.NoButton
     QApplication.sendEvent(
@@ -80,8 +80,8 @@ def test_the_wheel_does_not_edit_a_setting(lab):
 
 def test_one_drag_is_one_edit(lab, monkeypatch):
     edits = []
-    monkeypatch.setattr(lab.model.draft, "before_edit", edits.append)
-    slider = lab.pane(panes.SettingsPane).row_of("mutation.add_node").editors[0]
+    monkeypatch.setattr(lab.model.draft, "_before_edit", edits.append)
+    slider = lab.setting("mutation.add_node").editors[0]
     handle = QPoint(
         5 + (slider.width() - 11) * slider.value() // slider.maximum(), slider.height() // 2
     )
@@ -94,7 +94,7 @@ def test_one_drag_is_one_edit(lab, monkeypatch):
 
 def test_reset_restores_the_preset_s_value(lab):
     lab.set("mutation.add_node", 0.5)
-    row = lab.pane(panes.SettingsPane).row_of("mutation.add_node")
+    row = lab.setting("mutation.add_node")
     lab.click(row.reset)
     assert (lab.model.draft.value("mutation.add_node"), row.editors[1].text()) == (0.01, "0.01")
 
@@ -114,7 +114,7 @@ def test_bad_input_leaves_the_run_going(lab, tmp_path):
     before = len(lab.model.history)
     lab.until(lambda: len(lab.model.history) > before + 2)
     assert lab.model.history.edits == []
-    assert lab.pane(panes.SettingsPane).row_of("network.wiring").note.isVisible()
+    assert lab.setting("network.wiring").note.isVisible()
 
 
 def test_a_new_run_has_none_of_the_scheduled_values(lab):
@@ -247,7 +247,7 @@ def test_an_option_that_the_environment_refuses_is_taken_back(lab):
 
 def test_a_shortcut_acts_on_a_value_that_is_still_being_typed(lab):
     lab.choose(small("xor"))
-    field = lab.pane(panes.SettingsPane).row_of("population.size").editors[-1]
+    field = lab.setting("population.size").editors[-1]
     for text in ("3x", "37"):
         lab.window.activateWindow()
         field.setFocus()

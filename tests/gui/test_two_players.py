@@ -161,7 +161,7 @@ def test_files_that_are_opened_together_hold_a_tournament(lab, tmp_path):
 def test_training_against_a_saved_champion_asks_for_its_file(lab, tmp_path):
     lab.choose(small("volley"))
     path = volley_file(tmp_path, "chaser")
-    lab.pane(panes.SettingsPane).row_of("self_play.opponents").commit("saved champion")
+    lab.setting("self_play.opponents").commit("saved champion")
     lab.answer(path)
     settings = lab.model.draft.experiment.settings.sections["self_play"]
     assert settings.opponents == "saved champion"

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel
 from neatlab.engine.evaluation import ablation
 from neatlab.engine.evaluation.testing import fresh_seeds, play_test
 from neatlab.execution.executors import Executor
-from neatlab.gui.models.lab import Status
+from neatlab.gui.models.open_run import Status
 from neatlab.gui.models.stage import View
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.network.pruning import pruned

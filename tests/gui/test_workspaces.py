@@ -7,7 +7,7 @@ from driver import LEFT, pixels
 from PySide6.QtCore import Qt
 
 from neatlab.gui.gallery.entries import ENTRIES
-from neatlab.gui.models.lab import Status
+from neatlab.gui.models.open_run import Status
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset
@@ -137,13 +137,12 @@ def test_a_layout_is_remembered_until_it_is_reset(lab, fresh_launch):
     lab.idle(200)
     widened = settings.width() / lab.window.width()
     lab.more("Log")
-    lab.menu("Fitness")
     lab.menu("Study…")
     assert layout.workspace is panes.COMPARE
     lab.relaunch()
     lab.window.resize(1366, 768)  # the screen of these tests is smaller
     lab.menu("Go to Evolve")
-    assert lab.shown() == EVOLVE - {"Fitness", "Network"} | {"Log"}
+    assert lab.shown() == EVOLVE - {"Network"} | {"Log"}
     lab.window.resize(1920, 1080)
     lab.idle()
     assert lab.window.panes.docks[panes.SettingsPane].width() / 1920 == pytest.approx(

@@ -12,14 +12,13 @@ from neatlab.core.files import home
 from neatlab.exchange.opening import example_champions
 from neatlab.gui.commands.commands import Commands
 from neatlab.gui.models import theme
-from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
-from neatlab.gui.panes.base.pane import Pane
+from neatlab.gui.models.open_run import Status
 from neatlab.gui.panes.study.pane import StudyPane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.manual import LESSON, TOUR, Manual
 from neatlab.gui.widgets.plain import tip
-from neatlab.gui.workspaces.catalogue import WORKSPACES, Workspace
+from neatlab.gui.workspaces.catalogue import WORKSPACES
 from neatlab.gui.workspaces.layout import DockLayout
 
 GUIDE = """Press Start, and a population of networks learns the game.
@@ -175,16 +174,12 @@ class Menus(QObject):
         self.recent.setEnabled(not self.recent.isEmpty())
 
     def _view_menu(self, menu: QMenu, layout: DockLayout) -> None:
-        self.gallery = self._add(menu, "&Gallery", lambda: layout.enter(None), "Ctrl+0")
+        self.gallery = self._add(menu, "Go to the &gallery", lambda: layout.enter(None), "Ctrl+0")
         self.workspaces: dict[str, QAction] = {}
         for number, (name, workspace) in enumerate(WORKSPACES.items(), start=1):
-            panes = menu.addMenu(name)
             enter = partial(layout.enter, workspace)
-            self.workspaces[name] = self._add(panes, f"Go to {name}", enter, f"Ctrl+{number}")
+            self.workspaces[name] = self._add(menu, f"Go to {name}", enter, f"Ctrl+{number}")
             self.workspaces[name].setToolTip(workspace.help)
-            panes.addSeparator()
-            for kind in workspace.panes:
-                self._add_toggle(panes, layout, workspace, kind)
         menu.addSeparator()
         themes = menu.addMenu("&Theme")
         group = QActionGroup(self)
@@ -206,25 +201,6 @@ class Menus(QObject):
         larger.setChecked(look.has_large_text)
         self._add(menu, "&Maximise the pane in focus", layout.toggle_focused, "Ctrl+Shift+M")
         self._add(menu, "&Reset this workspace", layout.reset)
-
-    def _add_toggle(
-        self, menu: QMenu, layout: DockLayout, workspace: Workspace, kind: type[Pane]
-    ) -> None:
-        """Add a menu item that closes a visible pane, and otherwise brings it to the front."""
-        toggle = menu.addAction(kind.title)
-        toggle.setCheckable(True)
-
-        def flip() -> None:
-            is_in_sight = layout.workspace is workspace and layout.pane(kind).is_shown
-            layout.set_open(kind, not is_in_sight, workspace)
-
-        def refresh() -> None:
-            toggle.setVisible(layout.is_offered(kind))
-            toggle.setChecked(layout.is_open(kind, workspace))
-
-        toggle.triggered.connect(flip)
-        layout.changed.connect(refresh)
-        refresh()
 
     def _add(
         self,

@@ -7,8 +7,8 @@ from neatlab.engine.history.summary import STOP_REASONS
 from neatlab.gui import wording
 from neatlab.gui.bars.film_bar import FilmBar
 from neatlab.gui.commands.commands import Commands
-from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
+from neatlab.gui.models.open_run import Status
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import button, eliding_label, label, tip
 
@@ -35,7 +35,6 @@ class StatusBar(QStatusBar):
         self._offer_reload()
         self.progress = JobBar(models.job)
         self.addPermanentWidget(self.progress)
-        self.progress.hide()
         self.film = FilmBar(models.film)
         self.addPermanentWidget(self.film)
         self._fade = QTimer(self, singleShot=True, interval=NOTE_MILLISECONDS)

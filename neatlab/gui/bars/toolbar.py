@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QToolBar, QWi
 from neatlab.engine.agent import Agent
 from neatlab.gui import wording
 from neatlab.gui.bars.menus import Menus
-from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
+from neatlab.gui.models.open_run import Status
 from neatlab.gui.widgets.plain import (
     STRETCH,
+    Grow,
     container,
     ignore_wheel,
     label,
@@ -50,7 +51,7 @@ MAIN_ICONS = {Status.RUNNING: ("pause", "card"), Status.FOLLOWING: ("eye-outline
 
 
 class Toolbar(QToolBar):
-    """Every action keeps its place and its colour, whatever the state of the run."""
+    """Shows the main actions. Each keeps its place, whatever the state of the run."""
 
     def __init__(self, models: Models, menus: Menus, layout: DockLayout) -> None:
         super().__init__("Controls", movable=False)
@@ -103,10 +104,10 @@ class Toolbar(QToolBar):
         )  # the score needs room
         workspace = self._layout.workspace
         self.workspaces.show_chosen(workspace.name if workspace else None)
-        visitor = self._selection.visitor if workspace else None
-        self._show_task(visitor)
+        opened = self._selection.opened if workspace else None
+        self._show_task(opened)
         self._show_pace()
-        self._show_champion(visitor or lab.champion)
+        self._show_champion(opened or lab.champion)
 
     def _laid_out(self) -> QWidget:
         """Build the row. The score takes the spare room, so that a longer one moves nothing."""
@@ -114,19 +115,18 @@ class Toolbar(QToolBar):
         champion.setMinimumWidth(1)
         champion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         run = self.start, self.stop, self.new_run, self._pace_label, self.pace
-        layout = row(self.task, *run, self.workspaces, champion, self.save, self.share)
+        layout = row(self.task, *run, self.workspaces, Grow(champion), self.save, self.share)
         layout.insertSpacing(layout.indexOf(self.workspaces), 10)
-        layout.setStretchFactor(champion, 1)
         layout.setContentsMargins(0, 2, 0, 6)
         whole = container(layout)
         whole.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return whole
 
-    def _show_task(self, visitor: Agent | None) -> None:
+    def _show_task(self, opened: Agent | None) -> None:
         preset = self._lab.draft.preset
         name, about = preset.label, preset.description
-        if visitor and self._selection.is_of_another_task:
-            name, about = visitor.spec.title, "The task of the champion that you have opened."
+        if opened and self._selection.is_of_another_task:
+            name, about = opened.spec.title, "The task of the champion that you have opened."
         self.task.setFixedWidth(NARROW_TASK_WIDTH if self._theme.has_large_text else TASK_WIDTH)
         room = self.task.width() - 46
         short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)

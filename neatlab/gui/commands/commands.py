@@ -20,8 +20,8 @@ from neatlab.gui.commands.making import MakingCommands
 from neatlab.gui.commands.racing import RacingCommands
 from neatlab.gui.commands.saving import SavingCommands
 from neatlab.gui.commands.tasks import TaskCommands
-from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
+from neatlab.gui.models.open_run import Status
 from neatlab.gui.models.stored_run import StoredRun
 from neatlab.gui.panes.champion import ChampionPane
 from neatlab.gui.panes.study.pane import StudyPane

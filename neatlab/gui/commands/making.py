@@ -32,7 +32,7 @@ NARROWEST_BOARD = 640  # pixels
 
 
 class MakingCommands:
-    """`method` names the algorithm that the user has picked in the gallery, if any."""
+    """Opens the editors, and starts runs of what is drawn in them."""
 
     def __init__(
         self, window: QWidget, models: Models, layout: DockLayout, commands: "Commands"
@@ -41,7 +41,7 @@ class MakingCommands:
         self._models = models
         self._layout = layout
         self._commands = commands
-        self.method: str | None = None
+        self.method: str | None = None  # the algorithm that was picked in the gallery, if any
         self._has_made_room = False
         models.stage.editing.run_wanted.connect(self.evolve_drawing)
         models.stage.changed.connect(self._make_room)
@@ -72,8 +72,8 @@ class MakingCommands:
             editing.resume(editing.sketch)  # the settings can take it, with no run in the way
             self._commands.start_or_pause()
             return
-        visitor = models.selection.visitor
-        base = experiment_to_evolve(visitor) if visitor else models.lab.draft.experiment
+        opened = models.selection.opened
+        base = experiment_to_evolve(opened) if opened else models.lab.draft.experiment
         section = editing.task.section.name
         drawn = base.changed({f"{section}.{k}": new for k, new in vars(editor.settings).items()})
         network = agent and editor.carried_over(agent.network, agent.task.settings)

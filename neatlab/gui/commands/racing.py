@@ -13,6 +13,7 @@ from neatlab.exchange.opening import open_champion
 from neatlab.exchange.tournament import admit
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.stage import View
+from neatlab.gui.models.world_mover import moved
 from neatlab.gui.panes.game.pane import GamePane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.dialogs import CHAMPION_FILES
@@ -54,6 +55,9 @@ class RacingCommands:
         stage = self._models.stage
         if opened:
             host = self._host_for(opened)
+            if not stage.offers(stage.contest_view):
+                self._models.failed.emit(f"{host.spec.title} has no race. Open one file at a time.")
+                return
             for path, agent in opened.items():
                 try:
                     if host.task.seats == 2:
@@ -73,7 +77,7 @@ class RacingCommands:
     def _host_for(self, opened: dict[Path, Agent]) -> Agent:
         """Return the selected champion if it plays the files' game, or else select the first file.
 
-        That plays in its own world, unless the user has chosen a drawn one.
+        That file's champion keeps its own world, unless the user has chosen a drawn one.
         """
         models = self._models
         host = models.selection.current
@@ -81,6 +85,6 @@ class RacingCommands:
             return host
         path, host = next(iter(opened.items()))
         if models.yours.holding(models.lab.draft.experiment.task):
-            host = models.stage.editing.in_settings_world(host) or host
+            host = moved(host, models.stage.editing.mover.settings_task) or host
         self._watch(host, path.stem)
         return host

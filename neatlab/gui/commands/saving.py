@@ -45,9 +45,9 @@ class SavingCommands:
     @property
     def _shares_episode(self) -> bool:
         """Whether the game shows a contest or another run's champion, and not this run's story."""
-        stage, visitor = self._models.stage, self._models.selection.visitor
+        stage, opened = self._models.stage, self._models.selection.opened
         is_contest = stage.contests[stage.contest_view].group is not None
-        return is_contest or (visitor is not None and visitor.task.can_play)
+        return is_contest or (opened is not None and opened.task.can_play)
 
     def share_film(self) -> None:
         if self._shares_episode:

@@ -8,7 +8,6 @@ from PySide6.QtGui import (
     QImage,
     QMouseEvent,
     QPainter,
-    QPainterPath,
     QPaintEvent,
     QPen,
 )
@@ -16,7 +15,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from neatlab.gui.gallery.entries import GalleryEntry
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.widgets.plain import sized_font
+from neatlab.gui.widgets.painting import rounded, sized_font, smooth_painter
 from neatlab.tasks.scenes import Canvas
 
 MARGIN = 12
@@ -70,10 +69,8 @@ class Card(QAbstractButton):
         colour = self._theme.colour
         is_pointed_at = self.hasFocus() or self.underMouse()
         edge = "blue" if self.is_chosen else "muted" if is_pointed_at else "line"
-        outline = QPainterPath()
-        outline.addRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), RADIUS, RADIUS)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        outline = rounded(QRectF(self.rect()).adjusted(1, 1, -1, -1), RADIUS)
+        with smooth_painter(self) as painter:
             painter.fillPath(outline, colour("field"))
             painter.setClipPath(outline)
             self._paint_picture(painter)

@@ -18,7 +18,16 @@ from neatlab.gui.gallery.preset_list import COLUMNS, GAP, PUBLISHED, PresetList
 from neatlab.gui.gallery.recent_list import RecentList
 from neatlab.gui.gallery.yours_row import YoursRow
 from neatlab.gui.models.models import Models
-from neatlab.gui.widgets.plain import button, column, container, eliding_label, label, row, tip
+from neatlab.gui.widgets.plain import (
+    Grow,
+    button,
+    column,
+    container,
+    eliding_label,
+    label,
+    row,
+    tip,
+)
 from neatlab.gui.widgets.segments import Segments
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
@@ -80,14 +89,11 @@ class Gallery(QFrame):
         invitation = label(INVITATION, "muted")
         invitation.setWordWrap(True)  # with larger text, the methods need its room
         heading = column(label("What shall we evolve?", "title"), invitation, spacing=2)
-        top = row(heading, label("Method", "muted"), self.methods)
-        top.setStretch(0, 1)
-        under = row(self.chosen, *self._buttons(), spacing=8)
-        under.setStretch(0, 1)
+        top = row(Grow(heading), label("Method", "muted"), self.methods)
+        under = row(Grow(self.chosen), *self._buttons(), spacing=8)
         middle = row(self.pages, self._side, spacing=GAP)
-        layout = column(top, middle, under, self.yours, spacing=12)
+        layout = column(top, Grow(middle), under, self.yours, spacing=12)
         layout.setContentsMargins(24, 12, 24, 2)
-        layout.setStretch(1, 1)
         self.setLayout(layout)
         self._side.hide()
 

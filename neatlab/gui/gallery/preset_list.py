@@ -19,7 +19,7 @@ CHOOSE = Qt.ItemDataRole.UserRole
 
 
 class PresetList(QListWidget):
-    """The other built-in presets come first, and then those that the user has saved."""
+    """Lists the other built-in presets, and then those that the user has saved."""
 
     def __init__(self, commands: Commands, with_cards: Container[str]) -> None:
         super().__init__()

@@ -23,7 +23,7 @@ MOST_RUNS = 8  # in a card's menu
 
 
 class YoursRow(QScrollArea):
-    """The row scrolls sideways once it is full, so that the gallery stays one screen."""
+    """A row of cards that scrolls sideways once it is full, so the gallery stays one screen."""
 
     def __init__(self, models: Models, making: MakingCommands) -> None:
         super().__init__(widgetResizable=True)

@@ -28,7 +28,7 @@ class Grid(NamedTuple):
 
     champions: Mapping[int, Agent] = {}  # all in the world of the last
     matches: Mapping[tuple[int, int], MatchResult] = {}
-    seconds: float = 0  # that its newest matches took
+    seconds: float = 0  # how long the newest matches took
     problem: str = ""
 
 
@@ -105,7 +105,7 @@ class ChampionGrid(QObject):
 def _completed(
     known: Grid, file: RunFile, generations: Sequence[int], newest: Agent, context: JobContext
 ) -> Grid:
-    """Return the grid of these champions under the newest rules, with what is known of it."""
+    """Return the grid of these champions under the newest rules, reusing any known matches."""
     rules = vars(newest.task.settings)
     if any(vars(agent.task.settings) != rules for agent in known.champions.values()):
         known = Grid()

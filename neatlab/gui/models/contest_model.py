@@ -18,7 +18,6 @@ from neatlab.gui.models.crowd_animation import CrowdAnimation
 from neatlab.gui.models.job import Job, JobContext
 from neatlab.gui.models.playback import LONG_SECONDS
 from neatlab.gui.models.render_process import RenderProcess
-from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.runs.groups import AgentGroup
 
 YOURS = "Yours"  # the name of the open run's champion
@@ -28,7 +27,10 @@ SEEDS = fresh_seeds(0)  # those of `neatlab eval`, so that both give the same me
 
 
 class ContestModel(CrowdAnimation):
-    """The first of `entrants` is the host. The picture has as many as the game can show."""
+    """Animates a race. The host is the first entrant, and all play in its world.
+
+    The picture has as many entrants as the game can show at once.
+    """
 
     noun = "race"
     adding = Signal()  # a pane asks for the files of more champions
@@ -38,7 +40,7 @@ class ContestModel(CrowdAnimation):
     ) -> None:
         super().__init__(parent, renderer)
         self._background = background
-        self._job = job
+        self.job = job
         self.files: dict[Path, Agent] = {}
         self.host: Entrant | None = None
         self.entrants: list[Entrant] = []
@@ -66,7 +68,7 @@ class ContestModel(CrowdAnimation):
 
     @property
     def needs_means(self) -> bool:
-        """Whether the race on show cannot rank them all, for its chance or its lack of room."""
+        """Whether one race cannot rank the entrants, since it has chance or leaves some out."""
         is_exact = all(agent.spec.is_exact for _, agent in self.entrants)
         return not is_exact or len(self.entrants) > len(self.colours)
 
@@ -89,7 +91,7 @@ class ContestModel(CrowdAnimation):
         if self.host:
             self.renderer.drop()
             self._background.drop(self)
-            self._job.cancel()
+            self.job.cancel()
         self.host = host
         self.entrants, self.means = [], []
         self.frame = None
@@ -112,24 +114,18 @@ class ContestModel(CrowdAnimation):
 
     def _race(self, entrants: list[Entrant]) -> None:
         host = entrants[0].agent
-        networks = [agent.network for _, agent in entrants[: host.task.largest_crowd]]
+        agents = [agent for _, agent in entrants[: host.task.largest_crowd]]
 
-        def begin(_: object) -> None:
+        def take() -> None:
             self.entrants = entrants
-            self.colours = [species_colour(place) for place in range(len(networks))]
-            self.is_playing = True
-            self._begin()
-            if self.needs_means and not (self.means or self._job.is_busy):
-                self._job.start(lambda context: _means(entrants, context), self._take_means)
+            self.colours = [species_colour(place) for place in range(len(agents))]
+            if self.needs_means and not (self.means or self.job.is_busy):
+                self.job.start(lambda context: _means(entrants, context), self._take_means)
 
-        self._limit = host.spec.step_limit
-        self._is_loaded = False
-        self._rewind()
-        arguments = networks, self._seed, self._limit
-        self.renderer.load(CrowdReplay, host, arguments, begin, self._fail)
+        self._play_group(agents, self._seed, host.spec.step_limit, take)
 
     def _take_means(self, means: list[Estimate]) -> None:
-        self._job.cancel()  # which ends its workers
+        self.job.cancel()  # which ends its workers
         self.means = means
         if len(self.entrants) > len(self.colours):  # the best get the places in the picture
             order = [0, *(1 + places_of([mean.mean for mean in means[1:]]).argsort(kind="stable"))]

@@ -1,25 +1,27 @@
 """The base of the animations in which many networks play one episode."""
 
+from collections.abc import Callable
+
+import numpy as np
 from PySide6.QtCore import QObject
 
 from neatlab.core.errors import NeatlabError
+from neatlab.engine.agent import Agent
 from neatlab.gui.models.animation import Animation
 from neatlab.gui.models.render_process import RenderProcess
-from neatlab.replay.crowd_replay import CrowdFrame
+from neatlab.replay.crowd_replay import CrowdFrame, CrowdReplay
 
 LONGEST_LEAD = 0.2  # seconds; a crowd that is slow to simulate plays slowly
 
 
 class CrowdAnimation(Animation):
-    """Fetches the frames of the `CrowdReplay` that a subclass has loaded."""
+    """Loads a `CrowdReplay`, and fetches its frames."""
 
     def __init__(self, parent: QObject, renderer: RenderProcess) -> None:
         super().__init__(parent, renderer)
-        self.is_active = False
         self.frame: CrowdFrame | None = None
         self.colours: list[str] = []
         self._limit = 0
-        self._is_loaded = False  # until then, the frame is the last crowd's
 
     @property
     def focus(self) -> int:
@@ -37,6 +39,32 @@ class CrowdAnimation(Animation):
     @property
     def can_skip(self) -> bool:
         return self.frame is not None and self.frame.steps is not None
+
+    @property
+    def pixels(self) -> np.ndarray | None:
+        return self.frame.picture.pixels if self.frame and self.frame.picture else None
+
+    def _rewind(self) -> None:
+        super()._rewind()
+        self._is_loaded = False  # until it is, the frame is the last crowd's
+
+    def _play_group(
+        self,
+        agents: list[Agent],
+        seed: int,
+        limit: int,
+        on_load: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Let the agents play one episode, in the first one's world."""
+
+        def begin(_: object) -> None:
+            self._limit, self.is_playing = limit, True
+            on_load()
+            self._begin()
+
+        self._rewind()
+        arguments = [agent.network for agent in agents], seed, limit
+        self.renderer.load(CrowdReplay, agents[0], arguments, begin, self._fail)
 
     def _advance(self, seconds: float) -> None:
         super()._advance(seconds)
@@ -59,4 +87,4 @@ class CrowdAnimation(Animation):
 
     def _fail(self, error: NeatlabError) -> None:
         self.frame = None
-        self._give_up(f"They cannot be shown. {error}")
+        self._give_up(f"The players cannot be shown. {error}")

@@ -2,6 +2,7 @@
 
 import math
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
@@ -16,7 +17,6 @@ from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.timeline import Timeline
-from neatlab.replay.crowd_replay import CrowdReplay
 from neatlab.runs.groups import AgentGroup, champion_group, generation_group
 from neatlab.tasks.games.kit.colours import PLAYER
 
@@ -55,6 +55,7 @@ class CrowdModel(CrowdAnimation):
         self._selection = selection
         self._timeline = timeline
         self._background = lab.background
+        self.is_active = False
         self.players = Players.GENERATION
         self.group: AgentGroup | None = None
         self.shown: CrowdRequest | None = None
@@ -107,7 +108,6 @@ class CrowdModel(CrowdAnimation):
         self.is_active = self.is_active if is_active is None else is_active
         self._background.drop(self)
         self.group = self.frame = self.shown = self._request = None
-        self._is_loaded = False
         self._rewind()
         self.loaded.emit()
         self._follow()
@@ -187,22 +187,14 @@ class CrowdModel(CrowdAnimation):
             return generation_group(saved(), request.generation, request.wanted, only_featured)
 
         def simulate(group: AgentGroup) -> None:
-            arguments = [agent.network for agent in group.agents], group.seed, group.limit
-            self.renderer.load(
-                CrowdReplay, group.agents[0], arguments, lambda _: begin(group), self._fail
-            )
+            self._play_group(group.agents, group.seed, group.limit, partial(take, group))
 
-        def begin(group: AgentGroup) -> None:
-            self.group = group
-            self._limit = group.limit
-            self.shown = request
+        def take(group: AgentGroup) -> None:
+            self.group, self.shown = group, request
             self.colours = [self._colour(species) for species in group.species]
-            self.is_playing = True
             self._follow()
-            self._begin()
 
         self._request = request
-        self._is_loaded = False
         self._rewind()
         self.renderer.drop()
         self._background.submit(read, simulate, self, self._fail)

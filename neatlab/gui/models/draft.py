@@ -19,6 +19,8 @@ from neatlab.settings.values import Settings
 from neatlab.tasks.task import Spec
 from neatlab.tasks.user.code import UserCode
 
+EditHook = Callable[[dict[str, Any]], None]  # it may refuse the edits with a SettingsError
+
 
 class DraftSettings(QObject):
     """The preset with the user's edits. `experiment` is what a new run would start with.
@@ -30,19 +32,15 @@ class DraftSettings(QObject):
     replaced = Signal()
     changed = Signal()
 
-    def __init__(self, parent: QObject, preset: Experiment) -> None:
+    def __init__(self, parent: QObject, preset: Experiment, before_edit: EditHook) -> None:
         super().__init__(parent)
-        self.before_edit: Callable[[dict[str, Any]], None] = lambda changes: None
+        self._before_edit = before_edit
         self.load(preset)
 
     def load(self, preset: Experiment) -> None:
         self._moved: dict[str, Any] = {}
         self.edits = EditQueue()  # a run that starts or goes on takes its edits from here
         self._take(preset, preset)
-
-    def load_run(self, began_as: Experiment, now: Experiment, history: History) -> None:
-        self.load(began_as)
-        self.follow_run(began_as, now, history)
 
     def follow_run(self, began_as: Experiment, now: Experiment, history: History) -> None:
         """Show a stored run's current settings, and drop any edits made in the window."""
@@ -91,7 +89,7 @@ class DraftSettings(QObject):
         declared = experiment.settings.declared
         keys = [key for key in changes if declared[key].effect is not Effect.NEW_RUN]
         live = {key: experiment.settings[key] for key in keys}
-        self.before_edit(live)
+        self._before_edit(live)
         self.edits.add(live)
         self.experiment = experiment
         for key in changes:

@@ -26,11 +26,12 @@ class JobContext:
         self.stop = threading.Event()
         self._job = job
 
-    def report(self, share: float) -> None:
-        """Report the share that is done. Raise Cancelled if the job was cancelled."""
+    def report(self, share: float | None) -> None:
+        """Report the share that is done, if known. Raise Cancelled if the job was cancelled."""
         if self.stop.is_set():
             raise Cancelled
-        self._job.progressed.emit(share)
+        if share is not None:
+            self._job.progressed.emit(share)
 
     def prepare(self, agent: Agent) -> tuple[Agent, Executor]:
         """Return the agent with its task checked, and an executor that can play that task."""
@@ -43,10 +44,7 @@ class JobContext:
         agent, executor = self.prepare(agent)
 
         def report(share: float) -> None:
-            if span:
-                self.report(span[0] + (span[1] - span[0]) * share)
-            elif self.stop.is_set():
-                raise Cancelled
+            self.report(span and span[0] + (span[1] - span[0]) * share)
 
         return play_test(executor, agent.task, agent.spec, agent.network, seeds, report).scores
 
@@ -71,7 +69,7 @@ class Job(QObject):
         self._background = BackgroundQueue(self)
         self._context: JobContext | None = None
         self._executors: dict[str, Executor] = {}
-        self._checked: dict[str, Spec] = {}  # each task that those have played
+        self._checked: dict[str, Spec] = {}  # the tasks that those executors have checked
 
     @property
     def is_busy(self) -> bool:

@@ -97,7 +97,7 @@ class Models(QObject):
         self.closing.emit()
         self.playback.close()
         self.lab.close()
-        self.lab.close_prepared()
+        self.lab.executors.close()
         self.stage.close()
         self.background.close()
         self.compiler.close()

@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from neatlab.algorithms.trace import OffspringShares
 from neatlab.core.errors import NeatlabError
-from neatlab.gui.models.lab import Lab, Status
+from neatlab.gui.models.lab import Lab
+from neatlab.gui.models.open_run import Status
 from neatlab.runs.births import trace_shares
 
 REST_FACTOR = 20  # behind a live run, it rests this many times as long as it worked

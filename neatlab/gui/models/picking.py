@@ -1,4 +1,4 @@
-"""The grid of pictures that the user picks from. Through it, the user is the run's scorer."""
+"""Offers each generation of pictures to the user, whose clicks choose the parents."""
 
 import queue
 import threading
@@ -35,7 +35,7 @@ STOP_SECONDS = 0.05  # how often the waiting run looks whether it has been stopp
 
 
 class PictureGrid(NamedTuple):
-    """A generation's pictures. A past one has the members that were picked."""
+    """A generation's pictures, with the members that were picked if that has happened."""
 
     generation: int
     agents: list[Agent]
@@ -43,7 +43,7 @@ class PictureGrid(NamedTuple):
 
 
 class Question(NamedTuple):
-    """A grid for which the run's thread waits. The answer None has it bred again."""
+    """A grid on which the run's thread awaits picks. The answer None breeds it again."""
 
     grid: PictureGrid
     change: float

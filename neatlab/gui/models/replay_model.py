@@ -91,7 +91,7 @@ class ReplayModel(Animation):
     def _cannot_play(self, error: NeatlabError) -> None:
         self.trace = None
         self.frame = None
-        self._give_up(f"It cannot be played. {error}")
+        self._give_up(f"This genome cannot be played. {error}")
 
 
 class LoopingReplay(ReplayModel):

@@ -17,6 +17,7 @@ from neatlab.engine.agent import Agent
 from neatlab.engine.self_play.settings import training_against
 from neatlab.exchange.contest import Entrant
 from neatlab.exchange.opening import open_champion
+from neatlab.gui import wording
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.playback import Playback
 from neatlab.gui.models.selection import Selection
@@ -155,7 +156,7 @@ class Seats(QObject):
         return Occupant(name, selected.network, selected, origin.generation)
 
     def _seat(self, pair: list[Occupant], own: int, seed: int) -> None:
-        """Show a game between these two. If it can, `own` stays the seat that the view follows."""
+        """Show a game between these two, seen from the seat `own` unless the coach has that."""
         self._chosen = {each.player: each for each in pair}
         seats = own, 1 - own
         if people := [seat for seat in seats if pair[seat].player is PERSON]:
@@ -191,4 +192,4 @@ def title_of(occupant: Occupant) -> str:
     """Return an occupant's name as a heading. That of a file stays as its owner wrote it."""
     is_file = occupant.agent is not None and occupant.generation is None
     name = occupant.name.replace("the champion", "champion").replace("the best", "best")
-    return occupant.name if is_file else name[:1].upper() + name[1:]
+    return occupant.name if is_file else wording.capitalised(name)

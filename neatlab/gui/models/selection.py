@@ -84,8 +84,8 @@ class Selection(QObject):
         return self.agent is not None and self.origin is None
 
     @property
-    def visitor(self) -> Agent | None:
-        """The selected genome, if it is another run's and not a child bred by hand in this one."""
+    def opened(self) -> Agent | None:
+        """The selected genome if it came from a file or a study, and not from the open run."""
         agent = self.agent
         is_bred_here = agent and agent.origin.genome == NOBODY and not self.is_of_another_task
         return agent if self.is_external and not (is_bred_here and self._lab.file) else None

@@ -1,11 +1,10 @@
-"""The choice of the game pane's view. Only the chosen view is simulated and drawn."""
+"""Holds the game pane's view. Only the chosen view is simulated and drawn."""
 
 from enum import Enum
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from neatlab.engine.agent import Agent
 from neatlab.exchange.contest import Entrant
 from neatlab.gui.models.contest_model import YOURS, ContestModel
 from neatlab.gui.models.crowd_model import CrowdModel
@@ -18,7 +17,8 @@ from neatlab.gui.models.replay_model import ReplayModel
 from neatlab.gui.models.selection import Selection
 from neatlab.gui.models.timeline import Timeline
 from neatlab.gui.models.tournament_model import TournamentModel
-from neatlab.gui.models.world_editing import CHANGED_WORLD, WorldEditing
+from neatlab.gui.models.world_editing import WorldEditing
+from neatlab.gui.models.world_mover import CHANGED_WORLD, moved
 from neatlab.gui.models.yours import Yours
 
 
@@ -82,20 +82,16 @@ class StageModel(QObject):
         playback.wanted.connect(lambda: self.show(View.CHAMPION))
 
     @property
-    def opponent(self) -> Agent | None:
-        return self._selection.current
-
-    @property
     def contest_view(self) -> View:
         """The view in which champions of the game on show compete."""
-        task = (self.opponent or self._lab.draft.experiment).task
+        task = (self._selection.current or self._lab.draft.experiment).task
         return View.TOURNAMENT if task.seats == 2 else View.RACE
 
     def offers(self, view: View) -> bool:
         own = self._lab.draft.experiment.task
         if view is View.POPULATION:
             return own.largest_crowd > 0 and (bool(self._lab.history) or not self._selection.agent)
-        task = self.opponent.task if self.opponent else own
+        task = (self._selection.current or self._lab.draft.experiment).task
         if view in self.contests:
             return view is self.contest_view and task.largest_crowd > 0 and task.remembers
         return view is View.CHAMPION or task.has_keys
@@ -139,7 +135,11 @@ class StageModel(QObject):
         selection = self._selection
         selection.catch_up()
         is_live = selection.is_live  # then an edit may still wait for the next generation
-        agent = self.editing.in_settings_world(self.opponent) if is_live else self.opponent
+        agent = (
+            moved(selection.current, self.editing.mover.settings_task)
+            if is_live
+            else selection.agent
+        )
         if self.view is View.PLAY:
             self.match.load(agent or self._lab.draft.experiment.task)
         else:
@@ -181,12 +181,13 @@ class StageModel(QObject):
 
     def _find_opponent(self) -> None:
         """Begin the match or the race once there is a champion. Until then the user plays alone."""
+        agent = self._selection.current
         if self._is_on(View.PLAY) and self.match.opponent is None:
-            is_wanted = self.opponent and not (self.match.task and self.match.stand_in)
-            is_stale = not self.opponent and self.match.task != self._lab.draft.experiment.task
+            is_wanted = agent and not (self.match.task and self.match.stand_in)
+            is_stale = not agent and self.match.task != self._lab.draft.experiment.task
             if is_wanted or is_stale:
                 self.play_again()
-        elif (contest := self.contests.get(self.view)) and contest.host is None and self.opponent:
+        elif (contest := self.contests.get(self.view)) and contest.host is None and agent:
             self.play_again()
 
     def _race_newer_champion(self, contest: ContestModel) -> None:

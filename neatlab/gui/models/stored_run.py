@@ -59,7 +59,7 @@ class StoredRun(NamedTuple):
             file.experiment_at(last),
             champion,
             record,
-            "" if writer else STOP_REASONS.get(meta["stop_reason"], "It was cut off."),
+            "" if writer else STOP_REASONS.get(meta["stop_reason"], "The run was cut off."),
             file.pending_edits(),
             is_new_fork=meta["parent"] is not None and meta["parent"]["generation"] == last,
             writer=writer,

@@ -1,43 +1,34 @@
 """Holds the contest of a game for two: all play all in the background, and one game is on show."""
 
-from PySide6.QtCore import QObject
+from collections.abc import Sequence
 
 from neatlab.engine.agent import Agent
 from neatlab.engine.evaluation.testing import fresh_seeds
 from neatlab.exchange.contest import Entrant
 from neatlab.exchange.tournament import STARTS, Tournament, play_tournament
-from neatlab.gui.models.background import BackgroundQueue
 from neatlab.gui.models.contest_model import ContestModel
-from neatlab.gui.models.job import Job, JobContext
-from neatlab.gui.models.render_process import RenderProcess
-from neatlab.replay.crowd_replay import CrowdReplay
+from neatlab.gui.models.job import JobContext
 from neatlab.runs.groups import AgentGroup
 from neatlab.tasks.seats import from_seat
 
-SEEDS = fresh_seeds(0, count=STARTS)  # those of `neatlab tournament`, which so gives the same table
+SEEDS = fresh_seeds(
+    0, count=STARTS
+)  # those of `neatlab tournament`, so that both give the same table
 
 
 class TournamentModel(ContestModel):
-    """`pair` holds the indices of the entrants on show, of whom the first is on the left."""
+    """Plays a tournament between the entrants, and animates the games of one pair."""
 
     noun = "game"
 
-    def __init__(
-        self, parent: QObject, renderer: RenderProcess, background: BackgroundQueue, job: Job
-    ) -> None:
-        super().__init__(parent, renderer, background, job)
-        self.job = job
-        self.played: Tournament | None = None
-        self.pair = 0, 1
-        self._players: list[Agent] = []  # each of the pair, facing the other
+    played: Tournament | None = None
+    pair = 0, 1  # the indices of the entrants on the left and on the right
+    _players: Sequence[Agent] = ()  # each of the pair, facing the other
 
     @property
     def group(self) -> AgentGroup | None:
-        return (
-            AgentGroup(self._players[:1], [0], self._seed, self._limit, 1)
-            if self._players
-            else None
-        )
+        left = list(self._players[:1])
+        return AgentGroup(left, [0], self._seed, self._limit, 1) if left else None
 
     @property
     def names(self) -> list[str]:
@@ -94,17 +85,9 @@ class TournamentModel(ContestModel):
         self._play_pair()
 
     def _play_pair(self) -> None:
-        def begin(_: object) -> None:
-            self.is_playing = True
-            self._begin()
-
         pair = [self.entrants[each] for each in self.pair]
         self._players = left, _ = [
             own.agent.facing(other.name, other.agent.network) for own, other in (pair, pair[::-1])
         ]
-        self._limit = left.spec.step_limit
-        self._is_loaded = False
-        self._rewind()
-        arguments = [left.network], self._seed, self._limit
-        self.renderer.load(CrowdReplay, left, arguments, begin, self._fail)
+        self._play_group([left], self._seed, left.spec.step_limit)
         self.changed.emit()

@@ -1,39 +1,25 @@
 """Edits a game's track, maze or creature, with undo. Each edit is kept."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from neatlab.core.errors import SettingsError
-from neatlab.engine.agent import Agent, Origin
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.models.render_process import RenderProcess
 from neatlab.gui.models.replay_model import LoopingReplay
 from neatlab.gui.models.selection import Selection
+from neatlab.gui.models.world_mover import WorldMover, idle_agent, moved
 from neatlab.gui.models.yours import Yours
-from neatlab.settings.values import InvalidSettings
 from neatlab.storage.creations import Creation
 from neatlab.tasks.games.kit.editor import Pen, SettingChanges, WorldEditor
-from neatlab.tasks.games.kit.viewport import Point
 from neatlab.tasks.registry import task_from
-from neatlab.tasks.seats import idle_network
 from neatlab.tasks.task import Task
-
-CHANGED_WORLD = ", in a changed world"
-DRAG_STEPS = 16  # the places along a refused drag that are tried, from its end backwards
-
-
-class Fault(NamedTuple):
-    """Why a gesture could not be carried out in full, and where in the world the trouble is."""
-
-    reason: str
-    place: Point
 
 
 class Step(NamedTuple):
-    """How things stood before an edit, to which Undo returns."""
+    """The state from before an edit, to which Undo returns."""
 
     settings: SettingChanges
     pen: Pen | None
@@ -61,14 +47,14 @@ class WorldEditing(QObject):
         self._lab = lab
         self._selection = selection
         self.preview = LoopingReplay(self, renderer)
+        self.mover = WorldMover(lab, selection)
         self.is_active = False
-        self.fault: Fault | None = None
         self.pen: Pen | None = None  # while the field is blank, and waits for a stroke
         self.sketch: SettingChanges = {}
-        self.is_new_world = False  # it began from blank or a template, and is no edit of the run's
+        self.is_new_world = False  # it began from blank or a template, and not from the run's world
         self._yours = yours
         self._own_world: Task[Any] | None = None
-        self._undo: list[Step] = []  # it outlasts the editor, for as long as its world is at hand
+        self._undo: list[Step] = []  # kept after the editor closes, while the world stays the same
         self._last_edited: SettingChanges | None = None  # the world that those steps lead back from
         self._has_edits = False  # since the editor was opened
         self._shown: object = None
@@ -105,7 +91,7 @@ class WorldEditing(QObject):
 
     @property
     def _evolved_in(self) -> Task[Any] | None:
-        """The task that the networks at hand evolved in, if there are any."""
+        """The task of the opened champion, or else of the open run, if there is either."""
         if self._selection.is_external and self._selection.agent:
             return self._selection.agent.task
         return self._lab.file.experiment.task if self._lab.file else None
@@ -116,7 +102,7 @@ class WorldEditing(QObject):
             return self._own_world
         if self._selection.is_external and self._selection.agent:
             return self._selection.agent.task
-        return self._settings_task
+        return self.mover.settings_task
 
     @property
     def editor(self) -> WorldEditor | None:
@@ -136,19 +122,6 @@ class WorldEditing(QObject):
     def _world(self) -> SettingChanges | None:
         return editor.as_it_is() if (editor := self.editor) else None
 
-    @property
-    def can_try(self) -> bool:
-        """Whether the settings hold another track or maze than the selected genome's own."""
-        return self.in_settings_world(self._selection.agent) is not self._selection.agent
-
-    @property
-    def try_text(self) -> str:
-        editor = self._settings_task.editor()
-        return f"Try it with your {editor.noun if editor else 'world'}"
-
-    def in_settings_world(self, agent: Agent | None) -> Agent | None:
-        return self._moved(agent, self._settings_task)
-
     def set_active(self, is_active: bool) -> None:
         if is_active != self.is_active:
             self.is_active = is_active
@@ -159,7 +132,7 @@ class WorldEditing(QObject):
     def finish(self) -> None:
         """Stop editing. The selected genome moves to the new world, unless a run takes it."""
         if self._has_edits and not (self._lab.is_active and self._selection.is_live):
-            self._show_selected_in(self._playable_task)
+            self.mover.move_selected_to(self._playable_task)
         waiting = self.sketch, self.is_new_world and bool(self.sketch)
         self.forget()
         self.sketch, self.is_new_world = waiting
@@ -170,37 +143,7 @@ class WorldEditing(QObject):
         if self.pen:  # the blank field is gone, and so is the step that led to it
             self._undo = self._undo[:-1]
         self._has_edits = False
-        self.fault = self.pen = None
-
-    def try_in_settings_world(self) -> None:
-        self._show_selected_in(self._settings_task)
-
-    def furthest_legal(
-        self, gesture: Callable[[float], SettingChanges], end: Point
-    ) -> SettingChanges:
-        """Return the changes of as much of a gesture as is legal, and note what stopped it.
-
-        `gesture` gives the changes after a share of its way, and `end` is where it ends.
-        """
-        self.fault = None
-        editor = self.editor
-        for step in range(DRAG_STEPS, 0, -1):
-            changes = gesture(step / DRAG_STEPS)
-            try:
-                self._changed(changes)
-            except InvalidSettings as error:
-                place = editor.place_of_fault(changes) if editor else None
-                self.fault = Fault(f"It stops here: {error.problems[0].reason}", place or end)
-            else:
-                break
-        else:
-            changes = {}
-        self.changed.emit()
-        return changes
-
-    def handles_after(self, changes: SettingChanges) -> Sequence[Point]:
-        editor = self._changed(changes).editor()
-        return editor.handles if editor else ()
+        self.pen = None
 
     def start_from_blank(self) -> None:
         assert self.editor is not None
@@ -208,7 +151,6 @@ class WorldEditing(QObject):
 
     def start_from(self, start: SettingChanges | Pen) -> None:
         """Begin a new world. The one before stays under Yours, if it is the user's."""
-        self.fault = None
         if self._take_step({} if isinstance(start, Pen) else start, is_kept=False):
             self.pen = start if isinstance(start, Pen) else None
             self._retitle(self.task.title)
@@ -255,7 +197,6 @@ class WorldEditing(QObject):
                 self._yours.keep(kept.with_world(self.task))
                 self.kept.emit()
             self._retitle(self.creation.name if self.creation else step.title)
-        self.fault = None
         self.changed.emit()
 
     def _take_step(self, changes: SettingChanges, is_kept: bool) -> bool:
@@ -280,17 +221,8 @@ class WorldEditing(QObject):
             keys = (f"{self.task.section.name}.{field}" for field in editor.as_it_is())
             self._lab.draft.adopt_world(title, keys)
 
-    @property
-    def _settings_task(self) -> Task[Any]:
-        draft = self._lab.draft
-        return replace(draft.experiment, settings=draft.shown_settings()).task
-
-    def _changed(self, changes: SettingChanges) -> Task[Any]:
-        task = self.task
-        return task_from(task.name, vars(task.settings) | changes)
-
     def _is_another_world(self, task: Task[Any]) -> bool:
-        """Return whether the networks at hand cannot, or should not, go on in a drawn world."""
+        """Return whether a drawn world needs a new run, since it is new or fits no network."""
         editor, source = task.editor(), self._evolved_in
         if editor is None or source is None or not editor.keeps_sketches:
             return False
@@ -314,7 +246,7 @@ class WorldEditing(QObject):
             return True
         try:
             if self._selection.is_external:
-                self._own_world = self._changed(changes)
+                self._own_world = task_from(drawn.name, vars(drawn.settings))
                 self._show_world()
             else:
                 section = self.task.section.name
@@ -334,36 +266,11 @@ class WorldEditing(QObject):
             self._shown = vars(task.settings)
             world = task_from(task.name, vars(task.settings) | editor.as_it_is())
             agent = self._selection.current
-            player = self._moved(agent, world) or _idle_agent(world)
+            player = moved(agent, world) or idle_agent(world)
             self.preview.load(player, 0, player.spec.step_limit)
             self.preview.play(agent is not None)
-
-    def _show_selected_in(self, world: Task[Any]) -> None:
-        selection = self._selection
-        selection.catch_up()
-        moved = self._moved(selection.agent, world)
-        if moved is not None and moved is not selection.agent:
-            selection.show(moved, selection.caption.removesuffix(CHANGED_WORLD) + CHANGED_WORLD)
-
-    @staticmethod
-    def _moved(agent: Agent | None, world: Task[Any]) -> Agent | None:
-        """Return the agent in `world`, or unchanged if that is its own world or does not fit."""
-        editor = world.editor()
-        if agent is None or agent.task.name != world.name or editor is None:
-            return agent
-        if not editor.fits(agent.task.settings):
-            return agent
-        is_same = vars(agent.task.settings) == vars(world.settings)
-        return agent if is_same else agent.in_world_of(world, world.describe())
 
 
 def _with_unchecked(task: Task[Any], changes: SettingChanges) -> Task[Any]:
     settings = type(task.settings)(**vars(task.settings) | changes)
     return replace(task, settings=settings) if changes else task
-
-
-def _idle_agent(task: Task[Any]) -> Agent:
-    """Return an agent with no connections, which stands at the start until a champion exists."""
-    spec = task.describe()
-    origin = Origin(run="", algorithm="", seed=0, generation=0, genome=0, born=0, parents=[])
-    return Agent(task, spec, idle_network(spec), origin)

@@ -2,8 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint, QRectF
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QRectF
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.algorithms.map_elites.events import EMPTY, BehaviourMap, MapSummary, map_at
@@ -33,8 +32,6 @@ class MapPane(PlanePane):
         self._colours = pg.colormap.get("viridis").getLookupTable(nPts=256, alpha=True)
         self._scale = pg.ImageItem(self._colours[:, None], axisOrder="row-major", levels=None)
         self.plot.right.addItem(self._scale, ignoreBounds=True)
-        self._outline = self.plot.add_line(self.plot.left)
-        self.cursors.append(self._outline)
         self.save = tool_button("Save this genome…", self.selection.saving.emit, "link")
         self.extras.addWidget(self.save)
         self.set_body(self.figure)
@@ -45,7 +42,8 @@ class MapPane(PlanePane):
         hover = self.models.timeline.hover
         generation = len(history) - 1 if hover is None else hover
         self.map = map_at(history.events, history.featured, generation)
-        self.save.setEnabled(self._chosen_cell() is not None)
+        chosen = self._chosen_cell()
+        self.save.setEnabled(chosen is not None)
         waiting = "The best genome for each kind of behaviour will fill a map here."
         if self.show_notice("" if self.map else waiting) or self.map is None:
             return
@@ -58,7 +56,8 @@ class MapPane(PlanePane):
         pixels[is_held] = self._colours[shades.astype(int)]
         self.show_cells(pixels, grid.ranges)
         self._frame(self.map, low, high)
-        self._mark_chosen(self.map)
+        size = np.diff(grid.ranges).ravel() / grid.side
+        self.outline(chosen and self.map.centre(*chosen), 1.5 * size, "#ff4060")
         summary = MapSummary(
             cells=len(scores),
             coverage=history.value("coverage", generation),
@@ -88,11 +87,6 @@ class MapPane(PlanePane):
         rows = zip(*(column.tolist() for column in columns.values()), strict=True)
         return csv_text(list(columns), list(rows))
 
-    def fill_menu(self, menu: QMenu, position: QPoint) -> None:
-        save = menu.addAction("Save the selected genome…", self.selection.saving.emit)
-        save.setEnabled(self._chosen_cell() is not None)
-        super().fill_menu(menu, position)
-
     def _frame(self, shown: BehaviourMap, low: float, high: float) -> None:
         """Set up the axes, and the colour scale beside the map."""
         (left, right), upward = shown.grid.ranges
@@ -107,15 +101,6 @@ class MapPane(PlanePane):
         self._scale.setRect(QRectF(edge, bottom, SCALE_WIDTH * width, top - bottom))
         across, up = shown.grid.measures
         self.plot.name_axes(up, f"{self.lab.training_unit} in training", across)
-
-    def _mark_chosen(self, shown: BehaviourMap) -> None:
-        cell = self._chosen_cell()
-        self._outline.setVisible(cell is not None)
-        if cell is not None:
-            size = np.diff(shown.grid.ranges).ravel() / shown.grid.side
-            corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * 0.75 * size
-            self._outline.setData(*(corners + shown.centre(*cell)).T)
-            self._outline.setPen(self.plot.pen("#ff4060", 2))
 
     def _chosen_cell(self) -> tuple[int, int] | None:
         origin = self.selection.origin

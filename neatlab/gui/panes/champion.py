@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
 from neatlab.algorithms.registry import ALGORITHMS
-from neatlab.engine.agent import Agent
+from neatlab.engine.agent import Origin
 from neatlab.engine.evaluation.testing import fresh_seeds
 from neatlab.exchange.neat_python_network import IMPORTED
 from neatlab.exchange.tables import csv_text
@@ -14,7 +14,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.models.selection import PlayedTest
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.job_bar import JobBar
-from neatlab.gui.widgets.plain import STRETCH, button, column, eliding_label, label, row
+from neatlab.gui.widgets.plain import STRETCH, Grow, button, column, eliding_label, label, row
 from neatlab.gui.widgets.plot import fit
 
 BARS = 20
@@ -37,7 +37,7 @@ class ChampionPane(PlotPane):
             "Evolve further", self.evolving.emit, "Start a new run from this network's mutants"
         )
         self.worst = button("Watch the worst", lambda: self._watch_worst(-np.inf, np.inf))
-        self.try_world = button("", models.stage.editing.try_in_settings_world)
+        self.try_world = button("", models.stage.editing.mover.try_settings)
         self.edges = np.zeros(0)
         self.bars = pg.BarGraphItem(x0=[0], x1=[0], height=[0])
         self._mean = pg.InfiniteLine()
@@ -46,9 +46,8 @@ class ChampionPane(PlotPane):
         self.plot.axes["left"].style["finest"] = 1
         words = self.name, row(self.score, self._unit, STRETCH), self.method, self.origin
         buttons = row(self.test, self.evolve, self.worst, STRETCH)
-        body = column(*words, self.figure, STRETCH, JobBar(self.job), self.try_world, buttons)
-        body.setStretchFactor(self.figure, 100)
-        self.set_body(body)
+        below = JobBar(self.job), self.try_world, buttons
+        self.set_body(column(*words, Grow(self.figure, 100), STRETCH, *below))
         self.watch(models.selection.changed, models.selection.tested, self.lab.draft.changed)
 
     @property
@@ -85,11 +84,11 @@ class ChampionPane(PlotPane):
         for figure in (self.score, self._unit):
             figure.setVisible(not agent.task.is_scored_by_person)
         self.method.setText(wording.how_it_was_scored(agent))
-        self.origin.setText(_where_it_came_from(agent))
+        self.origin.setText(_where_it_came_from(agent.origin))
         self.test.setVisible(agent.task.can_play)
         self.evolve.setVisible(not agent.task.runs_only_in_script)
-        self.try_world.setText(self.models.stage.editing.try_text)
-        self.try_world.setVisible(self.models.stage.editing.can_try)
+        self.try_world.setText(offer := self.models.stage.editing.mover.offer)
+        self.try_world.setVisible(bool(offer))
         self._draw_histogram(
             scores[np.isfinite(scores)].clip(-1e100, 1e100), wording.unit_name(agent.spec.unit)
         )
@@ -148,16 +147,9 @@ def _edges(scores: np.ndarray) -> np.ndarray:
     return np.arange(low - 0.5, high + width, width)
 
 
-def _where_it_came_from(agent: Agent) -> str:
-    origin = agent.origin
-    network = agent.network
-    method = (
-        ALGORITHMS[origin.algorithm].title if origin.algorithm in ALGORITHMS else origin.algorithm
-    )
-    source = f"From generation {origin.generation:,} of {origin.run} ({method}, seed {origin.seed})"
-    if origin.algorithm == IMPORTED:
-        source = f"From {origin.run}, which neat-python exported"
-    return (
-        f"{source}. "
-        f"Hidden nodes: {network.hidden_nodes}. Connections: {network.enabled_connections}."
-    )
+def _where_it_came_from(origin: Origin) -> str:
+    name = origin.algorithm
+    if name == IMPORTED:
+        return f"From {origin.run}, which neat-python exported."
+    method = ALGORITHMS[name].title if name in ALGORITHMS else name
+    return f"From generation {origin.generation:,} of {origin.run} ({method}, seed {origin.seed})."

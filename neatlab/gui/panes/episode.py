@@ -12,7 +12,7 @@ from neatlab.exchange.tables import csv_text
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
-from neatlab.gui.widgets.plain import column, eliding_label, named, row
+from neatlab.gui.widgets.plain import Grow, column, eliding_label, named, row
 from neatlab.gui.widgets.plot import AXIS_WIDTH, fit, stepped, thinned
 from neatlab.gui.wording import ONLY_BY_EYE
 from neatlab.network.compilation import observations_of
@@ -45,8 +45,7 @@ class EpisodePane(PlotPane):
         self._span = 0.0, math.inf
         self._playback.loaded.connect(self._unzoom)
         self.series: dict[str, np.ndarray] = {}
-        controls = row(self.view, self.which, self.ending)
-        controls.setStretchFactor(self.ending, 1)
+        controls = row(self.view, self.which, Grow(self.ending))
         self.set_body(column(controls, self.figure))
         self.watch(self._playback.loaded, self.view.activated, self.which.activated)
         self._playback.moved.connect(self._place_cursor)

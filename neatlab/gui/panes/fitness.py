@@ -8,7 +8,7 @@ from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 from neatlab.gui.panes.near_miss import near_miss
-from neatlab.gui.widgets.plain import sized_font
+from neatlab.gui.widgets.painting import sized_font
 from neatlab.gui.widgets.plot import MOST_BUCKETS, LegendEntry
 from neatlab.tasks.task import Spec
 

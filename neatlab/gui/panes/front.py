@@ -4,8 +4,7 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QComboBox, QMenu
+from PySide6.QtWidgets import QComboBox
 
 from neatlab.algorithms.algorithm import Feature
 from neatlab.engine.evaluation.objectives import SIZE
@@ -25,10 +24,7 @@ WAITING = "The best trade-offs between the objectives will show here."
 
 
 class FrontPane(PlanePane):
-    """The pane plots the score against another objective, for the newest front.
-
-    While the mouse is on a generation of another plot, it shows that generation's front.
-    """
+    """Plots the newest front, or that of the generation under the mouse on another plot."""
 
     title = "Front"
     redraw_order = 2
@@ -115,11 +111,6 @@ class FrontPane(PlanePane):
 
     def csv(self) -> str:
         return columns_csv(front_columns(self.front))
-
-    def fill_menu(self, menu: QMenu, position: QPoint) -> None:
-        save = menu.addAction("Save the selected genome…", self.selection.saving.emit)
-        save.setEnabled(self._chosen() is not None)
-        super().fill_menu(menu, position)
 
     @property
     def _column(self) -> int:

@@ -45,9 +45,7 @@ class GenomesPane(Pane):
     def refresh(self) -> None:
         history = self.lab.history
         chosen = self._selection.generation
-        if self.show_notice(
-            "" if len(history) else "The best genomes will be listed here, to replay."
-        ):
+        if self.show_notice("" if history else "The best genomes will be listed here, to replay."):
             return
         rows = history.featured
         note, columns = "", None
@@ -99,17 +97,8 @@ class GenomesPane(Pane):
             Column("Gen.", rows["generation"], "The generation", str),
             *([species] if Feature.SPECIES in self.lab.features else []),
             Column("Rank", rows["rank"] + 1, "Its place in the generation; 1 is the fittest"),
-            Column(
-                "Fitness",
-                rows["fitness"],
-                "What parents are chosen by: the mean of its training episodes",
-            ),
-            Column(
-                "Score",
-                rows["score"],
-                "Its mean score in training, which may be lucky or cut short",
-                is_optional=True,
-            ),
+            Column("Fitness", rows["fitness"], "The mean in training, by which parents are chosen"),
+            Column("Score", rows["score"], "The mean in training, perhaps lucky", is_optional=True),
             Column("Hidden", rows["hidden_nodes"], "Hidden nodes", is_optional=True),
             Column("Conn.", rows["connections"], "Enabled connections", is_optional=True),
             Column("Genome", rows["genome"], "Its number in the run", str, is_optional=True),

@@ -14,7 +14,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.plot_pane import PlotPane
 from neatlab.gui.widgets.body_strip import AncestralBodies, BodyStrip, bodies_of
 from neatlab.gui.widgets.job_bar import JobBar
-from neatlab.gui.widgets.plain import column, row
+from neatlab.gui.widgets.plain import Grow, column, row
 from neatlab.gui.widgets.plot import LegendEntry, fit, stepped
 from neatlab.gui.widgets.table import Column, Table
 from neatlab.runs.ancestry import Ancestor, trace_ancestors
@@ -45,17 +45,12 @@ class LineagePane(PlotPane):
         self.marks.sigClicked.connect(self._mark_clicked)
         self.plot.left.addItem(self.marks, ignoreBounds=True)
         self.plot.axes["left"].style["finest"] = self.plot.axes["bottom"].style["finest"] = 1
-        both = row(self.figure, self.table)
-        both.setStretch(0, 1)
-        both.setStretch(1, 1)
+        both = row(Grow(self.figure), Grow(self.table))
         self.progress = JobBar(self.job)
         self._bodies: AncestralBodies = []
         self.bodies = BodyStrip(models.theme)
         self.bodies.chosen.connect(self._play)
-        body = column(self.bodies, both, self.progress)
-        body.setStretch(0, 2)
-        body.setStretch(1, 3)
-        self.set_body(body)
+        self.set_body(column(Grow(self.bodies, 2), Grow(both, 3), self.progress))
         self.watch(self._selection.changed, self.everyone.toggled)
         self.lab.replaced.connect(self._forget)
 

@@ -4,8 +4,8 @@ from collections import deque
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from neatlab.gui.models.lab import LOG_LINES
 from neatlab.gui.models.models import Models
+from neatlab.gui.models.open_run import LOG_LINES
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.plain import named
 

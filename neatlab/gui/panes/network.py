@@ -17,7 +17,7 @@ from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.network_pointer import PointableNetwork
 from neatlab.gui.widgets.picture_export import PICTURE_KINDS, save_svg_as_png
-from neatlab.gui.widgets.plain import column, eliding_label, label, named, offer_menu, row
+from neatlab.gui.widgets.plain import Grow, column, eliding_label, label, named, offer_menu, row
 from neatlab.gui.wording import size_text
 from neatlab.network.pruning import pruned
 from neatlab.replay.replay import decision
@@ -46,16 +46,12 @@ class NetworkPane(Pane):
         self.weak.setFixedWidth(54)
         self.weak.valueChanged.connect(self._hide_weak)
         self._size = eliding_label("muted")
-        self._size.setMinimumWidth(1)
         self._size.setToolTip(
             "Hidden nodes, and the connections that are enabled.\n"
             "Blue is positive and orange negative; the action taken is green."
         )
-        footer = row(self._size, label("Hide weak", "muted"), self.weak)
-        footer.setStretchFactor(self._size, 1)
-        body = column(self.view, footer, spacing=2)
-        body.setStretchFactor(self.view, 1)
-        self.set_body(body)
+        footer = row(Grow(self._size), label("Hide weak", "muted"), self.weak)
+        self.set_body(column(Grow(self.view), footer, spacing=2))
         self._hide_weak()
         self._relight = QTimer(self, singleShot=True, interval=RELIGHT_MILLISECONDS)
         self._relight.timeout.connect(self.invalidate)
@@ -65,10 +61,8 @@ class NetworkPane(Pane):
 
     def refresh(self) -> None:
         agent = self._playback.agent
-        if (
-            self.show_notice("" if agent else "The champion's network will be drawn here.")
-            or not agent
-        ):
+        self.show_notice("" if agent else "The champion's network will be drawn here.")
+        if agent is None:
             return
         network = agent.network
         if agent is not self._agent:
@@ -82,10 +76,8 @@ class NetworkPane(Pane):
         trace, step = self._playback.trace, self._playback.step
         match = self.models.stage.match
         if match.task and match.task.seats == 2:  # no replay can show how it answers the user
-            trace, step = (
-                match.frame.decision if match.frame and match.episode_of(agent) else None,
-                1,
-            )
+            trace = match.frame.decision if match.frame and match.episode_of(agent) else None
+            step = 1
         if trace and agent.task.can_play:
             values, signals = decision(network, trace, step)
             chosen = network.inputs + int(trace.choices[min(step, trace.steps - 1)])

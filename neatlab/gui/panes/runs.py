@@ -12,7 +12,7 @@ from neatlab.gui.models.timeline import X_AXES
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.differences import difference_columns
 from neatlab.gui.widgets import dialogs
-from neatlab.gui.widgets.plain import STRETCH, column, label, named, row, tip, tool_button
+from neatlab.gui.widgets.plain import STRETCH, Grow, column, label, named, row, tip, tool_button
 from neatlab.gui.widgets.table import Table
 from neatlab.storage.library import RunListing
 
@@ -49,11 +49,8 @@ class RunsPane(Pane):
         hint = row(label("Compare ticked runs by", "muted"), self.x_axis, STRETCH)
         self.differences = Table("Differences")
         self._heading = label(role="strong", wraps=True)
-        lists = self.list, hint, self._heading, self.differences
-        body = column(row(*self.buttons.values(), STRETCH), *lists)
-        body.setStretchFactor(self.list, 2)
-        body.setStretchFactor(self.differences, 1)
-        self.set_body(body)
+        lists = Grow(self.list, 2), hint, self._heading, Grow(self.differences)
+        self.set_body(column(row(*self.buttons.values(), STRETCH), *lists))
         self.lab.advanced.connect(self._show_differences)
         self._enable_buttons()
         self._library.outdated.connect(self._outdate)
@@ -117,9 +114,7 @@ class RunsPane(Pane):
         obstacle = self._timeline.why_incomparable(entry.task, entry.unit)
         item = QListWidgetItem("\n".join(lines))
         overlay = self._timeline.overlays.get(entry.path)
-        refusal = f"Only runs of one task and unit can be compared, and {obstacle}." * bool(
-            obstacle
-        )
+        refusal = obstacle and f"Only runs of one task and unit can be compared, and {obstacle}."
         item.setToolTip(tip("\n".join(filter(None, [refusal, str(entry.path), entry.notes]))))
         if obstacle:
             item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)

@@ -60,15 +60,6 @@ class SettingsPane(Pane):
         self.search.clear()
         self.refresh()
 
-    def row_of(self, key: str) -> SettingRow:
-        """Return a setting's row, after unfolding it and scrolling it into view."""
-        box = next(box for box in self.sections if box.name == key.partition(".")[0])
-        box.is_open = True
-        box.build()
-        self.show_all(True)
-        self.scroll_area.ensureWidgetVisible(box.rows[key])
-        return box.rows[key]
-
     def refresh(self) -> None:
         self.switch.setText("Fewer settings" if self.shows_all else "All settings")
         self.search.setVisible(self.shows_all)

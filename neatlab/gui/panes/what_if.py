@@ -12,7 +12,17 @@ from neatlab.gui.models.part import Part, part_name
 from neatlab.gui.models.what_if import Simplification
 from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.widgets.job_bar import JobBar
-from neatlab.gui.widgets.plain import STRETCH, button, column, eliding_label, label, named, row
+from neatlab.gui.widgets.plain import (
+    STRETCH,
+    Grow,
+    button,
+    column,
+    eliding_label,
+    label,
+    move_quietly,
+    named,
+    row,
+)
 from neatlab.gui.wording import ONLY_BY_EYE, ONLY_IN_SCRIPT, size_text
 
 NOTCHES = 100  # on either side of zero
@@ -50,9 +60,7 @@ class WhatIfPane(Pane):
         self.undo = button("Undo all", model.undo)
         self.save = button("Save as a champion…", models.selection.saving.emit)
         self.progress = JobBar(model.job)
-        part = row(self._part, self.switch, self.weight, self._value)
-        part.setStretch(0, 3)
-        part.setStretch(2, 2)
+        part = row(Grow(self._part, 3), self.switch, Grow(self.weight, 2), self._value)
         buttons = row(self.simplify, self.undo, self.save, self.progress, STRETCH)
         self.set_body(column(part, STRETCH, row(*figures), self.finding, STRETCH, buttons))
         self.watch(model.changed, model.job.changed)
@@ -65,8 +73,7 @@ class WhatIfPane(Pane):
 
     def refresh(self) -> None:
         model = self.model
-        original = self.model.original
-        copy = self.model.copy
+        original, copy = model.original, model.copy
         if original is None or copy is None:
             self.show_notice(
                 "Once a genome is on show, you can change a copy of it here, and test that."
@@ -87,9 +94,7 @@ class WhatIfPane(Pane):
             weight = float(copy.network.connections["weight"][index])
             self._reach = 1.5 * np.abs(original.network.connections["weight"]).max() or 1.0
             self._value.setText(f"weight {weight:.3g}")
-            self.weight.blockSignals(True)
-            self.weight.setValue(round(weight / self._reach * NOTCHES))
-            self.weight.blockSignals(False)
+            move_quietly(self.weight, round(weight / self._reach * NOTCHES))
         before, after = model.before, model.after
         change = None if before is None or after is None else after - before
         for shown, scores in zip(self.scores, (before, after, change), strict=True):
@@ -100,12 +105,10 @@ class WhatIfPane(Pane):
         self._sizes[2].setText(
             wording.unit_name(copy.spec.unit) + (f", on {seeds:,} episodes" if seeds > 1 else "")
         )
-        evaluations = model.simplification
-        self.finding.setText(
-            finding(evaluations, wording.unit_name(copy.spec.unit)) if evaluations else ""
-        )
-        self.finding.setVisible(evaluations is not None)
-        self.simplify.setEnabled(evaluations is None)  # a second try would be fitted to the check
+        result = model.simplification
+        self.finding.setText(finding(result, wording.unit_name(copy.spec.unit)) if result else "")
+        self.finding.setVisible(result is not None)
+        self.simplify.setEnabled(result is None)  # a second try would be fitted to the check
         self.undo.setEnabled(copy is not original)
         self.save.setEnabled(copy is not original)
 

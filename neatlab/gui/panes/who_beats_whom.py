@@ -29,8 +29,6 @@ class WhoBeatsWhomPane(PlanePane):
         self._model = models.champion_grid
         self.cells = pg.BarGraphItem(x=[], y=[], width=1, height=1)
         self.plot.left.addItem(self.cells, ignoreBounds=True)
-        self._outline = self.plot.add_line(self.plot.left)
-        self.cursors.append(self._outline)
         self._drawn: object = None
         self.set_body(self.figure)
         self.watch(self._model.changed, self.lab.changed, models.playback.loaded)
@@ -51,7 +49,7 @@ class WhoBeatsWhomPane(PlanePane):
         if drawn != self._drawn:
             self._drawn = drawn
             self._draw_cells()
-        self._outline_match_on_show()
+        self.outline(self._cell_on_show(), 1, "text")
 
     def readings(self, point: np.ndarray) -> list[str]:
         if (pair := self._pair_at(point)) is None:
@@ -110,14 +108,6 @@ class WhoBeatsWhomPane(PlanePane):
         even = np.array(self.theme.colour("band").getRgbF())
         clear = np.array(self.theme.colour("blue" if share > 0.5 else "orange").getRgbF())
         return QColor.fromRgbF(*even + (clear - even) * abs(2 * share - 1))
-
-    def _outline_match_on_show(self) -> None:
-        cell = self._cell_on_show()
-        self._outline.setVisible(cell is not None)
-        if cell is not None:
-            corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) / 2
-            self._outline.setData(*(corners + cell).T)
-            self._outline.setPen(self.plot.pen("text", 2))
 
     def _cell_on_show(self) -> tuple[int, int] | None:
         """Return the column and row of the match that the game's pane plays, if it is one here."""

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from neatlab.gui.widgets.plain import sized_font
+from neatlab.gui.widgets.painting import sized_font, smooth_painter
 from neatlab.tasks.games.creature.body import Body
 from neatlab.tasks.games.creature.drawing import SKY, SOIL, TURF, TURF_DEPTH
 from neatlab.tasks.games.creature.figure import FOOT, SKIN, Pose, draw_body
@@ -76,8 +76,7 @@ def portrait(body: Body, size: QSize, is_dark: bool) -> QImage:
     area = area._replace(top=PORTRAIT_MARGIN - area.height)
     image = QImage(size, QImage.Format.Format_RGB32)
     image.fill(QColor(themed(SKY, is_dark)))
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(image) as painter:
         brush = QtBrush(painter, Viewport.fitting(area, size.width(), size.height()), is_dark)
         brush.ground(0)
         if body.joints:

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.widgets.body_painting import portrait
-from neatlab.gui.widgets.screen import CORNER
+from neatlab.gui.widgets.painting import rounded, smooth_painter
 from neatlab.tasks.games.creature.body import Body
 
 
@@ -35,10 +35,8 @@ class BodyTile(QAbstractButton):
         theme, whole = self._theme, QRectF(self.rect()).adjusted(1, 1, -1, -1)
         line = min(self.fontMetrics().height() + 3, whole.height() - 1)
         picture = whole.adjusted(0, 0, 0, -line)
-        outline = QPainterPath()
-        outline.addRoundedRect(whole, CORNER, CORNER)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        outline = rounded(whole)
+        with smooth_painter(self) as painter:
             painter.setClipPath(outline)
             painter.fillRect(whole, theme.colour("field"))
             size = (picture.size() * self.devicePixelRatioF()).toSize()

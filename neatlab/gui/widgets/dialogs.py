@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from neatlab.gui import wording
-from neatlab.gui.widgets.plain import code_font
+from neatlab.gui.widgets.painting import code_font
 
 CHAMPION_FILES = "Champions and runs (*.json *.neatlab)"
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSlider
 
 from neatlab.gui import wording
-from neatlab.gui.widgets.plain import ignore_wheel
+from neatlab.gui.widgets.plain import ignore_wheel, move_quietly
 from neatlab.settings.declaration import Declaration, spell
 from neatlab.settings.values import typed_value
 
@@ -110,10 +110,8 @@ class Slider(QSlider):
     def show_value(self, value: float) -> None:
         # A notch that gives this value already stays, or the arrow keys could get stuck.
         if not self.isSliderDown() and self._value_at(self.value()) != value:
-            self.blockSignals(True)
             share = min(max((value - self._low) / self._span, 0), 1)
-            self.setValue(round(share ** (1 / self._bend) * self.maximum()))
-            self.blockSignals(False)
+            move_quietly(self, round(share ** (1 / self._bend) * self.maximum()))
 
     def _value_at(self, notch: int) -> float:
         value = self._low + self._span * (notch / self.maximum()) ** self._bend

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QWidget
 from neatlab.exchange.diagram import Diagram, curve, diagram_of, strengths
 from neatlab.gui.models.part import Part
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.widgets.plain import painted
+from neatlab.gui.widgets.painting import painted, smooth_painter
 from neatlab.network.network import Network
 from neatlab.runs.ancestry import Genes
 from neatlab.tasks.task import Spec
@@ -115,8 +115,7 @@ class NetworkView(QWidget):
             return
         if self._backdrop is None or self._backdrop.devicePixelRatio() != self.devicePixelRatioF():
             self._backdrop = painted(self, partial(self._paint_weights, self.network))
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.fillRect(self.rect(), self._theme.colour("card"))
             painter.setOpacity(0.25 if self.focus is not None else 0.55 if self.values else 1)
             painter.drawPixmap(0, 0, self._backdrop)

@@ -10,6 +10,7 @@ from PySide6.QtSvg import QSvgGenerator, QSvgRenderer
 
 from neatlab.core.errors import FileError
 from neatlab.core.files import replacing, write_text
+from neatlab.gui.widgets.painting import smooth_painter
 
 PICTURE_KINDS = {".png": "Picture", ".svg": "Drawing"}
 FIGURE_KINDS = PICTURE_KINDS | {".csv": "Numbers"}
@@ -47,8 +48,7 @@ def save_image(image: QImage, path: Path) -> None:
 def _save_png(path: Path, size: QSize, paint: Callable[[QPainter], None]) -> None:
     scale = min(PNG_SCALE, MOST_PNG_SIDE / max(size.width(), size.height()))
     image = QImage(size * scale, QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(image) as painter:
         painter.scale(scale, scale)
         paint(painter)
     save_image(image, path)
@@ -61,8 +61,7 @@ def _save_svg(path: Path, size: QSize, paint: Callable[[QPainter], None]) -> Non
     drawing.setSize(size)
     drawing.setViewBox(QRectF(0, 0, size.width(), size.height()))
     drawing.setResolution(round(QGuiApplication.primaryScreen().logicalDotsPerInchX()))
-    with QPainter(drawing) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(drawing) as painter:
         paint(painter)
     _write(path, data)
 

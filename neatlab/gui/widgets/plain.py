@@ -2,10 +2,9 @@
 
 import html
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
-from PySide6.QtGui import QFont, QFontDatabase, QPainter, QPixmap
+from PySide6.QtCore import QEvent, QObject, QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QMenu,
     QPushButton,
+    QSlider,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -30,6 +30,16 @@ ARROWS: dict[int, tuple[int, int]] = {
 }
 
 
+class Grow(NamedTuple):
+    """An item of a row or a column that takes this share of the spare room."""
+
+    item: QWidget | QLayout
+    share: int = 1
+
+
+Item = QWidget | QLayout | Grow | None
+
+
 def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
     made = QLabel(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
@@ -41,6 +51,7 @@ def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
 def eliding_label(role: str = "", mode: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> QLabel:
     made = QElidingLabel()
     made.setElideMode(mode)
+    made.setMinimumWidth(1)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setProperty("role", role)
     return made
@@ -87,11 +98,11 @@ def offer_menu(widget: QWidget, fill: Callable[[QMenu, QPoint], object]) -> None
     widget.customContextMenuRequested.connect(show)
 
 
-def row(*items: QWidget | QLayout | None, spacing: int = 6) -> QBoxLayout:
+def row(*items: Item, spacing: int = 6) -> QBoxLayout:
     return _filled(QHBoxLayout(), items, spacing)
 
 
-def column(*items: QWidget | QLayout | None, spacing: int = 6) -> QBoxLayout:
+def column(*items: Item, spacing: int = 6) -> QBoxLayout:
     return _filled(QVBoxLayout(), items, spacing)
 
 
@@ -101,35 +112,16 @@ def container(layout: QLayout) -> QWidget:
     return made
 
 
+def move_quietly(slider: QSlider, value: int) -> None:
+    """Move a slider to show a model's value, without the signals of a user's move."""
+    with QSignalBlocker(slider):
+        slider.setValue(value)
+
+
 def set_role(widget: QWidget, role: str) -> None:
     if widget.property("role") != role:
         widget.setProperty("role", role)
         widget.style().polish(widget)
-
-
-def sized_font(font: QFont, pixels: int, is_bold: bool = False) -> QFont:
-    sized = QFont(font)
-    sized.setPixelSize(pixels)
-    sized.setWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
-    return sized
-
-
-def painted(widget: QWidget, paint: Callable[[QPainter], object]) -> QPixmap:
-    """Return what `paint` draws on a clear pixmap of a widget's size, to keep between frames."""
-    pixmap = QPixmap(widget.size() * widget.devicePixelRatioF())
-    pixmap.setDevicePixelRatio(widget.devicePixelRatioF())
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint(painter)
-    return pixmap
-
-
-def code_font(widget: QWidget) -> QFont:
-    """Return a fixed font to match a widget's, in which a traceback's carets line up."""
-    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    font.setStyleHint(QFont.StyleHint.Monospace)
-    return sized_font(font, widget.fontInfo().pixelSize() - 1)
 
 
 def tip(text: str) -> str:
@@ -151,16 +143,15 @@ class _WheelGuard(QObject):
         return False
 
 
-def _filled(
-    layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...], spacing: int
-) -> QBoxLayout:
+def _filled(layout: QBoxLayout, items: tuple[Item, ...], spacing: int) -> QBoxLayout:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
-    for item in items:
+    for each in items:
+        item, share = each if isinstance(each, Grow) else (each, 0)
         if item is STRETCH:
             layout.addStretch(1)
         elif isinstance(item, QLayout):
-            layout.addLayout(item)
+            layout.addLayout(item, share)
         else:
-            layout.addWidget(item)
+            layout.addWidget(item, share)
     return layout

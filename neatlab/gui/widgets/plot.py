@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt
 
 from neatlab.gui import wording
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.widgets.plain import sized_font
+from neatlab.gui.widgets.painting import sized_font
 
 AXIS_WIDTH = 54
 BARE_EDGE = 14  # in place of an axis: room for half of the last tick's label

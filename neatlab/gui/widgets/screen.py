@@ -2,15 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QImage, QPainter, QPainterPath, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from neatlab.gui import wording
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.widgets.plain import code_font
+from neatlab.gui.widgets.painting import code_font, draw_rounded, rounded, smooth_painter
 from neatlab.tasks.scenes import Canvas
-
-CORNER = 6
 
 
 def image_of(picture: np.ndarray) -> QImage:
@@ -63,8 +61,7 @@ class Screen(QWidget):
         self.resized.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             if self.image is None:
                 painter.setPen(self.theme.colour("muted"))
                 self._paint_message(painter)
@@ -91,19 +88,14 @@ class Screen(QWidget):
         if size != image.size():
             smooth = Qt.TransformationMode.SmoothTransformation
             image = image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
-        painter.drawImage(area, image)
-        corners = QPainterPath()
-        corners.addRect(area)
-        corners.addRoundedRect(area, CORNER, CORNER)
-        painter.fillPath(corners, self.theme.colour("card"))
+        draw_rounded(painter, area, image, self.theme.colour("card"))
 
     def _paint_banner(self, painter: QPainter) -> None:
         flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
         top = self.image_area.top() + self.banner_drop * self.image_area.height() + 15
         room = QRectF(24, top, self.width() - 48, self.height())
         text = painter.boundingRect(room, flags, self.banner)
-        pill = QPainterPath()
-        pill.addRoundedRect(text.adjusted(-12, -4, 12, 4), 12, 12)
+        pill = rounded(text.adjusted(-12, -4, 12, 4), 12)
         painter.fillPath(pill, self.theme.colour("text"))
         painter.setPen(self.theme.colour("card"))
         painter.drawText(room, flags, self.banner)

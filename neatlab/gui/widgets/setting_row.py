@@ -11,6 +11,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.widgets import dialogs
 from neatlab.gui.widgets.fields import ChoiceField, Slider, TextField, editors_for
 from neatlab.gui.widgets.plain import (
+    Grow,
     column,
     label,
     row,
@@ -93,8 +94,7 @@ class SettingRow(QWidget):
         if self.declaration.beside:
             self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             return [row(*self.editors, self.name, self.reset, spacing=0)]
-        names = row(self.name, self.reset, spacing=0)
-        names.setStretchFactor(self.name, 1)
+        names = row(Grow(self.name), self.reset, spacing=0)
         *sliders, field = self.editors
         below = [row(*sliders, *filter(None, [beside]))] if sliders or beside else []
         if isinstance(field, TextField) and self.declaration.type not in (int, float):

@@ -12,7 +12,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from neatlab.gui.models.theme import Theme
-from neatlab.gui.widgets.plain import sized_font
+from neatlab.gui.widgets.painting import sized_font
 
 LEAST_LABELLED_LANE = 11  # pixels
 THICKEST = 26

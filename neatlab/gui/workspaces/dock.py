@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QDockWidget, QFrame, QMenu, QToolButton, QWidget
 
 from neatlab.gui.panes.base.pane import Pane
-from neatlab.gui.widgets.plain import row, tool_button
+from neatlab.gui.widgets.plain import Grow, row, tool_button
 
 HEADER_HEIGHT = 29
 
@@ -28,9 +28,7 @@ class Dock(QDockWidget):
         self.more.setMenu(QMenu(self))
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more.hide()
-        extras = _Extras(pane)
-        layout = row(self._tabs, extras, self.more)
-        layout.setStretchFactor(extras, 1)
+        layout = row(self._tabs, Grow(_Extras(pane)), self.more)
         self.setTitleBarWidget(_TitleBar(layout, self.double_clicked.emit))
         self.visibilityChanged.connect(pane.set_shown)
 

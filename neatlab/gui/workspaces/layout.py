@@ -20,13 +20,12 @@ BUILD_MILLISECONDS = 40  # from one pane to the next; most take half of that
 
 
 class DockLayout(QObject):
-    """The gallery is the window's central widget. While it shows, there is no `workspace`.
+    """Shows one workspace's panes, or else the gallery, for which `workspace` is None.
 
     The panes take a third of a launch to build, so that is done while the gallery is already in
     use, or as soon as any of them is needed.
     """
 
-    changed = Signal()
     entered = Signal()  # another workspace, or the gallery
     built = Signal()  # every pane
 
@@ -41,7 +40,6 @@ class DockLayout(QObject):
         self.workspace: Workspace | None = None
         self._unmaximised: QByteArray | None = None
         self._offered = self._suitable_panes()
-        self._closed = {name: self._closed_before(name) for name in WORKSPACES}
         self._retab = QTimer(self, singleShot=True, interval=0)
         self._retab.timeout.connect(self._show_tabs)
         window.setDockOptions(
@@ -69,11 +67,8 @@ class DockLayout(QObject):
     def is_offered(self, kind: type[Pane]) -> bool:
         return kind in self._offered
 
-    def is_open(self, kind: type[Pane], workspace: Workspace | None = None) -> bool:
-        workspace = workspace or self.workspace
-        if workspace is None or kind not in workspace.panes:
-            return False
-        return self.is_offered(kind) and kind not in self._closed[workspace.name]
+    def is_open(self, kind: type[Pane]) -> bool:
+        return self.workspace is not None and kind in self.workspace.panes and self.is_offered(kind)
 
     def enter(self, workspace: Workspace | None) -> None:
         """Enter a workspace as the user left it, or the gallery for None."""
@@ -83,7 +78,6 @@ class DockLayout(QObject):
         self.workspace = workspace
         self._restore()
         self.entered.emit()
-        self.changed.emit()
 
     def fit(self) -> None:
         """Keep the panes' proportions after the window was resized."""
@@ -93,9 +87,7 @@ class DockLayout(QObject):
     def reset(self) -> None:
         """Restore the default layout of the current workspace."""
         if self.workspace:
-            self._closed[self.workspace.name].clear()
             self._arrange()
-            self.changed.emit()
 
     def remember(self) -> None:
         preferences = self._models.preferences
@@ -103,26 +95,14 @@ class DockLayout(QObject):
             key = self._key(self._offered)
             preferences.setValue(f"{key}/docks", self._unmaximised or self._window.saveState())
             preferences.setValue(f"{key}/shares", dict(self._shares.settled()))
-        for name, closed in self._closed.items():
-            preferences.setValue(f"layouts/{name}", "|".join(kind.title for kind in closed))
 
-    def set_open(
-        self, kind: type[Pane], is_open: bool = True, workspace: Workspace | None = None
-    ) -> None:
-        """Open or close a pane. Opening it enters a workspace that has it, if this one does not."""
+    def set_open(self, kind: type[Pane], workspace: Workspace | None = None) -> None:
+        """Bring a pane to the front. If this workspace lacks it, enter one that has it."""
         choices = workspace, self.workspace, *WORKSPACES.values()
-        workspace = next(each for each in choices if each and kind in each.panes)
         self.unmaximise()
-        if is_open:
-            self._closed[workspace.name].discard(kind)
-            self.enter(workspace)
-        else:
-            self._closed[workspace.name].add(kind)
-        self._show_open()
-        if is_open:
-            self._window.layout().activate()  # type: ignore[union-attr]
-            self.docks[kind].come_forward()
-        self.changed.emit()
+        self.enter(next(each for each in choices if each and kind in each.panes))
+        self._window.layout().activate()  # type: ignore[union-attr]
+        self.docks[kind].come_forward()
 
     def toggle_maximised(self, kind: type[Pane]) -> None:
         if self._unmaximised is None:
@@ -204,12 +184,14 @@ class DockLayout(QObject):
         return is_taken
 
     def _suitable_panes(self) -> set[type[Pane]]:
-        in_use = self._models.lab.settings_in_use()
-        return {kind for kind in PANES if kind.suits(self._models.lab.features, in_use)}
-
-    def _closed_before(self, workspace: str) -> set[type[Pane]]:
-        titles = str(self._models.preferences.value(f"layouts/{workspace}", "")).split("|")
-        return {kind for kind in PANES if kind.title in titles}
+        """Return the panes that suit the settings, either now or at the run's start."""
+        lab = self._models.lab
+        is_on: dict[str, bool] = {}
+        for experiment in (lab.draft.experiment, *([lab.file.experiment] if lab.file else [])):
+            unused = experiment.unused
+            for key, value in experiment.settings.items():
+                is_on[key] = is_on.get(key, False) or (bool(value) and key not in unused)
+        return {kind for kind in PANES if kind.suits(lab.features, is_on)}
 
     def _arrange(self) -> None:
         """Dock the workspace's panes in their default places."""
@@ -255,7 +237,6 @@ class DockLayout(QObject):
             self._restore()
         elif self.workspace:
             self._show_open()
-        self.changed.emit()
 
     def _show_open(self) -> None:
         # Showing comes first, so that no stack is empty for a moment and loses its size.

@@ -16,10 +16,7 @@ REDRAW_GAP_MILLISECONDS = 45
 class Pane(QFrame):
     title: ClassVar[str]
     needs: ClassVar[Feature | None] = None  # it is offered only for algorithms that have this
-    redraw_order: ClassVar[int] = (
-        0  # during a run, slow panes redraw one after another, and not at once
-    )
-
+    redraw_order: ClassVar[int] = 0  # during a run, slow panes redraw one after another
     # Without any of these settings in use, its lines would be flat, and it is not offered.
     needs_any_of: ClassVar[tuple[str, ...]] = ()
     shows_title: ClassVar[bool] = True

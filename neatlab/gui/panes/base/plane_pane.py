@@ -18,6 +18,8 @@ class PlanePane(PlotPane):
         self.selection = models.selection
         self.image = pg.ImageItem(axisOrder="row-major")
         self.plot.left.addItem(self.image, ignoreBounds=True)
+        self._outline = self.plot.add_line(self.plot.left)
+        self.cursors.append(self._outline)
         self.watch(self.lab.advanced, self.lab.replaced, self.selection.changed)
 
     def readings(self, point: np.ndarray) -> list[str]:
@@ -39,6 +41,15 @@ class PlanePane(PlotPane):
         (left, right), (low, high) = ranges
         self.image.setImage(pixels, autoLevels=False, levels=None)
         self.image.setRect(QRectF(left, low, right - left, high - low))
+
+    def outline(
+        self, centre: Sequence[float] | None, size: np.ndarray | float, colour: str
+    ) -> None:
+        """Mark the chosen cell with a rectangle, or no cell if `centre` is None."""
+        self._outline.setVisible(centre is not None)
+        if centre is not None:
+            corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * size / 2
+            self._outline.setData(*(corners + centre).T, pen=self.plot.pen(colour, 2))
 
     def pointed(self, point: np.ndarray | None) -> None:
         lines = [] if point is None else self.readings(point)

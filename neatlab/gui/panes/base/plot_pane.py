@@ -14,6 +14,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.figure_pane import FigurePane
 from neatlab.gui.widgets.plain import (
     ARROWS,
+    Grow,
     column,
     container,
     eliding_label,
@@ -45,16 +46,13 @@ class PlotPane(FigurePane):
         self.cursors: list[Any] = []  # lines that follow the user, and are left out of exports
         self.is_exporting = False
         self.remark = eliding_label("muted")
-        self.remark.setMinimumWidth(1)
         self.remark.hide()
         self._in_header = _legend_label()
         self._above = _legend_label()
         self._above.setWordWrap(True)
         self._above.hide()
         self.extras.addWidget(self._in_header)
-        figure = column(self._above, self.plot, self.remark, spacing=0)
-        figure.setStretchFactor(self.plot, 1)
-        self.figure = container(figure)  # for the pane's body
+        self.figure = container(column(self._above, Grow(self.plot), self.remark, spacing=0))
 
     def point_under(self, position: QPointF) -> np.ndarray | None:
         """Return the plot's (x, y) at a position in its scene, or None outside the axes."""

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.panes.births.genes import MUTATED, BirthGenes, GeneCell
-from neatlab.gui.widgets.plain import sized_font
+from neatlab.gui.widgets.painting import sized_font
 
 # Lengths at a scale of 1:
 ROW = 21

@@ -14,7 +14,7 @@ from neatlab.gui.panes.births.genes import BirthGenes
 from neatlab.gui.panes.births.view import SHEET, BirthView
 from neatlab.gui.panes.births.wording import distance_text
 from neatlab.gui.widgets.picture_export import export_figure
-from neatlab.gui.widgets.plain import column, label, offer_menu, tool_button
+from neatlab.gui.widgets.plain import Grow, column, label, offer_menu, tool_button
 from neatlab.runs.hand_breeding import WISHES
 
 ANY_CHANGE, *GROWTH_GOALS = WISHES
@@ -31,9 +31,7 @@ class BirthsPane(FigurePane):
         offer_menu(self.view, self.fill_menu)
         self.distance = label(wraps=True)
         self.distance.setMinimumWidth(1)
-        body = column(self.view, self.distance)
-        body.setStretchFactor(self.view, 1)
-        self.set_body(body)
+        self.set_body(column(Grow(self.view), self.distance))
         self.back = tool_button("Back", model.go_back, "outline")
         self.again = tool_button("Again", model.draw_again, "outline")
         self.save = tool_button("Save…", models.selection.saving.emit, "outline")

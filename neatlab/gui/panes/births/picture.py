@@ -15,7 +15,7 @@ from neatlab.gui.panes.births import wording
 from neatlab.gui.panes.births.chart import GeneChart
 from neatlab.gui.panes.births.genes import MUTATED, BirthGenes, GeneId, donor_colour
 from neatlab.gui.panes.births.network import BirthNetwork
-from neatlab.gui.widgets.plain import sized_font
+from neatlab.gui.widgets.painting import sized_font
 from neatlab.runs.ancestry import Genes
 
 MOST_NETWORKS = 4

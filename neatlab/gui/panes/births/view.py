@@ -21,7 +21,8 @@ from neatlab.gui.models.theme import Theme
 from neatlab.gui.panes.births.genes import GeneId
 from neatlab.gui.panes.births.network import BirthNetwork
 from neatlab.gui.panes.births.picture import MOST_NETWORKS, BirthPicture
-from neatlab.gui.widgets.plain import ARROWS, painted, tip
+from neatlab.gui.widgets.painting import painted
+from neatlab.gui.widgets.plain import ARROWS, tip
 
 # A smaller pane shrinks the picture. One past the larger size magnifies it, for a class to read.
 SMALLEST, LARGEST = QSizeF(640, 300), QSizeF(1000, 500)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.models.world_editing import WorldEditing
 from neatlab.gui.widgets.body_painting import QtBrush
-from neatlab.gui.widgets.plain import sized_font
-from neatlab.gui.widgets.screen import CORNER, Screen
+from neatlab.gui.widgets.painting import rounded, sized_font, smooth_painter
+from neatlab.gui.widgets.screen import Screen
 from neatlab.tasks.games.creature.body import Body
 from neatlab.tasks.games.creature.drawing import MARKS
 from neatlab.tasks.games.creature.editor import BodyEditor, OverTheLimit
@@ -114,11 +114,8 @@ class BodyBoard(Screen):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         is_dark, viewport = self.theme.palette.is_dark, self._viewport()
-        outline = QPainterPath()
-        outline.addRoundedRect(QRectF(self.rect()), CORNER, CORNER)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setClipPath(outline)
+        with smooth_painter(self) as painter:
+            painter.setClipPath(rounded(QRectF(self.rect())))
             painter.fillRect(self.rect(), QColor(themed(FLOOR, is_dark)))
             self._paint_grid(painter, viewport)
             brush = QtBrush(painter, viewport, is_dark)

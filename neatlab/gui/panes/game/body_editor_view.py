@@ -9,7 +9,7 @@ from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.yours import PICTURE_SIZE
 from neatlab.gui.panes.game.body_board import BodyBoard, Notes, Tool
-from neatlab.gui.panes.game.editor_view import SAVED, EditingView
+from neatlab.gui.panes.game.editor_view import EditingView
 from neatlab.gui.widgets.body_painting import portrait
 from neatlab.gui.widgets.body_tile import BodyTile
 from neatlab.gui.widgets.plain import STRETCH, button, column, container, label, row, set_role
@@ -44,8 +44,6 @@ NEW_BODY = "Press Evolve it to start a new run with this body."
 
 
 class BodyEditorView(EditingView):
-    saved_caption = SAVED
-
     def __init__(self, models: Models) -> None:
         self.board = BodyBoard(models.theme, models.stage.editing)
         super().__init__(models, self.board)

@@ -8,7 +8,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.game.seat_bar import SeatBar
 from neatlab.gui.panes.game.task_tools import TASK_TOOLS
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import STRETCH, column, container, label, row, tip, tool_button
+from neatlab.gui.widgets.plain import STRETCH, column, container, label, row, tool_button
 from neatlab.gui.widgets.playback_controls import PlaybackControls
 from neatlab.gui.widgets.screen import Screen
 from neatlab.tasks.games.kit.colours import PLAYER, themed
@@ -28,10 +28,9 @@ class ChampionView(GameView):
         self.gauges = [(label(role="muted"), label(role="strong")) for _ in range(GAUGES)]
         for _, figure in self.gauges:
             figure.setMinimumWidth(GAUGE_WIDTH)
-        self.episode = label(role="muted")
         self._legend = QLabel(textFormat=Qt.TextFormat.RichText)
         figures = [shown for pair in self.gauges for shown in pair]
-        self._readings = container(row(*figures, STRETCH, self._legend, self.episode))
+        self._readings = container(row(*figures, STRETCH, self._legend))
         self._readings.setMinimumWidth(1)
         self.tools = [kind(models, self.picture) for kind in TASK_TOOLS]
         self.seats = SeatBar(models, self.picture)
@@ -90,22 +89,17 @@ class ChampionView(GameView):
         if trace is None or playback.agent is None:
             return ""
         if playback.step < playback.steps:
-            return "Skipped ahead" if playback.has_just_skipped else self.run_banner()
+            return self.run_banner()
         score = f"{wording.number(trace.score)} {wording.unit_name(playback.agent.spec.unit)}"
         return f"{trace.ending.capitalize()} · {score}" if playback.agent.task.remembers else score
 
     def _describe_episode(self) -> None:
         playback = self._playback
-        agent = playback.agent
-        if agent is None or playback.trace is None:
-            if agent is None:
-                self._legend.clear()
-                self.episode.clear()
-            return
-        self._legend.setText(wording.legend_markup(playback.trace.legend))
-        is_cut = playback.limit < agent.spec.step_limit
-        self.episode.setText("  Replay" if playback.is_recorded else "  New episode")
-        self.episode.setVisible(not agent.spec.is_exact)
-        cut = f", cut after {playback.limit:,} steps. The dice plays a full one" if is_cut else ""
-        kind = "An episode that counted towards its score" if playback.is_recorded else "An episode"
-        self.episode.setToolTip(tip(f"{kind}, with seed {playback.seed}{cut}."))
+        if playback.agent is None:
+            self._legend.clear()
+        elif playback.trace:
+            self._legend.setText(wording.legend_markup(playback.trace.legend))
+            about = f"Play a new episode.\nThis one has seed {playback.seed}"
+            about += ", and counted towards the genome's score" * playback.is_recorded
+            is_cut = playback.limit < playback.agent.spec.step_limit
+            self.dice.setToolTip(about + f". It ends after {playback.limit:,} steps" * is_cut + ".")

@@ -1,7 +1,5 @@
 """The game's Race it view, in which named champions share one world, beside their results."""
 
-from typing import Any
-
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -59,8 +57,8 @@ class TaggedScreen(Screen):
         painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, name)
 
 
-class ContestControls(GameView):
-    """The base of the views of a race and of a tournament, which lay out its widgets."""
+class ContestView(GameView):
+    """Makes the controls that a race and a tournament share. Each subclass lays them out."""
 
     def __init__(self, models: Models, contest: ContestModel, screen: Screen, again: str) -> None:
         super().__init__(models, contest, screen)
@@ -71,7 +69,7 @@ class ContestControls(GameView):
         self.table = Table("Results", stretching=1)
         self.table.setSortingEnabled(False)
         self.add = button("Add champions…", contest.adding.emit, "Choose one file, or many")
-        self.clear = button("Clear", self._clear, "Take the added champions out")
+        self.clear = button("Clear", self._clear, "Remove the added champions")
 
     @property
     def caption(self) -> str:
@@ -90,15 +88,16 @@ class ContestControls(GameView):
         super().follow_live()
         self.models.stage.play_again()
 
-    def pixels_of(self, frame: Any) -> np.ndarray:
-        return frame.picture.pixels
-
     def refresh(self) -> None:
         contest = self._contest
         contest.canvas = self.picture.canvas()
         self.controls.refresh()
         self.dice.setVisible(contest.host is not None and not contest.host.agent.spec.is_exact)
         self.clear.setVisible(bool(contest.files))
+        self.display(contest.pixels, self._banner(), self._message())
+
+    def _banner(self) -> str:
+        raise NotImplementedError
 
     def as_subject(self, name: str) -> str:
         return "Your champion" if name == YOURS else name
@@ -112,7 +111,7 @@ class ContestControls(GameView):
         self.models.stage.play_again()
 
 
-class ContestView(ContestControls):
+class RaceView(ContestView):
     def __init__(self, models: Models) -> None:
         contest = models.stage.contest
         screen = TaggedScreen(models.theme, contest)
@@ -128,13 +127,10 @@ class ContestView(ContestControls):
     def refresh(self) -> None:
         super().refresh()
         contest = self._contest
-        frame = contest.frame
         self.about_example.setVisible(any(name == EXAMPLE for name, _ in contest.entrants))
         self._side.setFixedWidth(
             self.models.theme.scaled(TABLE_WIDTH + WIDTH_OF_MEANS * contest.needs_means)
         )
-        pixels = frame.picture.pixels if frame and frame.picture else None
-        self.display(pixels, self._banner(), self._message())
         moment = contest.step * TABLES_A_SECOND // contest.frames_per_second
         tabled = moment, contest.steps, contest.step == contest.steps, contest.means
         if tabled != self._tabled:
@@ -146,7 +142,7 @@ class ContestView(ContestControls):
         if contest.frame is None or not contest.steps:
             return ""
         if contest.step < contest.steps:
-            return "Skipped ahead" if contest.has_just_skipped else self.solved_banner()
+            return self.solved_banner()
         if len(contest.entrants) == 1:
             return "Add champions to race against"
         first, *others = np.flatnonzero(places_of(contest.frame.scores) == 1)

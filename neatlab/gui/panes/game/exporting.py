@@ -23,7 +23,7 @@ def export_image(view: GameView) -> None:
     models = view.models
 
     def take(frame: Any) -> None:
-        image = image_of(view.pixels_of(frame))
+        image = image_of(getattr(frame.picture, "pixels", frame.picture))  # a crowd's has more
 
         def save(path: Path) -> None:
             models.save(path, partial(save_image, image, path))
@@ -42,13 +42,15 @@ def export_episode(parent: QWidget, models: Models, kinds: dict[str, str] = GIF 
     is_dark, bind = models.theme.palette.is_dark, models.lab.code.bind
     if group := crowd.group:
         group = group._replace(agents=[bind(agent) for agent in group.agents])
-        noun, colours, names = crowd.noun, crowd.colours, contest.names
+        colours, names = crowd.colours, contest.names
+        noun, whose = crowd.noun, ""
 
         def write(path: Path, context: JobContext) -> None:
             save_crowd_episode(group, colours, path, context.stop, context.report, is_dark, names)
 
     elif agent := models.playback.agent:
-        noun, episode = "episode", (models.playback.seed, models.playback.limit)
+        episode = models.playback.seed, models.playback.limit
+        noun, whose = "episode", f": {models.selection.caption}"
 
         def write(path: Path, context: JobContext) -> None:
             save_episode(bind(agent), path, episode, context.stop, context.report, is_dark)
@@ -56,4 +58,4 @@ def export_episode(parent: QWidget, models: Models, kinds: dict[str, str] = GIF 
     else:
         return
     start = partial(models.film.start, write)
-    dialogs.choose_target(parent, f"Export the {noun} on show", Path(noun), kinds, start)
+    dialogs.choose_target(parent, f"Export the {noun} on show{whose}", Path(noun), kinds, start)

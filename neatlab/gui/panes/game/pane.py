@@ -1,4 +1,4 @@
-"""The game pane, which shows the chosen view: the champion, the population or a match."""
+"""The game pane, which shows the population, the champion, a match, a contest or an editor."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from neatlab.gui.panes.base.pane import Pane
 from neatlab.gui.panes.game import exporting
 from neatlab.gui.panes.game.body_editor_view import BodyEditorView
 from neatlab.gui.panes.game.champion_view import ChampionView
-from neatlab.gui.panes.game.contest_view import ContestView
+from neatlab.gui.panes.game.contest_view import RaceView
 from neatlab.gui.panes.game.editor_view import EditorView
 from neatlab.gui.panes.game.match_view import MatchView
 from neatlab.gui.panes.game.population_view import PopulationView
@@ -24,10 +24,10 @@ LONG_CAPTION = "Champion of generation 100"
 LIVE = "● Live"
 HELP = {
     View.POPULATION: "A whole generation plays the same episode. Click a player to select it.",
-    View.CHAMPION: "The champion, or the genome that you have selected",
-    View.PLAY: "You play by keyboard, against the champion once there is one",
-    View.RACE: "The champion against the example, and against champions from files",
-    View.TOURNAMENT: "The champion and champions from files play all against all",
+    View.CHAMPION: "Watch the champion, or the genome that you have selected.",
+    View.PLAY: "Play by keyboard, against the champion once there is one.",
+    View.RACE: "Race the champion against an example, and against saved champions.",
+    View.TOURNAMENT: "Let the champion and saved champions all play each other.",
 }
 
 
@@ -43,7 +43,7 @@ class GamePane(Pane):
         self.match = MatchView(models)
         self.editor = EditorView(models)
         self.body_editor = BodyEditorView(models)
-        self.contest = ContestView(models)
+        self.contest = RaceView(models)
         self.tournament = TournamentView(models)
         self._views = (
             self.population,
@@ -148,5 +148,5 @@ class GamePane(Pane):
         if has_picture and view is not self.match and not self.models.film.job.is_busy:
             export = partial(exporting.export_episode, self, self.models)
             menu.addAction("Export as a GIF or a film…", export)
-        if self._stage.editing.can_try:
-            menu.addAction(self._stage.editing.try_text, self._stage.editing.try_in_settings_world)
+        if offer := self._stage.editing.mover.offer:
+            menu.addAction(offer, self._stage.editing.mover.try_settings)

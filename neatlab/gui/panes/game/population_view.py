@@ -1,8 +1,5 @@
 """The game's Population view, in which many genomes play together. A click selects one."""
 
-from typing import Any
-
-import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox
@@ -12,7 +9,7 @@ from neatlab.gui import wording
 from neatlab.gui.models.crowd_model import Players
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import column, eliding_label, label, named, row, tip
+from neatlab.gui.widgets.plain import Grow, column, eliding_label, label, named, row, tip
 from neatlab.gui.widgets.playback_controls import PlaybackControls
 from neatlab.gui.widgets.screen import Screen
 
@@ -44,8 +41,7 @@ class PopulationView(GameView):
         self.living = label(role="strong")
         self.in_focus = eliding_label("muted")
         self.in_focus.setAlignment(Qt.AlignmentFlag.AlignRight)
-        readings = row(self.living, self.in_focus)
-        readings.setStretch(1, 1)
+        readings = row(self.living, Grow(self.in_focus))
         self.setLayout(column(screen, readings, self.controls, spacing=4))
 
     @property
@@ -64,18 +60,13 @@ class PopulationView(GameView):
     def follow_live(self) -> None:
         self._crowd.skip_to_newest()
 
-    def pixels_of(self, frame: Any) -> np.ndarray:
-        return frame.picture.pixels
-
     def refresh(self) -> None:
         crowd = self._crowd
         frame = crowd.frame
         crowd.canvas = self.annotated_canvas()
         self.controls.refresh()
-        pixels = frame.picture.pixels if frame and frame.picture else None
-        banner = "Skipped ahead" if crowd.has_just_skipped else self.run_banner()
         advice = self.before_first("Press Start, and each generation will play here.")
-        self.display(pixels, banner, "" if self.models.lab.history else advice)
+        self.display(crowd.pixels, self.run_banner(), "" if self.models.lab.history else advice)
         if frame is None or crowd.group is None:
             self.living.clear()
             self.in_focus.clear()

@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from neatlab.gui.models.champion_grid import spread_champions
@@ -11,14 +10,14 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.models.seats import A_PERSON, champion_of, title_of
 from neatlab.gui.models.stage import View
 from neatlab.gui.widgets import dialogs
-from neatlab.gui.widgets.plain import STRETCH, label, named, row
+from neatlab.gui.widgets.plain import STRETCH, Grow, label, named, row
 from neatlab.gui.widgets.screen import Screen
 from neatlab.tasks.games.kit.colours import RIVAL
 from neatlab.tasks.seats import PERSON
 
 BELOW_SCORE = 0.2  # games for two draw their score at the top, where a banner would hide it
 SIDES = "Left", "Right"
-DOT, AROUND_NAME = 10, 110  # pixels; the second is for the dot, the arrow and the word between
+DOT, AROUND_NAME = 12, 110  # pixels; the second is for the dot, the arrow and the word between
 
 
 class SeatBar(QWidget):
@@ -31,10 +30,7 @@ class SeatBar(QWidget):
         self._shown: object = None
         self.buttons = [self._button(seat) for seat in range(2)]
         left, right = row(STRETCH, self.buttons[0]), row(self.buttons[1], STRETCH)
-        layout = row(left, label("against", "muted"), right, spacing=10)
-        for half in (left, right):
-            layout.setStretchFactor(half, 1)
-        self.setLayout(layout)
+        self.setLayout(row(Grow(left), label("against", "muted"), Grow(right), spacing=10))
         self.setMinimumWidth(1)
         self.hide()
 
@@ -53,7 +49,7 @@ class SeatBar(QWidget):
         for seat, (button, name) in enumerate(zip(self.buttons, names, strict=False)):
             short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, max(room, 40))
             button.setText(" " + short.replace("&", "&&"))
-            button.setIcon(_dot(own_colour if seat == own else RIVAL))
+            button.setIcon(self._models.theme.icon("circle", own_colour if seat == own else RIVAL))
 
     def _button(self, seat: int) -> QPushButton:
         button = named(QPushButton(), f"{SIDES[seat]} player", "Choose who plays on this side")
@@ -94,14 +90,3 @@ class SeatBar(QWidget):
     def _ask_for_file(self, seat: int) -> None:
         title = f"Choose the {SIDES[seat].lower()} player"
         dialogs.choose_champion(self, title, partial(self._seats.sit_file, seat))
-
-
-def _dot(colour: str) -> QIcon:
-    pixmap = QPixmap(4 * DOT, 4 * DOT)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
-        painter.drawEllipse(pixmap.rect())
-    return QIcon(pixmap)

@@ -11,7 +11,15 @@ from neatlab.engine.agent import Agent
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.pictures.exporting import export_picture
-from neatlab.gui.widgets.plain import eliding_label, label, named, row, tool_button
+from neatlab.gui.widgets.plain import (
+    Grow,
+    eliding_label,
+    label,
+    move_quietly,
+    named,
+    row,
+    tool_button,
+)
 from neatlab.gui.widgets.playback_controls import Scrubber
 from neatlab.gui.widgets.screen import Screen
 from neatlab.network.activations import ACTIVATIONS
@@ -29,16 +37,11 @@ class TaskTools(QWidget):
         self._models = models
         self._screen = screen
         self.hint = eliding_label("muted")
-        self.hint.setMinimumWidth(1)
         self.hide()
 
     def refresh(self, agent: Agent, canvas: Canvas, banner: str) -> tuple[Canvas, str]:
         """Follow the agent on show. Return the canvas to draw it on, and the banner over it."""
         raise NotImplementedError
-
-    def _lay_out(self, *controls: QWidget) -> None:
-        self.setLayout(layout := row(self.hint, *controls))
-        layout.setStretchFactor(self.hint, 1)
 
 
 class PictureTools(TaskTools):
@@ -48,9 +51,9 @@ class PictureTools(TaskTools):
 
     def __init__(self, models: Models, screen: Screen) -> None:
         super().__init__(models, screen)
-        self.hint.setText("Point at a node to see its part.")
+        self.hint.setText("Point at a node to see what it draws.")
         self.export = tool_button("Export…", self._export, "outline")
-        self._lay_out(self.export)
+        self.setLayout(row(Grow(self.hint), self.export))
 
     def refresh(self, agent: Agent, canvas: Canvas, banner: str) -> tuple[Canvas, str]:
         key, nodes = self._models.playback.node, agent.network.nodes
@@ -82,7 +85,7 @@ class BoxesTools(TaskTools):
         self.slider.valueChanged.connect(lambda notch: self._rewire(SIDES[notch]))
         self.pixels = label(role="strong")
         self.pixels.setFixedWidth(models.theme.scaled(60))
-        self._lay_out(label("Rewire", "muted"), self.slider, self.pixels)
+        self.setLayout(row(Grow(self.hint), label("Rewire", "muted"), self.slider, self.pixels))
         screen.setMouseTracking(True)
         screen.installEventFilter(self)
 
@@ -90,9 +93,7 @@ class BoxesTools(TaskTools):
         side, small = agent.task.settings.side, agent.network.enabled_connections
         self.hint.setText(f"{small} connections wire {side**4:,}. Point at a pixel.")
         self.pixels.setText(f"{side} × {side}")
-        self.slider.blockSignals(True)
-        self.slider.setValue(SIDES.index(side))
-        self.slider.blockSignals(False)
+        move_quietly(self.slider, SIDES.index(side))
         is_wiring = self._models.playback.trace is None and side > SIDES[0]
         return canvas._replace(pointer=self._pointer), "Wiring…" if is_wiring else banner
 

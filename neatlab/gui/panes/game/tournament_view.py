@@ -8,7 +8,7 @@ from neatlab.exchange.contest import EXAMPLE
 from neatlab.exchange.tournament import Standing
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
-from neatlab.gui.panes.game.contest_view import ABOUT_EXAMPLE, ContestControls
+from neatlab.gui.panes.game.contest_view import ABOUT_EXAMPLE, ContestView
 from neatlab.gui.panes.game.seat_bar import BELOW_SCORE
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import column, container, label, row
@@ -25,7 +25,7 @@ RATING_HELP = (
 SHARE_HELP = "The share of its games that it won. A draw counts as half a win."
 
 
-class TournamentView(ContestControls):
+class TournamentView(ContestView):
     def __init__(self, models: Models) -> None:
         self._tournament = tournament = models.stage.tournament
         super().__init__(models, tournament, Screen(models.theme), "Play another game")
@@ -44,12 +44,9 @@ class TournamentView(ContestControls):
     def refresh(self) -> None:
         super().refresh()
         tournament = self._tournament
-        frame = tournament.frame
         colours = [themed(each, self.models.theme.palette.is_dark) for each in (PLAYER, RIVAL)]
         tournament.colours = colours[:1]
         self._side.setFixedWidth(self.models.theme.scaled(TABLE_WIDTH))
-        pixels = frame.picture.pixels if frame and frame.picture else None
-        self.display(pixels, self._banner(), self._message())
         if (tabled := (self._standings, tournament.pair, colours)) != self._tabled:
             self._tabled = tabled
             self._show_standings(colours)
@@ -71,7 +68,7 @@ class TournamentView(ContestControls):
     def _banner(self) -> str:
         tournament = self._tournament
         if tournament.frame is None or not 0 < tournament.steps <= tournament.step:
-            return "Skipped ahead" if tournament.has_just_skipped else ""
+            return ""
         (score,) = tournament.frame.scores
         winner = tournament.entrants[tournament.pair[int(score < 0)]].name
         return f"{self.as_subject(winner)} wins this game" if score else "A draw"

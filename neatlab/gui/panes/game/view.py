@@ -1,14 +1,12 @@
 """The base of the game pane's views."""
 
-from typing import Any
-
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from neatlab.engine.agent import Agent
 from neatlab.gui.models.animation import Animation
-from neatlab.gui.models.lab import Status
 from neatlab.gui.models.models import Models
+from neatlab.gui.models.open_run import Status
 from neatlab.gui.widgets.screen import Screen
 from neatlab.tasks.scenes import Canvas
 
@@ -52,14 +50,12 @@ class GameView(QWidget):
             record=best.mean if best else None,
         )
 
-    def pixels_of(self, frame: Any) -> np.ndarray:
-        return frame.picture
-
     def display(self, picture: np.ndarray | None, banner: str = "", message: str = "") -> None:
         """Show a picture. Without one, show `message`, or else say why there is none."""
         delay = self.model.renderer.delay
         why = "This task has no picture." if self.has_drawn else "Loading…"
-        banner = banner if picture is None else delay or banner
+        skip = "Skipped ahead" if self.model.has_just_skipped and not self.model.is_over else ""
+        banner = banner if picture is None else delay or skip or banner
         self.picture.display(picture, banner, message or self.model.problem or delay or why)
 
     def before_first(self, advice: str) -> str:
@@ -69,7 +65,7 @@ class GameView(QWidget):
     def run_banner(self) -> str:
         """Return a banner if the run is solved, or is paused in the world from before an edit."""
         is_behind = self.models.lab.status is Status.PAUSED and self.models.selection.is_live
-        is_waiting = is_behind and self.models.stage.editing.can_try
+        is_waiting = is_behind and self.models.stage.editing.mover.offer
         return "Your edit shows from the next generation on" if is_waiting else self.solved_banner()
 
     def solved_banner(self) -> str:

@@ -9,7 +9,6 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QPainter,
-    QPainterPath,
     QPaintEvent,
     QPen,
     QResizeEvent,
@@ -17,8 +16,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from neatlab.gui.models.theme import Theme
+from neatlab.gui.widgets.painting import draw_rounded, rounded, smooth_painter
 from neatlab.gui.widgets.plain import ARROWS
-from neatlab.gui.widgets.screen import CORNER, image_of
+from neatlab.gui.widgets.screen import image_of
 
 GAP = 8
 TICK = 22  # the width of the round box in a picture's corner
@@ -100,8 +100,7 @@ class GridView(QWidget):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             for member, image in enumerate(self.images):
                 self._paint_picture(painter, member, image)
@@ -135,22 +134,17 @@ class GridView(QWidget):
             self.update()
 
     def _paint_picture(self, painter: QPainter, member: int, image: QImage) -> None:
-        area, outline, corners = self.area_of(member), QPainterPath(), QPainterPath()
-        painter.drawImage(area, image)
-        outline.addRoundedRect(area, CORNER, CORNER)
-        corners.addRect(area)
-        corners.addPath(outline)
-        painter.fillPath(corners, self._theme.colour("card"))
+        area = self.area_of(member)
+        draw_rounded(painter, area, image, self._theme.colour("card"))
         if member in self.ticks or member == self.pointed:
             edge = self._theme.colour("blue" if member in self.ticks else "text")
-            painter.strokePath(outline, QPen(edge, 3))
+            painter.strokePath(rounded(area), QPen(edge, 3))
 
     def _paint_note(self, painter: QPainter, member: int) -> None:
-        text, metrics, pill = self.notes[member], self.fontMetrics(), QPainterPath()
+        text, metrics = self.notes[member], self.fontMetrics()
         area = QRectF(0, 0, metrics.horizontalAdvance(text) + 16, metrics.height() + 4)
         area.moveBottomLeft(self.area_of(member).bottomLeft() + QPointF(6, -6))
-        pill.addRoundedRect(area, area.height() / 2, area.height() / 2)
-        painter.fillPath(pill, self._theme.colour("card"))
+        painter.fillPath(rounded(area, area.height() / 2), self._theme.colour("card"))
         painter.setPen(self._theme.colour("text"))
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
 

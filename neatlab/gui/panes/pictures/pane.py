@@ -11,9 +11,11 @@ from neatlab.gui.panes.pictures.exporting import export_picture
 from neatlab.gui.panes.pictures.grid_view import GridView
 from neatlab.gui.panes.pictures.strip import PickStrip
 from neatlab.gui.widgets.plain import (
+    Grow,
     column,
     eliding_label,
     label,
+    move_quietly,
     named,
     offer_menu,
     row,
@@ -37,16 +39,14 @@ class PicturesPane(Pane):
         offer_menu(self.view, self._fill_menu)
         self.strip = PickStrip(models)
         self.hint = eliding_label("muted")
-        self.hint.setMinimumWidth(1)
-        self.breed = tool_button("Breed the ticked", self._pick_ticked, "outline")
+        self.breed = tool_button("Breed from the ticked pictures", self._pick_ticked, "outline")
         help = "How much children differ from their parents"
         self.slider: QSlider = named(Scrubber(Qt.Orientation.Horizontal), "Change", help)
         self.slider.setRange(0, NOTCHES)
         self.slider.setFixedWidth(150)
         self.slider.valueChanged.connect(lambda at: self.lab.draft.edit({CHANGE: at / NOTCHES}))
         ends = label("Small changes", "muted"), label("Wild", "muted")
-        controls = row(self.hint, self.breed, ends[0], self.slider, ends[1])
-        controls.setStretchFactor(self.hint, 1)
+        controls = row(Grow(self.hint), self.breed, ends[0], self.slider, ends[1])
         controls.addStrut(self.breed.sizeHint().height())  # the grid stays put when it appears
         self.set_body(column(controls, self.view, self.strip, spacing=4))
         self.model.changed.connect(self._show_grid)
@@ -65,9 +65,7 @@ class PicturesPane(Pane):
         self.hint.setText(f"Generation {grid.generation}. {_advice_on(grid)}")
         self.breed.setVisible(bool(self.view.ticks))
         self.slider.setEnabled(not lab.is_followed)
-        self.slider.blockSignals(True)
-        self.slider.setValue(round(lab.draft.value(CHANGE) * NOTCHES))
-        self.slider.blockSignals(False)
+        move_quietly(self.slider, round(lab.draft.value(CHANGE) * NOTCHES))
 
     def _show_grid(self) -> None:
         grid = self.model.grid

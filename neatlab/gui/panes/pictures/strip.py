@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
@@ -18,7 +18,7 @@ MOST_AT_ONCE = 20  # a long run's pictures come in batches, the newest first
 
 
 class PickStrip(QListWidget):
-    """Its last item stands for the generation that has no pick yet."""
+    """Lists the picks. The last item stands for the generation that has no pick yet."""
 
     def __init__(self, models: Models) -> None:
         super().__init__()
@@ -70,9 +70,8 @@ class PickStrip(QListWidget):
     def _forget(self) -> None:
         self._models.background.drop(self)
         self._unpainted = []
-        self.blockSignals(True)
-        self.clear()
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.clear()
 
 
 def _item(text: str, help: str) -> QListWidgetItem:

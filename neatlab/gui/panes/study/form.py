@@ -24,7 +24,7 @@ from neatlab.execution.workers import MAX_WORKERS
 from neatlab.gui import wording
 from neatlab.gui.models.lab import Lab
 from neatlab.gui.panes.study.variation_row import VariationRow
-from neatlab.gui.widgets.plain import column, label, named, tip
+from neatlab.gui.widgets.plain import Grow, column, label, named, tip
 from neatlab.settings.declaration import Declaration, spell
 from neatlab.settings.values import InvalidSettings, typed_value
 from neatlab.storage.preset_folders import built_in_presets, saved_presets
@@ -147,12 +147,11 @@ class StudyForm(QWidget):
         fields.setColumnStretch(1, 5)
         fields.setColumnStretch(2, 3)
         layout = column(
-            *(label("Presets", "strong"), self.presets),
+            *(label("Presets", "strong"), Grow(self.presets)),
             *(label("Methods, if not the preset's", "strong"), methods),
             *(label("Vary", "strong"), self._variation_rows),
             *(label("Trials and their budget", "strong"), fields, self.keep_going),
         )
-        layout.setStretchFactor(self.presets, 1)
         layout.setContentsMargins(0, 4, 4, 0)
         self.setLayout(layout)
 

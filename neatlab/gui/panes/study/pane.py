@@ -19,6 +19,7 @@ from neatlab.gui.panes.study.results import TRIALS, StudyResults
 from neatlab.gui.widgets.job_bar import JobBar
 from neatlab.gui.widgets.plain import (
     STRETCH,
+    Grow,
     button,
     column,
     container,
@@ -130,14 +131,9 @@ class StudyPane(PlotPane):
         side = container(column(scrolling, row(self.begin, self.size_of_plan, STRETCH), spacing=8))
         side.setFixedWidth(self.theme.scaled(FORM_WIDTH))
         self.theme.resized.connect(lambda: side.setFixedWidth(self.theme.scaled(FORM_WIDTH)))
-        top = row(self.status, self.progress, self.continue_run)
-        top.setStretchFactor(self.status, 1)
-        shown = column(top, self.notices, self._waiting, self.figure, self.results, spacing=4)
-        for widget in (self._waiting, self.figure, self.results):
-            shown.setStretchFactor(widget, 1)
-        body = row(side, shown, spacing=12)
-        body.setStretchFactor(shown, 1)
-        self.set_body(body)
+        top = row(Grow(self.status), self.progress, self.continue_run)
+        growing = map(Grow, (self._waiting, self.figure, self.results))
+        self.set_body(row(side, Grow(column(top, self.notices, *growing, spacing=4)), spacing=12))
 
     def _status(self) -> str:
         file = self.study.file

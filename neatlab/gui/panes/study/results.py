@@ -11,7 +11,7 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.study.drawing import arm_entry
 from neatlab.gui.panes.study.tables import TrialRow, statistics_columns, trial_columns, trial_rows
 from neatlab.gui.widgets import dialogs
-from neatlab.gui.widgets.plain import STRETCH, button, column, label, row, tip
+from neatlab.gui.widgets.plain import STRETCH, Grow, button, column, label, row, tip
 from neatlab.gui.widgets.segments import Segments
 from neatlab.gui.widgets.table import Table
 from neatlab.studies.report import StudyReport
@@ -49,9 +49,7 @@ class StudyResults(QWidget):
         self.failure = label(role="changed", wraps=True)
         self.failure.setMinimumWidth(1)
         buttons = row(self.switch, STRETCH, self.watch, self.replay, export)
-        layout = column(buttons, self._tables, self.failure, spacing=4)
-        layout.setStretchFactor(self._tables, 1)
-        self.setLayout(layout)
+        self.setLayout(column(buttons, Grow(self._tables), self.failure, spacing=4))
         self.show_table(STATISTICS)
         self._study.completed.connect(self._turn_to_statistics)
 
