@@ -41,7 +41,7 @@ def test_a_tally_counts_signs():
     assert Tally.of(np.array([3, 0.5, 0, -1])) == (2, 1, 1)
 
 
-def test_the_hall_stays_bounded_and_covers_the_later_half_of_a_run():
+def test_a_full_hall_covers_the_later_half_of_a_run():
     hall = Hall()
     for generation in range(1001):
         hall = hall.with_champion(HallMember(generation, 0, 0, Tally(0, 1, 0)), None, 8)

@@ -156,7 +156,7 @@ def test_a_users_game_without_its_code_is_refused(tmp_path):
         export(RunFile(STORED / "bounce.neatlab"), tmp_path / "film.mp4")
 
 
-def test_a_cancelled_film_leaves_the_old_file_and_nothing_else(tmp_path):
+def test_a_cancelled_film_leaves_only_the_old_file(tmp_path):
     played(small("race"), 1, tmp_path / "race.neatlab")
     path = tmp_path / "films" / "film.mp4"
     path.parent.mkdir()

@@ -8,7 +8,7 @@ from neatlab.storage.presets import load_preset
 OVAL = load_preset("race").changed({"race.track": "oval", "race.width": 12}).task
 
 
-def test_a_kept_track_comes_back_with_its_name_and_its_rules():
+def test_a_kept_track_comes_back_whole():
     save_creation(Creation(name="../Monza <b>", task="race").with_world(OVAL))
     (creation,) = list_creations()
     experiment = creation.experiment()
@@ -17,7 +17,7 @@ def test_a_kept_track_comes_back_with_its_name_and_its_rules():
     assert [creation.holds(task) for task in (OVAL, load_preset("race").task)] == [True, False]
 
 
-def test_a_damaged_file_hides_no_other_and_is_left_alone(home):
+def test_a_damaged_file_is_passed_over(home):
     save_creation(Creation(name="Monza", task="race").with_world(OVAL))
     (home / "yours" / "cut.json").write_text('{"name": "Sp')
     assert [creation.name for creation in list_creations()] == ["Monza"]

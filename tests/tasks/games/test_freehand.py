@@ -51,7 +51,7 @@ def test_a_tiny_loop_is_enlarged():
 
 
 @pytest.mark.parametrize("way", [1, -1])
-def test_the_race_starts_near_where_the_stroke_did_and_runs_its_way(way):
+def test_the_race_sets_off_as_the_stroke_did(way):
     stroke = np.roll(ELLIPSE, 30, axis=0)[::way]
     middle = road(stroke)
     assert np.hypot(*(middle[0] - stroke[0])) < 10

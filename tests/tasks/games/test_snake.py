@@ -105,7 +105,7 @@ def test_a_full_board_is_a_win():
     assert (info["ending"], info["fruit"]) == ("filled the board", 32)
 
 
-def test_training_plays_the_same_game_and_weighs_it_as_set():
+def test_training_weighs_the_replayed_game_as_set():
     weights = {"fruit_weight": 7, "move_weight": 0.5, "turn_weight": 100, "haste_weight": 3}
     task, seeds = task_from("snake", weights), np.arange(8)
     results = (
@@ -122,7 +122,7 @@ def test_training_plays_the_same_game_and_weighs_it_as_set():
         assert fitness == pytest.approx(7 * score + 0.5 * steps + 100 * sides + 3 * haste)
 
 
-def test_rays_take_the_colour_of_what_they_see_and_seeking_repeats_a_frame():
+def test_rays_take_the_colour_of_what_they_see_at_any_step():
     replay, canvas = Replay(task_from("snake", {}), GREEDY, 3, 2000), Canvas(800, 800, True)
     sees_fruit = replay.trace.values[:, :14:2].max(axis=1)
     step = int(np.flatnonzero((sees_fruit > 0) & (sees_fruit < 0.05))[0])
@@ -135,7 +135,7 @@ def test_rays_take_the_colour_of_what_they_see_and_seeking_repeats_a_frame():
     assert orange(step) == with_ray
 
 
-def test_keys_give_directions_on_the_board_and_never_turn_it_back():
+def test_keys_give_any_direction_on_the_board_except_back():
     playthrough = Playthrough(Snake.with_options(board=64), 0)
     playthrough.state.heading = 0
     for held, heading in [({"down"}, 0), ({"left"}, 6), ({"left", "down"}, 5), (set(), 5)]:

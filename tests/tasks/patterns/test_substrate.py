@@ -19,7 +19,7 @@ def offset():
     return function_of(3, [(3, 0, "identity")], [(2, 3, 1)])
 
 
-def test_an_answer_near_zero_is_no_connection_and_a_full_one_weighs_three():
+def test_a_weight_grows_with_the_answer_beyond_a_dead_zone():
     (weights,) = Substrate(offset(), [[0], [-5, -0.6, -0.2, 0.1, 0.6, 1]]).weights
     assert weights[0].tolist() == pytest.approx([-3, -1.5, 0, 0, 1.5, 3])
 
