@@ -1,6 +1,5 @@
 """This module holds the commands that evolve a single run: `run`, `resume` and `fork`."""
 
-import math
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
@@ -8,18 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from rich.table import Table
 from typer import Exit, Option
 
-from neatlab.algorithms.ga.harvest_report import HarvestSummary
 from neatlab.cli import options as o
-from neatlab.cli.console import INTERRUPTED, Json, interrupts_call, messages, results
+from neatlab.cli.console import INTERRUPTED, Json, interrupts_call, messages
 from neatlab.cli.progress_bar import LogTimer, progress_bar
+from neatlab.cli.run_summary import print_summary
 from neatlab.core.errors import Cancelled, FileLost, NeatlabError, SaveError, TaskError
-from neatlab.engine.evaluation.scores import figure
 from neatlab.engine.experiment import Experiment
-from neatlab.engine.history.front import Front
-from neatlab.engine.history.summary import Summary
 from neatlab.exchange.opening import changes_against, open_run
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.executors import Executor
@@ -172,7 +167,7 @@ def _evolve(
         if reason == "endless":
             messages.print(summary.message)
     else:
-        _report(summary, run)
+        print_summary(summary, run)
     if reason == "stopped":
         messages.print(resume_note)
         raise Exit(INTERRUPTED)
@@ -193,49 +188,3 @@ def _evolve_with_progress(run: Run) -> str:
         except Cancelled:
             return "stopped"
     return run.stop_reason() or "stopped"
-
-
-def _report(summary: Summary, run: Run) -> None:
-    experiment = run.state.experiment
-    unit = run.state.spec.unit
-    extras = summary.model_extra or {}
-    if harvest := extras["harvest"]:
-        _report_harvest(harvest, experiment.settings["harvest.keep"], unit)
-    if run.state.front.front.points:
-        _report_front(run.state.front.front)
-    results.print(
-        f"{summary.message} {summary.generations:,} generations, {summary.evaluations:,} "
-        f"evaluations, {summary.env_steps:,} steps, {summary.seconds:,.1f} s.",
-        soft_wrap=True,
-    )
-    if extras["map"]:
-        results.print(f"The map has {extras['map']}, from scores in training.")
-    if champion := summary.champion:
-        score = f"validation score {figure(champion.validation_score)} {unit}"
-        if run.champion and run.champion.test:
-            score = f"test score {run.champion.test} {unit}"
-        elif math.isnan(champion.validation_score):
-            score = "no score"
-        results.print(
-            f"Champion of generation {champion.generation}: {score}; "
-            f"hidden nodes {champion.hidden_nodes}, connections {champion.connections}.",
-            soft_wrap=True,
-        )
-
-
-def _report_front(front: Front) -> None:
-    table = Table("genome", *front.names, "", box=None)
-    for point in front.points:
-        note = "solved" if point.is_solved else ""
-        table.add_row(str(point.genome), *map(str, point.estimates), note)
-    results.print("The front, with validated scores:", table)
-
-
-def _report_harvest(harvest: HarvestSummary, wanted: int, unit: str) -> None:
-    columns = harvest.columns(unit)
-    table = Table(*columns, box=None)
-    for row in zip(*columns.values(), strict=True):
-        table.add_row(*(f"{value:g}" for value in row))
-    if harvest.kept:
-        results.print(table)
-    results.print(harvest.note(wanted, unit), soft_wrap=True)

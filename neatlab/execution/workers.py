@@ -1,54 +1,30 @@
 """Worker processes report a crash, are ended when they hang, and end with their parent."""
 
 import math
-import os
-import signal
-import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
-from functools import cache, partial
-from multiprocessing import Pipe, resource_tracker
+from contextlib import suppress
+from functools import partial
+from multiprocessing import Pipe
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 import loky
-from loky.backend import resource_tracker as loky_tracker
 
 from neatlab.core.errors import Cancelled, OutOfTime, TaskError
+from neatlab.execution.pools import environment_for, interrupts_held, kill_pool, new_pool
 from neatlab.execution.worker_process import Answer, run_job
 from neatlab.tasks.task import STOP, new_heartbeat
 from neatlab.tasks.user.code import UserCode
 
 MAX_WORKERS = 256
-OPEN_FILES = 10_000  # enough for the most workers, and within what macOS allows
 POLL_SECONDS = 0.05
 HANG_SECONDS = 120.0
 START_SECONDS = 60.0  # at least, for new workers to import their packages
 HEAD_START_SECONDS = 0.3  # jobs that this process finishes so soon start no worker
 LEAST_SILENCE = 8.0  # seconds; a shorter one is no hang, even once the time is up
-_ENVIRONMENT = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
-    "PYTHONHASHSEED": "0",  # the order of a set of strings is a source of chance too
-    "PYTHONSAFEPATH": "1",  # a random.py in the working folder must not run
-}
-_UNSEEN = {"SDL_VIDEODRIVER": "offscreen", "SDL_AUDIODRIVER": "dummy"}
-_NEVER_REPLACED = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
-# A worker's first lines. They are text, since a function of ours would first import the package,
-# and on Windows a Ctrl+C would land in that. The collector would take a fifth of the import's time.
-_WORKER_START = """
-import gc, signal
-signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
-gc.disable()
-from neatlab.execution.worker_process import become_worker
-gc.freeze()
-gc.enable()
-become_worker(lifeline, code)
-"""
 
 Jobs = Sequence[tuple[Any, ...]]
 
@@ -84,9 +60,7 @@ class Workers:
         self.code = code
         self.timeouts = Timeouts()
         self.listen: Callable[[bytes], None] = lambda message: None  # gets the jobs' messages
-        self._environment = _ENVIRONMENT if may_show else _ENVIRONMENT | _UNSEEN
-        if holds_state:
-            self._environment = self._environment | _NEVER_REPLACED
+        self._environment = environment_for(may_show, holds_state)
         self._pool: Any = None
 
     def start(self, function: Callable[..., Answer], *arguments: Any) -> list[Future[Answer]]:
@@ -172,31 +146,21 @@ class Workers:
         if self.stop.is_set():
             raise Cancelled
         parcel = self.code.parcel if self.code else None
-        with _starting:
-            _raise_file_limit()
-            _start_trackers()
         self._has_answered = False
         self._lifeline = Pipe()  # our end, and the one that the workers share
-        self._pool = loky.ProcessPoolExecutor(
-            self.count,
-            initializer=exec,
-            initargs=(_WORKER_START, {"lifeline": self._lifeline[1], "code": parcel}),
-            env=self._environment,
-        )
+        self._pool = new_pool(self.count, self._lifeline[1], parcel, self._environment)
 
     def close(self) -> None:
         if self._pool is not None:
             pool = self._pool
             self._pool = None
-            jobs = pool._call_queue
-            pool.shutdown(kill_workers=True)
-            _release_feeder(jobs)
+            kill_pool(pool)
             for end in self._lifeline:
                 end.close()
 
     def _submit(self, function: Callable[..., Answer], jobs: Jobs) -> list[Future[Answer]]:
         self.open()
-        with _interrupts_held():
+        with interrupts_held():
             return [self._pool.submit(run_job, function, job) for job in jobs]
 
     def _wait_for(self, future: Future[Answer]) -> None:
@@ -222,16 +186,6 @@ class Workers:
             )
         if seconds > max(self.timeouts.seconds_allowed, LEAST_SILENCE):
             raise OutOfTime(f"The task made no progress for {seconds:.0f} s, and the time is up.")
-
-
-def _release_feeder(jobs: Any) -> None:
-    """End loky's feeder thread, which would wait for ever to send a large job to dead workers."""
-    if sys.platform == "win32":  # a worker that was killed as it started leaves the pipe open
-        with suppress(EOFError, OSError):
-            while jobs._thread and jobs._thread.is_alive():
-                if jobs._reader.poll(POLL_SECONDS):
-                    jobs._reader.recv_bytes()
-    jobs._reader.close()
 
 
 def _as_completed(
@@ -260,45 +214,3 @@ class _Either(threading.Event):
 
     def is_set(self) -> bool:
         return super().is_set() or self._other.is_set()
-
-
-_starting = threading.Lock()
-
-
-@cache
-def _raise_file_limit() -> None:
-    """Raise the limit on open files. A pool needs a dozen or more, and macOS allows only 256."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
-
-
-@cache
-def _start_trackers() -> None:
-    """Start the processes that free semaphores after a hard kill, with their warnings silenced."""
-    quiet = {"PYTHONWARNINGS": "ignore", "PYTHONSAFEPATH": "1"}
-    before = {name: os.environ[name] for name in quiet if name in os.environ}
-    os.environ.update(quiet)
-    try:
-        if sys.platform != "win32":
-            resource_tracker.ensure_running()
-        loky_tracker.ensure_running()
-    finally:
-        for name in quiet:
-            del os.environ[name]
-        os.environ.update(before)
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Block Ctrl+C. New workers inherit the block, which protects them until they can ignore it."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

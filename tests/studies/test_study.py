@@ -50,7 +50,7 @@ def test_a_trial_of_a_continued_study_equals_a_single_run(study):
 
 def test_a_short_study_starts_no_worker_and_gives_the_same_trials(study, tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "HEAD_START_SECONDS", 1000)
-    monkeypatch.setattr(workers.loky, "ProcessPoolExecutor", None)
+    monkeypatch.setattr(workers, "new_pool", None)
     runner = StudyRunner(2, threading.Event())
     here = runner.create(study.arms, tmp_path / "study", "")
     runner.finish(here, StudyProgress(here))
