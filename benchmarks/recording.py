@@ -49,15 +49,6 @@ def overhead() -> None:
         report(f"{preset} with recording, seconds", seconds[0], "without", seconds[1])
 
 
-def size() -> None:
-    path = new_path("size")
-    run = started(load_preset("snake"), path)
-    for _ in range(2000):
-        run.step()
-    run.close("stopped")
-    report("The snake preset's file after 2,000 generations, MB", path.stat().st_size / 1e6)
-
-
 def long_run(generations: int = 10_000) -> RunFile:
     path, memory = new_path("long"), {}
     run = started(load_preset("snake").changed(BRIEF), path)
@@ -84,4 +75,4 @@ def length() -> None:
 
 
 if __name__ == "__main__":
-    main(overhead, size, length)
+    main(overhead, length)

@@ -21,6 +21,7 @@ from neatlab.engine.experiment import Experiment
 from neatlab.execution.executors import Executor, executor_for
 from neatlab.network.compilation import compile_networks, unscaled
 from neatlab.runs.run import Run
+from neatlab.storage.library import new_path
 from neatlab.storage.presets import load_preset
 from neatlab.tasks.gym import mujoco_setup
 from neatlab.tasks.task import episodes_of
@@ -28,13 +29,12 @@ from neatlab.tasks.task import episodes_of
 Tape = list[tuple[int, list[Any]]]  # each episode's seed and actions
 
 
-def rate(experiment: Experiment, workers: int, generations: int, of: str, skip: int = 1) -> float:
-    """Return how fast a recorded run's total `of` grows per second, after `skip` generations."""
+def rate(experiment: Experiment, workers: int, generations: int, of: str) -> float:
+    """Return how fast a recorded run's total `of` grows per second, after its first generation."""
     with tempfile.TemporaryDirectory() as folder:
         executor = executor_for(experiment.task, workers)
         run = Run.start(replace(experiment, seed=1), executor, Path(folder, "run"))
-        for _ in range(skip):
-            run.step()
+        run.step()
         before, began = run.state.total(of), time.perf_counter()
         for _ in range(generations):
             run.step()
@@ -46,8 +46,11 @@ def rate(experiment: Experiment, workers: int, generations: int, of: str, skip: 
 
 
 def xor() -> None:
-    ours = np.median([rate(load_preset("paper-xor"), 1, 100, "evaluations") for _ in range(5)])
-    theirs = np.median([rival.xor_genomes_per_second(100) for _ in range(3)])
+    preset = load_preset("paper-xor")
+    turns = [
+        (rate(preset, 1, 100, "evaluations"), rival.xor_genomes_per_second(100)) for _ in range(5)
+    ]
+    ours, theirs = np.median(turns, axis=0)
     report("XOR with recording, genomes a second", ours, "neat-python", theirs)
 
 
@@ -68,8 +71,23 @@ def breeding() -> None:
 
 
 def snake() -> None:
-    one, two = (rate(load_preset("snake"), workers, 25, "env_steps", skip=30) for workers in (1, 2))
-    report("The snake preset on two workers, moves a second", two, "one worker", one)
+    """Time the whole preset on one worker and on two, which take turns every 20 generations."""
+    preset = replace(load_preset("snake"), seed=1)
+    runs = [Run.start(preset, executor_for(preset.task, n), new_path("snake")) for n in (1, 2)]
+    seconds = np.zeros(2)
+    for end in range(20, preset.limits.generations + 1, 20):
+        for which, run in enumerate(runs):
+            began = time.perf_counter()
+            while run.state.generation < end:
+                run.step()
+            run.save()
+            seconds[which] += time.perf_counter() - began
+        if end in (100, 500, preset.limits.generations):
+            one, two = run.state.total("env_steps") / seconds
+            report(f"{end:,} generations on two workers, moves a second", two, "one worker", one)
+    for run in runs:
+        run.close("generations")
+    report("Its file, MB", run.writer.path.stat().st_size / 1e6)
 
 
 def simulators() -> None:

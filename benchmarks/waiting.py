@@ -51,7 +51,7 @@ def saved(preset: str, generations: int) -> Path:
         "pictures": {CLICKS: [[0]] * generations},
     }
     path = new_file(".neatlab")
-    neatlab.evolve(preset, settings | extra[preset], seed=SEED, out=path).finish()
+    neatlab.evolve(preset, settings | extra.get(preset, {}), seed=SEED, out=path).finish()
     return path
 
 
@@ -141,8 +141,8 @@ def birth(length: int) -> Seconds:
         return Seconds(click(show, lambda: models.births.shown))
 
 
-def export(verb: str, suffix: str, length: int) -> Seconds:
-    path, target = saved("snake", length), new_file(suffix)
+def export(preset: str, verb: str, suffix: str, length: int) -> Seconds:
+    path, target = saved(preset, length), new_file(suffix)
     with window_on(path) as window:
         getattr(window.commands.saving, verb)()
         dialog = window.findChild(QFileDialog)
@@ -246,9 +246,10 @@ FEATURES: list[tuple[str, str, Sequence[int], Callable[[int], Seconds]]] = [
     ("resume", "Resume {} generations", LENGTHS, resume),
     ("fork", "Fork {} generations", LENGTHS, fork),
     ("birth", "Show a birth in {} generations", LENGTHS, birth),
-    ("history", "Export {} generations", LENGTHS, partial(export, "export_run", ".csv")),
+    ("history", "Export {} generations", LENGTHS, partial(export, "snake", "export_run", ".csv")),
     ("front", "Export the front of {} generations", LENGTHS, front),
-    ("film", "Film {} generations", LENGTHS, partial(export, "share_film", ".mp4")),
+    ("film", "Film a race of {} generations", (10, 300),
+     partial(export, "race", "share_film", ".mp4")),
     ("evaluate", "Test a lander on {} episodes", (100, 1000), evaluate),
     ("race", "Rank {} birds", (2, 50), partial(contest, "flappy", "eval")),
     ("tournament", "Rate {} Volley players", (2, 20), partial(contest, "volley", "tournament")),
