@@ -99,6 +99,14 @@ def test_reset_restores_the_preset_s_value(lab):
     assert (lab.model.draft.value("mutation.add_node"), row.editors[1].text()) == (0.01, "0.01")
 
 
+def test_refused_options_stay_in_their_field(lab):
+    lab.choose(load_preset("cartpole"))
+    lab.set("environment.options", "{gravity")
+    lab.answer()
+    row = lab.setting("environment.options")
+    assert (row.editors[0].text(), row.note.text()) == ("{gravity", "Not applied")
+
+
 def test_bad_input_leaves_the_run_going(lab, tmp_path):
     lab.start(small("snake", {"run.pace": 30}))
     lab.set("mutation.add_node", "0,5")

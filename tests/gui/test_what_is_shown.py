@@ -174,8 +174,10 @@ def test_evolve_shows_no_champion_of_another_task_beside_its_plots(lab):
     assert (lab.selection.agent, lab.toolbar.task.text().strip()) == (lab.model.champion, "XOR")
 
 
-@pytest.mark.parametrize(("limit", "axes"), [(0, ("laps", "")), (30, ("fitness", "laps"))])
-def test_fitness_from_shorter_episodes_has_an_axis_of_its_own(lab, limit, axes):
+@pytest.mark.parametrize(
+    ("limit", "axes"), [(0, ("laps", "")), (179, ("laps", "")), (30, ("fitness", "laps"))]
+)
+def test_fitness_from_much_shorter_episodes_has_an_axis_of_its_own(lab, limit, axes):
     lab.run(small("race", {"episodes.limit": limit, "race.seconds": 6}), 2)
     plot = lab.pane(panes.FitnessPane).plot
     assert (plot.axes["left"].labelText, plot.axes["right"].labelText) == axes

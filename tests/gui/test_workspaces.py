@@ -11,6 +11,7 @@ from neatlab.gui.models.open_run import Status
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.presets import load_preset
+from neatlab.tasks.user.code import missing
 
 EVOLVE = {"Settings", "Game", "Network", "Fitness", "Species share", "Threshold"}
 
@@ -226,3 +227,16 @@ def test_a_run_of_ones_own_task_offers_to_load_its_file(lab, fresh_launch):
     assert not lab.model.code.offers
     assert f"Load it from {source.resolve()}?" in lab.answer("Load")
     lab.until_playing("Champion")
+
+
+def test_an_unknown_environment_is_refused_when_it_is_typed(lab):
+    lab.menu("Gymnasium environment…", "FlappyBird-v0")
+    assert "module:FlappyBird-v0" in lab.answer()
+    assert lab.model.draft.experiment.task_name == "snake"
+
+
+def test_a_run_in_a_package_s_environment_offers_to_import_it(lab):
+    lab.menu("Gymnasium environment…", "mo_gymnasium:deep-sea-treasure-v0")
+    lab.until(lambda: lab.model.draft.experiment.code)
+    lab.models.failed.emit(str(missing('the code of "deep-sea-treasure-v0"')))
+    assert "Load it from mo_gymnasium?" in lab.answer("Cancel")

@@ -9,6 +9,7 @@ from pathlib import Path
 import gymnasium
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from neatlab.core.errors import SettingsError
 from neatlab.engine.agent import Agent
 from neatlab.engine.experiment import Experiment
 from neatlab.exchange.neat_python import Conversion, convert_config
@@ -39,7 +40,8 @@ class TaskCommands:
 
     def choose_environment(self) -> None:
         ids = [*self._code.offers, *sorted(gymnasium.registry)]
-        dialogs.ask_choice(self._window, "Gymnasium id:", ids, self._choose_named)
+        prompt = "Choose a Gymnasium id. For an environment of another package, type module:id."
+        dialogs.ask_choice(self._window, prompt, ids, self._choose_named)
 
     def choose_code(self) -> None:
         dialogs.choose_files(
@@ -132,6 +134,9 @@ class TaskCommands:
         code = self._code.defining(name)
         offer = code and code.offer(name)
         stock = Offer("gymnasium", gym_ids.newest(name, gymnasium.registry))
+        if not offer and stock.name not in gymnasium.registry:
+            hint = f"If another package has it, type that package's module first: module:{name}"
+            raise SettingsError(f"Gymnasium has no environment {name}. {hint}")
         return experiment_for(offer or stock, code)
 
     def _choose_named(self, name: str) -> None:

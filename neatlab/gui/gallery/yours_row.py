@@ -100,7 +100,7 @@ class YoursRow(QScrollArea):
             text = f"Open {run.name}: {wording.run_summary(run)}".replace("&", "&&")
             menu.addAction(text, partial(self._models.library.opening.emit, run.path))
         menu.addSeparator()
-        if creation.imports:
+        if creation.imports and Path(creation.imports[0]).is_file():  # and not a package
             menu.addAction("Edit its code", partial(self._making.edit_code, creation))
         menu.addAction("Rename…", partial(self._making.rename, creation))
         menu.addAction("Remove…", partial(self._making.remove, creation))

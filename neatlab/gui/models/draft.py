@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from neatlab.core.errors import SettingsError
@@ -53,8 +54,10 @@ class DraftSettings(QObject):
             self.experiment = now
         self._note_edits([edit for _, edit in history.edits])
         self.note_moved({key: now.settings[key] for key in LIMIT_KEYS})
-        if history.last:
-            self.follow(history.last)
+        for key, statistic in self._mirrors.items():
+            values = history.series(statistic)  # a learner's generations have none
+            if known := values[np.isfinite(values)].tolist():
+                self._moved[key] = type(now.settings[key])(known[-1])
         self.changed.emit()
 
     def tune_to(self, spec: Spec) -> None:

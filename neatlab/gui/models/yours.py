@@ -52,9 +52,8 @@ class Yours(QObject):
         self.reload()
 
     def keep_code(self, experiment: Experiment) -> None:
-        """Keep an experiment's task if the user's own files define it. Drop any they have lost."""
-        code = experiment.code
-        if code is None or not any(each.sources for each in code.imports):
+        """Keep an experiment's task if loaded code defines it. Drop any that the code has lost."""
+        if (code := experiment.code) is None:
             return
         imports = [each.name for each in code.imports]
         for creation in self.creations:

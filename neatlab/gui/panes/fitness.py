@@ -140,12 +140,11 @@ class FitnessPane(CurvesPane):
         return near_miss(goal, history.champion, champion.test, was_lucky)
 
     def _compare_units(self) -> None:
-        """Use two axes if fitness has its own unit, or was earned in shorter episodes."""
-        spec = self._spec()
-        if spec and self.lab.history:
-            self.has_two_units |= bool(
-                (self.lab.history.series("training_limit") < spec.step_limit).any()
-            )
+        """Use two axes if fitness has its own unit, or is far less for its shorter episodes."""
+        spec, series = self._spec(), self.lab.history.series
+        if spec and (series("training_limit") < spec.step_limit).any():
+            score, best = (abs(np.nan_to_num(series(c.statistic))).max() for c in self.curves[:2])
+            self.has_two_units |= bool(score > 2 * best)
         rows = self.lab.history.featured[self._rows_compared :]
         self._rows_compared += len(rows)
         if self.lab.file and self.lab.file.experiment.task.may_have_fitness_unit:

@@ -43,7 +43,7 @@ class SettingRow(QWidget):
         self.reset.setToolTip(tip(self.reset.text()))
         self.reset.setIconSize(QSize(15, 15))
         self.reset.setObjectName("small")
-        self.note = label("Applies to the next run", "changed")
+        self.note = label(role="changed")
         self.setToolTip(
             tip(
                 f"{declaration.help}\n\nTakes {declaration.expects}{in_preset}. "
@@ -65,6 +65,10 @@ class SettingRow(QWidget):
                 self._draft.edit({self.declaration.key: value})
         except SettingsError as error:
             self._models.failed.emit(f"{self.declaration.label} was not changed.\n\n{error}")
+            if isinstance(self.editors[0], TextField):  # its text stays, to be corrected
+                self.note.setText("Not applied")
+                self.note.show()
+                return
         self._shown = None
         self.refresh()
 
@@ -88,6 +92,7 @@ class SettingRow(QWidget):
         if differs:
             self.reset.setIcon(self._models.theme.icon("restore", "orange"))
         self.reset.setVisible(differs and not is_followed)
+        self.note.setText("Applies to the next run")
         self.note.setVisible(is_late)
 
     def _lines(self, beside: "SettingRow | None") -> list[Any]:

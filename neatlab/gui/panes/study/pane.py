@@ -37,8 +37,8 @@ from neatlab.studies.report import StudyReport, report_of
 VIEWS = {"score": "validation score", "share solved": "trials solved, %"}
 FORM_WIDTH = 282
 MOST_IN_LEGEND = 9  # more would leave the plot no room
-BAND_MEANING = "Each line is the median of its trials, and its band holds the middle half of them."
-UNDER_WAY_MEANING = "Thin lines are trials under way."
+BAND_MEANING = "Lines are medians, and bands hold the middle half of the trials."
+UNDER_WAY_MEANING = "Thin lines are under way."
 WAITING = (
     "One run proves little, so a study repeats it with many seeds, called trials.\n"
     "Tick presets or methods, or choose settings to vary, then press Run study."

@@ -81,7 +81,7 @@ def trial_columns(
         Column("State", [row.state for row in rows]),
         Column("Test score", [row.score for row in rows], SCORE_HELP, _figure),
         Column("Gen.", [row.generations for row in rows], "Generations"),
-        Column("Steps", [row.steps for row in rows], text=_count),
+        Column("Steps", [row.steps for row in rows]),
         Column("Seconds", [row.seconds for row in rows], text=_figure),
     ]
 
@@ -120,10 +120,6 @@ def _interval(interval: Interval | None, text: Callable[[float], str]) -> str:
     if interval is None:
         return ""
     return f"{text(interval.value)} ({text(interval.low)} to {text(interval.high)})"
-
-
-def _count(value: float) -> str:
-    return _figure(value) if value >= 100 else wording.number(value)
 
 
 def _figure(value: float) -> str:
