@@ -50,7 +50,7 @@ class Window(QMainWindow):
         models.study.replaying.connect(self.commands.start_run_of)
         models.selection.saving.connect(self.commands.saving.save_shown)
         for contest in models.stage.contests.values():
-            contest.adding.connect(self.commands.racing.choose_files)
+            contest.adding.connect(lambda: self.commands.racing.choose_files(is_added=True))
         models.what_if.wanted.connect(self._show_what_if)
         geometry = models.preferences.value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):

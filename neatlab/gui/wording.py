@@ -4,6 +4,7 @@ import html
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from neatlab.core.errors import NeatlabError
 from neatlab.engine.agent import Agent
 from neatlab.engine.experiment import Experiment, Scheduled
 from neatlab.engine.history.records import Edit, GenerationRecord
@@ -12,7 +13,7 @@ from neatlab.exchange.figures import number as number
 from neatlab.exchange.figures import score_parts as score_parts
 from neatlab.exchange.figures import unit_name as unit_name
 from neatlab.settings.declaration import Declaration, Section, spell
-from neatlab.settings.values import Settings
+from neatlab.settings.values import InvalidSettings, Settings
 from neatlab.storage.library import RunListing
 from neatlab.storage.preset_folders import built_in_presets
 from neatlab.storage.presets import load_preset
@@ -36,8 +37,14 @@ def preparing(game: str) -> str:
     return f"Preparing {game}… The first time, this can take half a minute."
 
 
+def counted(count: int, noun: str) -> str:
+    plural = "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{plural * (count != 1)}"
+
+
 def size_text(agent: Agent) -> str:
-    return f"{agent.network.hidden_nodes} hidden, {agent.network.enabled_connections} connections"
+    network = agent.network
+    return f"{network.hidden_nodes} hidden, {counted(network.enabled_connections, 'connection')}"
 
 
 def how_it_was_scored(agent: Agent) -> str:
@@ -131,6 +138,14 @@ def setting_name(key: str, settings: Settings) -> str:
     if " " in label or label == heading or declaration.has_rows:
         return label
     return f"{heading} {label.lower()}"
+
+
+def explained(error: NeatlabError, *settings: Settings) -> str:
+    """Return an error's message, with settings under the names that the window uses."""
+    if not isinstance(error, InvalidSettings):
+        return str(error)
+    names = {key: setting_name(key, each) for each in settings for key in each}
+    return "\n".join(f"{names.get(key, key)}: {reason}" for key, reason in error.problems)
 
 
 def arm_labels(arms: Sequence[Arm]) -> list[str]:

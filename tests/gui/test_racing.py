@@ -59,11 +59,12 @@ def test_a_class_is_ranked_by_its_means_though_not_all_fit_the_picture(lab, tmp_
     (first,) = novices(tmp_path, "snake", ["Ada"], {"snake.board": 8})
     for number in range(load_preset("snake").task.largest_crowd):
         (tmp_path / f"pupil {number}.json").write_bytes(first.read_bytes())
+    (tmp_path / "Zoe.json").write_bytes((ROOT / "resources/champions/snake.json").read_bytes())
     lab.menu("Race champions…", " ".join(f'"{path}"' for path in sorted(tmp_path.glob("*.json"))))
     lab.until(lambda: lab.stage.contest.means)
     view = race_to(lab, 5)
     (winner, *pupils) = cells(view.table)
-    assert winner[:2] == ["1", "Example"]
+    assert winner[:2] == ["1", "Zoe"]
     assert [row[1] for row in cells(view.table) if row[2] == "–"] == ["pupil 6", "pupil 7"]
     assert {(row[0], row[3]) for row in pupils} == {("2", str(lab.stage.contest.means[0]))}
     assert lab.pane(panes.GamePane).view.caption == "In the world of Ada"
@@ -80,10 +81,22 @@ def test_files_that_cannot_race_hold_up_no_others(lab, tmp_path):
         True,
     ) * 2
     view = race_to(lab, 5)
-    assert {row[1] for row in cells(view.table)} == {"Ada", "Bo", "Example"}
+    assert {row[1] for row in cells(view.table)} == {"Ada", "Bo"}
     assert {agent.task.settings.track for _, agent in lab.stage.contest.entrants} == {"oval"}
     lab.click(view.clear)
     assert {row[1] for row in cells(race_to(lab, 5).table)} == {"Ada", "Example"}
+
+
+def test_a_class_races_alone_in_the_world_that_most_of_it_shares(lab, tmp_path):
+    files = novices(tmp_path, "race", ["Aaron"], {"race.track": "oval"})
+    files += novices(tmp_path, "race", ["Bo", "Cy"], {"race.track": "hairpins"})
+    lab.run(small("race"), 1)
+    lab.window.commands.racing.race(files)
+    table = race_to(lab, 60).table
+    assert {row[1] for row in cells(table)} == {"Aaron", "Bo", "Cy"}
+    assert {agent.task.settings.track for _, agent in lab.stage.contest.entrants} == {"hairpins"}
+    assert lab.window.panes.workspace is panes.WATCH
+    assert table.columnWidth(2) >= table.sizeHintForColumn(2)
 
 
 def test_champions_of_a_task_without_a_race_are_told_so(lab, tmp_path):

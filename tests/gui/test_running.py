@@ -99,6 +99,12 @@ def test_reset_restores_the_preset_s_value(lab):
     assert (lab.model.draft.value("mutation.add_node"), row.editors[1].text()) == (0.01, "0.01")
 
 
+def test_options_need_no_braces(lab):
+    lab.choose(load_preset("cartpole"))
+    lab.set("environment.options", "sutton_barto_reward = true")
+    assert lab.model.draft.value("environment.options") == {"sutton_barto_reward": True}
+
+
 def test_refused_options_stay_in_their_field(lab):
     lab.choose(load_preset("cartpole"))
     lab.set("environment.options", "{gravity")

@@ -10,6 +10,7 @@ from neatlab.gui.gallery.entries import ENTRIES
 from neatlab.gui.models.open_run import Status
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.storage.champion_file import load_champion
+from neatlab.storage.creations import list_creations
 from neatlab.storage.presets import load_preset
 from neatlab.tasks.user.code import missing
 
@@ -236,7 +237,8 @@ def test_an_unknown_environment_is_refused_when_it_is_typed(lab):
 
 
 def test_a_run_in_a_package_s_environment_offers_to_import_it(lab):
-    lab.menu("Gymnasium environment…", "mo_gymnasium:deep-sea-treasure-v0")
-    lab.until(lambda: lab.model.draft.experiment.code)
-    lab.models.failed.emit(str(missing('the code of "deep-sea-treasure-v0"')))
-    assert "Load it from mo_gymnasium?" in lab.answer("Cancel")
+    lab.models.failed.emit(str(missing('the code of "four-room-v0"', ["mo_gymnasium"])))
+    assert lab.answer("Import").endswith("Import mo_gymnasium?")
+    lab.until(lambda: "four-room-v0" in lab.model.code.offers)
+    lab.answer("four-room-v0")
+    assert [each.imports for each in list_creations()] == [["mo_gymnasium"]]

@@ -36,7 +36,7 @@ from neatlab.storage import library
 from neatlab.storage.run_file import RunFile
 from neatlab.storage.study_file import StudyFile
 from neatlab.tasks.task import Backend
-from neatlab.tasks.user.code import REMEDY
+from neatlab.tasks.user.code import MODULE_REMEDY, REMEDY
 
 
 class Commands:
@@ -135,7 +135,12 @@ class Commands:
     def report_failure(self, message: str) -> None:
         """Show an error. If it is about missing code, offer to load the user's file."""
         named = (each for each in self._models.yours.creations if f'"{each.task}"' in message)
-        if REMEDY not in message:
+        need, has_modules, modules = message.partition(MODULE_REMEDY)
+        if has_modules:  # the names come from a file, so the user must agree
+            names = modules.partition(" (")[0].split(" --import ")
+            question = f"{need}Import {', '.join(names)}?"
+            dialogs.ask(self._window, question, "Import", partial(self.tasks.load, names))
+        elif REMEDY not in message:
             dialogs.tell(self._window, message)
         elif imports := next((each.imports for each in named if each.imports), None):
             question = message.replace(REMEDY, f"Load it from {', '.join(imports)}?")

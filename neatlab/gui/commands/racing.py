@@ -33,11 +33,12 @@ class RacingCommands:
         self._layout = layout
         self._watch = watch
 
-    def choose_files(self) -> None:
-        dialogs.choose_files(self._window, "Race champions", CHAMPION_FILES, self.race, many=True)
+    def choose_files(self, is_added: bool = False) -> None:
+        race = partial(self.race, is_added=is_added)
+        dialogs.choose_files(self._window, "Race champions", CHAMPION_FILES, race, many=True)
 
-    def race(self, paths: list[Path]) -> None:
-        """Add these files to the race. One that cannot take part holds up none of the others."""
+    def race(self, paths: list[Path], is_added: bool = False) -> None:
+        """Race these files, or add them to the race on show. A bad one holds up no others."""
         problems: list[str] = []
 
         def read() -> dict[Path, Agent]:
@@ -49,12 +50,14 @@ class RacingCommands:
                     problems.append(str(error))
             return opened
 
-        self._models.background.submit(read, partial(self._enter, problems))
+        self._models.background.submit(read, partial(self._enter, problems, is_added))
 
-    def _enter(self, problems: list[str], opened: dict[Path, Agent]) -> None:
+    def _enter(self, problems: list[str], is_added: bool, opened: dict[Path, Agent]) -> None:
         stage = self._models.stage
         if opened:
-            host = self._host_for(opened)
+            if not is_added:
+                stage.contest.files.clear()
+            host = (is_added and self._models.selection.current) or self._watch_typical(opened)
             if not stage.offers(stage.contest_view):
                 self._models.failed.emit(f"{host.spec.title} has no race. Open one file at a time.")
                 return
@@ -74,16 +77,12 @@ class RacingCommands:
             noun = "race" if stage.contest_view is View.RACE else "tournament"
             self._models.failed.emit("\n\n".join([f"These are not in the {noun}:", *problems]))
 
-    def _host_for(self, opened: dict[Path, Agent]) -> Agent:
-        """Return the selected champion if it plays the files' game, or else select the first file.
-
-        That file's champion keeps its own world, unless the user has chosen a drawn one.
-        """
+    def _watch_typical(self, opened: dict[Path, Agent]) -> Agent:
+        """Select a champion of the world that most files share, or of the user's drawn world."""
         models = self._models
-        host = models.selection.current
-        if host and any(agent.spec.title == host.spec.title for agent in opened.values()):
-            return host
-        path, host = next(iter(opened.items()))
+        worlds = {path: repr((a.spec.title, vars(a.task.settings))) for path, a in opened.items()}
+        path = max(worlds, key=lambda path: [*worlds.values()].count(worlds[path]))
+        host = opened[path]
         if models.yours.holding(models.lab.draft.experiment.task):
             host = moved(host, models.stage.editing.mover.settings_task) or host
         self._watch(host, path.stem)

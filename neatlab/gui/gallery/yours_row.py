@@ -109,5 +109,5 @@ class YoursRow(QScrollArea):
 def _second_line(creation: Creation, runs: list[RunListing]) -> str:
     if not runs:
         return f"Load {Path(creation.imports[0]).name}" if creation.imports else "No runs yet"
-    count, score = f"{len(runs)} run{'s' * (len(runs) > 1)}", wording.listed_score(runs[0])
+    count, score = wording.counted(len(runs), "run"), wording.listed_score(runs[0])
     return f"{count} · {'last ' * (len(runs) > 1)}{score}" if score else count

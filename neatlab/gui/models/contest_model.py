@@ -1,4 +1,4 @@
-"""Races the selected champion in its own world against the example and champions from files."""
+"""Races the selected champion in its own world, against saved champions or else the example."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -143,10 +143,8 @@ def _entrants(host: Entrant, files: Mapping[Path, Agent]) -> list[Entrant]:
         else:
             with suppress(SettingsError):
                 entrants.append(Entrant(name, agent).beside(host.agent))
-    if host.agent.task.seats == 2 and len(entrants) > 1:
-        return entrants  # one more would change everybody's rating
-    example = example_beside(host.agent)
-    if example and all(agent.origin != example.agent.origin for _, agent in entrants):
+    example = example_beside(host.agent) if len(entrants) == 1 else None
+    if example and example.agent.origin != host.agent.origin:
         entrants.append(example)
     return entrants
 

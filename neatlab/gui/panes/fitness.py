@@ -12,7 +12,7 @@ from neatlab.gui.widgets.painting import sized_font
 from neatlab.gui.widgets.plot import MOST_BUCKETS, LegendEntry
 from neatlab.tasks.task import Spec
 
-# A fitness that stays this close to the score counts the same thing, with credit for a part.
+# A fitness within twice the score, and this much more, counts the same thing with some bonus.
 PART_CREDIT = 5
 # A goal that would squeeze the curves into less of the height than this is left off the top.
 LEAST_HEIGHT = 0.15
@@ -149,7 +149,8 @@ class FitnessPane(CurvesPane):
         self._rows_compared += len(rows)
         if self.lab.file and self.lab.file.experiment.task.may_have_fitness_unit:
             rows = rows[np.isfinite(rows["fitness"])]
-            self.has_two_units |= bool((abs(rows["fitness"] - rows["score"]) > PART_CREDIT).any())
+            gaps = abs(rows["fitness"] - rows["score"]) - abs(rows["score"])
+            self.has_two_units |= bool((gaps > PART_CREDIT).any())
 
     def _forget_units(self) -> None:
         self._rows_compared = 0

@@ -80,7 +80,7 @@ class FrontPane(PlanePane):
         legend = {"blue": "validated", "green": "solved"}
         entries = [LegendEntry(legend[each], each, "●") for each in legend if each in colours]
         self.set_legend(entries + [LegendEntry("earlier", "faint")] * (len(front.objectives) == 2))
-        count = f"{len(front.points)} trade-off{'s' * (len(front.points) > 1)}"
+        count = wording.counted(len(front.points), "trade-off")
         self.set_remark(
             f"{count}. Click one to watch it." if hover is None else f"Generation {hover}: {count}"
         )
@@ -167,8 +167,9 @@ class FrontPane(PlanePane):
 
     def _show(self, point: FrontPoint) -> None:
         self.models.stage.show(View.CHAMPION)
-        name, value = self.front.names[self._column], f"{point.means[self._column]:.4g}"
-        is_size = self.front.objectives[self._column] == SIZE
-        traded = f"{value} {name}" if is_size else f"{name} at {value}"
+        value, across = point.means[self._column], self.front.objectives[self._column]
+        traded = f"{self.front.names[self._column]} at {value:.4g}"
+        if across == SIZE:
+            traded = wording.counted(round(value), "connection")
         read = partial(RunFile.front_agent, point=point)
         self.selection.show_read(read, f"On the front, with {traded}", point.generation)

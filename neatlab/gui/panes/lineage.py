@@ -51,7 +51,7 @@ class LineagePane(PlotPane):
         self.bodies = BodyStrip(models.theme)
         self.bodies.chosen.connect(self._play)
         self.set_body(column(Grow(self.bodies, 2), Grow(both, 3), self.progress))
-        self.watch(self._selection.changed, self.everyone.toggled)
+        self.watch(self._selection.changed, self.everyone.toggled, self.job.changed)
         self.lab.replaced.connect(self._forget)
 
     def refresh(self) -> None:
@@ -64,6 +64,7 @@ class LineagePane(PlotPane):
         self.show_notice("")
         if origin != self._of and origin.genome not in [each.genome.id for each in self._line]:
             self._trace(origin)
+        self.set_remark("Tracing its ancestors…" if self.job.is_busy else "")
         self.bodies.show_bodies(self._bodies, origin.genome)
         is_fixed = Feature.GROWTH not in self.lab.features
         self.everyone.setVisible(not is_fixed)
@@ -97,7 +98,7 @@ class LineagePane(PlotPane):
         )
         self.plot.left.setXRange(0, max(born.max(initial=0), 1), padding=0.05)
         fit(self.plot.left, [genes])
-        self.plot.name_axes("connection genes", bottom="generation")
+        self.plot.name_axes("genes", bottom="generation")
         self.set_legend([] if is_fixed else [kind for kind in KINDS if kind in kinds])
 
     def csv(self) -> str:

@@ -50,7 +50,8 @@ class RatingPane(CurvesPane):
         if self.lab.file and (rated := self._rated(generation)):
             lines[0] += f" ± {rated.error:.0f}" if rated.error else ""
             tally = wording.tally_text(Tally(*rated.coach))
-            lines.append(f"against {self.lab.file.spec.coach}: {tally}")
+            score = wording.number(self.lab.history.value("champion_score", generation))
+            lines.append(f"{score} {self.lab.unit}: {tally}")
         return lines
 
     def _coachs_rating(self) -> float:

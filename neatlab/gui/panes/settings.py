@@ -49,6 +49,7 @@ class SettingsPane(Pane):
         self.set_body(column(self.search, self.seed, *notes, self.scroll_area, self.switch))
         self._rebuild()
         self.refresh()  # or what it hides would widen the pane when the workspace is first laid out
+        self.lab.draft.replaced.connect(self.search.clear)
         self.lab.draft.replaced.connect(self._rebuild)
         self.theme.resized.connect(self._rebuild)
         self.watch(self.lab.draft.changed, self.lab.advanced, self.lab.replaced, self.lab.changed)

@@ -118,7 +118,7 @@ def finding(simplification: Simplification, unit: str) -> str:
     _, removed, check = simplification
     if not removed:
         return "Simplify found no connection that it could safely remove."
-    links = f"{removed:,} connection{'s' * (removed > 1)}"
+    links = wording.counted(removed, "connection")
     episodes = f" on {len(check.after):,} fresh episodes" if len(check.after) > 1 else ""
     change = f"the score changed by {check.change} {unit}{episodes}"
     large = f"a loss above {TOLERATED_LOSS:.0%}"

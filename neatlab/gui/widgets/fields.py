@@ -65,7 +65,9 @@ class TextField(QLineEdit):
         if not self.isModified():
             return
         self.setModified(False)
-        text = self.text().strip() or "{}" * self._is_table
+        text = self.text().strip()
+        if self._is_table and not text.startswith("{"):
+            text = f"{{{text}}}"
         if self._declaration.has_rows:
             self._commit(typed_value(text if re.match(r"\[\s*[][]", text) else f"[{text}]"))
         elif self._declaration.is_list:

@@ -67,7 +67,7 @@ class PlaybackControls(QWidget):
             self.speed.setItemText(0, text)
         length = f" / {self._time_at(model.steps)}" if self._shows_length and model.steps else ""
         self.clock.setText(self._time_at(model.position) + length)
-        if model.steps and not self.scrubber.isSliderDown():
+        if not self.scrubber.isSliderDown():
             self.scrubber.blockSignals(True)
             self.scrubber.setMaximum(model.steps)
             self.scrubber.setPageStep(max(model.steps // 10, 1))

@@ -64,7 +64,8 @@ class SettingRow(QWidget):
             else:
                 self._draft.edit({self.declaration.key: value})
         except SettingsError as error:
-            self._models.failed.emit(f"{self.declaration.label} was not changed.\n\n{error}")
+            reason = wording.explained(error, self._draft.preset.settings)
+            self._models.failed.emit(f"{self.declaration.label} was not changed.\n\n{reason}")
             if isinstance(self.editors[0], TextField):  # its text stays, to be corrected
                 self.note.setText("Not applied")
                 self.note.show()

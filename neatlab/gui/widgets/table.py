@@ -100,7 +100,10 @@ class Table(QTableView):
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        """Fit the columns to their contents. If too wide, cut padding, then optional columns."""
+        """Fit the columns to their contents. If too wide, cut padding, then optional columns.
+
+        A stretching column gives way by itself, so the others then keep their padding.
+        """
         header = self.horizontalHeader()
         places = range(len(self.columns))
         for place in places:
@@ -111,7 +114,7 @@ class Table(QTableView):
         while optional and sum(widths.values()) - SPARE_PADDING * len(widths) > room:
             self.setColumnHidden(optional[-1], True)
             del widths[optional.pop()]
-        excess = sum(widths.values()) - room
+        excess = sum(widths.values()) - room if self._stretching is None else 0
         squeeze = min(max(math.ceil(excess / max(len(widths), 1)), 0), SPARE_PADDING)
         for place, width in widths.items():
             header.resizeSection(place, width - squeeze)

@@ -87,7 +87,9 @@ def mutation_text(birth: Birth, spec: Spec) -> str:
         ("changed", Genes(mutation.switched.nodes), ("activation", "")),
         ("changed", mutation.changed, ("bias", "weight")),
     ):
-        counts = [_counted(len(own), noun) for own, noun in zip(genes, nouns, strict=True) if own]
+        counts = [
+            wording.counted(len(own), noun) for own, noun in zip(genes, nouns, strict=True) if own
+        ]
         changes += [f"{verb} {' and '.join(reversed(counts))}"] * bool(counts)
     listed = ", ".join(changes[:-1]) + ", and " * (len(changes) > 1) + changes[-1]
     return f"Mutation {listed}."
@@ -105,8 +107,3 @@ def distance_text(one: Network, mate: Network, settings: Settings) -> str:
         f"genes + {disjoint:.3f} for {counts['disjoint']} disjoint + {weights:.3f} for the weights "
         f"of {counts['matching']} matching. The threshold is {threshold:.3f}."
     )
-
-
-def _counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{plural * (count != 1)}"

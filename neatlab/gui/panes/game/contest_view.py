@@ -165,7 +165,7 @@ class RaceView(ContestView):
         columns = [
             Column("", places[order]),
             Column("Champion", order, "", names.__getitem__, lambda at: colours.get(at, "")),
-            Column(unit, scores[order].round(3), "In the race on show"),
+            Column(unit, scores[order].round(2), "In the race on show"),
         ]
         if contest.needs_means:
             columns.append(Column("Mean", order, MEAN_HELP, means.__getitem__))

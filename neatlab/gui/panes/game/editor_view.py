@@ -38,7 +38,7 @@ class EditingView(GameView):
     @property
     def caption(self) -> str:
         if self.models.selection.is_external and not self._editing.sketch:
-            return "Only this champion's world changes"
+            return "Edits change no saved champion"
         if self.models.lab.history and not self._editing.sketch:
             return "Edits apply at the next generation"
         return "Saved under Yours" if self._editing.creation else ""

@@ -17,7 +17,16 @@ from neatlab.gui.panes.game.match_view import MatchView
 from neatlab.gui.panes.game.population_view import PopulationView
 from neatlab.gui.panes.game.tournament_view import TournamentView
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import column, eliding_label, offer_menu, set_role, tool_button
+from neatlab.gui.widgets.plain import (
+    Grow,
+    column,
+    container,
+    eliding_label,
+    offer_menu,
+    row,
+    set_role,
+    tool_button,
+)
 from neatlab.gui.widgets.segments import Segments
 
 LONG_CAPTION = "Champion of generation 100"
@@ -59,14 +68,12 @@ class GamePane(Pane):
         self.edit = tool_button("Edit", lambda: stage.set_editing(not stage.is_editing), "outline")
         self.edit.setCheckable(True)
         self.caption = eliding_label("strong", Qt.TextElideMode.ElideMiddle)
-        self._caption_below = eliding_label("strong")  # where the header has no room
         self.caption.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.live = tool_button("Follow live", lambda: self.view.follow_live(), "link")
         self.extras.addWidget(self.switch)
         self.extras.addSpacing(6)
-        self.extras.addWidget(self.caption, 1)
-        self.extras.addWidget(self.live)
-        self.extras.addWidget(self.edit)
+        self.extras.addStretch()
+        self._title = container(row(Grow(self.caption), self.live, self.edit))
         self._body = QStackedWidget()
         for view in self._views:
             self._body.addWidget(view)
@@ -75,7 +82,8 @@ class GamePane(Pane):
         for each, text in HELP.items():
             self.switch.buttons[each.value].setToolTip(text)
         offer_menu(self._body, self._fill_menu)
-        self.set_body(column(self._caption_below, self._body, spacing=2))
+        self._below = column(self._title, Grow(self._body), spacing=2)
+        self.set_body(self._below)
         self.watch(stage.renderer.stalled, models.playback.renderer.stalled)
         self.watch(stage.changed, stage.editing.changed, models.selection.changed)
         self.watch(self.lab.changed, self.lab.advanced, models.exploration.changed)
@@ -103,21 +111,19 @@ class GamePane(Pane):
         self._refresh_header(view)
 
     def fit_header(self) -> None:
-        """Put the caption in the header if a long one would fit there, and else below it.
+        """Put the caption and its buttons in the header if they fit there, and else below it.
 
         An offer to skip ahead comes and goes, so it shortens the caption and never moves it.
         """
-        text = self.view.caption
-        beside = (self.switch, self.live, self.edit)
-        taken = sum(each.sizeHint().width() + 6 for each in beside if not each.isHidden())
-        if not self.live.isHidden():
-            width_of = self.live.fontMetrics().horizontalAdvance
-            taken -= width_of(self.live.text()) - width_of(LIVE)
-        needed = max(map(self.caption.fontMetrics().horizontalAdvance, (text, LONG_CAPTION)))
-        fits = self.header_room - taken >= needed + 12
-        self.caption.setText(text if fits else "")
-        self._caption_below.setText(text)
-        self._caption_below.setVisible(not fits)
+        width_of = self.caption.fontMetrics().horizontalAdvance
+        shown = [each for each in (self.switch, self.edit) if not each.isHidden()]
+        needed = sum(each.sizeHint().width() + 6 for each in shown) + width_of(LIVE) + 40
+        needed += max(width_of(self.caption.text()), width_of(LONG_CAPTION))
+        if (fits := needed <= self.header_room) != (self.extras.indexOf(self._title) >= 0):
+            if fits:
+                self.extras.addWidget(self._title, 1)
+            else:
+                self._below.insertWidget(0, self._title)
 
     def _refresh_header(self, view: GameView) -> None:
         stage = self._stage
@@ -136,6 +142,7 @@ class GamePane(Pane):
         offer = "Skip to newest" if self.models.selection.is_live else "Follow live"
         state = (LIVE, "live") if self.lab.is_advancing else ("Newest", "link")
         text, role = state if view.is_newest else (offer, "outline")
+        self.caption.setText(view.caption)
         self.live.setText(text)
         set_role(self.live, role)
         self.fit_header()

@@ -26,7 +26,7 @@ from neatlab.gui.models.lab import Lab
 from neatlab.gui.panes.study.variation_row import VariationRow
 from neatlab.gui.widgets.plain import Grow, column, label, named, tip
 from neatlab.settings.declaration import Declaration, spell
-from neatlab.settings.values import InvalidSettings, typed_value
+from neatlab.settings.values import typed_value
 from neatlab.storage.preset_folders import built_in_presets, saved_presets
 from neatlab.storage.presets import load_preset
 from neatlab.studies.arms import ALGORITHM, MAX_TRIALS
@@ -112,15 +112,7 @@ class StudyForm(QWidget):
         return f"{arms:,} arms, {arms * plan.trials:,} trials" if arms > 1 else ""
 
     def explain(self, error: NeatlabError) -> str:
-        """Return an error's message, with settings under the names that the window uses."""
-        if not isinstance(error, InvalidSettings):
-            return str(error)
-        names = {
-            key: wording.setting_name(key, experiment.settings)
-            for experiment in self._experiments()
-            for key in experiment.settings
-        }
-        return "\n".join(f"{names.get(key, key)}: {reason}" for key, reason in error.problems)
+        return wording.explained(error, *(each.settings for each in self._experiments()))
 
     @property
     def _budget(self) -> tuple[QLineEdit, ...]:
