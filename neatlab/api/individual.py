@@ -8,6 +8,7 @@ import numpy as np
 from neatlab.core.files import refuse_existing
 from neatlab.engine.agent import Agent
 from neatlab.exchange.exports import export
+from neatlab.exchange.figures import network_size
 from neatlab.exchange.network_graph import network_graph
 from neatlab.exchange.network_svg import network_svg
 from neatlab.tasks import spaces
@@ -54,10 +55,9 @@ class Individual(NetworkFunction):
         export(self.agent, Path(path))
 
     def __repr__(self) -> str:
-        network = self.agent.network
         return (
             f"<{type(self).__name__} {self.id} of generation {self.agent.origin.generation}: "
-            f"{network.hidden_nodes} hidden nodes, {network.enabled_connections} connections>"
+            f"{network_size(self.agent.network)}>"
         )
 
     def _repr_svg_(self) -> str:

@@ -14,6 +14,7 @@ from neatlab.core.files import refuse_existing
 from neatlab.engine.history.history import History
 from neatlab.exchange.columns import Columns, history_columns, species_columns
 from neatlab.exchange.exports import export
+from neatlab.exchange.figures import counted
 from neatlab.runs.groups import generation_agents
 from neatlab.storage.run_file import RunFile
 
@@ -91,5 +92,5 @@ class SavedRun:
     def __repr__(self) -> str:
         return (
             f"<SavedRun {self.name}: {self.task} by {self.algorithm}, seed {self.seed}, "
-            f"{self.generations:,} generations>"
+            f"{counted(self.generations, 'generation')}>"
         )

@@ -22,7 +22,8 @@ from neatlab.engine.evaluation.testing import (
     play_test,
 )
 from neatlab.engine.task_review import notices_of
-from neatlab.exchange.contest import Entrant, names_for, places_of
+from neatlab.exchange.contest import Entrant, names_for, other_rules, places_of, rule_differences
+from neatlab.exchange.figures import counted
 from neatlab.exchange.opening import open_champion
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.stock import executor_for_command
@@ -50,7 +51,11 @@ def evaluate(
     agents = [open_champion(source) for source in sources]
     host = agents[0].with_code(o.load(imports))
     names = names_for(sources)
-    entrants = [Entrant(*pair).beside(host) for pair in zip(names, agents, strict=True)]
+    opened = list(map(Entrant, names, agents))
+    entrants = [entrant.beside(host) for entrant in opened]
+    for entrant in opened[1:]:
+        if differences := rule_differences(entrant.agent, opened[0].agent):
+            messages.print(other_rules(entrant, opened[0], differences))
     seeds = fresh_seeds(seed, count=episodes)
     executor = executor_for_command(host.task, workers)
     with closing(executor), interrupts_call(executor.cancel), progress_bar() as bar:
@@ -86,7 +91,8 @@ def _sentence(test: TestResult, spec: Spec) -> str:
     _, scores, score = test
     line = f"{spec.title}: {score} {spec.unit}"
     if len(scores) > 1 or not spec.is_exact:
-        line += f" over {len(scores):,} episodes ({scores.min():,.1f} to {scores.max():,.1f})"
+        episodes = counted(len(scores), "episode")
+        line += f" over {episodes} ({scores.min():,.1f} to {scores.max():,.1f})"
     return f"{line}. Solved." if score.reaches(spec.threshold) else f"{line}."
 
 

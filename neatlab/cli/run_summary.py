@@ -9,6 +9,7 @@ from neatlab.cli.console import results
 from neatlab.engine.evaluation.scores import figure
 from neatlab.engine.history.front import Front
 from neatlab.engine.history.summary import Summary
+from neatlab.exchange.figures import counted
 from neatlab.runs.run import Run
 
 
@@ -21,8 +22,9 @@ def print_summary(summary: Summary, run: Run) -> None:
     if run.state.front.front.points:
         _print_front(run.state.front.front)
     results.print(
-        f"{summary.message} {summary.generations:,} generations, {summary.evaluations:,} "
-        f"evaluations, {summary.env_steps:,} steps, {summary.seconds:,.1f} s.",
+        f"{summary.message} {counted(summary.generations, 'generation')}, "
+        f"{summary.evaluations:,} evaluations, {summary.env_steps:,} steps, "
+        f"{summary.seconds:,.1f} s.",
         soft_wrap=True,
     )
     if extras["map"]:

@@ -13,6 +13,7 @@ from neatlab.cli import options as o
 from neatlab.cli.console import INTERRUPTED, Json, interrupts_call, messages, results
 from neatlab.cli.progress_bar import LogTimer, progress_bar
 from neatlab.core.errors import Cancelled, SettingsError, TaskError
+from neatlab.exchange.figures import counted
 from neatlab.execution.compiling import announce_compiling
 from neatlab.execution.workers import all_cores
 from neatlab.storage.study_file import SUFFIX, StudyFile
@@ -90,7 +91,7 @@ def _variations(texts: list[str]) -> dict[str, list[Any]]:
 
 def _play(study: StudyFile, runner: StudyRunner) -> None:
     first_seed = study.arms[0].experiment.seed
-    messages.print(f"{study.planned:,} trials from seed {first_seed}, in {study.path}")
+    messages.print(f"{counted(study.planned, 'trial')} from seed {first_seed}, in {study.path}")
     with progress_bar() as bar, suppress(Cancelled):
         job = bar.add_task("Starting", total=1)
         timer = LogTimer()

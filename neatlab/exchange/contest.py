@@ -13,6 +13,7 @@ from neatlab.core.files import stem_as_text
 from neatlab.engine.agent import Agent
 from neatlab.engine.evaluation.scores import comparable
 from neatlab.exchange.opening import example_champions, open_champion
+from neatlab.settings.declaration import Declaration, Effect, spell
 
 EXAMPLE = "Example"
 
@@ -33,6 +34,30 @@ class Entrant(NamedTuple):
                 f"{self.name} was evolved with other inputs or outputs than {own.title} has here."
             )
         return Entrant(self.name, self.agent.moved_to(host.task, host.spec))
+
+
+def rule_differences(agent: Agent, host: Agent) -> list[str]:
+    """Describe each rule in which an agent's own world differs from the host's."""
+    ours, theirs = vars(agent.task.settings), vars(host.task.settings)
+    return [
+        f"{each.key} is different"
+        if each.has_rows
+        else f"{each.key} is {spell(ours[name])}, and not {spell(theirs[name])}"
+        for name, each in agent.task.settings.declared.items()
+        if name in theirs and ours[name] != theirs[name] and _is_rule(each)
+    ]
+
+
+def _is_rule(setting: Declaration) -> bool:
+    """Return whether a setting changes the game itself, and not only what training rewards."""
+    return setting.effect is not Effect.FITNESS and (setting.has_rows or not setting.hidden)
+
+
+def other_rules(entrant: Entrant, host: Entrant, differences: list[str]) -> str:
+    """Return the sentence that tells of an entrant's differences from the host's world."""
+    return (
+        f"{entrant.name} was evolved under other rules than {host.name}: {'; '.join(differences)}."
+    )
 
 
 def names_for(paths: Sequence[Path]) -> list[str]:

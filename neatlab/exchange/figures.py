@@ -1,8 +1,9 @@
-"""This module formats scores as the window and the film show them."""
+"""This module formats scores and counts as the window and the film show them."""
 
 import math
 
 from neatlab.engine.agent import Agent
+from neatlab.network.network import Network
 
 
 def number(value: float) -> str:
@@ -13,6 +14,16 @@ def number(value: float) -> str:
     if value == int(value) or abs(value) >= 1000:
         return f"{value:,.0f}"
     return f"{value:.1f}" if abs(value) >= 10 else f"{value:.3g}"
+
+
+def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, such as "1 connection" or "1,500 generations"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def network_size(network: Network) -> str:
+    nodes = counted(network.hidden_nodes, "hidden node")
+    return f"{nodes}, {counted(network.enabled_connections, 'connection')}"
 
 
 def score_parts(agent: Agent) -> tuple[str, str]:

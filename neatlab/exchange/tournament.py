@@ -10,9 +10,8 @@ from neatlab.core.errors import SettingsError
 from neatlab.engine.agent import Agent
 from neatlab.engine.self_play.matches import MatchResult, Tally, play_match
 from neatlab.engine.self_play.ratings import Rating, fit_ratings
-from neatlab.exchange.contest import Entrant, places_of
+from neatlab.exchange.contest import Entrant, other_rules, places_of, rule_differences
 from neatlab.execution.executors import Executor
-from neatlab.settings.declaration import Declaration, Effect, spell
 
 STARTS = 50  # each pair plays each of them from both seats
 
@@ -48,27 +47,14 @@ def admit(entrant: Entrant, host: Entrant) -> Entrant:
             "To compare such champions, use `neatlab eval`."
         )
     admitted = entrant.beside(hosts)
-    ours, theirs = vars(own.task.settings), vars(hosts.task.settings)
-    differences = [
-        f"{each.key} is {spell(ours[name])}, and not {spell(theirs[name])}"
-        for name, each in own.task.settings.declared.items()
-        if name in theirs and ours[name] != theirs[name] and _is_rule(each)
-    ]
+    differences = rule_differences(own, hosts)
     # An edited comment changes only the code's digest, and another machine only that of the probe.
     digests = "code_digest", "probe_digest"
     if not differences and all(getattr(own.spec, d) != getattr(hosts.spec, d) for d in digests):
         differences = [f"its version of {own.spec.title} plays differently"]
     if differences:
-        raise SettingsError(
-            f"{entrant.name} was evolved under other rules than {host.name}: "
-            f"{'; '.join(differences)}."
-        )
+        raise SettingsError(other_rules(entrant, host, differences))
     return admitted
-
-
-def _is_rule(setting: Declaration) -> bool:
-    """Return whether a setting changes the game itself, and not only what training rewards."""
-    return setting.effect is not Effect.FITNESS and not setting.hidden
 
 
 def play_tournament(

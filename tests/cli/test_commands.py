@@ -11,6 +11,7 @@ from playing import volley_file
 
 from neatlab.cli.main import main
 from neatlab.engine.evaluation.testing import fresh_seeds
+from neatlab.exchange.figures import network_size
 from neatlab.replay.replay import Replay
 from neatlab.storage.champion_file import load_champion
 from neatlab.storage.preset_folders import built_in_presets
@@ -81,6 +82,26 @@ def test_several_champions_all_play_in_the_first_one_s_world(neatlab):
     place, name, laps = lines[2].split()[:3]
     assert (place, name) == ("1", "champions/race")
     assert 0.1 < float(laps) < 0.3  # it drives two laps in its own 45 seconds
+
+
+def test_eval_names_the_rules_in_which_a_rival_s_own_world_differs(neatlab):
+    oval = "race.points = [[30, 30], [80, 20], [130, 30], [130, 70], [80, 80], [30, 70]]"
+    changes = {"Ada": "population.size=9", "Ben": "race.engine=25", "Cy": oval}
+    for name, change in changes.items():
+        neatlab(f"run race --seed 1 --generations 1 --out {name} --set", change)
+    lines = neatlab("eval", ROOT / "resources" / "champions" / "race.json", *changes)[2]
+    assert [line for line in lines.splitlines() if "other rules" in line] == [
+        "Ben was evolved under other rules than race: race.engine is 25, and not 14.",
+        "Cy was evolved under other rules than race: race.points is different.",
+    ]
+
+
+def test_one_of_a_thing_is_not_in_the_plural(neatlab):
+    assert " 1 generation, " in neatlab("run xor --seed 1 --generations 1")[1]
+    assert "1 trial from seed 1" in neatlab("study xor --seed 1 --generations 1 --trials 1")[2]
+    assert " over 1 episode (" in neatlab("eval --episodes 1", SNAKE)[1]
+    race = load_champion(ROOT / "resources" / "champions" / "race.json")
+    assert network_size(race.network) == "1 hidden node, 22 connections"
 
 
 def test_a_champion_of_another_game_is_refused_by_name(neatlab):

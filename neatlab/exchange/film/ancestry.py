@@ -8,6 +8,7 @@ from itertools import repeat
 import numpy as np
 from PIL import Image
 
+from neatlab.exchange.figures import network_size
 from neatlab.exchange.film.encoding import FRAMES_PER_SECOND, HEIGHT, WIDTH
 from neatlab.exchange.film.lettering import Style, write
 from neatlab.exchange.palette import DARK, LIGHT, Palette
@@ -84,5 +85,5 @@ def _write_heading(frame: Image.Image, generation: int, network: Network, palett
     frame.paste(palette.window, (HEIGHT, 0, WIDTH, HEIGHT - MARGIN - ROOM))
     write(frame, "A picture's ancestry  ·  neatlab", (LEFT, 64), Style(20, palette.muted))
     write(frame, f"Generation {generation:,}", (LEFT, 124), Style(46, palette.text, 600))
-    size = f"{network.hidden_nodes} hidden nodes, {network.enabled_connections} connections"
+    size = network_size(network)
     write(frame, size, (LEFT, 164), Style(22, palette.muted))
