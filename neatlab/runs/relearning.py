@@ -60,7 +60,7 @@ def _oldest_in_buffer(file: RunFile, generation: int, capacity: int) -> int:
                 evaluations = outcome.results.evaluations
                 # A member's episodes may be of any lengths, and only so much of each is recorded.
                 most = capacity // (len(evaluations) * evaluations["episodes"].max())
-                steps += (evaluations["steps"].clip(max=most) - evaluations["episodes"]).sum()
+                steps += evaluations["steps"].clip(max=most).sum()
             if steps >= capacity:
                 return last - back
     return 0

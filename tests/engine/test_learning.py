@@ -167,19 +167,21 @@ def test_the_taught_genome_computes_what_the_actor_does():
     assert controller.outputs == pytest.approx(np.tanh(sums[0]), abs=1e-3)
 
 
-def buffer_after(rewards, is_terminal):
-    """Return a buffer with one episode of XOR's shape, whose first input counts its steps."""
+def buffer_after(rewards, is_terminal, buffer=None):
+    """Return a buffer with one more episode of XOR's shape, whose first input counts its steps."""
     count = len(rewards)
-    buffer = buffers.ReplayBuffer(Experiment.of("xor").task.describe(), 0.5)
+    if buffer is None:
+        buffer = buffers.ReplayBuffer(Experiment.of("xor").task.describe())
     inputs = np.column_stack([np.arange(count), np.zeros(count)])
     outputs = np.zeros((count, 1))
     buffer.add(Trajectory(inputs, outputs, outputs, np.array(rewards, float), is_terminal))
     return buffer
 
 
-def batch_of(buffer, places, foresight=1.0):
+def batch_of(buffer, places, steps=3):
     batch = buffers.empty_batch(len(places), 2, 1)
-    buffers.fill_batch(batch, buffer.rows, np.array(places), unscaled(2), 1.0, foresight)
+    returns = buffers.Returns(scale=1.0, discount=0.5, steps=steps)
+    buffers.fill_batch(batch, buffer.rows, np.array(places), unscaled(2), returns)
     return batch
 
 
@@ -191,14 +193,42 @@ def test_nothing_follows_the_end_of_an_episode():
 def test_the_last_state_of_a_cut_episode_still_has_a_value():
     buffer = buffer_after([8] * 7, is_terminal=False)
     batch = batch_of(buffer, [4, 5])
-    assert (len(buffer), batch.next_states[:, 0].tolist()) == (6, [6, 6])
+    assert batch.next_states[:, 0].tolist() == [6, 6]
     assert (batch.returns.tolist(), batch.discounts.tolist()) == ([12, 8], [0.25, 0.5])
 
 
-def test_looking_twice_as_far_takes_the_root_of_the_discounts():
-    cut, ended = (buffer_after([8] * 7, is_terminal) for is_terminal in (False, True))
-    assert batch_of(cut, [4], foresight=2.0).discounts.tolist() == [0.5]
-    assert batch_of(ended, [6], foresight=2.0).discounts.tolist() == [0]
+def test_a_return_follows_its_episode_round_the_ring(monkeypatch):
+    monkeypatch.setattr(buffers, "MOST_STEPS", 5)
+    buffer = buffer_after([0] * 4, is_terminal=True)
+    batch = batch_of(buffer_after([4, 8, 16, 32], True, buffer), [4])
+    assert (batch.returns[0], batch.discounts[0], batch.next_states[0, 0]) == (12, 0.125, 3)
+
+
+def test_the_buffer_forgets_an_ending_with_its_last_step(monkeypatch):
+    monkeypatch.setattr(buffers, "MOST_STEPS", 5)
+    buffer = buffer_after([0] * 3, is_terminal=False)
+    seen = [buffer.has_endings]
+    for steps, is_terminal in (2, True), (4, False), (1, False):
+        seen.append(buffer_after([0] * steps, is_terminal, buffer).has_endings)
+    assert seen == [False, True, True, False]
+
+
+def test_half_of_the_drawn_steps_are_among_the_newest_eighth():
+    buffer = buffer_after([0] * 800, is_terminal=False)
+    places = buffer.draw((1, 10_000), np.random.default_rng(0))
+    assert (places >= 700).mean() == pytest.approx(0.5, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("rewards", "has_endings", "steps", "discount"),
+    [([4, 6], False, 1, 0.99), ([4, 6], True, 3, 0.99), ([-1, 1], False, 3, 0.999)],
+)
+def test_returns_sum_several_steps_only_for_endings_or_late_rewards(
+    rewards, has_endings, steps, discount
+):
+    sums = np.array([len(rewards), sum(rewards), np.square(rewards).sum()], float)
+    returns = Networks(None, None, 10**6, sums).returns(has_endings)
+    assert (returns.steps, returns.discount) == (steps, pytest.approx(discount, abs=1e-4))
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from neatlab.network.network import MAX_CONNECTIONS
 WEIGHT_NOISE = 0.2  # for a node with one input
 FIRST_BOOST = 3  # the first explorers have so many times that noise on top, and later ones less
 BOOST_GENERATIONS = 3
-TREMOR = 0.3  # the most that it adds to an output's sum
+TREMOR = 1.0  # each explorer adds up to a random share of this to its outputs' sums
 TREMOR_INPUTS = 8
 TREMOR_STEEPNESS = 100.0
 FIRST_NUMBER = 100_000  # of its hidden nodes and connections, so none matches an evolved gene
@@ -83,7 +83,7 @@ def _tremor(inputs: int, outputs: int, first: int, rng: Generator) -> tuple[np.n
     links["weight"][:, :read] = rng.normal(0, TREMOR_STEEPNESS, (outputs, read))
     links["source"][:, read] = sines["key"]
     links["target"][:, read] = inputs + np.arange(outputs)
-    links["weight"][:, read] = TREMOR
+    links["weight"][:, read] = TREMOR * rng.random()
     links["innovation"] = first + np.arange(links.size).reshape(links.shape)
     links["enabled"] = True
     return sines, links.ravel()

@@ -1,5 +1,7 @@
 """The replay buffer: the newest steps that any genome has played, in a bounded amount of memory."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from neatlab.core.compiled import kernel
@@ -10,10 +12,19 @@ from neatlab.tasks.task import Spec, Trajectory
 
 MOST_STEPS = 250_000
 MOST_BYTES = 100_000_000
-DISCOUNT = 0.99  # so the critics look about a hundred steps ahead, unless they look further
-RETURN_STEPS = 3  # a step's return sums so many rewards before the critic takes over
 LARGEST = 1e12  # numbers are cut here, so that single precision can hold their squares
 BANNED = -1e9
+RECENCY = 3  # a drawn step's age is a random share of the buffer, raised to this power
+# A row ends with its reward, how many rows of its episode follow, and whether that episode ended.
+REWARD, FOLLOWING, ENDS = -3, -2, -1
+
+
+class Returns(NamedTuple):
+    """A step's return sums the rewards of at most so many `steps`, and a critic adds the rest."""
+
+    scale: float
+    discount: float
+    steps: int
 
 
 def capacity_for(spec: Spec) -> int:
@@ -22,50 +33,56 @@ def capacity_for(spec: Spec) -> int:
 
 
 def _row_width(spec: Spec) -> int:
-    return 2 * len(spec.inputs) + 3 * len(spec.outputs) + 2
+    return len(spec.inputs) + 2 * len(spec.outputs) + 3
 
 
 class ReplayBuffer:
-    """A ring of rows. Each has a step's state, action and bans, its return and discount, and the
-    next state with its bans."""
+    """A ring with a row for each step, in the order of play.
 
-    def __init__(self, spec: Spec, discount: float = DISCOUNT) -> None:
+    A row has the state, the action and its bans, and then the three columns named above.
+    """
+
+    def __init__(self, spec: Spec) -> None:
         self._kinds = Actions.of(spec.action_space)
-        self._discount = discount
         self.capacity = capacity_for(spec)
         # It takes memory only as it fills.
         self.rows = np.empty((self.capacity, _row_width(spec)), np.float32)
         self._added = 0
+        self._added_at_ending = 0
 
     def __len__(self) -> int:
         return min(self._added, self.capacity)
 
+    @property
+    def has_endings(self) -> bool:
+        """Some episode in the buffer came to an end, and was not just cut."""
+        return self._added - self._added_at_ending < len(self)
+
     def add(self, trajectory: Trajectory) -> None:
-        rows = self._rows_of(trajectory)[-self.capacity :]
-        self.rows[(self._added + np.arange(len(rows))) % self.capacity] = rows
-        self._added += len(rows)
-
-    def draw(self, shape: tuple[int, int], rng: np.random.Generator) -> np.ndarray:
-        """Return random places among the rows. They go by age, so a refilled ring draws alike."""
-        return (self._added - 1 - rng.integers(len(self), size=shape)) % self.capacity
-
-    def _rows_of(self, trajectory: Trajectory) -> np.ndarray:
-        """A cut episode is not an ending: its last state only gives the value of what follows."""
-        states, rewards = bounded(trajectory.inputs), bounded(trajectory.rewards)
-        steps = len(rewards) - (not trajectory.is_terminal)
+        steps = len(trajectory.rewards)
         actions = 2 * trajectory.levels - 1
         choose_largest(trajectory.outputs, self._kinds.choices, actions)
-        bans = np.where(trajectory.outputs == -np.inf, BANNED, 0)
-        now = np.arange(steps)
-        later = np.minimum(now + RETURN_STEPS, steps)
-        padded = np.concatenate([rewards[:steps], np.zeros(RETURN_STEPS)])
-        returns = sum(
-            self._discount**lag * padded[lag : lag + steps] for lag in range(RETURN_STEPS)
+        columns = (
+            bounded(trajectory.inputs),
+            actions,
+            np.where(trajectory.outputs == -np.inf, BANNED, 0),
+            bounded(trajectory.rewards),
+            np.arange(steps)[::-1],
+            np.full(steps, trajectory.is_terminal),
         )
-        discounts = self._discount ** (later - now) * (later < len(rewards))
-        later = np.minimum(later, len(rewards) - 1)
-        columns = states[:steps], actions[:steps], bans[:steps], returns, discounts
-        return np.column_stack([*columns, states[later], bans[later]])
+        rows = np.column_stack(columns)[-self.capacity :]
+        self.rows[(self._added + np.arange(len(rows))) % self.capacity] = rows
+        self._added += len(rows)
+        if trajectory.is_terminal:
+            self._added_at_ending = self._added
+
+    def draw(self, shape: tuple[int, int], rng: np.random.Generator) -> np.ndarray:
+        """Return random places among the rows, of which half are in the newest eighth.
+
+        Old steps were played by worse networks, in states that the learner has left behind.
+        """
+        ages = (len(self) * rng.random(shape) ** RECENCY).astype(np.int64)
+        return (self._added - 1 - ages) % self.capacity
 
 
 def bounded(numbers: np.ndarray) -> np.ndarray:
@@ -91,25 +108,30 @@ def fill_batch(
     rows: np.ndarray,
     places: np.ndarray,
     scaling: np.ndarray,
-    reward_scale: float,
-    foresight: float,
+    returns: Returns,
 ) -> None:
     """Copy these rows of a buffer into the batch, with the states scaled as a genome sees them.
 
-    The discounts are those for looking `foresight` times as far ahead as the buffer's own.
+    A cut episode is not an ending: its last state only gives the value of what follows.
     """
     inputs, outputs = len(scaling), batch.actions.shape[1]
-    later = inputs + 2 * outputs + 2
     for index, place in enumerate(places):
+        following = int(rows[place, FOLLOWING])
+        steps = min(returns.steps, following + int(rows[place, ENDS]))
+        later = (place + min(steps, following)) % len(rows)
         for column in range(inputs):
             batch.states[index, column] = rows[place, column]
-            batch.next_states[index, column] = rows[place, later + column]
+            batch.next_states[index, column] = rows[later, column]
         for column in range(outputs):
             batch.actions[index, column] = rows[place, inputs + column]
             batch.bans[index, column] = rows[place, inputs + outputs + column]
-            batch.next_bans[index, column] = rows[place, later + inputs + column]
-        batch.returns[index] = rows[place, later - 2] * reward_scale
-        batch.discounts[index] = rows[place, later - 1] ** np.float32(1 / foresight)
+            batch.next_bans[index, column] = rows[later, inputs + outputs + column]
+        total, weight = 0.0, 1.0
+        for lag in range(steps):
+            total += weight * rows[(place + lag) % len(rows), REWARD]
+            weight *= returns.discount
+        batch.returns[index] = total * returns.scale
+        batch.discounts[index] = weight if steps <= following else 0
     _scale(batch.states, scaling)
     _scale(batch.next_states, scaling)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from neatlab.core.compiled import kernel
 from neatlab.engine.learning.actions import Actions
-from neatlab.engine.learning.buffer import ReplayBuffer, empty_batch, fill_batch
+from neatlab.engine.learning.buffer import ReplayBuffer, Returns, empty_batch, fill_batch
 from neatlab.engine.learning.dense import Actor, Critic, actor_shapes, critic_shapes, views
 from neatlab.engine.learning.losses import actor_gradient, critic_gradient, target_values
 
@@ -23,6 +23,9 @@ ACTOR_EVERY = 2  # updates
 NEXT_ACTION_NOISE = 0.2
 REWARD_SPREAD = 0.3  # rewards are scaled to about this standard deviation
 CONSTANT_SHARE = 0.3
+REWARD_MEMORY = 0.9  # in each generation, the sums of earlier rewards fade to this share
+DISCOUNT = 0.99  # so the critics look about a hundred steps ahead, unless they look further
+RETURN_STEPS = 3
 MOST_FORESIGHT = 10
 FORESIGHT_DOUBLES = 20_000  # the critics look at most twice as far after each so many updates
 UPDATES_AT_ONCE = 256
@@ -50,7 +53,7 @@ class Networks(NamedTuple):
     actor: np.ndarray
     critics: np.ndarray  # two such tables
     updates: int = 0
-    rewards: np.ndarray = np.zeros(3)  # the count, the sum and the sum of squares of all so far
+    rewards: np.ndarray = np.zeros(3)  # the count, the sum and the sum of squares of recent ones
     reward_scale: float = 0.0  # 0 until rewards have varied
 
     @classmethod
@@ -80,9 +83,18 @@ class Networks(NamedTuple):
         most = 2 ** min(self.updates / FORESIGHT_DOUBLES, math.log2(MOST_FORESIGHT))
         return most if variance >= most * mean**2 else max(variance / mean**2, 1.0)
 
+    def returns(self, has_endings: bool) -> Returns:
+        """Return how the critics sum rewards.
+
+        A sum of several steps carries the news of an ending or a late reward back sooner. It also
+        holds the explorers' mistakes against the actor, so a task with neither takes single steps.
+        """
+        steps = RETURN_STEPS if has_endings else min(round(self.foresight), RETURN_STEPS)
+        return Returns(self.reward_scale, DISCOUNT ** (1 / self.foresight), steps)
+
     def with_rewards(self, rewards: np.ndarray, sizes: Sizes) -> Self:
         """Shrink the rewards' scale if they have come to vary more, and the critics' values too."""
-        sums = self.rewards + np.array([len(rewards), rewards.sum(), (rewards**2).sum()])
+        sums = REWARD_MEMORY * self.rewards + [len(rewards), rewards.sum(), (rewards**2).sum()]
         mean, variance = _mean_and_variance(sums)
         # Where every step pays the same, only the episodes' lengths tell policies apart.
         spread = max(math.sqrt(variance), abs(mean) * CONSTANT_SHARE)
@@ -145,7 +157,7 @@ def trained(
             places = buffer.draw((count, BATCH), rng)
             noise = rng.normal(0, NEXT_ACTION_NOISE, (count + BATCH, sizes.kinds.outputs))
             noise = noise.clip(-0.5, 0.5).astype(np.float32)
-            steps = buffer.rows, places, noise, scaling, networks.reward_scale, networks.foresight
+            steps = buffer.rows, places, noise, scaling, networks.returns(buffer.has_endings)
             _update(actor, critics, sizes.kinds, networks.updates + done, *steps, RATE, FOLLOWING)
     is_sound = np.isfinite(after.actor).all() and np.isfinite(after.critics).all()
     return after._replace(updates=networks.updates + updates) if is_sound else networks
@@ -170,8 +182,7 @@ def _update(
     places: np.ndarray,
     noise: np.ndarray,
     scaling: np.ndarray,
-    reward_scale: float,
-    foresight: float,
+    returns: Returns,
     rate: float,
     following: float,
 ) -> None:
@@ -181,7 +192,7 @@ def _update(
     slow_critics = critics[0].slow_copy, critics[1].slow_copy
     for index in range(len(places)):
         updates += 1
-        fill_batch(batch, rows, places[index], scaling, reward_scale, foresight)
+        fill_batch(batch, rows, places[index], scaling, returns)
         targets = target_values(
             actor.slow_copy, slow_critics, batch, noise[index : index + size], kinds
         )
