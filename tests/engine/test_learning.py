@@ -213,10 +213,10 @@ def test_the_buffer_forgets_an_ending_with_its_last_step(monkeypatch):
     assert seen == [False, True, True, False]
 
 
-def test_half_of_the_drawn_steps_are_among_the_newest_eighth():
+def test_half_of_the_drawn_steps_are_among_the_newest_quarter():
     buffer = buffer_after([0] * 800, is_terminal=False)
     places = buffer.draw((1, 10_000), np.random.default_rng(0))
-    assert (places >= 700).mean() == pytest.approx(0.5, abs=0.03)
+    assert (places >= 600).mean() == pytest.approx(0.5, abs=0.03)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ class LearnerSettings(Section, name="learner", title="Learner"):
         "A critic learns from every genome's steps, and teaches one more network by gradient. The "
         "steps go to that learner or to evolution, whichever is getting somewhere.", common=True)
     hidden: int = setting(
-        32, "Hidden nodes", "The learner's network has so many, as far as they fit.", 1, 256,
+        64, "Hidden nodes", "The learner's network has so many, as far as they fit.", 1, 256,
         effect=Effect.NEW_RUN)
 
     def unused(self) -> Iterator[str]:

@@ -14,7 +14,7 @@ MOST_STEPS = 250_000
 MOST_BYTES = 100_000_000
 LARGEST = 1e12  # numbers are cut here, so that single precision can hold their squares
 BANNED = -1e9
-RECENCY = 3  # a drawn step's age is a random share of the buffer, raised to this power
+RECENCY = 2  # a drawn step's age is a random share of the buffer, raised to this power
 # A row ends with its reward, how many rows of its episode follow, and whether that episode ended.
 REWARD, FOLLOWING, ENDS = -3, -2, -1
 
@@ -77,7 +77,7 @@ class ReplayBuffer:
             self._added_at_ending = self._added
 
     def draw(self, shape: tuple[int, int], rng: np.random.Generator) -> np.ndarray:
-        """Return random places among the rows, of which half are in the newest eighth.
+        """Return random places among the rows, of which half are in the newest quarter.
 
         Old steps were played by worse networks, in states that the learner has left behind.
         """
