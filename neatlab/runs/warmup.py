@@ -84,7 +84,7 @@ def warm_up_for(experiment: Experiment, stop: threading.Event | None = None) -> 
 def _warm_up_learner() -> None:
     if not _has_mark(LEARNER):
         spec = Experiment.of(Xor.name).task.describe()
-        buffer = ReplayBuffer(spec, 1.0)
+        buffer = ReplayBuffer(spec)
         buffer.add(
             Trajectory(np.zeros((1, 2)), np.zeros((1, 1)), np.zeros((1, 1)), np.zeros(1), True)
         )
