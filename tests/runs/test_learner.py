@@ -69,7 +69,7 @@ def test_the_learner_swings_up_the_pendulum(monkeypatch):
     monkeypatch.setattr(buffer, "MOST_STEPS", 250_000)
     run = Run.start(auto("Pendulum-v1", {"run.max_steps": 60_000}), Executor(), None)
     run.finish()
-    assert run.champion.network.hidden_nodes == 32
+    assert run.champion.network.hidden_nodes == 64
     assert run.champion.test.mean > -250
 
 
