@@ -12,6 +12,7 @@ import typer
 from neatlab import __version__
 from neatlab.cli.console import INTERRUPTED, messages
 from neatlab.core.errors import Cancelled, NeatlabError, SettingsError, TaskError
+from neatlab.core.importing import collector_paused
 
 USER_MISTAKE, TASK_FAILURE = 2, 1
 
@@ -71,7 +72,8 @@ def _app_for(chosen: str) -> typer.Typer:
 
 
 def _import_command(place: str) -> Callable[..., None]:
-    return pkgutil.resolve_name(f"neatlab.cli.{place}")
+    with collector_paused():
+        return pkgutil.resolve_name(f"neatlab.cli.{place}")
 
 
 def _with_command(words: list[str]) -> list[str]:
