@@ -60,7 +60,8 @@ def cells(env):
 def test_the_kernels_follow_the_plain_rules(options, signal, turns, first_seed, growth):
     env, rng, endings, headings = GameEnv(Snake, **options), np.random.default_rng(0), set(), set()
     for seed in range(first_seed, first_seed + 60):
-        observation, _ = env.reset(seed=seed)
+        env._playthrough = Playthrough(env.game, seed)  # reset never gives the rules of training
+        observation = env.playthrough.inputs
         heading = int(env.playthrough.state.heading)
         body, fruit = cells(env)
         plain = plain_versions.Snake(
