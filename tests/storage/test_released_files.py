@@ -88,9 +88,9 @@ def test_every_generation_rebuilds_from_the_start(name, monkeypatch):
 
 
 @pytest.mark.parametrize("name", RUNS)
-def test_every_generation_rebuilds_from_its_checkpoint(name):
+def test_a_generation_rebuilds_from_its_checkpoint(name, thorough):
     old = RunFile(FIXTURES / name)
-    for record in old.records():
+    for record in old.records()[:: -1 if thorough else -4]:
         ids = rebuild_generation(old, record.generation).population.members["id"]
         assert set(record.featured["genome"]) <= set(ids)
 
