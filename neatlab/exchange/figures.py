@@ -18,7 +18,8 @@ def number(value: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     """Return a count with its noun, such as "1 connection" or "1,500 generations"."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    ending = "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{ending * (count != 1)}"
 
 
 def network_size(network: Network) -> str:

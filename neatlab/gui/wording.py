@@ -9,6 +9,7 @@ from neatlab.engine.agent import Agent
 from neatlab.engine.experiment import Experiment, Scheduled
 from neatlab.engine.history.records import Edit, GenerationRecord
 from neatlab.engine.self_play.matches import Tally
+from neatlab.exchange.figures import counted as counted
 from neatlab.exchange.figures import number as number
 from neatlab.exchange.figures import score_parts as score_parts
 from neatlab.exchange.figures import unit_name as unit_name
@@ -35,11 +36,6 @@ ONLY_BY_EYE = "A picture plays no episodes, and has no score. Only your eye judg
 
 def preparing(game: str) -> str:
     return f"Preparing {game}… The first time, this can take half a minute."
-
-
-def counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{plural * (count != 1)}"
 
 
 def size_text(agent: Agent) -> str:

@@ -35,6 +35,16 @@ def edit_a_run(lab, **changes):
     return game.body_editor
 
 
+def test_the_panes_get_their_room_back_after_a_drawing(lab):
+    lab.choose(small("creature"))
+    game = lab.pane(panes.GamePane)
+    before = game.width()
+    lab.click(game.edit)
+    lab.idle(300)  # the docks' sizes are measured once they have settled
+    lab.click(game.edit)
+    assert game.width() == pytest.approx(before, abs=15)
+
+
 def test_a_creature_is_drawn_from_blank_and_evolves(lab, blank):
     draw(lab, blank, "Bone", (LEFT_FOOT, TOP), (TOP, RIGHT_FOOT))
     assert not blank.evolve.isEnabled()

@@ -96,6 +96,7 @@ def test_a_class_races_alone_in_the_world_that_most_of_it_shares(lab, tmp_path):
     assert {row[1] for row in cells(table)} == {"Aaron", "Bo", "Cy"}
     assert {agent.task.settings.track for _, agent in lab.stage.contest.entrants} == {"hairpins"}
     assert lab.window.panes.workspace is panes.WATCH
+    assert lab.pane(panes.GamePane).contest.about.text().startswith("Aaron evolved under other")
     assert table.columnWidth(2) >= table.sizeHintForColumn(2)
 
 
@@ -129,7 +130,7 @@ def short_race(lab):
 def test_a_race_explains_itself(lab):
     view = short_race(lab)
     lab.until(lambda: view.controls.clock.text() == "0:00 / 0:05")
-    assert view.about_example.isVisible()
+    assert view.about.text().startswith("Example is a trained champion")
 
 
 @pytest.mark.parametrize("is_playing", [False, True])

@@ -10,7 +10,7 @@ from neatlab.core.errors import SettingsError
 from neatlab.engine.agent import Agent
 from neatlab.engine.evaluation.scores import Estimate
 from neatlab.engine.evaluation.testing import fresh_seeds
-from neatlab.exchange.contest import Entrant, example_beside, names_for, places_of
+from neatlab.exchange.contest import Entrant, example_beside, names_for, places_of, rule_differences
 from neatlab.exchange.palette import species_colour
 from neatlab.gui.models.animation import FastForward
 from neatlab.gui.models.background import BackgroundQueue
@@ -81,6 +81,14 @@ class ContestModel(CrowdAnimation):
     @property
     def fast_forward(self) -> FastForward | None:
         return LONG_RACE if self.steps > LONG_SECONDS * self.frames_per_second else None
+
+    @property
+    def other_rules(self) -> dict[str, list[str]]:
+        """How each file's champion's own rules differ from the race's, by name, if they do."""
+        named = zip(names_for(list(self.files)), self.files.values(), strict=True)
+        host = self.entrants[0].agent
+        differences = {n: rule_differences(agent, host) for n, agent in named if n in self.names}
+        return {name: each for name, each in differences.items() if each}
 
     def episode_of(self, agent: Agent) -> tuple[int, int] | None:
         is_host = self.entrants and agent.network is self.entrants[0].agent.network

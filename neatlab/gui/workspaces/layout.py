@@ -38,7 +38,6 @@ class DockLayout(QObject):
         self._builder = QTimer(self, interval=BUILD_MILLISECONDS)
         self._builder.timeout.connect(self._build_next)
         self.workspace: Workspace | None = None
-        self._unmaximised: QByteArray | None = None
         self._offered = self._suitable_panes()
         self._retab = QTimer(self, singleShot=True, interval=0)
         self._retab.timeout.connect(self._show_tabs)
@@ -81,7 +80,7 @@ class DockLayout(QObject):
 
     def fit(self) -> None:
         """Keep the panes' proportions after the window was resized."""
-        if self._unmaximised is None:
+        if self._shares.unmaximised is None:
             self._shares.apply()
 
     def reset(self) -> None:
@@ -93,7 +92,9 @@ class DockLayout(QObject):
         preferences = self._models.preferences
         if self.workspace:
             key = self._key(self._offered)
-            preferences.setValue(f"{key}/docks", self._unmaximised or self._window.saveState())
+            preferences.setValue(
+                f"{key}/docks", self._shares.unmaximised or self._window.saveState()
+            )
             preferences.setValue(f"{key}/shares", dict(self._shares.settled()))
 
     def set_open(self, kind: type[Pane], workspace: Workspace | None = None) -> None:
@@ -105,14 +106,14 @@ class DockLayout(QObject):
         self.docks[kind].come_forward()
 
     def toggle_maximised(self, kind: type[Pane]) -> None:
-        if self._unmaximised is None:
+        if self._shares.unmaximised is None:
             self.maximise(kind)
         else:
             self.unmaximise()
 
     def maximise(self, kind: type[Pane], beside: type[Pane] | None = None) -> None:
         """Give a pane all the room, but for that of the pane `beside` if that is on show."""
-        self._unmaximised = self._unmaximised or self._window.saveState()
+        self._shares.unmaximised = self._shares.unmaximised or self._window.saveState()
         kept = [self.docks[beside]] if beside and self.docks[beside].isVisible() else []
         widths = [dock.width() for dock in kept]
         for other, dock in self.docks.items():
@@ -121,9 +122,9 @@ class DockLayout(QObject):
             self._window.resizeDocks(kept, widths, Qt.Orientation.Horizontal)
 
     def unmaximise(self) -> None:
-        if self._unmaximised is not None:
-            self._take_state(self._unmaximised)
-            self._unmaximised = None
+        if self._shares.unmaximised is not None:
+            self._take_state(self._shares.unmaximised)
+            self._shares.unmaximised = None
             self.fit()
 
     def toggle_focused(self) -> None:
@@ -196,7 +197,7 @@ class DockLayout(QObject):
     def _arrange(self) -> None:
         """Dock the workspace's panes in their default places."""
         window = self._window
-        self._unmaximised = None
+        self._shares.unmaximised = None
         for dock in self.docks.values():
             dock.setFloating(False)
             window.removeDockWidget(dock)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow
 
 from neatlab.gui.panes.base.pane import Pane
@@ -41,6 +41,7 @@ class DockShares(QObject):
         self._window = window
         self._docks: list[Dock] = []
         self._shares: Shares = {}
+        self.unmaximised: QByteArray | None = None  # the docks' state, while a pane is maximised
         self._settle = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
         self._settle.timeout.connect(self._measure)
 
@@ -76,7 +77,7 @@ class DockShares(QObject):
 
     def _measure(self) -> None:
         fronts = [dock for dock in self._placed() if dock.pane.is_shown]
-        if len(fronts) < 2:  # one that is maximised says nothing of the others
+        if self.unmaximised or not fronts:
             return
         width = max(dock.geometry().right() for dock in fronts) - min(dock.x() for dock in fronts)
         height = max(dock.geometry().bottom() for dock in fronts) - min(dock.y() for dock in fronts)

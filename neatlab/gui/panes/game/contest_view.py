@@ -11,7 +11,7 @@ from neatlab.gui.models.contest_model import SEEDS, YOURS, ContestModel
 from neatlab.gui.models.models import Models
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.panes.game.view import GameView
-from neatlab.gui.widgets.plain import button, column, container, label, row, tool_button
+from neatlab.gui.widgets.plain import button, column, container, label, row, tip, tool_button
 from neatlab.gui.widgets.playback_controls import PlaybackControls
 from neatlab.gui.widgets.screen import Screen
 from neatlab.gui.widgets.table import Column, Table
@@ -119,15 +119,14 @@ class RaceView(ContestView):
         self.table.chosen.connect(self._follow_row)
         self._order = np.zeros(0, int)  # the entrant of each row
         self._tabled: object = None
-        self.about_example = label(ABOUT_EXAMPLE, "muted", wraps=True)
+        self.about = label(role="muted", wraps=True)
         buttons = row(self.add, self.clear)
-        self._side = container(column(self.table, self.about_example, buttons, spacing=4))
+        self._side = container(column(self.table, self.about, buttons, spacing=4))
         self.setLayout(column(row(self.picture, self._side, spacing=10), self.controls, spacing=4))
 
     def refresh(self) -> None:
         super().refresh()
         contest = self._contest
-        self.about_example.setVisible(any(name == EXAMPLE for name, _ in contest.entrants))
         self._side.setFixedWidth(
             self.models.theme.scaled(TABLE_WIDTH + WIDTH_OF_MEANS * contest.needs_means)
         )
@@ -153,6 +152,7 @@ class RaceView(ContestView):
         contest = self._contest
         if contest.frame is None or not contest.steps:
             self.table.fill([Column("", []), Column("Champion", [], colour=str)])
+            self.about.clear()
             return
         scores = np.full(len(contest.entrants), np.nan)
         scores[: len(contest.colours)] = contest.frame.scores
@@ -170,6 +170,11 @@ class RaceView(ContestView):
         if contest.needs_means:
             columns.append(Column("Mean", order, MEAN_HELP, means.__getitem__))
         self.table.fill(columns, order == contest.focus)
+        others = contest.other_rules
+        who = wording.counted(len(others), "champion") if len(others) > 2 else " and ".join(others)
+        note = f"{who} evolved under other rules than these." if others else ""
+        self.about.setText(ABOUT_EXAMPLE if EXAMPLE in names else note)
+        self.about.setToolTip(tip("\n".join(f"{n}: {'; '.join(of)}" for n, of in others.items())))
 
     def _follow_row(self, row: int) -> None:
         self._contest.followed = int(self._order[row])

@@ -72,7 +72,7 @@ class GamePane(Pane):
         self.live = tool_button("Follow live", lambda: self.view.follow_live(), "link")
         self.extras.addWidget(self.switch)
         self.extras.addSpacing(6)
-        self.extras.addStretch()
+        self.extras.addStretch(1)
         self._title = container(row(Grow(self.caption), self.live, self.edit))
         self._body = QStackedWidget()
         for view in self._views:
@@ -121,9 +121,10 @@ class GamePane(Pane):
         needed += max(width_of(self.caption.text()), width_of(LONG_CAPTION))
         if (fits := needed <= self.header_room) != (self.extras.indexOf(self._title) >= 0):
             if fits:
-                self.extras.addWidget(self._title, 1)
+                self.extras.addWidget(self._title, 1000)  # all the room of the stretch
             else:
                 self._below.insertWidget(0, self._title)
+            self._title.show()
 
     def _refresh_header(self, view: GameView) -> None:
         stage = self._stage
