@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from neatlab.core.errors import NeatlabError
 from neatlab.engine.agent import Agent
-from neatlab.exchange.contest import Entrant
+from neatlab.exchange.contest import Entrant, rule_differences
 from neatlab.exchange.opening import open_champion
 from neatlab.exchange.tournament import admit
 from neatlab.gui.models.models import Models
@@ -78,10 +78,14 @@ class RacingCommands:
             self._models.failed.emit("\n\n".join([f"These are not in the {noun}:", *problems]))
 
     def _watch_typical(self, opened: dict[Path, Agent]) -> Agent:
-        """Select a champion of the world that most files share, or of the user's drawn world."""
+        """Select the champion whose rules differ least from the others', in any drawn world."""
         models = self._models
-        worlds = {path: repr((a.spec.title, vars(a.task.settings))) for path, a in opened.items()}
-        path = max(worlds, key=lambda path: [*worlds.values()].count(worlds[path]))
+
+        def oddness(agent: Agent) -> tuple[int, int]:
+            rivals = [each for each in opened.values() if each.spec.title == agent.spec.title]
+            return -len(rivals), sum(len(rule_differences(each, agent)) for each in rivals)
+
+        path = min(opened, key=lambda path: oddness(opened[path]))
         host = opened[path]
         if models.yours.holding(models.lab.draft.experiment.task):
             host = moved(host, models.stage.editing.mover.settings_task) or host
