@@ -1,4 +1,4 @@
-"""Files from releases 0.1.0 and 0.2.0 still open. Each folder has the make.sh that made them."""
+"""Files from every release still open. Each folder has the make.sh that made them."""
 
 import csv
 import io
@@ -38,7 +38,7 @@ from neatlab.storage.tables import checksum
 from neatlab.studies.trials import StudyRunner
 from neatlab.tasks.task import Spec
 
-FIRST, SECOND = FIXTURES / "version-1", FIXTURES / "version-2"
+FIRST, SECOND, THIRD = (FIXTURES / f"version-{number}" for number in (1, 2, 3))
 RUNS = sorted(path.relative_to(FIXTURES).as_posix() for path in FIXTURES.glob("*/*.neatlab"))
 PLAYABLE = [name for name in RUNS if "script" not in name]
 CHAMPIONS = sorted(path.relative_to(FIXTURES).as_posix() for path in FIXTURES.glob("*/*.json"))
@@ -95,7 +95,9 @@ def test_a_generation_rebuilds_from_its_checkpoint(name, thorough):
         assert set(record.featured["genome"]) <= set(ids)
 
 
-@pytest.mark.parametrize("name", [name for name in PLAYABLE if Path(name).stem not in CODE])
+@pytest.mark.parametrize(
+    "name", [name for name in PLAYABLE if Path(name).stem not in {*CODE, "pictures"}]
+)
 def test_stored_genomes_replay_their_scores(name):
     old = RunFile(FIXTURES / name)
     for record in old.records()[::3]:
@@ -113,7 +115,10 @@ def test_reading_leaves_the_file_as_it_was(name, tmp_path):
 
 
 # Release 0.2.0 ranked an infinite fitness last, and a fork does not repeat that mistake.
-@pytest.mark.parametrize("name", [name for name in PLAYABLE if "infinite" not in name])
+# A learner's last bits depend on the processor.
+@pytest.mark.parametrize(
+    "name", [name for name in PLAYABLE if "infinite" not in name and "learner" not in name]
+)
 def test_a_fork_repeats_the_original(name, tmp_path):
     old = RunFile(FIXTURES / name)
     forked = fork(old, 1, tmp_path / "forked")
@@ -146,6 +151,14 @@ def test_resuming_upgrades_the_file_without_loss(name, tmp_path):
     assert (old.edits(), RunFile(old.path).experiment) == (edits, experiment)
 
 
+def test_a_stored_learner_goes_on_with_its_critics(tmp_path):
+    old = copied("version-3/learner.neatlab", tmp_path)
+    _, stored = old.learner_at(4)
+    run = Run.resume(old, Executor())
+    run.edit({"learner.enabled": True})
+    assert continued(run, 6).state.learner.networks.updates > stored.updates > 0
+
+
 def test_an_upgrade_that_fails_leaves_the_older_version(tmp_path, monkeypatch):
     old = copied("version-1/xor.neatlab", tmp_path)
     before = old.path.read_bytes()
@@ -163,7 +176,7 @@ def test_a_migration_does_not_hide_damage(tmp_path):
         old.outcomes(3, 3)
 
 
-@pytest.mark.parametrize("stem", ["version-1/options", "version-2/adaptive"])
+@pytest.mark.parametrize("stem", ["version-1/options", "version-2/adaptive", "version-3/grown"])
 def test_exports_equal_those_of_the_release(stem):
     file = RunFile(FIXTURES / f"{stem}.neatlab")
     with (FIXTURES / f"{stem}.csv").open(newline="", encoding="utf-8") as released:
@@ -192,7 +205,12 @@ def test_a_champion_keeps_every_field(name):
 
 @pytest.mark.parametrize(
     ("preset", "run"),
-    [("1/founders", "1/founders"), ("1/preset", "1/neat"), ("2/exported", "2/adaptive")],
+    [
+        ("1/founders", "1/founders"),
+        ("1/preset", "1/neat"),
+        ("2/exported", "2/adaptive"),
+        ("3/grown", "3/grown"),
+    ],
 )
 def test_presets_give_the_runs_that_they_were_exported_from(preset, run, tmp_path):
     original = RunFile(FIXTURES / f"version-{run}.neatlab")
@@ -211,13 +229,13 @@ def test_a_study_opens_whole():
     assert [trial.summary.seed for trial in trials] == [1, 2]
 
 
-@pytest.mark.parametrize("folder", [FIRST, SECOND], ids=["1", "2"])
+@pytest.mark.parametrize("folder", [FIRST, SECOND, THIRD], ids=["1", "2", "3"])
 def test_a_study_goes_on_as_it_would_have(folder, tmp_path):
     whole, path = StudyFile(folder / "arms.neatstudy"), tmp_path / "study"
     shutil.copy(whole.path, path)
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("DELETE FROM trials WHERE arm = 1 AND number = 1")
-        if folder == SECOND:
+        if folder != FIRST:
             count = checksum("manifest", "trials", 3), 3
             database.execute(
                 "UPDATE manifest SET checksum = ?, value = ? WHERE key = 'trials'", count
@@ -232,16 +250,18 @@ def test_a_study_goes_on_as_it_would_have(folder, tmp_path):
         )
 
 
-@pytest.mark.parametrize("name", ["script", "recurrent-script"])
+@pytest.mark.parametrize(
+    ("folder", "name"), [(SECOND, "script"), (SECOND, "recurrent-script"), (THIRD, "script")]
+)
 @pytest.mark.parametrize("has_run", [True, False])
-def test_a_scripts_checkpoint_goes_on(name, has_run, tmp_path):
+def test_a_scripts_checkpoint_goes_on(folder, name, has_run, tmp_path):
     # A checkpoint names its run by the full path, which is another here.
-    arrays = unpack_arrays((SECOND / f"{name}-checkpoint-5").read_bytes())
-    run = (SECOND if has_run else tmp_path) / f"{name}.neatlab"
+    arrays = unpack_arrays((folder / f"{name}-checkpoint-5").read_bytes())
+    run = (folder if has_run else tmp_path) / f"{name}.neatlab"
     arrays["facts_json"] = json.dumps(json.loads(str(arrays["facts_json"])) | {"run": str(run)})
     (tmp_path / "checkpoint").write_bytes(pack_arrays(arrays))
     population = neat.Checkpointer.restore_checkpoint(tmp_path / "checkpoint")
-    saved = RunFile(SECOND / f"{name}.neatlab").champion(5)
+    saved = RunFile(folder / f"{name}.neatlab").champion(5)
     assert population.best_genome.fitness == saved.training.mean
     eval_genomes = runpy.run_path(str(SECOND / "script.py"))["eval_genomes"]
     population.run(eval_genomes, 2)
