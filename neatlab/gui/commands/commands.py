@@ -125,12 +125,15 @@ class Commands:
 
         self.after_closing_run("start the new one", start)
 
-    def evolve_shown(self) -> None:
-        """Start a new run whose first generation is the selected genome and its mutants."""
+    def evolve_shown(self, is_from_scratch: bool = False) -> None:
+        """Start a run of the selected genome's task, from its mutants unless `is_from_scratch`."""
+
+        def start(experiment: Experiment) -> None:
+            self.start_run_of(replace(experiment, founders=()) if is_from_scratch else experiment)
+
         if agent := self._models.selection.agent:
-            self._background.submit(
-                partial(experiment_to_evolve, self._lab.code.bind(agent)), self.start_run_of
-            )
+            read = partial(experiment_to_evolve, self._lab.code.bind(agent))
+            self._background.submit(read, start)
 
     def report_failure(self, message: str) -> None:
         """Show an error. If it is about missing code, offer to load the user's file."""
@@ -265,10 +268,7 @@ class Commands:
         """Start the task that the toolbar names. That may be an opened champion's."""
         agent = self._models.selection.agent
         if agent and self._names_another_task and not agent.task.runs_only_in_script:
-            self._background.submit(
-                partial(experiment_to_evolve, self._lab.code.bind(agent)),
-                lambda experiment: self.start_run_of(replace(experiment, founders=())),
-            )
+            self.evolve_shown(is_from_scratch=True)
         else:
             self._start(self._lab.start)
 

@@ -97,7 +97,7 @@ class MakingCommands:
             self._models.background.submit(lambda: write_new_game(path), partial(show, path))
 
         def show(path: Path, name: str) -> None:
-            _edit_text(path)
+            edit_text(path)
             self._load([str(path)], name, name)
 
         kinds = {".py": "Python"}
@@ -109,9 +109,6 @@ class MakingCommands:
             self._load(creation.imports, creation.task, creation.name)
         else:
             self._models.background.submit(creation.sketch, partial(self._edit, creation))
-
-    def edit_code(self, creation: Creation) -> None:
-        _edit_text(Path(creation.imports[0]))
 
     def rename(self, creation: Creation) -> None:
         rename = partial(self._models.yours.rename, creation)
@@ -168,7 +165,7 @@ class MakingCommands:
         self._commands.choose_preset(replace(chosen, title=experiment.title), show)
 
 
-def _edit_text(path: Path) -> None:
+def edit_text(path: Path) -> None:
     if editor := TEXT_EDITORS.get(sys.platform):
         QProcess.startDetached(editor[0], [*editor[1:], str(path)])
     else:

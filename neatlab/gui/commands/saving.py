@@ -104,21 +104,13 @@ class SavingCommands:
     def _save_agent(self, title: str, agent: Agent | None) -> None:
         if agent is not None:
             stem = Path(f"{library.slug(agent.origin.run)}-gen-{agent.origin.generation}")
-            self._write(
-                title,
-                stem,
-                AGENT_KINDS,
-                lambda path: exports.export(self._lab.code.bind(agent), path),
-            )
+            write = partial(exports.export, self._lab.code.bind(agent))
+            self._write(title, stem, AGENT_KINDS, write)
 
     def _write(
-        self,
-        title: str,
-        stem: Path,
-        kinds: dict[str, str],
-        write: Callable[[Path], None],
+        self, title: str, stem: Path, kinds: dict[str, str], write: Callable[[Path], None]
     ) -> None:
-        def chosen(path: Path) -> None:
-            self._models.save(path, lambda: write(path))
+        def save(path: Path) -> None:
+            self._models.save(path, partial(write, path))
 
-        dialogs.choose_target(self._window, title, stem, kinds, chosen)
+        dialogs.choose_target(self._window, title, stem, kinds, save)

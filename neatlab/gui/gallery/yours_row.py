@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QMenu, QPushButton, QScrollArea
 
 from neatlab.gui import wording
-from neatlab.gui.commands.making import MakingCommands
+from neatlab.gui.commands.making import MakingCommands, edit_text
 from neatlab.gui.models.models import Models
 from neatlab.gui.widgets.plain import STRETCH, button, container, label, offer_menu, row, tip
 from neatlab.storage.creations import Creation
@@ -101,7 +101,7 @@ class YoursRow(QScrollArea):
             menu.addAction(text, partial(self._models.library.opening.emit, run.path))
         menu.addSeparator()
         if creation.imports and Path(creation.imports[0]).is_file():  # and not a package
-            menu.addAction("Edit its code", partial(self._making.edit_code, creation))
+            menu.addAction("Edit its code", partial(edit_text, Path(creation.imports[0])))
         menu.addAction("Rename…", partial(self._making.rename, creation))
         menu.addAction("Remove…", partial(self._making.remove, creation))
 

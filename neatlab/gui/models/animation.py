@@ -55,7 +55,7 @@ class Animation(QObject):
     @property
     def step(self) -> int:
         """The step whose frame is on screen."""
-        raise NotImplementedError
+        return self.frame.step if self.frame else 0
 
     @property
     def fast_forward(self) -> FastForward | None:
@@ -170,7 +170,7 @@ class Animation(QObject):
 
     def _give_up(self, problem: str) -> None:
         self._timer.stop()
-        self.problem = problem
+        self.frame, self.problem = None, problem
         self.loaded.emit()
 
     def _fetch(self) -> None:

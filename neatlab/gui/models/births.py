@@ -14,10 +14,9 @@ from neatlab.engine.agent import Agent, Origin
 from neatlab.engine.evaluation.testing import fresh_seeds
 from neatlab.gui.models.job import Job, JobContext
 from neatlab.gui.models.lab import Lab
-from neatlab.gui.models.selection import Selection
+from neatlab.gui.models.selection import Selection, stored_or_rebuilt
 from neatlab.runs.births import trace_birth
 from neatlab.runs.hand_breeding import HandBreeder, operators_at
-from neatlab.runs.rewind import rebuild_generation
 from neatlab.storage.run_file import RunFile
 
 Recipe = Callable[[HandBreeder, Operators], tuple[Birth, str]]  # gives a birth and its caption
@@ -84,10 +83,7 @@ class Births(QObject):
 
     def select_parent(self, parent: Relative) -> None:
         def read(file: RunFile) -> Agent:
-            genome = file.genome(parent.id) or rebuild_generation(file, parent.born).genome(
-                parent.id
-            )
-            return file.agent(genome, parent.born)
+            return file.agent(stored_or_rebuilt(file, parent.id, parent.born), parent.born)
 
         caption = f"Genome {parent.id} of generation {parent.born}"
         self._selection.show_read(read, caption, parent.born)

@@ -86,5 +86,4 @@ class CrowdAnimation(Animation):
         self.moved.emit()
 
     def _fail(self, error: NeatlabError) -> None:
-        self.frame = None
         self._give_up(f"The players cannot be shown. {error}")

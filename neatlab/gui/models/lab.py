@@ -187,7 +187,7 @@ class Lab(OpenRun):
         limits = raised_limits(self.history, self.draft.value, self.draft.experiment.settings)
         self.draft.edits.add(limits)
         self.draft.note_moved(limits)
-        self.seed.use(file.experiment.seed or 0)
+        self.seed.offer(file.experiment.seed or 0, is_used=True)
         self._is_new_fork = False
         self.notice = "Keep going is on, since the task was solved." if self.is_solved else ""
         saved = self.champion.spec if self.champion else file.spec

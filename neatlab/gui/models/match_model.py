@@ -40,10 +40,6 @@ class MatchModel(Animation):
             return 0
         return self.frame.step if self.frame.ending else MAX_STEPS
 
-    @property
-    def step(self) -> int:
-        return self.frame.step if self.frame else 0
-
     def episode_of(self, agent: Agent) -> tuple[int, int] | None:
         is_opponent = self.opponent is not None and agent.network is self.opponent.network
         return (self.seed, agent.spec.step_limit) if is_opponent else None
@@ -117,5 +113,4 @@ class MatchModel(Animation):
             self._fetch()
 
     def _fail(self, error: NeatlabError) -> None:
-        self.frame = None
         self._give_up(str(error))

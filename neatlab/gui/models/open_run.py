@@ -105,7 +105,7 @@ class OpenRun(QObject):
         self.file = stored.file
         self.history = stored.history
         self.champion = stored.champion
-        self.seed.use(stored.experiment.seed or 0)
+        self.seed.offer(stored.experiment.seed or 0, is_used=True)
         self.replaced.emit()
         self.logged.emit(stored.log[-LOG_LINES:])
         self._take_status(stored)

@@ -176,12 +176,8 @@ class Picking(QObject):
             past = len(lab.history) - 1
         if past is not None and past != self._wanted:
             self._wanted = past
-            self._painter.submit(
-                partial(_read_grid, lab.file_when_saved(), past), self._sketch, self
-            )
-
-    def _sketch(self, grid: PictureGrid) -> None:
-        self._paint(grid, SKETCH_SIDE)
+            read = partial(_read_grid, lab.file_when_saved(), past)
+            self._painter.submit(read, partial(self._paint, side=SKETCH_SIDE), self)
 
     def _paint(self, grid: PictureGrid, side: int) -> None:
         wanted = self._wanted

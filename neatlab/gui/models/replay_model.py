@@ -28,10 +28,6 @@ class ReplayModel(Animation):
     def steps(self) -> int:
         return self.trace.steps if self.trace else 0
 
-    @property
-    def step(self) -> int:
-        return self.frame.step if self.frame else 0
-
     def load(self, agent: Agent | None, seed: int = 0, limit: int = 0) -> None:
         """Load an episode. The last picture stays until the first new one arrives."""
         if self.agent:
@@ -55,9 +51,7 @@ class ReplayModel(Animation):
             self._begin()
 
         if self.agent and self.agent.task.runs_only_in_script:
-            self.frame = None
-            self.problem = ONLY_IN_SCRIPT
-            self.loaded.emit()
+            self._give_up(ONLY_IN_SCRIPT)
         elif self.agent:
             arguments = self.agent.network, self.seed, self.limit
             self.renderer.load(Replay, self.agent, arguments, begin, self._cannot_play)
@@ -90,7 +84,6 @@ class ReplayModel(Animation):
 
     def _cannot_play(self, error: NeatlabError) -> None:
         self.trace = None
-        self.frame = None
         self._give_up(f"This genome cannot be played. {error}")
 
 

@@ -13,14 +13,9 @@ class SeedChoice:
     is_locked: bool = False
     is_used: bool = False
 
-    def offer(self, value: int) -> None:
-        """Set the seed of the next run."""
-        self.value = value
-        self.is_used = False
-
-    def use(self, value: int) -> None:
-        self.value = value
-        self.is_used = True
+    def offer(self, value: int, is_used: bool = False) -> None:
+        """Set the seed of the next run or, if it `is_used`, of the open one."""
+        self.value, self.is_used = value, is_used
 
     def renew(self) -> None:
         if self.is_used and not self.is_locked:

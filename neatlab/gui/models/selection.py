@@ -14,6 +14,7 @@ from neatlab.algorithms.map_elites.events import map_at
 from neatlab.algorithms.population import NOBODY
 from neatlab.engine.agent import Agent, Origin
 from neatlab.engine.evaluation.scores import Estimate
+from neatlab.engine.history.genome import Genome
 from neatlab.gui.models.lab import Lab
 from neatlab.runs.ancestry import Ancestor
 from neatlab.runs.rewind import rebuild_generation
@@ -50,8 +51,7 @@ class Selection(QObject):
         for signal in (lab.replaced, lab.advanced):
             signal.connect(self._read_best_cell)
         lab.replaced.connect(self.follow_live)
-        lab.changed.connect(self._take_test_score)
-        lab.changed.connect(self._take_final_best_cell)
+        lab.changed.connect(self._catch_up_with_end)
 
     @property
     def leader(self) -> Agent | None:
@@ -213,19 +213,18 @@ class Selection(QObject):
             saved = self._lab.file_when_saved()
             self._background.submit(lambda: _agent_of_row(row, saved()), take, self._read_best_cell)
 
-    def _take_final_best_cell(self) -> None:
-        if self._best_cell and not self._lab.is_active:
-            self.catch_up()
-
-    def _take_test_score(self) -> None:
-        """Refresh the selected champion when the run's end gives it a test score."""
+    def _catch_up_with_end(self) -> None:
+        """Take the champion's test score, or a map's last best cell, once the run has ended."""
         newest = self._lab.champion
-        if newest and self.agent and newest.origin is self.agent.origin:
+        is_newest = newest and self.agent and newest.origin is self.agent.origin
+        if is_newest or (self._best_cell and not self._lab.is_active):
             self.catch_up()
 
 
 def _agent_of_row(row: np.void, file: RunFile) -> Agent:
-    generation, id = int(row["generation"]), int(row["genome"])
-    return file.agent_of_row(
-        row, file.genome(id) or rebuild_generation(file, generation).genome(id)
-    )
+    genome = stored_or_rebuilt(file, int(row["genome"]), int(row["generation"]))
+    return file.agent_of_row(row, genome)
+
+
+def stored_or_rebuilt(file: RunFile, id: int, generation: int) -> Genome:
+    return file.genome(id) or rebuild_generation(file, generation).genome(id)

@@ -82,8 +82,7 @@ class WhatIf(QObject):
             )
 
     def simplify(self) -> None:
-        original = self.original
-        copy = self.copy
+        original, copy = self.original, self.copy
         if original is None or copy is None:
             return
         self.pick(Part())
@@ -111,8 +110,7 @@ class WhatIf(QObject):
             self.job.cancel()
             self.part = Part()
             self.copy = self.original
-            self.after = None
-            self.simplification = None
+            self.after = self.simplification = None
             self._selection.show(self.original, self._caption)
             self.changed.emit()
 
@@ -132,8 +130,7 @@ class WhatIf(QObject):
         assert self.original is not None
         copy = Agent(self.original.task, self.original.spec, network, self.original.origin)
         self.copy = copy
-        self.after = None
-        self.simplification = None
+        self.after = self.simplification = None
         self._selection.show(copy, f"{self._caption}, altered")
         return copy
 
@@ -164,8 +161,6 @@ class WhatIf(QObject):
                 self.job.cancel()
             self.original = self.copy = selection.agent
             self.part = Part()
-            self.before = None
-            self.after = None
-            self.simplification = None
+            self.before = self.after = self.simplification = None
             self._caption = selection.caption
             self.changed.emit()

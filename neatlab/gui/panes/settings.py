@@ -85,9 +85,8 @@ class SettingsPane(Pane):
         for box in self.sections:
             is_own = box.name == preset.task.section.name
             is_idle = box.name == "novelty" and not preset.novelty.is_in_use
-            matches.append(
-                box.show_common(preset.task.title if is_own else heading, unused, is_idle)
-            )
+            title = preset.task.title if is_own else heading
+            matches.append(box.show_common(title, unused, is_idle))
             if matches[-1] and not is_own:
                 heading = ""
         return matches

@@ -75,11 +75,8 @@ class PlotPane(FigurePane):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self.pointed(None)
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.KeyPress
-            and event.key() in ARROWS
-        ):
+        is_press = event.type() == QEvent.Type.KeyPress
+        if is_press and isinstance(event, QKeyEvent) and event.key() in ARROWS:
             self.move_selection(*ARROWS[event.key()])
             return True
         return event.type() == QEvent.Type.ToolTip  # Qt's empty one would hide the readings

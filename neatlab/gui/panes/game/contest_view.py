@@ -58,7 +58,7 @@ class TaggedScreen(Screen):
 
 
 class ContestView(GameView):
-    """Makes the controls that a race and a tournament share. Each subclass lays them out."""
+    """Shows a race or a tournament, beside the table of its results."""
 
     def __init__(self, models: Models, contest: ContestModel, screen: Screen, again: str) -> None:
         super().__init__(models, contest, screen)
@@ -70,6 +70,12 @@ class ContestView(GameView):
         self.table.setSortingEnabled(False)
         self.add = button("Add champions…", contest.adding.emit, "Choose one file, or many")
         self.clear = button("Clear", self._clear, "Remove the added champions")
+        self.about = label(role="muted", wraps=True)
+        self._tabled: object = None  # what the table was last filled from
+        self._game = column(screen, spacing=4)
+        self._results = column(self.table, self.about, row(self.add, self.clear), spacing=4)
+        self._side = container(self._results)
+        self.setLayout(column(row(self._game, self._side, spacing=10), self.controls, spacing=4))
 
     @property
     def caption(self) -> str:
@@ -118,18 +124,12 @@ class RaceView(ContestView):
         super().__init__(models, contest, screen, "Race in a new episode")
         self.table.chosen.connect(self._follow_row)
         self._order = np.zeros(0, int)  # the entrant of each row
-        self._tabled: object = None
-        self.about = label(role="muted", wraps=True)
-        buttons = row(self.add, self.clear)
-        self._side = container(column(self.table, self.about, buttons, spacing=4))
-        self.setLayout(column(row(self.picture, self._side, spacing=10), self.controls, spacing=4))
 
     def refresh(self) -> None:
         super().refresh()
         contest = self._contest
-        self._side.setFixedWidth(
-            self.models.theme.scaled(TABLE_WIDTH + WIDTH_OF_MEANS * contest.needs_means)
-        )
+        width = TABLE_WIDTH + WIDTH_OF_MEANS * contest.needs_means
+        self._side.setFixedWidth(self.models.theme.scaled(width))
         moment = contest.step * TABLES_A_SECOND // contest.frames_per_second
         tabled = moment, contest.steps, contest.step == contest.steps, contest.means
         if tabled != self._tabled:

@@ -11,7 +11,6 @@ from neatlab.gui.models.models import Models
 from neatlab.gui.panes.game.contest_view import ABOUT_EXAMPLE, ContestView
 from neatlab.gui.panes.game.seat_bar import BELOW_SCORE
 from neatlab.gui.widgets.job_bar import JobBar
-from neatlab.gui.widgets.plain import column, container, label, row
 from neatlab.gui.widgets.screen import Screen
 from neatlab.gui.widgets.table import Column
 from neatlab.tasks.games.kit.colours import PLAYER, RIVAL, themed
@@ -33,13 +32,9 @@ class TournamentView(ContestView):
         self.players = QLabel(textFormat=Qt.TextFormat.RichText)
         self.players.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.players.setMinimumWidth(1)
-        self.about = label(role="muted", wraps=True)
         self.table.chosen.connect(lambda row: tournament.challenge(self._standings[row].entrant))
-        self._tabled: object = None
-        side = self.table, JobBar(tournament.job), self.about, row(self.add, self.clear)
-        self._side = container(column(*side, spacing=4))
-        game = column(self.players, self.picture, spacing=4)
-        self.setLayout(column(row(game, self._side, spacing=10), self.controls, spacing=4))
+        self._game.insertWidget(0, self.players)
+        self._results.insertWidget(1, JobBar(tournament.job))
 
     def refresh(self) -> None:
         super().refresh()

@@ -41,7 +41,8 @@ class GameView(QWidget):
     def annotated_canvas(self) -> Canvas:
         """Return the screen's canvas, with the hovered node and what the run has reached."""
         playback, champion = self.models.playback, self.models.lab.champion
-        is_comparable = champion and playback.agent and _has_same_rules(champion, playback.agent)
+        rules = playback.agent and vars(playback.agent.task.settings)
+        is_comparable = champion and vars(champion.task.settings) == rules
         best = champion and is_comparable and (champion.test or champion.validation)
         return self.picture.canvas()._replace(
             input=playback.input,
@@ -81,7 +82,3 @@ class GameView(QWidget):
     def refresh(self) -> None:
         """Show the animation's current frame, and tell it how large to draw the next."""
         raise NotImplementedError
-
-
-def _has_same_rules(one: Agent, other: Agent) -> bool:
-    return vars(one.task.settings) == vars(other.task.settings)
