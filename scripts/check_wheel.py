@@ -34,6 +34,7 @@ assert window.toolbar.start.isVisible() and not window.windowIcon().isNull()
 window.menus.lesson.trigger()
 assert "A lesson of 90 minutes" in window.menus.manual.text.toPlainText()
 assert (DOCS / "pictures" / "evolve.png").exists()
+assert (DOCS / "../examples/neat_python/xor.cfg").exists()
 window.close()
 print("The installed neatlab opens its window, finds its files and learns.")
 """

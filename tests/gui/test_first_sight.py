@@ -232,3 +232,13 @@ def test_the_manual_follows_its_links(lab):
     assert top_line(manual) == "Family tree"
     assert (pixels(manual.text).std(axis=2) > 25).sum() > 5000  # its picture, in colour
     manual.close()
+
+
+def test_the_manual_shows_an_example_that_it_links_to(lab):
+    lab.menu("A lesson of 90 minutes")
+    manual = lab.dialog()
+    manual.text.anchorClicked.emit(QUrl("../examples/bounce.py"))
+    assert "class Bounce(" in manual.text.toPlainText()
+    manual.text.anchorClicked.emit(QUrl("lesson.md"))
+    assert top_line(manual) == "A lesson of 90 minutes"
+    manual.close()

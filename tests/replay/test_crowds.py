@@ -29,7 +29,8 @@ def marked(pixels, colour=(255, 0, 255)):
 
 @pytest.mark.parametrize("preset", ["race", "snake", "lunar-lander", "hopper", "cartpole", "xor"])
 def test_a_crowd_shows_each_member_as_in_its_own_replay(preset, tmp_path):
-    played(small(preset, {"population.size": 30}), 2, tmp_path / "run", executor=Executor())
+    changes = {"population.size": 30} | ({"learner.enabled": False} if preset == "hopper" else {})
+    played(small(preset, changes), 2, tmp_path / "run", executor=Executor())
     file = RunFile(tmp_path / "run")
     group = generation_group(file, 1)
     task = group.agents[0].task

@@ -69,9 +69,20 @@ class Manual(QDialog):
             QDesktopServices.openUrl(url)
         elif not url.path() or DOCS / url.path() in self._paths:
             self.show_page(url.toString())
+        else:
+            self._show_example(DOCS / url.path())
+
+    def _show_example(self, path: Path) -> None:
+        back = self._paths[self.pages.currentRow()]
+        self.pages.setCurrentRow(-1)
+        code = path.read_text("utf-8")
+        self._show(f"# {path.name}\n\nBack to [{_title_of(back)}]({back.name})\n\n```\n{code}```")
 
     def _load(self, page: int) -> None:
-        source = self._paths[page].read_text("utf-8")
+        if page >= 0:
+            self._show(self._paths[page].read_text("utf-8"))
+
+    def _show(self, source: str) -> None:
         document = QTextDocument(self.text, documentMargin=20, defaultFont=self.font())
         document.setMarkdown(source)
         ratio = self.devicePixelRatioF()
