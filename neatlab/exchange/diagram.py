@@ -12,6 +12,7 @@ from neatlab.tasks.task import Spec
 
 Point = tuple[float, float]
 GROUP_GAP = 0.45  # between two groups of inputs, in rows
+ALWAYS_SHOWN = 8  # the strongest connections; a small network is readable whole, and needs them all
 
 
 class Place(NamedTuple):
@@ -75,6 +76,22 @@ def strengths(network: Network) -> np.ndarray:
     sizes = np.abs(network.connections["weight"])
     live = sizes[network.connections["enabled"] & (sizes > 0)]
     return np.minimum(sizes / np.quantile(live, 0.97), 1) if len(live) else np.zeros(len(sizes))
+
+
+def strong_connections(network: Network, weakest: float) -> np.ndarray:
+    """Return which enabled connections to draw, if those below a strength of `weakest` are hidden.
+
+    Each node keeps its strongest way in, and a hidden one its strongest way out, or it would float.
+    """
+    links, sizes = network.connections, strengths(network)
+    is_shown = sizes >= weakest
+    enabled = np.flatnonzero(links["enabled"])
+    ranked = enabled[(-sizes[enabled]).argsort(kind="stable")]
+    is_shown[ranked[:ALWAYS_SHOWN]] = True
+    from_hidden = ranked[links["source"][ranked] >= network.inputs + network.outputs]
+    for end, among in ("target", ranked), ("source", from_hidden):
+        is_shown[among[np.unique(links[end][among], return_index=True)[1]]] = True
+    return is_shown & links["enabled"]
 
 
 def _inputs(names: dict[int, str]) -> tuple[dict[int, Place], list[Place], float]:

@@ -1,6 +1,7 @@
 """This module formats scores and counts as the window and the film show them."""
 
 import math
+import re
 
 from neatlab.engine.agent import Agent
 from neatlab.network.network import Network
@@ -39,3 +40,11 @@ def score_parts(agent: Agent) -> tuple[str, str]:
 def unit_name(unit: str) -> str:
     """Return a score's unit as the window says it. Gymnasium's "return" puzzles newcomers."""
     return "points" if unit == "return" else unit
+
+
+def score_text(score: float, unit: str) -> str:
+    """Return a score with its unit, such as "2.5 laps" or "-1 point"."""
+    figure, name = number(score), unit_name(unit)
+    if figure in ("1", "-1"):
+        name = re.sub(r"^(point|lap|pipe|step|case|cell)s\b", r"\1", name)
+    return f"{figure} {name}"

@@ -7,7 +7,14 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import numpy as np
 
 from neatlab.engine.agent import Agent
-from neatlab.exchange.diagram import Point, curve, diagram_of, points_on, strengths
+from neatlab.exchange.diagram import (
+    Point,
+    curve,
+    diagram_of,
+    points_on,
+    strengths,
+    strong_connections,
+)
 from neatlab.exchange.palette import LIGHT
 from neatlab.network.graphs import BIAS_INPUT
 
@@ -20,7 +27,7 @@ MOST_AVOIDED = 1000  # a label avoids only this many others, to keep a huge netw
 
 
 def network_svg(agent: Agent, weakest: float = 0, has_numbers: bool = False) -> str:
-    """Draw the enabled connections whose strength (0 to 1) is at least `weakest`, as SVG text.
+    """Draw the network as SVG text, without its connections below a strength of `weakest`.
 
     With `has_numbers`, each connection shows its weight and each node its key.
     """
@@ -42,21 +49,20 @@ def network_svg(agent: Agent, weakest: float = 0, has_numbers: bool = False) -> 
     points = {k: (left + p.x * span, TOP + p.y * height) for k, p in places.items()}
 
     weighted = []
-    drawn = diagram.is_drawn
+    drawn = diagram.is_drawn & strong_connections(network, weakest)
     ranked = zip(strengths(network)[drawn].tolist(), network.connections[drawn], strict=True)
     for strength, link in sorted(ranked, key=lambda pair: pair[0]):
-        if link["enabled"] and strength >= weakest:
-            start, end = points[link["source"]], points[link["target"]]
-            corners = (start, *curve(start, end, link["recurrent"]), end)
-            path = SubElement(svg, "path", fill="none", opacity=f"{0.2 + 0.8 * strength:.2f}")
-            path.attrib |= {
-                "d": "M{} C{} {} {}".format(*(f"{x:.1f},{y:.1f}" for x, y in corners)),
-                "stroke": LIGHT.blue if link["weight"] >= 0 else LIGHT.orange,
-                "stroke-width": f"{0.7 + 2.3 * strength:.2f}",
-                "stroke-dasharray": "6 4" if link["recurrent"] else "none",
-            }
-            SubElement(path, "title").text = f"{link['weight']:.4g}"
-            weighted.append((float(link["weight"]), corners))
+        start, end = points[link["source"]], points[link["target"]]
+        corners = (start, *curve(start, end, link["recurrent"]), end)
+        path = SubElement(svg, "path", fill="none", opacity=f"{0.2 + 0.8 * strength:.2f}")
+        path.attrib |= {
+            "d": "M{} C{} {} {}".format(*(f"{x:.1f},{y:.1f}" for x, y in corners)),
+            "stroke": LIGHT.blue if link["weight"] >= 0 else LIGHT.orange,
+            "stroke-width": f"{0.7 + 2.3 * strength:.2f}",
+            "stroke-dasharray": "6 4" if link["recurrent"] else "none",
+        }
+        SubElement(path, "title").text = f"{link['weight']:.4g}"
+        weighted.append((float(link["weight"]), corners))
     if has_numbers:
         _add_weights(svg, weighted[::-1], points.values())
     for key, (x, y) in points.items():

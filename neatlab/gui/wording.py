@@ -12,6 +12,7 @@ from neatlab.engine.self_play.matches import Tally
 from neatlab.exchange.figures import counted as counted
 from neatlab.exchange.figures import number as number
 from neatlab.exchange.figures import score_parts as score_parts
+from neatlab.exchange.figures import score_text as score_text
 from neatlab.exchange.figures import unit_name as unit_name
 from neatlab.settings.declaration import Declaration, Section, spell
 from neatlab.settings.values import InvalidSettings, Settings
@@ -71,7 +72,7 @@ def listed_score(run: RunListing) -> str:
     """Return the best-measured score of a saved run's champion with its unit, or "" for none."""
     scores = run.test and run.test.mean, run.validation, run.training
     known = (score for score in scores if isinstance(score, float | int))
-    return next((f"{number(score)} {unit_name(run.unit)}" for score in known), "")
+    return next((score_text(score, run.unit) for score in known), "")
 
 
 def run_summary(run: RunListing) -> str:

@@ -152,7 +152,7 @@ def test_a_genome_of_an_earlier_run_has_no_lineage_in_this_one(lab):
     assert not lineage.notice
     lab.run(SNAKE, 2)
     lab.selection.show(earlier, "as the Test pane would")
-    lab.until(lambda: "Select a genome of this run" in lineage.notice)
+    lab.until(lambda: "Select a genome of a run" in lineage.notice)
 
 
 def test_an_exported_picture_keeps_the_weight_of_its_lines(lab, tmp_path):

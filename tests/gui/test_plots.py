@@ -64,6 +64,28 @@ def test_one_unit_has_one_axis_with_the_goal_on_it(lab):
     assert not pane.goal.isVisible()
 
 
+def test_a_goal_that_an_edit_has_moved_begins_at_that_edit(lab):
+    show(lab, small("flappy", {"flappy.pipes": 6, "flappy.gap": 12}), 8, {4: {"flappy.pipes": 4}})
+    pane = lab.pane(panes.FitnessPane)
+    start, end = pane.plot.left.viewRange()[0]
+    assert pane.goal_label.toPlainText() == "solved at 3.8"
+    assert start + pane.goal.span[0] * (end - start) == pytest.approx(4)
+
+
+@pytest.mark.parametrize(
+    ("score", "unit", "text"),
+    [
+        (1, "return", "1 point"),
+        (-1, "points against you", "-1 point against you"),
+        (1.5, "laps", "1.5 laps"),
+        (1, "fruit", "1 fruit"),
+        (1, "success", "1 success"),
+    ],
+)
+def test_a_score_of_one_has_its_unit_in_the_singular(score, unit, text):
+    assert wording.score_text(score, unit) == text
+
+
 def test_a_lucky_best_is_explained_below_the_plot(lab):
     show(lab, small("flappy", {"flappy.pipes": 1, "episodes.training": 1, "episodes.heats": 0}), 1)
     remark = lab.pane(panes.FitnessPane).remark

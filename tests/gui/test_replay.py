@@ -111,6 +111,24 @@ def test_the_network_hides_weak_connections(lab, network):
     assert len(network.view.paths) < len(lab.playback.agent.network.connections)
 
 
+def test_hiding_weak_connections_leaves_no_node_floating(lab, network):
+    network.weak.setValue(100)
+    links = lab.playback.agent.network.connections
+    shown, enabled = links[list(network.view.paths)], links[links["enabled"]]
+    assert len(shown) < len(enabled) / 4
+    assert set(shown["target"]) == set(enabled["target"])
+    hidden = set(enabled["source"]) & set(enabled["target"])
+    assert hidden
+    assert hidden <= set(shown["source"])
+
+
+def test_an_exported_network_hides_what_the_screen_hides(lab, network, tmp_path):
+    network.weak.setValue(100)
+    network.export(path := tmp_path / "network.svg")
+    lab.until(path.exists)
+    assert path.read_text("utf-8").count("<path") == len(network.view.paths)
+
+
 def test_the_network_zooms(lab, network):
     view = network.view
     spread = view.points[13].y() - view.points[0].y()

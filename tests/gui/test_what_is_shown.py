@@ -16,6 +16,7 @@ from neatlab.gui.models.stage import View
 from neatlab.gui.workspaces import catalogue as panes
 from neatlab.network.pruning import pruned
 from neatlab.storage.champion_file import load_champion
+from neatlab.storage.presets import load_preset
 
 GENES = "weight", "bias"
 SNAKE = small("snake", RESTLESS | {"population.size": 60, "run.pace": 10})
@@ -281,3 +282,51 @@ def test_xor_s_picture_has_axes(lab):
     lab.until(lambda: lab.playback.frame.picture is not None)
     is_ink = lab.playback.frame.picture.astype(int).sum(axis=2) < 150
     assert min(is_ink.mean(axis=0).max(), is_ink.mean(axis=1).max()) > 0.8
+
+
+def test_an_exact_score_offers_no_test(lab):
+    lab.watch("XOR")
+    assert not lab.pane(panes.ChampionPane).test.isVisible()
+    lab.watch("Snake")
+    assert lab.pane(panes.ChampionPane).test.isVisible()
+
+
+def test_the_toolbar_names_the_run_that_its_button_would_pause(lab):
+    lab.start(SNAKE)
+    lab.until(lambda: lab.model.history)
+    lab.watch("XOR")
+    assert lab.toolbar.task.text().strip() == SNAKE.label
+
+
+def test_only_the_last_task_that_was_chosen_asks_to_stop_the_run(lab, monkeypatch):
+    commands, slow_checks = lab.window.commands, []
+    monkeypatch.setattr(commands.tasks, "describe", lambda _, then: slow_checks.append(then))
+    lab.start(SNAKE)
+    lab.until(lambda: lab.model.history)
+    for name in ("cartpole", "xor"):
+        commands.choose_preset(load_preset(name))
+    slow_checks.pop()()
+    lab.answer("Stop the run")
+    assert lab.dialog(wait=False) is None
+    assert lab.model.draft.experiment.task_name == "xor"
+
+
+def test_a_match_that_waits_for_a_key_gets_a_newer_champion(lab):
+    lab.run(small("flappy", RESTLESS), 1)
+    lab.stage.show(View.PLAY)
+    lab.until(lambda: lab.stage.match.frame)
+    lab.set("run.generations", 60)
+    lab.click(lab.toolbar.start)
+    lab.until(lambda: lab.stage.match.opponent.origin.generation > 10)
+    assert not lab.stage.match.is_playing
+
+
+def test_recent_shows_where_a_run_ended_while_the_gallery_was_open(lab):
+    lab.start(SNAKE)
+    lab.until(lambda: lab.model.history)
+    lab.window.panes.enter(None)
+    recent = lab.window.gallery.recent
+    lab.until(lambda: recent.count() and len(lab.model.history) > 12)
+    lab.model.close()
+    lab.until(lambda: f"{len(lab.model.history)} gen." in recent.item(0).text())
+    assert lab.window.gallery.isVisible()

@@ -125,7 +125,7 @@ class Toolbar(QToolBar):
     def _show_task(self, opened: Agent | None) -> None:
         preset = self._lab.draft.preset
         name, about = preset.label, preset.description
-        if opened and self._selection.is_of_another_task:
+        if opened and self._selection.is_of_another_task and not self._lab.is_active:
             name, about = opened.spec.title, "The task of the champion that you have opened."
         self.task.setFixedWidth(NARROW_TASK_WIDTH if self._theme.has_large_text else TASK_WIDTH)
         room = self.task.width() - 46

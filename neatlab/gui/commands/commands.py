@@ -46,6 +46,7 @@ class Commands:
         self._lab = models.lab
         self._background = models.background
         self._layout = layout
+        self._chosen: Experiment | None = None
         self.asks_for_code = True  # for the next run that opens; a script has given all that it can
         self.tasks = TaskCommands(window, models, self.choose_preset)
         self.making = MakingCommands(window, models, layout, self)
@@ -104,8 +105,10 @@ class Commands:
             then()
 
         def choose(_: object = None) -> None:
-            self.after_closing_run("switch the task", switch)
+            if self._chosen is preset:  # or the user has chosen another during the check
+                self.after_closing_run("switch the task", switch)
 
+        self._chosen = preset
         if self._lab.is_active and preset.task.backend is Backend.PROCESSES:
             self.tasks.describe(preset, choose)
         else:

@@ -69,6 +69,7 @@ class Gallery(QFrame):
         self._draft.changed.connect(self._refresh)
         models.yours.changed.connect(self._refresh)
         models.library.changed.connect(self._list_recent)
+        models.library.outdated.connect(lambda: self.isVisible() and models.library.reload())
         models.closing.connect(self.hover.stop)
         self._refresh()
 

@@ -21,6 +21,8 @@ from neatlab.gui.models.world_editing import WorldEditing
 from neatlab.gui.models.world_mover import CHANGED_WORLD, moved
 from neatlab.gui.models.yours import Yours
 
+NEWER_BY = 1.2  # a waiting match is not loaded again for each of many new champions
+
 
 class View(Enum):
     POPULATION = "Population"
@@ -187,8 +189,19 @@ class StageModel(QObject):
             is_stale = not agent and self.match.task != self._lab.draft.experiment.task
             if is_wanted or is_stale:
                 self.play_again()
+        elif self._is_on(View.PLAY):
+            self._meet_newer_champion()
         elif (contest := self.contests.get(self.view)) and contest.host is None and agent:
             self.play_again()
+
+    def _meet_newer_champion(self) -> None:
+        """Give a match that still waits for its first key the newest champion."""
+        match, leader = self.match, self._selection.leader
+        is_waiting = match.frame and match.frame.step == 0 and not match.is_playing
+        if is_waiting and self._selection.is_live and match.opponent and leader:
+            newest, met = leader.origin.generation, match.opponent.origin.generation
+            if newest > NEWER_BY * met + 10:
+                self.play_again()
 
     def _race_newer_champion(self, contest: ContestModel) -> None:
         """Race the newest champion once this race is decided or outdated, or the run halts."""

@@ -10,6 +10,7 @@ from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
 from neatlab.gui.panes.near_miss import near_miss
 from neatlab.gui.widgets.painting import sized_font
 from neatlab.gui.widgets.plot import MOST_BUCKETS, LegendEntry
+from neatlab.settings.declaration import Effect
 from neatlab.tasks.task import Spec
 
 # A fitness within twice the score, and this much more, counts the same thing with some bonus.
@@ -21,7 +22,7 @@ LEAST_HEIGHT = 0.15
 class FitnessPane(CurvesPane):
     title = "Fitness"
     redraw_order = 1
-    waiting = "Fitness, and the champion's score, will climb here."
+    waiting = "Start a run, or tick one under Runs, to see its fitness climb."
     curves = (
         Curve("champion_score", "champion", "green", "right", True, 2, "champion's score"),
         Curve("best_fitness", "best", "blue", meaning="best fitness"),
@@ -79,6 +80,10 @@ class FitnessPane(CurvesPane):
         spanned["left"] += [low, high]
         side = self.side_of(self.curves[0])
         self._draw_goal(side, spanned[side])
+        start, end = self.plot.left.viewRange()[0]
+        since = (x[changed] - start) / (end - start) if (changed := self._goal_moved_at()) else 0
+        self.goal.setSpan(min(max(since, 0), 1), 1)
+        self.goal_label.viewTransformChanged()  # or it would stay where the line began before
 
     def backdrop_legend(self) -> list[LegendEntry]:
         """Return a legend entry for the solving score, only if it lies too high to be drawn."""
@@ -107,6 +112,15 @@ class FitnessPane(CurvesPane):
     def _goal(self) -> float | None:
         spec = self._spec()
         return spec.threshold if spec else None
+
+    def _goal_moved_at(self) -> int:
+        """Return the generation from which the goal holds, since new rules can move it."""
+        file, history = self.lab.file, self.lab.history
+        if file is None or self._goal() == file.spec.threshold:
+            return 0
+        declared = file.experiment.settings.declared
+        edited = [at for at, edit in history.edits if declared[edit.key].effect is Effect.RULES]
+        return max([*edited, *(at for at, _ in history.task_changes)], default=0)
 
     def _draw_goal(self, side: str, spanned: list[np.ndarray]) -> None:
         goal = self._goal()

@@ -45,7 +45,7 @@ class GenomesPane(Pane):
     def refresh(self) -> None:
         history = self.lab.history
         chosen = self._selection.generation
-        if self.show_notice("" if history else "The best genomes will be listed here, to replay."):
+        if self.show_notice("" if history else "Start or open a run to list its best genomes."):
             return
         rows = history.featured
         note, columns = "", None

@@ -57,9 +57,7 @@ class LineagePane(PlotPane):
     def refresh(self) -> None:
         origin = self._selection.origin
         if origin is None:
-            self.show_notice(
-                "Select a genome of this run, or follow its champion, to see its ancestors."
-            )
+            self.show_notice("Select a genome of a run to see its ancestors.")
             return
         self.show_notice("")
         if origin != self._of and origin.genome not in [each.genome.id for each in self._line]:

@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from neatlab.exchange.diagram import Diagram, curve, diagram_of, strengths
+from neatlab.exchange.diagram import Diagram, curve, diagram_of, strengths, strong_connections
 from neatlab.gui.models.part import Part
 from neatlab.gui.models.theme import Theme
 from neatlab.gui.widgets.painting import painted, smooth_painter
@@ -27,7 +27,6 @@ from neatlab.tasks.task import Spec
 
 LABEL_GAP = 10
 MOST_LIT = 40
-ALWAYS_SHOWN = 8  # the strongest; a small network is readable whole, and needs them all
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -95,9 +94,7 @@ class NetworkView(QWidget):
         self.points = {key: point(place.x, place.y) for key, place in diagram.places.items()}
         self._groups = [(point(0, group.y), group.label) for group in diagram.groups]
         links = self.network.connections
-        is_strong = self._strengths >= self.weakest
-        is_strong[(self._strengths * links["enabled"]).argsort()[-ALWAYS_SHOWN:]] = True
-        shown = is_strong & (links["enabled"] | (self.weakest == 0))
+        shown = strong_connections(self.network, self.weakest) | (self.weakest == 0)
         if self.picked.connection is not None:
             shown[self.picked.connection] = True
         is_highlighted = np.isin(links["innovation"], self.highlighted.connections)

@@ -71,7 +71,7 @@ class BirthsPane(FigurePane):
         elif model.is_loading:
             self.show_notice("Breeding its generation again…")
         else:
-            self.show_notice(model.problem or "Select a genome of this run to see how it was born.")
+            self.show_notice(model.problem or "Select a genome of a run to see how it was born.")
 
     def csv(self) -> str:
         assert self.model.shown is not None

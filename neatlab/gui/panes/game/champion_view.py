@@ -90,7 +90,7 @@ class ChampionView(GameView):
             return ""
         if playback.step < playback.steps:
             return self.run_banner()
-        score = f"{wording.number(trace.score)} {wording.unit_name(playback.agent.spec.unit)}"
+        score = wording.score_text(trace.score, playback.agent.spec.unit)
         return f"{trace.ending.capitalize()} · {score}" if playback.agent.task.remembers else score
 
     def _describe_episode(self) -> None:

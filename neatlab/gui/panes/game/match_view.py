@@ -137,8 +137,7 @@ class MatchView(GameView):
         """Return each player's score or, in a game for two, who leads whom."""
         if (frame := self._match.frame) is None:
             return ""
-        unit = wording.unit_name(frame.unit)
-        texts = [f"{wording.number(round(each, 2))} {unit}" for each in frame.scores]
+        texts = [wording.score_text(round(each, 2), frame.unit) for each in frame.scores]
         if not self.seats.names:
             lines = map(": ".join, zip(("You", "Champion"), texts, strict=False))
             return wording.legend_markup(dict(zip(lines, colours, strict=False)))

@@ -86,8 +86,8 @@ class PopulationView(GameView):
         parts = [crowd.caption_of(player)]
         if Feature.SPECIES in self.models.lab.features and crowd.players is not Players.CHAMPIONS:
             parts.append(f"species {crowd.group.species[player]}")
-        unit = wording.unit_name(crowd.group.agents[player].spec.unit)
-        parts.append(f"{wording.number(round(crowd.frame.scores[player], 2))} {unit}")
+        unit = crowd.group.agents[player].spec.unit
+        parts.append(wording.score_text(round(crowd.frame.scores[player], 2), unit))
         if not crowd.is_over and crowd.frame.alive[player]:
             parts[-1] += " so far"
         return " · ".join(parts)

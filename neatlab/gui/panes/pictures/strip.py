@@ -45,6 +45,7 @@ class PickStrip(QListWidget):
                 self.insertItem(generation, _item("", f"Go back to generation {generation}"))
             self._unpainted += added
             self._paint_some()
+        self.item(count).setHidden(not count)  # before the first pick, there is nowhere to go
         self.setCurrentRow(min(shown, count))
         if added:
             self.scrollToItem(self.currentItem())
