@@ -6,7 +6,7 @@ import pytest
 from building import FIXTURES, small
 from driver import LEFT
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMenu, QMessageBox, QWidget
 
 from neatlab.algorithms.registry import ALGORITHMS
 from neatlab.core.files import home
@@ -172,7 +172,10 @@ def share_a_film(lab, rng):
         lab.window.status.film.progress.cancel.click()
     elif lab.toolbar.share.isEnabled():
         lab.toolbar.share.click()
-        lab.answer(home() / f"{rng.getrandbits(64)}.mp4")
+        if dialog := lab.dialog(wait=False):  # in a wait, an earlier move's question could come
+            name = dialog.findChild(QLineEdit, "fileNameEdit")
+            name.setText(str(home() / f"{rng.getrandbits(64)}.mp4"))
+            dialog.accept()
 
 
 def quit_and_return(lab, rng):
