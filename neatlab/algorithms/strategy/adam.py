@@ -30,13 +30,21 @@ def climbed(
     ages = old.ages + 1
     first = MOMENTUM * old.first + (1 - MOMENTUM) * gradient
     second = SQUARES_MOMENTUM * old.second + (1 - SQUARES_MOMENTUM) * gradient**2
-    size = np.sqrt(second / (1 - SQUARES_MOMENTUM**ages))
-    direction = first / (1 - MOMENTUM**ages) / (size + EPSILON)
+    size = np.sqrt(second / (1 - _powers(SQUARES_MOMENTUM, ages)))
+    direction = first / (1 - _powers(MOMENTUM, ages)) / (size + EPSILON)
 
     move = settings.rate * gaussian.step * gaussian.units * direction
     slowing = 1 / (1 + old.ages / settings.halving) if settings.halving else 1.0
     mean = gaussian.mean + slowing * (move - settings.decay * gaussian.mean)
     return gaussian._replace(mean=mean, moments=Moments(first, second, ages))
+
+
+def _powers(base: float, ages: np.ndarray) -> np.ndarray:
+    """Return `base ** ages`, the same to the last bit on every computer.
+
+    NumPy's own power varies with the processor, and a run could then not be rebuilt on another.
+    """
+    return np.full(int(ages.max()), base).cumprod()[ages.astype(int) - 1]
 
 
 def centred_ranks(fitness: np.ndarray) -> np.ndarray:
