@@ -1,13 +1,15 @@
 """The evolution strategy's rule for cheap steps."""
 
+import itertools
 import math
+import operator
 
 import numpy as np
 import pytest
 from building import Breeder
 
 from neatlab.algorithms.birth import Relative
-from neatlab.algorithms.strategy.adam import centred_ranks, climbed
+from neatlab.algorithms.strategy.adam import _powers, centred_ranks, climbed
 from neatlab.algorithms.strategy.gaussian import Gaussian, draw_noise
 from neatlab.algorithms.strategy.settings import StrategySettings
 from neatlab.engine.experiment import Experiment
@@ -109,3 +111,8 @@ def test_the_rule_goes_by_the_kind_of_task(task, rule):
 
 def test_a_game_may_ask_for_the_other_rule():
     assert Experiment.general("flappy", "es").settings["strategy.rule"] == "cma"
+
+
+def test_powers_are_plain_products_which_every_processor_agrees_on():
+    products = list(itertools.accumulate([0.9] * 300, operator.mul))
+    assert _powers(0.9, np.arange(300.0, 0, -1)).tolist() == products[::-1]
