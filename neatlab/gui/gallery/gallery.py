@@ -69,7 +69,7 @@ class Gallery(QFrame):
         self._draft.changed.connect(self._refresh)
         models.yours.changed.connect(self._refresh)
         models.library.changed.connect(self._list_recent)
-        models.library.outdated.connect(lambda: self.isVisible() and models.library.reload())
+        models.library.outdated.connect(self._reload_runs)
         models.closing.connect(self.hover.stop)
         self._refresh()
 
@@ -79,6 +79,10 @@ class Gallery(QFrame):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.hover.stop()
+
+    def _reload_runs(self) -> None:
+        if self.isVisible():
+            self._models.library.reload()
 
     def _lay_out(self) -> None:
         cards = list(self.cards.values())
