@@ -133,8 +133,9 @@ def check_rebuilt(population: Population, file: RunFile, generation: int, outcom
     if fingerprint(population) != outcome.fingerprint:
         checkpoint = max(file.checkpoint_at(generation)[0], 0)
         raise FileError(
-            f"Generation {generation} of {file.path} comes out differently with the package "
-            f"versions installed now. Its checkpoints still work: fork at generation {checkpoint}."
+            f"Generation {generation} of {file.path} comes out differently on this system, or "
+            "with the package versions installed now. Its checkpoints still work: fork at "
+            f"generation {checkpoint}."
         )
 
 

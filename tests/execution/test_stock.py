@@ -27,8 +27,8 @@ def test_workers_take_over_a_run_once_they_are_worth_it(tmp_path, monkeypatch):
         assert not own_workers(psutil.Process())
         monkeypatch.setattr(stock, "WORTH_WORKERS", 0)
         run.step()
-        assert len(own_workers(psutil.Process())) == 2
         wait_until(lambda: not executor._plays_here(experiment.task))
+        assert len(own_workers(psutil.Process())) == 2
         monkeypatch.setattr(type(experiment.task), "play", None)  # in this process only
         run.step()
         run.step()

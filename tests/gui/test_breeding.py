@@ -146,7 +146,8 @@ def test_every_method_shows_its_births(lab, name):
     pane = lab.pane(panes.BirthsPane)
     lab.selection.show_generation(3)
     lab.until_playing("Best")
-    lab.until(lambda: lab.models.background.is_idle and pane.model.shown)
+    best = lab.model.history.best_at(3)["genome"]
+    lab.until(lambda: pane.model.shown and pane.model.shown.birth.child.id == best)
     birth = pane.model.shown.birth
     assert birth.child.id == lab.selection.origin.genome
     assert lab.count(pane.view, "text") > 200

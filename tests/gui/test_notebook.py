@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from building import FIXTURES, ROOT, played, small, story
+from building import FIXTURES, IS_WINE, ROOT, played, small, story
 from driver import cells, pixels
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
@@ -275,6 +275,7 @@ def test_a_saved_file_is_offered_for_reloading(lab, typo):
     assert (lab.playback.problem, offer.isVisible()) == ("", False)
 
 
+@pytest.mark.skipif(IS_WINE, reason="Wine lacks the Courier New of Windows")
 def test_a_traceback_is_set_in_a_fixed_font(lab):
     lab.models.failed.emit('File "game.py", line 3\n    stat.missing\n    ^^^^')
     (text,) = [each for each in lab.dialog().findChildren(QLabel) if "^^^^" in each.text()]

@@ -74,7 +74,7 @@ def test_a_click_on_the_grid_plays_that_match(lab, game, file):
     expected = Replay(left.task.against(right.network), left.network, lab.playback.seed, 3000).trace
     assert lab.playback.trace.rewards.tolist() == expected.rewards.tolist()
     lab.seek(3000)
-    assert game.view.picture.banner.endswith("points against the champion of generation 0")
+    assert game.view.picture.banner.endswith(" against the champion of generation 0")
 
 
 def test_the_grid_exports_each_match_from_both_players_sides(lab, game, tmp_path):

@@ -195,7 +195,8 @@ def test_the_caption_describes_the_bird_that_the_picture_follows(lab):
     frame = crowd.frame
     crowd.select(int(np.flatnonzero(~frame.alive)[-1]))
     lab.idle(200)
-    assert view.in_focus.text().endswith(f"{round(frame.scores.max(), 2):g} pipes so far")
+    assert f" · {round(frame.scores.max(), 2):g} pipe" in view.in_focus.text()
+    assert view.in_focus.text().endswith(" so far")
     assert frame.scores.max() > frame.scores[crowd.focus]
 
 

@@ -6,6 +6,7 @@ import json
 import runpy
 import shutil
 import sqlite3
+import sys
 import threading
 import typing
 from contextlib import closing
@@ -46,6 +47,11 @@ CODE = {
     path.stem: path for path in (*(ROOT / "examples").glob("*.py"), *SECOND.glob("infinite*.py"))
 }
 
+# The fixtures were made on Linux, and another system's exp, sin and tanh have other last bits.
+as_on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It compares to the last bit")
+ADAPTING = "version-2/adaptive.neatlab", "version-2/fork.neatlab"  # their steps pass through exp
+REBUILT = [pytest.param(name, marks=[as_on_linux] * (name in ADAPTING)) for name in RUNS]
+
 
 def copied(name, folder):
     return RunFile(Path(shutil.copy(FIXTURES / name, folder)))
@@ -77,7 +83,7 @@ def version_of(path):
         return database.execute("PRAGMA user_version").fetchone()[0]
 
 
-@pytest.mark.parametrize("name", RUNS)
+@pytest.mark.parametrize("name", REBUILT)
 def test_every_generation_rebuilds_from_the_start(name, monkeypatch):
     old = RunFile(FIXTURES / name)
     monkeypatch.setattr(old, "checkpoint_at", lambda generation: (-1, None))
@@ -87,7 +93,7 @@ def test_every_generation_rebuilds_from_the_start(name, monkeypatch):
         assert past.genome(id).connections.tobytes() == old.genome(id).connections.tobytes()
 
 
-@pytest.mark.parametrize("name", RUNS)
+@pytest.mark.parametrize("name", REBUILT)
 def test_a_generation_rebuilds_from_its_checkpoint(name, thorough):
     old = RunFile(FIXTURES / name)
     for record in old.records()[:: -1 if thorough else -4]:
@@ -98,6 +104,7 @@ def test_a_generation_rebuilds_from_its_checkpoint(name, thorough):
 @pytest.mark.parametrize(
     "name", [name for name in PLAYABLE if Path(name).stem not in {*CODE, "pictures"}]
 )
+@as_on_linux
 def test_stored_genomes_replay_their_scores(name):
     old = RunFile(FIXTURES / name)
     for record in old.records()[::3]:
@@ -119,6 +126,7 @@ def test_reading_leaves_the_file_as_it_was(name, tmp_path):
 @pytest.mark.parametrize(
     "name", [name for name in PLAYABLE if "infinite" not in name and "learner" not in name]
 )
+@as_on_linux
 def test_a_fork_repeats_the_original(name, tmp_path):
     old = RunFile(FIXTURES / name)
     forked = fork(old, 1, tmp_path / "forked")
@@ -130,6 +138,7 @@ def test_a_fork_repeats_the_original(name, tmp_path):
 @pytest.mark.parametrize(
     ("name", "generation"), [("adaptive", 24), ("cartpole", 24), ("novelty", 6), ("map", 9)]
 )
+@as_on_linux
 def test_a_late_fork_has_all_the_state_of_the_original(name, generation, tmp_path):
     old = RunFile(SECOND / f"{name}.neatlab")
     forked = fork(old, generation, tmp_path / "forked")
@@ -212,6 +221,7 @@ def test_a_champion_keeps_every_field(name):
         ("3/grown", "3/grown"),
     ],
 )
+@as_on_linux
 def test_presets_give_the_runs_that_they_were_exported_from(preset, run, tmp_path):
     original = RunFile(FIXTURES / f"version-{run}.neatlab")
     experiment = load_preset(FIXTURES / f"version-{preset}.toml")
