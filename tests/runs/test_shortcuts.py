@@ -13,7 +13,6 @@ from neatlab.api.script_code import ScriptCode
 from neatlab.engine.evaluation.audit import do_short_episodes_mislead
 from neatlab.engine.evaluation.testing import fresh_seeds, play_test
 from neatlab.engine.history.events import SurvivorsFavoured
-from neatlab.engine.task_review import evaluator_of
 from neatlab.execution.executors import Executor
 from neatlab.runs.run import Run
 from neatlab.storage.champion_file import champion_from, champion_text
@@ -96,9 +95,7 @@ def test_outliers_do_not_break_the_scaling_of_inputs(signal):
 def test_a_search_does_not_settle_for_giving_up():
     run = evolved(general("Current"), 120)
     assert any(isinstance(event, SurvivorsFavoured) for _, event in run.history.events)
-    evaluator = evaluator_of(run.state, run.executor)
-    results = evaluator.play(run.champion.network.compiled, np.arange(1), np.arange(20), 200)
-    assert results["steps"].mean() > 150  # one that gives up lasts a step or two
+    assert run.test_champion().mean > -9.7  # one that always gives up scores -10
 
 
 def test_children_that_all_fail_at_once_shorten_the_step():
