@@ -136,6 +136,7 @@ def _set_aside(function: ir.FunctionIR) -> Iterator[tuple[str, int | None]]:
     for each in dis.get_instructions(function.func_id.code):
         if each.opname == "LOAD_FAST_AND_CLEAR" and each.positions:
             yield each.argval, each.positions.lineno
+            yield each.argval, -1  # where numba hands the saved value on, which has no line
 
 
 def _read_by(statement: Any) -> list[ir.Var]:
