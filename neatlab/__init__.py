@@ -59,5 +59,6 @@ def __getattr__(name: str) -> Any:
     """Import the Python API when one of its names is first used, since that takes a second."""
     if name in __all__:
         with collector_paused():
-            return getattr(importlib.import_module("neatlab.api"), name)
+            globals()[name] = getattr(importlib.import_module("neatlab.api"), name)
+        return globals()[name]
     raise AttributeError(f"module 'neatlab' has no attribute {name!r}")
