@@ -166,6 +166,23 @@ def test_an_edit_is_named_briefly():
         assert wording.edit_words(edit, settings).text == text
 
 
+@pytest.mark.parametrize(
+    ("pipes", "edits", "is_drawn"),
+    [(6, None, True), (4, None, False), (6, {2: {"flappy.pipes": 4}}, False)],
+)
+def test_compared_runs_show_only_a_goal_that_they_share(lab, pipes, edits, is_drawn):
+    edited, other = new_path("edited"), new_path("other")
+    played(small("flappy", {"flappy.pipes": 6}), 4, edited, edits)
+    played(small("flappy", {"flappy.pipes": pipes}), 4, other)
+    timeline = lab.models.timeline
+    timeline.compare(edited, True)
+    timeline.compare(other, True)
+    lab.until(lambda: len(timeline.overlays) == 2)
+    pane = lab.pane(panes.FitnessPane)
+    pixels(pane.plot)
+    assert (pane.goal.isVisible() or bool(pane.backdrop_legend())) == is_drawn
+
+
 def test_only_runs_of_one_task_are_overlaid(lab):
     snake, xor = new_path("snake"), new_path("xor")
     played(small("snake"), 14, snake)

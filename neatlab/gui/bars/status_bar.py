@@ -24,7 +24,7 @@ class StatusBar(QStatusBar):
         self._lab = models.lab
         self._dot = label("●")
         self.line = eliding_label()
-        self.note = label(role="muted")
+        self.note = label(role="strong")
         self.reload = button("", commands.reload_code)
         self.reload.setProperty("role", "offer")
         self.addWidget(self._dot)

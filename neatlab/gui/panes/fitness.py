@@ -4,6 +4,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsPathItem
 
+from neatlab.engine.experiment import Experiment
+from neatlab.engine.history.history import History
 from neatlab.gui import wording
 from neatlab.gui.models.models import Models
 from neatlab.gui.panes.base.curves_pane import Curve, CurvesPane
@@ -110,17 +112,22 @@ class FitnessPane(CurvesPane):
         return self.lab.champion.spec if self.lab.champion else self.lab.file.spec
 
     def _goal(self) -> float | None:
+        """Return the open run's goal, or else one that has always held for every compared run."""
+        if self.lab.file is None:
+            goals = {
+                None if _rules_changed_at(run.history, run.experiment) else run.spec.threshold
+                for run in self.timeline.overlays.values()
+            }
+            return goals.pop() if len(goals) == 1 else None
         spec = self._spec()
         return spec.threshold if spec else None
 
     def _goal_moved_at(self) -> int:
         """Return the generation from which the goal holds, since new rules can move it."""
-        file, history = self.lab.file, self.lab.history
+        file = self.lab.file
         if file is None or self._goal() == file.spec.threshold:
             return 0
-        declared = file.experiment.settings.declared
-        edited = [at for at, edit in history.edits if declared[edit.key].effect is Effect.RULES]
-        return max([*edited, *(at for at, _ in history.task_changes)], default=0)
+        return _rules_changed_at(self.lab.history, file.experiment)
 
     def _draw_goal(self, side: str, spanned: list[np.ndarray]) -> None:
         goal = self._goal()
@@ -169,3 +176,10 @@ class FitnessPane(CurvesPane):
     def _forget_units(self) -> None:
         self._rows_compared = 0
         self.has_two_units = False
+
+
+def _rules_changed_at(history: History, experiment: Experiment) -> int:
+    """Return the generation in which a run's rules last changed, or 0."""
+    declared = experiment.settings.declared
+    edited = [at for at, edit in history.edits if declared[edit.key].effect is Effect.RULES]
+    return max([*edited, *(at for at, _ in history.task_changes)], default=0)
